@@ -1,0 +1,28 @@
+// Package isa holds what package kernels and its assembly share: the
+// instruction set in use and the names of the routines. Being internal, it
+// keeps the unchecked assembly out of other modules' reach.
+package isa
+
+import "sync/atomic"
+
+// The instruction sets.
+const (
+	Scalar = iota
+	AVX2
+	AVX512
+	NEON
+)
+
+// Level is the instruction set in use. Only one that the CPU can run may be
+// stored.
+var Level atomic.Int32
+
+// A Kernel names an operation, whatever the lane type and instruction set.
+type Kernel uint8
+
+// A Routine is a kernel for one lane type. It is a struct so that no untyped
+// constant converts to it.
+type Routine struct {
+	Kernel   Kernel
+	LaneSize uint8 // 4 or 8 bytes
+}

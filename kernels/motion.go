@@ -1,0 +1,94 @@
+package kernels
+
+import (
+	"math"
+
+	"github.com/swath-ecs/swath/kernels/asm"
+	"github.com/swath-ecs/swath/kernels/internal/isa"
+)
+
+// AddScaled sets dst[i] += src[i] * scale. The product is rounded before it
+// is added.
+func AddScaled[F Float](dst, src []F, scale F) {
+	if !paired(dst, src) {
+		panic(unpaired("AddScaled", "dst and src", len(dst), len(src)))
+	}
+	if len(src) >= fewLanes {
+		n := asm.Run(routine[F](isa.AddScaled), len(src), data(dst), data(src), addr(&[1]F{scale}), nil)
+		dst, src = dst[n:], src[n:]
+	}
+	addScaledGeneric(dst, src, scale)
+}
+
+func addScaledGeneric[F Float](dst, src []F, scale F) {
+	dst = dst[:len(src)]
+	for i, s := range src {
+		dst[i] += F(s * scale) // the conversion forbids a fused multiply-add
+	}
+}
+
+// Bounce keeps packed 3-vectors in the box from lo to hi. On each axis, a
+// position outside the box moves to the wall, and its velocity, if it points
+// outward, is multiplied by -restitution. A position that is on a wall or NaN
+// is left alone. pos and vel must not overlap.
+func Bounce[F Float](pos, vel []F, lo, hi [3]F, restitution F) {
+	if len(pos) != len(vel) || uint(len(pos))%3 != 0 || overlap(pos, vel) {
+		checkLen("Bounce", "pos and vel", len(pos), len(vel))
+		checkApart("Bounce", "pos and vel", pos, vel)
+		panic(ragged("Bounce", "pos", len(pos), 3))
+	}
+	if len(pos) >= fewLanes {
+		box := [7]F{lo[0], lo[1], lo[2], hi[0], hi[1], hi[2], -restitution}
+		n := 3 * asm.Run(routine[F](isa.Bounce), len(pos)/3, data(pos), data(vel), addr(&box), nil)
+		pos, vel = pos[n:], vel[n:]
+	}
+	vel = vel[:len(pos)]
+	for i := 2; i < len(pos); i += 3 {
+		bounceGeneric(&pos[i-2], &vel[i-2], lo[0], hi[0], -restitution)
+		bounceGeneric(&pos[i-1], &vel[i-1], lo[1], hi[1], -restitution)
+		bounceGeneric(&pos[i], &vel[i], lo[2], hi[2], -restitution)
+	}
+}
+
+func bounceGeneric[F Float](p, v *F, lo, hi, factor F) {
+	if *p < lo {
+		*p = lo
+		if *v < 0 {
+			*v *= factor
+		}
+	} else if *p > hi {
+		*p = hi
+		if *v > 0 {
+			*v *= factor
+		}
+	}
+}
+
+// Wrap brings packed 3-vectors back into the box [lo, hi) from the opposite
+// side, however far out they are. A lane that is inside or NaN keeps its bits.
+// hi itself goes to lo, as do infinities and every lane of an axis with
+// hi <= lo.
+func Wrap[F Float](pos []F, lo, hi [3]F) {
+	rows := countRows("Wrap", "pos", len(pos), 3)
+	n := 3 * asm.Run(routine[F](isa.Wrap), rows, data(pos), addr(&lo), addr(&hi), nil)
+	for i := n; i < len(pos); i += 3 {
+		for axis, p := range pos[i : i+3] {
+			if p < lo[axis] || p >= hi[axis] {
+				pos[i+axis] = wrapGeneric(p, lo[axis], hi[axis])
+			}
+		}
+	}
+}
+
+func wrapGeneric[F Float](p, lo, hi F) F {
+	d, width := p-lo, hi-lo
+	p = lo + (d - F(floor(d/width)*width))
+	if p >= lo && p < hi {
+		return p
+	}
+	return lo // rounding reached a wall, or the arithmetic gave NaN
+}
+
+// The float64 results round to the correct float32 ones.
+func floor[F Float](x F) F { return F(math.Floor(float64(x))) }
+func sqrt[F Float](x F) F  { return F(math.Sqrt(float64(x))) }
