@@ -1,0 +1,104 @@
+package core
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// Effect is the net change to one value over a list of changes.
+type Effect struct {
+	Entity   Entity // zero for a resource
+	Type     *Type
+	Had, Has bool
+	old, now unsafe.Pointer
+}
+
+// Fate is the net change to one entity over a list of changes.
+type Fate struct {
+	Entity        Entity
+	Changed       bool // in anything at all
+	before, after []*Type
+	Was, Is       bool // alive
+	wasOff, isOff bool
+}
+
+// Matches reports whether the entity satisfied the filter before and after.
+func (f *Fate) Matches(filter *Filter) (before, after bool) {
+	return f.Was && filter.matchesTypes(f.before, f.wasOff), f.Is && filter.matchesTypes(f.after, f.isOff)
+}
+
+// Summarize reduces the changes, which must be the world's latest, to their
+// net result, in order of first touch. The result stays true whatever happens
+// to the world afterwards.
+func (w *World) Summarize(changes []Change) ([]Fate, []Effect) {
+	type cell struct {
+		entity Entity
+		typ    *Type
+	}
+	var fates []Fate
+	var effects []Effect
+	fateOf, seen := make(map[Entity]int), make(map[cell]bool)
+	note := func(e Entity, t *Type, old unsafe.Pointer) {
+		if !seen[cell{e, t}] {
+			seen[cell{e, t}] = true
+			if effect, changed := effectOn(e, t, old); changed {
+				effects = append(effects, effect)
+				if e != 0 {
+					fates[fateOf[e]].Changed = true
+				}
+			}
+		}
+	}
+	for i := range changes {
+		c := &changes[i]
+		if _, known := fateOf[c.entity]; !known && c.entity != 0 {
+			fateOf[c.entity] = len(fates)
+			fates = append(fates, w.fate(c))
+		}
+		if c.entity == 0 {
+			note(0, c.typ, c.old)
+			continue
+		}
+		switch fate := &fates[fateOf[c.entity]]; {
+		case !fate.Was:
+			for _, t := range fate.after {
+				note(c.entity, t, nil)
+			}
+		case c.op == opCustom:
+			fate.Changed = true
+		case c.op == opDestroy:
+			for _, v := range c.values {
+				note(c.entity, v.typ, v.ptr)
+			}
+		case c.typ != nil:
+			note(c.entity, c.typ, c.old)
+		}
+	}
+	return slices.DeleteFunc(fates, func(f Fate) bool { return !f.Changed }), effects
+}
+
+// fate compares an entity now with what it was before its first change.
+func (w *World) fate(first *Change) Fate {
+	f := Fate{Entity: first.entity, Was: first.op != opSpawn, wasOff: first.disabled}
+	if f.Was {
+		f.before = first.table.types
+	}
+	if table, row := w.TableOf(f.Entity); table != nil {
+		f.Is, f.after, f.isOff = true, table.types, table.Disabled(row)
+	}
+	f.Changed = f.Was != f.Is || f.wasOff != f.isOff
+	return f
+}
+
+func effectOn(e Entity, t *Type, old unsafe.Pointer) (effect Effect, changed bool) {
+	now := t.value
+	if e != 0 {
+		now = t.pointer(e)
+	}
+	effect = Effect{Entity: e, Type: t, Had: old != nil, Has: now != nil, old: old}
+	changed = effect.Had != effect.Has || effect.Has && !t.layout.sameBytes(old, now)
+	if changed && effect.Has {
+		effect.now = t.layout.clone(now, 1)
+	}
+	return effect, changed
+}

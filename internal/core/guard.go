@@ -1,0 +1,138 @@
+package core
+
+import "fmt"
+
+// World.state is zero when a structural change needs no checks and has nobody
+// to tell, so the fast paths test one word. It is atomic because concurrent
+// readers count their loops in it.
+const (
+	tableLoop  = 1 << 0  // unit of the count of live Tables loops
+	entityLoop = 1 << 24 // unit of the count of live Entities loops
+	loopsMask  = 1<<48 - 1
+
+	frozen     = 1 << 48 // a frame's parallel steps are running
+	inHook     = 1 << 49
+	journaling = 1 << 50
+	watching   = 1 << 51 // the world itself has watchers
+)
+
+func (w *World) has(flags uint64) bool { return w.state.Load()&flags != 0 }
+
+// checkWritable panics if not even values may be written.
+func (w *World) checkWritable(op string) {
+	if w.has(frozen) {
+		panicFrozen(op)
+	}
+}
+
+func panicFrozen(op string) {
+	panic(fmt.Sprintf("store: %s during a tile or task step; declare the access in Create, "+
+		"queue a command, or make the step exclusive", op))
+}
+
+// checkAppend panics unless rows may be appended.
+func (w *World) checkAppend(op string) {
+	w.checkWritable(op)
+	switch {
+	case w.has(inHook):
+		panic(fmt.Sprintf("store: %s inside a hook; pass the change to World.Defer", op))
+	case w.has(entityLoop - 1):
+		panic(fmt.Sprintf("store: %s inside a Tables loop, whose slices it could move; "+
+			"loop over Entities, or pass the change to World.Defer", op))
+	}
+}
+
+// checkChange panics unless e's row may be moved.
+func (w *World) checkChange(op string, e Entity) {
+	w.checkAppend(op)
+	for _, c := range w.cursors {
+		if c.current != e || len(w.cursors) > 1 {
+			panic(fmt.Sprintf("store: %s of entity %v inside an Entities loop, which allows changes to its "+
+				"current entity alone, and none when nested; pass the change to World.Defer", op, e))
+		}
+	}
+}
+
+// CheckIdle panics unless any change at all is allowed.
+func (w *World) CheckIdle(op string) {
+	w.checkAppend(op)
+	if w.has(loopsMask) {
+		panic(fmt.Sprintf("store: %s inside an Entities loop; do it after the loop, or pass it to World.Defer", op))
+	}
+}
+
+// CheckUnjournaled is CheckIdle for what a transaction cannot roll back.
+func (w *World) CheckUnjournaled(op string) {
+	w.CheckIdle(op)
+	if w.has(journaling) {
+		panic(fmt.Sprintf("store: %s inside a transaction, which could not roll it back", op))
+	}
+}
+
+// CheckEntityChange panics unless what e is linked to may change.
+func (w *World) CheckEntityChange(op string, e Entity) { w.checkChange(op, e) }
+
+// Freeze refuses every direct write until Thaw.
+func (w *World) Freeze() { w.state.Or(frozen) }
+
+// Thaw ends Freeze.
+func (w *World) Thaw() { w.state.And(^uint64(frozen)) }
+
+// Frozen reports whether direct writes are refused.
+func (w *World) Frozen() bool { return w.has(frozen) }
+
+// Defer runs f as soon as any structural change is allowed.
+func (w *World) Defer(f func()) {
+	w.checkWritable("Defer")
+	w.deferred = append(w.deferred, f)
+	w.settle()
+}
+
+// Hold runs f as one operation: deferred work and hooks' panics wait for its end.
+func (w *World) Hold(f func()) {
+	w.holds++
+	defer func() {
+		w.holds--
+		w.settle()
+	}()
+	f()
+}
+
+// settle ends an operation, unless it is part of a larger one.
+func (w *World) settle() {
+	if len(w.deferred)+len(w.panics) > 0 {
+		w.drain()
+	}
+}
+
+func (w *World) drain() {
+	if w.holds > 0 || w.has(inHook|frozen) {
+		return
+	}
+	if !w.has(loopsMask) {
+		// Work that defers more work lengthens the queue, not the stack.
+		w.holds++
+		for i := 0; i < len(w.deferred); i++ {
+			w.runDeferred(w.deferred[i])
+		}
+		clear(w.deferred)
+		w.deferred = w.deferred[:0]
+		w.holds--
+	}
+	if len(w.panics) > 0 {
+		first := w.panics[0]
+		w.panics = nil
+		panic(first)
+	}
+}
+
+func (w *World) runDeferred(f func()) {
+	defer w.keepPanic()
+	f()
+}
+
+func (w *World) keepPanic() {
+	if p := recover(); p != nil {
+		w.panics = append(w.panics, p)
+	}
+}

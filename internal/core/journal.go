@@ -1,0 +1,171 @@
+package core
+
+import (
+	"slices"
+	"unsafe"
+)
+
+type op uint8
+
+const (
+	opSpawn op = iota
+	opDestroy
+	opAdd
+	opRemove
+	opToggle
+	opWrite
+	opResource
+	opCustom
+)
+
+// Change is one journal entry: enough to take one step back. Reverting goes
+// through the ordinary operations, so while a journal is open it records the
+// entries that step forward again.
+type Change struct {
+	op       op
+	disabled bool // like table and row, as it was before
+	entity   Entity
+	other    Entity // a second entity that a custom change depends on
+	typ      *Type
+	table    *Table
+	row      int
+	old      unsafe.Pointer
+	values   []Value // of a destroyed entity
+	revert   func()
+}
+
+// Entities returns the entities that must stay as they are for c to revert.
+// Either may be zero.
+func (c *Change) Entities() (Entity, Entity) { return c.entity, c.other }
+
+// Journaling reports whether changes are being recorded.
+func (w *World) Journaling() bool { return w.has(journaling) }
+
+// RollingBack reports whether the changes being made cancel the latest ones.
+func (w *World) RollingBack() bool { return w.reverting }
+
+// OpenJournal starts recording, if need be, and returns a position to roll back to.
+func (w *World) OpenJournal() int {
+	w.state.Or(journaling)
+	return len(w.journal)
+}
+
+// Journal returns the changes recorded so far.
+func (w *World) Journal() []Change { return w.journal }
+
+// CloseJournal stops recording and hands over the changes.
+func (w *World) CloseJournal() []Change {
+	w.state.And(^uint64(journaling))
+	changes := slices.Clone(w.journal)
+	w.truncateJournal(0)
+	return changes
+}
+
+func (w *World) truncateJournal(position int) {
+	clear(w.journal[position:])
+	w.journal = w.journal[:position]
+}
+
+// Rollback reverts and forgets the changes recorded since position.
+func (w *World) Rollback(position int) {
+	changes := slices.Clone(w.journal[position:])
+	w.Hold(func() {
+		w.reverting = true
+		w.Revert(changes)
+		w.reverting = false
+		w.truncateJournal(position)
+	})
+}
+
+// Revert takes the changes back, last first.
+func (w *World) Revert(changes []Change) {
+	w.Hold(func() {
+		for i := range slices.Backward(changes) {
+			w.revert(&changes[i])
+		}
+	})
+}
+
+func (w *World) revert(c *Change) {
+	switch c.op {
+	case opSpawn:
+		w.Destroy(c.entity)
+	case opDestroy:
+		table := w.tableOfValues(c.values)
+		w.reissue(c.entity, table.id, table.Len())
+		w.appendRow(table, c.entity, c.values)
+		table.setDisabled(table.Len()-1, c.disabled)
+		w.returnToRow(c.entity, c.row)
+		w.announce(c.entity, table)
+	case opAdd:
+		w.Remove(c.entity, c.typ)
+		w.returnToRow(c.entity, c.row)
+	case opRemove:
+		w.Add(c.entity, Value{c.typ, c.old})
+		w.returnToRow(c.entity, c.row)
+	case opToggle:
+		w.SetEnabled(c.entity, !c.disabled)
+	case opWrite:
+		w.Set(c.entity, Value{c.typ, c.old})
+	case opResource:
+		c.typ.OpenResource("undo")
+		c.typ.layout.Copy(c.typ.value, c.old)
+	case opCustom:
+		c.revert()
+	}
+}
+
+func (w *World) recordSpawn(e Entity) {
+	if w.has(journaling) {
+		w.journal = append(w.journal, Change{op: opSpawn, entity: e})
+	}
+}
+
+// record notes the state of the living e just before an operation.
+func (w *World) record(op op, e Entity, t *Type) {
+	if !w.has(journaling) {
+		return
+	}
+	table, row := w.TableOf(e)
+	c := Change{op: op, entity: e, typ: t, table: table, row: row, disabled: table.Disabled(row)}
+	switch op {
+	case opRemove, opWrite:
+		c.old = t.layout.clone(t.pointer(e), 1)
+	case opDestroy:
+		c.values = make([]Value, len(table.types))
+		for i, t := range table.types {
+			c.values[i] = Value{t, t.layout.clone(t.pointer(e), 1)}
+		}
+	}
+	w.journal = append(w.journal, c)
+}
+
+// recordRows notes the values that a write view is about to expose.
+func (w *World) recordRows(t *Type, table *Table, lo, hi int) {
+	if !w.has(journaling) || t.layout.size == 0 {
+		return
+	}
+	old := t.layout.clone(t.layout.at(t.Base(table.id), lo), hi-lo)
+	for row := lo; row < hi; row++ {
+		w.journal = append(w.journal, Change{
+			op: opWrite, entity: table.entities[row], typ: t, table: table, row: row,
+			disabled: table.Disabled(row), old: t.layout.at(old, row-lo),
+		})
+	}
+}
+
+// RecordLink notes a change between a and b that is kept outside the tables.
+// The journal must be open. When revert runs it should record its own inverse.
+func (w *World) RecordLink(a, b Entity, revert func()) {
+	table, row := w.TableOf(a)
+	w.journal = append(w.journal, Change{
+		op: opCustom, entity: a, other: b, table: table, row: row, disabled: table.Disabled(row), revert: revert,
+	})
+}
+
+// NoteLink tells the world's watchers of a change between a and b that is kept
+// outside the tables.
+func (w *World) NoteLink(a, b Entity) {
+	w.notify(touched, a, w.watchers)
+	w.notify(touched, b, w.watchers)
+}

@@ -1,0 +1,148 @@
+package core
+
+import (
+	"bytes"
+	"reflect"
+	"unsafe"
+)
+
+// columnAlign is a cache line, and the widest vector.
+const columnAlign = 64
+
+// nothing stands in for the rows of a tag and of a column without capacity.
+var nothing struct{ _ uint64 }
+
+// typedOps are the operations that need write barriers or a type's pointer map.
+type typedOps interface {
+	allocate(n int) unsafe.Pointer
+	copyOne(dst, src unsafe.Pointer)
+	copyMany(dst, src unsafe.Pointer, n int)
+	zero(p unsafe.Pointer, n int)
+	swap(a, b unsafe.Pointer)
+}
+
+type opsOf[T any] struct{}
+
+func (opsOf[T]) allocate(n int) unsafe.Pointer {
+	return unsafe.Pointer(unsafe.SliceData(make([]T, n)))
+}
+func (opsOf[T]) copyOne(dst, src unsafe.Pointer) { *(*T)(dst) = *(*T)(src) }
+func (opsOf[T]) copyMany(dst, src unsafe.Pointer, n int) {
+	copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n))
+}
+func (opsOf[T]) zero(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) }
+func (opsOf[T]) swap(a, b unsafe.Pointer)     { *(*T)(a), *(*T)(b) = *(*T)(b), *(*T)(a) }
+
+// Structs, unlike arrays, are copied through registers.
+type (
+	bytes12 struct{ _a, _b, _c uint32 }
+	bytes16 struct{ _a, _b uint64 }
+	bytes24 struct{ _a, _b, _c uint64 }
+)
+
+func bytesAt(p unsafe.Pointer, n uintptr) []byte { return unsafe.Slice((*byte)(p), n) }
+
+// Copy copies one value.
+func (l *Layout) Copy(dst, src unsafe.Pointer) {
+	switch l.shape {
+	case shape4:
+		*(*uint32)(dst) = *(*uint32)(src)
+	case shape8:
+		*(*uint64)(dst) = *(*uint64)(src)
+	case shape12:
+		*(*bytes12)(dst) = *(*bytes12)(src)
+	case shape16:
+		*(*bytes16)(dst) = *(*bytes16)(src)
+	case shape24:
+		*(*bytes24)(dst) = *(*bytes24)(src)
+	case shapePointers:
+		l.typed.copyOne(dst, src)
+	default:
+		copy(bytesAt(dst, l.size), bytesAt(src, l.size))
+	}
+}
+
+// New returns a zero value on the heap.
+func (l *Layout) New() unsafe.Pointer { return l.typed.allocate(1) }
+
+// Zero zeroes one value.
+func (l *Layout) Zero(p unsafe.Pointer) { l.typed.zero(p, 1) }
+
+// clone returns a heap copy of n values.
+func (l *Layout) clone(src unsafe.Pointer, n int) unsafe.Pointer {
+	dst := l.typed.allocate(n)
+	l.typed.copyMany(dst, src, n)
+	return dst
+}
+
+func (l *Layout) at(base unsafe.Pointer, row int) unsafe.Pointer {
+	return unsafe.Add(base, uintptr(row)*l.size)
+}
+
+// fill sets n values to a copy of src, doubling the filled part until it
+// outgrows the first-level cache.
+func (l *Layout) fill(dst, src unsafe.Pointer, n int) {
+	l.Copy(dst, src)
+	stride := max(1, 8<<10/int(l.size))
+	for done := 1; done < n; {
+		step := min(done, n-done, stride)
+		l.typed.copyMany(l.at(dst, done), dst, step)
+		done += step
+	}
+}
+
+func (l *Layout) sameBytes(a, b unsafe.Pointer) bool {
+	return bytes.Equal(bytesAt(a, l.size), bytesAt(b, l.size))
+}
+
+func (l *Layout) reflectAt(p unsafe.Pointer) reflect.Value {
+	return reflect.NewAt(l.goType, p).Elem()
+}
+
+// MapEntities replaces each Entity field of the value at p.
+func (l *Layout) MapEntities(p unsafe.Pointer, f func(Entity) Entity) {
+	for _, offset := range l.entities {
+		e := (*Entity)(unsafe.Add(p, offset))
+		*e = f(*e)
+	}
+}
+
+// newColumn returns room for n values.
+func (l *Layout) newColumn(n int) unsafe.Pointer {
+	if n == 0 {
+		return unsafe.Pointer(&nothing)
+	}
+	if l.HasPointers() {
+		return l.typed.allocate(n)
+	}
+	size := (uintptr(n)*l.size + columnAlign - 1) &^ (columnAlign - 1)
+	// The allocator aligns such sizes as a rule, but does not promise to.
+	block := make([]byte, size)
+	if uintptr(unsafe.Pointer(&block[0]))%columnAlign != 0 {
+		block = make([]byte, size+columnAlign)
+		block = block[-uintptr(unsafe.Pointer(&block[0]))%columnAlign:]
+	}
+	adviseHugePages(block)
+	return unsafe.Pointer(&block[0])
+}
+
+// resized returns a copy of the pointer-free s with the given capacity.
+func resized[T slot | Entity | Tick | uint64](s []T, capacity int) []T {
+	grown := make([]T, len(s), capacity)
+	var zero T
+	adviseHugePages(bytesAt(unsafe.Pointer(unsafe.SliceData(grown)), uintptr(capacity)*unsafe.Sizeof(zero)))
+	copy(grown, s)
+	return grown
+}
+
+// unescaped hides p from escape analysis, which would otherwise move every
+// value given to Spawn or Add to the heap. That is sound on two conditions:
+// p is not kept after the call that received it, and whatever the value at p
+// points to is already on the heap, which ValueOf sees to.
+//
+//go:nosplit
+//go:nocheckptr
+func unescaped[T any](p *T) *T {
+	address := uintptr(unsafe.Pointer(p))
+	return *(**T)(unsafe.Pointer(&address))
+}

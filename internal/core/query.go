@@ -1,0 +1,130 @@
+package core
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// Query is a filter with its matching tables cached. The world does not know
+// its queries: each catches up when it is used, so a dropped one costs nothing.
+type Query struct {
+	world    *World
+	filter   Filter
+	readOnly bool
+
+	version atomic.Uint64 // the world's, when tables was last right
+	mu      sync.Mutex    // lets concurrent readers catch up once
+	tables  []*Table      // in walking order; replaced, never edited
+	epoch   uint64
+	rarest  *Type // a needed type whose tables are the only candidates, or nil
+	scanned int   // candidates looked at so far
+}
+
+// NewQuery returns a query of w.
+func (w *World) NewQuery(filter Filter, readOnly bool) *Query {
+	return &Query{world: w, filter: filter, readOnly: readOnly}
+}
+
+// Filter returns the query's filter.
+func (q *Query) Filter() *Filter { return &q.filter }
+
+// World returns the queried world.
+func (q *Query) World() *World { return q.world }
+
+// TableVersion returns a number that changes with the set of tables.
+func (w *World) TableVersion() uint64 { return w.version }
+
+// Tables returns the matching tables in walking order, empty ones included.
+func (q *Query) Tables() []*Table {
+	if q.version.Load() != q.world.version {
+		q.catchUp()
+	}
+	return q.tables
+}
+
+func (q *Query) catchUp() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	w := q.world
+	if q.version.Load() == w.version {
+		return
+	}
+	if q.epoch != w.epoch {
+		q.epoch, q.tables, q.scanned = w.epoch, nil, 0
+		if len(q.filter.with) > 0 {
+			q.rarest = slices.MinFunc(q.filter.with, func(a, b *Type) int { return len(a.tables) - len(b.tables) })
+		}
+	}
+	candidates := w.tables[noTable+1:]
+	if q.rarest != nil {
+		candidates = q.rarest.tables
+	}
+	var found []*Table
+	for _, table := range candidates[q.scanned:] {
+		if q.filter.MatchesTable(table) {
+			found = append(found, table)
+		}
+	}
+	q.tables, q.scanned = MergeTables(q.tables, found), len(candidates)
+	q.version.Store(w.version)
+}
+
+// MergeTables returns the union of sorted and extra in walking order. It
+// leaves sorted as it is.
+func MergeTables(sorted, extra []*Table) []*Table {
+	if len(extra) == 0 {
+		return sorted
+	}
+	merged := make([]*Table, 0, len(sorted)+len(extra))
+	for _, table := range slices.SortedFunc(slices.Values(extra), compareTables) {
+		i, known := slices.BinarySearchFunc(sorted, table, compareTables)
+		merged, sorted = append(merged, sorted[:i]...), sorted[i:]
+		if !known {
+			merged = append(merged, table)
+		}
+	}
+	return append(merged, sorted...)
+}
+
+// Len returns the number of matching entities.
+func (q *Query) Len() int {
+	n := 0
+	for _, table := range q.Tables() {
+		n += table.Len()
+		if !q.filter.includeDisabled {
+			n -= table.disabledCount
+		}
+	}
+	return n
+}
+
+// Run returns the first run of matching rows in [lo, hi) of a matching table.
+func (q *Query) Run(table *Table, lo, hi int) (start, end int) {
+	if q.filter.includeDisabled {
+		return lo, hi
+	}
+	return table.EnabledRun(lo, hi)
+}
+
+// WalkRows yields each run of matching rows, refusing structural changes meanwhile.
+func (q *Query) WalkRows(yield func(Rows) bool) {
+	w := q.world
+	// A frozen world is locked already, and its workers should not contend here.
+	if !w.Frozen() {
+		w.state.Add(tableLoop)
+		defer w.endLoop(tableLoop)
+	}
+	for _, table := range q.Tables() {
+		for lo, hi := q.Run(table, 0, table.Len()); lo < hi; lo, hi = q.Run(table, hi, table.Len()) {
+			if !yield(Rows{table, w, q, lo, hi}) {
+				return
+			}
+		}
+	}
+}
+
+func (w *World) endLoop(unit uint64) {
+	w.state.Add(-unit)
+	w.settle()
+}

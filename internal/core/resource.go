@@ -1,0 +1,22 @@
+package core
+
+// RegisterResource returns the resource of that name, creating it with the
+// initial value if need be.
+func RegisterResource[T any](w *World, name string, initial T, traits Traits) *Type {
+	t := w.Register(name, LayoutOf[T](), traits|Resource)
+	if t.value == nil {
+		t.initial = ValueOf(t, &initial).ptr
+		t.value = t.layout.clone(t.initial, 1)
+	}
+	return t
+}
+
+// OpenResource prepares a resource for writing in place.
+func (t *Type) OpenResource(op string) {
+	w := t.world
+	w.checkWritable(op)
+	if w.has(journaling) {
+		w.journal = append(w.journal, Change{op: opResource, typ: t, old: t.layout.clone(t.value, 1)})
+	}
+	t.NoteView()
+}

@@ -1,0 +1,85 @@
+package core
+
+import "fmt"
+
+// Rows is a run of one table's rows.
+type Rows struct {
+	table  *Table
+	world  *World
+	query  *Query // nil for a spawned batch
+	lo, hi int
+}
+
+// Len returns the number of rows.
+func (r Rows) Len() int { return r.hi - r.lo }
+
+// Entities returns the entity of each row.
+func (r Rows) Entities() []Entity {
+	r.checkFresh()
+	return r.table.entities[r.lo:r.hi:r.hi]
+}
+
+func (r Rows) checkFresh() {
+	if r.table == nil || r.hi > r.table.Len() {
+		panic("store: stale Rows; they last until the next structural change")
+	}
+}
+
+// Has reports whether the rows have the type.
+func (r Rows) Has(t *Type) bool {
+	r.checkFresh()
+	r.world.Own(t)
+	return t.In(r.table)
+}
+
+// present is Has for a caller that needs the column unless it is optional.
+func (r Rows) present(t *Type) bool {
+	if r.Has(t) {
+		return true
+	}
+	if r.query == nil || !r.query.filter.MayLack(t) {
+		panic(fmt.Sprintf("store: these rows have no %q; name it in the query's With, Optional or AnyOf", t.name))
+	}
+	return false
+}
+
+// Read returns the rows' column of t, as lanes elements of type T per row.
+func Read[T any](r Rows, t *Type, lanes int) []T {
+	if !r.present(t) || r.Len() == 0 {
+		return nil
+	}
+	return Slice[T](t, r.table.id, r.lo*lanes, r.Len()*lanes)
+}
+
+// Write is Read for writing.
+func Write[T any](r Rows, t *Type, lanes int) []T {
+	if r.query != nil && r.query.readOnly {
+		panic(fmt.Sprintf("store: Write of %q through a read-only query; use Read, or query the World", t.name))
+	}
+	column := Read[T](r, t, lanes)
+	if column != nil {
+		t.openRows("Write", r.table, r.lo, r.hi)
+	}
+	return column
+}
+
+// Changed yields the runs of r whose blocks of t were stamped after the tick.
+func (r Rows) Changed(t *Type, tick Tick, yield func(Rows) bool) {
+	if !r.present(t) {
+		return
+	}
+	for lo := r.lo; lo < r.hi; {
+		run := r
+		run.lo, run.hi = lo, lo
+		for run.hi < r.hi && t.ChangedSince(r.table, run.hi/BlockRows, tick) {
+			run.hi = min(BlockEnd(run.hi), r.hi)
+		}
+		if run.Len() > 0 && !yield(run) {
+			return
+		}
+		lo = BlockEnd(run.hi)
+	}
+}
+
+// BlockEnd returns the first row after the block that row is in.
+func BlockEnd(row int) int { return (row | (BlockRows - 1)) + 1 }

@@ -1,0 +1,194 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+)
+
+// tableOfValues returns the table for an entity with these components.
+func (w *World) tableOfValues(values []Value) *Table {
+	var key uint64
+	for _, v := range values {
+		w.Own(v.typ)
+		key += v.typ.key
+	}
+	if t := w.recent[key>>60]; t != nil && t.key == key && t.holds(values) {
+		return t
+	}
+	return w.findTableOfValues(key, values)
+}
+
+func (w *World) findTableOfValues(key uint64, values []Value) *Table {
+	for _, t := range w.byKey[key] {
+		if t.holds(values) {
+			w.recent[key>>60] = t
+			return t
+		}
+	}
+	types := make([]*Type, len(values))
+	for i, v := range values {
+		types[i] = v.typ
+	}
+	return w.tableFor(types)
+}
+
+func (t *Table) holds(values []Value) bool {
+	for _, v := range values {
+		if v.typ.Base(t.id) == nil {
+			return false
+		}
+	}
+	return len(values) == len(t.types)
+}
+
+// Spawn creates an entity.
+func (w *World) Spawn(values []Value) Entity {
+	values = unescapedValues(values)
+	careful := w.state.Load() != 0
+	if careful {
+		w.checkAppend("Spawn")
+	}
+	table := w.tableOfValues(values)
+	w.reserveSlots(1)
+	e := w.issue(table.id, table.Len())
+	w.appendRow(table, e, values)
+	if careful || table.special {
+		w.announce(e, table)
+		w.settle()
+	}
+	return e
+}
+
+func (w *World) appendRow(table *Table, e Entity, values []Value) {
+	table.reserve(1)
+	row := len(table.entities)
+	table.entities = table.entities[:row+1]
+	table.entities[row] = e
+	table.moved[uint(row)/BlockRows] = w.now()
+	w.living++
+	for _, v := range values {
+		l := &v.typ.layout
+		l.Copy(l.at(v.typ.places[table.id].base, row), v.ptr)
+	}
+}
+
+// announce records and reports the creation of e.
+func (w *World) announce(e Entity, table *Table) {
+	w.recordSpawn(e)
+	w.notifyEntity(touched, e, table.types)
+	w.notifyEntity(gained, e, table.types)
+}
+
+// SpawnBatch creates n entities with the same values.
+func (w *World) SpawnBatch(n int, values []Value) Rows {
+	values = unescapedValues(values)
+	w.checkAppend("SpawnBatch")
+	table := w.tableOfValues(values)
+	w.reserveRows("SpawnBatch", table, n)
+	if n == 0 {
+		return Rows{table: table, world: w}
+	}
+	lo, hi := table.Len(), table.Len()+n
+	table.entities = table.entities[:hi]
+	w.issueAll(table.id, lo, table.entities[lo:])
+	stamp(table.moved, lo, hi, w.now())
+	w.living += n
+	for _, v := range values {
+		if c := v.typ.places[table.id].column; c != nil {
+			v.typ.layout.fill(c.at(lo), v.ptr, n)
+		}
+	}
+	if !table.special && !w.has(journaling|watching) {
+		return Rows{table: table, world: w, lo: lo, hi: hi}
+	}
+	return w.announceBatch(table, lo, hi)
+}
+
+// issueAll is issue for consecutive rows.
+func (w *World) issueAll(table uint32, row int, entities []Entity) {
+	for len(entities) > 0 && w.free != 0 {
+		entities[0] = w.issue(table, row)
+		entities, row = entities[1:], row+1
+	}
+	first := len(w.slots)
+	w.slots = w.slots[:first+len(entities)]
+	fresh := w.slots[first:][:len(entities)]
+	for i := range entities {
+		fresh[i] = slot{1, table, uint32(row + i)}
+		entities[i] = 1<<32 | Entity(first+i)
+	}
+}
+
+func (w *World) announceBatch(table *Table, lo, hi int) Rows {
+	batch := table.entities[lo:hi]
+	for _, e := range batch {
+		w.recordSpawn(e)
+		w.notifyEntity(touched, e, table.types)
+	}
+	for _, e := range batch {
+		w.notifyEntity(gained, e, table.types)
+	}
+	if len(w.deferred) > 0 {
+		batch = slices.Clone(batch)
+	}
+	w.settle()
+	// Work that hooks deferred may have moved the batch. Its rows are then
+	// made to read as stale, rather than as other entities.
+	if hi > table.Len() || !slices.Equal(batch, table.entities[lo:hi]) {
+		table = w.tables[noTable]
+	}
+	return Rows{table: table, world: w, lo: lo, hi: hi}
+}
+
+// Reserve makes room for n more entities with exactly these components.
+func (w *World) Reserve(n int, types []*Type) {
+	w.checkAppend("Reserve")
+	w.reserveRows("Reserve", w.tableFor(types), n)
+}
+
+func (w *World) reserveRows(op string, table *Table, n int) {
+	if n < 0 {
+		panic(fmt.Sprintf("store: %s of a negative count, %d", op, n))
+	}
+	w.reserveSlots(n)
+	table.reserve(n)
+}
+
+// Clone creates an enabled entity with e's values, or returns zero if e is dead.
+func (w *World) Clone(e Entity) Entity {
+	table, row := w.TableOf(e)
+	if table == nil {
+		return 0
+	}
+	// If the table grows, these pointers keep its old columns alive.
+	var buffer [16]Value
+	values := buffer[:0]
+	for _, t := range table.types {
+		values = append(values, Value{t, t.layout.at(t.places[table.id].base, row)})
+	}
+	return w.Spawn(values)
+}
+
+// Destroy destroys e and reports whether it was alive.
+func (w *World) Destroy(e Entity) bool {
+	s := w.find(e)
+	if s == nil {
+		return false
+	}
+	table := w.tables[s.table]
+	careful := w.state.Load() != 0 || table.special
+	if careful {
+		w.checkChange("Destroy", e)
+		w.notifyEntity(losing, e, table.types)
+		w.record(opDestroy, e, nil)
+		table.vacateDisabled(int(s.row))
+	}
+	w.deleteRow(table, int(s.row))
+	w.release(uint32(e))
+	w.living--
+	if careful {
+		w.notifyEntity(touched, e, table.types)
+		w.settle()
+	}
+	return true
+}

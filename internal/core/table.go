@@ -1,0 +1,148 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+)
+
+// BlockRows is the number of rows that share a write stamp.
+const BlockRows = 64
+
+// Table holds the entities that have one set of components.
+type Table struct {
+	entities []Entity // its capacity is the table's
+	columns  []column
+	moved    []Tick // per block, when a row last arrived
+	id       uint32
+	// special sends changes down the careful path: the table has watched
+	// types or disabled rows.
+	special bool
+
+	disabled      []uint64 // a bit per row, once any was disabled
+	disabledCount int
+
+	types []*Type // in name order, tags included
+	key   uint64
+}
+
+type column struct {
+	base   unsafe.Pointer
+	size   uintptr
+	shape  shape
+	typ    *Type
+	stamps []Tick // per block, when it was last open to writing
+}
+
+func (c *column) at(row int) unsafe.Pointer { return unsafe.Add(c.base, uintptr(row)*c.size) }
+
+// ID returns the table's run-time id, which holds until tables are dropped.
+func (t *Table) ID() uint32 { return t.id }
+
+// Len returns the number of rows.
+func (t *Table) Len() int { return len(t.entities) }
+
+// Entities returns the entity of each row.
+func (t *Table) Entities() []Entity { return t.entities }
+
+// Types returns the table's components in name order.
+func (t *Table) Types() []*Type { return t.types }
+
+func compareTables(a, b *Table) int { return slices.CompareFunc(a.types, b.types, compareTypes) }
+
+// tableFor returns the table of the given types, which it may sort and keep.
+func (w *World) tableFor(types []*Type) *Table {
+	var key uint64
+	for _, t := range types {
+		w.Own(t)
+		if t.Is(Resource) {
+			panic(fmt.Sprintf("store: %q is a resource, not a component", t.name))
+		}
+		key += t.key
+	}
+	slices.SortFunc(types, compareTypes)
+	for i := 1; i < len(types); i++ {
+		if types[i] == types[i-1] {
+			panic(fmt.Sprintf("store: component %q is given twice", types[i].name))
+		}
+	}
+	for _, table := range w.byKey[key] {
+		if slices.Equal(table.types, types) {
+			return table
+		}
+	}
+	table := &Table{types: types, key: key}
+	for _, t := range types {
+		if t.layout.size > 0 {
+			table.columns = append(table.columns,
+				column{base: t.layout.newColumn(0), size: t.layout.size, shape: t.layout.shape, typ: t})
+		}
+	}
+	w.enter(table)
+	return table
+}
+
+// enter gives the table an id and tells its types about it.
+func (w *World) enter(table *Table) {
+	table.id = uint32(len(w.tables))
+	w.tables = append(w.tables, table)
+	w.byKey[table.key] = append(w.byKey[table.key], table)
+	w.version++
+	for _, t := range table.types {
+		t.placeIn(table).base = unsafe.Pointer(&nothing)
+		t.tables = append(t.tables, table)
+	}
+	table.publishColumns()
+	table.reclassify()
+}
+
+func (t *Table) publishColumns() {
+	for i := range t.columns {
+		c := &t.columns[i]
+		p := &c.typ.places[t.id]
+		p.base, p.column = c.base, c
+	}
+}
+
+func (t *Table) reclassify() {
+	t.special = t.disabledCount > 0 ||
+		slices.ContainsFunc(t.types, func(t *Type) bool { return len(t.watchers) > 0 })
+}
+
+func grownCapacity(capacity, needed int) int {
+	return max(needed, 2*min(capacity, MaxEntities/2), 8)
+}
+
+// reserve makes room for n more rows.
+func (t *Table) reserve(n int) {
+	if n > cap(t.entities)-len(t.entities) {
+		t.grow(n)
+	}
+}
+
+func (t *Table) grow(n int) { t.setCapacity(grownCapacity(cap(t.entities), len(t.entities)+n)) }
+
+func (t *Table) setCapacity(capacity int) {
+	blocks := (capacity + BlockRows - 1) / BlockRows
+	t.entities = resized(t.entities, capacity)
+	t.moved = perBlock(t.moved, blocks)
+	if t.disabled != nil {
+		t.disabled = perBlock(t.disabled, blocks)
+	}
+	for i := range t.columns {
+		c := &t.columns[i]
+		base := c.typ.layout.newColumn(capacity)
+		if t.Len() > 0 {
+			c.typ.layout.typed.copyMany(base, c.base, t.Len())
+		}
+		c.base, c.stamps = base, perBlock(c.stamps, blocks)
+	}
+	t.publishColumns()
+}
+
+func perBlock[T Tick | uint64](s []T, blocks int) []T {
+	if len(s) == blocks {
+		return s
+	}
+	return resized(s[:min(len(s), blocks)], blocks)[:blocks]
+}

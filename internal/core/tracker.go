@@ -1,0 +1,97 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Tracker logs which entities gain and lose one type.
+type Tracker struct {
+	typ   *Type
+	log   []arrival
+	limit int // the length at which the log is reduced to its net result
+	stops [2]func()
+
+	added, removed []Entity
+}
+
+type arrival struct {
+	entity Entity
+	order  uint32
+	gained bool
+}
+
+const minTrackerLimit = 1024
+
+// Track starts a tracker, to which the present owners of t are new.
+func (t *Type) Track() *Tracker {
+	k := &Tracker{typ: t, limit: minTrackerLimit}
+	for _, table := range t.tables {
+		for _, e := range table.entities {
+			k.note(e, true)
+		}
+	}
+	k.stops[0] = t.Watch(&Watcher{
+		Gained: func(e Entity) { k.note(e, true) },
+		Losing: func(e Entity) { k.note(e, false) },
+	})
+	k.stops[1] = t.world.Watch(&Watcher{Restarted: func() { k.log = k.log[:0] }})
+	return k
+}
+
+// Stop ends the tracking.
+func (k *Tracker) Stop() {
+	for _, stop := range k.stops {
+		stop()
+	}
+}
+
+func (k *Tracker) note(e Entity, gained bool) {
+	w := k.typ.world
+	if last := len(k.log) - 1; w.RollingBack() && last >= 0 && k.log[last].entity == e {
+		k.log = k.log[:last]
+		return
+	}
+	k.log = append(k.log, arrival{entity: e, gained: gained})
+	if len(k.log) > k.limit && !w.Journaling() {
+		k.reduce()
+		k.limit = max(2*len(k.log), minTrackerLimit)
+	}
+}
+
+// reduce sorts the log and keeps, per entity, a first loss and a last gain.
+func (k *Tracker) reduce() {
+	log := k.log
+	for i := range log {
+		log[i].order = uint32(i)
+	}
+	slices.SortFunc(log, func(a, b arrival) int {
+		if a.entity != b.entity {
+			return CompareEntities(a.entity, b.entity)
+		}
+		return cmp.Compare(a.order, b.order)
+	})
+	k.log = log[:0]
+	var previous Entity
+	for i, a := range log {
+		first, last := a.entity != previous, i+1 == len(log) || log[i+1].entity != a.entity
+		if previous = a.entity; first && !a.gained || last && a.gained {
+			k.log = append(k.log, a)
+		}
+	}
+}
+
+// Drain returns the net changes since the last call, valid until the next.
+func (k *Tracker) Drain() (added, removed []Entity) {
+	k.reduce()
+	k.added, k.removed = k.added[:0], k.removed[:0]
+	for _, a := range k.log {
+		if a.gained {
+			k.added = append(k.added, a.entity)
+		} else {
+			k.removed = append(k.removed, a.entity)
+		}
+	}
+	k.log = k.log[:0]
+	return k.added, k.removed
+}

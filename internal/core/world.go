@@ -1,0 +1,90 @@
+package core
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// A Tick is a moment in a world's sequence of writes.
+type Tick uint64
+
+// World holds entities, their tables and the registered types.
+type World struct {
+	slots   []slot
+	free    uint32 // first free index + 1, or 0
+	living  int
+	retired int
+	highest map[uint32]uint32 // per slot, where undo went back to an older generation
+
+	state atomic.Uint64 // see guard.go
+	tick  atomic.Uint64
+
+	tables  []*Table // by id; tables[noTable] is a placeholder
+	byKey   map[uint64][]*Table
+	recent  [16]*Table // by the top bits of their key
+	version uint64     // changes with the set of tables
+	epoch   uint64     // changes when tables are dropped
+
+	types  []*Type // components and resources, by id
+	byName map[string]*Type
+
+	watchers  []*Watcher
+	journal   []Change
+	reverting bool
+	seed      uint64
+
+	holds    int // operations in progress, which deferred work waits for
+	deferred []func()
+	panics   []any // from hooks, raised once the operation is complete
+
+	cursorMu     sync.Mutex // guards the two lists, as readers may walk at once
+	cursors      []*cursor
+	spareCursors []*cursor
+}
+
+// NewWorld returns an empty world.
+func NewWorld() *World {
+	w := &World{
+		tables:  []*Table{noTable: {}},
+		byKey:   make(map[uint64][]*Table),
+		byName:  make(map[string]*Type),
+		version: 1,
+		epoch:   1,
+	}
+	w.tick.Store(1)
+	return w
+}
+
+// Len returns the number of living entities.
+func (w *World) Len() int { return w.living }
+
+// Seed returns the seed of the world's randomness.
+func (w *World) Seed() uint64 { return w.seed }
+
+// SetSeed sets the seed of the world's randomness.
+func (w *World) SetSeed(seed uint64) {
+	w.checkWritable("SetSeed")
+	w.seed = seed
+}
+
+func (w *World) now() Tick { return Tick(w.tick.Load()) }
+
+// Mark returns a tick that no past write exceeds and every later write does.
+func (w *World) Mark() Tick { return Tick(w.tick.Add(1) - 1) }
+
+// TableOf returns the table and row of e, or nil if e is not alive.
+func (w *World) TableOf(e Entity) (*Table, int) {
+	s := w.find(e)
+	if s == nil {
+		return nil, 0
+	}
+	return w.tables[s.table], int(s.row)
+}
+
+// Tables returns the tables that have rows, in walking order.
+func (w *World) Tables() []*Table {
+	tables := slices.DeleteFunc(slices.Clone(w.tables), func(t *Table) bool { return t.Len() == 0 })
+	slices.SortFunc(tables, compareTables)
+	return tables
+}

@@ -1,0 +1,78 @@
+package store
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/core"
+)
+
+// A Type describes a registered component or resource.
+type Type core.Type
+
+// AnyComponent is a component handle whose Go type does not matter: a
+// [Component], a [Reader], a relation or a [*Type].
+type AnyComponent interface {
+	Type() *Type
+}
+
+func (t *Type) core() *core.Type { return (*core.Type)(t) }
+
+// Type returns t, which makes it an [AnyComponent].
+func (t *Type) Type() *Type { return t }
+
+// Name returns the registered name.
+func (t *Type) Name() string { return t.core().Name() }
+
+// GoType returns the type of the values.
+func (t *Type) GoType() reflect.Type { return t.core().Layout().GoType() }
+
+// Components returns the registered components in name order.
+func (w *World) Components() []*Type {
+	return publicTypes(slices.DeleteFunc(w.core().Types(), func(t *core.Type) bool { return t.Is(core.Resource) }))
+}
+
+// Resources returns the registered resources in name order.
+func (w *World) Resources() []*Type {
+	return publicTypes(slices.DeleteFunc(w.core().Types(), func(t *core.Type) bool { return !t.Is(core.Resource) }))
+}
+
+// ComponentsOf returns the components of e in name order, or nil if it is dead.
+func (w *World) ComponentsOf(e Entity) []*Type {
+	table, _ := w.core().TableOf(e)
+	if table == nil {
+		return nil
+	}
+	return publicTypes(table.Types())
+}
+
+func publicTypes(types []*core.Type) []*Type {
+	public := make([]*Type, len(types))
+	for i, t := range types {
+		public[i] = (*Type)(t)
+	}
+	return public
+}
+
+func coreTypes(components []AnyComponent) []*core.Type {
+	types := make([]*core.Type, len(components))
+	for i, c := range components {
+		types[i] = c.Type().core()
+	}
+	return types
+}
+
+// An Option changes how a component or resource is registered.
+type Option struct{ traits core.Traits }
+
+// Transient marks data that belongs to this process rather than to the
+// simulation, such as a canvas or a cache. It is left out of the checksum.
+func Transient() Option { return Option{core.Transient} }
+
+func traitsOf(options []Option) core.Traits {
+	var traits core.Traits
+	for _, o := range options {
+		traits |= o.traits
+	}
+	return traits
+}

@@ -1,0 +1,87 @@
+package store
+
+import "github.com/swath-ecs/swath/internal/core"
+
+// An Entity names one thing in a world. The zero Entity names nothing.
+//
+// It is 64 bits: its methods Index and Generation return the halves, and
+// String prints them as in "7v2". A handle that has died never comes to name
+// another entity, except after [World.Restart].
+type Entity = core.Entity
+
+// A Value is a component value on its way into the world, made by
+// [Component.Of].
+type Value = core.Value
+
+// MaxEntities is the most entities that a world can hold.
+const MaxEntities = core.MaxEntities
+
+// A World holds entities, components and resources. Make one with [NewWorld].
+type World core.World
+
+// NewWorld returns an empty world.
+func NewWorld() *World { return (*World)(core.NewWorld()) }
+
+func (w *World) core() *core.World { return (*core.World)(w) }
+
+// Spawn creates an entity with the given components, in any order.
+// It panics if one is given twice.
+func (w *World) Spawn(values ...Value) Entity { return w.core().Spawn(values) }
+
+// SpawnBatch creates n entities, each with a copy of the given components, and
+// returns their rows, through which they can be given values of their own.
+// The copies are shallow: a slice or map among the values is shared.
+func (w *World) SpawnBatch(n int, values ...Value) Rows { return Rows(w.core().SpawnBatch(n, values)) }
+
+// Clone creates an enabled entity with shallow copies of e's components.
+// It returns zero if e is dead.
+func (w *World) Clone(e Entity) Entity { return w.core().Clone(e) }
+
+// Destroy destroys e and reports whether it was alive.
+func (w *World) Destroy(e Entity) bool { return w.core().Destroy(e) }
+
+// Alive reports whether e has been spawned and not destroyed.
+func (w *World) Alive(e Entity) bool { return w.core().Alive(e) }
+
+// Len returns the number of living entities, disabled ones included.
+func (w *World) Len() int { return w.core().Len() }
+
+// Disable hides e from queries without moving its row, and reports whether it
+// is alive. Access by handle keeps working. See also [IncludeDisabled].
+func (w *World) Disable(e Entity) bool { return w.core().SetEnabled(e, false) }
+
+// Enable undoes [World.Disable] and reports whether e is alive.
+func (w *World) Enable(e Entity) bool { return w.core().SetEnabled(e, true) }
+
+// Enabled reports whether e is alive and not disabled.
+func (w *World) Enabled(e Entity) bool { return w.core().Enabled(e) }
+
+// Defer runs f as soon as every structural change is allowed: at once, or when
+// the loops and hooks in progress have ended. Deferred functions run in order.
+func (w *World) Defer(f func()) { w.core().Defer(f) }
+
+// Clear destroys every entity. Their handles stay dead, and resources and
+// capacity are kept.
+func (w *World) Clear() { w.core().Clear("Clear") }
+
+// Restart makes w behave as a new world with the same registrations, and keeps
+// its capacity. Entities are destroyed, resources return to their initial
+// values, the seed to zero, and undo history is dropped.
+//
+// Restart deliberately issues the same handles again, so that a run can be
+// repeated exactly. Handles from before it must be discarded.
+func (w *World) Restart() { w.core().Restart() }
+
+// Seed returns the number that systems' random streams derive from.
+func (w *World) Seed() uint64 { return w.core().Seed() }
+
+// SetSeed sets the number that systems' random streams derive from.
+func (w *World) SetSeed(seed uint64) { w.core().SetSeed(seed) }
+
+// Checksum returns a digest of the entities' handles, order and components, and
+// of the resources and relations. It is the same on every platform.
+//
+// Pointers, slices, maps and interfaces count by content, and functions and
+// channels by whether they are nil. Padding, NaN payloads, the seed, free
+// slots and [Transient] data do not count.
+func (w *World) Checksum() uint64 { return w.core().Checksum() }
