@@ -9,6 +9,34 @@ import (
 	"github.com/swath-ecs/swath/kernels/internal/isa"
 )
 
+// Less sets mask[i] = a[i] < b[i]. Like every comparison, it is false for NaN.
+func Less[F Float](mask []bool, a, b []F) {
+	for i := startCompare("Less", isa.Less, mask, a, b); i < len(mask); i++ {
+		mask[i] = a[i] < b[i]
+	}
+}
+
+// LessEqual sets mask[i] = a[i] <= b[i].
+func LessEqual[F Float](mask []bool, a, b []F) {
+	for i := startCompare("LessEqual", isa.LessEqual, mask, a, b); i < len(mask); i++ {
+		mask[i] = a[i] <= b[i]
+	}
+}
+
+// Equal sets mask[i] = a[i] == b[i].
+func Equal[F Float](mask []bool, a, b []F) {
+	for i := startCompare("Equal", isa.Equal, mask, a, b); i < len(mask); i++ {
+		mask[i] = a[i] == b[i]
+	}
+}
+
+// startCompare is startBinary for a comparison.
+func startCompare[F Float](fn string, k isa.Kernel, mask []bool, a, b []F) int {
+	checkLen(fn, "mask and a", len(mask), len(a))
+	checkLen(fn, "mask and b", len(mask), len(b))
+	return asm.Run(routine[F](k), len(mask), data(mask), data(a), data(b), nil)
+}
+
 // LessEqualVec sets mask[i] = src[i] <= vec[i%len(vec)]. See [AddVec] for vec.
 func LessEqualVec[F Float](mask []bool, src []F, vec ...F) {
 	checkLen("LessEqualVec", "mask and src", len(mask), len(src))
@@ -23,6 +51,38 @@ func LessEqualVec[F Float](mask []bool, src []F, vec ...F) {
 	n := asm.Run(routine[F](isa.LessEqualVec4), len(src), data(mask), data(src), addr(&v), nil)
 	for i := n; i < len(src); i++ {
 		mask[i] = src[i] <= v[i&3]
+	}
+}
+
+// GreaterEqualVec sets mask[i] = src[i] >= vec[i%len(vec)]. See [AddVec] for vec.
+func GreaterEqualVec[F Float](mask []bool, src []F, vec ...F) {
+	checkLen("GreaterEqualVec", "mask and src", len(mask), len(src))
+	if len(vec) == 3 && len(src)%3 == 0 {
+		n := 3 * asm.Run(routine[F](isa.GreaterEqualVec3), len(src)/3, data(mask), data(src), data(vec), nil)
+		for i := n; i < len(src); i += 3 {
+			mask[i], mask[i+1], mask[i+2] = src[i] >= vec[0], src[i+1] >= vec[1], src[i+2] >= vec[2]
+		}
+		return
+	}
+	v := repeat4("GreaterEqualVec", len(src), vec)
+	n := asm.Run(routine[F](isa.GreaterEqualVec4), len(src), data(mask), data(src), addr(&v), nil)
+	for i := n; i < len(src); i++ {
+		mask[i] = src[i] >= v[i&3]
+	}
+}
+
+// Select sets dst[i] to a[i] where mask[i] is true, and to b[i] elsewhere.
+func Select[F Float](dst []F, mask []bool, a, b []F) {
+	checkLen("Select", "dst and mask", len(dst), len(mask))
+	checkPair("Select", "dst and a", dst, a)
+	checkPair("Select", "dst and b", dst, b)
+	n := asm.Run(routine[F](isa.Select), len(dst), data(dst), data(mask), data(a), data(b))
+	for i := n; i < len(dst); i++ {
+		if mask[i] {
+			dst[i] = a[i]
+		} else {
+			dst[i] = b[i]
+		}
 	}
 }
 

@@ -1,8 +1,6 @@
 package kernels
 
 import (
-	"math"
-
 	"github.com/swath-ecs/swath/kernels/asm"
 	"github.com/swath-ecs/swath/kernels/internal/isa"
 )
@@ -37,7 +35,7 @@ func Bounce[F Float](pos, vel []F, lo, hi [3]F, restitution F) {
 		checkApart("Bounce", "pos and vel", pos, vel)
 		panic(ragged("Bounce", "pos", len(pos), 3))
 	}
-	if len(pos) >= fewLanes {
+	if len(pos) >= fewLanes && lo[0] <= hi[0] && lo[1] <= hi[1] && lo[2] <= hi[2] {
 		box := [7]F{lo[0], lo[1], lo[2], hi[0], hi[1], hi[2], -restitution}
 		n := 3 * asm.Run(routine[F](isa.Bounce), len(pos)/3, data(pos), data(vel), addr(&box), nil)
 		pos, vel = pos[n:], vel[n:]
@@ -88,7 +86,3 @@ func wrapGeneric[F Float](p, lo, hi F) F {
 	}
 	return lo // rounding reached a wall, or the arithmetic gave NaN
 }
-
-// The float64 results round to the correct float32 ones.
-func floor[F Float](x F) F { return F(math.Floor(float64(x))) }
-func sqrt[F Float](x F) F  { return F(math.Sqrt(float64(x))) }

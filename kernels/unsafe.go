@@ -28,11 +28,22 @@ func paired[F Float](a, b []F) bool {
 }
 
 // overlap reports whether a and b share memory.
-func overlap[F Float](a, b []F) bool {
-	gap := uintptr(unsafe.Pointer(unsafe.SliceData(a))) - uintptr(unsafe.Pointer(unsafe.SliceData(b)))
-	size := unsafe.Sizeof(F(0))
-	return gap < uintptr(len(b))*size && len(a) > 0 || -gap < uintptr(len(a))*size && len(b) > 0
+func overlap[A, B any](a []A, b []B) bool {
+	if len(a) == 0 || len(b) == 0 {
+		return false
+	}
+	gap := uintptr(unsafe.Pointer(&a[0])) - uintptr(unsafe.Pointer(&b[0]))
+	return gap < uintptr(len(b))*unsafe.Sizeof(b[0]) || -gap < uintptr(len(a))*unsafe.Sizeof(a[0])
 }
 
 // maskBytes views a mask as bytes, each 0 or 1. They are only read.
 func maskBytes(mask []bool) []byte { return unsafe.Slice((*byte)(data(mask)), len(mask)) }
+
+// seriesFor returns the constants for F, whose underlying type is that of the
+// variable chosen.
+func seriesFor[F Float]() *series[F] {
+	if is32[F]() {
+		return (*series[F])(addr(&series32))
+	}
+	return (*series[F])(addr(&series64))
+}

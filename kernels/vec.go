@@ -90,6 +90,25 @@ func mulVec4Generic[F Float](dst, src []F, v *[4]F) {
 	}
 }
 
+// SubFromVec sets dst[i] = vec[i%len(vec)] - src[i], which for positions is
+// the way from each to the point vec. See [AddVec] for vec.
+func SubFromVec[F Float](dst, src []F, vec ...F) {
+	checkPair("SubFromVec", "dst and src", dst, src)
+	if len(vec) == 3 && len(src)%3 == 0 {
+		v := [3]F(vec)
+		n := 3 * asm.Run(routine[F](isa.SubFromVec3), len(src)/3, data(dst), data(src), addr(&v), nil)
+		for i := n; i < len(src); i += 3 {
+			dst[i], dst[i+1], dst[i+2] = v[0]-src[i], v[1]-src[i+1], v[2]-src[i+2]
+		}
+		return
+	}
+	v := repeat4("SubFromVec", len(src), vec)
+	n := asm.Run(routine[F](isa.SubFromVec4), len(src), data(dst), data(src), addr(&v), nil)
+	for i := n; i < len(src); i++ {
+		dst[i] = v[i&3] - src[i]
+	}
+}
+
 // repeat4 repeats one, two or four values to make four, so that one routine
 // serves all three cases. It panics unless vec suits a slice of length n.
 // Callers deal with three values that do suit it.

@@ -5,4 +5,4 @@
 // Each routine is described once, in the module in the gen directory.
 package asm
 
-//go:generate go run -C gen . -out ..
+//go:generate go run -C gen . -dir ..

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"go/format"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/template"
+)
+
+// writeGo writes the Go files that go with the routines of each architecture.
+func writeGo(dir string, routines map[string][]routine) error {
+	type entry struct {
+		Name    string
+		Strides [2][]int
+	}
+	entries := each(len(kernels), func(i int) entry {
+		k := kernels[i]
+		strides := func(size int) []int {
+			return each(len(k.params), func(j int) int { return k.params[j].stride(size) })
+		}
+		return entry{k.name, [2][]int{strides(4), strides(8)}}
+	})
+	return errors.Join(
+		render(filepath.Join(dir, "run_unsafe_amd64.go"), "run", routines["amd64"]),
+		render(filepath.Join(dir, "run_unsafe_arm64.go"), "run", routines["arm64"]),
+		render(filepath.Join(dir, "strides_gen.go"), "strides", entries),
+		render(filepath.Join(dir, "..", "internal", "isa", "kernels_gen.go"), "kernels", entries),
+		render(filepath.Join(dir, "..", "series_gen.go"), "series", map[int]series{32: series32, 64: series64}),
+	)
+}
+
+func render[T any](path, name string, data T) error {
+	text := bytes.NewBufferString(header)
+	if err := templates.ExecuteTemplate(text, name, data); err != nil {
+		return err
+	}
+	source, err := format.Source(text.Bytes())
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return os.WriteFile(path, source, 0o644)
+}
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"join": strings.Join,
+	"args": func(params []string) string { return strings.Join([]string{"a", "b", "c", "d"}[:len(params)], ", ") },
+}).Parse(`
+{{define "run"}}` + constraint + `
+package asm
+
+import (
+	"unsafe"
+
+	"github.com/swath-ecs/swath/kernels/internal/isa"
+)
+
+// Run applies routine r to as many of the first n items as make whole groups
+// on the current level, and returns how many that was. The pointers are the
+// routine's arguments, in order, and must be good for n items.
+func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
+	if n > maxItems {
+		return runLong(r, n, a, b, c, d)
+	}
+	switch int(isa.Level.Load())*perLevel + int(r.Kernel)*2 + int(r.LaneSize/8) {
+	{{- range .}}
+	case isa.{{.Level}}*perLevel + int(isa.{{.Kernel}})*2{{if eq .LaneSize 8}} + 1{{end}}:
+		if n &^= {{.Group}} - 1; n > 0 {
+			{{.Name}}({{args .Params}}, n)
+		}
+	{{- end}}
+	default:
+		return 0
+	}
+	return n
+}
+{{range .}}
+//go:noescape
+func {{.Name}}({{join .Params ", "}} unsafe.Pointer, n int)
+{{end}}{{end}}
+
+{{define "strides"}}//go:build (amd64 || arm64) && !purego && !race
+
+package asm
+
+import "github.com/swath-ecs/swath/kernels/internal/isa"
+
+// strides gives the bytes per item of each argument of each kernel, for
+// float32 and then float64 lanes.
+var strides = [...][2][4]uint8{
+{{- range .}}
+	isa.{{.Name}}: { {{range .Strides}}{ {{range .}}{{.}}, {{end}} }, {{end}} },
+{{- end}}
+}
+{{end}}
+
+{{define "kernels"}}package isa
+
+// The kernels. A final digit is the size of a row or the period of a vector.
+const (
+{{- range $i, $k := .}}
+	{{.Name}}{{if eq $i 0}} Kernel = iota{{end}}
+{{- end}}
+)
+{{end}}
+
+{{define "list"}}{
+{{range .}}{{printf "%x" .}},
+{{end}} }{{end}}
+
+{{define "series"}}package kernels
+{{range $bits, $s := .}}
+var series{{$bits}} = series[float{{$bits}}]{
+	fraction: {{.Fraction}},
+	bias: {{.Bias}},
+	rounder: {{printf "%x" .Rounder}},
+	expMin: {{.ExpMin}},
+	expMax: {{.ExpMax}},
+	angleMax: {{printf "%x" .AngleMax}},
+	ln2: [2]float{{$bits}}{{template "list" .Ln2}},
+	halfPi: [4]float{{$bits}}{{template "list" .HalfPi}},
+	exp: []float{{$bits}}{{template "list" .Exp}},
+	log: []float{{$bits}}{{template "list" .Log}},
+	sin: []float{{$bits}}{{template "list" .Sin}},
+	cos: []float{{$bits}}{{template "list" .Cos}},
+}
+{{end}}{{end}}
+`))
