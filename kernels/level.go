@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/swath-ecs/swath/kernels/internal/isa"
 )
@@ -60,7 +61,7 @@ func Best() Level { return slices.Max(Levels()) }
 
 // Current returns the level in use. A program starts on the level that the
 // environment variable SWATH_KERNELS names, or else on [Best].
-func Current() Level { return Level(isa.Level.Load()) }
+func Current() Level { return Level(atomic.LoadInt32(&isa.Level)) }
 
 // Use switches the whole program to level l. If l cannot run here, Use says
 // why and changes nothing. It is safe to call while kernels run.
@@ -68,7 +69,7 @@ func Use(l Level) error {
 	if why := obstacle(l); why != "" {
 		return fmt.Errorf("kernels: level %v is unavailable: %s", l, why)
 	}
-	isa.Level.Store(int32(l))
+	atomic.StoreInt32(&isa.Level, int32(l))
 	return nil
 }
 
@@ -79,7 +80,7 @@ func EnvError() error { return errEnv }
 var errEnv = useEnv()
 
 func useEnv() error {
-	isa.Level.Store(int32(Best()))
+	atomic.StoreInt32(&isa.Level, int32(Best()))
 	name := os.Getenv("SWATH_KERNELS")
 	if name == "" {
 		return nil

@@ -47,7 +47,8 @@ func LessEqualVec[F Float](mask []bool, src []F, vec ...F) {
 		}
 		return
 	}
-	v := repeat4("LessEqualVec", len(src), vec)
+	var v [4]F
+	repeat4("LessEqualVec", &v, vec, len(src))
 	n := asm.Run(routine[F](isa.LessEqualVec4), len(src), data(mask), data(src), addr(&v), nil)
 	for i := n; i < len(src); i++ {
 		mask[i] = src[i] <= v[i&3]
@@ -64,7 +65,8 @@ func GreaterEqualVec[F Float](mask []bool, src []F, vec ...F) {
 		}
 		return
 	}
-	v := repeat4("GreaterEqualVec", len(src), vec)
+	var v [4]F
+	repeat4("GreaterEqualVec", &v, vec, len(src))
 	n := asm.Run(routine[F](isa.GreaterEqualVec4), len(src), data(mask), data(src), addr(&v), nil)
 	for i := n; i < len(src); i++ {
 		mask[i] = src[i] >= v[i&3]

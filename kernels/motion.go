@@ -11,11 +11,14 @@ func AddScaled[F Float](dst, src []F, scale F) {
 	if !paired(dst, src) {
 		panic(unpaired("AddScaled", "dst and src", len(dst), len(src)))
 	}
-	if len(src) >= fewLanes {
-		n := asm.Run(routine[F](isa.AddScaled), len(src), data(dst), data(src), addr(&[1]F{scale}), nil)
-		dst, src = dst[n:], src[n:]
+	if len(src) < fewLanes {
+		addScaledGeneric(dst, src, scale)
+		return
 	}
-	addScaledGeneric(dst, src, scale)
+	x := scale // only the copy has to live in memory
+	if n := asm.Run(routine[F](isa.AddScaled), len(src), data(dst), data(src), addr(&x), nil); n < len(src) {
+		addScaledGeneric(dst[n:], src[n:], x)
+	}
 }
 
 func addScaledGeneric[F Float](dst, src []F, scale F) {
@@ -35,9 +38,16 @@ func Bounce[F Float](pos, vel []F, lo, hi [3]F, restitution F) {
 		checkApart("Bounce", "pos and vel", pos, vel)
 		panic(ragged("Bounce", "pos", len(pos), 3))
 	}
+	// The assembly clamps, which comes to the same only if the box is upright.
 	if len(pos) >= fewLanes && lo[0] <= hi[0] && lo[1] <= hi[1] && lo[2] <= hi[2] {
-		box := [7]F{lo[0], lo[1], lo[2], hi[0], hi[1], hi[2], -restitution}
+		var box [7]F
+		box[0], box[1], box[2] = lo[0], lo[1], lo[2]
+		box[3], box[4], box[5] = hi[0], hi[1], hi[2]
+		box[6] = -restitution
 		n := 3 * asm.Run(routine[F](isa.Bounce), len(pos)/3, data(pos), data(vel), addr(&box), nil)
+		if n == len(pos) {
+			return
+		}
 		pos, vel = pos[n:], vel[n:]
 	}
 	vel = vel[:len(pos)]

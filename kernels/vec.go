@@ -7,6 +7,9 @@ import (
 
 // Below these sizes a plain loop is done before assembly has started. Only
 // the kernels that meet many tiny tables bother to ask.
+//
+// Those kernels also fill their argument arrays element by element. A literal
+// is built and then copied with wide loads, which stall on the narrow stores.
 const (
 	fewRows  = 8
 	fewLanes = 3 * fewRows
@@ -21,18 +24,18 @@ func AddVec[F Float](dst, src []F, vec ...F) {
 	if !paired(dst, src) {
 		panic(unpaired("AddVec", "dst and src", len(dst), len(src)))
 	}
-	if len(vec) != 3 || uint(len(src))%3 != 0 {
-		v := repeat4("AddVec", len(src), vec)
-		n := asm.Run(routine[F](isa.AddVec4), len(src), data(dst), data(src), addr(&v), nil)
-		addVec4Generic(dst[n:], src[n:], &v)
-		return
+	switch {
+	case len(vec) != 3 || uint(len(src))%3 != 0:
+		addVec4(dst, src, vec)
+	case len(src) < fewLanes:
+		addVec3Generic(dst, src, vec[0], vec[1], vec[2])
+	default:
+		var v [3]F
+		v[0], v[1], v[2] = vec[0], vec[1], vec[2]
+		if n := 3 * asm.Run(routine[F](isa.AddVec3), len(src)/3, data(dst), data(src), addr(&v), nil); n < len(src) {
+			addVec3Generic(dst[n:], src[n:], v[0], v[1], v[2])
+		}
 	}
-	x, y, z := vec[0], vec[1], vec[2]
-	if len(src) >= fewLanes {
-		n := 3 * asm.Run(routine[F](isa.AddVec3), len(src)/3, data(dst), data(src), addr(&[3]F{x, y, z}), nil)
-		dst, src = dst[n:], src[n:]
-	}
-	addVec3Generic(dst, src, x, y, z)
 }
 
 func addVec3Generic[F Float](dst, src []F, x, y, z F) {
@@ -42,9 +45,12 @@ func addVec3Generic[F Float](dst, src []F, x, y, z F) {
 	}
 }
 
-func addVec4Generic[F Float](dst, src []F, v *[4]F) {
-	for i, s := range src {
-		dst[i] = s + v[i&3]
+func addVec4[F Float](dst, src, vec []F) {
+	var v [4]F
+	repeat4("AddVec", &v, vec, len(src))
+	n := asm.Run(routine[F](isa.AddVec4), len(src), data(dst), data(src), addr(&v), nil)
+	for i := n; i < len(src); i++ {
+		dst[i] = src[i] + v[i&3]
 	}
 }
 
@@ -56,17 +62,21 @@ func MulVec[F Float](dst, src []F, vec ...F) {
 	switch {
 	case len(vec) == 1 && len(src) < fewLanes:
 		mulVec1Generic(dst, src, vec[0])
-	case len(vec) == 3 && uint(len(src))%3 == 0:
-		x, y, z := vec[0], vec[1], vec[2]
-		if len(src) >= fewLanes {
-			n := 3 * asm.Run(routine[F](isa.MulVec3), len(src)/3, data(dst), data(src), addr(&[3]F{x, y, z}), nil)
-			dst, src = dst[n:], src[n:]
+	case len(vec) == 1:
+		x := vec[0]
+		if n := asm.Run(routine[F](isa.MulVec1), len(src), data(dst), data(src), addr(&x), nil); n < len(src) {
+			mulVec1Generic(dst[n:], src[n:], x)
 		}
-		mulVec3Generic(dst, src, x, y, z)
+	case len(vec) != 3 || uint(len(src))%3 != 0:
+		mulVec4(dst, src, vec)
+	case len(src) < fewLanes:
+		mulVec3Generic(dst, src, vec[0], vec[1], vec[2])
 	default:
-		v := repeat4("MulVec", len(src), vec)
-		n := asm.Run(routine[F](isa.MulVec4), len(src), data(dst), data(src), addr(&v), nil)
-		mulVec4Generic(dst[n:], src[n:], &v)
+		var v [3]F
+		v[0], v[1], v[2] = vec[0], vec[1], vec[2]
+		if n := 3 * asm.Run(routine[F](isa.MulVec3), len(src)/3, data(dst), data(src), addr(&v), nil); n < len(src) {
+			mulVec3Generic(dst[n:], src[n:], v[0], v[1], v[2])
+		}
 	}
 }
 
@@ -84,9 +94,12 @@ func mulVec3Generic[F Float](dst, src []F, x, y, z F) {
 	}
 }
 
-func mulVec4Generic[F Float](dst, src []F, v *[4]F) {
-	for i, s := range src {
-		dst[i] = s * v[i&3]
+func mulVec4[F Float](dst, src, vec []F) {
+	var v [4]F
+	repeat4("MulVec", &v, vec, len(src))
+	n := asm.Run(routine[F](isa.MulVec4), len(src), data(dst), data(src), addr(&v), nil)
+	for i := n; i < len(src); i++ {
+		dst[i] = src[i] * v[i&3]
 	}
 }
 
@@ -95,24 +108,26 @@ func mulVec4Generic[F Float](dst, src []F, v *[4]F) {
 func SubFromVec[F Float](dst, src []F, vec ...F) {
 	checkPair("SubFromVec", "dst and src", dst, src)
 	if len(vec) == 3 && len(src)%3 == 0 {
-		v := [3]F(vec)
+		var v [3]F
+		v[0], v[1], v[2] = vec[0], vec[1], vec[2]
 		n := 3 * asm.Run(routine[F](isa.SubFromVec3), len(src)/3, data(dst), data(src), addr(&v), nil)
 		for i := n; i < len(src); i += 3 {
 			dst[i], dst[i+1], dst[i+2] = v[0]-src[i], v[1]-src[i+1], v[2]-src[i+2]
 		}
 		return
 	}
-	v := repeat4("SubFromVec", len(src), vec)
+	var v [4]F
+	repeat4("SubFromVec", &v, vec, len(src))
 	n := asm.Run(routine[F](isa.SubFromVec4), len(src), data(dst), data(src), addr(&v), nil)
 	for i := n; i < len(src); i++ {
 		dst[i] = v[i&3] - src[i]
 	}
 }
 
-// repeat4 repeats one, two or four values to make four, so that one routine
-// serves all three cases. It panics unless vec suits a slice of length n.
+// repeat4 fills v from one, two or four values, so that one routine serves
+// all three cases. It panics unless vec suits a slice of length n.
 // Callers deal with three values that do suit it.
-func repeat4[F Float](fn string, n int, vec []F) [4]F {
+func repeat4[F Float](fn string, v *[4]F, vec []F, n int) {
 	last := len(vec) - 1
 	if last < 0 || last > 3 {
 		panic(misuse(fn, "vec has %d values; it must have 1 to 4", len(vec)))
@@ -120,5 +135,5 @@ func repeat4[F Float](fn string, n int, vec []F) [4]F {
 	if last == 2 || n&last != 0 {
 		panic(ragged(fn, "src", n, len(vec)))
 	}
-	return [4]F{vec[0], vec[1&last], vec[2&last], vec[last]}
+	v[0], v[1], v[2], v[3] = vec[0], vec[1&last], vec[2&last], vec[last]
 }

@@ -1899,7 +1899,7 @@ TEXT ·addVec4F64NEON(SB), NOSPLIT, $0-32
 	VMOV V2.D[1], V0.D[1]
 	VDUP V3.D[0], V1.D2
 	VMOV V4.D[1], V1.D[1]
-	CMP $32, R3
+	CMP $16, R3
 	BLT done2
 
 loop1:
@@ -1927,34 +1927,10 @@ loop1:
 	FMOVQ 112(R1), F2
 	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
 	FMOVQ F3, 112(R0)
-	FMOVQ 128(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 128(R0)
-	FMOVQ 144(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 144(R0)
-	FMOVQ 160(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 160(R0)
-	FMOVQ 176(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 176(R0)
-	FMOVQ 192(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 192(R0)
-	FMOVQ 208(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 208(R0)
-	FMOVQ 224(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 224(R0)
-	FMOVQ 240(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 240(R0)
-	ADD $256, R0
-	ADD $256, R1
-	SUB $32, R3
-	CMP $32, R3
+	ADD $128, R0
+	ADD $128, R1
+	SUB $16, R3
+	CMP $16, R3
 	BGE loop1
 
 done2:
@@ -1972,6 +1948,128 @@ loop3:
 	ADD $32, R1
 	SUB $4, R3
 	CMP $4, R3
+	BGE loop3
+
+done4:
+	RET
+
+TEXT ·mulVec1F32NEON(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD vec+16(FP), R2
+	MOVD n+24(FP), R3
+	FMOVS 0(R2), F0
+	VDUP V0.S[0], V1.S4
+	VDUP V1.S[0], V0.S4
+	VMOV V1.S[1], V0.S[1]
+	VMOV V1.S[2], V0.S[2]
+	VMOV V1.S[3], V0.S[3]
+	CMP $32, R3
+	BLT done2
+
+loop1:
+	FMOVQ 0(R1), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 0(R0)
+	FMOVQ 16(R1), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 16(R0)
+	FMOVQ 32(R1), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 32(R0)
+	FMOVQ 48(R1), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 48(R0)
+	FMOVQ 64(R1), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 64(R0)
+	FMOVQ 80(R1), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 80(R0)
+	FMOVQ 96(R1), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 96(R0)
+	FMOVQ 112(R1), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 112(R0)
+	ADD $128, R0
+	ADD $128, R1
+	SUB $32, R3
+	CMP $32, R3
+	BGE loop1
+
+done2:
+	CMP $4, R3
+	BLT done4
+
+loop3:
+	FMOVQ 0(R1), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	SUB $4, R3
+	CMP $4, R3
+	BGE loop3
+
+done4:
+	RET
+
+TEXT ·mulVec1F64NEON(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD vec+16(FP), R2
+	MOVD n+24(FP), R3
+	FMOVD 0(R2), F0
+	VDUP V0.D[0], V1.D2
+	VDUP V1.D[0], V0.D2
+	VMOV V1.D[1], V0.D[1]
+	CMP $16, R3
+	BLT done2
+
+loop1:
+	FMOVQ 0(R1), F1
+	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 0(R0)
+	FMOVQ 16(R1), F1
+	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 16(R0)
+	FMOVQ 32(R1), F1
+	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 32(R0)
+	FMOVQ 48(R1), F1
+	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 48(R0)
+	FMOVQ 64(R1), F1
+	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 64(R0)
+	FMOVQ 80(R1), F1
+	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 80(R0)
+	FMOVQ 96(R1), F1
+	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 96(R0)
+	FMOVQ 112(R1), F1
+	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 112(R0)
+	ADD $128, R0
+	ADD $128, R1
+	SUB $16, R3
+	CMP $16, R3
+	BGE loop1
+
+done2:
+	CMP $2, R3
+	BLT done4
+
+loop3:
+	FMOVQ 0(R1), F1
+	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	SUB $2, R3
+	CMP $2, R3
 	BGE loop3
 
 done4:
@@ -2240,7 +2338,7 @@ TEXT ·mulVec4F64NEON(SB), NOSPLIT, $0-32
 	VMOV V2.D[1], V0.D[1]
 	VDUP V3.D[0], V1.D2
 	VMOV V4.D[1], V1.D[1]
-	CMP $32, R3
+	CMP $16, R3
 	BLT done2
 
 loop1:
@@ -2268,34 +2366,10 @@ loop1:
 	FMOVQ 112(R1), F2
 	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
 	FMOVQ F3, 112(R0)
-	FMOVQ 128(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 128(R0)
-	FMOVQ 144(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 144(R0)
-	FMOVQ 160(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 160(R0)
-	FMOVQ 176(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 176(R0)
-	FMOVQ 192(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 192(R0)
-	FMOVQ 208(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 208(R0)
-	FMOVQ 224(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 224(R0)
-	FMOVQ 240(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 240(R0)
-	ADD $256, R0
-	ADD $256, R1
-	SUB $32, R3
-	CMP $32, R3
+	ADD $128, R0
+	ADD $128, R1
+	SUB $16, R3
+	CMP $16, R3
 	BGE loop1
 
 done2:
@@ -2581,7 +2655,7 @@ TEXT ·subFromVec4F64NEON(SB), NOSPLIT, $0-32
 	VMOV V2.D[1], V0.D[1]
 	VDUP V3.D[0], V1.D2
 	VMOV V4.D[1], V1.D[1]
-	CMP $32, R3
+	CMP $16, R3
 	BLT done2
 
 loop1:
@@ -2609,34 +2683,10 @@ loop1:
 	FMOVQ 112(R1), F2
 	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
 	FMOVQ F3, 112(R0)
-	FMOVQ 128(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 128(R0)
-	FMOVQ 144(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 144(R0)
-	FMOVQ 160(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 160(R0)
-	FMOVQ 176(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 176(R0)
-	FMOVQ 192(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 192(R0)
-	FMOVQ 208(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 208(R0)
-	FMOVQ 224(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 224(R0)
-	FMOVQ 240(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 240(R0)
-	ADD $256, R0
-	ADD $256, R1
-	SUB $32, R3
-	CMP $32, R3
+	ADD $128, R0
+	ADD $128, R1
+	SUB $16, R3
+	CMP $16, R3
 	BGE loop1
 
 done2:

@@ -5,6 +5,7 @@
 package asm
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/swath-ecs/swath/kernels/internal/isa"
@@ -17,7 +18,7 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	if n > maxItems {
 		return runLong(r, n, a, b, c, d)
 	}
-	switch int(isa.Level.Load())*perLevel + int(r.Kernel)*2 + int(r.LaneSize/8) {
+	switch int(atomic.LoadInt32(&isa.Level))*perLevel + int(r.Kernel)*2 + int(r.LaneSize/8) {
 	case isa.AVX2*perLevel + int(isa.AddScaled)*2:
 		if n &^= 8 - 1; n > 0 {
 			addScaledF32AVX2(a, b, c, n)
@@ -113,6 +114,14 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	case isa.AVX2*perLevel + int(isa.AddVec4)*2 + 1:
 		if n &^= 4 - 1; n > 0 {
 			addVec4F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.MulVec1)*2:
+		if n &^= 8 - 1; n > 0 {
+			mulVec1F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.MulVec1)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			mulVec1F64AVX2(a, b, c, n)
 		}
 	case isa.AVX2*perLevel + int(isa.MulVec3)*2:
 		if n &^= 8 - 1; n > 0 {
@@ -490,6 +499,14 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 8 - 1; n > 0 {
 			addVec4F64AVX512(a, b, c, n)
 		}
+	case isa.AVX512*perLevel + int(isa.MulVec1)*2:
+		if n &^= 16 - 1; n > 0 {
+			mulVec1F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.MulVec1)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			mulVec1F64AVX512(a, b, c, n)
+		}
 	case isa.AVX512*perLevel + int(isa.MulVec3)*2:
 		if n &^= 16 - 1; n > 0 {
 			mulVec3F32AVX512(a, b, c, n)
@@ -849,6 +866,12 @@ func addVec4F32AVX2(dst, src, vec unsafe.Pointer, n int)
 func addVec4F64AVX2(dst, src, vec unsafe.Pointer, n int)
 
 //go:noescape
+func mulVec1F32AVX2(dst, src, vec unsafe.Pointer, n int)
+
+//go:noescape
+func mulVec1F64AVX2(dst, src, vec unsafe.Pointer, n int)
+
+//go:noescape
 func mulVec3F32AVX2(dst, src, vec unsafe.Pointer, n int)
 
 //go:noescape
@@ -1129,6 +1152,12 @@ func addVec4F32AVX512(dst, src, vec unsafe.Pointer, n int)
 
 //go:noescape
 func addVec4F64AVX512(dst, src, vec unsafe.Pointer, n int)
+
+//go:noescape
+func mulVec1F32AVX512(dst, src, vec unsafe.Pointer, n int)
+
+//go:noescape
+func mulVec1F64AVX512(dst, src, vec unsafe.Pointer, n int)
 
 //go:noescape
 func mulVec3F32AVX512(dst, src, vec unsafe.Pointer, n int)

@@ -122,10 +122,12 @@ func (b *builder) getAll(s stream, n int) []vec {
 // scalar returns the i'th value of a fixed param, in every lane.
 func (b *builder) scalar(s stream, i int) vec { return b.splat(address{s.ptr, i * b.size}) }
 
-// Kernels that meet a column first, in a sweep of memory, ask for its lines
-// this many bytes early: about one tile.
+// When several kernels run on one tile after another, memory idles while they
+// compute, unless some of them ask for the next tile. MulVec and Bounce do:
+// between them they cover both columns of a moving body, at different times.
+// Prefetching in more kernels measured slower.
 const (
-	lookAhead = 2048
+	lookAhead = 3072 // bytes: 256 rows of float32
 	cacheLine = 64
 )
 

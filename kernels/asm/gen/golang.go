@@ -53,6 +53,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 package asm
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/swath-ecs/swath/kernels/internal/isa"
@@ -65,7 +66,7 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	if n > maxItems {
 		return runLong(r, n, a, b, c, d)
 	}
-	switch int(isa.Level.Load())*perLevel + int(r.Kernel)*2 + int(r.LaneSize/8) {
+	switch int(atomic.LoadInt32(&isa.Level))*perLevel + int(r.Kernel)*2 + int(r.LaneSize/8) {
 	{{- range .}}
 	case isa.{{.Level}}*perLevel + int(isa.{{.Kernel}})*2{{if eq .LaneSize 8}} + 1{{end}}:
 		if n &^= {{.Group}} - 1; n > 0 {

@@ -25,8 +25,8 @@ func comparison(name string, o op) kernel {
 	}}
 }
 
-// Kernels on a repeating vector come in two periods. With period 3 an item is
-// a row. With period 4, which also serves 1 and 2, an item is a lane.
+// In a kernel on a vector that repeats with period 3, an item is a row. With
+// any other period it is a lane. Period 4 can serve for 1 and 2.
 func lanesPerItem(period int) int {
 	if period == 3 {
 		return 3
@@ -48,8 +48,14 @@ func withVec(name string, period int, o op, swapped bool) kernel {
 	n := lanesPerItem(period)
 	return kernel{fmt.Sprint(name, period), []param{floats("dst", n), floats("src", n), fixed("vec")}, func(b *builder, p []stream) {
 		pattern := b.repeating(p[2], period)
-		b.loop(map[int]int{3: 4, 4: 8}[period], func() {
-			b.fetchAhead(p[1])
+		unroll := 8
+		if len(pattern) > 1 {
+			unroll = 4
+		}
+		b.loop(unroll, func() {
+			if o == opMul {
+				b.fetchAhead(p[1])
+			}
 			for i, y := range pattern {
 				x := b.get(p[1], i)
 				if swapped {

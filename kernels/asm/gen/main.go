@@ -21,7 +21,7 @@ var kernels = []kernel{
 	binary("Add", opAdd), binary("Sub", opSub), binary("Mul", opMul), binary("Div", opDiv),
 	binary("Min", opMin), binary("Max", opMax),
 	withVec("AddVec", 3, opAdd, false), withVec("AddVec", 4, opAdd, false),
-	withVec("MulVec", 3, opMul, false), withVec("MulVec", 4, opMul, false),
+	withVec("MulVec", 1, opMul, false), withVec("MulVec", 3, opMul, false), withVec("MulVec", 4, opMul, false),
 	withVec("SubFromVec", 3, opSub, true), withVec("SubFromVec", 4, opSub, true),
 	clamp, mapping("Abs", 4, (*builder).abs), unary("Sqrt", opSqrt), unary("Floor", opFloor),
 

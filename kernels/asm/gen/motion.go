@@ -5,7 +5,6 @@ import "math"
 var addScaled = kernel{"AddScaled", []param{floats("dst", 1), floats("src", 1), fixed("scale")}, func(b *builder, p []stream) {
 	dst, src, scale := p[0], p[1], b.scalar(p[2], 0)
 	b.loop(8, func() {
-		b.fetchAhead(dst)
 		b.put(dst, 0, b.add(b.get(dst, 0), b.mul(b.get(src, 0), scale)))
 	})
 }}
@@ -19,6 +18,7 @@ var bounce = kernel{"Bounce", []param{floats("pos", 3), floats("vel", 3), fixed(
 	lo, hi := b.pattern(p[2], 0, 3, 3), b.pattern(p[2], 3, 3, 3)
 	factor, zero, inf := b.scalar(p[2], 6), b.number(0), b.number(math.Inf(1))
 	b.loop(2, func() {
+		b.fetchAhead(pos)
 		for i := range 3 {
 			x, v := b.get(pos, i), b.get(vel, i)
 			clamped := b.clamp(x, lo[i], hi[i])

@@ -3,8 +3,6 @@
 // keeps the unchecked assembly out of other modules' reach.
 package isa
 
-import "sync/atomic"
-
 // The instruction sets.
 const (
 	Scalar = iota
@@ -14,8 +12,9 @@ const (
 )
 
 // Level is the instruction set in use. Only one that the CPU can run may be
-// stored.
-var Level atomic.Int32
+// stored. It is accessed with the functions of sync/atomic, because asm.Run is
+// too large for the compiler to inline the methods of atomic.Int32 into it.
+var Level int32
 
 // A Kernel names an operation, whatever the lane type and instruction set.
 type Kernel uint8

@@ -16,6 +16,7 @@ const (
 	Max
 	AddVec3
 	AddVec4
+	MulVec1
 	MulVec3
 	MulVec4
 	SubFromVec3
