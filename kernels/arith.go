@@ -98,6 +98,12 @@ func Floor[F Float](dst, src []F) {
 	}
 }
 
+// mul returns a product that the compiler may not fuse with a sum, as it
+// otherwise would on arm64 and with GOAMD64=v3.
+func mul[F Float](x, y F) F {
+	return F(x * y) //nolint:unconvert // the conversion forces the rounding
+}
+
 func clamp[F Float](x, lo, hi F) F {
 	if x > hi {
 		x = hi

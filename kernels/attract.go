@@ -43,7 +43,7 @@ func Attract[F Float](acc, targets, sources, masses []F, softening F) {
 			end := min(i+attractTargets, rows)
 			a, t := acc[3*i:3*end], targets[3*i:3*end]
 			n := 3 * asm.Run(routine[F](isa.Attract), end-i, data(a), data(t), addr(&from), nil)
-			attractGeneric(a[n:], t[n:], sources[3*j:], masses[j:j+count], F(softening*softening))
+			attractGeneric(a[n:], t[n:], sources[3*j:], masses[j:j+count], mul(softening, softening))
 		}
 	}
 }
@@ -55,14 +55,14 @@ func attractGeneric[F Float](acc, targets, sources, masses []F, softening2 F) {
 		for j, m := range masses {
 			s := sources[3*j : 3*j+3]
 			dx, dy, dz := s[0]-x, s[1]-y, s[2]-z
-			d2 := F(dx*dx) + F(dy*dy) + F(dz*dz) + softening2
+			d2 := mul(dx, dx) + mul(dy, dy) + mul(dz, dz) + softening2
 			var pull F
 			if cube := d2 * sqrt(d2); cube != 0 {
 				pull = m / cube
 			}
-			ax += F(dx * pull)
-			ay += F(dy * pull)
-			az += F(dz * pull)
+			ax += mul(dx, pull)
+			ay += mul(dy, pull)
+			az += mul(dz, pull)
 		}
 		acc[i], acc[i+1], acc[i+2] = ax, ay, az
 	}

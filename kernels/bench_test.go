@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/swath-ecs/swath/kernels"
 )
@@ -169,5 +173,32 @@ func BenchmarkAttract(b *testing.B) {
 	for _, l := range kernels.Levels() {
 		use(b, l)
 		measure(b, l.String(), n*n, func() { kernels.Attract(p.vel, p.pos, p.pos, masses, 0.1) })
+	}
+}
+
+// BenchmarkCollection times a garbage collection while another goroutine is
+// inside a long kernel call.
+func BenchmarkCollection(b *testing.B) {
+	p, masses := particles{make([]float32, 30<<20), make([]float32, 30<<20)}, make([]float32, 16<<10)
+	bodies := 3 * len(masses)
+	for name, work := range map[string]func(){
+		"idle":      func() { time.Sleep(time.Millisecond) },
+		"AddScaled": func() { kernels.AddScaled(p.pos, p.vel, dt) },
+		"Attract":   func() { kernels.Attract(p.vel[:bodies], p.pos[:bodies], p.pos[:bodies], masses, 1) },
+	} {
+		var stop atomic.Bool
+		var worker sync.WaitGroup
+		worker.Go(func() {
+			for !stop.Load() {
+				work()
+			}
+		})
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				runtime.GC()
+			}
+		})
+		stop.Store(true)
+		worker.Wait()
 	}
 }

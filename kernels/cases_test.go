@@ -144,7 +144,7 @@ func (l *caseList[F]) addVecs() {
 func (l *caseList[F]) addMotion() {
 	l.add("AddScaled", func(a *arena[F], n int) (func(), func()) {
 		dst, x := a.lanes(n), a.lanes(n)
-		return func() { kernels.AddScaled(dst, x, 0.3) }, times(n, func(i int) { dst[i] += F(x[i] * 0.3) })
+		return func() { kernels.AddScaled(dst, x, 0.3) }, times(n, func(i int) { dst[i] += rounded(x[i], 0.3) })
 	})
 	for i, box := range [][2][3]F{
 		{{-7, 0, -1}, {7.5, 6, 1}},
@@ -183,14 +183,14 @@ func (l *caseList[F]) addMotion() {
 			for axis := range d {
 				d[axis] = sources[3*j+axis] - targets[3*i+axis]
 			}
-			d2 := plainDot(d[:], d[:]) + F(softening*softening)
+			d2 := plainDot(d[:], d[:]) + rounded(softening, softening)
 			denominator := d2 * F(math.Sqrt(float64(d2)))
 			pull := masses[j] / denominator
 			if denominator == 0 {
 				pull = 0
 			}
 			for axis := range d {
-				acc[3*i+axis] += F(d[axis] * pull)
+				acc[3*i+axis] += rounded(d[axis], pull)
 			}
 		})
 	})
@@ -219,10 +219,15 @@ func (l *caseList[F]) addReductions() {
 	})
 }
 
+// rounded returns a product that the compiler may not fuse with a sum.
+func rounded[F kernels.Float](x, y F) F {
+	return F(x * y) //nolint:unconvert // the conversion forces the rounding
+}
+
 func plainDot[F kernels.Float](x, y []F) F {
-	sum := F(x[0] * y[0])
+	sum := rounded(x[0], y[0])
 	for i := 1; i < len(x); i++ {
-		sum += F(x[i] * y[i])
+		sum += rounded(x[i], y[i])
 	}
 	return sum
 }

@@ -111,7 +111,7 @@ func TestLevelsAgree(t *testing.T) {
 }
 
 func testLevelsAgree[F kernels.Float](t *testing.T) {
-	lengths, ends := []int{0, 1, 7, 16, 35, 151}, []placement{atEnd, atStart}
+	lengths, ends := []int{0, 1, 7, 16, 35, 151, 299}, []placement{atEnd, atStart}
 	places := append([]placement{1}, ends...)
 	if !testing.Short() {
 		lengths = nil

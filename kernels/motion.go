@@ -24,7 +24,7 @@ func AddScaled[F Float](dst, src []F, scale F) {
 func addScaledGeneric[F Float](dst, src []F, scale F) {
 	dst = dst[:len(src)]
 	for i, s := range src {
-		dst[i] += F(s * scale) // the conversion forbids a fused multiply-add
+		dst[i] += mul(s, scale)
 	}
 }
 
@@ -90,7 +90,7 @@ func Wrap[F Float](pos []F, lo, hi [3]F) {
 
 func wrapGeneric[F Float](p, lo, hi F) F {
 	d, width := p-lo, hi-lo
-	p = lo + (d - F(floor(d/width)*width))
+	p = lo + (d - mul(floor(d/width), width))
 	if p >= lo && p < hi {
 		return p
 	}

@@ -28,9 +28,9 @@ func Dot[F Float](dst, a, b []F, dim int) {
 
 // dotGeneric multiplies the rows that start at lane i.
 func dotGeneric[F Float](a, b []F, i, dim int) F {
-	sum := F(a[i]*b[i]) + F(a[i+1]*b[i+1])
+	sum := mul(a[i], b[i]) + mul(a[i+1], b[i+1])
 	if dim == 3 {
-		sum += F(a[i+2] * b[i+2])
+		sum += mul(a[i+2], b[i+2])
 	}
 	return sum
 }

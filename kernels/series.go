@@ -8,8 +8,7 @@ import (
 )
 
 // series holds the constants of Exp, Log and SinCos. They are generated with
-// the assembly, which takes the same steps as the code here. Each conversion
-// to F below keeps the compiler from fusing a product with a sum.
+// the assembly, which rounds at the same steps as the code here.
 type series[F Float] struct {
 	fraction, bias     int // the layout of F
 	rounder            F   // adding and then subtracting it rounds to an integer
@@ -37,9 +36,9 @@ func (s *series[F]) expGeneric(x F) F {
 	x = clamp(x, s.expMin, s.expMax)
 	k := s.nearest(x, math.Log2E)
 	r := reduce(x, k, s.ln2[:])
-	y := 1 + (r + F(F(r*r)*polynomial(r, s.exp)))
+	y := 1 + (r + mul(mul(r, r), polynomial(r, s.exp)))
 	half := s.nearest(k, 0.5) // 2^k itself may be out of range
-	return F(y*s.pow2(int(half))) * s.pow2(int(k-half))
+	return mul(y, s.pow2(int(half))) * s.pow2(int(k-half))
 }
 
 // Log sets dst[i] to the natural logarithm of src[i], with an error below 1.5
@@ -69,9 +68,9 @@ func (s *series[F]) logGeneric(x F) F {
 	}
 	f := m - 1
 	t := f / (f + 2)
-	z := F(t * t)
-	small := F(t*(f-F(z*polynomial(z, s.log)))) - F(e*s.ln2[1])
-	return F(e*s.ln2[0]) + (f - small)
+	z := mul(t, t)
+	small := mul(t, f-mul(z, polynomial(z, s.log))) - mul(e, s.ln2[1])
+	return mul(e, s.ln2[0]) + (f - small)
 }
 
 // SinCos sets sin[i] and cos[i] to the sine and cosine of src[i] radians.
@@ -113,9 +112,9 @@ func (s *series[F]) sinCosGeneric(x F) (sin, cos F) {
 	}
 	k := s.nearest(a, 2/math.Pi)
 	r := reduce(a, k, s.halfPi[:])
-	z := F(r * r)
-	sin = r + F(F(r*z)*polynomial(z, s.sin))
-	cos = 1 + F(z*polynomial(z, s.cos))
+	z := mul(r, r)
+	sin = r + mul(mul(r, z), polynomial(z, s.sin))
+	cos = 1 + mul(z, polynomial(z, s.cos))
 	if int(k)&1 != 0 {
 		sin, cos = cos, -sin
 	}
@@ -129,7 +128,7 @@ func (s *series[F]) sinCosGeneric(x F) (sin, cos F) {
 }
 
 // nearest returns x*factor rounded to an integer.
-func (s *series[F]) nearest(x, factor F) F { return F(F(x*factor)+s.rounder) - s.rounder }
+func (s *series[F]) nearest(x, factor F) F { return mul(x, factor) + s.rounder - s.rounder }
 
 // pow2 returns 2^k, which must be a normal number.
 func (s *series[F]) pow2(k int) F {
@@ -143,7 +142,7 @@ func (s *series[F]) pow2(k int) F {
 // reduce returns x minus k times the sum of parts.
 func reduce[F Float](x, k F, parts []F) F {
 	for _, part := range parts {
-		x -= F(k * part)
+		x -= mul(k, part)
 	}
 	return x
 }
@@ -151,7 +150,7 @@ func reduce[F Float](x, k F, parts []F) F {
 func polynomial[F Float](x F, terms []F) F {
 	y := terms[len(terms)-1]
 	for i := len(terms) - 2; i >= 0; i-- {
-		y = F(y*x) + terms[i]
+		y = mul(y, x) + terms[i]
 	}
 	return y
 }
