@@ -1,0 +1,91 @@
+package command
+
+import "github.com/swath-ecs/swath/internal/core"
+
+// Play applies and then discards the commands, buffer by buffer. It stops at
+// the first queued call that fails.
+func (q *Queue) Play() error {
+	for i := range q.buffers {
+		if err := q.play(&q.buffers[i]); err != nil {
+			return err
+		}
+	}
+	q.Discard()
+	return nil
+}
+
+func (q *Queue) play(b *Buffer) error {
+	words := b.words.Reader()
+	if !words.More() {
+		return nil
+	}
+	w, linkers := q.world, q.linkers.Log(b.index).Reader()
+	q.playing, q.created, q.boxes.reader = b, q.created[:0], q.boxes.log.Log(b.index).Reader()
+	for _, c := range q.callees {
+		c.begin(b.index)
+	}
+	for words.More() {
+		head := words.Next(2)
+		operand, e := uint32(head[0]>>32), q.resolve(core.Entity(head[1]))
+		switch op(head[0]) {
+		case opSpawn:
+			q.values = q.values[:0]
+			for range operand {
+				q.values = append(q.values, q.nextValue(&words))
+			}
+			q.created = append(q.created, w.Spawn(q.values))
+		case opDestroy:
+			w.Destroy(e)
+		case opAdd:
+			w.Add(e, q.nextValue(&words))
+		case opSet:
+			w.Set(e, q.nextValue(&words))
+		case opRemove:
+			w.Remove(e, w.TypeByID(operand))
+		case opEnable, opDisable:
+			w.SetEnabled(e, op(head[0]) == opEnable)
+		case opLink:
+			linkers.Next(1)[0].Link(e, q.resolve(core.Entity(words.Next(1)[0])))
+		case opUnlink:
+			linkers.Next(1)[0].Unlink(e, q.resolve(core.Entity(words.Next(1)[0])))
+		case opCall:
+			if err := q.callees[operand].call(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// resolve maps a provisional handle to its entity, or to none if it is from
+// another buffer.
+func (q *Queue) resolve(e core.Entity) core.Entity {
+	if e.Index() < provisional {
+		return e
+	}
+	if i := e.Index() - provisional; e.Generation() == q.playing.serial && uint(i) < uint(len(q.created)) {
+		return q.created[i]
+	}
+	return 0
+}
+
+// Discard drops the commands.
+func (q *Queue) Discard() {
+	spawned := 0
+	for i := range q.buffers {
+		if b := &q.buffers[i]; b.spawned > 0 {
+			spawned += int(b.spawned)
+			b.renew()
+		}
+	}
+	// One buffer may hold all the spawns next time.
+	if spawned > cap(q.created) {
+		q.created = make([]core.Entity, 0, spawned+spawned/8)
+	}
+	q.words.Reset()
+	q.linkers.Reset()
+	q.boxes.reset()
+	for _, c := range q.callees {
+		c.reset()
+	}
+}

@@ -1,0 +1,85 @@
+package command
+
+import (
+	"sync"
+	"unsafe"
+
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/pagelog"
+)
+
+// maxInline is the size of the largest value kept among the words.
+const maxInline = 256
+
+func boxed(l *core.Layout) bool { return l.HasPointers() || l.Size() > maxInline }
+
+// payloadWords is at least one, so that even a tag has an address in the log.
+func payloadWords(l *core.Layout) int { return max(1, int(l.Size()+7)/8) }
+
+func (b *Buffer) pushValue(v *core.Value) {
+	t, value := core.Open(v)
+	b.queue.world.Own(t)
+	b.words.Extend(1)[0] = uint64(t.ID())
+	if l := t.Layout(); boxed(l) {
+		p := b.queue.boxes.take(t)
+		l.Copy(p, value)
+		b.queue.boxes.log.Log(b.index).Extend(1)[0] = box{t, p}
+	} else {
+		l.Copy(unsafe.Pointer(&b.words.Extend(payloadWords(l))[0]), value)
+	}
+}
+
+func (q *Queue) nextValue(words *pagelog.Reader[uint64]) core.Value {
+	t := q.world.TypeByID(uint32(words.Next(1)[0]))
+	l := t.Layout()
+	var p unsafe.Pointer
+	if boxed(l) {
+		p = q.boxes.reader.Next(1)[0].value
+	} else {
+		p = unsafe.Pointer(&words.Next(payloadWords(l))[0])
+	}
+	l.MapEntities(p, q.resolve)
+	return core.ValueAt(t, p)
+}
+
+func resolveFields[A any](q *Queue, l *core.Layout, args *A) {
+	l.MapEntities(unsafe.Pointer(args), q.resolve)
+}
+
+// A box is one value in typed memory, where the garbage collector can see it.
+type box struct {
+	typ   *core.Type
+	value unsafe.Pointer
+}
+
+type boxes struct {
+	log    pagelog.Set[box]
+	reader pagelog.Reader[box]
+
+	mu   sync.Mutex // guards free
+	free map[*core.Type][]unsafe.Pointer
+}
+
+func (b *boxes) take(t *core.Type) unsafe.Pointer {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	free := b.free[t]
+	if len(free) == 0 {
+		return t.Layout().New()
+	}
+	b.free[t] = free[:len(free)-1]
+	return free[len(free)-1]
+}
+
+func (b *boxes) reset() {
+	for page := range b.log.Pages {
+		if b.free == nil {
+			b.free = make(map[*core.Type][]unsafe.Pointer)
+		}
+		for _, box := range page {
+			box.typ.Layout().Zero(box.value)
+			b.free[box.typ] = append(b.free[box.typ], box.value)
+		}
+	}
+	b.log.Reset()
+}

@@ -1,0 +1,70 @@
+package scheduler
+
+import "slices"
+
+// An access is one way in which a system touches one thing.
+type access struct {
+	name string
+	mode mode
+}
+
+type mode uint8
+
+const (
+	readRow  mode = iota // a column, in the tile's own rows
+	writeRow             // likewise
+	lookUp               // a component, in any row
+	update               // likewise
+	readResource
+	writeResource
+	emit
+	receive
+)
+
+func (m mode) writes() bool  { return m == writeRow || m == update || m == writeResource || m == emit }
+func (m mode) byRow() bool   { return m == readRow || m == writeRow }
+func (m mode) isEvent() bool { return m == emit || m == receive }
+
+func (s *system) declare(name string, mode mode) {
+	if a := (access{name, mode}); !slices.Contains(s.access, a) {
+		s.access = append(s.access, a)
+	}
+}
+
+// names returns, sorted, what the system touches in any of the modes.
+func (s *system) names(modes ...mode) []string {
+	names := []string{}
+	for _, a := range s.access {
+		if slices.Contains(modes, a.mode) {
+			names = append(names, a.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// wholeWorld is what an exclusive step conflicts over.
+const wholeWorld = "the whole world"
+
+// conflict returns what makes the order of a and b matter, and whether it is
+// enough to keep that order within each tile.
+func conflict(a, b *system) (over []string, byRow bool) {
+	if a.kind == KindExclusive || b.kind == KindExclusive {
+		return []string{wholeWorld}, false
+	}
+	byRow = true
+	for _, x := range a.access {
+		for _, y := range b.access {
+			bothByRow := x.mode.byRow() && y.mode.byRow()
+			switch {
+			case x.name != y.name, x.mode.isEvent() != y.mode.isEvent():
+			case !x.mode.writes() && !y.mode.writes(), x.mode == emit && y.mode == emit:
+			case bothByRow && a.filter.Disjoint(&b.filter):
+			default:
+				over, byRow = append(over, x.name), byRow && bothByRow
+			}
+		}
+	}
+	slices.Sort(over)
+	return slices.Compact(over), byRow
+}

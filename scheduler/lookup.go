@@ -1,0 +1,84 @@
+package scheduler
+
+import (
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/store"
+)
+
+// LooksUp declares that a step reads c on any entity, and returns the reader to
+// do it with. A tile step cannot look up a component that it writes.
+func LooksUp[T any](s *Setup, c Readable[T]) store.Reader[T] {
+	name := s.own(c).Name()
+	s.system().declare(name, lookUp)
+	reader, _ := store.Find[T](s.World().View(), name)
+	return reader
+}
+
+// Query returns a read-only query for a step to walk. Walking needs no
+// declaration, but reading a column needs [LooksUp] and writing one [Updates].
+func (s *Setup) Query(terms ...store.Term) *store.Query { return s.World().View().Query(terms...) }
+
+// An Updater lets a task read and write one component on any entity.
+type Updater[T any] struct{ store.Reader[T] }
+
+// Updates declares that a task reads and writes c on any entity.
+func Updates[T any](s *Setup, c store.Component[T]) Updater[T] {
+	t := s.own(c)
+	s.system().declare(t.Name(), update)
+	s.system().declareWritten(t)
+	return Updater[T]{c.Reader}
+}
+
+// Ptr returns e's value for changing in place, or nil if e is dead or lacks it.
+func (u Updater[T]) Ptr(e store.Entity) *T { return core.FindDeclared[T]((*core.Type)(u.Type()), e) }
+
+// Set replaces e's value, and reports whether it has one.
+func (u Updater[T]) Set(e store.Entity, value T) bool {
+	p := u.Ptr(e)
+	if p != nil {
+		*p = value
+	}
+	return p != nil
+}
+
+// Write is [store.Component.Write] for rows from [Setup.Query].
+func (u Updater[T]) Write(rows store.Rows) []T {
+	return core.WriteDeclared[T](core.Rows(rows), (*core.Type)(u.Type()))
+}
+
+// ReadsResource declares that a step reads r. The result always points to the
+// current value, which the step must not change.
+func ReadsResource[T any](s *Setup, r store.Resource[T]) *T {
+	t := s.own(r)
+	s.system().declare(t.Name(), readResource)
+	return core.ResourceValue[T](t)
+}
+
+// WritesResource declares that a task reads and writes r. The result always
+// points to the current value. Tile steps use [Reduces] instead.
+func WritesResource[T any](s *Setup, r store.Resource[T]) *T {
+	t := s.own(r)
+	s.system().declare(t.Name(), writeResource)
+	s.system().declareWritten(t)
+	return core.ResourceValue[T](t)
+}
+
+// An Index is data derived from components, such as a value index, a relation
+// or a grid.
+type Index interface {
+	// Sources returns the components that the index derives from.
+	Sources() []*store.Type
+	// Refresh brings the index up to date. Until a source changes, any number
+	// of goroutines must then be able to read it.
+	Refresh()
+}
+
+// Consults declares that a step reads an index. It counts as looking up the
+// index's sources, and the index is refreshed before the step runs.
+func (s *Setup) Consults(index Index) {
+	sys := s.system()
+	for _, source := range index.Sources() {
+		sys.declare(s.own(source).Name(), lookUp)
+	}
+	sys.hooks.before = append(sys.hooks.before, index.Refresh)
+}

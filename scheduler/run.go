@@ -1,0 +1,189 @@
+package scheduler
+
+import (
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/core"
+)
+
+// A run is one task, or tile steps that are fused.
+type run struct {
+	systems []*system
+	tables  []boundTable // in walking order
+	version uint64       // of the world's tables, when they were bound
+	tiling  tiling
+	grain   int    // work is split at multiples of this many rows
+	order   int    // in its stage
+	label   string // for trace regions
+}
+
+// A boundTable is a table with the steps of a run that match it.
+type boundTable struct {
+	table *core.Table
+	steps []*system
+}
+
+func (r *run) isTask() bool { return r.systems[0].tile == nil }
+
+// bind brings r.tables up to date with the world.
+func (r *run) bind(version uint64) {
+	r.version = version
+	stale := false
+	for _, sys := range r.systems {
+		// A query replaces its list whenever that changes.
+		if tables := sys.query.Tables(); len(tables) != len(sys.tables) || len(tables) > 0 && &tables[0] != &sys.tables[0] {
+			sys.bind(tables)
+			stale = true
+		}
+	}
+	if !stale {
+		return
+	}
+	all := r.systems[0].tables
+	for _, sys := range r.systems[1:] {
+		if !slices.Equal(all, sys.tables) {
+			all = core.MergeTables(all, sys.tables)
+		}
+	}
+	r.tables = make([]boundTable, len(all))
+	var steps, previous []*system
+	for i, table := range all {
+		steps = steps[:0]
+		for _, sys := range r.systems {
+			if sys.filter.MatchesTable(table) {
+				steps = append(steps, sys)
+			}
+		}
+		if !slices.Equal(steps, previous) {
+			previous = slices.Clone(steps)
+		}
+		r.tables[i] = boundTable{table, previous}
+	}
+}
+
+func (s *system) bind(tables []*core.Table) {
+	s.tables, s.stampedAt = tables, 0
+	for i := range s.written {
+		w := &s.written[i]
+		w.tables = w.tables[:0]
+		for _, table := range tables {
+			// A step with a change filter stamps just the blocks that it visits.
+			if s.changed == nil && w.typ.In(table) {
+				w.tables = append(w.tables, table.ID())
+			}
+		}
+	}
+}
+
+// stamp marks what the system is about to write. Ticks advance only when
+// somebody reads stamps, so otherwise there is nothing to do.
+func (s *system) stamp(now core.Tick) {
+	if s.stampedAt == now {
+		return
+	}
+	s.stampedAt = now
+	for _, w := range s.written {
+		w.typ.NoteView()
+		w.typ.StampTables(w.tables)
+	}
+}
+
+// A position is a row in one of a run's tables.
+type position struct{ table, row int }
+
+// A job is a run, or a range of its rows.
+type job struct {
+	run      *run
+	index    int // among the run's jobs
+	from, to position
+}
+
+func (r *run) whole() job { return job{run: r, to: position{table: len(r.tables)}} }
+
+// do carries out the job.
+func (at *place) do(j *job) {
+	r := j.run
+	at.job = j.index
+	if r.isTask() {
+		at.runTask(r.systems[0])
+		return
+	}
+	for i := j.from.table; i <= j.to.table && i < len(r.tables); i++ {
+		bound := &r.tables[i]
+		lo, hi := 0, bound.table.Len()
+		if i == j.from.table {
+			lo = j.from.row
+		}
+		if i == j.to.table {
+			hi = j.to.row
+		}
+		at.sweep(bound, lo, hi, r.tiling.rows)
+	}
+}
+
+func (at *place) runTask(sys *system) {
+	if sys.skipped {
+		return
+	}
+	at.system = sys
+	if err := sys.task(Task{at}); err != nil {
+		panic(abort{err})
+	}
+}
+
+// sweep takes rows [lo, hi) of a table through its steps, a tile at a time.
+func (at *place) sweep(bound *boundTable, lo, hi, tileRows int) {
+	at.table, at.tableID = bound.table, bound.table.ID()
+	allEnabled := !bound.table.HasDisabled()
+	for ; lo < hi; lo += tileRows {
+		rows := min(tileRows, hi-lo)
+		for _, sys := range bound.steps {
+			at.system = sys
+			if sys.direct && allEnabled {
+				at.first, at.rows = lo, rows
+				sys.tile(Tile{at})
+			} else if !sys.skipped {
+				at.sweepBlocks(sys, lo, lo+rows)
+			}
+		}
+	}
+}
+
+// sweepBlocks runs a step on those of the rows that pass its change filter.
+func (at *place) sweepBlocks(sys *system, lo, hi int) {
+	for lo < hi {
+		end := lo
+		for end < hi && sys.visits(at.table, end/core.BlockRows) && (end == lo || !sys.reduces) {
+			end = min(core.BlockEnd(end), hi)
+		}
+		if end == lo {
+			lo = core.BlockEnd(lo)
+			continue
+		}
+		at.sweepEnabled(sys, lo, end)
+		lo = end
+	}
+}
+
+func (s *system) visits(table *core.Table, block int) bool {
+	for _, t := range s.changed {
+		if t.ChangedSince(table, block, s.since) {
+			return true
+		}
+	}
+	return s.changed == nil
+}
+
+func (at *place) sweepEnabled(sys *system, lo, hi int) {
+	if sys.changed != nil {
+		for _, w := range sys.written {
+			if w.typ.In(at.table) {
+				w.typ.StampRows(at.table, lo, hi)
+			}
+		}
+	}
+	for first, end := sys.query.Run(at.table, lo, hi); first < end; first, end = sys.query.Run(at.table, end, hi) {
+		at.first, at.rows = first, end-first
+		sys.tile(Tile{at})
+	}
+}

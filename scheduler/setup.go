@@ -1,0 +1,155 @@
+package scheduler
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/mix"
+	"github.com/swath-ecs/swath/store"
+)
+
+// A Setup is how a system declares its access. It is valid during Create only.
+type Setup struct {
+	scheduler *Scheduler
+	building  *system // nil once Create has returned
+	hasRows   bool    // something was declared that only a tile step can use
+}
+
+func (s *Setup) system() *system {
+	if s.building == nil {
+		panic("scheduler: Setup used after Create returned; declare all access inside Create")
+	}
+	return s.building
+}
+
+// own returns the type of c, which must belong to the scheduler's world.
+func (s *Setup) own(c store.AnyComponent) *core.Type {
+	t := (*core.Type)(c.Type())
+	s.scheduler.world.Own(t)
+	return t
+}
+
+// World returns the world, for Create to register types and make entities.
+// A step that keeps it escapes the scheduler's knowledge: direct writes panic,
+// and direct reads may race.
+func (s *Setup) World() *store.World { return (*store.World)(s.scheduler.world) }
+
+// Fail abandons Create, and makes [New] return err under the system's name.
+func (s *Setup) Fail(err error) { panic(abort{err}) }
+
+// OnClose has f called when the scheduler closes, or if New fails.
+func (s *Setup) OnClose(f func()) { s.system().hooks.close = append(s.system().hooks.close, f) }
+
+// Where narrows the rows of a tile step, which otherwise are those that have
+// every column it reads or writes. A column named in [store.Optional] or
+// [store.AnyOf] is not required, and is nil in tiles that lack it.
+func (s *Setup) Where(terms ...store.Term) {
+	s.hasRows = true
+	for _, term := range terms {
+		s.system().filter.Add(s.scheduler.world, core.Term(term))
+	}
+}
+
+// EachTile returns a step that calls f for every tile of the system's rows.
+// Tiles go to several workers at once. Their size and order are not specified,
+// so f should treat each row on its own.
+func (s *Setup) EachTile(f func(Tile)) Step { return tileStep(f) }
+
+// Task returns a step that calls f once a frame, beside other systems that do
+// not conflict with its access.
+func (s *Setup) Task(f func(Task) error) Step { return taskStep(f) }
+
+// Exclusive returns a step that calls f once a frame, alone. It may do anything
+// to the world, such as change its structure or run transactions.
+func (s *Setup) Exclusive(f func(*store.World, Task) error) Step {
+	w := s.World()
+	return exclusiveStep(func(t Task) error { return f(w, t) })
+}
+
+// create runs a system's Create function and appends the result to s.systems.
+func (s *Scheduler) create(def System, tier int) (err error) {
+	sys := &system{name: def.Name, key: mix.String(0, def.Name), kind: KindInit, tier: tier}
+	s.systems = append(s.systems, sys)
+	setup := &Setup{scheduler: s, building: sys}
+	defer func() {
+		setup.building = nil
+		if p := recover(); p != nil {
+			err = recovered(def.Name, p)
+		}
+	}()
+	if def.Create == nil {
+		setup.Fail(errors.New("has no Create function"))
+	}
+	if def.If != nil {
+		setup.condition(def.If)
+	}
+	conditionAccess := sys.access
+	sys.access = nil
+	if step := def.Create(setup); step != nil {
+		step.install(sys)
+	}
+	if err := setup.validate(); err != nil {
+		setup.Fail(err)
+	}
+	// A condition is tested before the step starts, so it may look up what the
+	// step writes.
+	for _, a := range conditionAccess {
+		sys.declare(a.name, a.mode)
+	}
+	if sys.kind == KindTile {
+		setup.finishQuery()
+	}
+	return nil
+}
+
+func (s *Setup) condition(declare Condition) {
+	sys := s.building
+	sys.condition = declare(s)
+	if s.hasRows || sys.commands != nil || sys.changed != nil ||
+		slices.ContainsFunc(sys.access, func(a access) bool { return a.mode.writes() }) {
+		s.Fail(errors.New("its condition may only look up components and read resources, indexes and events"))
+	}
+	sys.hooks.beforeCondition, sys.hooks.before = sys.hooks.before, nil
+}
+
+// validate checks that the system's access suits its kind of step.
+func (s *Setup) validate() error {
+	sys := s.building
+	switch sys.kind {
+	case KindInit:
+		return nil
+	case KindTask, KindExclusive:
+		if s.hasRows {
+			return errors.New("declares columns, Where or Scratch, which need EachTile; a task uses Query, LooksUp and Updates")
+		}
+		return nil
+	}
+	written := sys.names(writeRow)
+	for _, a := range sys.access {
+		switch {
+		case a.mode == update:
+			return fmt.Errorf("updates %q, but a tile step writes only its own rows; use Writes, commands or a task", a.name)
+		case a.mode == lookUp && slices.Contains(written, a.name):
+			return fmt.Errorf("both writes and looks up %q, so its result would depend on the order of tiles; "+
+				"write to a second component and copy it back in a later system", a.name)
+		}
+	}
+	for _, w := range sys.written {
+		if w.typ.Is(core.Resource) {
+			return fmt.Errorf("writes resource %q from tiles, which run at once; use Reduces or a task", w.typ.Name())
+		}
+	}
+	return nil
+}
+
+func (s *Setup) finishQuery() {
+	sys, w := s.building, s.scheduler.world
+	for _, t := range slices.Concat(sys.columns, sys.changed) {
+		if !sys.filter.MayLack(t) {
+			sys.filter.Add(w, core.NewTerm(core.With, t))
+		}
+	}
+	sys.query = w.NewQuery(sys.filter, true)
+}

@@ -1,0 +1,150 @@
+package scheduler
+
+import (
+	"context"
+	"runtime/trace"
+	"slices"
+	"strings"
+
+	"github.com/swath-ecs/swath/internal/core"
+)
+
+// A stage is a set of runs that may go at once.
+type stage struct {
+	runs     []*run
+	systems  []*system // in the order of the frame
+	playback []*system // whose commands are applied afterwards
+
+	exclusive  bool
+	splittable bool // there may be work for more than one worker
+	hasChores  bool // some system needs more than calling
+	pace       pace
+}
+
+// finish settles what does not change from frame to frame.
+func (st *stage) finish(options Options) {
+	st.exclusive = st.systems[0].kind == KindExclusive
+	st.splittable = options.Workers > 1 && (len(st.runs) > 1 || !st.runs[0].isTask())
+	st.hasChores = slices.ContainsFunc(st.systems, func(s *system) bool {
+		return s.kind == KindTile || s.condition != nil || len(s.written)+len(s.hooks.before)+len(s.hooks.after) > 0
+	})
+	for i, r := range st.runs {
+		r.order = i
+		r.tiling, r.grain = chooseTiling(r.systems, options.TileRows), core.BlockRows
+		if slices.ContainsFunc(r.systems, func(s *system) bool { return s.reduces }) {
+			r.grain = spanRows
+		}
+		r.label = strings.Join(systemNames(r.systems), "+")
+	}
+}
+
+func systemNames(systems []*system) []string {
+	names := make([]string, len(systems))
+	for i, sys := range systems {
+		names[i] = sys.name
+	}
+	return names
+}
+
+func (s *Scheduler) runStage(st *stage) {
+	if st.hasChores {
+		s.prepare(st)
+	}
+	switch {
+	case st.exclusive:
+		s.world.Thaw()
+		s.runInline(st)
+		s.world.Freeze()
+	case st.splittable:
+		s.runPaced(st)
+	default:
+		s.runInline(st)
+	}
+	if st.hasChores {
+		for _, sys := range st.systems {
+			if !sys.skipped {
+				s.home.system = sys
+				callAll(sys.hooks.after)
+			}
+		}
+	}
+	if st.playback != nil {
+		s.playBack(st.playback)
+	}
+}
+
+// prepare tests conditions, refreshes what the systems read, and then stamps
+// what they write.
+func (s *Scheduler) prepare(st *stage) {
+	for _, sys := range st.systems {
+		s.home.system = sys
+		if sys.condition != nil {
+			callAll(sys.hooks.beforeCondition)
+			sys.skipped = !sys.condition()
+		}
+		if sys.direct = !sys.skipped && !sys.reduces && sys.changed == nil; !sys.skipped {
+			callAll(sys.hooks.before)
+		}
+	}
+	version, tick := s.world.TableVersion(), s.world.Now()
+	for _, r := range st.runs {
+		if r.version != version && !r.isTask() {
+			r.bind(version)
+		}
+	}
+	for _, sys := range st.systems {
+		if !sys.skipped {
+			sys.stamp(tick)
+		}
+	}
+}
+
+func (r *run) idle() bool {
+	for _, sys := range r.systems {
+		if !sys.skipped {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Scheduler) runInline(st *stage) {
+	at := s.home
+	at.job = 0
+	for _, r := range st.runs {
+		if r.isTask() && !s.frame.tracing {
+			at.runTask(r.systems[0])
+		} else if !r.idle() {
+			j := r.whole()
+			at.doTraced(&j)
+		}
+	}
+}
+
+func (at *place) doTraced(j *job) {
+	if at.frame.tracing {
+		defer trace.StartRegion(context.Background(), j.run.label).End()
+	}
+	at.do(j)
+}
+
+func (s *Scheduler) playBack(systems []*system) {
+	s.world.Thaw()
+	for _, sys := range systems {
+		s.home.system = sys
+		if err := s.play(sys); err != nil {
+			panic(abort{err})
+		}
+	}
+	s.world.Freeze()
+}
+
+func (s *Scheduler) play(sys *system) error {
+	if s.frame.tracing {
+		defer trace.StartRegion(context.Background(), sys.name+" commands").End()
+	}
+	if sys.timers != nil {
+		defer sys.timers[0].stop(now())
+	}
+	return sys.commands.Play()
+}

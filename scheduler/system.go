@@ -1,0 +1,123 @@
+package scheduler
+
+import (
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/command"
+	"github.com/swath-ecs/swath/internal/core"
+)
+
+// A System is a named piece of each frame.
+type System struct {
+	// Name is unique in a scheduler. It also keys the system's random numbers,
+	// and orders it among the systems of its tier.
+	Name string
+
+	// Before and After name systems that must be in later and earlier tiers.
+	Before, After []string
+
+	// During names systems whose tier this one would like to share. It is a
+	// hint: it never overrides Before and After, and unknown names are ignored.
+	During []string
+
+	// If, unless nil, decides each frame whether the system runs.
+	If Condition
+
+	// Create runs once, in the order of the schedule. It may change the world,
+	// declares the system's access through its argument, and returns the step.
+	// A nil step means that the system only initialises.
+	Create func(*Setup) Step
+}
+
+// A Condition declares what it reads, as Create does, and returns a test. The
+// test is called once a frame, and sees the work of the systems before its own.
+type Condition func(*Setup) func() bool
+
+// Chain returns copies of the systems, each of which comes after the one
+// before it.
+func Chain(systems ...System) []System {
+	chained := slices.Clone(systems)
+	for i := 1; i < len(chained); i++ {
+		chained[i].After = append(slices.Clip(chained[i].After), chained[i-1].Name)
+	}
+	return chained
+}
+
+// A Step is what a system does each frame. The methods of [Setup] make one.
+type Step interface {
+	install(*system)
+}
+
+type (
+	tileStep      func(Tile)
+	taskStep      func(Task) error
+	exclusiveStep func(Task) error
+)
+
+func (f tileStep) install(s *system)      { s.kind, s.tile = KindTile, f }
+func (f taskStep) install(s *system)      { s.kind, s.task = KindTask, f }
+func (f exclusiveStep) install(s *system) { s.kind, s.task = KindExclusive, f }
+
+// Kind is the kind of a system's step.
+type Kind string
+
+// The kinds of step.
+const (
+	KindInit      Kind = "init"
+	KindTile      Kind = "tile"
+	KindTask      Kind = "task"
+	KindExclusive Kind = "exclusive"
+)
+
+// system is a System once created.
+type system struct {
+	tile func(Tile)
+	task func(Task) error
+	// direct is set while tile can be called on any rows without more ado.
+	direct  bool
+	skipped bool // by its condition, in this frame
+
+	name   string
+	key    uint64 // hash of name
+	kind   Kind
+	tier   int
+	access []access
+
+	filter    core.Filter
+	query     *core.Query
+	tables    []*core.Table // the query's, when last bound
+	columns   []*core.Type  // read or written by row
+	written   []writtenType
+	stampedAt core.Tick // when every written table was last stamped
+	changed   []*core.Type
+	since     core.Tick // when it last ran, if it has a change filter
+	reduces   bool
+	scratch   int // bytes per row
+
+	condition func() bool
+	commands  *command.Queue
+	hooks     hooks
+	timers    []timer // per worker, when profiling
+}
+
+// writtenType is a component or resource that a system writes.
+type writtenType struct {
+	typ    *core.Type
+	tables []uint32 // those to stamp, for a column of a tile step
+}
+
+// hooks are the chores that a system's handles need done around its step. All
+// run on the goroutine that steps the scheduler.
+type hooks struct {
+	beforeCondition []func()
+	before, after   []func()
+	discard         []func() // after a failure
+	grow            []func(workers, jobs int)
+	close           []func()
+}
+
+func callAll(hooks []func()) {
+	for _, hook := range hooks {
+		hook()
+	}
+}

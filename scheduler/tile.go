@@ -1,0 +1,128 @@
+package scheduler
+
+import (
+	"math/rand/v2"
+
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/mix"
+	"github.com/swath-ecs/swath/store"
+)
+
+// A place is where in a frame one worker is.
+type place struct {
+	system      *system
+	tableID     uint32
+	first, rows int
+	table       *core.Table
+	job         int // which of the system's buffers is being filled
+	index       int // of the worker
+	frame       *frame
+
+	source source
+	rand   rand.Rand
+	_      [64]byte // keeps workers off each other's cache lines
+}
+
+// frame is what all steps of one frame share.
+type frame struct {
+	Clock
+	key     uint64 // hash of seed and frame number
+	tracing bool
+}
+
+func newPlace(index int, frame *frame) *place {
+	p := &place{index: index, frame: frame}
+	p.rand = *rand.New(&p.source)
+	return p
+}
+
+// source is SplitMix64, whose state can be set anew for each entity at no cost.
+type source uint64
+
+func (s *source) Uint64() uint64 {
+	*s += mix.Gamma
+	return mix.Hash(uint64(*s))
+}
+
+func (p *place) random(e store.Entity) *rand.Rand {
+	p.source = source(mix.Fold(p.frame.key^p.system.key, uint64(e)))
+	return &p.rand
+}
+
+// A Context is a [Tile] or a [Task].
+type Context interface {
+	place() *place
+}
+
+// placeOf returns where c is, which must be in owner's step.
+func placeOf(c Context, owner *system) *place {
+	p := c.place()
+	if p.system != owner {
+		panic(errForeignHandle)
+	}
+	return p
+}
+
+// A Tile is a short run of rows in one table. It is valid during the call that
+// it is passed to.
+type Tile struct{ at *place }
+
+func (t Tile) place() *place { return t.at }
+
+// Dt returns the frame's time step.
+func (t Tile) Dt() float64 { return t.at.frame.Dt }
+
+// Frame returns the number of frames that came before this one.
+func (t Tile) Frame() uint64 { return t.at.frame.Frame }
+
+// Len returns the number of rows, which is at least one.
+func (t Tile) Len() int { return t.at.rows }
+
+// Entities returns the entity of each row, which the step must not change.
+func (t Tile) Entities() []store.Entity {
+	end := t.at.first + t.at.rows
+	return t.at.table.Entities()[t.at.first:end:end]
+}
+
+// Has reports whether the tile's entities have the component.
+func (t Tile) Has(c store.AnyComponent) bool { return (*core.Type)(c.Type()).In(t.at.table) }
+
+// Rand returns e's random numbers for this frame and system. They depend on
+// the world's seed, the frame number, the system's name and e, and on nothing
+// else. Each call starts e's stream from its beginning and ends the stream
+// returned before, so call it once for each entity.
+func (t Tile) Rand(e store.Entity) *rand.Rand { return t.at.random(e) }
+
+// RandomKey returns a key for filling lanes with random numbers, with the
+// tile's entities as counters. It depends on the world's seed, the frame
+// number, the system's name and stream. Use one stream for each fill.
+func (t Tile) RandomKey(stream int) uint64 {
+	return mix.Fold(^(t.at.frame.key ^ t.at.system.key), uint64(stream))
+}
+
+// Fail abandons the step, and makes the frame fail with err.
+func (t Tile) Fail(err error) { panic(abort{err}) }
+
+// A Task is one run of a task or exclusive step. It is valid during the call
+// that it is passed to.
+type Task struct{ at *place }
+
+func (t Task) place() *place { return t.at }
+
+// Dt returns the frame's time step.
+func (t Task) Dt() float64 { return t.at.frame.Dt }
+
+// Frame returns the number of frames that came before this one.
+func (t Task) Frame() uint64 { return t.at.frame.Frame }
+
+// Rand is [Tile.Rand]. The zero entity gives the system a stream of its own.
+func (t Task) Rand(e store.Entity) *rand.Rand { return t.at.random(e) }
+
+// Since returns when the system last ran, for [store.Rows.Changed]. It panics
+// unless the system declared [Setup.Changed].
+func (t Task) Since() store.Tick {
+	if t.at.system.changed == nil {
+		panic("scheduler: Since without Setup.Changed; declare the components in Create")
+	}
+	return store.Tick(t.at.system.since)
+}
