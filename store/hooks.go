@@ -18,6 +18,10 @@ import "github.com/swath-ecs/swath/internal/core"
 // pass it to [World.Defer], which runs it before the outer call returns. If a
 // hook panics, the other hooks still run and the operation completes before
 // the panic goes on.
+//
+// A rollback, undo or redo restores a state that already holds the hooks' work,
+// so what they write or defer then is discarded. Their writes to [Transient]
+// data are the exception: those are never discarded, nor rolled back.
 func (w *World) OnCreate(hook func(Entity)) (stop func()) {
 	return w.core().Watch(&core.Watcher{Gained: hook})
 }

@@ -25,10 +25,11 @@ func (q *Query) batch(op string, t *Type, skip func(*Table) bool, whole func(*Ta
 				whole(table)
 				continue
 			}
-			var entities []Entity
+			entities := w.scratch[:0]
 			for lo, hi := q.Run(table, 0, table.Len()); lo < hi; lo, hi = q.Run(table, hi, table.Len()) {
 				entities = append(entities, table.entities[lo:hi]...)
 			}
+			w.scratch = entities
 			for _, e := range entities {
 				single(e)
 			}
@@ -66,6 +67,7 @@ func (q *Query) SetAll(op string, v Value) int {
 func (q *Query) AddAll(v Value) (n int) {
 	t, value := Open(&v)
 	w := q.world
+	w.checkWritable("AddAll")
 	w.Hold(func() {
 		n = q.SetAll("AddAll", v)
 		n += q.batch("AddAll", t, t.In,

@@ -86,6 +86,7 @@ func (w *World) Set(e Entity, v Value) bool {
 func (t *Type) OpenRow(e Entity) {
 	if table, row := t.world.TableOf(e); table != nil && t.In(table) {
 		t.openRows("Ptr", table, row, row+1)
+		t.world.notify(opened, e, t.watchers)
 	}
 }
 
@@ -93,8 +94,11 @@ func (t *Type) openRows(op string, table *Table, lo, hi int) {
 	t.world.checkWritable(op)
 	t.CheckUnmanaged()
 	t.world.recordRows(t, table, lo, hi)
-	t.NoteView()
+	t.lastView = t.world.now()
 	t.StampRows(table, lo, hi)
+	if t.world.Looping() {
+		t.keepOpen()
+	}
 }
 
 // CheckUnmanaged panics if t may not be written in place.

@@ -27,14 +27,46 @@ func (f *Fate) Matches(filter *Filter) (before, after bool) {
 	return f.Was && filter.matchesTypes(f.before, f.wasOff), f.Is && filter.matchesTypes(f.after, f.isOff)
 }
 
+// A cell is one entity's value of a type, or a resource.
+type cell struct {
+	entity Entity
+	typ    *Type
+}
+
+// Compact deletes from changes, which must be the world's latest, the writes
+// that reverting does not need: those that changed nothing, and all but the
+// first to each value.
+func (w *World) Compact(changes []Change) []Change {
+	moved, seen := make(map[Entity]bool), make(map[cell]bool)
+	for i := range changes {
+		if c := &changes[i]; c.op == opAdd || c.op == opRemove || c.op == opDestroy {
+			moved[c.entity] = true
+		}
+	}
+	return slices.DeleteFunc(changes, func(c Change) bool {
+		if c.op != opWrite && c.op != opResource {
+			return false
+		}
+		if seen[cell{c.entity, c.typ}] {
+			return true
+		}
+		seen[cell{c.entity, c.typ}] = true
+		return !moved[c.entity] && c.typ.layout.sameBytes(c.old, c.typ.current(c.entity))
+	})
+}
+
+// current returns the address of e's value, or of the resource if e is zero.
+func (t *Type) current(e Entity) unsafe.Pointer {
+	if e == 0 {
+		return t.value
+	}
+	return t.pointer(e)
+}
+
 // Summarize reduces the changes, which must be the world's latest, to their
 // net result, in order of first touch. The result stays true whatever happens
 // to the world afterwards.
 func (w *World) Summarize(changes []Change) ([]Fate, []Effect) {
-	type cell struct {
-		entity Entity
-		typ    *Type
-	}
 	var fates []Fate
 	var effects []Effect
 	fateOf, seen := make(map[Entity]int), make(map[cell]bool)
@@ -56,7 +88,9 @@ func (w *World) Summarize(changes []Change) ([]Fate, []Effect) {
 			fates = append(fates, w.fate(c))
 		}
 		if c.entity == 0 {
-			note(0, c.typ, c.old)
+			if c.op == opResource {
+				note(0, c.typ, c.old)
+			}
 			continue
 		}
 		switch fate := &fates[fateOf[c.entity]]; {
@@ -91,10 +125,7 @@ func (w *World) fate(first *Change) Fate {
 }
 
 func effectOn(e Entity, t *Type, old unsafe.Pointer) (effect Effect, changed bool) {
-	now := t.value
-	if e != 0 {
-		now = t.pointer(e)
-	}
+	now := t.current(e)
 	effect = Effect{Entity: e, Type: t, Had: old != nil, Has: now != nil, old: old}
 	changed = effect.Had != effect.Has || effect.Has && !t.layout.sameBytes(old, now)
 	if changed && effect.Has {

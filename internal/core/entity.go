@@ -113,19 +113,14 @@ func (w *World) release(i uint32) {
 	s.row, w.free = w.free, i+1
 }
 
-// reissue brings the dead handle e back. Undo runs in reverse, so the slot is
-// normally first on the free list.
+// reissue brings the dead handle e back.
 func (w *World) reissue(e Entity, table uint32, row int) {
 	i := e.Index()
 	s := &w.slots[i]
 	if s.generation == math.MaxUint32 {
 		w.retired--
 	} else {
-		link := &w.free
-		for *link != i+1 {
-			link = &w.slots[*link-1].row
-		}
-		*link = s.row
+		*w.linkTo(i) = s.row
 	}
 	if s.generation > e.Generation() {
 		if w.highest == nil {
@@ -134,6 +129,23 @@ func (w *World) reissue(e Entity, table uint32, row int) {
 		w.highest[i] = s.generation
 	}
 	*s = slot{e.Generation(), table, uint32(row)}
+}
+
+// linkTo returns the link of the free list that leads to slot i. Undo runs in
+// reverse, so that is normally the head or, if other slots were freed since,
+// the same link as last time.
+func (w *World) linkTo(i uint32) *uint32 {
+	if int(w.relink) < len(w.slots) {
+		if s := &w.slots[w.relink]; s.table == noTable && s.generation != math.MaxUint32 && s.row == i+1 {
+			return &s.row
+		}
+	}
+	link := &w.free
+	for *link != i+1 {
+		w.relink = *link - 1
+		link = &w.slots[w.relink].row
+	}
+	return link
 }
 
 // releaseAll is release for many entities, with the free list in a register.

@@ -72,6 +72,9 @@ func (w *World) CheckUnjournaled(op string) {
 // CheckEntityChange panics unless what e is linked to may change.
 func (w *World) CheckEntityChange(op string, e Entity) { w.checkChange(op, e) }
 
+// CheckWritable panics if not even values may be written.
+func (w *World) CheckWritable(op string) { w.checkWritable(op) }
+
 // Freeze refuses every direct write until Thaw.
 func (w *World) Freeze() { w.state.Or(frozen) }
 
@@ -80,59 +83,3 @@ func (w *World) Thaw() { w.state.And(^uint64(frozen)) }
 
 // Frozen reports whether direct writes are refused.
 func (w *World) Frozen() bool { return w.has(frozen) }
-
-// Defer runs f as soon as any structural change is allowed.
-func (w *World) Defer(f func()) {
-	w.checkWritable("Defer")
-	w.deferred = append(w.deferred, f)
-	w.settle()
-}
-
-// Hold runs f as one operation: deferred work and hooks' panics wait for its end.
-func (w *World) Hold(f func()) {
-	w.holds++
-	defer func() {
-		w.holds--
-		w.settle()
-	}()
-	f()
-}
-
-// settle ends an operation, unless it is part of a larger one.
-func (w *World) settle() {
-	if len(w.deferred)+len(w.panics) > 0 {
-		w.drain()
-	}
-}
-
-func (w *World) drain() {
-	if w.holds > 0 || w.has(inHook|frozen) {
-		return
-	}
-	if !w.has(loopsMask) {
-		// Work that defers more work lengthens the queue, not the stack.
-		w.holds++
-		for i := 0; i < len(w.deferred); i++ {
-			w.runDeferred(w.deferred[i])
-		}
-		clear(w.deferred)
-		w.deferred = w.deferred[:0]
-		w.holds--
-	}
-	if len(w.panics) > 0 {
-		first := w.panics[0]
-		w.panics = nil
-		panic(first)
-	}
-}
-
-func (w *World) runDeferred(f func()) {
-	defer w.keepPanic()
-	f()
-}
-
-func (w *World) keepPanic() {
-	if p := recover(); p != nil {
-		w.panics = append(w.panics, p)
-	}
-}

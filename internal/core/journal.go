@@ -34,15 +34,47 @@ type Change struct {
 	revert   func()
 }
 
-// Entities returns the entities that must stay as they are for c to revert.
-// Either may be zero.
-func (c *Change) Entities() (Entity, Entity) { return c.entity, c.other }
+// Subject returns the entity whose row or values changed, or zero, and the
+// type concerned, or nil if all are.
+func (c *Change) Subject() (Entity, *Type) {
+	if c.op == opCustom {
+		return 0, nil
+	}
+	return c.entity, c.typ
+}
+
+// Needs calls f with each entity that must stay as it is for c to revert.
+func (c *Change) Needs(f func(Entity)) {
+	need := func(e Entity) Entity {
+		if e != 0 {
+			f(e)
+		}
+		return e
+	}
+	need(c.entity)
+	need(c.other)
+	if c.old != nil && c.typ.Is(Managed) {
+		c.typ.layout.MapEntities(c.old, need)
+	}
+	for _, v := range c.values {
+		if v.typ.Is(Managed) {
+			v.typ.layout.MapEntities(v.ptr, need)
+		}
+	}
+}
+
+// ClaimJournal reports whether the caller is the first to ask for the journal.
+func (w *World) ClaimJournal() bool {
+	first := !w.claimed
+	w.claimed = true
+	return first
+}
 
 // Journaling reports whether changes are being recorded.
 func (w *World) Journaling() bool { return w.has(journaling) }
 
 // RollingBack reports whether the changes being made cancel the latest ones.
-func (w *World) RollingBack() bool { return w.reverting }
+func (w *World) RollingBack() bool { return w.rollingBack }
 
 // OpenJournal starts recording, if need be, and returns a position to roll back to.
 func (w *World) OpenJournal() int {
@@ -50,8 +82,17 @@ func (w *World) OpenJournal() int {
 	return len(w.journal)
 }
 
-// Journal returns the changes recorded so far.
-func (w *World) Journal() []Change { return w.journal }
+// Validate returns a watcher's objection to the changes since position.
+func (w *World) Validate(position int) error {
+	for _, watcher := range w.watchers {
+		if watcher.Validate != nil {
+			if err := watcher.Validate(w.journal[position:]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
 
 // CloseJournal stops recording and hands over the changes.
 func (w *World) CloseJournal() []Change {
@@ -68,22 +109,33 @@ func (w *World) truncateJournal(position int) {
 
 // Rollback reverts and forgets the changes recorded since position.
 func (w *World) Rollback(position int) {
-	changes := slices.Clone(w.journal[position:])
-	w.Hold(func() {
-		w.reverting = true
-		w.Revert(changes)
-		w.reverting = false
+	w.rollingBack = true
+	defer func() {
+		w.rollingBack = false
 		w.truncateJournal(position)
+	}()
+	w.Revert(w.journal[position:])
+}
+
+// Revert takes the changes back, last first. The journal must be open. Hooks
+// run, but what they write is cancelled and what they defer is dropped.
+func (w *World) Revert(changes []Change) {
+	w.Hold(func() {
+		w.replaying = true
+		defer func() { w.replaying = false }()
+		w.revertAll(changes)
 	})
 }
 
-// Revert takes the changes back, last first.
-func (w *World) Revert(changes []Change) {
-	w.Hold(func() {
-		for i := range slices.Backward(changes) {
-			w.revert(&changes[i])
-		}
-	})
+func (w *World) revertAll(changes []Change) {
+	for i := len(changes) - 1; i >= 0; i-- {
+		w.revert(&changes[i])
+	}
+}
+
+func (w *World) cancelWrites(position int) {
+	w.revertAll(w.journal[position:])
+	w.truncateJournal(position)
 }
 
 func (w *World) revert(c *Change) {
@@ -121,9 +173,15 @@ func (w *World) recordSpawn(e Entity) {
 	}
 }
 
+// records reports whether a change to t is to be recorded. Outside a hook t may be nil.
+// Transient data that hooks write mirrors the outside, which nothing rolls back.
+func (w *World) records(t *Type) bool {
+	return w.has(journaling) && (!w.has(inHook) || !t.Is(Transient))
+}
+
 // record notes the state of the living e just before an operation.
 func (w *World) record(op op, e Entity, t *Type) {
-	if !w.has(journaling) {
+	if !w.records(t) {
 		return
 	}
 	table, row := w.TableOf(e)
@@ -142,7 +200,7 @@ func (w *World) record(op op, e Entity, t *Type) {
 
 // recordRows notes the values that a write view is about to expose.
 func (w *World) recordRows(t *Type, table *Table, lo, hi int) {
-	if !w.has(journaling) || t.layout.size == 0 {
+	if !w.records(t) || t.layout.size == 0 {
 		return
 	}
 	old := t.layout.clone(t.layout.at(t.Base(table.id), lo), hi-lo)
@@ -154,7 +212,7 @@ func (w *World) recordRows(t *Type, table *Table, lo, hi int) {
 	}
 }
 
-// RecordLink notes a change between a and b that is kept outside the tables.
+// RecordLink notes a change between the living a and b, kept outside the tables.
 // The journal must be open. When revert runs it should record its own inverse.
 func (w *World) RecordLink(a, b Entity, revert func()) {
 	table, row := w.TableOf(a)

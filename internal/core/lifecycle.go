@@ -18,7 +18,12 @@ func (w *World) Restart() {
 		if attempt == 64 {
 			panic("store: Restart cannot empty the world, because hooks keep spawning; stop them first")
 		}
-		w.Clear("Restart")
+		w.runDeferred(task{do: func() { w.Isolate(func() { w.Clear("Restart") }) }})
+	}
+	for i, waiting := range w.deferred {
+		if waiting.doFor != nil {
+			w.deferred[i] = task{do: func() {}}
+		}
 	}
 	w.slots, w.free, w.retired, w.highest, w.seed = w.slots[:0], 0, 0, nil, 0
 	for _, t := range w.types {
@@ -32,6 +37,7 @@ func (w *World) Restart() {
 			watcher.Restarted()
 		}
 	}
+	w.settle()
 }
 
 // Shrink drops empty tables and the spare capacity of the others.
@@ -71,7 +77,7 @@ func (w *World) Shrink() {
 	if cap(w.slots) > len(w.slots) {
 		w.slots = resized(w.slots, len(w.slots))
 	}
-	w.journal, w.deferred = nil, slices.Clone(w.deferred)
+	w.journal, w.scratch, w.deferred = nil, nil, slices.Clone(w.deferred)
 }
 
 // Stats describes a world's size.

@@ -124,7 +124,17 @@ func (q *Query) WalkRows(yield func(Rows) bool) {
 	}
 }
 
+// Loop runs f under the rules of a Tables loop.
+func (w *World) Loop(f func()) {
+	if !w.Frozen() {
+		w.state.Add(tableLoop)
+		defer w.endLoop(tableLoop)
+	}
+	f()
+}
+
 func (w *World) endLoop(unit uint64) {
 	w.state.Add(-unit)
+	w.closeViews()
 	w.settle()
 }

@@ -15,7 +15,7 @@ func RegisterResource[T any](w *World, name string, initial T, traits Traits) *T
 func (t *Type) OpenResource(op string) {
 	w := t.world
 	w.checkWritable(op)
-	if w.has(journaling) {
+	if w.records(t) {
 		w.journal = append(w.journal, Change{op: opResource, typ: t, old: t.layout.clone(t.value, 1)})
 	}
 	t.NoteView()

@@ -59,6 +59,7 @@ func Write[T any](r Rows, t *Type, lanes int) []T {
 	column := Read[T](r, t, lanes)
 	if column != nil {
 		t.openRows("Write", r.table, r.lo, r.hi)
+		t.NoteView()
 	}
 	return column
 }

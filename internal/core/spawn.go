@@ -180,6 +180,7 @@ func (w *World) Destroy(e Entity) bool {
 	if careful {
 		w.checkChange("Destroy", e)
 		w.notifyEntity(losing, e, table.types)
+		w.notify(leaving, e, w.watchers)
 		w.record(opDestroy, e, nil)
 		table.vacateDisabled(int(s.row))
 	}

@@ -7,10 +7,16 @@ func stamp(stamps []Tick, lo, hi int, now Tick) {
 }
 
 // NoteView records that t is open to writes which no watcher will hear of.
-func (t *Type) NoteView() { t.lastView = t.world.now() }
+func (t *Type) NoteView() {
+	now := t.world.now()
+	t.lastView, t.lastWide = now, now
+}
 
-// ViewedSince reports whether NoteView was called after the tick.
+// ViewedSince reports whether t was opened to writing in place after the tick.
 func (t *Type) ViewedSince(tick Tick) bool { return t.lastView > tick }
+
+// SweptSince is ViewedSince without the single rows that watchers heard of.
+func (t *Type) SweptSince(tick Tick) bool { return t.lastWide > tick }
 
 // StampRows stamps rows of a table that has the type. Callers may stamp
 // different blocks at once.
@@ -41,3 +47,48 @@ func (t *Type) ChangedSince(table *Table, block int, tick Tick) bool {
 // Looping reports whether a Tables loop is live, whose write views may still
 // be in use.
 func (w *World) Looping() bool { return w.has(entityLoop-1) && !w.has(frozen) }
+
+// An openView says that the Tables loop at some depth has been handing out
+// write views of a type, which stay usable until it ends.
+type openView struct {
+	typ   *Type
+	since Tick
+	depth uint64
+}
+
+func (w *World) loopDepth() uint64 { return w.state.Load() & (entityLoop - 1) }
+
+func (t *Type) keepOpen() {
+	w := t.world
+	depth := w.loopDepth()
+	for _, v := range w.views {
+		if v.typ == t && v.depth == depth {
+			return
+		}
+	}
+	w.views = append(w.views, openView{t, w.now(), depth})
+}
+
+// closeViews ends the views of the loop that has just ended. Whoever took a
+// mark meanwhile may have missed writes through them, so they are stamped again.
+func (w *World) closeViews() {
+	for n := len(w.views); n > 0 && w.views[n-1].depth > w.loopDepth(); n-- {
+		if v := w.views[n-1]; v.since != w.now() {
+			v.typ.restamp(v.since)
+		}
+		w.views = w.views[:n-1]
+	}
+}
+
+func (t *Type) restamp(since Tick) {
+	t.NoteView()
+	for _, table := range t.tables {
+		if c := t.places[table.id].column; c != nil {
+			for b, tick := range c.stamps {
+				if tick >= since {
+					c.stamps[b] = t.lastView
+				}
+			}
+		}
+	}
+}

@@ -24,6 +24,7 @@ type Type struct {
 	tables   []*Table // those that have the type, in order of creation
 	watchers []*Watcher
 	lastView Tick // when a write view was last handed out
+	lastWide Tick // the same, without those that watchers heard of as Opened
 
 	value, initial unsafe.Pointer // of a resource
 }
@@ -127,6 +128,9 @@ func (t *Type) Layout() *Layout { return &t.layout }
 
 // Is reports whether t has any of the traits.
 func (t *Type) Is(traits Traits) bool { return t.traits&traits != 0 }
+
+// Tables returns the tables that have the type, in no particular order.
+func (t *Type) Tables() []*Table { return t.tables }
 
 // In reports whether the table has the type.
 func (t *Type) In(table *Table) bool { return t.Base(table.id) != nil }

@@ -13,12 +13,18 @@ type Watcher struct {
 	Gained func(Entity)
 	// Losing precedes the type's departure, or the entity's destruction.
 	Losing func(Entity)
+	// Leaving, on a world, comes between the last Losing and the destruction.
+	Leaving func(Entity)
+	// Opened, on a type, precedes a write in place to one entity's value.
+	Opened func(Entity)
 
 	// Restarted, on a world, follows the start of a new timeline.
 	Restarted func()
 	// Hash, on a world, returns a digest of state kept outside the tables,
 	// or zero if there is none.
 	Hash func() uint64
+	// Validate, on a world, may object to the changes of a transaction.
+	Validate func([]Change) error
 
 	stopped bool
 }
@@ -29,14 +35,30 @@ const (
 	touched event = iota
 	gained
 	losing
+	leaving
+	opened
 )
+
+func (o *Watcher) handler(ev event) func(Entity) {
+	switch ev {
+	case touched:
+		return o.Touched
+	case gained:
+		return o.Gained
+	case losing:
+		return o.Losing
+	case leaving:
+		return o.Leaving
+	}
+	return o.Opened
+}
 
 // Watch starts telling watcher about every entity, until stop is called.
 func (w *World) Watch(watcher *Watcher) (stop func()) {
 	return w.subscribe(&w.watchers, watcher, func() {
 		w.state.And(^uint64(watching))
 		if slices.ContainsFunc(w.watchers, func(o *Watcher) bool {
-			return o.Touched != nil || o.Gained != nil || o.Losing != nil
+			return o.Touched != nil || o.Gained != nil || o.Losing != nil || o.Leaving != nil
 		}) {
 			w.state.Or(watching)
 		}
@@ -81,8 +103,7 @@ func (w *World) notifyEntity(ev event, e Entity, types []*Type) {
 
 func (w *World) notify(ev event, e Entity, watchers []*Watcher) {
 	for _, watcher := range watchers {
-		f := [...]func(Entity){touched: watcher.Touched, gained: watcher.Gained, losing: watcher.Losing}[ev]
-		if f != nil && !watcher.stopped {
+		if f := watcher.handler(ev); f != nil && !watcher.stopped {
 			w.callHook(f, e)
 		}
 	}
@@ -92,6 +113,10 @@ func (w *World) callHook(f func(Entity), e Entity) {
 	if !w.has(inHook) {
 		w.state.Add(inHook)
 		defer w.state.And(^uint64(inHook))
+		if w.replaying {
+			// The journal holds what hooks did the first time round.
+			defer w.cancelWrites(len(w.journal))
+		}
 	}
 	defer w.keepPanic()
 	f(e)

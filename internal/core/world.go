@@ -16,6 +16,7 @@ type World struct {
 	living  int
 	retired int
 	highest map[uint32]uint32 // per slot, where undo went back to an older generation
+	relink  uint32            // the free slot that preceded the last one reissued
 
 	state atomic.Uint64 // see guard.go
 	tick  atomic.Uint64
@@ -29,13 +30,18 @@ type World struct {
 	types  []*Type // components and resources, by id
 	byName map[string]*Type
 
-	watchers  []*Watcher
-	journal   []Change
-	reverting bool
-	seed      uint64
+	watchers []*Watcher
+	seed     uint64
+	views    []openView // handed out by the live Tables loops
+	scratch  []Entity   // for batch operations, which never nest
+
+	journal     []Change
+	claimed     bool // the journal has its one user
+	replaying   bool
+	rollingBack bool
 
 	holds    int // operations in progress, which deferred work waits for
-	deferred []func()
+	deferred []task
 	panics   []any // from hooks, raised once the operation is complete
 
 	cursorMu     sync.Mutex // guards the two lists, as readers may walk at once
@@ -65,6 +71,9 @@ func (w *World) Seed() uint64 { return w.seed }
 // SetSeed sets the seed of the world's randomness.
 func (w *World) SetSeed(seed uint64) {
 	w.checkWritable("SetSeed")
+	if old := w.seed; w.Journaling() {
+		w.journal = append(w.journal, Change{op: opCustom, revert: func() { w.SetSeed(old) }})
+	}
 	w.seed = seed
 }
 
