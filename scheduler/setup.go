@@ -117,10 +117,12 @@ func (s *Setup) condition(declare Condition) {
 // validate checks that the system's access suits its kind of step.
 func (s *Setup) validate() error {
 	sys := s.building
-	switch sys.kind {
-	case KindInit:
+	switch {
+	case sys.kind == KindInit:
 		return nil
-	case KindTask, KindExclusive:
+	case sys.tile == nil && sys.task == nil:
+		return errors.New("its step is a nil function")
+	case sys.kind != KindTile:
 		if s.hasRows {
 			return errors.New("declares columns, Where or Scratch, which need EachTile; a task uses Query, LooksUp and Updates")
 		}
