@@ -77,7 +77,7 @@ func (t *text) fields() []Field {
 	return fields
 }
 
-// Line returns the value at the offset on one line, spelt as in the document.
+// Line returns the key or value at the offset on one line, spelt as in the document.
 func (d *Document) Line(offset int) []byte {
 	end := d.at(offset)
 	Skip(end)

@@ -134,6 +134,24 @@ func TestChunks(t *testing.T) {
 	}
 }
 
+// Past 8 KiB simdjson takes another path, which fuzzing seldom reaches.
+func TestDamagedLongList(t *testing.T) {
+	clean := strings.Repeat(`{"name": "a b", "at": [10.5, -0.25, 3e2], "on": true},`, 200) + "{}"
+	const damage = "\"\\{}[],: \t\n\x00\x1f-+.0ex"
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		list := []byte(clean)
+		for range 1 + random.IntN(2) {
+			list[random.IntN(len(list))] = damage[random.IntN(len(damage))]
+		}
+		want, _, wantFault := readList(string(list), 32, false)
+		got, _, gotFault := readList(string(list), 32, true)
+		if fmt.Sprint(got, gotFault) != fmt.Sprint(want, wantFault) {
+			t.Fatalf("simdjson: %v; portable: %v; in %s", gotFault, wantFault, list)
+		}
+	}
+}
+
 func checkNumber(t *testing.T, number string) {
 	t.Helper()
 	for _, bits := range []int{32, 64} {

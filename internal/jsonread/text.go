@@ -70,6 +70,8 @@ func (t *text) unexpected(want string) {
 	switch {
 	case r == '/' || r == '#':
 		hint = "; JSON has no comments"
+	case bytes.HasPrefix(rest, []byte("```")):
+		hint = "; remove the Markdown fence around the JSON"
 	case r != '"' && unicode.Is(unicode.Quotation_Mark, r):
 		hint = "; JSON strings take plain double quotes"
 	case unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff':

@@ -1,0 +1,144 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/jsoncodec"
+	"github.com/swath-ecs/swath/internal/jsonread"
+	"github.com/swath-ecs/swath/store"
+)
+
+const flushBytes = 64 << 10
+
+// WriteJSON writes the scene as it is now, with every entity under "entities"
+// and floats that read back exactly. Loading the result and running on gives
+// what running on would have given. Resources are not written.
+//
+// What a file cannot hold is an [*Error] that names the entity: a NaN or
+// infinity, a disabled entity, or a component that is neither transient nor
+// known to the loader. Part of the scene may have been written by then.
+func (s *Scene) WriteJSON(w io.Writer) error {
+	b := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"dt\": ", version)
+	b, err := jsoncodec.AppendFloat(b, s.Dt, 64)
+	if err == nil && s.Dt <= 0 {
+		err = errors.New("must be greater than zero")
+	}
+	if err != nil {
+		return &Error{Path: "dt", Err: err}
+	}
+	b = fmt.Appendf(b, ",\n  \"seed\": %d,\n  \"precision\": %q,\n  \"systems\": [", s.World.Seed(), s.Precision)
+	for i, system := range s.systems {
+		b = append(appendIndent(b, i), system...)
+	}
+	b = append(appendEnd(b, len(s.systems)), ",\n  \"entities\": ["...)
+
+	n, layouts := 0, make(map[*core.Table]*layout)
+	for table, row := range merged((*core.World)(s.World).Tables()) {
+		l := layouts[table]
+		if l == nil {
+			l = s.layoutOf(table)
+			layouts[table] = l
+		}
+		var key string
+		if b, key, err = l.append(appendIndent(b, n), row); err != nil {
+			return s.entityError(n, table.Entities()[row], key, err)
+		}
+		if n++; len(b) >= flushBytes {
+			if _, err := w.Write(b); err != nil {
+				return err
+			}
+			b = b[:0]
+		}
+	}
+	_, err = w.Write(append(appendEnd(b, n), "\n}\n"...))
+	return err
+}
+
+// appendIndent begins element i of a list.
+func appendIndent(b []byte, i int) []byte {
+	if i > 0 {
+		b = append(b, ',')
+	}
+	return append(b, "\n    "...)
+}
+
+// appendEnd ends a list of n elements.
+func appendEnd(b []byte, n int) []byte {
+	if n > 0 {
+		b = append(b, "\n  "...)
+	}
+	return append(b, ']')
+}
+
+func (s *Scene) entityError(i int, e store.Entity, key string, err error) error {
+	path, who := fmt.Sprintf("entities[%d]", i), e.String()
+	if key != "" {
+		path += "." + key
+	}
+	if s.components != nil {
+		if name, ok := s.Name.Get(e); ok {
+			who = jsonread.Quote(name)
+		}
+	}
+	return &Error{Path: path, Err: fmt.Errorf("cannot write entity %s: %w", who, err)}
+}
+
+// A layout is how the rows of one table are written.
+type layout struct {
+	table   *core.Table
+	columns []column
+	err     error // why they cannot be
+}
+
+type column struct {
+	*component
+	label []byte // what comes before the value
+	tag   bool
+}
+
+func (s *Scene) layoutOf(table *core.Table) *layout {
+	l := &layout{table: table}
+	known := make(map[*core.Type]bool)
+	for i := range s.components {
+		c := &s.components[i]
+		if t := (*core.Type)(c.typ); t.In(table) {
+			var label []byte
+			if len(l.columns) > 0 {
+				label = []byte(", ")
+			}
+			if label, l.err = jsoncodec.AppendString(label, c.key); l.err != nil {
+				return l
+			}
+			l.columns, known[t] = append(l.columns, column{c, append(label, ": "...), c.isTag()}), true
+		}
+	}
+	for _, t := range table.Types() {
+		if !known[t] && !t.Is(core.Transient) {
+			l.err = fmt.Errorf("its component %q has no key; see scene.RegisterComponent", t.Name())
+		}
+	}
+	return l
+}
+
+// append appends a row. With an error it returns the key at fault, if one is.
+func (l *layout) append(b []byte, row int) (_ []byte, key string, err error) {
+	if l.err != nil {
+		return nil, "", l.err
+	}
+	if l.table.Disabled(row) {
+		return nil, "", errors.New("it is disabled, which a scene cannot express")
+	}
+	e := l.table.Entities()[row]
+	b = append(b, '{')
+	for _, c := range l.columns {
+		if b = append(b, c.label...); c.tag {
+			b = append(b, "true"...)
+		} else if b, err = c.codec.Append(b, (*core.Type)(c.typ).Reflect(e)); err != nil {
+			return nil, c.key, err
+		}
+	}
+	return append(b, '}'), "", nil
+}
