@@ -1,0 +1,155 @@
+// Swath runs and examines scenes.
+//
+// Usage:
+//
+//	swath run SCENE [flags]
+//	swath plan SCENE [flags]
+//	swath cpu
+//
+// "swath help COMMAND" lists a command's flags, and docs/cli.md is the manual.
+// The exit status is 0 on success, 1 for a failure and 2 for a wrong call.
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/swath-ecs/swath/internal/suggest"
+)
+
+// A command is the first word of a call.
+type command struct {
+	name, summary string
+	takesScene    bool
+	// define declares the flags and returns what runs once they are parsed.
+	define func(*pflag.FlagSet) action
+}
+
+type action func(c *console, scenePath string) error
+
+var commands = []command{
+	{"run", "Run a scene and report its speed and checksum", true, defineRun},
+	{"plan", "Show a scene's tiers, access, conflicts and fused runs", true, definePlan},
+	{"cpu", "Show the CPU's features and the kernel level chosen", false, defineCPU},
+}
+
+// A usageError is a wrong call, as opposed to a failure.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() { os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr)) }
+
+// execute carries out a call and returns the exit status.
+func execute(args []string, stdout, stderr io.Writer) int {
+	if len(args) == 0 {
+		printUsage(stderr)
+		return 2
+	}
+	// The buffer remembers a failed write, so that no print needs checking.
+	out := bufio.NewWriter(stdout)
+	c := &console{out, stderr}
+	err := dispatch(c, args[0], args[1:])
+	if flushErr := out.Flush(); err == nil {
+		err = flushErr
+	}
+	if err == nil {
+		return 0
+	}
+	c.notef("%v", err)
+	if errors.As(err, new(usageError)) {
+		fmt.Fprintln(stderr, `Run "swath help" for usage.`)
+		return 2
+	}
+	return 1
+}
+
+func dispatch(c *console, name string, args []string) error {
+	switch name {
+	case "version", "--version", "-version":
+		if len(args) > 0 {
+			return usagef("%s takes no arguments", name)
+		}
+		fmt.Fprintf(c.out, "swath %s %s %s/%s\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		return nil
+	case "help", "--help", "-help", "-h":
+		if len(args) == 0 {
+			printUsage(c.out)
+			return nil
+		}
+		return dispatch(c, args[0], []string{"--help"})
+	}
+	names := []string{"help", "version"}
+	for _, cmd := range commands {
+		if cmd.name == name {
+			return cmd.call(c, args)
+		}
+		names = append(names, cmd.name)
+	}
+	switch {
+	case strings.HasSuffix(name, ".json"):
+		return usagef("unknown command %q; did you mean %q?", name, "run "+name)
+	case strings.HasPrefix(name, "-"):
+		return usagef("expected a command before the flag %s%s", name, suggest.Hint(name, []string{"--help", "--version"}))
+	}
+	return usagef("unknown command %q%s", name, suggest.Hint(name, names))
+}
+
+func (cmd command) call(c *console, args []string) error {
+	flags := pflag.NewFlagSet(cmd.name, pflag.ContinueOnError)
+	flags.SortFlags = false
+	act := cmd.define(flags)
+	help := flags.BoolP("help", "h", false, "show this help")
+	if err := parseFlags(flags, args); err != nil {
+		return err
+	}
+	if *help {
+		fmt.Fprintf(c.out, "Usage: swath %s [flags]\n\n%s.\n\nFlags:\n", cmd.synopsis(), cmd.summary)
+		return printFlags(c, flags)
+	}
+	extra := flags.Args()
+	if cmd.takesScene {
+		if len(extra) == 0 {
+			return usagef("%s needs a scene file", cmd.name)
+		}
+		extra = extra[1:]
+	}
+	switch {
+	case len(extra) == 0:
+		return act(c, flags.Arg(0))
+	case extra[0] == "true" || extra[0] == "false":
+		return usagef("unexpected argument %q; a switch takes its value after \"=\", as in --fuse=false", extra[0])
+	}
+	return usagef("unexpected argument %q", extra[0])
+}
+
+func (cmd command) synopsis() string {
+	if cmd.takesScene {
+		return cmd.name + " SCENE"
+	}
+	return cmd.name
+}
+
+func printUsage(w io.Writer) {
+	fmt.Fprint(w, "Swath runs scenes of moving entities on SIMD kernels.\n\nUsage:\n")
+	for _, cmd := range commands {
+		fmt.Fprintf(w, "  swath %-14s %s\n", cmd.synopsis(), cmd.summary)
+	}
+	fmt.Fprintf(w, "  swath %-14s %s\n", "help COMMAND", "Show a command's flags")
+	fmt.Fprintf(w, "  swath %-14s %s\n", "--version", "Show the version")
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"github.com/swath-ecs/swath/kernels"
+	"github.com/swath-ecs/swath/scene"
+	"github.com/swath-ecs/swath/scheduler"
+)
+
+// A runner is the run command with its flags.
+type runner struct {
+	setup
+	flags   *pflag.FlagSet
+	frames  int64
+	kernels string
+	out     string
+	json    bool
+}
+
+func defineRun(flags *pflag.FlagSet) action {
+	r := &runner{flags: flags, frames: 100}
+	countVar(flags, &r.frames, "frames", 0, math.MaxInt64, "how many frames to run")
+	countVar(flags, &r.options.Workers, "workers", 0, scheduler.MaxWorkers, "how many workers to use (default one per core)")
+	flags.StringVar(&r.kernels, "kernels", "", "use this `LEVEL`: auto, scalar, avx2, avx512 or neon (default $SWATH_KERNELS, or auto)")
+	flags.StringVar(&r.out, "out", "", "save the final scene to this .json `FILE`")
+	flags.BoolVar(&r.json, "json", false, "print the report as one JSON object")
+	flags.BoolVar(&r.options.Profile, "profile", false, "report the time that each system took")
+	r.define(flags)
+	return r.run
+}
+
+func (r *runner) run(c *console, path string) error {
+	if err := r.prepare(); err != nil {
+		return err
+	}
+	sc, sched, err := r.open(c, path)
+	if err != nil {
+		return err
+	}
+	defer sched.Close()
+
+	// The first signal ends the run in good order. A second one kills it.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+
+	warnOfConflicts(c, sched.Plan().Conflicts)
+	bar := startProgress(c.err, r.frames)
+	m, err := runFrames(ctx, sc, sched, r.frames, bar)
+	bar.stop()
+	if err != nil {
+		return fmt.Errorf("frame %d: %w", m.frames+1, err)
+	}
+	if r.flags.Changed("out") {
+		if err := sc.Save(r.out); err != nil {
+			return fmt.Errorf("not saved after %d frames: %w", m.frames, err)
+		}
+	}
+	if err := newReport(sc, sched, m, r.options.Profile).print(c, r.json); err != nil {
+		return err
+	}
+	switch {
+	case m.frames == r.frames:
+		return nil
+	case r.out != "":
+		return fmt.Errorf("interrupted after frame %d of %d; saved to %s", m.frames, r.frames, r.out)
+	}
+	return fmt.Errorf("interrupted after frame %d of %d", m.frames, r.frames)
+}
+
+// prepare finds what can be found wrong before the scene is loaded: first a
+// wrong call, then a failure.
+func (r *runner) prepare() error {
+	level, levelErr := kernels.Current(), kernels.EnvError()
+	if r.flags.Changed("kernels") {
+		if level, levelErr = kernels.ParseLevel(r.kernels); levelErr != nil {
+			return usagef("--%v", levelErr)
+		}
+	}
+	if r.flags.Changed("out") {
+		if err := scene.CheckSave(r.out); errors.Is(err, scene.ErrFormat) {
+			return usagef("--out %v", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	if levelErr != nil {
+		return levelErr
+	}
+	return kernels.Use(level)
+}
+
+// maxWarnings keeps a large unordered scene from flooding the terminal.
+const maxWarnings = 5
+
+func warnOfConflicts(c *console, conflicts []scheduler.Conflict) {
+	for i, conflict := range conflicts {
+		if i == maxWarnings {
+			c.notef(`warning: %d more conflicts; "swath plan" lists them all`, len(conflicts)-i)
+			return
+		}
+		c.notef(`warning: %q and %q conflict over %s and run in name order; order them with "before" or "after"`,
+			conflict.First, conflict.Second, strings.Join(conflict.Over, ", "))
+	}
+}
