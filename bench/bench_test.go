@@ -1,0 +1,148 @@
+package bench
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+
+	"github.com/swath-ecs/swath/bench/internal/contest"
+	"github.com/swath-ecs/swath/motion"
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
+)
+
+func BenchmarkWorkload(b *testing.B) {
+	for _, w := range contest.Workloads() {
+		for _, n := range w.Sizes {
+			for _, c := range w.Contenders {
+				b.Run(fmt.Sprintf("%s/%s/%s", w.Name, contest.SizeName(n), c.Name), func(b *testing.B) {
+					trial := c.New(n)
+					defer trial.Close()
+					trial.Run(2)
+					b.ReportAllocs()
+					var total float64
+					for b.Loop() {
+						total += float64(trial.Run(1))
+					}
+					b.ReportMetric(total/float64(b.N), "ns/op")
+					b.ReportMetric(total/float64(b.N)/float64(n), "ns/entity")
+				})
+			}
+		}
+	}
+}
+
+func TestContendersAgree(t *testing.T) {
+	for _, w := range contest.Workloads() {
+		var first contest.Digest
+		for i, c := range w.Contenders {
+			trial := c.New(min(w.Sizes[0], 2000))
+			trial.Run(min(60, 100_000/w.Sizes[0]+2))
+			if i == 0 {
+				first = trial.Digest()
+			}
+			if got := trial.Digest(); !got.Agrees(first) {
+				t.Errorf("%s: %s gives %v, and %s %v", w.Name, c.Name, got, w.Contenders[0].Name, first)
+			}
+			trial.Close()
+		}
+	}
+}
+
+type vec = motion.Vec3[float32]
+
+func heapBytes() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+func BenchmarkMemoryPerEntity(b *testing.B) {
+	const n = contest.Size1M
+	for b.Loop() {
+		before, w := heapBytes(), store.NewWorld()
+		m := motion.Register[float32](w)
+		w.Reserve(n, m.Position, m.Velocity)
+		for range n {
+			w.Spawn(m.Position.Of(vec{}), m.Velocity.Of(vec{}))
+		}
+		b.ReportMetric((heapBytes()-before)/float64(w.Len()), "B/entity")
+	}
+}
+
+// BenchmarkSmallWorlds builds 10,000 worlds of 100 entities, and runs each for
+// ten frames of five systems.
+func BenchmarkSmallWorlds(b *testing.B) {
+	schedulers := make([]*scheduler.Scheduler, 10_000)
+	for b.Loop() {
+		b.StopTimer()
+		clear(schedulers)
+		before := heapBytes()
+		b.StartTimer()
+		for i := range schedulers {
+			schedulers[i] = runSmallWorld(b)
+		}
+		b.StopTimer()
+		b.ReportMetric((heapBytes()-before)/1024/float64(len(schedulers)), "KB/world")
+		for _, s := range schedulers {
+			s.Close()
+		}
+		b.StartTimer()
+	}
+}
+
+func runSmallWorld(b *testing.B) *scheduler.Scheduler {
+	w := store.NewWorld()
+	m := motion.Register[float32](w)
+	for i := range 100 {
+		w.Spawn(m.Position.Of(vec{Y: 5}), m.Velocity.Of(vec{X: 1}), m.Lifetime.Of(float32(i)/100))
+	}
+	s, err := scheduler.New(w, scheduler.Options{}, scheduler.Chain(
+		m.Gravity(vec{Y: -9.81}), m.Drag(0.1), m.Advance(), m.Bounce(vec{}, vec{X: 9, Y: 9, Z: 9}, 0.8), m.Age())...)
+	for frame := 0; err == nil && frame < 10; frame++ {
+		err = s.Step(0.01)
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	return s
+}
+
+// BenchmarkQueryAmongArchetypes varies how many of 10,000 tables a query matches.
+func BenchmarkQueryAmongArchetypes(b *testing.B) {
+	for _, matched := range []int{10, 100, 1000, 10_000} {
+		w := store.NewWorld()
+		wanted := store.Register[int](w, "bench.wanted")
+		for table := range 10_000 {
+			var values []store.Value
+			for bit := range 14 {
+				if table>>bit&1 == 1 {
+					values = append(values, store.Register[struct{}](w, fmt.Sprint("bench.tag", bit)).Of(struct{}{}))
+				}
+			}
+			if table%(10_000/matched) == 0 {
+				values = append(values, wanted.Of(1))
+			}
+			w.Spawn(values...)
+		}
+		kept := w.Query(store.With(wanted))
+		for _, name := range []string{"kept", "new"} {
+			b.Run(fmt.Sprintf("%s/%d", name, matched), func(b *testing.B) {
+				for b.Loop() {
+					q, sum := kept, 0
+					if name == "new" {
+						q = w.Query(store.With(wanted))
+					}
+					for rows := range q.Tables() {
+						sum += wanted.Read(rows)[0]
+					}
+					if sum != matched {
+						b.Fatalf("matched %d tables, want %d", sum, matched)
+					}
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N*matched), "ns/table")
+			})
+		}
+	}
+}
