@@ -69,9 +69,6 @@ func (w *World) CheckUnjournaled(op string) {
 	}
 }
 
-// CheckEntityChange panics unless what e is linked to may change.
-func (w *World) CheckEntityChange(op string, e Entity) { w.checkChange(op, e) }
-
 // CheckWritable panics if not even values may be written.
 func (w *World) CheckWritable(op string) { w.checkWritable(op) }
 

@@ -138,7 +138,8 @@ func resized[T slot | Entity | Tick | uint64](s []T, capacity int) []T {
 // unescaped hides p from escape analysis, which would otherwise move every
 // value given to Spawn or Add to the heap. That is sound on two conditions:
 // p is not kept after the call that received it, and whatever the value at p
-// points to is already on the heap, which ValueOf sees to.
+// points to is already on the heap, which ValueOf sees to. The result needs a
+// variable of its own, as the analysis ignores the order of assignments.
 //
 //go:nosplit
 //go:nocheckptr

@@ -42,8 +42,8 @@ func (t *Table) holds(values []Value) bool {
 }
 
 // Spawn creates an entity.
-func (w *World) Spawn(values []Value) Entity {
-	values = unescapedValues(values)
+func (w *World) Spawn(given []Value) Entity {
+	values := unescapedValues(given)
 	careful := w.state.Load() != 0
 	if careful {
 		w.checkAppend("Spawn")
@@ -80,8 +80,8 @@ func (w *World) announce(e Entity, table *Table) {
 }
 
 // SpawnBatch creates n entities with the same values.
-func (w *World) SpawnBatch(n int, values []Value) Rows {
-	values = unescapedValues(values)
+func (w *World) SpawnBatch(n int, given []Value) Rows {
+	values := unescapedValues(given)
 	w.checkAppend("SpawnBatch")
 	table := w.tableOfValues(values)
 	w.reserveRows("SpawnBatch", table, n)

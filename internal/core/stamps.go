@@ -44,11 +44,10 @@ func (t *Type) ChangedSince(table *Table, block int, tick Tick) bool {
 	return p.swept > tick || table.moved[block] > tick || p.column != nil && p.column.stamps[block] > tick
 }
 
-// Looping reports whether a Tables loop is live, whose write views may still
-// be in use.
-func (w *World) Looping() bool { return w.has(entityLoop-1) && !w.has(frozen) }
+// Looping reports whether a loop is live, whose write views may still be in use.
+func (w *World) Looping() bool { return w.has(loopsMask) && !w.has(frozen) }
 
-// An openView says that the Tables loop at some depth has been handing out
+// An openView says that the loop at some depth has been handing out
 // write views of a type, which stay usable until it ends.
 type openView struct {
 	typ   *Type
@@ -56,7 +55,10 @@ type openView struct {
 	depth uint64
 }
 
-func (w *World) loopDepth() uint64 { return w.state.Load() & (entityLoop - 1) }
+func (w *World) loopDepth() uint64 {
+	loops := w.state.Load() & loopsMask
+	return loops%entityLoop + loops/entityLoop
+}
 
 func (t *Type) keepOpen() {
 	w := t.world

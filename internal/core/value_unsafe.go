@@ -14,7 +14,7 @@ type Value struct {
 // never is false, which the compiler cannot know.
 var (
 	never bool
-	sink  any
+	sink  any //nolint:unused // assigned for the sake of escape analysis
 )
 
 // ValueOf pairs t with the value at p, which may be on the stack.
@@ -35,8 +35,8 @@ func ValueFrom(t *Type, v reflect.Value) Value { return Value{t, v.Addr().Unsafe
 // Open returns the parts of v. The pointer must not outlive the call that v
 // was passed to.
 func Open(v *Value) (*Type, unsafe.Pointer) {
-	v = unescaped(v)
-	return v.typ, v.ptr
+	hidden := unescaped(v)
+	return hidden.typ, hidden.ptr
 }
 
 func unescapedValues(values []Value) []Value { return *unescaped(&values) }

@@ -32,7 +32,7 @@ type World struct {
 
 	watchers []*Watcher
 	seed     uint64
-	views    []openView // handed out by the live Tables loops
+	views    []openView // handed out by the live loops
 	scratch  []Entity   // for batch operations, which never nest
 
 	journal     []Change
