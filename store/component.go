@@ -43,8 +43,8 @@ func (r Reader[T]) Get(e Entity) (value T, ok bool) {
 func (r Reader[T]) Read(rows Rows) []T { return core.Read[T](core.Rows(rows), (*core.Type)(r.t), 1) }
 
 // Write is [Reader.Read] for changing the values. It stamps the rows as
-// changed now, so finish writing before the end of the loop that gave the
-// rows, or, outside a loop, before anything reads the stamps.
+// changed now, so finish writing before the end of the enclosing query loop
+// or, outside one, before anything reads the stamps, as an index does.
 func (c Component[T]) Write(rows Rows) []T {
 	return core.Write[T](core.Rows(rows), (*core.Type)(c.t), 1)
 }

@@ -184,6 +184,8 @@ func (f *follower[K]) catchUp() {
 		for _, e := range f.opened {
 			f.update(e)
 		}
+		// This makes a loop in progress stamp its views again when it ends.
+		f.typ.World().Mark()
 	}
 	f.opened = f.opened[:0]
 	f.behind.Store(false)

@@ -4,6 +4,10 @@
 // every change to the world by themselves, writes in place included, and give
 // entities in order of their index, whatever history led there.
 //
+// Inside a query loop, a read may miss what was written through a slice or
+// pointer that is older than the previous read; the end of the loop makes up
+// for it. Outside a loop, take the slice or pointer anew after each read.
+//
 // A key function must depend on its argument alone. A key that does not equal
 // itself, such as NaN, is left out.
 //

@@ -156,7 +156,7 @@ func (m *Manager) attempt(body func() error) (changes []core.Change, err error) 
 	// Work that the body defers belongs to the transaction, even if the
 	// transaction is itself deferred work.
 	w.Isolate(func() {
-		position, calls, succeeded := w.OpenJournal(), len(m.calls), false
+		position, calls, tripped, succeeded := w.OpenJournal(), len(m.calls), m.history.tripped, false
 		m.depth++
 		defer func() {
 			if m.depth--; m.depth == 0 {
@@ -167,6 +167,7 @@ func (m *Manager) attempt(body func() error) (changes []core.Change, err error) 
 			if !succeeded {
 				m.calls = m.calls[:calls]
 				w.Rollback(position)
+				m.history.tripped = tripped
 			}
 		}()
 		if err = body(); err == nil {
