@@ -1,0 +1,64 @@
+# "make test" needs only Go. The other targets say what more they need.
+
+GOLANGCI_LINT := .cache/bin/golangci-lint-v2.15.0
+BENCHSTAT := .cache/bin/benchstat-22c9c6c9d4da
+MODULES := . kernels/asm/gen
+
+.PHONY: test test-race test-portable test-arm64 test-avx512 vet lint generate check-generated bench compare bench-check
+
+test:
+	go test ./...
+
+# Needs a C compiler. Race builds also check every use of unsafe.
+test-race:
+	go test -race -short ./...
+
+# The scalar kernels and the portable parser, on a 32-bit machine too.
+test-portable:
+	go test -short -tags purego ./kernels/... ./scene/... ./cmd/...
+	GOARCH=386 go test -short ./...
+
+# Needs qemu-user.
+test-arm64:
+	GOARCH=arm64 go test -short -exec qemu-aarch64 ./kernels/... ./motion ./scheduler ./store
+
+# Needs Debian and Bochs; the script names the packages.
+test-avx512:
+	scripts/test-avx512.sh ./motion
+
+vet:
+	for module in $(MODULES); do go -C $$module vet ./... || exit; done
+	for target in darwin/arm64 windows/amd64 wasip1/wasm; do \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./... || exit; done
+
+lint: vet $(GOLANGCI_LINT)
+	for module in $(MODULES); do (cd $$module && $(CURDIR)/$(GOLANGCI_LINT) run ./...) || exit; done
+
+generate:
+	go generate ./...
+
+check-generated: generate
+	git diff --exit-code -- kernels/asm
+	test -z "$$(git ls-files --others --exclude-standard kernels/asm)"
+
+bench:
+	go test -run '^$$' -bench . -benchtime 200ms ./bench
+
+# Needs gcc, g++, npm and micromamba. Rewrites the results in docs/performance.md.
+compare:
+	bench/peers/install.sh
+	go run ./bench/compare
+
+# Compares the working tree with the commit BASE on the benchmarks that match BENCH.
+BASE ?= HEAD
+BENCH ?= Workload/./^(16k|1M)$$/^swath$$
+bench-check: $(BENCHSTAT)
+	scripts/bench-check.sh $(BENCHSTAT) '$(BASE)' '$(BENCH)'
+
+$(GOLANGCI_LINT):
+	GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	mv $(@D)/golangci-lint $@
+
+$(BENCHSTAT):
+	GOBIN=$(CURDIR)/$(@D) go install golang.org/x/perf/cmd/benchstat@v0.0.0-20260908200009-22c9c6c9d4da
+	mv $(@D)/benchstat $@

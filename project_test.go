@@ -1,0 +1,95 @@
+package swath_test
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/swath-ecs/swath/"
+
+// layers lists the folders from the bottom up. A package may import only from
+// its own folder, from those before it, and from internal.
+var layers = []string{
+	"kernels", "store", "store/txn", "store/index", "store/relation", "scheduler",
+	"snapshot", "motion", "plugin", "spatial", "render", "scene", "wasm", "conformance",
+	"bench", "examples", "cmd",
+}
+
+// layerOf returns the position in layers of the deepest folder that holds the
+// package, or -1.
+func layerOf(pkg string) int {
+	for i, folder := range slices.Backward(layers) {
+		if strings.HasPrefix(pkg+"/", module+folder+"/") {
+			return i
+		}
+	}
+	return -1
+}
+
+// dependencies maps each package to all the non-standard ones it depends on.
+func dependencies(t *testing.T) map[string][]string {
+	t.Helper()
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...").Output()
+	if err != nil {
+		t.Fatal("go list:", err)
+	}
+	graph := make(map[string][]string)
+	for line := range strings.Lines(string(out)) {
+		fields := strings.Fields(line)
+		graph[fields[0]] = slices.DeleteFunc(fields[1:], func(dep string) bool {
+			host, _, _ := strings.Cut(dep, "/")
+			return !strings.Contains(host, ".") && dep != "runtime/cgo"
+		})
+	}
+	return graph
+}
+
+func TestImportsPointDown(t *testing.T) {
+	for pkg, deps := range dependencies(t) {
+		own := layerOf(pkg)
+		if own < 0 {
+			if strings.HasPrefix(pkg, module) && !strings.HasPrefix(pkg, module+"internal/") {
+				t.Errorf("%s is in no layer", pkg)
+			}
+			continue
+		}
+		for _, dep := range deps {
+			if layerOf(dep) > own {
+				t.Errorf("%s depends on %s, which is above it", pkg, dep)
+			}
+		}
+	}
+}
+
+func TestTheCoreHasFewDependencies(t *testing.T) {
+	allowed := []string{module, "github.com/klauspost/cpuid/", "golang.org/x/sys/"}
+	for pkg, deps := range dependencies(t) {
+		if own := layerOf(pkg); own < 0 || own > slices.Index(layers, "plugin") {
+			continue
+		}
+		for _, dep := range deps {
+			if !slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(dep, prefix) }) {
+				t.Errorf("%s depends on %s", pkg, dep)
+			}
+		}
+	}
+}
+
+func TestReadmeShowsTheTestedExample(t *testing.T) {
+	read := func(path, from, to string) string {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, text, _ := strings.Cut(string(data), from)
+		text, _, _ = strings.Cut(text, to)
+		return strings.Join(strings.Fields(text), " ")
+	}
+	shown, tested := read("README.md", "```go", "```"), read("example_test.go", "func Example() {", "// Output")
+	if tested == "" || !strings.HasPrefix(shown, tested) {
+		t.Errorf("the README shows\n%s\nbut the example is\n%s", shown, tested)
+	}
+}
