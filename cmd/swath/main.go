@@ -81,11 +81,11 @@ func dispatch(c *console, name string, args []string) error {
 		fmt.Fprintf(c.out, "swath %s %s %s/%s\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 		return nil
 	case "help", "--help", "-help", "-h":
-		if len(args) == 0 {
+		if len(args) == 0 || args[0] == "help" || args[0] == "version" || strings.HasPrefix(args[0], "-") {
 			printUsage(c.out)
 			return nil
 		}
-		return dispatch(c, args[0], []string{"--help"})
+		name, args = args[0], []string{"--help"}
 	}
 	names := []string{"help", "version"}
 	for _, cmd := range commands {

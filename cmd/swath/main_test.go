@@ -93,6 +93,8 @@ func TestCalls(t *testing.T) {
 		want   string // on standard output for status 0, else on standard error
 	}{
 		{[]string{"help"}, 0, "swath plan SCENE"},
+		{[]string{"help", "help"}, 0, "swath plan SCENE"},
+		{[]string{"-h", "--help"}, 0, "swath plan SCENE"},
 		{[]string{"help", "run"}, 0, "--fuse=false"},
 		{[]string{"plan", "-h"}, 0, "--max-entities N"},
 		{[]string{"--version"}, 0, "swath "},

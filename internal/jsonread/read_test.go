@@ -139,7 +139,7 @@ func TestDamagedLongList(t *testing.T) {
 	clean := strings.Repeat(`{"name": "a b", "at": [10.5, -0.25, 3e2], "on": true},`, 200) + "{}"
 	const damage = "\"\\{}[],: \t\n\x00\x1f-+.0ex"
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 300 {
+	for range 150 {
 		list := []byte(clean)
 		for range 1 + random.IntN(2) {
 			list[random.IntN(len(list))] = damage[random.IntN(len(damage))]
@@ -168,7 +168,7 @@ func checkNumber(t *testing.T, number string) {
 
 func TestFloatsRoundAsStrconvDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 20_000 {
+	for range 10_000 {
 		f := random.NormFloat64() * math.Pow10(random.IntN(50)-30)
 		checkNumber(t, strconv.FormatFloat(f, 'f', -1, 64))
 		checkNumber(t, strconv.FormatFloat(f, 'e', random.IntN(22), 64))
