@@ -6,6 +6,12 @@ import "github.com/swath-ecs/swath/store"
 type Clock struct {
 	Frame uint64  // the number of frames completed
 	Dt    float64 // the time step of the frame in progress, or of the last one
+
+	// FixedSteps is the number of fixed steps completed, and Fraction how far
+	// time has gone towards the next, from 0 up to 1. A renderer interpolates
+	// between the last two fixed states by that much.
+	FixedSteps uint64
+	Fraction   float64
 }
 
 // ClockOf returns the clock of w. It does not count towards the checksum.

@@ -24,6 +24,9 @@
 // # By task
 //
 //   - Run frames: [New], [Scheduler.Step], [Scheduler.Close].
+//   - Run in real time: [NewLoop], [System.Fixed], [ClockOf].
+//   - Run each system yourself: [Scheduler.Drive].
+//   - Change the schedule: [Scheduler.Add], [Scheduler.Remove].
 //   - Choose a kind of step: [Setup.EachTile], [Setup.Task], [Setup.Exclusive].
 //   - Work on a tile's rows: [Reads], [Writes], [ReadsLanes], [WritesLanes],
 //     [Setup.Where], [Scratch], [Tile.Rand].
@@ -39,5 +42,5 @@
 // A tile step is called from several goroutines at once, so it must not change
 // variables that it captures. Slices from a step's handles last until the step
 // returns. A Scheduler itself is for one goroutine at a time, and nothing else
-// may use its world during a frame.
+// may use its world during a frame. Other goroutines go through a [Loop].
 package scheduler

@@ -16,7 +16,8 @@ var (
 	ErrPartialFrame = errors.New("scheduler: an earlier frame was only partly applied; " +
 		"restart the world or call AcceptPartialFrame")
 
-	errGoexit = errors.New("called runtime.Goexit")
+	errGoexit    = errors.New("called runtime.Goexit")
+	errHostEnded = errors.New("scheduler: the host of a driven frame did not return")
 )
 
 // A CycleError reports systems whose Before and After form a loop.

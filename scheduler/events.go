@@ -20,8 +20,10 @@ func NewEvent[T any](name string) Event[T] { return Event[T]{name} }
 
 // From returns the events of s's last frame, valid until its next.
 func (e Event[T]) From(s *Scheduler) []T {
-	if inbox, ok := s.inboxes[e.name].(*Inbox[T]); ok {
-		return inbox.events
+	for _, c := range s.channels {
+		if c, ok := c.(*channel[T]); ok && c.name == e.name {
+			return c.frame.events
+		}
 	}
 	return nil
 }
@@ -29,37 +31,58 @@ func (e Event[T]) From(s *Scheduler) []T {
 // An Inbox holds the events of one kind.
 type Inbox[T any] struct{ events []T }
 
-// All returns this frame's events, which the step must not change.
+// All returns the events of this frame or, in a fixed system, of this fixed
+// step. The step must not change them.
 func (i *Inbox[T]) All() []T { return i.events }
 
-// anyInbox is an Inbox of any type.
-type anyInbox interface{ empty() }
-
-func (i *Inbox[T]) empty() {
-	clear(i.events)
-	i.events = i.events[:0]
+// A channel carries one kind of event within one scheduler.
+type channel[T any] struct {
+	name      string
+	frame     Inbox[T]
+	tick      Inbox[T] // the end of frame's events, from tickStart on
+	tickStart int
 }
 
-func inboxOf[T any](s *Setup, e Event[T], mode mode) *Inbox[T] {
+// anyChannel is a channel of any type.
+type anyChannel interface {
+	eventName() string
+	beginFrame()
+	beginTick()
+}
+
+func (c *channel[T]) eventName() string { return c.name }
+func (c *channel[T]) beginTick()        { c.tickStart, c.tick.events = len(c.frame.events), nil }
+
+func (c *channel[T]) beginFrame() {
+	clear(c.frame.events)
+	c.frame.events, c.tickStart = c.frame.events[:0], 0
+}
+
+func channelOf[T any](s *Setup, e Event[T], mode mode) *channel[T] {
 	s.system().declare(e.name, mode)
-	sched := s.scheduler
-	if sched.inboxes[e.name] == nil {
-		if sched.inboxes == nil {
-			sched.inboxes = make(map[string]anyInbox)
+	for _, known := range s.scheduler.channels {
+		if known.eventName() == e.name {
+			c, ok := known.(*channel[T])
+			if !ok {
+				s.Fail(fmt.Errorf("uses event %q with type %v, but another system gives it another type", e.name, reflect.TypeFor[T]()))
+			}
+			return c
 		}
-		sched.inboxes[e.name] = new(Inbox[T])
-		sched.frameStart = append(sched.frameStart, sched.inboxes[e.name].empty)
 	}
-	inbox, ok := sched.inboxes[e.name].(*Inbox[T])
-	if !ok {
-		s.Fail(fmt.Errorf("uses event %q with type %v, but another system gives it another type", e.name, reflect.TypeFor[T]()))
-	}
-	return inbox
+	c := &channel[T]{name: e.name}
+	s.scheduler.channels = append(s.scheduler.channels, c)
+	return c
 }
 
 // Receives declares that a step reads e. Every system that emits e must be in
 // an earlier tier.
-func Receives[T any](s *Setup, e Event[T]) *Inbox[T] { return inboxOf(s, e, receive) }
+func Receives[T any](s *Setup, e Event[T]) *Inbox[T] {
+	c := channelOf(s, e, receive)
+	if s.system().def.Fixed {
+		return &c.tick
+	}
+	return &c.frame
+}
 
 // An Emitter lets a step send one kind of event.
 type Emitter[T any] struct {
@@ -75,12 +98,13 @@ func Emits[T any](s *Setup, e Event[T]) Emitter[T] {
 			s.Fail(fmt.Errorf("declares Emits for %q twice; use one Emitter", e.name))
 		}
 	}
-	inbox := inboxOf(s, e, emit)
+	c := channelOf(s, e, emit)
 	logs := newLogs[T](sys)
-	sys.hooks.after = append(sys.hooks.after, func() {
+	sys.hooks.publish = append(sys.hooks.publish, func() {
 		for page := range logs.Pages {
-			inbox.events = append(inbox.events, page...)
+			c.frame.events = append(c.frame.events, page...)
 		}
+		c.tick.events = c.frame.events[c.tickStart:]
 		logs.Reset()
 	})
 	return Emitter[T]{logs, sys}

@@ -152,8 +152,8 @@ func TestMistakesInAStep(t *testing.T) {
 		"Set during":                       func(scheduler.Tile) { f.a.Set(e, 1) },
 		"declares its own access":          func(t scheduler.Tile) { borrowed.In(t) },
 		"after Create returned":            func(scheduler.Tile) { scheduler.Reads(setup, f.a) },
-		"frames do not nest":               func(scheduler.Tile) { _ = s.Step(1) },
-		"close after Step":                 func(scheduler.Tile) { s.Close() },
+		"Step called from a system":        func(scheduler.Tile) { _ = s.Step(1) },
+		"Close called from a system":       func(scheduler.Tile) { s.Close() },
 	} {
 		sum := f.Checksum()
 		s = start(t, f.World, scheduler.Options{}, lender, scheduler.System{Name: "mistaken", Create: func(s *scheduler.Setup) scheduler.Step {

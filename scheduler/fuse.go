@@ -10,13 +10,13 @@ import "slices"
 //	run    one task, or tile steps that go back to back on each tile
 
 // planStages groups the systems, which are in the order of the frame.
-func planStages(systems []*system, fuse bool) []*stage {
+func planStages(systems []*system, options Options) []*stage {
 	var stages []*stage
 	var open *stage       // the last stage, while it may take more systems
 	var pending []*system // those of this tier whose commands await its end
 	for i, sys := range systems {
-		if open == nil || !open.admit(sys, fuse) {
-			open = &stage{systems: []*system{sys}, runs: []*run{{systems: []*system{sys}}}}
+		if open == nil || !open.admit(sys, !options.NoFusion) {
+			open = newStage(sys)
 			stages = append(stages, open)
 		}
 		if sys.commands != nil {
@@ -26,7 +26,14 @@ func planStages(systems []*system, fuse bool) []*stage {
 			open.playback, open, pending = pending, nil, nil
 		}
 	}
+	for _, st := range stages {
+		st.finish(options)
+	}
 	return stages
+}
+
+func newStage(sys *system) *stage {
+	return &stage{systems: []*system{sys}, runs: []*run{{systems: []*system{sys}}}}
 }
 
 // admit adds sys to the stage if it can, fusing it with every run that it must

@@ -21,6 +21,8 @@ type SystemPlan struct {
 	Name     string   `json:"name"`
 	Kind     Kind     `json:"kind"`
 	Tier     int      `json:"tier"`
+	Fixed    bool     `json:"fixed"`
+	After    []string `json:"after"`   // by its own After or another's Before
 	Reads    []string `json:"reads"`   // columns and resources that it does not write
 	Writes   []string `json:"writes"`  // columns, updated components and resources
 	Lookups  []string `json:"lookups"` // components read in any row, or through an index
@@ -70,16 +72,17 @@ func findConflicts(systems []*system) []Conflict {
 // Plan returns the tiers, each system's access, the conflicts and the fused runs.
 func (s *Scheduler) Plan() Plan {
 	p := Plan{
-		Tiers:     make([][]string, s.tiers),
+		Tiers:     make([][]string, len(s.tiers)),
 		Systems:   []SystemPlan{},
-		Conflicts: findConflicts(s.steppingSystems()),
+		Conflicts: findConflicts(stepping(s.systems)),
 		Fused:     [][]string{},
 	}
 	for _, sys := range s.systems {
 		p.Tiers[sys.tier] = append(p.Tiers[sys.tier], sys.name)
 		writes := sys.names(writeRow, update, writeResource)
 		p.Systems = append(p.Systems, SystemPlan{
-			Name: sys.name, Kind: sys.kind, Tier: sys.tier,
+			Name: sys.name, Kind: sys.kind, Tier: sys.tier, Fixed: sys.def.Fixed,
+			After:    s.predecessors(sys),
 			Reads:    slices.DeleteFunc(sys.names(readRow, readResource), func(n string) bool { return slices.Contains(writes, n) }),
 			Writes:   writes,
 			Lookups:  sys.names(lookUp),
@@ -88,7 +91,7 @@ func (s *Scheduler) Plan() Plan {
 			Commands: sys.commands != nil,
 		})
 	}
-	for _, st := range s.stages {
+	for _, st := range slices.Concat(s.fixedStages, s.stages) {
 		for _, r := range st.runs {
 			if len(r.systems) > 1 {
 				p.Fused = append(p.Fused, systemNames(r.systems))
@@ -98,14 +101,35 @@ func (s *Scheduler) Plan() Plan {
 	return p
 }
 
+func (s *Scheduler) predecessors(sys *system) []string {
+	names := []string{}
+	for _, other := range s.systems {
+		if slices.Contains(sys.def.After, other.name) || slices.Contains(other.def.Before, sys.name) {
+			names = append(names, other.name)
+		}
+	}
+	return names
+}
+
+func (s SystemPlan) tierTitle() string {
+	if s.Fixed {
+		return fmt.Sprintf("tier %d (fixed)", s.Tier)
+	}
+	return fmt.Sprintf("tier %d", s.Tier)
+}
+
 // String returns the plan as lines of text.
 func (p Plan) String() string {
 	var b strings.Builder
 	for i, sys := range p.Systems {
 		if i == 0 || sys.Tier != p.Systems[i-1].Tier {
-			fmt.Fprintf(&b, "tier %d\n", sys.Tier)
+			fmt.Fprintln(&b, sys.tierTitle())
 		}
-		fmt.Fprintf(&b, "  %s (%s)%s\n", printable(sys.Name), sys.Kind, sys.accessText())
+		access := strings.Join(sys.accessParts(), "; ")
+		if access != "" {
+			access = ": " + access
+		}
+		fmt.Fprintf(&b, "  %s (%s)%s\n", printable(sys.Name), sys.Kind, access)
 	}
 	for _, c := range p.Conflicts {
 		fmt.Fprintf(&b, "conflict: %v; they run in that order\n", c)
@@ -116,7 +140,7 @@ func (p Plan) String() string {
 	return b.String()
 }
 
-func (s SystemPlan) accessText() string {
+func (s SystemPlan) accessParts() []string {
 	var parts []string
 	for _, part := range []struct {
 		verb  string
@@ -129,10 +153,7 @@ func (s SystemPlan) accessText() string {
 	if s.Commands {
 		parts = append(parts, "queues commands")
 	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return ": " + strings.Join(parts, "; ")
+	return parts
 }
 
 func list(names []string, separator string) string {

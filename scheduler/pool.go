@@ -42,14 +42,14 @@ type worker struct {
 // spinTime covers the gap between stages and between back-to-back frames.
 const spinTime = 50 * time.Microsecond
 
-func newPool(home *place, workers, jobsPerWorker int) *pool {
+func newPool(home *place, workers int) *pool {
 	p := &pool{}
 	if workers <= runtime.GOMAXPROCS(0) {
 		p.spin = spinTime
 	}
 	for i := range workers {
 		w := &worker{at: home, wake: make(chan struct{}, 1)}
-		w.next, w.jobs = make([]job, 0, jobsPerWorker), make([]job, 0, jobsPerWorker)
+		w.next, w.jobs = make([]job, 0, 4*maxJobsPerWorker), make([]job, 0, 4*maxJobsPerWorker)
 		if i > 0 {
 			w.at = newPlace(i, home.frame)
 		}
@@ -153,11 +153,11 @@ func (p *pool) attempt(at *place, j *job) {
 }
 
 // fail keeps the failure that a single worker would have met first.
-func (p *pool) fail(j *job, failure *SystemError) {
+func (p *pool) fail(j *job, err *SystemError) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.failure == nil || j.run.order < p.failed.run.order || j.run == p.failed.run && j.index < p.failed.index {
-		p.failure, p.failed = failure, *j
+		p.failure, p.failed = err, *j
 	}
 }
 

@@ -20,7 +20,7 @@ func (s *Scheduler) Timings() []Timing {
 		return nil
 	}
 	var timings []Timing
-	for _, sys := range s.steppingSystems() {
+	for _, sys := range stepping(s.systems) {
 		total := Timing{System: sys.name}
 		for _, t := range sys.timers {
 			total.Runs += t.runs

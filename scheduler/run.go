@@ -8,13 +8,14 @@ import (
 
 // A run is one task, or tile steps that are fused.
 type run struct {
-	systems []*system
-	tables  []boundTable // in walking order
-	version uint64       // of the world's tables, when they were bound
-	tiling  tiling
-	grain   int    // work is split at multiples of this many rows
-	order   int    // in its stage
-	label   string // for trace regions
+	systems  []*system
+	tables   []boundTable // in walking order
+	version  uint64       // of the world's tables, when they were bound
+	bindings int          // the sum of its systems', at that time
+	tiling   tiling
+	grain    int    // work is split at multiples of this many rows
+	order    int    // in its stage
+	label    string // for trace regions
 }
 
 // A boundTable is a table with the steps of a run that match it.
@@ -28,17 +29,18 @@ func (r *run) isTask() bool { return r.systems[0].tile == nil }
 // bind brings r.tables up to date with the world.
 func (r *run) bind(version uint64) {
 	r.version = version
-	stale := false
+	bindings := 0
 	for _, sys := range r.systems {
 		// A query replaces its list whenever that changes.
 		if tables := sys.query.Tables(); len(tables) != len(sys.tables) || len(tables) > 0 && &tables[0] != &sys.tables[0] {
 			sys.bind(tables)
-			stale = true
 		}
+		bindings += sys.bindings
 	}
-	if !stale {
+	if bindings == r.bindings {
 		return
 	}
+	r.bindings = bindings
 	all := r.systems[0].tables
 	for _, sys := range r.systems[1:] {
 		if !slices.Equal(all, sys.tables) {
@@ -63,6 +65,7 @@ func (r *run) bind(version uint64) {
 
 func (s *system) bind(tables []*core.Table) {
 	s.tables, s.stampedAt = tables, 0
+	s.bindings++
 	for i := range s.written {
 		w := &s.written[i]
 		w.tables = w.tables[:0]

@@ -36,10 +36,11 @@ func (s *Setup) own(c store.AnyComponent) *core.Type {
 // and direct reads may race.
 func (s *Setup) World() *store.World { return (*store.World)(s.scheduler.world) }
 
-// Fail abandons Create, and makes [New] return err under the system's name.
+// Fail abandons Create, and makes [New] or [Scheduler.Add] return err under the system's name.
 func (s *Setup) Fail(err error) { panic(abort{err}) }
 
-// OnClose has f called when the scheduler closes, or if New fails.
+// OnClose has f called when the system is removed or the scheduler closes, or
+// if adding it fails.
 func (s *Setup) OnClose(f func()) { s.system().hooks.close = append(s.system().hooks.close, f) }
 
 // Where narrows the rows of a tile step, which otherwise are those that have
@@ -68,10 +69,11 @@ func (s *Setup) Exclusive(f func(*store.World, Task) error) Step {
 	return exclusiveStep(func(t Task) error { return f(w, t) })
 }
 
-// create runs a system's Create function and appends the result to s.systems.
-func (s *Scheduler) create(def System, tier int) (err error) {
-	sys := &system{name: def.Name, key: mix.String(0, def.Name), kind: KindInit, tier: tier}
-	s.systems = append(s.systems, sys)
+// create runs a system's Create function. Even after an error, the system is
+// returned for closing.
+func (s *Scheduler) create(def System) (sys *system, err error) {
+	def.Before, def.After, def.During = slices.Clone(def.Before), slices.Clone(def.After), slices.Clone(def.During)
+	sys = &system{def: def, name: def.Name, key: mix.String(0, def.Name), kind: KindInit}
 	setup := &Setup{scheduler: s, building: sys}
 	defer func() {
 		setup.building = nil
@@ -101,7 +103,10 @@ func (s *Scheduler) create(def System, tier int) (err error) {
 	if sys.kind == KindTile {
 		setup.finishQuery()
 	}
-	return nil
+	if s.options.Profile && sys.kind != KindInit {
+		sys.startProfile(s.options.Workers)
+	}
+	return sys, nil
 }
 
 func (s *Setup) condition(declare Condition) {

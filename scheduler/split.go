@@ -13,7 +13,8 @@ const (
 
 func (s *Scheduler) runParallel(st *stage) {
 	if s.pool == nil {
-		s.startWorkers()
+		s.pool = newPool(s.home, s.options.Workers)
+		s.growBuffers()
 	}
 	for i, r := range st.runs {
 		switch {
@@ -24,8 +25,8 @@ func (s *Scheduler) runParallel(st *stage) {
 			r.split(s.pool, i)
 		}
 	}
-	if failure := s.pool.run(); failure != nil {
-		panic(workerFailure{failure})
+	if err := s.pool.run(); err != nil {
+		panic(failure{err})
 	}
 }
 

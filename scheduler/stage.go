@@ -15,6 +15,7 @@ type stage struct {
 	systems  []*system // in the order of the frame
 	playback []*system // whose commands are applied afterwards
 
+	driven     bool // a host runs it, and publishes its events at the tier's end
 	exclusive  bool
 	splittable bool // there may be work for more than one worker
 	hasChores  bool // some system needs more than calling
@@ -26,7 +27,7 @@ func (st *stage) finish(options Options) {
 	st.exclusive = st.systems[0].kind == KindExclusive
 	st.splittable = options.Workers > 1 && (len(st.runs) > 1 || !st.runs[0].isTask())
 	st.hasChores = slices.ContainsFunc(st.systems, func(s *system) bool {
-		return s.kind == KindTile || s.condition != nil || len(s.written)+len(s.hooks.before)+len(s.hooks.after) > 0
+		return s.kind == KindTile || s.condition != nil || len(s.written)+len(s.hooks.before)+len(s.hooks.after)+len(s.hooks.publish) > 0
 	})
 	for i, r := range st.runs {
 		r.order = i
@@ -65,6 +66,9 @@ func (s *Scheduler) runStage(st *stage) {
 			if !sys.skipped {
 				s.home.system = sys
 				callAll(sys.hooks.after)
+			}
+			if !st.driven {
+				callAll(sys.hooks.publish)
 			}
 		}
 	}

@@ -20,6 +20,11 @@ type System struct {
 	// hint: it never overrides Before and After, and unknown names are ignored.
 	During []string
 
+	// Fixed makes the system run once for each [Options.FixedStep] of time that
+	// has passed, which may be several times in a frame or not at all. Fixed
+	// systems have tiers of their own, before all others.
+	Fixed bool
+
 	// If, unless nil, decides each frame whether the system runs.
 	If Condition
 
@@ -77,6 +82,7 @@ type system struct {
 	direct  bool
 	skipped bool // by its condition, in this frame
 
+	def    System
 	name   string
 	key    uint64 // hash of name
 	kind   Kind
@@ -86,6 +92,7 @@ type system struct {
 	filter    core.Filter
 	query     *core.Query
 	tables    []*core.Table // the query's, when last bound
+	bindings  int           // how often tables has changed
 	columns   []*core.Type  // read or written by row
 	written   []writtenType
 	stampedAt core.Tick // when every written table was last stamped
@@ -97,6 +104,7 @@ type system struct {
 	condition func() bool
 	commands  *command.Queue
 	hooks     hooks
+	alone     *stage  // for a host to run it by
 	timers    []timer // per worker, when profiling
 }
 
@@ -111,6 +119,7 @@ type writtenType struct {
 type hooks struct {
 	beforeCondition []func()
 	before, after   []func()
+	publish         []func() // after the step, in the order of the frame
 	discard         []func() // after a failure
 	grow            []func(workers, jobs int)
 	close           []func()

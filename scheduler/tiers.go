@@ -26,6 +26,17 @@ func sortIntoTiers(systems []System) ([][]System, error) {
 	if err != nil || len(systems) == 0 {
 		return nil, err
 	}
+	fixedTiers := 0
+	for i, s := range o.systems {
+		if s.Fixed {
+			fixedTiers = max(fixedTiers, tierOf[i]+1)
+		}
+	}
+	for i, s := range o.systems {
+		if !s.Fixed {
+			tierOf[i] += fixedTiers
+		}
+	}
 	tiers := make([][]System, slices.Max(tierOf)+1)
 	for i, s := range o.systems {
 		o.applyDuring(i, tierOf)
@@ -65,7 +76,22 @@ func newOrder(systems []System) (*order, error) {
 			o.next[j] = append(o.next[j], i)
 		}
 	}
-	return o, nil
+	return o, o.separateFixed()
+}
+
+// separateFixed drops the edges from fixed systems to the others, which always
+// hold, and refuses those the other way, which never can.
+func (o *order) separateFixed() error {
+	for i, s := range o.systems {
+		for _, j := range o.next[i] {
+			if !s.Fixed && o.systems[j].Fixed {
+				return fmt.Errorf("scheduler: system %q cannot run before %q, because fixed systems come first in a frame",
+					s.Name, o.systems[j].Name)
+			}
+		}
+		o.next[i] = slices.DeleteFunc(o.next[i], func(j int) bool { return o.systems[j].Fixed != s.Fixed })
+	}
+	return nil
 }
 
 func (o *order) unknown(s System, field, name string) error {
@@ -135,7 +161,7 @@ func (o *order) applyDuring(i int, tierOf []int) {
 	votes := make(map[int]int)
 	var voted []int
 	for _, name := range o.systems[i].During {
-		if j, ok := o.index[name]; ok {
+		if j, ok := o.index[name]; ok && o.systems[j].Fixed == o.systems[i].Fixed {
 			votes[tierOf[j]]++
 			voted = append(voted, tierOf[j])
 		}

@@ -23,9 +23,10 @@ type place struct {
 	_      [64]byte // keeps workers off each other's cache lines
 }
 
-// frame is what all steps of one frame share.
+// frame is what all systems share during one frame or fixed step.
 type frame struct {
-	Clock
+	dt      float64
+	number  uint64
 	key     uint64 // hash of seed and frame number
 	tracing bool
 }
@@ -69,11 +70,12 @@ type Tile struct{ at *place }
 
 func (t Tile) place() *place { return t.at }
 
-// Dt returns the frame's time step.
-func (t Tile) Dt() float64 { return t.at.frame.Dt }
+// Dt returns the frame's time step or, in a fixed system, the fixed one.
+func (t Tile) Dt() float64 { return t.at.frame.dt }
 
-// Frame returns the number of frames that came before this one.
-func (t Tile) Frame() uint64 { return t.at.frame.Frame }
+// Frame returns the number of frames that came before this one or, in a fixed
+// system, the number of fixed steps.
+func (t Tile) Frame() uint64 { return t.at.frame.number }
 
 // Len returns the number of rows, which is at least one.
 func (t Tile) Len() int { return t.at.rows }
@@ -109,11 +111,11 @@ type Task struct{ at *place }
 
 func (t Task) place() *place { return t.at }
 
-// Dt returns the frame's time step.
-func (t Task) Dt() float64 { return t.at.frame.Dt }
+// Dt is [Tile.Dt].
+func (t Task) Dt() float64 { return t.at.frame.dt }
 
-// Frame returns the number of frames that came before this one.
-func (t Task) Frame() uint64 { return t.at.frame.Frame }
+// Frame is [Tile.Frame].
+func (t Task) Frame() uint64 { return t.at.frame.number }
 
 // Rand is [Tile.Rand]. The zero entity gives the system a stream of its own.
 func (t Task) Rand(e store.Entity) *rand.Rand { return t.at.random(e) }
