@@ -35,6 +35,8 @@ func (m Components[F]) Drag(coefficient F) scheduler.System {
 }
 
 // Advance returns the system p += v·dt.
+//
+//go:noinline
 func (m Components[F]) Advance() scheduler.System {
 	return scheduler.System{Name: "advance", Create: func(s *scheduler.Setup) scheduler.Step {
 		p, v := scheduler.WritesLanes[F](s, m.Position), scheduler.ReadsLanes[F](s, m.Velocity)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/prefetch"
 )
 
 // A run is one task, or tile steps that are fused.
@@ -12,6 +13,9 @@ type run struct {
 	tables   []boundTable // in walking order
 	version  uint64       // of the world's tables, when they were bound
 	bindings int          // the sum of its systems', at that time
+	tileRows int          // in this frame
+	hints    []prefetch.Range
+	storage  uint64 // the world's version of it, when hints were made
 	tiling   tiling
 	grain    int    // work is split at multiples of this many rows
 	order    int    // in its stage
@@ -22,6 +26,7 @@ type run struct {
 type boundTable struct {
 	table *core.Table
 	steps []*system
+	next  []prefetch.Range // the start of the following table
 }
 
 func (r *run) isTask() bool { return r.systems[0].tile == nil }
@@ -40,7 +45,7 @@ func (r *run) bind(version uint64) {
 	if bindings == r.bindings {
 		return
 	}
-	r.bindings = bindings
+	r.bindings, r.storage = bindings, 0
 	all := r.systems[0].tables
 	for _, sys := range r.systems[1:] {
 		if !slices.Equal(all, sys.tables) {
@@ -59,7 +64,7 @@ func (r *run) bind(version uint64) {
 		if !slices.Equal(steps, previous) {
 			previous = slices.Clone(steps)
 		}
-		r.tables[i] = boundTable{table, previous}
+		r.tables[i] = boundTable{table: table, steps: previous}
 	}
 }
 
@@ -120,7 +125,7 @@ func (at *place) do(j *job) {
 		if i == j.to.table {
 			hi = j.to.row
 		}
-		at.sweep(bound, lo, hi, r.tiling.rows)
+		at.sweep(bound, lo, hi, r.tileRows)
 	}
 }
 
@@ -140,6 +145,9 @@ func (at *place) sweep(bound *boundTable, lo, hi, tileRows int) {
 	allEnabled := !bound.table.HasDisabled()
 	for ; lo < hi; lo += tileRows {
 		rows := min(tileRows, hi-lo)
+		if lo+rows == hi && bound.next != nil {
+			prefetch.Ranges(bound.next)
+		}
 		for _, sys := range bound.steps {
 			at.system = sys
 			if sys.direct && allEnabled {

@@ -92,9 +92,16 @@ func (s *Scheduler) prepare(st *stage) {
 	}
 	version, tick := s.world.TableVersion(), s.world.Now()
 	for _, r := range st.runs {
-		if r.version != version && !r.isTask() {
+		if r.isTask() {
+			continue
+		}
+		if r.version != version {
 			r.bind(version)
 		}
+		if storage := s.world.StorageVersion(); r.storage != storage {
+			r.aim(storage)
+		}
+		r.tileRows = r.tiling.rows(s.world.Len())
 	}
 	for _, sys := range st.systems {
 		if !sys.skipped {

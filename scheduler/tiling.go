@@ -8,18 +8,33 @@ import (
 
 // tiling is a run's choice of tile size.
 type tiling struct {
-	rows int
+	columns []*core.Type
+	// Rows per tile, when the world fits in the cache and when it does not.
+	cached, streamed int
+	maxCached        int // entities
 }
 
 const (
-	// tileBytes is about a third of a first-level data cache, which leaves room
-	// for the next tile to arrive and for what the steps look up.
-	tileBytes = 12 << 10
+	// cachedBytes is about a third of a first-level data cache, which leaves
+	// room for the next tile to arrive and for what the steps look up.
+	cachedBytes = 12 << 10
+	// streamedBytes keeps each step so short that memory is never left idle.
+	streamedBytes = 3 << 10
+	// cacheBytes is the share of the last-level cache that can be counted on.
+	cacheBytes = 12 << 20
+
 	// maxSharedRows bounds a tile whose rows are visited more than once.
 	maxSharedRows = 8 * core.BlockRows
 	// soloRows is the tile of a lone step, which gains nothing from small ones.
 	soloRows = 64 * core.BlockRows
 )
+
+func (t *tiling) rows(entities int) int {
+	if entities > t.maxCached {
+		return t.streamed
+	}
+	return t.cached
+}
 
 func (s *Scheduler) maxScratchRows() int {
 	if s.options.TileRows > 0 {
@@ -29,23 +44,47 @@ func (s *Scheduler) maxScratchRows() int {
 }
 
 func chooseTiling(systems []*system, fixedRows int) tiling {
-	if fixedRows > 0 {
-		return tiling{fixedRows}
-	}
-	var columns []*core.Type
-	rowBytes, scratch := 1, 0
+	var t tiling
+	rowBytes, scratch := 0, 0
 	for _, sys := range systems {
 		scratch += sys.scratch
-		for _, t := range sys.columns {
-			if !slices.Contains(columns, t) {
-				columns = append(columns, t)
-				rowBytes += int(t.Layout().Size())
+		for _, c := range sys.columns {
+			if !slices.Contains(t.columns, c) {
+				t.columns = append(t.columns, c)
+				rowBytes += int(c.Layout().Size())
 			}
 		}
 	}
-	if len(systems) == 1 && scratch == 0 {
-		return tiling{soloRows}
+	rowBytes = max(rowBytes, 1)
+	fit := func(rows int) int {
+		return min(max((rows+core.BlockRows/2)/core.BlockRows, 1)*core.BlockRows, maxSharedRows)
 	}
-	blocks := (tileBytes/(rowBytes+scratch) + core.BlockRows/2) / core.BlockRows
-	return tiling{min(max(blocks, 1)*core.BlockRows, maxSharedRows)}
+	t.cached, t.maxCached = fit(cachedBytes/(rowBytes+scratch)), cacheBytes/rowBytes
+	t.streamed = min(fit(streamedBytes/rowBytes), t.cached)
+	if len(systems) == 1 && scratch == 0 {
+		t.cached, t.streamed = soloRows, soloRows
+	}
+	if fixedRows > 0 {
+		t.cached, t.streamed = fixedRows, fixedRows
+	}
+	return t
+}
+
+// hintBytes of each column are asked for ahead of a table. From there on the
+// hardware and the kernels keep ahead by themselves.
+const hintBytes = 1536
+
+// aim tells each table where the next one is, since tables lie all over the heap.
+func (r *run) aim(storage uint64) {
+	r.storage, r.hints = storage, r.hints[:0]
+	var previous *boundTable
+	for i := range r.tables {
+		if bound := &r.tables[i]; bound.table.Len() > 0 {
+			if first := len(r.hints); previous != nil {
+				r.hints = bound.table.AppendHints(r.hints, r.tiling.columns, hintBytes)
+				previous.next = r.hints[first:]
+			}
+			previous, bound.next = bound, nil
+		}
+	}
 }

@@ -56,24 +56,22 @@ func (c Component[T]) Ptr(e Entity) *T {
 	return core.Find[T]((*core.Type)(c.t), e)
 }
 
-// Of pairs a value with its component, for [World.Spawn] and the like.
-func (c Component[T]) Of(value T) Value { return core.ValueOf((*core.Type)(c.t), &value) }
+// Of pairs a value with its component, for [World.Spawn] and the like. It does
+// not allocate if the value has at most 16 bytes and no pointers, nor for any
+// value wherever the compiler inlines it.
+func (c Component[T]) Of(value T) Value { return core.ValueOf((*core.Type)(c.t), value) }
 
 // Set replaces e's value. It reports false, and does nothing, if e is dead or
 // lacks the component.
-func (c Component[T]) Set(e Entity, value T) bool {
-	return (*core.Type)(c.t).World().Set(e, core.ValueOf((*core.Type)(c.t), &value))
-}
+func (c Component[T]) Set(e Entity, value T) bool { return core.SetValue((*core.Type)(c.t), e, value) }
 
 // Add gives e the component, or replaces its value, and reports whether e is alive.
 func (c Component[T]) Add(e Entity, value T) bool {
-	return (*core.Type)(c.t).World().Add(e, core.ValueOf((*core.Type)(c.t), &value))
+	return core.AddValue((*core.Type)(c.t), e, value)
 }
 
 // Remove takes the component from e and reports whether e had it.
-func (c Component[T]) Remove(e Entity) bool {
-	return (*core.Type)(c.t).World().Remove(e, (*core.Type)(c.t))
-}
+func (c Component[T]) Remove(e Entity) bool { return (*core.Type)(c.t).RemoveFrom(e) }
 
 // SetAll is [Component.Set] for every entity that q matches, a table at a
 // time. It returns how many have the component.

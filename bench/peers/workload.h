@@ -51,7 +51,8 @@ static inline Mind start_mind(int i) {
 
 // table_rows returns the size of a table when left of n entities remain.
 static inline int table_rows(const char *workload, int n, int table, int left) {
-	int rows = !strcmp(workload, "archetypes") ? n / 1000 : !strcmp(workload, "tiny") ? 1 + table * 7 % 10 : n;
+	int tiny = 1 + hash(table % 5000, 7) % 10;
+	int rows = !strcmp(workload, "archetypes") ? n / 1000 : strcmp(workload, "tiny") ? n : table < 5000 ? tiny : 11 - tiny;
 	return rows < left ? rows : left;
 }
 

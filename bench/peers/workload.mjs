@@ -39,7 +39,8 @@ export const tagCount = 14;
 // populate calls add with each entity's fields and the numbers of its tags.
 export function populate(add) {
   for (let table = 0, i = 0; i < n; table++) {
-    const rows = { archetypes: n / 1000, tiny: 1 + ((table * 7) % 10) }[workload] ?? n;
+    const tiny = 1 + (hash(table % 5000, 7) % 10);
+    const rows = { archetypes: n / 1000, tiny: table < 5000 ? tiny : 11 - tiny }[workload] ?? n;
     const tags = [...Array(tagCount).keys()].filter((bit) => (table >> bit) & 1);
     for (const end = Math.min(n, i + rows); i < end; i++) add(start(i), tags);
   }

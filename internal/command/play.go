@@ -1,6 +1,10 @@
 package command
 
-import "github.com/swath-ecs/swath/internal/core"
+import (
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/core"
+)
 
 // Play applies and then discards the commands, buffer by buffer. It stops at
 // the first queued call that fails.
@@ -24,22 +28,25 @@ func (q *Queue) play(b *Buffer) error {
 	for _, c := range q.callees {
 		c.begin(b.index)
 	}
+	var value core.Value
 	for words.More() {
 		head := words.Next(2)
 		operand, e := uint32(head[0]>>32), q.resolve(core.Entity(head[1]))
 		switch op(head[0]) {
 		case opSpawn:
-			q.values = q.values[:0]
-			for range operand {
-				q.values = append(q.values, q.nextValue(&words))
+			q.values = slices.Grow(q.values[:0], int(operand))[:operand]
+			for i := range q.values {
+				q.readValue(&q.values[i], &words)
 			}
 			q.created = append(q.created, w.Spawn(q.values))
 		case opDestroy:
 			w.Destroy(e)
 		case opAdd:
-			w.Add(e, q.nextValue(&words))
+			q.readValue(&value, &words)
+			w.Add(e, value)
 		case opSet:
-			w.Set(e, q.nextValue(&words))
+			q.readValue(&value, &words)
+			w.Set(e, value)
 		case opRemove:
 			w.Remove(e, w.TypeByID(operand))
 		case opEnable, opDisable:

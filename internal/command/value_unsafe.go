@@ -18,18 +18,23 @@ func payloadWords(l *core.Layout) int { return max(1, int(l.Size()+7)/8) }
 
 func (b *Buffer) pushValue(v *core.Value) {
 	t, value := core.Open(v)
-	b.queue.world.Own(t)
-	b.words.Extend(1)[0] = uint64(t.ID())
-	if l := t.Layout(); boxed(l) {
+	if t == nil || t.World() != b.queue.world {
+		b.queue.world.Own(t)
+	}
+	l := t.Layout()
+	if boxed(l) {
+		b.words.Extend(1)[0] = uint64(t.ID())
 		p := b.queue.boxes.take(t)
 		l.Copy(p, value)
 		b.queue.boxes.log.Log(b.index).Extend(1)[0] = box{t, p}
-	} else {
-		l.Copy(unsafe.Pointer(&b.words.Extend(payloadWords(l))[0]), value)
+		return
 	}
+	words := b.words.Extend(1 + payloadWords(l))
+	words[0] = uint64(t.ID())
+	l.Copy(unsafe.Pointer(&words[1]), value)
 }
 
-func (q *Queue) nextValue(words *pagelog.Reader[uint64]) core.Value {
+func (q *Queue) readValue(v *core.Value, words *pagelog.Reader[uint64]) {
 	t := q.world.TypeByID(uint32(words.Next(1)[0]))
 	l := t.Layout()
 	var p unsafe.Pointer
@@ -38,8 +43,10 @@ func (q *Queue) nextValue(words *pagelog.Reader[uint64]) core.Value {
 	} else {
 		p = unsafe.Pointer(&words.Next(payloadWords(l))[0])
 	}
-	l.MapEntities(p, q.resolve)
-	return core.ValueAt(t, p)
+	if l.HasEntities() {
+		l.MapEntities(p, q.resolve)
+	}
+	*v = core.ValueAt(t, p)
 }
 
 func resolveFields[A any](q *Queue, l *core.Layout, args *A) {

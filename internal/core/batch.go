@@ -59,8 +59,8 @@ func (q *Query) SetAll(op string, v Value) int {
 	q.world.Own(t)
 	return q.batch(op, t,
 		func(table *Table) bool { return !t.In(table) },
-		func(table *Table) { t.fillRows(table, 0, Value{t, value}) },
-		func(e Entity) { q.world.Set(e, Value{t, value}) })
+		func(table *Table) { t.fillRows(table, 0, ValueAt(t, value)) },
+		func(e Entity) { q.world.Set(e, ValueAt(t, value)) })
 }
 
 // AddAll gives v to the matching entities and returns their number.
@@ -75,9 +75,9 @@ func (q *Query) AddAll(v Value) (n int) {
 				edge := t.edgeFrom(table)
 				first := edge.to.Len()
 				w.migrateAll(table, edge)
-				t.fillRows(edge.to, first, Value{t, value})
+				t.fillRows(edge.to, first, ValueAt(t, value))
 			},
-			func(e Entity) { w.Add(e, Value{t, value}) })
+			func(e Entity) { w.Add(e, ValueAt(t, value)) })
 	})
 	return n
 }
@@ -92,7 +92,7 @@ func (q *Query) RemoveAll(t *Type) int {
 		func(e Entity) { w.Remove(e, t) })
 }
 
-// fillRows assigns v to the table's rows from first on.
+// fillRows assigns v, which is not inline, to the table's rows from first on.
 func (t *Type) fillRows(table *Table, first int, v Value) {
 	if c := t.places[table.id].column; c != nil {
 		t.layout.fill(c.at(first), v.ptr, table.Len()-first)

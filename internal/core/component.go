@@ -18,7 +18,7 @@ func (w *World) Add(e Entity, v Value) bool {
 		w.checkChange("Add", e)
 		w.migrateCarefully(opAdd, e, t)
 	} else {
-		w.migrate(s, from, t.edgeFrom(from))
+		w.migrate(s, t.edgeFrom(from))
 	}
 	t.layout.Copy(t.layout.at(t.places[s.table].base, int(s.row)), value)
 	if careful {
@@ -37,7 +37,7 @@ func (w *World) Remove(e Entity, t *Type) bool {
 		return false
 	}
 	if from := w.tables[s.table]; w.state.Load() == 0 && !from.special {
-		w.migrate(s, from, t.edgeFrom(from))
+		w.migrate(s, t.edgeFrom(from))
 		return true
 	}
 	w.checkChange("Remove", e)
@@ -55,7 +55,7 @@ func (w *World) migrateCarefully(op op, e Entity, t *Type) {
 	edge := t.edgeFrom(from)
 	w.record(op, e, t)
 	disabled := from.vacateDisabled(int(s.row))
-	w.migrate(s, from, edge)
+	w.migrate(s, edge)
 	edge.to.setDisabled(int(s.row), disabled)
 }
 

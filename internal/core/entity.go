@@ -68,17 +68,15 @@ func (w *World) Alive(e Entity) bool { return w.find(e) != nil }
 
 // issue makes a handle for a new row. The caller has reserved the slot.
 func (w *World) issue(table uint32, row int) Entity {
+	i, generation := w.free-1, uint32(1)
 	if w.free == 0 {
-		i := len(w.slots)
+		i = uint32(len(w.slots))
 		w.slots = w.slots[:i+1]
-		w.slots[i] = slot{1, table, uint32(row)}
-		return 1<<32 | Entity(i)
+	} else {
+		generation, w.free = w.slots[i].generation+1, w.slots[i].row
 	}
-	i := w.free - 1
-	s := &w.slots[i]
-	w.free = s.row
-	*s = slot{s.generation + 1, table, uint32(row)}
-	return Entity(s.generation)<<32 | Entity(i)
+	w.slots[i] = slot{generation, table, uint32(row)}
+	return Entity(generation)<<32 | Entity(i)
 }
 
 // reserveSlots makes room for n more living entities.

@@ -153,12 +153,12 @@ func (w *World) revert(c *Change) {
 		w.Remove(c.entity, c.typ)
 		w.returnToRow(c.entity, c.row)
 	case opRemove:
-		w.Add(c.entity, Value{c.typ, c.old})
+		w.Add(c.entity, ValueAt(c.typ, c.old))
 		w.returnToRow(c.entity, c.row)
 	case opToggle:
 		w.SetEnabled(c.entity, !c.disabled)
 	case opWrite:
-		w.Set(c.entity, Value{c.typ, c.old})
+		w.Set(c.entity, ValueAt(c.typ, c.old))
 	case opResource:
 		c.typ.OpenResource("undo")
 		c.typ.layout.Copy(c.typ.value, c.old)
@@ -192,7 +192,7 @@ func (w *World) record(op op, e Entity, t *Type) {
 	case opDestroy:
 		c.values = make([]Value, len(table.types))
 		for i, t := range table.types {
-			c.values[i] = Value{t, t.layout.clone(t.pointer(e), 1)}
+			c.values[i] = ValueAt(t, t.layout.clone(t.pointer(e), 1))
 		}
 	}
 	w.journal = append(w.journal, c)

@@ -44,8 +44,11 @@ func (w *World) Restart() {
 func (w *World) Shrink() {
 	w.CheckUnjournaled("Shrink")
 	tables := w.Tables()
+	// Columns move even if they are full, since each may keep a slab alive.
+	slabbed := w.slab.rest != nil
+	w.slab = slab{}
 	for _, table := range tables {
-		if cap(table.entities) > table.Len() {
+		if cap(table.entities) > table.Len() || slabbed {
 			table.setCapacity(table.Len())
 		}
 		// Places are about to be rebuilt, so their stamps move to the blocks.

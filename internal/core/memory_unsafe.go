@@ -42,15 +42,27 @@ type (
 
 func bytesAt(p unsafe.Pointer, n uintptr) []byte { return unsafe.Slice((*byte)(p), n) }
 
-// Copy copies one value.
-func (l *Layout) Copy(dst, src unsafe.Pointer) {
+// copySmall copies the commonest values without a call, and reports whether it did.
+func (l *Layout) copySmall(dst, src unsafe.Pointer) bool {
 	switch l.shape {
+	case shape12:
+		*(*bytes12)(dst) = *(*bytes12)(src)
 	case shape4:
 		*(*uint32)(dst) = *(*uint32)(src)
 	case shape8:
 		*(*uint64)(dst) = *(*uint64)(src)
-	case shape12:
-		*(*bytes12)(dst) = *(*bytes12)(src)
+	default:
+		return false
+	}
+	return true
+}
+
+// Copy copies one value.
+func (l *Layout) Copy(dst, src unsafe.Pointer) {
+	if l.copySmall(dst, src) {
+		return
+	}
+	switch l.shape {
 	case shape16:
 		*(*bytes16)(dst) = *(*bytes16)(src)
 	case shape24:
@@ -99,6 +111,9 @@ func (l *Layout) reflectAt(p unsafe.Pointer) reflect.Value {
 	return reflect.NewAt(l.goType, p).Elem()
 }
 
+// HasEntities reports whether the values have Entity fields.
+func (l *Layout) HasEntities() bool { return len(l.entities) > 0 }
+
 // MapEntities replaces each Entity field of the value at p.
 func (l *Layout) MapEntities(p unsafe.Pointer, f func(Entity) Entity) {
 	for _, offset := range l.entities {
@@ -108,14 +123,49 @@ func (l *Layout) MapEntities(p unsafe.Pointer, f func(Entity) Entity) {
 }
 
 // newColumn returns room for n values.
-func (l *Layout) newColumn(n int) unsafe.Pointer {
-	if n == 0 {
+func (t *Type) newColumn(n int) unsafe.Pointer {
+	switch {
+	case n == 0:
 		return unsafe.Pointer(&nothing)
+	case t.layout.HasPointers():
+		return t.layout.typed.allocate(n)
 	}
-	if l.HasPointers() {
-		return l.typed.allocate(n)
+	size := (uintptr(n)*t.layout.size + columnAlign - 1) &^ (columnAlign - 1)
+	return unsafe.Pointer(&t.world.slab.take(size)[0])
+}
+
+// A slab packs the small columns of a big world into huge pages. Scattered over
+// the heap they would cost a sweep a TLB miss every 4 KB. A slab lives as long
+// as any column in it, but tables double, so what is dead in it is less than
+// what they use.
+type slab struct {
+	rest  []byte
+	loose uintptr // bytes of small columns allocated outside slabs
+}
+
+const (
+	maxLoose   = 1 << 20
+	maxSlabbed = 1 << 20
+	slabBytes  = 16 << 20
+)
+
+func (s *slab) take(size uintptr) []byte {
+	if size > maxSlabbed {
+		return alignedBytes(size)
 	}
-	size := (uintptr(n)*l.size + columnAlign - 1) &^ (columnAlign - 1)
+	if s.loose < maxLoose {
+		s.loose += size
+		return alignedBytes(size)
+	}
+	if uintptr(len(s.rest)) <= size {
+		s.rest = alignedBytes(slabBytes)
+	}
+	block := s.rest[:size]
+	s.rest = s.rest[size:]
+	return block
+}
+
+func alignedBytes(size uintptr) []byte {
 	// The allocator aligns such sizes as a rule, but does not promise to.
 	block := make([]byte, size)
 	if uintptr(unsafe.Pointer(&block[0]))%columnAlign != 0 {
@@ -123,7 +173,7 @@ func (l *Layout) newColumn(n int) unsafe.Pointer {
 		block = block[-uintptr(unsafe.Pointer(&block[0]))%columnAlign:]
 	}
 	adviseHugePages(block)
-	return unsafe.Pointer(&block[0])
+	return block
 }
 
 // resized returns a copy of the pointer-free s with the given capacity.

@@ -5,7 +5,9 @@ package core
 func RegisterResource[T any](w *World, name string, initial T, traits Traits) *Type {
 	t := w.Register(name, LayoutOf[T](), traits|Resource)
 	if t.value == nil {
-		t.initial = ValueOf(t, &initial).ptr
+		t.initial = t.layout.New()
+		t.value = t.initial
+		*ResourceValue[T](t) = initial
 		t.value = t.layout.clone(t.initial, 1)
 	}
 	return t

@@ -7,12 +7,22 @@ import (
 
 // An edge is the ready plan for adding or removing one type.
 type edge struct {
-	to      *Table
-	kept    []columnPair
-	dropped *column // of a removed type, unless it is a tag
+	from, to *Table
+	kept     []columnPair
+	dropped  *column // of a removed type, unless it is a tag
+	added    column  // of an added type; only base and size are set
+	toggled  *Type
+	storage  uint64 // the world's, when the pairs' addresses were right
 }
 
-type columnPair struct{ from, to *column }
+// A columnPair repeats what a move needs of its columns. Where the CPU lets no
+// load pass a store of unknown address, each pointer chased costs in full.
+type columnPair struct {
+	src, dst unsafe.Pointer
+	size     uintptr
+	shape    shape
+	from, to *column
+}
 
 // edgeFrom returns the edge that adds t to the table, or removes it.
 func (t *Type) edgeFrom(table *Table) *edge {
@@ -27,55 +37,106 @@ func (t *Type) newEdge(from *Table) *edge {
 	if !t.In(from) {
 		types = append(types, t)
 	}
-	e := &edge{to: t.world.tableFor(types)}
+	e := &edge{toggled: t, from: from, to: t.world.tableFor(types)}
 	for i := range from.columns {
 		if c := &from.columns[i]; c.typ == t {
 			e.dropped = c
 		} else {
-			e.kept = append(e.kept, columnPair{c, c.typ.places[e.to.id].column})
+			e.kept = append(e.kept, columnPair{size: c.size, shape: c.shape, from: c, to: c.typ.places[e.to.id].column})
 		}
 	}
 	t.placeIn(from).edge = e
 	return e
 }
 
-func shift[T any](dst, hole, tail unsafe.Pointer) {
-	*(*T)(dst) = *(*T)(hole)
-	*(*T)(hole) = *(*T)(tail)
+// prepare makes room for one row, and looks the columns' addresses up again.
+func (w *World) prepare(e *edge) {
+	e.to.reserve(1)
+	for i := range e.kept {
+		pair := &e.kept[i]
+		pair.src, pair.dst = pair.from.base, pair.to.base
+	}
+	e.added = column{base: unsafe.Pointer(&nothing)}
+	if t := e.toggled; t.In(e.to) {
+		e.added = column{base: t.Base(e.to.id), size: t.layout.size}
+	}
+	e.storage = w.storage
 }
 
-// migrate moves the entity of slot s along an edge. The value of an added
-// type is left for the caller to write.
-func (w *World) migrate(s *slot, from *Table, e *edge) {
-	to := e.to
-	to.reserve(1)
-	row, last, next := int(s.row), len(from.entities)-1, len(to.entities)
-	for _, pair := range e.kept {
-		c := pair.from
-		dst, hole, tail := pair.to.at(next), c.at(row), c.at(last)
-		switch c.shape {
+func shift[T any](dst, hole, tail unsafe.Pointer) {
+	moved, last := *(*T)(hole), *(*T)(tail)
+	*(*T)(dst), *(*T)(hole) = moved, last
+}
+
+// migrate moves the entity of slot s along an edge. It returns where the
+// caller must write the value of an added type.
+func (w *World) migrate(s *slot, e *edge) unsafe.Pointer {
+	from, to := e.from, e.to
+	if e.storage != w.storage || len(to.entities) == cap(to.entities) {
+		w.prepare(e)
+	}
+	added := e.added.at(len(to.entities))
+	// All loads come before the first store; see columnPair.
+	row, last, next := uint(s.row), uint(len(from.entities)-1), uint(len(to.entities))
+	hole, tail, arrival := &from.entities[row], from.entities[last], &to.entities[:next+1][next]
+	entity, tailSlot, id, now := *hole, &w.slots[uint32(tail)], to.id, w.now()
+	holeStamp, arrivalStamp := &from.moved[row/BlockRows], &to.moved[next/BlockRows]
+	*arrival, *hole, *arrivalStamp = entity, tail, now
+	if row != last {
+		*holeStamp = now
+	}
+	tailSlot.row = uint32(row)
+	s.table, s.row = id, uint32(next)
+	from.entities = from.entities[:last]
+	to.entities = to.entities[:next+1]
+
+	for i := range e.kept {
+		pair := &e.kept[i]
+		switch pair.shape {
 		case shape12:
-			shift[bytes12](dst, hole, tail)
+			shift[bytes12](unsafe.Add(pair.dst, next*12), unsafe.Add(pair.src, row*12), unsafe.Add(pair.src, last*12))
 		case shape4:
-			shift[uint32](dst, hole, tail)
+			shift[uint32](unsafe.Add(pair.dst, next*4), unsafe.Add(pair.src, row*4), unsafe.Add(pair.src, last*4))
 		case shape8:
-			shift[uint64](dst, hole, tail)
+			shift[uint64](unsafe.Add(pair.dst, next*8), unsafe.Add(pair.src, row*8), unsafe.Add(pair.src, last*8))
 		case shape16:
-			shift[bytes16](dst, hole, tail)
+			shift[bytes16](unsafe.Add(pair.dst, next*16), unsafe.Add(pair.src, row*16), unsafe.Add(pair.src, last*16))
 		default:
-			c.typ.layout.Copy(dst, hole)
-			c.fillHole(row, last)
+			pair.from.typ.layout.Copy(pair.to.at(int(next)), pair.from.at(int(row)))
+			pair.from.fillHole(int(row), int(last))
 		}
 	}
-	if e.dropped != nil {
-		e.dropped.fillHole(row, last)
+	if c := e.dropped; c != nil && c.shape == shape4 {
+		*(*uint32)(unsafe.Add(c.base, row*4)) = *(*uint32)(unsafe.Add(c.base, last*4))
+	} else if c != nil {
+		c.fillHole(int(row), int(last))
 	}
-	now := w.now()
-	to.entities = to.entities[:next+1]
-	to.entities[next] = from.entities[row]
-	to.moved[uint(next)/BlockRows] = now
-	w.dropRow(from, row, now)
-	s.table, s.row = to.id, uint32(next)
+	return added
+}
+
+// AddValue is World.Add for a known Go type, with a short cut for a known edge
+// that nobody watches.
+func AddValue[T any](t *Type, e Entity, value T) bool {
+	w := t.world
+	if s := w.find(e); s != nil && uint(s.table) < uint(len(t.places)) && w.state.Load() == 0 {
+		if p := &t.places[s.table]; p.base == nil && p.edge != nil && !p.edge.from.special && len(t.watchers) == 0 {
+			*(*T)(w.migrate(s, p.edge)) = value
+			return true
+		}
+	}
+	return w.Add(e, ValueOf(t, value))
+}
+
+// RemoveFrom is World.Remove with the same short cut.
+func (t *Type) RemoveFrom(e Entity) bool {
+	w := t.world
+	if s := w.find(e); s != nil && uint(s.table) < uint(len(t.places)) && w.state.Load() == 0 {
+		if p := &t.places[s.table]; p.base != nil && p.edge != nil && !p.edge.from.special {
+			w.migrate(s, p.edge)
+			return true
+		}
+	}
+	return w.Remove(e, t)
 }
 
 func (c *column) fillHole(row, last int) {

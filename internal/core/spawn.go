@@ -8,9 +8,12 @@ import (
 // tableOfValues returns the table for an entity with these components.
 func (w *World) tableOfValues(values []Value) *Table {
 	var key uint64
-	for _, v := range values {
-		w.Own(v.typ)
-		key += v.typ.key
+	for i := range values {
+		t := values[i].typ
+		if t == nil || t.world != w {
+			panicForeign(t)
+		}
+		key += t.key
 	}
 	if t := w.recent[key>>60]; t != nil && t.key == key && t.holds(values) {
 		return t
@@ -33,8 +36,8 @@ func (w *World) findTableOfValues(key uint64, values []Value) *Table {
 }
 
 func (t *Table) holds(values []Value) bool {
-	for _, v := range values {
-		if v.typ.Base(t.id) == nil {
+	for i := range values {
+		if values[i].typ.Base(t.id) == nil {
 			return false
 		}
 	}
@@ -62,13 +65,16 @@ func (w *World) Spawn(given []Value) Entity {
 func (w *World) appendRow(table *Table, e Entity, values []Value) {
 	table.reserve(1)
 	row := len(table.entities)
+	id, stamp, now := table.id, &table.moved[uint(row)/BlockRows], w.now()
 	table.entities = table.entities[:row+1]
-	table.entities[row] = e
-	table.moved[uint(row)/BlockRows] = w.now()
+	table.entities[row], *stamp = e, now
 	w.living++
-	for _, v := range values {
+	for i := range values {
+		v := &values[i]
 		l := &v.typ.layout
-		l.Copy(l.at(v.typ.places[table.id].base, row), v.ptr)
+		if dst := l.at(v.typ.places[id].base, row); !l.copySmall(dst, v.address()) {
+			l.Copy(dst, v.address())
+		}
 	}
 }
 
@@ -93,9 +99,9 @@ func (w *World) SpawnBatch(n int, given []Value) Rows {
 	w.issueAll(table.id, lo, table.entities[lo:])
 	stamp(table.moved, lo, hi, w.now())
 	w.living += n
-	for _, v := range values {
+	for i, v := range values {
 		if c := v.typ.places[table.id].column; c != nil {
-			v.typ.layout.fill(c.at(lo), v.ptr, n)
+			v.typ.layout.fill(c.at(lo), values[i].address(), n)
 		}
 	}
 	if !table.special && !w.has(journaling|watching) {
@@ -164,7 +170,7 @@ func (w *World) Clone(e Entity) Entity {
 	var buffer [16]Value
 	values := buffer[:0]
 	for _, t := range table.types {
-		values = append(values, Value{t, t.layout.at(t.places[table.id].base, row)})
+		values = append(values, ValueAt(t, t.layout.at(t.places[table.id].base, row)))
 	}
 	return w.Spawn(values)
 }

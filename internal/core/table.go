@@ -11,16 +11,16 @@ const BlockRows = 64
 
 // Table holds the entities that have one set of components.
 type Table struct {
-	entities []Entity // its capacity is the table's
-	columns  []column
-	moved    []Tick // per block, when a row last arrived
-	id       uint32
+	entities      []Entity // its capacity is the table's
+	disabledCount int
+	id            uint32
 	// special sends changes down the careful path: the table has watched
 	// types or disabled rows.
 	special bool
 
-	disabled      []uint64 // a bit per row, once any was disabled
-	disabledCount int
+	columns  []column
+	moved    []Tick   // per block, when a row last arrived
+	disabled []uint64 // a bit per row, once any was disabled
 
 	types []*Type // in name order, tags included
 	key   uint64
@@ -75,7 +75,7 @@ func (w *World) tableFor(types []*Type) *Table {
 	for _, t := range types {
 		if t.layout.size > 0 {
 			table.columns = append(table.columns,
-				column{base: t.layout.newColumn(0), size: t.layout.size, shape: t.layout.shape, typ: t})
+				column{base: t.newColumn(0), size: t.layout.size, shape: t.layout.shape, typ: t})
 		}
 	}
 	w.enter(table)
@@ -101,6 +101,7 @@ func (t *Table) publishColumns() {
 		c := &t.columns[i]
 		p := &c.typ.places[t.id]
 		p.base, p.column = c.base, c
+		c.typ.world.storage++
 	}
 }
 
@@ -120,6 +121,7 @@ func (t *Table) reserve(n int) {
 	}
 }
 
+//go:noinline
 func (t *Table) grow(n int) { t.setCapacity(grownCapacity(cap(t.entities), len(t.entities)+n)) }
 
 func (t *Table) setCapacity(capacity int) {
@@ -131,7 +133,7 @@ func (t *Table) setCapacity(capacity int) {
 	}
 	for i := range t.columns {
 		c := &t.columns[i]
-		base := c.typ.layout.newColumn(capacity)
+		base := c.typ.newColumn(capacity)
 		if t.Len() > 0 {
 			c.typ.layout.typed.copyMany(base, c.base, t.Len())
 		}

@@ -107,6 +107,7 @@ func (w *World) Own(t *Type) {
 	}
 }
 
+//go:noinline
 func panicForeign(t *Type) {
 	if t == nil {
 		panic("store: zero handle; get one from Register")

@@ -5,10 +5,22 @@ import (
 	"unsafe"
 )
 
-// Value is a component's type with a pointer to one value of it.
+// Value is a component's type with one value of it.
 type Value struct {
-	typ *Type
-	ptr unsafe.Pointer
+	typ    *Type
+	ptr    unsafe.Pointer // nil if the value is inline
+	inline inlineValue
+}
+
+// inlineValue is as large as leaves a Value in registers. Its narrow words let
+// the CPU forward a value that was just stored field by field.
+type inlineValue struct{ _a, _b, _c, _d uint32 }
+
+func (v *Value) address() unsafe.Pointer {
+	if v.ptr == nil {
+		return unsafe.Pointer(&v.inline)
+	}
+	return v.ptr
 }
 
 // never is false, which the compiler cannot know.
@@ -17,41 +29,59 @@ var (
 	sink  any //nolint:unused // assigned for the sake of escape analysis
 )
 
-// ValueOf pairs t with the value at p, which may be on the stack.
-func ValueOf[T any](t *Type, p *T) Value {
+// ValueOf pairs t with a copy of value. A small pointer-free one travels inside
+// the result. Any other stays on the caller's stack only if this is inlined.
+func ValueOf[T any](t *Type, value T) Value {
+	if unsafe.Sizeof(value) <= unsafe.Sizeof(inlineValue{}) && t.layout.shape != shapePointers {
+		var inline inlineValue
+		*(*T)(unsafe.Pointer(&inline)) = value
+		return Value{typ: t, inline: inline}
+	}
+	outside := value
 	if never {
 		// Whatever the value points to must move to the heap; see unescaped.
-		sink = *p
+		sink = value
 	}
-	return Value{t, unsafe.Pointer(p)}
+	return Value{typ: t, ptr: unsafe.Pointer(&outside)}
 }
 
 // ValueAt pairs t with a value on the heap.
-func ValueAt(t *Type, p unsafe.Pointer) Value { return Value{t, p} }
+func ValueAt(t *Type, p unsafe.Pointer) Value { return Value{typ: t, ptr: p} }
 
 // ValueFrom pairs t with an addressable value of its Go type.
-func ValueFrom(t *Type, v reflect.Value) Value { return Value{t, v.Addr().UnsafePointer()} }
+func ValueFrom(t *Type, v reflect.Value) Value { return ValueAt(t, v.Addr().UnsafePointer()) }
 
-// Open returns the parts of v. The pointer must not outlive the call that v
-// was passed to.
+// Open returns the parts of v. The pointer must not outlive v, nor the call
+// that v was passed to.
 func Open(v *Value) (*Type, unsafe.Pointer) {
 	hidden := unescaped(v)
-	return hidden.typ, hidden.ptr
+	return hidden.typ, hidden.address()
+}
+
+// SetValue is World.Set for a known Go type, with a short cut for a type that
+// nobody watches.
+func SetValue[T any](t *Type, e Entity, value T) bool {
+	w, p := t.world, Find[T](t, e)
+	if p == nil || w.has(frozen|journaling) || len(t.watchers) > 0 || unsafe.Sizeof(value) == 0 {
+		return w.Set(e, ValueOf(t, value))
+	}
+	s := &w.slots[e.Index()]
+	t.places[s.table].column.stamps[s.row/BlockRows], *p = w.now(), value
+	return true
 }
 
 func unescapedValues(values []Value) []Value { return *unescaped(&values) }
 
 // Find returns the address of e's value of t, or nil if it has none. T is the
-// Go type of t.
-func Find[T any](t *Type, e Entity) *T {
-	if slots := t.world.slots; uint(uint32(e)) < uint(len(slots)) {
-		if s := &slots[uint32(e)]; s.generation == uint32(e>>32) && uint(s.table) < uint(len(t.places)) {
-			if base := t.places[s.table].base; base != nil {
-				return (*T)(unsafe.Add(base, uintptr(s.row)*unsafe.Sizeof(*(*T)(nil))))
-			}
+// Go type of t. It is worded so that store's Get just fits the inliner's budget.
+func Find[T any](t *Type, e Entity) (p *T) {
+	if uint32(e) < uint32(len(t.world.slots)) {
+		if s := t.world.slots[uint32(e)]; s.generation == uint32(e>>32) &&
+			int(s.table) < len(t.places) && t.places[s.table].base != nil {
+			return (*T)(unsafe.Add(t.places[s.table].base, uintptr(s.row)*unsafe.Sizeof(*p)))
 		}
 	}
-	return nil
+	return
 }
 
 // pointer is Find for an unknown Go type.

@@ -25,7 +25,9 @@ type World struct {
 	byKey   map[uint64][]*Table
 	recent  [16]*Table // by the top bits of their key
 	version uint64     // changes with the set of tables
-	epoch   uint64     // changes when tables are dropped
+	slab    slab
+	storage uint64 // changes when columns move in memory
+	epoch   uint64 // changes when tables are dropped
 
 	types  []*Type // components and resources, by id
 	byName map[string]*Type
@@ -56,6 +58,7 @@ func NewWorld() *World {
 		byKey:   make(map[uint64][]*Table),
 		byName:  make(map[string]*Type),
 		version: 1,
+		storage: 1,
 		epoch:   1,
 	}
 	w.tick.Store(1)

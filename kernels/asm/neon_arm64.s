@@ -197,14 +197,63 @@ TEXT ·bounceF32NEON(SB), NOSPLIT, $0-32
 	VMOV V2.S[1], V8.S[1]
 	VMOV V3.S[2], V8.S[2]
 	VMOV V6.S[3], V8.S[3]
+	CMP $8, R3
+	BLT done3
+
+loop2:
+	FMOVQ 0(R0), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea1e446 // fcmgt v6.4s, v2.4s, v1.4s
+	VORR V6.B16, V3.B16, V2.B16
+	FMOVQ 16(R0), F3
+	WORD $0x6ea3e486 // fcmgt v6.4s, v4.4s, v3.4s
+	WORD $0x6ea7e469 // fcmgt v9.4s, v3.4s, v7.4s
+	VORR V9.B16, V6.B16, V3.B16
+	FMOVQ 32(R0), F6
+	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
+	WORD $0x6ea8e4ca // fcmgt v10.4s, v6.4s, v8.4s
+	VORR V10.B16, V9.B16, V6.B16
+	VORR V3.B16, V2.B16, V9.B16
+	VORR V6.B16, V9.B16, V2.B16
+	FMOVQ 48(R0), F3
+	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
+	WORD $0x6ea1e469 // fcmgt v9.4s, v3.4s, v1.4s
+	VORR V9.B16, V6.B16, V3.B16
+	FMOVQ 64(R0), F6
+	WORD $0x6ea6e489 // fcmgt v9.4s, v4.4s, v6.4s
+	WORD $0x6ea7e4ca // fcmgt v10.4s, v6.4s, v7.4s
+	VORR V10.B16, V9.B16, V6.B16
+	FMOVQ 80(R0), F9
+	WORD $0x6ea9e4aa // fcmgt v10.4s, v5.4s, v9.4s
+	WORD $0x6ea8e52b // fcmgt v11.4s, v9.4s, v8.4s
+	VORR V11.B16, V10.B16, V9.B16
+	VORR V6.B16, V3.B16, V10.B16
+	VORR V9.B16, V10.B16, V3.B16
+	VORR V3.B16, V2.B16, V6.B16
+	VUZP1 V6.H8, V6.H8, V2.H8
+	FMOVD F2, R15
+	CBZ R15, skip4
+	CMP $0, R3
+	BGE found1
+
+skip4:
+	ADD $96, R0
+	ADD $96, R1
+	SUB $8, R3
+	CMP $8, R3
+	BGE loop2
+
+done3:
+
+found1:
 	FMOVS 24(R2), F2
 	VDUP V2.S[0], V3.S4
 	VMOVQ $0x0, $0x0, V2
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
 	CMP $8, R3
-	BLT done2
+	BLT done6
 
-loop1:
+loop5:
 	FMOVQ 0(R0), F9
 	FMOVQ 0(R1), F10
 	WORD $0x6ea1e52b // fcmgt v11.4s, v9.4s, v1.4s
@@ -311,13 +360,13 @@ loop1:
 	ADD $96, R1
 	SUB $8, R3
 	CMP $8, R3
-	BGE loop1
+	BGE loop5
 
-done2:
+done6:
 	CMP $4, R3
-	BLT done4
+	BLT done8
 
-loop3:
+loop7:
 	FMOVQ 0(R0), F9
 	FMOVQ 0(R1), F10
 	WORD $0x6ea1e52b // fcmgt v11.4s, v9.4s, v1.4s
@@ -373,9 +422,9 @@ loop3:
 	ADD $48, R1
 	SUB $4, R3
 	CMP $4, R3
-	BGE loop3
+	BGE loop7
 
-done4:
+done8:
 	RET
 
 TEXT ·bounceF64NEON(SB), NOSPLIT, $0-32
@@ -407,14 +456,63 @@ TEXT ·bounceF64NEON(SB), NOSPLIT, $0-32
 	VMOV V3.D[1], V7.D[1]
 	VDUP V5.D[0], V3.D2
 	VMOV V6.D[1], V3.D[1]
+	CMP $4, R3
+	BLT done3
+
+loop2:
+	FMOVQ 0(R0), F5
+	WORD $0x6ee5e406 // fcmgt v6.2d, v0.2d, v5.2d
+	WORD $0x6ee2e4a8 // fcmgt v8.2d, v5.2d, v2.2d
+	VORR V8.B16, V6.B16, V5.B16
+	FMOVQ 16(R0), F6
+	WORD $0x6ee6e488 // fcmgt v8.2d, v4.2d, v6.2d
+	WORD $0x6ee7e4c9 // fcmgt v9.2d, v6.2d, v7.2d
+	VORR V9.B16, V8.B16, V6.B16
+	FMOVQ 32(R0), F8
+	WORD $0x6ee8e429 // fcmgt v9.2d, v1.2d, v8.2d
+	WORD $0x6ee3e50a // fcmgt v10.2d, v8.2d, v3.2d
+	VORR V10.B16, V9.B16, V8.B16
+	VORR V6.B16, V5.B16, V9.B16
+	VORR V8.B16, V9.B16, V5.B16
+	FMOVQ 48(R0), F6
+	WORD $0x6ee6e408 // fcmgt v8.2d, v0.2d, v6.2d
+	WORD $0x6ee2e4c9 // fcmgt v9.2d, v6.2d, v2.2d
+	VORR V9.B16, V8.B16, V6.B16
+	FMOVQ 64(R0), F8
+	WORD $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
+	WORD $0x6ee7e50a // fcmgt v10.2d, v8.2d, v7.2d
+	VORR V10.B16, V9.B16, V8.B16
+	FMOVQ 80(R0), F9
+	WORD $0x6ee9e42a // fcmgt v10.2d, v1.2d, v9.2d
+	WORD $0x6ee3e52b // fcmgt v11.2d, v9.2d, v3.2d
+	VORR V11.B16, V10.B16, V9.B16
+	VORR V8.B16, V6.B16, V10.B16
+	VORR V9.B16, V10.B16, V6.B16
+	VORR V6.B16, V5.B16, V8.B16
+	VUZP1 V8.H8, V8.H8, V5.H8
+	FMOVD F5, R15
+	CBZ R15, skip4
+	CMP $0, R3
+	BGE found1
+
+skip4:
+	ADD $96, R0
+	ADD $96, R1
+	SUB $4, R3
+	CMP $4, R3
+	BGE loop2
+
+done3:
+
+found1:
 	FMOVD 48(R2), F5
 	VDUP V5.D[0], V6.D2
 	VMOVQ $0x0, $0x0, V5
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V8
 	CMP $4, R3
-	BLT done2
+	BLT done6
 
-loop1:
+loop5:
 	FMOVQ 0(R0), F9
 	FMOVQ 0(R1), F10
 	WORD $0x6ee2e52b // fcmgt v11.2d, v9.2d, v2.2d
@@ -521,13 +619,13 @@ loop1:
 	ADD $96, R1
 	SUB $4, R3
 	CMP $4, R3
-	BGE loop1
+	BGE loop5
 
-done2:
+done6:
 	CMP $2, R3
-	BLT done4
+	BLT done8
 
-loop3:
+loop7:
 	FMOVQ 0(R0), F9
 	FMOVQ 0(R1), F10
 	WORD $0x6ee2e52b // fcmgt v11.2d, v9.2d, v2.2d
@@ -583,9 +681,9 @@ loop3:
 	ADD $48, R1
 	SUB $2, R3
 	CMP $2, R3
-	BGE loop3
+	BGE loop7
 
-done4:
+done8:
 	RET
 
 TEXT ·wrapF32NEON(SB), NOSPLIT, $0-32

@@ -83,7 +83,7 @@ func (r *OneToMany) Reader() store.Reader[store.Entity] { return r.reader }
 
 // To returns a link to target, for [store.World.Spawn] and the like. If the
 // target is dead by then, the policy applies to the new entity.
-func (r *OneToMany) To(target store.Entity) store.Value { return core.ValueOf(r.typ, &target) }
+func (r *OneToMany) To(target store.Entity) store.Value { return core.ValueOf(r.typ, target) }
 
 // Link makes target the one target of source. It reports false, and does
 // nothing, if either is dead.

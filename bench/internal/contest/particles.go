@@ -54,10 +54,16 @@ func thousandTables(n int) []int {
 	return sizes
 }
 
+// tinyTables has random sizes, so that nobody's branches learn a pattern. The
+// second 5,000 mirror the first, which makes the total exact.
 func tinyTables(n int) []int {
 	var sizes []int
 	for n > 0 {
-		size := min(n, 1+len(sizes)*7%10)
+		size := 1 + int(hash(len(sizes)%5000, 7)%10)
+		if len(sizes) >= 5000 {
+			size = 11 - size
+		}
+		size = min(n, size)
 		sizes, n = append(sizes, size), n-size
 	}
 	return sizes

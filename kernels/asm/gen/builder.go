@@ -97,6 +97,20 @@ func (b *builder) steps(groups int, body func()) {
 	b.label(done)
 }
 
+// skipUntil passes over pairs of groups until test is true of some lane in one.
+func (b *builder) skipUntil(test func() mask) {
+	found := b.newLabel("found")
+	var hit mask
+	b.steps(2, func() {
+		if b.item == 0 {
+			hit = test()
+			return
+		}
+		b.ifAny(b.combine(opOr, hit, test()), func() { b.jumpIfAtLeast(b.count, 0, found) })
+	})
+	b.label(found)
+}
+
 // ifAny runs body unless every lane of m is false.
 func (b *builder) ifAny(m mask, body func()) {
 	skip := b.newLabel("skip")
@@ -127,7 +141,7 @@ func (b *builder) scalar(s stream, i int) vec { return b.splat(address{s.ptr, i 
 // between them they cover both columns of a moving body, at different times.
 // Prefetching in more kernels measured slower.
 const (
-	lookAhead = 3072 // bytes: 256 rows of float32
+	lookAhead = 1536 // bytes: 128 rows of float32
 	cacheLine = 64
 )
 

@@ -11,11 +11,20 @@ var addScaled = kernel{"AddScaled", []param{floats("dst", 1), floats("src", 1), 
 
 // box holds lo, hi and the factor for velocities. lo must not exceed hi.
 //
-// There is no branch around groups that are wholly inside the box: once a few
-// rows in a hundred touch a wall, its mispredictions cost more than it saves.
+// Rows are merely tested until the first that is outside the box. From there on
+// there is no branch, since one for each group would be mispredicted too often
+// once a few rows in a hundred touch a wall.
 var bounce = kernel{"Bounce", []param{floats("pos", 3), floats("vel", 3), fixed("box")}, func(b *builder, p []stream) {
 	pos, vel := p[0], p[1]
 	lo, hi := b.pattern(p[2], 0, 3, 3), b.pattern(p[2], 3, 3, 3)
+	b.skipUntil(func() mask {
+		b.fetchAhead(pos)
+		outside := each(3, func(i int) mask {
+			x := b.get(pos, i)
+			return b.combine(opOr, b.less(x, lo[i]), b.less(hi[i], x))
+		})
+		return b.combine(opOr, b.combine(opOr, outside[0], outside[1]), outside[2])
+	})
 	factor, zero, inf := b.scalar(p[2], 6), b.number(0), b.number(math.Inf(1))
 	b.loop(2, func() {
 		b.fetchAhead(pos)

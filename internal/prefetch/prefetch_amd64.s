@@ -1,0 +1,27 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// func Ranges(ranges []Range)
+// SI: next range. CX: ranges left. AX: line. BX: end of the range.
+TEXT ·Ranges(SB), NOSPLIT, $0-24
+	MOVQ ranges_base+0(FP), SI
+	MOVQ ranges_len+8(FP), CX
+
+range:
+	DECQ CX
+	JLT  done
+	MOVQ 0(SI), AX
+	MOVQ 8(SI), BX
+	ADDQ $16, SI
+	ANDQ $-64, AX
+
+line:
+	PREFETCHT0 (AX)
+	ADDQ       $64, AX
+	CMPQ       AX, BX
+	JCS        line
+	JMP        range
+
+done:
+	RET

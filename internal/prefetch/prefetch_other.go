@@ -1,0 +1,6 @@
+//go:build !(amd64 || arm64) || purego
+
+package prefetch
+
+// Ranges does nothing on this platform.
+func Ranges([]Range) {}
