@@ -17,6 +17,7 @@ type run struct {
 	hints    []prefetch.Range
 	storage  uint64 // the world's version of it, when hints were made
 	tiling   tiling
+	anyOrder bool   // nothing records the order in which tiles are visited
 	grain    int    // work is split at multiples of this many rows
 	order    int    // in its stage
 	label    string // for trace regions
@@ -26,7 +27,7 @@ type run struct {
 type boundTable struct {
 	table *core.Table
 	steps []*system
-	next  []prefetch.Range // the start of the following table
+	hints []prefetch.Range
 }
 
 func (r *run) isTask() bool { return r.systems[0].tile == nil }
@@ -111,12 +112,19 @@ func (r *run) whole() job { return job{run: r, to: position{table: len(r.tables)
 // do carries out the job.
 func (at *place) do(j *job) {
 	r := j.run
-	at.job = j.index
+	at.job, at.dt = j.index, at.frame.dt
 	if r.isTask() {
 		at.runTask(r.systems[0])
 		return
 	}
-	for i := j.from.table; i <= j.to.table && i < len(r.tables); i++ {
+	first, last := j.from.table, min(j.to.table, len(r.tables)-1)
+	// Every other frame begins where the last one ended, with what is in cache.
+	backward := r.anyOrder && at.frame.number%2 == 1
+	i, direction := first, 1
+	if backward {
+		i, direction = last, -1
+	}
+	for ; first <= i && i <= last; i += direction {
 		bound := &r.tables[i]
 		lo, hi := 0, bound.table.Len()
 		if i == j.from.table {
@@ -125,9 +133,23 @@ func (at *place) do(j *job) {
 		if i == j.to.table {
 			hi = j.to.row
 		}
-		at.sweep(bound, lo, hi, r.tileRows)
+		// Hardware prefetches best forward, so only whole stretches go backward.
+		if stretch := max(minStretch, (hi-lo)/32/minStretch*minStretch); backward {
+			for hi-lo > stretch {
+				start := lo + (hi-lo-1)/stretch*stretch
+				at.sweep(bound, start, hi, r.tileRows, nil)
+				hi = start
+			}
+		}
+		var next []prefetch.Range
+		if k := i + direction; first <= k && k <= last {
+			next = r.tables[k].hints
+		}
+		at.sweep(bound, lo, hi, r.tileRows, next)
 	}
 }
+
+const minStretch = 32 * core.BlockRows
 
 func (at *place) runTask(sys *system) {
 	if sys.skipped {
@@ -139,14 +161,15 @@ func (at *place) runTask(sys *system) {
 	}
 }
 
-// sweep takes rows [lo, hi) of a table through its steps, a tile at a time.
-func (at *place) sweep(bound *boundTable, lo, hi, tileRows int) {
+// sweep takes rows [lo, hi) of a table through its steps, a tile at a time,
+// and asks for next before the last tile.
+func (at *place) sweep(bound *boundTable, lo, hi, tileRows int, next []prefetch.Range) {
 	at.table, at.tableID = bound.table, bound.table.ID()
 	allEnabled := !bound.table.HasDisabled()
 	for ; lo < hi; lo += tileRows {
 		rows := min(tileRows, hi-lo)
-		if lo+rows == hi && bound.next != nil {
-			prefetch.Ranges(bound.next)
+		if lo+rows == hi && next != nil {
+			prefetch.Ranges(next)
 		}
 		for _, sys := range bound.steps {
 			at.system = sys

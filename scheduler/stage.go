@@ -35,6 +35,7 @@ func (st *stage) finish(options Options) {
 		if slices.ContainsFunc(r.systems, func(s *system) bool { return s.reduces }) {
 			r.grain = spanRows
 		}
+		r.anyOrder = !slices.ContainsFunc(r.systems, func(s *system) bool { return s.hooks.discard != nil })
 		r.label = strings.Join(systemNames(r.systems), "+")
 	}
 }
@@ -121,7 +122,7 @@ func (r *run) idle() bool {
 
 func (s *Scheduler) runInline(st *stage) {
 	at := s.home
-	at.job = 0
+	at.job, at.dt = 0, s.frame.dt
 	for _, r := range st.runs {
 		if r.isTask() && !s.frame.tracing {
 			at.runTask(r.systems[0])

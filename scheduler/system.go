@@ -120,7 +120,7 @@ type hooks struct {
 	beforeCondition []func()
 	before, after   []func()
 	publish         []func() // after the step, in the order of the frame
-	discard         []func() // after a failure
+	discard         []func() // empty its buffers, after a failure
 	grow            []func(workers, jobs int)
 	close           []func()
 }

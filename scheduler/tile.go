@@ -13,6 +13,7 @@ type place struct {
 	system      *system
 	tableID     uint32
 	first, rows int
+	dt          float64 // the frame's, one load nearer
 	table       *core.Table
 	job         int // which of the system's buffers is being filled
 	index       int // of the worker
@@ -71,7 +72,7 @@ type Tile struct{ at *place }
 func (t Tile) place() *place { return t.at }
 
 // Dt returns the frame's time step or, in a fixed system, the fixed one.
-func (t Tile) Dt() float64 { return t.at.frame.dt }
+func (t Tile) Dt() float64 { return t.at.dt }
 
 // Frame returns the number of frames that came before this one or, in a fixed
 // system, the number of fixed steps.
@@ -112,7 +113,7 @@ type Task struct{ at *place }
 func (t Task) place() *place { return t.at }
 
 // Dt is [Tile.Dt].
-func (t Task) Dt() float64 { return t.at.frame.dt }
+func (t Task) Dt() float64 { return t.at.dt }
 
 // Frame is [Tile.Frame].
 func (t Task) Frame() uint64 { return t.at.frame.number }

@@ -19,7 +19,7 @@ const (
 	// room for the next tile to arrive and for what the steps look up.
 	cachedBytes = 12 << 10
 	// streamedBytes keeps each step so short that memory is never left idle.
-	streamedBytes = 3 << 10
+	streamedBytes = 4608
 	// cacheBytes is the share of the last-level cache that can be counted on.
 	cacheBytes = 12 << 20
 
@@ -74,17 +74,12 @@ func chooseTiling(systems []*system, fixedRows int) tiling {
 // hardware and the kernels keep ahead by themselves.
 const hintBytes = 1536
 
-// aim tells each table where the next one is, since tables lie all over the heap.
+// aim notes where each table starts, since tables lie all over the heap.
 func (r *run) aim(storage uint64) {
 	r.storage, r.hints = storage, r.hints[:0]
-	var previous *boundTable
 	for i := range r.tables {
-		if bound := &r.tables[i]; bound.table.Len() > 0 {
-			if first := len(r.hints); previous != nil {
-				r.hints = bound.table.AppendHints(r.hints, r.tiling.columns, hintBytes)
-				previous.next = r.hints[first:]
-			}
-			previous, bound.next = bound, nil
-		}
+		bound, first := &r.tables[i], len(r.hints)
+		r.hints = bound.table.AppendHints(r.hints, r.tiling.columns, hintBytes)
+		bound.hints = r.hints[first:]
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"runtime/debug"
 	"slices"
@@ -80,9 +81,12 @@ func (h *heat) run(rounds int, peerDir string, skipped *regexp.Regexp) error {
 	debug.FreeOSMemory()
 
 	const warmUpRounds = 2
+	shuffler := rand.New(rand.NewPCG(1, 2))
 	h.times = make(map[string][]float64)
 	for round := -warmUpRounds; round < rounds; round++ {
-		for _, name := range h.entrants {
+		// A turn is affected by the one before it, so the order varies.
+		for _, i := range shuffler.Perm(len(h.entrants)) {
+			name := h.entrants[i]
 			ns, err := h.turn(entrants[name])
 			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)

@@ -125,7 +125,7 @@ func bareFountain(goroutines int) func(int) Trial {
 		}
 		tile := 3 * 512
 		if n > Size1M {
-			tile = 3 * 128
+			tile = 3 * 192
 		}
 		lo, hi := [3]float32{boxLo.X, boxLo.Y, boxLo.Z}, [3]float32{boxHi.X, boxHi.Y, boxHi.Z}
 		part := func(k int) {
