@@ -29,7 +29,7 @@ func (m Components[F]) Drag(coefficient F) scheduler.System {
 		velocity := scheduler.WritesLanes[F](s, m.Velocity)
 		return s.EachTile(func(t scheduler.Tile) {
 			v := velocity.In(t)
-			kernels.MulVec(v, v, max(0, 1-F(coefficient*F(t.Dt()))))
+			kernels.MulVec(v, v, max(0, 1-F(coefficient*F(t.Dt())))) //nolint:unconvert // the conversion forbids a fused multiply-add
 		})
 	}}
 }

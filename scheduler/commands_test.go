@@ -49,7 +49,7 @@ func TestEachCommand(t *testing.T) {
 	want(t, "results", got, "false 1 true 7 false false false true")
 }
 
-func TestQueuedCommandMeetsADeadEntity(t *testing.T) {
+func TestScenarioQueuedCommandMeetsADeadEntity(t *testing.T) {
 	for _, names := range [][2]string{{"a", "b"}, {"b", "a"}} {
 		f := newFixture()
 		victim := f.Spawn(f.a.Of(1))

@@ -60,9 +60,9 @@ func (st *stage) admit(sys *system, fuse bool) bool {
 			apart = append(apart, r)
 		}
 	}
-	fused := slices.DeleteFunc(slices.Clone(st.systems), func(s *system) bool { return !slices.Contains(joined, s) })
 	st.systems = append(st.systems, sys)
-	st.runs = append(apart[:len(apart):len(apart)], &run{systems: append(fused, sys)})
+	fused := slices.DeleteFunc(slices.Clone(st.systems), func(s *system) bool { return s != sys && !slices.Contains(joined, s) })
+	st.runs = slices.Concat(apart, []*run{{systems: fused}})
 	return true
 }
 

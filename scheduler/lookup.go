@@ -16,7 +16,11 @@ func LooksUp[T any](s *Setup, c Readable[T]) store.Reader[T] {
 
 // Query returns a read-only query for a step to walk. Walking needs no
 // declaration, but reading a column needs [LooksUp] and writing one [Updates].
-func (s *Setup) Query(terms ...store.Term) *store.Query { return s.World().View().Query(terms...) }
+func (s *Setup) Query(terms ...store.Term) *store.Query {
+	sys, q := s.system(), s.World().View().Query(terms...)
+	sys.selects = append(sys.selects, (*core.Query)(q).Filter().Deciders()...)
+	return q
+}
 
 // An Updater lets a task read and write one component on any entity.
 type Updater[T any] struct{ store.Reader[T] }

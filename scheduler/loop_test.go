@@ -53,13 +53,13 @@ func TestLoopPausesStepsAndResumes(t *testing.T) {
 		loop := scheduler.NewLoop(start(t, w, scheduler.Options{}), scheduler.LoopOptions{Interval: 125 * time.Millisecond})
 		expect := func(what string, frames uint64) {
 			t.Helper()
-			<-loop.Do(func(w *store.World) error {
+			want(t, "Do", <-loop.Do(func(w *store.World) error {
 				want(t, "frames "+what, scheduler.ClockOf(w).Get().Frame, frames)
 				if frames > 0 {
 					want(t, "step "+what, scheduler.ClockOf(w).Get().Dt, 0.125)
 				}
 				return nil
-			})
+			}), nil)
 		}
 		loop.Pause()
 		ended := make(chan error)
@@ -100,7 +100,7 @@ func TestLoopServesManyGoroutines(t *testing.T) {
 				loop.Pause()
 				loop.Step()
 				loop.Resume()
-				<-loop.Do(func(w *store.World) error { w.Spawn(f.a.Of(0)); return nil })
+				want(t, "Do", <-loop.Do(func(w *store.World) error { w.Spawn(f.a.Of(0)); return nil }), nil)
 			}
 		})
 	}

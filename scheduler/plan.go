@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/swath-ecs/swath/internal/core"
 )
 
 // A Plan describes how a scheduler runs a frame.
@@ -23,6 +25,7 @@ type SystemPlan struct {
 	Tier     int      `json:"tier"`
 	Fixed    bool     `json:"fixed"`
 	After    []string `json:"after"`   // by its own After or another's Before
+	Selects  []string `json:"selects"` // components that decide which entities it sees
 	Reads    []string `json:"reads"`   // columns and resources that it does not write
 	Writes   []string `json:"writes"`  // columns, updated components and resources
 	Lookups  []string `json:"lookups"` // components read in any row, or through an index
@@ -84,6 +87,7 @@ func (s *Scheduler) Plan() Plan {
 			Name: sys.name, Kind: sys.kind, Tier: sys.tier, Fixed: sys.def.Fixed,
 			After:    s.predecessors(sys),
 			Reads:    slices.DeleteFunc(sys.names(readRow, readResource), func(n string) bool { return slices.Contains(writes, n) }),
+			Selects:  typeNames(sys.selects),
 			Writes:   writes,
 			Lookups:  sys.names(lookUp),
 			Emits:    sys.names(emit),
@@ -99,6 +103,15 @@ func (s *Scheduler) Plan() Plan {
 		}
 	}
 	return p
+}
+
+func typeNames(types []*core.Type) []string {
+	names := make([]string, len(types))
+	for i, t := range types {
+		names[i] = t.Name()
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (s *Scheduler) predecessors(sys *system) []string {

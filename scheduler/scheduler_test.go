@@ -133,7 +133,7 @@ func TestConflictingSystemsRunInNameOrderAndAreReported(t *testing.T) {
 	})
 }
 
-func TestFiltersThatOnlyLookDisjointConflict(t *testing.T) {
+func TestScenarioFiltersThatOnlyLookDisjoint(t *testing.T) {
 	eachWay(t, func(t *testing.T, o scheduler.Options) {
 		f := newFixture()
 		red, blue := f.red.Of(struct{}{}), f.blue.Of(struct{}{})

@@ -159,4 +159,5 @@ func (s *Setup) finishQuery() {
 		}
 	}
 	sys.query = w.NewQuery(sys.filter, true)
+	sys.selects = append(sys.selects, sys.filter.Deciders()...)
 }

@@ -25,6 +25,10 @@ type System struct {
 	// systems have tiers of their own, before all others.
 	Fixed bool
 
+	// First puts the system before every other that is not First, among the
+	// fixed systems or among the rest.
+	First bool
+
 	// If, unless nil, decides each frame whether the system runs.
 	If Condition
 
@@ -89,6 +93,7 @@ type system struct {
 	tier   int
 	access []access
 
+	selects   []*core.Type // named by its queries
 	filter    core.Filter
 	query     *core.Query
 	tables    []*core.Table // the query's, when last bound

@@ -61,6 +61,11 @@ func newOrder(systems []System) (*order, error) {
 		o.index[s.Name] = i
 	}
 	for i, s := range o.systems {
+		for j := 0; s.First && j < len(o.systems); j++ {
+			if other := o.systems[j]; !other.First && other.Fixed == s.Fixed {
+				o.next[i] = append(o.next[i], j)
+			}
+		}
 		for _, name := range s.Before {
 			j, ok := o.index[name]
 			if !ok {

@@ -102,6 +102,11 @@ func TestDuringMovesLaterButNotPastFollowers(t *testing.T) {
 	want(t, "tiers", fmt.Sprint(tiers, err), "[[a held] [b free]] <nil>")
 }
 
+func TestFirstLeadsItsOwnKind(t *testing.T) {
+	tiers, err := tiersOf(scheduler.System{Name: "a"}, scheduler.System{Name: "z", First: true}, scheduler.System{Name: "tick", Fixed: true})
+	want(t, "tiers", fmt.Sprint(tiers, err), "[[tick] [z] [a]] <nil>")
+}
+
 func TestFaultsInTheOrder(t *testing.T) {
 	type S = scheduler.System
 	for message, systems := range map[string][]S{
