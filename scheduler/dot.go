@@ -26,6 +26,9 @@ func (p Plan) DOT() string {
 		for _, name := range sys.After {
 			fmt.Fprintf(&b, "\ts%d -> s%d\n", node[name], i)
 		}
+		for _, name := range sys.Before {
+			fmt.Fprintf(&b, "\ts%d -> s%d\n", i, node[name])
+		}
 	}
 	const line = "\ts%d -> s%d [dir=none constraint=false %s label=%s]\n"
 	for _, names := range p.Fused {

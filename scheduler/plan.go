@@ -24,7 +24,8 @@ type SystemPlan struct {
 	Kind     Kind     `json:"kind"`
 	Tier     int      `json:"tier"`
 	Fixed    bool     `json:"fixed"`
-	After    []string `json:"after"`   // by its own After or another's Before
+	After    []string `json:"after"`
+	Before   []string `json:"before"`
 	Selects  []string `json:"selects"` // components that decide which entities it sees
 	Reads    []string `json:"reads"`   // columns and resources that it does not write
 	Writes   []string `json:"writes"`  // columns, updated components and resources
@@ -85,7 +86,8 @@ func (s *Scheduler) Plan() Plan {
 		writes := sys.names(writeRow, update, writeResource)
 		p.Systems = append(p.Systems, SystemPlan{
 			Name: sys.name, Kind: sys.kind, Tier: sys.tier, Fixed: sys.def.Fixed,
-			After:    s.predecessors(sys),
+			After:    append([]string{}, sys.def.After...),
+			Before:   append([]string{}, sys.def.Before...),
 			Reads:    slices.DeleteFunc(sys.names(readRow, readResource), func(n string) bool { return slices.Contains(writes, n) }),
 			Selects:  typeNames(sys.selects),
 			Writes:   writes,
@@ -112,16 +114,6 @@ func typeNames(types []*core.Type) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-func (s *Scheduler) predecessors(sys *system) []string {
-	names := []string{}
-	for _, other := range s.systems {
-		if slices.Contains(sys.def.After, other.name) || slices.Contains(other.def.Before, sys.name) {
-			names = append(names, other.name)
-		}
-	}
-	return names
 }
 
 func (s SystemPlan) tierTitle() string {

@@ -192,6 +192,9 @@ func (s *Scheduler) growBuffers() {
 	}
 }
 
+// InFrame reports whether a frame is in progress, or a Create function.
+func (s *Scheduler) InFrame() bool { return s.busy }
+
 // Workers returns the most goroutines that s runs systems on.
 func (s *Scheduler) Workers() int { return s.options.Workers }
 
