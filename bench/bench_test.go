@@ -3,6 +3,8 @@ package bench
 import (
 	"fmt"
 	"runtime"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/swath-ecs/swath/bench/internal/contest"
@@ -107,6 +109,27 @@ func runSmallWorld(b *testing.B) *scheduler.Scheduler {
 		b.Fatal(err)
 	}
 	return s
+}
+
+// BenchmarkCollectionDuringFrame compares a garbage collection made while
+// frames of 10M entities run with the length of one such frame.
+func BenchmarkCollectionDuringFrame(b *testing.B) {
+	trial := contest.Workloads()[1].Contenders[0].New(contest.Size10M)
+	defer trial.Close()
+	frame := trial.Run(4) / 4
+	var stop atomic.Bool
+	var frames sync.WaitGroup
+	frames.Go(func() {
+		for !stop.Load() {
+			trial.Run(1)
+		}
+	})
+	for b.Loop() {
+		runtime.GC()
+	}
+	stop.Store(true)
+	frames.Wait()
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(frame), "frames/collection")
 }
 
 // BenchmarkQueryAmongArchetypes varies how many of 10,000 tables a query matches.

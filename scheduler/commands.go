@@ -38,7 +38,9 @@ func (b *CommandBuffer) buffer() *command.Buffer { return (*command.Buffer)(b) }
 
 // Spawn queues the creation of an entity and returns a provisional handle.
 // Later commands from the same tile or task may use that handle, also in the
-// Entity fields and arrays of the values they carry. Anywhere else it is dead.
+// Entity fields and arrays, but not slices, of the values they carry. Anywhere
+// else it is dead, and its bits depend on the workers: store it in a component
+// with [CommandBuffer.Set], never by writing a column.
 func (b *CommandBuffer) Spawn(values ...store.Value) store.Entity { return b.buffer().Spawn(values) }
 
 // Destroy queues the destruction of e.

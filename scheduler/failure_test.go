@@ -129,6 +129,12 @@ func TestMistakesInCreate(t *testing.T) {
 			s.Where(store.Without(f.a))
 			return tiles(s)
 		},
+		"return the step": func(s *scheduler.Setup) scheduler.Step { tiles(s); return nil },
+		"use an array": func(s *scheduler.Setup) scheduler.Step {
+			type bins struct{ Counts [1][]int }
+			scheduler.Reduces(s, store.RegisterResource(f.World, "t.bins", bins{}), bins{[1][]int{{0}}}, func(_, _ *bins) {})
+			return tiles(s)
+		},
 		"nil function": func(s *scheduler.Setup) scheduler.Step { return s.EachTile(nil) },
 	} {
 		_, err := scheduler.New(f.World, scheduler.Options{}, scheduler.System{Name: "mistaken", Create: create})
@@ -163,6 +169,16 @@ func TestMistakesInAStep(t *testing.T) {
 		wantError(t, s.Step(1), `"mistaken"`, message)
 		want(t, "checksum", f.Checksum(), sum)
 	}
+}
+
+func TestRestartInsideAFrameIsRefused(t *testing.T) {
+	f := newFixture()
+	f.populate(3)
+	s := start(t, f.World, scheduler.Options{}, scheduler.System{Name: "reset", Create: func(s *scheduler.Setup) scheduler.Step {
+		return s.Exclusive(func(w *store.World, _ scheduler.Task) error { w.Restart(); return nil })
+	}})
+	wantError(t, s.Step(1), `"reset"`, "Restart during a frame")
+	want(t, "entities", f.Len(), 3)
 }
 
 func TestBadOptionsAndTimeSteps(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/store/index"
 )
 
 func TestWhatEndsAFusedRun(t *testing.T) {
@@ -76,7 +77,7 @@ type recipe struct {
 	Changed, Condition bool
 }
 
-const recipeKinds = 8
+const recipeKinds = 10
 
 // A trial is a world for random systems to work on.
 type trial struct {
@@ -84,12 +85,16 @@ type trial struct {
 	columns  [3]store.Component[float32]
 	total    store.Resource[float32]
 	entities []store.Entity
+	indexes  [3]*index.Index[int]
 }
 
 func newTrial(sizes []int) *trial {
 	f := newFixture()
 	w := &trial{fixture: f, columns: [...]store.Component[float32]{f.a, f.b, f.c}}
 	w.total = store.RegisterResource(f.World, "t.total", float32(1))
+	for i, c := range w.columns {
+		w.indexes[i] = index.ByKey(c, func(x float32) int { return int(x) % 4 })
+	}
 	red, blue, c := f.red.Of(struct{}{}), f.blue.Of(struct{}{}), f.c.Of(0.3)
 	for i, extra := range [][]store.Value{{c}, {c, red}, {c, red, blue}, {blue}} {
 		w.entities = append(w.entities, f.populate(sizes[i], extra...)...)
@@ -100,10 +105,10 @@ func newTrial(sizes []int) *trial {
 	return w
 }
 
-func (w *trial) system(index int, r recipe) scheduler.System {
-	sys := scheduler.System{Name: fmt.Sprint("s", index*5%11), Create: func(s *scheduler.Setup) scheduler.Step { return w.create(s, r) }}
+func (w *trial) system(number int, r recipe) scheduler.System {
+	sys := scheduler.System{Name: fmt.Sprint("s", number*5%11), Create: func(s *scheduler.Setup) scheduler.Step { return w.create(s, r) }}
 	for _, earlier := range r.After {
-		if earlier < index {
+		if earlier < number {
 			sys.After = append(sys.After, fmt.Sprint("s", earlier*5%11))
 		}
 	}
@@ -121,8 +126,17 @@ func (w *trial) create(s *scheduler.Setup, r recipe) scheduler.Step {
 	if r.Kind == 0 {
 		u, total := scheduler.Updates(s, target), scheduler.WritesResource(s, w.total)
 		return s.Task(func(t scheduler.Task) error {
-			*total = *total/2 + t.Rand(0).Float32()
-			u.Set(w.entities[t.Rand(0).IntN(len(w.entities))], *total)
+			random := t.Rand(0)
+			*total = *total/2 + random.Float32()
+			u.Set(w.entities[random.IntN(len(w.entities))], *total)
+			return nil
+		})
+	}
+	if r.Kind == 8 {
+		return s.Exclusive(func(_ *store.World, t scheduler.Task) error {
+			e := w.entities[t.Rand(0).IntN(len(w.entities))]
+			target.Add(w.Clone(e), 5)
+			w.Disable(e)
 			return nil
 		})
 	}
@@ -160,6 +174,10 @@ func (w *trial) create(s *scheduler.Setup, r recipe) scheduler.Step {
 				}
 			}
 		})
+	case 9:
+		bySource := w.indexes[(r.Target+r.Source)%3]
+		s.Consults(bySource)
+		return s.EachTile(func(t scheduler.Tile) { kernels.AddVec(dst.In(t), dst.In(t), float32(bySource.Count(1)%7)) })
 	case 5:
 		noise := scheduler.Scratch[float32](s, 1)
 		return s.EachTile(func(t scheduler.Tile) {
@@ -204,7 +222,7 @@ func TestRandomSchedulesGiveTheSameBitsEveryWay(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer s.Close()
-			for range 3 {
+			for range 4 {
 				if err := s.Step(1); err != nil {
 					t.Fatal(err)
 				}

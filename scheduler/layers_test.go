@@ -50,6 +50,40 @@ func TestParallelReadersSeeAnIndexAfterInPlaceWrites(t *testing.T) {
 	})
 }
 
+func TestTaskThatUpdatesWhatItConsults(t *testing.T) {
+	f := newFixture()
+	entities := f.populate(200)
+	byA := index.ByValue(f.a)
+	var seen []int
+	step(t, start(t, f.World, scheduler.Options{}, scheduler.System{Name: "move", Create: func(s *scheduler.Setup) scheduler.Step {
+		a, all := scheduler.Updates(s, f.a), s.Query(store.With(f.a))
+		s.Consults(byA)
+		return s.Task(func(scheduler.Task) error {
+			seen = append(seen, byA.Count(-1))
+			a.Set(entities[0], -1)
+			seen = append(seen, byA.Count(-1))
+			for rows := range all.Tables() {
+				column := a.Write(rows)
+				seen = append(seen, byA.Count(-1))
+				column[150] = -1
+			}
+			return nil
+		})
+	}}), 1)
+	want(t, "counts", fmt.Sprint(append(seen, byA.Count(-1))), "[0 1 1 2]")
+}
+
+func TestUpdaterWritesRollBackWithATransaction(t *testing.T) {
+	f := newFixture()
+	e := f.populate(2)[1]
+	step(t, start(t, f.World, scheduler.Options{}, scheduler.System{Name: "try", Create: func(s *scheduler.Setup) scheduler.Step {
+		a := scheduler.Updates(s, f.a)
+		fail := txn.Register(txn.New(f.World, txn.Options{}), "t.fail", func(*store.World, int) error { a.Set(e, 9); return errBroken })
+		return s.Exclusive(func(*store.World, scheduler.Task) error { wantError(t, fail.Run(0), "broken"); return nil })
+	}}), 1)
+	want(t, "value", value(t, f.a, e), 1)
+}
+
 func TestTilesLinkNewbornsAndQueueTransactions(t *testing.T) {
 	eachWay(t, func(t *testing.T, o scheduler.Options) {
 		f := newFixture()

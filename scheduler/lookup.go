@@ -25,11 +25,13 @@ func (s *Setup) Query(terms ...store.Term) *store.Query {
 // An Updater lets a task read and write one component on any entity.
 type Updater[T any] struct{ store.Reader[T] }
 
-// Updates declares that a task reads and writes c on any entity.
+// Updates declares that a task reads and writes c on any entity. An index on c
+// stays right, but checks the stamps of every block on a read after a write.
 func Updates[T any](s *Setup, c store.Component[T]) Updater[T] {
-	t := s.own(c)
-	s.system().declare(t.Name(), update)
-	s.system().declareWritten(t)
+	sys, t := s.system(), s.own(c)
+	sys.declare(t.Name(), update)
+	sys.declareWritten(t)
+	sys.hooks.after = append(sys.hooks.after, func() { t.EndDeclared(sys.stampedAt) })
 	return Updater[T]{c.Reader}
 }
 
@@ -59,7 +61,8 @@ func ReadsResource[T any](s *Setup, r store.Resource[T]) *T {
 }
 
 // WritesResource declares that a task reads and writes r. The result always
-// points to the current value. Tile steps use [Reduces] instead.
+// points to the current value. Tile steps use [Reduces] instead, and a
+// transaction uses r itself, since it cannot roll back writes through the result.
 func WritesResource[T any](s *Setup, r store.Resource[T]) *T {
 	t := s.own(r)
 	s.system().declare(t.Name(), writeResource)

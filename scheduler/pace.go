@@ -25,6 +25,10 @@ const (
 	minParallel  = 3 * time.Microsecond
 	sureParallel = 500 * time.Microsecond
 
+	// Starting the workers costs memory, so a world of few rows has to be slow
+	// to get them.
+	fewRows, slowForFewRows = 2048, 200 * time.Microsecond
+
 	// manyRows start a stage off in parallel before anything has been timed.
 	manyRows = 1 << 17
 )
@@ -49,9 +53,17 @@ func (s *Scheduler) runPaced(st *stage) {
 		s.runEither(st, p.parallel)
 		return
 	}
+	if len(st.runs) == 1 && s.world.Len() <= st.runs[0].grain {
+		s.runInline(st) // one job
+		return
+	}
 	start := now()
 	s.runEither(st, p.parallel != (p.age >= trialFrames))
-	p.record(now() - start)
+	least := minParallel
+	if s.pool == nil && !slices.ContainsFunc(st.runs, (*run).isTask) && p.entities < fewRows {
+		least = slowForFewRows
+	}
+	p.record(now()-start, least)
 }
 
 func (s *Scheduler) runEither(st *stage, parallel bool) {
@@ -62,8 +74,9 @@ func (s *Scheduler) runEither(st *stage, parallel bool) {
 	}
 }
 
-// record takes one timing: first of the way in use, then of the other.
-func (p *pace) record(cost time.Duration) {
+// record takes one timing: first of the way in use, then of the other. A
+// stage that costs under least inline is left there.
+func (p *pace) record(cost, least time.Duration) {
 	p.samples[p.age%trialFrames] = cost
 	p.age++
 	if p.age <= trialFrames && !p.parallel && cost > 2*sureParallel {
@@ -79,7 +92,7 @@ func (p *pace) record(cost time.Duration) {
 		p.parallel = p.usual < median-median/16
 	case p.age == 2*trialFrames:
 		p.parallel = median < p.usual-p.usual/16
-	case p.parallel && median > sureParallel, !p.parallel && median < minParallel:
+	case p.parallel && median > sureParallel, !p.parallel && median < least:
 		p.age = 2 * trialFrames
 	default:
 		p.usual = median

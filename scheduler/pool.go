@@ -152,7 +152,7 @@ func (p *pool) attempt(at *place, j *job) {
 	returned = true
 }
 
-// fail keeps the failure that a single worker would have met first.
+// fail keeps the failure of the earliest run and rows, whoever met it first.
 func (p *pool) fail(j *job, err *SystemError) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

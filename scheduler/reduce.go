@@ -1,6 +1,9 @@
 package scheduler
 
 import (
+	"fmt"
+	"reflect"
+
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/pagelog"
 	"github.com/swath-ecs/swath/store"
@@ -33,10 +36,16 @@ type openPart[T any] struct {
 // Every 1,024 rows of a table have a partial result, which begins as a copy of
 // start. When the step has run, r becomes start with each partial result merged
 // into it in row order. The step's tiles are single blocks, so even a sum of
-// floats has the same bits however the frame is run. T is copied by assignment:
-// make a histogram an array.
+// floats has the same bits however the frame is run.
+//
+// Merging start must change nothing, as with zero for a sum. It is copied by
+// assignment, so it may not refer to memory: make a histogram an array. With
+// [Setup.Changed], the result covers just the rows that were visited.
 func Reduces[T any](s *Setup, r store.Resource[T], start T, merge func(total, part *T)) Reducer[T] {
 	sys, t := s.system(), s.own(r)
+	if sharesMemory(reflect.ValueOf(&start).Elem()) {
+		s.Fail(fmt.Errorf("reduces %q from a start that holds a slice, map or pointer, which all partial results would share; use an array", t.Name()))
+	}
 	s.hasRows, sys.reduces = true, true
 	sys.declare(t.Name(), writeResource)
 	red := &reduction[T]{owner: sys, start: start, parts: newLogs[T](sys)}
@@ -54,6 +63,29 @@ func Reduces[T any](s *Setup, r store.Resource[T], start T, merge func(total, pa
 		t.NoteView()
 	})
 	return Reducer[T]{red}
+}
+
+// sharesMemory reports whether copies of v could change each other.
+func sharesMemory(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Slice, reflect.Map, reflect.Pointer:
+		return !v.IsNil()
+	case reflect.Interface:
+		return sharesMemory(v.Elem())
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			if sharesMemory(field) {
+				return true
+			}
+		}
+	case reflect.Array:
+		for i := range v.Len() {
+			if sharesMemory(v.Index(i)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // In returns the partial result for the tile to add its rows to.

@@ -92,6 +92,10 @@ func (s *Scheduler) rebuild(op string, defs []System) error {
 	if err != nil {
 		return err
 	}
+	var added []string
+	for _, def := range defs[min(len(s.systems), len(defs)):] {
+		added = append(added, def.Name)
+	}
 	s.busy = true
 	defer func() { s.busy = false }()
 	tiers, err := s.instantiate(sorted)
@@ -105,6 +109,9 @@ func (s *Scheduler) rebuild(op string, defs []System) error {
 	s.systems = numberTiers(s.tiers)
 	closeSystems(slices.Concat(unwanted...), s.systems)
 	s.plan()
+	if err == nil {
+		s.world.Registered("system", nil, added...)
+	}
 	return err
 }
 

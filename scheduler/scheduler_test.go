@@ -85,6 +85,27 @@ func TestOptionalColumnsAndDisabledRows(t *testing.T) {
 	want(t, "without it", value(t, f.a, without), 2)
 }
 
+// Such a world gets shorter tiles, and odd frames go through it backward.
+func TestEveryRowOfAWorldBeyondTheCacheIsVisitedOnce(t *testing.T) {
+	w := store.NewWorld()
+	wide := store.Register[[64]int32](w, "t.wide")
+	rows := w.SpawnBatch(60_001, wide.Of([64]int32{}))
+	counting := func(name string) scheduler.System {
+		return scheduler.System{Name: name, Create: func(s *scheduler.Setup) scheduler.Step {
+			column := scheduler.Writes(s, wide)
+			return s.EachTile(func(t scheduler.Tile) {
+				for i := range t.Len() {
+					column.In(t)[i][0]++
+				}
+			})
+		}}
+	}
+	for _, workers := range []int{1, 3} {
+		step(t, start(t, w, scheduler.Options{Workers: workers, ForceParallel: true}, counting("x"), counting("y")), 2)
+	}
+	want(t, "a row with another count", slices.IndexFunc(wide.Read(rows), func(v [64]int32) bool { return v[0] != 8 }), -1)
+}
+
 // rendezvous returns a function that returns once two goroutines are in it.
 func rendezvous() func() error {
 	meet := make(chan struct{})
@@ -310,7 +331,7 @@ func TestOneWorkerOrASmallWorldStartsNoGoroutine(t *testing.T) {
 		f := newFixture()
 		f.populate(rows)
 		before := runtime.NumGoroutine()
-		step(t, start(t, f.World, scheduler.Options{Workers: workers}, mapping("inc", f.a, increment)), 3)
+		step(t, start(t, f.World, scheduler.Options{Workers: workers}, mapping("inc", f.a, increment)), 30)
 		want(t, "new goroutines", runtime.NumGoroutine() <= before, true)
 	}
 }

@@ -14,7 +14,8 @@ import (
 type Setup struct {
 	scheduler *Scheduler
 	building  *system // nil once Create has returned
-	hasRows   bool    // something was declared that only a tile step can use
+	madeStep  bool
+	hasRows   bool // something was declared that only a tile step can use
 }
 
 func (s *Setup) system() *system {
@@ -56,17 +57,22 @@ func (s *Setup) Where(terms ...store.Term) {
 // EachTile returns a step that calls f for every tile of the system's rows.
 // Tiles go to several workers at once. Their size and order are not specified,
 // so f should treat each row on its own.
-func (s *Setup) EachTile(f func(Tile)) Step { return tileStep(f) }
+func (s *Setup) EachTile(f func(Tile)) Step { return s.made(tileStep(f)) }
 
 // Task returns a step that calls f once a frame, beside other systems that do
 // not conflict with its access.
-func (s *Setup) Task(f func(Task) error) Step { return taskStep(f) }
+func (s *Setup) Task(f func(Task) error) Step { return s.made(taskStep(f)) }
 
 // Exclusive returns a step that calls f once a frame, alone. It may do anything
 // to the world, such as change its structure or run transactions.
 func (s *Setup) Exclusive(f func(*store.World, Task) error) Step {
 	w := s.World()
-	return exclusiveStep(func(t Task) error { return f(w, t) })
+	return s.made(exclusiveStep(func(t Task) error { return f(w, t) }))
+}
+
+func (s *Setup) made(step Step) Step {
+	s.madeStep = true
+	return step
 }
 
 // create runs a system's Create function. Even after an error, the system is
@@ -123,6 +129,8 @@ func (s *Setup) condition(declare Condition) {
 func (s *Setup) validate() error {
 	sys := s.building
 	switch {
+	case sys.kind == KindInit && s.madeStep:
+		return errors.New("made a step but returned nil; return the step from Create")
 	case sys.kind == KindInit:
 		return nil
 	case sys.tile == nil && sys.task == nil:

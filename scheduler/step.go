@@ -41,8 +41,9 @@ func (s *Scheduler) runFrame(op string, dt float64, pass func(fixed bool)) (err 
 	s.world.CheckUnjournaled(op)
 	s.busy, s.clock.Dt = true, dt
 	s.world.Freeze()
-	completed := false
+	completed, nested := false, s.world.SetInFrame(true)
 	defer func() {
+		s.world.SetInFrame(nested)
 		s.busy = false
 		s.world.Thaw()
 		if !completed {
@@ -106,5 +107,6 @@ func (s *Scheduler) fail(p any) error {
 }
 
 // AcceptPartialFrame lets the scheduler go on from the state that a failed
-// frame left. How much of that frame was applied may depend on the workers.
+// frame left. How much of that frame was applied, and which of several failing
+// rows was reported, may depend on the workers.
 func (s *Scheduler) AcceptPartialFrame() { s.failure = nil }

@@ -69,7 +69,8 @@ func (w *World) Clear() { w.core().Clear("Clear") }
 // values, the seed to zero, and undo history is dropped.
 //
 // Restart deliberately issues the same handles again, so that a run can be
-// repeated exactly. Handles from before it must be discarded.
+// repeated exactly. Handles from before it must be discarded. It panics during
+// a frame.
 func (w *World) Restart() { w.core().Restart() }
 
 // Seed returns the number that systems' random streams derive from.

@@ -1,7 +1,7 @@
 package core
 
 // The functions here serve steps that the scheduler has cleared to write a
-// type, so they work in a frozen world and tell no watcher.
+// type. In a frozen world they tell no watcher, and leave indexes to the stamps.
 
 // Now returns the tick that writes are being stamped with.
 func (w *World) Now() Tick { return w.now() }
@@ -9,8 +9,13 @@ func (w *World) Now() Tick { return w.now() }
 // WriteDeclared is Write for a declared writer.
 func WriteDeclared[T any](r Rows, t *Type) []T {
 	column := Read[T](r, t, 1)
-	if column != nil {
+	switch {
+	case column == nil:
+	case r.world.Frozen():
+		t.NoteView()
 		t.StampRows(r.table, r.lo, r.hi)
+	default:
+		t.openRows("Write", r.table, r.lo, r.hi)
 	}
 	return column
 }
@@ -18,9 +23,22 @@ func WriteDeclared[T any](r Rows, t *Type) []T {
 // FindDeclared is Find for a declared writer.
 func FindDeclared[T any](t *Type, e Entity) *T {
 	p := Find[T](t, e)
-	if p != nil {
+	switch {
+	case p == nil:
+	case t.world.Frozen():
 		table, row := t.world.TableOf(e)
+		t.NoteView()
 		t.StampRows(table, row, row+1)
+	default:
+		t.OpenRow(e)
 	}
 	return p
+}
+
+// EndDeclared ends the views of a step that began at the tick. If the step read
+// an index meanwhile, that may have missed later writes through them.
+func (t *Type) EndDeclared(began Tick) {
+	if began != t.world.now() {
+		t.restamp(began)
+	}
 }

@@ -72,6 +72,21 @@ func (w *World) CheckUnjournaled(op string) {
 // CheckWritable panics if not even values may be written.
 func (w *World) CheckWritable(op string) { w.checkWritable(op) }
 
+// CheckBetweenFrames is CheckUnjournaled for what begins a new timeline, which
+// the rest of a frame and its queued commands would not belong to.
+func (w *World) CheckBetweenFrames(op string) {
+	w.CheckUnjournaled(op)
+	if w.inFrame {
+		panic(fmt.Sprintf("store: %s during a frame; do it once Step has returned", op))
+	}
+}
+
+// SetInFrame says whether a frame is in progress, and returns what held before.
+func (w *World) SetInFrame(inFrame bool) (was bool) {
+	was, w.inFrame = w.inFrame, inFrame
+	return was
+}
+
 // Freeze refuses every direct write until Thaw.
 func (w *World) Freeze() { w.state.Or(frozen) }
 

@@ -12,7 +12,7 @@ func (w *World) Clear(op string) {
 
 // Restart begins a new timeline in an empty world.
 func (w *World) Restart() {
-	w.CheckUnjournaled("Restart")
+	w.CheckBetweenFrames("Restart")
 	// Hooks may defer spawns, which must not outlive their slots.
 	for attempt := 0; w.living > 0; attempt++ {
 		if attempt == 64 {
@@ -51,36 +51,49 @@ func (w *World) Shrink() {
 		if cap(table.entities) > table.Len() || slabbed {
 			table.setCapacity(table.Len())
 		}
+	}
+	w.keepTables(tables)
+	if cap(w.slots) > len(w.slots) {
+		w.slots = resized(w.slots, len(w.slots))
+	}
+	w.journal, w.scratch, w.deferred = nil, nil, slices.Clone(w.deferred)
+}
+
+// keepTables drops all tables but the given ones, which must include every one
+// that has rows, and numbers them afresh.
+func (w *World) keepTables(tables []*Table) {
+	for _, table := range tables {
 		// Places are about to be rebuilt, so their stamps move to the blocks.
 		for _, c := range table.columns {
 			for b := range c.stamps {
 				c.stamps[b] = max(c.stamps[b], c.typ.places[table.id].swept)
 			}
 		}
-	}
-	for _, t := range w.types {
-		t.places, t.tables = nil, nil
+		w.tables[table.id] = nil
 	}
 	for _, table := range w.tables {
-		if table.Len() == 0 {
+		if table != nil {
 			// Queries and undo history may refer to it for a while yet.
 			*table = Table{types: table.types}
 		}
+	}
+	for _, t := range w.types {
+		t.places, t.tables = nil, nil
 	}
 	w.tables, w.byKey = slices.Clone(w.tables[:noTable+1]), make(map[uint64][]*Table)
 	clear(w.recent[:])
 	w.version++
 	w.epoch++
 	for _, table := range tables {
+		table.key = 0
+		for _, t := range table.types {
+			table.key += t.key
+		}
 		w.enter(table)
 		for _, e := range table.entities {
 			w.slots[e.Index()].table = table.id
 		}
 	}
-	if cap(w.slots) > len(w.slots) {
-		w.slots = resized(w.slots, len(w.slots))
-	}
-	w.journal, w.scratch, w.deferred = nil, nil, slices.Clone(w.deferred)
 }
 
 // Stats describes a world's size.
@@ -97,7 +110,7 @@ func (w *World) Stats() Stats {
 		Entities:      w.living,
 		Slots:         len(w.slots),
 		UsedBytes:     int64(len(w.slots)) * slotSize,
-		ReservedBytes: int64(cap(w.slots)) * slotSize,
+		ReservedBytes: int64(cap(w.slots))*slotSize + int64(len(w.slab.rest)),
 	}
 	for _, table := range w.tables[noTable+1:] {
 		s.Tables++

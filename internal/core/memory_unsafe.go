@@ -131,34 +131,33 @@ func (t *Type) newColumn(n int) unsafe.Pointer {
 		return t.layout.typed.allocate(n)
 	}
 	size := (uintptr(n)*t.layout.size + columnAlign - 1) &^ (columnAlign - 1)
-	return unsafe.Pointer(&t.world.slab.take(size)[0])
+	return unsafe.Pointer(&t.world.slab.take(size, len(t.world.tables))[0])
 }
 
-// A slab packs the small columns of a big world into huge pages. Scattered over
+// A slab packs the small columns of a world with many tables into huge pages. Scattered over
 // the heap they would cost a sweep a TLB miss every 4 KB. A slab lives as long
 // as any column in it, but tables double, so what is dead in it is less than
 // what they use.
 type slab struct {
 	rest  []byte
-	loose uintptr // bytes of small columns allocated outside slabs
+	total uintptr // bytes of small columns allocated so far
 }
 
 const (
-	maxLoose   = 1 << 20
-	maxSlabbed = 1 << 20
-	slabBytes  = 16 << 20
+	maxSlabbed       = 1 << 20
+	minSlab, maxSlab = 4 << 20, 16 << 20
+	minSlabbedTables = 64
 )
 
-func (s *slab) take(size uintptr) []byte {
-	if size > maxSlabbed {
+func (s *slab) take(size uintptr, tables int) []byte {
+	if size > maxSlabbed || tables < minSlabbedTables {
 		return alignedBytes(size)
 	}
-	if s.loose < maxLoose {
-		s.loose += size
+	if s.total += size; s.total < minSlab/2 {
 		return alignedBytes(size)
 	}
 	if uintptr(len(s.rest)) <= size {
-		s.rest = alignedBytes(slabBytes)
+		s.rest = alignedBytes(min(max(s.total, minSlab), maxSlab))
 	}
 	block := s.rest[:size]
 	s.rest = s.rest[size:]

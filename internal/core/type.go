@@ -54,6 +54,7 @@ func (w *World) Register(name string, layout Layout, traits Traits) *Type {
 			panic(fmt.Sprintf("store: %q is already registered as %s; pick another name for %s",
 				name, describe(t.layout, t.traits), describe(layout, traits)))
 		}
+		w.noteType(t, false)
 		return t
 	}
 	if !validName(name) {
@@ -64,6 +65,9 @@ func (w *World) Register(name string, layout Layout, traits Traits) *Type {
 	t := &Type{world: w, layout: layout, name: name, id: id, key: mix.Hash(uint64(id) + 1), traits: traits}
 	w.types = append(w.types, t)
 	w.byName[name] = t
+	if traits&Resource == 0 {
+		w.noteType(t, true)
+	}
 	return t
 }
 
@@ -111,6 +115,9 @@ func (w *World) Own(t *Type) {
 func panicForeign(t *Type) {
 	if t == nil {
 		panic("store: zero handle; get one from Register")
+	}
+	if t.world == nil {
+		panic(fmt.Sprintf("store: %q went with the plugin that was uninstalled; drop its handles", t.name))
 	}
 	panic(fmt.Sprintf("store: the handle for %q belongs to another world; register it with this one", t.name))
 }

@@ -26,6 +26,7 @@ type Watcher struct {
 	// Validate, on a world, may object to the changes of a transaction.
 	Validate func([]Change) error
 
+	owner   string // whose installation added it, if any
 	stopped bool
 }
 
@@ -79,12 +80,17 @@ func (w *World) subscribe(list *[]*Watcher, watcher *Watcher, changed func()) (s
 	w.checkWritable("adding a hook")
 	*list = append(slices.Clip(*list), watcher)
 	changed()
-	return func() {
+	stop = func() {
 		w.checkWritable("removing a hook")
 		watcher.stopped = true
 		*list = slices.DeleteFunc(slices.Clone(*list), func(o *Watcher) bool { return o == watcher })
 		changed()
 	}
+	if w.registrar != nil {
+		watcher.owner = w.registrar.Owner
+	}
+	w.Registered("hook", stop, "")
+	return stop
 }
 
 // notifyEntity tells the watchers of the world and of the given types. The

@@ -38,6 +38,8 @@ type World struct {
 	scratch  []Entity   // for batch operations, which never nest
 
 	journal     []Change
+	registrar   *Registrar
+	inFrame     bool
 	claimed     bool // the journal has its one user
 	replaying   bool
 	rollingBack bool

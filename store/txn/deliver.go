@@ -43,10 +43,12 @@ type notice struct {
 func (m *Manager) subscribe(o *observer) (stop func()) {
 	m.world.CheckWritable("adding an observer")
 	m.observers = append(m.observers, o)
-	return func() {
+	stop = func() {
 		m.world.CheckWritable("removing an observer")
 		m.dropObservers(func(other *observer) bool { return other == o })
 	}
+	m.world.Registered("observer", stop, "")
+	return stop
 }
 
 func (m *Manager) dropObservers(drop func(*observer) bool) {

@@ -109,6 +109,10 @@ func Register[A any](m *Manager, name string, body func(w *store.World, args A) 
 		}
 	}
 	m.names[name] = true
+	m.world.Registered("transaction", func() {
+		delete(m.names, name)
+		t.body = func(*store.World, A) error { panic("txn: " + t.label + " went with the plugin that was uninstalled") }
+	}, name)
 	return t
 }
 

@@ -1,0 +1,112 @@
+package plugin
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
+)
+
+// An Extension is code that the engine calls with the whole world. Hooks that
+// are nil do nothing, and later versions may add more, so name the fields when
+// making one.
+//
+// In each frame, FixedUpdate runs at the start of every fixed step, and then
+// Update before the other systems. Extensions take turns in the order in which
+// they were added, so a plugin's come after those of the plugins it extends.
+type Extension struct {
+	// ID is a full name in the owner's namespace.
+	ID string
+
+	FixedUpdate, Update func(*store.World, scheduler.Task) error
+
+	// WillUnregister runs first when the owner is uninstalled, while all its
+	// parts are in place. It does not run after a failed installation; use
+	// [Scope.OnUninstall] for what must be released either way.
+	WillUnregister func(*store.World)
+}
+
+// extensions runs each kind of hook from one system, which is in the schedule
+// only while some extension has that hook.
+type extensions struct {
+	engine    *Engine
+	registry  *Registry[Extension]
+	inOrder   []Entry[Extension]
+	scheduled [2]bool
+}
+
+// AddExtension registers an extension.
+func (s *Scope) AddExtension(ext Extension) error {
+	x := &s.engine.extensions
+	if err := x.registry.Add(s, ext.ID, ext); err != nil {
+		return err
+	}
+	x.inOrder = append(x.inOrder, Entry[Extension]{ext.ID, s.ID(), ext})
+	registered := &s.entries[len(s.entries)-1]
+	drop := registered.undo
+	registered.undo = func() {
+		drop()
+		x.inOrder = slices.DeleteFunc(x.inOrder, func(e Entry[Extension]) bool { return e.Name == ext.ID })
+		if err := x.schedule(); err != nil && !errors.Is(err, scheduler.ErrClosed) {
+			panic(err)
+		}
+	}
+	err := x.schedule()
+	if err != nil {
+		undo := registered.undo
+		s.entries = s.entries[:len(s.entries)-1]
+		undo()
+	}
+	return s.refuse(err)
+}
+
+// schedule adds or removes the two systems as needed.
+func (x *extensions) schedule() error {
+	// They are the engine's, whichever plugin is being installed.
+	defer x.engine.core().SetRegistrar(x.engine.core().SetRegistrar(nil))
+	for i, name := range [...]string{reserved + ".fixed-update", reserved + ".update"} {
+		hook := func(e Entry[Extension]) func(*store.World, scheduler.Task) error {
+			return [...]func(*store.World, scheduler.Task) error{e.Value.FixedUpdate, e.Value.Update}[i]
+		}
+		needed := slices.ContainsFunc(x.inOrder, func(e Entry[Extension]) bool { return hook(e) != nil })
+		var err error
+		if needed && !x.scheduled[i] {
+			err = x.engine.scheduler.Add(scheduler.System{Name: name, Fixed: i == 0, First: true, Create: func(s *scheduler.Setup) scheduler.Step {
+				return s.Exclusive(func(w *store.World, t scheduler.Task) error { return x.callAll(hook, w, t) })
+			}})
+		} else if !needed && x.scheduled[i] {
+			err = x.engine.scheduler.Remove(name)
+		}
+		if err != nil {
+			return err
+		}
+		x.scheduled[i] = needed
+	}
+	return nil
+}
+
+func (x *extensions) callAll(hook func(Entry[Extension]) func(*store.World, scheduler.Task) error, w *store.World, t scheduler.Task) error {
+	for _, e := range x.inOrder {
+		if f := hook(e); f != nil {
+			if err := guarded(func() error { return f(w, t) }); err != nil {
+				return fmt.Errorf("extension %q: %w", e.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (x *extensions) willUnregister(s *Scope) error {
+	var errs []error
+	for _, e := range slices.Backward(x.inOrder) {
+		if e.Owner != s.ID() || e.Value.WillUnregister == nil {
+			continue
+		}
+		if err := guarded(func() error { e.Value.WillUnregister(s.World()); return nil }); err != nil {
+			errs = append(errs, fmt.Errorf("plugin: extension %q: %w", e.Name, err))
+		}
+	}
+	return errors.Join(errs...)
+}

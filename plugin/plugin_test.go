@@ -1,0 +1,320 @@
+package plugin_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/swath-ecs/swath/plugin"
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/store/index"
+	"github.com/swath-ecs/swath/store/relation"
+	"github.com/swath-ecs/swath/store/txn"
+)
+
+var (
+	v1        = plugin.Version{Major: 1}
+	errBroken = errors.New("broken")
+)
+
+func define(id string, install func(*plugin.Scope) error, extends ...string) *plugin.Plugin {
+	p := &plugin.Plugin{ID: id, Version: v1, API: v1, Install: install}
+	for _, base := range extends {
+		p.Extends = append(p.Extends, plugin.Requirement{ID: base, Version: v1})
+	}
+	if install == nil {
+		p.Install = func(*plugin.Scope) error { return nil }
+	}
+	return p
+}
+
+// newEngine has a few entities with the component "game.health".
+func newEngine(t *testing.T) *plugin.Engine {
+	w := store.NewWorld()
+	w.SpawnBatch(5, health(w).Of(10))
+	e, err := plugin.NewEngine(w, plugin.Options{Transactions: txn.Options{UndoLimit: 4}})
+	must(t, err)
+	t.Cleanup(func() { must(t, e.Close()) })
+	return e
+}
+
+func health(w *store.World) store.Component[int] { return store.Register[int](w, "game.health") }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func want[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s = %v, want %v", what, got, want)
+	}
+}
+
+func wantError(t *testing.T, err error, part string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), part) {
+		t.Errorf("error %v, want one with %q", err, part)
+	}
+}
+
+func panicOf(f func()) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%v", p)
+		}
+	}()
+	f()
+	return nil
+}
+
+func state(e *plugin.Engine) string {
+	w := e.World()
+	return fmt.Sprint(w.Checksum(), len(w.Components()), len(w.Resources()), e.Parts(), e.Plugins(), e.Scheduler().Plan())
+}
+
+func writing(name string, c store.Component[int]) scheduler.System {
+	return scheduler.System{Name: name, Create: func(s *scheduler.Setup) scheduler.Step {
+		column := scheduler.Writes(s, c)
+		return s.EachTile(func(t scheduler.Tile) { column.In(t)[0]++ })
+	}}
+}
+
+// fire registers one of everything, and counts the calls of its callbacks.
+func fire(calls *int) *plugin.Plugin {
+	return define("acme.fire", func(s *plugin.Scope) error {
+		w := s.World()
+		heat := store.Register[int](w, s.Name("heat"))
+		store.RegisterResource(w, s.Name("wind"), 3)
+		index.ByValue(heat)
+		litBy := relation.NewOneToMany(w, s.Name("litBy"), relation.Unlink)
+		warms := relation.NewManyToMany(w, s.Name("warms"), relation.Unlink)
+		w.OnCreate(func(store.Entity) { *calls++ })
+		health(w).OnAdd(func(store.Entity, int) { *calls++ })
+		s.Engine().Transactions().OnCommit(func(store.View, txn.Commit) { *calls++ })
+		txn.Register(s.Engine().Transactions(), s.Name("douse"), func(*store.World, int) error { return nil })
+		torch := w.Spawn(heat.Of(900))
+		w.SpawnBatch(2, heat.Of(20), litBy.To(torch))
+		for e := range w.Query(store.With(health(w))).Entities() {
+			warms.Link(e, e)
+		}
+		return errors.Join(s.AddSystems(writing(s.Name("burn"), heat)), s.AddExtension(plugin.Extension{
+			ID: s.Name("crackle"), Update: func(*store.World, scheduler.Task) error { *calls++; return nil },
+		}))
+	})
+}
+
+func TestUninstallLeavesNothingAThousandTimes(t *testing.T) {
+	e, calls := newEngine(t), 0
+	before := state(e)
+	var after [2]store.Stats
+	for i := range 1000 {
+		must(t, e.Install(fire(&calls)))
+		must(t, e.Scheduler().Step(1))
+		must(t, e.Uninstall("acme.fire"))
+		after[min(i, 1)] = e.World().Stats()
+	}
+	want(t, "state", state(e), before)
+	want(t, "statistics", after[1], after[0])
+
+	calls = 0
+	w := e.World()
+	must(t, txn.Register(e.Transactions(), "game.birth", func(*store.World, int) error { w.Spawn(health(w).Of(1)); return nil }).Run(0))
+	must(t, e.Scheduler().Step(1))
+	want(t, "calls after uninstalling", calls, 0)
+}
+
+func TestUninstallStripsComponentsAndKillsHandles(t *testing.T) {
+	e := newEngine(t)
+	w := e.World()
+	var heat store.Component[string]
+	var released []string
+	must(t, e.Install(define("acme.fire", func(s *plugin.Scope) error {
+		heat = store.Register[string](w, s.Name("heat"))
+		heat.OnRemove(func(_ store.Entity, v string) { released = append(released, v) })
+		return nil
+	})))
+	// A type registered later takes over the freed id.
+	armour := store.Register[int](w, "game.armour")
+	mixed, bare := w.Spawn(health(w).Of(7), armour.Of(8), heat.Of("mixed")), w.Spawn(heat.Of("bare"))
+	must(t, txn.Register(e.Transactions(), "game.hit", func(*store.World, int) error { armour.Set(mixed, 9); return nil }).Run(0))
+	must(t, e.Uninstall("acme.fire"))
+
+	want(t, "released", fmt.Sprint(released), "[bare mixed]")
+	want(t, "the bare entity lives", w.Alive(bare), false)
+	want(t, "the mixed one", fmt.Sprint(armour.Get(mixed)), "9 true")
+	want(t, "history", e.Transactions().Undo(), txn.ErrNoHistory)
+	tag := store.Register[struct{}](w, "game.tag")
+	w.Spawn(health(w).Of(1), tag.Of(struct{}{}))
+	w.Spawn(health(w).Of(1), armour.Of(1))
+	want(t, "armoured", w.Query(store.With(armour)).Len(), 2)
+	wantError(t, panicOf(func() { w.Spawn(heat.Of("")) }), "uninstalled")
+	wantError(t, panicOf(func() { w.Query(store.With(heat)) }), "uninstalled")
+	for name, use := range map[string]func(){
+		"Get": func() { heat.Get(mixed) }, "Set": func() { heat.Set(mixed, "") },
+		"Add": func() { heat.Add(mixed, "") }, "Remove": func() { heat.Remove(mixed) },
+	} {
+		want(t, name+" panics", panicOf(use) != nil, true)
+	}
+}
+
+func TestUninstallIsRefusedWhileOthersUseThePlugin(t *testing.T) {
+	type use = func(*plugin.Engine, store.Component[int]) (stop func() error)
+	system := func(sys func(store.Component[int]) scheduler.System) use {
+		return func(e *plugin.Engine, heat store.Component[int]) func() error {
+			must(t, e.Scheduler().Add(sys(heat)))
+			return func() error { return e.Scheduler().Remove("host") }
+		}
+	}
+	for message, use := range map[string]use{
+		"acme.smoke 1.0.0 extends it": func(e *plugin.Engine, _ store.Component[int]) func() error {
+			must(t, e.Install(define("acme.smoke", nil, "acme.fire")))
+			return func() error { return e.Uninstall("acme.smoke") }
+		},
+		`system "host" uses "acme.fire.heat"`: system(func(heat store.Component[int]) scheduler.System { return writing("host", heat) }),
+		`"host" uses "acme.fire.heat"`: system(func(heat store.Component[int]) scheduler.System {
+			return scheduler.System{Name: "host", Create: func(s *scheduler.Setup) scheduler.Step {
+				s.Where(store.Without(heat))
+				return s.EachTile(func(scheduler.Tile) {})
+			}}
+		}),
+		`uses "acme.fire.burn"`: system(func(store.Component[int]) scheduler.System {
+			return scheduler.System{Name: "host", After: []string{"acme.fire.burn"}, Create: func(*scheduler.Setup) scheduler.Step { return nil }}
+		}),
+		`the host has a hook, tracker or index on "acme.fire.heat"`: func(_ *plugin.Engine, heat store.Component[int]) func() error {
+			byHeat := index.ByValue(heat)
+			return func() error { byHeat.Close(); return nil }
+		},
+	} {
+		e := newEngine(t)
+		must(t, e.Install(fire(new(int))))
+		stop := use(e, store.Register[int](e.World(), "acme.fire.heat"))
+		before, err := state(e), e.Uninstall("acme.fire")
+		wantError(t, err, message)
+		want(t, "ErrInUse", errors.Is(err, plugin.ErrInUse), true)
+		want(t, "state", state(e), before)
+		must(t, stop())
+		must(t, e.Uninstall("acme.fire"))
+	}
+	wantError(t, newEngine(t).Uninstall("acme.fire"), "not installed")
+}
+
+func TestDependenciesInstallFirstAndOnce(t *testing.T) {
+	e := newEngine(t)
+	var order []string
+	note := func(s *plugin.Scope) error { order = append(order, s.ID()); return nil }
+	base := define("z.base", note)
+	must(t, e.Install(define("a.top", note, "m.right", "n.left"), define("n.left", note, "z.base"), base, define("m.right", note, "z.base"), base))
+	must(t, e.Install(base, define("b.late", note, "z.base")))
+	want(t, "order", fmt.Sprint(order), "[z.base m.right n.left a.top b.late]")
+}
+
+func TestARefusedInstallChangesNothing(t *testing.T) {
+	with := func(p *plugin.Plugin, change func(*plugin.Plugin)) *plugin.Plugin { change(p); return p }
+	doing := func(f func(*plugin.Scope), extends ...string) *plugin.Plugin {
+		return define("zeta.bad", func(s *plugin.Scope) error { f(s); return nil }, extends...)
+	}
+	heat := func(s *plugin.Scope) store.Component[int] { return store.Register[int](s.World(), "acme.fire.heat") }
+	for message, plugins := range map[string][]*plugin.Plugin{
+		`a.b 1.0.0 extends "acme.fier", which is neither installed nor offered; did you mean "acme.fire"?`: {define("a.b", nil, "acme.fier")},
+		"a.b -> c.d -> a.b": {define("a.b", nil, "c.d"), define("c.d", nil, "a.b")},
+		"a.b 1.0.0 needs acme.fire 1.2.0 or a later minor version, but there is acme.fire 1.0.0": {
+			with(define("a.b", nil, "acme.fire"), func(p *plugin.Plugin) { p.Extends[0].Version.Minor = 2 }),
+		},
+		"needs engine API 1.9.0, but this engine has 1.0.0": {with(define("a.b", nil), func(p *plugin.Plugin) { p.API.Minor = 9 })},
+		"needs engine API 2.0.0":                            {with(define("a.b", nil), func(p *plugin.Plugin) { p.API.Major = 2 })},
+		"acme.fire 1.0.0 and acme.fire 3.0.0 are different": {with(define("acme.fire", nil), func(p *plugin.Plugin) { p.Version.Major = 3 })},
+		"not two words":               {define("water", nil)},
+		"engine's own namespace":      {define("swath.water", nil)},
+		"zeta.bad 1.0.0: broken":      {define("zeta.bad", func(*plugin.Scope) error { return errBroken })},
+		"zeta.bad 1.0.0: panic: boom": {doing(func(*plugin.Scope) { panic("boom") })},
+		`"other.thing" is outside`:    {doing(func(s *plugin.Scope) { store.Register[int](s.World(), "other.thing") })},
+		`system "loose" is outside`: {doing(func(s *plugin.Scope) {
+			_ = s.AddSystems(writing("loose", health(s.World())), writing("zeta.bad.x", health(s.World())))
+		})},
+		"which zeta.bad does not list":      {doing(func(s *plugin.Scope) { heat(s) })},
+		"already registered as a component": {doing(func(s *plugin.Scope) { store.Register[string](s.World(), "acme.fire.heat") }, "acme.fire")},
+		"list dependencies in Extends":      {doing(func(s *plugin.Scope) { _ = s.Engine().Install() })},
+		"1.0.0: broken":                     {doing(func(s *plugin.Scope) { _ = s.Check(func() error { return errBroken }) })},
+		`"zeta.bad.x" of zeta.bad is registered already, by zeta.bad`: {doing(func(s *plugin.Scope) {
+			_, _ = s.AddExtension(plugin.Extension{ID: s.Name("x")}), s.AddExtension(plugin.Extension{ID: s.Name("x")})
+		})},
+	} {
+		e := newEngine(t)
+		before := state(e)
+		// The good plugin installs first, and must go too.
+		wantError(t, e.Install(append([]*plugin.Plugin{fire(new(int))}, plugins...)...), message)
+		want(t, "state after "+message, state(e), before)
+		must(t, e.Install(fire(new(int))))
+	}
+}
+
+func TestExtensionLifecycle(t *testing.T) {
+	e := newEngine(t)
+	var log []string
+	logging := func(s *plugin.Scope) error {
+		note := func(what string) { log = append(log, s.ID()[2:]+" "+what) }
+		s.OnUninstall(func() { note("cleanup") })
+		return errors.Join(s.AddExtension(plugin.Extension{ID: s.Name("idle")}), s.AddExtension(plugin.Extension{
+			ID:             s.Name("main"),
+			FixedUpdate:    func(*store.World, scheduler.Task) error { note("fixed"); return nil },
+			Update:         func(*store.World, scheduler.Task) error { note("update"); return nil },
+			WillUnregister: func(*store.World) { note("unregister"); panic("sulking") },
+		}))
+	}
+	must(t, e.Scheduler().Add(scheduler.System{Name: "a", Create: func(s *scheduler.Setup) scheduler.Step {
+		return s.Task(func(scheduler.Task) error { log = append(log, "system"); return nil })
+	}}))
+	before := state(e)
+	must(t, e.Install(define("x.addon", logging, "x.base"), define("x.base", logging)))
+	must(t, e.Scheduler().Step(2.0/60))
+	wantError(t, e.Uninstall("x.addon"), `extension "x.addon.main": panic: sulking`)
+	wantError(t, e.Uninstall("x.base"), "sulking")
+	want(t, "log", strings.Join(log, ", "), "base fixed, addon fixed, base fixed, addon fixed, base update, addon update, system, "+
+		"addon unregister, addon cleanup, base unregister, base cleanup")
+	want(t, "state", state(e), before)
+}
+
+func TestExtensionFailuresNameIt(t *testing.T) {
+	e := newEngine(t)
+	var scope *plugin.Scope
+	must(t, e.Install(define("a.b", func(s *plugin.Scope) error {
+		scope = s
+		return s.AddExtension(plugin.Extension{ID: s.Name("x"), Update: func(*store.World, scheduler.Task) error { return e.Uninstall("a.b") }})
+	})))
+	wantError(t, e.Scheduler().Step(1), `extension "a.b.x": panic: plugin: Uninstall called from a system`)
+	wantError(t, panicOf(func() { _ = scope.AddSystems() }), "register everything during Install")
+}
+
+func Example() {
+	regen := &plugin.Plugin{
+		ID: "acme.regen", Version: plugin.Version{Major: 1}, API: plugin.Version{Major: 1},
+		Install: func(s *plugin.Scope) error {
+			charge := store.Register[int](s.World(), s.Name("charge"))
+			return s.AddSystems(scheduler.System{Name: s.Name("recharge"), Create: func(s *scheduler.Setup) scheduler.Step {
+				charges := scheduler.Writes(s, charge)
+				return s.EachTile(func(t scheduler.Tile) {
+					for i := range t.Len() {
+						charges.In(t)[i]++
+					}
+				})
+			}})
+		},
+	}
+
+	engine, err := plugin.NewEngine(store.NewWorld(), plugin.Options{})
+	if err != nil {
+		panic(err)
+	}
+	defer engine.Close()
+	fmt.Println(engine.Install(regen), engine.Parts())
+	fmt.Println(engine.Uninstall("acme.regen"), engine.Parts())
+	// Output:
+	// <nil> [{acme.regen component acme.regen.charge} {acme.regen system acme.regen.recharge}]
+	// <nil> []
+}
