@@ -1,0 +1,54 @@
+package spatial
+
+import (
+	"github.com/swath-ecs/swath/kernels"
+	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/store/index"
+)
+
+// Carried is a copy of one component in the order of a grid's slots. Neighbours'
+// values lie together in it, so it is much faster to read than the world.
+type Carried[F kernels.Float, T any] struct {
+	source
+	grid   *Grid[F]
+	reader index.Source[T]
+	build  uint64 // of the grid, when values were copied
+	values []T
+}
+
+// Carry returns a copy of c that follows g. A system that consults it need not
+// consult g as well.
+func Carry[F kernels.Float, T any](g *Grid[F], c index.Source[T]) *Carried[F, T] {
+	s := newSource(c, []store.Term{store.With(g.component), store.IncludeDisabled()})
+	return &Carried[F, T]{source: s, grid: g, reader: c}
+}
+
+// Sources returns the carried component and the grid's sources.
+func (c *Carried[F, T]) Sources() []*store.Type { return appendNew(c.grid.Sources(), c.component) }
+
+// Refresh refreshes the grid, and copies the values again if they or the grid
+// may have changed.
+func (c *Carried[F, T]) Refresh() {
+	c.grid.Refresh()
+	if c.build == c.grid.builds && !c.stale() {
+		return
+	}
+	c.catchUp()
+	entities := c.grid.entities
+	clear(c.values[min(len(entities), len(c.values)):])
+	c.build, c.values = c.grid.builds, resize(c.values, len(entities))
+	for slot, e := range entities {
+		c.values[slot], _ = c.reader.Get(e)
+	}
+}
+
+// Values returns the value for each [Neighbor.Slot], which is zero if the entity
+// lacks the component. The slice lasts until the next Refresh, and the caller
+// must not change it. Values panics if the grid has been rebuilt since c was.
+func (c *Carried[F, T]) Values() []T {
+	c.checkRead()
+	if c.build != c.grid.builds {
+		panic("spatial: carried values are older than their grid; refresh or consult them, not just the grid")
+	}
+	return c.values
+}

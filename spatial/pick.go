@@ -1,0 +1,76 @@
+package spatial
+
+import (
+	"slices"
+
+	"github.com/swath-ecs/swath/kernels"
+	"github.com/swath-ecs/swath/motion"
+)
+
+// A Transform takes the point p to p.X·X + p.Y·Y + p.Z·Z + Offset. If X, Y and Z
+// are all zero it only adds Offset, so the zero Transform changes nothing.
+type Transform struct{ X, Y, Z, Offset motion.Vec3[float64] }
+
+// undo returns the ray that t takes to r. It is not finite if t flattens space.
+func (t *Transform) undo(r Ray) Ray {
+	r.Origin = sub(r.Origin, t.Offset)
+	if *t == (Transform{Offset: t.Offset}) {
+		return r
+	}
+	x, y, z := cross(t.Y, t.Z), cross(t.Z, t.X), cross(t.X, t.Y)
+	solve := func(v motion.Vec3[float64]) motion.Vec3[float64] {
+		return div(motion.Vec3[float64]{X: dot(x, v), Y: dot(y, v), Z: dot(z, v)}, dot(t.X, x))
+	}
+	r.Origin, r.Direction = solve(r.Origin), solve(r.Direction)
+	return r
+}
+
+// A Picker finds what a ray points at in a scene. Any number of goroutines may
+// pick at once, while they may read its tree and its providers.
+type Picker[F kernels.Float] struct {
+	Tree      *Tree[F]   // the engine's entities as of its last Refresh, or nil
+	Providers *Providers // or nil
+
+	// Root is the scene-root transform, which takes world space to the space
+	// that is shown. A pick is given its ray in the latter, and takes it back to
+	// world space. Bounds, hits and distances, MaxDistance too, are in world
+	// space. Nothing is hit if Root has no inverse.
+	Root Transform
+}
+
+func (p *Picker[F]) probe(ray Ray) (probe, bool) { return newProbe(p.Root.undo(ray)) }
+
+// Objects appends to dst every hit on a provider's object, in order, and returns
+// the result. The Entity of a hit is zero if the object has none or it is dead.
+func (p *Picker[F]) Objects(dst []Hit, ray Ray) []Hit {
+	world, ok := p.probe(ray)
+	if !ok || p.Providers == nil {
+		return dst
+	}
+	old := len(dst)
+	p.Providers.cast(&world, func(h Hit) { dst = append(dst, h) })
+	slices.SortFunc(dst[old:], compareHits)
+	return dst
+}
+
+// Entity returns the first hit on a living entity, whether in the tree or
+// through a provider's object that names it, and whether there is one. Objects
+// without one do not block the ray.
+func (p *Picker[F]) Entity(ray Ray) (best Hit, found bool) {
+	world, ok := p.probe(ray)
+	if !ok {
+		return Hit{}, false
+	}
+	if p.Tree != nil {
+		p.Tree.checkRead()
+		best, found = p.Tree.first(&world, p.Tree.world.Alive)
+	}
+	if p.Providers != nil {
+		p.Providers.cast(&world, func(h Hit) {
+			if h.Entity != 0 && (!found || compareHits(h, best) < 0) {
+				best, found = h, true
+			}
+		})
+	}
+	return best, found
+}
