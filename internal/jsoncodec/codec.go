@@ -141,19 +141,36 @@ func (c *Codec) Keys() []string { return c.keys }
 // Shares reports whether copies of a value share memory.
 func (c *Codec) Shares() bool { return c.shares }
 
-// Lanes returns the numbers in v and their width in bits, if v is a float or a
-// fixed list of floats. Otherwise the width is zero.
-func (c *Codec) Lanes(v reflect.Value) (lanes []float64, bits int) {
+// IsText reports whether values are strings.
+func (c *Codec) IsText() bool { return c.form == text }
+
+// Width returns the number of floats in a value and their size in bits, if it
+// is a float or a fixed list of floats. Otherwise both are zero.
+func (c *Codec) Width() (lanes, bits int) {
+	switch {
+	case c.form == float:
+		return 1, c.bits
+	case c.length > 0 && c.elem.form == float:
+		return c.length, c.elem.bits
+	}
+	return 0, 0
+}
+
+// Lane returns one of the floats that Width counts.
+func (c *Codec) Lane(v reflect.Value, i int) reflect.Value {
 	if c.form == float {
-		return []float64{v.Float()}, c.bits
+		return v
 	}
-	if c.length == 0 || c.elem.form != float {
-		return nil, 0
+	return c.at(v, i)
+}
+
+// Lanes returns all the floats that Width counts, and their size in bits.
+func (c *Codec) Lanes(v reflect.Value) (lanes []float64, bits int) {
+	n, bits := c.Width()
+	for i := range n {
+		lanes = append(lanes, c.Lane(v, i).Float())
 	}
-	for i := range c.length {
-		lanes = append(lanes, c.at(v, i).Float())
-	}
-	return lanes, c.elem.bits
+	return lanes, bits
 }
 
 // at returns element i of an array, vector or slice.

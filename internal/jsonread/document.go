@@ -3,6 +3,8 @@ package jsonread
 import (
 	"bytes"
 	"errors"
+
+	"github.com/swath-ecs/swath/internal/textfile"
 )
 
 // A Document is a JSON text that can be read in any order.
@@ -16,7 +18,7 @@ type Document struct {
 //
 // The syntax of a list is checked as it is read, so decode must read them all.
 func Read(data []byte, maxDepth int, decode func(*Document, []Field)) *Fault {
-	data, err := toUTF8(data)
+	data, err := textfile.Decode(data)
 	if err == nil && len(bytes.TrimSpace(data)) == 0 {
 		data, err = nil, errors.New("the file is empty")
 	}
@@ -32,6 +34,16 @@ func Read(data []byte, maxDepth int, decode func(*Document, []Field)) *Fault {
 	})
 	if failed != nil {
 		return d.explain(failed)
+	}
+	return nil
+}
+
+// ReadValue calls decode with the one value in data, which is valid UTF-8, and
+// returns the failure, if any.
+func ReadValue(data []byte, maxDepth int, decode func(Reader)) error {
+	t := &text{data: data, maxDepth: maxDepth}
+	if failed := try(func() { decode(t); t.end() }); failed != nil {
+		return failed.err
 	}
 	return nil
 }

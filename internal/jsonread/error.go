@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/swath-ecs/swath/internal/textfile"
 )
 
 // A Fault is an error with its place in the document.
@@ -28,17 +30,8 @@ func (d *Document) explain(f *failure) *Fault {
 
 // faultAfter returns a fault at the end of the text.
 func faultAfter(before []byte, err error) *Fault {
-	f := &Fault{Line: 1, Column: 1, Err: err}
-	for i, c := range before {
-		switch {
-		case c == '\n' && i > 0 && before[i-1] == '\r':
-		case c == '\n' || c == '\r':
-			f.Line, f.Column = f.Line+1, 1
-		case c&0xc0 != 0x80:
-			f.Column++
-		}
-	}
-	return f
+	line, column := textfile.End(before)
+	return &Fault{Line: line, Column: column, Err: err}
 }
 
 // A locator checks a document's syntax and finds the path to an offset.

@@ -2,7 +2,6 @@
 package safefile
 
 import (
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -13,6 +12,8 @@ import (
 // Write gives the file at path the bytes that fill writes. They go to a
 // temporary file, which is synced and renamed over the old one. Permissions are
 // kept and symbolic links followed. A pipe or device is written to directly.
+//
+// Write also removes the temporary files that killed writers left in the folder.
 func Write(path string, fill func(io.Writer) error) error {
 	return describe(path, write(path, fill))
 }
@@ -42,7 +43,9 @@ func write(path string, fill func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
+	defer claim(temp.Name())()
 	defer discard(temp)
+	sweep(temp.Name())
 	if err := fill(temp); err != nil {
 		return err
 	}
@@ -86,7 +89,7 @@ func begin(path string) (temp *os.File, target string, err error) {
 		return nil, "", err
 	}
 	dir, _ := filepath.Split(target)
-	temp, err = os.OpenFile(dir+".swath-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	temp, err = os.OpenFile(dir+tempName(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err == nil && exists {
 		// Undo the umask. File systems without permissions refuse, harmlessly.
 		_ = temp.Chmod(mode)

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 func content(s string) func(io.Writer) error {
@@ -81,4 +82,18 @@ func TestCheckNamesTheCallersPath(t *testing.T) {
 	if Check(dir) == nil {
 		t.Error("a directory passed for a file")
 	}
+}
+
+func TestOnlyAbandonedFilesAreSwept(t *testing.T) {
+	dir, longAgo := t.TempDir(), time.Now().Add(-2*idle)
+	for _, name := range []string{tempName(), ".swath-notes.tmp"} {
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte("left"), 0o666))
+		must(t, os.Chtimes(filepath.Join(dir, name), longAgo, longAgo))
+	}
+	// The inner write must leave the outer one's file alone.
+	path := filepath.Join(dir, "f")
+	must(t, Write(path, func(w io.Writer) error {
+		return errors.Join(content("outer")(w), Write(path, content("inner")))
+	}))
+	expect(t, path, "outer", 2)
 }

@@ -1,0 +1,137 @@
+package csvtext
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// maxPreamble is how many lines of titles and remarks may precede the header.
+const maxPreamble = 1000
+
+// ErrNoHeader is the error for text in which no line names a known column.
+var ErrNoHeader = errors.New("no header row")
+
+// Fold returns a column's name without what people vary: case, spaces,
+// underscores, and a unit in brackets at the end, which it returns too.
+func Fold(name string) (folded, unit string) {
+	name = strings.TrimSpace(name)
+	if i := strings.IndexAny(name, "(["); i > 0 && strings.ContainsAny(name[len(name)-1:], ")]") {
+		name, unit = name[:i], name[i:]
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == '_' || unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name), unit
+}
+
+// A candidate is a line, split one way, that may be the header.
+type candidate struct {
+	scanner
+	start     int
+	known     int  // how many of its cells are known names
+	commented bool // as NumPy writes a header
+}
+
+// sure reports whether c is more than a line of metadata such as "Name,Export".
+func (c *candidate) sure() bool {
+	return !c.commented && (c.known >= 2 || c.known == 1 && filled(c.cells) == 1)
+}
+
+// findHeader reads the header and settles the separator.
+func (t *Table) findHeader(known func(string) bool) *Fault {
+	seps := []byte(",;\t|")
+	line, next := t.line()
+	if sep, ok := declaredSeparator(line); ok {
+		seps, t.pos = []byte{sep}, next
+	}
+	first := t.pos
+	var best candidate
+	for n := 0; n < maxPreamble && !t.done() && !best.sure(); n++ {
+		var here candidate
+		for _, sep := range seps {
+			c, fault := t.try(sep, known)
+			if fault != nil && errors.Is(fault.Err, ErrTooWide) {
+				return fault
+			}
+			if c.known > here.known {
+				here = c
+			}
+		}
+		if here.known > best.known || here.sure() && (here.known >= 2 || best.commented && best.known < 2) {
+			best = here
+		}
+		_, t.pos = t.line()
+	}
+	if best.known == 0 {
+		return &Fault{first, ErrNoHeader}
+	}
+	t.pos, t.sep, t.Header = first, best.sep, slices.Clone(best.cells)
+	if fault := t.skipPreamble(best.start); fault != nil {
+		return fault
+	}
+	t.pos = best.pos
+	return nil
+}
+
+// declaredSeparator reads the line by which a file tells Excel its separator.
+func declaredSeparator(line []byte) (sep byte, ok bool) {
+	line = bytes.TrimPrefix(line, []byte(`"`))
+	if len(line) < len("sep=;") || !bytes.EqualFold(line[:4], []byte("sep=")) {
+		return 0, false
+	}
+	return line[4], bytes.IndexByte([]byte(",;\t|:"), line[4]) >= 0
+}
+
+func (t *Table) try(sep byte, known func(string) bool) (candidate, *Fault) {
+	c := candidate{scanner: scanner{data: t.data, pos: t.pos, sep: sep, maxCells: t.maxCells}, start: t.pos}
+	if i := c.pastPadding(c.pos); i < len(c.data) && c.data[i] == '#' {
+		c.pos, c.commented = i+1, true
+	}
+	if fault := c.row(); fault != nil {
+		return c, fault
+	}
+	// A "#" alone heads a column of row numbers.
+	c.commented = c.commented && len(c.cells[0].Text) > 0
+	for _, cell := range c.cells {
+		if name, _ := Fold(string(cell.Text)); known(name) {
+			c.known++
+		}
+	}
+	return c, nil
+}
+
+// skipPreamble moves to the header, and makes sure that no data is passed over.
+func (t *Table) skipPreamble(header int) *Fault {
+	first, skipped := 0, 0
+	for t.pos < header {
+		line, next := t.line()
+		if text := bytes.Trim(line, " \t\""+string(t.sep)); len(text) > 0 && text[0] != '#' {
+			if cells, numbers := t.survey(line); cells >= filled(t.Header) && 2*numbers > filled(t.Header) {
+				return Faultf(t.pos, "this row of numbers is above the header; move the header to the top")
+			}
+			if skipped++; skipped == 1 {
+				first = t.pos
+			}
+		}
+		t.pos = next
+	}
+	if skipped > 0 {
+		t.Warnings = append(t.Warnings, Faultf(first, "skipped %s above the header", Count(skipped, "line")))
+	}
+	return nil
+}
+
+// survey counts the cells and numbers of a line that may not be valid CSV.
+func (t *Table) survey(line []byte) (cells, numbers int) {
+	for cell := range bytes.SplitSeq(line, []byte{t.sep}) {
+		if cells++; looksNumeric(bytes.Trim(cell, ` "`)) {
+			numbers++
+		}
+	}
+	return cells, numbers
+}

@@ -1,0 +1,172 @@
+package csvtext
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/swath-ecs/swath/internal/jsonread"
+)
+
+// ErrDecimal is the error for a number whose decimal mark cannot be told.
+var ErrDecimal = errors.New("the decimal mark is unclear")
+
+// numbers is what is known of the way a file writes them.
+type numbers struct {
+	mark  byte // the decimal mark, or zero
+	given bool // by the caller, rather than by the numbers so far
+	plain []byte
+
+	// Numeric marks the columns that may be searched for the decimal mark.
+	Numeric []bool
+}
+
+// grouped matches numbers with the other mark, or a space or an apostrophe,
+// between their thousands.
+var grouped = map[byte]*regexp.Regexp{
+	'.': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([, '’\x{a0}\x{202f}]\d{3})+(\.\d*)?$`),
+	',': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([. '’\x{a0}\x{202f}]\d{3})+(,\d*)?$`),
+}
+
+// Float reads a number, rounded once to a float of that many bits.
+func (t *Table) Float(cell []byte, bits int) (float64, error) {
+	text := tidy(cell)
+	mark, doubtful := markOf(text)
+	// A point is in doubt only where semicolons hint at decimal commas.
+	if doubtful && t.mark == 0 && (mark == ',' || t.sep == ';') {
+		if t.mark = t.findMark(); t.mark == 0 {
+			return 0, t.ambiguous(text, mark)
+		}
+	}
+	if t.mark == 0 {
+		t.mark = mark
+	}
+	if mark != 0 && mark != t.mark {
+		switch {
+		case doubtful && t.given:
+			mark = t.mark
+		case doubtful:
+			return 0, t.ambiguous(text, mark)
+		case looksNumeric(text):
+			return 0, fmt.Errorf("%s has the decimal mark %q, but the file's is %q", jsonread.Quote(cell), string(mark), string(t.mark))
+		}
+	}
+	f, err := t.parse(text, mark, bits)
+	switch {
+	case errors.Is(err, strconv.ErrRange):
+		return 0, fmt.Errorf("%s is too large for float%d", jsonread.Quote(cell), bits)
+	case err != nil:
+		return 0, fmt.Errorf("expected a number, found %s%s", jsonread.Quote(cell), advice(text))
+	}
+	return f, nil
+}
+
+func (t *Table) ambiguous(text []byte, mark byte) error {
+	whole, fraction, _ := bytes.Cut(text, []byte{mark})
+	return fmt.Errorf("%w: %q may be %s.%s or %[3]s%[4]s", ErrDecimal, text, whole, fraction)
+}
+
+// tidy removes space and mends a word processor's minus sign.
+func tidy(text []byte) []byte {
+	text = bytes.TrimSpace(text)
+	for _, c := range text {
+		if c >= 0x80 {
+			return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("−"), []byte("-")), []byte("–"), []byte("-"))
+		}
+	}
+	return text
+}
+
+// markOf returns the decimal mark that a number implies, or zero. It is doubtful
+// if it could as well separate thousands, as in 1,234.
+func markOf(text []byte) (mark byte, doubtful bool) {
+	at, marks, mixed := 0, 0, false
+	for i, c := range text {
+		if c == '.' || c == ',' {
+			mixed = mixed || marks > 0 && c != mark
+			mark, at, marks = c, i, marks+1
+		}
+	}
+	if marks > 1 && !mixed {
+		return '.' + ',' - mark, false
+	}
+	if marks != 1 || len(text)-at != len(",234") {
+		return mark, false
+	}
+	whole := text[:at]
+	if at > 0 && (whole[0] == '-' || whole[0] == '+') {
+		whole = whole[1:]
+	}
+	return mark, len(whole) >= 1 && len(whole) <= 3 && whole[0] != '0' && allDigits(whole) && allDigits(text[at+1:])
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func allDigits(text []byte) bool {
+	for _, c := range text {
+		if !isDigit(c) {
+			return false
+		}
+	}
+	return true
+}
+
+func looksNumeric(text []byte) bool {
+	return len(bytes.Trim(text, "0123456789+-.,eE")) == 0 && bytes.ContainsAny(text, "0123456789")
+}
+
+// findMark returns the decimal mark of the first number that leaves no doubt.
+func (t *Table) findMark() byte {
+	for rows := t.fork(); ; {
+		cells, _ := rows.Next()
+		if cells == nil {
+			return 0
+		}
+		for i, numeric := range t.Numeric {
+			text := tidy(cells[i].Text)
+			if mark, doubtful := markOf(text); numeric && mark != 0 && !doubtful && looksNumeric(text) {
+				return mark
+			}
+		}
+	}
+}
+
+// parse keeps from strconv what else it would take: NaN, hexadecimal, 1_000.
+func (t *Table) parse(text []byte, mark byte, bits int) (float64, error) {
+	if mark == 0 {
+		mark = '.'
+	}
+	t.plain = t.plain[:0]
+	isGrouped := false
+	for _, c := range text {
+		switch {
+		case isDigit(c) || c == '-' || c == '+' || c == 'e' || c == 'E':
+			t.plain = append(t.plain, c)
+		case c == mark:
+			t.plain = append(t.plain, '.')
+		case !isGrouped:
+			if isGrouped = grouped[mark].Match(text); !isGrouped {
+				return 0, strconv.ErrSyntax
+			}
+		}
+	}
+	return strconv.ParseFloat(string(t.plain), bits)
+}
+
+// advice says what to do about text that is no number.
+func advice(text []byte) string {
+	switch s := strings.ToLower(string(text)); strings.TrimLeft(s, "+-#") {
+	case "", "nan", "na", "n/a", "null", "none", "?":
+		return "; leave the cell empty if there is no value"
+	case "inf", "infinity", "∞":
+		return "; a value must be finite"
+	default:
+		if (s[0] == '(' || s[len(s)-1] == '-') && looksNumeric(bytes.Trim(text, "()")) {
+			return "; write a negative number with the minus sign first"
+		}
+	}
+	return ""
+}
