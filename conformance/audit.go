@@ -1,0 +1,158 @@
+package conformance
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
+)
+
+// audit fails if a step changes what it has no right to. It looks at the whole
+// world after each tile and after the step, before any command is applied.
+func (k *kit[S, A]) audit(s scheduler.SystemPlan, state S, args A) {
+	if s.Kind == scheduler.KindTile || s.Kind == scheduler.KindTask {
+		k.auditOnce(s, state, args, false)
+	}
+	if s.Kind == scheduler.KindTile {
+		k.auditOnce(s, state, args, true)
+	}
+}
+
+func (k *kit[S, A]) auditOnce(s scheduler.SystemPlan, state S, args A, scattered bool) {
+	a := auditor{system: s}
+	w := plain
+	w.small = true
+	r := k.build(w, func(def *scheduler.System) {
+		if def.Name == s.Name && s.Kind == scheduler.KindTile {
+			afterEachTile(def, func(t scheduler.Tile) { a.inspect(t.Entities()) })
+		}
+	})
+	defer r.scheduler.Close()
+	r.seed(state, args)
+	a.name = func(e store.Entity) string {
+		if i := slices.Index(r.entities, e); i >= 0 {
+			return k.model.name(reflect.ValueOf(state), i)
+		}
+		return e.String()
+	}
+	if scattered {
+		scatter(r.world, r.entities)
+	}
+	r.drive(r.begin(), []string{s.Name}, func(run func() error) error {
+		a.record((*core.World)(r.world))
+		if err := run(); err != nil {
+			return err
+		}
+		a.inspect(nil)
+		return a.err
+	})
+}
+
+// scatter spreads the entities over tables by tags that no system knows of. A
+// small case would otherwise be one tile, with no rows outside it.
+func scatter(w *store.World, entities []store.Entity) {
+	for bit := range 3 {
+		tag := store.Register[struct{}](w, fmt.Sprint("conformance.scatter", bit), store.Transient())
+		for i, e := range entities {
+			if i>>bit&1 == 1 {
+				tag.Add(e, struct{}{})
+			}
+		}
+	}
+}
+
+// afterEachTile makes a system, whose step is for tiles, call f after each.
+func afterEachTile(def *scheduler.System, f func(scheduler.Tile)) {
+	create := def.Create
+	def.Create = func(s *scheduler.Setup) scheduler.Step {
+		// Such a step is the function given to EachTile, under another type.
+		var step func(scheduler.Tile)
+		reflect.ValueOf(&step).Elem().Set(reflect.ValueOf(create(s)))
+		return s.EachTile(func(t scheduler.Tile) {
+			step(t)
+			f(t)
+		})
+	}
+}
+
+// An auditor watches a world during one step.
+type auditor struct {
+	system scheduler.SystemPlan
+	name   func(store.Entity) string
+	cells  []cell
+	err    error // the first offence
+}
+
+// A cell is a resource, or one component of one entity.
+type cell struct {
+	entity store.Entity // zero for a resource
+	name   string
+	value  reflect.Value // in place
+	known  []leaf
+}
+
+func (a *auditor) record(w *core.World) {
+	add := func(e store.Entity, t *core.Type, v reflect.Value) {
+		// Transient pointers lead to services and caches, which change as they please.
+		if l := t.Layout(); l.Size() > 0 && (!t.Is(core.Transient) || !l.HasPointers()) {
+			var f flattener
+			f.value("", v)
+			a.cells = append(a.cells, cell{e, t.Name(), v, f.leaves})
+		}
+	}
+	for _, t := range w.Types() {
+		if t.Is(core.Resource) {
+			add(0, t, resource(t))
+		}
+	}
+	for _, table := range w.Tables() {
+		for _, t := range table.Types() {
+			for _, e := range table.Entities() {
+				add(e, t, t.Reflect(e))
+			}
+		}
+	}
+}
+
+// inspect looks for changes after a tile of these entities or, given none,
+// after the step.
+func (a *auditor) inspect(tile []store.Entity) {
+	var f flattener
+	for i := 0; i < len(a.cells) && a.err == nil; i++ {
+		c := &a.cells[i]
+		f.leaves = f.leaves[:0]
+		if f.value("", c.value); slices.EqualFunc(f.leaves, c.known, leaf.equal) {
+			continue
+		}
+		switch s := a.system; {
+		case slices.Contains(s.Writes, c.name):
+			// A reduction is stored when the last tile is done.
+			if s.Kind == scheduler.KindTile && !slices.Contains(tile, c.entity) && (tile != nil || c.entity != 0) {
+				a.report(c, "outside its tile's rows")
+			}
+		case slices.Contains(s.Reads, c.name), slices.Contains(s.Lookups, c.name):
+			a.report(c, "through a read-only view")
+		default:
+			a.report(c, "without declaring it")
+		}
+		c.known = slices.Clone(f.leaves)
+	}
+}
+
+func (a *auditor) report(c *cell, offence string) {
+	f := flattener{paths: true}
+	f.value("", c.value)
+	i := 0
+	for f.leaves[i].equal(c.known[i]) {
+		i++
+	}
+	what := fmt.Sprintf("resource %q", c.name)
+	if c.entity != 0 {
+		what = fmt.Sprintf("component %q of %s", c.name, a.name(c.entity))
+	}
+	a.err = fmt.Errorf("system %q wrote %s %s: value%s went from %v to %v",
+		a.system.Name, what, offence, f.leaves[i].path, c.known[i], f.leaves[i])
+}

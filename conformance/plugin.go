@@ -1,0 +1,95 @@
+package conformance
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/plugin"
+	"github.com/swath-ecs/swath/store"
+)
+
+// Plugin checks that p leaves nothing behind, and returns what it finds.
+//
+// It installs and uninstalls p twice. It then makes each of p's registrations
+// fail in turn, by an error and by a panic. Every time, the engine must be as it
+// was: its world's checksum, types and hooks, its schedule and its parts.
+//
+// newEngine must pass its options on to [plugin.NewEngine], and set up what p
+// needs, such as the plugins that it extends.
+func Plugin(p *plugin.Plugin, newEngine func(plugin.Options) (*plugin.Engine, error)) (err error) {
+	approve := func(plugin.Part) error { return nil }
+	e, err := newEngine(plugin.Options{Approve: func(part plugin.Part) error { return approve(part) }})
+	if err != nil {
+		return fmt.Errorf("conformance: making the engine: %w", err)
+	}
+	defer func() { err = errors.Join(err, e.Close()) }()
+	before := engineState(e)
+
+	var rounds [2][]plugin.Part
+	for i := range rounds {
+		approve = func(part plugin.Part) error { rounds[i] = append(rounds[i], part); return nil }
+		if err := e.Install(p); err != nil {
+			return fmt.Errorf("conformance: installation %d: %w", i+1, err)
+		}
+		if err := errors.Join(e.Uninstall(p.ID), before.compare(e)); err != nil {
+			return fmt.Errorf("conformance: uninstalling %v: %w", p, err)
+		}
+	}
+	if len(rounds[0]) == 0 {
+		return fmt.Errorf("conformance: no registration of %v was seen; newEngine must pass its options on", p)
+	}
+	if !slices.Equal(rounds[0], rounds[1]) {
+		return fmt.Errorf("conformance: %v registered %v the first time but %v the second; keep its state inside Install", p, rounds[0], rounds[1])
+	}
+
+	injected := errors.New("injected failure")
+	for step, part := range rounds[0] {
+		for _, fail := range []func() error{func() error { return injected }, func() error { panic(injected) }} {
+			seen := 0
+			approve = func(plugin.Part) error {
+				if seen++; seen == step+1 {
+					return fail()
+				}
+				return nil
+			}
+			fault := errors.New("the installation went through")
+			if e.Install(p) != nil {
+				fault = before.compare(e)
+			}
+			if fault != nil {
+				return fmt.Errorf("conformance: failing %v at step %d, its %s %q: %w", p, step+1, part.Kind, part.Name, fault)
+			}
+		}
+	}
+	return nil
+}
+
+// aspects are the facts about an engine that a plugin must leave as they were.
+type aspects [6]struct{ name, value string }
+
+func engineState(e *plugin.Engine) aspects {
+	w := e.World()
+	var types []string
+	for _, t := range slices.Concat[[]*store.Type](w.Components(), w.Resources()) {
+		types = append(types, t.Name())
+	}
+	return aspects{
+		{"number of entities", fmt.Sprint(w.Len())},
+		{"list of types", fmt.Sprint(types)},
+		{"number of hooks", fmt.Sprint((*core.World)(w).Watchers())},
+		{"schedule", e.Scheduler().Plan().String()},
+		{"list of parts", fmt.Sprint(e.Plugins(), e.Parts())},
+		{"world's checksum", fmt.Sprintf("%016x", w.Checksum())},
+	}
+}
+
+func (before aspects) compare(e *plugin.Engine) error {
+	for i, now := range engineState(e) {
+		if now != before[i] {
+			return fmt.Errorf("the %s was %s and is now %s", now.name, before[i].value, now.value)
+		}
+	}
+	return nil
+}
