@@ -184,3 +184,15 @@ func TestAPassMayComeBeforeItsResources(t *testing.T) {
 		t.Errorf("%v and %v remain", parts, order)
 	}
 }
+
+func TestAPluginsSystemDrawsOnTheHostsCanvas(t *testing.T) {
+	e, c := newEngine(t), newCanvas(3, 1)
+	render.Attach(e.World(), c)
+	check(t, e.Install(pluginOf("acme.pen", func(s *plugin.Scope) error { return s.AddSystems(painter(s.Name("paint"), red)) })))
+	check(t, e.Scheduler().Step(1))
+	check(t, e.Uninstall("acme.pen"))
+	check(t, e.Scheduler().Step(1))
+	check(t, e.Scheduler().Add(painter("host", blue)))
+	check(t, e.Scheduler().Step(1))
+	wantSketch(t, c, "R.B")
+}

@@ -160,7 +160,8 @@ func drawEdges(c *Canvas, b Box) {
 }
 
 func (p *Plotter) drawCloud(c *Canvas, n int) {
-	ramp := [...]Color{RGB(0x1450ff), RGB(0x18b4ff), RGB(0xc850e6), RGB(0xff6a30), RGB(0xffc83c)}
+	// Little green, so that mixed speeds make purple rather than grey.
+	ramp := [...]Color{RGB(0x1060ff), RGB(0x4838ff), RGB(0xc828d2), RGB(0xff4050), RGB(0xff9620)}
 	// The fewer the points, the larger, so that they cover a similar area.
 	style := Style{Blend: Density, Width: min(math.Sqrt(float64(len(c.pixels))/float64(n)/12), 4)}
 	p.each(func(b body) {
