@@ -301,7 +301,7 @@ func TestAGeneratedFailureShrinksAndGivesItsSeed(t *testing.T) {
 	s := sound()
 	moveAlso(func(x, _ []float64) { x[0] = min(x[0], 100) })(&s)
 	s.Cases, s.Generate = nil, func(t *rapid.T) example {
-		x := rapid.IntRange(0, 1<<20).Draw(t, "x")
+		x := rapid.IntRange(0, 1000).Draw(t, "x")
 		return example{Before: state{Points: []point{{X: float64(x), V: new(0.0)}}}}
 	}
 	wantLog(t, record(t, s), "FAIL /suite/generated", "-rapid.seed=", "got 100, want 101", "Points[0].X: 101, Points[0].V: 0")

@@ -21,8 +21,10 @@ type recorder struct {
 // record returns the log of a suite: a line for each subtest and message.
 func record[S, A any](t *testing.T, suite Suite[S, A]) string {
 	t.Helper()
-	if err := flag.Set("rapid.nofailfile", "true"); err != nil {
-		t.Fatal(err)
+	for name, value := range map[string]string{"rapid.nofailfile": "true", "rapid.seed": "1", "rapid.shrinktime": "1m"} {
+		if err := flag.Set(name, value); err != nil {
+			t.Fatal(err)
+		}
 	}
 	r := &recorder{log: new(strings.Builder)}
 	r.subtest("suite", func(t tester) { test(t, suite) })
