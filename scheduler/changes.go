@@ -10,6 +10,8 @@ func (s *Setup) Changed(components ...store.AnyComponent) {
 	sys, w := s.system(), s.scheduler.world
 	if len(sys.changed) == 0 && len(components) > 0 {
 		sys.hooks.after = append(sys.hooks.after, func() { sys.since = w.Mark() })
+		// What the system had yet to see at a checkpoint, it must see after a rewind.
+		s.OnClose(w.RewindMark(&sys.since))
 	}
 	for _, c := range components {
 		t := s.own(c)

@@ -1,6 +1,9 @@
 package scheduler
 
-import "github.com/swath-ecs/swath/store"
+import (
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/store"
+)
 
 // Clock is the resource in which a world keeps its place in time.
 type Clock struct {
@@ -14,7 +17,11 @@ type Clock struct {
 	Fraction   float64
 }
 
-// ClockOf returns the clock of w. It does not count towards the checksum.
+// ClockOf returns the clock of w. It is saved and rewound with the world, but
+// does not count towards the checksum.
 func ClockOf(w *store.World) store.Resource[Clock] {
-	return store.RegisterResource(w, "swath.clock", Clock{}, store.Transient())
+	clock := store.RegisterResource(w, "swath.clock", Clock{}, store.Transient())
+	t := (*core.Type)(clock.Type())
+	t.MakeClock(&core.ResourceValue[Clock](t).Frame)
+	return clock
 }

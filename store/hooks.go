@@ -5,8 +5,8 @@ import "github.com/swath-ecs/swath/internal/core"
 // OnCreate calls hook for each new entity, until stop is called.
 //
 // Hooks run at once, on every route: single and batch calls, commands, Clear,
-// Restart, and the changes by which a transaction is rolled back or undone.
-// Their order is:
+// Restart, loads, rewinds, and the changes by which a transaction is rolled
+// back or undone. Their order is:
 //
 //	creation:     OnAdd of each component in name order, then OnCreate
 //	destruction:  OnDestroy, then OnRemove of each component in name order
@@ -19,9 +19,10 @@ import "github.com/swath-ecs/swath/internal/core"
 // hook panics, the other hooks still run and the operation completes before
 // the panic goes on.
 //
-// A rollback, undo or redo restores a state that already holds the hooks' work,
-// so what they write or defer then is discarded. Their writes to [Transient]
-// data are the exception: those are never discarded, nor rolled back.
+// A rollback, undo, redo, load or rewind restores a state that already holds
+// the hooks' work, so what they write or defer then is discarded. Their writes
+// to [Transient] data are the exception: those are never discarded, nor rolled
+// back.
 func (w *World) OnCreate(hook func(Entity)) (stop func()) {
 	return w.core().Watch(&core.Watcher{Gained: hook})
 }

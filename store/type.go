@@ -66,7 +66,8 @@ func coreTypes(components []AnyComponent) []*core.Type {
 type Option struct{ traits core.Traits }
 
 // Transient marks data that belongs to this process rather than to the
-// simulation, such as a canvas or a cache. It is left out of the checksum.
+// simulation, such as a canvas or a cache. It is left out of the checksum and
+// of snapshots.
 func Transient() Option { return Option{core.Transient} }
 
 func traitsOf(options []Option) core.Traits {

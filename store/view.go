@@ -22,6 +22,9 @@ func (v View) Enabled(e Entity) bool { return v.w.Enabled(e) }
 // Len is [World.Len].
 func (v View) Len() int { return v.w.Len() }
 
+// Replaying is [World.Replaying].
+func (v View) Replaying() bool { return v.w.Replaying() }
+
 // Checksum is [World.Checksum].
 func (v View) Checksum() uint64 { return v.w.Checksum() }
 

@@ -6,7 +6,7 @@ import "github.com/swath-ecs/swath/internal/core"
 //
 // It is 64 bits: its methods Index and Generation return the halves, and
 // String prints them as in "7v2". A handle that has died never comes to name
-// another entity, except after [World.Restart].
+// another entity, except after [World.Restart], a load or a rewind.
 type Entity = core.Entity
 
 // A Value is a component value on its way into the world, made by
@@ -72,6 +72,12 @@ func (w *World) Clear() { w.core().Clear("Clear") }
 // repeated exactly. Handles from before it must be discarded. It panics during
 // a frame.
 func (w *World) Restart() { w.core().Restart() }
+
+// Replaying reports whether the frame in progress, or between frames the next
+// one, had been completed before a rewind. It is also true during the rewind.
+// Hooks, observers and systems ask so as not to play a sound twice. An answer
+// that changes the world makes a replay differ from the first run.
+func (w *World) Replaying() bool { return w.core().Replaying() }
 
 // Seed returns the number that systems' random streams derive from.
 func (w *World) Seed() uint64 { return w.core().Seed() }

@@ -22,13 +22,14 @@ func (w *World) Checksum() uint64 {
 			h = t.hashValues(h, t.Base(table.id), table.Len())
 		}
 	}
+	// A sum, so that the order of registration does not count.
+	var outside uint64
 	for _, t := range w.Types() {
 		if t.Is(Resource) {
 			h = t.hashValues(h, t.value, 1)
 		}
+		outside += t.hashLoadedLinks()
 	}
-	// A sum, so that the order of registration does not count.
-	var outside uint64
 	for _, watcher := range w.watchers {
 		if watcher.Hash != nil {
 			outside += watcher.Hash()
@@ -43,6 +44,12 @@ func (t *Type) hashValues(h uint64, base unsafe.Pointer, n int) uint64 {
 	}
 	h = mix.String(h, t.name)
 	l := &t.layout
+	if t.placeholder && l.size > 0 {
+		for _, value := range unsafe.Slice((*Opaque)(base), n) {
+			h = t.encoding.Hash(h, value)
+		}
+		return h
+	}
 	if l.HasPointers() {
 		var deep deepHasher
 		for row := range n {
@@ -65,9 +72,9 @@ func (t *Type) hashValues(h uint64, base unsafe.Pointer, n int) uint64 {
 func (l *leaf) bits(p unsafe.Pointer) uint64 {
 	switch {
 	case l.kind == reflect.Float32:
-		return floatBits(float64(*(*float32)(p)))
+		return FloatBits(float64(*(*float32)(p)))
 	case l.kind == reflect.Float64:
-		return floatBits(*(*float64)(p))
+		return FloatBits(*(*float64)(p))
 	case l.kind == reflect.Int:
 		return uint64(*(*int)(p))
 	case l.size == 1:
@@ -80,8 +87,8 @@ func (l *leaf) bits(p unsafe.Pointer) uint64 {
 	return *(*uint64)(p)
 }
 
-// floatBits maps every NaN to one value, since CPUs differ in their payloads.
-func floatBits(x float64) uint64 {
+// FloatBits maps every NaN to one value, since CPUs differ in their payloads.
+func FloatBits(x float64) uint64 {
 	if math.IsNaN(x) {
 		return math.MaxUint64
 	}

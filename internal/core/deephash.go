@@ -34,9 +34,9 @@ func (d *deepHasher) hash(h uint64, v reflect.Value) uint64 {
 	case v.CanUint():
 		return mix.Fold(h, v.Uint())
 	case v.CanFloat():
-		return mix.Fold(h, floatBits(v.Float()))
+		return mix.Fold(h, FloatBits(v.Float()))
 	case v.CanComplex():
-		return mix.Fold(mix.Fold(h, floatBits(real(v.Complex()))), floatBits(imag(v.Complex())))
+		return mix.Fold(mix.Fold(h, FloatBits(real(v.Complex()))), FloatBits(imag(v.Complex())))
 	case kind == reflect.String:
 		return mix.String(h, v.String())
 	case kind == reflect.Struct:

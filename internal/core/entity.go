@@ -115,6 +115,7 @@ func (w *World) release(i uint32) {
 func (w *World) reissue(e Entity, table uint32, row int) {
 	i := e.Index()
 	s := &w.slots[i]
+	w.reshuffles++
 	if s.generation == math.MaxUint32 {
 		w.retired--
 	} else {

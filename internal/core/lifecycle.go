@@ -20,23 +20,14 @@ func (w *World) Restart() {
 		}
 		w.runDeferred(task{do: func() { w.Isolate(func() { w.Clear("Restart") }) }})
 	}
-	for i, waiting := range w.deferred {
-		if waiting.doFor != nil {
-			w.deferred[i] = task{do: func() {}}
-		}
-	}
+	w.beginEra()
 	w.slots, w.free, w.retired, w.highest, w.seed = w.slots[:0], 0, 0, nil, 0
 	for _, t := range w.types {
 		if t.Is(Resource) {
-			t.layout.Copy(t.value, t.initial)
-			t.NoteView()
+			t.resetResource()
 		}
 	}
-	for _, watcher := range w.watchers {
-		if watcher.Restarted != nil {
-			watcher.Restarted()
-		}
-	}
+	w.announceTimeline()
 	w.settle()
 }
 

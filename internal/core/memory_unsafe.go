@@ -124,14 +124,7 @@ func (l *Layout) MapEntities(p unsafe.Pointer, f func(Entity) Entity) {
 
 // newColumn returns room for n values.
 func (t *Type) newColumn(n int) unsafe.Pointer {
-	switch {
-	case n == 0:
-		return unsafe.Pointer(&nothing)
-	case t.layout.HasPointers():
-		return t.layout.typed.allocate(n)
-	}
-	size := (uintptr(n)*t.layout.size + columnAlign - 1) &^ (columnAlign - 1)
-	return unsafe.Pointer(&t.world.slab.take(size, len(t.world.tables))[0])
+	return t.world.slab.column(&t.layout, n, len(t.world.tables))
 }
 
 // A slab packs the small columns of a world with many tables into huge pages. Scattered over

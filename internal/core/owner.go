@@ -8,7 +8,8 @@ import (
 // such as a plugin, is installing.
 type Registrar struct {
 	Owner string
-	// Type is told of each Register call, and whether the type is new.
+	// Type is told of each Register call, and whether the type is new, rather
+	// than one that was registered or loaded before.
 	Type func(t *Type, fresh bool)
 	// Other is told of anything else, with the way to take it back.
 	Other func(kind string, undo func(), names ...string)
@@ -30,7 +31,7 @@ func (w *World) Registered(kind string, undo func(), names ...string) {
 
 func (w *World) noteType(t *Type, fresh bool) {
 	if w.registrar != nil {
-		w.registrar.Type(t, fresh)
+		w.registrar.Type(t, fresh && !t.preloaded)
 	}
 }
 
@@ -72,6 +73,19 @@ func (w *World) Strip(types []*Type) {
 	})
 }
 
+// ForgetOwner drops the checkpoints, and the loaded chunks of a plugin.
+func (w *World) ForgetOwner(id string) {
+	w.era++
+	w.chunks = slices.DeleteFunc(slices.Clone(w.chunks), func(c Chunk) bool { return c.Plugin == id })
+}
+
+// journalHolds reports whether the open journal has values or links of t, or may have.
+func (w *World) journalHolds(t *Type) bool {
+	return slices.ContainsFunc(w.journal, func(c Change) bool {
+		return c.typ == t || c.table != nil && slices.Contains(c.table.types, t) && c.op == opDestroy || c.op == opCustom && t.Is(Linked)
+	})
+}
+
 // Unregister forgets a type that nobody watches, with its values and tables.
 // Its handles panic from then on.
 func (w *World) Unregister(t *Type) {
@@ -82,6 +96,7 @@ func (w *World) Unregister(t *Type) {
 	w.types[t.id] = last
 	w.types = slices.Delete(w.types, len(w.types)-1, len(w.types))
 	delete(w.byName, t.name)
+	w.era++
 	w.keepTables(slices.DeleteFunc(slices.Clone(w.tables[noTable+1:]), t.In))
 	*t = Type{name: t.name, layout: t.layout, traits: t.traits}
 }

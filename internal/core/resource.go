@@ -9,6 +9,9 @@ func RegisterResource[T any](w *World, name string, initial T, traits Traits) *T
 		t.value = t.initial
 		*ResourceValue[T](t) = initial
 		t.value = t.layout.clone(t.initial, 1)
+		if t.reload != nil {
+			t.reload()
+		}
 		w.noteType(t, true)
 	}
 	return t

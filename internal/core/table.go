@@ -9,6 +9,8 @@ import (
 // BlockRows is the number of rows that share a write stamp.
 const BlockRows = 64
 
+func blocksIn(rows int) int { return (rows + BlockRows - 1) / BlockRows }
+
 // Table holds the entities that have one set of components.
 type Table struct {
 	entities      []Entity // its capacity is the table's
@@ -66,10 +68,8 @@ func (w *World) tableFor(types []*Type) *Table {
 			panic(fmt.Sprintf("store: component %q is given twice", types[i].name))
 		}
 	}
-	for _, table := range w.byKey[key] {
-		if slices.Equal(table.types, types) {
-			return table
-		}
+	if table := w.findTable(key, types); table != nil {
+		return table
 	}
 	table := &Table{types: types, key: key}
 	for _, t := range types {
@@ -80,6 +80,15 @@ func (w *World) tableFor(types []*Type) *Table {
 	}
 	w.enter(table)
 	return table
+}
+
+func (w *World) findTable(key uint64, types []*Type) *Table {
+	for _, table := range w.byKey[key] {
+		if slices.Equal(table.types, types) {
+			return table
+		}
+	}
+	return nil
 }
 
 // enter gives the table an id and tells its types about it.
@@ -125,7 +134,7 @@ func (t *Table) reserve(n int) {
 func (t *Table) grow(n int) { t.setCapacity(grownCapacity(cap(t.entities), len(t.entities)+n)) }
 
 func (t *Table) setCapacity(capacity int) {
-	blocks := (capacity + BlockRows - 1) / BlockRows
+	blocks := blocksIn(capacity)
 	t.entities = resized(t.entities, capacity)
 	t.moved = perBlock(t.moved, blocks)
 	if t.disabled != nil {

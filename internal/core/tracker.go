@@ -26,17 +26,23 @@ const minTrackerLimit = 1024
 // Track starts a tracker, to which the present owners of t are new.
 func (t *Type) Track() *Tracker {
 	k := &Tracker{typ: t, limit: minTrackerLimit}
-	for _, table := range t.tables {
-		for _, e := range table.entities {
-			k.note(e, true)
-		}
-	}
+	k.start()
 	k.stops[0] = t.Watch(&Watcher{
 		Gained: func(e Entity) { k.note(e, true) },
 		Losing: func(e Entity) { k.note(e, false) },
 	})
-	k.stops[1] = t.world.Watch(&Watcher{Restarted: func() { k.log = k.log[:0] }})
+	k.stops[1] = t.world.Watch(&Watcher{Restarted: func() { k.log = k.log[:0] }, tracker: k})
 	return k
+}
+
+// start makes the present owners the whole log.
+func (k *Tracker) start() {
+	k.log = k.log[:0]
+	for _, table := range k.typ.tables {
+		for _, e := range table.entities {
+			k.note(e, true)
+		}
+	}
 }
 
 // Stop ends the tracking.

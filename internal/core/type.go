@@ -27,6 +27,14 @@ type Type struct {
 	lastWide Tick // the same, without those that watchers heard of as Opened
 
 	value, initial unsafe.Pointer // of a resource
+	links          *LinkStore     // of a type with the Linked trait
+
+	// See placeholder.go.
+	placeholder bool
+	preloaded   bool // it had values before it was registered
+	encoding    Encoding
+	loadedLinks []Link
+	reload      func() // gives a resource the value that was loaded before it was registered
 }
 
 // A place is what a type knows about one table.
@@ -45,61 +53,90 @@ const (
 	Resource  Traits = 1 << iota // one value per world
 	Transient                    // not part of the simulation's state
 	Managed                      // changed only through Set, Add and Remove
+	Linked                       // on no entity: it names links kept outside the tables
+	Saved                        // in snapshots and checkpoints although Transient
 )
+
+// Role says in words what a type with these traits is.
+func (traits Traits) Role() string {
+	switch {
+	case traits&Resource != 0:
+		return "resource"
+	case traits&Linked != 0:
+		return "many-to-many relation"
+	case traits&Managed != 0:
+		return "relation"
+	}
+	return "component"
+}
 
 // Register returns the type of that name, creating it if need be.
 func (w *World) Register(name string, layout Layout, traits Traits) *Type {
-	if t := w.byName[name]; t != nil {
-		if t.layout.goType != layout.goType || t.traits != traits {
+	if slices.ContainsFunc(w.incoming, func(e *Entry) bool { return e.Name == name && e.Encoding != nil }) {
+		panic(fmt.Sprintf("store: Register of %q in a hook, during the load of a snapshot that has it; register it before", name))
+	}
+	t := w.byName[name]
+	if t != nil && !t.placeholder {
+		if t.layout.goType != layout.goType || t.traits&^Saved != traits {
 			panic(fmt.Sprintf("store: %q is already registered as %s; pick another name for %s",
 				name, describe(t.layout, t.traits), describe(layout, traits)))
 		}
 		w.noteType(t, false)
 		return t
 	}
-	if !validName(name) {
+	if !ValidName(name) {
 		panic(fmt.Sprintf("store: name %q is not of the form namespace.name, as in \"game.health\"", name))
 	}
 	w.checkWritable("Register")
-	id := uint32(len(w.types))
-	t := &Type{world: w, layout: layout, name: name, id: id, key: mix.Hash(uint64(id) + 1), traits: traits}
-	w.types = append(w.types, t)
-	w.byName[name] = t
+	if t == nil {
+		t = w.newType(name, layout, traits)
+	} else {
+		t.preloaded = !t.vacant()
+		t.adopt(layout, traits)
+	}
 	if traits&Resource == 0 {
 		w.noteType(t, true)
 	}
 	return t
 }
 
+func (w *World) newType(name string, layout Layout, traits Traits) *Type {
+	id := uint32(len(w.types))
+	t := &Type{world: w, layout: layout, name: name, id: id, key: mix.Hash(uint64(id) + 1), traits: traits}
+	w.types = append(w.types, t)
+	w.byName[name] = t
+	return t
+}
+
 func describe(l Layout, traits Traits) string {
-	kind := "component"
-	switch {
-	case traits&Resource != 0:
-		kind = "resource"
-	case traits&Managed != 0:
-		kind = "relation"
-	}
+	kind := traits.Role()
 	if traits&Transient != 0 {
 		kind = "transient " + kind
 	}
 	return fmt.Sprintf("a %s of type %v", kind, l.goType)
 }
 
-func validName(name string) bool {
+// ValidName reports whether a type may have the name.
+func ValidName(name string) bool {
 	parts := strings.Split(name, ".")
 	return len(parts) > 1 && !slices.Contains(parts, "") &&
 		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) || r == ' ' })
 }
 
-// Lookup returns the type of that name, or nil.
-func (w *World) Lookup(name string) *Type { return w.byName[name] }
+// Lookup returns the registered type of that name, or nil.
+func (w *World) Lookup(name string) *Type {
+	if t := w.byName[name]; t != nil && !t.placeholder {
+		return t
+	}
+	return nil
+}
 
 // TypeByID returns the type with that run-time id.
 func (w *World) TypeByID(id uint32) *Type { return w.types[id] }
 
-// Types returns the components and resources in name order.
+// Types returns the components and resources in name order, placeholders included.
 func (w *World) Types() []*Type {
-	return slices.SortedFunc(slices.Values(w.types), compareTypes)
+	return slices.DeleteFunc(slices.SortedFunc(slices.Values(w.types), compareTypes), (*Type).vacant)
 }
 
 func compareTypes(a, b *Type) int { return cmp.Compare(a.name, b.name) }
@@ -133,6 +170,9 @@ func (t *Type) World() *World { return t.world }
 
 // Layout describes the Go type.
 func (t *Type) Layout() *Layout { return &t.layout }
+
+// Traits returns the ways in which t departs from a plain component.
+func (t *Type) Traits() Traits { return t.traits }
 
 // Is reports whether t has any of the traits.
 func (t *Type) Is(traits Traits) bool { return t.traits&traits != 0 }

@@ -18,15 +18,21 @@ type Watcher struct {
 	// Opened, on a type, precedes a write in place to one entity's value.
 	Opened func(Entity)
 
-	// Restarted, on a world, follows the start of a new timeline.
+	// Restarted, on a world, follows the start of a new timeline. After a
+	// load or rewind the world is not empty: Losing and Touched have reported
+	// the difference by then, and Gained is about to.
 	Restarted func()
+	// Retyped, on a world, follows the registration of a placeholder, after
+	// which recorded changes must not be reverted.
+	Retyped func()
 	// Hash, on a world, returns a digest of state kept outside the tables,
 	// or zero if there is none.
 	Hash func() uint64
 	// Validate, on a world, may object to the changes of a transaction.
 	Validate func([]Change) error
 
-	owner   string // whose installation added it, if any
+	tracker *Tracker // whose log checkpoints keep
+	owner   string   // whose installation added it, if any
 	stopped bool
 }
 

@@ -51,6 +51,16 @@ type World struct {
 	cursorMu     sync.Mutex // guards the two lists, as readers may walk at once
 	cursors      []*cursor
 	spareCursors []*cursor
+
+	era         uint64  // changes when checkpoints become useless
+	reshuffles  uint64  // changes when the free list does other than as a stack
+	frame       *uint64 // in the clock, if there is one
+	replayUntil uint64  // the frames before it have run already
+	rewinding   bool
+	histories   []*History
+	marks       []*Tick  // that checkpoints restore
+	chunks      []Chunk  // from the last load
+	incoming    []*Entry // of a load, while hooks hear of the old entities
 }
 
 // NewWorld returns an empty world.

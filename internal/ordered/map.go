@@ -28,6 +28,15 @@ func (m *Map[K]) Len() int { return m.len }
 // Version returns a number that changes with the contents.
 func (m *Map[K]) Version() uint64 { return m.version }
 
+// Keys yields the keys that have entities, in no particular order.
+func (m *Map[K]) Keys(yield func(K) bool) {
+	for key := range m.buckets {
+		if !yield(key) {
+			return
+		}
+	}
+}
+
 // Count returns the number of entities under key.
 func (m *Map[K]) Count(key K) int { return int(m.buckets[key].count) }
 

@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/mix"
 	"github.com/swath-ecs/swath/internal/ordered"
 	"github.com/swath-ecs/swath/store"
 )
@@ -26,10 +25,27 @@ type ManyToMany struct {
 // "namespace.name". It panics if the name is taken.
 func NewManyToMany(w *store.World, name string, policy Policy) *ManyToMany {
 	// The type is a tag that no entity has. It holds the name.
-	r := &ManyToMany{inbound: register(w, name, policy, core.LayoutOf[struct{}]()), salt: mix.String(0, name)}
+	r := &ManyToMany{
+		inbound: register(w, name, policy, core.LayoutOf[struct{}](), core.Managed|core.Linked),
+		salt:    core.LinkSalt(name),
+	}
 	r.destroy = func(e store.Entity) { w.Destroy(e) }
 	r.world.Watch(&core.Watcher{Leaving: r.detach, Hash: func() uint64 { return r.hash }})
+	r.typ.StoreLinksIn(core.LinkStore{
+		All: r.all,
+		Set: func(l core.Link, linked bool) { r.set(l.Source, l.Target, linked) },
+	})
 	return r
+}
+
+func (r *ManyToMany) all(yield func(core.Link) bool) {
+	for source := range r.targets.Keys {
+		for target := range r.TargetsOf(source) {
+			if !yield(core.Link{Source: source, Target: target}) {
+				return
+			}
+		}
+	}
 }
 
 // detach removes the links of an entity that is about to die.
@@ -46,7 +62,8 @@ func (r *ManyToMany) detach(e store.Entity) {
 // set adds or removes a link between living entities, and reports whether
 // that changed anything.
 func (r *ManyToMany) set(source, target store.Entity, linked bool) bool {
-	digest := mix.Fold(mix.Fold(r.salt, uint64(source)), uint64(target))
+	link := core.Link{Source: source, Target: target}
+	digest := link.Digest(r.salt)
 	switch {
 	case linked && r.targets.Add(source, target):
 		r.sources.Add(target, source)
@@ -60,7 +77,7 @@ func (r *ManyToMany) set(source, target store.Entity, linked bool) bool {
 	if r.world.Journaling() {
 		r.world.RecordLink(source, target, func() { r.set(source, target, !linked) })
 	}
-	r.world.NoteLink(source, target)
+	r.typ.NoteLinked(link, linked)
 	return true
 }
 

@@ -26,7 +26,7 @@ type link struct{ source, target store.Entity }
 // NewOneToMany registers a relation under a name of the form "namespace.name".
 // It panics if the name is taken.
 func NewOneToMany(w *store.World, name string, policy Policy) *OneToMany {
-	r := &OneToMany{inbound: register(w, name, policy, core.LayoutOf[store.Entity]())}
+	r := &OneToMany{inbound: register(w, name, policy, core.LayoutOf[store.Entity](), core.Managed)}
 	r.reader, _ = store.Find[store.Entity](w.View(), name)
 	r.orphan = r.applyPolicy
 	r.typ.Watch(&core.Watcher{Touched: r.follow})
@@ -35,6 +35,14 @@ func NewOneToMany(w *store.World, name string, policy Policy) *OneToMany {
 			r.world.DeferFor(r.orphan, e)
 		}
 	}})
+	// A snapshot may have brought links before the relation was registered.
+	r.world.Hold(func() {
+		for _, table := range core.MergeTables(nil, r.typ.Tables()) {
+			for _, e := range table.Entities() {
+				r.follow(e)
+			}
+		}
+	})
 	return r
 }
 

@@ -43,7 +43,7 @@ type inbound struct {
 	sources ordered.Map[store.Entity]
 }
 
-func register(w *store.World, name string, policy Policy, layout core.Layout) inbound {
+func register(w *store.World, name string, policy Policy, layout core.Layout, traits core.Traits) inbound {
 	world := (*core.World)(w)
 	if policy > Cascade {
 		panic(fmt.Sprintf("relation: %q has the unknown policy %d; use Unlink or Cascade", name, policy))
@@ -51,7 +51,7 @@ func register(w *store.World, name string, policy Policy, layout core.Layout) in
 	if world.Lookup(name) != nil {
 		panic(fmt.Sprintf("relation: %q is already registered; keep the first handle, or pick another name", name))
 	}
-	return inbound{world: world, typ: world.Register(name, layout, core.Managed), policy: policy}
+	return inbound{world: world, typ: world.Register(name, layout, traits), policy: policy}
 }
 
 func (in *inbound) count(target store.Entity) int {

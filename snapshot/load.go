@@ -1,0 +1,234 @@
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
+)
+
+// Load replaces the contents of w with the file's. After an error w is as it
+// was. It panics inside a loop, a hook, a transaction or a frame.
+//
+// Types are matched by name, and their fields too: a new field is zero, and one
+// that is gone is dropped. Any other change needs [Migrate]. A resource that
+// the file lacks gets its initial value, unless it is transient.
+//
+// What w has not registered, it keeps for the next [Save], unless [DropUnknown]
+// is given. Registering such a name later decodes it, but can only panic if
+// the types do not match.
+//
+// Hooks hear of the old entities' destruction and the new ones' creation, on
+// the terms of an undo. Undo history and checkpoints are dropped.
+func (f *File) Load(w *store.World, options ...Option) error {
+	return prefixed(f.load(w, options))
+}
+
+// LoadFile is [File.Load] from the file at path, with the default limits.
+func LoadFile(path string, w *store.World, options ...Option) error {
+	src, err := os.Open(path)
+	if err != nil {
+		return prefixed(err)
+	}
+	defer src.Close()
+	stat, err := src.Stat()
+	if err != nil {
+		return prefixed(err)
+	}
+	f := newFile(src, Limits{})
+	if err = f.open(stat.Size()); err == nil {
+		err = f.load(w, options)
+	}
+	if err != nil {
+		return fmt.Errorf("snapshot: %s: %w", path, err)
+	}
+	return nil
+}
+
+// Verify reads the whole file, and returns the error that loading it into a
+// world without registrations would. It needs memory for the handles alone.
+func (f *File) Verify() error {
+	return prefixed(newLoader(f).read())
+}
+
+func (f *File) load(w *store.World, options []Option) error {
+	world := (*core.World)(w)
+	world.CheckBetweenFrames("Load")
+	l := newLoader(f)
+	keep := !slices.ContainsFunc(options, func(o Option) bool { return o.dropUnknown })
+	// A world without a clock is given one, but only once nothing can fail.
+	clock, needsClock := (*core.Type)(scheduler.ClockOf(store.NewWorld()).Type()), false
+	for i := range l.targets {
+		t := &l.targets[i]
+		registered := world.Lookup(t.name)
+		if registered == nil && t.name == clock.Name() {
+			registered, needsClock = clock, true
+		}
+		if registered != nil {
+			if err := t.bind(registered, options); err != nil {
+				return err
+			}
+		} else if keep {
+			t.keep(&encoding{*t.declaration, slices.Clone(options), f.limits})
+		}
+	}
+	if err := l.read(); err != nil {
+		return err
+	}
+	for i := 0; keep && i < len(f.chunks); i++ {
+		l.image.Chunks = append(l.image.Chunks, core.Chunk(f.chunks[i]))
+	}
+	if needsClock {
+		scheduler.ClockOf(w)
+	}
+	world.Install(l.image)
+	return nil
+}
+
+// A target says what becomes of a saved type.
+type target struct {
+	*declaration
+	entry     *core.Entry // nil if it is dropped
+	converter             // zero if it is dropped or kept as it is
+}
+
+func (t *target) bind(registered *core.Type, options []Option) (err error) {
+	switch {
+	case !registered.Persists():
+		return nil
+	case roleOf(registered) != t.role:
+		return t.fault(fmt.Errorf("the name is now that of a %v", roleOf(registered)))
+	}
+	t.entry = &core.Entry{Name: t.name, Layout: registered.Layout()}
+	t.converter, err = converterFor(t.declaration, registered.Layout().GoType(), options)
+	return err
+}
+
+func (t *target) keep(e *encoding) {
+	layout := core.LayoutOf[core.Opaque]()
+	if size, _ := t.shape.Size(); size == 0 {
+		layout = core.LayoutOf[struct{}]()
+	}
+	t.entry = &core.Entry{Name: t.name, Layout: &layout, Traits: roleTraits[t.role], Encoding: e}
+}
+
+// A loader reads a file into an image.
+type loader struct {
+	*File
+	targets []target // by index in the schema
+	image   *core.Image
+	budget  wire.Budget
+	buffer  []byte
+}
+
+// newLoader returns a loader that drops every type.
+func newLoader(f *File) *loader {
+	l := &loader{File: f, targets: make([]target, len(f.schema)), budget: wire.Budget(f.limits.MaxBytes)}
+	for i := range l.targets {
+		l.targets[i].declaration = &f.schema[i]
+	}
+	return l
+}
+
+func (l *loader) read() error {
+	err := l.readImage()
+	if errors.Is(err, wire.ErrBudget) {
+		return fmt.Errorf("the memory that the world needs is %w of %d bytes", ErrLimit, l.limits.MaxBytes)
+	}
+	return err
+}
+
+func (l *loader) readImage() error {
+	const slotSize, handleSize = 12, 8
+	slots := l.entities + int(l.dead.length/8)
+	if err := errors.Join(l.budget.Spend(slots, slotSize), l.budget.Spend(l.entities, handleSize)); err != nil {
+		return err
+	}
+	l.image = core.NewImage(slots)
+	l.image.Seed = l.seed
+	for _, group := range l.groups() {
+		if err := l.readTable(group); err != nil {
+			return err
+		}
+	}
+	if err := l.readHandles(l.dead, l.image.AddDead); err != nil {
+		return err
+	}
+	if err := l.readHandles(l.spent, l.image.AddSpent); err != nil {
+		return err
+	}
+	for i := range l.targets {
+		var err error
+		t := &l.targets[i]
+		switch t.role {
+		case resource:
+			err = l.readResource(t, l.outside[i])
+		case manyToMany:
+			err = l.readLinks(t, l.outside[i])
+		}
+		if err != nil {
+			return t.fault(err)
+		}
+		if t.entry != nil {
+			l.image.Entries = append(l.image.Entries, t.entry)
+		}
+	}
+	return nil
+}
+
+// groups returns the file's tables in walking order, those together that differ
+// only in dropped components.
+func (l *loader) groups() (groups [][]*fileTable) {
+	byKey := make(map[string][]*fileTable)
+	for i := range l.tables {
+		key := tableKey(slices.DeleteFunc(slices.Clone(l.tables[i].types), l.drops))
+		byKey[key] = append(byKey[key], &l.tables[i])
+	}
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		groups = append(groups, byKey[key])
+	}
+	return groups
+}
+
+func (l *loader) drops(typ int) bool { return l.targets[typ].entry == nil }
+
+func (l *loader) readTable(group []*fileTable) error {
+	rows := 0
+	for _, part := range group {
+		rows += part.rows
+	}
+	var entries []*core.Entry
+	for _, i := range group[0].types {
+		if entry := l.targets[i].entry; entry != nil {
+			if err := l.budget.Spend(rows, entry.Layout.Size()); err != nil {
+				return err
+			}
+			entries = append(entries, entry)
+		}
+	}
+	entities, columns := l.image.AddTable(entries, rows)
+	first := 0
+	for _, part := range group {
+		if err := l.readRows(part, entities, first); err != nil {
+			return err
+		}
+		rest := columns
+		for column, i := range part.types {
+			var values core.Array
+			if !l.drops(i) {
+				values, rest = rest[0].Slice(first, first+part.rows), rest[1:]
+			}
+			if err := l.readValues(&l.targets[i], part.columns[column], values, part.rows); err != nil {
+				return l.targets[i].fault(err)
+			}
+		}
+		first += part.rows
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package snapshot
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/wire"
+)
+
+// A role is what a name stands for. It is written to files.
+type role uint8
+
+const (
+	component role = iota + 1
+	resource
+	oneToMany
+	manyToMany
+)
+
+var roleTraits = [...]core.Traits{
+	resource:   core.Resource,
+	oneToMany:  core.Managed,
+	manyToMany: core.Managed | core.Linked,
+}
+
+func roleOf(t *core.Type) role {
+	switch {
+	case t.Is(core.Resource):
+		return resource
+	case t.Is(core.Linked):
+		return manyToMany
+	case t.Is(core.Managed):
+		return oneToMany
+	}
+	return component
+}
+
+func (r role) String() string { return roleTraits[r].Role() }
+
+func (r role) inTables() bool { return r == component || r == oneToMany }
+
+// A declaration is an entry of a file's schema.
+type declaration struct {
+	name  string
+	role  role
+	shape *wire.Shape
+}
+
+// fault says which declaration err is about.
+func (d *declaration) fault(err error) error { return fmt.Errorf("%v %q: %w", d.role, d.name, err) }
+
+func (d *declaration) append(b []byte) []byte {
+	return d.shape.Append(append(wire.AppendText(b, d.name), byte(d.role)))
+}
+
+// declare describes a registered type.
+func declare(t *core.Type) (declaration, error) {
+	d := declaration{name: t.Name(), role: roleOf(t)}
+	var err error
+	if d.shape, err = wire.ShapeOf(t.Layout().GoType()); err != nil {
+		return d, d.refusal(err)
+	}
+	return d, nil
+}
+
+func (d *declaration) refusal(err error) error {
+	return d.fault(fmt.Errorf("%w; change the type, or register it as store.Transient", err))
+}
+
+func parseSchema(data []byte) ([]declaration, error) {
+	r := wire.NewReader(data)
+	var schema []declaration
+	for n := r.Count(6); n > 0; n-- {
+		d := declaration{name: r.Text(), role: role(r.Uint(1)), shape: r.Shape()}
+		if r.Err() != nil {
+			break
+		}
+		size, _ := d.shape.Size()
+		switch {
+		case !core.ValidName(d.name) || len(schema) > 0 && d.name <= schema[len(schema)-1].name:
+			return nil, corrupt("the name %q is invalid or out of order", d.name)
+		case d.role < component || d.role > manyToMany,
+			d.role == oneToMany && !d.shape.IsEntity(), d.role == manyToMany && size > 0:
+			return nil, corrupt("%q of type %v cannot have role %d", d.name, d.shape, d.role)
+		}
+		schema = append(schema, d)
+	}
+	if err := r.End(); err != nil {
+		return nil, corrupt("schema: %w", err)
+	}
+	return schema, nil
+}
+
+// tableKey identifies a table by its indexes into the schema. Keys sort as
+// tables are walked.
+func tableKey(types []int) string {
+	var key []byte
+	for _, i := range types {
+		key = binary.BigEndian.AppendUint32(key, uint32(i))
+	}
+	return string(key)
+}
