@@ -2,12 +2,13 @@
 
 GOLANGCI_LINT := .cache/bin/golangci-lint-v2.15.0
 BENCHSTAT := .cache/bin/benchstat-22c9c6c9d4da
-MODULES := . kernels/asm/gen
+MODULES := . kernels/asm/gen examples/water
 
 .PHONY: test test-race test-portable test-arm64 test-avx512 vet lint generate check-generated bench compare bench-check
 
 test:
 	go test ./...
+	go -C examples/water test ./...
 
 # Needs a C compiler. Race builds also check every use of unsafe.
 test-race:
@@ -20,7 +21,7 @@ test-portable:
 
 # Needs qemu-user.
 test-arm64:
-	GOARCH=arm64 go test -short -exec qemu-aarch64 ./kernels/... ./motion ./scheduler ./store
+	GOARCH=arm64 go test -short -exec qemu-aarch64 ./kernels/... ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./examples/...
 
 # Needs Debian and Bochs; the script names the packages.
 test-avx512:

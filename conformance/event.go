@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/scheduler"
-	"github.com/swath-ecs/swath/store"
 )
 
 // An Event ties a kind of event to a field of the state S.
 type Event[S any] struct {
+	name   string
 	field  func(*S) reflect.Value
 	sender func(*scheduler.Setup) func(scheduler.Task, *S)
 	read   func(*scheduler.Scheduler, *S)
@@ -19,6 +19,7 @@ type Event[S any] struct {
 // spec of a sender appends to it, and that of a receiver reads it.
 func EventIn[S, T any](e scheduler.Event[T], field func(*S) *[]T) Event[S] {
 	return Event[S]{
+		name:  e.Name(),
 		field: func(s *S) reflect.Value { return reflect.ValueOf(field(s)).Elem() },
 		sender: func(setup *scheduler.Setup) func(scheduler.Task, *S) {
 			emitter := scheduler.Emits(setup, e)
@@ -86,11 +87,7 @@ func (k *kit[S, A]) prepareEvents() (fields []int) {
 	var names []string
 	root := reflect.ValueOf(&state).Elem()
 	for i, e := range k.Events {
-		// Only a plan tells an event's name.
-		probe, err := scheduler.New(store.NewWorld(), scheduler.Options{}, feed(feeder, k.Events[i:i+1], &state))
-		must(err)
-		name := probe.Plan().Systems[0].Emits[0]
-		probe.Close()
+		name := e.name
 		names = append(names, name)
 		k.fixed = append(k.fixed, slices.ContainsFunc(k.systems, func(s scheduler.SystemPlan) bool {
 			return s.Fixed && slices.Contains(s.Receives, name)

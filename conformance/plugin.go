@@ -19,8 +19,17 @@ import (
 // newEngine must pass its options on to [plugin.NewEngine], and set up what p
 // needs, such as the plugins that it extends.
 func Plugin(p *plugin.Plugin, newEngine func(plugin.Options) (*plugin.Engine, error)) (err error) {
-	approve := func(plugin.Part) error { return nil }
-	e, err := newEngine(plugin.Options{Approve: func(part plugin.Part) error { return approve(part) }})
+	var seen []plugin.Part // in this installation
+	failAt, panics := 0, false
+	e, err := newEngine(plugin.Options{Approve: func(part plugin.Part) error {
+		if seen = append(seen, part); len(seen) != failAt {
+			return nil
+		}
+		if panics {
+			panic(errInjected)
+		}
+		return errInjected
+	}})
 	if err != nil {
 		return fmt.Errorf("conformance: making the engine: %w", err)
 	}
@@ -29,13 +38,14 @@ func Plugin(p *plugin.Plugin, newEngine func(plugin.Options) (*plugin.Engine, er
 
 	var rounds [2][]plugin.Part
 	for i := range rounds {
-		approve = func(part plugin.Part) error { rounds[i] = append(rounds[i], part); return nil }
+		seen = nil
 		if err := e.Install(p); err != nil {
 			return fmt.Errorf("conformance: installation %d: %w", i+1, err)
 		}
 		if err := errors.Join(e.Uninstall(p.ID), before.compare(e)); err != nil {
 			return fmt.Errorf("conformance: uninstalling %v: %w", p, err)
 		}
+		rounds[i] = seen
 	}
 	if len(rounds[0]) == 0 {
 		return fmt.Errorf("conformance: no registration of %v was seen; newEngine must pass its options on", p)
@@ -44,16 +54,9 @@ func Plugin(p *plugin.Plugin, newEngine func(plugin.Options) (*plugin.Engine, er
 		return fmt.Errorf("conformance: %v registered %v the first time but %v the second; keep its state inside Install", p, rounds[0], rounds[1])
 	}
 
-	injected := errors.New("injected failure")
 	for step, part := range rounds[0] {
-		for _, fail := range []func() error{func() error { return injected }, func() error { panic(injected) }} {
-			seen := 0
-			approve = func(plugin.Part) error {
-				if seen++; seen == step+1 {
-					return fail()
-				}
-				return nil
-			}
+		for _, panics = range []bool{false, true} {
+			seen, failAt = nil, step+1
 			fault := errors.New("the installation went through")
 			if e.Install(p) != nil {
 				fault = before.compare(e)
@@ -65,6 +68,8 @@ func Plugin(p *plugin.Plugin, newEngine func(plugin.Options) (*plugin.Engine, er
 	}
 	return nil
 }
+
+var errInjected = errors.New("injected failure")
 
 // aspects are the facts about an engine that a plugin must leave as they were.
 type aspects [6]struct{ name, value string }

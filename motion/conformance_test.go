@@ -8,11 +8,14 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/swath-ecs/swath/conformance"
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
+
+func TestMain(m *testing.M) { check.MainSeeded(m, 50) }
 
 type body[F kernels.Float] struct {
 	P        *motion.Vec3[F] `swath:"motion.position"`

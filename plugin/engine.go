@@ -153,6 +153,9 @@ func (e *Engine) Install(plugins ...*Plugin) (err error) {
 	if succeeded = err == nil || observed; !succeeded {
 		return fmt.Errorf("plugin: installing %v: %w", order, errors.Unwrap(err))
 	}
+	for _, s := range e.installed[before:] {
+		s.takeOverInherited()
+	}
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/plugin"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
@@ -35,43 +36,12 @@ func newEngine(t *testing.T) *plugin.Engine {
 	w := store.NewWorld()
 	w.SpawnBatch(5, health(w).Of(10))
 	e, err := plugin.NewEngine(w, plugin.Options{Transactions: txn.Options{UndoLimit: 4}})
-	must(t, err)
-	t.Cleanup(func() { must(t, e.Close()) })
+	check.OK(t, err)
+	t.Cleanup(func() { check.OK(t, e.Close()) })
 	return e
 }
 
 func health(w *store.World) store.Component[int] { return store.Register[int](w, "game.health") }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func want[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s = %v, want %v", what, got, want)
-	}
-}
-
-func wantError(t *testing.T, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Errorf("error %v, want one with %q", err, part)
-	}
-}
-
-func panicOf(f func()) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("%v", p)
-		}
-	}()
-	f()
-	return nil
-}
 
 func state(e *plugin.Engine) string {
 	w := e.World()
@@ -114,19 +84,19 @@ func TestUninstallLeavesNothingAThousandTimes(t *testing.T) {
 	before := state(e)
 	var after [2]store.Stats
 	for i := range 1000 {
-		must(t, e.Install(fire(&calls)))
-		must(t, e.Scheduler().Step(1))
-		must(t, e.Uninstall("acme.fire"))
+		check.OK(t, e.Install(fire(&calls)))
+		check.OK(t, e.Scheduler().Step(1))
+		check.OK(t, e.Uninstall("acme.fire"))
 		after[min(i, 1)] = e.World().Stats()
 	}
-	want(t, "state", state(e), before)
-	want(t, "statistics", after[1], after[0])
+	check.Equal(t, "state", state(e), before)
+	check.Equal(t, "statistics", after[1], after[0])
 
 	calls = 0
 	w := e.World()
-	must(t, txn.Register(e.Transactions(), "game.birth", func(*store.World, int) error { w.Spawn(health(w).Of(1)); return nil }).Run(0))
-	must(t, e.Scheduler().Step(1))
-	want(t, "calls after uninstalling", calls, 0)
+	check.OK(t, txn.Register(e.Transactions(), "game.birth", func(*store.World, int) error { w.Spawn(health(w).Of(1)); return nil }).Run(0))
+	check.OK(t, e.Scheduler().Step(1))
+	check.Equal(t, "calls after uninstalling", calls, 0)
 }
 
 func TestUninstallStripsComponentsAndKillsHandles(t *testing.T) {
@@ -134,7 +104,7 @@ func TestUninstallStripsComponentsAndKillsHandles(t *testing.T) {
 	w := e.World()
 	var heat store.Component[string]
 	var released []string
-	must(t, e.Install(define("acme.fire", func(s *plugin.Scope) error {
+	check.OK(t, e.Install(define("acme.fire", func(s *plugin.Scope) error {
 		heat = store.Register[string](w, s.Name("heat"))
 		heat.OnRemove(func(_ store.Entity, v string) { released = append(released, v) })
 		return nil
@@ -142,24 +112,24 @@ func TestUninstallStripsComponentsAndKillsHandles(t *testing.T) {
 	// A type registered later takes over the freed id.
 	armour := store.Register[int](w, "game.armour")
 	mixed, bare := w.Spawn(health(w).Of(7), armour.Of(8), heat.Of("mixed")), w.Spawn(heat.Of("bare"))
-	must(t, txn.Register(e.Transactions(), "game.hit", func(*store.World, int) error { armour.Set(mixed, 9); return nil }).Run(0))
-	must(t, e.Uninstall("acme.fire"))
+	check.OK(t, txn.Register(e.Transactions(), "game.hit", func(*store.World, int) error { armour.Set(mixed, 9); return nil }).Run(0))
+	check.OK(t, e.Uninstall("acme.fire"))
 
-	want(t, "released", fmt.Sprint(released), "[bare mixed]")
-	want(t, "the bare entity lives", w.Alive(bare), false)
-	want(t, "the mixed one", fmt.Sprint(armour.Get(mixed)), "9 true")
-	want(t, "history", e.Transactions().Undo(), txn.ErrNoHistory)
+	check.Equal(t, "released", fmt.Sprint(released), "[bare mixed]")
+	check.Equal(t, "the bare entity lives", w.Alive(bare), false)
+	check.Equal(t, "the mixed one", fmt.Sprint(armour.Get(mixed)), "9 true")
+	check.Equal(t, "history", e.Transactions().Undo(), txn.ErrNoHistory)
 	tag := store.Register[struct{}](w, "game.tag")
 	w.Spawn(health(w).Of(1), tag.Of(struct{}{}))
 	w.Spawn(health(w).Of(1), armour.Of(1))
-	want(t, "armoured", w.Query(store.With(armour)).Len(), 2)
-	wantError(t, panicOf(func() { w.Spawn(heat.Of("")) }), "uninstalled")
-	wantError(t, panicOf(func() { w.Query(store.With(heat)) }), "uninstalled")
+	check.Equal(t, "armoured", w.Query(store.With(armour)).Len(), 2)
+	check.Panics(t, "uninstalled", func() { w.Spawn(heat.Of("")) })
+	check.Panics(t, "uninstalled", func() { w.Query(store.With(heat)) })
 	for name, use := range map[string]func(){
 		"Get": func() { heat.Get(mixed) }, "Set": func() { heat.Set(mixed, "") },
 		"Add": func() { heat.Add(mixed, "") }, "Remove": func() { heat.Remove(mixed) },
 	} {
-		want(t, name+" panics", panicOf(use) != nil, true)
+		t.Run(name, func(t *testing.T) { check.Panics(t, "", use) })
 	}
 }
 
@@ -167,13 +137,13 @@ func TestUninstallIsRefusedWhileOthersUseThePlugin(t *testing.T) {
 	type use = func(*plugin.Engine, store.Component[int]) (stop func() error)
 	system := func(sys func(store.Component[int]) scheduler.System) use {
 		return func(e *plugin.Engine, heat store.Component[int]) func() error {
-			must(t, e.Scheduler().Add(sys(heat)))
+			check.OK(t, e.Scheduler().Add(sys(heat)))
 			return func() error { return e.Scheduler().Remove("host") }
 		}
 	}
 	for message, use := range map[string]use{
 		"acme.smoke 1.0.0 extends it": func(e *plugin.Engine, _ store.Component[int]) func() error {
-			must(t, e.Install(define("acme.smoke", nil, "acme.fire")))
+			check.OK(t, e.Install(define("acme.smoke", nil, "acme.fire")))
 			return func() error { return e.Uninstall("acme.smoke") }
 		},
 		`system "host" uses "acme.fire.heat"`: system(func(heat store.Component[int]) scheduler.System { return writing("host", heat) }),
@@ -192,16 +162,16 @@ func TestUninstallIsRefusedWhileOthersUseThePlugin(t *testing.T) {
 		},
 	} {
 		e := newEngine(t)
-		must(t, e.Install(fire(new(int))))
+		check.OK(t, e.Install(fire(new(int))))
 		stop := use(e, store.Register[int](e.World(), "acme.fire.heat"))
 		before, err := state(e), e.Uninstall("acme.fire")
-		wantError(t, err, message)
-		want(t, "ErrInUse", errors.Is(err, plugin.ErrInUse), true)
-		want(t, "state", state(e), before)
-		must(t, stop())
-		must(t, e.Uninstall("acme.fire"))
+		check.Error(t, err, message)
+		check.Equal(t, "ErrInUse", errors.Is(err, plugin.ErrInUse), true)
+		check.Equal(t, "state", state(e), before)
+		check.OK(t, stop())
+		check.OK(t, e.Uninstall("acme.fire"))
 	}
-	wantError(t, newEngine(t).Uninstall("acme.fire"), "not installed")
+	check.Error(t, newEngine(t).Uninstall("acme.fire"), "not installed")
 }
 
 func TestDependenciesInstallFirstAndOnce(t *testing.T) {
@@ -209,9 +179,9 @@ func TestDependenciesInstallFirstAndOnce(t *testing.T) {
 	var order []string
 	note := func(s *plugin.Scope) error { order = append(order, s.ID()); return nil }
 	base := define("z.base", note)
-	must(t, e.Install(define("a.top", note, "m.right", "n.left"), define("n.left", note, "z.base"), base, define("m.right", note, "z.base"), base))
-	must(t, e.Install(base, define("b.late", note, "z.base")))
-	want(t, "order", fmt.Sprint(order), "[z.base m.right n.left a.top b.late]")
+	check.OK(t, e.Install(define("a.top", note, "m.right", "n.left"), define("n.left", note, "z.base"), base, define("m.right", note, "z.base"), base))
+	check.OK(t, e.Install(base, define("b.late", note, "z.base")))
+	check.Equal(t, "order", fmt.Sprint(order), "[z.base m.right n.left a.top b.late]")
 }
 
 func TestARefusedInstallChangesNothing(t *testing.T) {
@@ -248,9 +218,9 @@ func TestARefusedInstallChangesNothing(t *testing.T) {
 		e := newEngine(t)
 		before := state(e)
 		// The good plugin installs first, and must go too.
-		wantError(t, e.Install(append([]*plugin.Plugin{fire(new(int))}, plugins...)...), message)
-		want(t, "state after "+message, state(e), before)
-		must(t, e.Install(fire(new(int))))
+		check.Error(t, e.Install(append([]*plugin.Plugin{fire(new(int))}, plugins...)...), message)
+		check.Equal(t, "state after "+message, state(e), before)
+		check.OK(t, e.Install(fire(new(int))))
 	}
 }
 
@@ -267,28 +237,28 @@ func TestExtensionLifecycle(t *testing.T) {
 			WillUnregister: func(*store.World) { note("unregister"); panic("sulking") },
 		}))
 	}
-	must(t, e.Scheduler().Add(scheduler.System{Name: "a", Create: func(s *scheduler.Setup) scheduler.Step {
+	check.OK(t, e.Scheduler().Add(scheduler.System{Name: "a", Create: func(s *scheduler.Setup) scheduler.Step {
 		return s.Task(func(scheduler.Task) error { log = append(log, "system"); return nil })
 	}}))
 	before := state(e)
-	must(t, e.Install(define("x.addon", logging, "x.base"), define("x.base", logging)))
-	must(t, e.Scheduler().Step(2.0/60))
-	wantError(t, e.Uninstall("x.addon"), `extension "x.addon.main": panic: sulking`)
-	wantError(t, e.Uninstall("x.base"), "sulking")
-	want(t, "log", strings.Join(log, ", "), "base fixed, addon fixed, base fixed, addon fixed, base update, addon update, system, "+
+	check.OK(t, e.Install(define("x.addon", logging, "x.base"), define("x.base", logging)))
+	check.OK(t, e.Scheduler().Step(2.0/60))
+	check.Error(t, e.Uninstall("x.addon"), `extension "x.addon.main": panic: sulking`)
+	check.Error(t, e.Uninstall("x.base"), "sulking")
+	check.Equal(t, "log", strings.Join(log, ", "), "base fixed, addon fixed, base fixed, addon fixed, base update, addon update, system, "+
 		"addon unregister, addon cleanup, base unregister, base cleanup")
-	want(t, "state", state(e), before)
+	check.Equal(t, "state", state(e), before)
 }
 
 func TestExtensionFailuresNameIt(t *testing.T) {
 	e := newEngine(t)
 	var scope *plugin.Scope
-	must(t, e.Install(define("a.b", func(s *plugin.Scope) error {
+	check.OK(t, e.Install(define("a.b", func(s *plugin.Scope) error {
 		scope = s
 		return s.AddExtension(plugin.Extension{ID: s.Name("x"), Update: func(*store.World, scheduler.Task) error { return e.Uninstall("a.b") }})
 	})))
-	wantError(t, e.Scheduler().Step(1), `extension "a.b.x": panic: plugin: Uninstall called from a system`)
-	wantError(t, panicOf(func() { _ = scope.AddSystems() }), "register everything during Install")
+	check.Error(t, e.Scheduler().Step(1), `extension "a.b.x": panic: plugin: Uninstall called from a system`)
+	check.Panics(t, "register everything during Install", func() { _ = scope.AddSystems() })
 }
 
 func Example() {

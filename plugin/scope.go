@@ -33,6 +33,9 @@ type Scope struct {
 	plugin  *Plugin // nil for the host
 	entries []entry
 	types   []*core.Type
+	// inherited are types of the plugin's that a scene or snapshot brought first.
+	// They become its own only once it is installed, so a failure spares them.
+	inherited []*core.Type
 
 	installing, ended bool
 	checks            []func() error
@@ -124,22 +127,36 @@ func (s *Scope) adopt(kind string, undo func(), names ...string) {
 }
 
 func (s *Scope) adoptType(t *core.Type, fresh bool) {
-	kind := "component"
-	if t.Is(core.Resource) {
-		kind = "resource"
-	}
 	switch {
 	case fresh:
 		s.types = append(s.types, t)
-		s.adopt(kind, func() { s.engine.core().Unregister(t) }, t.Name())
+		s.adopt(kindOf(t), func() { s.engine.core().Unregister(t) }, t.Name())
 	case slices.Contains(s.types, t):
 	case s.covers(t.Name()):
-		panic(refused{s.refuse(fmt.Errorf("%s %q is registered already, by the host", kind, t.Name()))})
+		if !slices.Contains(s.inherited, t) {
+			s.inherited = append(s.inherited, t)
+		}
 	default:
 		if err := s.Use(t.Name()); err != nil {
 			panic(refused{err})
 		}
 	}
+}
+
+func kindOf(t *core.Type) string {
+	if t.Is(core.Resource) {
+		return "resource"
+	}
+	return "component"
+}
+
+func (s *Scope) takeOverInherited() {
+	for _, t := range s.inherited {
+		s.types = append(s.types, t)
+		// First, to be undone after the hooks on it.
+		s.entries = slices.Insert(s.entries, 0, entry{Part{s.ID(), kindOf(t), t.Name()}, func() { s.engine.core().Unregister(t) }})
+	}
+	s.inherited = nil
 }
 
 // Use records that the owner depends on something of that name, so that its

@@ -79,6 +79,7 @@ func (e *Engine) remove(s *Scope) error {
 	err := errors.Join(e.extensions.willUnregister(s), e.unwind(s))
 	if s != e.host {
 		e.transactions.ClearHistory()
+		e.core().ForgetOwner(s.ID())
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
@@ -25,8 +26,8 @@ func TestCommandsApplyAtTheEndOfTheirTier(t *testing.T) {
 		// The workers start after "a" has queued its command.
 		step(t, start(t, f.World, o, commanding("a", func(c *scheduler.CommandBuffer) { c.Spawn() }),
 			counter("b", &sameTier), mapping("c", f.a, double), counter("d", &nextTier, "a")), 1)
-		want(t, "entities in the same tier", sameTier, 3000)
-		want(t, "entities in the next", nextTier, 3001)
+		check.Equal(t, "entities in the same tier", sameTier, 3000)
+		check.Equal(t, "entities in the next", nextTier, 3001)
 	})
 }
 
@@ -46,7 +47,7 @@ func TestEachCommand(t *testing.T) {
 	})), 1)
 	got := fmt.Sprint(f.Alive(e[0]), value(t, f.c, e[1]), f.red.Has(e[1]), value(t, f.a, e[2]), f.c.Has(e[2]),
 		f.a.Has(e[3]), f.Enabled(e[4]), f.Enabled(e[5]))
-	want(t, "results", got, "false 1 true 7 false false false true")
+	check.Equal(t, "results", got, "false 1 true 7 false false false true")
 }
 
 func TestScenarioQueuedCommandMeetsADeadEntity(t *testing.T) {
@@ -59,9 +60,9 @@ func TestScenarioQueuedCommandMeetsADeadEntity(t *testing.T) {
 				c.Spawn(f.a.Of(2)) // takes over the slot
 			}),
 			commanding(names[1], func(c *scheduler.CommandBuffer) { c.Add(victim, f.b.Of(3)) })), 1)
-		want(t, "alive", f.Alive(victim), false)
-		want(t, "entities", f.Len(), 1)
-		want(t, "entities with the late component", f.Query(store.With(f.b)).Len(), 0)
+		check.Equal(t, "alive", f.Alive(victim), false)
+		check.Equal(t, "entities", f.Len(), 1)
+		check.Equal(t, "entities with the late component", f.Query(store.With(f.b)).Len(), 0)
 	}
 }
 
@@ -85,7 +86,7 @@ func TestProvisionalHandles(t *testing.T) {
 		return s.Task(func(task scheduler.Task) error {
 			c := commands.In(task)
 			parent := c.Spawn()
-			want(t, "provisional is alive", f.Alive(parent), false)
+			check.Equal(t, "provisional is alive", f.Alive(parent), false)
 			child := c.Spawn(kin.Of(family{1, [2]store.Entity{parent, stale}}))
 			c.Add(parent, f.a.Of(5))
 			c.Link(&links, child, parent)
@@ -98,11 +99,11 @@ func TestProvisionalHandles(t *testing.T) {
 	}})
 	step(t, s, 2)
 	child, parent := links[2][0], links[2][1]
-	want(t, "entities", f.Len(), 4)
-	want(t, "unlinked", links[3], [2]store.Entity{parent, child})
-	want(t, "parent", value(t, f.a, parent), 5)
-	want(t, "child", value(t, kin, child), family{1, [2]store.Entity{parent, 0}})
-	want(t, "arguments", called, family{2, [2]store.Entity{child}})
+	check.Equal(t, "entities", f.Len(), 4)
+	check.Equal(t, "unlinked", links[3], [2]store.Entity{parent, child})
+	check.Equal(t, "parent", value(t, f.a, parent), 5)
+	check.Equal(t, "child", value(t, kin, child), family{1, [2]store.Entity{parent, 0}})
+	check.Equal(t, "arguments", called, family{2, [2]store.Entity{child}})
 }
 
 func TestQueuedValuesSurviveCollection(t *testing.T) {
@@ -148,9 +149,9 @@ func TestQueuedCallThatFailsFailsTheFrame(t *testing.T) {
 		})
 	}})
 	err := s.Step(1)
-	wantError(t, err, `"caller"`)
-	want(t, "errors.Is", errors.Is(err, errBroken), true)
-	want(t, "calls made", f.Len(), 2)
+	check.Error(t, err, `"caller"`)
+	check.Equal(t, "errors.Is", errors.Is(err, errBroken), true)
+	check.Equal(t, "calls made", f.Len(), 2)
 }
 
 // churn replaces a tenth of 100,000 entities each frame. The victims are
@@ -186,10 +187,10 @@ func TestChurnGivesTheSameHandlesEveryWay(t *testing.T) {
 		if handles == nil {
 			handles, checksum = got, f.Checksum()
 		}
-		want(t, "the same handles", slices.Equal(got, handles), true)
-		want(t, "checksum", f.Checksum(), checksum)
+		check.Equal(t, "the same handles", slices.Equal(got, handles), true)
+		check.Equal(t, "checksum", f.Checksum(), checksum)
 		deaths, _ := store.FindResource[int](f.View(), "t.count")
-		want(t, "deaths", deaths, 10_000)
+		check.Equal(t, "deaths", deaths, 10_000)
 	})
 }
 
@@ -197,6 +198,6 @@ func TestChurnAllocatesNothingBelowItsPeak(t *testing.T) {
 	eachWay(t, func(t *testing.T, o scheduler.Options) {
 		_, s := churn(t, o)
 		step(t, s, 2)
-		want(t, "allocations per frame", testing.AllocsPerRun(20, func() { step(t, s, 1) }), 0)
+		check.Equal(t, "allocations per frame", testing.AllocsPerRun(20, func() { step(t, s, 1) }), 0)
 	})
 }

@@ -18,6 +18,9 @@ type Event[T any] struct{ name string }
 // NewEvent returns the event of that name.
 func NewEvent[T any](name string) Event[T] { return Event[T]{name} }
 
+// Name returns the event's name.
+func (e Event[T]) Name() string { return e.name }
+
 // From returns the events of s's last frame, valid until its next.
 func (e Event[T]) From(s *Scheduler) []T {
 	for _, c := range s.channels {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
@@ -48,17 +49,17 @@ func TestFailureNamesItsSystemAndLeaksNoWorker(t *testing.T) {
 				}}
 				s := start(t, f.World, o, scheduler.Chain(mapping("good", f.a, increment), bad)...)
 				err := s.Step(1)
-				wantError(t, err, c.message)
+				check.Error(t, err, c.message)
 				failure, _ := errors.AsType[*scheduler.SystemError](err)
-				want(t, "system", failure.System, "bad")
-				want(t, "stack shows the step", strings.Contains(string(failure.Stack), "failure_test.go"), c.panics)
+				check.Equal(t, "system", failure.System, "bad")
+				check.Equal(t, "stack shows the step", strings.Contains(string(failure.Stack), "failure_test.go"), c.panics)
 
 				again := s.Step(1)
-				want(t, "refusal", errors.Is(again, scheduler.ErrPartialFrame) && errors.Is(again, err), true)
+				check.Equal(t, "refusal", errors.Is(again, scheduler.ErrPartialFrame) && errors.Is(again, err), true)
 				s.AcceptPartialFrame()
 				failing = false
 				step(t, s, 1)
-				want(t, "entities after the dropped commands", f.Len(), 20000)
+				check.Equal(t, "entities after the dropped commands", f.Len(), 20000)
 				s.Close()
 				wantNoMoreGoroutines(t, before)
 			})
@@ -72,8 +73,8 @@ func TestTaskErrorIsWrappedAndRestartClearsIt(t *testing.T) {
 		s := start(t, w, o, task("fine", func() error { return nil }),
 			task("x", func() error { return result }), task("y", func() error { return result }))
 		err := s.Step(1)
-		want(t, "errors.Is", errors.Is(err, errBroken), true)
-		wantError(t, err, `"x"`)
+		check.Equal(t, "errors.Is", errors.Is(err, errBroken), true)
+		check.Error(t, err, `"x"`)
 		result = nil
 		w.Restart()
 		step(t, s, 1)
@@ -94,8 +95,8 @@ func TestGoexitInAStepHangsNothing(t *testing.T) {
 		t.Error("Step returned", s.Step(1))
 	}()
 	<-done
-	wantError(t, s.Step(1), "partly applied", "Goexit")
-	want(t, "the world takes changes", w.Alive(w.Spawn()), true)
+	check.Error(t, s.Step(1), "partly applied", "Goexit")
+	check.Equal(t, "the world takes changes", w.Alive(w.Spawn()), true)
 	s.Close()
 	wantNoMoreGoroutines(t, before)
 }
@@ -138,7 +139,7 @@ func TestMistakesInCreate(t *testing.T) {
 		"nil function": func(s *scheduler.Setup) scheduler.Step { return s.EachTile(nil) },
 	} {
 		_, err := scheduler.New(f.World, scheduler.Options{}, scheduler.System{Name: "mistaken", Create: create})
-		wantError(t, err, `"mistaken"`, message)
+		check.Error(t, err, `"mistaken"`, message)
 	}
 }
 
@@ -166,8 +167,8 @@ func TestMistakesInAStep(t *testing.T) {
 			scheduler.Reads(s, f.a)
 			return s.EachTile(mistake)
 		}})
-		wantError(t, s.Step(1), `"mistaken"`, message)
-		want(t, "checksum", f.Checksum(), sum)
+		check.Error(t, s.Step(1), `"mistaken"`, message)
+		check.Equal(t, "checksum", f.Checksum(), sum)
 	}
 }
 
@@ -177,8 +178,8 @@ func TestRestartInsideAFrameIsRefused(t *testing.T) {
 	s := start(t, f.World, scheduler.Options{}, scheduler.System{Name: "reset", Create: func(s *scheduler.Setup) scheduler.Step {
 		return s.Exclusive(func(w *store.World, _ scheduler.Task) error { w.Restart(); return nil })
 	}})
-	wantError(t, s.Step(1), `"reset"`, "Restart during a frame")
-	want(t, "entities", f.Len(), 3)
+	check.Error(t, s.Step(1), `"reset"`, "Restart during a frame")
+	check.Equal(t, "entities", f.Len(), 3)
 }
 
 func TestBadOptionsAndTimeSteps(t *testing.T) {
@@ -186,10 +187,10 @@ func TestBadOptionsAndTimeSteps(t *testing.T) {
 		"-1 workers": {Workers: -1}, "1025 workers": {Workers: 1025}, "tiles of 100 rows": {TileRows: 100},
 	} {
 		_, err := scheduler.New(store.NewWorld(), o)
-		wantError(t, err, message)
+		check.Error(t, err, message)
 	}
 	s := start(t, store.NewWorld(), scheduler.Options{})
-	wantError(t, s.Step(math.NaN()), "not finite")
-	wantError(t, s.Step(math.Inf(1)), "not finite")
+	check.Error(t, s.Step(math.NaN()), "not finite")
+	check.Error(t, s.Step(math.Inf(1)), "not finite")
 	step(t, s, 1)
 }

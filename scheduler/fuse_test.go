@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
@@ -46,8 +47,8 @@ func TestWhatEndsAFusedRun(t *testing.T) {
 			}})
 		}
 		systems = scheduler.Chain(systems...)
-		want(t, name, fmt.Sprint(start(t, f.World, scheduler.Options{}, systems...).Plan().Fused), c.fused)
-		want(t, name+" without fusion", len(start(t, f.World, scheduler.Options{NoFusion: true}, systems...).Plan().Fused), 0)
+		check.Equal(t, name, fmt.Sprint(start(t, f.World, scheduler.Options{}, systems...).Plan().Fused), c.fused)
+		check.Equal(t, name+" without fusion", len(start(t, f.World, scheduler.Options{NoFusion: true}, systems...).Plan().Fused), 0)
 	}
 }
 
@@ -64,7 +65,7 @@ func TestFusedStepsAlternateOnEachTile(t *testing.T) {
 		}
 		o := scheduler.Options{Workers: 1, TileRows: store.BlockRows, NoFusion: noFusion}
 		step(t, start(t, f.World, o, scheduler.Chain(logging("x"), logging("y"))...), 1)
-		want(t, "order", log.String(), order)
+		check.Equal(t, "order", log.String(), order)
 	}
 }
 

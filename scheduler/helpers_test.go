@@ -3,12 +3,14 @@ package scheduler_test
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
+
+func TestMain(m *testing.M) { check.MainSeeded(m, 100) }
 
 // A fixture is a world with a few numbers and tags.
 type fixture struct {
@@ -70,25 +72,6 @@ func step(t *testing.T, s *scheduler.Scheduler, frames int) {
 		if err := s.Step(1); err != nil {
 			t.Fatal(err)
 		}
-	}
-}
-
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	if err == nil {
-		t.Fatalf("no error; want one with %q", parts)
-	}
-	for _, part := range parts {
-		if !strings.Contains(err.Error(), part) {
-			t.Errorf("error %q lacks %q", err, part)
-		}
-	}
-}
-
-func want[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s = %v, want %v", what, got, want)
 	}
 }
 

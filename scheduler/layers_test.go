@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 	"github.com/swath-ecs/swath/store/index"
@@ -20,11 +21,11 @@ func TestScenarioTwoQueuedWritesToAnIndexedValue(t *testing.T) {
 		c.Set(e, f.a.Of(50))
 		c.Set(e, f.a.Of(60))
 	})), 1)
-	want(t, "under the old and the first value", byA.Count(1)+byA.Count(50), 0)
+	check.Equal(t, "under the old and the first value", byA.Count(1)+byA.Count(50), 0)
 	for e := range f.Query().Entities() {
-		want(t, "listed under its value", fmt.Sprint(slices.Collect(byA.Lookup(value(t, f.a, e)))), fmt.Sprint([]store.Entity{e}))
+		check.Equal(t, "listed under its value", fmt.Sprint(slices.Collect(byA.Lookup(value(t, f.a, e)))), fmt.Sprint([]store.Entity{e}))
 	}
-	want(t, "value", value(t, f.a, e), 60)
+	check.Equal(t, "value", value(t, f.a, e), 60)
 }
 
 func TestParallelReadersSeeAnIndexAfterInPlaceWrites(t *testing.T) {
@@ -44,8 +45,8 @@ func TestParallelReadersSeeAnIndexAfterInPlaceWrites(t *testing.T) {
 		s := start(t, f.World, o, scheduler.Chain(mapping("inc", f.a, increment), count, mapping("again", f.a, increment))...)
 		for _, below := range []float32{999, 997, 995} {
 			step(t, s, 1)
-			want(t, "count in the first row", value(t, f.b, entities[0]), below)
-			want(t, "count in the last row", value(t, f.b, entities[2999]), below)
+			check.Equal(t, "count in the first row", value(t, f.b, entities[0]), below)
+			check.Equal(t, "count in the last row", value(t, f.b, entities[2999]), below)
 		}
 	})
 }
@@ -70,7 +71,7 @@ func TestTaskThatUpdatesWhatItConsults(t *testing.T) {
 			return nil
 		})
 	}}), 1)
-	want(t, "counts", fmt.Sprint(append(seen, byA.Count(-1))), "[0 1 1 2]")
+	check.Equal(t, "counts", fmt.Sprint(append(seen, byA.Count(-1))), "[0 1 1 2]")
 }
 
 func TestUpdaterWritesRollBackWithATransaction(t *testing.T) {
@@ -79,9 +80,9 @@ func TestUpdaterWritesRollBackWithATransaction(t *testing.T) {
 	step(t, start(t, f.World, scheduler.Options{}, scheduler.System{Name: "try", Create: func(s *scheduler.Setup) scheduler.Step {
 		a := scheduler.Updates(s, f.a)
 		fail := txn.Register(txn.New(f.World, txn.Options{}), "t.fail", func(*store.World, int) error { a.Set(e, 9); return errBroken })
-		return s.Exclusive(func(*store.World, scheduler.Task) error { wantError(t, fail.Run(0), "broken"); return nil })
+		return s.Exclusive(func(*store.World, scheduler.Task) error { check.Error(t, fail.Run(0), "broken"); return nil })
 	}}), 1)
-	want(t, "value", value(t, f.a, e), 1)
+	check.Equal(t, "value", value(t, f.a, e), 1)
 }
 
 func TestTilesLinkNewbornsAndQueueTransactions(t *testing.T) {
@@ -108,7 +109,7 @@ func TestTilesLinkNewbornsAndQueueTransactions(t *testing.T) {
 				}
 			})
 		}}), 1)
-		want(t, "culled in row order", slices.Equal(culled, parents[:100]), true)
-		want(t, "families of three", f.Len(), 600)
+		check.Equal(t, "culled in row order", slices.Equal(culled, parents[:100]), true)
+		check.Equal(t, "families of three", f.Len(), 600)
 	})
 }

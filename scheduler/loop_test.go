@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
@@ -41,10 +42,10 @@ func TestLoopPacesFramesByItsClock(t *testing.T) {
 		})
 	}})
 	loop := scheduler.NewLoop(s, scheduler.LoopOptions{Interval: 10 * ms, MaxDelta: 100 * ms, Time: clock})
-	want(t, "Run", loop.Run(t.Context()), nil)
-	want(t, "starts and steps", fmt.Sprint(log), "[0s+0.01 10ms+0.01 24ms+0.014 30ms+0.006 930ms+0.1 940ms+0.01]")
-	want(t, "a late request", <-loop.Step(), scheduler.ErrLoopEnded)
-	want(t, "a second Run", loop.Run(t.Context()), scheduler.ErrLoopEnded)
+	check.Equal(t, "Run", loop.Run(t.Context()), nil)
+	check.Equal(t, "starts and steps", fmt.Sprint(log), "[0s+0.01 10ms+0.01 24ms+0.014 30ms+0.006 930ms+0.1 940ms+0.01]")
+	check.Equal(t, "a late request", <-loop.Step(), scheduler.ErrLoopEnded)
+	check.Equal(t, "a second Run", loop.Run(t.Context()), scheduler.ErrLoopEnded)
 }
 
 func TestLoopPausesStepsAndResumes(t *testing.T) {
@@ -53,10 +54,10 @@ func TestLoopPausesStepsAndResumes(t *testing.T) {
 		loop := scheduler.NewLoop(start(t, w, scheduler.Options{}), scheduler.LoopOptions{Interval: 125 * time.Millisecond})
 		expect := func(what string, frames uint64) {
 			t.Helper()
-			want(t, "Do", <-loop.Do(func(w *store.World) error {
-				want(t, "frames "+what, scheduler.ClockOf(w).Get().Frame, frames)
+			check.Equal(t, "Do", <-loop.Do(func(w *store.World) error {
+				check.Equal(t, "frames "+what, scheduler.ClockOf(w).Get().Frame, frames)
 				if frames > 0 {
-					want(t, "step "+what, scheduler.ClockOf(w).Get().Dt, 0.125)
+					check.Equal(t, "step "+what, scheduler.ClockOf(w).Get().Dt, 0.125)
 				}
 				return nil
 			}), nil)
@@ -67,7 +68,7 @@ func TestLoopPausesStepsAndResumes(t *testing.T) {
 		// In this bubble, time passes only while every goroutine is asleep.
 		time.Sleep(time.Hour)
 		expect("after starting paused", 0)
-		want(t, "Step", <-loop.Step(), nil)
+		check.Equal(t, "Step", <-loop.Step(), nil)
 		expect("after a single step", 1)
 		loop.Resume()
 		time.Sleep(300 * time.Millisecond)
@@ -78,12 +79,12 @@ func TestLoopPausesStepsAndResumes(t *testing.T) {
 		time.Sleep(time.Millisecond)
 		loop.Pause()
 		expect("after a long pause", 5)
-		want(t, "Do", <-loop.Do(func(w *store.World) error { w.Restart(); return errBroken }), errBroken)
+		check.Equal(t, "Do", <-loop.Do(func(w *store.World) error { w.Restart(); return errBroken }), errBroken)
 		time.Sleep(time.Hour)
 		expect("after a restart while paused", 0)
 		loop.Dispose()
-		want(t, "a request after Dispose", <-loop.Resume(), scheduler.ErrLoopEnded)
-		want(t, "Run", <-ended, nil)
+		check.Equal(t, "a request after Dispose", <-loop.Resume(), scheduler.ErrLoopEnded)
+		check.Equal(t, "Run", <-ended, nil)
 	})
 }
 
@@ -100,7 +101,7 @@ func TestLoopServesManyGoroutines(t *testing.T) {
 				loop.Pause()
 				loop.Step()
 				loop.Resume()
-				want(t, "Do", <-loop.Do(func(w *store.World) error { w.Spawn(f.a.Of(0)); return nil }), nil)
+				check.Equal(t, "Do", <-loop.Do(func(w *store.World) error { w.Spawn(f.a.Of(0)); return nil }), nil)
 			}
 		})
 	}
@@ -108,11 +109,11 @@ func TestLoopServesManyGoroutines(t *testing.T) {
 		clients.Wait()
 		cancel()
 	}()
-	want(t, "Run", loop.Run(ctx), context.Canceled)
-	want(t, "entities", f.Len(), 1100)
+	check.Equal(t, "Run", loop.Run(ctx), context.Canceled)
+	check.Equal(t, "entities", f.Len(), 1100)
 }
 
 func TestLoopEndsWithAFailedFrame(t *testing.T) {
 	s := start(t, store.NewWorld(), scheduler.Options{}, task("bad", func() error { return errBroken }))
-	want(t, "errors.Is", errors.Is(scheduler.NewLoop(s, scheduler.LoopOptions{}).Run(t.Context()), errBroken), true)
+	check.Equal(t, "errors.Is", errors.Is(scheduler.NewLoop(s, scheduler.LoopOptions{}).Run(t.Context()), errBroken), true)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
@@ -44,23 +45,23 @@ func TestEventsArriveInSystemTableAndRowOrder(t *testing.T) {
 		}
 		s := start(t, f.World, o, announcing("y", f.a, 1), announcing("x", f.a, -1), receiving("read", &got, "x", "y"))
 		step(t, s, 2)
-		want(t, "events in order", slices.Equal(got, expected), true)
-		want(t, "events for the host", slices.Equal(numbers.From(s), expected), true)
-		want(t, "conflicts", len(s.Plan().Conflicts), 0)
+		check.Equal(t, "events in order", slices.Equal(got, expected), true)
+		check.Equal(t, "events for the host", slices.Equal(numbers.From(s), expected), true)
+		check.Equal(t, "conflicts", len(s.Plan().Conflicts), 0)
 	})
 }
 
 func TestEventMistakes(t *testing.T) {
 	f := newFixture()
 	_, err := scheduler.New(f.World, scheduler.Options{}, announcing("a", f.a, 1), receiving("b", nil))
-	wantError(t, err, `"b"`, `receives "t.numbers"`, `does not run after "a"`)
+	check.Error(t, err, `"b"`, `receives "t.numbers"`, `does not run after "a"`)
 
 	_, err = scheduler.New(f.World, scheduler.Options{}, announcing("a", f.a, 1),
 		scheduler.System{Name: "b", Create: func(s *scheduler.Setup) scheduler.Step {
 			scheduler.Receives(s, scheduler.NewEvent[string]("t.numbers"))
 			return nil
 		}})
-	wantError(t, err, `"b"`, "another type")
+	check.Error(t, err, `"b"`, "another type")
 }
 
 func TestReductionsHaveTheSameBitsEveryWay(t *testing.T) {
@@ -98,9 +99,9 @@ func TestReductionsHaveTheSameBitsEveryWay(t *testing.T) {
 		if first == nil {
 			first = &got
 		}
-		want(t, "summary", got, *first)
-		want(t, "least", got.Least, 2)
-		want(t, "histogram", got.Histogram, [4]int{7525, 7524, 7526, 7524})
+		check.Equal(t, "summary", got, *first)
+		check.Equal(t, "least", got.Least, 2)
+		check.Equal(t, "histogram", got.Histogram, [4]int{7525, 7524, 7526, 7524})
 	})
 }
 
@@ -135,8 +136,8 @@ func TestChangedVisitsOnlyStampedBlocks(t *testing.T) {
 		expect := func(what string, byTiles, byTask int) {
 			t.Helper()
 			step(t, s, 1)
-			want(t, "blocks visited "+what, visits.Get(), byTiles*store.BlockRows)
-			want(t, "blocks seen by the task "+what, seenByTask, byTask*store.BlockRows)
+			check.Equal(t, "blocks visited "+what, visits.Get(), byTiles*store.BlockRows)
+			check.Equal(t, "blocks seen by the task "+what, seenByTask, byTask*store.BlockRows)
 		}
 		expect("at first", 10, 10)
 		expect("after its own writes", 0, 0)
@@ -165,14 +166,14 @@ func TestTracksReportsSinceTheSystemLastRan(t *testing.T) {
 		},
 	})
 	step(t, s, 1)
-	want(t, "first report", report, "{[0v1] []}")
+	check.Equal(t, "first report", report, "{[0v1] []}")
 	running = false
 	f.Spawn(f.a.Of(0))
 	step(t, s, 1)
 	f.a.Remove(old)
 	running = true
 	step(t, s, 1)
-	want(t, "after a skipped frame", report, "{[1v1] [0v1]}")
+	check.Equal(t, "after a skipped frame", report, "{[1v1] [0v1]}")
 	step(t, s, 1)
-	want(t, "at rest", report, "{[] []}")
+	check.Equal(t, "at rest", report, "{[] []}")
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
@@ -36,9 +37,9 @@ func TestCreateRunsOnceInScheduleOrder(t *testing.T) {
 	step(t, s, 2)
 	s.Close()
 	s.Close()
-	want(t, "log", fmt.Sprintf("%q", log), `["seed" "create" "0 1 1" "1 1 1" "close"]`)
-	want(t, "clock", scheduler.ClockOf(f.World).Get(), scheduler.Clock{Frame: 2, Dt: 1})
-	want(t, "Step after Close", s.Step(1), scheduler.ErrClosed)
+	check.Equal(t, "log", fmt.Sprintf("%q", log), `["seed" "create" "0 1 1" "1 1 1" "close"]`)
+	check.Equal(t, "clock", scheduler.ClockOf(f.World).Get(), scheduler.Clock{Frame: 2, Dt: 1})
+	check.Equal(t, "Step after Close", s.Step(1), scheduler.ErrClosed)
 }
 
 func TestEveryRowIsVisitedOnce(t *testing.T) {
@@ -75,14 +76,14 @@ func TestOptionalColumnsAndDisabledRows(t *testing.T) {
 		a, c := scheduler.Writes(s, f.a), scheduler.Reads(s, f.c)
 		s.Where(store.Optional(f.c), store.IncludeDisabled())
 		return s.EachTile(func(tile scheduler.Tile) {
-			want(t, "Has", tile.Has(f.c), c.In(tile) != nil)
+			check.Equal(t, "Has", tile.Has(f.c), c.In(tile) != nil)
 			if a.In(tile)[0] *= 2; tile.Has(f.c) {
 				a.In(tile)[0] += c.In(tile)[0]
 			}
 		})
 	}}), 1)
-	want(t, "with the column", value(t, f.a, with), 12)
-	want(t, "without it", value(t, f.a, without), 2)
+	check.Equal(t, "with the column", value(t, f.a, with), 12)
+	check.Equal(t, "without it", value(t, f.a, without), 2)
 }
 
 // Such a world gets shorter tiles, and odd frames go through it backward.
@@ -103,7 +104,7 @@ func TestEveryRowOfAWorldBeyondTheCacheIsVisitedOnce(t *testing.T) {
 	for _, workers := range []int{1, 3} {
 		step(t, start(t, w, scheduler.Options{Workers: workers, ForceParallel: true}, counting("x"), counting("y")), 2)
 	}
-	want(t, "a row with another count", slices.IndexFunc(wide.Read(rows), func(v [64]int32) bool { return v[0] != 8 }), -1)
+	check.Equal(t, "a row with another count", slices.IndexFunc(wide.Read(rows), func(v [64]int32) bool { return v[0] != 8 }), -1)
 }
 
 // rendezvous returns a function that returns once two goroutines are in it.
@@ -146,11 +147,11 @@ func TestConflictingSystemsRunInNameOrderAndAreReported(t *testing.T) {
 		systems := []scheduler.System{mapping("second", f.a, double), mapping("first", f.a, increment), mapping("apart", f.b, increment)}
 		s := start(t, f.World, o, systems...)
 		step(t, s, 1)
-		want(t, "value", value(t, f.a, entities[4000]), 8002)
-		want(t, "conflicts", fmt.Sprint(s.Plan().Conflicts), "[first and second share a tier and conflict over t.a]")
+		check.Equal(t, "value", value(t, f.a, entities[4000]), 8002)
+		check.Equal(t, "conflicts", fmt.Sprint(s.Plan().Conflicts), "[first and second share a tier and conflict over t.a]")
 		o.Strict = true
 		_, err := scheduler.New(f.World, o, systems...)
-		wantError(t, err, "first and second", "t.a", "Before or After")
+		check.Error(t, err, "first and second", "t.a", "Before or After")
 	})
 }
 
@@ -173,7 +174,7 @@ func TestScenarioFiltersThatOnlyLookDisjoint(t *testing.T) {
 		}}
 		s := start(t, f.World, o, lacksOne, mapping("has", f.b, increment, store.With(f.red)),
 			mapping("not-blue", f.b, increment, store.Without(f.blue)))
-		want(t, "conflicts", len(s.Plan().Conflicts), 3)
+		check.Equal(t, "conflicts", len(s.Plan().Conflicts), 3)
 		step(t, s, 10)
 		for i := range redOnly {
 			got := [...]float32{value(t, f.b, redOnly[i]), value(t, f.b, both[i]), value(t, f.b, neither[i])}
@@ -188,7 +189,7 @@ func TestTrulyDisjointFiltersDoNotConflict(t *testing.T) {
 	f := newFixture()
 	s := start(t, f.World, scheduler.Options{Strict: true},
 		mapping("red", f.a, double, store.With(f.red)), mapping("rest", f.a, double, store.Without(f.red)))
-	want(t, "conflicts", len(s.Plan().Conflicts), 0)
+	check.Equal(t, "conflicts", len(s.Plan().Conflicts), 0)
 }
 
 func TestLookupSeesAllOfAnEarlierWriterAndNoneOfALaterOne(t *testing.T) {
@@ -204,8 +205,8 @@ func TestLookupSeesAllOfAnEarlierWriterAndNoneOfALaterOne(t *testing.T) {
 			})
 		}}
 		step(t, start(t, f.World, o, scheduler.Chain(mapping("inc", f.a, increment), mirror, mapping("double", f.a, double))...), 1)
-		want(t, "first", value(t, f.b, entities[0]), 5000)
-		want(t, "last", value(t, f.b, entities[4999]), 1)
+		check.Equal(t, "first", value(t, f.b, entities[0]), 5000)
+		check.Equal(t, "last", value(t, f.b, entities[4999]), 1)
 	})
 }
 
@@ -237,8 +238,8 @@ func TestTasksAndExclusiveSteps(t *testing.T) {
 			}},
 			mapping("double", f.a, double))...)
 		step(t, s, 1)
-		want(t, "value", value(t, f.a, spawned), 42)
-		want(t, "resource", level.Get(), 20)
+		check.Equal(t, "value", value(t, f.a, spawned), 42)
+		check.Equal(t, "resource", level.Get(), 20)
 	})
 }
 
@@ -258,7 +259,7 @@ func TestConditionSeesEarlierSystemsOfTheSameFrame(t *testing.T) {
 		s := start(t, f.World, o, scheduler.Chain(mapping("inc", f.a, increment), guarded, mapping("always", f.c, double))...)
 		for _, runs := range []float32{0, 0, 1, 2, 2} {
 			step(t, s, 1)
-			want(t, "runs", value(t, f.b, e), runs)
+			check.Equal(t, "runs", value(t, f.b, e), runs)
 		}
 	})
 }
@@ -284,7 +285,7 @@ func TestRandomNumbersDependOnSeedFrameSystemAndEntityAlone(t *testing.T) {
 	}
 	base := draw(ways[0], 1, "x", 1)
 	for _, o := range ways[1:] {
-		want(t, "the same draws", slices.Equal(draw(o, 1, "x", 1), base), true)
+		check.Equal(t, "the same draws", slices.Equal(draw(o, 1, "x", 1), base), true)
 	}
 	// Five standard deviations of a mean of 3,000 draws.
 	near := func(got, mean, deviation float64) bool { return math.Abs(got-mean) < 5*deviation/math.Sqrt(3000) }
@@ -310,7 +311,7 @@ func TestTimingsAndTrace(t *testing.T) {
 		time.Sleep(time.Millisecond)
 		return nil
 	}))
-	want(t, "timings when off", len(start(t, f.World, scheduler.Options{}, systems...).Timings()), 0)
+	check.Equal(t, "timings when off", len(start(t, f.World, scheduler.Options{}, systems...).Timings()), 0)
 
 	s := start(t, f.World, scheduler.Options{Workers: 2, ForceParallel: true, Profile: true}, systems...)
 	var recorded bytes.Buffer
@@ -319,11 +320,11 @@ func TestTimingsAndTrace(t *testing.T) {
 	}
 	step(t, s, 3)
 	trace.Stop()
-	want(t, "a region for the fused run", bytes.Contains(recorded.Bytes(), []byte("alpha+omega")), true)
+	check.Equal(t, "a region for the fused run", bytes.Contains(recorded.Bytes(), []byte("alpha+omega")), true)
 	timings := s.Timings()
-	want(t, "the sleep is counted", timings[2].Time >= 3*time.Millisecond, true)
+	check.Equal(t, "the sleep is counted", timings[2].Time >= 3*time.Millisecond, true)
 	timings[1].Time = 0
-	want(t, "timing", timings[1], scheduler.Timing{System: "omega", Runs: 3, Rows: 3000})
+	check.Equal(t, "timing", timings[1], scheduler.Timing{System: "omega", Runs: 3, Rows: 3000})
 }
 
 func TestOneWorkerOrASmallWorldStartsNoGoroutine(t *testing.T) {
@@ -332,7 +333,7 @@ func TestOneWorkerOrASmallWorldStartsNoGoroutine(t *testing.T) {
 		f.populate(rows)
 		before := runtime.NumGoroutine()
 		step(t, start(t, f.World, scheduler.Options{Workers: workers}, mapping("inc", f.a, increment)), 30)
-		want(t, "new goroutines", runtime.NumGoroutine() <= before, true)
+		check.Equal(t, "new goroutines", runtime.NumGoroutine() <= before, true)
 	}
 }
 
@@ -343,7 +344,7 @@ func TestPacingKeepsEveryUpdate(t *testing.T) {
 	var tasks atomic.Int64
 	count := func() error { tasks.Add(1); return nil }
 	step(t, start(t, f.World, scheduler.Options{Workers: 3}, mapping("inc", f.b, increment), task("x", count), task("y", count)), 1100)
-	want(t, "task runs", tasks.Load(), 2200)
+	check.Equal(t, "task runs", tasks.Load(), 2200)
 	for _, e := range entities {
 		if got := value(t, f.b, e); got != 1100 {
 			t.Fatalf("entity %v was visited %v times", e, got)

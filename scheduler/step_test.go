@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
@@ -30,12 +31,12 @@ func TestFixedStepsAccumulateAndAreCapped(t *testing.T) {
 		{0.25, "0 0.5 [] []"}, {0.375, "1 0.25 [1] [1]"}, {1, "3 0.25 [3] [2 3]"}, {100.125, "6 0.5 [6] [4 5 6]"},
 		{-5, "6 0.5 [6] []"}, {1e300, "9 0 [9] [7 8 9]"},
 	} {
-		want(t, "Step", s.Step(c.dt), nil)
+		check.Equal(t, "Step", s.Step(c.dt), nil)
 		clock := scheduler.ClockOf(f.World).Get()
-		want(t, fmt.Sprint("after ", c.dt), fmt.Sprint(clock.FixedSteps, clock.Fraction, inStep, inFrame), c.want)
+		check.Equal(t, fmt.Sprint("after ", c.dt), fmt.Sprint(clock.FixedSteps, clock.Fraction, inStep, inFrame), c.want)
 	}
 	_, err := tiersOf(scheduler.System{Name: "draw", Before: []string{"physics"}}, scheduler.System{Name: "physics", Fixed: true})
-	wantError(t, err, `"draw" cannot run before "physics"`)
+	check.Error(t, err, `"draw" cannot run before "physics"`)
 }
 
 func TestFixedSystemsDoNotDependOnTheFrameRate(t *testing.T) {
@@ -51,13 +52,13 @@ func TestFixedSystemsDoNotDependOnTheFrameRate(t *testing.T) {
 			})
 		}})
 		for range frames {
-			want(t, "Step", s.Step(2/float64(frames)), nil)
+			check.Equal(t, "Step", s.Step(2/float64(frames)), nil)
 		}
-		want(t, "fixed steps", scheduler.ClockOf(f.World).Get().FixedSteps, 20)
+		check.Equal(t, "fixed steps", scheduler.ClockOf(f.World).Get().FixedSteps, 20)
 		return f.Checksum()
 	}
 	for _, frames := range []int{3, 7, 200, 288} {
-		want(t, "checksum", run(frames), run(20))
+		check.Equal(t, "checksum", run(frames), run(20))
 	}
 }
 
@@ -84,16 +85,16 @@ func TestDrivenFramesEqualNormalOnes(t *testing.T) {
 			s := start(t, w.World, o, systems...)
 			for frame := range 6 {
 				if driven(frame) {
-					want(t, "Drive", s.Drive(0.03, runAll), nil)
+					check.Equal(t, "Drive", s.Drive(0.03, runAll), nil)
 				} else {
-					want(t, "Step", s.Step(0.03), nil)
+					check.Equal(t, "Step", s.Step(0.03), nil)
 				}
 			}
 			return w.Checksum()
 		}
 		normal := run(func(int) bool { return false })
-		want(t, "all driven", run(func(int) bool { return true }), normal)
-		want(t, "in turns", run(func(frame int) bool { return frame%2 == 1 }), normal)
+		check.Equal(t, "all driven", run(func(int) bool { return true }), normal)
+		check.Equal(t, "in turns", run(func(frame int) bool { return frame%2 == 1 }), normal)
 	})
 }
 
@@ -102,14 +103,14 @@ func TestHostMayReorderATier(t *testing.T) {
 	f.Spawn(f.a.Of(1))
 	var got []float32
 	s := start(t, f.World, scheduler.Options{}, announcing("x", f.a, 2), announcing("y", f.a, 3), receiving("read", &got, "x", "y"))
-	want(t, "Drive", s.Drive(1, func(tier *scheduler.Tier) error {
+	check.Equal(t, "Drive", s.Drive(1, func(tier *scheduler.Tier) error {
 		f.Spawn()
 		for _, name := range slices.Backward(tier.Systems()) {
-			want(t, "Run", tier.Run(name), nil)
+			check.Equal(t, "Run", tier.Run(name), nil)
 		}
 		return nil
 	}), nil)
-	want(t, "events", fmt.Sprint(got), "[2 3]")
+	check.Equal(t, "events", fmt.Sprint(got), "[2 3]")
 }
 
 func TestDrivenFailures(t *testing.T) {
@@ -117,16 +118,16 @@ func TestDrivenFailures(t *testing.T) {
 	for message, names := range map[string][]string{
 		`system "bad": broken`: {"bad", "good"}, `"good" is not waiting`: {"good", "good"}, `"odd" is not waiting`: {"odd"},
 	} {
-		wantError(t, s.Drive(1, func(tier *scheduler.Tier) error {
+		check.Error(t, s.Drive(1, func(tier *scheduler.Tier) error {
 			for _, name := range names {
 				_ = tier.Run(name)
 			}
 			return nil
 		}), message)
-		want(t, "partial", errors.Is(s.Step(1), scheduler.ErrPartialFrame), true)
+		check.Equal(t, "partial", errors.Is(s.Step(1), scheduler.ErrPartialFrame), true)
 		s.AcceptPartialFrame()
 	}
-	defer func() { want(t, "the host's panic", fmt.Sprint(recover()), "mine") }()
+	defer func() { check.Equal(t, "the host's panic", fmt.Sprint(recover()), "mine") }()
 	_ = s.Drive(1, func(*scheduler.Tier) error { panic("mine") })
 }
 
@@ -140,25 +141,25 @@ func TestAddAndRemoveBetweenFrames(t *testing.T) {
 		var got []float32
 		first := mapping("double", f.a, double)
 		first.Before = []string{"inc"}
-		want(t, "Add", s.Add(first, announcing("tell", f.a, 1), receiving("read", &got, "tell")), nil)
+		check.Equal(t, "Add", s.Add(first, announcing("tell", f.a, 1), receiving("read", &got, "tell")), nil)
 		step(t, s, 1)
-		want(t, "doubled, then incremented", value(t, f.a, e), 3)
-		want(t, "events", len(got), 3000)
+		check.Equal(t, "doubled, then incremented", value(t, f.a, e), 3)
+		check.Equal(t, "events", len(got), 3000)
 
 		plan, closed := s.Plan().String(), 0
-		wantError(t, s.Remove("inc"), `"double" runs before unknown system "inc"`)
-		wantError(t, s.Remove("ink"), `did you mean "inc"`)
-		wantError(t, s.Add(first), "two systems")
-		wantError(t, s.Add(scheduler.System{Name: "early", Before: []string{"double"}, Create: func(s *scheduler.Setup) scheduler.Step {
+		check.Error(t, s.Remove("inc"), `"double" runs before unknown system "inc"`)
+		check.Error(t, s.Remove("ink"), `did you mean "inc"`)
+		check.Error(t, s.Add(first), "two systems")
+		check.Error(t, s.Add(scheduler.System{Name: "early", Before: []string{"double"}, Create: func(s *scheduler.Setup) scheduler.Step {
 			s.OnClose(func() { closed++ })
 			return nil
 		}}, receiving("deaf", &got)), `"deaf"`)
-		want(t, "plan after refusals", s.Plan().String(), plan)
-		want(t, "closes of the refused system", closed, 1)
+		check.Equal(t, "plan after refusals", s.Plan().String(), plan)
+		check.Equal(t, "closes of the refused system", closed, 1)
 
-		want(t, "Remove", s.Remove("double", "read"), nil)
+		check.Equal(t, "Remove", s.Remove("double", "read"), nil)
 		step(t, s, 1)
-		want(t, "incremented", value(t, f.a, e), 4)
+		check.Equal(t, "incremented", value(t, f.a, e), 4)
 	})
 }
 

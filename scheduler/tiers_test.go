@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
@@ -99,12 +100,12 @@ func TestDuringMovesLaterButNotPastFollowers(t *testing.T) {
 		scheduler.System{Name: "free", During: []string{"b", "nobody"}},
 		scheduler.System{Name: "held", During: []string{"b"}, Before: []string{"b"}},
 	)
-	want(t, "tiers", fmt.Sprint(tiers, err), "[[a held] [b free]] <nil>")
+	check.Equal(t, "tiers", fmt.Sprint(tiers, err), "[[a held] [b free]] <nil>")
 }
 
 func TestFirstLeadsItsOwnKind(t *testing.T) {
 	tiers, err := tiersOf(scheduler.System{Name: "a"}, scheduler.System{Name: "z", First: true}, scheduler.System{Name: "tick", Fixed: true})
-	want(t, "tiers", fmt.Sprint(tiers, err), "[[tick] [z] [a]] <nil>")
+	check.Equal(t, "tiers", fmt.Sprint(tiers, err), "[[tick] [z] [a]] <nil>")
 }
 
 func TestFaultsInTheOrder(t *testing.T) {
@@ -122,7 +123,7 @@ func TestFaultsInTheOrder(t *testing.T) {
 		"has no name":               {{}},
 	} {
 		_, err := tiersOf(systems...)
-		wantError(t, err, message)
+		check.Error(t, err, message)
 	}
 }
 
@@ -130,6 +131,6 @@ func TestChainLeavesItsArgumentsAlone(t *testing.T) {
 	after := append(make([]string, 0, 2), "z")
 	systems := []scheduler.System{{Name: "b"}, {Name: "a", After: after}}
 	tiers, err := tiersOf(append(scheduler.Chain(systems...), scheduler.System{Name: "z"})...)
-	want(t, "tiers", fmt.Sprint(tiers, err), "[[b z] [a]] <nil>")
-	want(t, "spare capacity", after[:2][1], "")
+	check.Equal(t, "tiers", fmt.Sprint(tiers, err), "[[b z] [a]] <nil>")
+	check.Equal(t, "spare capacity", after[:2][1], "")
 }

@@ -6,9 +6,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/swath-ecs/swath/conformance"
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
+
+func TestMain(m *testing.M) { check.MainSeeded(m, 50) }
 
 type example = conformance.Case[state, frame]
 

@@ -1,0 +1,107 @@
+package plugin
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/swath-ecs/swath/snapshot"
+)
+
+// A Chunk is a plugin's own data in a snapshot, such as a cooked mesh.
+type Chunk struct {
+	// Kind tells a plugin's chunks apart, and Version is that of the bytes Save
+	// returns now. Version 0 is reserved.
+	Kind, Version uint32
+
+	Save func() ([]byte, error)
+
+	// Load checks the bytes that some version saved, and returns the function
+	// that puts them to use, which is called only if the whole file loads.
+	// A file without the chunk gives version 0 and no bytes.
+	Load func(version uint32, data []byte) (apply func(), err error)
+}
+
+func (e *Engine) chunks() *Registry[Chunk] {
+	return Service(e, func() *Registry[Chunk] { return NewRegistry[Chunk]("chunk") })
+}
+
+// AddChunk makes [Engine.Save] and [Engine.Load] include a chunk of the plugin's.
+// If the world came from a file that has the chunk, it is loaded at once.
+func (s *Scope) AddChunk(c Chunk) error {
+	if s.plugin == nil || c.Version == 0 || c.Save == nil || c.Load == nil {
+		return s.refuse(errors.New("a chunk needs a plugin's scope, a version above 0, and Save and Load functions"))
+	}
+	if err := s.engine.chunks().Add(s, s.Name(fmt.Sprint(c.Kind)), c); err != nil {
+		return err
+	}
+	if found := c.find(s.ID(), snapshot.ChunksOf(s.World())); found.Plugin != "" {
+		apply, err := c.prepare(found)
+		if err != nil {
+			return s.refuse(fmt.Errorf("loading chunk %d: %w", c.Kind, err))
+		}
+		apply()
+	}
+	return nil
+}
+
+func (c Chunk) find(owner string, chunks []snapshot.Chunk) snapshot.Chunk {
+	for _, chunk := range chunks {
+		if chunk.Type == snapshot.PluginChunk && chunk.Plugin == owner && chunk.Kind == c.Kind {
+			return chunk
+		}
+	}
+	return snapshot.Chunk{}
+}
+
+func (c Chunk) prepare(saved snapshot.Chunk) (apply func(), err error) {
+	if saved.Version > c.Version {
+		return nil, fmt.Errorf("the file has version %d, but the plugin knows only up to %d", saved.Version, c.Version)
+	}
+	err = guarded(func() (err error) {
+		apply, err = c.Load(saved.Version, saved.Data)
+		return err
+	})
+	if apply == nil {
+		apply = func() {}
+	}
+	return apply, err
+}
+
+// Save is [snapshot.Save] with the installed plugins' chunks added.
+func (e *Engine) Save(dst io.Writer, chunks ...snapshot.Chunk) error {
+	chunks = slices.Clip(chunks)
+	for c := range e.chunks().All() {
+		chunk := snapshot.Chunk{Type: snapshot.PluginChunk, Plugin: c.Owner, Kind: c.Value.Kind, Version: c.Value.Version}
+		err := guarded(func() (err error) {
+			chunk.Data, err = c.Value.Save()
+			return err
+		})
+		if err != nil {
+			return fmt.Errorf("plugin: saving chunk %d of %s: %w", chunk.Kind, c.Owner, err)
+		}
+		chunks = append(chunks, chunk)
+	}
+	return snapshot.Save(dst, e.world, chunks...)
+}
+
+// Load is [snapshot.File.Load] that also gives the installed plugins their
+// chunks. After an error, neither the world nor any plugin has changed.
+func (e *Engine) Load(f *snapshot.File, options ...snapshot.Option) error {
+	var applies []func()
+	for c := range e.chunks().All() {
+		apply, err := c.Value.prepare(c.Value.find(c.Owner, f.Chunks()))
+		if err != nil {
+			return fmt.Errorf("plugin: loading chunk %d of %s: %w", c.Value.Kind, c.Owner, err)
+		}
+		applies = append(applies, apply)
+	}
+	if err := f.Load(e.world, options...); err != nil {
+		return err
+	}
+	for _, apply := range applies {
+		apply()
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package plugin_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/swath-ecs/swath/internal/check"
+	"github.com/swath-ecs/swath/plugin"
+	"github.com/swath-ecs/swath/snapshot"
+	"github.com/swath-ecs/swath/store"
+)
+
+func TestChunksAreSavedAndLoadedWholeOrNotAtAll(t *testing.T) {
+	cooking := func(version uint32, data *string) *plugin.Plugin {
+		return define("acme.cook", func(s *plugin.Scope) error {
+			return s.AddChunk(plugin.Chunk{
+				Kind: 7, Version: version,
+				Save: func() ([]byte, error) { return []byte(*data), nil },
+				Load: func(v uint32, saved []byte) (func(), error) {
+					return func() { *data = fmt.Sprint(string(saved), v) }, nil
+				},
+			})
+		})
+	}
+	author, courier, newer, older := newEngine(t), newEngine(t), newEngine(t), newEngine(t)
+	written, read, unread := "stew", "", "kept"
+	author.World().Spawn()
+	check.OK(t, errors.Join(author.Install(cooking(2, &written)), newer.Install(cooking(3, &read)), older.Install(cooking(1, &unread))))
+
+	// The chunk passes through an engine that lacks the plugin.
+	check.OK(t, courier.Load(save(t, author)))
+	check.OK(t, newer.Load(save(t, courier)))
+	check.Equal(t, "loaded", read, "stew2")
+	check.Equal(t, "chunks saved again", len(save(t, newer).Chunks()), 1)
+
+	check.Error(t, older.Load(save(t, author)), "chunk 7 of acme.cook: the file has version 2")
+	check.Equal(t, "after a refusal", fmt.Sprint(unread, older.World().Len()), "kept5")
+}
+
+func save(t *testing.T, e *plugin.Engine) *snapshot.File {
+	var b bytes.Buffer
+	check.OK(t, e.Save(&b))
+	f, err := snapshot.Open(bytes.NewReader(b.Bytes()), int64(b.Len()), snapshot.Limits{})
+	check.OK(t, err)
+	return f
+}
+
+func TestInstallingAfterALoadFindsThePluginsData(t *testing.T) {
+	var heat store.Component[int]
+	var wind store.Resource[int]
+	var cooked string
+	fire := func(result error) *plugin.Plugin {
+		return define("acme.fire", func(s *plugin.Scope) error {
+			s.World().Destroy(s.World().Spawn())
+			heat, wind = store.Register[int](s.World(), s.Name("heat")), store.RegisterResource(s.World(), s.Name("wind"), 0)
+			return errors.Join(result, s.AddChunk(plugin.Chunk{
+				Kind: 1, Version: 1,
+				Save: func() ([]byte, error) { return []byte("ash"), nil },
+				Load: func(_ uint32, data []byte) (func(), error) { return func() { cooked = string(data) }, nil },
+			}))
+		})
+	}
+	author, reader := newEngine(t), newEngine(t)
+	check.OK(t, author.Install(fire(nil)))
+	torch := author.World().Spawn(heat.Of(900))
+	wind.Set(4)
+	check.OK(t, reader.Load(save(t, author)))
+
+	check.Error(t, reader.Install(fire(errBroken)), "broken")
+	check.Equal(t, "checksum after a failure", reader.World().Checksum(), author.World().Checksum())
+	cooked = ""
+	check.OK(t, reader.Install(fire(nil)))
+	value, _ := heat.Get(torch)
+	check.Equal(t, "data", fmt.Sprint(value, wind.Get(), cooked), "900 4ash")
+
+	check.OK(t, reader.Uninstall("acme.fire"))
+	info := save(t, reader).Info()
+	check.Equal(t, "entities and chunks left", fmt.Sprint(info.Entities, len(info.Chunks)), "5 0")
+}
+
+func TestUninstallDropsCheckpoints(t *testing.T) {
+	e := newEngine(t)
+	check.OK(t, e.Install(define("acme.idle", nil)))
+	ring := snapshot.NewRing(e.World(), 2)
+	defer ring.Close()
+	checkpoint, err := ring.Checkpoint()
+	check.OK(t, errors.Join(err, e.Uninstall("acme.idle")))
+	check.Equal(t, "Rewind", errors.Is(ring.Rewind(checkpoint), snapshot.ErrExpired), true)
+}
