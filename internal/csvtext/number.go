@@ -16,12 +16,18 @@ var ErrDecimal = errors.New("the decimal mark is unclear")
 
 // numbers is what is known of the way a file writes them.
 type numbers struct {
-	mark  byte // the decimal mark, or zero
-	given bool // by the caller, rather than by the numbers so far
+	given byte            // the decimal mark according to the caller, or zero
+	usage map[byte]*usage // of each mark; nil until a number is in doubt
 	plain []byte
 
 	// Numeric marks the columns that may be searched for the decimal mark.
 	Numeric []bool
+}
+
+// A usage is what a mark does in the numbers that leave no doubt.
+type usage struct {
+	decimal, thousands bool
+	scientific         bool // weak evidence, since such numbers often escape conversion
 }
 
 // grouped matches numbers with the other mark, or a space or an apostrophe,
@@ -33,26 +39,22 @@ var grouped = map[byte]*regexp.Regexp{
 
 // Float reads a number, rounded once to a float of that many bits.
 func (t *Table) Float(cell []byte, bits int) (float64, error) {
+	// Only three digits after the point can leave a plain number in doubt.
+	if n := len(cell) - len(".234"); n < 0 || cell[n] != '.' {
+		if f, ok := jsonread.ShortFloat(cell, bits); ok {
+			return f, nil
+		}
+	}
 	text := tidy(cell)
 	mark, doubtful := markOf(text)
-	// A point is in doubt only where semicolons hint at decimal commas.
-	if doubtful && t.mark == 0 && (mark == ',' || t.sep == ';') {
-		if t.mark = t.findMark(); t.mark == 0 {
-			return 0, t.ambiguous(text, mark)
-		}
-	}
-	if t.mark == 0 {
-		t.mark = mark
-	}
-	if mark != 0 && mark != t.mark {
-		switch {
-		case doubtful && t.given:
-			mark = t.mark
-		case doubtful:
-			return 0, t.ambiguous(text, mark)
-		case looksNumeric(text):
-			return 0, fmt.Errorf("%s has the decimal mark %q, but the file's is %q", jsonread.Quote(cell), string(mark), string(t.mark))
-		}
+	switch {
+	case doubtful && t.given != 0:
+		mark = t.given
+	case doubtful && !t.isDecimal(mark):
+		whole, fraction, _ := bytes.Cut(text, []byte{mark})
+		return 0, fmt.Errorf("%w: %q may be %s.%s or %[3]s%[4]s", ErrDecimal, text, whole, fraction)
+	case mark == ',' && t.given == 0 && bytes.IndexByte(text, ',') < 0 && t.isDecimal('.'):
+		mark = '.' // 1.234.567 is then no number
 	}
 	f, err := t.parse(text, mark, bits)
 	switch {
@@ -62,11 +64,6 @@ func (t *Table) Float(cell []byte, bits int) (float64, error) {
 		return 0, fmt.Errorf("expected a number, found %s%s", jsonread.Quote(cell), advice(text))
 	}
 	return f, nil
-}
-
-func (t *Table) ambiguous(text []byte, mark byte) error {
-	whole, fraction, _ := bytes.Cut(text, []byte{mark})
-	return fmt.Errorf("%w: %q may be %s.%s or %[3]s%[4]s", ErrDecimal, text, whole, fraction)
 }
 
 // tidy removes space and mends a word processor's minus sign.
@@ -91,7 +88,7 @@ func markOf(text []byte) (mark byte, doubtful bool) {
 		}
 	}
 	if marks > 1 && !mixed {
-		return '.' + ',' - mark, false
+		return opposite(mark), false
 	}
 	if marks != 1 || len(text)-at != len(",234") {
 		return mark, false
@@ -118,17 +115,41 @@ func looksNumeric(text []byte) bool {
 	return len(bytes.Trim(text, "0123456789+-.,eE")) == 0 && bytes.ContainsAny(text, "0123456789")
 }
 
-// findMark returns the decimal mark of the first number that leaves no doubt.
-func (t *Table) findMark() byte {
+// isDecimal reports whether the file's other numbers show that mark to be a
+// decimal one. A point needs no showing, unless semicolons hint at commas.
+func (t *Table) isDecimal(mark byte) bool {
+	if t.usage == nil {
+		t.study()
+	}
+	own, other := t.usage[mark], t.usage[opposite(mark)]
+	unopposed := !other.decimal && !other.scientific
+	return !own.thousands && (own.decimal || unopposed && (own.scientific || mark == '.' && t.sep != ';'))
+}
+
+func opposite(mark byte) byte { return '.' + ',' - mark }
+
+func (t *Table) study() {
+	t.usage = map[byte]*usage{'.': {}, ',': {}}
+	// Most files can be spared the pass, as no number in them can hold a comma.
+	if t.sep == ',' && bytes.IndexByte(t.data, '"') < 0 {
+		return
+	}
 	for rows := t.fork(); ; {
 		cells, _ := rows.Next()
 		if cells == nil {
-			return 0
+			return
 		}
 		for i, numeric := range t.Numeric {
 			text := tidy(cells[i].Text)
-			if mark, doubtful := markOf(text); numeric && mark != 0 && !doubtful && looksNumeric(text) {
-				return mark
+			switch mark, doubtful := markOf(text); {
+			case !numeric || mark == 0 || doubtful:
+			case bytes.IndexByte(text, opposite(mark)) >= 0:
+				t.usage[opposite(mark)].thousands = true
+				fallthrough
+			case !bytes.ContainsAny(text, "eE"):
+				t.usage[mark].decimal = true
+			default:
+				t.usage[mark].scientific = true
 			}
 		}
 	}

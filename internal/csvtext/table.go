@@ -31,7 +31,7 @@ type Table struct {
 func Open(data []byte, options Options) (*Table, *Fault) {
 	text, err := textfile.Decode(data)
 	t := &Table{scanner: scanner{data: text, maxCells: options.MaxColumns}}
-	t.mark, t.given = options.Decimal, options.Decimal != 0
+	t.given = options.Decimal
 	if errors.Is(err, textfile.ErrNotUTF8) {
 		if all, ok := textfile.FromWindows1252(data); ok {
 			t.data, err = all, nil
@@ -99,7 +99,8 @@ func (t *Table) Next() ([]Cell, *Fault) {
 		if fault := t.row(); fault != nil {
 			return nil, fault
 		}
-		if filled(t.cells) == 0 {
+		// A table copied from Markdown ends in its fence.
+		if filled(t.cells) == 0 || len(t.cells) < len(t.Header) && string(t.cells[0].Text) == "```" {
 			continue
 		}
 		if fault := t.checkWidth(); fault != nil {

@@ -140,6 +140,23 @@ func (t *text) Float(bits int) float64 {
 	return f
 }
 
+// ShortFloat is a fast way to what [strconv.ParseFloat] gives for text such as
+// -12.5. It reports false for other forms, long numbers and hard cases.
+func ShortFloat(text []byte, bits int) (float64, bool) {
+	text, negative := bytes.CutPrefix(text, []byte("-"))
+	end, mantissa := digits(text, 0, 0)
+	count, point := end, end
+	if end < len(text) && text[end] == '.' {
+		end, mantissa = digits(text, end+1, mantissa)
+		count = end - 1
+	}
+	f, ok := decimal{mantissa, point - count, negative, count <= maxDigits}.float()
+	if !ok || count == 0 || end < len(text) {
+		return 0, false
+	}
+	return narrow(f, bits)
+}
+
 // narrow rounds f, the float64 nearest to some decimal, to that many bits. It
 // reports false if rounding the decimal itself could give another result: when
 // f is halfway between two float32 values, or outside their normal range.
