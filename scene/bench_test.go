@@ -1,10 +1,14 @@
 package scene_test
 
 import (
+	"bytes"
+	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"runtime"
+	"strconv"
 	"testing"
 
 	"github.com/swath-ecs/swath/internal/jsonread"
@@ -91,4 +95,57 @@ func BenchmarkWriteJSON(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+// BenchmarkLoadBySize shows that load time is in proportion to size: ns/entity
+// stays level. The stdlib cases split the same table with encoding/csv and
+// convert its numbers, without making entities.
+func BenchmarkLoadBySize(b *testing.B) {
+	for _, format := range []string{"json", "csv", "csv-stdlib"} {
+		for _, count := range []int{10_000, 100_000, million} {
+			b.Run(fmt.Sprintf("%s/%d", format, count), func(b *testing.B) {
+				s := parse(b, spawning(count, scene.Float32))
+				data := []byte(writeTable(b, s))
+				if format == "json" {
+					data = write(b, s)
+				}
+				measure(b, data, func() error {
+					if format == "csv-stdlib" {
+						return splitAndConvert(data)
+					}
+					_, err := new(scene.Loader).Parse("bench."+format, data)
+					return err
+				})
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(count), "ns/entity")
+			})
+		}
+	}
+}
+
+func splitAndConvert(data []byte) error {
+	r := csv.NewReader(bytes.NewReader(data))
+	r.ReuseRecord = true
+	for line := 0; ; line++ {
+		row, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		for i := 1; i <= 6 && line > 0 && err == nil; i++ {
+			_, err = strconv.ParseFloat(row[i], 32)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func BenchmarkRecord(b *testing.B) {
+	const count = 100_000
+	r, err := parse(b, spawning(count, scene.Float32)).NewRecorder(io.Discard)
+	must(b, err)
+	b.ReportAllocs()
+	for b.Loop() {
+		must(b, r.Record())
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/count, "ns/row")
 }

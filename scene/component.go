@@ -16,6 +16,7 @@ type component struct {
 	key   string
 	typ   *store.Type
 	codec *jsoncodec.Codec
+	index int // among the scene's
 }
 
 // A customComponent is a program's component, not yet tied to a world.
@@ -27,10 +28,10 @@ type customComponent struct {
 
 var reservedKeys = []string{"", "count", "name", "position", "velocity", "mass", "lifetime"}
 
-// RegisterComponent lets the entities and spawn groups that l reads have the key,
-// whose value is a T. Every world that l makes then has the component that
-// [store.Register] returns for the same name and options. A tag, which is a T of
-// size zero, has the value true.
+// RegisterComponent lets the entities, spawn groups and tables that l reads have
+// the key, whose value is a T. Every world that l makes then has the component
+// that [store.Register] returns for the same name and options. A tag, which is a
+// T of size zero, has the value true.
 //
 // RegisterComponent panics if the key or name is taken, or if T is not among
 // the types that the package documentation lists.
@@ -49,7 +50,7 @@ func RegisterComponent[T any](l *Loader, key, name string, options ...store.Opti
 }
 
 func builtin[T any](key string, c store.Component[T]) component {
-	return component{key, c.Type(), codecFor[T]()}
+	return component{key: key, typ: c.Type(), codec: codecFor[T]()}
 }
 
 func codecFor[T any]() *jsoncodec.Codec {

@@ -1,6 +1,9 @@
 package scene
 
 import (
+	"cmp"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/jsoncodec"
@@ -15,9 +18,10 @@ const (
 	defaultDt = 1.0 / 60
 )
 
-var sceneKeys = []string{"version", "dt", "seed", "precision", "entities", "spawn", "systems"}
+var sceneKeys = []string{"version", "dt", "seed", "precision", "entities", "tables", "spawn", "systems"}
 
-// A decoder builds one scene. Its methods fail by way of jsonread.Fail.
+// A decoder builds one scene. Its methods that read JSON fail by way of
+// jsonread.Fail.
 type decoder struct {
 	*Scene
 	loader  *Loader
@@ -25,6 +29,13 @@ type decoder struct {
 	kinds   []kind
 	advance scheduler.System // for a scene that lists no systems
 	room    int              // entities left within the limit
+	memory  float64          // the bytes that the entities so far need at least
+	folder  string           // of the scene's tables, or "" if it may have none
+}
+
+func (l *Loader) newDecoder() *decoder {
+	s := &Scene{World: store.NewWorld(), Dt: defaultDt, Precision: Float32}
+	return &decoder{Scene: s, loader: l, room: l.maxEntities()}
 }
 
 // fields are the members of an object, which may come in any order.
@@ -70,40 +81,64 @@ func (fs fields) require(offset int, key string) jsonread.Field {
 
 // decode reads what is cheap first, so that a fault there is not kept waiting
 // behind a million entities.
-func decode(l *Loader, doc *jsonread.Document, top fields) *Scene {
-	s := &Scene{World: store.NewWorld(), Dt: defaultDt, Precision: Float32}
-	d := &decoder{Scene: s, loader: l, doc: doc, room: l.maxEntities()}
-	d.settings(top)
+func (d *decoder) decode(top fields) {
+	d.settings(top, sceneKeys)
+	failAt(0, d.override())
 	d.register()
-
-	if f, ok := top.find("systems"); ok {
-		d.readSystems(f)
-	} else {
-		d.Systems, d.systems = []scheduler.System{d.advance}, [][]byte{[]byte(`{"name": "advance"}`)}
-	}
+	d.systemsOf(top)
 	listed, hasListed := top.find("entities")
-	d.admit(listed.Offset, uint64(listed.Len))
-	var groups []group
+	failAt(listed.Offset, d.take(uint64(listed.Len), nil))
 	if f, ok := top.find("spawn"); ok {
-		groups = d.readGroups(f)
+		d.groups = d.readGroups(f)
 	}
 	if hasListed {
 		d.readEntities(listed)
 	}
-	if !l.SkipSpawn {
-		d.spawn(groups)
+	if f, ok := top.find("tables"); ok {
+		d.readTables(f)
 	}
-	return s
+	if !d.loader.SkipSpawn {
+		d.spawn(d.groups)
+		d.groups = nil
+	}
 }
 
-func (d *decoder) settings(top fields) {
+func failAt(offset int, err error) {
+	if err != nil {
+		jsonread.Fail(offset, "%w", err)
+	}
+}
+
+// systemsOf reads the scene's list of systems or, without one, gives the default.
+func (d *decoder) systemsOf(top fields) {
+	if f, ok := top.find("systems"); ok {
+		d.readSystems(f)
+		return
+	}
+	d.Systems, d.systems = []scheduler.System{d.advance}, [][]byte{[]byte(`{"name": "advance"}`)}
+}
+
+// override puts the loader's settings in place of the file's.
+func (d *decoder) override() error {
+	d.Dt, d.Precision = cmp.Or(d.loader.Dt, d.Dt), cmp.Or(d.loader.Precision, d.Precision)
+	rounded := d.Dt
+	if d.Precision == Float32 {
+		rounded = float64(float32(d.Dt))
+	}
+	if rounded == 0 || math.IsInf(rounded, 0) {
+		return fmt.Errorf("a dt of %v is out of the range of %v", d.Dt, d.Precision)
+	}
+	return nil
+}
+
+func (d *decoder) settings(top fields, keys []string) {
 	// The version goes first: a later one may well have keys that this has not.
 	if f, ok := top.find("version"); ok {
 		if v := jsoncodec.ReadUint(d.doc.At(f.Offset), 64); v != version {
 			jsonread.Fail(f.Offset, "unknown version %d; this program reads version %d", v, version)
 		}
 	}
-	top.allow(sceneKeys)
+	top.allow(keys)
 	if f, ok := top.find("precision"); ok {
 		switch name := string(d.doc.At(f.Offset).Text()); name {
 		case Float32.String():
@@ -115,8 +150,9 @@ func (d *decoder) settings(top fields) {
 	}
 	if f, ok := top.find("dt"); ok {
 		// The systems will round it to the scene's precision.
-		if d.doc.At(f.Offset).Float(int(d.Precision)) <= 0 {
-			jsonread.Fail(f.Offset, "must be greater than zero as a %v", d.Precision)
+		precision := cmp.Or(d.loader.Precision, d.Precision)
+		if d.loader.Dt == 0 && d.doc.At(f.Offset).Float(int(precision)) <= 0 {
+			jsonread.Fail(f.Offset, "must be greater than zero as a %v", precision)
 		}
 		d.Dt = d.doc.At(f.Offset).Float(64)
 	}
@@ -127,6 +163,7 @@ func (d *decoder) settings(top fields) {
 
 // register gives the scene its components and the decoder its system kinds.
 func (d *decoder) register() {
+	d.clock = scheduler.ClockOf(d.World)
 	d.Name = store.Register[string](d.World, "scene.name")
 	d.components = []component{builtin("name", d.Name)}
 	if d.Precision == Float32 {
@@ -135,17 +172,12 @@ func (d *decoder) register() {
 		registerMotion[float64](d)
 	}
 	for _, c := range d.loader.components {
-		d.components = append(d.components, component{c.key, c.register(d.World), c.codec})
+		d.components = append(d.components, component{key: c.key, typ: c.register(d.World), codec: c.codec})
+	}
+	for i := range d.components {
+		d.components[i].index = i
 	}
 	d.kinds = append(d.kinds, d.loader.kinds...)
-}
-
-// admit counts n more entities against the limit.
-func (d *decoder) admit(offset int, n uint64) {
-	if n > uint64(d.room) {
-		jsonread.Fail(offset, "%w: %d more would pass the limit of %d", ErrTooMany, n, d.loader.maxEntities())
-	}
-	d.room -= int(n)
 }
 
 // each calls read with the offset of every element of a list.

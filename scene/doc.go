@@ -1,5 +1,6 @@
 // Package scene reads and writes scenes: files that hold a world's entities and
-// the systems that move them. docs/scenes.md describes the format.
+// the systems that move them. A scene is JSON, a CSV table or a snapshot, as
+// docs/scenes.md describes.
 //
 //	s, err := scene.Load("fountain.json")
 //	...
@@ -13,7 +14,10 @@
 //
 //   - Read: [Load], or a [Loader] to change limits or parse bytes.
 //   - Extend the format: [RegisterComponent], [RegisterSystem].
-//   - Write: [Scene.Save], [Scene.WriteJSON], [CheckSave].
+//   - Write: [Scene.Save], [Scene.WriteJSON], [Scene.WriteCSV],
+//     [Scene.WriteSnapshot], [CheckSave].
+//   - Record trajectories: [Scene.NewRecorder].
+//   - See what a file holds: [Loader.Inspect].
 //   - Find the fault in a file: [Error].
 //
 // # Go types in a file

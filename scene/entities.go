@@ -18,11 +18,9 @@ func (d *decoder) readEntities(list jsonread.Field) {
 		cells[i] = d.components[i].newCell()
 	}
 	var (
-		keys     = jsonread.NewKeys(d.keys())
-		values   []store.Value
-		shape    = make([]bool, len(cells)) // of the last entity
-		run      int
-		reserved bool
+		keys   = jsonread.NewKeys(d.keys())
+		values []store.Value
+		sizer  sizer
 	)
 	d.doc.Each(list, !d.loader.Portable, func(r jsonread.Reader) {
 		keys.Reset()
@@ -33,18 +31,27 @@ func (d *decoder) readEntities(list jsonread.Field) {
 			values = append(values, c.ref)
 		}
 		d.World.Spawn(values...)
-		if reserved {
-			return
-		}
-		if !slices.Equal(shape, keys.Seen()) {
-			copy(shape, keys.Seen())
-			run = 0
-		}
-		if run++; run == likelyRun {
-			d.reserve(list.Len-d.World.Len(), shape)
-			reserved = true
-		}
+		sizer.note(d, keys.Seen(), list.Len-d.World.Len())
 	})
+}
+
+// A sizer watches the entities of a list for a likely run.
+type sizer struct {
+	shape []bool // of the last entity
+	run   int
+}
+
+// note takes the shape of an entity and the number that follow it.
+func (s *sizer) note(d *decoder, shape []bool, left int) {
+	if s.run == likelyRun {
+		return
+	}
+	if !slices.Equal(s.shape, shape) {
+		s.shape, s.run = append(s.shape[:0], shape...), 0
+	}
+	if s.run++; s.run == likelyRun {
+		d.reserve(left, shape)
+	}
 }
 
 // reserve makes room for n entities with the components that shape marks.

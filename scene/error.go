@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/swath-ecs/swath/internal/csvtext"
 	"github.com/swath-ecs/swath/internal/jsonread"
 )
 
@@ -14,7 +15,13 @@ var (
 	ErrTooLarge = errors.New("the file is too large")
 	ErrTooDeep  = jsonread.ErrTooDeep
 	ErrTooMany  = errors.New("too many entities")
+	ErrTooWide  = csvtext.ErrTooWide
+	ErrMemory   = errors.New("not enough memory")
 )
+
+// ErrDecimal is the error for a number such as 1,234 in a table whose other
+// numbers do not tell what it means. [Loader.Decimal] settles it.
+var ErrDecimal = csvtext.ErrDecimal
 
 // ErrFormat is the error for a file name whose extension is not that of a
 // supported format.
@@ -24,7 +31,7 @@ var ErrFormat = errors.New("unsupported format")
 type Error struct {
 	File         string
 	Line, Column int    // from 1, in characters; zero if they do not apply
-	Path         string // the keys that lead to the fault, as in entities[2].mass
+	Path         string // the keys that lead to the fault, as in entities[2].mass, or a column
 	Err          error
 }
 
@@ -52,3 +59,12 @@ func (e *Error) Unwrap() error { return e.Err }
 func BadParam(key, format string, args ...any) error {
 	return &Error{Path: key, Err: fmt.Errorf(format, args...)}
 }
+
+// unprefixed words another package's error for the author of a file.
+type unprefixed struct {
+	error
+	pkg string
+}
+
+func (u unprefixed) Error() string { return strings.TrimPrefix(u.error.Error(), u.pkg+": ") }
+func (u unprefixed) Unwrap() error { return u.error }

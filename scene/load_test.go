@@ -136,8 +136,8 @@ func TestLoadErrors(t *testing.T) {
 	if _, err := scene.Load("testdata/missing.json"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gave %v", err)
 	}
-	if _, err := scene.Load("stars.CSV"); !errors.Is(err, scene.ErrFormat) {
-		t.Errorf("a table gave %v", err)
+	if _, err := new(scene.Loader).Parse("s.JSON", []byte("x;y\n1;2")); !strings.Contains(fmt.Sprint(err), "holds a CSV table") {
+		t.Errorf("a table named as JSON gave %v", err)
 	}
 }
 

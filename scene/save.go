@@ -2,23 +2,23 @@ package scene
 
 import (
 	"errors"
-	"fmt"
-	"path/filepath"
-	"strings"
+	"io"
 
 	"github.com/swath-ecs/swath/internal/safefile"
 )
 
-// Save writes the scene to a file in the format that the extension names,
-// which must be ".json". See [Scene.WriteJSON] for what is written.
+// Save writes the scene to a file in the [Format] that the extension names. See
+// [Scene.WriteJSON], [Scene.WriteCSV] and [Scene.WriteSnapshot] for what each holds.
 //
 // The file is replaced whole or not at all. It keeps its permissions, and a
 // symbolic link is followed.
 func (s *Scene) Save(path string) error {
-	if extension(path) != ".json" {
-		return formatError(path)
+	format, err := FormatOf(path)
+	if err != nil {
+		return err
 	}
-	err := safefile.Write(path, s.WriteJSON)
+	writers := map[Format]func(io.Writer) error{JSON: s.WriteJSON, CSV: s.WriteCSV, Snapshot: s.WriteSnapshot}
+	err = safefile.Write(path, writers[format])
 	if fault, ok := errors.AsType[*Error](err); ok {
 		fault.File = path
 		return fault
@@ -29,14 +29,8 @@ func (s *Scene) Save(path string) error {
 // CheckSave returns the error that saving any scene to path would meet, so that
 // a long run need not end in it. It changes nothing.
 func CheckSave(path string) error {
-	if extension(path) != ".json" {
-		return formatError(path)
+	if _, err := FormatOf(path); err != nil {
+		return err
 	}
 	return safefile.Check(path)
-}
-
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
-func formatError(path string) error {
-	return &Error{File: path, Err: fmt.Errorf("%w %q; a scene is a .json file", ErrFormat, filepath.Ext(path))}
 }

@@ -20,8 +20,41 @@ type Scene struct {
 	// Name is the component "scene.name". Names need not be unique.
 	Name store.Component[string]
 
+	Source Source
+
 	components []component // in the order in which they are written
 	systems    [][]byte    // as JSON
+	groups     []group     // those that were not spawned
+	clock      store.Resource[scheduler.Clock]
+	epoch      epoch
+}
+
+// A Source is what a scene was loaded from.
+type Source struct {
+	Format  Format
+	Tables  []string // the paths of the tables that it names
+	Spawned int      // the sum of its spawn groups' counts
+
+	// Warnings tell what was skipped or assumed, such as unknown columns.
+	Warnings []*Error
+}
+
+// An epoch is the moment since which frames have had the scene's Dt.
+type epoch struct {
+	Frame uint64
+	Time  float64
+}
+
+// Frame returns the number of frames completed, before a snapshot included.
+func (s *Scene) Frame() uint64 { return s.clock.Get().Frame }
+
+// Time returns the time that those frames lasted, given that each since the
+// scene was loaded lasted Dt.
+func (s *Scene) Time() float64 { return s.timeAt(s.Frame()) }
+
+func (s *Scene) timeAt(frame uint64) float64 {
+	// The conversion keeps the compiler from fusing a multiply-add.
+	return s.epoch.Time + float64((float64(frame)-float64(s.epoch.Frame))*s.Dt)
 }
 
 // Precision is the width in bits of the floats in a scene's motion components.

@@ -34,7 +34,6 @@ func (d *decoder) readGroups(list jsonread.Field) []group {
 		members.allow(keys)
 		at := members.require(offset, "count").Offset
 		count := jsoncodec.ReadUint(d.doc.At(at), 64)
-		d.admit(at, count)
 		g := group{count: int(count), shape: make([]bool, len(d.components))}
 		for _, f := range members {
 			if i := slices.Index(keys, f.Key); i < len(d.components) {
@@ -42,6 +41,12 @@ func (d *decoder) readGroups(list jsonread.Field) []group {
 				g.parts = append(g.parts, d.readPart(&d.components[i], f.Offset))
 			}
 		}
+		if d.loader.SkipSpawn {
+			failAt(at, d.count(count))
+		} else {
+			failAt(at, d.take(count, g.shape))
+		}
+		d.Source.Spawned += g.count
 		groups = append(groups, g)
 	})
 	return groups

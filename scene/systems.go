@@ -188,11 +188,5 @@ func (d *decoder) checkOrder(offset int, declared map[string]declaration) {
 		first, second := cycle.Loop[0], cycle.Loop[1%len(cycle.Loop)]
 		offset = cmp.Or(declared[second].after[first], declared[first].before[second], declared[first].offset)
 	}
-	jsonread.Fail(offset, "%w", unprefixed{err})
+	jsonread.Fail(offset, "%w", unprefixed{err, "scheduler"})
 }
-
-// unprefixed words a scheduler's error for the author of a file.
-type unprefixed struct{ error }
-
-func (u unprefixed) Error() string { return strings.TrimPrefix(u.error.Error(), "scheduler: ") }
-func (u unprefixed) Unwrap() error { return u.error }

@@ -21,21 +21,44 @@ const flushBytes = 64 << 10
 // infinity, a disabled entity, or a component that is neither transient nor
 // known to the loader. Part of the scene may have been written by then.
 func (s *Scene) WriteJSON(w io.Writer) error {
+	b, err := s.settingsJSON()
+	if err != nil {
+		return err
+	}
+	b = append(b, ",\n  \"entities\": ["...)
+	n, err := s.writeEntities(w, b, func(b []byte, l *layout, i, row int) ([]byte, string, error) {
+		return l.append(appendIndent(b, i), row)
+	})
+	if err == nil {
+		_, err = w.Write(append(appendEnd(nil, n), "\n}\n"...))
+	}
+	return err
+}
+
+// settingsJSON returns all of the scene but its entities, as an unclosed object.
+func (s *Scene) settingsJSON() ([]byte, error) {
 	b := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"dt\": ", version)
 	b, err := jsoncodec.AppendFloat(b, s.Dt, 64)
 	if err == nil && s.Dt <= 0 {
 		err = errors.New("must be greater than zero")
 	}
 	if err != nil {
-		return &Error{Path: "dt", Err: err}
+		return nil, &Error{Path: "dt", Err: err}
 	}
 	b = fmt.Appendf(b, ",\n  \"seed\": %d,\n  \"precision\": %q,\n  \"systems\": [", s.World.Seed(), s.Precision)
 	for i, system := range s.systems {
 		b = append(appendIndent(b, i), system...)
 	}
-	b = append(appendEnd(b, len(s.systems)), ",\n  \"entities\": ["...)
+	return appendEnd(b, len(s.systems)), nil
+}
 
-	n, layouts := 0, make(map[*core.Table]*layout)
+// A speller appends entity i, which is a row of a table. With an error it
+// returns the key at fault, if one is.
+type speller func(b []byte, l *layout, i, row int) (_ []byte, key string, err error)
+
+// writeEntities writes b and then every entity, and returns their number.
+func (s *Scene) writeEntities(w io.Writer, b []byte, spell speller) (n int, err error) {
+	layouts := make(map[*core.Table]*layout)
 	for table, row := range merged((*core.World)(s.World).Tables()) {
 		l := layouts[table]
 		if l == nil {
@@ -43,18 +66,21 @@ func (s *Scene) WriteJSON(w io.Writer) error {
 			layouts[table] = l
 		}
 		var key string
-		if b, key, err = l.append(appendIndent(b, n), row); err != nil {
-			return s.entityError(n, table.Entities()[row], key, err)
+		if err = l.check(row); err == nil {
+			b, key, err = spell(b, l, n, row)
+		}
+		if err != nil {
+			return n, s.entityError(n, table.Entities()[row], key, err)
 		}
 		if n++; len(b) >= flushBytes {
 			if _, err := w.Write(b); err != nil {
-				return err
+				return n, err
 			}
 			b = b[:0]
 		}
 	}
-	_, err = w.Write(append(appendEnd(b, n), "\n}\n"...))
-	return err
+	_, err = w.Write(b)
+	return n, err
 }
 
 // appendIndent begins element i of a list.
@@ -123,14 +149,16 @@ func (s *Scene) layoutOf(table *core.Table) *layout {
 	return l
 }
 
-// append appends a row. With an error it returns the key at fault, if one is.
+// check returns the reason why a row cannot be written as text, if any.
+func (l *layout) check(row int) error {
+	if l.err == nil && l.table.Disabled(row) {
+		return errors.New("it is disabled, which only a snapshot can express")
+	}
+	return l.err
+}
+
+// append appends a row as JSON, on the terms of a speller.
 func (l *layout) append(b []byte, row int) (_ []byte, key string, err error) {
-	if l.err != nil {
-		return nil, "", l.err
-	}
-	if l.table.Disabled(row) {
-		return nil, "", errors.New("it is disabled, which a scene cannot express")
-	}
 	e := l.table.Entities()[row]
 	b = append(b, '{')
 	for _, c := range l.columns {

@@ -134,7 +134,7 @@ func TestTransientComponentsAreLeftOut(t *testing.T) {
 }
 
 func TestSaveRefusesOtherFormats(t *testing.T) {
-	for _, name := range []string{"s.csv", "s.swath", "s"} {
+	for _, name := range []string{"s.xlsx", "s.json.gz", "s"} {
 		path := filepath.Join(t.TempDir(), name)
 		if !errors.Is(scene.CheckSave(path), scene.ErrFormat) || !errors.Is(parse(t, `{}`).Save(path), scene.ErrFormat) {
 			t.Errorf("%s was not refused", name)

@@ -17,18 +17,23 @@ type console struct {
 	err io.Writer
 }
 
-// notef prints a line on standard error. It escapes what a terminal might obey,
-// since the line may repeat the name or content of a file.
+// notef prints a line on standard error.
 func (c *console) notef(format string, args ...any) {
+	fmt.Fprintln(c.err, "swath:", printable(fmt.Sprintf(format, args...)))
+}
+
+// printable escapes what a terminal might obey, for text that may repeat the
+// name or content of a file.
+func printable(text string) string {
 	var b strings.Builder
-	for _, r := range fmt.Sprintf(format, args...) {
+	for _, r := range text {
 		if unicode.IsGraphic(r) {
 			b.WriteRune(r)
 		} else {
 			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		}
 	}
-	fmt.Fprintln(c.err, "swath:", b.String())
+	return b.String()
 }
 
 func (c *console) printJSON(v any) error { return json.NewEncoder(c.out).Encode(v) }

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"math"
 	"math/big"
 	"regexp"
 	"slices"
@@ -93,3 +95,29 @@ func (c count[N]) Set(s string) error {
 
 func (c count[N]) String() string { return strconv.FormatInt(int64(*c.n), 10) }
 func (c count[N]) Type() string   { return "N" }
+
+// choiceVar defines a flag whose value is one of some words.
+func choiceVar[T any](flags *pflag.FlagSet, value *T, name, usage string, choices map[string]T) {
+	flags.Func(name, usage, func(word string) error {
+		chosen, ok := choices[strings.ToLower(word)]
+		if !ok {
+			return fmt.Errorf("expected %s", strings.Join(slices.Sorted(maps.Keys(choices)), " or "))
+		}
+		*value = chosen
+		return nil
+	})
+}
+
+// parseDuration reads a positive number or a quotient of two.
+func parseDuration(s string) (float64, error) {
+	above, below, isQuotient := strings.Cut(s, "/")
+	if !isQuotient {
+		below = "1"
+	}
+	a, errAbove := strconv.ParseFloat(strings.ReplaceAll(above, "_", ""), 64)
+	b, errBelow := strconv.ParseFloat(strings.ReplaceAll(below, "_", ""), 64)
+	if dt := a / b; errAbove == nil && errBelow == nil && dt > 0 && dt <= math.MaxFloat64 {
+		return dt, nil
+	}
+	return 0, errors.New("expected a number greater than zero, such as 0.01 or 1/60")
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"time"
 
@@ -17,29 +18,40 @@ type measurement struct {
 	allocs       uint64 // after the first frame, which starts workers and sizes buffers
 }
 
-// runFrames runs n frames, or fewer if ctx ends or a system fails.
-func runFrames(ctx context.Context, sc *scene.Scene, sched *scheduler.Scheduler, n int64, bar *progress) (m measurement, err error) {
-	runUntil := func(last int64) {
-		start := time.Now()
-		for m.frames < last && err == nil && ctx.Err() == nil {
-			alive := sc.World.Len()
-			if err = sched.Step(sc.Dt); err == nil {
-				m.frames++
-				m.entityFrames += int64(alive)
-				bar.set(m.frames)
-			}
-		}
-		m.elapsed += time.Since(start)
-	}
+// runFrames runs n frames, or fewer if ctx ends or a system or an output fails.
+// What the outputs cost is not measured.
+func runFrames(ctx context.Context, sc *scene.Scene, sched *scheduler.Scheduler, n int64, out *outputs, bar *progress) (m measurement, err error) {
 	// Otherwise the garbage of loading would be collected on the frames' time.
 	runtime.GC()
-	runUntil(min(n, 1))
 	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	runUntil(n)
-	runtime.ReadMemStats(&after)
-	m.allocs = after.Mallocs - before.Mallocs
-	return m, err
+	for m.frames < n && ctx.Err() == nil {
+		first, last := m.frames == 0, int64(1)
+		if !first {
+			last = m.frames + min(n-m.frames, out.untilDue())
+		}
+		from := m.frames
+		runtime.ReadMemStats(&before)
+		start := time.Now()
+		for m.frames < last && ctx.Err() == nil {
+			alive := sc.World.Len()
+			if err := sched.Step(sc.Dt); err != nil {
+				return m, fmt.Errorf("frame %d: %w", sc.Frame()+1, err)
+			}
+			m.frames++
+			m.entityFrames += int64(alive)
+			bar.set(m.frames)
+		}
+		m.elapsed += time.Since(start)
+		if runtime.ReadMemStats(&after); !first {
+			m.allocs += after.Mallocs - before.Mallocs
+		}
+		if m.frames > from {
+			if err := out.afterFrame(m.frames == n); err != nil {
+				return m, err
+			}
+		}
+	}
+	return m, nil
 }
 
 func (m measurement) nsPerEntityFrame() float64 { return nsPer(m.elapsed, m.entityFrames) }

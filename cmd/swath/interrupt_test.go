@@ -18,7 +18,7 @@ func TestInterruptSavesAWholeFrame(t *testing.T) {
 	// The systems conflict, and the warning tells that Ctrl-C is being caught.
 	path := sceneFile(t, `{"spawn": [{"count": 100, "position": [0, 0, 0], "velocity": [1, 2, 3]}],
 		"systems": [{"name": "advance"}, {"name": "gravity", "acceleration": [0, -1, 0]}]}`)
-	out := filepath.Join(t.TempDir(), "out.json")
+	out := filepath.Join(t.TempDir(), "out.swath")
 	cmd := process(t, "run", path, "--frames", "1e15", "--out", out, "--json")
 	var stdout bytes.Buffer
 	cmd.Stdout = &stdout
@@ -38,6 +38,9 @@ func TestInterruptSavesAWholeFrame(t *testing.T) {
 	var stopped report
 	must(t, json.Unmarshal(stdout.Bytes(), &stopped))
 	if want := fmt.Sprintf("interrupted after frame %d of", stopped.Frames); !strings.Contains(string(said), want) {
+		t.Errorf("said %q, want %q", said, want)
+	}
+	if want := fmt.Sprintf("resume with: swath run %s --frames %d --out", shellWord(out), 1e15-stopped.Frames); !strings.Contains(string(said), want) {
 		t.Errorf("said %q, want %q", said, want)
 	}
 	for file, frames := range map[string]int64{out: 0, path: stopped.Frames} {

@@ -22,31 +22,64 @@ type setup struct {
 }
 
 func (s *setup) define(flags *pflag.FlagSet) {
-	l := &s.loader
-	l.MaxBytes, l.MaxDepth, l.MaxEntities = scene.DefaultMaxBytes, scene.DefaultMaxDepth, scene.DefaultMaxEntities
 	flags.BoolVar(&s.fuse, "fuse", true, "run each system on its own, not with its neighbours a tile at a time")
+	defineLoader(flags, &s.loader)
+}
+
+func defineLoader(flags *pflag.FlagSet, l *scene.Loader) {
+	flags.Func("dt", "let a frame last this `TIME`, such as 0.01 or 1/60, whatever the scene says", func(s string) (err error) {
+		l.Dt, err = parseDuration(s)
+		return err
+	})
+	choiceVar(flags, &l.Precision, "precision", "compute in this `TYPE`, float32 or float64, whatever the scene says",
+		map[string]scene.Precision{"float32": scene.Float32, "float64": scene.Float64})
+	choiceVar(flags, &l.Decimal, "decimal", "the decimal `MARK` in tables, point or comma (default what their numbers show)",
+		map[string]byte{"point": '.', "comma": ','})
+	l.MaxBytes, l.MaxColumns = scene.DefaultMaxBytes, scene.DefaultMaxColumns
+	l.MaxDepth, l.MaxEntities = scene.DefaultMaxDepth, scene.DefaultMaxEntities
 	countVar(flags, &l.MaxEntities, "max-entities", 1, store.MaxEntities, "refuse a scene of more entities")
 	countVar(flags, &l.MaxBytes, "max-bytes", 1, math.MaxInt64, "refuse a larger file")
+	countVar(flags, &l.MaxColumns, "max-columns", 1, math.MaxInt32, "refuse a wider table")
 	countVar(flags, &l.MaxDepth, "max-depth", 1, scene.DepthCeiling, "refuse JSON that is nested deeper")
+	countVar(flags, &l.MaxMemory, "max-memory", 1, math.MaxInt64, "refuse a scene that needs more bytes (default what the machine has)")
+}
+
+// remedies are the flags that get past a loader's errors.
+var remedies = map[error]string{
+	scene.ErrTooMany:  "see --max-entities",
+	scene.ErrTooLarge: "see --max-bytes",
+	scene.ErrTooWide:  "see --max-columns",
+	scene.ErrTooDeep:  "see --max-depth",
+	scene.ErrMemory:   "see --max-memory",
+	scene.ErrDecimal:  "say which with --decimal point or --decimal comma",
+}
+
+func withRemedy(err error) error {
+	for cause, remedy := range remedies {
+		if errors.Is(err, cause) {
+			return fmt.Errorf("%w; %s", err, remedy)
+		}
+	}
+	return err
 }
 
 // open loads a scene and schedules its systems.
 func (s *setup) open(c *console, path string) (*scene.Scene, *scheduler.Scheduler, error) {
 	sc, err := s.loader.Load(path)
-	switch {
-	case errors.Is(err, scene.ErrTooMany):
-		return nil, nil, fmt.Errorf("%w; see --max-entities", err)
-	case errors.Is(err, scene.ErrTooLarge):
-		return nil, nil, fmt.Errorf("%w; see --max-bytes", err)
-	case errors.Is(err, scene.ErrTooDeep):
-		return nil, nil, fmt.Errorf("%w; see --max-depth", err)
-	case err != nil:
-		return nil, nil, err
+	if err != nil {
+		return nil, nil, withRemedy(err)
 	}
+	warnOfSource(c, sc.Source.Warnings)
 	warnOfIdleHints(c, sc.Systems)
 	s.options.NoFusion = !s.fuse
 	sched, err := scheduler.New(sc.World, s.options, sc.Systems...)
 	return sc, sched, err
+}
+
+func warnOfSource(c *console, warnings []*scene.Error) {
+	for _, w := range warnings {
+		c.notef("warning: %v", w)
+	}
 }
 
 // warnOfIdleHints points out names under "during" that the scheduler ignores,

@@ -4,6 +4,7 @@
 //
 //	swath run SCENE [flags]
 //	swath plan SCENE [flags]
+//	swath inspect FILE [flags]
 //	swath cpu
 //
 // "swath help COMMAND" lists a command's flags, and docs/cli.md is the manual.
@@ -23,12 +24,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/swath-ecs/swath/internal/suggest"
+	"github.com/swath-ecs/swath/scene"
 )
 
 // A command is the first word of a call.
 type command struct {
 	name, summary string
-	takesScene    bool
+	operand       string // what its one argument is called, if it takes one
 	// define declares the flags and returns what runs once they are parsed.
 	define func(*pflag.FlagSet) action
 }
@@ -36,9 +38,10 @@ type command struct {
 type action func(c *console, scenePath string) error
 
 var commands = []command{
-	{"run", "Run a scene and report its speed and checksum", true, defineRun},
-	{"plan", "Show a scene's tiers, access, conflicts and fused runs", true, definePlan},
-	{"cpu", "Show the CPU's features and the kernel level chosen", false, defineCPU},
+	{"run", "Run a scene and report its speed and checksum", "SCENE", defineRun},
+	{"plan", "Show a scene's tiers, access, conflicts and fused runs", "SCENE", definePlan},
+	{"inspect", "Check a scene, table or snapshot and show what it holds", "FILE", defineInspect},
+	{"cpu", "Show the CPU's features and the kernel level chosen", "", defineCPU},
 }
 
 // A usageError is a wrong call, as opposed to a failure.
@@ -94,8 +97,8 @@ func dispatch(c *console, name string, args []string) error {
 		}
 		names = append(names, cmd.name)
 	}
-	switch {
-	case strings.HasSuffix(name, ".json"):
+	switch _, notAScene := scene.FormatOf(name); {
+	case notAScene == nil:
 		return usagef("unknown command %q; did you mean %q?", name, "run "+name)
 	case strings.HasPrefix(name, "-"):
 		return usagef("expected a command before the flag %s%s", name, suggest.Hint(name, []string{"--help", "--version"}))
@@ -116,7 +119,7 @@ func (cmd command) call(c *console, args []string) error {
 		return printFlags(c, flags)
 	}
 	extra := flags.Args()
-	if cmd.takesScene {
+	if cmd.operand != "" {
 		if len(extra) == 0 {
 			return usagef("%s needs a scene file", cmd.name)
 		}
@@ -131,12 +134,7 @@ func (cmd command) call(c *console, args []string) error {
 	return usagef("unexpected argument %q", extra[0])
 }
 
-func (cmd command) synopsis() string {
-	if cmd.takesScene {
-		return cmd.name + " SCENE"
-	}
-	return cmd.name
-}
+func (cmd command) synopsis() string { return strings.TrimSpace(cmd.name + " " + cmd.operand) }
 
 func printUsage(w io.Writer) {
 	fmt.Fprint(w, "Swath runs scenes of moving entities on SIMD kernels.\n\nUsage:\n")

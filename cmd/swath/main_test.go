@@ -65,9 +65,11 @@ func object(t *testing.T, args ...string) (result map[string]any) {
 	return result
 }
 
-func sceneFile(t *testing.T, text string) string {
+func sceneFile(t *testing.T, text string) string { return file(t, "s.json", text) }
+
+func file(t *testing.T, name, text string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "s.json")
+	path := filepath.Join(t.TempDir(), name)
 	must(t, os.WriteFile(path, []byte(text), 0o666))
 	return path
 }
@@ -100,6 +102,7 @@ func TestCalls(t *testing.T) {
 		{[]string{"--version"}, 0, "swath "},
 		{[]string{"cpu"}, 0, "kernels   " + kernels.Current().String()},
 		{[]string{"plan", fountain}, 0, "gravity + drag + move + bounce"},
+		{[]string{"plan", fountain, "--dot"}, 0, "digraph"},
 		{[]string{"run", planets}, 0, "frames       100 in"},
 		{[]string{"run", "-frames", "010", "-kernels=scalar", "--", planets}, 0, "frames       10 in"},
 		{[]string{"run", planets, "--profile", "--frames=1e3"}, 0, "attract  1000  5000"},
@@ -121,8 +124,14 @@ func TestCalls(t *testing.T) {
 		{[]string{"run", planets, "--frames", "1.5"}, 2, "expected a whole number"},
 		{[]string{"run", planets, "--workers", "1e6"}, 2, "expected a whole number from 0 to"},
 		{[]string{"run", planets, "--kernels", "sse9"}, 2, "unknown level"},
-		{append(endless, "--out", "x.csv"), 2, `unsupported format ".csv"`},
-		{append(endless, "--out", "x.swath"), 2, `unsupported format ".swath"`},
+		{append(endless, "--out", "x.xlsx"), 2, `unsupported format ".xlsx"`},
+		{append(endless, "--record", "x.json"), 2, "a recording is a .csv file"},
+		{append(endless, "--every", "2"), 2, "--every needs --record"},
+		{append(endless, "--checkpoint-every", "2"), 2, "--checkpoint-every needs --out"},
+		{append(endless, "--dt", "0,5"), 2, "expected a number greater than zero"},
+		{append(endless, "--dt", "1/0"), 2, "expected a number greater than zero"},
+		{append(endless, "--precision", "half"), 2, "expected float32 or float64"},
+		{[]string{"plan", planets, "--dot", "--json"}, 2, "exclude each other"},
 		{append(endless, "--out="), 2, "unsupported format"},
 
 		{append(endless, "--out", filepath.Join(dir, "missing", "x.json")), 1, "x.json"},
@@ -134,6 +143,9 @@ func TestCalls(t *testing.T) {
 		{[]string{"run", sceneFile(t, `{"spawn": [{"count": 1e12}]}`)}, 1, "--max-entities"},
 		{[]string{"run", planets, "--max-entities", "4"}, 1, "--max-entities"},
 		{[]string{"run", planets, "--max-bytes", "100"}, 1, "--max-bytes"},
+		{[]string{"run", fountain, "--max-memory", "1e6"}, 1, "--max-memory"},
+		{[]string{"run", file(t, "t.csv", "x,y,z"), "--max-columns", "2"}, 1, "--max-columns"},
+		{[]string{"run", file(t, "t.csv", "x;y\n1,234;0")}, 1, "--decimal comma"},
 		{[]string{"plan", planets, "--max-depth", "3"}, 1, "--max-depth"},
 		{[]string{"run", "--out", filepath.Join(dir, "x.json"),
 			sceneFile(t, `{"dt": 1, "entities": [{"name": "rocket", "position": [0, 0, 0], "velocity": [3e38, 0, 0]}]}`)},

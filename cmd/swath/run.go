@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -13,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/swath-ecs/swath/kernels"
-	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
 )
 
@@ -23,7 +21,7 @@ type runner struct {
 	flags   *pflag.FlagSet
 	frames  int64
 	kernels string
-	out     string
+	out     outputs
 	json    bool
 }
 
@@ -32,7 +30,7 @@ func defineRun(flags *pflag.FlagSet) action {
 	countVar(flags, &r.frames, "frames", 0, math.MaxInt64, "how many frames to run")
 	countVar(flags, &r.options.Workers, "workers", 0, scheduler.MaxWorkers, "how many workers to use (default one per core)")
 	flags.StringVar(&r.kernels, "kernels", "", "use this `LEVEL`: auto, scalar, avx2, avx512 or neon (default $SWATH_KERNELS, or auto)")
-	flags.StringVar(&r.out, "out", "", "save the final scene to this .json `FILE`")
+	r.out.define(flags)
 	flags.BoolVar(&r.json, "json", false, "print the report as one JSON object")
 	flags.BoolVar(&r.options.Profile, "profile", false, "report the time that each system took")
 	r.define(flags)
@@ -40,7 +38,7 @@ func defineRun(flags *pflag.FlagSet) action {
 }
 
 func (r *runner) run(c *console, path string) error {
-	if err := r.prepare(); err != nil {
+	if err := r.prepare(path); err != nil {
 		return err
 	}
 	sc, sched, err := r.open(c, path)
@@ -49,6 +47,10 @@ func (r *runner) run(c *console, path string) error {
 	}
 	defer sched.Close()
 
+	if err := r.out.begin(sc, path); err != nil {
+		return err
+	}
+
 	// The first signal ends the run in good order. A second one kills it.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -56,43 +58,31 @@ func (r *runner) run(c *console, path string) error {
 
 	warnOfConflicts(c, sched.Plan().Conflicts)
 	bar := startProgress(c.err, r.frames)
-	m, err := runFrames(ctx, sc, sched, r.frames, bar)
+	m, err := runFrames(ctx, sc, sched, r.frames, &r.out, bar)
 	bar.stop()
-	if err != nil {
-		return fmt.Errorf("frame %d: %w", m.frames+1, err)
-	}
-	if r.flags.Changed("out") {
-		if err := sc.Save(r.out); err != nil {
-			return fmt.Errorf("not saved after %d frames: %w", m.frames, err)
-		}
+	if err := r.out.end(c, err); err != nil {
+		return err
 	}
 	if err := newReport(sc, sched, m, r.options.Profile).print(c, r.json); err != nil {
 		return err
 	}
-	switch {
-	case m.frames == r.frames:
-		return nil
-	case r.out != "":
-		return fmt.Errorf("interrupted after frame %d of %d; saved to %s", m.frames, r.frames, r.out)
+	if left := r.frames - m.frames; left > 0 {
+		return fmt.Errorf("interrupted after frame %d of %d; %s", sc.Frame(), sc.Frame()+uint64(left), r.out.howToResume(left))
 	}
-	return fmt.Errorf("interrupted after frame %d of %d", m.frames, r.frames)
+	return nil
 }
 
 // prepare finds what can be found wrong before the scene is loaded: first a
 // wrong call, then a failure.
-func (r *runner) prepare() error {
+func (r *runner) prepare(path string) error {
 	level, levelErr := kernels.Current(), kernels.EnvError()
 	if r.flags.Changed("kernels") {
 		if level, levelErr = kernels.ParseLevel(r.kernels); levelErr != nil {
 			return usagef("--%v", levelErr)
 		}
 	}
-	if r.flags.Changed("out") {
-		if err := scene.CheckSave(r.out); errors.Is(err, scene.ErrFormat) {
-			return usagef("--out %v", err)
-		} else if err != nil {
-			return err
-		}
+	if err := r.out.check(r.flags, path); err != nil {
+		return err
 	}
 	if levelErr != nil {
 		return levelErr

@@ -1,0 +1,150 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/swath-ecs/swath/internal/csvtext"
+	"github.com/swath-ecs/swath/internal/jsonread"
+	"github.com/swath-ecs/swath/internal/suggest"
+)
+
+// A binding is where one table has one component.
+type binding struct {
+	span
+	cell    cell
+	columns []int // for each of the span's names its place in a row, or absent
+}
+
+const absent = -1
+
+// maxListed keeps a wide table from filling the screen with its columns.
+const maxListed = 12
+
+// A slot is one column of one span.
+type slot struct{ span, lane int }
+
+// slotsOf maps the folded names that a header may use to their slots.
+func slotsOf(spans []span) map[string]slot {
+	slots := make(map[string]slot)
+	for i, s := range spans {
+		for lane, name := range s.names {
+			if s.key == "position" || s.key == "velocity" {
+				slots[s.key+"xyz"[lane:lane+1]] = slot{i, lane}
+			}
+			folded, _ := csvtext.Fold(name)
+			slots[folded] = slot{i, lane}
+		}
+	}
+	return slots
+}
+
+func columnNames(spans []span) (names []string) {
+	for _, s := range spans {
+		names = append(names, s.names...)
+	}
+	return names
+}
+
+// bind matches a table's header to the spans, and returns those that it has.
+func bind(t *csvtext.Table, spans []span, slots map[string]slot) ([]binding, *csvtext.Fault) {
+	bindings := make([]binding, len(spans))
+	for i, s := range spans {
+		bindings[i] = binding{s, s.newCell(), slices.Repeat([]int{absent}, len(s.names))}
+	}
+	var unknown, withUnits []csvtext.Cell
+	t.Numeric = make([]bool, len(t.Header))
+	for i, h := range t.Header {
+		folded, unit := csvtext.Fold(string(h.Text))
+		at, ok := slots[folded]
+		if !ok {
+			if !isFiller(t.Header, i, folded) {
+				unknown = append(unknown, h)
+			}
+			continue
+		}
+		b := &bindings[at.span]
+		if first := b.columns[at.lane]; first != absent {
+			return nil, csvtext.Faultf(h.Offset, "columns %d and %d are both %q; rename or delete one", first+1, i+1, b.names[at.lane])
+		}
+		if b.columns[at.lane], t.Numeric[i] = i, b.bits != 0; unit != "" {
+			withUnits = append(withUnits, h)
+		}
+	}
+
+	var unused []string
+	for _, b := range bindings {
+		for lane, column := range b.columns {
+			if column == absent {
+				unused = append(unused, b.names[lane])
+			}
+		}
+	}
+	bindings = slices.DeleteFunc(bindings, func(b binding) bool { return slices.Max(b.columns) == absent })
+	for _, b := range bindings {
+		if fault := b.checkWhole(t.Header, unknown); fault != nil {
+			return nil, fault
+		}
+	}
+	if len(unknown) > 0 {
+		t.Warnings = append(t.Warnings, csvtext.Faultf(unknown[0].Offset, "skipped %s: %s",
+			csvtext.Count(len(unknown), "unknown column"), listColumns(unknown, unused)))
+	}
+	if len(withUnits) > 0 {
+		t.Warnings = append(t.Warnings, csvtext.Faultf(withUnits[0].Offset, "units are not converted: %s", listColumns(withUnits, nil)))
+	}
+	if len(t.Header) > 2 && string(t.Header[0].Text) == recordColumns[0] && string(t.Header[2].Text) == recordColumns[2] {
+		t.Warnings = append(t.Warnings, csvtext.Faultf(t.Header[0].Offset, "this is a recording, and every row of every frame becomes an entity"))
+	}
+	return bindings, nil
+}
+
+// isFiller reports whether column i is one that nobody put there: the index of
+// pandas or R, or what a trailing separator leaves.
+func isFiller(header []csvtext.Cell, i int, folded string) bool {
+	if i == 0 {
+		return folded == "" || folded == "unnamed:0"
+	}
+	return len(header[i].Text) == 0 && (i == len(header)-1 || len(header[i+1].Text) == 0)
+}
+
+// checkWhole requires every column of a vector but a last one for z.
+func (b *binding) checkWhole(header, unknown []csvtext.Cell) *csvtext.Fault {
+	lane := slices.Index(b.columns, absent)
+	if lane < 0 || lane == 2 && len(b.columns) == 3 {
+		return nil
+	}
+	at := header[slices.Max(b.columns)]
+	message := fmt.Sprintf("there is a column %s but no %q", jsonread.Quote(at.Text), b.names[lane])
+	if len(unknown) > 0 {
+		message += "; unknown: " + listColumns(unknown, b.names[lane:lane+1])
+	}
+	return &csvtext.Fault{Offset: at.Offset, Err: errors.New(message)}
+}
+
+// listColumns names columns, each with the wanted name that it may be meant for.
+func listColumns(columns []csvtext.Cell, wanted []string) string {
+	var hinted, plain []string
+	for _, c := range columns {
+		if hint := columnHint(string(c.Text), wanted); hint != "" {
+			hinted = append(hinted, fmt.Sprintf("%s (%s)", jsonread.Quote(c.Text), strings.TrimPrefix(hint, "; ")))
+		} else {
+			plain = append(plain, jsonread.Quote(c.Text))
+		}
+	}
+	all := slices.Concat(hinted, plain)
+	if len(all) > maxListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(all[:maxListed], ", "), len(all)-maxListed)
+	}
+	return strings.Join(all, ", ")
+}
+
+// columnHint is stricter than suggest.Hint alone, to which any letter is near x.
+func columnHint(name string, wanted []string) string {
+	name, _ = csvtext.Fold(name)
+	return suggest.Hint(name, slices.DeleteFunc(slices.Clone(wanted), func(w string) bool {
+		return len(w) <= 2 && !strings.Contains(name, w[len(w)-1:])
+	}))
+}

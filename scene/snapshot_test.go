@@ -1,0 +1,116 @@
+package scene_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/swath-ecs/swath/scene"
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/snapshot"
+)
+
+func snap(tb testing.TB, s *scene.Scene) []byte {
+	tb.Helper()
+	var b bytes.Buffer
+	must(tb, s.WriteSnapshot(&b))
+	return b.Bytes()
+}
+
+// withChunks returns a snapshot of the scene's world that has these chunks alone.
+func withChunks(tb testing.TB, s *scene.Scene, chunks ...snapshot.Chunk) []byte {
+	tb.Helper()
+	var b bytes.Buffer
+	must(tb, snapshot.Save(&b, s.World, chunks...))
+	return b.Bytes()
+}
+
+// testdata/v1.swath is v1.json after two frames. Like v1.csv it never changes.
+func TestVersion1Snapshot(t *testing.T) {
+	got, err := scene.Load("testdata/v1.swath")
+	must(t, err)
+	want := parse(t, readFile(t, "testdata/v1.json"))
+	run(t, got, scheduler.Options{}, 2)
+	run(t, want, scheduler.Options{}, 4)
+	if got.World.Checksum() != want.World.Checksum() || got.Frame() != 4 || got.Time() != 1 || !bytes.Equal(write(t, got), write(t, want)) {
+		t.Errorf("at frame %d, time %v:\n%s", got.Frame(), got.Time(), write(t, got))
+	}
+}
+
+func TestSnapshotKeepsWhatIsUnknown(t *testing.T) {
+	homes := new(scene.Loader)
+	scene.RegisterComponent[point](homes, "home", "game.home")
+	s := parseWith(t, homes, `{"precision": "float64", "entities": [{"mass": 0.1, "home": [1, 2]}]}`)
+	note := snapshot.Chunk{Type: snapshot.PluginChunk, Plugin: "notes", Data: []byte("kept")}
+	// Without a scene chunk, the components tell the precision.
+	plain, err := new(scene.Loader).Parse("s.swath", withChunks(t, s, note))
+	must(t, err)
+	again, err := homes.Parse("s.swath", snap(t, plain))
+	must(t, err)
+	kept := slices.ContainsFunc(snapshot.ChunksOf(again.World), func(c snapshot.Chunk) bool { return string(c.Data) == "kept" })
+	if !kept || !bytes.Equal(write(t, again), write(t, s)) {
+		t.Errorf("chunk kept %t, with\n%s", kept, write(t, again))
+	}
+	if err := plain.WriteJSON(new(bytes.Buffer)); !strings.Contains(fmt.Sprint(err), "game.home") {
+		t.Errorf("leaving out a component gave %v", err)
+	}
+}
+
+func TestUnknownSystemCanBeInspectedButNotRun(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "s.swath")
+	must(t, parseWith(t, gameLoader(), `{"systems": [{"name": "heal"}]}`).Save(path))
+	if _, err := scene.Load(path); !strings.Contains(fmt.Sprint(err), `in its scene chunk: systems[0].name: unknown system kind "heal"`) {
+		t.Errorf("got %v", err)
+	}
+	summary, err := new(scene.Loader).Inspect(path)
+	if must(t, err); !slices.Equal(summary.Systems, []string{"heal"}) {
+		t.Errorf("got %+v", summary)
+	}
+}
+
+func TestSnapshotLimits(t *testing.T) {
+	data := snap(t, parse(t, spawning(1000, scene.Float32)))
+	for want, l := range map[error]scene.Loader{
+		scene.ErrTooMany: {MaxEntities: 999}, scene.ErrTooLarge: {MaxBytes: 1000}, scene.ErrMemory: {MaxMemory: 1000},
+	} {
+		if _, err := l.Parse("s.swath", data); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	}
+}
+
+func TestDamagedSnapshotIsAnError(t *testing.T) {
+	data := []byte(readFile(t, "testdata/v1.swath"))
+	for i := range data {
+		flipped := slices.Clone(data)
+		flipped[i] ^= 0x10
+		for _, damaged := range [][]byte{data[:i], flipped} {
+			_, err := new(scene.Loader).Parse("s.swath", damaged)
+			if e, ok := errors.AsType[*scene.Error](err); !ok || e.File != "s.swath" {
+				t.Fatalf("damage at byte %d gave %v", i, err)
+			}
+		}
+	}
+}
+
+// FuzzSceneChunk gets past the container's checksums to the scene's own chunk.
+func FuzzSceneChunk(f *testing.F) {
+	f.Add(`{"version": 1, "dt": 0.5, "precision": "float32", "systems": [{"name": "age"}], "epoch": {"frame": 2, "time": 7}}`)
+	f.Add(`{"precision": "float64"}`)
+	f.Add(`{"spawn": [{"count": 1e9}]}`)
+	world := parse(f, `{"entities": [{"name": "a", "lifetime": 1}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		s, err := new(scene.Loader).Parse("s.swath", withChunks(t, world, snapshot.Chunk{Type: snapshot.SceneChunk, Data: []byte(text)}))
+		if err != nil {
+			return
+		}
+		again, err := new(scene.Loader).Parse("s.swath", snap(t, s))
+		if must(t, err); s.World.Checksum() != world.World.Checksum() || !bytes.Equal(snap(t, again), snap(t, s)) {
+			t.Fatal("the snapshot did not read back")
+		}
+	})
+}

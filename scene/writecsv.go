@@ -1,0 +1,26 @@
+package scene
+
+import (
+	"errors"
+	"io"
+)
+
+// WriteCSV writes the scene's entities as a table, with floats that read back
+// exactly in the same precision. A table holds no dt, precision, seed or systems.
+//
+// It fails where [Scene.WriteJSON] does, and on an entity without components,
+// whose row would be empty.
+func (s *Scene) WriteCSV(w io.Writer) error {
+	spans, err := s.spans()
+	if err != nil {
+		return &Error{Err: err}
+	}
+	rows := rowWriter{spans: spans}
+	_, err = s.writeEntities(w, rows.appendHeader(nil), func(b []byte, l *layout, _, row int) ([]byte, string, error) {
+		if len(l.columns) == 0 {
+			return nil, "", errors.New("it has no components, and an empty row is no entity")
+		}
+		return rows.append(b, l.table.Entities()[row])
+	})
+	return err
+}
