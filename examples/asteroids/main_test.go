@@ -27,7 +27,7 @@ func TestTheDemoReplays(t *testing.T) {
 			{Workers: 3, ForceParallel: true},
 		} {
 			var got strings.Builder
-			if err := play(&got, options); err != nil {
+			if err := play(&got, options, nil); err != nil {
 				t.Fatal(err)
 			}
 			if got.String() != string(want) {
