@@ -23,6 +23,7 @@ type outputs struct {
 	checkpoint int64 // the frames between saves, or zero
 	record     string
 	every      int64
+	pictures   pictures
 
 	scene    *scene.Scene
 	file     *os.File
@@ -37,6 +38,7 @@ func (o *outputs) define(flags *pflag.FlagSet) {
 	countVar(flags, &o.checkpoint, "checkpoint-every", 1, math.MaxInt64, "also save to --out every so many frames")
 	flags.StringVar(&o.record, "record", "", "write every entity's trajectory to this .csv `FILE`")
 	countVar(flags, &o.every, "every", 1, math.MaxInt64, "record every so many frames")
+	o.pictures.define(flags)
 }
 
 // check finds what can be found wrong before the scene at input is loaded.
@@ -58,7 +60,15 @@ func (o *outputs) check(flags *pflag.FlagSet, input string) (err error) {
 	case sameFile(o.record, o.path):
 		return usagef("--record and --out are both %s; give each a file of its own", o.path)
 	}
-	for _, path := range []string{o.path, o.record} {
+	if err := o.pictures.check(flags); err != nil {
+		return err
+	}
+	for _, path := range []string{o.pictures.png, o.pictures.gif} {
+		if sameFile(path, input) {
+			return usagef("the picture %s would overwrite the scene; pick another name", path)
+		}
+	}
+	for _, path := range []string{o.path, o.record, o.pictures.png, o.pictures.gif} {
 		if path != "" {
 			if err := safefile.Check(path); err != nil {
 				return err
@@ -73,7 +83,7 @@ func sameFile(a, b string) bool { return a != "" && b != "" && safefile.Same(a, 
 // protect refuses to overwrite an input that a saved scene could not stand in for.
 func (o *outputs) protect(source scene.Source, input string) error {
 	for _, table := range source.Tables {
-		if sameFile(o.path, table) || sameFile(o.record, table) {
+		if sameFile(o.path, table) || sameFile(o.record, table) || sameFile(o.pictures.png, table) || sameFile(o.pictures.gif, table) {
 			return usagef("the scene reads %s, which would be overwritten; pick another name", table)
 		}
 	}
@@ -119,9 +129,9 @@ func (o *outputs) due(period int64) bool { return period > 0 && o.scene.Frame()%
 // untilDue returns the number of frames after which afterFrame has work to do.
 func (o *outputs) untilDue() int64 {
 	until := func(period int64) int64 { return period - int64(o.scene.Frame()%uint64(period)) }
-	n := int64(math.MaxInt64)
+	n := o.pictures.untilDue()
 	if o.checkpoint > 0 {
-		n = until(o.checkpoint)
+		n = min(n, until(o.checkpoint))
 	}
 	if o.recorder != nil {
 		n = min(n, until(o.every))
@@ -133,6 +143,9 @@ func (o *outputs) untilDue() int64 {
 type recordingError struct{ error }
 
 func (o *outputs) afterFrame(last bool) error {
+	if err := o.pictures.look(last); err != nil {
+		return err
+	}
 	checkpoint := o.due(o.checkpoint) && !last
 	if o.recorder != nil {
 		var err error
@@ -174,6 +187,9 @@ func (o *outputs) end(c *console, runErr error) error {
 		if runErr = o.save(); runErr == nil && o.format == scene.CSV {
 			o.noteLosses(c)
 		}
+	}
+	if runErr == nil {
+		runErr = o.pictures.write()
 	}
 	if runErr == nil && recordErr != nil {
 		runErr = fmt.Errorf("recording stopped at frame %d: %w", o.scene.Frame(), recordErr)

@@ -47,6 +47,9 @@ func (r *runner) run(c *console, path string) error {
 	}
 	defer sched.Close()
 
+	if err := r.out.pictures.begin(sc, r.frames); err != nil {
+		return err
+	}
 	if err := r.out.begin(sc, path); err != nil {
 		return err
 	}
