@@ -1,20 +1,23 @@
 package conformance
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/plugin"
+	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 )
 
 // Plugin checks that p leaves nothing behind, and returns what it finds.
 //
 // It installs and uninstalls p twice. It then makes each of p's registrations
-// fail in turn, by an error and by a panic. Every time, the engine must be as it
-// was: its world's checksum, types and hooks, its schedule and its parts.
+// fail in turn, by an error and by a panic, and does so again in a world that
+// was loaded with p's data. Every time, the engine must be as it was: its
+// world's checksum, types and hooks, its schedule and its parts.
 //
 // newEngine must pass its options on to [plugin.NewEngine], and set up what p
 // needs, such as the plugins that it extends.
@@ -54,19 +57,47 @@ func Plugin(p *plugin.Plugin, newEngine func(plugin.Options) (*plugin.Engine, er
 		return fmt.Errorf("conformance: %v registered %v the first time but %v the second; keep its state inside Install", p, rounds[0], rounds[1])
 	}
 
-	for step, part := range rounds[0] {
-		for _, panics = range []bool{false, true} {
-			seen, failAt = nil, step+1
-			fault := errors.New("the installation went through")
-			if e.Install(p) != nil {
-				fault = before.compare(e)
-			}
-			if fault != nil {
-				return fmt.Errorf("conformance: failing %v at step %d, its %s %q: %w", p, step+1, part.Kind, part.Name, fault)
+	// failEachStep ends with p installed, by a run in which no step was left to fail.
+	failEachStep := func(when string) error {
+		for before := engineState(e); ; {
+			failAt++
+			for _, panics = range []bool{false, true} {
+				seen = nil
+				fault := e.Install(p)
+				if len(seen) < failAt {
+					failAt = 0
+					return fault
+				}
+				if fault == nil {
+					fault = errors.New("the installation went through")
+				} else {
+					fault = before.compare(e)
+				}
+				if part := seen[failAt-1]; fault != nil {
+					return fmt.Errorf("conformance: failing %v%s at step %d, its %s %q: %w", p, when, failAt, part.Kind, part.Name, fault)
+				}
 			}
 		}
 	}
-	return nil
+	if err := failEachStep(""); err != nil {
+		return err
+	}
+	if err := reloadWithout(e, p); err != nil {
+		return fmt.Errorf("conformance: saving with %v and loading without it: %w", p, err)
+	}
+	return failEachStep(" after a load")
+}
+
+func reloadWithout(e *plugin.Engine, p *plugin.Plugin) error {
+	var saved bytes.Buffer
+	if err := errors.Join(e.Save(&saved), e.Uninstall(p.ID)); err != nil {
+		return err
+	}
+	file, err := snapshot.Open(bytes.NewReader(saved.Bytes()), int64(saved.Len()), snapshot.Limits{})
+	if err != nil {
+		return err
+	}
+	return e.Load(file)
 }
 
 var errInjected = errors.New("injected failure")

@@ -64,12 +64,19 @@ func TestInstallingAfterALoadFindsThePluginsData(t *testing.T) {
 	}
 	author, reader := newEngine(t), newEngine(t)
 	check.OK(t, author.Install(fire(nil)))
-	torch := author.World().Spawn(heat.Of(900))
+	torch := author.World().Spawn(heat.Of(900), store.Register[struct{ Red, Blue int }](author.World(), "acme.fire.glow").Of(struct{ Red, Blue int }{1, 2}))
 	wind.Set(4)
 	check.OK(t, reader.Load(save(t, author)))
 
 	check.Error(t, reader.Install(fire(errBroken)), "broken")
 	check.Equal(t, "checksum after a failure", reader.World().Checksum(), author.World().Checksum())
+	check.Panics(t, "uninstalled", func() { reader.World().Spawn(heat.Of(1)) })
+	// An older version, which would have dropped the fields that it lacks.
+	check.Error(t, reader.Install(define("acme.fire", func(s *plugin.Scope) error {
+		store.Register[struct{ Red int }](s.World(), s.Name("glow"))
+		return errBroken
+	})), "broken")
+	check.Equal(t, "checksum after another", reader.World().Checksum(), author.World().Checksum())
 	cooked = ""
 	check.OK(t, reader.Install(fire(nil)))
 	value, _ := heat.Get(torch)
@@ -77,7 +84,7 @@ func TestInstallingAfterALoadFindsThePluginsData(t *testing.T) {
 
 	check.OK(t, reader.Uninstall("acme.fire"))
 	info := save(t, reader).Info()
-	check.Equal(t, "entities and chunks left", fmt.Sprint(info.Entities, len(info.Chunks)), "5 0")
+	check.Equal(t, "components and chunks left", fmt.Sprint(len(info.Components), len(info.Chunks)), "1 0")
 }
 
 func TestUninstallDropsCheckpoints(t *testing.T) {

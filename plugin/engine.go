@@ -30,10 +30,11 @@ type Engine struct {
 	transactions *txn.Manager
 	approve      func(Part) error
 
-	host       *Scope
-	installed  []*Scope // in order of installation
-	busy       bool
-	atomically *txn.Transaction[func() error]
+	host         *Scope
+	installed    []*Scope // in order of installation
+	stopWatching func()
+	busy         bool
+	atomically   *txn.Transaction[func() error]
 
 	services   map[reflect.Type]any // a *T under the type T
 	extensions extensions
@@ -52,6 +53,11 @@ func NewEngine(w *store.World, options Options, systems ...scheduler.System) (*E
 	}
 	scheduler.StateOf(w) // or the first plugin to ask for it would own it
 	e.host = &Scope{engine: e}
+	e.stopWatching = e.core().Watch(&core.Watcher{Restarted: func() {
+		for _, s := range e.installed {
+			s.spawned = nil
+		}
+	}})
 	e.extensions = extensions{engine: e, registry: NewRegistry[Extension]("extension")}
 	e.atomically = txn.Register(e.transactions, reserved+".install",
 		func(_ *store.World, install func() error) error { return install() }, txn.NoUndo())
@@ -123,8 +129,9 @@ func (e *Engine) begin(op string) (end func()) {
 // Install installs the plugins, each once and after those that it extends, and
 // otherwise in order of id. Those that are installed already are skipped.
 //
-// If any fails or panics, none is installed and the world is as it was. The one
-// exception is a [*txn.ObserverError], which comes after success.
+// If any fails or panics, none is installed and the world is as it was, although
+// checkpoints are dropped if a type had been registered. A [*txn.ObserverError]
+// is no failure: it comes after success.
 func (e *Engine) Install(plugins ...*Plugin) (err error) {
 	defer e.begin("Install")()
 	order, err := e.resolve(plugins)
@@ -163,6 +170,7 @@ func (e *Engine) install(p *Plugin) error {
 	s := &Scope{engine: e, plugin: p, installing: true}
 	s.checks = append(s.checks, s.checkSystems)
 	e.installed = append(e.installed, s)
+	defer e.core().Watch(&core.Watcher{Gained: func(spawned store.Entity) { s.spawned = append(s.spawned, spawned) }})()
 	e.core().SetRegistrar(&core.Registrar{Owner: p.ID, Type: s.adoptType, Other: s.adopt})
 	defer func() {
 		e.core().SetRegistrar(nil)
@@ -206,6 +214,7 @@ func guarded(f func() error) (err error) {
 func (e *Engine) Close() error {
 	defer e.begin("Close")()
 	e.scheduler.Close()
+	e.stopWatching()
 	var errs []error
 	for _, s := range slices.Backward(e.scopes()) {
 		errs = append(errs, e.remove(s))

@@ -3,6 +3,7 @@ package plugin_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,8 +116,8 @@ func TestUninstallStripsComponentsAndKillsHandles(t *testing.T) {
 	check.OK(t, txn.Register(e.Transactions(), "game.hit", func(*store.World, int) error { armour.Set(mixed, 9); return nil }).Run(0))
 	check.OK(t, e.Uninstall("acme.fire"))
 
-	check.Equal(t, "released", fmt.Sprint(released), "[bare mixed]")
-	check.Equal(t, "the bare entity lives", w.Alive(bare), false)
+	check.Slice(t, "released", slices.Sorted(slices.Values(released)), "bare", "mixed")
+	check.Equal(t, "the host's entity lives", w.Alive(bare), true)
 	check.Equal(t, "the mixed one", fmt.Sprint(armour.Get(mixed)), "9 true")
 	check.Equal(t, "history", e.Transactions().Undo(), txn.ErrNoHistory)
 	tag := store.Register[struct{}](w, "game.tag")
@@ -131,6 +132,22 @@ func TestUninstallStripsComponentsAndKillsHandles(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { check.Panics(t, "", use) })
 	}
+}
+
+func TestAPluginsCascadeSparesTheHostOnUninstall(t *testing.T) {
+	e := newEngine(t)
+	w := e.World()
+	var guards *relation.ManyToMany
+	var guard, hive store.Entity
+	check.OK(t, e.Install(define("acme.bees", func(s *plugin.Scope) error {
+		guards, hive = relation.NewManyToMany(w, s.Name("guards"), relation.Cascade), w.Spawn()
+		return nil
+	})))
+	guard = w.Spawn(health(w).Of(1))
+	guards.Link(guard, hive)
+	check.OK(t, e.Uninstall("acme.bees"))
+	check.Equal(t, "guard, hive and link", fmt.Sprint(w.Alive(guard), w.Alive(hive), guards.Has(guard, hive)), "true false false")
+	check.Panics(t, "uninstalled", func() { guards.Link(guard, guard) })
 }
 
 func TestUninstallIsRefusedWhileOthersUseThePlugin(t *testing.T) {
@@ -156,7 +173,15 @@ func TestUninstallIsRefusedWhileOthersUseThePlugin(t *testing.T) {
 		`uses "acme.fire.burn"`: system(func(store.Component[int]) scheduler.System {
 			return scheduler.System{Name: "host", After: []string{"acme.fire.burn"}, Create: func(*scheduler.Setup) scheduler.Step { return nil }}
 		}),
-		`the host has a hook, tracker or index on "acme.fire.heat"`: func(_ *plugin.Engine, heat store.Component[int]) func() error {
+		`has a hook, observer or index on "acme.fire.heat"`: func(e *plugin.Engine, heat store.Component[int]) func() error {
+			stop := txn.OnComponent(e.Transactions(), heat, func(store.View, []txn.Change[int]) {})
+			return func() error { stop(); return nil }
+		},
+		`the host uses "acme.fire.douse"`: func(e *plugin.Engine, _ store.Component[int]) func() error {
+			check.OK(t, e.Host().Use("acme.fire.douse"))
+			return func() error { e.Host().Release("acme.fire.douse"); return nil }
+		},
+		`the host has a hook, observer or index on "acme.fire.heat"`: func(_ *plugin.Engine, heat store.Component[int]) func() error {
 			byHeat := index.ByValue(heat)
 			return func() error { byHeat.Close(); return nil }
 		},

@@ -37,6 +37,8 @@ type Scope struct {
 	// They become its own only once it is installed, so a failure spares them.
 	inherited []*core.Type
 
+	spawned []store.Entity // by Install, in this timeline
+
 	installing, ended bool
 	checks            []func() error
 	refusal           error // the first
@@ -135,6 +137,7 @@ func (s *Scope) adoptType(t *core.Type, fresh bool) {
 	case s.covers(t.Name()):
 		if !slices.Contains(s.inherited, t) {
 			s.inherited = append(s.inherited, t)
+			s.adopt(kindOf(t), func() { s.giveBack(t) }, t.Name())
 		}
 	default:
 		if err := s.Use(t.Name()); err != nil {
@@ -152,11 +155,17 @@ func kindOf(t *core.Type) string {
 
 func (s *Scope) takeOverInherited() {
 	for _, t := range s.inherited {
-		s.types = append(s.types, t)
-		// First, to be undone after the hooks on it.
-		s.entries = slices.Insert(s.entries, 0, entry{Part{s.ID(), kindOf(t), t.Name()}, func() { s.engine.core().Unregister(t) }})
+		t.Keep()
 	}
-	s.inherited = nil
+	s.types, s.inherited = append(s.types, s.inherited...), nil
+}
+
+func (s *Scope) giveBack(t *core.Type) {
+	if slices.Contains(s.inherited, t) {
+		t.Unadopt()
+	} else {
+		s.engine.core().Unregister(t)
+	}
 }
 
 // Use records that the owner depends on something of that name, so that its
@@ -174,6 +183,11 @@ func (s *Scope) Use(name string) error {
 		}
 	}
 	return nil
+}
+
+// Release ends the host's [Scope.Use] of a name.
+func (s *Scope) Release(name string) {
+	s.entries = slices.DeleteFunc(s.entries, func(e entry) bool { return e.Kind == kindUse && e.Name == name })
 }
 
 // OnUninstall has undo called when the owner is removed or its installation

@@ -17,13 +17,14 @@ var ErrInUse = errors.New("in use")
 //  1. Its extensions' WillUnregister hooks run, last first.
 //  2. Its systems leave the schedule.
 //  3. Its components are taken from every entity, and its hooks see that.
-//     Entities that had no others are destroyed.
 //  4. Its registrations are taken back, last first. Handles to its components
 //     and resources panic from then on.
+//  5. Entities that its Install spawned are destroyed, if they have no
+//     components left. No other entity is.
 //
 // Undo history and checkpoints are dropped, since they may hold its values.
 //
-// While another plugin extends it, or another owner's system, hook or index
+// While another plugin extends it, or another owner's system, hook, observer or index
 // uses what it owns, Uninstall changes nothing and returns [ErrInUse]. A panic
 // in the plugin's own code is returned after the removal is complete.
 func (e *Engine) Uninstall(id string) error {
@@ -65,8 +66,8 @@ func (e *Engine) userOf(s *Scope) string {
 		}
 	}
 	for _, t := range s.types {
-		if owner, found := t.WatchedByOther(s.ID()); found {
-			return fmt.Sprintf("%s has a hook, tracker or index on %q", ownerName(owner), t.Name())
+		if owner, found := t.UsedByOther(s.ID()); found {
+			return fmt.Sprintf("%s has a hook, observer or index on %q", ownerName(owner), t.Name())
 		}
 	}
 	return ""
@@ -99,13 +100,20 @@ func (e *Engine) unwind(s *Scope) error {
 			}
 		})
 	}
-	attempt(func() { e.core().Strip(s.types) })
+	for _, t := range s.types {
+		attempt(func() { e.core().Strip(t) })
+	}
 	for _, entry := range slices.Backward(s.entries) {
 		if entry.undo != nil {
 			attempt(entry.undo)
 		}
 	}
-	s.entries, s.types = nil, nil
+	for _, spawned := range s.spawned {
+		if table, _ := e.core().TableOf(spawned); table != nil && len(table.Types()) == 0 {
+			attempt(func() { e.world.Destroy(spawned) })
+		}
+	}
+	s.entries, s.types, s.spawned = nil, nil, nil
 	if err := errors.Join(errs...); err != nil {
 		return fmt.Errorf("plugin: removing %s: %w", ownerName(s.ID()), err)
 	}

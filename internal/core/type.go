@@ -21,17 +21,18 @@ type Type struct {
 	key    uint64 // summed over a table's types to find the table
 	traits Traits
 
-	tables   []*Table // those that have the type, in order of creation
-	watchers []*Watcher
-	lastView Tick // when a write view was last handed out
-	lastWide Tick // the same, without those that watchers heard of as Opened
+	tables     []*Table  // those that have the type, in order of creation
+	dependents []*string // owners; see Depend
+	watchers   []*Watcher
+	lastView   Tick // when a write view was last handed out
+	lastWide   Tick // the same, without those that watchers heard of as Opened
 
 	value, initial unsafe.Pointer // of a resource
 	links          *LinkStore     // of a type with the Linked trait
 
 	// See placeholder.go.
 	placeholder bool
-	preloaded   bool // it had values before it was registered
+	loaded      *loadedForm // while the owner that adopted it may yet fail
 	encoding    Encoding
 	loadedLinks []Link
 	reload      func() // gives a resource the value that was loaded before it was registered
@@ -91,8 +92,12 @@ func (w *World) Register(name string, layout Layout, traits Traits) *Type {
 	if t == nil {
 		t = w.newType(name, layout, traits)
 	} else {
-		t.preloaded = !t.vacant()
+		var loaded *loadedForm
+		if w.registrar != nil && !t.vacant() {
+			loaded = t.keepLoaded()
+		}
 		t.adopt(layout, traits)
+		t.loaded = loaded
 	}
 	if traits&Resource == 0 {
 		w.noteType(t, true)

@@ -92,9 +92,7 @@ func (w *World) subscribe(list *[]*Watcher, watcher *Watcher, changed func()) (s
 		*list = slices.DeleteFunc(slices.Clone(*list), func(o *Watcher) bool { return o == watcher })
 		changed()
 	}
-	if w.registrar != nil {
-		watcher.owner = w.registrar.Owner
-	}
+	watcher.owner = w.owner()
 	w.Registered("hook", stop, "")
 	return stop
 }

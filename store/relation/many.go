@@ -85,6 +85,7 @@ func (r *ManyToMany) set(source, target store.Entity, linked bool) bool {
 // does nothing, if either is dead.
 func (r *ManyToMany) Link(source, target store.Entity) bool {
 	r.world.CheckWritable("Link")
+	r.world.Own(r.typ)
 	if !r.world.Alive(source) || !r.world.Alive(target) {
 		return false
 	}
@@ -106,6 +107,7 @@ func (r *ManyToMany) LinkAll(rows store.Rows, target store.Entity) bool {
 // Unlink removes the link from source to target and reports whether there was one.
 func (r *ManyToMany) Unlink(source, target store.Entity) bool {
 	r.world.CheckWritable("Unlink")
+	r.world.Own(r.typ)
 	return r.set(source, target, false)
 }
 

@@ -23,6 +23,7 @@ func (e *ObserverError) Error() string {
 }
 
 type observer struct {
+	release      func() // ends its hold on a type, if it has one
 	tell         func(store.View, *notice)
 	needsSummary bool
 	entity       store.Entity // the one observed, if any
@@ -53,7 +54,9 @@ func (m *Manager) subscribe(o *observer) (stop func()) {
 
 func (m *Manager) dropObservers(drop func(*observer) bool) {
 	m.observers = slices.DeleteFunc(slices.Clone(m.observers), func(o *observer) bool {
-		o.stopped = drop(o)
+		if o.stopped = drop(o); o.stopped && o.release != nil {
+			o.release()
+		}
 		return o.stopped
 	})
 }

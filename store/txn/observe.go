@@ -74,7 +74,7 @@ type Component[T any] interface {
 // or slice at another address counts as a change.
 func OnComponent[T any](m *Manager, c Component[T], f func(store.View, []Change[T])) (stop func()) {
 	t := m.own(c)
-	return m.subscribe(&observer{needsSummary: true, tell: func(v store.View, n *notice) {
+	return m.subscribe(&observer{release: t.Depend(), needsSummary: true, tell: func(v store.View, n *notice) {
 		var changes []Change[T]
 		for _, effect := range n.effects[t] {
 			before, after := core.EffectValues[T](effect)
@@ -89,7 +89,7 @@ func OnComponent[T any](m *Manager, c Component[T], f func(store.View, []Change[
 // OnResource calls f after each commit that changed r, until stop is called.
 func OnResource[T any](m *Manager, r store.Resource[T], f func(v store.View, before, after T)) (stop func()) {
 	t := m.own(r)
-	return m.subscribe(&observer{needsSummary: true, tell: func(v store.View, n *notice) {
+	return m.subscribe(&observer{release: t.Depend(), needsSummary: true, tell: func(v store.View, n *notice) {
 		for _, effect := range n.effects[t] {
 			before, after := core.EffectValues[T](effect)
 			f(v, before, after)
