@@ -28,7 +28,7 @@ func (o *outputs) settings() string {
 func (o *outputs) howToResume(left int64) string {
 	switch {
 	case o.path == "":
-		return "nothing was saved, as there was no --out"
+		return "the scene was not saved, as there was no --out"
 	case o.format == scene.CSV && o.scene.Source.Format != scene.CSV:
 		return fmt.Sprintf("its entities were saved to %s", o.path)
 	}

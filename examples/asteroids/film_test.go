@@ -10,6 +10,9 @@ import (
 )
 
 func TestTheGIFShowsTheSameGame(t *testing.T) {
+	if testing.Short() {
+		t.Skip("draws 160 pictures")
+	}
 	path := filepath.Join(t.TempDir(), "game.gif")
 	var plain, filmed strings.Builder
 	if err := run(&plain, ""); err != nil {
