@@ -4,7 +4,7 @@ GOLANGCI_LINT := .cache/bin/golangci-lint-v2.15.0
 BENCHSTAT := .cache/bin/benchstat-22c9c6c9d4da
 MODULES := . kernels/asm/gen examples/water
 
-.PHONY: test test-race test-portable test-arm64 test-avx512 vet lint generate check-generated bench compare bench-check
+.PHONY: test test-race test-portable test-arm64 test-avx512 vet lint generate check-generated fuzz bench compare bench-check
 
 test:
 	go test ./...
@@ -42,8 +42,14 @@ check-generated: generate
 	git diff --exit-code -- kernels/asm
 	test -z "$$(git ls-files --others --exclude-standard kernels/asm)"
 
+# "make test" runs the fuzz targets' seeds. This searches for more.
+FUZZTIME ?= 10m
+fuzz:
+	for target in scene:FuzzParse scene:FuzzTable snapshot:FuzzLoad; do \
+		go test ./$${target%:*} -run '^$$' -fuzz "^$${target#*:}$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x || exit; done
+
 bench:
-	go test -run '^$$' -bench . -benchtime 200ms ./bench
+	go test -p 1 -run '^$$' -bench . -benchtime 200ms ./bench ./scene ./snapshot ./spatial
 
 # Needs gcc, g++, npm and micromamba. Rewrites the results in docs/performance.md.
 compare:

@@ -31,7 +31,7 @@ func (e *Engine) chunks() *Registry[Chunk] {
 // If the world came from a file that has the chunk, it is loaded at once.
 func (s *Scope) AddChunk(c Chunk) error {
 	if s.plugin == nil || c.Version == 0 || c.Save == nil || c.Load == nil {
-		return s.refuse(errors.New("a chunk needs a plugin's scope, a version above 0, and Save and Load functions"))
+		return s.Fail(errors.New("a chunk needs a plugin's scope, a version above 0, and Save and Load functions"))
 	}
 	if err := s.engine.chunks().Add(s, s.Name(fmt.Sprint(c.Kind)), c); err != nil {
 		return err
@@ -39,7 +39,7 @@ func (s *Scope) AddChunk(c Chunk) error {
 	if found := c.find(s.ID(), snapshot.ChunksOf(s.World())); found.Plugin != "" {
 		apply, err := c.prepare(found)
 		if err != nil {
-			return s.refuse(fmt.Errorf("loading chunk %d: %w", c.Kind, err))
+			return s.Fail(fmt.Errorf("loading chunk %d: %w", c.Kind, err))
 		}
 		apply()
 	}

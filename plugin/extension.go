@@ -59,7 +59,7 @@ func (s *Scope) AddExtension(ext Extension) error {
 		s.entries = s.entries[:len(s.entries)-1]
 		undo()
 	}
-	return s.refuse(err)
+	return s.Fail(err)
 }
 
 // schedule adds or removes the two systems as needed.

@@ -36,9 +36,9 @@ func (r *Registry[T]) Add(s *Scope, name string, value T) error {
 	i, taken := r.search(name)
 	switch {
 	case name == "":
-		return s.refuse(fmt.Errorf("a %s of %s has no name", r.kind, ownerName(s.ID())))
+		return s.Fail(fmt.Errorf("a %s of %s has no name", r.kind, ownerName(s.ID())))
 	case taken:
-		return s.refuse(fmt.Errorf("%s %q of %s is registered already, by %s", r.kind, name, ownerName(s.ID()), ownerName(r.entries[i].Owner)))
+		return s.Fail(fmt.Errorf("%s %q of %s is registered already, by %s", r.kind, name, ownerName(s.ID()), ownerName(r.entries[i].Owner)))
 	}
 	if err := s.admit(r.kind, name); err != nil {
 		return err

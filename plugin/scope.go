@@ -88,8 +88,9 @@ func (s *Scope) checkOpen() {
 	}
 }
 
-// refuse makes sure that err fails the installation, and returns it.
-func (s *Scope) refuse(err error) error {
+// Fail makes the plugin's installation fail with err, even if Install goes on
+// to return nil, and returns err. In the host's scope it only returns err.
+func (s *Scope) Fail(err error) error {
 	if s.installing && s.refusal == nil {
 		s.refusal = err
 	}
@@ -103,11 +104,11 @@ func (s *Scope) admit(kind, name string) error {
 		return nil
 	}
 	if name != "" && kind != kindUse && !s.covers(name) {
-		return s.refuse(fmt.Errorf("%s %q is outside the plugin's namespace; name it with Scope.Name, "+
+		return s.Fail(fmt.Errorf("%s %q is outside the plugin's namespace; name it with Scope.Name, "+
 			"or, if it is shared, have the host register it first", kind, name))
 	}
 	if s.engine.approve != nil {
-		return s.refuse(s.engine.approve(Part{s.ID(), kind, name}))
+		return s.Fail(s.engine.approve(Part{s.ID(), kind, name}))
 	}
 	return nil
 }
@@ -179,7 +180,7 @@ func (s *Scope) Use(name string) error {
 		case s.plugin == nil:
 			s.push(kindUse, name, nil)
 		case !s.extends(other.ID()):
-			return s.refuse(fmt.Errorf("%q belongs to %v, which %s does not list in Extends", name, other.plugin, s.ID()))
+			return s.Fail(fmt.Errorf("%q belongs to %v, which %s does not list in Extends", name, other.plugin, s.ID()))
 		}
 	}
 	return nil
@@ -212,7 +213,7 @@ func (s *Scope) Check(check func() error) error {
 // [scheduler.Scheduler.Add] does.
 func (s *Scope) AddSystems(systems ...scheduler.System) error {
 	s.checkOpen()
-	return s.refuse(s.engine.scheduler.Add(systems...))
+	return s.Fail(s.engine.scheduler.Add(systems...))
 }
 
 // systemNames returns those of the owner's systems that are still scheduled.

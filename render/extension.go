@@ -59,8 +59,7 @@ func (g *graph) add(s *plugin.Scope, x Extension, commit func() error) (err erro
 		for _, name := range passes {
 			g.passes.Remove(s, name)
 		}
-		// An installation fails even if Install drops the error.
-		_ = s.Check(func() error { return err })
+		err = s.Fail(err)
 	}()
 
 	names := slices.Sorted(maps.Keys(x.Resources))

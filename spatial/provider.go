@@ -44,9 +44,7 @@ type Provider struct {
 // also fails a plugin's installation.
 func AddProvider(s *plugin.Scope, p Provider) error {
 	if p.Objects == nil {
-		err := fmt.Errorf("spatial: provider %q has no Objects function", p.Name)
-		_ = s.Check(func() error { return err })
-		return err
+		return s.Fail(fmt.Errorf("spatial: provider %q has no Objects function", p.Name))
 	}
 	return ProvidersOf(s.Engine()).registry.Add(s, p.Name, p)
 }
