@@ -29,7 +29,8 @@ func (l Limits) withDefaults() Limits {
 }
 
 // A File is an opened snapshot. It may be loaded any number of times, into
-// different worlds at once, for as long as its source can be read.
+// different worlds at once, for as long as its source can be read. One load
+// may call ReadAt from two goroutines.
 type File struct {
 	src    io.ReaderAt
 	limits Limits

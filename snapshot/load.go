@@ -1,11 +1,13 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/wire"
@@ -150,7 +152,7 @@ func (l *loader) readImage() error {
 	if err := errors.Join(l.budget.Spend(slots, slotSize), l.budget.Spend(l.entities, handleSize)); err != nil {
 		return err
 	}
-	l.image = core.NewImage(slots)
+	l.image = core.NewImage(slots, len(l.tables))
 	l.image.Seed = l.seed
 	for _, group := range l.groups() {
 		if err := l.readTable(group); err != nil {
@@ -159,6 +161,9 @@ func (l *loader) readImage() error {
 	}
 	if err := l.readHandles(l.dead, l.image.AddDead); err != nil {
 		return err
+	}
+	if err := l.image.SortSlots(); err != nil {
+		return damaged(err)
 	}
 	if err := l.readHandles(l.spent, l.image.AddSpent); err != nil {
 		return err
@@ -213,11 +218,37 @@ func (l *loader) readTable(group []*fileTable) error {
 		}
 	}
 	entities, columns := l.image.AddTable(entries, rows)
+	if rows < minParallelRows {
+		return cmp.Or(l.readRows(group, entities), l.readColumns(group, columns))
+	}
+	// Placing rows waits on memory and reading columns on the system, so they
+	// overlap well. They have nothing in common but the buffer.
+	var placing sync.WaitGroup
+	var rowsErr error
+	twin := loader{File: l.File, image: l.image}
+	defer placing.Wait() // in case a migration panics
+	placing.Go(func() { rowsErr = twin.readRows(group, entities) })
+	err := l.readColumns(group, columns)
+	placing.Wait()
+	return cmp.Or(rowsErr, err)
+}
+
+const minParallelRows = 1 << 16
+
+func (l *loader) readRows(group []*fileTable, entities []core.Entity) error {
 	first := 0
 	for _, part := range group {
-		if err := l.readRows(part, entities, first); err != nil {
+		if err := l.readPart(part, entities, first); err != nil {
 			return err
 		}
+		first += part.rows
+	}
+	return nil
+}
+
+func (l *loader) readColumns(group []*fileTable, columns []core.Array) error {
+	first := 0
+	for _, part := range group {
 		rest := columns
 		for column, i := range part.types {
 			var values core.Array

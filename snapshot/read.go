@@ -61,8 +61,8 @@ func (l *loader) readHandles(s section, add func(core.Entity) error) error {
 	})
 }
 
-// readRows reads the handles and disabled rows of a table, from row first on.
-func (l *loader) readRows(part *fileTable, entities []core.Entity, first int) error {
+// readPart reads the handles and disabled rows of a table, from row first on.
+func (l *loader) readPart(part *fileTable, entities []core.Entity, first int) error {
 	entities = entities[first:][:part.rows]
 	err := l.pieces(part.entities, 8, core.ArrayOf(entities).Bytes(), func(data []byte, lo, hi int) error {
 		for i := 0; !wire.LittleEndian() && i < hi-lo; i++ {

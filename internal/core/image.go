@@ -18,6 +18,8 @@ type Image struct {
 	columns  [][]*Entry // of each table, tags included
 	slab     slab
 	slots    []slot
+	buckets  []bucket // see image_slots.go
+	shift    uint8    // from an index to its bucket
 	free     uint32
 	lastFree *uint32 // the link at the end of the free list
 	living   int
@@ -36,9 +38,10 @@ type Entry struct {
 }
 
 // NewImage returns an image in which each of the slots is yet to be accounted
-// for, once, by PlaceRows or AddDead.
-func NewImage(slots int) *Image {
+// for, once, by PlaceRows or AddDead. It will have at most that many tables.
+func NewImage(slots, tables int) *Image {
 	m := &Image{slots: resized([]slot(nil), slots)[:slots]}
+	m.makeBuckets(tables)
 	m.lastFree = &m.free
 	return m
 }
@@ -60,47 +63,10 @@ func (m *Image) AddTable(entries []*Entry, rows int) (entities []Entity, columns
 	return table.entities, columns
 }
 
-// PlaceRows gives rows [lo, hi) of the latest table their slots.
-func (m *Image) PlaceRows(lo, hi int) error {
-	id, slots := uint32(len(m.tables)), m.slots
-	for i, e := range m.tables[id-1].entities[lo:hi] {
-		if uint(e.Index()) >= uint(len(slots)) || e.Generation() == 0 || slots[e.Index()].generation != 0 {
-			return m.checkUnused(e)
-		}
-		slots[e.Index()] = slot{e.Generation(), id, uint32(lo + i)}
-	}
-	m.living += hi - lo
-	return nil
-}
-
-func (m *Image) checkUnused(e Entity) error {
-	switch i := e.Index(); {
-	case uint(i) >= uint(len(m.slots)) || e.Generation() == 0:
-		return fmt.Errorf("handle %dv%d is impossible with %d slots", i, e.Generation(), len(m.slots))
-	case m.slots[i].generation != 0:
-		return fmt.Errorf("slot %d is used twice", i)
-	}
-	return nil
-}
-
 // Disable disables a row of the latest table.
 func (m *Image) Disable(row int) { m.tables[len(m.tables)-1].setDisabled(row, true) }
 
-// AddDead accounts for a slot as DeadHandles gave it.
-func (m *Image) AddDead(e Entity) error {
-	if err := m.checkUnused(e); err != nil {
-		return err
-	}
-	s := &m.slots[e.Index()]
-	if s.generation = e.Generation(); s.generation == math.MaxUint32 {
-		m.retired++
-	} else {
-		*m.lastFree, m.lastFree = e.Index()+1, &s.row
-	}
-	return nil
-}
-
-// AddSpent records a handle as SpentHandles gave it, once all rows are placed.
+// AddSpent records a handle as SpentHandles gave it, after SortSlots.
 func (m *Image) AddSpent(e Entity) error {
 	i := e.Index()
 	if uint(i) >= uint(len(m.slots)) || m.slots[i].table == noTable ||
@@ -166,6 +132,9 @@ func (w *World) Install(m *Image) {
 			old[i] = &Table{entities: table.entities, types: table.types, special: table.special}
 		}
 		w.keepTables(nil)
+		w.slots, w.living = nil, 0
+		w.notifyTables(touched, old)
+
 		w.beginEra()
 		w.slots, w.free, w.living, w.retired, w.highest = m.slots, m.free, m.living, m.retired, m.highest
 		w.seed, w.slab, w.chunks = m.Seed, m.slab, m.Chunks
@@ -173,8 +142,6 @@ func (w *World) Install(m *Image) {
 		for i, table := range m.tables {
 			w.installTable(table, m.columns[i])
 		}
-		// Derived data must let go of a slot's old entity before it meets the new one.
-		w.notifyTables(touched, old)
 		w.notifyTables(touched, m.tables)
 		for _, t := range w.types {
 			if t.Is(Linked) {

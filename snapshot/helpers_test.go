@@ -1,0 +1,85 @@
+package snapshot_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/swath-ecs/swath/snapshot"
+	"github.com/swath-ecs/swath/store"
+)
+
+type vec struct{ X, Y, Z float32 }
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func save(t testing.TB, w *store.World, chunks ...snapshot.Chunk) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	must(t, snapshot.Save(&file, w, chunks...))
+	return file.Bytes()
+}
+
+func open(data []byte, limits snapshot.Limits) (*snapshot.File, error) {
+	return snapshot.Open(bytes.NewReader(data), int64(len(data)), limits)
+}
+
+func load(data []byte, w *store.World, options ...snapshot.Option) error {
+	f, err := open(data, snapshot.Limits{})
+	if err != nil {
+		return err
+	}
+	return f.Load(w, options...)
+}
+
+func checkpoint(t testing.TB, r *snapshot.Ring) snapshot.Checkpoint {
+	t.Helper()
+	c, err := r.Checkpoint()
+	must(t, err)
+	return c
+}
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got error %v, want one with %q", err, part)
+		}
+	}
+}
+
+func wantPanic(t *testing.T, part string, f func()) {
+	t.Helper()
+	defer func() {
+		t.Helper()
+		if p := recover(); !strings.Contains(fmt.Sprint(p), part) {
+			t.Errorf("got panic %v, want one with %q", p, part)
+		}
+	}()
+	f()
+}
+
+// saveValue returns a file whose one entity has the value as "t.value".
+func saveValue[T any](t *testing.T, value T) []byte {
+	t.Helper()
+	w := store.NewWorld()
+	w.Spawn(store.Register[T](w, "t.value").Of(value))
+	return save(t, w)
+}
+
+// loadValue is the reverse of saveValue.
+func loadValue[T any](data []byte, options ...snapshot.Option) (value T, err error) {
+	w := store.NewWorld()
+	c := store.Register[T](w, "t.value")
+	err = load(data, w, options...)
+	for e := range w.Query().Entities() {
+		value, _ = c.Get(e)
+	}
+	return value, err
+}
