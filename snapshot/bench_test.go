@@ -2,11 +2,12 @@ package snapshot_test
 
 import (
 	"fmt"
+	"log"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -41,26 +42,32 @@ func eachWorld(b *testing.B, run func(b *testing.B, w *store.World, file []byte,
 	}
 }
 
-// compare runs the two in turn, each after prepare, and reports the medians of
-// own's time and of its ratio to plain's. It also reports what own allocates
-// beyond what it needs for its result, as a share of the world's size.
-func compare(b *testing.B, w *store.World, result int64, prepare func(), plain, own func() error) {
-	measure := func(f func() error) (elapsed, allocated float64) {
-		var before, after runtime.MemStats
-		prepare()
-		runtime.ReadMemStats(&before)
-		start := time.Now()
-		must(b, f())
-		elapsed = float64(time.Since(start))
-		runtime.ReadMemStats(&after)
-		return elapsed, float64(after.TotalAlloc - before.TotalAlloc)
-	}
+// A cost is the nanoseconds and the bytes of memory that something took.
+type cost struct{ time, memory float64 }
+
+func measure(f func() error) (cost, error) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	err := f()
+	elapsed := time.Since(start)
+	runtime.ReadMemStats(&after)
+	return cost{float64(elapsed), float64(after.TotalAlloc - before.TotalAlloc)}, err
+}
+
+// compare runs a plain operation and the package's in turn, and reports the
+// medians of the second's time and of the ratio. It also reports what the second
+// allocates beyond the bytes of its result, as a share of the world's size.
+func compare(b *testing.B, w *store.World, result int64, run func(plain bool) (cost, error)) {
 	var times, ratios []float64
 	var extra float64
 	for b.Loop() {
-		base, _ := measure(plain)
-		elapsed, allocated := measure(own)
-		times, ratios, extra = append(times, elapsed), append(ratios, elapsed/base), max(extra, allocated-float64(result))
+		base, err := run(true)
+		must(b, err)
+		own, err := run(false)
+		must(b, err)
+		times, ratios = append(times, own.time), append(ratios, own.time/base.time)
+		extra = max(extra, own.memory-float64(result))
 	}
 	slices.Sort(times)
 	slices.Sort(ratios)
@@ -72,9 +79,12 @@ func compare(b *testing.B, w *store.World, result int64, prepare func(), plain, 
 // BenchmarkSave leaves syncing out on both sides, as the disk would hide the rest.
 func BenchmarkSave(b *testing.B) {
 	eachWorld(b, func(b *testing.B, w *store.World, file []byte, path string) {
-		compare(b, w, 0, func() { os.Remove(path) },
-			func() error { return os.WriteFile(path, file, 0o666) },
-			func() error {
+		compare(b, w, 0, func(plain bool) (cost, error) {
+			os.Remove(path)
+			return measure(func() error {
+				if plain {
+					return os.WriteFile(path, file, 0o666)
+				}
 				f, err := os.Create(path)
 				if err != nil {
 					return err
@@ -82,23 +92,47 @@ func BenchmarkSave(b *testing.B) {
 				defer f.Close()
 				return snapshot.Save(f, w)
 			})
+		})
 	})
 }
 
-// BenchmarkLoad gives both sides fresh memory, as a program that starts has.
+// BenchmarkLoad runs each side in a new process. In this one, the plain read
+// would inherit the huge pages that earlier worlds asked for.
 func BenchmarkLoad(b *testing.B) {
 	eachWorld(b, func(b *testing.B, w *store.World, file []byte, path string) {
 		must(b, os.WriteFile(path, file, 0o666))
-		compare(b, w, w.Stats().UsedBytes, debug.FreeOSMemory,
-			func() error {
-				_, err := os.ReadFile(path)
-				return err
-			},
-			func() error {
-				into, _, _ := particleWorld()
-				return snapshot.LoadFile(path, into)
-			})
+		compare(b, w, w.Stats().UsedBytes, func(plain bool) (c cost, err error) {
+			child := exec.Command(os.Args[0], path)
+			child.Env, child.Stderr = append(os.Environ(), fmt.Sprint(plainVariable, "=", plain)), os.Stderr
+			out, err := child.Output()
+			if err == nil {
+				_, err = fmt.Sscan(string(out), &c.time, &c.memory)
+			}
+			return c, err
+		})
 	})
+}
+
+const plainVariable = "SWATH_BENCH_PLAIN"
+
+// TestMain is also the child process of BenchmarkLoad.
+func TestMain(m *testing.M) {
+	plain, isChild := os.LookupEnv(plainVariable)
+	if !isChild {
+		os.Exit(m.Run())
+	}
+	c, err := measure(func() error {
+		if plain == "true" {
+			_, err := os.ReadFile(os.Args[1])
+			return err
+		}
+		w, _, _ := particleWorld()
+		return snapshot.LoadFile(os.Args[1], w)
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(c.time, c.memory)
 }
 
 // BenchmarkRing times a checkpoint, and a rewind, after writes to a share of

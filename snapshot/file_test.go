@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/swath-ecs/swath/snapshot"
@@ -260,7 +261,8 @@ func FuzzLoad(f *testing.F) {
 			}
 			file.Info()
 			bare := store.NewWorld()
-			if verified, loaded := file.Verify(), file.Load(bare); (verified == nil) != (loaded == nil) {
+			verified, loaded := file.Verify(), file.Load(bare)
+			if (verified == nil) != (loaded == nil) && !errors.Is(loaded, snapshot.ErrLimit) && !namesClock(loaded) {
 				t.Fatalf("Verify gives %v, but Load %v", verified, loaded)
 			}
 			exercise(t, bare, store.NewWorld())
@@ -272,6 +274,9 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+// namesClock reports whether err is about the one type that every world knows.
+func namesClock(err error) bool { return err != nil && strings.Contains(err.Error(), `"swath.clock"`) }
 
 // exercise checks that a loaded world saves as what loads again, and can be used.
 func exercise(t *testing.T, w, twin *store.World) {

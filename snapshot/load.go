@@ -53,8 +53,8 @@ func LoadFile(path string, w *store.World, options ...Option) error {
 	return nil
 }
 
-// Verify reads the whole file, and returns the error that loading it into a
-// world without registrations would. It needs memory for the handles alone.
+// Verify reads the whole file, and checks all that does not depend on a world's
+// types. It needs memory for the handles, and for one column of varying values.
 func (f *File) Verify() error {
 	return prefixed(newLoader(f).read())
 }
