@@ -64,8 +64,8 @@ func (l *lake) buoyancy(w *store.World) func(*store.World, scheduler.Task) error
 	bodies := w.Query(store.With(m.Position, m.Velocity, density))
 	return func(_ *store.World, t scheduler.Task) error {
 		dt := float32(t.Dt())
-		// The conversions keep products from being fused; see docs/determinism.md.
-		keep := max(0, 1-float32(thickness*dt)) //nolint:unconvert // as above
+		// The conversion keeps the product from being fused with the subtraction.
+		keep := max(0, 1-float32(thickness*dt))
 		for rows := range bodies.Tables() {
 			velocities, densities := m.Velocity.Write(rows), density.Read(rows)
 			for i, p := range m.Position.Read(rows) {
