@@ -94,7 +94,6 @@ func (t *Type) openRows(op string, table *Table, lo, hi int) {
 	t.world.checkWritable(op)
 	t.CheckUnmanaged()
 	t.world.recordRows(t, table, lo, hi)
-	t.lastView = t.world.now()
 	t.StampRows(table, lo, hi)
 	if t.world.Looping() {
 		t.keepOpen()

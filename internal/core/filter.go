@@ -66,9 +66,6 @@ func (f *Filter) MayLack(t *Type) bool {
 		slices.ContainsFunc(f.anyOf, func(types []*Type) bool { return slices.Contains(types, t) })
 }
 
-// IncludesDisabled reports whether disabled entities match.
-func (f *Filter) IncludesDisabled() bool { return f.includeDisabled }
-
 // Deciders returns the types whose presence decides a match.
 func (f *Filter) Deciders() []*Type {
 	return slices.Concat(f.with, f.without, slices.Concat(f.anyOf...))

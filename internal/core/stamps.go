@@ -7,16 +7,10 @@ func stamp(stamps []Tick, lo, hi int, now Tick) {
 }
 
 // NoteView records that t is open to writes which no watcher will hear of.
-func (t *Type) NoteView() {
-	now := t.world.now()
-	t.lastView, t.lastWide = now, now
-}
+func (t *Type) NoteView() { t.lastView = t.world.now() }
 
-// ViewedSince reports whether t was opened to writing in place after the tick.
-func (t *Type) ViewedSince(tick Tick) bool { return t.lastView > tick }
-
-// SweptSince is ViewedSince without the single rows that watchers heard of.
-func (t *Type) SweptSince(tick Tick) bool { return t.lastWide > tick }
+// SweptSince reports whether NoteView was called after the tick.
+func (t *Type) SweptSince(tick Tick) bool { return t.lastView > tick }
 
 // StampRows stamps rows of a table that has the type. Callers may stamp
 // different blocks at once.

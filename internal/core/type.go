@@ -24,8 +24,7 @@ type Type struct {
 	tables     []*Table  // those that have the type, in order of creation
 	dependents []*string // owners; see Depend
 	watchers   []*Watcher
-	lastView   Tick // when a write view was last handed out
-	lastWide   Tick // the same, without those that watchers heard of as Opened
+	lastView   Tick // when it was last open to writes that no watcher heard of
 
 	value, initial unsafe.Pointer // of a resource
 	links          *LinkStore     // of a type with the Linked trait

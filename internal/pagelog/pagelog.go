@@ -66,24 +66,27 @@ func (s *Set[T]) Reset() {
 		l.tail, l.first, l.last = nil, nil, nil
 	}
 	if needed := items/s.pageSize + len(s.logs); items > 0 && s.made < needed {
-		for s.made < needed+needed/8 {
-			s.free = s.newPage(s.free)
-		}
+		s.stock(needed + needed/8 - s.made)
 	}
 }
 
-func (s *Set[T]) newPage(next *page[T]) *page[T] {
-	s.made++
-	return &page[T]{make([]T, 0, s.pageSize), next}
+// stock adds n free pages.
+func (s *Set[T]) stock(n int) {
+	pages, items := make([]page[T], n), make([]T, n*s.pageSize)
+	for i := range pages {
+		pages[i] = page[T]{items[i*s.pageSize:][:0:s.pageSize], s.free}
+		s.free = &pages[i]
+	}
+	s.made += n
 }
 
 func (s *Set[T]) take() *page[T] {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	p := s.free
-	if p == nil {
-		return s.newPage(nil)
+	if s.free == nil {
+		s.stock(1 + s.made/4)
 	}
+	p := s.free
 	s.free, p.next = p.next, nil
 	return p
 }
