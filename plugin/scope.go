@@ -103,7 +103,7 @@ func (s *Scope) admit(kind, name string) error {
 	if s.plugin == nil {
 		return nil
 	}
-	if name != "" && kind != kindUse && !s.covers(name) {
+	if name != "" && !s.covers(name) {
 		return s.Fail(fmt.Errorf("%s %q is outside the plugin's namespace; name it with Scope.Name, "+
 			"or, if it is shared, have the host register it first", kind, name))
 	}
@@ -133,7 +133,7 @@ func (s *Scope) adoptType(t *core.Type, fresh bool) {
 	switch {
 	case fresh:
 		s.types = append(s.types, t)
-		s.adopt(kindOf(t), func() { s.engine.core().Unregister(t) }, t.Name())
+		s.adopt(kindOf(t), func() { s.giveBack(t) }, t.Name())
 	case slices.Contains(s.types, t):
 	case s.covers(t.Name()):
 		if !slices.Contains(s.inherited, t) {

@@ -5,10 +5,9 @@ package core
 func RegisterResource[T any](w *World, name string, initial T, traits Traits) *Type {
 	t := w.Register(name, LayoutOf[T](), traits|Resource)
 	if t.value == nil {
-		t.initial = t.layout.New()
-		t.value = t.initial
+		t.value = t.layout.New()
 		*ResourceValue[T](t) = initial
-		t.value = t.layout.clone(t.initial, 1)
+		t.initial = t.layout.clone(t.value, 1)
 		if t.reload != nil {
 			t.reload()
 		}
