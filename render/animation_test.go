@@ -9,20 +9,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/render"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func decode(t *testing.T, a *render.Animation) *gif.GIF {
 	t.Helper()
 	var file bytes.Buffer
-	check(t, a.Encode(&file))
+	check.OK(t, a.Encode(&file))
 	return must(gif.DecodeAll(&file))
 }
 
@@ -33,7 +27,7 @@ func TestAnimationKeepsFramesAndDelays(t *testing.T) {
 		c.Clear(render.RGB(0x0b0e17))
 		c.Point(at(float64(x), 0, 0), solid(red))
 		a.Delay = delay
-		check(t, a.Add(c))
+		check.OK(t, a.Add(c))
 	}
 	g := decode(t, &a)
 	if want := []int{4, 2, 13}; !slices.Equal(g.Delay, want) || g.LoopCount != 0 {
@@ -54,7 +48,7 @@ func TestPaletteSuitsThePicture(t *testing.T) {
 	}
 	for colors, tolerance := range map[int]int{256: 10, 16: 36} {
 		a := render.Animation{Colors: colors}
-		check(t, a.Add(c))
+		check.OK(t, a.Add(c))
 		frame, img := decode(t, &a).Image[0], c.Image()
 		if len(frame.Palette) != colors {
 			t.Errorf("%d colours, want %d", len(frame.Palette), colors)
@@ -72,11 +66,11 @@ func TestPaletteSuitsThePicture(t *testing.T) {
 func TestAnimationLimits(t *testing.T) {
 	var a render.Animation
 	c := newCanvas(1, 1)
-	wantError(t, a.Encode(io.Discard), "no frames")
-	wantError(t, (&render.Animation{Colors: 257}).Add(c), "from 2 to 256 colours, not 257")
+	check.Error(t, a.Encode(io.Discard), "no frames")
+	check.Error(t, (&render.Animation{Colors: 257}).Add(c), "from 2 to 256 colours, not 257")
 	for range render.MaxFrames {
-		check(t, a.Add(c))
+		check.OK(t, a.Add(c))
 	}
-	wantError(t, a.Add(newCanvas(2, 1)), "a frame of 2 by 1 pixels in an animation of 1 by 1")
-	wantError(t, a.Add(c), "at most 1000 frames")
+	check.Error(t, a.Add(newCanvas(2, 1)), "a frame of 2 by 1 pixels in an animation of 1 by 1")
+	check.Error(t, a.Add(c), "at most 1000 frames")
 }

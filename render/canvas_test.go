@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/render"
 )
 
@@ -54,15 +55,6 @@ func wantSketch(t *testing.T, c *render.Canvas, want string) {
 	t.Helper()
 	if got := sketch(c); got != want {
 		t.Errorf("the picture is\n%s\nwant\n%s", strings.ReplaceAll(got, " ", "\n"), strings.ReplaceAll(want, " ", "\n"))
-	}
-}
-
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("error %v\nwant it to contain %s", err, part)
-		}
 	}
 }
 
@@ -225,9 +217,9 @@ func TestDrawingDoesNotAllocate(t *testing.T) {
 func TestSizeLimits(t *testing.T) {
 	for _, size := range [][2]int{{0, 1}, {1, -1}, {render.MaxSize + 1, 1}, {math.MaxInt, math.MaxInt}} {
 		_, err := render.NewCanvas(size[0], size[1])
-		wantError(t, err, "a canvas cannot be", "from 1 to 4096")
+		check.Error(t, err, "a canvas cannot be", "from 1 to 4096")
 		_, err = render.NewTexture(size[0], size[1])
-		wantError(t, err, "a texture cannot be")
+		check.Error(t, err, "a texture cannot be")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/plugin"
 	"github.com/swath-ecs/swath/render"
 	"github.com/swath-ecs/swath/scheduler"
@@ -18,7 +19,7 @@ type (
 
 func newEngine(t *testing.T) *plugin.Engine {
 	e := must(plugin.NewEngine(store.NewWorld(), plugin.Options{}))
-	t.Cleanup(func() { check(t, e.Close()) })
+	t.Cleanup(func() { check.OK(t, e.Close()) })
 	return e
 }
 
@@ -45,7 +46,7 @@ func pass(name string, stage render.Stage, reads, writes names) render.Pass {
 func TestUpdateRunsOnceAndPassesForEachView(t *testing.T) {
 	e := newEngine(t)
 	var log names
-	check(t, e.Install(pluginOf("acme.dot", func(s *plugin.Scope) error {
+	check.OK(t, e.Install(pluginOf("acme.dot", func(s *plugin.Scope) error {
 		x := store.RegisterResource(s.World(), s.Name("x"), -1.0)
 		return render.Register(s, render.Extension{
 			Extension: plugin.Extension{
@@ -69,12 +70,12 @@ func TestUpdateRunsOnceAndPassesForEachView(t *testing.T) {
 	left, right := newCanvas(3, 1), newCanvas(3, 1)
 	right.SetCamera(render.Camera{Height: 1})
 	for range 2 {
-		check(t, e.Scheduler().Step(1))
-		check(t, render.Render(e, left, right))
+		check.OK(t, e.Scheduler().Step(1))
+		check.OK(t, render.Render(e, left, right))
 	}
-	check(t, e.Uninstall("acme.dot"))
-	check(t, e.Scheduler().Step(1))
-	check(t, render.Render(e, left, right))
+	check.OK(t, e.Uninstall("acme.dot"))
+	check.OK(t, e.Scheduler().Step(1))
+	check.OK(t, render.Render(e, left, right))
 	if want := (names{"update", "left", "right", "update", "left", "right", "bye"}); !slices.Equal(log, want) {
 		t.Errorf("calls %v, want %v", log, want)
 	}
@@ -93,7 +94,7 @@ func TestRegisteringBothWaysIsRefused(t *testing.T) {
 	for _, err := range []error{
 		e.Install(pluginOf("acme.twice", renderFirst)), e.Install(pluginOf("acme.twice", engineFirst)), engineFirst(e.Host()),
 	} {
-		wantError(t, err, `extension "acme.twice.render"`, "registered already")
+		check.Error(t, err, `extension "acme.twice.render"`, "registered already")
 	}
 	if order := render.Order(e); order != nil {
 		t.Errorf("passes %v remain", order)
@@ -140,31 +141,31 @@ func TestFaultsRollTheOwnerBack(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := newEngine(t)
-			check(t, e.Install(base()))
+			check.OK(t, e.Install(base()))
 			parts, order := e.Parts(), render.Order(e)
 			careless := func(s *plugin.Scope) error { _ = registers(test.x)(s); return nil }
-			wantError(t, e.Install(pluginOf("acme.bad", careless, "acme.base")), test.want...)
-			wantError(t, registers(test.x)(e.Host()), test.want...)
+			check.Error(t, e.Install(pluginOf("acme.bad", careless, "acme.base")), test.want...)
+			check.Error(t, registers(test.x)(e.Host()), test.want...)
 			if !slices.Equal(e.Parts(), parts) || !slices.Equal(render.Order(e), order) {
 				t.Errorf("the engine has %v and runs %v, want %v and %v", e.Parts(), render.Order(e), parts, order)
 			}
-			check(t, e.Uninstall("acme.base"))
+			check.OK(t, e.Uninstall("acme.base"))
 		})
 	}
 }
 
 func TestPublicResourcesHoldTheirOwner(t *testing.T) {
 	e := newEngine(t)
-	check(t, e.Install(base()))
+	check.OK(t, e.Install(base()))
 	reader := func(s *plugin.Scope) error {
 		return render.AddPass(s, pass(s.Name("show"), render.Post, names{"acme.base.out"}, nil))
 	}
-	wantError(t, e.Install(pluginOf("acme.user", reader)), `"acme.base.out" belongs to acme.base`, "acme.user does not list in Extends")
-	check(t, e.Install(pluginOf("acme.user", reader, "acme.base")))
-	wantError(t, e.Uninstall("acme.base"), "in use", "acme.user")
-	check(t, e.Uninstall("acme.user"))
-	check(t, reader(e.Host()))
-	wantError(t, e.Uninstall("acme.base"), `the host uses "acme.base.out"`)
+	check.Error(t, e.Install(pluginOf("acme.user", reader)), `"acme.base.out" belongs to acme.base`, "acme.user does not list in Extends")
+	check.OK(t, e.Install(pluginOf("acme.user", reader, "acme.base")))
+	check.Error(t, e.Uninstall("acme.base"), "in use", "acme.user")
+	check.OK(t, e.Uninstall("acme.user"))
+	check.OK(t, reader(e.Host()))
+	check.Error(t, e.Uninstall("acme.base"), `the host uses "acme.base.out"`)
 }
 
 func TestAPassMayComeBeforeItsResources(t *testing.T) {
@@ -174,11 +175,11 @@ func TestAPassMayComeBeforeItsResources(t *testing.T) {
 			registers(render.Extension{Resources: resources{s.Name("b"): render.Buffer{}}})(s))
 	})
 	for range 3 {
-		check(t, e.Install(p))
+		check.OK(t, e.Install(p))
 		if got := render.Order(e); !slices.Equal(got, names{"acme.late.p"}) {
 			t.Fatalf("order %v", got)
 		}
-		check(t, e.Uninstall(p.ID))
+		check.OK(t, e.Uninstall(p.ID))
 	}
 	if parts, order := e.Parts(), render.Order(e); len(parts)+len(order) > 0 {
 		t.Errorf("%v and %v remain", parts, order)
@@ -188,11 +189,11 @@ func TestAPassMayComeBeforeItsResources(t *testing.T) {
 func TestAPluginsSystemDrawsOnTheHostsCanvas(t *testing.T) {
 	e, c := newEngine(t), newCanvas(3, 1)
 	render.Attach(e.World(), c)
-	check(t, e.Install(pluginOf("acme.pen", func(s *plugin.Scope) error { return s.AddSystems(painter(s.Name("paint"), red)) })))
-	check(t, e.Scheduler().Step(1))
-	check(t, e.Uninstall("acme.pen"))
-	check(t, e.Scheduler().Step(1))
-	check(t, e.Scheduler().Add(painter("host", blue)))
-	check(t, e.Scheduler().Step(1))
+	check.OK(t, e.Install(pluginOf("acme.pen", func(s *plugin.Scope) error { return s.AddSystems(painter(s.Name("paint"), red)) })))
+	check.OK(t, e.Scheduler().Step(1))
+	check.OK(t, e.Uninstall("acme.pen"))
+	check.OK(t, e.Scheduler().Step(1))
+	check.OK(t, e.Scheduler().Add(painter("host", blue)))
+	check.OK(t, e.Scheduler().Step(1))
 	wantSketch(t, c, "R.B")
 }

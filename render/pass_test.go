@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/render"
 )
 
@@ -29,14 +30,14 @@ func TestOrderFollowsDataAndNotRegistration(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 20 {
 		e := newEngine(t)
-		check(t, registers(render.Extension{Resources: resources{
+		check.OK(t, registers(render.Extension{Resources: resources{
 			"x": render.Buffer{}, "y": must(render.NewTexture(1, 1)),
 			"arguments": render.Arguments{Reads: names{"x"}, Writes: names{"y"}},
 			"shader":    render.ComputeShader(func(int, *render.Bindings) {}),
 			"x-to-y":    render.ComputePipeline{Shader: "shader", Arguments: "arguments"},
 		}})(e.Host()))
 		for _, i := range random.Perm(len(passes)) {
-			check(t, render.AddPass(e.Host(), passes[i]))
+			check.OK(t, render.AddPass(e.Host(), passes[i]))
 		}
 		if got := render.Order(e); !slices.Equal(got, want) {
 			t.Fatalf("order %v, want %v", got, want)
@@ -47,7 +48,7 @@ func TestOrderFollowsDataAndNotRegistration(t *testing.T) {
 func TestEveryKindOfResourceReachesThePicture(t *testing.T) {
 	e := newEngine(t)
 	constants := []float32{0}
-	check(t, e.Install(pluginOf("a.b", registers(render.Extension{
+	check.OK(t, e.Install(pluginOf("a.b", registers(render.Extension{
 		Resources: resources{
 			"a.b.levels":  make(render.Buffer, 2),
 			"a.b.ramp":    must(render.NewTexture(2, 1)),
@@ -74,15 +75,15 @@ func TestEveryKindOfResourceReachesThePicture(t *testing.T) {
 		},
 	}))))
 	// A public pipeline brings its owner's private parts along.
-	check(t, render.AddPass(e.Host(), render.Pass{Name: "fill", Stage: render.Opaque, Reads: names{"a.b.paint"}, Draw: func(f *render.Frame) error {
+	check.OK(t, render.AddPass(e.Host(), render.Pass{Name: "fill", Stage: render.Opaque, Reads: names{"a.b.paint"}, Draw: func(f *render.Frame) error {
 		f.Fill(f.Style("a.b.paint"))
 		return nil
 	}}))
 	c := newCanvas(6, 1)
-	check(t, render.Render(e, c))
+	check.OK(t, render.Render(e, c))
 	wantSketch(t, c, "RR++..")
 	constants[0] = 1
-	if allocs := testing.AllocsPerRun(3, func() { check(t, render.Render(e, c)) }); allocs != 0 {
+	if allocs := testing.AllocsPerRun(3, func() { check.OK(t, render.Render(e, c)) }); allocs != 0 {
 		t.Errorf("%v allocations a picture", allocs)
 	}
 	wantSketch(t, c, "RR++GG")
@@ -91,7 +92,7 @@ func TestEveryKindOfResourceReachesThePicture(t *testing.T) {
 // shade renders one pass that has a pipeline of the shader.
 func shade(t *testing.T, c *render.Canvas, stage render.Stage, shader render.Shader, draw func(*render.Frame, render.Style)) error {
 	e := newEngine(t)
-	check(t, registers(render.Extension{
+	check.OK(t, registers(render.Extension{
 		Resources: resources{
 			"shader": shader, "buffer": render.Buffer{}, "arguments": render.Arguments{Reads: names{"buffer"}},
 			"pipeline": render.Pipeline{Shader: "shader", Arguments: "arguments", Blend: render.Top},
@@ -109,7 +110,7 @@ func fill(f *render.Frame, s render.Style) { f.Fill(s) }
 func TestPostPassesSeeTheToneMappedPicture(t *testing.T) {
 	c := newCanvas(2, 1)
 	c.Point(at(0.5, 0.5, 0), render.Style{Color: red, Blend: render.Density})
-	check(t, shade(t, c, render.Post, func(f render.Fragment, _ *render.Bindings) render.Color {
+	check.OK(t, shade(t, c, render.Post, func(f render.Fragment, _ *render.Bindings) render.Color {
 		if f.Under.R > 0.5 {
 			return green
 		}
@@ -132,7 +133,7 @@ func TestFragmentsArePlacedInPerspective(t *testing.T) {
 	} {
 		c := newCanvas(16, 1)
 		c.SetCamera(render.Camera{Target: at(0, 0, -1), FOV: 2 * math.Atan(1.0/16)})
-		check(t, shade(t, c, render.Opaque, halves, draw))
+		check.OK(t, shade(t, c, render.Opaque, halves, draw))
 		if got, want := sketch(c), "RRRRRRRRBB"; got[:len(want)] != want {
 			t.Errorf("%s: %s, want it to begin %s", name, got, want)
 		}
@@ -147,14 +148,14 @@ func TestMistakesInAPassAreReportedUnderItsName(t *testing.T) {
 		"no slot 1 among the pipeline's 1 arguments":                    func(f *render.Frame, s render.Style) { f.Point(at(1, 0, 0), s) },
 	} {
 		shader := func(f render.Fragment, b *render.Bindings) render.Color { return b.Texture(f.X).At(0, 0) }
-		wantError(t, shade(t, newCanvas(2, 1), render.Opaque, shader, draw), `pass "p" of the host, in view 0`, want)
+		check.Error(t, shade(t, newCanvas(2, 1), render.Opaque, shader, draw), `pass "p" of the host, in view 0`, want)
 	}
 }
 
 func TestRenderGoesOnAfterAnError(t *testing.T) {
 	e, c := newEngine(t), newCanvas(1, 1)
 	then := func() error { return io.EOF }
-	check(t, render.AddPass(e.Host(), render.Pass{Name: "p", Stage: render.Opaque, Draw: func(f *render.Frame) error {
+	check.OK(t, render.AddPass(e.Host(), render.Pass{Name: "p", Stage: render.Opaque, Draw: func(f *render.Frame) error {
 		f.Fill(solid(red))
 		return then()
 	}}))
@@ -162,10 +163,10 @@ func TestRenderGoesOnAfterAnError(t *testing.T) {
 		t.Errorf("error %v, want the pass's own", err)
 	}
 	then = func() error { return render.Render(e, c) }
-	wantError(t, render.Render(e, c), "Render called from a pass")
-	wantError(t, render.Render(e, nil), "view 0 is nil")
+	check.Error(t, render.Render(e, c), "Render called from a pass")
+	check.Error(t, render.Render(e, nil), "view 0 is nil")
 	then = t.Context().Err
 	c.Clear(black)
-	check(t, render.Render(e, c))
+	check.OK(t, render.Render(e, c))
 	wantSketch(t, c, "R")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/render"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
@@ -26,8 +27,8 @@ func TestSystemsTakeTurnsOnTheCanvas(t *testing.T) {
 	w.Restart()
 	s := must(scheduler.New(w, scheduler.Options{ForceParallel: true}, painter("b", blue), painter("a", red)))
 	defer s.Close()
-	check(t, s.Step(1))
-	check(t, s.Step(1))
+	check.OK(t, s.Step(1))
+	check.OK(t, s.Step(1))
 	wantSketch(t, c, "BB.")
 	if conflicts := s.Plan().Conflicts; len(conflicts) != 1 || conflicts[0].Over[0] != "render.canvas" {
 		t.Errorf("conflicts %v, want one over the canvas", conflicts)
@@ -40,9 +41,9 @@ func TestSystemsTakeTurnsOnTheCanvas(t *testing.T) {
 func TestAWorldHasExactlyOneCanvas(t *testing.T) {
 	w, c := store.NewWorld(), newCanvas(1, 1)
 	_, err := scheduler.New(w, scheduler.Options{}, painter("a", red))
-	wantError(t, err, `"a"`, "no canvas; call Attach first")
+	check.Error(t, err, `"a"`, "no canvas; call Attach first")
 	render.Attach(w, c)
 	render.Attach(w, c)
-	defer func() { wantError(t, fmt.Errorf("%v", recover()), "has a canvas already") }()
+	defer func() { check.Error(t, fmt.Errorf("%v", recover()), "has a canvas already") }()
 	render.Attach(w, newCanvas(1, 1))
 }

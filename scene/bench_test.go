@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/internal/jsonread"
 	"github.com/swath-ecs/swath/scene"
 )
@@ -142,10 +143,10 @@ func splitAndConvert(data []byte) error {
 func BenchmarkRecord(b *testing.B) {
 	const count = 100_000
 	r, err := parse(b, spawning(count, scene.Float32)).NewRecorder(io.Discard)
-	must(b, err)
+	check.OK(b, err)
 	b.ReportAllocs()
 	for b.Loop() {
-		must(b, r.Record())
+		check.OK(b, r.Record())
 	}
 	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/count, "ns/row")
 }

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
@@ -24,14 +25,14 @@ import (
 func parseTable(tb testing.TB, l *scene.Loader, text string) *scene.Scene {
 	tb.Helper()
 	s, err := l.Parse("t.csv", []byte(text))
-	must(tb, err)
+	check.OK(tb, err)
 	return s
 }
 
 func writeTable(tb testing.TB, s *scene.Scene) string {
 	tb.Helper()
 	var b strings.Builder
-	must(tb, s.WriteCSV(&b))
+	check.OK(tb, s.WriteCSV(&b))
 	return b.String()
 }
 
@@ -115,7 +116,7 @@ func TestStarTableGivesTheScene(t *testing.T) {
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Skip("the star catalogue is not part of the repository:", err)
 	}
-	must(t, err)
+	check.OK(t, err)
 	testVariants(t, string(table), readFile(t, "../../shared/data/stars.json"))
 }
 
@@ -264,7 +265,7 @@ func TestTableReadsBack(t *testing.T) {
 		t.Errorf("read back other values, with the names %q", column(again.World, again.Name))
 	}
 	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
-	must(t, err)
+	check.OK(t, err)
 	for _, row := range rows {
 		if regexp.MustCompile(`^(\s*[-=+@]|[\t\r])`).MatchString(row[0]) {
 			t.Errorf("a spreadsheet would run %q", row[0])

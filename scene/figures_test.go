@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
@@ -26,7 +27,7 @@ func TestBarnardsStar(t *testing.T) {
 		if errors.Is(err, fs.ErrNotExist) {
 			t.Skip("the star catalogue is not part of the repository:", err)
 		}
-		must(t, err)
+		check.OK(t, err)
 		named := make(map[string]store.Entity)
 		for e := range s.World.Query(store.With(s.Name)).Entities() {
 			name, _ := s.Name.Get(e)
@@ -64,7 +65,7 @@ func energy(w *store.World) (total float64) {
 func TestPlanets(t *testing.T) {
 	onEveryLevel(t, func(t *testing.T) {
 		s, err := scene.Load("../examples/scenes/planets.json")
-		must(t, err)
+		check.OK(t, err)
 		for _, c := range []struct {
 			more int
 			want string
@@ -102,7 +103,7 @@ func TestFountainGivesTheSameBits(t *testing.T) {
 
 func TestSparksDie(t *testing.T) {
 	s, err := scene.Load("../examples/scenes/sparks.json")
-	must(t, err)
+	check.OK(t, err)
 	run(t, s, scheduler.Options{}, 200)
 	if names := column(s.World, s.Name); s.World.Len() != 1 || names[0] != "ember" {
 		t.Errorf("%d entities are left, named %q", s.World.Len(), names)

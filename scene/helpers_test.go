@@ -2,10 +2,9 @@ package scene_test
 
 import (
 	"bytes"
-	"fmt"
-	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
@@ -20,31 +19,24 @@ func parse(tb testing.TB, text string) *scene.Scene {
 func parseWith(tb testing.TB, l *scene.Loader, text string) *scene.Scene {
 	tb.Helper()
 	s, err := l.Parse("s.json", []byte(text))
-	must(tb, err)
+	check.OK(tb, err)
 	return s
 }
 
 func write(tb testing.TB, s *scene.Scene) []byte {
 	tb.Helper()
 	var b bytes.Buffer
-	must(tb, s.WriteJSON(&b))
+	check.OK(tb, s.WriteJSON(&b))
 	return b.Bytes()
 }
 
 func run(tb testing.TB, s *scene.Scene, options scheduler.Options, frames int) {
 	tb.Helper()
 	sched, err := scheduler.New(s.World, options, s.Systems...)
-	must(tb, err)
+	check.OK(tb, err)
 	defer sched.Close()
 	for range frames {
-		must(tb, sched.Step(s.Dt))
-	}
-}
-
-func must(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
+		check.OK(tb, sched.Step(s.Dt))
 	}
 }
 
@@ -57,20 +49,9 @@ func column[T any](w *store.World, c store.Component[T]) (all []T) {
 }
 
 func onEveryLevel(t *testing.T, test func(*testing.T)) {
-	defer func(l kernels.Level) { must(t, kernels.Use(l)) }(kernels.Current())
+	defer func(l kernels.Level) { check.OK(t, kernels.Use(l)) }(kernels.Current())
 	for _, level := range kernels.Levels() {
-		must(t, kernels.Use(level))
+		check.OK(t, kernels.Use(level))
 		t.Run(level.String(), test)
 	}
-}
-
-func wantPanic(t *testing.T, want string, f func()) {
-	t.Helper()
-	defer func() {
-		t.Helper()
-		if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-			t.Errorf("panic %q, want one with %q", got, want)
-		}
-	}()
-	f()
 }

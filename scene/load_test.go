@@ -14,6 +14,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
@@ -22,14 +23,14 @@ import (
 func readFile(tb testing.TB, path string) string {
 	tb.Helper()
 	data, err := os.ReadFile(path)
-	must(tb, err)
+	check.OK(tb, err)
 	return strings.ReplaceAll(string(data), "\r\n", "\n")
 }
 
 // A version 1 scene must give these bits for good, on every platform.
 func TestGolden(t *testing.T) {
 	s, err := scene.Load("testdata/v1.json")
-	must(t, err)
+	check.OK(t, err)
 	for _, golden := range []string{"testdata/v1.frame0.json", "testdata/v1.frame4.json"} {
 		if got := string(write(t, s)); got != readFile(t, golden) {
 			t.Errorf("differs from %s:\n%s", golden, got)
@@ -122,10 +123,10 @@ func allocated(f func()) uint64 {
 func TestLoadMemoryIsBounded(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	path, data := t.TempDir()+"/s.json", listing(t, 50_000, scene.Float32)
-	must(t, os.WriteFile(path, data, 0o666))
+	check.OK(t, os.WriteFile(path, data, 0o666))
 	n := allocated(func() {
 		_, err := scene.Load(path)
-		must(t, err)
+		check.OK(t, err)
 	})
 	if n > 4*uint64(len(data)) {
 		t.Errorf("allocated %d bytes for a file of %d", n, len(data))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/scheduler"
 )
@@ -15,13 +16,13 @@ func TestRecording(t *testing.T) {
 		{"name": "=a", "lifetime": 0.25}, {"name": "b,c", "position": [1, 2, 3]}]}`)
 	var b strings.Builder
 	r, err := s.NewRecorder(&b)
-	must(t, err)
-	must(t, r.Record())
+	check.OK(t, err)
+	check.OK(t, r.Record())
 	run(t, s, scheduler.Options{}, 3)
 	// It takes the dead entity's slot, and must not take its number.
 	s.World.Spawn(motion.Register[float32](s.World).Mass.Of(float32(math.Inf(-1))))
-	must(t, r.Record())
-	must(t, r.Flush())
+	check.OK(t, r.Record())
+	check.OK(t, r.Flush())
 	const want = `frame,time,entity,name,x,y,z,vx,vy,vz,mass,lifetime
 0,0,0,'=a,,,,,,,,0.25
 0,0,1,"b,c",1,2,3,,,,,
@@ -36,8 +37,8 @@ func TestRecording(t *testing.T) {
 func TestRecordingDoesNotAllocate(t *testing.T) {
 	s := parse(t, `{"spawn": [{"count": 5000, "name": "Average", "mass": 1, "position": {"min": [0, 0, 0], "max": [1, 1, 1]}}]}`)
 	r, err := s.NewRecorder(io.Discard)
-	must(t, err)
-	if n := testing.AllocsPerRun(3, func() { must(t, r.Record()) }); n > 0 {
+	check.OK(t, err)
+	if n := testing.AllocsPerRun(3, func() { check.OK(t, r.Record()) }); n > 0 {
 		t.Errorf("%v allocations for a frame", n)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
@@ -81,18 +82,18 @@ func registerKind[P any](l *scene.Loader, kind string) {
 
 func TestBadRegistrationPanics(t *testing.T) {
 	l := gameLoader()
-	wantPanic(t, "reserved", func() { scene.RegisterComponent[int](l, "mass", "game.x") })
-	wantPanic(t, "already registered", func() { scene.RegisterComponent[int](l, "unit", "game.x") })
-	wantPanic(t, "already registered", func() { scene.RegisterComponent[unit](l, "x", "game.unit") })
-	wantPanic(t, "namespace.name", func() { scene.RegisterComponent[int](l, "x", "x") })
-	wantPanic(t, "*int has no form", func() { scene.RegisterComponent[[]*int](l, "x", "game.x") })
-	wantPanic(t, "not exported", func() { scene.RegisterComponent[struct{ n int }](l, "x", "game.x") })
-	wantPanic(t, "entity handle", func() { scene.RegisterComponent[struct{ Foe store.Entity }](l, "x", "game.x") })
-	wantPanic(t, `"setup" is taken`, func() { scene.RegisterComponent[struct{ Setup, SetUp int }](l, "x", "game.x") })
-	wantPanic(t, "taken", func() { registerKind[healing](l, "drag") })
-	wantPanic(t, "taken", func() { registerKind[healing](l, "heal") })
-	wantPanic(t, "must be a struct", func() { registerKind[int](l, "x") })
-	wantPanic(t, `has the key "after"`, func() { registerKind[struct{ After int }](l, "x") })
+	check.Panics(t, "reserved", func() { scene.RegisterComponent[int](l, "mass", "game.x") })
+	check.Panics(t, "already registered", func() { scene.RegisterComponent[int](l, "unit", "game.x") })
+	check.Panics(t, "already registered", func() { scene.RegisterComponent[unit](l, "x", "game.unit") })
+	check.Panics(t, "namespace.name", func() { scene.RegisterComponent[int](l, "x", "x") })
+	check.Panics(t, "*int has no form", func() { scene.RegisterComponent[[]*int](l, "x", "game.x") })
+	check.Panics(t, "not exported", func() { scene.RegisterComponent[struct{ n int }](l, "x", "game.x") })
+	check.Panics(t, "entity handle", func() { scene.RegisterComponent[struct{ Foe store.Entity }](l, "x", "game.x") })
+	check.Panics(t, `"setup" is taken`, func() { scene.RegisterComponent[struct{ Setup, SetUp int }](l, "x", "game.x") })
+	check.Panics(t, "taken", func() { registerKind[healing](l, "drag") })
+	check.Panics(t, "taken", func() { registerKind[healing](l, "heal") })
+	check.Panics(t, "must be a struct", func() { registerKind[int](l, "x") })
+	check.Panics(t, `has the key "after"`, func() { registerKind[struct{ After int }](l, "x") })
 
 	registerKind[healing](l, "idle")
 	if _, err := l.Parse("s.json", []byte(system(`"name": "idle"`))); err == nil {

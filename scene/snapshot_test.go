@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/snapshot"
@@ -17,7 +18,7 @@ import (
 func snap(tb testing.TB, s *scene.Scene) []byte {
 	tb.Helper()
 	var b bytes.Buffer
-	must(tb, s.WriteSnapshot(&b))
+	check.OK(tb, s.WriteSnapshot(&b))
 	return b.Bytes()
 }
 
@@ -25,14 +26,14 @@ func snap(tb testing.TB, s *scene.Scene) []byte {
 func withChunks(tb testing.TB, s *scene.Scene, chunks ...snapshot.Chunk) []byte {
 	tb.Helper()
 	var b bytes.Buffer
-	must(tb, snapshot.Save(&b, s.World, chunks...))
+	check.OK(tb, snapshot.Save(&b, s.World, chunks...))
 	return b.Bytes()
 }
 
 // testdata/v1.swath is v1.json after two frames. Like v1.csv it never changes.
 func TestVersion1Snapshot(t *testing.T) {
 	got, err := scene.Load("testdata/v1.swath")
-	must(t, err)
+	check.OK(t, err)
 	want := parse(t, readFile(t, "testdata/v1.json"))
 	run(t, got, scheduler.Options{}, 2)
 	run(t, want, scheduler.Options{}, 4)
@@ -48,9 +49,9 @@ func TestSnapshotKeepsWhatIsUnknown(t *testing.T) {
 	note := snapshot.Chunk{Type: snapshot.PluginChunk, Plugin: "notes", Data: []byte("kept")}
 	// Without a scene chunk, the components tell the precision.
 	plain, err := new(scene.Loader).Parse("s.swath", withChunks(t, s, note))
-	must(t, err)
+	check.OK(t, err)
 	again, err := homes.Parse("s.swath", snap(t, plain))
-	must(t, err)
+	check.OK(t, err)
 	kept := slices.ContainsFunc(snapshot.ChunksOf(again.World), func(c snapshot.Chunk) bool { return string(c.Data) == "kept" })
 	if !kept || !bytes.Equal(write(t, again), write(t, s)) {
 		t.Errorf("chunk kept %t, with\n%s", kept, write(t, again))
@@ -62,12 +63,12 @@ func TestSnapshotKeepsWhatIsUnknown(t *testing.T) {
 
 func TestUnknownSystemCanBeInspectedButNotRun(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "s.swath")
-	must(t, parseWith(t, gameLoader(), `{"systems": [{"name": "heal"}]}`).Save(path))
+	check.OK(t, parseWith(t, gameLoader(), `{"systems": [{"name": "heal"}]}`).Save(path))
 	if _, err := scene.Load(path); !strings.Contains(fmt.Sprint(err), `in its scene chunk: systems[0].name: unknown system kind "heal"`) {
 		t.Errorf("got %v", err)
 	}
 	summary, err := new(scene.Loader).Inspect(path)
-	if must(t, err); !slices.Equal(summary.Systems, []string{"heal"}) {
+	if check.OK(t, err); !slices.Equal(summary.Systems, []string{"heal"}) {
 		t.Errorf("got %+v", summary)
 	}
 }
@@ -109,7 +110,7 @@ func FuzzSceneChunk(f *testing.F) {
 			return
 		}
 		again, err := new(scene.Loader).Parse("s.swath", snap(t, s))
-		if must(t, err); s.World.Checksum() != world.World.Checksum() || !bytes.Equal(snap(t, again), snap(t, s)) {
+		if check.OK(t, err); s.World.Checksum() != world.World.Checksum() || !bytes.Equal(snap(t, again), snap(t, s)) {
 			t.Fatal("the snapshot did not read back")
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/scene"
 )
@@ -18,8 +19,8 @@ func folder(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
 	for name, text := range files {
 		path := filepath.Join(dir, name)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
-		must(t, os.WriteFile(path, []byte(text), 0o666))
+		check.OK(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		check.OK(t, os.WriteFile(path, []byte(text), 0o666))
 	}
 	return dir
 }
@@ -32,7 +33,7 @@ func TestSceneNamesTables(t *testing.T) {
 		"more/b.txt": "mass;colour\n0,3;red\n",
 	}), "s.json")
 	s, err := scene.Load(path)
-	must(t, err)
+	check.OK(t, err)
 	got := column(s.World, motion.Register[float64](s.World).Mass)
 	if !slices.Equal(got, []float64{1, 0.1, 0.3, 4}) || len(s.Source.Tables) != 2 || len(s.Source.Warnings) != 1 {
 		t.Errorf("got %v from %+v", got, s.Source)
@@ -63,7 +64,7 @@ func TestTablesStayInTheFolder(t *testing.T) {
 	}
 	for tables, want := range cases {
 		path := filepath.Join(dir, "in", "s.json")
-		must(t, os.WriteFile(path, []byte(`{"tables": [`+tables+`]}`), 0o666))
+		check.OK(t, os.WriteFile(path, []byte(`{"tables": [`+tables+`]}`), 0o666))
 		if _, err := scene.Load(path); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s gave %v, want %s", tables, err, want)
 		}

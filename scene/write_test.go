@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
@@ -58,7 +59,7 @@ func TestOrderIsKept(t *testing.T) {
 	s := parse(t, `{"entities": [{"name": "a", "mass": 1}, {"name": "b"}, {"name": "c", "lifetime": 1},
 		{"name": "d", "mass": 1}, {"name": "e"}, {"name": "f", "mass": 1}]}`)
 	var out struct{ Entities []struct{ Name string } }
-	must(t, json.Unmarshal(write(t, s), &out))
+	check.OK(t, json.Unmarshal(write(t, s), &out))
 	got := ""
 	for _, e := range out.Entities {
 		got += e.Name
@@ -89,9 +90,9 @@ func TestResumeEqualsRunningOn(t *testing.T) {
 	run(t, whole, scheduler.Options{}, 20)
 	run(t, half, scheduler.Options{}, 8)
 	path := filepath.Join(t.TempDir(), "half.json")
-	must(t, half.Save(path))
+	check.OK(t, half.Save(path))
 	resumed, err := scene.Load(path)
-	must(t, err)
+	check.OK(t, err)
 	run(t, resumed, scheduler.Options{}, 12)
 	if n := resumed.World.Len(); n == half.World.Len() || !slices.Equal(positions(resumed), positions(whole)) {
 		t.Errorf("the resumed run has %d entities and differs from the whole one, which has %d", n, whole.World.Len())
@@ -112,7 +113,7 @@ func TestUnwritableScenes(t *testing.T) {
 		`dt: must be greater`:    func(s *scene.Scene) { s.Dt = 0 },
 	} {
 		s, path := parse(t, `{"entities": [{}]}`), filepath.Join(t.TempDir(), "s.json")
-		must(t, s.Save(path))
+		check.OK(t, s.Save(path))
 		old := readFile(t, path)
 		spoil(s)
 		err := s.Save(path)

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 )
@@ -63,9 +64,9 @@ func compare(b *testing.B, w *store.World, result int64, run func(plain bool) (c
 	var extra float64
 	for b.Loop() {
 		base, err := run(true)
-		must(b, err)
+		check.OK(b, err)
 		own, err := run(false)
-		must(b, err)
+		check.OK(b, err)
 		times, ratios = append(times, own.time), append(ratios, own.time/base.time)
 		extra = max(extra, own.memory-float64(result))
 	}
@@ -100,7 +101,7 @@ func BenchmarkSave(b *testing.B) {
 // would inherit the huge pages that earlier worlds asked for.
 func BenchmarkLoad(b *testing.B) {
 	eachWorld(b, func(b *testing.B, w *store.World, file []byte, path string) {
-		must(b, os.WriteFile(path, file, 0o666))
+		check.OK(b, os.WriteFile(path, file, 0o666))
 		compare(b, w, w.Stats().UsedBytes, func(plain bool) (c cost, err error) {
 			child := exec.Command(os.Args[0], path)
 			child.Env, child.Stderr = append(os.Environ(), fmt.Sprint(plainVariable, "=", plain)), os.Stderr
@@ -160,7 +161,7 @@ func BenchmarkRing(b *testing.B) {
 					write()
 					start := time.Now()
 					if op == "rewind" {
-						must(b, ring.Rewind(last))
+						check.OK(b, ring.Rewind(last))
 					} else {
 						checkpoint(b, ring)
 					}

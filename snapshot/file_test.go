@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 )
@@ -23,15 +24,15 @@ func TestVersion1StaysAsItIs(t *testing.T) {
 	const path = "testdata/v1.swath"
 	s := newSample().fill()
 	if *update {
-		must(t, snapshot.SaveFile(path, s.World, sampleChunks...))
+		check.OK(t, snapshot.SaveFile(path, s.World, sampleChunks...))
 	}
 	golden, err := os.ReadFile(path)
-	must(t, err)
+	check.OK(t, err)
 	if !bytes.Equal(save(t, s.World, sampleChunks...), golden) {
 		t.Error("the sample no longer saves as " + path)
 	}
 	loaded := newSample()
-	must(t, snapshot.LoadFile(path, loaded.World))
+	check.OK(t, snapshot.LoadFile(path, loaded.World))
 	if loaded.Checksum() != s.Checksum() || !bytes.Equal(save(t, loaded.World), golden) {
 		t.Error(path + " no longer loads as the sample")
 	}
@@ -39,8 +40,8 @@ func TestVersion1StaysAsItIs(t *testing.T) {
 
 func TestInfo(t *testing.T) {
 	f, err := open(save(t, newSample().fill().World, sampleChunks...), snapshot.Limits{})
-	must(t, err)
-	must(t, f.Verify())
+	check.OK(t, err)
+	check.OK(t, f.Verify())
 	got := f.Info()
 	want := snapshot.Info{
 		Version: 1, Entities: 3, FreeSlots: 2, Tables: 2, Frame: 12, Seed: 7, Chunks: sampleChunks,
@@ -97,12 +98,12 @@ func TestLimits(t *testing.T) {
 		}
 	}
 	_, err := open(file, snapshot.Limits{MaxBytes: int64(len(file)), MaxEntities: 5})
-	must(t, err)
+	check.OK(t, err)
 
 	// A small file can call for much memory once its type has grown.
 	type big struct{ Fresh [1 << 20]byte }
 	f, err := open(saveValue(t, make([]struct{}, 100_000)), snapshot.Limits{MaxBytes: 1 << 20})
-	must(t, err)
+	check.OK(t, err)
 	w := store.NewWorld()
 	store.Register[[]big](w, "t.value")
 	if err := f.Load(w); !errors.Is(err, snapshot.ErrLimit) {
@@ -115,13 +116,13 @@ func TestChunksAreCheckedAndKept(t *testing.T) {
 	for _, bad := range []snapshot.Chunk{
 		{Type: 1}, {Type: snapshot.SceneChunk, Kind: 1}, {Type: snapshot.PluginChunk}, {Type: 0xffff, Plugin: "a\n"},
 	} {
-		wantError(t, snapshot.Save(new(bytes.Buffer), w, bad), "chunk type")
+		check.Error(t, snapshot.Save(new(bytes.Buffer), w, bad), "chunk type")
 	}
 	future := snapshot.Chunk{Type: 0x7fff, Data: []byte{1}}
-	must(t, load(save(t, w, append([]snapshot.Chunk{future}, sampleChunks...)...), w))
+	check.OK(t, load(save(t, w, append([]snapshot.Chunk{future}, sampleChunks...)...), w))
 	newer := sampleChunks[1]
 	newer.Version, newer.Data = 4, []byte("newer")
-	must(t, load(save(t, w, newer), w))
+	check.OK(t, load(save(t, w, newer), w))
 	if got, want := snapshot.ChunksOf(w), []snapshot.Chunk{future, sampleChunks[0], newer}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -153,9 +154,9 @@ func TestAFailedSaveIsReportedAndKeepsTheOldFile(t *testing.T) {
 		}
 	}
 	path := filepath.Join(t.TempDir(), "world.swath")
-	must(t, snapshot.SaveFile(path, s.World))
+	check.OK(t, snapshot.SaveFile(path, s.World))
 	store.RegisterResource(s.World, "t.bad", func() {})
-	wantError(t, snapshot.SaveFile(path, s.World), "t.bad")
+	check.Error(t, snapshot.SaveFile(path, s.World), "t.bad")
 	if kept, err := os.ReadFile(path); err != nil || !bytes.Equal(kept, file) {
 		t.Errorf("the old file is gone: %v", err)
 	}
@@ -233,13 +234,13 @@ func TestNonsenseWithRightChecksumsIsRefused(t *testing.T) {
 		parts := disassemble(file)
 		parts[slices.IndexFunc(parts, func(p part) bool { return p.typ == c.typ })].data = c.data
 		for _, w := range []*store.World{newSample().World, store.NewWorld()} {
-			wantError(t, load(assemble(parts), w), "damaged", c.want)
+			check.Error(t, load(assemble(parts), w), "damaged", c.want)
 		}
 	}
 	parts := disassemble(saveValue(t, true))
 	parts[len(parts)-1].data[0] = 2
 	_, err := loadValue[bool](assemble(parts))
-	wantError(t, err, "damaged", "t.value")
+	check.Error(t, err, "damaged", "t.value")
 }
 
 // FuzzLoad replaces one chunk of a valid file and repairs the checksums, so
@@ -280,7 +281,7 @@ func namesClock(err error) bool { return err != nil && strings.Contains(err.Erro
 
 // exercise checks that a loaded world saves as what loads again, and can be used.
 func exercise(t *testing.T, w, twin *store.World) {
-	must(t, load(save(t, w), twin))
+	check.OK(t, load(save(t, w), twin))
 	if twin.Checksum() != w.Checksum() {
 		t.Fatal("a second save and load changed the checksum")
 	}
@@ -288,7 +289,7 @@ func exercise(t *testing.T, w, twin *store.World) {
 	start := checkpoint(t, ring)
 	w.Clear()
 	w.SpawnBatch(10)
-	if must(t, ring.Rewind(start)); twin.Checksum() != w.Checksum() {
+	if check.OK(t, ring.Rewind(start)); twin.Checksum() != w.Checksum() {
 		t.Fatal("a rewind changed the checksum")
 	}
 }

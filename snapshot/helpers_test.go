@@ -2,27 +2,19 @@ package snapshot_test
 
 import (
 	"bytes"
-	"fmt"
-	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 )
 
 type vec struct{ X, Y, Z float32 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func save(t testing.TB, w *store.World, chunks ...snapshot.Chunk) []byte {
 	t.Helper()
 	var file bytes.Buffer
-	must(t, snapshot.Save(&file, w, chunks...))
+	check.OK(t, snapshot.Save(&file, w, chunks...))
 	return file.Bytes()
 }
 
@@ -41,28 +33,8 @@ func load(data []byte, w *store.World, options ...snapshot.Option) error {
 func checkpoint(t testing.TB, r *snapshot.Ring) snapshot.Checkpoint {
 	t.Helper()
 	c, err := r.Checkpoint()
-	must(t, err)
+	check.OK(t, err)
 	return c
-}
-
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("got error %v, want one with %q", err, part)
-		}
-	}
-}
-
-func wantPanic(t *testing.T, part string, f func()) {
-	t.Helper()
-	defer func() {
-		t.Helper()
-		if p := recover(); !strings.Contains(fmt.Sprint(p), part) {
-			t.Errorf("got panic %v, want one with %q", p, part)
-		}
-	}()
-	f()
 }
 
 // saveValue returns a file whose one entity has the value as "t.value".

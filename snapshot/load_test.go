@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
@@ -17,10 +18,10 @@ import (
 func TestUnknownDataSurvivesChanges(t *testing.T) {
 	knowing := newSample().fill()
 	file := save(t, knowing.World, sampleChunks...)
-	must(t, load(file, knowing.World))
+	check.OK(t, load(file, knowing.World))
 	ignorant := store.NewWorld()
 	store.Register[vec](ignorant, "t.position")
-	must(t, load(file, ignorant))
+	check.OK(t, load(file, ignorant))
 	agree := func(when string) {
 		t.Helper()
 		if ignorant.Checksum() != knowing.Checksum() || !bytes.Equal(save(t, ignorant), save(t, knowing.World)) {
@@ -39,7 +40,7 @@ func TestUnknownDataSurvivesChanges(t *testing.T) {
 		ring := snapshot.NewRing(w, 2)
 		kept := checkpoint(t, ring)
 		w.Clear()
-		must(t, ring.Rewind(kept))
+		check.OK(t, ring.Rewind(kept))
 		w.Shrink()
 	}
 	agree("after changes")
@@ -58,8 +59,8 @@ func TestDropUnknown(t *testing.T) {
 	s.Spawn(s.pos.Of(vec{X: 7}))
 	w := store.NewWorld()
 	pos := store.Register[vec](w, "t.position")
-	must(t, load(save(t, s.World), w))
-	must(t, load(save(t, s.World, sampleChunks...), w, snapshot.DropUnknown()))
+	check.OK(t, load(save(t, s.World), w))
+	check.OK(t, load(save(t, s.World, sampleChunks...), w, snapshot.DropUnknown()))
 	var got []vec
 	for rows := range w.Query(store.With(pos), store.IncludeDisabled()).Tables() {
 		got = pos.Read(rows)
@@ -78,9 +79,9 @@ func TestThePolicyOfAnUnknownRelationWaits(t *testing.T) {
 	parent := w.Spawn()
 	w.Spawn(relation.NewOneToMany(w, "t.parent", relation.Cascade).To(parent))
 	ignorant := store.NewWorld()
-	must(t, load(save(t, w), ignorant))
+	check.OK(t, load(save(t, w), ignorant))
 	ignorant.Destroy(parent)
-	if must(t, load(save(t, ignorant), w)); w.Len() != 0 || ignorant.Len() != 1 {
+	if check.OK(t, load(save(t, ignorant), w)); w.Len() != 0 || ignorant.Len() != 1 {
 		t.Errorf("%d orphans are left of %d", w.Len(), ignorant.Len())
 	}
 	if relation.NewOneToMany(ignorant, "t.parent", relation.Cascade); ignorant.Len() != 0 {
@@ -91,20 +92,20 @@ func TestThePolicyOfAnUnknownRelationWaits(t *testing.T) {
 func TestLateRegistration(t *testing.T) {
 	s := newSample().fill()
 	w := store.NewWorld()
-	must(t, load(save(t, s.World), w, snapshot.Migrate("t.position", func(v vec) float32 { return v.Y })))
+	check.OK(t, load(save(t, s.World), w, snapshot.Migrate("t.position", func(v vec) float32 { return v.Y })))
 	manager, ring := txn.New(w, txn.Options{UndoLimit: 5}), snapshot.NewRing(w, 2)
 	start := checkpoint(t, ring)
 
-	wantPanic(t, "field Label", func() { store.Register[struct{ Label int }](w, "t.node") })
-	wantPanic(t, "as a resource", func() { store.Register[settings](w, "t.settings") })
+	check.Panics(t, "field Label", func() { store.Register[struct{ Label int }](w, "t.node") })
+	check.Panics(t, "as a resource", func() { store.Register[settings](w, "t.settings") })
 	options := store.RegisterResource(w, "t.settings", settings{})
 	options.Set(settings{})
-	if must(t, ring.Rewind(start)); w.Checksum() != s.Checksum() || options.Get() != s.settings.Get() {
+	if check.OK(t, ring.Rewind(start)); w.Checksum() != s.Checksum() || options.Get() != s.settings.Get() {
 		t.Errorf("after a rewind, the resource is %v", options.Get())
 	}
 
 	first := slices.Collect(w.Query().Entities())
-	must(t, txn.Register(manager, "t.destroy", func(w *store.World, e store.Entity) error {
+	check.OK(t, txn.Register(manager, "t.destroy", func(w *store.World, e store.Entity) error {
 		w.Destroy(e)
 		return nil
 	}).Run(first[0]))
@@ -119,7 +120,7 @@ func TestLateRegistration(t *testing.T) {
 func TestANameCannotChangeItsRole(t *testing.T) {
 	w := store.NewWorld()
 	store.RegisterResource(w, "t.value", 0)
-	wantError(t, load(saveValue(t, 0), w), `component "t.value"`, "resource")
+	check.Error(t, load(saveValue(t, 0), w), `component "t.value"`, "resource")
 }
 
 func TestTransientDataIsLeftOut(t *testing.T) {
@@ -134,7 +135,7 @@ func TestTransientDataIsLeftOut(t *testing.T) {
 	canvas.Set(5)
 	scheduler.StateOf(s.World).Set(scheduler.Paused)
 	scheduler.ClockOf(s.World).Ptr().Frame = 9
-	must(t, load(file, s.World))
+	check.OK(t, load(file, s.World))
 	if a, _ := s.pos.Get(drawn); a.X != 1 || !s.Alive(plain) || sprite.Has(drawn) {
 		t.Errorf("got position %v, sprite %v", a, sprite.Has(drawn))
 	}
@@ -150,7 +151,7 @@ func TestALoadBeginsATimeline(t *testing.T) {
 	file := save(t, newSample().fill().World)
 	s := newSample()
 	manager, tracker, ring := txn.New(s.World, txn.Options{UndoLimit: 5}), s.pos.Track(), snapshot.NewRing(s.World, 2)
-	must(t, txn.Register(manager, "t.spawn", func(w *store.World, x float32) error {
+	check.OK(t, txn.Register(manager, "t.spawn", func(w *store.World, x float32) error {
 		w.Spawn(s.pos.Of(vec{X: x}))
 		return nil
 	}).Run(9))
@@ -164,7 +165,7 @@ func TestALoadBeginsATimeline(t *testing.T) {
 	})
 	mark := s.Mark()
 
-	must(t, load(file, s.World))
+	check.OK(t, load(file, s.World))
 	if !slices.Equal(lost, []float32{9}) || !slices.Equal(gained, []float32{1, 4}) {
 		t.Errorf("hooks saw %v go and %v come", lost, gained)
 	}
@@ -181,7 +182,7 @@ func TestALoadBeginsATimeline(t *testing.T) {
 		t.Errorf("%d rows are stamped", n)
 	}
 	for range s.Query().Entities() {
-		wantPanic(t, "Load inside", func() { _ = load(file, s.World) })
+		check.Panics(t, "Load inside", func() { _ = load(file, s.World) })
 	}
 }
 
@@ -208,7 +209,7 @@ func TestALargeShuffledWorld(t *testing.T) {
 	}
 	s.Disable(rows.Entities()[n-1])
 	file, loaded := save(t, s.World), newSample()
-	must(t, load(file, loaded.World))
+	check.OK(t, load(file, loaded.World))
 	for i, e := range rows.Entities() {
 		if v, _ := loaded.pos.Get(e); v.X != float32(i) {
 			t.Fatalf("%v has %v, want %d", e, v, i)
@@ -216,7 +217,7 @@ func TestALargeShuffledWorld(t *testing.T) {
 	}
 	for _, at := range []int{n, len(file) / 2} {
 		file[at]++
-		wantError(t, load(file, loaded.World), "damaged")
+		check.Error(t, load(file, loaded.World), "damaged")
 		file[at]--
 	}
 	if loaded.Checksum() != s.Checksum() {

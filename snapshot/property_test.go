@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 	"github.com/swath-ecs/swath/store/index"
@@ -92,11 +93,11 @@ func (k *walk) step() {
 		k.change()
 	case n < 52:
 		if err := k.edit.Run(n%2 == 0); !errors.Is(err, errFull) {
-			must(k.t, err)
+			check.OK(k.t, err)
 		}
 	case n < 56:
 		if err := k.manager.Undo(); !errors.Is(err, txn.ErrNoHistory) {
-			must(k.t, err)
+			check.OK(k.t, err)
 		}
 	case n < 59:
 		k.Shrink()
@@ -174,7 +175,7 @@ func (k *walk) goBack(to state, byFile bool) {
 	}
 	mark := k.Mark()
 	if byFile {
-		must(k.t, load(to.file, k.World))
+		check.OK(k.t, load(to.file, k.World))
 	} else if to.ring.Rewind(to.checkpoint) != nil {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
@@ -51,7 +52,7 @@ func newColony(t *testing.T, w *store.World, workers int) *colony {
 	}}
 	var err error
 	c.scheduler, err = scheduler.New(w, scheduler.Options{Workers: workers}, scheduler.Chain(live, visit)...)
-	must(t, err)
+	check.OK(t, err)
 	t.Cleanup(c.scheduler.Close)
 	return c
 }
@@ -68,7 +69,7 @@ func foundColony(t *testing.T) *colony {
 func (c *colony) run(t *testing.T, frames int) {
 	c.visits = nil
 	for range frames {
-		must(t, c.scheduler.Step(0.01))
+		check.OK(t, c.scheduler.Step(0.01))
 	}
 }
 
@@ -91,18 +92,18 @@ func TestALoadedRunGoesOnAsTheOriginal(t *testing.T) {
 	for name, resume := range map[string]func() *colony{
 		"in a new world": func() *colony {
 			c := newColony(t, store.NewWorld(), 3)
-			must(t, load(file, c.World))
+			check.OK(t, load(file, c.World))
 			return c
 		},
 		"in a used world": func() *colony {
 			c := foundColony(t)
 			c.run(t, 7)
-			must(t, load(file, c.World))
+			check.OK(t, load(file, c.World))
 			return c
 		},
 		"before any registration": func() *colony {
 			w := store.NewWorld()
-			must(t, load(file, w))
+			check.OK(t, load(file, w))
 			return newColony(t, w, 1)
 		},
 	} {
@@ -136,7 +137,7 @@ func TestARewindUndoesAMispredictedFrame(t *testing.T) {
 	if !ok || from.Frame() != 100 {
 		t.Fatalf("Before(100) = frame %d, %v", from.Frame(), ok)
 	}
-	must(t, ring.Rewind(from))
+	check.OK(t, ring.Rewind(from))
 	c.run(t, 100)
 	c.mustEqual(t, straight)
 }
@@ -150,7 +151,7 @@ func TestReferencesLeadToTheLoadedCounterparts(t *testing.T) {
 
 	loaded := newSample()
 	loaded.Spawn()
-	must(t, load(save(t, s.World), loaded.World))
+	check.OK(t, load(save(t, s.World), loaded.World))
 	for e, want := range map[store.Entity]string{early: "late", late: "early", middle: "early"} {
 		own, _ := loaded.node.Get(e)
 		if friend, _ := loaded.node.Get(own.Friend); friend.Label != want {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
@@ -26,7 +27,7 @@ func TestCheckpointsShareNothingWithTheWorld(t *testing.T) {
 			n.Next.Label, n.Children[0].Label, n.Stock["b"][0] = "changed", "changed", 9
 			clear(n.Set)
 		}
-		must(t, ring.Rewind(start))
+		check.OK(t, ring.Rewind(start))
 		if own, _ = s.node.Get(e); !reflect.DeepEqual(own, someNode(0)) || !reflect.DeepEqual(global.Get(), own) {
 			t.Fatalf("got %+v and %+v", own, global.Get())
 		}
@@ -47,17 +48,17 @@ func TestTheRingDropsOldAndOvertakenCheckpoints(t *testing.T) {
 	if c, _ := ring.Before(5); c != taken[2] {
 		t.Errorf("Before(5) has frame %d", c.Frame())
 	}
-	must(t, ring.Rewind(taken[2]))
+	check.OK(t, ring.Rewind(taken[2]))
 	checkpoint(t, ring)
 	for _, gone := range []snapshot.Checkpoint{{}, taken[0], taken[3]} {
 		if err := ring.Rewind(gone); !errors.Is(err, snapshot.ErrExpired) {
 			t.Errorf("frame %d: got error %v", gone.Frame(), err)
 		}
 	}
-	wantPanic(t, "another ring", func() { _ = snapshot.NewRing(w, 1).Rewind(taken[1]) })
-	wantPanic(t, "cannot hold", func() { snapshot.NewRing(w, 0) })
+	check.Panics(t, "another ring", func() { _ = snapshot.NewRing(w, 1).Rewind(taken[1]) })
+	check.Panics(t, "cannot hold", func() { snapshot.NewRing(w, 0) })
 	ring.Close()
-	wantPanic(t, "after Close", func() { _, _ = ring.Checkpoint() })
+	check.Panics(t, "after Close", func() { _, _ = ring.Checkpoint() })
 }
 
 func TestHooksHearTheDifference(t *testing.T) {
@@ -80,7 +81,7 @@ func TestHooksHearTheDifference(t *testing.T) {
 	s.OnDestroy(func(e store.Entity) { hear("destroy", e) })
 	s.pos.OnAdd(func(_ store.Entity, v vec) { hear("add", v.X) })
 	s.pos.OnRemove(func(_ store.Entity, v vec) { hear("remove", v.X) })
-	must(t, ring.Rewind(start))
+	check.OK(t, ring.Rewind(start))
 	want := []string{"[destroy 0v2 true]", "[remove 4 true]", "[add 1 true]", "[create 0v1 true]", "[add 2 true]"}
 	if !slices.Equal(heard, want) || s.Checksum() != sum {
 		t.Errorf("heard %v, want %v; same checksum: %v", heard, want, s.Checksum() == sum)
@@ -104,21 +105,21 @@ func TestSystemsReplayWithTheirChangeFilters(t *testing.T) {
 		})
 	}}
 	frames, err := scheduler.New(s.World, scheduler.Options{}, watch)
-	must(t, err)
+	check.OK(t, err)
 	defer frames.Close()
-	must(t, frames.Step(1))
+	check.OK(t, frames.Step(1))
 	s.pos.Set(e, vec{X: 1})
 	s.Spawn(s.tag.Of(struct{}{}))
 	ring := snapshot.NewRing(s.World, 1)
 	start := checkpoint(t, ring)
-	must(t, errors.Join(frames.Step(1), frames.Step(1)))
+	check.OK(t, errors.Join(frames.Step(1), frames.Step(1)))
 	failing = true
-	wantError(t, frames.Step(1), "watch")
+	check.Error(t, frames.Step(1), "watch")
 	failing = false
 	scheduler.StateOf(s.World).Set(scheduler.Paused)
 
-	must(t, ring.Rewind(start))
-	must(t, errors.Join(frames.Step(1), frames.Step(1), frames.Step(1)))
+	check.OK(t, ring.Rewind(start))
+	check.OK(t, errors.Join(frames.Step(1), frames.Step(1), frames.Step(1)))
 	want := []string{"0 false 1 0", "1 false 1 1", "2 false 0 0", "1 true 1 1", "2 true 0 0", "3 false 0 0"}
 	if !slices.Equal(log, want) || scheduler.StateOf(s.World).Get() != scheduler.Paused {
 		t.Errorf("got %q, want %q", log, want)
@@ -137,7 +138,7 @@ func TestARewindStampsOnlyWhatDiffers(t *testing.T) {
 	checkpoint(t, ring)
 	s.pos.Set(all[1000], vec{X: 1})
 	mark := s.Mark()
-	must(t, ring.Rewind(start))
+	check.OK(t, ring.Rewind(start))
 	q := s.Query(store.With(s.pos, s.numbers))
 	if pos, other := countChanged(q, s.pos, mark), countChanged(q, s.numbers, mark); pos != 2*store.BlockRows || other != 0 {
 		t.Errorf("%d and %d rows are stamped", pos, other)
@@ -161,7 +162,7 @@ func TestAWarmRingAllocatesNothing(t *testing.T) {
 			w.Disable(all[900+i])
 			checkpoint(t, ring)
 		}
-		must(t, ring.Rewind(start))
+		check.OK(t, ring.Rewind(start))
 		tracker.Drain()
 	}
 	for range 20 {
@@ -179,7 +180,7 @@ func TestExhaustedSlotsAreSavedAndRewound(t *testing.T) {
 	// Only a file gets a slot to its last generation in good time.
 	parts := disassemble(save(t, w))
 	copy(parts[2].data[4:], "\xfe\xff\xff\xff")
-	must(t, load(assemble(parts), w))
+	check.OK(t, load(assemble(parts), w))
 	ring := snapshot.NewRing(w, 2)
 	usable := checkpoint(t, ring)
 	last := w.Spawn()
@@ -187,11 +188,11 @@ func TestExhaustedSlotsAreSavedAndRewound(t *testing.T) {
 	exhausted, file := checkpoint(t, ring), save(t, w)
 
 	next, twin := w.Spawn(), store.NewWorld()
-	must(t, errors.Join(ring.Rewind(exhausted), load(file, twin)))
+	check.OK(t, errors.Join(ring.Rewind(exhausted), load(file, twin)))
 	if a, b := w.Spawn(), twin.Spawn(); next.Index() != 2 || a != next || b != next {
 		t.Errorf("spawned %v, then %v after a rewind and %v after a load", next, a, b)
 	}
-	if must(t, ring.Rewind(usable)); w.Spawn() != last {
+	if check.OK(t, ring.Rewind(usable)); w.Spawn() != last {
 		t.Errorf("%v is not issued again", last)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 )
@@ -85,9 +86,9 @@ func TestAChangedTypeNeedsAMigration(t *testing.T) {
 	)
 	first := v1{[]struct{ Health int32 }{{3}}}
 	_, err := loadValue[v2](saveValue(t, first))
-	wantError(t, err, `component "t.value"`, "field Stats.Health", "int32", "float64", "Migrate")
+	check.Error(t, err, `component "t.value"`, "field Stats.Health", "int32", "float64", "Migrate")
 	_, err = loadValue[[3]int](saveValue(t, [2]int{}))
-	wantError(t, err, "[2]int64", "[3]int64")
+	check.Error(t, err, "[2]int64", "[3]int64")
 
 	from1 := snapshot.Migrate("t.value", func(old v1) v3 { return v3{float64(old.Stats[0].Health)} })
 	from2 := snapshot.Migrate("t.value", func(old v2) v3 { return v3{-old.Stats[0].Health} })
@@ -102,13 +103,13 @@ func TestAChangedTypeNeedsAMigration(t *testing.T) {
 	converts(t, v3{6}, v4{6}, snapshot.Migrate("t.value", func(old v3) v4 { return v4{old.Stats} }))
 
 	_, err = loadValue[v2](saveValue(t, first), from1)
-	wantError(t, err, "migration", "registered type")
+	check.Error(t, err, "migration", "registered type")
 }
 
 func TestIntsHave64Bits(t *testing.T) {
 	got, err := loadValue[struct{ N int }](saveValue(t, struct{ N int64 }{1 << 40}))
 	if math.MaxInt == math.MaxInt32 {
-		wantError(t, err, "field N", "does not fit")
+		check.Error(t, err, "field N", "does not fit")
 	} else if err != nil || int64(got.N) != 1<<40 {
 		t.Errorf("got %d, %v", got.N, err)
 	}
@@ -140,12 +141,12 @@ func refused[T any](t *testing.T, value T, parts ...string) {
 		earlier := checkpoint(t, ring)
 		put(w)
 		parts := append([]string{kind + ` "t.bad"`, "Transient"}, parts...)
-		if wantError(t, snapshot.Save(file, w), parts...); file.Len() > 0 {
+		if check.Error(t, snapshot.Save(file, w), parts...); file.Len() > 0 {
 			t.Errorf("%d bytes were written", file.Len())
 		}
 		_, err := ring.Checkpoint()
-		wantError(t, err, parts...)
-		must(t, ring.Rewind(earlier))
+		check.Error(t, err, parts...)
+		check.OK(t, ring.Rewind(earlier))
 
 		w = store.NewWorld()
 		put(w, store.Transient())

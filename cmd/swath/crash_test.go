@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/swath-ecs/swath/internal/check"
 )
 
 const drifting = `{"spawn": [{"count": 20000, "position": {"min": [0, 0, 0], "max": [1, 1, 1]}, "velocity": [1, 2, 3]}]}`
@@ -15,7 +17,7 @@ const drifting = `{"spawn": [{"count": 20000, "position": {"min": [0, 0, 0], "ma
 // leftovers returns the size of each file beside path.
 func leftovers(t *testing.T, path string) (sizes []int64) {
 	entries, err := os.ReadDir(filepath.Dir(path))
-	must(t, err)
+	check.OK(t, err)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && entry.Name() != filepath.Base(path) {
 			sizes = append(sizes, info.Size())
@@ -32,7 +34,7 @@ func TestKillDuringASave(t *testing.T) {
 		// A save may end between the look and the kill, so try until one has not.
 		for caught := false; !caught; {
 			cmd := process(t, "run", in, "--frames", "1e15", "--checkpoint-every", "1", "--out", out)
-			must(t, cmd.Start())
+			check.OK(t, cmd.Start())
 			exited := make(chan error, 1)
 			go func() { exited <- cmd.Wait() }()
 			for !isSaving(t, out) {
@@ -40,7 +42,7 @@ func TestKillDuringASave(t *testing.T) {
 					t.Fatal("the run ended:", <-exited)
 				}
 			}
-			must(t, cmd.Process.Kill())
+			check.OK(t, cmd.Process.Kill())
 			if <-exited == nil {
 				t.Fatal("the run ended before it was killed")
 			}

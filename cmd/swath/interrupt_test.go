@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/swath-ecs/swath/internal/check"
 )
 
 func TestInterruptSavesAWholeFrame(t *testing.T) {
@@ -23,20 +25,20 @@ func TestInterruptSavesAWholeFrame(t *testing.T) {
 	var stdout bytes.Buffer
 	cmd.Stdout = &stdout
 	pipe, err := cmd.StderrPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	check.OK(t, err)
+	check.OK(t, cmd.Start())
 	stderr := bufio.NewReader(pipe)
 	_, err = stderr.ReadString('\n')
-	must(t, err)
-	must(t, cmd.Process.Signal(os.Interrupt))
+	check.OK(t, err)
+	check.OK(t, cmd.Process.Signal(os.Interrupt))
 	said, err := io.ReadAll(stderr)
-	must(t, err)
+	check.OK(t, err)
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 1 {
 		t.Fatalf("ended with %v", err)
 	}
 
 	var stopped report
-	must(t, json.Unmarshal(stdout.Bytes(), &stopped))
+	check.OK(t, json.Unmarshal(stdout.Bytes(), &stopped))
 	if want := fmt.Sprintf("interrupted after frame %d of", stopped.Frames); !strings.Contains(string(said), want) {
 		t.Errorf("said %q, want %q", said, want)
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/kernels"
 )
 
@@ -50,7 +51,7 @@ func swath(t *testing.T, args ...string) (status int, stdout, stderr string) {
 	level := kernels.Current()
 	var out, err bytes.Buffer
 	status = execute(args, &out, &err)
-	must(t, kernels.Use(level))
+	check.OK(t, kernels.Use(level))
 	return status, out.String(), err.String()
 }
 
@@ -61,7 +62,7 @@ func object(t *testing.T, args ...string) (result map[string]any) {
 	if status != 0 || stderr != "" {
 		t.Fatalf("%v: status %d, %s", args, status, stderr)
 	}
-	must(t, json.Unmarshal([]byte(stdout), &result))
+	check.OK(t, json.Unmarshal([]byte(stdout), &result))
 	return result
 }
 
@@ -70,15 +71,8 @@ func sceneFile(t *testing.T, text string) string { return file(t, "s.json", text
 func file(t *testing.T, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	must(t, os.WriteFile(path, []byte(text), 0o666))
+	check.OK(t, os.WriteFile(path, []byte(text), 0o666))
 	return path
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestCalls(t *testing.T) {

@@ -7,12 +7,14 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/swath-ecs/swath/internal/check"
 )
 
 func read(t *testing.T, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	must(t, err)
+	check.OK(t, err)
 	return string(data)
 }
 
@@ -79,7 +81,7 @@ func TestInputsAreNotOverwritten(t *testing.T) {
 	t.Chdir(t.TempDir())
 	files := map[string]string{"t.csv": "mass\n1.0\n", "tables.json": `{"tables": ["t.csv"]}`, "spawn.json": `{"spawn": [{"count": 1}]}`}
 	for name, text := range files {
-		must(t, os.WriteFile(name, []byte(text), 0o666))
+		check.OK(t, os.WriteFile(name, []byte(text), 0o666))
 	}
 	calls := []string{
 		"t.csv --record ./t.csv", "t.csv --out t.csv", "t.csv --record new.csv --out ./new.csv",
@@ -115,7 +117,7 @@ func TestInspect(t *testing.T) {
 		table: `"format": "csv", "frame": 0, "dt": 0.016666666666666666, "seed": "0", "precision": "float32", "systems": ["advance"]`,
 	} {
 		var want map[string]any
-		must(t, json.Unmarshal([]byte(`{`+rest+`, "entities": 3,
+		check.OK(t, json.Unmarshal([]byte(`{`+rest+`, "entities": 3,
 			"components": [{"name": "motion.mass", "entities": 3}, {"name": "scene.name", "entities": 1}]}`), &want))
 		got := object(t, "inspect", path)
 		delete(got, "resources")

@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/swath-ecs/swath/internal/check"
 )
 
 func picture(t *testing.T, path string) *bytes.Reader {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	must(t, err)
+	check.OK(t, err)
 	return bytes.NewReader(data)
 }
 
@@ -39,12 +41,12 @@ func TestPicturesFrameTheSceneAndLeaveTheResultAlone(t *testing.T) {
 			t.Errorf("%s: with pictures %v, without %v", path, shown, plain)
 		}
 		img, err := png.Decode(picture(t, still))
-		must(t, err)
+		check.OK(t, err)
 		if r := drawn(img); img.Bounds() != image.Rect(0, 0, 120, 90) || r.Dy() < 75 || r.Min.X == 0 || r.Max.X == 120 {
 			t.Errorf("%s covers %v of %v", path, r, img.Bounds())
 		}
 		g, err := gif.DecodeAll(picture(t, movie))
-		must(t, err)
+		check.OK(t, err)
 		if len(g.Image) != 4 || drawn(g.Image[3]).Dy() < 75 {
 			t.Errorf("%s: a GIF of %d pictures, the last covering %v", path, len(g.Image), drawn(g.Image[len(g.Image)-1]))
 		}
@@ -56,7 +58,7 @@ func TestGIFShowsTheStartAndTheEnd(t *testing.T) {
 	for frames, want := range map[string]int{"0": 1, "1": 2, "4": 5, "5": 4, "8": 5, "9": 4, "10001": 5} {
 		report := object(t, "run", planets, "--frames", frames, "--gif", movie, "--gif-frames", "5", "--size", "8x8")
 		g, err := gif.DecodeAll(picture(t, movie))
-		must(t, err)
+		check.OK(t, err)
 		if len(g.Image) != want {
 			t.Errorf("%v frames make %d pictures, want %d", report["frames"], len(g.Image), want)
 		}
@@ -67,7 +69,7 @@ func TestPictureOfAnEmptyScene(t *testing.T) {
 	still := filepath.Join(t.TempDir(), "a.png")
 	object(t, "run", sceneFile(t, "{}"), "--png", still)
 	img, err := png.Decode(picture(t, still))
-	must(t, err)
+	check.OK(t, err)
 	if img.Bounds() != image.Rect(0, 0, 640, 480) || !drawn(img).Empty() {
 		t.Errorf("nothing covers %v of %v", drawn(img), img.Bounds())
 	}

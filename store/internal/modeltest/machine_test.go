@@ -1,10 +1,7 @@
 package modeltest
 
 import (
-	"errors"
-	"flag"
 	"fmt"
-	"os"
 	"runtime"
 	"testing"
 
@@ -18,16 +15,12 @@ import (
 	"github.com/swath-ecs/swath/store/txn"
 )
 
-// TestMain fixes the seed. Pass -rapid.seed=0 for a random one.
 func TestMain(m *testing.M) {
-	checks := "250"
+	checks := 250
 	if check.Instrumented() {
-		checks = "100"
+		checks = 100
 	}
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", checks), flag.Set("rapid.nofailfile", "true")); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
+	check.MainSeeded(m, checks)
 }
 
 // A note holds memory that only the world refers to.
