@@ -1,0 +1,142 @@
+// Package vectorize turns a kernel for one row into a routine for a group of
+// rows, with a row in each lane.
+//
+// Both sides of a branch run for all lanes, and masks choose among the results.
+// Rows are written only when their group is done, so a routine that meets a
+// row which would panic can return, and leave that group to the portable twin.
+package vectorize
+
+import (
+	"fmt"
+
+	"github.com/swath-ecs/swath/swathgen/internal/ir"
+	"github.com/swath-ecs/swath/swathgen/internal/vec"
+)
+
+// Options choose among the forms of a routine.
+type Options struct {
+	// Ways is how many vectors of rows go side by side, up to 4. They hide each
+	// other's latency, and need as many times the registers.
+	Ways int
+
+	// Packed leaves rows as they lie in memory where the kernel treats their fields alike.
+	Packed bool
+
+	// Brief promises few rows a call, and whole vectors of them. The routine
+	// then has no result, and its loop over the rows no pause.
+	Brief bool
+}
+
+const (
+	maxWays = 4
+
+	// budget is about how many instructions run between two pauses, which is
+	// some tens of microseconds.
+	budget = 1 << 17
+)
+
+// A vectorizer builds one routine.
+type vectorizer struct {
+	arithmetic
+	Options
+	kernel  *ir.Kernel
+	params  map[*ir.Root]int
+	layouts map[*ir.Root]*layout
+	cells   cells
+
+	// A loop is taken to be the same for all lanes until it proves not to be.
+	// The routine is then built anew.
+	varying map[assumption]bool
+	retry   bool
+
+	row, budget vec.Reg
+	end         vec.Label
+	values      map[*ir.Value]value
+	env         environment
+	frames      []*frame
+	origins     map[vec.Reg]origin
+}
+
+// Routine returns the kernel as a routine for a target. Its parameters are a
+// pointer for each of the kernel's roots, with a length after each table's, and
+// then the number of rows. It does whole vectors of rows from the first on, and
+// returns how many rows that was.
+//
+// A table must be shorter than 2 GiB, and its pointer good for one element even
+// if it is empty. What is written must overlap nothing else.
+func Routine(k *ir.Kernel, name string, target vec.Features, options Options) *vec.Func {
+	v := &vectorizer{kernel: k, params: make(map[*ir.Root]int), varying: make(map[assumption]bool)}
+	for i, root := range k.Roots() {
+		v.params[root] = len(Params(k.Roots()[:i])) - 1
+	}
+	v.findLayouts()
+	for v.retry = true; v.retry; {
+		v.retry, v.Options, v.Builder = false, options, vec.NewBuilder(target, name, Params(k.Roots()))
+		v.routine()
+	}
+	return v.Finish()
+}
+
+// Params names the parameters of a routine with these roots.
+func Params(roots []*ir.Root) (names []string) {
+	for i, root := range roots {
+		if names = append(names, fmt.Sprint("p", i)); root.Role == ir.Table {
+			names = append(names, fmt.Sprint("len", i))
+		}
+	}
+	return append(names, "n")
+}
+
+func (v *vectorizer) routine() {
+	v.row, v.budget, v.end = v.Variable(vec.Word), v.Variable(vec.Word), v.NewLabel()
+	v.Assign(v.row, v.number(0))
+	v.Assign(v.budget, v.number(budget))
+	v.groups()
+	if v.Ways > 1 {
+		v.Ways = 1
+		v.groups()
+	}
+	v.Place(v.end)
+	if v.Brief {
+		v.Do(vec.Instr{Op: vec.Return})
+	} else {
+		v.Do(vec.Instr{Op: vec.Return, A: v.row})
+	}
+}
+
+func (v *vectorizer) number(n int) vec.Reg {
+	return v.Emit(vec.Word, vec.Instr{Op: vec.Number, Imm: int64(n)})
+}
+
+// groups runs the kernel for as long as a whole group of rows is left.
+func (v *vectorizer) groups() {
+	rows, top, done := v.Ways*v.Lanes(vec.I32), v.NewLabel(), v.NewLabel()
+	v.PlaceLoop(top)
+	start := v.Len()
+	remaining := v.Emit(vec.Word, vec.Instr{Op: vec.Remaining, A: v.row, Param: len(Params(v.kernel.Roots())) - 1})
+	v.Jump(vec.JumpIfBelow, remaining, rows, done)
+
+	v.values, v.origins, v.env = make(map[*ir.Value]value), make(map[vec.Reg]origin), nil
+	v.frames = []*frame{{live: v.truth(true)}}
+	v.prefetchRows()
+	v.stmts(v.kernel.Body)
+	v.storeRows()
+
+	v.Advance(v.row, rows)
+	if v.Brief {
+		v.Jump(vec.Jump, 0, 0, top)
+	} else {
+		v.repeat(top, v.Len()-start)
+	}
+	v.Place(done)
+}
+
+// repeat closes a loop. The runtime cannot interrupt assembly, so the routine
+// pauses whenever its loops have used up the budget.
+func (v *vectorizer) repeat(top vec.Label, cost int) {
+	v.Advance(v.budget, -cost)
+	v.Jump(vec.JumpIfAtLeast, v.budget, 0, top)
+	v.Do(vec.Instr{Op: vec.Pause})
+	v.Assign(v.budget, v.number(budget))
+	v.Jump(vec.Jump, 0, 0, top)
+}
