@@ -16,6 +16,7 @@ type Setup struct {
 	building  *system // nil once Create has returned
 	madeStep  bool
 	hasRows   bool // something was declared that only a tile step can use
+	ports     []string
 }
 
 func (s *Setup) system() *system {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/swath-ecs/swath/internal/command"
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/store"
 )
 
 // A System is a named piece of each frame.
@@ -37,6 +38,19 @@ type System struct {
 	// declares the system's access through its argument, and returns the step.
 	// A nil step means that the system only initialises.
 	Create func(*Setup) Step
+}
+
+// Where returns a copy of a system with a tile step, whose rows are narrowed as
+// by [Setup.Where].
+func (s System) Where(terms ...store.Term) System {
+	create, terms := s.Create, slices.Clone(terms)
+	if create != nil {
+		s.Create = func(setup *Setup) Step {
+			setup.Where(terms...)
+			return create(setup)
+		}
+	}
+	return s
 }
 
 // A Condition declares what it reads, as Create does, and returns a test. The

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/mix"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -20,9 +19,9 @@ type place struct {
 	index       int  // of the worker
 	frame       *frame
 
-	source source
-	rand   rand.Rand
-	_      [64]byte // keeps workers off each other's cache lines
+	dice Dice
+	rand rand.Rand // draws from dice
+	_    [64]byte  // keeps workers off each other's cache lines
 }
 
 // frame is what all systems share during one frame or fixed step.
@@ -35,20 +34,12 @@ type frame struct {
 
 func newPlace(index int, frame *frame) *place {
 	p := &place{index: index, frame: frame}
-	p.rand = *rand.New(&p.source)
+	p.rand = *rand.New(&p.dice)
 	return p
 }
 
-// source is SplitMix64, whose state can be set anew for each entity at no cost.
-type source uint64
-
-func (s *source) Uint64() uint64 {
-	*s += mix.Gamma
-	return mix.Hash(uint64(*s))
-}
-
 func (p *place) random(e store.Entity) *rand.Rand {
-	p.source = source(mix.Fold(p.frame.key^p.system.key, uint64(e)))
+	p.diceOf(e)
 	return &p.rand
 }
 
@@ -91,10 +82,14 @@ func (t Tile) Entities() []store.Entity {
 // Has reports whether the tile's entities have the component.
 func (t Tile) Has(c store.AnyComponent) bool { return (*core.Type)(c.Type()).In(t.at.table) }
 
-// Rand returns e's random numbers for this frame and system. They depend on
+// Dice returns e's random numbers for this frame and system. They depend on
 // the world's seed, the frame number, the system's name and e, and on nothing
 // else. Each call starts e's stream from its beginning and ends the stream
 // returned before, so call it once for each entity.
+func (t Tile) Dice(e store.Entity) *Dice { return t.at.diceOf(e) }
+
+// Rand is [Tile.Dice] with the methods of package rand. Of those, NormFloat64 and
+// ExpFloat64 may give other bits on another machine.
 func (t Tile) Rand(e store.Entity) *rand.Rand { return t.at.random(e) }
 
 // Fail abandons the step, and makes the frame fail with err.
@@ -112,7 +107,10 @@ func (t Task) Dt() float64 { return t.at.dt }
 // Frame is [Tile.Frame].
 func (t Task) Frame() uint64 { return t.at.frame.number }
 
-// Rand is [Tile.Rand]. The zero entity gives the system a stream of its own.
+// Dice is [Tile.Dice]. The zero entity gives the system a stream of its own.
+func (t Task) Dice(e store.Entity) *Dice { return t.at.diceOf(e) }
+
+// Rand is [Tile.Rand].
 func (t Task) Rand(e store.Entity) *rand.Rand { return t.at.random(e) }
 
 // Since returns when the system last ran, for [store.Rows.Changed]. It panics

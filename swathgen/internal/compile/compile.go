@@ -73,8 +73,16 @@ func Routine(f *vec.Func, target *backend.Target, dump Dump) *backend.Routine {
 }
 
 // Kernel compiles a simplified kernel, in the form that promises to be fastest.
-// Brief is as in [vectorize.Options].
-func Kernel(k *ir.Kernel, name string, target *backend.Target, brief bool, dump Dump) *backend.Routine {
+func Kernel(k *ir.Kernel, name string, target *backend.Target, dump Dump) *backend.Routine {
+	return fastest(k, name, target, false, dump)
+}
+
+// BriefKernel is Kernel for a caller that keeps the promise of [vectorize.Options.Brief].
+func BriefKernel(k *ir.Kernel, name string, target *backend.Target) *backend.Routine {
+	return fastest(k, name, target, true, Dump{})
+}
+
+func fastest(k *ir.Kernel, name string, target *backend.Target, brief bool, dump Dump) *backend.Routine {
 	try := func(options vectorize.Options, dump Dump) *backend.Routine {
 		return Routine(vectorize.Routine(k, name, target.Features, options), target, dump)
 	}

@@ -1,0 +1,13 @@
+package scheduler
+
+import (
+	"unsafe"
+
+	"github.com/swath-ecs/swath/store"
+)
+
+// These view a port's rows as the type that they wrap, which has the same layout.
+
+func maskOf(rows []Dies) []bool { return unsafe.Slice((*bool)(unsafe.SliceData(rows)), len(rows)) }
+
+func entitiesOf(rows []Self) []store.Entity { return unsafe.Slice(&rows[0].Entity, len(rows)) }

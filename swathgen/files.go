@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/swath-ecs/swath/swathgen/internal/emit"
+	"github.com/swath-ecs/swath/swathgen/internal/front"
+)
+
+// A change gives a file new text, or removes it if there is none.
+type change struct{ path, text string }
+
+// changesIn returns what it takes to bring a folder's output up to date.
+func changesIn(dir string, files []emit.File) (changes []change, err error) {
+	for _, file := range files {
+		path := filepath.Join(dir, file.Name)
+		data, err := os.ReadFile(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		// Git may have changed the line endings.
+		old := strings.ReplaceAll(string(data), "\r\n", "\n")
+		if old != "" && !strings.Contains(old, front.Header) {
+			return nil, fmt.Errorf("%s was not written by swathgen; rename or remove it", path)
+		}
+		if old != file.Text {
+			changes = append(changes, change{path, file.Text})
+		}
+	}
+	return changes, nil
+}
+
+// apply writes all the new text aside first, so that a full disk changes nothing.
+func apply(changes []change) error {
+	aside := func(c change) string { return c.path + ".new" }
+	for _, c := range changes {
+		defer os.Remove(aside(c))
+		if err := os.WriteFile(aside(c), []byte(c.text), 0o666); err != nil {
+			return err
+		}
+	}
+	var problems []error
+	for _, c := range changes {
+		if c.text == "" {
+			problems = append(problems, os.Remove(c.path))
+		} else {
+			problems = append(problems, os.Rename(aside(c), c.path))
+		}
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,99 @@
+// Package emit writes the Go and the assembly for a package's kernels.
+//
+// The output must keep building against later releases of Swath, so it calls
+// only the public API, and carries its own helpers.
+package emit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/swath-ecs/swath/swathgen/internal/backend"
+	"github.com/swath-ecs/swath/swathgen/internal/compile"
+	"github.com/swath-ecs/swath/swathgen/internal/front"
+	"github.com/swath-ecs/swath/swathgen/internal/ir"
+)
+
+// A File is one file of the output. Without text, it should not exist.
+type File struct{ Name, Text string }
+
+const (
+	module        = "github.com/swath-ecs/swath"
+	kernelsPath   = module + "/kernels"
+	schedulerPath = module + "/scheduler"
+	storePath     = module + "/store"
+
+	withAssembly = "!purego && !race"
+)
+
+// Files compiles the kernels, and returns every file that swathgen may write.
+func Files(pkg *front.Package, kernels []*ir.Kernel, dump compile.Dump) ([]File, error) {
+	files := []File{
+		{Name: "swath_kernels.go"}, {Name: "swath_kernels_asm.go"}, {Name: "swath_kernels_noasm.go"},
+		{Name: "swath_kernels_amd64.s"}, {Name: "swath_kernels_arm64.s"},
+	}
+	if len(kernels) == 0 {
+		return files, nil
+	}
+	portable := newSource(pkg, "")
+	vector := newSource(pkg, "(amd64 || arm64) && "+withAssembly)
+	noVector := newSource(pkg, "!(amd64 || arm64) || purego || race")
+	for _, k := range kernels {
+		compile.Simplify(k, dump)
+		portable.rows(k)
+		portable.system(k)
+		vector.dispatch(k)
+		noVector.emptyDispatch(k)
+	}
+	portable.guards(kernels)
+	for _, k := range kernels {
+		portable.twin(k)
+	}
+	var problems []error
+	for i, s := range []*source{portable, vector, noVector} {
+		var err error
+		files[i].Text, err = s.finish()
+		problems = append(problems, err)
+	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	routines := compileAll(kernels, dump)
+	files[3].Text, files[4].Text = assembly(routines, "amd64"), assembly(routines, "arm64")
+	return files, nil
+}
+
+// privateName names one of the functions behind a kernel.
+func privateName(k *ir.Kernel, part string) string {
+	return "swath_" + k.Name + "_" + strings.ToLower(part)
+}
+
+// compileAll returns a routine for each kernel and target, in that order.
+func compileAll(kernels []*ir.Kernel, dump compile.Dump) []*backend.Routine {
+	routines := make([]*backend.Routine, len(kernels)*len(backend.Targets))
+	var group sync.WaitGroup
+	for i := range routines {
+		k, target := kernels[i/len(backend.Targets)], backend.Targets[i%len(backend.Targets)]
+		group.Go(func() { routines[i] = compile.Kernel(k, privateName(k, target.Name), target, dump) })
+		if dump.After != "" {
+			group.Wait()
+		}
+	}
+	group.Wait()
+	return routines
+}
+
+func assembly(routines []*backend.Routine, arch string) string {
+	var file backend.File
+	for forKernel := range slices.Chunk(routines, len(backend.Targets)) {
+		for i, target := range backend.Targets {
+			if target.Arch == arch {
+				file.Add(forKernel[i])
+			}
+		}
+	}
+	return fmt.Sprintf("%s\n//go:build %s\n\n%v", front.Header, withAssembly, &file)
+}

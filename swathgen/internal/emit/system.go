@@ -1,0 +1,82 @@
+package emit
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/swath-ecs/swath/swathgen/internal/ir"
+)
+
+// system writes the function that makes a scheduler system of a kernel. It
+// leaves that to a package which has taken the name, or which the scheduler imports.
+func (s *source) system(k *ir.Kernel) {
+	name := k.Name + "System"
+	if s.pkg.Types.Scope().Lookup(name) != nil || s.pkg.Types.Path() == schedulerPath {
+		return
+	}
+	scheduler := func(name string) string { return s.use(schedulerPath, name) }
+	system := scheduler("System")
+	n := namer{[]string{s.imports[schedulerPath], k.Name + "Rows"}}
+	for _, root := range k.Params {
+		if portOf(root) != nil {
+			// The body spells these types, so no variable may hide a name in them.
+			n.taken = append(n.taken, strings.FieldsFunc(s.spell(root.Shape.Go), func(r rune) bool { return strings.ContainsRune(".,[] *", r) })...)
+		}
+	}
+	setup, tile := n.name("setup"), n.name("tile")
+	var params, reads, writes, declarations, args, flushes []string
+	for _, root := range k.Params {
+		own, t := n.name(root.Name), s.spell(root.Shape.Go)
+		declaration, arg := fmt.Sprintf("%s(%s)", own, setup), own+".In("+tile+")"
+		switch port := portOf(root); {
+		case root.Role != ir.Row:
+			params, arg = append(params, fmt.Sprintf("%s %s[%s]", own, scheduler("Input"), t)), own+"("+tile+")"
+		case port != nil:
+			portArgs := []string{setup}
+			for i, param := range slices.Collect(port.Params().Variables())[1:] {
+				if portArgs = append(portArgs, own); i > 0 {
+					portArgs[i+1] = n.name(own)
+				}
+				params = append(params, portArgs[i+1]+" "+s.spell(param.Type()))
+			}
+			declaration = fmt.Sprintf("%s(%s).Port(%s)", s.builtin("new"), t, strings.Join(portArgs, ", "))
+			flushes = append(flushes, own+".Flush("+tile+")")
+		case k.Writes(root):
+			params, writes = append(params, fmt.Sprintf("%s %s[%s]", own, s.use(storePath, "Component"), t)), append(writes, own)
+			declaration = fmt.Sprintf("%s(%s, %s)", scheduler("Writes"), setup, own)
+		default:
+			params, reads = append(params, fmt.Sprintf("%s %s[%s]", own, s.use(storePath, "Readable"), t)), append(reads, own)
+			declaration = fmt.Sprintf("%s(%s, %s)", scheduler("Reads"), setup, own)
+		}
+		declarations, args = append(declarations, own+" := "+declaration), append(args, arg)
+	}
+	s.line("\n// %s returns a system that runs %s on every entity with the components.", name, k.Name)
+	for i, verb := range []string{"reads", "writes"} {
+		if names := [][]string{reads, writes}[i]; names != nil {
+			s.line("// It %s %s.", verb, strings.Join(names, ", "))
+		}
+	}
+	s.line("func %s(%s) %s {", name, strings.Join(params, ", "), system)
+	s.line("return %s{Name: %q, Create: func(%s *%s) %s {", system, k.Name, setup, scheduler("Setup"), scheduler("Step"))
+	s.line("%s", strings.Join(declarations, "\n"))
+	s.line("return %s.EachTile(func(%s %s) {", setup, tile, scheduler("Tile"))
+	s.line("%s", strings.Join(append([]string{fmt.Sprintf("%sRows(%s)", k.Name, strings.Join(args, ", "))}, flushes...), "\n"))
+	s.line("})\n}}\n}")
+}
+
+// portOf returns the signature of the Port method, if the rows are the scheduler's and not a component's.
+func portOf(root *ir.Root) *types.Signature {
+	named, ok := types.Unalias(root.Shape.Go).(*types.Named)
+	if !ok || root.Role != ir.Row {
+		return nil
+	}
+	object, path, _ := types.LookupFieldOrMethod(named, true, nil, "Port")
+	method, ok := object.(*types.Func)
+	if !ok || len(path) > 1 || method.Signature().Params().Len() == 0 ||
+		method.Signature().Params().At(0).Type().String() != "*"+schedulerPath+".Setup" {
+		return nil
+	}
+	return method.Signature()
+}
