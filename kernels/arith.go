@@ -1,10 +1,10 @@
 package kernels
 
 import (
-	"math"
-
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels/asm"
+	"github.com/swath-ecs/swath/kernels/fmath"
+	"github.com/swath-ecs/swath/kernels/internal/item"
 )
 
 // startBinary checks the arguments of kernel fn, lets the assembly do what it
@@ -73,28 +73,28 @@ func Clamp[F Float](dst, src []F, lo, hi F) {
 	checkPair("Clamp", "dst and src", dst, src)
 	n := asm.Run(routine[F](isa.Clamp), len(dst), data(dst), data(src), addr(&[2]F{lo, hi}), nil)
 	for i := n; i < len(dst); i++ {
-		dst[i] = clamp(src[i], lo, hi)
+		item.Clamp(&dst[i], &src[i], [2]F{lo, hi})
 	}
 }
 
 // Abs sets dst[i] to the absolute value of src[i].
 func Abs[F Float](dst, src []F) {
 	for i := startUnary("Abs", isa.Abs, dst, src); i < len(dst); i++ {
-		dst[i] = abs(src[i])
+		dst[i] = fmath.Abs(src[i])
 	}
 }
 
 // Sqrt sets dst[i] to the correctly rounded square root of src[i].
 func Sqrt[F Float](dst, src []F) {
 	for i := startUnary("Sqrt", isa.Sqrt, dst, src); i < len(dst); i++ {
-		dst[i] = sqrt(src[i])
+		dst[i] = fmath.Sqrt(src[i])
 	}
 }
 
 // Floor sets dst[i] to the greatest whole number not above src[i].
 func Floor[F Float](dst, src []F) {
 	for i := startUnary("Floor", isa.Floor, dst, src); i < len(dst); i++ {
-		dst[i] = floor(src[i])
+		dst[i] = fmath.Floor(src[i])
 	}
 }
 
@@ -103,18 +103,3 @@ func Floor[F Float](dst, src []F) {
 func mul[F Float](x, y F) F {
 	return F(x * y) //nolint:unconvert // the conversion forces the rounding
 }
-
-func clamp[F Float](x, lo, hi F) F {
-	if x > hi {
-		x = hi
-	}
-	if x < lo {
-		x = lo
-	}
-	return x
-}
-
-// For these three, the float64 result rounds to the correct float32 one.
-func abs[F Float](x F) F   { return F(math.Abs(float64(x))) }
-func sqrt[F Float](x F) F  { return F(math.Sqrt(float64(x))) }
-func floor[F Float](x F) F { return F(math.Floor(float64(x))) }

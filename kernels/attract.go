@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels/asm"
+	"github.com/swath-ecs/swath/kernels/fmath"
 )
 
 // One call of the assembly handles at most this many targets and sources,
@@ -57,7 +58,7 @@ func attractGeneric[F Float](acc, targets, sources, masses []F, softening2 F) {
 			dx, dy, dz := s[0]-x, s[1]-y, s[2]-z
 			d2 := mul(dx, dx) + mul(dy, dy) + mul(dz, dz) + softening2
 			var pull F
-			if cube := d2 * sqrt(d2); cube != 0 {
+			if cube := d2 * fmath.Sqrt(d2); cube != 0 {
 				pull = m / cube
 			}
 			ax += mul(dx, pull)

@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels/asm"
+	"github.com/swath-ecs/swath/kernels/fmath"
 )
 
 // AddScaled sets dst[i] += src[i] * scale. The product is rounded before it
@@ -98,7 +99,7 @@ func Wrap[F Float](pos []F, dim int, lo, hi [3]F) {
 
 func wrapGeneric[F Float](p, lo, hi F) F {
 	d, width := p-lo, hi-lo
-	p = lo + (d - mul(floor(d/width), width))
+	p = lo + (d - mul(fmath.Floor(d/width), width))
 	if p >= lo && p < hi {
 		return p
 	}

@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels/asm"
+	"github.com/swath-ecs/swath/kernels/fmath"
 )
 
 // byDim names the routine for rows of dim lanes, where dim is 2 or 3.
@@ -42,7 +43,7 @@ func Length[F Float](dst, src []F, dim int) {
 	checkApart("Length", "dst and src", dst, src)
 	n := asm.Run(byDim[F](dim, isa.Length2, isa.Length3), len(dst), data(dst), data(src), nil, nil)
 	for i := n; i < len(dst); i++ {
-		dst[i] = sqrt(dotGeneric(src, src, i*dim, dim))
+		dst[i] = fmath.Sqrt(dotGeneric(src, src, i*dim, dim))
 	}
 }
 
@@ -54,7 +55,7 @@ func Normalize[F Float](dst, src []F, dim int) {
 	n := asm.Run(byDim[F](dim, isa.Normalize2, isa.Normalize3), rows, data(dst), data(src), nil, nil)
 	for i := n * dim; i < len(src); i += dim {
 		var factor F
-		if length := sqrt(dotGeneric(src, src, i, dim)); length != 0 {
+		if length := fmath.Sqrt(dotGeneric(src, src, i, dim)); length != 0 {
 			factor = 1 / length
 		}
 		mulRowGeneric(dst, src, i, dim, factor)
@@ -70,7 +71,7 @@ func ClampLength[F Float](dst, src []F, dim int, limit F) {
 	n := asm.Run(byDim[F](dim, isa.ClampLength2, isa.ClampLength3), rows, data(dst), data(src), addr(&[1]F{limit}), nil)
 	for i := n * dim; i < len(src); i += dim {
 		factor := F(1)
-		if length := sqrt(dotGeneric(src, src, i, dim)); length > limit {
+		if length := fmath.Sqrt(dotGeneric(src, src, i, dim)); length > limit {
 			factor = limit / length
 		}
 		mulRowGeneric(dst, src, i, dim, factor)

@@ -38,12 +38,3 @@ func overlap[A, B any](a []A, b []B) bool {
 
 // maskBytes views a mask as bytes, each 0 or 1. They are only read.
 func maskBytes(mask []bool) []byte { return unsafe.Slice((*byte)(data(mask)), len(mask)) }
-
-// seriesFor returns the constants for F, whose underlying type is that of the
-// variable chosen.
-func seriesFor[F Float]() *series[F] {
-	if is32[F]() {
-		return (*series[F])(addr(&series32))
-	}
-	return (*series[F])(addr(&series64))
-}

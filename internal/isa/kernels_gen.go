@@ -14,12 +14,6 @@ const (
 	Near3
 	NearValues2
 	NearValues3
-	Add
-	Sub
-	Mul
-	Div
-	Min
-	Max
 	AddVec3
 	AddVec4
 	MulVec1
@@ -27,18 +21,35 @@ const (
 	MulVec4
 	SubFromVec3
 	SubFromVec4
-	Clamp
-	Abs
-	Sqrt
-	Floor
-	Less
-	LessEqual
-	Equal
 	LessEqualVec3
 	LessEqualVec4
 	GreaterEqualVec3
 	GreaterEqualVec4
+	CellKeys2
+	CellKeys3
+	Sum
+	Bounds1
+	Bounds2
+	Bounds3
+	Random
+	Sample
+	Add
+	Sub
+	Mul
+	Div
+	Min
+	Max
+	Less
+	LessEqual
+	Equal
 	Select
+	Clamp
+	Abs
+	Sqrt
+	Floor
+	Exp
+	Log
+	SinCos
 	Dot2
 	Dot3
 	Length2
@@ -51,15 +62,4 @@ const (
 	MulRows3
 	DivRows2
 	DivRows3
-	CellKeys2
-	CellKeys3
-	Sum
-	Bounds1
-	Bounds2
-	Bounds3
-	Exp
-	Log
-	SinCos
-	Random
-	Sample
 )

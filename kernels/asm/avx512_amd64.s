@@ -3,11114 +3,14570 @@
 //go:build !purego && !race
 
 #include "textflag.h"
+#include "funcdata.h"
 
-// func addScaledF32AVX512(dst unsafe.Pointer, src unsafe.Pointer, scale unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·addScaledF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         scale+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	CMPQ         BX, $+128
-	JLT          done2
-
-loop1:
-	VMOVUPS (AX), Z1
-	VMOVUPS (CX), Z2
-	VMULPS  Z0, Z2, Z2
-	VADDPS  Z2, Z1, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 64(CX), Z2
-	VMULPS  Z0, Z2, Z2
-	VADDPS  Z2, Z1, Z1
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS 128(AX), Z1
-	VMOVUPS 128(CX), Z2
-	VMULPS  Z0, Z2, Z2
-	VADDPS  Z2, Z1, Z1
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS 192(AX), Z1
-	VMOVUPS 192(CX), Z2
-	VMULPS  Z0, Z2, Z2
-	VADDPS  Z2, Z1, Z1
-	VMOVUPS Z1, 192(AX)
-	VMOVUPS 256(AX), Z1
-	VMOVUPS 256(CX), Z2
-	VMULPS  Z0, Z2, Z2
-	VADDPS  Z2, Z1, Z1
-	VMOVUPS Z1, 256(AX)
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 320(CX), Z2
-	VMULPS  Z0, Z2, Z2
-	VADDPS  Z2, Z1, Z1
-	VMOVUPS Z1, 320(AX)
-	VMOVUPS 384(AX), Z1
-	VMOVUPS 384(CX), Z2
-	VMULPS  Z0, Z2, Z2
-	VADDPS  Z2, Z1, Z1
-	VMOVUPS Z1, 384(AX)
-	VMOVUPS 448(AX), Z1
-	VMOVUPS 448(CX), Z2
-	VMULPS  Z0, Z2, Z2
-	VADDPS  Z2, Z1, Z1
-	VMOVUPS Z1, 448(AX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $-128, BX
-	CMPQ    BX, $+128
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (AX), Z1
-	VMOVUPS (CX), Z2
-	VMULPS  Z0, Z2, Z2
-	VADDPS  Z2, Z1, Z1
-	VMOVUPS Z1, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ scale+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z0
+	CMPQ R8, $128
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z1
+	VMOVUPS 0(SI), Z2
+	VMULPS Z0, Z2, Z2
+	VADDPS Z2, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 64(SI), Z2
+	VMULPS Z0, Z2, Z2
+	VADDPS Z2, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(CX), Z1
+	VMOVUPS 128(SI), Z2
+	VMULPS Z0, Z2, Z2
+	VADDPS Z2, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS 192(CX), Z1
+	VMOVUPS 192(SI), Z2
+	VMULPS Z0, Z2, Z2
+	VADDPS Z2, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(CX), Z1
+	VMOVUPS 256(SI), Z2
+	VMULPS Z0, Z2, Z2
+	VADDPS Z2, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(CX), Z1
+	VMOVUPS 320(SI), Z2
+	VMULPS Z0, Z2, Z2
+	VADDPS Z2, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	VMOVUPS 384(CX), Z1
+	VMOVUPS 384(SI), Z2
+	VMULPS Z0, Z2, Z2
+	VADDPS Z2, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(CX), Z1
+	VMOVUPS 448(SI), Z2
+	VMULPS Z0, Z2, Z2
+	VADDPS Z2, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	ADDQ $512, CX
+	ADDQ $512, SI
+	ADDQ $-128, R8
+	CMPQ R8, $128
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	VMOVUPS 0(CX), Z1
+	VMOVUPS 0(SI), Z2
+	VMULPS Z0, Z2, Z2
+	VADDPS Z2, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func addScaledF64AVX512(dst unsafe.Pointer, src unsafe.Pointer, scale unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·addScaledF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         scale+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	CMPQ         BX, $+64
-	JLT          done2
-
-loop1:
-	VMOVUPD (AX), Z1
-	VMOVUPD (CX), Z2
-	VMULPD  Z0, Z2, Z2
-	VADDPD  Z2, Z1, Z1
-	VMOVUPD Z1, (AX)
-	VMOVUPD 64(AX), Z1
-	VMOVUPD 64(CX), Z2
-	VMULPD  Z0, Z2, Z2
-	VADDPD  Z2, Z1, Z1
-	VMOVUPD Z1, 64(AX)
-	VMOVUPD 128(AX), Z1
-	VMOVUPD 128(CX), Z2
-	VMULPD  Z0, Z2, Z2
-	VADDPD  Z2, Z1, Z1
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD 192(AX), Z1
-	VMOVUPD 192(CX), Z2
-	VMULPD  Z0, Z2, Z2
-	VADDPD  Z2, Z1, Z1
-	VMOVUPD Z1, 192(AX)
-	VMOVUPD 256(AX), Z1
-	VMOVUPD 256(CX), Z2
-	VMULPD  Z0, Z2, Z2
-	VADDPD  Z2, Z1, Z1
-	VMOVUPD Z1, 256(AX)
-	VMOVUPD 320(AX), Z1
-	VMOVUPD 320(CX), Z2
-	VMULPD  Z0, Z2, Z2
-	VADDPD  Z2, Z1, Z1
-	VMOVUPD Z1, 320(AX)
-	VMOVUPD 384(AX), Z1
-	VMOVUPD 384(CX), Z2
-	VMULPD  Z0, Z2, Z2
-	VADDPD  Z2, Z1, Z1
-	VMOVUPD Z1, 384(AX)
-	VMOVUPD 448(AX), Z1
-	VMOVUPD 448(CX), Z2
-	VMULPD  Z0, Z2, Z2
-	VADDPD  Z2, Z1, Z1
-	VMOVUPD Z1, 448(AX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (AX), Z1
-	VMOVUPD (CX), Z2
-	VMULPD  Z0, Z2, Z2
-	VADDPD  Z2, Z1, Z1
-	VMOVUPD Z1, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ scale+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z0
+	CMPQ R8, $64
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z1
+	VMOVUPS 0(SI), Z2
+	VMULPD Z0, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 64(SI), Z2
+	VMULPD Z0, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(CX), Z1
+	VMOVUPS 128(SI), Z2
+	VMULPD Z0, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS 192(CX), Z1
+	VMOVUPS 192(SI), Z2
+	VMULPD Z0, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(CX), Z1
+	VMOVUPS 256(SI), Z2
+	VMULPD Z0, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(CX), Z1
+	VMOVUPS 320(SI), Z2
+	VMULPD Z0, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	VMOVUPS 384(CX), Z1
+	VMOVUPS 384(SI), Z2
+	VMULPD Z0, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(CX), Z1
+	VMOVUPS 448(SI), Z2
+	VMULPD Z0, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	ADDQ $512, CX
+	ADDQ $512, SI
+	ADDQ $-64, R8
+	CMPQ R8, $64
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	VMOVUPS 0(CX), Z1
+	VMOVUPS 0(SI), Z2
+	VMULPD Z0, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func bounce2F32AVX512(pos unsafe.Pointer, vel unsafe.Pointer, box unsafe.Pointer, n int)
-// Requires: AVX, AVX512F, MMX+
 TEXT ·bounce2F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         pos+0(FP), AX
-	MOVQ         vel+8(FP), CX
-	MOVQ         box+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z1, K1, Z2
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z1, K1, Z0
-	VBROADCASTSS 12(DX), Z1
-	VBROADCASTSS 16(DX), Z3
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z3, K1, Z4
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPS      Z3, K1, Z1
-	CMPQ         BX, $+32
-	JLT          done3
-
-loop2:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	VMOVUPS    (AX), Z3
-	VCMPPS     $0x11, Z2, Z3, K1
-	VCMPPS     $0x11, Z3, Z4, K2
-	KORW       K1, K2, K1
-	VMOVUPS    64(AX), Z3
-	VCMPPS     $0x11, Z0, Z3, K2
-	VCMPPS     $0x11, Z3, Z1, K3
-	KORW       K2, K3, K2
-	KORW       K1, K2, K1
-	PREFETCHT0 1664(AX)
-	PREFETCHT0 1728(AX)
-	VMOVUPS    128(AX), Z3
-	VCMPPS     $0x11, Z2, Z3, K2
-	VCMPPS     $0x11, Z3, Z4, K3
-	KORW       K2, K3, K2
-	VMOVUPS    192(AX), Z3
-	VCMPPS     $0x11, Z0, Z3, K3
-	VCMPPS     $0x11, Z3, Z1, K4
-	KORW       K3, K4, K3
-	KORW       K2, K3, K2
-	KORW       K1, K2, K1
-	KORTESTW   K1, K1
-	JEQ        skip4
-	CMPQ       BX, $+0
-	JGE        found1
-
-skip4:
-	ADDQ $+256, AX
-	ADDQ $+256, CX
-	ADDQ $-32, BX
-	CMPQ BX, $+32
-	JGE  loop2
-
-done3:
-found1:
-	VBROADCASTSS 24(DX), Z3
-	VBROADCASTSS const1<>+0(SB), Z5
-	VBROADCASTSS const2<>+0(SB), Z6
-	CMPQ         BX, $+32
-	JLT          done6
-
-loop5:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	VMOVUPS    (AX), Z7
-	VMOVUPS    (CX), Z8
-	VMINPS     Z7, Z4, Z9
-	VMAXPS     Z9, Z2, Z9
-	VSUBPS     Z9, Z7, Z7
-	VMULPS     Z6, Z7, Z7
-	VMULPS     Z8, Z7, Z7
-	VCMPPS     $0x11, Z7, Z5, K1
-	VMOVUPS    Z9, (AX)
-	VMULPS     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPS    Z7, K1, Z8
-	VMOVUPS    Z8, (CX)
-	VMOVUPS    64(AX), Z7
-	VMOVUPS    64(CX), Z8
-	VMINPS     Z7, Z1, Z9
-	VMAXPS     Z9, Z0, Z9
-	VSUBPS     Z9, Z7, Z7
-	VMULPS     Z6, Z7, Z7
-	VMULPS     Z8, Z7, Z7
-	VCMPPS     $0x11, Z7, Z5, K1
-	VMOVUPS    Z9, 64(AX)
-	VMULPS     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPS    Z7, K1, Z8
-	VMOVUPS    Z8, 64(CX)
-	PREFETCHT0 1664(AX)
-	PREFETCHT0 1728(AX)
-	VMOVUPS    128(AX), Z7
-	VMOVUPS    128(CX), Z8
-	VMINPS     Z7, Z4, Z9
-	VMAXPS     Z9, Z2, Z9
-	VSUBPS     Z9, Z7, Z7
-	VMULPS     Z6, Z7, Z7
-	VMULPS     Z8, Z7, Z7
-	VCMPPS     $0x11, Z7, Z5, K1
-	VMOVUPS    Z9, 128(AX)
-	VMULPS     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPS    Z7, K1, Z8
-	VMOVUPS    Z8, 128(CX)
-	VMOVUPS    192(AX), Z7
-	VMOVUPS    192(CX), Z8
-	VMINPS     Z7, Z1, Z9
-	VMAXPS     Z9, Z0, Z9
-	VSUBPS     Z9, Z7, Z7
-	VMULPS     Z6, Z7, Z7
-	VMULPS     Z8, Z7, Z7
-	VCMPPS     $0x11, Z7, Z5, K1
-	VMOVUPS    Z9, 192(AX)
-	VMULPS     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPS    Z7, K1, Z8
-	VMOVUPS    Z8, 192(CX)
-	ADDQ       $+256, AX
-	ADDQ       $+256, CX
-	ADDQ       $-32, BX
-	CMPQ       BX, $+32
-	JGE        loop5
-
-done6:
-	CMPQ BX, $+16
-	JLT  done8
-
-loop7:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	VMOVUPS    (AX), Z7
-	VMOVUPS    (CX), Z8
-	VMINPS     Z7, Z4, Z9
-	VMAXPS     Z9, Z2, Z9
-	VSUBPS     Z9, Z7, Z7
-	VMULPS     Z6, Z7, Z7
-	VMULPS     Z8, Z7, Z7
-	VCMPPS     $0x11, Z7, Z5, K1
-	VMOVUPS    Z9, (AX)
-	VMULPS     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPS    Z7, K1, Z8
-	VMOVUPS    Z8, (CX)
-	VMOVUPS    64(AX), Z7
-	VMOVUPS    64(CX), Z8
-	VMINPS     Z7, Z1, Z9
-	VMAXPS     Z9, Z0, Z9
-	VSUBPS     Z9, Z7, Z7
-	VMULPS     Z6, Z7, Z7
-	VMULPS     Z8, Z7, Z7
-	VCMPPS     $0x11, Z7, Z5, K1
-	VMOVUPS    Z9, 64(AX)
-	VMULPS     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPS    Z7, K1, Z8
-	VMOVUPS    Z8, 64(CX)
-	ADDQ       $+128, AX
-	ADDQ       $+128, CX
-	ADDQ       $-16, BX
-	CMPQ       BX, $+16
-	JGE        loop7
-
-done8:
-	VZEROUPPER
-	RET
-
-DATA const0<>+0(SB)/4, $0x0000aaaa
-GLOBL const0<>(SB), RODATA|NOPTR, $4
-
-DATA const1<>+0(SB)/4, $0x00000000
-GLOBL const1<>(SB), RODATA|NOPTR, $4
-
-DATA const2<>+0(SB)/4, $0x7f800000
-GLOBL const2<>(SB), RODATA|NOPTR, $4
-
-// func bounce2F64AVX512(pos unsafe.Pointer, vel unsafe.Pointer, box unsafe.Pointer, n int)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·bounce2F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         pos+0(FP), AX
-	MOVQ         vel+8(FP), CX
-	MOVQ         box+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z0, Z2
-	VMOVAPD      Z1, K1, Z2
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z1, K1, Z0
-	VBROADCASTSD 24(DX), Z1
-	VBROADCASTSD 32(DX), Z3
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPD      Z3, K1, Z4
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z3, K1, Z1
-	CMPQ         BX, $+16
-	JLT          done3
-
-loop2:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	VMOVUPD    (AX), Z3
-	VCMPPD     $0x11, Z2, Z3, K1
-	VCMPPD     $0x11, Z3, Z4, K2
-	KORW       K1, K2, K1
-	VMOVUPD    64(AX), Z3
-	VCMPPD     $0x11, Z0, Z3, K2
-	VCMPPD     $0x11, Z3, Z1, K3
-	KORW       K2, K3, K2
-	KORW       K1, K2, K1
-	PREFETCHT0 1664(AX)
-	PREFETCHT0 1728(AX)
-	VMOVUPD    128(AX), Z3
-	VCMPPD     $0x11, Z2, Z3, K2
-	VCMPPD     $0x11, Z3, Z4, K3
-	KORW       K2, K3, K2
-	VMOVUPD    192(AX), Z3
-	VCMPPD     $0x11, Z0, Z3, K3
-	VCMPPD     $0x11, Z3, Z1, K4
-	KORW       K3, K4, K3
-	KORW       K2, K3, K2
-	KORW       K1, K2, K1
-	KORTESTW   K1, K1
-	JEQ        skip4
-	CMPQ       BX, $+0
-	JGE        found1
-
-skip4:
-	ADDQ $+256, AX
-	ADDQ $+256, CX
-	ADDQ $-16, BX
-	CMPQ BX, $+16
-	JGE  loop2
-
-done3:
-found1:
-	VBROADCASTSD 48(DX), Z3
-	VBROADCASTSD const4<>+0(SB), Z5
-	VBROADCASTSD const5<>+0(SB), Z6
-	CMPQ         BX, $+16
-	JLT          done6
-
-loop5:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	VMOVUPD    (AX), Z7
-	VMOVUPD    (CX), Z8
-	VMINPD     Z7, Z4, Z9
-	VMAXPD     Z9, Z2, Z9
-	VSUBPD     Z9, Z7, Z7
-	VMULPD     Z6, Z7, Z7
-	VMULPD     Z8, Z7, Z7
-	VCMPPD     $0x11, Z7, Z5, K1
-	VMOVUPD    Z9, (AX)
-	VMULPD     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPD    Z7, K1, Z8
-	VMOVUPD    Z8, (CX)
-	VMOVUPD    64(AX), Z7
-	VMOVUPD    64(CX), Z8
-	VMINPD     Z7, Z1, Z9
-	VMAXPD     Z9, Z0, Z9
-	VSUBPD     Z9, Z7, Z7
-	VMULPD     Z6, Z7, Z7
-	VMULPD     Z8, Z7, Z7
-	VCMPPD     $0x11, Z7, Z5, K1
-	VMOVUPD    Z9, 64(AX)
-	VMULPD     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPD    Z7, K1, Z8
-	VMOVUPD    Z8, 64(CX)
-	PREFETCHT0 1664(AX)
-	PREFETCHT0 1728(AX)
-	VMOVUPD    128(AX), Z7
-	VMOVUPD    128(CX), Z8
-	VMINPD     Z7, Z4, Z9
-	VMAXPD     Z9, Z2, Z9
-	VSUBPD     Z9, Z7, Z7
-	VMULPD     Z6, Z7, Z7
-	VMULPD     Z8, Z7, Z7
-	VCMPPD     $0x11, Z7, Z5, K1
-	VMOVUPD    Z9, 128(AX)
-	VMULPD     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPD    Z7, K1, Z8
-	VMOVUPD    Z8, 128(CX)
-	VMOVUPD    192(AX), Z7
-	VMOVUPD    192(CX), Z8
-	VMINPD     Z7, Z1, Z9
-	VMAXPD     Z9, Z0, Z9
-	VSUBPD     Z9, Z7, Z7
-	VMULPD     Z6, Z7, Z7
-	VMULPD     Z8, Z7, Z7
-	VCMPPD     $0x11, Z7, Z5, K1
-	VMOVUPD    Z9, 192(AX)
-	VMULPD     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPD    Z7, K1, Z8
-	VMOVUPD    Z8, 192(CX)
-	ADDQ       $+256, AX
-	ADDQ       $+256, CX
-	ADDQ       $-16, BX
-	CMPQ       BX, $+16
-	JGE        loop5
-
-done6:
-	CMPQ BX, $+8
-	JLT  done8
-
-loop7:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	VMOVUPD    (AX), Z7
-	VMOVUPD    (CX), Z8
-	VMINPD     Z7, Z4, Z9
-	VMAXPD     Z9, Z2, Z9
-	VSUBPD     Z9, Z7, Z7
-	VMULPD     Z6, Z7, Z7
-	VMULPD     Z8, Z7, Z7
-	VCMPPD     $0x11, Z7, Z5, K1
-	VMOVUPD    Z9, (AX)
-	VMULPD     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPD    Z7, K1, Z8
-	VMOVUPD    Z8, (CX)
-	VMOVUPD    64(AX), Z7
-	VMOVUPD    64(CX), Z8
-	VMINPD     Z7, Z1, Z9
-	VMAXPD     Z9, Z0, Z9
-	VSUBPD     Z9, Z7, Z7
-	VMULPD     Z6, Z7, Z7
-	VMULPD     Z8, Z7, Z7
-	VCMPPD     $0x11, Z7, Z5, K1
-	VMOVUPD    Z9, 64(AX)
-	VMULPD     Z3, Z8, Z7
-	VMOVAPS    Z8, Z8
-	VMOVAPD    Z7, K1, Z8
-	VMOVUPD    Z8, 64(CX)
-	ADDQ       $+128, AX
-	ADDQ       $+128, CX
-	ADDQ       $-8, BX
-	CMPQ       BX, $+8
-	JGE        loop7
-
-done8:
-	VZEROUPPER
-	RET
-
-DATA const3<>+0(SB)/8, $0x00000000000000aa
-GLOBL const3<>(SB), RODATA|NOPTR, $8
-
-DATA const4<>+0(SB)/8, $0x0000000000000000
-GLOBL const4<>(SB), RODATA|NOPTR, $8
-
-DATA const5<>+0(SB)/8, $0x7ff0000000000000
-GLOBL const5<>(SB), RODATA|NOPTR, $8
-
-// func bounce3F32AVX512(pos unsafe.Pointer, vel unsafe.Pointer, box unsafe.Pointer, n int)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·bounce3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         pos+0(FP), AX
-	MOVQ         vel+8(FP), CX
-	MOVQ         box+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z1, K1, Z3
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z2, K1, Z3
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z2, K1, Z4
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z0, K1, Z4
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z0, K1, Z2
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z2, Z0
-	VMOVAPS      Z1, K1, Z0
-	VBROADCASTSS 12(DX), Z1
-	VBROADCASTSS 16(DX), Z2
-	VBROADCASTSS 20(DX), Z5
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z6
-	VMOVAPS      Z2, K1, Z6
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z6, Z6
-	VMOVAPS      Z5, K1, Z6
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z7
-	VMOVAPS      Z5, K1, Z7
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z7, Z7
-	VMOVAPS      Z1, K1, Z7
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z1, K1, Z5
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z5, Z1
-	VMOVAPS      Z2, K1, Z1
-	CMPQ         BX, $+32
-	JLT          done3
-
-loop2:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	PREFETCHT0 1664(AX)
-	VMOVUPS    (AX), Z2
-	VCMPPS     $0x11, Z3, Z2, K1
-	VCMPPS     $0x11, Z2, Z6, K2
-	KORW       K1, K2, K1
-	VMOVUPS    64(AX), Z2
-	VCMPPS     $0x11, Z4, Z2, K2
-	VCMPPS     $0x11, Z2, Z7, K3
-	KORW       K2, K3, K2
-	VMOVUPS    128(AX), Z2
-	VCMPPS     $0x11, Z0, Z2, K3
-	VCMPPS     $0x11, Z2, Z1, K4
-	KORW       K3, K4, K3
-	KORW       K1, K2, K1
-	KORW       K1, K3, K1
-	PREFETCHT0 1728(AX)
-	PREFETCHT0 1792(AX)
-	PREFETCHT0 1856(AX)
-	VMOVUPS    192(AX), Z2
-	VCMPPS     $0x11, Z3, Z2, K2
-	VCMPPS     $0x11, Z2, Z6, K3
-	KORW       K2, K3, K2
-	VMOVUPS    256(AX), Z2
-	VCMPPS     $0x11, Z4, Z2, K3
-	VCMPPS     $0x11, Z2, Z7, K4
-	KORW       K3, K4, K3
-	VMOVUPS    320(AX), Z2
-	VCMPPS     $0x11, Z0, Z2, K4
-	VCMPPS     $0x11, Z2, Z1, K5
-	KORW       K4, K5, K4
-	KORW       K2, K3, K2
-	KORW       K2, K4, K2
-	KORW       K1, K2, K1
-	KORTESTW   K1, K1
-	JEQ        skip4
-	CMPQ       BX, $+0
-	JGE        found1
-
-skip4:
-	ADDQ $+384, AX
-	ADDQ $+384, CX
-	ADDQ $-32, BX
-	CMPQ BX, $+32
-	JGE  loop2
-
-done3:
-found1:
-	VBROADCASTSS 24(DX), Z2
-	VBROADCASTSS const1<>+0(SB), Z5
-	VBROADCASTSS const2<>+0(SB), Z8
-	CMPQ         BX, $+32
-	JLT          done6
-
-loop5:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	PREFETCHT0 1664(AX)
-	VMOVUPS    (AX), Z9
-	VMOVUPS    (CX), Z10
-	VMINPS     Z9, Z6, Z11
-	VMAXPS     Z11, Z3, Z11
-	VSUBPS     Z11, Z9, Z9
-	VMULPS     Z8, Z9, Z9
-	VMULPS     Z10, Z9, Z9
-	VCMPPS     $0x11, Z9, Z5, K1
-	VMOVUPS    Z11, (AX)
-	VMULPS     Z2, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPS    Z9, K1, Z10
-	VMOVUPS    Z10, (CX)
-	VMOVUPS    64(AX), Z9
-	VMOVUPS    64(CX), Z10
-	VMINPS     Z9, Z7, Z11
-	VMAXPS     Z11, Z4, Z11
-	VSUBPS     Z11, Z9, Z9
-	VMULPS     Z8, Z9, Z9
-	VMULPS     Z10, Z9, Z9
-	VCMPPS     $0x11, Z9, Z5, K1
-	VMOVUPS    Z11, 64(AX)
-	VMULPS     Z2, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPS    Z9, K1, Z10
-	VMOVUPS    Z10, 64(CX)
-	VMOVUPS    128(AX), Z9
-	VMOVUPS    128(CX), Z10
-	VMINPS     Z9, Z1, Z11
-	VMAXPS     Z11, Z0, Z11
-	VSUBPS     Z11, Z9, Z9
-	VMULPS     Z8, Z9, Z9
-	VMULPS     Z10, Z9, Z9
-	VCMPPS     $0x11, Z9, Z5, K1
-	VMOVUPS    Z11, 128(AX)
-	VMULPS     Z2, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPS    Z9, K1, Z10
-	VMOVUPS    Z10, 128(CX)
-	PREFETCHT0 1728(AX)
-	PREFETCHT0 1792(AX)
-	PREFETCHT0 1856(AX)
-	VMOVUPS    192(AX), Z9
-	VMOVUPS    192(CX), Z10
-	VMINPS     Z9, Z6, Z11
-	VMAXPS     Z11, Z3, Z11
-	VSUBPS     Z11, Z9, Z9
-	VMULPS     Z8, Z9, Z9
-	VMULPS     Z10, Z9, Z9
-	VCMPPS     $0x11, Z9, Z5, K1
-	VMOVUPS    Z11, 192(AX)
-	VMULPS     Z2, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPS    Z9, K1, Z10
-	VMOVUPS    Z10, 192(CX)
-	VMOVUPS    256(AX), Z9
-	VMOVUPS    256(CX), Z10
-	VMINPS     Z9, Z7, Z11
-	VMAXPS     Z11, Z4, Z11
-	VSUBPS     Z11, Z9, Z9
-	VMULPS     Z8, Z9, Z9
-	VMULPS     Z10, Z9, Z9
-	VCMPPS     $0x11, Z9, Z5, K1
-	VMOVUPS    Z11, 256(AX)
-	VMULPS     Z2, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPS    Z9, K1, Z10
-	VMOVUPS    Z10, 256(CX)
-	VMOVUPS    320(AX), Z9
-	VMOVUPS    320(CX), Z10
-	VMINPS     Z9, Z1, Z11
-	VMAXPS     Z11, Z0, Z11
-	VSUBPS     Z11, Z9, Z9
-	VMULPS     Z8, Z9, Z9
-	VMULPS     Z10, Z9, Z9
-	VCMPPS     $0x11, Z9, Z5, K1
-	VMOVUPS    Z11, 320(AX)
-	VMULPS     Z2, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPS    Z9, K1, Z10
-	VMOVUPS    Z10, 320(CX)
-	ADDQ       $+384, AX
-	ADDQ       $+384, CX
-	ADDQ       $-32, BX
-	CMPQ       BX, $+32
-	JGE        loop5
-
-done6:
-	CMPQ BX, $+16
-	JLT  done8
-
-loop7:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	PREFETCHT0 1664(AX)
-	VMOVUPS    (AX), Z9
-	VMOVUPS    (CX), Z10
-	VMINPS     Z9, Z6, Z11
-	VMAXPS     Z11, Z3, Z11
-	VSUBPS     Z11, Z9, Z9
-	VMULPS     Z8, Z9, Z9
-	VMULPS     Z10, Z9, Z9
-	VCMPPS     $0x11, Z9, Z5, K1
-	VMOVUPS    Z11, (AX)
-	VMULPS     Z2, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPS    Z9, K1, Z10
-	VMOVUPS    Z10, (CX)
-	VMOVUPS    64(AX), Z9
-	VMOVUPS    64(CX), Z10
-	VMINPS     Z9, Z7, Z11
-	VMAXPS     Z11, Z4, Z11
-	VSUBPS     Z11, Z9, Z9
-	VMULPS     Z8, Z9, Z9
-	VMULPS     Z10, Z9, Z9
-	VCMPPS     $0x11, Z9, Z5, K1
-	VMOVUPS    Z11, 64(AX)
-	VMULPS     Z2, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPS    Z9, K1, Z10
-	VMOVUPS    Z10, 64(CX)
-	VMOVUPS    128(AX), Z9
-	VMOVUPS    128(CX), Z10
-	VMINPS     Z9, Z1, Z11
-	VMAXPS     Z11, Z0, Z11
-	VSUBPS     Z11, Z9, Z9
-	VMULPS     Z8, Z9, Z9
-	VMULPS     Z10, Z9, Z9
-	VCMPPS     $0x11, Z9, Z5, K1
-	VMOVUPS    Z11, 128(AX)
-	VMULPS     Z2, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPS    Z9, K1, Z10
-	VMOVUPS    Z10, 128(CX)
-	ADDQ       $+192, AX
-	ADDQ       $+192, CX
-	ADDQ       $-16, BX
-	CMPQ       BX, $+16
-	JGE        loop7
-
-done8:
-	VZEROUPPER
-	RET
-
-DATA const6<>+0(SB)/4, $0x00002492
-GLOBL const6<>(SB), RODATA|NOPTR, $4
-
-DATA const7<>+0(SB)/4, $0x00004924
-GLOBL const7<>(SB), RODATA|NOPTR, $4
-
-// func bounce3F64AVX512(pos unsafe.Pointer, vel unsafe.Pointer, box unsafe.Pointer, n int)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·bounce3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         pos+0(FP), AX
-	MOVQ         vel+8(FP), CX
-	MOVQ         box+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPD      Z1, K1, Z3
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z2, K1, Z3
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z4
-	VMOVAPD      Z0, K1, Z4
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z1, K1, Z4
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z2, K1, Z1
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z0, K1, Z1
-	VBROADCASTSD 24(DX), Z0
-	VBROADCASTSD 32(DX), Z2
-	VBROADCASTSD 40(DX), Z5
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z6
-	VMOVAPD      Z2, K1, Z6
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z6, Z6
-	VMOVAPD      Z5, K1, Z6
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z5, Z7
-	VMOVAPD      Z0, K1, Z7
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z7, Z7
-	VMOVAPD      Z2, K1, Z7
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPD      Z5, K1, Z2
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPD      Z0, K1, Z2
-	CMPQ         BX, $+16
-	JLT          done3
-
-loop2:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	PREFETCHT0 1664(AX)
-	VMOVUPD    (AX), Z0
-	VCMPPD     $0x11, Z3, Z0, K1
-	VCMPPD     $0x11, Z0, Z6, K2
-	KORW       K1, K2, K1
-	VMOVUPD    64(AX), Z0
-	VCMPPD     $0x11, Z4, Z0, K2
-	VCMPPD     $0x11, Z0, Z7, K3
-	KORW       K2, K3, K2
-	VMOVUPD    128(AX), Z0
-	VCMPPD     $0x11, Z1, Z0, K3
-	VCMPPD     $0x11, Z0, Z2, K4
-	KORW       K3, K4, K3
-	KORW       K1, K2, K1
-	KORW       K1, K3, K1
-	PREFETCHT0 1728(AX)
-	PREFETCHT0 1792(AX)
-	PREFETCHT0 1856(AX)
-	VMOVUPD    192(AX), Z0
-	VCMPPD     $0x11, Z3, Z0, K2
-	VCMPPD     $0x11, Z0, Z6, K3
-	KORW       K2, K3, K2
-	VMOVUPD    256(AX), Z0
-	VCMPPD     $0x11, Z4, Z0, K3
-	VCMPPD     $0x11, Z0, Z7, K4
-	KORW       K3, K4, K3
-	VMOVUPD    320(AX), Z0
-	VCMPPD     $0x11, Z1, Z0, K4
-	VCMPPD     $0x11, Z0, Z2, K5
-	KORW       K4, K5, K4
-	KORW       K2, K3, K2
-	KORW       K2, K4, K2
-	KORW       K1, K2, K1
-	KORTESTW   K1, K1
-	JEQ        skip4
-	CMPQ       BX, $+0
-	JGE        found1
-
-skip4:
-	ADDQ $+384, AX
-	ADDQ $+384, CX
-	ADDQ $-16, BX
-	CMPQ BX, $+16
-	JGE  loop2
-
-done3:
-found1:
-	VBROADCASTSD 48(DX), Z0
-	VBROADCASTSD const4<>+0(SB), Z5
-	VBROADCASTSD const5<>+0(SB), Z8
-	CMPQ         BX, $+16
-	JLT          done6
-
-loop5:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	PREFETCHT0 1664(AX)
-	VMOVUPD    (AX), Z9
-	VMOVUPD    (CX), Z10
-	VMINPD     Z9, Z6, Z11
-	VMAXPD     Z11, Z3, Z11
-	VSUBPD     Z11, Z9, Z9
-	VMULPD     Z8, Z9, Z9
-	VMULPD     Z10, Z9, Z9
-	VCMPPD     $0x11, Z9, Z5, K1
-	VMOVUPD    Z11, (AX)
-	VMULPD     Z0, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPD    Z9, K1, Z10
-	VMOVUPD    Z10, (CX)
-	VMOVUPD    64(AX), Z9
-	VMOVUPD    64(CX), Z10
-	VMINPD     Z9, Z7, Z11
-	VMAXPD     Z11, Z4, Z11
-	VSUBPD     Z11, Z9, Z9
-	VMULPD     Z8, Z9, Z9
-	VMULPD     Z10, Z9, Z9
-	VCMPPD     $0x11, Z9, Z5, K1
-	VMOVUPD    Z11, 64(AX)
-	VMULPD     Z0, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPD    Z9, K1, Z10
-	VMOVUPD    Z10, 64(CX)
-	VMOVUPD    128(AX), Z9
-	VMOVUPD    128(CX), Z10
-	VMINPD     Z9, Z2, Z11
-	VMAXPD     Z11, Z1, Z11
-	VSUBPD     Z11, Z9, Z9
-	VMULPD     Z8, Z9, Z9
-	VMULPD     Z10, Z9, Z9
-	VCMPPD     $0x11, Z9, Z5, K1
-	VMOVUPD    Z11, 128(AX)
-	VMULPD     Z0, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPD    Z9, K1, Z10
-	VMOVUPD    Z10, 128(CX)
-	PREFETCHT0 1728(AX)
-	PREFETCHT0 1792(AX)
-	PREFETCHT0 1856(AX)
-	VMOVUPD    192(AX), Z9
-	VMOVUPD    192(CX), Z10
-	VMINPD     Z9, Z6, Z11
-	VMAXPD     Z11, Z3, Z11
-	VSUBPD     Z11, Z9, Z9
-	VMULPD     Z8, Z9, Z9
-	VMULPD     Z10, Z9, Z9
-	VCMPPD     $0x11, Z9, Z5, K1
-	VMOVUPD    Z11, 192(AX)
-	VMULPD     Z0, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPD    Z9, K1, Z10
-	VMOVUPD    Z10, 192(CX)
-	VMOVUPD    256(AX), Z9
-	VMOVUPD    256(CX), Z10
-	VMINPD     Z9, Z7, Z11
-	VMAXPD     Z11, Z4, Z11
-	VSUBPD     Z11, Z9, Z9
-	VMULPD     Z8, Z9, Z9
-	VMULPD     Z10, Z9, Z9
-	VCMPPD     $0x11, Z9, Z5, K1
-	VMOVUPD    Z11, 256(AX)
-	VMULPD     Z0, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPD    Z9, K1, Z10
-	VMOVUPD    Z10, 256(CX)
-	VMOVUPD    320(AX), Z9
-	VMOVUPD    320(CX), Z10
-	VMINPD     Z9, Z2, Z11
-	VMAXPD     Z11, Z1, Z11
-	VSUBPD     Z11, Z9, Z9
-	VMULPD     Z8, Z9, Z9
-	VMULPD     Z10, Z9, Z9
-	VCMPPD     $0x11, Z9, Z5, K1
-	VMOVUPD    Z11, 320(AX)
-	VMULPD     Z0, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPD    Z9, K1, Z10
-	VMOVUPD    Z10, 320(CX)
-	ADDQ       $+384, AX
-	ADDQ       $+384, CX
-	ADDQ       $-16, BX
-	CMPQ       BX, $+16
-	JGE        loop5
-
-done6:
-	CMPQ BX, $+8
-	JLT  done8
-
-loop7:
-	PREFETCHT0 1536(AX)
-	PREFETCHT0 1600(AX)
-	PREFETCHT0 1664(AX)
-	VMOVUPD    (AX), Z9
-	VMOVUPD    (CX), Z10
-	VMINPD     Z9, Z6, Z11
-	VMAXPD     Z11, Z3, Z11
-	VSUBPD     Z11, Z9, Z9
-	VMULPD     Z8, Z9, Z9
-	VMULPD     Z10, Z9, Z9
-	VCMPPD     $0x11, Z9, Z5, K1
-	VMOVUPD    Z11, (AX)
-	VMULPD     Z0, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPD    Z9, K1, Z10
-	VMOVUPD    Z10, (CX)
-	VMOVUPD    64(AX), Z9
-	VMOVUPD    64(CX), Z10
-	VMINPD     Z9, Z7, Z11
-	VMAXPD     Z11, Z4, Z11
-	VSUBPD     Z11, Z9, Z9
-	VMULPD     Z8, Z9, Z9
-	VMULPD     Z10, Z9, Z9
-	VCMPPD     $0x11, Z9, Z5, K1
-	VMOVUPD    Z11, 64(AX)
-	VMULPD     Z0, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPD    Z9, K1, Z10
-	VMOVUPD    Z10, 64(CX)
-	VMOVUPD    128(AX), Z9
-	VMOVUPD    128(CX), Z10
-	VMINPD     Z9, Z2, Z11
-	VMAXPD     Z11, Z1, Z11
-	VSUBPD     Z11, Z9, Z9
-	VMULPD     Z8, Z9, Z9
-	VMULPD     Z10, Z9, Z9
-	VCMPPD     $0x11, Z9, Z5, K1
-	VMOVUPD    Z11, 128(AX)
-	VMULPD     Z0, Z10, Z9
-	VMOVAPS    Z10, Z10
-	VMOVAPD    Z9, K1, Z10
-	VMOVUPD    Z10, 128(CX)
-	ADDQ       $+192, AX
-	ADDQ       $+192, CX
-	ADDQ       $-8, BX
-	CMPQ       BX, $+8
-	JGE        loop7
-
-done8:
-	VZEROUPPER
-	RET
-
-DATA const8<>+0(SB)/8, $0x0000000000000092
-GLOBL const8<>(SB), RODATA|NOPTR, $8
-
-DATA const9<>+0(SB)/8, $0x0000000000000024
-GLOBL const9<>(SB), RODATA|NOPTR, $8
-
-// func wrap2F32AVX512(pos unsafe.Pointer, lo unsafe.Pointer, hi unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·wrap2F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         pos+0(FP), AX
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (CX), Z0
-	VBROADCASTSS 4(CX), Z1
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z1, K1, Z2
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z1, K1, Z0
-	VBROADCASTSS (DX), Z1
-	VBROADCASTSS 4(DX), Z3
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z3, K1, Z4
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPS      Z3, K1, Z1
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS     (AX), Z3
-	VCMPPS      $0x11, Z2, Z3, K1
-	VCMPPS      $0x12, Z3, Z4, K2
-	KORW        K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         skip3
-	VSUBPS      Z2, Z3, Z5
-	VSUBPS      Z2, Z4, Z6
-	VDIVPS      Z6, Z5, Z7
-	VRNDSCALEPS $0x09, Z7, Z7
-	VMULPS      Z6, Z7, Z6
-	VSUBPS      Z6, Z5, Z5
-	VADDPS      Z5, Z2, Z5
-	VCMPPS      $0x12, Z5, Z2, K2
-	VCMPPS      $0x11, Z4, Z5, K3
-	KANDW       K2, K3, K2
-	VMOVAPS     Z2, Z6
-	VMOVAPS     Z5, K2, Z6
-	VMOVAPS     Z3, Z3
-	VMOVAPS     Z6, K1, Z3
-	VMOVUPS     Z3, (AX)
-
-skip3:
-	VMOVUPS     64(AX), Z3
-	VCMPPS      $0x11, Z0, Z3, K1
-	VCMPPS      $0x12, Z3, Z1, K2
-	KORW        K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         skip4
-	VSUBPS      Z0, Z3, Z5
-	VSUBPS      Z0, Z1, Z6
-	VDIVPS      Z6, Z5, Z7
-	VRNDSCALEPS $0x09, Z7, Z7
-	VMULPS      Z6, Z7, Z6
-	VSUBPS      Z6, Z5, Z5
-	VADDPS      Z5, Z0, Z5
-	VCMPPS      $0x12, Z5, Z0, K2
-	VCMPPS      $0x11, Z1, Z5, K3
-	KANDW       K2, K3, K2
-	VMOVAPS     Z0, Z6
-	VMOVAPS     Z5, K2, Z6
-	VMOVAPS     Z3, Z3
-	VMOVAPS     Z6, K1, Z3
-	VMOVUPS     Z3, 64(AX)
-
-skip4:
-	ADDQ $+128, AX
-	ADDQ $-16, BX
-	CMPQ BX, $+16
-	JGE  loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func wrap2F64AVX512(pos unsafe.Pointer, lo unsafe.Pointer, hi unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·wrap2F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         pos+0(FP), AX
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (CX), Z0
-	VBROADCASTSD 8(CX), Z1
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z0, Z2
-	VMOVAPD      Z1, K1, Z2
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z1, K1, Z0
-	VBROADCASTSD (DX), Z1
-	VBROADCASTSD 8(DX), Z3
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPD      Z3, K1, Z4
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z3, K1, Z1
-	CMPQ         BX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD     (AX), Z3
-	VCMPPD      $0x11, Z2, Z3, K1
-	VCMPPD      $0x12, Z3, Z4, K2
-	KORW        K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         skip3
-	VSUBPD      Z2, Z3, Z5
-	VSUBPD      Z2, Z4, Z6
-	VDIVPD      Z6, Z5, Z7
-	VRNDSCALEPD $0x09, Z7, Z7
-	VMULPD      Z6, Z7, Z6
-	VSUBPD      Z6, Z5, Z5
-	VADDPD      Z5, Z2, Z5
-	VCMPPD      $0x12, Z5, Z2, K2
-	VCMPPD      $0x11, Z4, Z5, K3
-	KANDW       K2, K3, K2
-	VMOVAPS     Z2, Z6
-	VMOVAPD     Z5, K2, Z6
-	VMOVAPS     Z3, Z3
-	VMOVAPD     Z6, K1, Z3
-	VMOVUPD     Z3, (AX)
-
-skip3:
-	VMOVUPD     64(AX), Z3
-	VCMPPD      $0x11, Z0, Z3, K1
-	VCMPPD      $0x12, Z3, Z1, K2
-	KORW        K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         skip4
-	VSUBPD      Z0, Z3, Z5
-	VSUBPD      Z0, Z1, Z6
-	VDIVPD      Z6, Z5, Z7
-	VRNDSCALEPD $0x09, Z7, Z7
-	VMULPD      Z6, Z7, Z6
-	VSUBPD      Z6, Z5, Z5
-	VADDPD      Z5, Z0, Z5
-	VCMPPD      $0x12, Z5, Z0, K2
-	VCMPPD      $0x11, Z1, Z5, K3
-	KANDW       K2, K3, K2
-	VMOVAPS     Z0, Z6
-	VMOVAPD     Z5, K2, Z6
-	VMOVAPS     Z3, Z3
-	VMOVAPD     Z6, K1, Z3
-	VMOVUPD     Z3, 64(AX)
-
-skip4:
-	ADDQ $+128, AX
-	ADDQ $-8, BX
-	CMPQ BX, $+8
-	JGE  loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func wrap3F32AVX512(pos unsafe.Pointer, lo unsafe.Pointer, hi unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·wrap3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         pos+0(FP), AX
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (CX), Z0
-	VBROADCASTSS 4(CX), Z1
-	VBROADCASTSS 8(CX), Z2
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z1, K1, Z3
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z2, K1, Z3
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z2, K1, Z4
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z0, K1, Z4
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z0, K1, Z2
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z2, Z0
-	VMOVAPS      Z1, K1, Z0
-	VBROADCASTSS (DX), Z1
-	VBROADCASTSS 4(DX), Z2
-	VBROADCASTSS 8(DX), Z5
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z6
-	VMOVAPS      Z2, K1, Z6
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z6, Z6
-	VMOVAPS      Z5, K1, Z6
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z7
-	VMOVAPS      Z5, K1, Z7
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z7, Z7
-	VMOVAPS      Z1, K1, Z7
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z1, K1, Z5
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z5, Z1
-	VMOVAPS      Z2, K1, Z1
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS     (AX), Z2
-	VCMPPS      $0x11, Z3, Z2, K1
-	VCMPPS      $0x12, Z2, Z6, K2
-	KORW        K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         skip3
-	VSUBPS      Z3, Z2, Z5
-	VSUBPS      Z3, Z6, Z8
-	VDIVPS      Z8, Z5, Z9
-	VRNDSCALEPS $0x09, Z9, Z9
-	VMULPS      Z8, Z9, Z8
-	VSUBPS      Z8, Z5, Z5
-	VADDPS      Z5, Z3, Z5
-	VCMPPS      $0x12, Z5, Z3, K2
-	VCMPPS      $0x11, Z6, Z5, K3
-	KANDW       K2, K3, K2
-	VMOVAPS     Z3, Z8
-	VMOVAPS     Z5, K2, Z8
-	VMOVAPS     Z2, Z2
-	VMOVAPS     Z8, K1, Z2
-	VMOVUPS     Z2, (AX)
-
-skip3:
-	VMOVUPS     64(AX), Z2
-	VCMPPS      $0x11, Z4, Z2, K1
-	VCMPPS      $0x12, Z2, Z7, K2
-	KORW        K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         skip4
-	VSUBPS      Z4, Z2, Z5
-	VSUBPS      Z4, Z7, Z8
-	VDIVPS      Z8, Z5, Z9
-	VRNDSCALEPS $0x09, Z9, Z9
-	VMULPS      Z8, Z9, Z8
-	VSUBPS      Z8, Z5, Z5
-	VADDPS      Z5, Z4, Z5
-	VCMPPS      $0x12, Z5, Z4, K2
-	VCMPPS      $0x11, Z7, Z5, K3
-	KANDW       K2, K3, K2
-	VMOVAPS     Z4, Z8
-	VMOVAPS     Z5, K2, Z8
-	VMOVAPS     Z2, Z2
-	VMOVAPS     Z8, K1, Z2
-	VMOVUPS     Z2, 64(AX)
-
-skip4:
-	VMOVUPS     128(AX), Z2
-	VCMPPS      $0x11, Z0, Z2, K1
-	VCMPPS      $0x12, Z2, Z1, K2
-	KORW        K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         skip5
-	VSUBPS      Z0, Z2, Z5
-	VSUBPS      Z0, Z1, Z8
-	VDIVPS      Z8, Z5, Z9
-	VRNDSCALEPS $0x09, Z9, Z9
-	VMULPS      Z8, Z9, Z8
-	VSUBPS      Z8, Z5, Z5
-	VADDPS      Z5, Z0, Z5
-	VCMPPS      $0x12, Z5, Z0, K2
-	VCMPPS      $0x11, Z1, Z5, K3
-	KANDW       K2, K3, K2
-	VMOVAPS     Z0, Z8
-	VMOVAPS     Z5, K2, Z8
-	VMOVAPS     Z2, Z2
-	VMOVAPS     Z8, K1, Z2
-	VMOVUPS     Z2, 128(AX)
-
-skip5:
-	ADDQ $+192, AX
-	ADDQ $-16, BX
-	CMPQ BX, $+16
-	JGE  loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func wrap3F64AVX512(pos unsafe.Pointer, lo unsafe.Pointer, hi unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·wrap3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         pos+0(FP), AX
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (CX), Z0
-	VBROADCASTSD 8(CX), Z1
-	VBROADCASTSD 16(CX), Z2
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPD      Z1, K1, Z3
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z2, K1, Z3
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z4
-	VMOVAPD      Z0, K1, Z4
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z1, K1, Z4
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z2, K1, Z1
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z0, K1, Z1
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z2
-	VBROADCASTSD 16(DX), Z5
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z6
-	VMOVAPD      Z2, K1, Z6
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z6, Z6
-	VMOVAPD      Z5, K1, Z6
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z5, Z7
-	VMOVAPD      Z0, K1, Z7
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z7, Z7
-	VMOVAPD      Z2, K1, Z7
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPD      Z5, K1, Z2
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPD      Z0, K1, Z2
-	CMPQ         BX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD     (AX), Z0
-	VCMPPD      $0x11, Z3, Z0, K1
-	VCMPPD      $0x12, Z0, Z6, K2
-	KORW        K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         skip3
-	VSUBPD      Z3, Z0, Z5
-	VSUBPD      Z3, Z6, Z8
-	VDIVPD      Z8, Z5, Z9
-	VRNDSCALEPD $0x09, Z9, Z9
-	VMULPD      Z8, Z9, Z8
-	VSUBPD      Z8, Z5, Z5
-	VADDPD      Z5, Z3, Z5
-	VCMPPD      $0x12, Z5, Z3, K2
-	VCMPPD      $0x11, Z6, Z5, K3
-	KANDW       K2, K3, K2
-	VMOVAPS     Z3, Z8
-	VMOVAPD     Z5, K2, Z8
-	VMOVAPS     Z0, Z0
-	VMOVAPD     Z8, K1, Z0
-	VMOVUPD     Z0, (AX)
-
-skip3:
-	VMOVUPD     64(AX), Z0
-	VCMPPD      $0x11, Z4, Z0, K1
-	VCMPPD      $0x12, Z0, Z7, K2
-	KORW        K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         skip4
-	VSUBPD      Z4, Z0, Z5
-	VSUBPD      Z4, Z7, Z8
-	VDIVPD      Z8, Z5, Z9
-	VRNDSCALEPD $0x09, Z9, Z9
-	VMULPD      Z8, Z9, Z8
-	VSUBPD      Z8, Z5, Z5
-	VADDPD      Z5, Z4, Z5
-	VCMPPD      $0x12, Z5, Z4, K2
-	VCMPPD      $0x11, Z7, Z5, K3
-	KANDW       K2, K3, K2
-	VMOVAPS     Z4, Z8
-	VMOVAPD     Z5, K2, Z8
-	VMOVAPS     Z0, Z0
-	VMOVAPD     Z8, K1, Z0
-	VMOVUPD     Z0, 64(AX)
-
-skip4:
-	VMOVUPD     128(AX), Z0
-	VCMPPD      $0x11, Z1, Z0, K1
-	VCMPPD      $0x12, Z0, Z2, K2
-	KORW        K1, K2, K1
-	KORTESTW    K1, K1
-	JEQ         skip5
-	VSUBPD      Z1, Z0, Z5
-	VSUBPD      Z1, Z2, Z8
-	VDIVPD      Z8, Z5, Z9
-	VRNDSCALEPD $0x09, Z9, Z9
-	VMULPD      Z8, Z9, Z8
-	VSUBPD      Z8, Z5, Z5
-	VADDPD      Z5, Z1, Z5
-	VCMPPD      $0x12, Z5, Z1, K2
-	VCMPPD      $0x11, Z2, Z5, K3
-	KANDW       K2, K3, K2
-	VMOVAPS     Z1, Z8
-	VMOVAPD     Z5, K2, Z8
-	VMOVAPS     Z0, Z0
-	VMOVAPD     Z8, K1, Z0
-	VMOVUPD     Z0, 128(AX)
-
-skip5:
-	ADDQ $+192, AX
-	ADDQ $-8, BX
-	CMPQ BX, $+8
-	JGE  loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func attractF32AVX512(acc unsafe.Pointer, targets unsafe.Pointer, from unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·attractF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         acc+0(FP), AX
-	MOVQ         targets+8(FP), CX
-	MOVQ         from+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS 24(DX), Z0
-	VBROADCASTSS const1<>+0(SB), Z1
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS (AX), Z2
-	VMOVUPS 64(AX), Z3
-	VMOVUPS 128(AX), Z4
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z2, Z5
-	VMOVAPS Z4, K1, Z5
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z5, Z5
-	VMOVAPS Z3, K1, Z5
-	VMOVUPS const10<>+0(SB), Z6
-	VPERMPS Z5, Z6, Z5
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z3, Z6
-	VMOVAPS Z2, K1, Z6
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z6, Z6
-	VMOVAPS Z4, K1, Z6
-	VMOVUPS const11<>+0(SB), Z7
-	VPERMPS Z6, Z7, Z6
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPS Z3, K1, Z4
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z4, Z3
-	VMOVAPS Z2, K1, Z3
-	VMOVUPS const12<>+0(SB), Z2
-	VPERMPS Z3, Z2, Z2
-	VMOVUPS (CX), Z3
+	VBROADCASTSD c0<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c1<>(SB), K1
+	MOVQ pos+0(FP), CX
+	MOVQ vel+8(FP), SI
+	MOVQ box+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBLENDMPS Z3, Z2, K1, Z2
+	VBROADCASTSS 12(DI), Z3
+	VBROADCASTSS 16(DI), Z4
+	VBLENDMPS Z4, Z3, K1, Z3
+	CMPQ R8, $32
+	JLT L3
+L2:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	VMOVUPS 0(CX), Z4
+	VCMPPS $1, Z2, Z4, K1
+	VCMPPS $1, Z4, Z3, K2
+	KORW K2, K1, K1
 	VMOVUPS 64(CX), Z4
-	VMOVUPS 128(CX), Z7
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z3, Z8
-	VMOVAPS Z7, K1, Z8
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z8, Z8
-	VMOVAPS Z4, K1, Z8
-	VMOVUPS const10<>+0(SB), Z9
-	VPERMPS Z8, Z9, Z8
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z4, Z9
-	VMOVAPS Z3, K1, Z9
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z9, Z9
-	VMOVAPS Z7, K1, Z9
-	VMOVUPS const11<>+0(SB), Z10
-	VPERMPS Z9, Z10, Z9
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z7, Z7
-	VMOVAPS Z4, K1, Z7
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z7, Z4
-	VMOVAPS Z3, K1, Z4
-	VMOVUPS const12<>+0(SB), Z3
-	VPERMPS Z4, Z3, Z3
-	MOVQ    (DX), SI
-	MOVQ    8(DX), DI
-	MOVQ    16(DX), R8
-
-source3:
-	VBROADCASTSS (DI), Z4
-	VSUBPS       Z8, Z4, Z4
-	VBROADCASTSS 4(DI), Z7
-	VSUBPS       Z9, Z7, Z7
-	VBROADCASTSS 8(DI), Z10
-	VSUBPS       Z3, Z10, Z10
-	VMULPS       Z4, Z4, Z11
-	VMULPS       Z7, Z7, Z12
-	VMULPS       Z10, Z10, Z13
-	VADDPS       Z12, Z11, Z11
-	VADDPS       Z13, Z11, Z11
-	VADDPS       Z0, Z11, Z11
-	VSQRTPS      Z11, Z12
-	VMULPS       Z12, Z11, Z11
-	VCMPPS       $0x00, Z1, Z11, K1
-	VBROADCASTSS (R8), Z12
-	VDIVPS       Z11, Z12, Z11
-	VMOVAPS      Z11, Z11
-	VMOVAPS      Z1, K1, Z11
-	VMULPS       Z11, Z4, Z4
-	VADDPS       Z4, Z5, Z4
-	VMOVAPS      Z4, Z5
-	VMULPS       Z11, Z7, Z4
-	VADDPS       Z4, Z6, Z4
-	VMOVAPS      Z4, Z6
-	VMULPS       Z11, Z10, Z4
-	VADDPS       Z4, Z2, Z2
-	VMOVAPS      Z2, Z2
-	ADDQ         $+12, DI
-	ADDQ         $+4, R8
-	ADDQ         $-1, SI
-	CMPQ         SI, $+1
-	JGE          source3
-	VMOVUPS      const13<>+0(SB), Z3
-	VPERMPS      Z5, Z3, Z3
-	VMOVUPS      const13<>+0(SB), Z4
-	VPERMPS      Z6, Z4, Z4
-	VMOVUPS      const13<>+0(SB), Z7
-	VPERMPS      Z2, Z7, Z7
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z4, K1, Z3
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z7, K1, Z3
-	VMOVUPS      const14<>+0(SB), Z4
-	VPERMPS      Z6, Z4, Z4
-	VMOVUPS      const14<>+0(SB), Z7
-	VPERMPS      Z2, Z7, Z7
-	VMOVUPS      const14<>+0(SB), Z8
-	VPERMPS      Z5, Z8, Z8
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z7, K1, Z4
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z8, K1, Z4
-	VMOVUPS      const15<>+0(SB), Z7
-	VPERMPS      Z2, Z7, Z2
-	VMOVUPS      const15<>+0(SB), Z7
-	VPERMPS      Z5, Z7, Z5
-	VMOVUPS      const15<>+0(SB), Z7
-	VPERMPS      Z6, Z7, Z6
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z5, K1, Z2
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z6, K1, Z2
-	VMOVUPS      Z3, (AX)
-	VMOVUPS      Z4, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	ADDQ         $+192, AX
-	ADDQ         $+192, CX
-	ADDQ         $-16, BX
-	CMPQ         BX, $+16
-	JGE          loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const10<>+0(SB)/4, $0x00000000
-DATA const10<>+4(SB)/4, $0x00000003
-DATA const10<>+8(SB)/4, $0x00000006
-DATA const10<>+12(SB)/4, $0x00000009
-DATA const10<>+16(SB)/4, $0x0000000c
-DATA const10<>+20(SB)/4, $0x0000000f
-DATA const10<>+24(SB)/4, $0x00000002
-DATA const10<>+28(SB)/4, $0x00000005
-DATA const10<>+32(SB)/4, $0x00000008
-DATA const10<>+36(SB)/4, $0x0000000b
-DATA const10<>+40(SB)/4, $0x0000000e
-DATA const10<>+44(SB)/4, $0x00000001
-DATA const10<>+48(SB)/4, $0x00000004
-DATA const10<>+52(SB)/4, $0x00000007
-DATA const10<>+56(SB)/4, $0x0000000a
-DATA const10<>+60(SB)/4, $0x0000000d
-GLOBL const10<>(SB), RODATA|NOPTR, $64
-
-DATA const11<>+0(SB)/4, $0x00000001
-DATA const11<>+4(SB)/4, $0x00000004
-DATA const11<>+8(SB)/4, $0x00000007
-DATA const11<>+12(SB)/4, $0x0000000a
-DATA const11<>+16(SB)/4, $0x0000000d
-DATA const11<>+20(SB)/4, $0x00000000
-DATA const11<>+24(SB)/4, $0x00000003
-DATA const11<>+28(SB)/4, $0x00000006
-DATA const11<>+32(SB)/4, $0x00000009
-DATA const11<>+36(SB)/4, $0x0000000c
-DATA const11<>+40(SB)/4, $0x0000000f
-DATA const11<>+44(SB)/4, $0x00000002
-DATA const11<>+48(SB)/4, $0x00000005
-DATA const11<>+52(SB)/4, $0x00000008
-DATA const11<>+56(SB)/4, $0x0000000b
-DATA const11<>+60(SB)/4, $0x0000000e
-GLOBL const11<>(SB), RODATA|NOPTR, $64
-
-DATA const12<>+0(SB)/4, $0x00000002
-DATA const12<>+4(SB)/4, $0x00000005
-DATA const12<>+8(SB)/4, $0x00000008
-DATA const12<>+12(SB)/4, $0x0000000b
-DATA const12<>+16(SB)/4, $0x0000000e
-DATA const12<>+20(SB)/4, $0x00000001
-DATA const12<>+24(SB)/4, $0x00000004
-DATA const12<>+28(SB)/4, $0x00000007
-DATA const12<>+32(SB)/4, $0x0000000a
-DATA const12<>+36(SB)/4, $0x0000000d
-DATA const12<>+40(SB)/4, $0x00000000
-DATA const12<>+44(SB)/4, $0x00000003
-DATA const12<>+48(SB)/4, $0x00000006
-DATA const12<>+52(SB)/4, $0x00000009
-DATA const12<>+56(SB)/4, $0x0000000c
-DATA const12<>+60(SB)/4, $0x0000000f
-GLOBL const12<>(SB), RODATA|NOPTR, $64
-
-DATA const13<>+0(SB)/4, $0x00000000
-DATA const13<>+4(SB)/4, $0x00000000
-DATA const13<>+8(SB)/4, $0x00000000
-DATA const13<>+12(SB)/4, $0x00000001
-DATA const13<>+16(SB)/4, $0x00000001
-DATA const13<>+20(SB)/4, $0x00000001
-DATA const13<>+24(SB)/4, $0x00000002
-DATA const13<>+28(SB)/4, $0x00000002
-DATA const13<>+32(SB)/4, $0x00000002
-DATA const13<>+36(SB)/4, $0x00000003
-DATA const13<>+40(SB)/4, $0x00000003
-DATA const13<>+44(SB)/4, $0x00000003
-DATA const13<>+48(SB)/4, $0x00000004
-DATA const13<>+52(SB)/4, $0x00000004
-DATA const13<>+56(SB)/4, $0x00000004
-DATA const13<>+60(SB)/4, $0x00000005
-GLOBL const13<>(SB), RODATA|NOPTR, $64
-
-DATA const14<>+0(SB)/4, $0x00000005
-DATA const14<>+4(SB)/4, $0x00000005
-DATA const14<>+8(SB)/4, $0x00000006
-DATA const14<>+12(SB)/4, $0x00000006
-DATA const14<>+16(SB)/4, $0x00000006
-DATA const14<>+20(SB)/4, $0x00000007
-DATA const14<>+24(SB)/4, $0x00000007
-DATA const14<>+28(SB)/4, $0x00000007
-DATA const14<>+32(SB)/4, $0x00000008
-DATA const14<>+36(SB)/4, $0x00000008
-DATA const14<>+40(SB)/4, $0x00000008
-DATA const14<>+44(SB)/4, $0x00000009
-DATA const14<>+48(SB)/4, $0x00000009
-DATA const14<>+52(SB)/4, $0x00000009
-DATA const14<>+56(SB)/4, $0x0000000a
-DATA const14<>+60(SB)/4, $0x0000000a
-GLOBL const14<>(SB), RODATA|NOPTR, $64
-
-DATA const15<>+0(SB)/4, $0x0000000a
-DATA const15<>+4(SB)/4, $0x0000000b
-DATA const15<>+8(SB)/4, $0x0000000b
-DATA const15<>+12(SB)/4, $0x0000000b
-DATA const15<>+16(SB)/4, $0x0000000c
-DATA const15<>+20(SB)/4, $0x0000000c
-DATA const15<>+24(SB)/4, $0x0000000c
-DATA const15<>+28(SB)/4, $0x0000000d
-DATA const15<>+32(SB)/4, $0x0000000d
-DATA const15<>+36(SB)/4, $0x0000000d
-DATA const15<>+40(SB)/4, $0x0000000e
-DATA const15<>+44(SB)/4, $0x0000000e
-DATA const15<>+48(SB)/4, $0x0000000e
-DATA const15<>+52(SB)/4, $0x0000000f
-DATA const15<>+56(SB)/4, $0x0000000f
-DATA const15<>+60(SB)/4, $0x0000000f
-GLOBL const15<>(SB), RODATA|NOPTR, $64
-
-// func attractF64AVX512(acc unsafe.Pointer, targets unsafe.Pointer, from unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·attractF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         acc+0(FP), AX
-	MOVQ         targets+8(FP), CX
-	MOVQ         from+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD 24(DX), Z0
-	VBROADCASTSD const4<>+0(SB), Z1
-	CMPQ         BX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD (AX), Z2
-	VMOVUPD 64(AX), Z3
-	VMOVUPD 128(AX), Z4
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z2, Z5
-	VMOVAPD Z3, K1, Z5
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z5, Z5
-	VMOVAPD Z4, K1, Z5
-	VMOVUPD const16<>+0(SB), Z6
-	VPERMPD Z5, Z6, Z5
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z4, Z6
-	VMOVAPD Z2, K1, Z6
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z6, Z6
-	VMOVAPD Z3, K1, Z6
-	VMOVUPD const17<>+0(SB), Z7
-	VPERMPD Z6, Z7, Z6
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z3, Z3
-	VMOVAPD Z4, K1, Z3
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z3, Z3
-	VMOVAPD Z2, K1, Z3
-	VMOVUPD const18<>+0(SB), Z2
-	VPERMPD Z3, Z2, Z2
-	VMOVUPD (CX), Z3
-	VMOVUPD 64(CX), Z4
-	VMOVUPD 128(CX), Z7
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z3, Z8
-	VMOVAPD Z4, K1, Z8
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z8, Z8
-	VMOVAPD Z7, K1, Z8
-	VMOVUPD const16<>+0(SB), Z9
-	VPERMPD Z8, Z9, Z8
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z7, Z9
-	VMOVAPD Z3, K1, Z9
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z9, Z9
-	VMOVAPD Z4, K1, Z9
-	VMOVUPD const17<>+0(SB), Z10
-	VPERMPD Z9, Z10, Z9
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPD Z7, K1, Z4
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPD Z3, K1, Z4
-	VMOVUPD const18<>+0(SB), Z3
-	VPERMPD Z4, Z3, Z3
-	MOVQ    (DX), SI
-	MOVQ    8(DX), DI
-	MOVQ    16(DX), R8
-
-source3:
-	VBROADCASTSD (DI), Z4
-	VSUBPD       Z8, Z4, Z4
-	VBROADCASTSD 8(DI), Z7
-	VSUBPD       Z9, Z7, Z7
-	VBROADCASTSD 16(DI), Z10
-	VSUBPD       Z3, Z10, Z10
-	VMULPD       Z4, Z4, Z11
-	VMULPD       Z7, Z7, Z12
-	VMULPD       Z10, Z10, Z13
-	VADDPD       Z12, Z11, Z11
-	VADDPD       Z13, Z11, Z11
-	VADDPD       Z0, Z11, Z11
-	VSQRTPD      Z11, Z12
-	VMULPD       Z12, Z11, Z11
-	VCMPPD       $0x00, Z1, Z11, K1
-	VBROADCASTSD (R8), Z12
-	VDIVPD       Z11, Z12, Z11
-	VMOVAPS      Z11, Z11
-	VMOVAPD      Z1, K1, Z11
-	VMULPD       Z11, Z4, Z4
-	VADDPD       Z4, Z5, Z4
-	VMOVAPS      Z4, Z5
-	VMULPD       Z11, Z7, Z4
-	VADDPD       Z4, Z6, Z4
-	VMOVAPS      Z4, Z6
-	VMULPD       Z11, Z10, Z4
-	VADDPD       Z4, Z2, Z2
-	VMOVAPS      Z2, Z2
-	ADDQ         $+24, DI
-	ADDQ         $+8, R8
-	ADDQ         $-1, SI
-	CMPQ         SI, $+1
-	JGE          source3
-	VMOVUPD      const19<>+0(SB), Z3
-	VPERMPD      Z5, Z3, Z3
-	VMOVUPD      const19<>+0(SB), Z4
-	VPERMPD      Z6, Z4, Z4
-	VMOVUPD      const19<>+0(SB), Z7
-	VPERMPD      Z2, Z7, Z7
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z4, K1, Z3
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z7, K1, Z3
-	VMOVUPD      const20<>+0(SB), Z4
-	VPERMPD      Z2, Z4, Z4
-	VMOVUPD      const20<>+0(SB), Z7
-	VPERMPD      Z5, Z7, Z7
-	VMOVUPD      const20<>+0(SB), Z8
-	VPERMPD      Z6, Z8, Z8
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z7, K1, Z4
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z8, K1, Z4
-	VMOVUPD      const21<>+0(SB), Z7
-	VPERMPD      Z6, Z7, Z6
-	VMOVUPD      const21<>+0(SB), Z7
-	VPERMPD      Z2, Z7, Z2
-	VMOVUPD      const21<>+0(SB), Z7
-	VPERMPD      Z5, Z7, Z5
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z6, Z6
-	VMOVAPD      Z2, K1, Z6
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z6, Z2
-	VMOVAPD      Z5, K1, Z2
-	VMOVUPD      Z3, (AX)
-	VMOVUPD      Z4, 64(AX)
-	VMOVUPD      Z2, 128(AX)
-	ADDQ         $+192, AX
-	ADDQ         $+192, CX
-	ADDQ         $-8, BX
-	CMPQ         BX, $+8
-	JGE          loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const16<>+0(SB)/8, $0x0000000000000000
-DATA const16<>+8(SB)/8, $0x0000000000000003
-DATA const16<>+16(SB)/8, $0x0000000000000006
-DATA const16<>+24(SB)/8, $0x0000000000000001
-DATA const16<>+32(SB)/8, $0x0000000000000004
-DATA const16<>+40(SB)/8, $0x0000000000000007
-DATA const16<>+48(SB)/8, $0x0000000000000002
-DATA const16<>+56(SB)/8, $0x0000000000000005
-GLOBL const16<>(SB), RODATA|NOPTR, $64
-
-DATA const17<>+0(SB)/8, $0x0000000000000001
-DATA const17<>+8(SB)/8, $0x0000000000000004
-DATA const17<>+16(SB)/8, $0x0000000000000007
-DATA const17<>+24(SB)/8, $0x0000000000000002
-DATA const17<>+32(SB)/8, $0x0000000000000005
-DATA const17<>+40(SB)/8, $0x0000000000000000
-DATA const17<>+48(SB)/8, $0x0000000000000003
-DATA const17<>+56(SB)/8, $0x0000000000000006
-GLOBL const17<>(SB), RODATA|NOPTR, $64
-
-DATA const18<>+0(SB)/8, $0x0000000000000002
-DATA const18<>+8(SB)/8, $0x0000000000000005
-DATA const18<>+16(SB)/8, $0x0000000000000000
-DATA const18<>+24(SB)/8, $0x0000000000000003
-DATA const18<>+32(SB)/8, $0x0000000000000006
-DATA const18<>+40(SB)/8, $0x0000000000000001
-DATA const18<>+48(SB)/8, $0x0000000000000004
-DATA const18<>+56(SB)/8, $0x0000000000000007
-GLOBL const18<>(SB), RODATA|NOPTR, $64
-
-DATA const19<>+0(SB)/8, $0x0000000000000000
-DATA const19<>+8(SB)/8, $0x0000000000000000
-DATA const19<>+16(SB)/8, $0x0000000000000000
-DATA const19<>+24(SB)/8, $0x0000000000000001
-DATA const19<>+32(SB)/8, $0x0000000000000001
-DATA const19<>+40(SB)/8, $0x0000000000000001
-DATA const19<>+48(SB)/8, $0x0000000000000002
-DATA const19<>+56(SB)/8, $0x0000000000000002
-GLOBL const19<>(SB), RODATA|NOPTR, $64
-
-DATA const20<>+0(SB)/8, $0x0000000000000002
-DATA const20<>+8(SB)/8, $0x0000000000000003
-DATA const20<>+16(SB)/8, $0x0000000000000003
-DATA const20<>+24(SB)/8, $0x0000000000000003
-DATA const20<>+32(SB)/8, $0x0000000000000004
-DATA const20<>+40(SB)/8, $0x0000000000000004
-DATA const20<>+48(SB)/8, $0x0000000000000004
-DATA const20<>+56(SB)/8, $0x0000000000000005
-GLOBL const20<>(SB), RODATA|NOPTR, $64
-
-DATA const21<>+0(SB)/8, $0x0000000000000005
-DATA const21<>+8(SB)/8, $0x0000000000000005
-DATA const21<>+16(SB)/8, $0x0000000000000006
-DATA const21<>+24(SB)/8, $0x0000000000000006
-DATA const21<>+32(SB)/8, $0x0000000000000006
-DATA const21<>+40(SB)/8, $0x0000000000000007
-DATA const21<>+48(SB)/8, $0x0000000000000007
-DATA const21<>+56(SB)/8, $0x0000000000000007
-GLOBL const21<>(SB), RODATA|NOPTR, $64
-
-// func near2F32AVX512(sums unsafe.Pointer, targets unsafe.Pointer, rule unsafe.Pointer, runs unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·near2F32AVX512(SB), NOSPLIT, $0-40
-	MOVQ sums+0(FP), AX
-	MOVQ targets+8(FP), CX
-	MOVQ rule+16(FP), DX
-	MOVQ runs+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS (CX), Z3
-	VMOVUPS 64(CX), Z4
-	MOVQ    (DX), DI
-	MOVQ    BX, R8
-	MOVQ    8(DX), R9
-	MOVQ    16(DX), R10
-
-run3:
-	MOVQ         (R8), R11
-	MOVQ         8(R8), R12
-	MOVQ         16(R8), R13
-	CMPQ         R9, $+1
-	JGE          across4
-	CMPQ         DI, $+1
-	JGE          fading5
-	VBROADCASTSS 24(DX), Z5
-	VBROADCASTSS const22<>+0(SB), Z6
-
-source7:
-	VBROADCASTSS (R12), Z7
-	VSUBPS       Z3, Z7, Z7
-	VBROADCASTSS 4(R12), Z8
-	VSUBPS       Z4, Z8, Z8
-	VMULPS       Z7, Z7, Z9
-	VMULPS       Z8, Z8, Z10
-	VADDPS       Z10, Z9, Z9
-	VCMPPS       $0x12, Z5, Z9, K1
-	VADDPS       Z6, Z0, K1, Z0
-	VADDPS       Z7, Z1, K1, Z1
-	VADDPS       Z8, Z2, K1, Z2
-	ADDQ         $+12, R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source7
-	CMPQ         R11, $+1
-	JLT          next6
-
-fading5:
-	VBROADCASTSS 24(DX), Z5
-	VBROADCASTSS const22<>+0(SB), Z6
-
-source8:
-	VBROADCASTSS (R12), Z7
-	VSUBPS       Z3, Z7, Z7
-	VBROADCASTSS 4(R12), Z8
-	VSUBPS       Z4, Z8, Z8
-	VMULPS       Z7, Z7, Z9
-	VMULPS       Z8, Z8, Z10
-	VADDPS       Z10, Z9, Z9
-	VBROADCASTSS 28(DX), Z10
-	VMULPS       Z10, Z9, Z10
-	VSUBPS       Z10, Z6, Z10
-	VBROADCASTSS const22<>+0(SB), Z11
-	VMOVAPS      Z10, Z11
-	CMPQ         DI, $+2
-	JLT          weighed9
-	VMULPS       Z10, Z11, Z11
-	VMOVAPS      Z11, Z11
-	CMPQ         DI, $+3
-	JLT          weighed9
-	VMULPS       Z10, Z11, Z10
-	VMOVAPS      Z10, Z11
-
-weighed9:
-	VCMPPS $0x12, Z5, Z9, K1
-	VADDPS Z11, Z0, K1, Z0
-	VMULPS Z11, Z7, Z7
-	VADDPS Z7, Z1, K1, Z1
-	VMULPS Z11, Z8, Z7
-	VADDPS Z7, Z2, K1, Z2
-	ADDQ   $+12, R12
-	ADDQ   $-1, R11
-	CMPQ   R11, $+1
-	JGE    source8
-	CMPQ   R11, $+1
-	JLT    next6
-
-across4:
-	VBROADCASTSS 24(DX), Z5
-	VBROADCASTSS const22<>+0(SB), Z6
-
-source10:
-	VBROADCASTSS (R12), Z7
-	VSUBPS       Z3, Z7, Z7
-	VBROADCASTSS 44(DX), Z8
-	VBROADCASTSS const23<>+0(SB), Z9
-	VANDPS       Z9, Z7, Z9
-	VCMPPS       $0x11, Z9, Z8, K1
-	VBROADCASTSS const24<>+0(SB), Z8
-	VANDPS       Z8, Z7, Z8
-	VBROADCASTSS 32(DX), Z9
-	VXORPS       Z9, Z8, Z8
-	VSUBPS       Z8, Z7, Z8
-	VMOVAPS      Z7, Z7
-	VMOVAPS      Z8, K1, Z7
-	VBROADCASTSS 4(R12), Z8
-	VSUBPS       Z4, Z8, Z8
-	VBROADCASTSS 48(DX), Z9
-	VBROADCASTSS const23<>+0(SB), Z10
-	VANDPS       Z10, Z8, Z10
-	VCMPPS       $0x11, Z10, Z9, K1
-	VBROADCASTSS const24<>+0(SB), Z9
-	VANDPS       Z9, Z8, Z9
-	VBROADCASTSS 36(DX), Z10
-	VXORPS       Z10, Z9, Z9
-	VSUBPS       Z9, Z8, Z9
-	VMOVAPS      Z8, Z8
-	VMOVAPS      Z9, K1, Z8
-	VMULPS       Z7, Z7, Z9
-	VMULPS       Z8, Z8, Z10
-	VADDPS       Z10, Z9, Z9
-	VBROADCASTSS 28(DX), Z10
-	VMULPS       Z10, Z9, Z10
-	VSUBPS       Z10, Z6, Z10
-	VBROADCASTSS const22<>+0(SB), Z11
-	CMPQ         DI, $+1
-	JLT          weighed11
-	VMOVAPS      Z10, Z11
-	CMPQ         DI, $+2
-	JLT          weighed11
-	VMULPS       Z10, Z11, Z11
-	VMOVAPS      Z11, Z11
-	CMPQ         DI, $+3
-	JLT          weighed11
-	VMULPS       Z10, Z11, Z10
-	VMOVAPS      Z10, Z11
-
-weighed11:
-	VCMPPS $0x12, Z5, Z9, K1
-	VADDPS Z11, Z0, K1, Z0
-	VMULPS Z11, Z7, Z7
-	VADDPS Z7, Z1, K1, Z1
-	VMULPS Z11, Z8, Z7
-	VADDPS Z7, Z2, K1, Z2
-	ADDQ   $+12, R12
-	ADDQ   $-1, R11
-	CMPQ   R11, $+1
-	JGE    source10
-
-next6:
-	ADDQ    $+32, R8
-	ADDQ    $-1, R10
-	CMPQ    R10, $+1
-	JGE     run3
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-16, SI
-	CMPQ    SI, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const22<>+0(SB)/4, $0x3f800000
-GLOBL const22<>(SB), RODATA|NOPTR, $4
-
-DATA const23<>+0(SB)/4, $0x7fffffff
-GLOBL const23<>(SB), RODATA|NOPTR, $4
-
-DATA const24<>+0(SB)/4, $0x80000000
-GLOBL const24<>(SB), RODATA|NOPTR, $4
-
-// func near2F64AVX512(sums unsafe.Pointer, targets unsafe.Pointer, rule unsafe.Pointer, runs unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·near2F64AVX512(SB), NOSPLIT, $0-40
-	MOVQ sums+0(FP), AX
-	MOVQ targets+8(FP), CX
-	MOVQ rule+16(FP), DX
-	MOVQ runs+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (AX), Z0
-	VMOVUPD 128(AX), Z1
-	VMOVUPD 256(AX), Z2
-	VMOVUPD (CX), Z3
-	VMOVUPD 128(CX), Z4
-	MOVQ    (DX), DI
-	MOVQ    BX, R8
-	MOVQ    8(DX), R9
-	MOVQ    16(DX), R10
-
-run3:
-	MOVQ         (R8), R11
-	MOVQ         8(R8), R12
-	MOVQ         16(R8), R13
-	CMPQ         R9, $+1
-	JGE          across4
-	CMPQ         DI, $+1
-	JGE          fading5
-	VBROADCASTSD 24(DX), Z5
-	VBROADCASTSD const25<>+0(SB), Z6
-
-source7:
-	VBROADCASTSD (R12), Z7
-	VSUBPD       Z3, Z7, Z7
-	VBROADCASTSD 8(R12), Z8
-	VSUBPD       Z4, Z8, Z8
-	VMULPD       Z7, Z7, Z9
-	VMULPD       Z8, Z8, Z10
-	VADDPD       Z10, Z9, Z9
-	VCMPPD       $0x12, Z5, Z9, K1
-	VADDPD       Z6, Z0, K1, Z0
-	VADDPD       Z7, Z1, K1, Z1
-	VADDPD       Z8, Z2, K1, Z2
-	ADDQ         $+24, R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source7
-	CMPQ         R11, $+1
-	JLT          next6
-
-fading5:
-	VBROADCASTSD 24(DX), Z5
-	VBROADCASTSD const25<>+0(SB), Z6
-
-source8:
-	VBROADCASTSD (R12), Z7
-	VSUBPD       Z3, Z7, Z7
-	VBROADCASTSD 8(R12), Z8
-	VSUBPD       Z4, Z8, Z8
-	VMULPD       Z7, Z7, Z9
-	VMULPD       Z8, Z8, Z10
-	VADDPD       Z10, Z9, Z9
-	VBROADCASTSD 32(DX), Z10
-	VMULPD       Z10, Z9, Z10
-	VSUBPD       Z10, Z6, Z10
-	VBROADCASTSD const25<>+0(SB), Z11
-	VMOVAPS      Z10, Z11
-	CMPQ         DI, $+2
-	JLT          weighed9
-	VMULPD       Z10, Z11, Z11
-	VMOVAPS      Z11, Z11
-	CMPQ         DI, $+3
-	JLT          weighed9
-	VMULPD       Z10, Z11, Z10
-	VMOVAPS      Z10, Z11
-
-weighed9:
-	VCMPPD $0x12, Z5, Z9, K1
-	VADDPD Z11, Z0, K1, Z0
-	VMULPD Z11, Z7, Z7
-	VADDPD Z7, Z1, K1, Z1
-	VMULPD Z11, Z8, Z7
-	VADDPD Z7, Z2, K1, Z2
-	ADDQ   $+24, R12
-	ADDQ   $-1, R11
-	CMPQ   R11, $+1
-	JGE    source8
-	CMPQ   R11, $+1
-	JLT    next6
-
-across4:
-	VBROADCASTSD 24(DX), Z5
-	VBROADCASTSD const25<>+0(SB), Z6
-
-source10:
-	VBROADCASTSD (R12), Z7
-	VSUBPD       Z3, Z7, Z7
-	VBROADCASTSD 64(DX), Z8
-	VBROADCASTSD const26<>+0(SB), Z9
-	VANDPD       Z9, Z7, Z9
-	VCMPPD       $0x11, Z9, Z8, K1
-	VBROADCASTSD const27<>+0(SB), Z8
-	VANDPD       Z8, Z7, Z8
-	VBROADCASTSD 40(DX), Z9
-	VXORPD       Z9, Z8, Z8
-	VSUBPD       Z8, Z7, Z8
-	VMOVAPS      Z7, Z7
-	VMOVAPD      Z8, K1, Z7
-	VBROADCASTSD 8(R12), Z8
-	VSUBPD       Z4, Z8, Z8
-	VBROADCASTSD 72(DX), Z9
-	VBROADCASTSD const26<>+0(SB), Z10
-	VANDPD       Z10, Z8, Z10
-	VCMPPD       $0x11, Z10, Z9, K1
-	VBROADCASTSD const27<>+0(SB), Z9
-	VANDPD       Z9, Z8, Z9
-	VBROADCASTSD 48(DX), Z10
-	VXORPD       Z10, Z9, Z9
-	VSUBPD       Z9, Z8, Z9
-	VMOVAPS      Z8, Z8
-	VMOVAPD      Z9, K1, Z8
-	VMULPD       Z7, Z7, Z9
-	VMULPD       Z8, Z8, Z10
-	VADDPD       Z10, Z9, Z9
-	VBROADCASTSD 32(DX), Z10
-	VMULPD       Z10, Z9, Z10
-	VSUBPD       Z10, Z6, Z10
-	VBROADCASTSD const25<>+0(SB), Z11
-	CMPQ         DI, $+1
-	JLT          weighed11
-	VMOVAPS      Z10, Z11
-	CMPQ         DI, $+2
-	JLT          weighed11
-	VMULPD       Z10, Z11, Z11
-	VMOVAPS      Z11, Z11
-	CMPQ         DI, $+3
-	JLT          weighed11
-	VMULPD       Z10, Z11, Z10
-	VMOVAPS      Z10, Z11
-
-weighed11:
-	VCMPPD $0x12, Z5, Z9, K1
-	VADDPD Z11, Z0, K1, Z0
-	VMULPD Z11, Z7, Z7
-	VADDPD Z7, Z1, K1, Z1
-	VMULPD Z11, Z8, Z7
-	VADDPD Z7, Z2, K1, Z2
-	ADDQ   $+24, R12
-	ADDQ   $-1, R11
-	CMPQ   R11, $+1
-	JGE    source10
-
-next6:
-	ADDQ    $+32, R8
-	ADDQ    $-1, R10
-	CMPQ    R10, $+1
-	JGE     run3
-	VMOVUPD Z0, (AX)
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD Z2, 256(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-8, SI
-	CMPQ    SI, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const25<>+0(SB)/8, $0x3ff0000000000000
-GLOBL const25<>(SB), RODATA|NOPTR, $8
-
-DATA const26<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL const26<>(SB), RODATA|NOPTR, $8
-
-DATA const27<>+0(SB)/8, $0x8000000000000000
-GLOBL const27<>(SB), RODATA|NOPTR, $8
-
-// func near3F32AVX512(sums unsafe.Pointer, targets unsafe.Pointer, rule unsafe.Pointer, runs unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·near3F32AVX512(SB), NOSPLIT, $0-40
-	MOVQ sums+0(FP), AX
-	MOVQ targets+8(FP), CX
-	MOVQ rule+16(FP), DX
-	MOVQ runs+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS (CX), Z4
+	VCMPPS $1, Z2, Z4, K2
+	VCMPPS $1, Z4, Z3, K3
+	KORW K3, K2, K2
+	KORW K2, K1, K1
+	PREFETCHT0 1664(CX)
+	PREFETCHT0 1728(CX)
+	VMOVUPS 128(CX), Z4
+	VCMPPS $1, Z2, Z4, K2
+	VCMPPS $1, Z4, Z3, K3
+	KORW K3, K2, K2
+	VMOVUPS 192(CX), Z4
+	VCMPPS $1, Z2, Z4, K3
+	VCMPPS $1, Z4, Z3, K4
+	KORW K4, K3, K3
+	KORW K3, K2, K2
+	KORW K2, K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	ADDQ $256, CX
+	ADDQ $256, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L2
+L3:
+L1:
+	VBROADCASTSS 24(DI), Z4
+	CMPQ R8, $32
+	JLT L5
+L4:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	VMOVUPS 0(CX), Z5
+	VMOVUPS 0(SI), Z6
+	VMINPS Z5, Z3, Z7
+	VMAXPS Z7, Z2, Z7
+	VSUBPS Z7, Z5, Z5
+	VMULPS Z0, Z5, Z5
+	VMULPS Z6, Z5, Z5
+	VCMPPS $1, Z5, Z1, K1
+	VMOVUPS Z7, 0(CX)
+	VMOVUPS Z6, Z5
+	VMULPS Z4, Z6, K1, Z5
+	VMOVUPS Z5, 0(SI)
 	VMOVUPS 64(CX), Z5
-	VMOVUPS 128(CX), Z6
-	MOVQ    (DX), DI
-	MOVQ    BX, R8
-	MOVQ    8(DX), R9
-	MOVQ    16(DX), R10
-
-run3:
-	MOVQ (R8), R11
-	MOVQ 8(R8), R12
-	MOVQ 16(R8), R13
-	CMPQ R9, $+1
-	JGE  across4
-	CMPQ DI, $+1
-	JGE  fading5
-
-source7:
-	VBROADCASTSS (R12), Z7
-	VSUBPS       Z4, Z7, Z7
-	VBROADCASTSS 4(R12), Z8
-	VSUBPS       Z5, Z8, Z8
-	VBROADCASTSS 8(R12), Z9
-	VSUBPS       Z6, Z9, Z9
-	VMULPS       Z7, Z7, Z10
-	VMULPS       Z8, Z8, Z11
-	VADDPS       Z11, Z10, Z10
-	VMULPS       Z9, Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VBROADCASTSS 24(DX), Z11
-	VCMPPS       $0x12, Z11, Z10, K1
-	VBROADCASTSS const22<>+0(SB), Z10
-	VADDPS       Z10, Z0, K1, Z0
-	VADDPS       Z7, Z1, K1, Z1
-	VADDPS       Z8, Z2, K1, Z2
-	VADDPS       Z9, Z3, K1, Z3
-	ADDQ         $+12, R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source7
-	CMPQ         R11, $+1
-	JLT          next6
-
-fading5:
-source8:
-	VBROADCASTSS (R12), Z7
-	VSUBPS       Z4, Z7, Z7
-	VBROADCASTSS 4(R12), Z8
-	VSUBPS       Z5, Z8, Z8
-	VBROADCASTSS 8(R12), Z9
-	VSUBPS       Z6, Z9, Z9
-	VMULPS       Z7, Z7, Z10
-	VMULPS       Z8, Z8, Z11
-	VADDPS       Z11, Z10, Z10
-	VMULPS       Z9, Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VBROADCASTSS 28(DX), Z11
-	VMULPS       Z11, Z10, Z11
-	VBROADCASTSS const22<>+0(SB), Z12
-	VSUBPS       Z11, Z12, Z11
-	VBROADCASTSS const22<>+0(SB), Z12
-	VMOVAPS      Z11, Z12
-	CMPQ         DI, $+2
-	JLT          weighed9
-	VMULPS       Z11, Z12, Z12
-	VMOVAPS      Z12, Z12
-	CMPQ         DI, $+3
-	JLT          weighed9
-	VMULPS       Z11, Z12, Z11
-	VMOVAPS      Z11, Z12
-
-weighed9:
-	VBROADCASTSS 24(DX), Z11
-	VCMPPS       $0x12, Z11, Z10, K1
-	VADDPS       Z12, Z0, K1, Z0
-	VMULPS       Z12, Z7, Z7
-	VADDPS       Z7, Z1, K1, Z1
-	VMULPS       Z12, Z8, Z7
-	VADDPS       Z7, Z2, K1, Z2
-	VMULPS       Z12, Z9, Z7
-	VADDPS       Z7, Z3, K1, Z3
-	ADDQ         $+12, R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source8
-	CMPQ         R11, $+1
-	JLT          next6
-
-across4:
-source10:
-	VBROADCASTSS (R12), Z7
-	VSUBPS       Z4, Z7, Z7
-	VBROADCASTSS 44(DX), Z8
-	VBROADCASTSS const23<>+0(SB), Z9
-	VANDPS       Z9, Z7, Z9
-	VCMPPS       $0x11, Z9, Z8, K1
-	VBROADCASTSS const24<>+0(SB), Z8
-	VANDPS       Z8, Z7, Z8
-	VBROADCASTSS 32(DX), Z9
-	VXORPS       Z9, Z8, Z8
-	VSUBPS       Z8, Z7, Z8
-	VMOVAPS      Z7, Z7
-	VMOVAPS      Z8, K1, Z7
-	VBROADCASTSS 4(R12), Z8
-	VSUBPS       Z5, Z8, Z8
-	VBROADCASTSS 48(DX), Z9
-	VBROADCASTSS const23<>+0(SB), Z10
-	VANDPS       Z10, Z8, Z10
-	VCMPPS       $0x11, Z10, Z9, K1
-	VBROADCASTSS const24<>+0(SB), Z9
-	VANDPS       Z9, Z8, Z9
-	VBROADCASTSS 36(DX), Z10
-	VXORPS       Z10, Z9, Z9
-	VSUBPS       Z9, Z8, Z9
-	VMOVAPS      Z8, Z8
-	VMOVAPS      Z9, K1, Z8
-	VBROADCASTSS 8(R12), Z9
-	VSUBPS       Z6, Z9, Z9
-	VBROADCASTSS 52(DX), Z10
-	VBROADCASTSS const23<>+0(SB), Z11
-	VANDPS       Z11, Z9, Z11
-	VCMPPS       $0x11, Z11, Z10, K1
-	VBROADCASTSS const24<>+0(SB), Z10
-	VANDPS       Z10, Z9, Z10
-	VBROADCASTSS 40(DX), Z11
-	VXORPS       Z11, Z10, Z10
-	VSUBPS       Z10, Z9, Z10
-	VMOVAPS      Z9, Z9
-	VMOVAPS      Z10, K1, Z9
-	VMULPS       Z7, Z7, Z10
-	VMULPS       Z8, Z8, Z11
-	VADDPS       Z11, Z10, Z10
-	VMULPS       Z9, Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VBROADCASTSS 28(DX), Z11
-	VMULPS       Z11, Z10, Z11
-	VBROADCASTSS const22<>+0(SB), Z12
-	VSUBPS       Z11, Z12, Z11
-	VBROADCASTSS const22<>+0(SB), Z12
-	CMPQ         DI, $+1
-	JLT          weighed11
-	VMOVAPS      Z11, Z12
-	CMPQ         DI, $+2
-	JLT          weighed11
-	VMULPS       Z11, Z12, Z12
-	VMOVAPS      Z12, Z12
-	CMPQ         DI, $+3
-	JLT          weighed11
-	VMULPS       Z11, Z12, Z11
-	VMOVAPS      Z11, Z12
-
-weighed11:
-	VBROADCASTSS 24(DX), Z11
-	VCMPPS       $0x12, Z11, Z10, K1
-	VADDPS       Z12, Z0, K1, Z0
-	VMULPS       Z12, Z7, Z7
-	VADDPS       Z7, Z1, K1, Z1
-	VMULPS       Z12, Z8, Z7
-	VADDPS       Z7, Z2, K1, Z2
-	VMULPS       Z12, Z9, Z7
-	VADDPS       Z7, Z3, K1, Z3
-	ADDQ         $+12, R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source10
-
-next6:
-	ADDQ    $+32, R8
-	ADDQ    $-1, R10
-	CMPQ    R10, $+1
-	JGE     run3
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-16, SI
-	CMPQ    SI, $+16
-	JGE     loop1
-
-done2:
+	VMOVUPS 64(SI), Z6
+	VMINPS Z5, Z3, Z7
+	VMAXPS Z7, Z2, Z7
+	VSUBPS Z7, Z5, Z5
+	VMULPS Z0, Z5, Z5
+	VMULPS Z6, Z5, Z5
+	VCMPPS $1, Z5, Z1, K1
+	VMOVUPS Z7, 64(CX)
+	VMOVUPS Z6, Z5
+	VMULPS Z4, Z6, K1, Z5
+	VMOVUPS Z5, 64(SI)
+	PREFETCHT0 1664(CX)
+	PREFETCHT0 1728(CX)
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 128(SI), Z6
+	VMINPS Z5, Z3, Z7
+	VMAXPS Z7, Z2, Z7
+	VSUBPS Z7, Z5, Z5
+	VMULPS Z0, Z5, Z5
+	VMULPS Z6, Z5, Z5
+	VCMPPS $1, Z5, Z1, K1
+	VMOVUPS Z7, 128(CX)
+	VMOVUPS Z6, Z5
+	VMULPS Z4, Z6, K1, Z5
+	VMOVUPS Z5, 128(SI)
+	VMOVUPS 192(CX), Z5
+	VMOVUPS 192(SI), Z6
+	VMINPS Z5, Z3, Z7
+	VMAXPS Z7, Z2, Z7
+	VSUBPS Z7, Z5, Z5
+	VMULPS Z0, Z5, Z5
+	VMULPS Z6, Z5, Z5
+	VCMPPS $1, Z5, Z1, K1
+	VMOVUPS Z7, 192(CX)
+	VMOVUPS Z6, Z5
+	VMULPS Z4, Z6, K1, Z5
+	VMOVUPS Z5, 192(SI)
+	ADDQ $256, CX
+	ADDQ $256, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L4
+L5:
+	CMPQ R8, $16
+	JLT L7
+L6:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	VMOVUPS 0(CX), Z5
+	VMOVUPS 0(SI), Z6
+	VMINPS Z5, Z3, Z7
+	VMAXPS Z7, Z2, Z7
+	VSUBPS Z7, Z5, Z5
+	VMULPS Z0, Z5, Z5
+	VMULPS Z6, Z5, Z5
+	VCMPPS $1, Z5, Z1, K1
+	VMOVUPS Z7, 0(CX)
+	VMOVUPS Z6, Z5
+	VMULPS Z4, Z6, K1, Z5
+	VMOVUPS Z5, 0(SI)
+	VMOVUPS 64(CX), Z5
+	VMOVUPS 64(SI), Z6
+	VMINPS Z5, Z3, Z7
+	VMAXPS Z7, Z2, Z7
+	VSUBPS Z7, Z5, Z5
+	VMULPS Z0, Z5, Z5
+	VMULPS Z6, Z5, Z5
+	VCMPPS $1, Z5, Z1, K1
+	VMOVUPS Z7, 64(CX)
+	VMOVUPS Z6, Z5
+	VMULPS Z4, Z6, K1, Z5
+	VMOVUPS Z5, 64(SI)
+	ADDQ $128, CX
+	ADDQ $128, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L6
+L7:
 	VZEROUPPER
 	RET
 
-// func near3F64AVX512(sums unsafe.Pointer, targets unsafe.Pointer, rule unsafe.Pointer, runs unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·near3F64AVX512(SB), NOSPLIT, $0-40
-	MOVQ sums+0(FP), AX
-	MOVQ targets+8(FP), CX
-	MOVQ rule+16(FP), DX
-	MOVQ runs+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (AX), Z0
-	VMOVUPD 128(AX), Z1
-	VMOVUPD 256(AX), Z2
-	VMOVUPD 384(AX), Z3
-	VMOVUPD (CX), Z4
-	VMOVUPD 128(CX), Z5
-	VMOVUPD 256(CX), Z6
-	MOVQ    (DX), DI
-	MOVQ    BX, R8
-	MOVQ    8(DX), R9
-	MOVQ    16(DX), R10
-
-run3:
-	MOVQ (R8), R11
-	MOVQ 8(R8), R12
-	MOVQ 16(R8), R13
-	CMPQ R9, $+1
-	JGE  across4
-	CMPQ DI, $+1
-	JGE  fading5
-
-source7:
-	VBROADCASTSD (R12), Z7
-	VSUBPD       Z4, Z7, Z7
-	VBROADCASTSD 8(R12), Z8
-	VSUBPD       Z5, Z8, Z8
-	VBROADCASTSD 16(R12), Z9
-	VSUBPD       Z6, Z9, Z9
-	VMULPD       Z7, Z7, Z10
-	VMULPD       Z8, Z8, Z11
-	VADDPD       Z11, Z10, Z10
-	VMULPD       Z9, Z9, Z11
-	VADDPD       Z11, Z10, Z10
-	VBROADCASTSD 24(DX), Z11
-	VCMPPD       $0x12, Z11, Z10, K1
-	VBROADCASTSD const25<>+0(SB), Z10
-	VADDPD       Z10, Z0, K1, Z0
-	VADDPD       Z7, Z1, K1, Z1
-	VADDPD       Z8, Z2, K1, Z2
-	VADDPD       Z9, Z3, K1, Z3
-	ADDQ         $+24, R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source7
-	CMPQ         R11, $+1
-	JLT          next6
-
-fading5:
-source8:
-	VBROADCASTSD (R12), Z7
-	VSUBPD       Z4, Z7, Z7
-	VBROADCASTSD 8(R12), Z8
-	VSUBPD       Z5, Z8, Z8
-	VBROADCASTSD 16(R12), Z9
-	VSUBPD       Z6, Z9, Z9
-	VMULPD       Z7, Z7, Z10
-	VMULPD       Z8, Z8, Z11
-	VADDPD       Z11, Z10, Z10
-	VMULPD       Z9, Z9, Z11
-	VADDPD       Z11, Z10, Z10
-	VBROADCASTSD 32(DX), Z11
-	VMULPD       Z11, Z10, Z11
-	VBROADCASTSD const25<>+0(SB), Z12
-	VSUBPD       Z11, Z12, Z11
-	VBROADCASTSD const25<>+0(SB), Z12
-	VMOVAPS      Z11, Z12
-	CMPQ         DI, $+2
-	JLT          weighed9
-	VMULPD       Z11, Z12, Z12
-	VMOVAPS      Z12, Z12
-	CMPQ         DI, $+3
-	JLT          weighed9
-	VMULPD       Z11, Z12, Z11
-	VMOVAPS      Z11, Z12
-
-weighed9:
-	VBROADCASTSD 24(DX), Z11
-	VCMPPD       $0x12, Z11, Z10, K1
-	VADDPD       Z12, Z0, K1, Z0
-	VMULPD       Z12, Z7, Z7
-	VADDPD       Z7, Z1, K1, Z1
-	VMULPD       Z12, Z8, Z7
-	VADDPD       Z7, Z2, K1, Z2
-	VMULPD       Z12, Z9, Z7
-	VADDPD       Z7, Z3, K1, Z3
-	ADDQ         $+24, R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source8
-	CMPQ         R11, $+1
-	JLT          next6
-
-across4:
-source10:
-	VBROADCASTSD (R12), Z7
-	VSUBPD       Z4, Z7, Z7
-	VBROADCASTSD 64(DX), Z8
-	VBROADCASTSD const26<>+0(SB), Z9
-	VANDPD       Z9, Z7, Z9
-	VCMPPD       $0x11, Z9, Z8, K1
-	VBROADCASTSD const27<>+0(SB), Z8
-	VANDPD       Z8, Z7, Z8
-	VBROADCASTSD 40(DX), Z9
-	VXORPD       Z9, Z8, Z8
-	VSUBPD       Z8, Z7, Z8
-	VMOVAPS      Z7, Z7
-	VMOVAPD      Z8, K1, Z7
-	VBROADCASTSD 8(R12), Z8
-	VSUBPD       Z5, Z8, Z8
-	VBROADCASTSD 72(DX), Z9
-	VBROADCASTSD const26<>+0(SB), Z10
-	VANDPD       Z10, Z8, Z10
-	VCMPPD       $0x11, Z10, Z9, K1
-	VBROADCASTSD const27<>+0(SB), Z9
-	VANDPD       Z9, Z8, Z9
-	VBROADCASTSD 48(DX), Z10
-	VXORPD       Z10, Z9, Z9
-	VSUBPD       Z9, Z8, Z9
-	VMOVAPS      Z8, Z8
-	VMOVAPD      Z9, K1, Z8
-	VBROADCASTSD 16(R12), Z9
-	VSUBPD       Z6, Z9, Z9
-	VBROADCASTSD 80(DX), Z10
-	VBROADCASTSD const26<>+0(SB), Z11
-	VANDPD       Z11, Z9, Z11
-	VCMPPD       $0x11, Z11, Z10, K1
-	VBROADCASTSD const27<>+0(SB), Z10
-	VANDPD       Z10, Z9, Z10
-	VBROADCASTSD 56(DX), Z11
-	VXORPD       Z11, Z10, Z10
-	VSUBPD       Z10, Z9, Z10
-	VMOVAPS      Z9, Z9
-	VMOVAPD      Z10, K1, Z9
-	VMULPD       Z7, Z7, Z10
-	VMULPD       Z8, Z8, Z11
-	VADDPD       Z11, Z10, Z10
-	VMULPD       Z9, Z9, Z11
-	VADDPD       Z11, Z10, Z10
-	VBROADCASTSD 32(DX), Z11
-	VMULPD       Z11, Z10, Z11
-	VBROADCASTSD const25<>+0(SB), Z12
-	VSUBPD       Z11, Z12, Z11
-	VBROADCASTSD const25<>+0(SB), Z12
-	CMPQ         DI, $+1
-	JLT          weighed11
-	VMOVAPS      Z11, Z12
-	CMPQ         DI, $+2
-	JLT          weighed11
-	VMULPD       Z11, Z12, Z12
-	VMOVAPS      Z12, Z12
-	CMPQ         DI, $+3
-	JLT          weighed11
-	VMULPD       Z11, Z12, Z11
-	VMOVAPS      Z11, Z12
-
-weighed11:
-	VBROADCASTSD 24(DX), Z11
-	VCMPPD       $0x12, Z11, Z10, K1
-	VADDPD       Z12, Z0, K1, Z0
-	VMULPD       Z12, Z7, Z7
-	VADDPD       Z7, Z1, K1, Z1
-	VMULPD       Z12, Z8, Z7
-	VADDPD       Z7, Z2, K1, Z2
-	VMULPD       Z12, Z9, Z7
-	VADDPD       Z7, Z3, K1, Z3
-	ADDQ         $+24, R12
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source10
-
-next6:
-	ADDQ    $+32, R8
-	ADDQ    $-1, R10
-	CMPQ    R10, $+1
-	JGE     run3
-	VMOVUPD Z0, (AX)
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD Z2, 256(AX)
-	VMOVUPD Z3, 384(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-8, SI
-	CMPQ    SI, $+8
-	JGE     loop1
-
-done2:
+TEXT ·bounce2F64AVX512(SB), NOSPLIT, $0-32
+	VBROADCASTSD c2<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c3<>(SB), K1
+	MOVQ pos+0(FP), CX
+	MOVQ vel+8(FP), SI
+	MOVQ box+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z2
+	VBROADCASTSD 8(DI), Z3
+	VBLENDMPD Z3, Z2, K1, Z2
+	VBROADCASTSD 24(DI), Z3
+	VBROADCASTSD 32(DI), Z4
+	VBLENDMPD Z4, Z3, K1, Z3
+	CMPQ R8, $16
+	JLT L3
+L2:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	VMOVUPS 0(CX), Z4
+	VCMPPD $1, Z2, Z4, K1
+	VCMPPD $1, Z4, Z3, K2
+	KORB K2, K1, K1
+	VMOVUPS 64(CX), Z4
+	VCMPPD $1, Z2, Z4, K2
+	VCMPPD $1, Z4, Z3, K3
+	KORB K3, K2, K2
+	KORB K2, K1, K1
+	PREFETCHT0 1664(CX)
+	PREFETCHT0 1728(CX)
+	VMOVUPS 128(CX), Z4
+	VCMPPD $1, Z2, Z4, K2
+	VCMPPD $1, Z4, Z3, K3
+	KORB K3, K2, K2
+	VMOVUPS 192(CX), Z4
+	VCMPPD $1, Z2, Z4, K3
+	VCMPPD $1, Z4, Z3, K4
+	KORB K4, K3, K3
+	KORB K3, K2, K2
+	KORB K2, K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	ADDQ $256, CX
+	ADDQ $256, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L2
+L3:
+L1:
+	VBROADCASTSD 48(DI), Z4
+	CMPQ R8, $16
+	JLT L5
+L4:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	VMOVUPS 0(CX), Z5
+	VMOVUPS 0(SI), Z6
+	VMINPD Z5, Z3, Z7
+	VMAXPD Z7, Z2, Z7
+	VSUBPD Z7, Z5, Z5
+	VMULPD Z0, Z5, Z5
+	VMULPD Z6, Z5, Z5
+	VCMPPD $1, Z5, Z1, K1
+	VMOVUPS Z7, 0(CX)
+	VMOVUPS Z6, Z5
+	VMULPD Z4, Z6, K1, Z5
+	VMOVUPS Z5, 0(SI)
+	VMOVUPS 64(CX), Z5
+	VMOVUPS 64(SI), Z6
+	VMINPD Z5, Z3, Z7
+	VMAXPD Z7, Z2, Z7
+	VSUBPD Z7, Z5, Z5
+	VMULPD Z0, Z5, Z5
+	VMULPD Z6, Z5, Z5
+	VCMPPD $1, Z5, Z1, K1
+	VMOVUPS Z7, 64(CX)
+	VMOVUPS Z6, Z5
+	VMULPD Z4, Z6, K1, Z5
+	VMOVUPS Z5, 64(SI)
+	PREFETCHT0 1664(CX)
+	PREFETCHT0 1728(CX)
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 128(SI), Z6
+	VMINPD Z5, Z3, Z7
+	VMAXPD Z7, Z2, Z7
+	VSUBPD Z7, Z5, Z5
+	VMULPD Z0, Z5, Z5
+	VMULPD Z6, Z5, Z5
+	VCMPPD $1, Z5, Z1, K1
+	VMOVUPS Z7, 128(CX)
+	VMOVUPS Z6, Z5
+	VMULPD Z4, Z6, K1, Z5
+	VMOVUPS Z5, 128(SI)
+	VMOVUPS 192(CX), Z5
+	VMOVUPS 192(SI), Z6
+	VMINPD Z5, Z3, Z7
+	VMAXPD Z7, Z2, Z7
+	VSUBPD Z7, Z5, Z5
+	VMULPD Z0, Z5, Z5
+	VMULPD Z6, Z5, Z5
+	VCMPPD $1, Z5, Z1, K1
+	VMOVUPS Z7, 192(CX)
+	VMOVUPS Z6, Z5
+	VMULPD Z4, Z6, K1, Z5
+	VMOVUPS Z5, 192(SI)
+	ADDQ $256, CX
+	ADDQ $256, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L4
+L5:
+	CMPQ R8, $8
+	JLT L7
+L6:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	VMOVUPS 0(CX), Z5
+	VMOVUPS 0(SI), Z6
+	VMINPD Z5, Z3, Z7
+	VMAXPD Z7, Z2, Z7
+	VSUBPD Z7, Z5, Z5
+	VMULPD Z0, Z5, Z5
+	VMULPD Z6, Z5, Z5
+	VCMPPD $1, Z5, Z1, K1
+	VMOVUPS Z7, 0(CX)
+	VMOVUPS Z6, Z5
+	VMULPD Z4, Z6, K1, Z5
+	VMOVUPS Z5, 0(SI)
+	VMOVUPS 64(CX), Z5
+	VMOVUPS 64(SI), Z6
+	VMINPD Z5, Z3, Z7
+	VMAXPD Z7, Z2, Z7
+	VSUBPD Z7, Z5, Z5
+	VMULPD Z0, Z5, Z5
+	VMULPD Z6, Z5, Z5
+	VCMPPD $1, Z5, Z1, K1
+	VMOVUPS Z7, 64(CX)
+	VMOVUPS Z6, Z5
+	VMULPD Z4, Z6, K1, Z5
+	VMOVUPS Z5, 64(SI)
+	ADDQ $128, CX
+	ADDQ $128, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L6
+L7:
 	VZEROUPPER
 	RET
 
-// func nearValues2F32AVX512(sums unsafe.Pointer, targets unsafe.Pointer, rule unsafe.Pointer, runs unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·nearValues2F32AVX512(SB), NOSPLIT, $0-40
-	MOVQ sums+0(FP), AX
-	MOVQ targets+8(FP), CX
-	MOVQ rule+16(FP), DX
-	MOVQ runs+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS 256(AX), Z4
-	VMOVUPS (CX), Z5
-	VMOVUPS 64(CX), Z6
-	MOVQ    (DX), DI
-	MOVQ    BX, R8
-	MOVQ    8(DX), R9
-	MOVQ    16(DX), R10
-
-run3:
-	MOVQ         (R8), R11
-	MOVQ         8(R8), R12
-	MOVQ         16(R8), R13
-	CMPQ         R9, $+1
-	JGE          across4
-	CMPQ         DI, $+1
-	JGE          fading5
-	VBROADCASTSS 24(DX), Z7
-	VBROADCASTSS const22<>+0(SB), Z8
-
-source7:
-	VBROADCASTSS (R12), Z9
-	VSUBPS       Z5, Z9, Z9
-	VBROADCASTSS 4(R12), Z10
-	VSUBPS       Z6, Z10, Z10
-	VMULPS       Z9, Z9, Z11
-	VMULPS       Z10, Z10, Z12
-	VADDPS       Z12, Z11, Z11
-	VCMPPS       $0x12, Z7, Z11, K1
-	VADDPS       Z8, Z0, K1, Z0
-	VADDPS       Z9, Z1, K1, Z1
-	VADDPS       Z10, Z2, K1, Z2
-	VBROADCASTSS (R13), Z9
-	VADDPS       Z9, Z3, K1, Z3
-	VBROADCASTSS 4(R13), Z9
-	VADDPS       Z9, Z4, K1, Z4
-	ADDQ         $+12, R12
-	ADDQ         $+8, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source7
-	CMPQ         R11, $+1
-	JLT          next6
-
-fading5:
-	VBROADCASTSS 24(DX), Z7
-	VBROADCASTSS const22<>+0(SB), Z8
-
-source8:
-	VBROADCASTSS (R12), Z9
-	VSUBPS       Z5, Z9, Z9
-	VBROADCASTSS 4(R12), Z10
-	VSUBPS       Z6, Z10, Z10
-	VMULPS       Z9, Z9, Z11
-	VMULPS       Z10, Z10, Z12
-	VADDPS       Z12, Z11, Z11
-	VBROADCASTSS 28(DX), Z12
-	VMULPS       Z12, Z11, Z12
-	VSUBPS       Z12, Z8, Z12
-	VBROADCASTSS const22<>+0(SB), Z13
-	VMOVAPS      Z12, Z13
-	CMPQ         DI, $+2
-	JLT          weighed9
-	VMULPS       Z12, Z13, Z13
-	VMOVAPS      Z13, Z13
-	CMPQ         DI, $+3
-	JLT          weighed9
-	VMULPS       Z12, Z13, Z12
-	VMOVAPS      Z12, Z13
-
-weighed9:
-	VCMPPS       $0x12, Z7, Z11, K1
-	VADDPS       Z13, Z0, K1, Z0
-	VMULPS       Z13, Z9, Z9
-	VADDPS       Z9, Z1, K1, Z1
-	VMULPS       Z13, Z10, Z9
-	VADDPS       Z9, Z2, K1, Z2
-	VBROADCASTSS (R13), Z9
-	VMULPS       Z13, Z9, Z9
-	VADDPS       Z9, Z3, K1, Z3
-	VBROADCASTSS 4(R13), Z9
-	VMULPS       Z13, Z9, Z9
-	VADDPS       Z9, Z4, K1, Z4
-	ADDQ         $+12, R12
-	ADDQ         $+8, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source8
-	CMPQ         R11, $+1
-	JLT          next6
-
-across4:
-	VBROADCASTSS 24(DX), Z7
-	VBROADCASTSS const22<>+0(SB), Z8
-
-source10:
-	VBROADCASTSS (R12), Z9
-	VSUBPS       Z5, Z9, Z9
-	VBROADCASTSS 44(DX), Z10
-	VBROADCASTSS const23<>+0(SB), Z11
-	VANDPS       Z11, Z9, Z11
-	VCMPPS       $0x11, Z11, Z10, K1
-	VBROADCASTSS const24<>+0(SB), Z10
-	VANDPS       Z10, Z9, Z10
-	VBROADCASTSS 32(DX), Z11
-	VXORPS       Z11, Z10, Z10
-	VSUBPS       Z10, Z9, Z10
-	VMOVAPS      Z9, Z9
-	VMOVAPS      Z10, K1, Z9
-	VBROADCASTSS 4(R12), Z10
-	VSUBPS       Z6, Z10, Z10
-	VBROADCASTSS 48(DX), Z11
-	VBROADCASTSS const23<>+0(SB), Z12
-	VANDPS       Z12, Z10, Z12
-	VCMPPS       $0x11, Z12, Z11, K1
-	VBROADCASTSS const24<>+0(SB), Z11
-	VANDPS       Z11, Z10, Z11
-	VBROADCASTSS 36(DX), Z12
-	VXORPS       Z12, Z11, Z11
-	VSUBPS       Z11, Z10, Z11
-	VMOVAPS      Z10, Z10
-	VMOVAPS      Z11, K1, Z10
-	VMULPS       Z9, Z9, Z11
-	VMULPS       Z10, Z10, Z12
-	VADDPS       Z12, Z11, Z11
-	VBROADCASTSS 28(DX), Z12
-	VMULPS       Z12, Z11, Z12
-	VSUBPS       Z12, Z8, Z12
-	VBROADCASTSS const22<>+0(SB), Z13
-	CMPQ         DI, $+1
-	JLT          weighed11
-	VMOVAPS      Z12, Z13
-	CMPQ         DI, $+2
-	JLT          weighed11
-	VMULPS       Z12, Z13, Z13
-	VMOVAPS      Z13, Z13
-	CMPQ         DI, $+3
-	JLT          weighed11
-	VMULPS       Z12, Z13, Z12
-	VMOVAPS      Z12, Z13
-
-weighed11:
-	VCMPPS       $0x12, Z7, Z11, K1
-	VADDPS       Z13, Z0, K1, Z0
-	VMULPS       Z13, Z9, Z9
-	VADDPS       Z9, Z1, K1, Z1
-	VMULPS       Z13, Z10, Z9
-	VADDPS       Z9, Z2, K1, Z2
-	VBROADCASTSS (R13), Z9
-	VMULPS       Z13, Z9, Z9
-	VADDPS       Z9, Z3, K1, Z3
-	VBROADCASTSS 4(R13), Z9
-	VMULPS       Z13, Z9, Z9
-	VADDPS       Z9, Z4, K1, Z4
-	ADDQ         $+12, R12
-	ADDQ         $+8, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source10
-
-next6:
-	ADDQ    $+32, R8
-	ADDQ    $-1, R10
-	CMPQ    R10, $+1
-	JGE     run3
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	VMOVUPS Z4, 256(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-16, SI
-	CMPQ    SI, $+16
-	JGE     loop1
-
-done2:
+TEXT ·bounce3F32AVX512(SB), NOSPLIT, $0-32
+	VBROADCASTSD c0<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	MOVQ pos+0(FP), CX
+	MOVQ vel+8(FP), SI
+	MOVQ box+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 8(DI), Z4
+	VBLENDMPS Z3, Z2, K1, Z5
+	VBLENDMPS Z4, Z5, K2, Z5
+	VBLENDMPS Z4, Z3, K1, Z6
+	VBLENDMPS Z2, Z6, K2, Z6
+	VBLENDMPS Z2, Z4, K1, Z2
+	VBLENDMPS Z3, Z2, K2, Z2
+	VBROADCASTSS 12(DI), Z3
+	VBROADCASTSS 16(DI), Z4
+	VBROADCASTSS 20(DI), Z7
+	VBLENDMPS Z4, Z3, K1, Z8
+	VBLENDMPS Z7, Z8, K2, Z8
+	VBLENDMPS Z7, Z4, K1, Z9
+	VBLENDMPS Z3, Z9, K2, Z9
+	VBLENDMPS Z3, Z7, K1, Z3
+	VBLENDMPS Z4, Z3, K2, Z3
+	CMPQ R8, $32
+	JLT L3
+L2:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	PREFETCHT0 1664(CX)
+	VMOVUPS 0(CX), Z4
+	VCMPPS $1, Z5, Z4, K1
+	VCMPPS $1, Z4, Z8, K2
+	KORW K2, K1, K1
+	VMOVUPS 64(CX), Z4
+	VCMPPS $1, Z6, Z4, K2
+	VCMPPS $1, Z4, Z9, K3
+	KORW K3, K2, K2
+	VMOVUPS 128(CX), Z4
+	VCMPPS $1, Z2, Z4, K3
+	VCMPPS $1, Z4, Z3, K4
+	KORW K4, K3, K3
+	KORW K2, K1, K1
+	KORW K3, K1, K1
+	PREFETCHT0 1728(CX)
+	PREFETCHT0 1792(CX)
+	PREFETCHT0 1856(CX)
+	VMOVUPS 192(CX), Z4
+	VCMPPS $1, Z5, Z4, K2
+	VCMPPS $1, Z4, Z8, K3
+	KORW K3, K2, K2
+	VMOVUPS 256(CX), Z4
+	VCMPPS $1, Z6, Z4, K3
+	VCMPPS $1, Z4, Z9, K4
+	KORW K4, K3, K3
+	VMOVUPS 320(CX), Z4
+	VCMPPS $1, Z2, Z4, K4
+	VCMPPS $1, Z4, Z3, K5
+	KORW K5, K4, K4
+	KORW K3, K2, K2
+	KORW K4, K2, K2
+	KORW K2, K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	ADDQ $384, CX
+	ADDQ $384, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L2
+L3:
+L1:
+	VBROADCASTSS 24(DI), Z4
+	CMPQ R8, $32
+	JLT L5
+L4:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	PREFETCHT0 1664(CX)
+	VMOVUPS 0(CX), Z7
+	VMOVUPS 0(SI), Z10
+	VMINPS Z7, Z8, Z11
+	VMAXPS Z11, Z5, Z11
+	VSUBPS Z11, Z7, Z7
+	VMULPS Z0, Z7, Z7
+	VMULPS Z10, Z7, Z7
+	VCMPPS $1, Z7, Z1, K1
+	VMOVUPS Z11, 0(CX)
+	VMOVUPS Z10, Z7
+	VMULPS Z4, Z10, K1, Z7
+	VMOVUPS Z7, 0(SI)
+	VMOVUPS 64(CX), Z7
+	VMOVUPS 64(SI), Z10
+	VMINPS Z7, Z9, Z11
+	VMAXPS Z11, Z6, Z11
+	VSUBPS Z11, Z7, Z7
+	VMULPS Z0, Z7, Z7
+	VMULPS Z10, Z7, Z7
+	VCMPPS $1, Z7, Z1, K1
+	VMOVUPS Z11, 64(CX)
+	VMOVUPS Z10, Z7
+	VMULPS Z4, Z10, K1, Z7
+	VMOVUPS Z7, 64(SI)
+	VMOVUPS 128(CX), Z7
+	VMOVUPS 128(SI), Z10
+	VMINPS Z7, Z3, Z11
+	VMAXPS Z11, Z2, Z11
+	VSUBPS Z11, Z7, Z7
+	VMULPS Z0, Z7, Z7
+	VMULPS Z10, Z7, Z7
+	VCMPPS $1, Z7, Z1, K1
+	VMOVUPS Z11, 128(CX)
+	VMOVUPS Z10, Z7
+	VMULPS Z4, Z10, K1, Z7
+	VMOVUPS Z7, 128(SI)
+	PREFETCHT0 1728(CX)
+	PREFETCHT0 1792(CX)
+	PREFETCHT0 1856(CX)
+	VMOVUPS 192(CX), Z7
+	VMOVUPS 192(SI), Z10
+	VMINPS Z7, Z8, Z11
+	VMAXPS Z11, Z5, Z11
+	VSUBPS Z11, Z7, Z7
+	VMULPS Z0, Z7, Z7
+	VMULPS Z10, Z7, Z7
+	VCMPPS $1, Z7, Z1, K1
+	VMOVUPS Z11, 192(CX)
+	VMOVUPS Z10, Z7
+	VMULPS Z4, Z10, K1, Z7
+	VMOVUPS Z7, 192(SI)
+	VMOVUPS 256(CX), Z7
+	VMOVUPS 256(SI), Z10
+	VMINPS Z7, Z9, Z11
+	VMAXPS Z11, Z6, Z11
+	VSUBPS Z11, Z7, Z7
+	VMULPS Z0, Z7, Z7
+	VMULPS Z10, Z7, Z7
+	VCMPPS $1, Z7, Z1, K1
+	VMOVUPS Z11, 256(CX)
+	VMOVUPS Z10, Z7
+	VMULPS Z4, Z10, K1, Z7
+	VMOVUPS Z7, 256(SI)
+	VMOVUPS 320(CX), Z7
+	VMOVUPS 320(SI), Z10
+	VMINPS Z7, Z3, Z11
+	VMAXPS Z11, Z2, Z11
+	VSUBPS Z11, Z7, Z7
+	VMULPS Z0, Z7, Z7
+	VMULPS Z10, Z7, Z7
+	VCMPPS $1, Z7, Z1, K1
+	VMOVUPS Z11, 320(CX)
+	VMOVUPS Z10, Z7
+	VMULPS Z4, Z10, K1, Z7
+	VMOVUPS Z7, 320(SI)
+	ADDQ $384, CX
+	ADDQ $384, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L4
+L5:
+	CMPQ R8, $16
+	JLT L7
+L6:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	PREFETCHT0 1664(CX)
+	VMOVUPS 0(CX), Z7
+	VMOVUPS 0(SI), Z10
+	VMINPS Z7, Z8, Z11
+	VMAXPS Z11, Z5, Z11
+	VSUBPS Z11, Z7, Z7
+	VMULPS Z0, Z7, Z7
+	VMULPS Z10, Z7, Z7
+	VCMPPS $1, Z7, Z1, K1
+	VMOVUPS Z11, 0(CX)
+	VMOVUPS Z10, Z7
+	VMULPS Z4, Z10, K1, Z7
+	VMOVUPS Z7, 0(SI)
+	VMOVUPS 64(CX), Z7
+	VMOVUPS 64(SI), Z10
+	VMINPS Z7, Z9, Z11
+	VMAXPS Z11, Z6, Z11
+	VSUBPS Z11, Z7, Z7
+	VMULPS Z0, Z7, Z7
+	VMULPS Z10, Z7, Z7
+	VCMPPS $1, Z7, Z1, K1
+	VMOVUPS Z11, 64(CX)
+	VMOVUPS Z10, Z7
+	VMULPS Z4, Z10, K1, Z7
+	VMOVUPS Z7, 64(SI)
+	VMOVUPS 128(CX), Z7
+	VMOVUPS 128(SI), Z10
+	VMINPS Z7, Z3, Z11
+	VMAXPS Z11, Z2, Z11
+	VSUBPS Z11, Z7, Z7
+	VMULPS Z0, Z7, Z7
+	VMULPS Z10, Z7, Z7
+	VCMPPS $1, Z7, Z1, K1
+	VMOVUPS Z11, 128(CX)
+	VMOVUPS Z10, Z7
+	VMULPS Z4, Z10, K1, Z7
+	VMOVUPS Z7, 128(SI)
+	ADDQ $192, CX
+	ADDQ $192, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L6
+L7:
 	VZEROUPPER
 	RET
 
-// func nearValues2F64AVX512(sums unsafe.Pointer, targets unsafe.Pointer, rule unsafe.Pointer, runs unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·nearValues2F64AVX512(SB), NOSPLIT, $0-40
-	MOVQ sums+0(FP), AX
-	MOVQ targets+8(FP), CX
-	MOVQ rule+16(FP), DX
-	MOVQ runs+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (AX), Z0
-	VMOVUPD 128(AX), Z1
-	VMOVUPD 256(AX), Z2
-	VMOVUPD 384(AX), Z3
-	VMOVUPD 512(AX), Z4
-	VMOVUPD (CX), Z5
-	VMOVUPD 128(CX), Z6
-	MOVQ    (DX), DI
-	MOVQ    BX, R8
-	MOVQ    8(DX), R9
-	MOVQ    16(DX), R10
-
-run3:
-	MOVQ         (R8), R11
-	MOVQ         8(R8), R12
-	MOVQ         16(R8), R13
-	CMPQ         R9, $+1
-	JGE          across4
-	CMPQ         DI, $+1
-	JGE          fading5
-	VBROADCASTSD 24(DX), Z7
-	VBROADCASTSD const25<>+0(SB), Z8
-
-source7:
-	VBROADCASTSD (R12), Z9
-	VSUBPD       Z5, Z9, Z9
-	VBROADCASTSD 8(R12), Z10
-	VSUBPD       Z6, Z10, Z10
-	VMULPD       Z9, Z9, Z11
-	VMULPD       Z10, Z10, Z12
-	VADDPD       Z12, Z11, Z11
-	VCMPPD       $0x12, Z7, Z11, K1
-	VADDPD       Z8, Z0, K1, Z0
-	VADDPD       Z9, Z1, K1, Z1
-	VADDPD       Z10, Z2, K1, Z2
-	VBROADCASTSD (R13), Z9
-	VADDPD       Z9, Z3, K1, Z3
-	VBROADCASTSD 8(R13), Z9
-	VADDPD       Z9, Z4, K1, Z4
-	ADDQ         $+24, R12
-	ADDQ         $+16, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source7
-	CMPQ         R11, $+1
-	JLT          next6
-
-fading5:
-	VBROADCASTSD 24(DX), Z7
-	VBROADCASTSD const25<>+0(SB), Z8
-
-source8:
-	VBROADCASTSD (R12), Z9
-	VSUBPD       Z5, Z9, Z9
-	VBROADCASTSD 8(R12), Z10
-	VSUBPD       Z6, Z10, Z10
-	VMULPD       Z9, Z9, Z11
-	VMULPD       Z10, Z10, Z12
-	VADDPD       Z12, Z11, Z11
-	VBROADCASTSD 32(DX), Z12
-	VMULPD       Z12, Z11, Z12
-	VSUBPD       Z12, Z8, Z12
-	VBROADCASTSD const25<>+0(SB), Z13
-	VMOVAPS      Z12, Z13
-	CMPQ         DI, $+2
-	JLT          weighed9
-	VMULPD       Z12, Z13, Z13
-	VMOVAPS      Z13, Z13
-	CMPQ         DI, $+3
-	JLT          weighed9
-	VMULPD       Z12, Z13, Z12
-	VMOVAPS      Z12, Z13
-
-weighed9:
-	VCMPPD       $0x12, Z7, Z11, K1
-	VADDPD       Z13, Z0, K1, Z0
-	VMULPD       Z13, Z9, Z9
-	VADDPD       Z9, Z1, K1, Z1
-	VMULPD       Z13, Z10, Z9
-	VADDPD       Z9, Z2, K1, Z2
-	VBROADCASTSD (R13), Z9
-	VMULPD       Z13, Z9, Z9
-	VADDPD       Z9, Z3, K1, Z3
-	VBROADCASTSD 8(R13), Z9
-	VMULPD       Z13, Z9, Z9
-	VADDPD       Z9, Z4, K1, Z4
-	ADDQ         $+24, R12
-	ADDQ         $+16, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source8
-	CMPQ         R11, $+1
-	JLT          next6
-
-across4:
-	VBROADCASTSD 24(DX), Z7
-	VBROADCASTSD const25<>+0(SB), Z8
-
-source10:
-	VBROADCASTSD (R12), Z9
-	VSUBPD       Z5, Z9, Z9
-	VBROADCASTSD 64(DX), Z10
-	VBROADCASTSD const26<>+0(SB), Z11
-	VANDPD       Z11, Z9, Z11
-	VCMPPD       $0x11, Z11, Z10, K1
-	VBROADCASTSD const27<>+0(SB), Z10
-	VANDPD       Z10, Z9, Z10
-	VBROADCASTSD 40(DX), Z11
-	VXORPD       Z11, Z10, Z10
-	VSUBPD       Z10, Z9, Z10
-	VMOVAPS      Z9, Z9
-	VMOVAPD      Z10, K1, Z9
-	VBROADCASTSD 8(R12), Z10
-	VSUBPD       Z6, Z10, Z10
-	VBROADCASTSD 72(DX), Z11
-	VBROADCASTSD const26<>+0(SB), Z12
-	VANDPD       Z12, Z10, Z12
-	VCMPPD       $0x11, Z12, Z11, K1
-	VBROADCASTSD const27<>+0(SB), Z11
-	VANDPD       Z11, Z10, Z11
-	VBROADCASTSD 48(DX), Z12
-	VXORPD       Z12, Z11, Z11
-	VSUBPD       Z11, Z10, Z11
-	VMOVAPS      Z10, Z10
-	VMOVAPD      Z11, K1, Z10
-	VMULPD       Z9, Z9, Z11
-	VMULPD       Z10, Z10, Z12
-	VADDPD       Z12, Z11, Z11
-	VBROADCASTSD 32(DX), Z12
-	VMULPD       Z12, Z11, Z12
-	VSUBPD       Z12, Z8, Z12
-	VBROADCASTSD const25<>+0(SB), Z13
-	CMPQ         DI, $+1
-	JLT          weighed11
-	VMOVAPS      Z12, Z13
-	CMPQ         DI, $+2
-	JLT          weighed11
-	VMULPD       Z12, Z13, Z13
-	VMOVAPS      Z13, Z13
-	CMPQ         DI, $+3
-	JLT          weighed11
-	VMULPD       Z12, Z13, Z12
-	VMOVAPS      Z12, Z13
-
-weighed11:
-	VCMPPD       $0x12, Z7, Z11, K1
-	VADDPD       Z13, Z0, K1, Z0
-	VMULPD       Z13, Z9, Z9
-	VADDPD       Z9, Z1, K1, Z1
-	VMULPD       Z13, Z10, Z9
-	VADDPD       Z9, Z2, K1, Z2
-	VBROADCASTSD (R13), Z9
-	VMULPD       Z13, Z9, Z9
-	VADDPD       Z9, Z3, K1, Z3
-	VBROADCASTSD 8(R13), Z9
-	VMULPD       Z13, Z9, Z9
-	VADDPD       Z9, Z4, K1, Z4
-	ADDQ         $+24, R12
-	ADDQ         $+16, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source10
-
-next6:
-	ADDQ    $+32, R8
-	ADDQ    $-1, R10
-	CMPQ    R10, $+1
-	JGE     run3
-	VMOVUPD Z0, (AX)
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD Z2, 256(AX)
-	VMOVUPD Z3, 384(AX)
-	VMOVUPD Z4, 512(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-8, SI
-	CMPQ    SI, $+8
-	JGE     loop1
-
-done2:
+TEXT ·bounce3F64AVX512(SB), NOSPLIT, $0-32
+	VBROADCASTSD c2<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	MOVQ pos+0(FP), CX
+	MOVQ vel+8(FP), SI
+	MOVQ box+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z2
+	VBROADCASTSD 8(DI), Z3
+	VBROADCASTSD 16(DI), Z4
+	VBLENDMPD Z3, Z2, K1, Z5
+	VBLENDMPD Z4, Z5, K2, Z5
+	VBLENDMPD Z2, Z4, K1, Z6
+	VBLENDMPD Z3, Z6, K2, Z6
+	VBLENDMPD Z4, Z3, K1, Z3
+	VBLENDMPD Z2, Z3, K2, Z2
+	VBROADCASTSD 24(DI), Z3
+	VBROADCASTSD 32(DI), Z4
+	VBROADCASTSD 40(DI), Z7
+	VBLENDMPD Z4, Z3, K1, Z8
+	VBLENDMPD Z7, Z8, K2, Z8
+	VBLENDMPD Z3, Z7, K1, Z9
+	VBLENDMPD Z4, Z9, K2, Z9
+	VBLENDMPD Z7, Z4, K1, Z4
+	VBLENDMPD Z3, Z4, K2, Z3
+	CMPQ R8, $16
+	JLT L3
+L2:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	PREFETCHT0 1664(CX)
+	VMOVUPS 0(CX), Z4
+	VCMPPD $1, Z5, Z4, K1
+	VCMPPD $1, Z4, Z8, K2
+	KORB K2, K1, K1
+	VMOVUPS 64(CX), Z4
+	VCMPPD $1, Z6, Z4, K2
+	VCMPPD $1, Z4, Z9, K3
+	KORB K3, K2, K2
+	VMOVUPS 128(CX), Z4
+	VCMPPD $1, Z2, Z4, K3
+	VCMPPD $1, Z4, Z3, K4
+	KORB K4, K3, K3
+	KORB K2, K1, K1
+	KORB K3, K1, K1
+	PREFETCHT0 1728(CX)
+	PREFETCHT0 1792(CX)
+	PREFETCHT0 1856(CX)
+	VMOVUPS 192(CX), Z4
+	VCMPPD $1, Z5, Z4, K2
+	VCMPPD $1, Z4, Z8, K3
+	KORB K3, K2, K2
+	VMOVUPS 256(CX), Z4
+	VCMPPD $1, Z6, Z4, K3
+	VCMPPD $1, Z4, Z9, K4
+	KORB K4, K3, K3
+	VMOVUPS 320(CX), Z4
+	VCMPPD $1, Z2, Z4, K4
+	VCMPPD $1, Z4, Z3, K5
+	KORB K5, K4, K4
+	KORB K3, K2, K2
+	KORB K4, K2, K2
+	KORB K2, K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	ADDQ $384, CX
+	ADDQ $384, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L2
+L3:
+L1:
+	VBROADCASTSD 48(DI), Z4
+	CMPQ R8, $16
+	JLT L5
+L4:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	PREFETCHT0 1664(CX)
+	VMOVUPS 0(CX), Z7
+	VMOVUPS 0(SI), Z10
+	VMINPD Z7, Z8, Z11
+	VMAXPD Z11, Z5, Z11
+	VSUBPD Z11, Z7, Z7
+	VMULPD Z0, Z7, Z7
+	VMULPD Z10, Z7, Z7
+	VCMPPD $1, Z7, Z1, K1
+	VMOVUPS Z11, 0(CX)
+	VMOVUPS Z10, Z7
+	VMULPD Z4, Z10, K1, Z7
+	VMOVUPS Z7, 0(SI)
+	VMOVUPS 64(CX), Z7
+	VMOVUPS 64(SI), Z10
+	VMINPD Z7, Z9, Z11
+	VMAXPD Z11, Z6, Z11
+	VSUBPD Z11, Z7, Z7
+	VMULPD Z0, Z7, Z7
+	VMULPD Z10, Z7, Z7
+	VCMPPD $1, Z7, Z1, K1
+	VMOVUPS Z11, 64(CX)
+	VMOVUPS Z10, Z7
+	VMULPD Z4, Z10, K1, Z7
+	VMOVUPS Z7, 64(SI)
+	VMOVUPS 128(CX), Z7
+	VMOVUPS 128(SI), Z10
+	VMINPD Z7, Z3, Z11
+	VMAXPD Z11, Z2, Z11
+	VSUBPD Z11, Z7, Z7
+	VMULPD Z0, Z7, Z7
+	VMULPD Z10, Z7, Z7
+	VCMPPD $1, Z7, Z1, K1
+	VMOVUPS Z11, 128(CX)
+	VMOVUPS Z10, Z7
+	VMULPD Z4, Z10, K1, Z7
+	VMOVUPS Z7, 128(SI)
+	PREFETCHT0 1728(CX)
+	PREFETCHT0 1792(CX)
+	PREFETCHT0 1856(CX)
+	VMOVUPS 192(CX), Z7
+	VMOVUPS 192(SI), Z10
+	VMINPD Z7, Z8, Z11
+	VMAXPD Z11, Z5, Z11
+	VSUBPD Z11, Z7, Z7
+	VMULPD Z0, Z7, Z7
+	VMULPD Z10, Z7, Z7
+	VCMPPD $1, Z7, Z1, K1
+	VMOVUPS Z11, 192(CX)
+	VMOVUPS Z10, Z7
+	VMULPD Z4, Z10, K1, Z7
+	VMOVUPS Z7, 192(SI)
+	VMOVUPS 256(CX), Z7
+	VMOVUPS 256(SI), Z10
+	VMINPD Z7, Z9, Z11
+	VMAXPD Z11, Z6, Z11
+	VSUBPD Z11, Z7, Z7
+	VMULPD Z0, Z7, Z7
+	VMULPD Z10, Z7, Z7
+	VCMPPD $1, Z7, Z1, K1
+	VMOVUPS Z11, 256(CX)
+	VMOVUPS Z10, Z7
+	VMULPD Z4, Z10, K1, Z7
+	VMOVUPS Z7, 256(SI)
+	VMOVUPS 320(CX), Z7
+	VMOVUPS 320(SI), Z10
+	VMINPD Z7, Z3, Z11
+	VMAXPD Z11, Z2, Z11
+	VSUBPD Z11, Z7, Z7
+	VMULPD Z0, Z7, Z7
+	VMULPD Z10, Z7, Z7
+	VCMPPD $1, Z7, Z1, K1
+	VMOVUPS Z11, 320(CX)
+	VMOVUPS Z10, Z7
+	VMULPD Z4, Z10, K1, Z7
+	VMOVUPS Z7, 320(SI)
+	ADDQ $384, CX
+	ADDQ $384, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L4
+L5:
+	CMPQ R8, $8
+	JLT L7
+L6:
+	PREFETCHT0 1536(CX)
+	PREFETCHT0 1600(CX)
+	PREFETCHT0 1664(CX)
+	VMOVUPS 0(CX), Z7
+	VMOVUPS 0(SI), Z10
+	VMINPD Z7, Z8, Z11
+	VMAXPD Z11, Z5, Z11
+	VSUBPD Z11, Z7, Z7
+	VMULPD Z0, Z7, Z7
+	VMULPD Z10, Z7, Z7
+	VCMPPD $1, Z7, Z1, K1
+	VMOVUPS Z11, 0(CX)
+	VMOVUPS Z10, Z7
+	VMULPD Z4, Z10, K1, Z7
+	VMOVUPS Z7, 0(SI)
+	VMOVUPS 64(CX), Z7
+	VMOVUPS 64(SI), Z10
+	VMINPD Z7, Z9, Z11
+	VMAXPD Z11, Z6, Z11
+	VSUBPD Z11, Z7, Z7
+	VMULPD Z0, Z7, Z7
+	VMULPD Z10, Z7, Z7
+	VCMPPD $1, Z7, Z1, K1
+	VMOVUPS Z11, 64(CX)
+	VMOVUPS Z10, Z7
+	VMULPD Z4, Z10, K1, Z7
+	VMOVUPS Z7, 64(SI)
+	VMOVUPS 128(CX), Z7
+	VMOVUPS 128(SI), Z10
+	VMINPD Z7, Z3, Z11
+	VMAXPD Z11, Z2, Z11
+	VSUBPD Z11, Z7, Z7
+	VMULPD Z0, Z7, Z7
+	VMULPD Z10, Z7, Z7
+	VCMPPD $1, Z7, Z1, K1
+	VMOVUPS Z11, 128(CX)
+	VMOVUPS Z10, Z7
+	VMULPD Z4, Z10, K1, Z7
+	VMOVUPS Z7, 128(SI)
+	ADDQ $192, CX
+	ADDQ $192, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L6
+L7:
 	VZEROUPPER
 	RET
 
-// func nearValues3F32AVX512(sums unsafe.Pointer, targets unsafe.Pointer, rule unsafe.Pointer, runs unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·nearValues3F32AVX512(SB), NOSPLIT, $0-40
-	MOVQ sums+0(FP), AX
-	MOVQ targets+8(FP), CX
-	MOVQ rule+16(FP), DX
-	MOVQ runs+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $+16
-	JLT  done2
+TEXT ·wrap2F32AVX512(SB), NOSPLIT, $0-32
+	KMOVW c1<>(SB), K1
+	MOVQ pos+0(FP), CX
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(SI), Z0
+	VBROADCASTSS 4(SI), Z1
+	VBLENDMPS Z1, Z0, K1, Z0
+	VBROADCASTSS 0(DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VBLENDMPS Z2, Z1, K1, Z1
+	CMPQ R8, $16
+	JLT L2
+	VSUBPS Z0, Z1, Z2
+	VSUBPS Z0, Z1, Z3
+L1:
+	VMOVUPS 0(CX), Z4
+	VCMPPS $1, Z0, Z4, K1
+	VCMPPS $2, Z4, Z1, K2
+	KORW K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L3
+	VSUBPS Z0, Z4, Z5
+	VDIVPS Z2, Z5, Z6
+	VRNDSCALEPS $9, Z6, Z6
+	VMULPS Z2, Z6, Z6
+	VSUBPS Z6, Z5, Z5
+	VADDPS Z5, Z0, Z5
+	VCMPPS $2, Z5, Z0, K2
+	VCMPPS $1, Z1, Z5, K2, K2
+	VBLENDMPS Z5, Z0, K2, Z5
+	VBLENDMPS Z5, Z4, K1, Z4
+	VMOVUPS Z4, 0(CX)
+L3:
+	VMOVUPS 64(CX), Z4
+	VCMPPS $1, Z0, Z4, K1
+	VCMPPS $2, Z4, Z1, K2
+	KORW K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L4
+	VSUBPS Z0, Z4, Z5
+	VDIVPS Z3, Z5, Z6
+	VRNDSCALEPS $9, Z6, Z6
+	VMULPS Z3, Z6, Z6
+	VSUBPS Z6, Z5, Z5
+	VADDPS Z5, Z0, Z5
+	VCMPPS $2, Z5, Z0, K2
+	VCMPPS $1, Z1, Z5, K2, K2
+	VBLENDMPS Z5, Z0, K2, Z5
+	VBLENDMPS Z5, Z4, K1, Z4
+	VMOVUPS Z4, 64(CX)
+L4:
+	ADDQ $128, CX
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	VZEROUPPER
+	RET
 
-loop1:
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS (CX), Z7
-	VMOVUPS 64(CX), Z8
+TEXT ·wrap2F64AVX512(SB), NOSPLIT, $0-32
+	KMOVW c3<>(SB), K1
+	MOVQ pos+0(FP), CX
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(SI), Z0
+	VBROADCASTSD 8(SI), Z1
+	VBLENDMPD Z1, Z0, K1, Z0
+	VBROADCASTSD 0(DI), Z1
+	VBROADCASTSD 8(DI), Z2
+	VBLENDMPD Z2, Z1, K1, Z1
+	CMPQ R8, $8
+	JLT L2
+	VSUBPD Z0, Z1, Z2
+	VSUBPD Z0, Z1, Z3
+L1:
+	VMOVUPS 0(CX), Z4
+	VCMPPD $1, Z0, Z4, K1
+	VCMPPD $2, Z4, Z1, K2
+	KORB K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L3
+	VSUBPD Z0, Z4, Z5
+	VDIVPD Z2, Z5, Z6
+	VRNDSCALEPD $9, Z6, Z6
+	VMULPD Z2, Z6, Z6
+	VSUBPD Z6, Z5, Z5
+	VADDPD Z5, Z0, Z5
+	VCMPPD $2, Z5, Z0, K2
+	VCMPPD $1, Z1, Z5, K2, K2
+	VBLENDMPD Z5, Z0, K2, Z5
+	VBLENDMPD Z5, Z4, K1, Z4
+	VMOVUPS Z4, 0(CX)
+L3:
+	VMOVUPS 64(CX), Z4
+	VCMPPD $1, Z0, Z4, K1
+	VCMPPD $2, Z4, Z1, K2
+	KORB K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L4
+	VSUBPD Z0, Z4, Z5
+	VDIVPD Z3, Z5, Z6
+	VRNDSCALEPD $9, Z6, Z6
+	VMULPD Z3, Z6, Z6
+	VSUBPD Z6, Z5, Z5
+	VADDPD Z5, Z0, Z5
+	VCMPPD $2, Z5, Z0, K2
+	VCMPPD $1, Z1, Z5, K2, K2
+	VBLENDMPD Z5, Z0, K2, Z5
+	VBLENDMPD Z5, Z4, K1, Z4
+	VMOVUPS Z4, 64(CX)
+L4:
+	ADDQ $128, CX
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L1
+L2:
+	VZEROUPPER
+	RET
+
+TEXT ·wrap3F32AVX512(SB), NOSPLIT, $0-32
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	MOVQ pos+0(FP), CX
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(SI), Z0
+	VBROADCASTSS 4(SI), Z1
+	VBROADCASTSS 8(SI), Z2
+	VBLENDMPS Z1, Z0, K1, Z3
+	VBLENDMPS Z2, Z3, K2, Z3
+	VBLENDMPS Z2, Z1, K1, Z4
+	VBLENDMPS Z0, Z4, K2, Z4
+	VBLENDMPS Z0, Z2, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	VBROADCASTSS 0(DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VBROADCASTSS 8(DI), Z5
+	VBLENDMPS Z2, Z1, K1, Z6
+	VBLENDMPS Z5, Z6, K2, Z6
+	VBLENDMPS Z5, Z2, K1, Z7
+	VBLENDMPS Z1, Z7, K2, Z7
+	VBLENDMPS Z1, Z5, K1, Z1
+	VBLENDMPS Z2, Z1, K2, Z1
+	CMPQ R8, $16
+	JLT L2
+	VSUBPS Z3, Z6, Z2
+	VSUBPS Z4, Z7, Z5
+	VSUBPS Z0, Z1, Z8
+L1:
+	VMOVUPS 0(CX), Z9
+	VCMPPS $1, Z3, Z9, K1
+	VCMPPS $2, Z9, Z6, K2
+	KORW K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L3
+	VSUBPS Z3, Z9, Z10
+	VDIVPS Z2, Z10, Z11
+	VRNDSCALEPS $9, Z11, Z11
+	VMULPS Z2, Z11, Z11
+	VSUBPS Z11, Z10, Z10
+	VADDPS Z10, Z3, Z10
+	VCMPPS $2, Z10, Z3, K2
+	VCMPPS $1, Z6, Z10, K2, K2
+	VBLENDMPS Z10, Z3, K2, Z10
+	VBLENDMPS Z10, Z9, K1, Z9
+	VMOVUPS Z9, 0(CX)
+L3:
+	VMOVUPS 64(CX), Z9
+	VCMPPS $1, Z4, Z9, K1
+	VCMPPS $2, Z9, Z7, K2
+	KORW K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L4
+	VSUBPS Z4, Z9, Z10
+	VDIVPS Z5, Z10, Z11
+	VRNDSCALEPS $9, Z11, Z11
+	VMULPS Z5, Z11, Z11
+	VSUBPS Z11, Z10, Z10
+	VADDPS Z10, Z4, Z10
+	VCMPPS $2, Z10, Z4, K2
+	VCMPPS $1, Z7, Z10, K2, K2
+	VBLENDMPS Z10, Z4, K2, Z10
+	VBLENDMPS Z10, Z9, K1, Z9
+	VMOVUPS Z9, 64(CX)
+L4:
 	VMOVUPS 128(CX), Z9
-	MOVQ    (DX), DI
-	MOVQ    BX, R8
-	MOVQ    8(DX), R9
-	MOVQ    16(DX), R10
+	VCMPPS $1, Z0, Z9, K1
+	VCMPPS $2, Z9, Z1, K2
+	KORW K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L5
+	VSUBPS Z0, Z9, Z10
+	VDIVPS Z8, Z10, Z11
+	VRNDSCALEPS $9, Z11, Z11
+	VMULPS Z8, Z11, Z11
+	VSUBPS Z11, Z10, Z10
+	VADDPS Z10, Z0, Z10
+	VCMPPS $2, Z10, Z0, K2
+	VCMPPS $1, Z1, Z10, K2, K2
+	VBLENDMPS Z10, Z0, K2, Z10
+	VBLENDMPS Z10, Z9, K1, Z9
+	VMOVUPS Z9, 128(CX)
+L5:
+	ADDQ $192, CX
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	VZEROUPPER
+	RET
 
-run3:
-	MOVQ (R8), R11
-	MOVQ 8(R8), R12
-	MOVQ 16(R8), R13
-	CMPQ R9, $+1
-	JGE  across4
-	CMPQ DI, $+1
-	JGE  fading5
+TEXT ·wrap3F64AVX512(SB), NOSPLIT, $0-32
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	MOVQ pos+0(FP), CX
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(SI), Z0
+	VBROADCASTSD 8(SI), Z1
+	VBROADCASTSD 16(SI), Z2
+	VBLENDMPD Z1, Z0, K1, Z3
+	VBLENDMPD Z2, Z3, K2, Z3
+	VBLENDMPD Z0, Z2, K1, Z4
+	VBLENDMPD Z1, Z4, K2, Z4
+	VBLENDMPD Z2, Z1, K1, Z1
+	VBLENDMPD Z0, Z1, K2, Z0
+	VBROADCASTSD 0(DI), Z1
+	VBROADCASTSD 8(DI), Z2
+	VBROADCASTSD 16(DI), Z5
+	VBLENDMPD Z2, Z1, K1, Z6
+	VBLENDMPD Z5, Z6, K2, Z6
+	VBLENDMPD Z1, Z5, K1, Z7
+	VBLENDMPD Z2, Z7, K2, Z7
+	VBLENDMPD Z5, Z2, K1, Z2
+	VBLENDMPD Z1, Z2, K2, Z1
+	CMPQ R8, $8
+	JLT L2
+	VSUBPD Z3, Z6, Z2
+	VSUBPD Z4, Z7, Z5
+	VSUBPD Z0, Z1, Z8
+L1:
+	VMOVUPS 0(CX), Z9
+	VCMPPD $1, Z3, Z9, K1
+	VCMPPD $2, Z9, Z6, K2
+	KORB K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L3
+	VSUBPD Z3, Z9, Z10
+	VDIVPD Z2, Z10, Z11
+	VRNDSCALEPD $9, Z11, Z11
+	VMULPD Z2, Z11, Z11
+	VSUBPD Z11, Z10, Z10
+	VADDPD Z10, Z3, Z10
+	VCMPPD $2, Z10, Z3, K2
+	VCMPPD $1, Z6, Z10, K2, K2
+	VBLENDMPD Z10, Z3, K2, Z10
+	VBLENDMPD Z10, Z9, K1, Z9
+	VMOVUPS Z9, 0(CX)
+L3:
+	VMOVUPS 64(CX), Z9
+	VCMPPD $1, Z4, Z9, K1
+	VCMPPD $2, Z9, Z7, K2
+	KORB K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L4
+	VSUBPD Z4, Z9, Z10
+	VDIVPD Z5, Z10, Z11
+	VRNDSCALEPD $9, Z11, Z11
+	VMULPD Z5, Z11, Z11
+	VSUBPD Z11, Z10, Z10
+	VADDPD Z10, Z4, Z10
+	VCMPPD $2, Z10, Z4, K2
+	VCMPPD $1, Z7, Z10, K2, K2
+	VBLENDMPD Z10, Z4, K2, Z10
+	VBLENDMPD Z10, Z9, K1, Z9
+	VMOVUPS Z9, 64(CX)
+L4:
+	VMOVUPS 128(CX), Z9
+	VCMPPD $1, Z0, Z9, K1
+	VCMPPD $2, Z9, Z1, K2
+	KORB K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L5
+	VSUBPD Z0, Z9, Z10
+	VDIVPD Z8, Z10, Z11
+	VRNDSCALEPD $9, Z11, Z11
+	VMULPD Z8, Z11, Z11
+	VSUBPD Z11, Z10, Z10
+	VADDPD Z10, Z0, Z10
+	VCMPPD $2, Z10, Z0, K2
+	VCMPPD $1, Z1, Z10, K2, K2
+	VBLENDMPD Z10, Z0, K2, Z10
+	VBLENDMPD Z10, Z9, K1, Z9
+	VMOVUPS Z9, 128(CX)
+L5:
+	ADDQ $192, CX
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L1
+L2:
+	VZEROUPPER
+	RET
 
-source7:
-	VBROADCASTSS (R12), Z10
-	VSUBPS       Z7, Z10, Z10
-	VBROADCASTSS 4(R12), Z11
-	VSUBPS       Z8, Z11, Z11
-	VBROADCASTSS 8(R12), Z12
-	VSUBPS       Z9, Z12, Z12
-	VMULPS       Z10, Z10, Z13
-	VMULPS       Z11, Z11, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS       Z12, Z12, Z14
-	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS 24(DX), Z14
-	VCMPPS       $0x12, Z14, Z13, K1
-	VBROADCASTSS const22<>+0(SB), Z13
-	VADDPS       Z13, Z0, K1, Z0
-	VADDPS       Z10, Z1, K1, Z1
-	VADDPS       Z11, Z2, K1, Z2
-	VADDPS       Z12, Z3, K1, Z3
-	VBROADCASTSS (R13), Z10
-	VADDPS       Z10, Z4, K1, Z4
+TEXT ·attractF32AVX512(SB), NOSPLIT, $0-32
+	VXORPS X0, X0, X0
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z1
+	VMOVUPS c9<>(SB), Z2
+	VMOVUPS c10<>(SB), Z3
+	VMOVUPS c11<>(SB), Z4
+	VMOVUPS c12<>(SB), Z5
+	VMOVUPS c13<>(SB), Z6
+	MOVQ acc+0(FP), CX
+	MOVQ targets+8(FP), SI
+	MOVQ from+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 24(DI), Z7
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z8
+	VMOVUPS 64(CX), Z9
+	VMOVUPS 128(CX), Z10
+	VBLENDMPS Z10, Z8, K1, Z11
+	VBLENDMPS Z9, Z11, K2, Z11
+	VPERMD Z11, Z1, Z11
+	VBLENDMPS Z8, Z9, K1, Z12
+	VBLENDMPS Z10, Z12, K2, Z12
+	VPERMD Z12, Z2, Z12
+	VBLENDMPS Z9, Z10, K1, Z9
+	VBLENDMPS Z8, Z9, K2, Z8
+	VPERMD Z8, Z3, Z8
+	VMOVUPS Z11, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z8, Z11
+	VMOVUPS 0(SI), Z8
+	VMOVUPS 64(SI), Z12
+	VMOVUPS 128(SI), Z13
+	VBLENDMPS Z13, Z8, K1, Z14
+	VBLENDMPS Z12, Z14, K2, Z14
+	VPERMD Z14, Z1, Z14
+	VBLENDMPS Z8, Z12, K1, Z15
+	VBLENDMPS Z13, Z15, K2, Z15
+	VPERMD Z15, Z2, Z15
+	VBLENDMPS Z12, Z13, K1, Z12
+	VBLENDMPS Z8, Z12, K2, Z8
+	VPERMD Z8, Z3, Z8
+	MOVQ 0(DI), R9
+	MOVQ 8(DI), R10
+	MOVQ 16(DI), R11
+L3:
+	VBROADCASTSS 0(R10), Z12
+	VSUBPS Z14, Z12, Z12
+	VBROADCASTSS 4(R10), Z13
+	VSUBPS Z15, Z13, Z13
+	VBROADCASTSS 8(R10), Z16
+	VSUBPS Z8, Z16, Z16
+	VMULPS Z12, Z12, Z17
+	VMULPS Z13, Z13, Z18
+	VMULPS Z16, Z16, Z19
+	VADDPS Z18, Z17, Z17
+	VADDPS Z19, Z17, Z17
+	VADDPS Z7, Z17, Z17
+	VSQRTPS Z17, Z18
+	VMULPS Z18, Z17, Z17
+	VCMPPS $0, Z0, Z17, K3
+	VBROADCASTSS 0(R11), Z18
+	VDIVPS Z17, Z18, Z17
+	VBLENDMPS Z0, Z17, K3, Z17
+	VMULPS Z17, Z12, Z12
+	VADDPS Z12, Z9, Z9
+	VMULPS Z17, Z13, Z12
+	VADDPS Z12, Z10, Z10
+	VMULPS Z17, Z16, Z12
+	VADDPS Z12, Z11, Z11
+	ADDQ $12, R10
+	ADDQ $4, R11
+	ADDQ $-1, R9
+	CMPQ R9, $1
+	JGE L3
+	VPERMD Z9, Z4, Z8
+	VPERMD Z10, Z5, Z9
+	VPERMD Z11, Z6, Z10
+	VBLENDMPS Z9, Z8, K1, Z11
+	VBLENDMPS Z10, Z11, K2, Z11
+	VBLENDMPS Z10, Z9, K1, Z12
+	VBLENDMPS Z8, Z12, K2, Z12
+	VBLENDMPS Z8, Z10, K1, Z8
+	VBLENDMPS Z9, Z8, K2, Z8
+	VMOVUPS Z11, 0(CX)
+	VMOVUPS Z12, 64(CX)
+	VMOVUPS Z8, 128(CX)
+	ADDQ $192, CX
+	ADDQ $192, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	VZEROUPPER
+	RET
+
+TEXT ·attractF64AVX512(SB), NOSPLIT, $0-32
+	VXORPS X0, X0, X0
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c14<>(SB), Z1
+	VMOVUPS c15<>(SB), Z2
+	VMOVUPS c16<>(SB), Z3
+	VMOVUPS c17<>(SB), Z4
+	MOVQ acc+0(FP), CX
+	MOVQ targets+8(FP), SI
+	MOVQ from+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 24(DI), Z5
+	CMPQ R8, $8
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS 128(CX), Z8
+	VBLENDMPD Z7, Z6, K1, Z9
+	VBLENDMPD Z8, Z9, K2, Z9
+	VPERMQ Z9, Z1, Z9
+	VBLENDMPD Z6, Z8, K1, Z10
+	VBLENDMPD Z7, Z10, K2, Z10
+	VPERMQ Z10, Z2, Z10
+	VBLENDMPD Z8, Z7, K1, Z7
+	VBLENDMPD Z6, Z7, K2, Z6
+	VPERMQ Z6, Z3, Z6
+	VMOVUPS Z9, Z7
+	VMOVUPS Z10, Z8
+	VMOVUPS Z6, Z9
+	VMOVUPS 0(SI), Z6
+	VMOVUPS 64(SI), Z10
+	VMOVUPS 128(SI), Z11
+	VBLENDMPD Z10, Z6, K1, Z12
+	VBLENDMPD Z11, Z12, K2, Z12
+	VPERMQ Z12, Z1, Z12
+	VBLENDMPD Z6, Z11, K1, Z13
+	VBLENDMPD Z10, Z13, K2, Z13
+	VPERMQ Z13, Z2, Z13
+	VBLENDMPD Z11, Z10, K1, Z10
+	VBLENDMPD Z6, Z10, K2, Z6
+	VPERMQ Z6, Z3, Z6
+	MOVQ 0(DI), R9
+	MOVQ 8(DI), R10
+	MOVQ 16(DI), R11
+L3:
+	VBROADCASTSD 0(R10), Z10
+	VSUBPD Z12, Z10, Z10
+	VBROADCASTSD 8(R10), Z11
+	VSUBPD Z13, Z11, Z11
+	VBROADCASTSD 16(R10), Z14
+	VSUBPD Z6, Z14, Z14
+	VMULPD Z10, Z10, Z15
+	VMULPD Z11, Z11, Z16
+	VMULPD Z14, Z14, Z17
+	VADDPD Z16, Z15, Z15
+	VADDPD Z17, Z15, Z15
+	VADDPD Z5, Z15, Z15
+	VSQRTPD Z15, Z16
+	VMULPD Z16, Z15, Z15
+	VCMPPD $0, Z0, Z15, K3
+	VBROADCASTSD 0(R11), Z16
+	VDIVPD Z15, Z16, Z15
+	VBLENDMPD Z0, Z15, K3, Z15
+	VMULPD Z15, Z10, Z10
+	VADDPD Z10, Z7, Z7
+	VMULPD Z15, Z11, Z10
+	VADDPD Z10, Z8, Z8
+	VMULPD Z15, Z14, Z10
+	VADDPD Z10, Z9, Z9
+	ADDQ $24, R10
+	ADDQ $8, R11
+	ADDQ $-1, R9
+	CMPQ R9, $1
+	JGE L3
+	VPERMQ Z7, Z1, Z6
+	VPERMQ Z8, Z4, Z7
+	VPERMQ Z9, Z3, Z8
+	VBLENDMPD Z7, Z6, K1, Z9
+	VBLENDMPD Z8, Z9, K2, Z9
+	VBLENDMPD Z6, Z8, K1, Z10
+	VBLENDMPD Z7, Z10, K2, Z10
+	VBLENDMPD Z8, Z7, K1, Z7
+	VBLENDMPD Z6, Z7, K2, Z6
+	VMOVUPS Z9, 0(CX)
+	VMOVUPS Z10, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	ADDQ $192, CX
+	ADDQ $192, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L1
+L2:
+	VZEROUPPER
+	RET
+
+TEXT ·near2F32AVX512(SB), 0, $208-40
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c18<>(SB), Z0
+	VBROADCASTSD c19<>(SB), Z1
+	MOVQ sums+0(FP), CX
+	MOVQ targets+8(FP), SI
+	MOVQ rule+16(FP), DI
+	MOVQ runs+24(FP), R8
+	MOVQ R8, 128(BX)
+	MOVQ n+32(FP), R8
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
+	VMOVUPS 0(SI), Z4
+	VMOVUPS 64(SI), Z6
+	MOVQ 0(DI), R9
+	MOVQ 128(BX), R10
+	MOVQ 16(DI), R11
+L3:
+	MOVQ 0(R10), R12
+	MOVQ 8(R10), R13
+	MOVQ 8(DI), R14
+	CMPQ R14, $1
+	JGE L4
+	CMPQ R9, $1
+	JGE L5
+	VBROADCASTSS 24(DI), Z7
+L7:
+	VBROADCASTSS 0(R13), Z8
+	VSUBPS Z4, Z8, Z8
+	VBROADCASTSS 4(R13), Z9
+	VSUBPS Z6, Z9, Z9
+	VMULPS Z8, Z8, Z10
+	VMULPS Z9, Z9, Z11
+	VADDPS Z11, Z10, Z10
+	VCMPPS $2, Z7, Z10, K1
+	VADDPS Z0, Z5, K1, Z5
+	VADDPS Z8, Z2, K1, Z2
+	VADDPS Z9, Z3, K1, Z3
+	ADDQ $12, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L7
+	JMP L6
+L5:
+	VBROADCASTSS 24(DI), Z7
+L8:
+	VBROADCASTSS 0(R13), Z8
+	VSUBPS Z4, Z8, Z8
+	VBROADCASTSS 4(R13), Z9
+	VSUBPS Z6, Z9, Z9
+	VMULPS Z8, Z8, Z10
+	VMULPS Z9, Z9, Z11
+	VADDPS Z11, Z10, Z10
+	VBROADCASTSS 28(DI), Z11
+	VMULPS Z11, Z10, Z11
+	VSUBPS Z11, Z0, Z11
+	VMOVUPS Z11, Z12
+	CMPQ R9, $2
+	JLT L9
+	VMULPS Z11, Z12, Z12
+	CMPQ R9, $3
+	JLT L9
+	VMULPS Z11, Z12, Z12
+L9:
+	VCMPPS $2, Z7, Z10, K1
+	VADDPS Z12, Z5, K1, Z5
+	VMULPS Z12, Z8, Z8
+	VADDPS Z8, Z2, K1, Z2
+	VMULPS Z12, Z9, Z8
+	VADDPS Z8, Z3, K1, Z3
+	ADDQ $12, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L8
+	JMP L6
+L4:
+	VBROADCASTSS 24(DI), Z7
+L10:
+	VBROADCASTSS 0(R13), Z8
+	VSUBPS Z4, Z8, Z8
+	VANDPS Z1, Z8, Z9
+	VBROADCASTSS 44(DI), Z10
+	VXORPS Z9, Z8, Z11
+	VCMPPS $1, Z11, Z10, K1
+	VBROADCASTSS 32(DI), Z10
+	VXORPS Z10, Z9, Z9
+	VMOVUPS Z8, Z10
+	VSUBPS Z9, Z8, K1, Z10
+	VBROADCASTSS 4(R13), Z8
+	VSUBPS Z6, Z8, Z8
+	VANDPS Z1, Z8, Z9
+	VBROADCASTSS 48(DI), Z11
+	VXORPS Z9, Z8, Z12
+	VCMPPS $1, Z12, Z11, K1
+	VBROADCASTSS 36(DI), Z11
+	VXORPS Z11, Z9, Z9
+	VMOVUPS Z8, Z11
+	VSUBPS Z9, Z8, K1, Z11
+	VMULPS Z10, Z10, Z8
+	VMULPS Z11, Z11, Z9
+	VADDPS Z9, Z8, Z8
+	VBROADCASTSS 28(DI), Z9
+	VMULPS Z9, Z8, Z9
+	VSUBPS Z9, Z0, Z9
+	VMOVUPS Z0, Z12
+	CMPQ R9, $1
+	JLT L11
+	VMOVUPS Z9, Z12
+	CMPQ R9, $2
+	JLT L11
+	VMULPS Z9, Z12, Z12
+	CMPQ R9, $3
+	JLT L11
+	VMULPS Z9, Z12, Z12
+L11:
+	VCMPPS $2, Z7, Z8, K1
+	VADDPS Z12, Z5, K1, Z5
+	VMULPS Z12, Z10, Z8
+	VADDPS Z8, Z2, K1, Z2
+	VMULPS Z12, Z11, Z8
+	VADDPS Z8, Z3, K1, Z3
+	ADDQ $12, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L10
+L6:
+	ADDQ $32, R10
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L3
+	VMOVUPS Z5, 0(CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	VZEROUPPER
+	RET
+
+TEXT ·near2F64AVX512(SB), 0, $208-40
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c20<>(SB), Z0
+	VBROADCASTSD c21<>(SB), Z1
+	MOVQ sums+0(FP), CX
+	MOVQ targets+8(FP), SI
+	MOVQ rule+16(FP), DI
+	MOVQ runs+24(FP), R8
+	MOVQ R8, 128(BX)
+	MOVQ n+32(FP), R8
+	CMPQ R8, $8
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 256(CX), Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
+	VMOVUPS 0(SI), Z4
+	VMOVUPS 128(SI), Z6
+	MOVQ 0(DI), R9
+	MOVQ 128(BX), R10
+	MOVQ 16(DI), R11
+L3:
+	MOVQ 0(R10), R12
+	MOVQ 8(R10), R13
+	MOVQ 8(DI), R14
+	CMPQ R14, $1
+	JGE L4
+	CMPQ R9, $1
+	JGE L5
+	VBROADCASTSD 24(DI), Z7
+L7:
+	VBROADCASTSD 0(R13), Z8
+	VSUBPD Z4, Z8, Z8
+	VBROADCASTSD 8(R13), Z9
+	VSUBPD Z6, Z9, Z9
+	VMULPD Z8, Z8, Z10
+	VMULPD Z9, Z9, Z11
+	VADDPD Z11, Z10, Z10
+	VCMPPD $2, Z7, Z10, K1
+	VADDPD Z0, Z5, K1, Z5
+	VADDPD Z8, Z2, K1, Z2
+	VADDPD Z9, Z3, K1, Z3
+	ADDQ $24, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L7
+	JMP L6
+L5:
+	VBROADCASTSD 24(DI), Z7
+L8:
+	VBROADCASTSD 0(R13), Z8
+	VSUBPD Z4, Z8, Z8
+	VBROADCASTSD 8(R13), Z9
+	VSUBPD Z6, Z9, Z9
+	VMULPD Z8, Z8, Z10
+	VMULPD Z9, Z9, Z11
+	VADDPD Z11, Z10, Z10
+	VBROADCASTSD 32(DI), Z11
+	VMULPD Z11, Z10, Z11
+	VSUBPD Z11, Z0, Z11
+	VMOVUPS Z11, Z12
+	CMPQ R9, $2
+	JLT L9
+	VMULPD Z11, Z12, Z12
+	CMPQ R9, $3
+	JLT L9
+	VMULPD Z11, Z12, Z12
+L9:
+	VCMPPD $2, Z7, Z10, K1
+	VADDPD Z12, Z5, K1, Z5
+	VMULPD Z12, Z8, Z8
+	VADDPD Z8, Z2, K1, Z2
+	VMULPD Z12, Z9, Z8
+	VADDPD Z8, Z3, K1, Z3
+	ADDQ $24, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L8
+	JMP L6
+L4:
+	VBROADCASTSD 24(DI), Z7
+L10:
+	VBROADCASTSD 0(R13), Z8
+	VSUBPD Z4, Z8, Z8
+	VANDPD Z1, Z8, Z9
+	VBROADCASTSD 64(DI), Z10
+	VXORPD Z9, Z8, Z11
+	VCMPPD $1, Z11, Z10, K1
+	VBROADCASTSD 40(DI), Z10
+	VXORPD Z10, Z9, Z9
+	VMOVUPS Z8, Z10
+	VSUBPD Z9, Z8, K1, Z10
+	VBROADCASTSD 8(R13), Z8
+	VSUBPD Z6, Z8, Z8
+	VANDPD Z1, Z8, Z9
+	VBROADCASTSD 72(DI), Z11
+	VXORPD Z9, Z8, Z12
+	VCMPPD $1, Z12, Z11, K1
+	VBROADCASTSD 48(DI), Z11
+	VXORPD Z11, Z9, Z9
+	VMOVUPS Z8, Z11
+	VSUBPD Z9, Z8, K1, Z11
+	VMULPD Z10, Z10, Z8
+	VMULPD Z11, Z11, Z9
+	VADDPD Z9, Z8, Z8
+	VBROADCASTSD 32(DI), Z9
+	VMULPD Z9, Z8, Z9
+	VSUBPD Z9, Z0, Z9
+	VMOVUPS Z0, Z12
+	CMPQ R9, $1
+	JLT L11
+	VMOVUPS Z9, Z12
+	CMPQ R9, $2
+	JLT L11
+	VMULPD Z9, Z12, Z12
+	CMPQ R9, $3
+	JLT L11
+	VMULPD Z9, Z12, Z12
+L11:
+	VCMPPD $2, Z7, Z8, K1
+	VADDPD Z12, Z5, K1, Z5
+	VMULPD Z12, Z10, Z8
+	VADDPD Z8, Z2, K1, Z2
+	VMULPD Z12, Z11, Z8
+	VADDPD Z8, Z3, K1, Z3
+	ADDQ $24, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L10
+L6:
+	ADDQ $32, R10
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L3
+	VMOVUPS Z5, 0(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 256(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L1
+L2:
+	VZEROUPPER
+	RET
+
+TEXT ·near3F32AVX512(SB), 0, $208-40
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c18<>(SB), Z0
+	VBROADCASTSD c19<>(SB), Z1
+	MOVQ sums+0(FP), CX
+	MOVQ targets+8(FP), SI
+	MOVQ rule+16(FP), DI
+	MOVQ runs+24(FP), R8
+	MOVQ R8, 128(BX)
+	MOVQ n+32(FP), R8
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
+	VMOVUPS Z5, Z4
+	VMOVUPS 0(SI), Z5
+	VMOVUPS 64(SI), Z7
+	VMOVUPS 128(SI), Z8
+	MOVQ 0(DI), R9
+	MOVQ 128(BX), R10
+	MOVQ 16(DI), R11
+L3:
+	MOVQ 0(R10), R12
+	MOVQ 8(R10), R13
+	MOVQ 8(DI), R14
+	CMPQ R14, $1
+	JGE L4
+	CMPQ R9, $1
+	JGE L5
+	VBROADCASTSS 24(DI), Z9
+L7:
+	VBROADCASTSS 0(R13), Z10
+	VSUBPS Z5, Z10, Z10
+	VBROADCASTSS 4(R13), Z11
+	VSUBPS Z7, Z11, Z11
+	VBROADCASTSS 8(R13), Z12
+	VSUBPS Z8, Z12, Z12
+	VMULPS Z10, Z10, Z13
+	VMULPS Z11, Z11, Z14
+	VMULPS Z12, Z12, Z15
+	VADDPS Z14, Z13, Z13
+	VADDPS Z15, Z13, Z13
+	VCMPPS $2, Z9, Z13, K1
+	VADDPS Z0, Z6, K1, Z6
+	VADDPS Z10, Z2, K1, Z2
+	VADDPS Z11, Z3, K1, Z3
+	VADDPS Z12, Z4, K1, Z4
+	ADDQ $12, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L7
+	JMP L6
+L5:
+	VBROADCASTSS 24(DI), Z9
+L8:
+	VBROADCASTSS 0(R13), Z10
+	VSUBPS Z5, Z10, Z10
+	VBROADCASTSS 4(R13), Z11
+	VSUBPS Z7, Z11, Z11
+	VBROADCASTSS 8(R13), Z12
+	VSUBPS Z8, Z12, Z12
+	VMULPS Z10, Z10, Z13
+	VMULPS Z11, Z11, Z14
+	VMULPS Z12, Z12, Z15
+	VADDPS Z14, Z13, Z13
+	VADDPS Z15, Z13, Z13
+	VBROADCASTSS 28(DI), Z14
+	VMULPS Z14, Z13, Z14
+	VSUBPS Z14, Z0, Z14
+	VMOVUPS Z14, Z15
+	CMPQ R9, $2
+	JLT L9
+	VMULPS Z14, Z15, Z15
+	CMPQ R9, $3
+	JLT L9
+	VMULPS Z14, Z15, Z15
+L9:
+	VCMPPS $2, Z9, Z13, K1
+	VADDPS Z15, Z6, K1, Z6
+	VMULPS Z15, Z10, Z10
+	VADDPS Z10, Z2, K1, Z2
+	VMULPS Z15, Z11, Z10
+	VADDPS Z10, Z3, K1, Z3
+	VMULPS Z15, Z12, Z10
+	VADDPS Z10, Z4, K1, Z4
+	ADDQ $12, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L8
+	JMP L6
+L4:
+	VBROADCASTSS 24(DI), Z9
+L10:
+	VBROADCASTSS 0(R13), Z10
+	VSUBPS Z5, Z10, Z10
+	VANDPS Z1, Z10, Z11
+	VBROADCASTSS 44(DI), Z12
+	VXORPS Z11, Z10, Z13
+	VCMPPS $1, Z13, Z12, K1
+	VBROADCASTSS 32(DI), Z12
+	VXORPS Z12, Z11, Z11
+	VMOVUPS Z10, Z12
+	VSUBPS Z11, Z10, K1, Z12
 	VBROADCASTSS 4(R13), Z10
-	VADDPS       Z10, Z5, K1, Z5
+	VSUBPS Z7, Z10, Z10
+	VANDPS Z1, Z10, Z11
+	VBROADCASTSS 48(DI), Z13
+	VXORPS Z11, Z10, Z14
+	VCMPPS $1, Z14, Z13, K1
+	VBROADCASTSS 36(DI), Z13
+	VXORPS Z13, Z11, Z11
+	VMOVUPS Z10, Z13
+	VSUBPS Z11, Z10, K1, Z13
 	VBROADCASTSS 8(R13), Z10
-	VADDPS       Z10, Z6, K1, Z6
-	ADDQ         $+12, R12
-	ADDQ         $+12, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source7
-	CMPQ         R11, $+1
-	JLT          next6
+	VSUBPS Z8, Z10, Z10
+	VANDPS Z1, Z10, Z11
+	VBROADCASTSS 52(DI), Z14
+	VXORPS Z11, Z10, Z15
+	VCMPPS $1, Z15, Z14, K1
+	VBROADCASTSS 40(DI), Z14
+	VXORPS Z14, Z11, Z11
+	VMOVUPS Z10, Z14
+	VSUBPS Z11, Z10, K1, Z14
+	VMULPS Z12, Z12, Z10
+	VMULPS Z13, Z13, Z11
+	VMULPS Z14, Z14, Z15
+	VADDPS Z11, Z10, Z10
+	VADDPS Z15, Z10, Z10
+	VBROADCASTSS 28(DI), Z11
+	VMULPS Z11, Z10, Z11
+	VSUBPS Z11, Z0, Z11
+	VMOVUPS Z0, Z15
+	CMPQ R9, $1
+	JLT L11
+	VMOVUPS Z11, Z15
+	CMPQ R9, $2
+	JLT L11
+	VMULPS Z11, Z15, Z15
+	CMPQ R9, $3
+	JLT L11
+	VMULPS Z11, Z15, Z15
+L11:
+	VCMPPS $2, Z9, Z10, K1
+	VADDPS Z15, Z6, K1, Z6
+	VMULPS Z15, Z12, Z10
+	VADDPS Z10, Z2, K1, Z2
+	VMULPS Z15, Z13, Z10
+	VADDPS Z10, Z3, K1, Z3
+	VMULPS Z15, Z14, Z10
+	VADDPS Z10, Z4, K1, Z4
+	ADDQ $12, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L10
+L6:
+	ADDQ $32, R10
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L3
+	VMOVUPS Z6, 0(CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	VZEROUPPER
+	RET
 
-fading5:
-source8:
-	VBROADCASTSS (R12), Z10
-	VSUBPS       Z7, Z10, Z10
+TEXT ·near3F64AVX512(SB), 0, $208-40
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c20<>(SB), Z0
+	VBROADCASTSD c21<>(SB), Z1
+	MOVQ sums+0(FP), CX
+	MOVQ targets+8(FP), SI
+	MOVQ rule+16(FP), DI
+	MOVQ runs+24(FP), R8
+	MOVQ R8, 128(BX)
+	MOVQ n+32(FP), R8
+	CMPQ R8, $8
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 256(CX), Z4
+	VMOVUPS 384(CX), Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
+	VMOVUPS Z5, Z4
+	VMOVUPS 0(SI), Z5
+	VMOVUPS 128(SI), Z7
+	VMOVUPS 256(SI), Z8
+	MOVQ 0(DI), R9
+	MOVQ 128(BX), R10
+	MOVQ 16(DI), R11
+L3:
+	MOVQ 0(R10), R12
+	MOVQ 8(R10), R13
+	MOVQ 8(DI), R14
+	CMPQ R14, $1
+	JGE L4
+	CMPQ R9, $1
+	JGE L5
+	VBROADCASTSD 24(DI), Z9
+L7:
+	VBROADCASTSD 0(R13), Z10
+	VSUBPD Z5, Z10, Z10
+	VBROADCASTSD 8(R13), Z11
+	VSUBPD Z7, Z11, Z11
+	VBROADCASTSD 16(R13), Z12
+	VSUBPD Z8, Z12, Z12
+	VMULPD Z10, Z10, Z13
+	VMULPD Z11, Z11, Z14
+	VMULPD Z12, Z12, Z15
+	VADDPD Z14, Z13, Z13
+	VADDPD Z15, Z13, Z13
+	VCMPPD $2, Z9, Z13, K1
+	VADDPD Z0, Z6, K1, Z6
+	VADDPD Z10, Z2, K1, Z2
+	VADDPD Z11, Z3, K1, Z3
+	VADDPD Z12, Z4, K1, Z4
+	ADDQ $24, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L7
+	JMP L6
+L5:
+	VBROADCASTSD 24(DI), Z9
+L8:
+	VBROADCASTSD 0(R13), Z10
+	VSUBPD Z5, Z10, Z10
+	VBROADCASTSD 8(R13), Z11
+	VSUBPD Z7, Z11, Z11
+	VBROADCASTSD 16(R13), Z12
+	VSUBPD Z8, Z12, Z12
+	VMULPD Z10, Z10, Z13
+	VMULPD Z11, Z11, Z14
+	VMULPD Z12, Z12, Z15
+	VADDPD Z14, Z13, Z13
+	VADDPD Z15, Z13, Z13
+	VBROADCASTSD 32(DI), Z14
+	VMULPD Z14, Z13, Z14
+	VSUBPD Z14, Z0, Z14
+	VMOVUPS Z14, Z15
+	CMPQ R9, $2
+	JLT L9
+	VMULPD Z14, Z15, Z15
+	CMPQ R9, $3
+	JLT L9
+	VMULPD Z14, Z15, Z15
+L9:
+	VCMPPD $2, Z9, Z13, K1
+	VADDPD Z15, Z6, K1, Z6
+	VMULPD Z15, Z10, Z10
+	VADDPD Z10, Z2, K1, Z2
+	VMULPD Z15, Z11, Z10
+	VADDPD Z10, Z3, K1, Z3
+	VMULPD Z15, Z12, Z10
+	VADDPD Z10, Z4, K1, Z4
+	ADDQ $24, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L8
+	JMP L6
+L4:
+	VBROADCASTSD 24(DI), Z9
+L10:
+	VBROADCASTSD 0(R13), Z10
+	VSUBPD Z5, Z10, Z10
+	VANDPD Z1, Z10, Z11
+	VBROADCASTSD 64(DI), Z12
+	VXORPD Z11, Z10, Z13
+	VCMPPD $1, Z13, Z12, K1
+	VBROADCASTSD 40(DI), Z12
+	VXORPD Z12, Z11, Z11
+	VMOVUPS Z10, Z12
+	VSUBPD Z11, Z10, K1, Z12
+	VBROADCASTSD 8(R13), Z10
+	VSUBPD Z7, Z10, Z10
+	VANDPD Z1, Z10, Z11
+	VBROADCASTSD 72(DI), Z13
+	VXORPD Z11, Z10, Z14
+	VCMPPD $1, Z14, Z13, K1
+	VBROADCASTSD 48(DI), Z13
+	VXORPD Z13, Z11, Z11
+	VMOVUPS Z10, Z13
+	VSUBPD Z11, Z10, K1, Z13
+	VBROADCASTSD 16(R13), Z10
+	VSUBPD Z8, Z10, Z10
+	VANDPD Z1, Z10, Z11
+	VBROADCASTSD 80(DI), Z14
+	VXORPD Z11, Z10, Z15
+	VCMPPD $1, Z15, Z14, K1
+	VBROADCASTSD 56(DI), Z14
+	VXORPD Z14, Z11, Z11
+	VMOVUPS Z10, Z14
+	VSUBPD Z11, Z10, K1, Z14
+	VMULPD Z12, Z12, Z10
+	VMULPD Z13, Z13, Z11
+	VMULPD Z14, Z14, Z15
+	VADDPD Z11, Z10, Z10
+	VADDPD Z15, Z10, Z10
+	VBROADCASTSD 32(DI), Z11
+	VMULPD Z11, Z10, Z11
+	VSUBPD Z11, Z0, Z11
+	VMOVUPS Z0, Z15
+	CMPQ R9, $1
+	JLT L11
+	VMOVUPS Z11, Z15
+	CMPQ R9, $2
+	JLT L11
+	VMULPD Z11, Z15, Z15
+	CMPQ R9, $3
+	JLT L11
+	VMULPD Z11, Z15, Z15
+L11:
+	VCMPPD $2, Z9, Z10, K1
+	VADDPD Z15, Z6, K1, Z6
+	VMULPD Z15, Z12, Z10
+	VADDPD Z10, Z2, K1, Z2
+	VMULPD Z15, Z13, Z10
+	VADDPD Z10, Z3, K1, Z3
+	VMULPD Z15, Z14, Z10
+	VADDPD Z10, Z4, K1, Z4
+	ADDQ $24, R13
+	ADDQ $-1, R12
+	CMPQ R12, $1
+	JGE L10
+L6:
+	ADDQ $32, R10
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L3
+	VMOVUPS Z6, 0(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 256(CX)
+	VMOVUPS Z4, 384(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L1
+L2:
+	VZEROUPPER
+	RET
+
+TEXT ·nearValues2F32AVX512(SB), 0, $208-40
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c18<>(SB), Z0
+	VBROADCASTSD c19<>(SB), Z1
+	MOVQ sums+0(FP), CX
+	MOVQ targets+8(FP), SI
+	MOVQ rule+16(FP), DI
+	MOVQ runs+24(FP), R8
+	MOVQ R8, 128(BX)
+	MOVQ n+32(FP), R8
+	MOVQ R8, 136(BX)
+	MOVQ 136(BX), R8
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VMOVUPS 256(CX), Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
+	VMOVUPS Z5, Z4
+	VMOVUPS Z6, Z5
+	VMOVUPS 0(SI), Z6
+	VMOVUPS 64(SI), Z8
+	MOVQ 0(DI), R8
+	MOVQ 128(BX), R9
+	MOVQ 16(DI), R10
+L3:
+	MOVQ 0(R9), R11
+	MOVQ 8(R9), R12
+	MOVQ 16(R9), R13
+	MOVQ 8(DI), R14
+	CMPQ R14, $1
+	JGE L4
+	CMPQ R8, $1
+	JGE L5
+	VBROADCASTSS 24(DI), Z9
+L7:
+	VBROADCASTSS 0(R12), Z10
+	VSUBPS Z6, Z10, Z10
 	VBROADCASTSS 4(R12), Z11
-	VSUBPS       Z8, Z11, Z11
-	VBROADCASTSS 8(R12), Z12
-	VSUBPS       Z9, Z12, Z12
-	VMULPS       Z10, Z10, Z13
-	VMULPS       Z11, Z11, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS       Z12, Z12, Z14
-	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS 28(DX), Z14
-	VMULPS       Z14, Z13, Z14
-	VBROADCASTSS const22<>+0(SB), Z15
-	VSUBPS       Z14, Z15, Z14
-	VBROADCASTSS const22<>+0(SB), Z15
-	VMOVAPS      Z14, Z15
-	CMPQ         DI, $+2
-	JLT          weighed9
-	VMULPS       Z14, Z15, Z15
-	VMOVAPS      Z15, Z15
-	CMPQ         DI, $+3
-	JLT          weighed9
-	VMULPS       Z14, Z15, Z14
-	VMOVAPS      Z14, Z15
-
-weighed9:
-	VBROADCASTSS 24(DX), Z14
-	VCMPPS       $0x12, Z14, Z13, K1
-	VADDPS       Z15, Z0, K1, Z0
-	VMULPS       Z15, Z10, Z10
-	VADDPS       Z10, Z1, K1, Z1
-	VMULPS       Z15, Z11, Z10
-	VADDPS       Z10, Z2, K1, Z2
-	VMULPS       Z15, Z12, Z10
-	VADDPS       Z10, Z3, K1, Z3
-	VBROADCASTSS (R13), Z10
-	VMULPS       Z15, Z10, Z10
-	VADDPS       Z10, Z4, K1, Z4
+	VSUBPS Z8, Z11, Z11
+	VMULPS Z10, Z10, Z12
+	VMULPS Z11, Z11, Z13
+	VADDPS Z13, Z12, Z12
+	VCMPPS $2, Z9, Z12, K1
+	VADDPS Z0, Z7, K1, Z7
+	VADDPS Z10, Z2, K1, Z2
+	VADDPS Z11, Z3, K1, Z3
+	VBROADCASTSS 0(R13), Z10
+	VADDPS Z10, Z4, K1, Z4
 	VBROADCASTSS 4(R13), Z10
-	VMULPS       Z15, Z10, Z10
-	VADDPS       Z10, Z5, K1, Z5
-	VBROADCASTSS 8(R13), Z10
-	VMULPS       Z15, Z10, Z10
-	VADDPS       Z10, Z6, K1, Z6
-	ADDQ         $+12, R12
-	ADDQ         $+12, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source8
-	CMPQ         R11, $+1
-	JLT          next6
-
-across4:
-source10:
-	VBROADCASTSS (R12), Z10
-	VSUBPS       Z7, Z10, Z10
-	VBROADCASTSS 44(DX), Z11
-	VBROADCASTSS const23<>+0(SB), Z12
-	VANDPS       Z12, Z10, Z12
-	VCMPPS       $0x11, Z12, Z11, K1
-	VBROADCASTSS const24<>+0(SB), Z11
-	VANDPS       Z11, Z10, Z11
-	VBROADCASTSS 32(DX), Z12
-	VXORPS       Z12, Z11, Z11
-	VSUBPS       Z11, Z10, Z11
-	VMOVAPS      Z10, Z10
-	VMOVAPS      Z11, K1, Z10
+	VADDPS Z10, Z5, K1, Z5
+	ADDQ $12, R12
+	ADDQ $8, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L7
+	JMP L6
+L5:
+	VBROADCASTSS 24(DI), Z9
+L8:
+	VBROADCASTSS 0(R12), Z10
+	VSUBPS Z6, Z10, Z10
 	VBROADCASTSS 4(R12), Z11
-	VSUBPS       Z8, Z11, Z11
-	VBROADCASTSS 48(DX), Z12
-	VBROADCASTSS const23<>+0(SB), Z13
-	VANDPS       Z13, Z11, Z13
-	VCMPPS       $0x11, Z13, Z12, K1
-	VBROADCASTSS const24<>+0(SB), Z12
-	VANDPS       Z12, Z11, Z12
-	VBROADCASTSS 36(DX), Z13
-	VXORPS       Z13, Z12, Z12
-	VSUBPS       Z12, Z11, Z12
-	VMOVAPS      Z11, Z11
-	VMOVAPS      Z12, K1, Z11
-	VBROADCASTSS 8(R12), Z12
-	VSUBPS       Z9, Z12, Z12
-	VBROADCASTSS 52(DX), Z13
-	VBROADCASTSS const23<>+0(SB), Z14
-	VANDPS       Z14, Z12, Z14
-	VCMPPS       $0x11, Z14, Z13, K1
-	VBROADCASTSS const24<>+0(SB), Z13
-	VANDPS       Z13, Z12, Z13
-	VBROADCASTSS 40(DX), Z14
-	VXORPS       Z14, Z13, Z13
-	VSUBPS       Z13, Z12, Z13
-	VMOVAPS      Z12, Z12
-	VMOVAPS      Z13, K1, Z12
-	VMULPS       Z10, Z10, Z13
-	VMULPS       Z11, Z11, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS       Z12, Z12, Z14
-	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS 28(DX), Z14
-	VMULPS       Z14, Z13, Z14
-	VBROADCASTSS const22<>+0(SB), Z15
-	VSUBPS       Z14, Z15, Z14
-	VBROADCASTSS const22<>+0(SB), Z15
-	CMPQ         DI, $+1
-	JLT          weighed11
-	VMOVAPS      Z14, Z15
-	CMPQ         DI, $+2
-	JLT          weighed11
-	VMULPS       Z14, Z15, Z15
-	VMOVAPS      Z15, Z15
-	CMPQ         DI, $+3
-	JLT          weighed11
-	VMULPS       Z14, Z15, Z14
-	VMOVAPS      Z14, Z15
-
-weighed11:
-	VBROADCASTSS 24(DX), Z14
-	VCMPPS       $0x12, Z14, Z13, K1
-	VADDPS       Z15, Z0, K1, Z0
-	VMULPS       Z15, Z10, Z10
-	VADDPS       Z10, Z1, K1, Z1
-	VMULPS       Z15, Z11, Z10
-	VADDPS       Z10, Z2, K1, Z2
-	VMULPS       Z15, Z12, Z10
-	VADDPS       Z10, Z3, K1, Z3
-	VBROADCASTSS (R13), Z10
-	VMULPS       Z15, Z10, Z10
-	VADDPS       Z10, Z4, K1, Z4
+	VSUBPS Z8, Z11, Z11
+	VMULPS Z10, Z10, Z12
+	VMULPS Z11, Z11, Z13
+	VADDPS Z13, Z12, Z12
+	VBROADCASTSS 28(DI), Z13
+	VMULPS Z13, Z12, Z13
+	VSUBPS Z13, Z0, Z13
+	VMOVUPS Z13, Z14
+	CMPQ R8, $2
+	JLT L9
+	VMULPS Z13, Z14, Z14
+	CMPQ R8, $3
+	JLT L9
+	VMULPS Z13, Z14, Z14
+L9:
+	VCMPPS $2, Z9, Z12, K1
+	VADDPS Z14, Z7, K1, Z7
+	VMULPS Z14, Z10, Z10
+	VADDPS Z10, Z2, K1, Z2
+	VMULPS Z14, Z11, Z10
+	VADDPS Z10, Z3, K1, Z3
+	VBROADCASTSS 0(R13), Z10
+	VMULPS Z14, Z10, Z10
+	VADDPS Z10, Z4, K1, Z4
 	VBROADCASTSS 4(R13), Z10
-	VMULPS       Z15, Z10, Z10
-	VADDPS       Z10, Z5, K1, Z5
-	VBROADCASTSS 8(R13), Z10
-	VMULPS       Z15, Z10, Z10
-	VADDPS       Z10, Z6, K1, Z6
-	ADDQ         $+12, R12
-	ADDQ         $+12, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source10
-
-next6:
-	ADDQ    $+32, R8
-	ADDQ    $-1, R10
-	CMPQ    R10, $+1
-	JGE     run3
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	VMOVUPS Z4, 256(AX)
-	VMOVUPS Z5, 320(AX)
-	VMOVUPS Z6, 384(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-16, SI
-	CMPQ    SI, $+16
-	JGE     loop1
-
-done2:
+	VMULPS Z14, Z10, Z10
+	VADDPS Z10, Z5, K1, Z5
+	ADDQ $12, R12
+	ADDQ $8, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L8
+	JMP L6
+L4:
+	VBROADCASTSS 24(DI), Z9
+L10:
+	VBROADCASTSS 0(R12), Z10
+	VSUBPS Z6, Z10, Z10
+	VANDPS Z1, Z10, Z11
+	VBROADCASTSS 44(DI), Z12
+	VXORPS Z11, Z10, Z13
+	VCMPPS $1, Z13, Z12, K1
+	VBROADCASTSS 32(DI), Z12
+	VXORPS Z12, Z11, Z11
+	VMOVUPS Z10, Z12
+	VSUBPS Z11, Z10, K1, Z12
+	VBROADCASTSS 4(R12), Z10
+	VSUBPS Z8, Z10, Z10
+	VANDPS Z1, Z10, Z11
+	VBROADCASTSS 48(DI), Z13
+	VXORPS Z11, Z10, Z14
+	VCMPPS $1, Z14, Z13, K1
+	VBROADCASTSS 36(DI), Z13
+	VXORPS Z13, Z11, Z11
+	VMOVUPS Z10, Z13
+	VSUBPS Z11, Z10, K1, Z13
+	VMULPS Z12, Z12, Z10
+	VMULPS Z13, Z13, Z11
+	VADDPS Z11, Z10, Z10
+	VBROADCASTSS 28(DI), Z11
+	VMULPS Z11, Z10, Z11
+	VSUBPS Z11, Z0, Z11
+	VMOVUPS Z0, Z14
+	CMPQ R8, $1
+	JLT L11
+	VMOVUPS Z11, Z14
+	CMPQ R8, $2
+	JLT L11
+	VMULPS Z11, Z14, Z14
+	CMPQ R8, $3
+	JLT L11
+	VMULPS Z11, Z14, Z14
+L11:
+	VCMPPS $2, Z9, Z10, K1
+	VADDPS Z14, Z7, K1, Z7
+	VMULPS Z14, Z12, Z10
+	VADDPS Z10, Z2, K1, Z2
+	VMULPS Z14, Z13, Z10
+	VADDPS Z10, Z3, K1, Z3
+	VBROADCASTSS 0(R13), Z10
+	VMULPS Z14, Z10, Z10
+	VADDPS Z10, Z4, K1, Z4
+	VBROADCASTSS 4(R13), Z10
+	VMULPS Z14, Z10, Z10
+	VADDPS Z10, Z5, K1, Z5
+	ADDQ $12, R12
+	ADDQ $8, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L10
+L6:
+	ADDQ $32, R9
+	ADDQ $-1, R10
+	CMPQ R10, $1
+	JGE L3
+	VMOVUPS Z7, 0(CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	VMOVUPS Z5, 256(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	MOVQ 136(BX), R8
+	ADDQ $-16, R8
+	MOVQ R8, 136(BX)
+	MOVQ 136(BX), R8
+	CMPQ R8, $16
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
 
-// func nearValues3F64AVX512(sums unsafe.Pointer, targets unsafe.Pointer, rule unsafe.Pointer, runs unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·nearValues3F64AVX512(SB), NOSPLIT, $0-40
-	MOVQ sums+0(FP), AX
-	MOVQ targets+8(FP), CX
-	MOVQ rule+16(FP), DX
-	MOVQ runs+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (AX), Z0
-	VMOVUPD 128(AX), Z1
-	VMOVUPD 256(AX), Z2
-	VMOVUPD 384(AX), Z3
-	VMOVUPD 512(AX), Z4
-	VMOVUPD 640(AX), Z5
-	VMOVUPD 768(AX), Z6
-	VMOVUPD (CX), Z7
-	VMOVUPD 128(CX), Z8
-	VMOVUPD 256(CX), Z9
-	MOVQ    (DX), DI
-	MOVQ    BX, R8
-	MOVQ    8(DX), R9
-	MOVQ    16(DX), R10
-
-run3:
-	MOVQ (R8), R11
-	MOVQ 8(R8), R12
-	MOVQ 16(R8), R13
-	CMPQ R9, $+1
-	JGE  across4
-	CMPQ DI, $+1
-	JGE  fading5
-
-source7:
-	VBROADCASTSD (R12), Z10
-	VSUBPD       Z7, Z10, Z10
+TEXT ·nearValues2F64AVX512(SB), 0, $208-40
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c20<>(SB), Z0
+	VBROADCASTSD c21<>(SB), Z1
+	MOVQ sums+0(FP), CX
+	MOVQ targets+8(FP), SI
+	MOVQ rule+16(FP), DI
+	MOVQ runs+24(FP), R8
+	MOVQ R8, 128(BX)
+	MOVQ n+32(FP), R8
+	MOVQ R8, 136(BX)
+	MOVQ 136(BX), R8
+	CMPQ R8, $8
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 256(CX), Z4
+	VMOVUPS 384(CX), Z5
+	VMOVUPS 512(CX), Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
+	VMOVUPS Z5, Z4
+	VMOVUPS Z6, Z5
+	VMOVUPS 0(SI), Z6
+	VMOVUPS 128(SI), Z8
+	MOVQ 0(DI), R8
+	MOVQ 128(BX), R9
+	MOVQ 16(DI), R10
+L3:
+	MOVQ 0(R9), R11
+	MOVQ 8(R9), R12
+	MOVQ 16(R9), R13
+	MOVQ 8(DI), R14
+	CMPQ R14, $1
+	JGE L4
+	CMPQ R8, $1
+	JGE L5
+	VBROADCASTSD 24(DI), Z9
+L7:
+	VBROADCASTSD 0(R12), Z10
+	VSUBPD Z6, Z10, Z10
 	VBROADCASTSD 8(R12), Z11
-	VSUBPD       Z8, Z11, Z11
-	VBROADCASTSD 16(R12), Z12
-	VSUBPD       Z9, Z12, Z12
-	VMULPD       Z10, Z10, Z13
-	VMULPD       Z11, Z11, Z14
-	VADDPD       Z14, Z13, Z13
-	VMULPD       Z12, Z12, Z14
-	VADDPD       Z14, Z13, Z13
-	VBROADCASTSD 24(DX), Z14
-	VCMPPD       $0x12, Z14, Z13, K1
-	VBROADCASTSD const25<>+0(SB), Z13
-	VADDPD       Z13, Z0, K1, Z0
-	VADDPD       Z10, Z1, K1, Z1
-	VADDPD       Z11, Z2, K1, Z2
-	VADDPD       Z12, Z3, K1, Z3
-	VBROADCASTSD (R13), Z10
-	VADDPD       Z10, Z4, K1, Z4
+	VSUBPD Z8, Z11, Z11
+	VMULPD Z10, Z10, Z12
+	VMULPD Z11, Z11, Z13
+	VADDPD Z13, Z12, Z12
+	VCMPPD $2, Z9, Z12, K1
+	VADDPD Z0, Z7, K1, Z7
+	VADDPD Z10, Z2, K1, Z2
+	VADDPD Z11, Z3, K1, Z3
+	VBROADCASTSD 0(R13), Z10
+	VADDPD Z10, Z4, K1, Z4
 	VBROADCASTSD 8(R13), Z10
-	VADDPD       Z10, Z5, K1, Z5
-	VBROADCASTSD 16(R13), Z10
-	VADDPD       Z10, Z6, K1, Z6
-	ADDQ         $+24, R12
-	ADDQ         $+24, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source7
-	CMPQ         R11, $+1
-	JLT          next6
-
-fading5:
-source8:
-	VBROADCASTSD (R12), Z10
-	VSUBPD       Z7, Z10, Z10
+	VADDPD Z10, Z5, K1, Z5
+	ADDQ $24, R12
+	ADDQ $16, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L7
+	JMP L6
+L5:
+	VBROADCASTSD 24(DI), Z9
+L8:
+	VBROADCASTSD 0(R12), Z10
+	VSUBPD Z6, Z10, Z10
 	VBROADCASTSD 8(R12), Z11
-	VSUBPD       Z8, Z11, Z11
-	VBROADCASTSD 16(R12), Z12
-	VSUBPD       Z9, Z12, Z12
-	VMULPD       Z10, Z10, Z13
-	VMULPD       Z11, Z11, Z14
-	VADDPD       Z14, Z13, Z13
-	VMULPD       Z12, Z12, Z14
-	VADDPD       Z14, Z13, Z13
-	VBROADCASTSD 32(DX), Z14
-	VMULPD       Z14, Z13, Z14
-	VBROADCASTSD const25<>+0(SB), Z15
-	VSUBPD       Z14, Z15, Z14
-	VBROADCASTSD const25<>+0(SB), Z15
-	VMOVAPS      Z14, Z15
-	CMPQ         DI, $+2
-	JLT          weighed9
-	VMULPD       Z14, Z15, Z15
-	VMOVAPS      Z15, Z15
-	CMPQ         DI, $+3
-	JLT          weighed9
-	VMULPD       Z14, Z15, Z14
-	VMOVAPS      Z14, Z15
-
-weighed9:
-	VBROADCASTSD 24(DX), Z14
-	VCMPPD       $0x12, Z14, Z13, K1
-	VADDPD       Z15, Z0, K1, Z0
-	VMULPD       Z15, Z10, Z10
-	VADDPD       Z10, Z1, K1, Z1
-	VMULPD       Z15, Z11, Z10
-	VADDPD       Z10, Z2, K1, Z2
-	VMULPD       Z15, Z12, Z10
-	VADDPD       Z10, Z3, K1, Z3
-	VBROADCASTSD (R13), Z10
-	VMULPD       Z15, Z10, Z10
-	VADDPD       Z10, Z4, K1, Z4
+	VSUBPD Z8, Z11, Z11
+	VMULPD Z10, Z10, Z12
+	VMULPD Z11, Z11, Z13
+	VADDPD Z13, Z12, Z12
+	VBROADCASTSD 32(DI), Z13
+	VMULPD Z13, Z12, Z13
+	VSUBPD Z13, Z0, Z13
+	VMOVUPS Z13, Z14
+	CMPQ R8, $2
+	JLT L9
+	VMULPD Z13, Z14, Z14
+	CMPQ R8, $3
+	JLT L9
+	VMULPD Z13, Z14, Z14
+L9:
+	VCMPPD $2, Z9, Z12, K1
+	VADDPD Z14, Z7, K1, Z7
+	VMULPD Z14, Z10, Z10
+	VADDPD Z10, Z2, K1, Z2
+	VMULPD Z14, Z11, Z10
+	VADDPD Z10, Z3, K1, Z3
+	VBROADCASTSD 0(R13), Z10
+	VMULPD Z14, Z10, Z10
+	VADDPD Z10, Z4, K1, Z4
 	VBROADCASTSD 8(R13), Z10
-	VMULPD       Z15, Z10, Z10
-	VADDPD       Z10, Z5, K1, Z5
-	VBROADCASTSD 16(R13), Z10
-	VMULPD       Z15, Z10, Z10
-	VADDPD       Z10, Z6, K1, Z6
-	ADDQ         $+24, R12
-	ADDQ         $+24, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source8
-	CMPQ         R11, $+1
-	JLT          next6
-
-across4:
-source10:
-	VBROADCASTSD (R12), Z10
-	VSUBPD       Z7, Z10, Z10
-	VBROADCASTSD 64(DX), Z11
-	VBROADCASTSD const26<>+0(SB), Z12
-	VANDPD       Z12, Z10, Z12
-	VCMPPD       $0x11, Z12, Z11, K1
-	VBROADCASTSD const27<>+0(SB), Z11
-	VANDPD       Z11, Z10, Z11
-	VBROADCASTSD 40(DX), Z12
-	VXORPD       Z12, Z11, Z11
-	VSUBPD       Z11, Z10, Z11
-	VMOVAPS      Z10, Z10
-	VMOVAPD      Z11, K1, Z10
-	VBROADCASTSD 8(R12), Z11
-	VSUBPD       Z8, Z11, Z11
-	VBROADCASTSD 72(DX), Z12
-	VBROADCASTSD const26<>+0(SB), Z13
-	VANDPD       Z13, Z11, Z13
-	VCMPPD       $0x11, Z13, Z12, K1
-	VBROADCASTSD const27<>+0(SB), Z12
-	VANDPD       Z12, Z11, Z12
-	VBROADCASTSD 48(DX), Z13
-	VXORPD       Z13, Z12, Z12
-	VSUBPD       Z12, Z11, Z12
-	VMOVAPS      Z11, Z11
-	VMOVAPD      Z12, K1, Z11
-	VBROADCASTSD 16(R12), Z12
-	VSUBPD       Z9, Z12, Z12
-	VBROADCASTSD 80(DX), Z13
-	VBROADCASTSD const26<>+0(SB), Z14
-	VANDPD       Z14, Z12, Z14
-	VCMPPD       $0x11, Z14, Z13, K1
-	VBROADCASTSD const27<>+0(SB), Z13
-	VANDPD       Z13, Z12, Z13
-	VBROADCASTSD 56(DX), Z14
-	VXORPD       Z14, Z13, Z13
-	VSUBPD       Z13, Z12, Z13
-	VMOVAPS      Z12, Z12
-	VMOVAPD      Z13, K1, Z12
-	VMULPD       Z10, Z10, Z13
-	VMULPD       Z11, Z11, Z14
-	VADDPD       Z14, Z13, Z13
-	VMULPD       Z12, Z12, Z14
-	VADDPD       Z14, Z13, Z13
-	VBROADCASTSD 32(DX), Z14
-	VMULPD       Z14, Z13, Z14
-	VBROADCASTSD const25<>+0(SB), Z15
-	VSUBPD       Z14, Z15, Z14
-	VBROADCASTSD const25<>+0(SB), Z15
-	CMPQ         DI, $+1
-	JLT          weighed11
-	VMOVAPS      Z14, Z15
-	CMPQ         DI, $+2
-	JLT          weighed11
-	VMULPD       Z14, Z15, Z15
-	VMOVAPS      Z15, Z15
-	CMPQ         DI, $+3
-	JLT          weighed11
-	VMULPD       Z14, Z15, Z14
-	VMOVAPS      Z14, Z15
-
-weighed11:
-	VBROADCASTSD 24(DX), Z14
-	VCMPPD       $0x12, Z14, Z13, K1
-	VADDPD       Z15, Z0, K1, Z0
-	VMULPD       Z15, Z10, Z10
-	VADDPD       Z10, Z1, K1, Z1
-	VMULPD       Z15, Z11, Z10
-	VADDPD       Z10, Z2, K1, Z2
-	VMULPD       Z15, Z12, Z10
-	VADDPD       Z10, Z3, K1, Z3
-	VBROADCASTSD (R13), Z10
-	VMULPD       Z15, Z10, Z10
-	VADDPD       Z10, Z4, K1, Z4
+	VMULPD Z14, Z10, Z10
+	VADDPD Z10, Z5, K1, Z5
+	ADDQ $24, R12
+	ADDQ $16, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L8
+	JMP L6
+L4:
+	VBROADCASTSD 24(DI), Z9
+L10:
+	VBROADCASTSD 0(R12), Z10
+	VSUBPD Z6, Z10, Z10
+	VANDPD Z1, Z10, Z11
+	VBROADCASTSD 64(DI), Z12
+	VXORPD Z11, Z10, Z13
+	VCMPPD $1, Z13, Z12, K1
+	VBROADCASTSD 40(DI), Z12
+	VXORPD Z12, Z11, Z11
+	VMOVUPS Z10, Z12
+	VSUBPD Z11, Z10, K1, Z12
+	VBROADCASTSD 8(R12), Z10
+	VSUBPD Z8, Z10, Z10
+	VANDPD Z1, Z10, Z11
+	VBROADCASTSD 72(DI), Z13
+	VXORPD Z11, Z10, Z14
+	VCMPPD $1, Z14, Z13, K1
+	VBROADCASTSD 48(DI), Z13
+	VXORPD Z13, Z11, Z11
+	VMOVUPS Z10, Z13
+	VSUBPD Z11, Z10, K1, Z13
+	VMULPD Z12, Z12, Z10
+	VMULPD Z13, Z13, Z11
+	VADDPD Z11, Z10, Z10
+	VBROADCASTSD 32(DI), Z11
+	VMULPD Z11, Z10, Z11
+	VSUBPD Z11, Z0, Z11
+	VMOVUPS Z0, Z14
+	CMPQ R8, $1
+	JLT L11
+	VMOVUPS Z11, Z14
+	CMPQ R8, $2
+	JLT L11
+	VMULPD Z11, Z14, Z14
+	CMPQ R8, $3
+	JLT L11
+	VMULPD Z11, Z14, Z14
+L11:
+	VCMPPD $2, Z9, Z10, K1
+	VADDPD Z14, Z7, K1, Z7
+	VMULPD Z14, Z12, Z10
+	VADDPD Z10, Z2, K1, Z2
+	VMULPD Z14, Z13, Z10
+	VADDPD Z10, Z3, K1, Z3
+	VBROADCASTSD 0(R13), Z10
+	VMULPD Z14, Z10, Z10
+	VADDPD Z10, Z4, K1, Z4
 	VBROADCASTSD 8(R13), Z10
-	VMULPD       Z15, Z10, Z10
-	VADDPD       Z10, Z5, K1, Z5
-	VBROADCASTSD 16(R13), Z10
-	VMULPD       Z15, Z10, Z10
-	VADDPD       Z10, Z6, K1, Z6
-	ADDQ         $+24, R12
-	ADDQ         $+24, R13
-	ADDQ         $-1, R11
-	CMPQ         R11, $+1
-	JGE          source10
-
-next6:
-	ADDQ    $+32, R8
-	ADDQ    $-1, R10
-	CMPQ    R10, $+1
-	JGE     run3
-	VMOVUPD Z0, (AX)
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD Z2, 256(AX)
-	VMOVUPD Z3, 384(AX)
-	VMOVUPD Z4, 512(AX)
-	VMOVUPD Z5, 640(AX)
-	VMOVUPD Z6, 768(AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-8, SI
-	CMPQ    SI, $+8
-	JGE     loop1
-
-done2:
+	VMULPD Z14, Z10, Z10
+	VADDPD Z10, Z5, K1, Z5
+	ADDQ $24, R12
+	ADDQ $16, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L10
+L6:
+	ADDQ $32, R9
+	ADDQ $-1, R10
+	CMPQ R10, $1
+	JGE L3
+	VMOVUPS Z7, 0(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 256(CX)
+	VMOVUPS Z4, 384(CX)
+	VMOVUPS Z5, 512(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	MOVQ 136(BX), R8
+	ADDQ $-8, R8
+	MOVQ R8, 136(BX)
+	MOVQ 136(BX), R8
+	CMPQ R8, $8
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
 
-// func addF32AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·addF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+64
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VADDPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)
-	VMOVUPS 64(CX), Z0
-	VMOVUPS 64(DX), Z1
-	VADDPS  Z1, Z0, Z0
-	VMOVUPS Z0, 64(AX)
-	VMOVUPS 128(CX), Z0
-	VMOVUPS 128(DX), Z1
-	VADDPS  Z1, Z0, Z0
-	VMOVUPS Z0, 128(AX)
-	VMOVUPS 192(CX), Z0
-	VMOVUPS 192(DX), Z1
-	VADDPS  Z1, Z0, Z0
-	VMOVUPS Z0, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VADDPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
+TEXT ·nearValues3F32AVX512(SB), 0, $208-40
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c18<>(SB), Z0
+	VBROADCASTSD c19<>(SB), Z1
+	MOVQ sums+0(FP), CX
+	MOVQ targets+8(FP), SI
+	MOVQ rule+16(FP), DI
+	MOVQ runs+24(FP), R8
+	MOVQ R8, 128(BX)
+	MOVQ n+32(FP), R8
+	MOVQ R8, 136(BX)
+	MOVQ 136(BX), R8
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VMOVUPS 256(CX), Z6
+	VMOVUPS 320(CX), Z7
+	VMOVUPS 384(CX), Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
+	VMOVUPS Z5, Z4
+	VMOVUPS Z6, Z5
+	VMOVUPS Z7, Z6
+	VMOVUPS Z8, Z7
+	VMOVUPS 0(SI), Z8
+	VMOVUPS 64(SI), Z10
+	VMOVUPS 128(SI), Z11
+	MOVQ 0(DI), R8
+	MOVQ 128(BX), R9
+	MOVQ 16(DI), R10
+L3:
+	MOVQ 0(R9), R11
+	MOVQ 8(R9), R12
+	MOVQ 16(R9), R13
+	MOVQ 8(DI), R14
+	CMPQ R14, $1
+	JGE L4
+	CMPQ R8, $1
+	JGE L5
+	VBROADCASTSS 24(DI), Z12
+L7:
+	VBROADCASTSS 0(R12), Z13
+	VSUBPS Z8, Z13, Z13
+	VBROADCASTSS 4(R12), Z14
+	VSUBPS Z10, Z14, Z14
+	VBROADCASTSS 8(R12), Z15
+	VSUBPS Z11, Z15, Z15
+	VMULPS Z13, Z13, Z16
+	VMULPS Z14, Z14, Z17
+	VMULPS Z15, Z15, Z18
+	VADDPS Z17, Z16, Z16
+	VADDPS Z18, Z16, Z16
+	VCMPPS $2, Z12, Z16, K1
+	VADDPS Z0, Z9, K1, Z9
+	VADDPS Z13, Z2, K1, Z2
+	VADDPS Z14, Z3, K1, Z3
+	VADDPS Z15, Z4, K1, Z4
+	VBROADCASTSS 0(R13), Z13
+	VADDPS Z13, Z5, K1, Z5
+	VBROADCASTSS 4(R13), Z13
+	VADDPS Z13, Z6, K1, Z6
+	VBROADCASTSS 8(R13), Z13
+	VADDPS Z13, Z7, K1, Z7
+	ADDQ $12, R12
+	ADDQ $12, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L7
+	JMP L6
+L5:
+	VBROADCASTSS 24(DI), Z12
+L8:
+	VBROADCASTSS 0(R12), Z13
+	VSUBPS Z8, Z13, Z13
+	VBROADCASTSS 4(R12), Z14
+	VSUBPS Z10, Z14, Z14
+	VBROADCASTSS 8(R12), Z15
+	VSUBPS Z11, Z15, Z15
+	VMULPS Z13, Z13, Z16
+	VMULPS Z14, Z14, Z17
+	VMULPS Z15, Z15, Z18
+	VADDPS Z17, Z16, Z16
+	VADDPS Z18, Z16, Z16
+	VBROADCASTSS 28(DI), Z17
+	VMULPS Z17, Z16, Z17
+	VSUBPS Z17, Z0, Z17
+	VMOVUPS Z17, Z18
+	CMPQ R8, $2
+	JLT L9
+	VMULPS Z17, Z18, Z18
+	CMPQ R8, $3
+	JLT L9
+	VMULPS Z17, Z18, Z18
+L9:
+	VCMPPS $2, Z12, Z16, K1
+	VADDPS Z18, Z9, K1, Z9
+	VMULPS Z18, Z13, Z13
+	VADDPS Z13, Z2, K1, Z2
+	VMULPS Z18, Z14, Z13
+	VADDPS Z13, Z3, K1, Z3
+	VMULPS Z18, Z15, Z13
+	VADDPS Z13, Z4, K1, Z4
+	VBROADCASTSS 0(R13), Z13
+	VMULPS Z18, Z13, Z13
+	VADDPS Z13, Z5, K1, Z5
+	VBROADCASTSS 4(R13), Z13
+	VMULPS Z18, Z13, Z13
+	VADDPS Z13, Z6, K1, Z6
+	VBROADCASTSS 8(R13), Z13
+	VMULPS Z18, Z13, Z13
+	VADDPS Z13, Z7, K1, Z7
+	ADDQ $12, R12
+	ADDQ $12, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L8
+	JMP L6
+L4:
+	VBROADCASTSS 24(DI), Z12
+L10:
+	VBROADCASTSS 0(R12), Z13
+	VSUBPS Z8, Z13, Z13
+	VANDPS Z1, Z13, Z14
+	VBROADCASTSS 44(DI), Z15
+	VXORPS Z14, Z13, Z16
+	VCMPPS $1, Z16, Z15, K1
+	VBROADCASTSS 32(DI), Z15
+	VXORPS Z15, Z14, Z14
+	VMOVUPS Z13, Z15
+	VSUBPS Z14, Z13, K1, Z15
+	VBROADCASTSS 4(R12), Z13
+	VSUBPS Z10, Z13, Z13
+	VANDPS Z1, Z13, Z14
+	VBROADCASTSS 48(DI), Z16
+	VXORPS Z14, Z13, Z17
+	VCMPPS $1, Z17, Z16, K1
+	VBROADCASTSS 36(DI), Z16
+	VXORPS Z16, Z14, Z14
+	VMOVUPS Z13, Z16
+	VSUBPS Z14, Z13, K1, Z16
+	VBROADCASTSS 8(R12), Z13
+	VSUBPS Z11, Z13, Z13
+	VANDPS Z1, Z13, Z14
+	VBROADCASTSS 52(DI), Z17
+	VXORPS Z14, Z13, Z18
+	VCMPPS $1, Z18, Z17, K1
+	VBROADCASTSS 40(DI), Z17
+	VXORPS Z17, Z14, Z14
+	VMOVUPS Z13, Z17
+	VSUBPS Z14, Z13, K1, Z17
+	VMULPS Z15, Z15, Z13
+	VMULPS Z16, Z16, Z14
+	VMULPS Z17, Z17, Z18
+	VADDPS Z14, Z13, Z13
+	VADDPS Z18, Z13, Z13
+	VBROADCASTSS 28(DI), Z14
+	VMULPS Z14, Z13, Z14
+	VSUBPS Z14, Z0, Z14
+	VMOVUPS Z0, Z18
+	CMPQ R8, $1
+	JLT L11
+	VMOVUPS Z14, Z18
+	CMPQ R8, $2
+	JLT L11
+	VMULPS Z14, Z18, Z18
+	CMPQ R8, $3
+	JLT L11
+	VMULPS Z14, Z18, Z18
+L11:
+	VCMPPS $2, Z12, Z13, K1
+	VADDPS Z18, Z9, K1, Z9
+	VMULPS Z18, Z15, Z13
+	VADDPS Z13, Z2, K1, Z2
+	VMULPS Z18, Z16, Z13
+	VADDPS Z13, Z3, K1, Z3
+	VMULPS Z18, Z17, Z13
+	VADDPS Z13, Z4, K1, Z4
+	VBROADCASTSS 0(R13), Z13
+	VMULPS Z18, Z13, Z13
+	VADDPS Z13, Z5, K1, Z5
+	VBROADCASTSS 4(R13), Z13
+	VMULPS Z18, Z13, Z13
+	VADDPS Z13, Z6, K1, Z6
+	VBROADCASTSS 8(R13), Z13
+	VMULPS Z18, Z13, Z13
+	VADDPS Z13, Z7, K1, Z7
+	ADDQ $12, R12
+	ADDQ $12, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L10
+L6:
+	ADDQ $32, R9
+	ADDQ $-1, R10
+	CMPQ R10, $1
+	JGE L3
+	VMOVUPS Z9, 0(CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	VMOVUPS Z5, 256(CX)
+	VMOVUPS Z6, 320(CX)
+	VMOVUPS Z7, 384(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	MOVQ 136(BX), R8
+	ADDQ $-16, R8
+	MOVQ R8, 136(BX)
+	MOVQ 136(BX), R8
+	CMPQ R8, $16
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
 
-// func addF64AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·addF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, (AX)
-	VMOVUPD 64(CX), Z0
-	VMOVUPD 64(DX), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, 64(AX)
-	VMOVUPD 128(CX), Z0
-	VMOVUPD 128(DX), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, 128(AX)
-	VMOVUPD 192(CX), Z0
-	VMOVUPD 192(DX), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-32, BX
-	CMPQ    BX, $+32
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
+TEXT ·nearValues3F64AVX512(SB), 0, $208-40
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c20<>(SB), Z0
+	VBROADCASTSD c21<>(SB), Z1
+	MOVQ sums+0(FP), CX
+	MOVQ targets+8(FP), SI
+	MOVQ rule+16(FP), DI
+	MOVQ runs+24(FP), R8
+	MOVQ R8, 128(BX)
+	MOVQ n+32(FP), R8
+	MOVQ R8, 136(BX)
+	MOVQ 136(BX), R8
+	CMPQ R8, $8
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 256(CX), Z4
+	VMOVUPS 384(CX), Z5
+	VMOVUPS 512(CX), Z6
+	VMOVUPS 640(CX), Z7
+	VMOVUPS 768(CX), Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
+	VMOVUPS Z5, Z4
+	VMOVUPS Z6, Z5
+	VMOVUPS Z7, Z6
+	VMOVUPS Z8, Z7
+	VMOVUPS 0(SI), Z8
+	VMOVUPS 128(SI), Z10
+	VMOVUPS 256(SI), Z11
+	MOVQ 0(DI), R8
+	MOVQ 128(BX), R9
+	MOVQ 16(DI), R10
+L3:
+	MOVQ 0(R9), R11
+	MOVQ 8(R9), R12
+	MOVQ 16(R9), R13
+	MOVQ 8(DI), R14
+	CMPQ R14, $1
+	JGE L4
+	CMPQ R8, $1
+	JGE L5
+	VBROADCASTSD 24(DI), Z12
+L7:
+	VBROADCASTSD 0(R12), Z13
+	VSUBPD Z8, Z13, Z13
+	VBROADCASTSD 8(R12), Z14
+	VSUBPD Z10, Z14, Z14
+	VBROADCASTSD 16(R12), Z15
+	VSUBPD Z11, Z15, Z15
+	VMULPD Z13, Z13, Z16
+	VMULPD Z14, Z14, Z17
+	VMULPD Z15, Z15, Z18
+	VADDPD Z17, Z16, Z16
+	VADDPD Z18, Z16, Z16
+	VCMPPD $2, Z12, Z16, K1
+	VADDPD Z0, Z9, K1, Z9
+	VADDPD Z13, Z2, K1, Z2
+	VADDPD Z14, Z3, K1, Z3
+	VADDPD Z15, Z4, K1, Z4
+	VBROADCASTSD 0(R13), Z13
+	VADDPD Z13, Z5, K1, Z5
+	VBROADCASTSD 8(R13), Z13
+	VADDPD Z13, Z6, K1, Z6
+	VBROADCASTSD 16(R13), Z13
+	VADDPD Z13, Z7, K1, Z7
+	ADDQ $24, R12
+	ADDQ $24, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L7
+	JMP L6
+L5:
+	VBROADCASTSD 24(DI), Z12
+L8:
+	VBROADCASTSD 0(R12), Z13
+	VSUBPD Z8, Z13, Z13
+	VBROADCASTSD 8(R12), Z14
+	VSUBPD Z10, Z14, Z14
+	VBROADCASTSD 16(R12), Z15
+	VSUBPD Z11, Z15, Z15
+	VMULPD Z13, Z13, Z16
+	VMULPD Z14, Z14, Z17
+	VMULPD Z15, Z15, Z18
+	VADDPD Z17, Z16, Z16
+	VADDPD Z18, Z16, Z16
+	VBROADCASTSD 32(DI), Z17
+	VMULPD Z17, Z16, Z17
+	VSUBPD Z17, Z0, Z17
+	VMOVUPS Z17, Z18
+	CMPQ R8, $2
+	JLT L9
+	VMULPD Z17, Z18, Z18
+	CMPQ R8, $3
+	JLT L9
+	VMULPD Z17, Z18, Z18
+L9:
+	VCMPPD $2, Z12, Z16, K1
+	VADDPD Z18, Z9, K1, Z9
+	VMULPD Z18, Z13, Z13
+	VADDPD Z13, Z2, K1, Z2
+	VMULPD Z18, Z14, Z13
+	VADDPD Z13, Z3, K1, Z3
+	VMULPD Z18, Z15, Z13
+	VADDPD Z13, Z4, K1, Z4
+	VBROADCASTSD 0(R13), Z13
+	VMULPD Z18, Z13, Z13
+	VADDPD Z13, Z5, K1, Z5
+	VBROADCASTSD 8(R13), Z13
+	VMULPD Z18, Z13, Z13
+	VADDPD Z13, Z6, K1, Z6
+	VBROADCASTSD 16(R13), Z13
+	VMULPD Z18, Z13, Z13
+	VADDPD Z13, Z7, K1, Z7
+	ADDQ $24, R12
+	ADDQ $24, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L8
+	JMP L6
+L4:
+	VBROADCASTSD 24(DI), Z12
+L10:
+	VBROADCASTSD 0(R12), Z13
+	VSUBPD Z8, Z13, Z13
+	VANDPD Z1, Z13, Z14
+	VBROADCASTSD 64(DI), Z15
+	VXORPD Z14, Z13, Z16
+	VCMPPD $1, Z16, Z15, K1
+	VBROADCASTSD 40(DI), Z15
+	VXORPD Z15, Z14, Z14
+	VMOVUPS Z13, Z15
+	VSUBPD Z14, Z13, K1, Z15
+	VBROADCASTSD 8(R12), Z13
+	VSUBPD Z10, Z13, Z13
+	VANDPD Z1, Z13, Z14
+	VBROADCASTSD 72(DI), Z16
+	VXORPD Z14, Z13, Z17
+	VCMPPD $1, Z17, Z16, K1
+	VBROADCASTSD 48(DI), Z16
+	VXORPD Z16, Z14, Z14
+	VMOVUPS Z13, Z16
+	VSUBPD Z14, Z13, K1, Z16
+	VBROADCASTSD 16(R12), Z13
+	VSUBPD Z11, Z13, Z13
+	VANDPD Z1, Z13, Z14
+	VBROADCASTSD 80(DI), Z17
+	VXORPD Z14, Z13, Z18
+	VCMPPD $1, Z18, Z17, K1
+	VBROADCASTSD 56(DI), Z17
+	VXORPD Z17, Z14, Z14
+	VMOVUPS Z13, Z17
+	VSUBPD Z14, Z13, K1, Z17
+	VMULPD Z15, Z15, Z13
+	VMULPD Z16, Z16, Z14
+	VMULPD Z17, Z17, Z18
+	VADDPD Z14, Z13, Z13
+	VADDPD Z18, Z13, Z13
+	VBROADCASTSD 32(DI), Z14
+	VMULPD Z14, Z13, Z14
+	VSUBPD Z14, Z0, Z14
+	VMOVUPS Z0, Z18
+	CMPQ R8, $1
+	JLT L11
+	VMOVUPS Z14, Z18
+	CMPQ R8, $2
+	JLT L11
+	VMULPD Z14, Z18, Z18
+	CMPQ R8, $3
+	JLT L11
+	VMULPD Z14, Z18, Z18
+L11:
+	VCMPPD $2, Z12, Z13, K1
+	VADDPD Z18, Z9, K1, Z9
+	VMULPD Z18, Z15, Z13
+	VADDPD Z13, Z2, K1, Z2
+	VMULPD Z18, Z16, Z13
+	VADDPD Z13, Z3, K1, Z3
+	VMULPD Z18, Z17, Z13
+	VADDPD Z13, Z4, K1, Z4
+	VBROADCASTSD 0(R13), Z13
+	VMULPD Z18, Z13, Z13
+	VADDPD Z13, Z5, K1, Z5
+	VBROADCASTSD 8(R13), Z13
+	VMULPD Z18, Z13, Z13
+	VADDPD Z13, Z6, K1, Z6
+	VBROADCASTSD 16(R13), Z13
+	VMULPD Z18, Z13, Z13
+	VADDPD Z13, Z7, K1, Z7
+	ADDQ $24, R12
+	ADDQ $24, R13
+	ADDQ $-1, R11
+	CMPQ R11, $1
+	JGE L10
+L6:
+	ADDQ $32, R9
+	ADDQ $-1, R10
+	CMPQ R10, $1
+	JGE L3
+	VMOVUPS Z9, 0(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 256(CX)
+	VMOVUPS Z4, 384(CX)
+	VMOVUPS Z5, 512(CX)
+	VMOVUPS Z6, 640(CX)
+	VMOVUPS Z7, 768(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	MOVQ 136(BX), R8
+	ADDQ $-8, R8
+	MOVQ R8, 136(BX)
+	MOVQ 136(BX), R8
+	CMPQ R8, $8
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
 
-// func subF32AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·subF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+64
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VSUBPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)
-	VMOVUPS 64(CX), Z0
-	VMOVUPS 64(DX), Z1
-	VSUBPS  Z1, Z0, Z0
-	VMOVUPS Z0, 64(AX)
-	VMOVUPS 128(CX), Z0
-	VMOVUPS 128(DX), Z1
-	VSUBPS  Z1, Z0, Z0
-	VMOVUPS Z0, 128(AX)
-	VMOVUPS 192(CX), Z0
-	VMOVUPS 192(DX), Z1
-	VSUBPS  Z1, Z0, Z0
-	VMOVUPS Z0, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VSUBPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func subF64AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·subF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VSUBPD  Z1, Z0, Z0
-	VMOVUPD Z0, (AX)
-	VMOVUPD 64(CX), Z0
-	VMOVUPD 64(DX), Z1
-	VSUBPD  Z1, Z0, Z0
-	VMOVUPD Z0, 64(AX)
-	VMOVUPD 128(CX), Z0
-	VMOVUPD 128(DX), Z1
-	VSUBPD  Z1, Z0, Z0
-	VMOVUPD Z0, 128(AX)
-	VMOVUPD 192(CX), Z0
-	VMOVUPD 192(DX), Z1
-	VSUBPD  Z1, Z0, Z0
-	VMOVUPD Z0, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-32, BX
-	CMPQ    BX, $+32
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VSUBPD  Z1, Z0, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func mulF32AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·mulF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+64
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)
-	VMOVUPS 64(CX), Z0
-	VMOVUPS 64(DX), Z1
-	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, 64(AX)
-	VMOVUPS 128(CX), Z0
-	VMOVUPS 128(DX), Z1
-	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, 128(AX)
-	VMOVUPS 192(CX), Z0
-	VMOVUPS 192(DX), Z1
-	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func mulF64AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·mulF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VMULPD  Z1, Z0, Z0
-	VMOVUPD Z0, (AX)
-	VMOVUPD 64(CX), Z0
-	VMOVUPD 64(DX), Z1
-	VMULPD  Z1, Z0, Z0
-	VMOVUPD Z0, 64(AX)
-	VMOVUPD 128(CX), Z0
-	VMOVUPD 128(DX), Z1
-	VMULPD  Z1, Z0, Z0
-	VMOVUPD Z0, 128(AX)
-	VMOVUPD 192(CX), Z0
-	VMOVUPD 192(DX), Z1
-	VMULPD  Z1, Z0, Z0
-	VMOVUPD Z0, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-32, BX
-	CMPQ    BX, $+32
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VMULPD  Z1, Z0, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func divF32AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·divF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+64
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VDIVPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)
-	VMOVUPS 64(CX), Z0
-	VMOVUPS 64(DX), Z1
-	VDIVPS  Z1, Z0, Z0
-	VMOVUPS Z0, 64(AX)
-	VMOVUPS 128(CX), Z0
-	VMOVUPS 128(DX), Z1
-	VDIVPS  Z1, Z0, Z0
-	VMOVUPS Z0, 128(AX)
-	VMOVUPS 192(CX), Z0
-	VMOVUPS 192(DX), Z1
-	VDIVPS  Z1, Z0, Z0
-	VMOVUPS Z0, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VDIVPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func divF64AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·divF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VDIVPD  Z1, Z0, Z0
-	VMOVUPD Z0, (AX)
-	VMOVUPD 64(CX), Z0
-	VMOVUPD 64(DX), Z1
-	VDIVPD  Z1, Z0, Z0
-	VMOVUPD Z0, 64(AX)
-	VMOVUPD 128(CX), Z0
-	VMOVUPD 128(DX), Z1
-	VDIVPD  Z1, Z0, Z0
-	VMOVUPD Z0, 128(AX)
-	VMOVUPD 192(CX), Z0
-	VMOVUPD 192(DX), Z1
-	VDIVPD  Z1, Z0, Z0
-	VMOVUPD Z0, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-32, BX
-	CMPQ    BX, $+32
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VDIVPD  Z1, Z0, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func minF32AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·minF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+64
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VMINPS  Z0, Z1, Z2
-	VMINPS  Z1, Z0, Z0
-	VORPS   Z0, Z2, Z0
-	VMOVUPS Z0, (AX)
-	VMOVUPS 64(CX), Z0
-	VMOVUPS 64(DX), Z1
-	VMINPS  Z0, Z1, Z2
-	VMINPS  Z1, Z0, Z0
-	VORPS   Z0, Z2, Z0
-	VMOVUPS Z0, 64(AX)
-	VMOVUPS 128(CX), Z0
-	VMOVUPS 128(DX), Z1
-	VMINPS  Z0, Z1, Z2
-	VMINPS  Z1, Z0, Z0
-	VORPS   Z0, Z2, Z0
-	VMOVUPS Z0, 128(AX)
-	VMOVUPS 192(CX), Z0
-	VMOVUPS 192(DX), Z1
-	VMINPS  Z0, Z1, Z2
-	VMINPS  Z1, Z0, Z0
-	VORPS   Z0, Z2, Z0
-	VMOVUPS Z0, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VMINPS  Z0, Z1, Z2
-	VMINPS  Z1, Z0, Z0
-	VORPS   Z0, Z2, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func minF64AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·minF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VMINPD  Z0, Z1, Z2
-	VMINPD  Z1, Z0, Z0
-	VORPD   Z0, Z2, Z0
-	VMOVUPD Z0, (AX)
-	VMOVUPD 64(CX), Z0
-	VMOVUPD 64(DX), Z1
-	VMINPD  Z0, Z1, Z2
-	VMINPD  Z1, Z0, Z0
-	VORPD   Z0, Z2, Z0
-	VMOVUPD Z0, 64(AX)
-	VMOVUPD 128(CX), Z0
-	VMOVUPD 128(DX), Z1
-	VMINPD  Z0, Z1, Z2
-	VMINPD  Z1, Z0, Z0
-	VORPD   Z0, Z2, Z0
-	VMOVUPD Z0, 128(AX)
-	VMOVUPD 192(CX), Z0
-	VMOVUPD 192(DX), Z1
-	VMINPD  Z0, Z1, Z2
-	VMINPD  Z1, Z0, Z0
-	VORPD   Z0, Z2, Z0
-	VMOVUPD Z0, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-32, BX
-	CMPQ    BX, $+32
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VMINPD  Z0, Z1, Z2
-	VMINPD  Z1, Z0, Z0
-	VORPD   Z0, Z2, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func maxF32AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·maxF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+64
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VMAXPS  Z0, Z1, Z2
-	VMAXPS  Z1, Z0, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z1, Z0, K1
-	VADDPS  Z1, Z0, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS 64(CX), Z0
-	VMOVUPS 64(DX), Z1
-	VMAXPS  Z0, Z1, Z2
-	VMAXPS  Z1, Z0, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z1, Z0, K1
-	VADDPS  Z1, Z0, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS 128(CX), Z0
-	VMOVUPS 128(DX), Z1
-	VMAXPS  Z0, Z1, Z2
-	VMAXPS  Z1, Z0, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z1, Z0, K1
-	VADDPS  Z1, Z0, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS 192(CX), Z0
-	VMOVUPS 192(DX), Z1
-	VMAXPS  Z0, Z1, Z2
-	VMAXPS  Z1, Z0, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z1, Z0, K1
-	VADDPS  Z1, Z0, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS Z1, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
-	VMAXPS  Z0, Z1, Z2
-	VMAXPS  Z1, Z0, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z1, Z0, K1
-	VADDPS  Z1, Z0, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS Z1, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func maxF64AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·maxF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VMAXPD  Z0, Z1, Z2
-	VMAXPD  Z1, Z0, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z1, Z0, K1
-	VADDPD  Z1, Z0, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD Z1, (AX)
-	VMOVUPD 64(CX), Z0
-	VMOVUPD 64(DX), Z1
-	VMAXPD  Z0, Z1, Z2
-	VMAXPD  Z1, Z0, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z1, Z0, K1
-	VADDPD  Z1, Z0, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD Z1, 64(AX)
-	VMOVUPD 128(CX), Z0
-	VMOVUPD 128(DX), Z1
-	VMAXPD  Z0, Z1, Z2
-	VMAXPD  Z1, Z0, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z1, Z0, K1
-	VADDPD  Z1, Z0, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD 192(CX), Z0
-	VMOVUPD 192(DX), Z1
-	VMAXPD  Z0, Z1, Z2
-	VMAXPD  Z1, Z0, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z1, Z0, K1
-	VADDPD  Z1, Z0, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD Z1, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $-32, BX
-	CMPQ    BX, $+32
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
-	VMAXPD  Z0, Z1, Z2
-	VMAXPD  Z1, Z0, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z1, Z0, K1
-	VADDPD  Z1, Z0, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD Z1, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func addVec3F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·addVec3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z1, K1, Z3
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z2, K1, Z3
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z2, K1, Z4
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z0, K1, Z4
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z0, K1, Z2
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z2, Z0
-	VMOVAPS      Z1, K1, Z0
-	CMPQ         BX, $+64
-	JLT          done2
-
-loop1:
-	VMOVUPS (CX), Z1
-	VADDPS  Z3, Z1, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS 64(CX), Z1
-	VADDPS  Z4, Z1, Z1
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS 128(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS 192(CX), Z1
-	VADDPS  Z3, Z1, Z1
-	VMOVUPS Z1, 192(AX)
-	VMOVUPS 256(CX), Z1
-	VADDPS  Z4, Z1, Z1
-	VMOVUPS Z1, 256(AX)
-	VMOVUPS 320(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 320(AX)
-	VMOVUPS 384(CX), Z1
-	VADDPS  Z3, Z1, Z1
-	VMOVUPS Z1, 384(AX)
-	VMOVUPS 448(CX), Z1
-	VADDPS  Z4, Z1, Z1
-	VMOVUPS Z1, 448(AX)
-	VMOVUPS 512(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 512(AX)
-	VMOVUPS 576(CX), Z1
-	VADDPS  Z3, Z1, Z1
-	VMOVUPS Z1, 576(AX)
-	VMOVUPS 640(CX), Z1
-	VADDPS  Z4, Z1, Z1
-	VMOVUPS Z1, 640(AX)
-	VMOVUPS 704(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 704(AX)
-	ADDQ    $+768, AX
-	ADDQ    $+768, CX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z1
-	VADDPS  Z3, Z1, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS 64(CX), Z1
-	VADDPS  Z4, Z1, Z1
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS 128(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z0
+	VBROADCASTSS 4(DI), Z1
+	VBROADCASTSS 8(DI), Z2
+	VBLENDMPS Z1, Z0, K1, Z3
+	VBLENDMPS Z2, Z3, K2, Z3
+	VBLENDMPS Z2, Z1, K1, Z4
+	VBLENDMPS Z0, Z4, K2, Z4
+	VBLENDMPS Z0, Z2, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	CMPQ R8, $64
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z1
+	VADDPS Z3, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VADDPS Z4, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS 192(SI), Z1
+	VADDPS Z3, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(SI), Z1
+	VADDPS Z4, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	VMOVUPS 384(SI), Z1
+	VADDPS Z3, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(SI), Z1
+	VADDPS Z4, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	VMOVUPS 512(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 512(CX)
+	VMOVUPS 576(SI), Z1
+	VADDPS Z3, Z1, Z1
+	VMOVUPS Z1, 576(CX)
+	VMOVUPS 640(SI), Z1
+	VADDPS Z4, Z1, Z1
+	VMOVUPS Z1, 640(CX)
+	VMOVUPS 704(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 704(CX)
+	ADDQ $768, CX
+	ADDQ $768, SI
+	ADDQ $-64, R8
+	CMPQ R8, $64
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z1
+	VADDPS Z3, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VADDPS Z4, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	ADDQ $192, CX
+	ADDQ $192, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func addVec3F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·addVec3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPD      Z1, K1, Z3
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z2, K1, Z3
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z4
-	VMOVAPD      Z0, K1, Z4
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z1, K1, Z4
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z2, K1, Z1
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z0, K1, Z1
-	CMPQ         BX, $+32
-	JLT          done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VADDPD  Z3, Z0, Z0
-	VMOVUPD Z0, (AX)
-	VMOVUPD 64(CX), Z0
-	VADDPD  Z4, Z0, Z0
-	VMOVUPD Z0, 64(AX)
-	VMOVUPD 128(CX), Z0
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, 128(AX)
-	VMOVUPD 192(CX), Z0
-	VADDPD  Z3, Z0, Z0
-	VMOVUPD Z0, 192(AX)
-	VMOVUPD 256(CX), Z0
-	VADDPD  Z4, Z0, Z0
-	VMOVUPD Z0, 256(AX)
-	VMOVUPD 320(CX), Z0
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, 320(AX)
-	VMOVUPD 384(CX), Z0
-	VADDPD  Z3, Z0, Z0
-	VMOVUPD Z0, 384(AX)
-	VMOVUPD 448(CX), Z0
-	VADDPD  Z4, Z0, Z0
-	VMOVUPD Z0, 448(AX)
-	VMOVUPD 512(CX), Z0
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, 512(AX)
-	VMOVUPD 576(CX), Z0
-	VADDPD  Z3, Z0, Z0
-	VMOVUPD Z0, 576(AX)
-	VMOVUPD 640(CX), Z0
-	VADDPD  Z4, Z0, Z0
-	VMOVUPD Z0, 640(AX)
-	VMOVUPD 704(CX), Z0
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, 704(AX)
-	ADDQ    $+768, AX
-	ADDQ    $+768, CX
-	ADDQ    $-32, BX
-	CMPQ    BX, $+32
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z0
-	VADDPD  Z3, Z0, Z0
-	VMOVUPD Z0, (AX)
-	VMOVUPD 64(CX), Z0
-	VADDPD  Z4, Z0, Z0
-	VMOVUPD Z0, 64(AX)
-	VMOVUPD 128(CX), Z0
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z0
+	VBROADCASTSD 8(DI), Z1
+	VBROADCASTSD 16(DI), Z2
+	VBLENDMPD Z1, Z0, K1, Z3
+	VBLENDMPD Z2, Z3, K2, Z3
+	VBLENDMPD Z0, Z2, K1, Z4
+	VBLENDMPD Z1, Z4, K2, Z4
+	VBLENDMPD Z2, Z1, K1, Z1
+	VBLENDMPD Z0, Z1, K2, Z0
+	CMPQ R8, $32
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z1
+	VADDPD Z3, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VADDPD Z4, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS 192(SI), Z1
+	VADDPD Z3, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(SI), Z1
+	VADDPD Z4, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	VMOVUPS 384(SI), Z1
+	VADDPD Z3, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(SI), Z1
+	VADDPD Z4, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	VMOVUPS 512(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 512(CX)
+	VMOVUPS 576(SI), Z1
+	VADDPD Z3, Z1, Z1
+	VMOVUPS Z1, 576(CX)
+	VMOVUPS 640(SI), Z1
+	VADDPD Z4, Z1, Z1
+	VMOVUPS Z1, 640(CX)
+	VMOVUPS 704(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 704(CX)
+	ADDQ $768, CX
+	ADDQ $768, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z1
+	VADDPD Z3, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VADDPD Z4, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	ADDQ $192, CX
+	ADDQ $192, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func addVec4F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·addVec4F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	VBROADCASTSS 12(DX), Z3
-	KMOVW        const28<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z1, K1, Z0
-	KMOVW        const29<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z2, K1, Z0
-	KMOVW        const30<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z3, K1, Z0
-	CMPQ         BX, $+128
-	JLT          done2
-
-loop1:
-	VMOVUPS (CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS 64(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS 128(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS 192(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 192(AX)
-	VMOVUPS 256(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 256(AX)
-	VMOVUPS 320(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 320(AX)
-	VMOVUPS 384(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 384(AX)
-	VMOVUPS 448(CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, 448(AX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $-128, BX
-	CMPQ    BX, $+128
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
+	KMOVW c22<>(SB), K1
+	KMOVW c23<>(SB), K2
+	KMOVW c24<>(SB), K3
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z0
+	VBROADCASTSS 4(DI), Z1
+	VBROADCASTSS 8(DI), Z2
+	VBROADCASTSS 12(DI), Z3
+	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+	VBLENDMPS Z3, Z0, K3, Z0
+	CMPQ R8, $128
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS 192(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	VMOVUPS 384(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	ADDQ $512, CX
+	ADDQ $512, SI
+	ADDQ $-128, R8
+	CMPQ R8, $128
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-DATA const28<>+0(SB)/4, $0x00002222
-GLOBL const28<>(SB), RODATA|NOPTR, $4
-
-DATA const29<>+0(SB)/4, $0x00004444
-GLOBL const29<>(SB), RODATA|NOPTR, $4
-
-DATA const30<>+0(SB)/4, $0x00008888
-GLOBL const30<>(SB), RODATA|NOPTR, $4
-
-// func addVec4F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·addVec4F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	VBROADCASTSD 24(DX), Z3
-	KMOVW        const31<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z1, K1, Z0
-	KMOVW        const32<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z2, K1, Z0
-	KMOVW        const33<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z3, K1, Z0
-	CMPQ         BX, $+64
-	JLT          done2
-
-loop1:
-	VMOVUPD (CX), Z1
-	VADDPD  Z0, Z1, Z1
-	VMOVUPD Z1, (AX)
-	VMOVUPD 64(CX), Z1
-	VADDPD  Z0, Z1, Z1
-	VMOVUPD Z1, 64(AX)
-	VMOVUPD 128(CX), Z1
-	VADDPD  Z0, Z1, Z1
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD 192(CX), Z1
-	VADDPD  Z0, Z1, Z1
-	VMOVUPD Z1, 192(AX)
-	VMOVUPD 256(CX), Z1
-	VADDPD  Z0, Z1, Z1
-	VMOVUPD Z1, 256(AX)
-	VMOVUPD 320(CX), Z1
-	VADDPD  Z0, Z1, Z1
-	VMOVUPD Z1, 320(AX)
-	VMOVUPD 384(CX), Z1
-	VADDPD  Z0, Z1, Z1
-	VMOVUPD Z1, 384(AX)
-	VMOVUPD 448(CX), Z1
-	VADDPD  Z0, Z1, Z1
-	VMOVUPD Z1, 448(AX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z1
-	VADDPD  Z0, Z1, Z1
-	VMOVUPD Z1, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
+	KMOVW c25<>(SB), K1
+	KMOVW c26<>(SB), K2
+	KMOVW c27<>(SB), K3
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z0
+	VBROADCASTSD 8(DI), Z1
+	VBROADCASTSD 16(DI), Z2
+	VBROADCASTSD 24(DI), Z3
+	VBLENDMPD Z1, Z0, K1, Z0
+	VBLENDMPD Z2, Z0, K2, Z0
+	VBLENDMPD Z3, Z0, K3, Z0
+	CMPQ R8, $64
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS 192(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	VMOVUPS 384(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	ADDQ $512, CX
+	ADDQ $512, SI
+	ADDQ $-64, R8
+	CMPQ R8, $64
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-DATA const31<>+0(SB)/8, $0x0000000000000022
-GLOBL const31<>(SB), RODATA|NOPTR, $8
-
-DATA const32<>+0(SB)/8, $0x0000000000000044
-GLOBL const32<>(SB), RODATA|NOPTR, $8
-
-DATA const33<>+0(SB)/8, $0x0000000000000088
-GLOBL const33<>(SB), RODATA|NOPTR, $8
-
-// func mulVec1F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F, MMX+
 TEXT ·mulVec1F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	CMPQ         BX, $+128
-	JLT          done2
-
-loop1:
-	PREFETCHT0 1536(CX)
-	VMOVUPS    (CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, (AX)
-	PREFETCHT0 1600(CX)
-	VMOVUPS    64(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 64(AX)
-	PREFETCHT0 1664(CX)
-	VMOVUPS    128(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 128(AX)
-	PREFETCHT0 1728(CX)
-	VMOVUPS    192(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 192(AX)
-	PREFETCHT0 1792(CX)
-	VMOVUPS    256(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 256(AX)
-	PREFETCHT0 1856(CX)
-	VMOVUPS    320(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 320(AX)
-	PREFETCHT0 1920(CX)
-	VMOVUPS    384(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 384(AX)
-	PREFETCHT0 1984(CX)
-	VMOVUPS    448(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 448(AX)
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	ADDQ       $-128, BX
-	CMPQ       BX, $+128
-	JGE        loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	PREFETCHT0 1536(CX)
-	VMOVUPS    (CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, (AX)
-	ADDQ       $+64, AX
-	ADDQ       $+64, CX
-	ADDQ       $-16, BX
-	CMPQ       BX, $+16
-	JGE        loop3
-
-done4:
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z0
+	CMPQ R8, $128
+	JLT L2
+L1:
+	PREFETCHT0 1536(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	PREFETCHT0 1600(SI)
+	VMOVUPS 64(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	PREFETCHT0 1664(SI)
+	VMOVUPS 128(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	PREFETCHT0 1728(SI)
+	VMOVUPS 192(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	PREFETCHT0 1792(SI)
+	VMOVUPS 256(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	PREFETCHT0 1856(SI)
+	VMOVUPS 320(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	PREFETCHT0 1920(SI)
+	VMOVUPS 384(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	PREFETCHT0 1984(SI)
+	VMOVUPS 448(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	ADDQ $512, CX
+	ADDQ $512, SI
+	ADDQ $-128, R8
+	CMPQ R8, $128
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	PREFETCHT0 1536(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func mulVec1F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F, MMX+
 TEXT ·mulVec1F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	CMPQ         BX, $+64
-	JLT          done2
-
-loop1:
-	PREFETCHT0 1536(CX)
-	VMOVUPD    (CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, (AX)
-	PREFETCHT0 1600(CX)
-	VMOVUPD    64(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 64(AX)
-	PREFETCHT0 1664(CX)
-	VMOVUPD    128(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 128(AX)
-	PREFETCHT0 1728(CX)
-	VMOVUPD    192(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 192(AX)
-	PREFETCHT0 1792(CX)
-	VMOVUPD    256(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 256(AX)
-	PREFETCHT0 1856(CX)
-	VMOVUPD    320(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 320(AX)
-	PREFETCHT0 1920(CX)
-	VMOVUPD    384(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 384(AX)
-	PREFETCHT0 1984(CX)
-	VMOVUPD    448(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 448(AX)
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	ADDQ       $-64, BX
-	CMPQ       BX, $+64
-	JGE        loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	PREFETCHT0 1536(CX)
-	VMOVUPD    (CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, (AX)
-	ADDQ       $+64, AX
-	ADDQ       $+64, CX
-	ADDQ       $-8, BX
-	CMPQ       BX, $+8
-	JGE        loop3
-
-done4:
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z0
+	CMPQ R8, $64
+	JLT L2
+L1:
+	PREFETCHT0 1536(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	PREFETCHT0 1600(SI)
+	VMOVUPS 64(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	PREFETCHT0 1664(SI)
+	VMOVUPS 128(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	PREFETCHT0 1728(SI)
+	VMOVUPS 192(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	PREFETCHT0 1792(SI)
+	VMOVUPS 256(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	PREFETCHT0 1856(SI)
+	VMOVUPS 320(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	PREFETCHT0 1920(SI)
+	VMOVUPS 384(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	PREFETCHT0 1984(SI)
+	VMOVUPS 448(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	ADDQ $512, CX
+	ADDQ $512, SI
+	ADDQ $-64, R8
+	CMPQ R8, $64
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	PREFETCHT0 1536(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func mulVec3F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F, MMX+
 TEXT ·mulVec3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z1, K1, Z3
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z2, K1, Z3
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z2, K1, Z4
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z0, K1, Z4
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z0, K1, Z2
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z2, Z0
-	VMOVAPS      Z1, K1, Z0
-	CMPQ         BX, $+64
-	JLT          done2
-
-loop1:
-	PREFETCHT0 1536(CX)
-	PREFETCHT0 1600(CX)
-	PREFETCHT0 1664(CX)
-	VMOVUPS    (CX), Z1
-	VMULPS     Z3, Z1, Z1
-	VMOVUPS    Z1, (AX)
-	VMOVUPS    64(CX), Z1
-	VMULPS     Z4, Z1, Z1
-	VMOVUPS    Z1, 64(AX)
-	VMOVUPS    128(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 128(AX)
-	PREFETCHT0 1728(CX)
-	PREFETCHT0 1792(CX)
-	PREFETCHT0 1856(CX)
-	VMOVUPS    192(CX), Z1
-	VMULPS     Z3, Z1, Z1
-	VMOVUPS    Z1, 192(AX)
-	VMOVUPS    256(CX), Z1
-	VMULPS     Z4, Z1, Z1
-	VMOVUPS    Z1, 256(AX)
-	VMOVUPS    320(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 320(AX)
-	PREFETCHT0 1920(CX)
-	PREFETCHT0 1984(CX)
-	PREFETCHT0 2048(CX)
-	VMOVUPS    384(CX), Z1
-	VMULPS     Z3, Z1, Z1
-	VMOVUPS    Z1, 384(AX)
-	VMOVUPS    448(CX), Z1
-	VMULPS     Z4, Z1, Z1
-	VMOVUPS    Z1, 448(AX)
-	VMOVUPS    512(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 512(AX)
-	PREFETCHT0 2112(CX)
-	PREFETCHT0 2176(CX)
-	PREFETCHT0 2240(CX)
-	VMOVUPS    576(CX), Z1
-	VMULPS     Z3, Z1, Z1
-	VMOVUPS    Z1, 576(AX)
-	VMOVUPS    640(CX), Z1
-	VMULPS     Z4, Z1, Z1
-	VMOVUPS    Z1, 640(AX)
-	VMOVUPS    704(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 704(AX)
-	ADDQ       $+768, AX
-	ADDQ       $+768, CX
-	ADDQ       $-64, BX
-	CMPQ       BX, $+64
-	JGE        loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	PREFETCHT0 1536(CX)
-	PREFETCHT0 1600(CX)
-	PREFETCHT0 1664(CX)
-	VMOVUPS    (CX), Z1
-	VMULPS     Z3, Z1, Z1
-	VMOVUPS    Z1, (AX)
-	VMOVUPS    64(CX), Z1
-	VMULPS     Z4, Z1, Z1
-	VMOVUPS    Z1, 64(AX)
-	VMOVUPS    128(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 128(AX)
-	ADDQ       $+192, AX
-	ADDQ       $+192, CX
-	ADDQ       $-16, BX
-	CMPQ       BX, $+16
-	JGE        loop3
-
-done4:
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z0
+	VBROADCASTSS 4(DI), Z1
+	VBROADCASTSS 8(DI), Z2
+	VBLENDMPS Z1, Z0, K1, Z3
+	VBLENDMPS Z2, Z3, K2, Z3
+	VBLENDMPS Z2, Z1, K1, Z4
+	VBLENDMPS Z0, Z4, K2, Z4
+	VBLENDMPS Z0, Z2, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	CMPQ R8, $64
+	JLT L2
+L1:
+	PREFETCHT0 1536(SI)
+	PREFETCHT0 1600(SI)
+	PREFETCHT0 1664(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPS Z3, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VMULPS Z4, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	PREFETCHT0 1728(SI)
+	PREFETCHT0 1792(SI)
+	PREFETCHT0 1856(SI)
+	VMOVUPS 192(SI), Z1
+	VMULPS Z3, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(SI), Z1
+	VMULPS Z4, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	PREFETCHT0 1920(SI)
+	PREFETCHT0 1984(SI)
+	PREFETCHT0 2048(SI)
+	VMOVUPS 384(SI), Z1
+	VMULPS Z3, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(SI), Z1
+	VMULPS Z4, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	VMOVUPS 512(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 512(CX)
+	PREFETCHT0 2112(SI)
+	PREFETCHT0 2176(SI)
+	PREFETCHT0 2240(SI)
+	VMOVUPS 576(SI), Z1
+	VMULPS Z3, Z1, Z1
+	VMOVUPS Z1, 576(CX)
+	VMOVUPS 640(SI), Z1
+	VMULPS Z4, Z1, Z1
+	VMOVUPS Z1, 640(CX)
+	VMOVUPS 704(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 704(CX)
+	ADDQ $768, CX
+	ADDQ $768, SI
+	ADDQ $-64, R8
+	CMPQ R8, $64
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	PREFETCHT0 1536(SI)
+	PREFETCHT0 1600(SI)
+	PREFETCHT0 1664(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPS Z3, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VMULPS Z4, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	ADDQ $192, CX
+	ADDQ $192, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func mulVec3F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F, MMX+
 TEXT ·mulVec3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPD      Z1, K1, Z3
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z2, K1, Z3
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z4
-	VMOVAPD      Z0, K1, Z4
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z1, K1, Z4
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z2, K1, Z1
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z0, K1, Z1
-	CMPQ         BX, $+32
-	JLT          done2
-
-loop1:
-	PREFETCHT0 1536(CX)
-	PREFETCHT0 1600(CX)
-	PREFETCHT0 1664(CX)
-	VMOVUPD    (CX), Z0
-	VMULPD     Z3, Z0, Z0
-	VMOVUPD    Z0, (AX)
-	VMOVUPD    64(CX), Z0
-	VMULPD     Z4, Z0, Z0
-	VMOVUPD    Z0, 64(AX)
-	VMOVUPD    128(CX), Z0
-	VMULPD     Z1, Z0, Z0
-	VMOVUPD    Z0, 128(AX)
-	PREFETCHT0 1728(CX)
-	PREFETCHT0 1792(CX)
-	PREFETCHT0 1856(CX)
-	VMOVUPD    192(CX), Z0
-	VMULPD     Z3, Z0, Z0
-	VMOVUPD    Z0, 192(AX)
-	VMOVUPD    256(CX), Z0
-	VMULPD     Z4, Z0, Z0
-	VMOVUPD    Z0, 256(AX)
-	VMOVUPD    320(CX), Z0
-	VMULPD     Z1, Z0, Z0
-	VMOVUPD    Z0, 320(AX)
-	PREFETCHT0 1920(CX)
-	PREFETCHT0 1984(CX)
-	PREFETCHT0 2048(CX)
-	VMOVUPD    384(CX), Z0
-	VMULPD     Z3, Z0, Z0
-	VMOVUPD    Z0, 384(AX)
-	VMOVUPD    448(CX), Z0
-	VMULPD     Z4, Z0, Z0
-	VMOVUPD    Z0, 448(AX)
-	VMOVUPD    512(CX), Z0
-	VMULPD     Z1, Z0, Z0
-	VMOVUPD    Z0, 512(AX)
-	PREFETCHT0 2112(CX)
-	PREFETCHT0 2176(CX)
-	PREFETCHT0 2240(CX)
-	VMOVUPD    576(CX), Z0
-	VMULPD     Z3, Z0, Z0
-	VMOVUPD    Z0, 576(AX)
-	VMOVUPD    640(CX), Z0
-	VMULPD     Z4, Z0, Z0
-	VMOVUPD    Z0, 640(AX)
-	VMOVUPD    704(CX), Z0
-	VMULPD     Z1, Z0, Z0
-	VMOVUPD    Z0, 704(AX)
-	ADDQ       $+768, AX
-	ADDQ       $+768, CX
-	ADDQ       $-32, BX
-	CMPQ       BX, $+32
-	JGE        loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	PREFETCHT0 1536(CX)
-	PREFETCHT0 1600(CX)
-	PREFETCHT0 1664(CX)
-	VMOVUPD    (CX), Z0
-	VMULPD     Z3, Z0, Z0
-	VMOVUPD    Z0, (AX)
-	VMOVUPD    64(CX), Z0
-	VMULPD     Z4, Z0, Z0
-	VMOVUPD    Z0, 64(AX)
-	VMOVUPD    128(CX), Z0
-	VMULPD     Z1, Z0, Z0
-	VMOVUPD    Z0, 128(AX)
-	ADDQ       $+192, AX
-	ADDQ       $+192, CX
-	ADDQ       $-8, BX
-	CMPQ       BX, $+8
-	JGE        loop3
-
-done4:
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z0
+	VBROADCASTSD 8(DI), Z1
+	VBROADCASTSD 16(DI), Z2
+	VBLENDMPD Z1, Z0, K1, Z3
+	VBLENDMPD Z2, Z3, K2, Z3
+	VBLENDMPD Z0, Z2, K1, Z4
+	VBLENDMPD Z1, Z4, K2, Z4
+	VBLENDMPD Z2, Z1, K1, Z1
+	VBLENDMPD Z0, Z1, K2, Z0
+	CMPQ R8, $32
+	JLT L2
+L1:
+	PREFETCHT0 1536(SI)
+	PREFETCHT0 1600(SI)
+	PREFETCHT0 1664(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPD Z3, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VMULPD Z4, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	PREFETCHT0 1728(SI)
+	PREFETCHT0 1792(SI)
+	PREFETCHT0 1856(SI)
+	VMOVUPS 192(SI), Z1
+	VMULPD Z3, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(SI), Z1
+	VMULPD Z4, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	PREFETCHT0 1920(SI)
+	PREFETCHT0 1984(SI)
+	PREFETCHT0 2048(SI)
+	VMOVUPS 384(SI), Z1
+	VMULPD Z3, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(SI), Z1
+	VMULPD Z4, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	VMOVUPS 512(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 512(CX)
+	PREFETCHT0 2112(SI)
+	PREFETCHT0 2176(SI)
+	PREFETCHT0 2240(SI)
+	VMOVUPS 576(SI), Z1
+	VMULPD Z3, Z1, Z1
+	VMOVUPS Z1, 576(CX)
+	VMOVUPS 640(SI), Z1
+	VMULPD Z4, Z1, Z1
+	VMOVUPS Z1, 640(CX)
+	VMOVUPS 704(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 704(CX)
+	ADDQ $768, CX
+	ADDQ $768, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	PREFETCHT0 1536(SI)
+	PREFETCHT0 1600(SI)
+	PREFETCHT0 1664(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPD Z3, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VMULPD Z4, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	ADDQ $192, CX
+	ADDQ $192, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func mulVec4F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F, MMX+
 TEXT ·mulVec4F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	VBROADCASTSS 12(DX), Z3
-	KMOVW        const28<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z1, K1, Z0
-	KMOVW        const29<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z2, K1, Z0
-	KMOVW        const30<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z3, K1, Z0
-	CMPQ         BX, $+128
-	JLT          done2
-
-loop1:
-	PREFETCHT0 1536(CX)
-	VMOVUPS    (CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, (AX)
-	PREFETCHT0 1600(CX)
-	VMOVUPS    64(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 64(AX)
-	PREFETCHT0 1664(CX)
-	VMOVUPS    128(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 128(AX)
-	PREFETCHT0 1728(CX)
-	VMOVUPS    192(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 192(AX)
-	PREFETCHT0 1792(CX)
-	VMOVUPS    256(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 256(AX)
-	PREFETCHT0 1856(CX)
-	VMOVUPS    320(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 320(AX)
-	PREFETCHT0 1920(CX)
-	VMOVUPS    384(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 384(AX)
-	PREFETCHT0 1984(CX)
-	VMOVUPS    448(CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, 448(AX)
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	ADDQ       $-128, BX
-	CMPQ       BX, $+128
-	JGE        loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	PREFETCHT0 1536(CX)
-	VMOVUPS    (CX), Z1
-	VMULPS     Z0, Z1, Z1
-	VMOVUPS    Z1, (AX)
-	ADDQ       $+64, AX
-	ADDQ       $+64, CX
-	ADDQ       $-16, BX
-	CMPQ       BX, $+16
-	JGE        loop3
-
-done4:
+	KMOVW c22<>(SB), K1
+	KMOVW c23<>(SB), K2
+	KMOVW c24<>(SB), K3
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z0
+	VBROADCASTSS 4(DI), Z1
+	VBROADCASTSS 8(DI), Z2
+	VBROADCASTSS 12(DI), Z3
+	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+	VBLENDMPS Z3, Z0, K3, Z0
+	CMPQ R8, $128
+	JLT L2
+L1:
+	PREFETCHT0 1536(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	PREFETCHT0 1600(SI)
+	VMOVUPS 64(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	PREFETCHT0 1664(SI)
+	VMOVUPS 128(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	PREFETCHT0 1728(SI)
+	VMOVUPS 192(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	PREFETCHT0 1792(SI)
+	VMOVUPS 256(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	PREFETCHT0 1856(SI)
+	VMOVUPS 320(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	PREFETCHT0 1920(SI)
+	VMOVUPS 384(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	PREFETCHT0 1984(SI)
+	VMOVUPS 448(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	ADDQ $512, CX
+	ADDQ $512, SI
+	ADDQ $-128, R8
+	CMPQ R8, $128
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	PREFETCHT0 1536(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func mulVec4F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F, MMX+
 TEXT ·mulVec4F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	VBROADCASTSD 24(DX), Z3
-	KMOVW        const31<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z1, K1, Z0
-	KMOVW        const32<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z2, K1, Z0
-	KMOVW        const33<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z3, K1, Z0
-	CMPQ         BX, $+64
-	JLT          done2
-
-loop1:
-	PREFETCHT0 1536(CX)
-	VMOVUPD    (CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, (AX)
-	PREFETCHT0 1600(CX)
-	VMOVUPD    64(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 64(AX)
-	PREFETCHT0 1664(CX)
-	VMOVUPD    128(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 128(AX)
-	PREFETCHT0 1728(CX)
-	VMOVUPD    192(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 192(AX)
-	PREFETCHT0 1792(CX)
-	VMOVUPD    256(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 256(AX)
-	PREFETCHT0 1856(CX)
-	VMOVUPD    320(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 320(AX)
-	PREFETCHT0 1920(CX)
-	VMOVUPD    384(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 384(AX)
-	PREFETCHT0 1984(CX)
-	VMOVUPD    448(CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, 448(AX)
-	ADDQ       $+512, AX
-	ADDQ       $+512, CX
-	ADDQ       $-64, BX
-	CMPQ       BX, $+64
-	JGE        loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	PREFETCHT0 1536(CX)
-	VMOVUPD    (CX), Z1
-	VMULPD     Z0, Z1, Z1
-	VMOVUPD    Z1, (AX)
-	ADDQ       $+64, AX
-	ADDQ       $+64, CX
-	ADDQ       $-8, BX
-	CMPQ       BX, $+8
-	JGE        loop3
-
-done4:
+	KMOVW c25<>(SB), K1
+	KMOVW c26<>(SB), K2
+	KMOVW c27<>(SB), K3
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z0
+	VBROADCASTSD 8(DI), Z1
+	VBROADCASTSD 16(DI), Z2
+	VBROADCASTSD 24(DI), Z3
+	VBLENDMPD Z1, Z0, K1, Z0
+	VBLENDMPD Z2, Z0, K2, Z0
+	VBLENDMPD Z3, Z0, K3, Z0
+	CMPQ R8, $64
+	JLT L2
+L1:
+	PREFETCHT0 1536(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	PREFETCHT0 1600(SI)
+	VMOVUPS 64(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 64(CX)
+	PREFETCHT0 1664(SI)
+	VMOVUPS 128(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 128(CX)
+	PREFETCHT0 1728(SI)
+	VMOVUPS 192(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 192(CX)
+	PREFETCHT0 1792(SI)
+	VMOVUPS 256(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 256(CX)
+	PREFETCHT0 1856(SI)
+	VMOVUPS 320(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 320(CX)
+	PREFETCHT0 1920(SI)
+	VMOVUPS 384(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 384(CX)
+	PREFETCHT0 1984(SI)
+	VMOVUPS 448(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 448(CX)
+	ADDQ $512, CX
+	ADDQ $512, SI
+	ADDQ $-64, R8
+	CMPQ R8, $64
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	PREFETCHT0 1536(SI)
+	VMOVUPS 0(SI), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func subFromVec3F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·subFromVec3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z1, K1, Z3
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z2, K1, Z3
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z2, K1, Z4
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z0, K1, Z4
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z0, K1, Z2
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z2, Z0
-	VMOVAPS      Z1, K1, Z0
-	CMPQ         BX, $+64
-	JLT          done2
-
-loop1:
-	VMOVUPS (CX), Z1
-	VSUBPS  Z1, Z3, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS 64(CX), Z1
-	VSUBPS  Z1, Z4, Z1
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS 128(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS 192(CX), Z1
-	VSUBPS  Z1, Z3, Z1
-	VMOVUPS Z1, 192(AX)
-	VMOVUPS 256(CX), Z1
-	VSUBPS  Z1, Z4, Z1
-	VMOVUPS Z1, 256(AX)
-	VMOVUPS 320(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 320(AX)
-	VMOVUPS 384(CX), Z1
-	VSUBPS  Z1, Z3, Z1
-	VMOVUPS Z1, 384(AX)
-	VMOVUPS 448(CX), Z1
-	VSUBPS  Z1, Z4, Z1
-	VMOVUPS Z1, 448(AX)
-	VMOVUPS 512(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 512(AX)
-	VMOVUPS 576(CX), Z1
-	VSUBPS  Z1, Z3, Z1
-	VMOVUPS Z1, 576(AX)
-	VMOVUPS 640(CX), Z1
-	VSUBPS  Z1, Z4, Z1
-	VMOVUPS Z1, 640(AX)
-	VMOVUPS 704(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 704(AX)
-	ADDQ    $+768, AX
-	ADDQ    $+768, CX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z1
-	VSUBPS  Z1, Z3, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS 64(CX), Z1
-	VSUBPS  Z1, Z4, Z1
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS 128(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z0
+	VBROADCASTSS 4(DI), Z1
+	VBROADCASTSS 8(DI), Z2
+	VBLENDMPS Z1, Z0, K1, Z3
+	VBLENDMPS Z2, Z3, K2, Z3
+	VBLENDMPS Z2, Z1, K1, Z4
+	VBLENDMPS Z0, Z4, K2, Z4
+	VBLENDMPS Z0, Z2, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	CMPQ R8, $64
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z1
+	VSUBPS Z1, Z3, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VSUBPS Z1, Z4, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS 192(SI), Z1
+	VSUBPS Z1, Z3, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(SI), Z1
+	VSUBPS Z1, Z4, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 320(CX)
+	VMOVUPS 384(SI), Z1
+	VSUBPS Z1, Z3, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(SI), Z1
+	VSUBPS Z1, Z4, Z1
+	VMOVUPS Z1, 448(CX)
+	VMOVUPS 512(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 512(CX)
+	VMOVUPS 576(SI), Z1
+	VSUBPS Z1, Z3, Z1
+	VMOVUPS Z1, 576(CX)
+	VMOVUPS 640(SI), Z1
+	VSUBPS Z1, Z4, Z1
+	VMOVUPS Z1, 640(CX)
+	VMOVUPS 704(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 704(CX)
+	ADDQ $768, CX
+	ADDQ $768, SI
+	ADDQ $-64, R8
+	CMPQ R8, $64
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z1
+	VSUBPS Z1, Z3, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VSUBPS Z1, Z4, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 128(CX)
+	ADDQ $192, CX
+	ADDQ $192, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func subFromVec3F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·subFromVec3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPD      Z1, K1, Z3
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z2, K1, Z3
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z4
-	VMOVAPD      Z0, K1, Z4
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z1, K1, Z4
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z2, K1, Z1
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z0, K1, Z1
-	CMPQ         BX, $+32
-	JLT          done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VSUBPD  Z0, Z3, Z0
-	VMOVUPD Z0, (AX)
-	VMOVUPD 64(CX), Z0
-	VSUBPD  Z0, Z4, Z0
-	VMOVUPD Z0, 64(AX)
-	VMOVUPD 128(CX), Z0
-	VSUBPD  Z0, Z1, Z0
-	VMOVUPD Z0, 128(AX)
-	VMOVUPD 192(CX), Z0
-	VSUBPD  Z0, Z3, Z0
-	VMOVUPD Z0, 192(AX)
-	VMOVUPD 256(CX), Z0
-	VSUBPD  Z0, Z4, Z0
-	VMOVUPD Z0, 256(AX)
-	VMOVUPD 320(CX), Z0
-	VSUBPD  Z0, Z1, Z0
-	VMOVUPD Z0, 320(AX)
-	VMOVUPD 384(CX), Z0
-	VSUBPD  Z0, Z3, Z0
-	VMOVUPD Z0, 384(AX)
-	VMOVUPD 448(CX), Z0
-	VSUBPD  Z0, Z4, Z0
-	VMOVUPD Z0, 448(AX)
-	VMOVUPD 512(CX), Z0
-	VSUBPD  Z0, Z1, Z0
-	VMOVUPD Z0, 512(AX)
-	VMOVUPD 576(CX), Z0
-	VSUBPD  Z0, Z3, Z0
-	VMOVUPD Z0, 576(AX)
-	VMOVUPD 640(CX), Z0
-	VSUBPD  Z0, Z4, Z0
-	VMOVUPD Z0, 640(AX)
-	VMOVUPD 704(CX), Z0
-	VSUBPD  Z0, Z1, Z0
-	VMOVUPD Z0, 704(AX)
-	ADDQ    $+768, AX
-	ADDQ    $+768, CX
-	ADDQ    $-32, BX
-	CMPQ    BX, $+32
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z0
-	VSUBPD  Z0, Z3, Z0
-	VMOVUPD Z0, (AX)
-	VMOVUPD 64(CX), Z0
-	VSUBPD  Z0, Z4, Z0
-	VMOVUPD Z0, 64(AX)
-	VMOVUPD 128(CX), Z0
-	VSUBPD  Z0, Z1, Z0
-	VMOVUPD Z0, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z0
+	VBROADCASTSD 8(DI), Z1
+	VBROADCASTSD 16(DI), Z2
+	VBLENDMPD Z1, Z0, K1, Z3
+	VBLENDMPD Z2, Z3, K2, Z3
+	VBLENDMPD Z0, Z2, K1, Z4
+	VBLENDMPD Z1, Z4, K2, Z4
+	VBLENDMPD Z2, Z1, K1, Z1
+	VBLENDMPD Z0, Z1, K2, Z0
+	CMPQ R8, $32
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z1
+	VSUBPD Z1, Z3, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VSUBPD Z1, Z4, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS 192(SI), Z1
+	VSUBPD Z1, Z3, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(SI), Z1
+	VSUBPD Z1, Z4, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 320(CX)
+	VMOVUPS 384(SI), Z1
+	VSUBPD Z1, Z3, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(SI), Z1
+	VSUBPD Z1, Z4, Z1
+	VMOVUPS Z1, 448(CX)
+	VMOVUPS 512(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 512(CX)
+	VMOVUPS 576(SI), Z1
+	VSUBPD Z1, Z3, Z1
+	VMOVUPS Z1, 576(CX)
+	VMOVUPS 640(SI), Z1
+	VSUBPD Z1, Z4, Z1
+	VMOVUPS Z1, 640(CX)
+	VMOVUPS 704(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 704(CX)
+	ADDQ $768, CX
+	ADDQ $768, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z1
+	VSUBPD Z1, Z3, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VSUBPD Z1, Z4, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 128(CX)
+	ADDQ $192, CX
+	ADDQ $192, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func subFromVec4F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·subFromVec4F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	VBROADCASTSS 12(DX), Z3
-	KMOVW        const28<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z1, K1, Z0
-	KMOVW        const29<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z2, K1, Z0
-	KMOVW        const30<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z3, K1, Z0
-	CMPQ         BX, $+128
-	JLT          done2
-
-loop1:
-	VMOVUPS (CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS 64(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS 128(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS 192(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 192(AX)
-	VMOVUPS 256(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 256(AX)
-	VMOVUPS 320(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 320(AX)
-	VMOVUPS 384(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 384(AX)
-	VMOVUPS 448(CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, 448(AX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $-128, BX
-	CMPQ    BX, $+128
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z1
-	VSUBPS  Z1, Z0, Z1
-	VMOVUPS Z1, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
+	KMOVW c22<>(SB), K1
+	KMOVW c23<>(SB), K2
+	KMOVW c24<>(SB), K3
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z0
+	VBROADCASTSS 4(DI), Z1
+	VBROADCASTSS 8(DI), Z2
+	VBROADCASTSS 12(DI), Z3
+	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+	VBLENDMPS Z3, Z0, K3, Z0
+	CMPQ R8, $128
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS 192(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 320(CX)
+	VMOVUPS 384(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 448(CX)
+	ADDQ $512, CX
+	ADDQ $512, SI
+	ADDQ $-128, R8
+	CMPQ R8, $128
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z1
+	VSUBPS Z1, Z0, Z1
+	VMOVUPS Z1, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func subFromVec4F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·subFromVec4F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	VBROADCASTSD 24(DX), Z3
-	KMOVW        const31<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z1, K1, Z0
-	KMOVW        const32<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z2, K1, Z0
-	KMOVW        const33<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z3, K1, Z0
-	CMPQ         BX, $+64
-	JLT          done2
-
-loop1:
-	VMOVUPD (CX), Z1
-	VSUBPD  Z1, Z0, Z1
-	VMOVUPD Z1, (AX)
-	VMOVUPD 64(CX), Z1
-	VSUBPD  Z1, Z0, Z1
-	VMOVUPD Z1, 64(AX)
-	VMOVUPD 128(CX), Z1
-	VSUBPD  Z1, Z0, Z1
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD 192(CX), Z1
-	VSUBPD  Z1, Z0, Z1
-	VMOVUPD Z1, 192(AX)
-	VMOVUPD 256(CX), Z1
-	VSUBPD  Z1, Z0, Z1
-	VMOVUPD Z1, 256(AX)
-	VMOVUPD 320(CX), Z1
-	VSUBPD  Z1, Z0, Z1
-	VMOVUPD Z1, 320(AX)
-	VMOVUPD 384(CX), Z1
-	VSUBPD  Z1, Z0, Z1
-	VMOVUPD Z1, 384(AX)
-	VMOVUPD 448(CX), Z1
-	VSUBPD  Z1, Z0, Z1
-	VMOVUPD Z1, 448(AX)
-	ADDQ    $+512, AX
-	ADDQ    $+512, CX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z1
-	VSUBPD  Z1, Z0, Z1
-	VMOVUPD Z1, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
+	KMOVW c25<>(SB), K1
+	KMOVW c26<>(SB), K2
+	KMOVW c27<>(SB), K3
+	MOVQ dst+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z0
+	VBROADCASTSD 8(DI), Z1
+	VBROADCASTSD 16(DI), Z2
+	VBROADCASTSD 24(DI), Z3
+	VBLENDMPD Z1, Z0, K1, Z0
+	VBLENDMPD Z2, Z0, K2, Z0
+	VBLENDMPD Z3, Z0, K3, Z0
+	CMPQ R8, $64
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 0(CX)
+	VMOVUPS 64(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS 128(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS 192(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 192(CX)
+	VMOVUPS 256(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 256(CX)
+	VMOVUPS 320(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 320(CX)
+	VMOVUPS 384(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 384(CX)
+	VMOVUPS 448(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 448(CX)
+	ADDQ $512, CX
+	ADDQ $512, SI
+	ADDQ $-64, R8
+	CMPQ R8, $64
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z1
+	VSUBPD Z1, Z0, Z1
+	VMOVUPS Z1, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func clampF32AVX512(dst unsafe.Pointer, src unsafe.Pointer, limits unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·clampF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         limits+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	CMPQ         BX, $+64
-	JLT          done2
-
-loop1:
-	VMOVUPS (CX), Z2
-	VMINPS  Z2, Z1, Z2
-	VMAXPS  Z2, Z0, Z2
-	VMOVUPS Z2, (AX)
-	VMOVUPS 64(CX), Z2
-	VMINPS  Z2, Z1, Z2
-	VMAXPS  Z2, Z0, Z2
-	VMOVUPS Z2, 64(AX)
-	VMOVUPS 128(CX), Z2
-	VMINPS  Z2, Z1, Z2
-	VMAXPS  Z2, Z0, Z2
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS 192(CX), Z2
-	VMINPS  Z2, Z1, Z2
-	VMAXPS  Z2, Z0, Z2
-	VMOVUPS Z2, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $-64, BX
-	CMPQ    BX, $+64
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z2
-	VMINPS  Z2, Z1, Z2
-	VMAXPS  Z2, Z0, Z2
-	VMOVUPS Z2, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func clampF64AVX512(dst unsafe.Pointer, src unsafe.Pointer, limits unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·clampF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         limits+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	CMPQ         BX, $+32
-	JLT          done2
-
-loop1:
-	VMOVUPD (CX), Z2
-	VMINPD  Z2, Z1, Z2
-	VMAXPD  Z2, Z0, Z2
-	VMOVUPD Z2, (AX)
-	VMOVUPD 64(CX), Z2
-	VMINPD  Z2, Z1, Z2
-	VMAXPD  Z2, Z0, Z2
-	VMOVUPD Z2, 64(AX)
-	VMOVUPD 128(CX), Z2
-	VMINPD  Z2, Z1, Z2
-	VMAXPD  Z2, Z0, Z2
-	VMOVUPD Z2, 128(AX)
-	VMOVUPD 192(CX), Z2
-	VMINPD  Z2, Z1, Z2
-	VMAXPD  Z2, Z0, Z2
-	VMOVUPD Z2, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+256, CX
-	ADDQ    $-32, BX
-	CMPQ    BX, $+32
-	JGE     loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z2
-	VMINPD  Z2, Z1, Z2
-	VMAXPD  Z2, Z0, Z2
-	VMOVUPD Z2, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func absF32AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·absF32AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+64
-	JLT  done2
-
-loop1:
-	VMOVUPS      (CX), Z0
-	VBROADCASTSS const23<>+0(SB), Z1
-	VANDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      64(CX), Z0
-	VBROADCASTSS const23<>+0(SB), Z1
-	VANDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(AX)
-	VMOVUPS      128(CX), Z0
-	VBROADCASTSS const23<>+0(SB), Z1
-	VANDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(AX)
-	VMOVUPS      192(CX), Z0
-	VBROADCASTSS const23<>+0(SB), Z1
-	VANDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(AX)
-	ADDQ         $+256, AX
-	ADDQ         $+256, CX
-	ADDQ         $-64, DX
-	CMPQ         DX, $+64
-	JGE          loop1
-
-done2:
-	CMPQ DX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS      (CX), Z0
-	VBROADCASTSS const23<>+0(SB), Z1
-	VANDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	ADDQ         $-16, DX
-	CMPQ         DX, $+16
-	JGE          loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func absF64AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·absF64AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPD      (CX), Z0
-	VBROADCASTSD const26<>+0(SB), Z1
-	VANDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(CX), Z0
-	VBROADCASTSD const26<>+0(SB), Z1
-	VANDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(CX), Z0
-	VBROADCASTSD const26<>+0(SB), Z1
-	VANDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD      192(CX), Z0
-	VBROADCASTSD const26<>+0(SB), Z1
-	VANDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, 192(AX)
-	ADDQ         $+256, AX
-	ADDQ         $+256, CX
-	ADDQ         $-32, DX
-	CMPQ         DX, $+32
-	JGE          loop1
-
-done2:
-	CMPQ DX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD      (CX), Z0
-	VBROADCASTSD const26<>+0(SB), Z1
-	VANDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	ADDQ         $-8, DX
-	CMPQ         DX, $+8
-	JGE          loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func sqrtF32AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·sqrtF32AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VSQRTPS Z0, Z0
-	VMOVUPS Z0, (AX)
-	VMOVUPS 64(CX), Z0
-	VSQRTPS Z0, Z0
-	VMOVUPS Z0, 64(AX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	ADDQ    $-32, DX
-	CMPQ    DX, $+32
-	JGE     loop1
-
-done2:
-	CMPQ DX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS (CX), Z0
-	VSQRTPS Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-16, DX
-	CMPQ    DX, $+16
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func sqrtF64AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·sqrtF64AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VSQRTPD Z0, Z0
-	VMOVUPD Z0, (AX)
-	VMOVUPD 64(CX), Z0
-	VSQRTPD Z0, Z0
-	VMOVUPD Z0, 64(AX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	ADDQ    $-16, DX
-	CMPQ    DX, $+16
-	JGE     loop1
-
-done2:
-	CMPQ DX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD (CX), Z0
-	VSQRTPD Z0, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+64, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+8
-	JGE     loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func floorF32AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·floorF32AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPS     (CX), Z0
-	VRNDSCALEPS $0x09, Z0, Z0
-	VMOVUPS     Z0, (AX)
-	VMOVUPS     64(CX), Z0
-	VRNDSCALEPS $0x09, Z0, Z0
-	VMOVUPS     Z0, 64(AX)
-	ADDQ        $+128, AX
-	ADDQ        $+128, CX
-	ADDQ        $-32, DX
-	CMPQ        DX, $+32
-	JGE         loop1
-
-done2:
-	CMPQ DX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS     (CX), Z0
-	VRNDSCALEPS $0x09, Z0, Z0
-	VMOVUPS     Z0, (AX)
-	ADDQ        $+64, AX
-	ADDQ        $+64, CX
-	ADDQ        $-16, DX
-	CMPQ        DX, $+16
-	JGE         loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func floorF64AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·floorF64AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPD     (CX), Z0
-	VRNDSCALEPD $0x09, Z0, Z0
-	VMOVUPD     Z0, (AX)
-	VMOVUPD     64(CX), Z0
-	VRNDSCALEPD $0x09, Z0, Z0
-	VMOVUPD     Z0, 64(AX)
-	ADDQ        $+128, AX
-	ADDQ        $+128, CX
-	ADDQ        $-16, DX
-	CMPQ        DX, $+16
-	JGE         loop1
-
-done2:
-	CMPQ DX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD     (CX), Z0
-	VRNDSCALEPD $0x09, Z0, Z0
-	VMOVUPD     Z0, (AX)
-	ADDQ        $+64, AX
-	ADDQ        $+64, CX
-	ADDQ        $-8, DX
-	CMPQ        DX, $+8
-	JGE         loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func lessF32AVX512(mask unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
-TEXT ·lessF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ mask+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  (DX), Z1
-	VCMPPS   $0x11, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVUPS  X0, (AX)
-	VMOVUPS  64(CX), Z0
-	VMOVUPS  64(DX), Z1
-	VCMPPS   $0x11, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVUPS  X0, 16(AX)
-	ADDQ     $+32, AX
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $-32, BX
-	CMPQ     BX, $+32
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  (DX), Z1
-	VCMPPS   $0x11, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVUPS  X0, (AX)
-	ADDQ     $+16, AX
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func lessF64AVX512(mask unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
-TEXT ·lessF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ mask+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPD  (CX), Z0
-	VMOVUPD  (DX), Z1
-	VCMPPD   $0x11, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, (AX)
-	VMOVUPD  64(CX), Z0
-	VMOVUPD  64(DX), Z1
-	VCMPPD   $0x11, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 8(AX)
-	ADDQ     $+16, AX
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD  (CX), Z0
-	VMOVUPD  (DX), Z1
-	VCMPPD   $0x11, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, (AX)
-	ADDQ     $+8, AX
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $-8, BX
-	CMPQ     BX, $+8
-	JGE      loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func lessEqualF32AVX512(mask unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
-TEXT ·lessEqualF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ mask+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  (DX), Z1
-	VCMPPS   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVUPS  X0, (AX)
-	VMOVUPS  64(CX), Z0
-	VMOVUPS  64(DX), Z1
-	VCMPPS   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVUPS  X0, 16(AX)
-	ADDQ     $+32, AX
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $-32, BX
-	CMPQ     BX, $+32
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  (DX), Z1
-	VCMPPS   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVUPS  X0, (AX)
-	ADDQ     $+16, AX
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func lessEqualF64AVX512(mask unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
-TEXT ·lessEqualF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ mask+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPD  (CX), Z0
-	VMOVUPD  (DX), Z1
-	VCMPPD   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, (AX)
-	VMOVUPD  64(CX), Z0
-	VMOVUPD  64(DX), Z1
-	VCMPPD   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 8(AX)
-	ADDQ     $+16, AX
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD  (CX), Z0
-	VMOVUPD  (DX), Z1
-	VCMPPD   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, (AX)
-	ADDQ     $+8, AX
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $-8, BX
-	CMPQ     BX, $+8
-	JGE      loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func equalF32AVX512(mask unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
-TEXT ·equalF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ mask+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+32
-	JLT  done2
-
-loop1:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  (DX), Z1
-	VCMPPS   $0x00, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVUPS  X0, (AX)
-	VMOVUPS  64(CX), Z0
-	VMOVUPS  64(DX), Z1
-	VCMPPS   $0x00, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVUPS  X0, 16(AX)
-	ADDQ     $+32, AX
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $-32, BX
-	CMPQ     BX, $+32
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  (DX), Z1
-	VCMPPS   $0x00, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVUPS  X0, (AX)
-	ADDQ     $+16, AX
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func equalF64AVX512(mask unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
-TEXT ·equalF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ mask+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPD  (CX), Z0
-	VMOVUPD  (DX), Z1
-	VCMPPD   $0x00, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, (AX)
-	VMOVUPD  64(CX), Z0
-	VMOVUPD  64(DX), Z1
-	VCMPPD   $0x00, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 8(AX)
-	ADDQ     $+16, AX
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD  (CX), Z0
-	VMOVUPD  (DX), Z1
-	VCMPPD   $0x00, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, (AX)
-	ADDQ     $+8, AX
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $-8, BX
-	CMPQ     BX, $+8
-	JGE      loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func lessEqualVec3F32AVX512(mask unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
 TEXT ·lessEqualVec3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         mask+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z1, K1, Z3
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z2, K1, Z3
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z2, K1, Z4
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z0, K1, Z4
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z0, K1, Z2
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z2, Z0
-	VMOVAPS      Z1, K1, Z0
-	CMPQ         BX, $+32
-	JLT          done2
-
-loop1:
-	VMOVUPS  (CX), Z1
-	VCMPPS   $0x12, Z3, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, (AX)
-	VMOVUPS  64(CX), Z1
-	VCMPPS   $0x12, Z4, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 16(AX)
-	VMOVUPS  128(CX), Z1
-	VCMPPS   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 32(AX)
-	VMOVUPS  192(CX), Z1
-	VCMPPS   $0x12, Z3, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 48(AX)
-	VMOVUPS  256(CX), Z1
-	VCMPPS   $0x12, Z4, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 64(AX)
-	VMOVUPS  320(CX), Z1
-	VCMPPS   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 80(AX)
-	ADDQ     $+96, AX
-	ADDQ     $+384, CX
-	ADDQ     $-32, BX
-	CMPQ     BX, $+32
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS  (CX), Z1
-	VCMPPS   $0x12, Z3, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, (AX)
-	VMOVUPS  64(CX), Z1
-	VCMPPS   $0x12, Z4, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 16(AX)
-	VMOVUPS  128(CX), Z1
-	VCMPPS   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 32(AX)
-	ADDQ     $+48, AX
-	ADDQ     $+192, CX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop3
-
-done4:
+	VBROADCASTSD c28<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	MOVQ mask+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 8(DI), Z4
+	VBLENDMPS Z3, Z2, K1, Z5
+	VBLENDMPS Z4, Z5, K2, Z5
+	VBLENDMPS Z4, Z3, K1, Z6
+	VBLENDMPS Z2, Z6, K2, Z6
+	VBLENDMPS Z2, Z4, K1, Z2
+	VBLENDMPS Z3, Z2, K2, Z2
+	CMPQ R8, $32
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z3
+	VCMPPS $2, Z5, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPS $2, Z6, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 16(CX)
+	VMOVUPS 128(SI), Z3
+	VCMPPS $2, Z2, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 32(CX)
+	VMOVUPS 192(SI), Z3
+	VCMPPS $2, Z5, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 48(CX)
+	VMOVUPS 256(SI), Z3
+	VCMPPS $2, Z6, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 64(CX)
+	VMOVUPS 320(SI), Z3
+	VCMPPS $2, Z2, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 80(CX)
+	ADDQ $96, CX
+	ADDQ $384, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z3
+	VCMPPS $2, Z5, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPS $2, Z6, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 16(CX)
+	VMOVUPS 128(SI), Z3
+	VCMPPS $2, Z2, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 32(CX)
+	ADDQ $48, CX
+	ADDQ $192, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func lessEqualVec3F64AVX512(mask unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
 TEXT ·lessEqualVec3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         mask+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPD      Z1, K1, Z3
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z2, K1, Z3
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z4
-	VMOVAPD      Z0, K1, Z4
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z1, K1, Z4
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z2, K1, Z1
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z0, K1, Z1
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPD  (CX), Z0
-	VCMPPD   $0x12, Z3, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, (AX)
-	VMOVUPD  64(CX), Z0
-	VCMPPD   $0x12, Z4, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 8(AX)
-	VMOVUPD  128(CX), Z0
-	VCMPPD   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 16(AX)
-	VMOVUPD  192(CX), Z0
-	VCMPPD   $0x12, Z3, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 24(AX)
-	VMOVUPD  256(CX), Z0
-	VCMPPD   $0x12, Z4, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 32(AX)
-	VMOVUPD  320(CX), Z0
-	VCMPPD   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 40(AX)
-	ADDQ     $+48, AX
-	ADDQ     $+384, CX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD  (CX), Z0
-	VCMPPD   $0x12, Z3, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, (AX)
-	VMOVUPD  64(CX), Z0
-	VCMPPD   $0x12, Z4, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 8(AX)
-	VMOVUPD  128(CX), Z0
-	VCMPPD   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 16(AX)
-	ADDQ     $+24, AX
-	ADDQ     $+192, CX
-	ADDQ     $-8, BX
-	CMPQ     BX, $+8
-	JGE      loop3
-
-done4:
+	VBROADCASTSD c29<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	MOVQ mask+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z2
+	VBROADCASTSD 8(DI), Z3
+	VBROADCASTSD 16(DI), Z4
+	VBLENDMPD Z3, Z2, K1, Z5
+	VBLENDMPD Z4, Z5, K2, Z5
+	VBLENDMPD Z2, Z4, K1, Z6
+	VBLENDMPD Z3, Z6, K2, Z6
+	VBLENDMPD Z4, Z3, K1, Z3
+	VBLENDMPD Z2, Z3, K2, Z2
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z3
+	VCMPPD $2, Z5, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPD $2, Z6, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 8(CX)
+	VMOVUPS 128(SI), Z3
+	VCMPPD $2, Z2, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 16(CX)
+	VMOVUPS 192(SI), Z3
+	VCMPPD $2, Z5, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 24(CX)
+	VMOVUPS 256(SI), Z3
+	VCMPPD $2, Z6, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 32(CX)
+	VMOVUPS 320(SI), Z3
+	VCMPPD $2, Z2, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 40(CX)
+	ADDQ $48, CX
+	ADDQ $384, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z3
+	VCMPPD $2, Z5, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPD $2, Z6, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 8(CX)
+	VMOVUPS 128(SI), Z3
+	VCMPPD $2, Z2, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 16(CX)
+	ADDQ $24, CX
+	ADDQ $192, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func lessEqualVec4F32AVX512(mask unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
 TEXT ·lessEqualVec4F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         mask+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	VBROADCASTSS 12(DX), Z3
-	KMOVW        const28<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z1, K1, Z0
-	KMOVW        const29<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z2, K1, Z0
-	KMOVW        const30<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z3, K1, Z0
-	CMPQ         BX, $+32
-	JLT          done2
-
-loop1:
-	VMOVUPS  (CX), Z1
-	VCMPPS   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, (AX)
-	VMOVUPS  64(CX), Z1
-	VCMPPS   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 16(AX)
-	ADDQ     $+32, AX
-	ADDQ     $+128, CX
-	ADDQ     $-32, BX
-	CMPQ     BX, $+32
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS  (CX), Z1
-	VCMPPS   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, (AX)
-	ADDQ     $+16, AX
-	ADDQ     $+64, CX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop3
-
-done4:
+	VBROADCASTSD c28<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c22<>(SB), K1
+	KMOVW c23<>(SB), K2
+	KMOVW c24<>(SB), K3
+	MOVQ mask+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 8(DI), Z4
+	VBROADCASTSS 12(DI), Z5
+	VBLENDMPS Z3, Z2, K1, Z2
+	VBLENDMPS Z4, Z2, K2, Z2
+	VBLENDMPS Z5, Z2, K3, Z2
+	CMPQ R8, $32
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z3
+	VCMPPS $2, Z2, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPS $2, Z2, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 16(CX)
+	ADDQ $32, CX
+	ADDQ $128, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z3
+	VCMPPS $2, Z2, Z3, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 0(CX)
+	ADDQ $16, CX
+	ADDQ $64, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func lessEqualVec4F64AVX512(mask unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
 TEXT ·lessEqualVec4F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         mask+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	VBROADCASTSD 24(DX), Z3
-	KMOVW        const31<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z1, K1, Z0
-	KMOVW        const32<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z2, K1, Z0
-	KMOVW        const33<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z3, K1, Z0
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPD  (CX), Z1
-	VCMPPD   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVQ    X1, (AX)
-	VMOVUPD  64(CX), Z1
-	VCMPPD   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVQ    X1, 8(AX)
-	ADDQ     $+16, AX
-	ADDQ     $+128, CX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD  (CX), Z1
-	VCMPPD   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVQ    X1, (AX)
-	ADDQ     $+8, AX
-	ADDQ     $+64, CX
-	ADDQ     $-8, BX
-	CMPQ     BX, $+8
-	JGE      loop3
-
-done4:
+	VBROADCASTSD c29<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c25<>(SB), K1
+	KMOVW c26<>(SB), K2
+	KMOVW c27<>(SB), K3
+	MOVQ mask+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z2
+	VBROADCASTSD 8(DI), Z3
+	VBROADCASTSD 16(DI), Z4
+	VBROADCASTSD 24(DI), Z5
+	VBLENDMPD Z3, Z2, K1, Z2
+	VBLENDMPD Z4, Z2, K2, Z2
+	VBLENDMPD Z5, Z2, K3, Z2
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z3
+	VCMPPD $2, Z2, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPD $2, Z2, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 8(CX)
+	ADDQ $16, CX
+	ADDQ $128, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z3
+	VCMPPD $2, Z2, Z3, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 0(CX)
+	ADDQ $8, CX
+	ADDQ $64, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func greaterEqualVec3F32AVX512(mask unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
 TEXT ·greaterEqualVec3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         mask+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z1, K1, Z3
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z2, K1, Z3
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z2, K1, Z4
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z0, K1, Z4
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z0, K1, Z2
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z2, Z0
-	VMOVAPS      Z1, K1, Z0
-	CMPQ         BX, $+32
-	JLT          done2
-
-loop1:
-	VMOVUPS  (CX), Z1
-	VCMPPS   $0x12, Z1, Z3, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, (AX)
-	VMOVUPS  64(CX), Z1
-	VCMPPS   $0x12, Z1, Z4, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 16(AX)
-	VMOVUPS  128(CX), Z1
-	VCMPPS   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 32(AX)
-	VMOVUPS  192(CX), Z1
-	VCMPPS   $0x12, Z1, Z3, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 48(AX)
-	VMOVUPS  256(CX), Z1
-	VCMPPS   $0x12, Z1, Z4, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 64(AX)
-	VMOVUPS  320(CX), Z1
-	VCMPPS   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 80(AX)
-	ADDQ     $+96, AX
-	ADDQ     $+384, CX
-	ADDQ     $-32, BX
-	CMPQ     BX, $+32
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS  (CX), Z1
-	VCMPPS   $0x12, Z1, Z3, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, (AX)
-	VMOVUPS  64(CX), Z1
-	VCMPPS   $0x12, Z1, Z4, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 16(AX)
-	VMOVUPS  128(CX), Z1
-	VCMPPS   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 32(AX)
-	ADDQ     $+48, AX
-	ADDQ     $+192, CX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop3
-
-done4:
+	VBROADCASTSD c28<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	MOVQ mask+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 8(DI), Z4
+	VBLENDMPS Z3, Z2, K1, Z5
+	VBLENDMPS Z4, Z5, K2, Z5
+	VBLENDMPS Z4, Z3, K1, Z6
+	VBLENDMPS Z2, Z6, K2, Z6
+	VBLENDMPS Z2, Z4, K1, Z2
+	VBLENDMPS Z3, Z2, K2, Z2
+	CMPQ R8, $32
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z3
+	VCMPPS $2, Z3, Z5, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPS $2, Z3, Z6, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 16(CX)
+	VMOVUPS 128(SI), Z3
+	VCMPPS $2, Z3, Z2, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 32(CX)
+	VMOVUPS 192(SI), Z3
+	VCMPPS $2, Z3, Z5, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 48(CX)
+	VMOVUPS 256(SI), Z3
+	VCMPPS $2, Z3, Z6, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 64(CX)
+	VMOVUPS 320(SI), Z3
+	VCMPPS $2, Z3, Z2, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 80(CX)
+	ADDQ $96, CX
+	ADDQ $384, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z3
+	VCMPPS $2, Z3, Z5, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPS $2, Z3, Z6, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 16(CX)
+	VMOVUPS 128(SI), Z3
+	VCMPPS $2, Z3, Z2, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 32(CX)
+	ADDQ $48, CX
+	ADDQ $192, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func greaterEqualVec3F64AVX512(mask unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
 TEXT ·greaterEqualVec3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         mask+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPD      Z1, K1, Z3
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z2, K1, Z3
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z4
-	VMOVAPD      Z0, K1, Z4
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z1, K1, Z4
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z2, K1, Z1
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z0, K1, Z1
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPD  (CX), Z0
-	VCMPPD   $0x12, Z0, Z3, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, (AX)
-	VMOVUPD  64(CX), Z0
-	VCMPPD   $0x12, Z0, Z4, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 8(AX)
-	VMOVUPD  128(CX), Z0
-	VCMPPD   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 16(AX)
-	VMOVUPD  192(CX), Z0
-	VCMPPD   $0x12, Z0, Z3, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 24(AX)
-	VMOVUPD  256(CX), Z0
-	VCMPPD   $0x12, Z0, Z4, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 32(AX)
-	VMOVUPD  320(CX), Z0
-	VCMPPD   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 40(AX)
-	ADDQ     $+48, AX
-	ADDQ     $+384, CX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD  (CX), Z0
-	VCMPPD   $0x12, Z0, Z3, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, (AX)
-	VMOVUPD  64(CX), Z0
-	VCMPPD   $0x12, Z0, Z4, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 8(AX)
-	VMOVUPD  128(CX), Z0
-	VCMPPD   $0x12, Z0, Z1, K1
-	VPMOVM2B K1, X0
-	VPABSB   X0, X0
-	VMOVQ    X0, 16(AX)
-	ADDQ     $+24, AX
-	ADDQ     $+192, CX
-	ADDQ     $-8, BX
-	CMPQ     BX, $+8
-	JGE      loop3
-
-done4:
+	VBROADCASTSD c29<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	MOVQ mask+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z2
+	VBROADCASTSD 8(DI), Z3
+	VBROADCASTSD 16(DI), Z4
+	VBLENDMPD Z3, Z2, K1, Z5
+	VBLENDMPD Z4, Z5, K2, Z5
+	VBLENDMPD Z2, Z4, K1, Z6
+	VBLENDMPD Z3, Z6, K2, Z6
+	VBLENDMPD Z4, Z3, K1, Z3
+	VBLENDMPD Z2, Z3, K2, Z2
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z3
+	VCMPPD $2, Z3, Z5, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPD $2, Z3, Z6, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 8(CX)
+	VMOVUPS 128(SI), Z3
+	VCMPPD $2, Z3, Z2, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 16(CX)
+	VMOVUPS 192(SI), Z3
+	VCMPPD $2, Z3, Z5, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 24(CX)
+	VMOVUPS 256(SI), Z3
+	VCMPPD $2, Z3, Z6, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 32(CX)
+	VMOVUPS 320(SI), Z3
+	VCMPPD $2, Z3, Z2, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 40(CX)
+	ADDQ $48, CX
+	ADDQ $384, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z3
+	VCMPPD $2, Z3, Z5, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPD $2, Z3, Z6, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 8(CX)
+	VMOVUPS 128(SI), Z3
+	VCMPPD $2, Z3, Z2, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 16(CX)
+	ADDQ $24, CX
+	ADDQ $192, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func greaterEqualVec4F32AVX512(mask unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
 TEXT ·greaterEqualVec4F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         mask+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 4(DX), Z1
-	VBROADCASTSS 8(DX), Z2
-	VBROADCASTSS 12(DX), Z3
-	KMOVW        const28<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z1, K1, Z0
-	KMOVW        const29<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z2, K1, Z0
-	KMOVW        const30<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z3, K1, Z0
-	CMPQ         BX, $+32
-	JLT          done2
-
-loop1:
-	VMOVUPS  (CX), Z1
-	VCMPPS   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, (AX)
-	VMOVUPS  64(CX), Z1
-	VCMPPS   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, 16(AX)
-	ADDQ     $+32, AX
-	ADDQ     $+128, CX
-	ADDQ     $-32, BX
-	CMPQ     BX, $+32
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+16
-	JLT  done4
-
-loop3:
-	VMOVUPS  (CX), Z1
-	VCMPPS   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVUPS  X1, (AX)
-	ADDQ     $+16, AX
-	ADDQ     $+64, CX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop3
-
-done4:
+	VBROADCASTSD c28<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c22<>(SB), K1
+	KMOVW c23<>(SB), K2
+	KMOVW c24<>(SB), K3
+	MOVQ mask+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 8(DI), Z4
+	VBROADCASTSS 12(DI), Z5
+	VBLENDMPS Z3, Z2, K1, Z2
+	VBLENDMPS Z4, Z2, K2, Z2
+	VBLENDMPS Z5, Z2, K3, Z2
+	CMPQ R8, $32
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z3
+	VCMPPS $2, Z3, Z2, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPS $2, Z3, Z2, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 16(CX)
+	ADDQ $32, CX
+	ADDQ $128, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L1
+L2:
+	CMPQ R8, $16
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z3
+	VCMPPS $2, Z3, Z2, K1
+	VBLENDMPS Z0, Z1, K1, Z3
+	VPMOVDB Z3, 0(CX)
+	ADDQ $16, CX
+	ADDQ $64, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func greaterEqualVec4F64AVX512(mask unsafe.Pointer, src unsafe.Pointer, vec unsafe.Pointer, n int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL
 TEXT ·greaterEqualVec4F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         mask+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         vec+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD 16(DX), Z2
-	VBROADCASTSD 24(DX), Z3
-	KMOVW        const31<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z1, K1, Z0
-	KMOVW        const32<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z2, K1, Z0
-	KMOVW        const33<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z3, K1, Z0
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPD  (CX), Z1
-	VCMPPD   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVQ    X1, (AX)
-	VMOVUPD  64(CX), Z1
-	VCMPPD   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVQ    X1, 8(AX)
-	ADDQ     $+16, AX
-	ADDQ     $+128, CX
-	ADDQ     $-16, BX
-	CMPQ     BX, $+16
-	JGE      loop1
-
-done2:
-	CMPQ BX, $+8
-	JLT  done4
-
-loop3:
-	VMOVUPD  (CX), Z1
-	VCMPPD   $0x12, Z1, Z0, K1
-	VPMOVM2B K1, X1
-	VPABSB   X1, X1
-	VMOVQ    X1, (AX)
-	ADDQ     $+8, AX
-	ADDQ     $+64, CX
-	ADDQ     $-8, BX
-	CMPQ     BX, $+8
-	JGE      loop3
-
-done4:
+	VBROADCASTSD c29<>(SB), Z0
+	VXORPS X1, X1, X1
+	KMOVW c25<>(SB), K1
+	KMOVW c26<>(SB), K2
+	KMOVW c27<>(SB), K3
+	MOVQ mask+0(FP), CX
+	MOVQ src+8(FP), SI
+	MOVQ vec+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z2
+	VBROADCASTSD 8(DI), Z3
+	VBROADCASTSD 16(DI), Z4
+	VBROADCASTSD 24(DI), Z5
+	VBLENDMPD Z3, Z2, K1, Z2
+	VBLENDMPD Z4, Z2, K2, Z2
+	VBLENDMPD Z5, Z2, K3, Z2
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(SI), Z3
+	VCMPPD $2, Z3, Z2, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 0(CX)
+	VMOVUPS 64(SI), Z3
+	VCMPPD $2, Z3, Z2, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 8(CX)
+	ADDQ $16, CX
+	ADDQ $128, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	CMPQ R8, $8
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z3
+	VCMPPD $2, Z3, Z2, K1
+	VBLENDMPD Z0, Z1, K1, Z3
+	VPMOVQB Z3, 0(CX)
+	ADDQ $8, CX
+	ADDQ $64, SI
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L3
+L4:
 	VZEROUPPER
 	RET
 
-// func selectF32AVX512(dst unsafe.Pointer, mask unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·selectF32AVX512(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), AX
-	MOVQ mask+8(FP), CX
-	MOVQ a+16(FP), DX
-	MOVQ b+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $+32
-	JLT  done2
-
-loop1:
-	VPMOVZXBD (CX), Z0
-	VPTESTMD  Z0, Z0, K1
-	VMOVUPS   (DX), Z0
-	VMOVUPS   (BX), Z1
-	VMOVAPS   Z1, Z1
-	VMOVAPS   Z0, K1, Z1
-	VMOVUPS   Z1, (AX)
-	VPMOVZXBD 16(CX), Z0
-	VPTESTMD  Z0, Z0, K1
-	VMOVUPS   64(DX), Z0
-	VMOVUPS   64(BX), Z1
-	VMOVAPS   Z1, Z1
-	VMOVAPS   Z0, K1, Z1
-	VMOVUPS   Z1, 64(AX)
-	ADDQ      $+128, AX
-	ADDQ      $+32, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	ADDQ      $-32, SI
-	CMPQ      SI, $+32
-	JGE       loop1
-
-done2:
-	CMPQ SI, $+16
-	JLT  done4
-
-loop3:
-	VPMOVZXBD (CX), Z0
-	VPTESTMD  Z0, Z0, K1
-	VMOVUPS   (DX), Z0
-	VMOVUPS   (BX), Z1
-	VMOVAPS   Z1, Z1
-	VMOVAPS   Z0, K1, Z1
-	VMOVUPS   Z1, (AX)
-	ADDQ      $+64, AX
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	ADDQ      $-16, SI
-	CMPQ      SI, $+16
-	JGE       loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func selectF64AVX512(dst unsafe.Pointer, mask unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·selectF64AVX512(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), AX
-	MOVQ mask+8(FP), CX
-	MOVQ a+16(FP), DX
-	MOVQ b+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $+16
-	JLT  done2
-
-loop1:
-	VPMOVZXBQ (CX), Z0
-	VPTESTMQ  Z0, Z0, K1
-	VMOVUPD   (DX), Z0
-	VMOVUPD   (BX), Z1
-	VMOVAPS   Z1, Z1
-	VMOVAPD   Z0, K1, Z1
-	VMOVUPD   Z1, (AX)
-	VPMOVZXBQ 8(CX), Z0
-	VPTESTMQ  Z0, Z0, K1
-	VMOVUPD   64(DX), Z0
-	VMOVUPD   64(BX), Z1
-	VMOVAPS   Z1, Z1
-	VMOVAPD   Z0, K1, Z1
-	VMOVUPD   Z1, 64(AX)
-	ADDQ      $+128, AX
-	ADDQ      $+16, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	ADDQ      $-16, SI
-	CMPQ      SI, $+16
-	JGE       loop1
-
-done2:
-	CMPQ SI, $+8
-	JLT  done4
-
-loop3:
-	VPMOVZXBQ (CX), Z0
-	VPTESTMQ  Z0, Z0, K1
-	VMOVUPD   (DX), Z0
-	VMOVUPD   (BX), Z1
-	VMOVAPS   Z1, Z1
-	VMOVAPD   Z0, K1, Z1
-	VMOVUPD   Z1, (AX)
-	ADDQ      $+64, AX
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	ADDQ      $-8, SI
-	CMPQ      SI, $+8
-	JGE       loop3
-
-done4:
-	VZEROUPPER
-	RET
-
-// func dot2F32AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·dot2F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMULPS  Z2, Z0, Z0
-	VMULPS  Z3, Z1, Z1
-	VMOVUPS const34<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMOVUPS const34<>+0(SB), Z3
-	VPERMPS Z1, Z3, Z3
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPS Z3, K1, Z2
-	VMOVUPS const36<>+0(SB), Z3
-	VPERMPS Z0, Z3, Z0
-	VMOVUPS const36<>+0(SB), Z3
-	VPERMPS Z1, Z3, Z1
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPS Z1, K1, Z0
-	VADDPS  Z0, Z2, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const34<>+0(SB)/4, $0x00000000
-DATA const34<>+4(SB)/4, $0x00000002
-DATA const34<>+8(SB)/4, $0x00000004
-DATA const34<>+12(SB)/4, $0x00000006
-DATA const34<>+16(SB)/4, $0x00000008
-DATA const34<>+20(SB)/4, $0x0000000a
-DATA const34<>+24(SB)/4, $0x0000000c
-DATA const34<>+28(SB)/4, $0x0000000e
-DATA const34<>+32(SB)/4, $0x00000000
-DATA const34<>+36(SB)/4, $0x00000002
-DATA const34<>+40(SB)/4, $0x00000004
-DATA const34<>+44(SB)/4, $0x00000006
-DATA const34<>+48(SB)/4, $0x00000008
-DATA const34<>+52(SB)/4, $0x0000000a
-DATA const34<>+56(SB)/4, $0x0000000c
-DATA const34<>+60(SB)/4, $0x0000000e
-GLOBL const34<>(SB), RODATA|NOPTR, $64
-
-DATA const35<>+0(SB)/4, $0x0000ff00
-GLOBL const35<>(SB), RODATA|NOPTR, $4
-
-DATA const36<>+0(SB)/4, $0x00000001
-DATA const36<>+4(SB)/4, $0x00000003
-DATA const36<>+8(SB)/4, $0x00000005
-DATA const36<>+12(SB)/4, $0x00000007
-DATA const36<>+16(SB)/4, $0x00000009
-DATA const36<>+20(SB)/4, $0x0000000b
-DATA const36<>+24(SB)/4, $0x0000000d
-DATA const36<>+28(SB)/4, $0x0000000f
-DATA const36<>+32(SB)/4, $0x00000001
-DATA const36<>+36(SB)/4, $0x00000003
-DATA const36<>+40(SB)/4, $0x00000005
-DATA const36<>+44(SB)/4, $0x00000007
-DATA const36<>+48(SB)/4, $0x00000009
-DATA const36<>+52(SB)/4, $0x0000000b
-DATA const36<>+56(SB)/4, $0x0000000d
-DATA const36<>+60(SB)/4, $0x0000000f
-GLOBL const36<>(SB), RODATA|NOPTR, $64
-
-// func dot2F64AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·dot2F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	VMOVUPD (DX), Z2
-	VMOVUPD 64(DX), Z3
-	VMULPD  Z2, Z0, Z0
-	VMULPD  Z3, Z1, Z1
-	VMOVUPD const37<>+0(SB), Z2
-	VPERMPD Z0, Z2, Z2
-	VMOVUPD const37<>+0(SB), Z3
-	VPERMPD Z1, Z3, Z3
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPD Z3, K1, Z2
-	VMOVUPD const39<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z0
-	VMOVUPD const39<>+0(SB), Z3
-	VPERMPD Z1, Z3, Z1
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPD Z1, K1, Z0
-	VADDPD  Z0, Z2, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const37<>+0(SB)/8, $0x0000000000000000
-DATA const37<>+8(SB)/8, $0x0000000000000002
-DATA const37<>+16(SB)/8, $0x0000000000000004
-DATA const37<>+24(SB)/8, $0x0000000000000006
-DATA const37<>+32(SB)/8, $0x0000000000000000
-DATA const37<>+40(SB)/8, $0x0000000000000002
-DATA const37<>+48(SB)/8, $0x0000000000000004
-DATA const37<>+56(SB)/8, $0x0000000000000006
-GLOBL const37<>(SB), RODATA|NOPTR, $64
-
-DATA const38<>+0(SB)/8, $0x00000000000000f0
-GLOBL const38<>(SB), RODATA|NOPTR, $8
-
-DATA const39<>+0(SB)/8, $0x0000000000000001
-DATA const39<>+8(SB)/8, $0x0000000000000003
-DATA const39<>+16(SB)/8, $0x0000000000000005
-DATA const39<>+24(SB)/8, $0x0000000000000007
-DATA const39<>+32(SB)/8, $0x0000000000000001
-DATA const39<>+40(SB)/8, $0x0000000000000003
-DATA const39<>+48(SB)/8, $0x0000000000000005
-DATA const39<>+56(SB)/8, $0x0000000000000007
-GLOBL const39<>(SB), RODATA|NOPTR, $64
-
-// func dot3F32AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·dot3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS (DX), Z3
-	VMOVUPS 64(DX), Z4
-	VMOVUPS 128(DX), Z5
-	VMULPS  Z3, Z0, Z0
-	VMULPS  Z4, Z1, Z1
-	VMULPS  Z5, Z2, Z2
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z0, Z3
-	VMOVAPS Z2, K1, Z3
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z3, Z3
-	VMOVAPS Z1, K1, Z3
-	VMOVUPS const10<>+0(SB), Z4
-	VPERMPS Z3, Z4, Z3
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z1, Z4
-	VMOVAPS Z0, K1, Z4
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPS Z2, K1, Z4
-	VMOVUPS const11<>+0(SB), Z5
-	VPERMPS Z4, Z5, Z4
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPS Z1, K1, Z2
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const12<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VADDPS  Z4, Z3, Z1
-	VADDPS  Z0, Z1, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+192, CX
-	ADDQ    $+192, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func dot3F64AVX512(dst unsafe.Pointer, a unsafe.Pointer, b unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·dot3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	VMOVUPD 128(CX), Z2
-	VMOVUPD (DX), Z3
-	VMOVUPD 64(DX), Z4
-	VMOVUPD 128(DX), Z5
-	VMULPD  Z3, Z0, Z0
-	VMULPD  Z4, Z1, Z1
-	VMULPD  Z5, Z2, Z2
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z0, Z3
-	VMOVAPD Z1, K1, Z3
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z3, Z3
-	VMOVAPD Z2, K1, Z3
-	VMOVUPD const16<>+0(SB), Z4
-	VPERMPD Z3, Z4, Z3
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z2, Z4
-	VMOVAPD Z0, K1, Z4
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPD Z1, K1, Z4
-	VMOVUPD const17<>+0(SB), Z5
-	VPERMPD Z4, Z5, Z4
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z1, Z1
-	VMOVAPD Z2, K1, Z1
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z1, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const18<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VADDPD  Z4, Z3, Z1
-	VADDPD  Z0, Z1, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+192, CX
-	ADDQ    $+192, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func length2F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·length2F32AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMULPS  Z0, Z0, Z0
-	VMULPS  Z1, Z1, Z1
-	VMOVUPS const34<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMOVUPS const34<>+0(SB), Z3
-	VPERMPS Z1, Z3, Z3
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPS Z3, K1, Z2
-	VMOVUPS const36<>+0(SB), Z3
-	VPERMPS Z0, Z3, Z0
-	VMOVUPS const36<>+0(SB), Z3
-	VPERMPS Z1, Z3, Z1
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPS Z1, K1, Z0
-	VADDPS  Z0, Z2, Z0
-	VSQRTPS Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+128, CX
-	ADDQ    $-16, DX
-	CMPQ    DX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func length2F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·length2F64AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	VMULPD  Z0, Z0, Z0
-	VMULPD  Z1, Z1, Z1
-	VMOVUPD const37<>+0(SB), Z2
-	VPERMPD Z0, Z2, Z2
-	VMOVUPD const37<>+0(SB), Z3
-	VPERMPD Z1, Z3, Z3
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPD Z3, K1, Z2
-	VMOVUPD const39<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z0
-	VMOVUPD const39<>+0(SB), Z3
-	VPERMPD Z1, Z3, Z1
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPD Z1, K1, Z0
-	VADDPD  Z0, Z2, Z0
-	VSQRTPD Z0, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+128, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func length3F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·length3F32AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMULPS  Z0, Z0, Z0
-	VMULPS  Z1, Z1, Z1
-	VMULPS  Z2, Z2, Z2
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z0, Z3
-	VMOVAPS Z2, K1, Z3
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z3, Z3
-	VMOVAPS Z1, K1, Z3
-	VMOVUPS const10<>+0(SB), Z4
-	VPERMPS Z3, Z4, Z3
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z1, Z4
-	VMOVAPS Z0, K1, Z4
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPS Z2, K1, Z4
-	VMOVUPS const11<>+0(SB), Z5
-	VPERMPS Z4, Z5, Z4
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPS Z1, K1, Z2
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const12<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VADDPS  Z4, Z3, Z1
-	VADDPS  Z0, Z1, Z0
-	VSQRTPS Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+192, CX
-	ADDQ    $-16, DX
-	CMPQ    DX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func length3F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·length3F64AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	VMOVUPD 128(CX), Z2
-	VMULPD  Z0, Z0, Z0
-	VMULPD  Z1, Z1, Z1
-	VMULPD  Z2, Z2, Z2
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z0, Z3
-	VMOVAPD Z1, K1, Z3
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z3, Z3
-	VMOVAPD Z2, K1, Z3
-	VMOVUPD const16<>+0(SB), Z4
-	VPERMPD Z3, Z4, Z3
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z2, Z4
-	VMOVAPD Z0, K1, Z4
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPD Z1, K1, Z4
-	VMOVUPD const17<>+0(SB), Z5
-	VPERMPD Z4, Z5, Z4
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z1, Z1
-	VMOVAPD Z2, K1, Z1
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z1, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const18<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VADDPD  Z4, Z3, Z1
-	VADDPD  Z0, Z1, Z0
-	VSQRTPD Z0, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $+64, AX
-	ADDQ    $+192, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func normalize2F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·normalize2F32AVX512(SB), NOSPLIT, $0-24
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	VBROADCASTSS const1<>+0(SB), Z0
-	VBROADCASTSS const22<>+0(SB), Z1
-	CMPQ         DX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	VMULPS  Z2, Z2, Z4
-	VMULPS  Z3, Z3, Z5
-	VMOVUPS const34<>+0(SB), Z6
-	VPERMPS Z4, Z6, Z6
-	VMOVUPS const34<>+0(SB), Z7
-	VPERMPS Z5, Z7, Z7
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z6, Z6
-	VMOVAPS Z7, K1, Z6
-	VMOVUPS const36<>+0(SB), Z7
-	VPERMPS Z4, Z7, Z4
-	VMOVUPS const36<>+0(SB), Z7
-	VPERMPS Z5, Z7, Z5
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPS Z5, K1, Z4
-	VADDPS  Z4, Z6, Z4
-	VSQRTPS Z4, Z4
-	VCMPPS  $0x00, Z0, Z4, K1
-	VDIVPS  Z4, Z1, Z4
-	VMOVAPS Z4, Z4
-	VMOVAPS Z0, K1, Z4
-	VMOVUPS const40<>+0(SB), Z5
-	VPERMPS Z4, Z5, Z5
-	VMOVUPS const41<>+0(SB), Z6
-	VPERMPS Z4, Z6, Z4
-	VMULPS  Z5, Z2, Z2
-	VMOVUPS Z2, (AX)
-	VMULPS  Z4, Z3, Z2
-	VMOVUPS Z2, 64(AX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	ADDQ    $-16, DX
-	CMPQ    DX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const40<>+0(SB)/4, $0x00000000
-DATA const40<>+4(SB)/4, $0x00000000
-DATA const40<>+8(SB)/4, $0x00000001
-DATA const40<>+12(SB)/4, $0x00000001
-DATA const40<>+16(SB)/4, $0x00000002
-DATA const40<>+20(SB)/4, $0x00000002
-DATA const40<>+24(SB)/4, $0x00000003
-DATA const40<>+28(SB)/4, $0x00000003
-DATA const40<>+32(SB)/4, $0x00000004
-DATA const40<>+36(SB)/4, $0x00000004
-DATA const40<>+40(SB)/4, $0x00000005
-DATA const40<>+44(SB)/4, $0x00000005
-DATA const40<>+48(SB)/4, $0x00000006
-DATA const40<>+52(SB)/4, $0x00000006
-DATA const40<>+56(SB)/4, $0x00000007
-DATA const40<>+60(SB)/4, $0x00000007
-GLOBL const40<>(SB), RODATA|NOPTR, $64
-
-DATA const41<>+0(SB)/4, $0x00000008
-DATA const41<>+4(SB)/4, $0x00000008
-DATA const41<>+8(SB)/4, $0x00000009
-DATA const41<>+12(SB)/4, $0x00000009
-DATA const41<>+16(SB)/4, $0x0000000a
-DATA const41<>+20(SB)/4, $0x0000000a
-DATA const41<>+24(SB)/4, $0x0000000b
-DATA const41<>+28(SB)/4, $0x0000000b
-DATA const41<>+32(SB)/4, $0x0000000c
-DATA const41<>+36(SB)/4, $0x0000000c
-DATA const41<>+40(SB)/4, $0x0000000d
-DATA const41<>+44(SB)/4, $0x0000000d
-DATA const41<>+48(SB)/4, $0x0000000e
-DATA const41<>+52(SB)/4, $0x0000000e
-DATA const41<>+56(SB)/4, $0x0000000f
-DATA const41<>+60(SB)/4, $0x0000000f
-GLOBL const41<>(SB), RODATA|NOPTR, $64
-
-// func normalize2F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·normalize2F64AVX512(SB), NOSPLIT, $0-24
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	VBROADCASTSD const4<>+0(SB), Z0
-	VBROADCASTSD const25<>+0(SB), Z1
-	CMPQ         DX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD (CX), Z2
-	VMOVUPD 64(CX), Z3
-	VMULPD  Z2, Z2, Z4
-	VMULPD  Z3, Z3, Z5
-	VMOVUPD const37<>+0(SB), Z6
-	VPERMPD Z4, Z6, Z6
-	VMOVUPD const37<>+0(SB), Z7
-	VPERMPD Z5, Z7, Z7
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z6, Z6
-	VMOVAPD Z7, K1, Z6
-	VMOVUPD const39<>+0(SB), Z7
-	VPERMPD Z4, Z7, Z4
-	VMOVUPD const39<>+0(SB), Z7
-	VPERMPD Z5, Z7, Z5
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPD Z5, K1, Z4
-	VADDPD  Z4, Z6, Z4
-	VSQRTPD Z4, Z4
-	VCMPPD  $0x00, Z0, Z4, K1
-	VDIVPD  Z4, Z1, Z4
-	VMOVAPS Z4, Z4
-	VMOVAPD Z0, K1, Z4
-	VMOVUPD const42<>+0(SB), Z5
-	VPERMPD Z4, Z5, Z5
-	VMOVUPD const43<>+0(SB), Z6
-	VPERMPD Z4, Z6, Z4
-	VMULPD  Z5, Z2, Z2
-	VMOVUPD Z2, (AX)
-	VMULPD  Z4, Z3, Z2
-	VMOVUPD Z2, 64(AX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const42<>+0(SB)/8, $0x0000000000000000
-DATA const42<>+8(SB)/8, $0x0000000000000000
-DATA const42<>+16(SB)/8, $0x0000000000000001
-DATA const42<>+24(SB)/8, $0x0000000000000001
-DATA const42<>+32(SB)/8, $0x0000000000000002
-DATA const42<>+40(SB)/8, $0x0000000000000002
-DATA const42<>+48(SB)/8, $0x0000000000000003
-DATA const42<>+56(SB)/8, $0x0000000000000003
-GLOBL const42<>(SB), RODATA|NOPTR, $64
-
-DATA const43<>+0(SB)/8, $0x0000000000000004
-DATA const43<>+8(SB)/8, $0x0000000000000004
-DATA const43<>+16(SB)/8, $0x0000000000000005
-DATA const43<>+24(SB)/8, $0x0000000000000005
-DATA const43<>+32(SB)/8, $0x0000000000000006
-DATA const43<>+40(SB)/8, $0x0000000000000006
-DATA const43<>+48(SB)/8, $0x0000000000000007
-DATA const43<>+56(SB)/8, $0x0000000000000007
-GLOBL const43<>(SB), RODATA|NOPTR, $64
-
-// func normalize3F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·normalize3F32AVX512(SB), NOSPLIT, $0-24
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	VBROADCASTSS const1<>+0(SB), Z0
-	VBROADCASTSS const22<>+0(SB), Z1
-	CMPQ         DX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	VMOVUPS 128(CX), Z4
-	VMULPS  Z2, Z2, Z5
-	VMULPS  Z3, Z3, Z6
-	VMULPS  Z4, Z4, Z7
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z5, Z8
-	VMOVAPS Z7, K1, Z8
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z8, Z8
-	VMOVAPS Z6, K1, Z8
-	VMOVUPS const10<>+0(SB), Z9
-	VPERMPS Z8, Z9, Z8
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z6, Z9
-	VMOVAPS Z5, K1, Z9
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z9, Z9
-	VMOVAPS Z7, K1, Z9
-	VMOVUPS const11<>+0(SB), Z10
-	VPERMPS Z9, Z10, Z9
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z7, Z7
-	VMOVAPS Z6, K1, Z7
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z7, Z6
-	VMOVAPS Z5, K1, Z6
-	VMOVUPS const12<>+0(SB), Z5
-	VPERMPS Z6, Z5, Z5
-	VADDPS  Z9, Z8, Z6
-	VADDPS  Z5, Z6, Z5
-	VSQRTPS Z5, Z5
-	VCMPPS  $0x00, Z0, Z5, K1
-	VDIVPS  Z5, Z1, Z5
-	VMOVAPS Z5, Z5
-	VMOVAPS Z0, K1, Z5
-	VMOVUPS const13<>+0(SB), Z6
-	VPERMPS Z5, Z6, Z6
-	VMOVUPS const14<>+0(SB), Z7
-	VPERMPS Z5, Z7, Z7
-	VMOVUPS const15<>+0(SB), Z8
-	VPERMPS Z5, Z8, Z5
-	VMULPS  Z6, Z2, Z2
-	VMOVUPS Z2, (AX)
-	VMULPS  Z7, Z3, Z2
-	VMOVUPS Z2, 64(AX)
-	VMULPS  Z5, Z4, Z2
-	VMOVUPS Z2, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $-16, DX
-	CMPQ    DX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func normalize3F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·normalize3F64AVX512(SB), NOSPLIT, $0-24
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	VBROADCASTSD const4<>+0(SB), Z0
-	VBROADCASTSD const25<>+0(SB), Z1
-	CMPQ         DX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD (CX), Z2
-	VMOVUPD 64(CX), Z3
-	VMOVUPD 128(CX), Z4
-	VMULPD  Z2, Z2, Z5
-	VMULPD  Z3, Z3, Z6
-	VMULPD  Z4, Z4, Z7
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z5, Z8
-	VMOVAPD Z6, K1, Z8
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z8, Z8
-	VMOVAPD Z7, K1, Z8
-	VMOVUPD const16<>+0(SB), Z9
-	VPERMPD Z8, Z9, Z8
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z7, Z9
-	VMOVAPD Z5, K1, Z9
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z9, Z9
-	VMOVAPD Z6, K1, Z9
-	VMOVUPD const17<>+0(SB), Z10
-	VPERMPD Z9, Z10, Z9
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z6, Z6
-	VMOVAPD Z7, K1, Z6
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z6, Z6
-	VMOVAPD Z5, K1, Z6
-	VMOVUPD const18<>+0(SB), Z5
-	VPERMPD Z6, Z5, Z5
-	VADDPD  Z9, Z8, Z6
-	VADDPD  Z5, Z6, Z5
-	VSQRTPD Z5, Z5
-	VCMPPD  $0x00, Z0, Z5, K1
-	VDIVPD  Z5, Z1, Z5
-	VMOVAPS Z5, Z5
-	VMOVAPD Z0, K1, Z5
-	VMOVUPD const19<>+0(SB), Z6
-	VPERMPD Z5, Z6, Z6
-	VMOVUPD const20<>+0(SB), Z7
-	VPERMPD Z5, Z7, Z7
-	VMOVUPD const21<>+0(SB), Z8
-	VPERMPD Z5, Z8, Z5
-	VMULPD  Z6, Z2, Z2
-	VMOVUPD Z2, (AX)
-	VMULPD  Z7, Z3, Z2
-	VMOVUPD Z2, 64(AX)
-	VMULPD  Z5, Z4, Z2
-	VMOVUPD Z2, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $-8, DX
-	CMPQ    DX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func clampLength2F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, limit unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·clampLength2F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         limit+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS const22<>+0(SB), Z1
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	VMULPS  Z2, Z2, Z4
-	VMULPS  Z3, Z3, Z5
-	VMOVUPS const34<>+0(SB), Z6
-	VPERMPS Z4, Z6, Z6
-	VMOVUPS const34<>+0(SB), Z7
-	VPERMPS Z5, Z7, Z7
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z6, Z6
-	VMOVAPS Z7, K1, Z6
-	VMOVUPS const36<>+0(SB), Z7
-	VPERMPS Z4, Z7, Z4
-	VMOVUPS const36<>+0(SB), Z7
-	VPERMPS Z5, Z7, Z5
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPS Z5, K1, Z4
-	VADDPS  Z4, Z6, Z4
-	VSQRTPS Z4, Z4
-	VCMPPS  $0x11, Z4, Z0, K1
-	VDIVPS  Z4, Z0, Z4
-	VMOVAPS Z1, Z5
-	VMOVAPS Z4, K1, Z5
-	VMOVUPS const40<>+0(SB), Z4
-	VPERMPS Z5, Z4, Z4
-	VMOVUPS const41<>+0(SB), Z6
-	VPERMPS Z5, Z6, Z5
-	VMULPS  Z4, Z2, Z2
-	VMOVUPS Z2, (AX)
-	VMULPS  Z5, Z3, Z2
-	VMOVUPS Z2, 64(AX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func clampLength2F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, limit unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·clampLength2F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         limit+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD const25<>+0(SB), Z1
-	CMPQ         BX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD (CX), Z2
-	VMOVUPD 64(CX), Z3
-	VMULPD  Z2, Z2, Z4
-	VMULPD  Z3, Z3, Z5
-	VMOVUPD const37<>+0(SB), Z6
-	VPERMPD Z4, Z6, Z6
-	VMOVUPD const37<>+0(SB), Z7
-	VPERMPD Z5, Z7, Z7
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z6, Z6
-	VMOVAPD Z7, K1, Z6
-	VMOVUPD const39<>+0(SB), Z7
-	VPERMPD Z4, Z7, Z4
-	VMOVUPD const39<>+0(SB), Z7
-	VPERMPD Z5, Z7, Z5
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPD Z5, K1, Z4
-	VADDPD  Z4, Z6, Z4
-	VSQRTPD Z4, Z4
-	VCMPPD  $0x11, Z4, Z0, K1
-	VDIVPD  Z4, Z0, Z4
-	VMOVAPS Z1, Z5
-	VMOVAPD Z4, K1, Z5
-	VMOVUPD const42<>+0(SB), Z4
-	VPERMPD Z5, Z4, Z4
-	VMOVUPD const43<>+0(SB), Z6
-	VPERMPD Z5, Z6, Z5
-	VMULPD  Z4, Z2, Z2
-	VMOVUPD Z2, (AX)
-	VMULPD  Z5, Z3, Z2
-	VMOVUPD Z2, 64(AX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func clampLength3F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, limit unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·clampLength3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         limit+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS const22<>+0(SB), Z1
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	VMOVUPS 128(CX), Z4
-	VMULPS  Z2, Z2, Z5
-	VMULPS  Z3, Z3, Z6
-	VMULPS  Z4, Z4, Z7
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z5, Z8
-	VMOVAPS Z7, K1, Z8
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z8, Z8
-	VMOVAPS Z6, K1, Z8
-	VMOVUPS const10<>+0(SB), Z9
-	VPERMPS Z8, Z9, Z8
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z6, Z9
-	VMOVAPS Z5, K1, Z9
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z9, Z9
-	VMOVAPS Z7, K1, Z9
-	VMOVUPS const11<>+0(SB), Z10
-	VPERMPS Z9, Z10, Z9
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z7, Z7
-	VMOVAPS Z6, K1, Z7
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z7, Z6
-	VMOVAPS Z5, K1, Z6
-	VMOVUPS const12<>+0(SB), Z5
-	VPERMPS Z6, Z5, Z5
-	VADDPS  Z9, Z8, Z6
-	VADDPS  Z5, Z6, Z5
-	VSQRTPS Z5, Z5
-	VCMPPS  $0x11, Z5, Z0, K1
-	VDIVPS  Z5, Z0, Z5
-	VMOVAPS Z1, Z6
-	VMOVAPS Z5, K1, Z6
-	VMOVUPS const13<>+0(SB), Z5
-	VPERMPS Z6, Z5, Z5
-	VMOVUPS const14<>+0(SB), Z7
-	VPERMPS Z6, Z7, Z7
-	VMOVUPS const15<>+0(SB), Z8
-	VPERMPS Z6, Z8, Z6
-	VMULPS  Z5, Z2, Z2
-	VMOVUPS Z2, (AX)
-	VMULPS  Z7, Z3, Z2
-	VMOVUPS Z2, 64(AX)
-	VMULPS  Z6, Z4, Z2
-	VMOVUPS Z2, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func clampLength3F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, limit unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·clampLength3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         limit+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD const25<>+0(SB), Z1
-	CMPQ         BX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD (CX), Z2
-	VMOVUPD 64(CX), Z3
-	VMOVUPD 128(CX), Z4
-	VMULPD  Z2, Z2, Z5
-	VMULPD  Z3, Z3, Z6
-	VMULPD  Z4, Z4, Z7
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z5, Z8
-	VMOVAPD Z6, K1, Z8
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z8, Z8
-	VMOVAPD Z7, K1, Z8
-	VMOVUPD const16<>+0(SB), Z9
-	VPERMPD Z8, Z9, Z8
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z7, Z9
-	VMOVAPD Z5, K1, Z9
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z9, Z9
-	VMOVAPD Z6, K1, Z9
-	VMOVUPD const17<>+0(SB), Z10
-	VPERMPD Z9, Z10, Z9
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z6, Z6
-	VMOVAPD Z7, K1, Z6
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z6, Z6
-	VMOVAPD Z5, K1, Z6
-	VMOVUPD const18<>+0(SB), Z5
-	VPERMPD Z6, Z5, Z5
-	VADDPD  Z9, Z8, Z6
-	VADDPD  Z5, Z6, Z5
-	VSQRTPD Z5, Z5
-	VCMPPD  $0x11, Z5, Z0, K1
-	VDIVPD  Z5, Z0, Z5
-	VMOVAPS Z1, Z6
-	VMOVAPD Z5, K1, Z6
-	VMOVUPD const19<>+0(SB), Z5
-	VPERMPD Z6, Z5, Z5
-	VMOVUPD const20<>+0(SB), Z7
-	VPERMPD Z6, Z7, Z7
-	VMOVUPD const21<>+0(SB), Z8
-	VPERMPD Z6, Z8, Z6
-	VMULPD  Z5, Z2, Z2
-	VMOVUPD Z2, (AX)
-	VMULPD  Z7, Z3, Z2
-	VMOVUPD Z2, 64(AX)
-	VMULPD  Z6, Z4, Z2
-	VMOVUPD Z2, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func mulRows2F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, factors unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·mulRows2F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ factors+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS (DX), Z2
-	VMOVUPS const40<>+0(SB), Z3
-	VPERMPS Z2, Z3, Z3
-	VMOVUPS const41<>+0(SB), Z4
-	VPERMPS Z2, Z4, Z2
-	VMULPS  Z3, Z0, Z0
-	VMOVUPS Z0, (AX)
-	VMULPS  Z2, Z1, Z0
-	VMOVUPS Z0, 64(AX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func mulRows2F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, factors unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·mulRows2F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ factors+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	VMOVUPD (DX), Z2
-	VMOVUPD const42<>+0(SB), Z3
-	VPERMPD Z2, Z3, Z3
-	VMOVUPD const43<>+0(SB), Z4
-	VPERMPD Z2, Z4, Z2
-	VMULPD  Z3, Z0, Z0
-	VMOVUPD Z0, (AX)
-	VMULPD  Z2, Z1, Z0
-	VMOVUPD Z0, 64(AX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	ADDQ    $+64, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func mulRows3F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, factors unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·mulRows3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ factors+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS (DX), Z3
-	VMOVUPS const13<>+0(SB), Z4
-	VPERMPS Z3, Z4, Z4
-	VMOVUPS const14<>+0(SB), Z5
-	VPERMPS Z3, Z5, Z5
-	VMOVUPS const15<>+0(SB), Z6
-	VPERMPS Z3, Z6, Z3
-	VMULPS  Z4, Z0, Z0
-	VMOVUPS Z0, (AX)
-	VMULPS  Z5, Z1, Z0
-	VMOVUPS Z0, 64(AX)
-	VMULPS  Z3, Z2, Z0
-	VMOVUPS Z0, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func mulRows3F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, factors unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·mulRows3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ factors+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	VMOVUPD 128(CX), Z2
-	VMOVUPD (DX), Z3
-	VMOVUPD const19<>+0(SB), Z4
-	VPERMPD Z3, Z4, Z4
-	VMOVUPD const20<>+0(SB), Z5
-	VPERMPD Z3, Z5, Z5
-	VMOVUPD const21<>+0(SB), Z6
-	VPERMPD Z3, Z6, Z3
-	VMULPD  Z4, Z0, Z0
-	VMOVUPD Z0, (AX)
-	VMULPD  Z5, Z1, Z0
-	VMOVUPD Z0, 64(AX)
-	VMULPD  Z3, Z2, Z0
-	VMOVUPD Z0, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $+64, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func divRows2F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, divisors unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·divRows2F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ divisors+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (DX), Z0
-	VMOVUPS const40<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z1
-	VMOVUPS const41<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z0
-	VMOVUPS (CX), Z2
-	VDIVPS  Z1, Z2, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS 64(CX), Z1
-	VDIVPS  Z0, Z1, Z0
-	VMOVUPS Z0, 64(AX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func divRows2F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, divisors unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·divRows2F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ divisors+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (DX), Z0
-	VMOVUPD const42<>+0(SB), Z1
-	VPERMPD Z0, Z1, Z1
-	VMOVUPD const43<>+0(SB), Z2
-	VPERMPD Z0, Z2, Z0
-	VMOVUPD (CX), Z2
-	VDIVPD  Z1, Z2, Z1
-	VMOVUPD Z1, (AX)
-	VMOVUPD 64(CX), Z1
-	VDIVPD  Z0, Z1, Z0
-	VMOVUPD Z0, 64(AX)
-	ADDQ    $+128, AX
-	ADDQ    $+128, CX
-	ADDQ    $+64, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func divRows3F32AVX512(dst unsafe.Pointer, src unsafe.Pointer, divisors unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·divRows3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ divisors+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS (DX), Z0
-	VMOVUPS const13<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z1
-	VMOVUPS const14<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMOVUPS const15<>+0(SB), Z3
-	VPERMPS Z0, Z3, Z0
-	VMOVUPS (CX), Z3
-	VDIVPS  Z1, Z3, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS 64(CX), Z1
-	VDIVPS  Z2, Z1, Z1
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS 128(CX), Z1
-	VDIVPS  Z0, Z1, Z0
-	VMOVUPS Z0, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $+64, DX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func divRows3F64AVX512(dst unsafe.Pointer, src unsafe.Pointer, divisors unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·divRows3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ divisors+16(FP), DX
-	MOVQ n+24(FP), BX
-	CMPQ BX, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD (DX), Z0
-	VMOVUPD const19<>+0(SB), Z1
-	VPERMPD Z0, Z1, Z1
-	VMOVUPD const20<>+0(SB), Z2
-	VPERMPD Z0, Z2, Z2
-	VMOVUPD const21<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z0
-	VMOVUPD (CX), Z3
-	VDIVPD  Z1, Z3, Z1
-	VMOVUPD Z1, (AX)
-	VMOVUPD 64(CX), Z1
-	VDIVPD  Z2, Z1, Z1
-	VMOVUPD Z1, 64(AX)
-	VMOVUPD 128(CX), Z1
-	VDIVPD  Z0, Z1, Z0
-	VMOVUPD Z0, 128(AX)
-	ADDQ    $+192, AX
-	ADDQ    $+192, CX
-	ADDQ    $+64, DX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-// func cellKeys2F32AVX512(keys unsafe.Pointer, pos unsafe.Pointer, grid unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·cellKeys2F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         keys+0(FP), AX
-	MOVQ         pos+8(FP), CX
-	MOVQ         grid+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS 24(DX), Z0
-	VBROADCASTSS const1<>+0(SB), Z1
-	VBROADCASTSS const22<>+0(SB), Z2
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS      (CX), Z3
-	VMOVUPS      64(CX), Z4
-	VMOVUPS      const34<>+0(SB), Z5
-	VPERMPS      Z3, Z5, Z5
-	VMOVUPS      const34<>+0(SB), Z6
-	VPERMPS      Z4, Z6, Z6
-	KMOVW        const35<>+0(SB), K1
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z6, K1, Z5
-	VMOVUPS      const36<>+0(SB), Z6
-	VPERMPS      Z3, Z6, Z3
-	VMOVUPS      const36<>+0(SB), Z6
-	VPERMPS      Z4, Z6, Z4
-	KMOVW        const35<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z4, K1, Z3
-	VBROADCASTSS 16(DX), Z4
-	VBROADCASTSS 4(DX), Z6
-	VSUBPS       Z6, Z3, Z3
-	VDIVPS       Z0, Z3, Z3
-	VRNDSCALEPS  $0x09, Z3, Z3
-	VMAXPS       Z1, Z3, Z3
-	VMULPS       Z4, Z1, Z6
-	VSUBPS       Z2, Z4, Z4
-	VMINPS       Z3, Z4, Z3
-	VADDPS       Z3, Z6, Z3
-	VBROADCASTSS 12(DX), Z4
-	VBROADCASTSS (DX), Z6
-	VSUBPS       Z6, Z5, Z5
-	VDIVPS       Z0, Z5, Z5
-	VRNDSCALEPS  $0x09, Z5, Z5
-	VMAXPS       Z1, Z5, Z5
-	VMULPS       Z4, Z3, Z3
-	VSUBPS       Z2, Z4, Z4
-	VMINPS       Z5, Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	VCVTTPS2DQ   Z3, Z3
-	VMOVUPS      Z3, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+128, CX
-	ADDQ         $-16, BX
-	CMPQ         BX, $+16
-	JGE          loop1
-
-done2:
+	VXORPS X0, X0, X0
+	VBROADCASTSD c18<>(SB), Z1
+	VMOVUPS c30<>(SB), Z2
+	VMOVUPS c31<>(SB), Z3
+	MOVQ keys+0(FP), CX
+	MOVQ pos+8(FP), SI
+	MOVQ grid+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VBROADCASTSS 12(DI), Z6
+	VBROADCASTSS 16(DI), Z7
+	VBROADCASTSS 24(DI), Z8
+	CMPQ R8, $16
+	JLT L2
+	VMULPS Z7, Z0, Z9
+	VSUBPS Z1, Z7, Z7
+	VSUBPS Z1, Z6, Z1
+L1:
+	VMOVUPS 0(SI), Z10
+	VMOVUPS 64(SI), Z11
+	VMOVUPS Z10, Z12
+	VPERMT2D Z11, Z2, Z12
+	VPERMT2D Z11, Z3, Z10
+	VSUBPS Z5, Z10, Z10
+	VDIVPS Z8, Z10, Z10
+	VRNDSCALEPS $9, Z10, Z10
+	VMAXPS Z0, Z10, Z10
+	VMINPS Z10, Z7, Z10
+	VADDPS Z10, Z9, Z10
+	VSUBPS Z4, Z12, Z11
+	VDIVPS Z8, Z11, Z11
+	VRNDSCALEPS $9, Z11, Z11
+	VMAXPS Z0, Z11, Z11
+	VMULPS Z6, Z10, Z10
+	VMINPS Z11, Z1, Z11
+	VADDPS Z11, Z10, Z10
+	VCVTTPS2DQ Z10, Z10
+	VMOVUPS Z10, 0(CX)
+	ADDQ $64, CX
+	ADDQ $128, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
 
-// func cellKeys2F64AVX512(keys unsafe.Pointer, pos unsafe.Pointer, grid unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·cellKeys2F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         keys+0(FP), AX
-	MOVQ         pos+8(FP), CX
-	MOVQ         grid+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD 48(DX), Z0
-	VBROADCASTSD const4<>+0(SB), Z1
-	VBROADCASTSD const25<>+0(SB), Z2
-	CMPQ         BX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD      (CX), Z3
-	VMOVUPD      64(CX), Z4
-	VMOVUPD      const37<>+0(SB), Z5
-	VPERMPD      Z3, Z5, Z5
-	VMOVUPD      const37<>+0(SB), Z6
-	VPERMPD      Z4, Z6, Z6
-	KMOVW        const38<>+0(SB), K1
-	VMOVAPS      Z5, Z5
-	VMOVAPD      Z6, K1, Z5
-	VMOVUPD      const39<>+0(SB), Z6
-	VPERMPD      Z3, Z6, Z3
-	VMOVUPD      const39<>+0(SB), Z6
-	VPERMPD      Z4, Z6, Z4
-	KMOVW        const38<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z4, K1, Z3
-	VBROADCASTSD 32(DX), Z4
-	VBROADCASTSD 8(DX), Z6
-	VSUBPD       Z6, Z3, Z3
-	VDIVPD       Z0, Z3, Z3
-	VRNDSCALEPD  $0x09, Z3, Z3
-	VMAXPD       Z1, Z3, Z3
-	VMULPD       Z4, Z1, Z6
-	VSUBPD       Z2, Z4, Z4
-	VMINPD       Z3, Z4, Z3
-	VADDPD       Z3, Z6, Z3
-	VBROADCASTSD 24(DX), Z4
-	VBROADCASTSD (DX), Z6
-	VSUBPD       Z6, Z5, Z5
-	VDIVPD       Z0, Z5, Z5
-	VRNDSCALEPD  $0x09, Z5, Z5
-	VMAXPD       Z1, Z5, Z5
-	VMULPD       Z4, Z3, Z3
-	VSUBPD       Z2, Z4, Z4
-	VMINPD       Z5, Z4, Z4
-	VADDPD       Z4, Z3, Z3
-	VCVTTPD2DQ   Z3, Y3
-	VMOVUPS      Y3, (AX)
-	ADDQ         $+32, AX
-	ADDQ         $+128, CX
-	ADDQ         $-8, BX
-	CMPQ         BX, $+8
-	JGE          loop1
-
-done2:
+	VXORPS X0, X0, X0
+	VBROADCASTSD c20<>(SB), Z1
+	VMOVUPS c32<>(SB), Z2
+	VMOVUPS c33<>(SB), Z3
+	MOVQ keys+0(FP), CX
+	MOVQ pos+8(FP), SI
+	MOVQ grid+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z4
+	VBROADCASTSD 8(DI), Z5
+	VBROADCASTSD 24(DI), Z6
+	VBROADCASTSD 32(DI), Z7
+	VBROADCASTSD 48(DI), Z8
+	CMPQ R8, $16
+	JLT L2
+	VMULPD Z7, Z0, Z9
+	VSUBPD Z1, Z7, Z7
+	VSUBPD Z1, Z6, Z1
+L1:
+	VMOVUPS 0(SI), Z10
+	VMOVUPS 64(SI), Z11
+	VMOVUPS Z10, Z12
+	VPERMT2Q Z11, Z2, Z12
+	VPERMT2Q Z11, Z3, Z10
+	VSUBPD Z5, Z10, Z10
+	VDIVPD Z8, Z10, Z10
+	VRNDSCALEPD $9, Z10, Z10
+	VMAXPD Z0, Z10, Z10
+	VMINPD Z10, Z7, Z10
+	VADDPD Z10, Z9, Z10
+	VSUBPD Z4, Z12, Z11
+	VDIVPD Z8, Z11, Z11
+	VRNDSCALEPD $9, Z11, Z11
+	VMAXPD Z0, Z11, Z11
+	VMULPD Z6, Z10, Z10
+	VMINPD Z11, Z1, Z11
+	VADDPD Z11, Z10, Z10
+	VMOVUPS 128(SI), Z11
+	VMOVUPS 192(SI), Z12
+	VMOVUPS Z11, Z13
+	VPERMT2Q Z12, Z2, Z13
+	VPERMT2Q Z12, Z3, Z11
+	VSUBPD Z5, Z11, Z11
+	VDIVPD Z8, Z11, Z11
+	VRNDSCALEPD $9, Z11, Z11
+	VMAXPD Z0, Z11, Z11
+	VMINPD Z11, Z7, Z11
+	VADDPD Z11, Z9, Z11
+	VSUBPD Z4, Z13, Z12
+	VDIVPD Z8, Z12, Z12
+	VRNDSCALEPD $9, Z12, Z12
+	VMAXPD Z0, Z12, Z12
+	VMULPD Z6, Z11, Z11
+	VMINPD Z12, Z1, Z12
+	VADDPD Z12, Z11, Z11
+	VCVTTPD2DQ Z10, Y10
+	VCVTTPD2DQ Z11, Y11
+	VINSERTF64X4 $1, Y11, Z10, Z10
+	VMOVUPS Z10, 0(CX)
+	ADDQ $64, CX
+	ADDQ $256, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
 
-// func cellKeys3F32AVX512(keys unsafe.Pointer, pos unsafe.Pointer, grid unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·cellKeys3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         keys+0(FP), AX
-	MOVQ         pos+8(FP), CX
-	MOVQ         grid+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS 24(DX), Z0
-	VBROADCASTSS const1<>+0(SB), Z1
-	VBROADCASTSS const22<>+0(SB), Z2
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS      (CX), Z3
-	VMOVUPS      64(CX), Z4
-	VMOVUPS      128(CX), Z5
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z5, K1, Z6
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z6, Z6
-	VMOVAPS      Z4, K1, Z6
-	VMOVUPS      const10<>+0(SB), Z7
-	VPERMPS      Z6, Z7, Z6
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z4, Z7
-	VMOVAPS      Z3, K1, Z7
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z7, Z7
-	VMOVAPS      Z5, K1, Z7
-	VMOVUPS      const11<>+0(SB), Z8
-	VPERMPS      Z7, Z8, Z7
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z4, K1, Z5
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z5, Z4
-	VMOVAPS      Z3, K1, Z4
-	VMOVUPS      const12<>+0(SB), Z3
-	VPERMPS      Z4, Z3, Z3
-	VBROADCASTSS 20(DX), Z4
-	VBROADCASTSS 8(DX), Z5
-	VSUBPS       Z5, Z3, Z3
-	VDIVPS       Z0, Z3, Z3
-	VRNDSCALEPS  $0x09, Z3, Z3
-	VMAXPS       Z1, Z3, Z3
-	VMULPS       Z4, Z1, Z5
-	VSUBPS       Z2, Z4, Z4
-	VMINPS       Z3, Z4, Z3
-	VADDPS       Z3, Z5, Z3
-	VBROADCASTSS 16(DX), Z4
-	VBROADCASTSS 4(DX), Z5
-	VSUBPS       Z5, Z7, Z5
-	VDIVPS       Z0, Z5, Z5
-	VRNDSCALEPS  $0x09, Z5, Z5
-	VMAXPS       Z1, Z5, Z5
-	VMULPS       Z4, Z3, Z3
-	VSUBPS       Z2, Z4, Z4
-	VMINPS       Z5, Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	VBROADCASTSS 12(DX), Z4
-	VBROADCASTSS (DX), Z5
-	VSUBPS       Z5, Z6, Z5
-	VDIVPS       Z0, Z5, Z5
-	VRNDSCALEPS  $0x09, Z5, Z5
-	VMAXPS       Z1, Z5, Z5
-	VMULPS       Z4, Z3, Z3
-	VSUBPS       Z2, Z4, Z4
-	VMINPS       Z5, Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	VCVTTPS2DQ   Z3, Z3
-	VMOVUPS      Z3, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+192, CX
-	ADDQ         $-16, BX
-	CMPQ         BX, $+16
-	JGE          loop1
-
-done2:
+	VXORPS X0, X0, X0
+	VBROADCASTSD c18<>(SB), Z1
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z2
+	VMOVUPS c9<>(SB), Z3
+	VMOVUPS c10<>(SB), Z4
+	MOVQ keys+0(FP), CX
+	MOVQ pos+8(FP), SI
+	MOVQ grid+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z5
+	VBROADCASTSS 4(DI), Z6
+	VBROADCASTSS 8(DI), Z7
+	VBROADCASTSS 12(DI), Z8
+	VBROADCASTSS 16(DI), Z9
+	VBROADCASTSS 20(DI), Z10
+	VBROADCASTSS 24(DI), Z11
+	CMPQ R8, $16
+	JLT L2
+	VMULPS Z10, Z0, Z12
+	VSUBPS Z1, Z10, Z10
+	VSUBPS Z1, Z9, Z13
+	VSUBPS Z1, Z8, Z1
+L1:
+	VMOVUPS 0(SI), Z14
+	VMOVUPS 64(SI), Z15
+	VMOVUPS 128(SI), Z16
+	VBLENDMPS Z16, Z14, K1, Z17
+	VBLENDMPS Z15, Z17, K2, Z17
+	VPERMD Z17, Z2, Z17
+	VBLENDMPS Z14, Z15, K1, Z18
+	VBLENDMPS Z16, Z18, K2, Z18
+	VPERMD Z18, Z3, Z18
+	VBLENDMPS Z15, Z16, K1, Z15
+	VBLENDMPS Z14, Z15, K2, Z14
+	VPERMD Z14, Z4, Z14
+	VSUBPS Z7, Z14, Z14
+	VDIVPS Z11, Z14, Z14
+	VRNDSCALEPS $9, Z14, Z14
+	VMAXPS Z0, Z14, Z14
+	VMINPS Z14, Z10, Z14
+	VADDPS Z14, Z12, Z14
+	VSUBPS Z6, Z18, Z15
+	VDIVPS Z11, Z15, Z15
+	VRNDSCALEPS $9, Z15, Z15
+	VMAXPS Z0, Z15, Z15
+	VMULPS Z9, Z14, Z14
+	VMINPS Z15, Z13, Z15
+	VADDPS Z15, Z14, Z14
+	VSUBPS Z5, Z17, Z15
+	VDIVPS Z11, Z15, Z15
+	VRNDSCALEPS $9, Z15, Z15
+	VMAXPS Z0, Z15, Z15
+	VMULPS Z8, Z14, Z14
+	VMINPS Z15, Z1, Z15
+	VADDPS Z15, Z14, Z14
+	VCVTTPS2DQ Z14, Z14
+	VMOVUPS Z14, 0(CX)
+	ADDQ $64, CX
+	ADDQ $192, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
 
-// func cellKeys3F64AVX512(keys unsafe.Pointer, pos unsafe.Pointer, grid unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·cellKeys3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         keys+0(FP), AX
-	MOVQ         pos+8(FP), CX
-	MOVQ         grid+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD 48(DX), Z0
-	VBROADCASTSD const4<>+0(SB), Z1
-	VBROADCASTSD const25<>+0(SB), Z2
-	CMPQ         BX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD      (CX), Z3
-	VMOVUPD      64(CX), Z4
-	VMOVUPD      128(CX), Z5
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z3, Z6
-	VMOVAPD      Z4, K1, Z6
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z6, Z6
-	VMOVAPD      Z5, K1, Z6
-	VMOVUPD      const16<>+0(SB), Z7
-	VPERMPD      Z6, Z7, Z6
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z5, Z7
-	VMOVAPD      Z3, K1, Z7
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z7, Z7
-	VMOVAPD      Z4, K1, Z7
-	VMOVUPD      const17<>+0(SB), Z8
-	VPERMPD      Z7, Z8, Z7
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z5, K1, Z4
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z3, K1, Z4
-	VMOVUPD      const18<>+0(SB), Z3
-	VPERMPD      Z4, Z3, Z3
-	VBROADCASTSD 40(DX), Z4
-	VBROADCASTSD 16(DX), Z5
-	VSUBPD       Z5, Z3, Z3
-	VDIVPD       Z0, Z3, Z3
-	VRNDSCALEPD  $0x09, Z3, Z3
-	VMAXPD       Z1, Z3, Z3
-	VMULPD       Z4, Z1, Z5
-	VSUBPD       Z2, Z4, Z4
-	VMINPD       Z3, Z4, Z3
-	VADDPD       Z3, Z5, Z3
-	VBROADCASTSD 32(DX), Z4
-	VBROADCASTSD 8(DX), Z5
-	VSUBPD       Z5, Z7, Z5
-	VDIVPD       Z0, Z5, Z5
-	VRNDSCALEPD  $0x09, Z5, Z5
-	VMAXPD       Z1, Z5, Z5
-	VMULPD       Z4, Z3, Z3
-	VSUBPD       Z2, Z4, Z4
-	VMINPD       Z5, Z4, Z4
-	VADDPD       Z4, Z3, Z3
-	VBROADCASTSD 24(DX), Z4
-	VBROADCASTSD (DX), Z5
-	VSUBPD       Z5, Z6, Z5
-	VDIVPD       Z0, Z5, Z5
-	VRNDSCALEPD  $0x09, Z5, Z5
-	VMAXPD       Z1, Z5, Z5
-	VMULPD       Z4, Z3, Z3
-	VSUBPD       Z2, Z4, Z4
-	VMINPD       Z5, Z4, Z4
-	VADDPD       Z4, Z3, Z3
-	VCVTTPD2DQ   Z3, Y3
-	VMOVUPS      Y3, (AX)
-	ADDQ         $+32, AX
-	ADDQ         $+192, CX
-	ADDQ         $-8, BX
-	CMPQ         BX, $+8
-	JGE          loop1
-
-done2:
+	VXORPS X0, X0, X0
+	VBROADCASTSD c20<>(SB), Z1
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c14<>(SB), Z2
+	VMOVUPS c15<>(SB), Z3
+	VMOVUPS c16<>(SB), Z4
+	MOVQ keys+0(FP), CX
+	MOVQ pos+8(FP), SI
+	MOVQ grid+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z5
+	VBROADCASTSD 8(DI), Z6
+	VBROADCASTSD 16(DI), Z7
+	VBROADCASTSD 24(DI), Z8
+	VBROADCASTSD 32(DI), Z9
+	VBROADCASTSD 40(DI), Z10
+	VBROADCASTSD 48(DI), Z11
+	CMPQ R8, $16
+	JLT L2
+	VMULPD Z10, Z0, Z12
+	VSUBPD Z1, Z10, Z10
+	VSUBPD Z1, Z9, Z13
+	VSUBPD Z1, Z8, Z1
+L1:
+	VMOVUPS 0(SI), Z14
+	VMOVUPS 64(SI), Z15
+	VMOVUPS 128(SI), Z16
+	VBLENDMPD Z15, Z14, K1, Z17
+	VBLENDMPD Z16, Z17, K2, Z17
+	VPERMQ Z17, Z2, Z17
+	VBLENDMPD Z14, Z16, K1, Z18
+	VBLENDMPD Z15, Z18, K2, Z18
+	VPERMQ Z18, Z3, Z18
+	VBLENDMPD Z16, Z15, K1, Z15
+	VBLENDMPD Z14, Z15, K2, Z14
+	VPERMQ Z14, Z4, Z14
+	VSUBPD Z7, Z14, Z14
+	VDIVPD Z11, Z14, Z14
+	VRNDSCALEPD $9, Z14, Z14
+	VMAXPD Z0, Z14, Z14
+	VMINPD Z14, Z10, Z14
+	VADDPD Z14, Z12, Z14
+	VSUBPD Z6, Z18, Z15
+	VDIVPD Z11, Z15, Z15
+	VRNDSCALEPD $9, Z15, Z15
+	VMAXPD Z0, Z15, Z15
+	VMULPD Z9, Z14, Z14
+	VMINPD Z15, Z13, Z15
+	VADDPD Z15, Z14, Z14
+	VSUBPD Z5, Z17, Z15
+	VDIVPD Z11, Z15, Z15
+	VRNDSCALEPD $9, Z15, Z15
+	VMAXPD Z0, Z15, Z15
+	VMULPD Z8, Z14, Z14
+	VMINPD Z15, Z1, Z15
+	VADDPD Z15, Z14, Z14
+	VMOVUPS 192(SI), Z15
+	VMOVUPS 256(SI), Z16
+	VMOVUPS 320(SI), Z17
+	VBLENDMPD Z16, Z15, K1, Z18
+	VBLENDMPD Z17, Z18, K2, Z18
+	VPERMQ Z18, Z2, Z18
+	VBLENDMPD Z15, Z17, K1, Z19
+	VBLENDMPD Z16, Z19, K2, Z19
+	VPERMQ Z19, Z3, Z19
+	VBLENDMPD Z17, Z16, K1, Z16
+	VBLENDMPD Z15, Z16, K2, Z15
+	VPERMQ Z15, Z4, Z15
+	VSUBPD Z7, Z15, Z15
+	VDIVPD Z11, Z15, Z15
+	VRNDSCALEPD $9, Z15, Z15
+	VMAXPD Z0, Z15, Z15
+	VMINPD Z15, Z10, Z15
+	VADDPD Z15, Z12, Z15
+	VSUBPD Z6, Z19, Z16
+	VDIVPD Z11, Z16, Z16
+	VRNDSCALEPD $9, Z16, Z16
+	VMAXPD Z0, Z16, Z16
+	VMULPD Z9, Z15, Z15
+	VMINPD Z16, Z13, Z16
+	VADDPD Z16, Z15, Z15
+	VSUBPD Z5, Z18, Z16
+	VDIVPD Z11, Z16, Z16
+	VRNDSCALEPD $9, Z16, Z16
+	VMAXPD Z0, Z16, Z16
+	VMULPD Z8, Z15, Z15
+	VMINPD Z16, Z1, Z16
+	VADDPD Z16, Z15, Z15
+	VCVTTPD2DQ Z14, Y14
+	VCVTTPD2DQ Z15, Y15
+	VINSERTF64X4 $1, Y15, Z14, Z14
+	VMOVUPS Z14, 0(CX)
+	ADDQ $64, CX
+	ADDQ $384, SI
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
 
-// func sumF32AVX512(src unsafe.Pointer, totals unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·sumF32AVX512(SB), NOSPLIT, $0-24
-	MOVQ    src+0(FP), AX
-	MOVQ    totals+8(FP), CX
-	MOVQ    n+16(FP), DX
-	VMOVUPS (CX), Z0
-	CMPQ    DX, $+16
-	JLT     done2
-
-loop1:
-	VMOVUPS (AX), Z1
-	VADDPS  Z1, Z0, Z0
-	VMOVAPS Z0, Z0
-	ADDQ    $+64, AX
-	ADDQ    $-16, DX
-	CMPQ    DX, $+16
-	JGE     loop1
-
-done2:
-	VMOVUPS Z0, (CX)
+	MOVQ src+0(FP), CX
+	MOVQ totals+8(FP), SI
+	MOVQ n+16(FP), DI
+	VMOVUPS 0(SI), Z0
+	VMOVUPS Z0, Z1
+	CMPQ DI, $16
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z0
+	VADDPS Z0, Z1, Z1
+	ADDQ $64, CX
+	ADDQ $-16, DI
+	CMPQ DI, $16
+	JGE L1
+L2:
+	VMOVUPS Z1, 0(SI)
 	VZEROUPPER
 	RET
 
-// func sumF64AVX512(src unsafe.Pointer, totals unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
 TEXT ·sumF64AVX512(SB), NOSPLIT, $0-24
-	MOVQ    src+0(FP), AX
-	MOVQ    totals+8(FP), CX
-	MOVQ    n+16(FP), DX
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	CMPQ    DX, $+16
-	JLT     done2
-
-loop1:
-	VMOVUPD (AX), Z2
-	VADDPD  Z2, Z0, Z0
-	VMOVAPS Z0, Z0
-	VMOVUPD 64(AX), Z2
-	VADDPD  Z2, Z1, Z1
-	VMOVAPS Z1, Z1
-	ADDQ    $+128, AX
-	ADDQ    $-16, DX
-	CMPQ    DX, $+16
-	JGE     loop1
-
-done2:
-	VMOVUPD Z0, (CX)
-	VMOVUPD Z1, 64(CX)
+	MOVQ src+0(FP), CX
+	MOVQ totals+8(FP), SI
+	MOVQ n+16(FP), DI
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 64(SI), Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z1, Z0
+	CMPQ DI, $16
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z1
+	VADDPD Z1, Z2, Z2
+	VMOVUPS 64(CX), Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $128, CX
+	ADDQ $-16, DI
+	CMPQ DI, $16
+	JGE L1
+L2:
+	VMOVUPS Z2, 0(SI)
+	VMOVUPS Z0, 64(SI)
 	VZEROUPPER
 	RET
 
-// func bounds1F32AVX512(src unsafe.Pointer, lo unsafe.Pointer, hi unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bounds1F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         src+0(FP), AX
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (CX), Z0
-	VBROADCASTSS (DX), Z1
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS (AX), Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVAPS Z0, Z0
-	VMAXPS  Z1, Z2, Z3
-	VMAXPS  Z2, Z1, Z4
-	VANDPS  Z4, Z3, Z3
-	VCMPPS  $0x03, Z2, Z1, K1
-	VADDPS  Z2, Z1, Z1
-	VMOVAPS Z3, Z2
-	VMOVAPS Z1, K1, Z2
-	VMOVAPS Z2, Z1
-	ADDQ    $+64, AX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	VMOVUPS const44<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVUPS const45<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVUPS const46<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVUPS const47<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVSS  X0, (CX)
-	VMOVUPS const44<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const45<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const46<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const47<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVSS  X1, (DX)
+	VMOVUPS c34<>(SB), Z0
+	VMOVUPS c35<>(SB), Z1
+	VMOVUPS c36<>(SB), Z2
+	VMOVUPS c37<>(SB), Z3
+	MOVQ src+0(FP), CX
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(SI), Z4
+	VMOVUPS Z4, Z5
+	VBROADCASTSS 0(DI), Z4
+	VMOVUPS Z4, Z6
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z4
+	VMINPS Z5, Z4, Z7
+	VMINPS Z4, Z5, Z8
+	VORPS Z8, Z7, Z5
+	VMAXPS Z6, Z4, Z7
+	VMAXPS Z4, Z6, Z8
+	VANDPS Z8, Z7, Z7
+	VCMPPS $3, Z4, Z6, K1
+	VADDPS Z4, Z6, K1, Z7
+	VMOVUPS Z7, Z6
+	ADDQ $64, CX
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	VPERMD Z5, Z0, Z4
+	VMINPS Z5, Z4, Z7
+	VMINPS Z4, Z5, Z4
+	VORPS Z4, Z7, Z4
+	VPERMD Z4, Z1, Z5
+	VMINPS Z4, Z5, Z7
+	VMINPS Z5, Z4, Z4
+	VORPS Z4, Z7, Z4
+	VPERMD Z4, Z2, Z5
+	VMINPS Z4, Z5, Z7
+	VMINPS Z5, Z4, Z4
+	VORPS Z4, Z7, Z4
+	VPERMD Z4, Z3, Z5
+	VMINPS Z4, Z5, Z7
+	VMINPS Z5, Z4, Z4
+	VORPS Z4, Z7, Z4
+	VMOVSS X4, 0(SI)
+	VPERMD Z6, Z0, Z0
+	VMAXPS Z6, Z0, Z4
+	VMAXPS Z0, Z6, Z5
+	VANDPS Z5, Z4, Z4
+	VCMPPS $3, Z0, Z6, K1
+	VADDPS Z0, Z6, K1, Z4
+	VPERMD Z4, Z1, Z0
+	VMAXPS Z4, Z0, Z1
+	VMAXPS Z0, Z4, Z5
+	VANDPS Z5, Z1, Z1
+	VCMPPS $3, Z0, Z4, K1
+	VADDPS Z0, Z4, K1, Z1
+	VPERMD Z1, Z2, Z0
+	VMAXPS Z1, Z0, Z2
+	VMAXPS Z0, Z1, Z4
+	VANDPS Z4, Z2, Z2
+	VCMPPS $3, Z0, Z1, K1
+	VADDPS Z0, Z1, K1, Z2
+	VPERMD Z2, Z3, Z0
+	VMAXPS Z2, Z0, Z1
+	VMAXPS Z0, Z2, Z3
+	VANDPS Z3, Z1, Z1
+	VCMPPS $3, Z0, Z2, K1
+	VADDPS Z0, Z2, K1, Z1
+	VMOVSS X1, 0(DI)
 	VZEROUPPER
 	RET
 
-DATA const44<>+0(SB)/4, $0x00000008
-DATA const44<>+4(SB)/4, $0x00000009
-DATA const44<>+8(SB)/4, $0x0000000a
-DATA const44<>+12(SB)/4, $0x0000000b
-DATA const44<>+16(SB)/4, $0x0000000c
-DATA const44<>+20(SB)/4, $0x0000000d
-DATA const44<>+24(SB)/4, $0x0000000e
-DATA const44<>+28(SB)/4, $0x0000000f
-DATA const44<>+32(SB)/4, $0x00000000
-DATA const44<>+36(SB)/4, $0x00000001
-DATA const44<>+40(SB)/4, $0x00000002
-DATA const44<>+44(SB)/4, $0x00000003
-DATA const44<>+48(SB)/4, $0x00000004
-DATA const44<>+52(SB)/4, $0x00000005
-DATA const44<>+56(SB)/4, $0x00000006
-DATA const44<>+60(SB)/4, $0x00000007
-GLOBL const44<>(SB), RODATA|NOPTR, $64
-
-DATA const45<>+0(SB)/4, $0x00000004
-DATA const45<>+4(SB)/4, $0x00000005
-DATA const45<>+8(SB)/4, $0x00000006
-DATA const45<>+12(SB)/4, $0x00000007
-DATA const45<>+16(SB)/4, $0x00000000
-DATA const45<>+20(SB)/4, $0x00000001
-DATA const45<>+24(SB)/4, $0x00000002
-DATA const45<>+28(SB)/4, $0x00000003
-DATA const45<>+32(SB)/4, $0x0000000c
-DATA const45<>+36(SB)/4, $0x0000000d
-DATA const45<>+40(SB)/4, $0x0000000e
-DATA const45<>+44(SB)/4, $0x0000000f
-DATA const45<>+48(SB)/4, $0x00000008
-DATA const45<>+52(SB)/4, $0x00000009
-DATA const45<>+56(SB)/4, $0x0000000a
-DATA const45<>+60(SB)/4, $0x0000000b
-GLOBL const45<>(SB), RODATA|NOPTR, $64
-
-DATA const46<>+0(SB)/4, $0x00000002
-DATA const46<>+4(SB)/4, $0x00000003
-DATA const46<>+8(SB)/4, $0x00000000
-DATA const46<>+12(SB)/4, $0x00000001
-DATA const46<>+16(SB)/4, $0x00000006
-DATA const46<>+20(SB)/4, $0x00000007
-DATA const46<>+24(SB)/4, $0x00000004
-DATA const46<>+28(SB)/4, $0x00000005
-DATA const46<>+32(SB)/4, $0x0000000a
-DATA const46<>+36(SB)/4, $0x0000000b
-DATA const46<>+40(SB)/4, $0x00000008
-DATA const46<>+44(SB)/4, $0x00000009
-DATA const46<>+48(SB)/4, $0x0000000e
-DATA const46<>+52(SB)/4, $0x0000000f
-DATA const46<>+56(SB)/4, $0x0000000c
-DATA const46<>+60(SB)/4, $0x0000000d
-GLOBL const46<>(SB), RODATA|NOPTR, $64
-
-DATA const47<>+0(SB)/4, $0x00000001
-DATA const47<>+4(SB)/4, $0x00000000
-DATA const47<>+8(SB)/4, $0x00000003
-DATA const47<>+12(SB)/4, $0x00000002
-DATA const47<>+16(SB)/4, $0x00000005
-DATA const47<>+20(SB)/4, $0x00000004
-DATA const47<>+24(SB)/4, $0x00000007
-DATA const47<>+28(SB)/4, $0x00000006
-DATA const47<>+32(SB)/4, $0x00000009
-DATA const47<>+36(SB)/4, $0x00000008
-DATA const47<>+40(SB)/4, $0x0000000b
-DATA const47<>+44(SB)/4, $0x0000000a
-DATA const47<>+48(SB)/4, $0x0000000d
-DATA const47<>+52(SB)/4, $0x0000000c
-DATA const47<>+56(SB)/4, $0x0000000f
-DATA const47<>+60(SB)/4, $0x0000000e
-GLOBL const47<>(SB), RODATA|NOPTR, $64
-
-// func bounds1F64AVX512(src unsafe.Pointer, lo unsafe.Pointer, hi unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bounds1F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         src+0(FP), AX
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (CX), Z0
-	VBROADCASTSD (DX), Z1
-	CMPQ         BX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD (AX), Z2
-	VMINPD  Z0, Z2, Z3
-	VMINPD  Z2, Z0, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVAPS Z0, Z0
-	VMAXPD  Z1, Z2, Z3
-	VMAXPD  Z2, Z1, Z4
-	VANDPD  Z4, Z3, Z3
-	VCMPPD  $0x03, Z2, Z1, K1
-	VADDPD  Z2, Z1, Z1
-	VMOVAPS Z3, Z2
-	VMOVAPD Z1, K1, Z2
-	VMOVAPS Z2, Z1
-	ADDQ    $+64, AX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	VMOVUPD const48<>+0(SB), Z2
-	VPERMPD Z0, Z2, Z2
-	VMINPD  Z0, Z2, Z3
-	VMINPD  Z2, Z0, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVUPD const49<>+0(SB), Z2
-	VPERMPD Z0, Z2, Z2
-	VMINPD  Z0, Z2, Z3
-	VMINPD  Z2, Z0, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVUPD const50<>+0(SB), Z2
-	VPERMPD Z0, Z2, Z2
-	VMINPD  Z0, Z2, Z3
-	VMINPD  Z2, Z0, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVSD  X0, (CX)
-	VMOVUPD const48<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z2
-	VMAXPD  Z0, Z1, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const49<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z2
-	VMAXPD  Z0, Z1, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const50<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z2
-	VMAXPD  Z0, Z1, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVSD  X1, (DX)
+	VMOVUPS c38<>(SB), Z0
+	VMOVUPS c39<>(SB), Z1
+	VMOVUPS c40<>(SB), Z2
+	MOVQ src+0(FP), CX
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(SI), Z3
+	VMOVUPS Z3, Z4
+	VBROADCASTSD 0(DI), Z3
+	VMOVUPS Z3, Z5
+	CMPQ R8, $8
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z3
+	VMINPD Z4, Z3, Z6
+	VMINPD Z3, Z4, Z7
+	VORPD Z7, Z6, Z4
+	VMAXPD Z5, Z3, Z6
+	VMAXPD Z3, Z5, Z7
+	VANDPD Z7, Z6, Z6
+	VCMPPD $3, Z3, Z5, K1
+	VADDPD Z3, Z5, K1, Z6
+	VMOVUPS Z6, Z5
+	ADDQ $64, CX
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L1
+L2:
+	VPERMQ Z4, Z0, Z3
+	VMINPD Z4, Z3, Z6
+	VMINPD Z3, Z4, Z3
+	VORPD Z3, Z6, Z3
+	VPERMQ Z3, Z1, Z4
+	VMINPD Z3, Z4, Z6
+	VMINPD Z4, Z3, Z3
+	VORPD Z3, Z6, Z3
+	VPERMQ Z3, Z2, Z4
+	VMINPD Z3, Z4, Z6
+	VMINPD Z4, Z3, Z3
+	VORPD Z3, Z6, Z3
+	VMOVSD X3, 0(SI)
+	VPERMQ Z5, Z0, Z0
+	VMAXPD Z5, Z0, Z3
+	VMAXPD Z0, Z5, Z4
+	VANDPD Z4, Z3, Z3
+	VCMPPD $3, Z0, Z5, K1
+	VADDPD Z0, Z5, K1, Z3
+	VPERMQ Z3, Z1, Z0
+	VMAXPD Z3, Z0, Z1
+	VMAXPD Z0, Z3, Z4
+	VANDPD Z4, Z1, Z1
+	VCMPPD $3, Z0, Z3, K1
+	VADDPD Z0, Z3, K1, Z1
+	VPERMQ Z1, Z2, Z0
+	VMAXPD Z1, Z0, Z2
+	VMAXPD Z0, Z1, Z3
+	VANDPD Z3, Z2, Z2
+	VCMPPD $3, Z0, Z1, K1
+	VADDPD Z0, Z1, K1, Z2
+	VMOVSD X2, 0(DI)
 	VZEROUPPER
 	RET
 
-DATA const48<>+0(SB)/8, $0x0000000000000004
-DATA const48<>+8(SB)/8, $0x0000000000000005
-DATA const48<>+16(SB)/8, $0x0000000000000006
-DATA const48<>+24(SB)/8, $0x0000000000000007
-DATA const48<>+32(SB)/8, $0x0000000000000000
-DATA const48<>+40(SB)/8, $0x0000000000000001
-DATA const48<>+48(SB)/8, $0x0000000000000002
-DATA const48<>+56(SB)/8, $0x0000000000000003
-GLOBL const48<>(SB), RODATA|NOPTR, $64
-
-DATA const49<>+0(SB)/8, $0x0000000000000002
-DATA const49<>+8(SB)/8, $0x0000000000000003
-DATA const49<>+16(SB)/8, $0x0000000000000000
-DATA const49<>+24(SB)/8, $0x0000000000000001
-DATA const49<>+32(SB)/8, $0x0000000000000006
-DATA const49<>+40(SB)/8, $0x0000000000000007
-DATA const49<>+48(SB)/8, $0x0000000000000004
-DATA const49<>+56(SB)/8, $0x0000000000000005
-GLOBL const49<>(SB), RODATA|NOPTR, $64
-
-DATA const50<>+0(SB)/8, $0x0000000000000001
-DATA const50<>+8(SB)/8, $0x0000000000000000
-DATA const50<>+16(SB)/8, $0x0000000000000003
-DATA const50<>+24(SB)/8, $0x0000000000000002
-DATA const50<>+32(SB)/8, $0x0000000000000005
-DATA const50<>+40(SB)/8, $0x0000000000000004
-DATA const50<>+48(SB)/8, $0x0000000000000007
-DATA const50<>+56(SB)/8, $0x0000000000000006
-GLOBL const50<>(SB), RODATA|NOPTR, $64
-
-// func bounds2F32AVX512(src unsafe.Pointer, lo unsafe.Pointer, hi unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bounds2F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         src+0(FP), AX
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (CX), Z0
-	VBROADCASTSS 4(CX), Z1
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z1, K1, Z2
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPS      Z1, K1, Z0
-	VBROADCASTSS (DX), Z1
-	VBROADCASTSS 4(DX), Z3
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z3, K1, Z4
-	KMOVW        const0<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPS      Z3, K1, Z1
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS (AX), Z3
-	VMINPS  Z2, Z3, Z5
-	VMINPS  Z3, Z2, Z2
-	VORPS   Z2, Z5, Z2
-	VMOVAPS Z2, Z2
-	VMAXPS  Z4, Z3, Z5
-	VMAXPS  Z3, Z4, Z6
-	VANDPS  Z6, Z5, Z5
-	VCMPPS  $0x03, Z3, Z4, K1
-	VADDPS  Z3, Z4, Z3
-	VMOVAPS Z5, Z4
-	VMOVAPS Z3, K1, Z4
-	VMOVAPS Z4, Z4
-	VMOVUPS 64(AX), Z3
-	VMINPS  Z0, Z3, Z5
-	VMINPS  Z3, Z0, Z0
-	VORPS   Z0, Z5, Z0
-	VMOVAPS Z0, Z0
-	VMAXPS  Z1, Z3, Z5
-	VMAXPS  Z3, Z1, Z6
-	VANDPS  Z6, Z5, Z5
-	VCMPPS  $0x03, Z3, Z1, K1
-	VADDPS  Z3, Z1, Z1
-	VMOVAPS Z5, Z3
-	VMOVAPS Z1, K1, Z3
-	VMOVAPS Z3, Z1
-	ADDQ    $+128, AX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	VMOVUPS const34<>+0(SB), Z3
-	VPERMPS Z2, Z3, Z3
-	VMOVUPS const34<>+0(SB), Z5
-	VPERMPS Z0, Z5, Z5
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z3, Z3
-	VMOVAPS Z5, K1, Z3
-	VMOVUPS const36<>+0(SB), Z5
-	VPERMPS Z2, Z5, Z2
-	VMOVUPS const36<>+0(SB), Z5
-	VPERMPS Z0, Z5, Z0
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPS Z0, K1, Z2
-	VMOVUPS const44<>+0(SB), Z0
-	VPERMPS Z3, Z0, Z0
-	VMINPS  Z3, Z0, Z5
-	VMINPS  Z0, Z3, Z0
-	VORPS   Z0, Z5, Z0
-	VMOVUPS const45<>+0(SB), Z3
-	VPERMPS Z0, Z3, Z3
-	VMINPS  Z0, Z3, Z5
-	VMINPS  Z3, Z0, Z0
-	VORPS   Z0, Z5, Z0
-	VMOVUPS const46<>+0(SB), Z3
-	VPERMPS Z0, Z3, Z3
-	VMINPS  Z0, Z3, Z5
-	VMINPS  Z3, Z0, Z0
-	VORPS   Z0, Z5, Z0
-	VMOVUPS const47<>+0(SB), Z3
-	VPERMPS Z0, Z3, Z3
-	VMINPS  Z0, Z3, Z5
-	VMINPS  Z3, Z0, Z0
-	VORPS   Z0, Z5, Z0
-	VMOVSS  X0, (CX)
-	VMOVUPS const44<>+0(SB), Z0
-	VPERMPS Z2, Z0, Z0
-	VMINPS  Z2, Z0, Z3
-	VMINPS  Z0, Z2, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVUPS const45<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVUPS const46<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVUPS const47<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVSS  X0, 4(CX)
-	VMOVUPS const34<>+0(SB), Z0
-	VPERMPS Z4, Z0, Z0
-	VMOVUPS const34<>+0(SB), Z2
-	VPERMPS Z1, Z2, Z2
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPS Z2, K1, Z0
-	VMOVUPS const36<>+0(SB), Z2
-	VPERMPS Z4, Z2, Z2
-	VMOVUPS const36<>+0(SB), Z3
-	VPERMPS Z1, Z3, Z1
-	KMOVW   const35<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPS Z1, K1, Z2
-	VMOVUPS const44<>+0(SB), Z1
-	VPERMPS Z0, Z1, Z1
-	VMAXPS  Z0, Z1, Z3
-	VMAXPS  Z1, Z0, Z4
-	VANDPS  Z4, Z3, Z3
-	VCMPPS  $0x03, Z1, Z0, K1
-	VADDPS  Z1, Z0, Z0
-	VMOVAPS Z3, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const45<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z3
-	VMAXPS  Z0, Z1, Z4
-	VANDPS  Z4, Z3, Z3
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z3, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const46<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z3
-	VMAXPS  Z0, Z1, Z4
-	VANDPS  Z4, Z3, Z3
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z3, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const47<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z3
-	VMAXPS  Z0, Z1, Z4
-	VANDPS  Z4, Z3, Z3
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z3, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVSS  X1, (DX)
-	VMOVUPS const44<>+0(SB), Z0
-	VPERMPS Z2, Z0, Z0
-	VMAXPS  Z2, Z0, Z1
-	VMAXPS  Z0, Z2, Z3
-	VANDPS  Z3, Z1, Z1
-	VCMPPS  $0x03, Z0, Z2, K1
-	VADDPS  Z0, Z2, Z0
-	VMOVAPS Z1, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const45<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const46<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const47<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVSS  X1, 4(DX)
+	KMOVW c1<>(SB), K1
+	VMOVUPS c30<>(SB), Z0
+	VMOVUPS c31<>(SB), Z1
+	VMOVUPS c34<>(SB), Z2
+	VMOVUPS c35<>(SB), Z3
+	VMOVUPS c36<>(SB), Z4
+	VMOVUPS c37<>(SB), Z5
+	MOVQ src+0(FP), CX
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(SI), Z6
+	VBROADCASTSS 4(SI), Z7
+	VBLENDMPS Z7, Z6, K1, Z6
+	VMOVUPS Z6, Z7
+	VMOVUPS Z6, Z8
+	VBROADCASTSS 0(DI), Z6
+	VBROADCASTSS 4(DI), Z9
+	VBLENDMPS Z9, Z6, K1, Z6
+	VMOVUPS Z6, Z9
+	VMOVUPS Z6, Z10
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z6
+	VMOVUPS 64(CX), Z11
+	VMINPS Z7, Z6, Z12
+	VMINPS Z6, Z7, Z13
+	VORPS Z13, Z12, Z7
+	VMAXPS Z9, Z6, Z12
+	VMAXPS Z6, Z9, Z13
+	VANDPS Z13, Z12, Z12
+	VCMPPS $3, Z6, Z9, K1
+	VADDPS Z6, Z9, K1, Z12
+	VMOVUPS Z12, Z9
+	VMINPS Z8, Z11, Z6
+	VMINPS Z11, Z8, Z12
+	VORPS Z12, Z6, Z8
+	VMAXPS Z10, Z11, Z6
+	VMAXPS Z11, Z10, Z12
+	VANDPS Z12, Z6, Z6
+	VCMPPS $3, Z11, Z10, K1
+	VADDPS Z11, Z10, K1, Z6
+	VMOVUPS Z6, Z10
+	ADDQ $128, CX
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	VMOVUPS Z7, Z6
+	VPERMT2D Z8, Z0, Z6
+	VPERMT2D Z8, Z1, Z7
+	VPERMD Z6, Z2, Z8
+	VMINPS Z6, Z8, Z11
+	VMINPS Z8, Z6, Z6
+	VORPS Z6, Z11, Z6
+	VPERMD Z6, Z3, Z8
+	VMINPS Z6, Z8, Z11
+	VMINPS Z8, Z6, Z6
+	VORPS Z6, Z11, Z6
+	VPERMD Z6, Z4, Z8
+	VMINPS Z6, Z8, Z11
+	VMINPS Z8, Z6, Z6
+	VORPS Z6, Z11, Z6
+	VPERMD Z6, Z5, Z8
+	VMINPS Z6, Z8, Z11
+	VMINPS Z8, Z6, Z6
+	VORPS Z6, Z11, Z6
+	VMOVSS X6, 0(SI)
+	VPERMD Z7, Z2, Z6
+	VMINPS Z7, Z6, Z8
+	VMINPS Z6, Z7, Z6
+	VORPS Z6, Z8, Z6
+	VPERMD Z6, Z3, Z7
+	VMINPS Z6, Z7, Z8
+	VMINPS Z7, Z6, Z6
+	VORPS Z6, Z8, Z6
+	VPERMD Z6, Z4, Z7
+	VMINPS Z6, Z7, Z8
+	VMINPS Z7, Z6, Z6
+	VORPS Z6, Z8, Z6
+	VPERMD Z6, Z5, Z7
+	VMINPS Z6, Z7, Z8
+	VMINPS Z7, Z6, Z6
+	VORPS Z6, Z8, Z6
+	VMOVSS X6, 4(SI)
+	VMOVUPS Z9, Z6
+	VPERMT2D Z10, Z0, Z6
+	VPERMT2D Z10, Z1, Z9
+	VPERMD Z6, Z2, Z0
+	VMAXPS Z6, Z0, Z1
+	VMAXPS Z0, Z6, Z7
+	VANDPS Z7, Z1, Z1
+	VCMPPS $3, Z0, Z6, K1
+	VADDPS Z0, Z6, K1, Z1
+	VPERMD Z1, Z3, Z0
+	VMAXPS Z1, Z0, Z6
+	VMAXPS Z0, Z1, Z7
+	VANDPS Z7, Z6, Z6
+	VCMPPS $3, Z0, Z1, K1
+	VADDPS Z0, Z1, K1, Z6
+	VPERMD Z6, Z4, Z0
+	VMAXPS Z6, Z0, Z1
+	VMAXPS Z0, Z6, Z7
+	VANDPS Z7, Z1, Z1
+	VCMPPS $3, Z0, Z6, K1
+	VADDPS Z0, Z6, K1, Z1
+	VPERMD Z1, Z5, Z0
+	VMAXPS Z1, Z0, Z6
+	VMAXPS Z0, Z1, Z7
+	VANDPS Z7, Z6, Z6
+	VCMPPS $3, Z0, Z1, K1
+	VADDPS Z0, Z1, K1, Z6
+	VMOVSS X6, 0(DI)
+	VPERMD Z9, Z2, Z0
+	VMAXPS Z9, Z0, Z1
+	VMAXPS Z0, Z9, Z2
+	VANDPS Z2, Z1, Z1
+	VCMPPS $3, Z0, Z9, K1
+	VADDPS Z0, Z9, K1, Z1
+	VPERMD Z1, Z3, Z0
+	VMAXPS Z1, Z0, Z2
+	VMAXPS Z0, Z1, Z3
+	VANDPS Z3, Z2, Z2
+	VCMPPS $3, Z0, Z1, K1
+	VADDPS Z0, Z1, K1, Z2
+	VPERMD Z2, Z4, Z0
+	VMAXPS Z2, Z0, Z1
+	VMAXPS Z0, Z2, Z3
+	VANDPS Z3, Z1, Z1
+	VCMPPS $3, Z0, Z2, K1
+	VADDPS Z0, Z2, K1, Z1
+	VPERMD Z1, Z5, Z0
+	VMAXPS Z1, Z0, Z2
+	VMAXPS Z0, Z1, Z3
+	VANDPS Z3, Z2, Z2
+	VCMPPS $3, Z0, Z1, K1
+	VADDPS Z0, Z1, K1, Z2
+	VMOVSS X2, 4(DI)
 	VZEROUPPER
 	RET
 
-// func bounds2F64AVX512(src unsafe.Pointer, lo unsafe.Pointer, hi unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bounds2F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         src+0(FP), AX
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (CX), Z0
-	VBROADCASTSD 8(CX), Z1
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z0, Z2
-	VMOVAPD      Z1, K1, Z2
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z0, Z0
-	VMOVAPD      Z1, K1, Z0
-	VBROADCASTSD (DX), Z1
-	VBROADCASTSD 8(DX), Z3
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPD      Z3, K1, Z4
-	KMOVW        const3<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z3, K1, Z1
-	CMPQ         BX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD (AX), Z3
-	VMINPD  Z2, Z3, Z5
-	VMINPD  Z3, Z2, Z2
-	VORPD   Z2, Z5, Z2
-	VMOVAPS Z2, Z2
-	VMAXPD  Z4, Z3, Z5
-	VMAXPD  Z3, Z4, Z6
-	VANDPD  Z6, Z5, Z5
-	VCMPPD  $0x03, Z3, Z4, K1
-	VADDPD  Z3, Z4, Z3
-	VMOVAPS Z5, Z4
-	VMOVAPD Z3, K1, Z4
-	VMOVAPS Z4, Z4
-	VMOVUPD 64(AX), Z3
-	VMINPD  Z0, Z3, Z5
-	VMINPD  Z3, Z0, Z0
-	VORPD   Z0, Z5, Z0
-	VMOVAPS Z0, Z0
-	VMAXPD  Z1, Z3, Z5
-	VMAXPD  Z3, Z1, Z6
-	VANDPD  Z6, Z5, Z5
-	VCMPPD  $0x03, Z3, Z1, K1
-	VADDPD  Z3, Z1, Z1
-	VMOVAPS Z5, Z3
-	VMOVAPD Z1, K1, Z3
-	VMOVAPS Z3, Z1
-	ADDQ    $+128, AX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	VMOVUPD const37<>+0(SB), Z3
-	VPERMPD Z2, Z3, Z3
-	VMOVUPD const37<>+0(SB), Z5
-	VPERMPD Z0, Z5, Z5
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z3, Z3
-	VMOVAPD Z5, K1, Z3
-	VMOVUPD const39<>+0(SB), Z5
-	VPERMPD Z2, Z5, Z2
-	VMOVUPD const39<>+0(SB), Z5
-	VPERMPD Z0, Z5, Z0
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPD Z0, K1, Z2
-	VMOVUPD const48<>+0(SB), Z0
-	VPERMPD Z3, Z0, Z0
-	VMINPD  Z3, Z0, Z5
-	VMINPD  Z0, Z3, Z0
-	VORPD   Z0, Z5, Z0
-	VMOVUPD const49<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z3
-	VMINPD  Z0, Z3, Z5
-	VMINPD  Z3, Z0, Z0
-	VORPD   Z0, Z5, Z0
-	VMOVUPD const50<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z3
-	VMINPD  Z0, Z3, Z5
-	VMINPD  Z3, Z0, Z0
-	VORPD   Z0, Z5, Z0
-	VMOVSD  X0, (CX)
-	VMOVUPD const48<>+0(SB), Z0
-	VPERMPD Z2, Z0, Z0
-	VMINPD  Z2, Z0, Z3
-	VMINPD  Z0, Z2, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVUPD const49<>+0(SB), Z2
-	VPERMPD Z0, Z2, Z2
-	VMINPD  Z0, Z2, Z3
-	VMINPD  Z2, Z0, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVUPD const50<>+0(SB), Z2
-	VPERMPD Z0, Z2, Z2
-	VMINPD  Z0, Z2, Z3
-	VMINPD  Z2, Z0, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVSD  X0, 8(CX)
-	VMOVUPD const37<>+0(SB), Z0
-	VPERMPD Z4, Z0, Z0
-	VMOVUPD const37<>+0(SB), Z2
-	VPERMPD Z1, Z2, Z2
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPD Z2, K1, Z0
-	VMOVUPD const39<>+0(SB), Z2
-	VPERMPD Z4, Z2, Z2
-	VMOVUPD const39<>+0(SB), Z3
-	VPERMPD Z1, Z3, Z1
-	KMOVW   const38<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPD Z1, K1, Z2
-	VMOVUPD const48<>+0(SB), Z1
-	VPERMPD Z0, Z1, Z1
-	VMAXPD  Z0, Z1, Z3
-	VMAXPD  Z1, Z0, Z4
-	VANDPD  Z4, Z3, Z3
-	VCMPPD  $0x03, Z1, Z0, K1
-	VADDPD  Z1, Z0, Z0
-	VMOVAPS Z3, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const49<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z3
-	VMAXPD  Z0, Z1, Z4
-	VANDPD  Z4, Z3, Z3
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z3, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const50<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z3
-	VMAXPD  Z0, Z1, Z4
-	VANDPD  Z4, Z3, Z3
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z3, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVSD  X1, (DX)
-	VMOVUPD const48<>+0(SB), Z0
-	VPERMPD Z2, Z0, Z0
-	VMAXPD  Z2, Z0, Z1
-	VMAXPD  Z0, Z2, Z3
-	VANDPD  Z3, Z1, Z1
-	VCMPPD  $0x03, Z0, Z2, K1
-	VADDPD  Z0, Z2, Z0
-	VMOVAPS Z1, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const49<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z2
-	VMAXPD  Z0, Z1, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const50<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z2
-	VMAXPD  Z0, Z1, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVSD  X1, 8(DX)
+	KMOVW c3<>(SB), K1
+	VMOVUPS c32<>(SB), Z0
+	VMOVUPS c33<>(SB), Z1
+	VMOVUPS c38<>(SB), Z2
+	VMOVUPS c39<>(SB), Z3
+	VMOVUPS c40<>(SB), Z4
+	MOVQ src+0(FP), CX
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(SI), Z5
+	VBROADCASTSD 8(SI), Z6
+	VBLENDMPD Z6, Z5, K1, Z5
+	VMOVUPS Z5, Z6
+	VMOVUPS Z5, Z7
+	VBROADCASTSD 0(DI), Z5
+	VBROADCASTSD 8(DI), Z8
+	VBLENDMPD Z8, Z5, K1, Z5
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	CMPQ R8, $8
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z5
+	VMOVUPS 64(CX), Z10
+	VMINPD Z6, Z5, Z11
+	VMINPD Z5, Z6, Z12
+	VORPD Z12, Z11, Z6
+	VMAXPD Z8, Z5, Z11
+	VMAXPD Z5, Z8, Z12
+	VANDPD Z12, Z11, Z11
+	VCMPPD $3, Z5, Z8, K1
+	VADDPD Z5, Z8, K1, Z11
+	VMOVUPS Z11, Z8
+	VMINPD Z7, Z10, Z5
+	VMINPD Z10, Z7, Z11
+	VORPD Z11, Z5, Z7
+	VMAXPD Z9, Z10, Z5
+	VMAXPD Z10, Z9, Z11
+	VANDPD Z11, Z5, Z5
+	VCMPPD $3, Z10, Z9, K1
+	VADDPD Z10, Z9, K1, Z5
+	VMOVUPS Z5, Z9
+	ADDQ $128, CX
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L1
+L2:
+	VMOVUPS Z6, Z5
+	VPERMT2Q Z7, Z0, Z5
+	VPERMT2Q Z7, Z1, Z6
+	VPERMQ Z5, Z2, Z7
+	VMINPD Z5, Z7, Z10
+	VMINPD Z7, Z5, Z5
+	VORPD Z5, Z10, Z5
+	VPERMQ Z5, Z3, Z7
+	VMINPD Z5, Z7, Z10
+	VMINPD Z7, Z5, Z5
+	VORPD Z5, Z10, Z5
+	VPERMQ Z5, Z4, Z7
+	VMINPD Z5, Z7, Z10
+	VMINPD Z7, Z5, Z5
+	VORPD Z5, Z10, Z5
+	VMOVSD X5, 0(SI)
+	VPERMQ Z6, Z2, Z5
+	VMINPD Z6, Z5, Z7
+	VMINPD Z5, Z6, Z5
+	VORPD Z5, Z7, Z5
+	VPERMQ Z5, Z3, Z6
+	VMINPD Z5, Z6, Z7
+	VMINPD Z6, Z5, Z5
+	VORPD Z5, Z7, Z5
+	VPERMQ Z5, Z4, Z6
+	VMINPD Z5, Z6, Z7
+	VMINPD Z6, Z5, Z5
+	VORPD Z5, Z7, Z5
+	VMOVSD X5, 8(SI)
+	VMOVUPS Z8, Z5
+	VPERMT2Q Z9, Z0, Z5
+	VPERMT2Q Z9, Z1, Z8
+	VPERMQ Z5, Z2, Z0
+	VMAXPD Z5, Z0, Z1
+	VMAXPD Z0, Z5, Z6
+	VANDPD Z6, Z1, Z1
+	VCMPPD $3, Z0, Z5, K1
+	VADDPD Z0, Z5, K1, Z1
+	VPERMQ Z1, Z3, Z0
+	VMAXPD Z1, Z0, Z5
+	VMAXPD Z0, Z1, Z6
+	VANDPD Z6, Z5, Z5
+	VCMPPD $3, Z0, Z1, K1
+	VADDPD Z0, Z1, K1, Z5
+	VPERMQ Z5, Z4, Z0
+	VMAXPD Z5, Z0, Z1
+	VMAXPD Z0, Z5, Z6
+	VANDPD Z6, Z1, Z1
+	VCMPPD $3, Z0, Z5, K1
+	VADDPD Z0, Z5, K1, Z1
+	VMOVSD X1, 0(DI)
+	VPERMQ Z8, Z2, Z0
+	VMAXPD Z8, Z0, Z1
+	VMAXPD Z0, Z8, Z2
+	VANDPD Z2, Z1, Z1
+	VCMPPD $3, Z0, Z8, K1
+	VADDPD Z0, Z8, K1, Z1
+	VPERMQ Z1, Z3, Z0
+	VMAXPD Z1, Z0, Z2
+	VMAXPD Z0, Z1, Z3
+	VANDPD Z3, Z2, Z2
+	VCMPPD $3, Z0, Z1, K1
+	VADDPD Z0, Z1, K1, Z2
+	VPERMQ Z2, Z4, Z0
+	VMAXPD Z2, Z0, Z1
+	VMAXPD Z0, Z2, Z3
+	VANDPD Z3, Z1, Z1
+	VCMPPD $3, Z0, Z2, K1
+	VADDPD Z0, Z2, K1, Z1
+	VMOVSD X1, 8(DI)
 	VZEROUPPER
 	RET
 
-// func bounds3F32AVX512(src unsafe.Pointer, lo unsafe.Pointer, hi unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bounds3F32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         src+0(FP), AX
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (CX), Z0
-	VBROADCASTSS 4(CX), Z1
-	VBROADCASTSS 8(CX), Z2
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z1, K1, Z3
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z2, K1, Z3
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z2, K1, Z4
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z0, K1, Z4
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z0, K1, Z2
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z2, Z0
-	VMOVAPS      Z1, K1, Z0
-	VBROADCASTSS (DX), Z1
-	VBROADCASTSS 4(DX), Z2
-	VBROADCASTSS 8(DX), Z5
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z1, Z6
-	VMOVAPS      Z2, K1, Z6
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z6, Z6
-	VMOVAPS      Z5, K1, Z6
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z2, Z7
-	VMOVAPS      Z5, K1, Z7
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z7, Z7
-	VMOVAPS      Z1, K1, Z7
-	KMOVW        const6<>+0(SB), K1
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z1, K1, Z5
-	KMOVW        const7<>+0(SB), K1
-	VMOVAPS      Z5, Z1
-	VMOVAPS      Z2, K1, Z1
-	CMPQ         BX, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS (AX), Z2
-	VMINPS  Z3, Z2, Z5
-	VMINPS  Z2, Z3, Z3
-	VORPS   Z3, Z5, Z3
-	VMOVAPS Z3, Z3
-	VMAXPS  Z6, Z2, Z5
-	VMAXPS  Z2, Z6, Z8
-	VANDPS  Z8, Z5, Z5
-	VCMPPS  $0x03, Z2, Z6, K1
-	VADDPS  Z2, Z6, Z2
-	VMOVAPS Z5, Z5
-	VMOVAPS Z2, K1, Z5
-	VMOVAPS Z5, Z6
-	VMOVUPS 64(AX), Z2
-	VMINPS  Z4, Z2, Z5
-	VMINPS  Z2, Z4, Z4
-	VORPS   Z4, Z5, Z4
-	VMOVAPS Z4, Z4
-	VMAXPS  Z7, Z2, Z5
-	VMAXPS  Z2, Z7, Z8
-	VANDPS  Z8, Z5, Z5
-	VCMPPS  $0x03, Z2, Z7, K1
-	VADDPS  Z2, Z7, Z2
-	VMOVAPS Z5, Z5
-	VMOVAPS Z2, K1, Z5
-	VMOVAPS Z5, Z7
-	VMOVUPS 128(AX), Z2
-	VMINPS  Z0, Z2, Z5
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z5, Z0
-	VMOVAPS Z0, Z0
-	VMAXPS  Z1, Z2, Z5
-	VMAXPS  Z2, Z1, Z8
-	VANDPS  Z8, Z5, Z5
-	VCMPPS  $0x03, Z2, Z1, K1
-	VADDPS  Z2, Z1, Z1
-	VMOVAPS Z5, Z2
-	VMOVAPS Z1, K1, Z2
-	VMOVAPS Z2, Z1
-	ADDQ    $+192, AX
-	ADDQ    $-16, BX
-	CMPQ    BX, $+16
-	JGE     loop1
-
-done2:
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z3, Z2
-	VMOVAPS Z0, K1, Z2
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPS Z4, K1, Z2
-	VMOVUPS const10<>+0(SB), Z5
-	VPERMPS Z2, Z5, Z2
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z4, Z5
-	VMOVAPS Z3, K1, Z5
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z5, Z5
-	VMOVAPS Z0, K1, Z5
-	VMOVUPS const11<>+0(SB), Z8
-	VPERMPS Z5, Z8, Z5
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPS Z4, K1, Z0
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPS Z3, K1, Z0
-	VMOVUPS const12<>+0(SB), Z3
-	VPERMPS Z0, Z3, Z0
-	VMOVUPS const44<>+0(SB), Z3
-	VPERMPS Z2, Z3, Z3
-	VMINPS  Z2, Z3, Z4
-	VMINPS  Z3, Z2, Z2
-	VORPS   Z2, Z4, Z2
-	VMOVUPS const45<>+0(SB), Z3
-	VPERMPS Z2, Z3, Z3
-	VMINPS  Z2, Z3, Z4
-	VMINPS  Z3, Z2, Z2
-	VORPS   Z2, Z4, Z2
-	VMOVUPS const46<>+0(SB), Z3
-	VPERMPS Z2, Z3, Z3
-	VMINPS  Z2, Z3, Z4
-	VMINPS  Z3, Z2, Z2
-	VORPS   Z2, Z4, Z2
-	VMOVUPS const47<>+0(SB), Z3
-	VPERMPS Z2, Z3, Z3
-	VMINPS  Z2, Z3, Z4
-	VMINPS  Z3, Z2, Z2
-	VORPS   Z2, Z4, Z2
-	VMOVSS  X2, (CX)
-	VMOVUPS const44<>+0(SB), Z2
-	VPERMPS Z5, Z2, Z2
-	VMINPS  Z5, Z2, Z3
-	VMINPS  Z2, Z5, Z2
-	VORPS   Z2, Z3, Z2
-	VMOVUPS const45<>+0(SB), Z3
-	VPERMPS Z2, Z3, Z3
-	VMINPS  Z2, Z3, Z4
-	VMINPS  Z3, Z2, Z2
-	VORPS   Z2, Z4, Z2
-	VMOVUPS const46<>+0(SB), Z3
-	VPERMPS Z2, Z3, Z3
-	VMINPS  Z2, Z3, Z4
-	VMINPS  Z3, Z2, Z2
-	VORPS   Z2, Z4, Z2
-	VMOVUPS const47<>+0(SB), Z3
-	VPERMPS Z2, Z3, Z3
-	VMINPS  Z2, Z3, Z4
-	VMINPS  Z3, Z2, Z2
-	VORPS   Z2, Z4, Z2
-	VMOVSS  X2, 4(CX)
-	VMOVUPS const44<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVUPS const45<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVUPS const46<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVUPS const47<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z2
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VORPS   Z0, Z3, Z0
-	VMOVSS  X0, 8(CX)
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z6, Z0
-	VMOVAPS Z1, K1, Z0
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPS Z7, K1, Z0
-	VMOVUPS const10<>+0(SB), Z2
-	VPERMPS Z0, Z2, Z0
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z7, Z2
-	VMOVAPS Z6, K1, Z2
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z2, Z2
-	VMOVAPS Z1, K1, Z2
-	VMOVUPS const11<>+0(SB), Z3
-	VPERMPS Z2, Z3, Z2
-	KMOVW   const6<>+0(SB), K1
-	VMOVAPS Z1, Z1
-	VMOVAPS Z7, K1, Z1
-	KMOVW   const7<>+0(SB), K1
-	VMOVAPS Z1, Z1
-	VMOVAPS Z6, K1, Z1
-	VMOVUPS const12<>+0(SB), Z3
-	VPERMPS Z1, Z3, Z1
-	VMOVUPS const44<>+0(SB), Z3
-	VPERMPS Z0, Z3, Z3
-	VMAXPS  Z0, Z3, Z4
-	VMAXPS  Z3, Z0, Z5
-	VANDPS  Z5, Z4, Z4
-	VCMPPS  $0x03, Z3, Z0, K1
-	VADDPS  Z3, Z0, Z0
-	VMOVAPS Z4, Z3
-	VMOVAPS Z0, K1, Z3
-	VMOVUPS const45<>+0(SB), Z0
-	VPERMPS Z3, Z0, Z0
-	VMAXPS  Z3, Z0, Z4
-	VMAXPS  Z0, Z3, Z5
-	VANDPS  Z5, Z4, Z4
-	VCMPPS  $0x03, Z0, Z3, K1
-	VADDPS  Z0, Z3, Z0
-	VMOVAPS Z4, Z3
-	VMOVAPS Z0, K1, Z3
-	VMOVUPS const46<>+0(SB), Z0
-	VPERMPS Z3, Z0, Z0
-	VMAXPS  Z3, Z0, Z4
-	VMAXPS  Z0, Z3, Z5
-	VANDPS  Z5, Z4, Z4
-	VCMPPS  $0x03, Z0, Z3, K1
-	VADDPS  Z0, Z3, Z0
-	VMOVAPS Z4, Z3
-	VMOVAPS Z0, K1, Z3
-	VMOVUPS const47<>+0(SB), Z0
-	VPERMPS Z3, Z0, Z0
-	VMAXPS  Z3, Z0, Z4
-	VMAXPS  Z0, Z3, Z5
-	VANDPS  Z5, Z4, Z4
-	VCMPPS  $0x03, Z0, Z3, K1
-	VADDPS  Z0, Z3, Z0
-	VMOVAPS Z4, Z3
-	VMOVAPS Z0, K1, Z3
-	VMOVSS  X3, (DX)
-	VMOVUPS const44<>+0(SB), Z0
-	VPERMPS Z2, Z0, Z0
-	VMAXPS  Z2, Z0, Z3
-	VMAXPS  Z0, Z2, Z4
-	VANDPS  Z4, Z3, Z3
-	VCMPPS  $0x03, Z0, Z2, K1
-	VADDPS  Z0, Z2, Z0
-	VMOVAPS Z3, Z2
-	VMOVAPS Z0, K1, Z2
-	VMOVUPS const45<>+0(SB), Z0
-	VPERMPS Z2, Z0, Z0
-	VMAXPS  Z2, Z0, Z3
-	VMAXPS  Z0, Z2, Z4
-	VANDPS  Z4, Z3, Z3
-	VCMPPS  $0x03, Z0, Z2, K1
-	VADDPS  Z0, Z2, Z0
-	VMOVAPS Z3, Z2
-	VMOVAPS Z0, K1, Z2
-	VMOVUPS const46<>+0(SB), Z0
-	VPERMPS Z2, Z0, Z0
-	VMAXPS  Z2, Z0, Z3
-	VMAXPS  Z0, Z2, Z4
-	VANDPS  Z4, Z3, Z3
-	VCMPPS  $0x03, Z0, Z2, K1
-	VADDPS  Z0, Z2, Z0
-	VMOVAPS Z3, Z2
-	VMOVAPS Z0, K1, Z2
-	VMOVUPS const47<>+0(SB), Z0
-	VPERMPS Z2, Z0, Z0
-	VMAXPS  Z2, Z0, Z3
-	VMAXPS  Z0, Z2, Z4
-	VANDPS  Z4, Z3, Z3
-	VCMPPS  $0x03, Z0, Z2, K1
-	VADDPS  Z0, Z2, Z0
-	VMOVAPS Z3, Z2
-	VMOVAPS Z0, K1, Z2
-	VMOVSS  X2, 4(DX)
-	VMOVUPS const44<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const45<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const46<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVUPS const47<>+0(SB), Z0
-	VPERMPS Z1, Z0, Z0
-	VMAXPS  Z1, Z0, Z2
-	VMAXPS  Z0, Z1, Z3
-	VANDPS  Z3, Z2, Z2
-	VCMPPS  $0x03, Z0, Z1, K1
-	VADDPS  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPS Z0, K1, Z1
-	VMOVSS  X1, 8(DX)
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z0
+	VMOVUPS c9<>(SB), Z1
+	VMOVUPS c10<>(SB), Z2
+	VMOVUPS c34<>(SB), Z3
+	VMOVUPS c35<>(SB), Z4
+	VMOVUPS c36<>(SB), Z5
+	VMOVUPS c37<>(SB), Z6
+	MOVQ src+0(FP), CX
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(SI), Z7
+	VBROADCASTSS 4(SI), Z8
+	VBROADCASTSS 8(SI), Z9
+	VBLENDMPS Z8, Z7, K1, Z10
+	VBLENDMPS Z9, Z10, K2, Z10
+	VBLENDMPS Z9, Z8, K1, Z11
+	VBLENDMPS Z7, Z11, K2, Z11
+	VBLENDMPS Z7, Z9, K1, Z7
+	VBLENDMPS Z8, Z7, K2, Z7
+	VMOVUPS Z10, Z8
+	VMOVUPS Z11, Z9
+	VMOVUPS Z7, Z10
+	VBROADCASTSS 0(DI), Z7
+	VBROADCASTSS 4(DI), Z11
+	VBROADCASTSS 8(DI), Z12
+	VBLENDMPS Z11, Z7, K1, Z13
+	VBLENDMPS Z12, Z13, K2, Z13
+	VBLENDMPS Z12, Z11, K1, Z14
+	VBLENDMPS Z7, Z14, K2, Z14
+	VBLENDMPS Z7, Z12, K1, Z7
+	VBLENDMPS Z11, Z7, K2, Z7
+	VMOVUPS Z13, Z11
+	VMOVUPS Z14, Z12
+	VMOVUPS Z7, Z13
+	CMPQ R8, $16
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z7
+	VMOVUPS 64(CX), Z14
+	VMOVUPS 128(CX), Z15
+	VMINPS Z8, Z7, Z16
+	VMINPS Z7, Z8, Z17
+	VORPS Z17, Z16, Z8
+	VMAXPS Z11, Z7, Z16
+	VMAXPS Z7, Z11, Z17
+	VANDPS Z17, Z16, Z16
+	VCMPPS $3, Z7, Z11, K3
+	VADDPS Z7, Z11, K3, Z16
+	VMOVUPS Z16, Z11
+	VMINPS Z9, Z14, Z7
+	VMINPS Z14, Z9, Z16
+	VORPS Z16, Z7, Z9
+	VMAXPS Z12, Z14, Z7
+	VMAXPS Z14, Z12, Z16
+	VANDPS Z16, Z7, Z7
+	VCMPPS $3, Z14, Z12, K3
+	VADDPS Z14, Z12, K3, Z7
+	VMOVUPS Z7, Z12
+	VMINPS Z10, Z15, Z7
+	VMINPS Z15, Z10, Z14
+	VORPS Z14, Z7, Z10
+	VMAXPS Z13, Z15, Z7
+	VMAXPS Z15, Z13, Z14
+	VANDPS Z14, Z7, Z7
+	VCMPPS $3, Z15, Z13, K3
+	VADDPS Z15, Z13, K3, Z7
+	VMOVUPS Z7, Z13
+	ADDQ $192, CX
+	ADDQ $-16, R8
+	CMPQ R8, $16
+	JGE L1
+L2:
+	VBLENDMPS Z10, Z8, K1, Z7
+	VBLENDMPS Z9, Z7, K2, Z7
+	VPERMD Z7, Z0, Z7
+	VBLENDMPS Z8, Z9, K1, Z14
+	VBLENDMPS Z10, Z14, K2, Z14
+	VPERMD Z14, Z1, Z14
+	VBLENDMPS Z9, Z10, K1, Z9
+	VBLENDMPS Z8, Z9, K2, Z8
+	VPERMD Z8, Z2, Z8
+	VPERMD Z7, Z3, Z9
+	VMINPS Z7, Z9, Z10
+	VMINPS Z9, Z7, Z7
+	VORPS Z7, Z10, Z7
+	VPERMD Z7, Z4, Z9
+	VMINPS Z7, Z9, Z10
+	VMINPS Z9, Z7, Z7
+	VORPS Z7, Z10, Z7
+	VPERMD Z7, Z5, Z9
+	VMINPS Z7, Z9, Z10
+	VMINPS Z9, Z7, Z7
+	VORPS Z7, Z10, Z7
+	VPERMD Z7, Z6, Z9
+	VMINPS Z7, Z9, Z10
+	VMINPS Z9, Z7, Z7
+	VORPS Z7, Z10, Z7
+	VMOVSS X7, 0(SI)
+	VPERMD Z14, Z3, Z7
+	VMINPS Z14, Z7, Z9
+	VMINPS Z7, Z14, Z7
+	VORPS Z7, Z9, Z7
+	VPERMD Z7, Z4, Z9
+	VMINPS Z7, Z9, Z10
+	VMINPS Z9, Z7, Z7
+	VORPS Z7, Z10, Z7
+	VPERMD Z7, Z5, Z9
+	VMINPS Z7, Z9, Z10
+	VMINPS Z9, Z7, Z7
+	VORPS Z7, Z10, Z7
+	VPERMD Z7, Z6, Z9
+	VMINPS Z7, Z9, Z10
+	VMINPS Z9, Z7, Z7
+	VORPS Z7, Z10, Z7
+	VMOVSS X7, 4(SI)
+	VPERMD Z8, Z3, Z7
+	VMINPS Z8, Z7, Z9
+	VMINPS Z7, Z8, Z7
+	VORPS Z7, Z9, Z7
+	VPERMD Z7, Z4, Z8
+	VMINPS Z7, Z8, Z9
+	VMINPS Z8, Z7, Z7
+	VORPS Z7, Z9, Z7
+	VPERMD Z7, Z5, Z8
+	VMINPS Z7, Z8, Z9
+	VMINPS Z8, Z7, Z7
+	VORPS Z7, Z9, Z7
+	VPERMD Z7, Z6, Z8
+	VMINPS Z7, Z8, Z9
+	VMINPS Z8, Z7, Z7
+	VORPS Z7, Z9, Z7
+	VMOVSS X7, 8(SI)
+	VBLENDMPS Z13, Z11, K1, Z7
+	VBLENDMPS Z12, Z7, K2, Z7
+	VPERMD Z7, Z0, Z0
+	VBLENDMPS Z11, Z12, K1, Z7
+	VBLENDMPS Z13, Z7, K2, Z7
+	VPERMD Z7, Z1, Z1
+	VBLENDMPS Z12, Z13, K1, Z7
+	VBLENDMPS Z11, Z7, K2, Z7
+	VPERMD Z7, Z2, Z2
+	VPERMD Z0, Z3, Z7
+	VMAXPS Z0, Z7, Z8
+	VMAXPS Z7, Z0, Z9
+	VANDPS Z9, Z8, Z8
+	VCMPPS $3, Z7, Z0, K1
+	VADDPS Z7, Z0, K1, Z8
+	VPERMD Z8, Z4, Z0
+	VMAXPS Z8, Z0, Z7
+	VMAXPS Z0, Z8, Z9
+	VANDPS Z9, Z7, Z7
+	VCMPPS $3, Z0, Z8, K1
+	VADDPS Z0, Z8, K1, Z7
+	VPERMD Z7, Z5, Z0
+	VMAXPS Z7, Z0, Z8
+	VMAXPS Z0, Z7, Z9
+	VANDPS Z9, Z8, Z8
+	VCMPPS $3, Z0, Z7, K1
+	VADDPS Z0, Z7, K1, Z8
+	VPERMD Z8, Z6, Z0
+	VMAXPS Z8, Z0, Z7
+	VMAXPS Z0, Z8, Z9
+	VANDPS Z9, Z7, Z7
+	VCMPPS $3, Z0, Z8, K1
+	VADDPS Z0, Z8, K1, Z7
+	VMOVSS X7, 0(DI)
+	VPERMD Z1, Z3, Z0
+	VMAXPS Z1, Z0, Z7
+	VMAXPS Z0, Z1, Z8
+	VANDPS Z8, Z7, Z7
+	VCMPPS $3, Z0, Z1, K1
+	VADDPS Z0, Z1, K1, Z7
+	VPERMD Z7, Z4, Z0
+	VMAXPS Z7, Z0, Z1
+	VMAXPS Z0, Z7, Z8
+	VANDPS Z8, Z1, Z1
+	VCMPPS $3, Z0, Z7, K1
+	VADDPS Z0, Z7, K1, Z1
+	VPERMD Z1, Z5, Z0
+	VMAXPS Z1, Z0, Z7
+	VMAXPS Z0, Z1, Z8
+	VANDPS Z8, Z7, Z7
+	VCMPPS $3, Z0, Z1, K1
+	VADDPS Z0, Z1, K1, Z7
+	VPERMD Z7, Z6, Z0
+	VMAXPS Z7, Z0, Z1
+	VMAXPS Z0, Z7, Z8
+	VANDPS Z8, Z1, Z1
+	VCMPPS $3, Z0, Z7, K1
+	VADDPS Z0, Z7, K1, Z1
+	VMOVSS X1, 4(DI)
+	VPERMD Z2, Z3, Z0
+	VMAXPS Z2, Z0, Z1
+	VMAXPS Z0, Z2, Z3
+	VANDPS Z3, Z1, Z1
+	VCMPPS $3, Z0, Z2, K1
+	VADDPS Z0, Z2, K1, Z1
+	VPERMD Z1, Z4, Z0
+	VMAXPS Z1, Z0, Z2
+	VMAXPS Z0, Z1, Z3
+	VANDPS Z3, Z2, Z2
+	VCMPPS $3, Z0, Z1, K1
+	VADDPS Z0, Z1, K1, Z2
+	VPERMD Z2, Z5, Z0
+	VMAXPS Z2, Z0, Z1
+	VMAXPS Z0, Z2, Z3
+	VANDPS Z3, Z1, Z1
+	VCMPPS $3, Z0, Z2, K1
+	VADDPS Z0, Z2, K1, Z1
+	VPERMD Z1, Z6, Z0
+	VMAXPS Z1, Z0, Z2
+	VMAXPS Z0, Z1, Z3
+	VANDPS Z3, Z2, Z2
+	VCMPPS $3, Z0, Z1, K1
+	VADDPS Z0, Z1, K1, Z2
+	VMOVSS X2, 8(DI)
 	VZEROUPPER
 	RET
 
-// func bounds3F64AVX512(src unsafe.Pointer, lo unsafe.Pointer, hi unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bounds3F64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         src+0(FP), AX
-	MOVQ         lo+8(FP), CX
-	MOVQ         hi+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (CX), Z0
-	VBROADCASTSD 8(CX), Z1
-	VBROADCASTSD 16(CX), Z2
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z3
-	VMOVAPD      Z1, K1, Z3
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z2, K1, Z3
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z4
-	VMOVAPD      Z0, K1, Z4
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z1, K1, Z4
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z2, K1, Z1
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z1, Z1
-	VMOVAPD      Z0, K1, Z1
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z2
-	VBROADCASTSD 16(DX), Z5
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z0, Z6
-	VMOVAPD      Z2, K1, Z6
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z6, Z6
-	VMOVAPD      Z5, K1, Z6
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z5, Z7
-	VMOVAPD      Z0, K1, Z7
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z7, Z7
-	VMOVAPD      Z2, K1, Z7
-	KMOVW        const8<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPD      Z5, K1, Z2
-	KMOVW        const9<>+0(SB), K1
-	VMOVAPS      Z2, Z2
-	VMOVAPD      Z0, K1, Z2
-	CMPQ         BX, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD (AX), Z0
-	VMINPD  Z3, Z0, Z5
-	VMINPD  Z0, Z3, Z3
-	VORPD   Z3, Z5, Z3
-	VMOVAPS Z3, Z3
-	VMAXPD  Z6, Z0, Z5
-	VMAXPD  Z0, Z6, Z8
-	VANDPD  Z8, Z5, Z5
-	VCMPPD  $0x03, Z0, Z6, K1
-	VADDPD  Z0, Z6, Z0
-	VMOVAPS Z5, Z5
-	VMOVAPD Z0, K1, Z5
-	VMOVAPS Z5, Z6
-	VMOVUPD 64(AX), Z0
-	VMINPD  Z4, Z0, Z5
-	VMINPD  Z0, Z4, Z4
-	VORPD   Z4, Z5, Z4
-	VMOVAPS Z4, Z4
-	VMAXPD  Z7, Z0, Z5
-	VMAXPD  Z0, Z7, Z8
-	VANDPD  Z8, Z5, Z5
-	VCMPPD  $0x03, Z0, Z7, K1
-	VADDPD  Z0, Z7, Z0
-	VMOVAPS Z5, Z5
-	VMOVAPD Z0, K1, Z5
-	VMOVAPS Z5, Z7
-	VMOVUPD 128(AX), Z0
-	VMINPD  Z1, Z0, Z5
-	VMINPD  Z0, Z1, Z1
-	VORPD   Z1, Z5, Z1
-	VMOVAPS Z1, Z1
-	VMAXPD  Z2, Z0, Z5
-	VMAXPD  Z0, Z2, Z8
-	VANDPD  Z8, Z5, Z5
-	VCMPPD  $0x03, Z0, Z2, K1
-	VADDPD  Z0, Z2, Z0
-	VMOVAPS Z5, Z2
-	VMOVAPD Z0, K1, Z2
-	VMOVAPS Z2, Z2
-	ADDQ    $+192, AX
-	ADDQ    $-8, BX
-	CMPQ    BX, $+8
-	JGE     loop1
-
-done2:
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z3, Z0
-	VMOVAPD Z4, K1, Z0
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPD Z1, K1, Z0
-	VMOVUPD const16<>+0(SB), Z5
-	VPERMPD Z0, Z5, Z0
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z1, Z5
-	VMOVAPD Z3, K1, Z5
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z5, Z5
-	VMOVAPD Z4, K1, Z5
-	VMOVUPD const17<>+0(SB), Z8
-	VPERMPD Z5, Z8, Z5
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z4, Z4
-	VMOVAPD Z1, K1, Z4
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z4, Z1
-	VMOVAPD Z3, K1, Z1
-	VMOVUPD const18<>+0(SB), Z3
-	VPERMPD Z1, Z3, Z1
-	VMOVUPD const48<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z3
-	VMINPD  Z0, Z3, Z4
-	VMINPD  Z3, Z0, Z0
-	VORPD   Z0, Z4, Z0
-	VMOVUPD const49<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z3
-	VMINPD  Z0, Z3, Z4
-	VMINPD  Z3, Z0, Z0
-	VORPD   Z0, Z4, Z0
-	VMOVUPD const50<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z3
-	VMINPD  Z0, Z3, Z4
-	VMINPD  Z3, Z0, Z0
-	VORPD   Z0, Z4, Z0
-	VMOVSD  X0, (CX)
-	VMOVUPD const48<>+0(SB), Z0
-	VPERMPD Z5, Z0, Z0
-	VMINPD  Z5, Z0, Z3
-	VMINPD  Z0, Z5, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVUPD const49<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z3
-	VMINPD  Z0, Z3, Z4
-	VMINPD  Z3, Z0, Z0
-	VORPD   Z0, Z4, Z0
-	VMOVUPD const50<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z3
-	VMINPD  Z0, Z3, Z4
-	VMINPD  Z3, Z0, Z0
-	VORPD   Z0, Z4, Z0
-	VMOVSD  X0, 8(CX)
-	VMOVUPD const48<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMINPD  Z1, Z0, Z3
-	VMINPD  Z0, Z1, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVUPD const49<>+0(SB), Z1
-	VPERMPD Z0, Z1, Z1
-	VMINPD  Z0, Z1, Z3
-	VMINPD  Z1, Z0, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVUPD const50<>+0(SB), Z1
-	VPERMPD Z0, Z1, Z1
-	VMINPD  Z0, Z1, Z3
-	VMINPD  Z1, Z0, Z0
-	VORPD   Z0, Z3, Z0
-	VMOVSD  X0, 16(CX)
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z6, Z0
-	VMOVAPD Z7, K1, Z0
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z0, Z0
-	VMOVAPD Z2, K1, Z0
-	VMOVUPD const16<>+0(SB), Z1
-	VPERMPD Z0, Z1, Z0
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z2, Z1
-	VMOVAPD Z6, K1, Z1
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z1, Z1
-	VMOVAPD Z7, K1, Z1
-	VMOVUPD const17<>+0(SB), Z3
-	VPERMPD Z1, Z3, Z1
-	KMOVW   const8<>+0(SB), K1
-	VMOVAPS Z7, Z3
-	VMOVAPD Z2, K1, Z3
-	KMOVW   const9<>+0(SB), K1
-	VMOVAPS Z3, Z2
-	VMOVAPD Z6, K1, Z2
-	VMOVUPD const18<>+0(SB), Z3
-	VPERMPD Z2, Z3, Z2
-	VMOVUPD const48<>+0(SB), Z3
-	VPERMPD Z0, Z3, Z3
-	VMAXPD  Z0, Z3, Z4
-	VMAXPD  Z3, Z0, Z5
-	VANDPD  Z5, Z4, Z4
-	VCMPPD  $0x03, Z3, Z0, K1
-	VADDPD  Z3, Z0, Z0
-	VMOVAPS Z4, Z3
-	VMOVAPD Z0, K1, Z3
-	VMOVUPD const49<>+0(SB), Z0
-	VPERMPD Z3, Z0, Z0
-	VMAXPD  Z3, Z0, Z4
-	VMAXPD  Z0, Z3, Z5
-	VANDPD  Z5, Z4, Z4
-	VCMPPD  $0x03, Z0, Z3, K1
-	VADDPD  Z0, Z3, Z0
-	VMOVAPS Z4, Z3
-	VMOVAPD Z0, K1, Z3
-	VMOVUPD const50<>+0(SB), Z0
-	VPERMPD Z3, Z0, Z0
-	VMAXPD  Z3, Z0, Z4
-	VMAXPD  Z0, Z3, Z5
-	VANDPD  Z5, Z4, Z4
-	VCMPPD  $0x03, Z0, Z3, K1
-	VADDPD  Z0, Z3, Z0
-	VMOVAPS Z4, Z3
-	VMOVAPD Z0, K1, Z3
-	VMOVSD  X3, (DX)
-	VMOVUPD const48<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z3
-	VMAXPD  Z0, Z1, Z4
-	VANDPD  Z4, Z3, Z3
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z3, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const49<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z3
-	VMAXPD  Z0, Z1, Z4
-	VANDPD  Z4, Z3, Z3
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z3, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const50<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z3
-	VMAXPD  Z0, Z1, Z4
-	VANDPD  Z4, Z3, Z3
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z3, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVSD  X1, 8(DX)
-	VMOVUPD const48<>+0(SB), Z0
-	VPERMPD Z2, Z0, Z0
-	VMAXPD  Z2, Z0, Z1
-	VMAXPD  Z0, Z2, Z3
-	VANDPD  Z3, Z1, Z1
-	VCMPPD  $0x03, Z0, Z2, K1
-	VADDPD  Z0, Z2, Z0
-	VMOVAPS Z1, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const49<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z2
-	VMAXPD  Z0, Z1, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVUPD const50<>+0(SB), Z0
-	VPERMPD Z1, Z0, Z0
-	VMAXPD  Z1, Z0, Z2
-	VMAXPD  Z0, Z1, Z3
-	VANDPD  Z3, Z2, Z2
-	VCMPPD  $0x03, Z0, Z1, K1
-	VADDPD  Z0, Z1, Z0
-	VMOVAPS Z2, Z1
-	VMOVAPD Z0, K1, Z1
-	VMOVSD  X1, 16(DX)
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c14<>(SB), Z0
+	VMOVUPS c15<>(SB), Z1
+	VMOVUPS c16<>(SB), Z2
+	VMOVUPS c38<>(SB), Z3
+	VMOVUPS c39<>(SB), Z4
+	VMOVUPS c40<>(SB), Z5
+	MOVQ src+0(FP), CX
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(SI), Z6
+	VBROADCASTSD 8(SI), Z7
+	VBROADCASTSD 16(SI), Z8
+	VBLENDMPD Z7, Z6, K1, Z9
+	VBLENDMPD Z8, Z9, K2, Z9
+	VBLENDMPD Z6, Z8, K1, Z10
+	VBLENDMPD Z7, Z10, K2, Z10
+	VBLENDMPD Z8, Z7, K1, Z7
+	VBLENDMPD Z6, Z7, K2, Z6
+	VMOVUPS Z9, Z7
+	VMOVUPS Z10, Z8
+	VMOVUPS Z6, Z9
+	VBROADCASTSD 0(DI), Z6
+	VBROADCASTSD 8(DI), Z10
+	VBROADCASTSD 16(DI), Z11
+	VBLENDMPD Z10, Z6, K1, Z12
+	VBLENDMPD Z11, Z12, K2, Z12
+	VBLENDMPD Z6, Z11, K1, Z13
+	VBLENDMPD Z10, Z13, K2, Z13
+	VBLENDMPD Z11, Z10, K1, Z10
+	VBLENDMPD Z6, Z10, K2, Z6
+	VMOVUPS Z12, Z10
+	VMOVUPS Z13, Z11
+	VMOVUPS Z6, Z12
+	CMPQ R8, $8
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Z6
+	VMOVUPS 64(CX), Z13
+	VMOVUPS 128(CX), Z14
+	VMINPD Z7, Z6, Z15
+	VMINPD Z6, Z7, Z16
+	VORPD Z16, Z15, Z7
+	VMAXPD Z10, Z6, Z15
+	VMAXPD Z6, Z10, Z16
+	VANDPD Z16, Z15, Z15
+	VCMPPD $3, Z6, Z10, K3
+	VADDPD Z6, Z10, K3, Z15
+	VMOVUPS Z15, Z10
+	VMINPD Z8, Z13, Z6
+	VMINPD Z13, Z8, Z15
+	VORPD Z15, Z6, Z8
+	VMAXPD Z11, Z13, Z6
+	VMAXPD Z13, Z11, Z15
+	VANDPD Z15, Z6, Z6
+	VCMPPD $3, Z13, Z11, K3
+	VADDPD Z13, Z11, K3, Z6
+	VMOVUPS Z6, Z11
+	VMINPD Z9, Z14, Z6
+	VMINPD Z14, Z9, Z13
+	VORPD Z13, Z6, Z9
+	VMAXPD Z12, Z14, Z6
+	VMAXPD Z14, Z12, Z13
+	VANDPD Z13, Z6, Z6
+	VCMPPD $3, Z14, Z12, K3
+	VADDPD Z14, Z12, K3, Z6
+	VMOVUPS Z6, Z12
+	ADDQ $192, CX
+	ADDQ $-8, R8
+	CMPQ R8, $8
+	JGE L1
+L2:
+	VBLENDMPD Z8, Z7, K1, Z6
+	VBLENDMPD Z9, Z6, K2, Z6
+	VPERMQ Z6, Z0, Z6
+	VBLENDMPD Z7, Z9, K1, Z13
+	VBLENDMPD Z8, Z13, K2, Z13
+	VPERMQ Z13, Z1, Z13
+	VBLENDMPD Z9, Z8, K1, Z8
+	VBLENDMPD Z7, Z8, K2, Z7
+	VPERMQ Z7, Z2, Z7
+	VPERMQ Z6, Z3, Z8
+	VMINPD Z6, Z8, Z9
+	VMINPD Z8, Z6, Z6
+	VORPD Z6, Z9, Z6
+	VPERMQ Z6, Z4, Z8
+	VMINPD Z6, Z8, Z9
+	VMINPD Z8, Z6, Z6
+	VORPD Z6, Z9, Z6
+	VPERMQ Z6, Z5, Z8
+	VMINPD Z6, Z8, Z9
+	VMINPD Z8, Z6, Z6
+	VORPD Z6, Z9, Z6
+	VMOVSD X6, 0(SI)
+	VPERMQ Z13, Z3, Z6
+	VMINPD Z13, Z6, Z8
+	VMINPD Z6, Z13, Z6
+	VORPD Z6, Z8, Z6
+	VPERMQ Z6, Z4, Z8
+	VMINPD Z6, Z8, Z9
+	VMINPD Z8, Z6, Z6
+	VORPD Z6, Z9, Z6
+	VPERMQ Z6, Z5, Z8
+	VMINPD Z6, Z8, Z9
+	VMINPD Z8, Z6, Z6
+	VORPD Z6, Z9, Z6
+	VMOVSD X6, 8(SI)
+	VPERMQ Z7, Z3, Z6
+	VMINPD Z7, Z6, Z8
+	VMINPD Z6, Z7, Z6
+	VORPD Z6, Z8, Z6
+	VPERMQ Z6, Z4, Z7
+	VMINPD Z6, Z7, Z8
+	VMINPD Z7, Z6, Z6
+	VORPD Z6, Z8, Z6
+	VPERMQ Z6, Z5, Z7
+	VMINPD Z6, Z7, Z8
+	VMINPD Z7, Z6, Z6
+	VORPD Z6, Z8, Z6
+	VMOVSD X6, 16(SI)
+	VBLENDMPD Z11, Z10, K1, Z6
+	VBLENDMPD Z12, Z6, K2, Z6
+	VPERMQ Z6, Z0, Z0
+	VBLENDMPD Z10, Z12, K1, Z6
+	VBLENDMPD Z11, Z6, K2, Z6
+	VPERMQ Z6, Z1, Z1
+	VBLENDMPD Z12, Z11, K1, Z6
+	VBLENDMPD Z10, Z6, K2, Z6
+	VPERMQ Z6, Z2, Z2
+	VPERMQ Z0, Z3, Z6
+	VMAXPD Z0, Z6, Z7
+	VMAXPD Z6, Z0, Z8
+	VANDPD Z8, Z7, Z7
+	VCMPPD $3, Z6, Z0, K1
+	VADDPD Z6, Z0, K1, Z7
+	VPERMQ Z7, Z4, Z0
+	VMAXPD Z7, Z0, Z6
+	VMAXPD Z0, Z7, Z8
+	VANDPD Z8, Z6, Z6
+	VCMPPD $3, Z0, Z7, K1
+	VADDPD Z0, Z7, K1, Z6
+	VPERMQ Z6, Z5, Z0
+	VMAXPD Z6, Z0, Z7
+	VMAXPD Z0, Z6, Z8
+	VANDPD Z8, Z7, Z7
+	VCMPPD $3, Z0, Z6, K1
+	VADDPD Z0, Z6, K1, Z7
+	VMOVSD X7, 0(DI)
+	VPERMQ Z1, Z3, Z0
+	VMAXPD Z1, Z0, Z6
+	VMAXPD Z0, Z1, Z7
+	VANDPD Z7, Z6, Z6
+	VCMPPD $3, Z0, Z1, K1
+	VADDPD Z0, Z1, K1, Z6
+	VPERMQ Z6, Z4, Z0
+	VMAXPD Z6, Z0, Z1
+	VMAXPD Z0, Z6, Z7
+	VANDPD Z7, Z1, Z1
+	VCMPPD $3, Z0, Z6, K1
+	VADDPD Z0, Z6, K1, Z1
+	VPERMQ Z1, Z5, Z0
+	VMAXPD Z1, Z0, Z6
+	VMAXPD Z0, Z1, Z7
+	VANDPD Z7, Z6, Z6
+	VCMPPD $3, Z0, Z1, K1
+	VADDPD Z0, Z1, K1, Z6
+	VMOVSD X6, 8(DI)
+	VPERMQ Z2, Z3, Z0
+	VMAXPD Z2, Z0, Z1
+	VMAXPD Z0, Z2, Z3
+	VANDPD Z3, Z1, Z1
+	VCMPPD $3, Z0, Z2, K1
+	VADDPD Z0, Z2, K1, Z1
+	VPERMQ Z1, Z4, Z0
+	VMAXPD Z1, Z0, Z2
+	VMAXPD Z0, Z1, Z3
+	VANDPD Z3, Z2, Z2
+	VCMPPD $3, Z0, Z1, K1
+	VADDPD Z0, Z1, K1, Z2
+	VPERMQ Z2, Z5, Z0
+	VMAXPD Z2, Z0, Z1
+	VMAXPD Z0, Z2, Z3
+	VANDPD Z3, Z1, Z1
+	VCMPPD $3, Z0, Z2, K1
+	VADDPD Z0, Z2, K1, Z1
+	VMOVSD X1, 16(DI)
 	VZEROUPPER
 	RET
 
-// func expF32AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·expF32AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS      (CX), Z0
-	VBROADCASTSS const51<>+0(SB), Z1
-	VBROADCASTSS const52<>+0(SB), Z2
-	VMINPS       Z0, Z2, Z0
-	VMAXPS       Z0, Z1, Z0
-	VBROADCASTSS const53<>+0(SB), Z1
-	VBROADCASTSS const54<>+0(SB), Z2
-	VMULPS       Z2, Z0, Z2
-	VADDPS       Z1, Z2, Z2
-	VSUBPS       Z1, Z2, Z1
-	VBROADCASTSS const55<>+0(SB), Z2
-	VMULPS       Z2, Z1, Z2
-	VSUBPS       Z2, Z0, Z0
-	VBROADCASTSS const56<>+0(SB), Z2
-	VMULPS       Z2, Z1, Z2
-	VSUBPS       Z2, Z0, Z0
-	VBROADCASTSS const22<>+0(SB), Z2
-	VMULPS       Z0, Z0, Z3
-	VBROADCASTSS const57<>+0(SB), Z4
-	VMULPS       Z0, Z4, Z4
-	VBROADCASTSS const58<>+0(SB), Z5
-	VADDPS       Z5, Z4, Z4
-	VMULPS       Z0, Z4, Z4
-	VBROADCASTSS const59<>+0(SB), Z5
-	VADDPS       Z5, Z4, Z4
-	VMULPS       Z0, Z4, Z4
-	VBROADCASTSS const60<>+0(SB), Z5
-	VADDPS       Z5, Z4, Z4
-	VMULPS       Z0, Z4, Z4
-	VBROADCASTSS const61<>+0(SB), Z5
-	VADDPS       Z5, Z4, Z4
-	VMULPS       Z0, Z4, Z4
-	VBROADCASTSS const62<>+0(SB), Z5
-	VADDPS       Z5, Z4, Z4
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z3, Z0, Z0
-	VADDPS       Z0, Z2, Z0
-	VBROADCASTSS const53<>+0(SB), Z2
-	VBROADCASTSS const62<>+0(SB), Z3
-	VMULPS       Z3, Z1, Z3
-	VADDPS       Z2, Z3, Z3
-	VSUBPS       Z2, Z3, Z2
-	VBROADCASTSS const63<>+0(SB), Z3
-	VADDPS       Z3, Z2, Z3
-	VPSLLD       $0x17, Z3, Z3
-	VMULPS       Z3, Z0, Z0
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS const63<>+0(SB), Z2
-	VADDPS       Z2, Z1, Z1
-	VPSLLD       $0x17, Z1, Z1
-	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	ADDQ         $-16, DX
-	CMPQ         DX, $+16
-	JGE          loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const51<>+0(SB)/4, $0xc2d00000
-GLOBL const51<>(SB), RODATA|NOPTR, $4
-
-DATA const52<>+0(SB)/4, $0x42b20000
-GLOBL const52<>(SB), RODATA|NOPTR, $4
-
-DATA const53<>+0(SB)/4, $0x4b400000
-GLOBL const53<>(SB), RODATA|NOPTR, $4
-
-DATA const54<>+0(SB)/4, $0x3fb8aa3b
-GLOBL const54<>(SB), RODATA|NOPTR, $4
-
-DATA const55<>+0(SB)/4, $0x3f317000
-GLOBL const55<>(SB), RODATA|NOPTR, $4
-
-DATA const56<>+0(SB)/4, $0x3805fdf4
-GLOBL const56<>(SB), RODATA|NOPTR, $4
-
-DATA const57<>+0(SB)/4, $0x39500d01
-GLOBL const57<>(SB), RODATA|NOPTR, $4
-
-DATA const58<>+0(SB)/4, $0x3ab60b61
-GLOBL const58<>(SB), RODATA|NOPTR, $4
-
-DATA const59<>+0(SB)/4, $0x3c088889
-GLOBL const59<>(SB), RODATA|NOPTR, $4
-
-DATA const60<>+0(SB)/4, $0x3d2aaaab
-GLOBL const60<>(SB), RODATA|NOPTR, $4
-
-DATA const61<>+0(SB)/4, $0x3e2aaaab
-GLOBL const61<>(SB), RODATA|NOPTR, $4
-
-DATA const62<>+0(SB)/4, $0x3f000000
-GLOBL const62<>(SB), RODATA|NOPTR, $4
-
-DATA const63<>+0(SB)/4, $0x4b40007f
-GLOBL const63<>(SB), RODATA|NOPTR, $4
-
-// func expF64AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512F
-TEXT ·expF64AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD      (CX), Z0
-	VBROADCASTSD const64<>+0(SB), Z1
-	VBROADCASTSD const65<>+0(SB), Z2
-	VMINPD       Z0, Z2, Z0
-	VMAXPD       Z0, Z1, Z0
-	VBROADCASTSD const66<>+0(SB), Z1
-	VBROADCASTSD const67<>+0(SB), Z2
-	VMULPD       Z2, Z0, Z2
-	VADDPD       Z1, Z2, Z2
-	VSUBPD       Z1, Z2, Z1
-	VBROADCASTSD const68<>+0(SB), Z2
-	VMULPD       Z2, Z1, Z2
-	VSUBPD       Z2, Z0, Z0
-	VBROADCASTSD const69<>+0(SB), Z2
-	VMULPD       Z2, Z1, Z2
-	VSUBPD       Z2, Z0, Z0
-	VBROADCASTSD const25<>+0(SB), Z2
-	VMULPD       Z0, Z0, Z3
-	VBROADCASTSD const70<>+0(SB), Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const71<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const72<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const73<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const74<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const75<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const76<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const77<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const78<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const79<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const80<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD const81<>+0(SB), Z5
-	VADDPD       Z5, Z4, Z4
-	VMULPD       Z4, Z3, Z3
-	VADDPD       Z3, Z0, Z0
-	VADDPD       Z0, Z2, Z0
-	VBROADCASTSD const66<>+0(SB), Z2
-	VBROADCASTSD const81<>+0(SB), Z3
-	VMULPD       Z3, Z1, Z3
-	VADDPD       Z2, Z3, Z3
-	VSUBPD       Z2, Z3, Z2
-	VBROADCASTSD const82<>+0(SB), Z3
-	VADDPD       Z3, Z2, Z3
-	VPSLLQ       $0x34, Z3, Z3
-	VMULPD       Z3, Z0, Z0
-	VSUBPD       Z2, Z1, Z1
-	VBROADCASTSD const82<>+0(SB), Z2
-	VADDPD       Z2, Z1, Z1
-	VPSLLQ       $0x34, Z1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	ADDQ         $-8, DX
-	CMPQ         DX, $+8
-	JGE          loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const64<>+0(SB)/8, $0xc087500000000000
-GLOBL const64<>(SB), RODATA|NOPTR, $8
-
-DATA const65<>+0(SB)/8, $0x4086300000000000
-GLOBL const65<>(SB), RODATA|NOPTR, $8
-
-DATA const66<>+0(SB)/8, $0x4338000000000000
-GLOBL const66<>(SB), RODATA|NOPTR, $8
-
-DATA const67<>+0(SB)/8, $0x3ff71547652b82fe
-GLOBL const67<>(SB), RODATA|NOPTR, $8
-
-DATA const68<>+0(SB)/8, $0x3fe62e42fee00000
-GLOBL const68<>(SB), RODATA|NOPTR, $8
-
-DATA const69<>+0(SB)/8, $0x3dea39ef35793c76
-GLOBL const69<>(SB), RODATA|NOPTR, $8
-
-DATA const70<>+0(SB)/8, $0x3de6124613a86d09
-GLOBL const70<>(SB), RODATA|NOPTR, $8
-
-DATA const71<>+0(SB)/8, $0x3e21eed8eff8d898
-GLOBL const71<>(SB), RODATA|NOPTR, $8
-
-DATA const72<>+0(SB)/8, $0x3e5ae64567f544e4
-GLOBL const72<>(SB), RODATA|NOPTR, $8
-
-DATA const73<>+0(SB)/8, $0x3e927e4fb7789f5c
-GLOBL const73<>(SB), RODATA|NOPTR, $8
-
-DATA const74<>+0(SB)/8, $0x3ec71de3a556c734
-GLOBL const74<>(SB), RODATA|NOPTR, $8
-
-DATA const75<>+0(SB)/8, $0x3efa01a01a01a01a
-GLOBL const75<>(SB), RODATA|NOPTR, $8
-
-DATA const76<>+0(SB)/8, $0x3f2a01a01a01a01a
-GLOBL const76<>(SB), RODATA|NOPTR, $8
-
-DATA const77<>+0(SB)/8, $0x3f56c16c16c16c17
-GLOBL const77<>(SB), RODATA|NOPTR, $8
-
-DATA const78<>+0(SB)/8, $0x3f81111111111111
-GLOBL const78<>(SB), RODATA|NOPTR, $8
-
-DATA const79<>+0(SB)/8, $0x3fa5555555555555
-GLOBL const79<>(SB), RODATA|NOPTR, $8
-
-DATA const80<>+0(SB)/8, $0x3fc5555555555555
-GLOBL const80<>(SB), RODATA|NOPTR, $8
-
-DATA const81<>+0(SB)/8, $0x3fe0000000000000
-GLOBL const81<>(SB), RODATA|NOPTR, $8
-
-DATA const82<>+0(SB)/8, $0x43380000000003ff
-GLOBL const82<>(SB), RODATA|NOPTR, $8
-
-// func logF32AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·logF32AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+16
-	JLT  done2
-
-loop1:
-	VMOVUPS      (CX), Z0
-	VBROADCASTSS const1<>+0(SB), Z1
-	VBROADCASTSS const22<>+0(SB), Z2
-	VBROADCASTSS const83<>+0(SB), Z3
-	VBROADCASTSS const84<>+0(SB), Z4
-	VCMPPS       $0x11, Z4, Z0, K1
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z3, K1, Z4
-	VMULPS       Z4, Z0, Z4
-	VPSRLD       $0x17, Z4, Z5
-	VORPS        Z3, Z5, Z5
-	VSUBPS       Z3, Z5, Z3
-	VBROADCASTSS const85<>+0(SB), Z5
-	VBROADCASTSS const86<>+0(SB), Z6
-	VMOVAPS      Z6, Z6
-	VMOVAPS      Z5, K1, Z6
-	VSUBPS       Z6, Z3, Z3
-	VBROADCASTSS const87<>+0(SB), Z5
-	VANDPS       Z5, Z4, Z4
-	VORPS        Z2, Z4, Z4
-	VBROADCASTSS const88<>+0(SB), Z5
-	VCMPPS       $0x11, Z4, Z5, K1
-	VBROADCASTSS const62<>+0(SB), Z5
-	VMULPS       Z5, Z4, Z5
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z5, K1, Z4
-	VADDPS       Z2, Z3, Z5
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z5, K1, Z3
-	VSUBPS       Z2, Z4, Z2
-	VBROADCASTSS const89<>+0(SB), Z4
-	VADDPS       Z4, Z2, Z4
-	VDIVPS       Z4, Z2, Z4
-	VMULPS       Z4, Z4, Z5
-	VBROADCASTSS const90<>+0(SB), Z6
-	VMULPS       Z5, Z6, Z6
-	VBROADCASTSS const91<>+0(SB), Z7
-	VADDPS       Z7, Z6, Z6
-	VMULPS       Z5, Z6, Z6
-	VBROADCASTSS const92<>+0(SB), Z7
-	VADDPS       Z7, Z6, Z6
-	VMULPS       Z5, Z6, Z6
-	VBROADCASTSS const93<>+0(SB), Z7
-	VADDPS       Z7, Z6, Z6
-	VMULPS       Z6, Z5, Z5
-	VSUBPS       Z5, Z2, Z5
-	VMULPS       Z5, Z4, Z4
-	VBROADCASTSS const56<>+0(SB), Z5
-	VMULPS       Z5, Z3, Z5
-	VSUBPS       Z5, Z4, Z4
-	VBROADCASTSS const55<>+0(SB), Z5
-	VMULPS       Z5, Z3, Z3
-	VSUBPS       Z4, Z2, Z2
-	VADDPS       Z2, Z3, Z2
-	VBROADCASTSS const2<>+0(SB), Z3
-	VCMPPS       $0x11, Z3, Z0, K1
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z2, K1, Z3
-	VCMPPS       $0x00, Z1, Z0, K1
-	VBROADCASTSS const94<>+0(SB), Z2
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z2, K1, Z3
-	VCMPPS       $0x11, Z1, Z0, K1
-	VBROADCASTSS const23<>+0(SB), Z0
-	VMOVAPS      Z3, Z1
-	VMOVAPS      Z0, K1, Z1
-	VMOVUPS      Z1, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	ADDQ         $-16, DX
-	CMPQ         DX, $+16
-	JGE          loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const83<>+0(SB)/4, $0x4b000000
-GLOBL const83<>(SB), RODATA|NOPTR, $4
-
-DATA const84<>+0(SB)/4, $0x00800000
-GLOBL const84<>(SB), RODATA|NOPTR, $4
-
-DATA const85<>+0(SB)/4, $0x43160000
-GLOBL const85<>(SB), RODATA|NOPTR, $4
-
-DATA const86<>+0(SB)/4, $0x42fe0000
-GLOBL const86<>(SB), RODATA|NOPTR, $4
-
-DATA const87<>+0(SB)/4, $0x007fffff
-GLOBL const87<>(SB), RODATA|NOPTR, $4
-
-DATA const88<>+0(SB)/4, $0x3fb504f3
-GLOBL const88<>(SB), RODATA|NOPTR, $4
-
-DATA const89<>+0(SB)/4, $0x40000000
-GLOBL const89<>(SB), RODATA|NOPTR, $4
-
-DATA const90<>+0(SB)/4, $0x3e638e39
-GLOBL const90<>(SB), RODATA|NOPTR, $4
-
-DATA const91<>+0(SB)/4, $0x3e924925
-GLOBL const91<>(SB), RODATA|NOPTR, $4
-
-DATA const92<>+0(SB)/4, $0x3ecccccd
-GLOBL const92<>(SB), RODATA|NOPTR, $4
-
-DATA const93<>+0(SB)/4, $0x3f2aaaab
-GLOBL const93<>(SB), RODATA|NOPTR, $4
-
-DATA const94<>+0(SB)/4, $0xff800000
-GLOBL const94<>(SB), RODATA|NOPTR, $4
-
-// func logF64AVX512(dst unsafe.Pointer, src unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·logF64AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $+8
-	JLT  done2
-
-loop1:
-	VMOVUPD      (CX), Z0
-	VBROADCASTSD const4<>+0(SB), Z1
-	VBROADCASTSD const25<>+0(SB), Z2
-	VBROADCASTSD const95<>+0(SB), Z3
-	VBROADCASTSD const96<>+0(SB), Z4
-	VCMPPD       $0x11, Z4, Z0, K1
-	VMOVAPS      Z2, Z4
-	VMOVAPD      Z3, K1, Z4
-	VMULPD       Z4, Z0, Z4
-	VPSRLQ       $0x34, Z4, Z5
-	VORPD        Z3, Z5, Z5
-	VSUBPD       Z3, Z5, Z3
-	VBROADCASTSD const97<>+0(SB), Z5
-	VBROADCASTSD const98<>+0(SB), Z6
-	VMOVAPS      Z6, Z6
-	VMOVAPD      Z5, K1, Z6
-	VSUBPD       Z6, Z3, Z3
-	VBROADCASTSD const99<>+0(SB), Z5
-	VANDPD       Z5, Z4, Z4
-	VORPD        Z2, Z4, Z4
-	VBROADCASTSD const100<>+0(SB), Z5
-	VCMPPD       $0x11, Z4, Z5, K1
-	VBROADCASTSD const81<>+0(SB), Z5
-	VMULPD       Z5, Z4, Z5
-	VMOVAPS      Z4, Z4
-	VMOVAPD      Z5, K1, Z4
-	VADDPD       Z2, Z3, Z5
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z5, K1, Z3
-	VSUBPD       Z2, Z4, Z2
-	VBROADCASTSD const101<>+0(SB), Z4
-	VADDPD       Z4, Z2, Z4
-	VDIVPD       Z4, Z2, Z4
-	VMULPD       Z4, Z4, Z5
-	VBROADCASTSD const102<>+0(SB), Z6
-	VMULPD       Z5, Z6, Z6
-	VBROADCASTSD const103<>+0(SB), Z7
-	VADDPD       Z7, Z6, Z6
-	VMULPD       Z5, Z6, Z6
-	VBROADCASTSD const104<>+0(SB), Z7
-	VADDPD       Z7, Z6, Z6
-	VMULPD       Z5, Z6, Z6
-	VBROADCASTSD const105<>+0(SB), Z7
-	VADDPD       Z7, Z6, Z6
-	VMULPD       Z5, Z6, Z6
-	VBROADCASTSD const106<>+0(SB), Z7
-	VADDPD       Z7, Z6, Z6
-	VMULPD       Z5, Z6, Z6
-	VBROADCASTSD const107<>+0(SB), Z7
-	VADDPD       Z7, Z6, Z6
-	VMULPD       Z5, Z6, Z6
-	VBROADCASTSD const108<>+0(SB), Z7
-	VADDPD       Z7, Z6, Z6
-	VMULPD       Z5, Z6, Z6
-	VBROADCASTSD const109<>+0(SB), Z7
-	VADDPD       Z7, Z6, Z6
-	VMULPD       Z5, Z6, Z6
-	VBROADCASTSD const110<>+0(SB), Z7
-	VADDPD       Z7, Z6, Z6
-	VMULPD       Z5, Z6, Z6
-	VBROADCASTSD const111<>+0(SB), Z7
-	VADDPD       Z7, Z6, Z6
-	VMULPD       Z6, Z5, Z5
-	VSUBPD       Z5, Z2, Z5
-	VMULPD       Z5, Z4, Z4
-	VBROADCASTSD const69<>+0(SB), Z5
-	VMULPD       Z5, Z3, Z5
-	VSUBPD       Z5, Z4, Z4
-	VBROADCASTSD const68<>+0(SB), Z5
-	VMULPD       Z5, Z3, Z3
-	VSUBPD       Z4, Z2, Z2
-	VADDPD       Z2, Z3, Z2
-	VBROADCASTSD const5<>+0(SB), Z3
-	VCMPPD       $0x11, Z3, Z0, K1
-	VMOVAPS      Z0, Z3
-	VMOVAPD      Z2, K1, Z3
-	VCMPPD       $0x00, Z1, Z0, K1
-	VBROADCASTSD const112<>+0(SB), Z2
-	VMOVAPS      Z3, Z3
-	VMOVAPD      Z2, K1, Z3
-	VCMPPD       $0x11, Z1, Z0, K1
-	VBROADCASTSD const26<>+0(SB), Z0
-	VMOVAPS      Z3, Z1
-	VMOVAPD      Z0, K1, Z1
-	VMOVUPD      Z1, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, CX
-	ADDQ         $-8, DX
-	CMPQ         DX, $+8
-	JGE          loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const95<>+0(SB)/8, $0x4330000000000000
-GLOBL const95<>(SB), RODATA|NOPTR, $8
-
-DATA const96<>+0(SB)/8, $0x0010000000000000
-GLOBL const96<>(SB), RODATA|NOPTR, $8
-
-DATA const97<>+0(SB)/8, $0x4090cc0000000000
-GLOBL const97<>(SB), RODATA|NOPTR, $8
-
-DATA const98<>+0(SB)/8, $0x408ff80000000000
-GLOBL const98<>(SB), RODATA|NOPTR, $8
-
-DATA const99<>+0(SB)/8, $0x000fffffffffffff
-GLOBL const99<>(SB), RODATA|NOPTR, $8
-
-DATA const100<>+0(SB)/8, $0x3ff6a09e667f3bcd
-GLOBL const100<>(SB), RODATA|NOPTR, $8
-
-DATA const101<>+0(SB)/8, $0x4000000000000000
-GLOBL const101<>(SB), RODATA|NOPTR, $8
-
-DATA const102<>+0(SB)/8, $0x3fb8618618618618
-GLOBL const102<>(SB), RODATA|NOPTR, $8
-
-DATA const103<>+0(SB)/8, $0x3fbaf286bca1af28
-GLOBL const103<>(SB), RODATA|NOPTR, $8
-
-DATA const104<>+0(SB)/8, $0x3fbe1e1e1e1e1e1e
-GLOBL const104<>(SB), RODATA|NOPTR, $8
-
-DATA const105<>+0(SB)/8, $0x3fc1111111111111
-GLOBL const105<>(SB), RODATA|NOPTR, $8
-
-DATA const106<>+0(SB)/8, $0x3fc3b13b13b13b14
-GLOBL const106<>(SB), RODATA|NOPTR, $8
-
-DATA const107<>+0(SB)/8, $0x3fc745d1745d1746
-GLOBL const107<>(SB), RODATA|NOPTR, $8
-
-DATA const108<>+0(SB)/8, $0x3fcc71c71c71c71c
-GLOBL const108<>(SB), RODATA|NOPTR, $8
-
-DATA const109<>+0(SB)/8, $0x3fd2492492492492
-GLOBL const109<>(SB), RODATA|NOPTR, $8
-
-DATA const110<>+0(SB)/8, $0x3fd999999999999a
-GLOBL const110<>(SB), RODATA|NOPTR, $8
-
-DATA const111<>+0(SB)/8, $0x3fe5555555555555
-GLOBL const111<>(SB), RODATA|NOPTR, $8
-
-DATA const112<>+0(SB)/8, $0xfff0000000000000
-GLOBL const112<>(SB), RODATA|NOPTR, $8
-
-// func sinCosF32AVX512(sin unsafe.Pointer, cos unsafe.Pointer, src unsafe.Pointer, far unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sinCosF32AVX512(SB), NOSPLIT, $0-40
-	MOVQ         sin+0(FP), AX
-	MOVQ         cos+8(FP), CX
-	MOVQ         src+16(FP), DX
-	MOVQ         far+24(FP), BX
-	MOVQ         n+32(FP), SI
-	VBROADCASTSS const1<>+0(SB), Z0
-	VBROADCASTSS const22<>+0(SB), Z1
-	VBROADCASTSS const24<>+0(SB), Z2
-	CMPQ         SI, $+16
-	JLT          done2
-
-loop1:
-	VMOVUPS      (DX), Z3
-	VBROADCASTSS const23<>+0(SB), Z4
-	VANDPS       Z4, Z3, Z4
-	VBROADCASTSS const53<>+0(SB), Z5
-	VBROADCASTSS const113<>+0(SB), Z6
-	VMULPS       Z6, Z4, Z6
-	VADDPS       Z5, Z6, Z6
-	VSUBPS       Z5, Z6, Z5
-	VBROADCASTSS const114<>+0(SB), Z6
-	VMULPS       Z6, Z5, Z6
-	VSUBPS       Z6, Z4, Z6
-	VBROADCASTSS const115<>+0(SB), Z7
-	VMULPS       Z7, Z5, Z7
-	VSUBPS       Z7, Z6, Z6
-	VBROADCASTSS const116<>+0(SB), Z7
-	VMULPS       Z7, Z5, Z7
-	VSUBPS       Z7, Z6, Z6
-	VBROADCASTSS const117<>+0(SB), Z7
-	VMULPS       Z7, Z5, Z7
-	VSUBPS       Z7, Z6, Z6
-	VMULPS       Z6, Z6, Z7
-	VMULPS       Z7, Z6, Z8
-	VBROADCASTSS const118<>+0(SB), Z9
-	VMULPS       Z7, Z9, Z9
-	VBROADCASTSS const119<>+0(SB), Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS       Z7, Z9, Z9
-	VBROADCASTSS const59<>+0(SB), Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS       Z7, Z9, Z9
-	VBROADCASTSS const120<>+0(SB), Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS       Z9, Z8, Z8
-	VADDPS       Z8, Z6, Z6
-	VBROADCASTSS const121<>+0(SB), Z8
-	VMULPS       Z7, Z8, Z8
-	VBROADCASTSS const122<>+0(SB), Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS       Z7, Z8, Z8
-	VBROADCASTSS const123<>+0(SB), Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS       Z7, Z8, Z8
-	VBROADCASTSS const60<>+0(SB), Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS       Z7, Z8, Z8
-	VBROADCASTSS const124<>+0(SB), Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS       Z8, Z7, Z7
-	VADDPS       Z7, Z1, Z7
-	VBROADCASTSS const53<>+0(SB), Z8
-	VADDPS       Z8, Z5, Z5
-	VPSLLD       $0x1f, Z5, Z8
-	VPSLLD       $0x1e, Z5, Z5
-	VANDPS       Z2, Z5, Z5
-	VORPS        Z1, Z8, Z9
-	VCMPPS       $0x11, Z0, Z9, K1
-	VMOVAPS      Z6, Z9
-	VMOVAPS      Z7, K1, Z9
-	VMOVAPS      Z7, Z7
-	VMOVAPS      Z6, K1, Z7
-	VANDPS       Z2, Z3, Z6
-	VXORPS       Z6, Z5, Z6
-	VXORPS       Z6, Z9, Z6
-	VXORPS       Z8, Z5, Z5
-	VXORPS       Z5, Z7, Z5
-	VBROADCASTSS const125<>+0(SB), Z7
-	VCMPPS       $0x11, Z4, Z7, K1
-	VMOVAPS      Z6, Z4
-	VMOVAPS      Z3, K1, Z4
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, (CX)
-	KORTESTW     K1, K1
-	JEQ          skip3
-	VMOVSS       X1, (BX)
-
-skip3:
-	ADDQ $+64, AX
-	ADDQ $+64, CX
-	ADDQ $+64, DX
-	ADDQ $-16, SI
-	CMPQ SI, $+16
-	JGE  loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const113<>+0(SB)/4, $0x3f22f983
-GLOBL const113<>(SB), RODATA|NOPTR, $4
-
-DATA const114<>+0(SB)/4, $0x3fc90000
-GLOBL const114<>(SB), RODATA|NOPTR, $4
-
-DATA const115<>+0(SB)/4, $0x39fda000
-GLOBL const115<>(SB), RODATA|NOPTR, $4
-
-DATA const116<>+0(SB)/4, $0x33a22000
-GLOBL const116<>(SB), RODATA|NOPTR, $4
-
-DATA const117<>+0(SB)/4, $0x2c34611a
-GLOBL const117<>(SB), RODATA|NOPTR, $4
-
-DATA const118<>+0(SB)/4, $0x3638ef1d
-GLOBL const118<>(SB), RODATA|NOPTR, $4
-
-DATA const119<>+0(SB)/4, $0xb9500d01
-GLOBL const119<>(SB), RODATA|NOPTR, $4
-
-DATA const120<>+0(SB)/4, $0xbe2aaaab
-GLOBL const120<>(SB), RODATA|NOPTR, $4
-
-DATA const121<>+0(SB)/4, $0xb493f27e
-GLOBL const121<>(SB), RODATA|NOPTR, $4
-
-DATA const122<>+0(SB)/4, $0x37d00d01
-GLOBL const122<>(SB), RODATA|NOPTR, $4
-
-DATA const123<>+0(SB)/4, $0xbab60b61
-GLOBL const123<>(SB), RODATA|NOPTR, $4
-
-DATA const124<>+0(SB)/4, $0xbf000000
-GLOBL const124<>(SB), RODATA|NOPTR, $4
-
-DATA const125<>+0(SB)/4, $0x46000000
-GLOBL const125<>(SB), RODATA|NOPTR, $4
-
-// func sinCosF64AVX512(sin unsafe.Pointer, cos unsafe.Pointer, src unsafe.Pointer, far unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sinCosF64AVX512(SB), NOSPLIT, $0-40
-	MOVQ         sin+0(FP), AX
-	MOVQ         cos+8(FP), CX
-	MOVQ         src+16(FP), DX
-	MOVQ         far+24(FP), BX
-	MOVQ         n+32(FP), SI
-	VBROADCASTSD const4<>+0(SB), Z0
-	VBROADCASTSD const25<>+0(SB), Z1
-	VBROADCASTSD const27<>+0(SB), Z2
-	CMPQ         SI, $+8
-	JLT          done2
-
-loop1:
-	VMOVUPD      (DX), Z3
-	VBROADCASTSD const26<>+0(SB), Z4
-	VANDPD       Z4, Z3, Z4
-	VBROADCASTSD const66<>+0(SB), Z5
-	VBROADCASTSD const126<>+0(SB), Z6
-	VMULPD       Z6, Z4, Z6
-	VADDPD       Z5, Z6, Z6
-	VSUBPD       Z5, Z6, Z5
-	VBROADCASTSD const127<>+0(SB), Z6
-	VMULPD       Z6, Z5, Z6
-	VSUBPD       Z6, Z4, Z6
-	VBROADCASTSD const128<>+0(SB), Z7
-	VMULPD       Z7, Z5, Z7
-	VSUBPD       Z7, Z6, Z6
-	VBROADCASTSD const129<>+0(SB), Z7
-	VMULPD       Z7, Z5, Z7
-	VSUBPD       Z7, Z6, Z6
-	VBROADCASTSD const130<>+0(SB), Z7
-	VMULPD       Z7, Z5, Z7
-	VSUBPD       Z7, Z6, Z6
-	VMULPD       Z6, Z6, Z7
-	VMULPD       Z7, Z6, Z8
-	VBROADCASTSD const131<>+0(SB), Z9
-	VMULPD       Z7, Z9, Z9
-	VBROADCASTSD const132<>+0(SB), Z10
-	VADDPD       Z10, Z9, Z9
-	VMULPD       Z7, Z9, Z9
-	VBROADCASTSD const70<>+0(SB), Z10
-	VADDPD       Z10, Z9, Z9
-	VMULPD       Z7, Z9, Z9
-	VBROADCASTSD const133<>+0(SB), Z10
-	VADDPD       Z10, Z9, Z9
-	VMULPD       Z7, Z9, Z9
-	VBROADCASTSD const74<>+0(SB), Z10
-	VADDPD       Z10, Z9, Z9
-	VMULPD       Z7, Z9, Z9
-	VBROADCASTSD const134<>+0(SB), Z10
-	VADDPD       Z10, Z9, Z9
-	VMULPD       Z7, Z9, Z9
-	VBROADCASTSD const78<>+0(SB), Z10
-	VADDPD       Z10, Z9, Z9
-	VMULPD       Z7, Z9, Z9
-	VBROADCASTSD const135<>+0(SB), Z10
-	VADDPD       Z10, Z9, Z9
-	VMULPD       Z9, Z8, Z8
-	VADDPD       Z8, Z6, Z6
-	VBROADCASTSD const136<>+0(SB), Z8
-	VMULPD       Z7, Z8, Z8
-	VBROADCASTSD const137<>+0(SB), Z9
-	VADDPD       Z9, Z8, Z8
-	VMULPD       Z7, Z8, Z8
-	VBROADCASTSD const71<>+0(SB), Z9
-	VADDPD       Z9, Z8, Z8
-	VMULPD       Z7, Z8, Z8
-	VBROADCASTSD const138<>+0(SB), Z9
-	VADDPD       Z9, Z8, Z8
-	VMULPD       Z7, Z8, Z8
-	VBROADCASTSD const75<>+0(SB), Z9
-	VADDPD       Z9, Z8, Z8
-	VMULPD       Z7, Z8, Z8
-	VBROADCASTSD const139<>+0(SB), Z9
-	VADDPD       Z9, Z8, Z8
-	VMULPD       Z7, Z8, Z8
-	VBROADCASTSD const79<>+0(SB), Z9
-	VADDPD       Z9, Z8, Z8
-	VMULPD       Z7, Z8, Z8
-	VBROADCASTSD const140<>+0(SB), Z9
-	VADDPD       Z9, Z8, Z8
-	VMULPD       Z8, Z7, Z7
-	VADDPD       Z7, Z1, Z7
-	VBROADCASTSD const66<>+0(SB), Z8
-	VADDPD       Z8, Z5, Z5
-	VPSLLQ       $0x3f, Z5, Z8
-	VPSLLQ       $0x3e, Z5, Z5
-	VANDPD       Z2, Z5, Z5
-	VORPD        Z1, Z8, Z9
-	VCMPPD       $0x11, Z0, Z9, K1
-	VMOVAPS      Z6, Z9
-	VMOVAPD      Z7, K1, Z9
-	VMOVAPS      Z7, Z7
-	VMOVAPD      Z6, K1, Z7
-	VANDPD       Z2, Z3, Z6
-	VXORPD       Z6, Z5, Z6
-	VXORPD       Z6, Z9, Z6
-	VXORPD       Z8, Z5, Z5
-	VXORPD       Z5, Z7, Z5
-	VBROADCASTSD const141<>+0(SB), Z7
-	VCMPPD       $0x11, Z4, Z7, K1
-	VMOVAPS      Z6, Z4
-	VMOVAPD      Z3, K1, Z4
-	VMOVUPD      Z4, (AX)
-	VMOVUPD      Z5, (CX)
-	KORTESTW     K1, K1
-	JEQ          skip3
-	VMOVSD       X1, (BX)
-
-skip3:
-	ADDQ $+64, AX
-	ADDQ $+64, CX
-	ADDQ $+64, DX
-	ADDQ $-8, SI
-	CMPQ SI, $+8
-	JGE  loop1
-
-done2:
-	VZEROUPPER
-	RET
-
-DATA const126<>+0(SB)/8, $0x3fe45f306dc9c883
-GLOBL const126<>(SB), RODATA|NOPTR, $8
-
-DATA const127<>+0(SB)/8, $0x3ff921fb54000000
-GLOBL const127<>(SB), RODATA|NOPTR, $8
-
-DATA const128<>+0(SB)/8, $0x3e110b4610000000
-GLOBL const128<>(SB), RODATA|NOPTR, $8
-
-DATA const129<>+0(SB)/8, $0x3c5a626330000000
-GLOBL const129<>(SB), RODATA|NOPTR, $8
-
-DATA const130<>+0(SB)/8, $0x3a945c06e0e68948
-GLOBL const130<>(SB), RODATA|NOPTR, $8
-
-DATA const131<>+0(SB)/8, $0x3ce952c77030ad4a
-GLOBL const131<>(SB), RODATA|NOPTR, $8
-
-DATA const132<>+0(SB)/8, $0xbd6ae7f3e733b81f
-GLOBL const132<>(SB), RODATA|NOPTR, $8
-
-DATA const133<>+0(SB)/8, $0xbe5ae64567f544e4
-GLOBL const133<>(SB), RODATA|NOPTR, $8
-
-DATA const134<>+0(SB)/8, $0xbf2a01a01a01a01a
-GLOBL const134<>(SB), RODATA|NOPTR, $8
-
-DATA const135<>+0(SB)/8, $0xbfc5555555555555
-GLOBL const135<>(SB), RODATA|NOPTR, $8
-
-DATA const136<>+0(SB)/8, $0x3d2ae7f3e733b81f
-GLOBL const136<>(SB), RODATA|NOPTR, $8
-
-DATA const137<>+0(SB)/8, $0xbda93974a8c07c9d
-GLOBL const137<>(SB), RODATA|NOPTR, $8
-
-DATA const138<>+0(SB)/8, $0xbe927e4fb7789f5c
-GLOBL const138<>(SB), RODATA|NOPTR, $8
-
-DATA const139<>+0(SB)/8, $0xbf56c16c16c16c17
-GLOBL const139<>(SB), RODATA|NOPTR, $8
-
-DATA const140<>+0(SB)/8, $0xbfe0000000000000
-GLOBL const140<>(SB), RODATA|NOPTR, $8
-
-DATA const141<>+0(SB)/8, $0x4160000000000000
-GLOBL const141<>(SB), RODATA|NOPTR, $8
-
-// func randomF32AVX512(dst unsafe.Pointer, counters unsafe.Pointer, keys unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·randomF32AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         counters+8(FP), CX
-	MOVQ         keys+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 8(DX), Z1
-	VBROADCASTSS const142<>+0(SB), Z2
-	VBROADCASTSS const143<>+0(SB), Z3
-	VBROADCASTSS const144<>+0(SB), Z4
-	VBROADCASTSS const22<>+0(SB), Z5
-	CMPQ         BX, $+64
-	JLT          done2
-
-loop1:
-	PREFETCHT0 1536(CX)
-	PREFETCHT0 1600(CX)
-	PREFETCHT0 1664(CX)
-	PREFETCHT0 1728(CX)
-	PREFETCHT0 1792(CX)
-	PREFETCHT0 1856(CX)
-	PREFETCHT0 1920(CX)
-	PREFETCHT0 1984(CX)
-	VMOVUPS    (CX), Z6
-	VMOVUPS    64(CX), Z7
-	VSHUFPS    $0x88, Z7, Z6, Z8
-	VSHUFPS    $0xdd, Z7, Z6, Z6
-	VXORPS     Z0, Z8, Z7
-	VPMULLD    Z2, Z7, Z7
-	VPSRLD     $0x10, Z7, Z8
-	VXORPS     Z8, Z7, Z7
-	VXORPS     Z6, Z7, Z6
-	VPMULLD    Z3, Z6, Z6
-	VMOVUPS    128(CX), Z7
-	VMOVUPS    192(CX), Z8
-	VSHUFPS    $0x88, Z8, Z7, Z9
-	VSHUFPS    $0xdd, Z8, Z7, Z7
-	VXORPS     Z0, Z9, Z8
-	VPMULLD    Z2, Z8, Z8
-	VPSRLD     $0x10, Z8, Z9
-	VXORPS     Z9, Z8, Z8
-	VXORPS     Z7, Z8, Z7
-	VPMULLD    Z3, Z7, Z7
-	VMOVUPS    256(CX), Z8
-	VMOVUPS    320(CX), Z9
-	VSHUFPS    $0x88, Z9, Z8, Z10
-	VSHUFPS    $0xdd, Z9, Z8, Z8
-	VXORPS     Z0, Z10, Z9
-	VPMULLD    Z2, Z9, Z9
-	VPSRLD     $0x10, Z9, Z10
-	VXORPS     Z10, Z9, Z9
-	VXORPS     Z8, Z9, Z8
-	VPMULLD    Z3, Z8, Z8
-	VMOVUPS    384(CX), Z9
-	VMOVUPS    448(CX), Z10
-	VSHUFPS    $0x88, Z10, Z9, Z11
-	VSHUFPS    $0xdd, Z10, Z9, Z9
-	VXORPS     Z0, Z11, Z10
-	VPMULLD    Z2, Z10, Z10
-	VPSRLD     $0x10, Z10, Z11
-	VXORPS     Z11, Z10, Z10
-	VXORPS     Z9, Z10, Z9
-	VPMULLD    Z3, Z9, Z9
-	VPSRLD     $0x0f, Z6, Z10
-	VXORPS     Z10, Z6, Z6
-	VXORPS     Z1, Z6, Z6
-	VPMULLD    Z4, Z6, Z6
-	VPSRLD     $0x0f, Z7, Z10
-	VXORPS     Z10, Z7, Z7
-	VXORPS     Z1, Z7, Z7
-	VPMULLD    Z4, Z7, Z7
-	VPSRLD     $0x0f, Z8, Z10
-	VXORPS     Z10, Z8, Z8
-	VXORPS     Z1, Z8, Z8
-	VPMULLD    Z4, Z8, Z8
-	VPSRLD     $0x0f, Z9, Z10
-	VXORPS     Z10, Z9, Z9
-	VXORPS     Z1, Z9, Z9
-	VPMULLD    Z4, Z9, Z9
-	VMOVUPS    const145<>+0(SB), Z10
-	VPERMPS    Z6, Z10, Z6
-	VMOVUPS    const145<>+0(SB), Z10
-	VPERMPS    Z7, Z10, Z7
-	VMOVUPS    const145<>+0(SB), Z10
-	VPERMPS    Z8, Z10, Z8
-	VMOVUPS    const145<>+0(SB), Z10
-	VPERMPS    Z9, Z10, Z9
-	VPSRLD     $0x0e, Z6, Z10
-	VXORPS     Z10, Z6, Z6
-	VPMULLD    Z2, Z6, Z6
-	VPSRLD     $0x09, Z6, Z6
-	VORPS      Z5, Z6, Z6
-	VSUBPS     Z5, Z6, Z6
-	VMOVUPS    Z6, (AX)
-	VPSRLD     $0x0e, Z7, Z6
-	VXORPS     Z6, Z7, Z6
-	VPMULLD    Z2, Z6, Z6
-	VPSRLD     $0x09, Z6, Z6
-	VORPS      Z5, Z6, Z6
-	VSUBPS     Z5, Z6, Z6
-	VMOVUPS    Z6, 64(AX)
-	VPSRLD     $0x0e, Z8, Z6
-	VXORPS     Z6, Z8, Z6
-	VPMULLD    Z2, Z6, Z6
-	VPSRLD     $0x09, Z6, Z6
-	VORPS      Z5, Z6, Z6
-	VSUBPS     Z5, Z6, Z6
-	VMOVUPS    Z6, 128(AX)
-	VPSRLD     $0x0e, Z9, Z6
-	VXORPS     Z6, Z9, Z6
-	VPMULLD    Z2, Z6, Z6
-	VPSRLD     $0x09, Z6, Z6
-	VORPS      Z5, Z6, Z6
-	VSUBPS     Z5, Z6, Z6
-	VMOVUPS    Z6, 192(AX)
-	ADDQ       $+256, AX
-	ADDQ       $+512, CX
-	ADDQ       $-64, BX
-	CMPQ       BX, $+64
-	JGE        loop1
-
-done2:
+	VBROADCASTSD c41<>(SB), Z0
+	VBROADCASTSD c42<>(SB), Z1
+	VBROADCASTSD c43<>(SB), Z2
+	VBROADCASTSD c18<>(SB), Z3
+	VMOVUPS c30<>(SB), Z4
+	VMOVUPS c31<>(SB), Z5
+	MOVQ dst+0(FP), CX
+	MOVQ counters+8(FP), SI
+	MOVQ keys+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSS 0(DI), Z6
+	VBROADCASTSS 8(DI), Z7
+	CMPQ R8, $64
+	JLT L2
+L1:
+	PREFETCHT0 1536(SI)
+	PREFETCHT0 1600(SI)
+	PREFETCHT0 1664(SI)
+	PREFETCHT0 1728(SI)
+	PREFETCHT0 1792(SI)
+	PREFETCHT0 1856(SI)
+	PREFETCHT0 1920(SI)
+	PREFETCHT0 1984(SI)
+	VMOVUPS 0(SI), Z8
+	VMOVUPS 64(SI), Z9
+	VMOVUPS Z8, Z10
+	VPERMT2D Z9, Z4, Z10
+	VPERMT2D Z9, Z5, Z8
+	VXORPS Z6, Z10, Z9
+	VPMULLD Z0, Z9, Z9
+	VPSRLD $16, Z9, Z10
+	VXORPS Z10, Z9, Z9
+	VXORPS Z8, Z9, Z8
+	VPMULLD Z1, Z8, Z8
+	VMOVUPS 128(SI), Z9
+	VMOVUPS 192(SI), Z10
+	VMOVUPS Z9, Z11
+	VPERMT2D Z10, Z4, Z11
+	VPERMT2D Z10, Z5, Z9
+	VXORPS Z6, Z11, Z10
+	VPMULLD Z0, Z10, Z10
+	VPSRLD $16, Z10, Z11
+	VXORPS Z11, Z10, Z10
+	VXORPS Z9, Z10, Z9
+	VPMULLD Z1, Z9, Z9
+	VMOVUPS 256(SI), Z10
+	VMOVUPS 320(SI), Z11
+	VMOVUPS Z10, Z12
+	VPERMT2D Z11, Z4, Z12
+	VPERMT2D Z11, Z5, Z10
+	VXORPS Z6, Z12, Z11
+	VPMULLD Z0, Z11, Z11
+	VPSRLD $16, Z11, Z12
+	VXORPS Z12, Z11, Z11
+	VXORPS Z10, Z11, Z10
+	VPMULLD Z1, Z10, Z10
+	VMOVUPS 384(SI), Z11
+	VMOVUPS 448(SI), Z12
+	VMOVUPS Z11, Z13
+	VPERMT2D Z12, Z4, Z13
+	VPERMT2D Z12, Z5, Z11
+	VXORPS Z6, Z13, Z12
+	VPMULLD Z0, Z12, Z12
+	VPSRLD $16, Z12, Z13
+	VXORPS Z13, Z12, Z12
+	VXORPS Z11, Z12, Z11
+	VPMULLD Z1, Z11, Z11
+	VPSRLD $15, Z8, Z12
+	VXORPS Z12, Z8, Z8
+	VXORPS Z7, Z8, Z8
+	VPMULLD Z2, Z8, Z8
+	VPSRLD $15, Z9, Z12
+	VXORPS Z12, Z9, Z9
+	VXORPS Z7, Z9, Z9
+	VPMULLD Z2, Z9, Z9
+	VPSRLD $15, Z10, Z12
+	VXORPS Z12, Z10, Z10
+	VXORPS Z7, Z10, Z10
+	VPMULLD Z2, Z10, Z10
+	VPSRLD $15, Z11, Z12
+	VXORPS Z12, Z11, Z11
+	VXORPS Z7, Z11, Z11
+	VPMULLD Z2, Z11, Z11
+	VPSRLD $14, Z8, Z12
+	VXORPS Z12, Z8, Z8
+	VPMULLD Z0, Z8, Z8
+	VPSRLD $9, Z8, Z8
+	VORPS Z3, Z8, Z8
+	VSUBPS Z3, Z8, Z8
+	VMOVUPS Z8, 0(CX)
+	VPSRLD $14, Z9, Z8
+	VXORPS Z8, Z9, Z8
+	VPMULLD Z0, Z8, Z8
+	VPSRLD $9, Z8, Z8
+	VORPS Z3, Z8, Z8
+	VSUBPS Z3, Z8, Z8
+	VMOVUPS Z8, 64(CX)
+	VPSRLD $14, Z10, Z8
+	VXORPS Z8, Z10, Z8
+	VPMULLD Z0, Z8, Z8
+	VPSRLD $9, Z8, Z8
+	VORPS Z3, Z8, Z8
+	VSUBPS Z3, Z8, Z8
+	VMOVUPS Z8, 128(CX)
+	VPSRLD $14, Z11, Z8
+	VXORPS Z8, Z11, Z8
+	VPMULLD Z0, Z8, Z8
+	VPSRLD $9, Z8, Z8
+	VORPS Z3, Z8, Z8
+	VSUBPS Z3, Z8, Z8
+	VMOVUPS Z8, 192(CX)
+	ADDQ $256, CX
+	ADDQ $512, SI
+	ADDQ $-64, R8
+	CMPQ R8, $64
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
 
-DATA const142<>+0(SB)/4, $0xed5ad4bb
-GLOBL const142<>(SB), RODATA|NOPTR, $4
-
-DATA const143<>+0(SB)/4, $0xac4c1b51
-GLOBL const143<>(SB), RODATA|NOPTR, $4
-
-DATA const144<>+0(SB)/4, $0x31848bab
-GLOBL const144<>(SB), RODATA|NOPTR, $4
-
-DATA const145<>+0(SB)/4, $0x00000000
-DATA const145<>+4(SB)/4, $0x00000001
-DATA const145<>+8(SB)/4, $0x00000004
-DATA const145<>+12(SB)/4, $0x00000005
-DATA const145<>+16(SB)/4, $0x00000008
-DATA const145<>+20(SB)/4, $0x00000009
-DATA const145<>+24(SB)/4, $0x0000000c
-DATA const145<>+28(SB)/4, $0x0000000d
-DATA const145<>+32(SB)/4, $0x00000002
-DATA const145<>+36(SB)/4, $0x00000003
-DATA const145<>+40(SB)/4, $0x00000006
-DATA const145<>+44(SB)/4, $0x00000007
-DATA const145<>+48(SB)/4, $0x0000000a
-DATA const145<>+52(SB)/4, $0x0000000b
-DATA const145<>+56(SB)/4, $0x0000000e
-DATA const145<>+60(SB)/4, $0x0000000f
-GLOBL const145<>(SB), RODATA|NOPTR, $64
-
-// func randomF64AVX512(dst unsafe.Pointer, counters unsafe.Pointer, keys unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·randomF64AVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         counters+8(FP), CX
-	MOVQ         keys+16(FP), DX
-	MOVQ         n+24(FP), BX
-	VBROADCASTSD (DX), Z0
-	VBROADCASTSD 8(DX), Z1
-	VBROADCASTSD const146<>+0(SB), Z2
-	VBROADCASTSD const147<>+0(SB), Z3
-	VBROADCASTSD const148<>+0(SB), Z4
-	VBROADCASTSD const25<>+0(SB), Z5
-	CMPQ         BX, $+32
-	JLT          done2
-
-loop1:
-	PREFETCHT0 1536(CX)
-	PREFETCHT0 1600(CX)
-	PREFETCHT0 1664(CX)
-	PREFETCHT0 1728(CX)
-	VMOVUPD    (CX), Z6
-	VPSLLQ     $0x20, Z6, Z7
-	VPSRLQ     $0x20, Z6, Z6
-	VPSRLQ     $0x20, Z7, Z8
-	VORPD      Z8, Z7, Z7
-	VPSLLQ     $0x20, Z6, Z8
-	VORPD      Z8, Z6, Z6
-	VXORPD     Z0, Z7, Z7
-	VPMULLD    Z2, Z7, Z7
-	VPSRLD     $0x10, Z7, Z8
-	VXORPD     Z8, Z7, Z7
-	VXORPD     Z6, Z7, Z6
-	VPMULLD    Z3, Z6, Z6
-	VMOVUPD    64(CX), Z7
-	VPSLLQ     $0x20, Z7, Z8
-	VPSRLQ     $0x20, Z7, Z7
-	VPSRLQ     $0x20, Z8, Z9
-	VORPD      Z9, Z8, Z8
-	VPSLLQ     $0x20, Z7, Z9
-	VORPD      Z9, Z7, Z7
-	VXORPD     Z0, Z8, Z8
-	VPMULLD    Z2, Z8, Z8
-	VPSRLD     $0x10, Z8, Z9
-	VXORPD     Z9, Z8, Z8
-	VXORPD     Z7, Z8, Z7
-	VPMULLD    Z3, Z7, Z7
-	VMOVUPD    128(CX), Z8
-	VPSLLQ     $0x20, Z8, Z9
-	VPSRLQ     $0x20, Z8, Z8
-	VPSRLQ     $0x20, Z9, Z10
-	VORPD      Z10, Z9, Z9
-	VPSLLQ     $0x20, Z8, Z10
-	VORPD      Z10, Z8, Z8
-	VXORPD     Z0, Z9, Z9
-	VPMULLD    Z2, Z9, Z9
-	VPSRLD     $0x10, Z9, Z10
-	VXORPD     Z10, Z9, Z9
-	VXORPD     Z8, Z9, Z8
-	VPMULLD    Z3, Z8, Z8
-	VMOVUPD    192(CX), Z9
-	VPSLLQ     $0x20, Z9, Z10
-	VPSRLQ     $0x20, Z9, Z9
-	VPSRLQ     $0x20, Z10, Z11
-	VORPD      Z11, Z10, Z10
-	VPSLLQ     $0x20, Z9, Z11
-	VORPD      Z11, Z9, Z9
-	VXORPD     Z0, Z10, Z10
-	VPMULLD    Z2, Z10, Z10
-	VPSRLD     $0x10, Z10, Z11
-	VXORPD     Z11, Z10, Z10
-	VXORPD     Z9, Z10, Z9
-	VPMULLD    Z3, Z9, Z9
-	VPSRLD     $0x0f, Z6, Z10
-	VXORPD     Z10, Z6, Z6
-	VXORPD     Z1, Z6, Z6
-	VPMULLD    Z4, Z6, Z6
-	VPSRLD     $0x0f, Z7, Z10
-	VXORPD     Z10, Z7, Z7
-	VXORPD     Z1, Z7, Z7
-	VPMULLD    Z4, Z7, Z7
-	VPSRLD     $0x0f, Z8, Z10
-	VXORPD     Z10, Z8, Z8
-	VXORPD     Z1, Z8, Z8
-	VPMULLD    Z4, Z8, Z8
-	VPSRLD     $0x0f, Z9, Z10
-	VXORPD     Z10, Z9, Z9
-	VXORPD     Z1, Z9, Z9
-	VPMULLD    Z4, Z9, Z9
-	VPSRLD     $0x0e, Z6, Z10
-	VXORPD     Z10, Z6, Z6
-	VPMULLD    Z2, Z6, Z6
-	VPSRLQ     $0x0c, Z6, Z6
-	VORPD      Z5, Z6, Z6
-	VSUBPD     Z5, Z6, Z6
-	VMOVUPD    Z6, (AX)
-	VPSRLD     $0x0e, Z7, Z6
-	VXORPD     Z6, Z7, Z6
-	VPMULLD    Z2, Z6, Z6
-	VPSRLQ     $0x0c, Z6, Z6
-	VORPD      Z5, Z6, Z6
-	VSUBPD     Z5, Z6, Z6
-	VMOVUPD    Z6, 64(AX)
-	VPSRLD     $0x0e, Z8, Z6
-	VXORPD     Z6, Z8, Z6
-	VPMULLD    Z2, Z6, Z6
-	VPSRLQ     $0x0c, Z6, Z6
-	VORPD      Z5, Z6, Z6
-	VSUBPD     Z5, Z6, Z6
-	VMOVUPD    Z6, 128(AX)
-	VPSRLD     $0x0e, Z9, Z6
-	VXORPD     Z6, Z9, Z6
-	VPMULLD    Z2, Z6, Z6
-	VPSRLQ     $0x0c, Z6, Z6
-	VORPD      Z5, Z6, Z6
-	VSUBPD     Z5, Z6, Z6
-	VMOVUPD    Z6, 192(AX)
-	ADDQ       $+256, AX
-	ADDQ       $+256, CX
-	ADDQ       $-32, BX
-	CMPQ       BX, $+32
-	JGE        loop1
-
-done2:
+	VBROADCASTSD c41<>(SB), Z0
+	VBROADCASTSD c42<>(SB), Z1
+	VBROADCASTSD c43<>(SB), Z2
+	VBROADCASTSD c20<>(SB), Z3
+	MOVQ dst+0(FP), CX
+	MOVQ counters+8(FP), SI
+	MOVQ keys+16(FP), DI
+	MOVQ n+24(FP), R8
+	VBROADCASTSD 0(DI), Z4
+	VBROADCASTSD 8(DI), Z5
+	CMPQ R8, $32
+	JLT L2
+L1:
+	PREFETCHT0 1536(SI)
+	PREFETCHT0 1600(SI)
+	PREFETCHT0 1664(SI)
+	PREFETCHT0 1728(SI)
+	VMOVUPS 0(SI), Z6
+	VPSLLQ $32, Z6, Z7
+	VPSRLQ $32, Z6, Z6
+	VPSRLQ $32, Z7, Z8
+	VORPD Z8, Z7, Z7
+	VPSLLQ $32, Z6, Z8
+	VORPD Z8, Z6, Z6
+	VXORPD Z4, Z7, Z7
+	VPMULLD Z0, Z7, Z7
+	VPSRLD $16, Z7, Z8
+	VXORPD Z8, Z7, Z7
+	VXORPD Z6, Z7, Z6
+	VPMULLD Z1, Z6, Z6
+	VMOVUPS 64(SI), Z7
+	VPSLLQ $32, Z7, Z8
+	VPSRLQ $32, Z7, Z7
+	VPSRLQ $32, Z8, Z9
+	VORPD Z9, Z8, Z8
+	VPSLLQ $32, Z7, Z9
+	VORPD Z9, Z7, Z7
+	VXORPD Z4, Z8, Z8
+	VPMULLD Z0, Z8, Z8
+	VPSRLD $16, Z8, Z9
+	VXORPD Z9, Z8, Z8
+	VXORPD Z7, Z8, Z7
+	VPMULLD Z1, Z7, Z7
+	VMOVUPS 128(SI), Z8
+	VPSLLQ $32, Z8, Z9
+	VPSRLQ $32, Z8, Z8
+	VPSRLQ $32, Z9, Z10
+	VORPD Z10, Z9, Z9
+	VPSLLQ $32, Z8, Z10
+	VORPD Z10, Z8, Z8
+	VXORPD Z4, Z9, Z9
+	VPMULLD Z0, Z9, Z9
+	VPSRLD $16, Z9, Z10
+	VXORPD Z10, Z9, Z9
+	VXORPD Z8, Z9, Z8
+	VPMULLD Z1, Z8, Z8
+	VMOVUPS 192(SI), Z9
+	VPSLLQ $32, Z9, Z10
+	VPSRLQ $32, Z9, Z9
+	VPSRLQ $32, Z10, Z11
+	VORPD Z11, Z10, Z10
+	VPSLLQ $32, Z9, Z11
+	VORPD Z11, Z9, Z9
+	VXORPD Z4, Z10, Z10
+	VPMULLD Z0, Z10, Z10
+	VPSRLD $16, Z10, Z11
+	VXORPD Z11, Z10, Z10
+	VXORPD Z9, Z10, Z9
+	VPMULLD Z1, Z9, Z9
+	VPSRLD $15, Z6, Z10
+	VXORPD Z10, Z6, Z6
+	VXORPD Z5, Z6, Z6
+	VPMULLD Z2, Z6, Z6
+	VPSRLD $15, Z7, Z10
+	VXORPD Z10, Z7, Z7
+	VXORPD Z5, Z7, Z7
+	VPMULLD Z2, Z7, Z7
+	VPSRLD $15, Z8, Z10
+	VXORPD Z10, Z8, Z8
+	VXORPD Z5, Z8, Z8
+	VPMULLD Z2, Z8, Z8
+	VPSRLD $15, Z9, Z10
+	VXORPD Z10, Z9, Z9
+	VXORPD Z5, Z9, Z9
+	VPMULLD Z2, Z9, Z9
+	VPSRLD $14, Z6, Z10
+	VXORPD Z10, Z6, Z6
+	VPMULLD Z0, Z6, Z6
+	VPSRLQ $12, Z6, Z6
+	VORPD Z3, Z6, Z6
+	VSUBPD Z3, Z6, Z6
+	VMOVUPS Z6, 0(CX)
+	VPSRLD $14, Z7, Z6
+	VXORPD Z6, Z7, Z6
+	VPMULLD Z0, Z6, Z6
+	VPSRLQ $12, Z6, Z6
+	VORPD Z3, Z6, Z6
+	VSUBPD Z3, Z6, Z6
+	VMOVUPS Z6, 64(CX)
+	VPSRLD $14, Z8, Z6
+	VXORPD Z6, Z8, Z6
+	VPMULLD Z0, Z6, Z6
+	VPSRLQ $12, Z6, Z6
+	VORPD Z3, Z6, Z6
+	VSUBPD Z3, Z6, Z6
+	VMOVUPS Z6, 128(CX)
+	VPSRLD $14, Z9, Z6
+	VXORPD Z6, Z9, Z6
+	VPMULLD Z0, Z6, Z6
+	VPSRLQ $12, Z6, Z6
+	VORPD Z3, Z6, Z6
+	VSUBPD Z3, Z6, Z6
+	VMOVUPS Z6, 192(CX)
+	ADDQ $256, CX
+	ADDQ $256, SI
+	ADDQ $-32, R8
+	CMPQ R8, $32
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
 
-DATA const146<>+0(SB)/8, $0xed5ad4bbed5ad4bb
-GLOBL const146<>(SB), RODATA|NOPTR, $8
-
-DATA const147<>+0(SB)/8, $0xac4c1b51ac4c1b51
-GLOBL const147<>(SB), RODATA|NOPTR, $8
-
-DATA const148<>+0(SB)/8, $0x31848bab31848bab
-GLOBL const148<>(SB), RODATA|NOPTR, $8
-
-// func sampleF32AVX512(bits unsafe.Pointer, counters unsafe.Pointer, keys unsafe.Pointer, limit unsafe.Pointer, n int)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·sampleF32AVX512(SB), NOSPLIT, $0-40
-	MOVQ         bits+0(FP), AX
-	MOVQ         counters+8(FP), CX
-	MOVQ         keys+16(FP), DX
-	MOVQ         limit+24(FP), BX
-	MOVQ         n+32(FP), SI
-	VBROADCASTSS (DX), Z0
-	VBROADCASTSS 8(DX), Z1
-	VBROADCASTSS const142<>+0(SB), Z2
-	VBROADCASTSS const143<>+0(SB), Z3
-	VBROADCASTSS const144<>+0(SB), Z4
-	VBROADCASTSS (BX), Z5
-	CMPQ         SI, $+8
-	JLT          done2
-
-loop1:
-	PREFETCHT0 1536(CX)
-	PREFETCHT0 1600(CX)
-	PREFETCHT0 1664(CX)
-	PREFETCHT0 1728(CX)
-	PREFETCHT0 1792(CX)
-	PREFETCHT0 1856(CX)
-	PREFETCHT0 1920(CX)
-	PREFETCHT0 1984(CX)
-	VMOVUPS    (CX), Z6
-	VMOVUPS    64(CX), Z7
-	VSHUFPS    $0x88, Z7, Z6, Z8
-	VSHUFPS    $0xdd, Z7, Z6, Z6
-	VXORPS     Z0, Z8, Z7
-	VPMULLD    Z2, Z7, Z7
-	VPSRLD     $0x10, Z7, Z8
-	VXORPS     Z8, Z7, Z7
-	VXORPS     Z6, Z7, Z6
-	VPMULLD    Z3, Z6, Z6
-	VMOVUPS    128(CX), Z7
-	VMOVUPS    192(CX), Z8
-	VSHUFPS    $0x88, Z8, Z7, Z9
-	VSHUFPS    $0xdd, Z8, Z7, Z7
-	VXORPS     Z0, Z9, Z8
-	VPMULLD    Z2, Z8, Z8
-	VPSRLD     $0x10, Z8, Z9
-	VXORPS     Z9, Z8, Z8
-	VXORPS     Z7, Z8, Z7
-	VPMULLD    Z3, Z7, Z7
-	VMOVUPS    256(CX), Z8
-	VMOVUPS    320(CX), Z9
-	VSHUFPS    $0x88, Z9, Z8, Z10
-	VSHUFPS    $0xdd, Z9, Z8, Z8
-	VXORPS     Z0, Z10, Z9
-	VPMULLD    Z2, Z9, Z9
-	VPSRLD     $0x10, Z9, Z10
-	VXORPS     Z10, Z9, Z9
-	VXORPS     Z8, Z9, Z8
-	VPMULLD    Z3, Z8, Z8
-	VMOVUPS    384(CX), Z9
-	VMOVUPS    448(CX), Z10
-	VSHUFPS    $0x88, Z10, Z9, Z11
-	VSHUFPS    $0xdd, Z10, Z9, Z9
-	VXORPS     Z0, Z11, Z10
-	VPMULLD    Z2, Z10, Z10
-	VPSRLD     $0x10, Z10, Z11
-	VXORPS     Z11, Z10, Z10
-	VXORPS     Z9, Z10, Z9
-	VPMULLD    Z3, Z9, Z9
-	VPSRLD     $0x0f, Z6, Z10
-	VXORPS     Z10, Z6, Z6
-	VXORPS     Z1, Z6, Z6
-	VPMULLD    Z4, Z6, Z6
-	VPSRLD     $0x0f, Z7, Z10
-	VXORPS     Z10, Z7, Z7
-	VXORPS     Z1, Z7, Z7
-	VPMULLD    Z4, Z7, Z7
-	VPSRLD     $0x0f, Z8, Z10
-	VXORPS     Z10, Z8, Z8
-	VXORPS     Z1, Z8, Z8
-	VPMULLD    Z4, Z8, Z8
-	VPSRLD     $0x0f, Z9, Z10
-	VXORPS     Z10, Z9, Z9
-	VXORPS     Z1, Z9, Z9
-	VPMULLD    Z4, Z9, Z9
-	VMOVUPS    const145<>+0(SB), Z10
-	VPERMPS    Z6, Z10, Z6
-	VMOVUPS    const145<>+0(SB), Z10
-	VPERMPS    Z7, Z10, Z7
-	VMOVUPS    const145<>+0(SB), Z10
-	VPERMPS    Z8, Z10, Z8
-	VMOVUPS    const145<>+0(SB), Z10
-	VPERMPS    Z9, Z10, Z9
-	VPCMPGTD   Z6, Z5, K1
-	KMOVW      K1, (AX)
-	VPCMPGTD   Z7, Z5, K1
-	KMOVW      K1, 2(AX)
-	VPCMPGTD   Z8, Z5, K1
-	KMOVW      K1, 4(AX)
-	VPCMPGTD   Z9, Z5, K1
-	KMOVW      K1, 6(AX)
-	ADDQ       $+8, AX
-	ADDQ       $+512, CX
-	ADDQ       $-8, SI
-	CMPQ       SI, $+8
-	JGE        loop1
-
-done2:
+	VBROADCASTSD c41<>(SB), Z0
+	VBROADCASTSD c42<>(SB), Z1
+	VBROADCASTSD c43<>(SB), Z2
+	VMOVUPS c30<>(SB), Z3
+	VMOVUPS c31<>(SB), Z4
+	MOVQ bits+0(FP), CX
+	MOVQ counters+8(FP), SI
+	MOVQ keys+16(FP), DI
+	MOVQ limit+24(FP), R8
+	MOVQ n+32(FP), R9
+	VBROADCASTSS 0(DI), Z5
+	VBROADCASTSS 8(DI), Z6
+	VBROADCASTSS 0(R8), Z7
+	CMPQ R9, $8
+	JLT L2
+L1:
+	PREFETCHT0 1536(SI)
+	PREFETCHT0 1600(SI)
+	PREFETCHT0 1664(SI)
+	PREFETCHT0 1728(SI)
+	PREFETCHT0 1792(SI)
+	PREFETCHT0 1856(SI)
+	PREFETCHT0 1920(SI)
+	PREFETCHT0 1984(SI)
+	VMOVUPS 0(SI), Z8
+	VMOVUPS 64(SI), Z9
+	VMOVUPS Z8, Z10
+	VPERMT2D Z9, Z3, Z10
+	VPERMT2D Z9, Z4, Z8
+	VXORPS Z5, Z10, Z9
+	VPMULLD Z0, Z9, Z9
+	VPSRLD $16, Z9, Z10
+	VXORPS Z10, Z9, Z9
+	VXORPS Z8, Z9, Z8
+	VPMULLD Z1, Z8, Z8
+	VMOVUPS 128(SI), Z9
+	VMOVUPS 192(SI), Z10
+	VMOVUPS Z9, Z11
+	VPERMT2D Z10, Z3, Z11
+	VPERMT2D Z10, Z4, Z9
+	VXORPS Z5, Z11, Z10
+	VPMULLD Z0, Z10, Z10
+	VPSRLD $16, Z10, Z11
+	VXORPS Z11, Z10, Z10
+	VXORPS Z9, Z10, Z9
+	VPMULLD Z1, Z9, Z9
+	VMOVUPS 256(SI), Z10
+	VMOVUPS 320(SI), Z11
+	VMOVUPS Z10, Z12
+	VPERMT2D Z11, Z3, Z12
+	VPERMT2D Z11, Z4, Z10
+	VXORPS Z5, Z12, Z11
+	VPMULLD Z0, Z11, Z11
+	VPSRLD $16, Z11, Z12
+	VXORPS Z12, Z11, Z11
+	VXORPS Z10, Z11, Z10
+	VPMULLD Z1, Z10, Z10
+	VMOVUPS 384(SI), Z11
+	VMOVUPS 448(SI), Z12
+	VMOVUPS Z11, Z13
+	VPERMT2D Z12, Z3, Z13
+	VPERMT2D Z12, Z4, Z11
+	VXORPS Z5, Z13, Z12
+	VPMULLD Z0, Z12, Z12
+	VPSRLD $16, Z12, Z13
+	VXORPS Z13, Z12, Z12
+	VXORPS Z11, Z12, Z11
+	VPMULLD Z1, Z11, Z11
+	VPSRLD $15, Z8, Z12
+	VXORPS Z12, Z8, Z8
+	VXORPS Z6, Z8, Z8
+	VPMULLD Z2, Z8, Z8
+	VPSRLD $15, Z9, Z12
+	VXORPS Z12, Z9, Z9
+	VXORPS Z6, Z9, Z9
+	VPMULLD Z2, Z9, Z9
+	VPSRLD $15, Z10, Z12
+	VXORPS Z12, Z10, Z10
+	VXORPS Z6, Z10, Z10
+	VPMULLD Z2, Z10, Z10
+	VPSRLD $15, Z11, Z12
+	VXORPS Z12, Z11, Z11
+	VXORPS Z6, Z11, Z11
+	VPMULLD Z2, Z11, Z11
+	VPCMPD $1, Z7, Z8, K1
+	KMOVW K1, 0(CX)
+	VPCMPD $1, Z7, Z9, K1
+	KMOVW K1, 2(CX)
+	VPCMPD $1, Z7, Z10, K1
+	KMOVW K1, 4(CX)
+	VPCMPD $1, Z7, Z11, K1
+	KMOVW K1, 6(CX)
+	ADDQ $8, CX
+	ADDQ $512, SI
+	ADDQ $-8, R9
+	CMPQ R9, $8
+	JGE L1
+L2:
 	VZEROUPPER
 	RET
+
+TEXT ·addF32AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z1
+	VADDPS Z1, Z0, Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·addF64AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 64(SI), Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·subF32AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z1
+	VSUBPS Z1, Z0, Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·subF64AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 64(SI), Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	VSUBPD Z2, Z0, Z0
+	VSUBPD Z3, Z1, Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·mulF32AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z1
+	VMULPS Z1, Z0, Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·mulF64AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 64(SI), Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	VMULPD Z2, Z0, Z0
+	VMULPD Z3, Z1, Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·divF32AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z1
+	VDIVPS Z1, Z0, Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·divF64AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 64(SI), Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	VDIVPD Z2, Z0, Z0
+	VDIVPD Z3, Z1, Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·minF32AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z1
+	VMINPS Z0, Z1, Z2
+	VMINPS Z1, Z0, Z0
+	VORPS Z0, Z2, Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·minF64AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 64(SI), Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	VMINPD Z0, Z2, Z4
+	VMINPD Z2, Z0, Z0
+	VORPD Z0, Z4, Z0
+	VMINPD Z1, Z3, Z2
+	VMINPD Z3, Z1, Z1
+	VORPD Z1, Z2, Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·maxF32AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z1
+	VMAXPS Z0, Z1, Z2
+	VMAXPS Z1, Z0, Z3
+	VANDPS Z3, Z2, Z2
+	VCMPPS $3, Z1, Z0, K1
+	VADDPS Z1, Z0, K1, Z2
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z2, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·maxF64AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 64(SI), Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	VMAXPD Z0, Z2, Z4
+	VMAXPD Z2, Z0, Z5
+	VANDPD Z5, Z4, Z4
+	VCMPPD $3, Z2, Z0, K1
+	VADDPD Z2, Z0, K1, Z4
+	VMAXPD Z1, Z3, Z0
+	VMAXPD Z3, Z1, Z2
+	VANDPD Z2, Z0, Z0
+	VCMPPD $3, Z3, Z1, K1
+	VADDPD Z3, Z1, K1, Z0
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z4, 0(SI)
+	VMOVUPS Z0, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·lessF32AVX512(SB), NOSPLIT, $0-32
+	VXORPS X0, X0, X0
+	VBROADCASTSD c28<>(SB), Z1
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z2
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	VCMPPS $1, Z3, Z2, K1
+	IMUL3Q $1, CX, SI
+	ADDQ p0+0(FP), SI
+	VBLENDMPS Z1, Z0, K1, Z2
+	VPMOVDB Z2, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·lessF64AVX512(SB), NOSPLIT, $0-32
+	VXORPS X0, X0, X0
+	VBROADCASTSD c28<>(SB), Z1
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z4
+	VMOVUPS 64(SI), Z5
+	VCMPPD $1, Z4, Z2, K1
+	VCMPPD $1, Z5, Z3, K2
+	KUNPCKBW K1, K2, K1
+	IMUL3Q $1, CX, SI
+	ADDQ p0+0(FP), SI
+	VBLENDMPS Z1, Z0, K1, Z2
+	VPMOVDB Z2, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·lessEqualF32AVX512(SB), NOSPLIT, $0-32
+	VXORPS X0, X0, X0
+	VBROADCASTSD c28<>(SB), Z1
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z2
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	VCMPPS $2, Z3, Z2, K1
+	IMUL3Q $1, CX, SI
+	ADDQ p0+0(FP), SI
+	VBLENDMPS Z1, Z0, K1, Z2
+	VPMOVDB Z2, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·lessEqualF64AVX512(SB), NOSPLIT, $0-32
+	VXORPS X0, X0, X0
+	VBROADCASTSD c28<>(SB), Z1
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z4
+	VMOVUPS 64(SI), Z5
+	VCMPPD $2, Z4, Z2, K1
+	VCMPPD $2, Z5, Z3, K2
+	KUNPCKBW K1, K2, K1
+	IMUL3Q $1, CX, SI
+	ADDQ p0+0(FP), SI
+	VBLENDMPS Z1, Z0, K1, Z2
+	VPMOVDB Z2, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·equalF32AVX512(SB), NOSPLIT, $0-32
+	VXORPS X0, X0, X0
+	VBROADCASTSD c28<>(SB), Z1
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z2
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	VCMPPS $0, Z3, Z2, K1
+	IMUL3Q $1, CX, SI
+	ADDQ p0+0(FP), SI
+	VBLENDMPS Z1, Z0, K1, Z2
+	VPMOVDB Z2, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·equalF64AVX512(SB), NOSPLIT, $0-32
+	VXORPS X0, X0, X0
+	VBROADCASTSD c28<>(SB), Z1
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z4
+	VMOVUPS 64(SI), Z5
+	VCMPPD $0, Z4, Z2, K1
+	VCMPPD $0, Z5, Z3, K2
+	KUNPCKBW K1, K2, K1
+	IMUL3Q $1, CX, SI
+	ADDQ p0+0(FP), SI
+	VBLENDMPS Z1, Z0, K1, Z2
+	VPMOVDB Z2, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·selectF32AVX512(SB), NOSPLIT, $0-40
+	VXORPS X0, X0, X0
+	MOVQ $0, CX
+L2:
+	MOVQ n+32(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $1, CX, SI
+	ADDQ p1+8(FP), SI
+	VPMOVZXBD 0(SI), Z1
+	VPCMPD $0, Z0, Z1, K1
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z1
+	IMUL3Q $4, CX, SI
+	ADDQ p3+24(FP), SI
+	VMOVUPS 0(SI), Z2
+	VBLENDMPS Z2, Z1, K1, Z1
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z1, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·selectF64AVX512(SB), NOSPLIT, $0-40
+	VXORPS X0, X0, X0
+	MOVQ $0, CX
+L2:
+	MOVQ n+32(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $1, CX, SI
+	ADDQ p1+8(FP), SI
+	VPMOVZXBD 0(SI), Z1
+	VPCMPD $0, Z0, Z1, K1
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z1
+	VMOVUPS 64(SI), Z2
+	IMUL3Q $8, CX, SI
+	ADDQ p3+24(FP), SI
+	VMOVUPS 0(SI), Z3
+	VMOVUPS 64(SI), Z4
+	KMOVB K1, K2
+	KSHIFTRW $8, K1, K1
+	VBLENDMPD Z3, Z1, K2, Z1
+	VBLENDMPD Z4, Z2, K1, Z2
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z1, 0(SI)
+	VMOVUPS Z2, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·clampF32AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+	MOVQ p2+16(FP), AX
+	VBROADCASTSS 4(AX), Z0
+	MOVQ p2+16(FP), AX
+	VBROADCASTSS 0(AX), Z1
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMINPS Z2, Z0, Z2
+	VMAXPS Z2, Z1, Z2
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z2, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·clampF64AVX512(SB), NOSPLIT, $0-32
+	MOVQ $0, CX
+	MOVQ p2+16(FP), AX
+	VBROADCASTSD 8(AX), Z0
+	MOVQ p2+16(FP), AX
+	VBROADCASTSD 0(AX), Z1
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	VMINPD Z2, Z0, Z2
+	VMINPD Z3, Z0, Z3
+	VMAXPD Z2, Z1, Z2
+	VMAXPD Z3, Z1, Z3
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z2, 0(SI)
+	VMOVUPS Z3, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·absF32AVX512(SB), NOSPLIT, $0-24
+	VBROADCASTSD c44<>(SB), Z0
+	MOVQ $0, CX
+L2:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z1
+	VANDPS Z0, Z1, Z1
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z1, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·absF64AVX512(SB), NOSPLIT, $0-24
+	VBROADCASTSD c45<>(SB), Z0
+	MOVQ $0, CX
+L2:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z1
+	VMOVUPS 64(SI), Z2
+	VANDPD Z0, Z1, Z1
+	VANDPD Z0, Z2, Z2
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z1, 0(SI)
+	VMOVUPS Z2, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·sqrtF32AVX512(SB), NOSPLIT, $0-24
+	MOVQ $0, CX
+L2:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	VSQRTPS Z0, Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·sqrtF64AVX512(SB), NOSPLIT, $0-24
+	MOVQ $0, CX
+L2:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 64(SI), Z1
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·floorF32AVX512(SB), NOSPLIT, $0-24
+	MOVQ $0, CX
+L2:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	VRNDSCALEPS $9, Z0, Z0
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·floorF64AVX512(SB), NOSPLIT, $0-24
+	MOVQ $0, CX
+L2:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 64(SI), Z1
+	VRNDSCALEPD $9, Z0, Z0
+	VRNDSCALEPD $9, Z1, Z1
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z0, 0(SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·expF32AVX512(SB), NOSPLIT, $0-24
+	VBROADCASTSD c46<>(SB), Z0
+	VBROADCASTSD c47<>(SB), Z1
+	VBROADCASTSD c48<>(SB), Z2
+	VBROADCASTSD c49<>(SB), Z3
+	VBROADCASTSD c50<>(SB), Z4
+	VBROADCASTSD c51<>(SB), Z5
+	VBROADCASTSD c52<>(SB), Z6
+	VBROADCASTSD c53<>(SB), Z7
+	VBROADCASTSD c54<>(SB), Z8
+	VBROADCASTSD c55<>(SB), Z9
+	VBROADCASTSD c56<>(SB), Z10
+	VBROADCASTSD c57<>(SB), Z11
+	VBROADCASTSD c18<>(SB), Z12
+	VBROADCASTSD c58<>(SB), Z13
+	MOVQ $0, CX
+L2:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z14
+	VMINPS Z14, Z0, Z14
+	VMAXPS Z14, Z1, Z14
+	VMULPS Z4, Z14, Z15
+	VADDPS Z5, Z15, Z15
+	VSUBPS Z5, Z15, Z15
+	VMULPS Z2, Z15, Z16
+	VMULPS Z3, Z15, Z17
+	VSUBPS Z16, Z14, Z14
+	VSUBPS Z17, Z14, Z14
+	VMULPS Z6, Z14, Z16
+	VADDPS Z7, Z16, Z16
+	VMULPS Z14, Z16, Z16
+	VADDPS Z8, Z16, Z16
+	VMULPS Z14, Z16, Z16
+	VADDPS Z9, Z16, Z16
+	VMULPS Z14, Z16, Z16
+	VADDPS Z10, Z16, Z16
+	VMULPS Z14, Z16, Z16
+	VADDPS Z11, Z16, Z16
+	VMULPS Z14, Z14, Z17
+	VMULPS Z16, Z17, Z16
+	VADDPS Z16, Z14, Z14
+	VADDPS Z14, Z12, Z14
+	VMULPS Z11, Z15, Z16
+	VADDPS Z5, Z16, Z16
+	VSUBPS Z5, Z16, Z16
+	VADDPS Z13, Z16, Z17
+	VPSLLD $23, Z17, Z17
+	VMULPS Z17, Z14, Z14
+	VSUBPS Z16, Z15, Z15
+	VADDPS Z13, Z15, Z15
+	VPSLLD $23, Z15, Z15
+	VMULPS Z15, Z14, Z14
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z14, 0(SI)
+	ADDQ $16, CX
+	JMP L2
+L3:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·expF64AVX512(SB), NOSPLIT, $0-24
+	VBROADCASTSD c59<>(SB), Z0
+	VBROADCASTSD c60<>(SB), Z1
+	VBROADCASTSD c61<>(SB), Z2
+	VBROADCASTSD c62<>(SB), Z3
+	VBROADCASTSD c63<>(SB), Z4
+	VBROADCASTSD c64<>(SB), Z5
+	VBROADCASTSD c65<>(SB), Z6
+	VBROADCASTSD c66<>(SB), Z7
+	VBROADCASTSD c67<>(SB), Z8
+	VBROADCASTSD c68<>(SB), Z9
+	VBROADCASTSD c69<>(SB), Z10
+	VBROADCASTSD c70<>(SB), Z11
+	VBROADCASTSD c71<>(SB), Z12
+	VBROADCASTSD c72<>(SB), Z13
+	VBROADCASTSD c20<>(SB), Z14
+	VBROADCASTSD c73<>(SB), Z15
+	MOVQ $0, CX
+L2:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z16
+	VMOVUPS 64(SI), Z17
+	VMOVUPS 128(SI), Z18
+	VMOVUPS 192(SI), Z19
+	VMINPD Z16, Z0, Z16
+	VMINPD Z17, Z0, Z17
+	VMINPD Z18, Z0, Z18
+	VMINPD Z19, Z0, Z19
+	VMAXPD Z16, Z1, Z16
+	VMAXPD Z17, Z1, Z17
+	VMAXPD Z18, Z1, Z18
+	VMAXPD Z19, Z1, Z19
+	VMULPD.BCST c74<>(SB), Z16, Z20
+	VMULPD.BCST c74<>(SB), Z17, Z21
+	VMULPD.BCST c74<>(SB), Z18, Z22
+	VMULPD.BCST c74<>(SB), Z19, Z23
+	VADDPD Z2, Z20, Z20
+	VADDPD Z2, Z21, Z21
+	VADDPD Z2, Z22, Z22
+	VADDPD Z2, Z23, Z23
+	VSUBPD Z2, Z20, Z20
+	VSUBPD Z2, Z21, Z21
+	VSUBPD Z2, Z22, Z22
+	VSUBPD Z2, Z23, Z23
+	VMULPD.BCST c75<>(SB), Z20, Z24
+	VMULPD.BCST c75<>(SB), Z21, Z25
+	VMULPD.BCST c75<>(SB), Z22, Z26
+	VMULPD.BCST c75<>(SB), Z23, Z27
+	VMULPD.BCST c76<>(SB), Z20, Z28
+	VMULPD.BCST c76<>(SB), Z21, Z29
+	VMULPD.BCST c76<>(SB), Z22, Z30
+	VMULPD.BCST c76<>(SB), Z23, Z31
+	VSUBPD Z24, Z16, Z16
+	VSUBPD Z25, Z17, Z17
+	VSUBPD Z26, Z18, Z18
+	VSUBPD Z27, Z19, Z19
+	VSUBPD Z28, Z16, Z16
+	VSUBPD Z29, Z17, Z17
+	VSUBPD Z30, Z18, Z18
+	VSUBPD Z31, Z19, Z19
+	VMULPD Z3, Z16, Z24
+	VMULPD Z3, Z17, Z25
+	VMULPD Z3, Z18, Z26
+	VMULPD Z3, Z19, Z27
+	VADDPD Z4, Z24, Z24
+	VADDPD Z4, Z25, Z25
+	VADDPD Z4, Z26, Z26
+	VADDPD Z4, Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD Z5, Z24, Z24
+	VADDPD Z5, Z25, Z25
+	VADDPD Z5, Z26, Z26
+	VADDPD Z5, Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD Z6, Z24, Z24
+	VADDPD Z6, Z25, Z25
+	VADDPD Z6, Z26, Z26
+	VADDPD Z6, Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD Z7, Z24, Z24
+	VADDPD Z7, Z25, Z25
+	VADDPD Z7, Z26, Z26
+	VADDPD Z7, Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD Z8, Z24, Z24
+	VADDPD Z8, Z25, Z25
+	VADDPD Z8, Z26, Z26
+	VADDPD Z8, Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c77<>(SB), Z24, Z24
+	VADDPD.BCST c77<>(SB), Z25, Z25
+	VADDPD.BCST c77<>(SB), Z26, Z26
+	VADDPD.BCST c77<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD Z9, Z24, Z24
+	VADDPD Z9, Z25, Z25
+	VADDPD Z9, Z26, Z26
+	VADDPD Z9, Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD Z10, Z24, Z24
+	VADDPD Z10, Z25, Z25
+	VADDPD Z10, Z26, Z26
+	VADDPD Z10, Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD Z11, Z24, Z24
+	VADDPD Z11, Z25, Z25
+	VADDPD Z11, Z26, Z26
+	VADDPD Z11, Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD Z12, Z24, Z24
+	VADDPD Z12, Z25, Z25
+	VADDPD Z12, Z26, Z26
+	VADDPD Z12, Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD Z13, Z24, Z24
+	VADDPD Z13, Z25, Z25
+	VADDPD Z13, Z26, Z26
+	VADDPD Z13, Z27, Z27
+	VMULPD Z16, Z16, Z28
+	VMULPD Z17, Z17, Z29
+	VMULPD Z18, Z18, Z30
+	VMULPD Z19, Z19, Z31
+	VMULPD Z24, Z28, Z24
+	VMULPD Z25, Z29, Z25
+	VMULPD Z26, Z30, Z26
+	VMULPD Z27, Z31, Z27
+	VADDPD Z24, Z16, Z16
+	VADDPD Z25, Z17, Z17
+	VADDPD Z26, Z18, Z18
+	VADDPD Z27, Z19, Z19
+	VADDPD Z16, Z14, Z16
+	VADDPD Z17, Z14, Z17
+	VADDPD Z18, Z14, Z18
+	VADDPD Z19, Z14, Z19
+	VMULPD Z13, Z20, Z24
+	VMULPD Z13, Z21, Z25
+	VMULPD Z13, Z22, Z26
+	VMULPD Z13, Z23, Z27
+	VADDPD Z2, Z24, Z24
+	VADDPD Z2, Z25, Z25
+	VADDPD Z2, Z26, Z26
+	VADDPD Z2, Z27, Z27
+	VSUBPD Z2, Z24, Z24
+	VSUBPD Z2, Z25, Z25
+	VSUBPD Z2, Z26, Z26
+	VSUBPD Z2, Z27, Z27
+	VADDPD Z15, Z24, Z28
+	VADDPD Z15, Z25, Z29
+	VADDPD Z15, Z26, Z30
+	VADDPD Z15, Z27, Z31
+	VPSLLQ $52, Z28, Z28
+	VPSLLQ $52, Z29, Z29
+	VPSLLQ $52, Z30, Z30
+	VPSLLQ $52, Z31, Z31
+	VMULPD Z28, Z16, Z16
+	VMULPD Z29, Z17, Z17
+	VMULPD Z30, Z18, Z18
+	VMULPD Z31, Z19, Z19
+	VSUBPD Z24, Z20, Z20
+	VSUBPD Z25, Z21, Z21
+	VSUBPD Z26, Z22, Z22
+	VSUBPD Z27, Z23, Z23
+	VADDPD Z15, Z20, Z20
+	VADDPD Z15, Z21, Z21
+	VADDPD Z15, Z22, Z22
+	VADDPD Z15, Z23, Z23
+	VPSLLQ $52, Z20, Z20
+	VPSLLQ $52, Z21, Z21
+	VPSLLQ $52, Z22, Z22
+	VPSLLQ $52, Z23, Z23
+	VMULPD Z20, Z16, Z16
+	VMULPD Z21, Z17, Z17
+	VMULPD Z22, Z18, Z18
+	VMULPD Z23, Z19, Z19
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z16, 0(SI)
+	VMOVUPS Z17, 64(SI)
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z18, 128(SI)
+	VMOVUPS Z19, 192(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L4:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z16
+	VMOVUPS 64(SI), Z17
+	VMINPD Z16, Z0, Z16
+	VMINPD Z17, Z0, Z17
+	VMAXPD Z16, Z1, Z16
+	VMAXPD Z17, Z1, Z17
+	VMULPD.BCST c74<>(SB), Z16, Z18
+	VMULPD.BCST c74<>(SB), Z17, Z19
+	VADDPD Z2, Z18, Z18
+	VADDPD Z2, Z19, Z19
+	VSUBPD Z2, Z18, Z18
+	VSUBPD Z2, Z19, Z19
+	VMULPD.BCST c75<>(SB), Z18, Z20
+	VMULPD.BCST c75<>(SB), Z19, Z21
+	VMULPD.BCST c76<>(SB), Z18, Z22
+	VMULPD.BCST c76<>(SB), Z19, Z23
+	VSUBPD Z20, Z16, Z16
+	VSUBPD Z21, Z17, Z17
+	VSUBPD Z22, Z16, Z16
+	VSUBPD Z23, Z17, Z17
+	VMULPD Z3, Z16, Z20
+	VMULPD Z3, Z17, Z21
+	VADDPD Z4, Z20, Z20
+	VADDPD Z4, Z21, Z21
+	VMULPD Z16, Z20, Z20
+	VMULPD Z17, Z21, Z21
+	VADDPD Z5, Z20, Z20
+	VADDPD Z5, Z21, Z21
+	VMULPD Z16, Z20, Z20
+	VMULPD Z17, Z21, Z21
+	VADDPD Z6, Z20, Z20
+	VADDPD Z6, Z21, Z21
+	VMULPD Z16, Z20, Z20
+	VMULPD Z17, Z21, Z21
+	VADDPD Z7, Z20, Z20
+	VADDPD Z7, Z21, Z21
+	VMULPD Z16, Z20, Z20
+	VMULPD Z17, Z21, Z21
+	VADDPD Z8, Z20, Z20
+	VADDPD Z8, Z21, Z21
+	VMULPD Z16, Z20, Z20
+	VMULPD Z17, Z21, Z21
+	VADDPD.BCST c77<>(SB), Z20, Z20
+	VADDPD.BCST c77<>(SB), Z21, Z21
+	VMULPD Z16, Z20, Z20
+	VMULPD Z17, Z21, Z21
+	VADDPD Z9, Z20, Z20
+	VADDPD Z9, Z21, Z21
+	VMULPD Z16, Z20, Z20
+	VMULPD Z17, Z21, Z21
+	VADDPD Z10, Z20, Z20
+	VADDPD Z10, Z21, Z21
+	VMULPD Z16, Z20, Z20
+	VMULPD Z17, Z21, Z21
+	VADDPD Z11, Z20, Z20
+	VADDPD Z11, Z21, Z21
+	VMULPD Z16, Z20, Z20
+	VMULPD Z17, Z21, Z21
+	VADDPD Z12, Z20, Z20
+	VADDPD Z12, Z21, Z21
+	VMULPD Z16, Z20, Z20
+	VMULPD Z17, Z21, Z21
+	VADDPD Z13, Z20, Z20
+	VADDPD Z13, Z21, Z21
+	VMULPD Z16, Z16, Z22
+	VMULPD Z17, Z17, Z23
+	VMULPD Z20, Z22, Z20
+	VMULPD Z21, Z23, Z21
+	VADDPD Z20, Z16, Z16
+	VADDPD Z21, Z17, Z17
+	VADDPD Z16, Z14, Z16
+	VADDPD Z17, Z14, Z17
+	VMULPD Z13, Z18, Z20
+	VMULPD Z13, Z19, Z21
+	VADDPD Z2, Z20, Z20
+	VADDPD Z2, Z21, Z21
+	VSUBPD Z2, Z20, Z20
+	VSUBPD Z2, Z21, Z21
+	VADDPD Z15, Z20, Z22
+	VADDPD Z15, Z21, Z23
+	VPSLLQ $52, Z22, Z22
+	VPSLLQ $52, Z23, Z23
+	VMULPD Z22, Z16, Z16
+	VMULPD Z23, Z17, Z17
+	VSUBPD Z20, Z18, Z18
+	VSUBPD Z21, Z19, Z19
+	VADDPD Z15, Z18, Z18
+	VADDPD Z15, Z19, Z19
+	VPSLLQ $52, Z18, Z18
+	VPSLLQ $52, Z19, Z19
+	VMULPD Z18, Z16, Z16
+	VMULPD Z19, Z17, Z17
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z16, 0(SI)
+	VMOVUPS Z17, 64(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·logF32AVX512(SB), NOSPLIT, $0-24
+	VXORPS X0, X0, X0
+	VBROADCASTSD c78<>(SB), Z1
+	VBROADCASTSD c79<>(SB), Z2
+	VBROADCASTSD c80<>(SB), Z3
+	VBROADCASTSD c81<>(SB), Z4
+	VBROADCASTSD c82<>(SB), Z5
+	VBROADCASTSD c18<>(SB), Z6
+	VBROADCASTSD c83<>(SB), Z7
+	VBROADCASTSD c57<>(SB), Z8
+	VBROADCASTSD c84<>(SB), Z9
+	VBROADCASTSD c48<>(SB), Z10
+	VBROADCASTSD c49<>(SB), Z11
+	VBROADCASTSD c85<>(SB), Z12
+	VBROADCASTSD c86<>(SB), Z13
+	VBROADCASTSD c87<>(SB), Z14
+	VBROADCASTSD c88<>(SB), Z15
+	VBROADCASTSD c89<>(SB), Z16
+	VBROADCASTSD c90<>(SB), Z17
+	VBROADCASTSD c0<>(SB), Z18
+	MOVQ $0, CX
+	VCVTPD2PS Z16, Y19
+	VCVTPD2PS Z16, Y20
+	VINSERTF64X4 $1, Y20, Z19, Z19
+L2:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z20
+	VMOVUPS 64(SI), Z21
+	VCMPPS $1, Z3, Z20, K1
+	VCMPPS $1, Z3, Z21, K2
+	VMOVUPS Z20, Z22
+	VMULPS Z1, Z20, K1, Z22
+	VMOVUPS Z21, Z23
+	VMULPS Z1, Z21, K2, Z23
+	VBLENDMPS Z4, Z2, K1, Z24
+	VBLENDMPS Z4, Z2, K2, Z25
+	VPSRLD $23, Z22, Z26
+	VPSRLD $23, Z23, Z27
+	VORPS Z1, Z26, Z26
+	VORPS Z1, Z27, Z27
+	VANDPS Z5, Z22, Z22
+	VANDPS Z5, Z23, Z23
+	VORPS Z6, Z22, Z22
+	VORPS Z6, Z23, Z23
+	VSUBPS Z1, Z26, Z26
+	VSUBPS Z1, Z27, Z27
+	VSUBPS Z24, Z26, Z24
+	VSUBPS Z25, Z27, Z25
+	VCMPPS $1, Z22, Z7, K1
+	VCMPPS $1, Z23, Z7, K2
+	VMOVUPS Z24, Z26
+	VADDPS Z6, Z24, K1, Z26
+	VMOVUPS Z25, Z24
+	VADDPS Z6, Z25, K2, Z24
+	VMOVUPS Z22, Z25
+	VMULPS Z8, Z22, K1, Z25
+	VMOVUPS Z23, Z22
+	VMULPS Z8, Z23, K2, Z22
+	VSUBPS Z6, Z25, Z23
+	VSUBPS Z6, Z22, Z22
+	VADDPS Z9, Z23, Z25
+	VADDPS Z9, Z22, Z27
+	VDIVPS Z25, Z23, Z25
+	VDIVPS Z27, Z22, Z27
+	VMULPS Z25, Z25, Z28
+	VMULPS Z27, Z27, Z29
+	VMULPS Z12, Z28, Z30
+	VMULPS Z12, Z29, Z31
+	VADDPS Z13, Z30, Z30
+	VADDPS Z13, Z31, Z31
+	VMULPS Z28, Z30, Z30
+	VMULPS Z29, Z31, Z31
+	VADDPS Z14, Z30, Z30
+	VADDPS Z14, Z31, Z31
+	VMULPS Z28, Z30, Z30
+	VMULPS Z29, Z31, Z31
+	VADDPS Z15, Z30, Z30
+	VADDPS Z15, Z31, Z31
+	VMULPS Z30, Z28, Z28
+	VMULPS Z31, Z29, Z29
+	VSUBPS Z28, Z23, Z28
+	VSUBPS Z29, Z22, Z29
+	VMULPS Z28, Z25, Z25
+	VMULPS Z29, Z27, Z27
+	VMULPS Z11, Z26, Z28
+	VMULPS Z11, Z24, Z29
+	VSUBPS Z28, Z25, Z25
+	VSUBPS Z29, Z27, Z27
+	VMULPS Z10, Z26, Z26
+	VMULPS Z10, Z24, Z24
+	VSUBPS Z25, Z23, Z23
+	VSUBPS Z27, Z22, Z22
+	VCMPPS $1, Z0, Z20, K1
+	VCMPPS $1, Z0, Z21, K2
+	VCMPPS $0, Z0, Z20, K3
+	VCMPPS $0, Z0, Z21, K4
+	VCMPPS $1, Z18, Z20, K5
+	VCMPPS $1, Z18, Z21, K6
+	VADDPS Z23, Z26, K5, Z20
+	VADDPS Z22, Z24, K6, Z21
+	VBLENDMPS Z17, Z20, K3, Z20
+	VBLENDMPS Z17, Z21, K4, Z21
+	VBLENDMPS Z19, Z20, K1, Z20
+	VBLENDMPS Z19, Z21, K2, Z21
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z20, 0(SI)
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z21, 64(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+	VCVTPD2PS Z16, Y19
+	VCVTPD2PS Z16, Y16
+	VINSERTF64X4 $1, Y16, Z19, Z16
+L4:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $4, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z19
+	VCMPPS $1, Z3, Z19, K1
+	VMOVUPS Z19, Z20
+	VMULPS Z1, Z19, K1, Z20
+	VBLENDMPS Z4, Z2, K1, Z21
+	VPSRLD $23, Z20, Z22
+	VORPS Z1, Z22, Z22
+	VANDPS Z5, Z20, Z20
+	VORPS Z6, Z20, Z20
+	VSUBPS Z1, Z22, Z22
+	VSUBPS Z21, Z22, Z21
+	VCMPPS $1, Z20, Z7, K1
+	VMOVUPS Z21, Z22
+	VADDPS Z6, Z21, K1, Z22
+	VMOVUPS Z20, Z21
+	VMULPS Z8, Z20, K1, Z21
+	VSUBPS Z6, Z21, Z20
+	VADDPS Z9, Z20, Z21
+	VDIVPS Z21, Z20, Z21
+	VMULPS Z21, Z21, Z23
+	VMULPS Z12, Z23, Z24
+	VADDPS Z13, Z24, Z24
+	VMULPS Z23, Z24, Z24
+	VADDPS Z14, Z24, Z24
+	VMULPS Z23, Z24, Z24
+	VADDPS Z15, Z24, Z24
+	VMULPS Z24, Z23, Z23
+	VSUBPS Z23, Z20, Z23
+	VMULPS Z23, Z21, Z21
+	VMULPS Z11, Z22, Z23
+	VSUBPS Z23, Z21, Z21
+	VMULPS Z10, Z22, Z22
+	VSUBPS Z21, Z20, Z20
+	VCMPPS $1, Z0, Z19, K1
+	VCMPPS $0, Z0, Z19, K2
+	VCMPPS $1, Z18, Z19, K3
+	VADDPS Z20, Z22, K3, Z19
+	VBLENDMPS Z17, Z19, K2, Z19
+	VBLENDMPS Z16, Z19, K1, Z19
+	IMUL3Q $4, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z19, 0(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·logF64AVX512(SB), 0, $240-24
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c91<>(SB), Z1
+	VBROADCASTSD c92<>(SB), Z2
+	VBROADCASTSD c20<>(SB), Z3
+	VBROADCASTSD c93<>(SB), Z4
+	VBROADCASTSD c89<>(SB), Z5
+	VBROADCASTSD c94<>(SB), Z6
+	VBROADCASTSD c2<>(SB), Z7
+	MOVQ $0, CX
+L2:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z8
+	VMOVUPS 64(SI), Z9
+	VMOVUPS 128(SI), Z10
+	VMOVUPS 192(SI), Z11
+	VCMPPD.BCST $1, c95<>(SB), Z8, K1
+	VCMPPD.BCST $1, c95<>(SB), Z9, K2
+	VCMPPD.BCST $1, c95<>(SB), Z10, K3
+	VCMPPD.BCST $1, c95<>(SB), Z11, K4
+	VMOVUPS Z8, Z12
+	VMULPD Z1, Z8, K1, Z12
+	VMOVUPS Z9, Z13
+	VMULPD Z1, Z9, K2, Z13
+	VMOVUPS Z10, Z14
+	VMULPD Z1, Z10, K3, Z14
+	VMOVUPS Z11, Z15
+	VMULPD Z1, Z11, K4, Z15
+	VBLENDMPD.BCST c96<>(SB), Z2, K1, Z16
+	VBLENDMPD.BCST c96<>(SB), Z2, K2, Z17
+	VBLENDMPD.BCST c96<>(SB), Z2, K3, Z18
+	VBLENDMPD.BCST c96<>(SB), Z2, K4, Z19
+	VPSRLQ $52, Z12, Z20
+	VPSRLQ $52, Z13, Z21
+	VPSRLQ $52, Z14, Z22
+	VPSRLQ $52, Z15, Z23
+	VORPD Z1, Z20, Z20
+	VORPD Z1, Z21, Z21
+	VORPD Z1, Z22, Z22
+	VORPD Z1, Z23, Z23
+	VANDPD.BCST c97<>(SB), Z12, Z12
+	VANDPD.BCST c97<>(SB), Z13, Z13
+	VANDPD.BCST c97<>(SB), Z14, Z14
+	VANDPD.BCST c97<>(SB), Z15, Z15
+	VORPD Z3, Z12, Z12
+	VORPD Z3, Z13, Z13
+	VORPD Z3, Z14, Z14
+	VORPD Z3, Z15, Z15
+	VSUBPD Z1, Z20, Z20
+	VSUBPD Z1, Z21, Z21
+	VSUBPD Z1, Z22, Z22
+	VSUBPD Z1, Z23, Z23
+	VSUBPD Z16, Z20, Z16
+	VSUBPD Z17, Z21, Z17
+	VSUBPD Z18, Z22, Z18
+	VSUBPD Z19, Z23, Z19
+	VCMPPD $1, Z12, Z4, K1
+	VCMPPD $1, Z13, Z4, K2
+	VCMPPD $1, Z14, Z4, K3
+	VCMPPD $1, Z15, Z4, K4
+	VMOVUPS Z16, Z20
+	VADDPD Z3, Z16, K1, Z20
+	VMOVUPS Z17, Z16
+	VADDPD Z3, Z17, K2, Z16
+	VMOVUPS Z18, Z17
+	VADDPD Z3, Z18, K3, Z17
+	VMOVUPS Z19, Z18
+	VADDPD Z3, Z19, K4, Z18
+	VMOVUPS Z12, Z19
+	VMULPD.BCST c72<>(SB), Z12, K1, Z19
+	VMOVUPS Z13, Z12
+	VMULPD.BCST c72<>(SB), Z13, K2, Z12
+	VMOVUPS Z14, Z13
+	VMULPD.BCST c72<>(SB), Z14, K3, Z13
+	VMOVUPS Z15, Z14
+	VMULPD.BCST c72<>(SB), Z15, K4, Z14
+	VSUBPD Z3, Z19, Z15
+	VSUBPD Z3, Z12, Z12
+	VSUBPD Z3, Z13, Z13
+	VSUBPD Z3, Z14, Z14
+	VADDPD.BCST c98<>(SB), Z15, Z19
+	VADDPD.BCST c98<>(SB), Z12, Z21
+	VADDPD.BCST c98<>(SB), Z13, Z22
+	VADDPD.BCST c98<>(SB), Z14, Z23
+	VDIVPD Z19, Z15, Z19
+	VDIVPD Z21, Z12, Z21
+	VDIVPD Z22, Z13, Z22
+	VDIVPD Z23, Z14, Z23
+	VMULPD Z19, Z19, Z24
+	VMULPD Z21, Z21, Z25
+	VMULPD Z22, Z22, Z26
+	VMULPD Z23, Z23, Z27
+	VMULPD.BCST c99<>(SB), Z24, Z28
+	VMULPD.BCST c99<>(SB), Z25, Z29
+	VMULPD.BCST c99<>(SB), Z26, Z30
+	VMULPD.BCST c99<>(SB), Z27, Z31
+	VADDPD.BCST c100<>(SB), Z28, Z28
+	VADDPD.BCST c100<>(SB), Z29, Z29
+	VADDPD.BCST c100<>(SB), Z30, Z30
+	VADDPD.BCST c100<>(SB), Z31, Z31
+	VMULPD Z24, Z28, Z28
+	VMULPD Z25, Z29, Z29
+	VMULPD Z26, Z30, Z30
+	VMULPD Z27, Z31, Z31
+	VADDPD.BCST c101<>(SB), Z28, Z28
+	VADDPD.BCST c101<>(SB), Z29, Z29
+	VADDPD.BCST c101<>(SB), Z30, Z30
+	VADDPD.BCST c101<>(SB), Z31, Z31
+	VMULPD Z24, Z28, Z28
+	VMULPD Z25, Z29, Z29
+	VMULPD Z26, Z30, Z30
+	VMULPD Z27, Z31, Z31
+	VADDPD.BCST c102<>(SB), Z28, Z28
+	VADDPD.BCST c102<>(SB), Z29, Z29
+	VADDPD.BCST c102<>(SB), Z30, Z30
+	VADDPD.BCST c102<>(SB), Z31, Z31
+	VMULPD Z24, Z28, Z28
+	VMULPD Z25, Z29, Z29
+	VMULPD Z26, Z30, Z30
+	VMULPD Z27, Z31, Z31
+	VADDPD.BCST c103<>(SB), Z28, Z28
+	VADDPD.BCST c103<>(SB), Z29, Z29
+	VADDPD.BCST c103<>(SB), Z30, Z30
+	VADDPD.BCST c103<>(SB), Z31, Z31
+	VMULPD Z24, Z28, Z28
+	VMULPD Z25, Z29, Z29
+	VMULPD Z26, Z30, Z30
+	VMULPD Z27, Z31, Z31
+	VADDPD.BCST c104<>(SB), Z28, Z28
+	VADDPD.BCST c104<>(SB), Z29, Z29
+	VADDPD.BCST c104<>(SB), Z30, Z30
+	VADDPD.BCST c104<>(SB), Z31, Z31
+	VMULPD Z24, Z28, Z28
+	VMULPD Z25, Z29, Z29
+	VMULPD Z26, Z30, Z30
+	VMULPD Z27, Z31, Z31
+	VADDPD.BCST c105<>(SB), Z28, Z28
+	VADDPD.BCST c105<>(SB), Z29, Z29
+	VADDPD.BCST c105<>(SB), Z30, Z30
+	VADDPD.BCST c105<>(SB), Z31, Z31
+	VMULPD Z24, Z28, Z28
+	VMULPD Z25, Z29, Z29
+	VMULPD Z26, Z30, Z30
+	VMULPD Z27, Z31, Z31
+	VADDPD.BCST c106<>(SB), Z28, Z28
+	VADDPD.BCST c106<>(SB), Z29, Z29
+	VADDPD.BCST c106<>(SB), Z30, Z30
+	VADDPD.BCST c106<>(SB), Z31, Z31
+	VMULPD Z24, Z28, Z28
+	VMULPD Z25, Z29, Z29
+	VMULPD Z26, Z30, Z30
+	VMULPD Z27, Z31, Z31
+	VADDPD.BCST c107<>(SB), Z28, Z28
+	VADDPD.BCST c107<>(SB), Z29, Z29
+	VADDPD.BCST c107<>(SB), Z30, Z30
+	VADDPD.BCST c107<>(SB), Z31, Z31
+	VMULPD Z24, Z28, Z28
+	VMULPD Z25, Z29, Z29
+	VMULPD Z26, Z30, Z30
+	VMULPD Z27, Z31, Z31
+	VADDPD.BCST c108<>(SB), Z28, Z28
+	VADDPD.BCST c108<>(SB), Z29, Z29
+	VADDPD.BCST c108<>(SB), Z30, Z30
+	VADDPD.BCST c108<>(SB), Z31, Z31
+	VMULPD Z28, Z24, Z24
+	VMULPD Z29, Z25, Z25
+	VMULPD Z30, Z26, Z26
+	VMULPD Z31, Z27, Z27
+	VSUBPD Z24, Z15, Z24
+	VSUBPD Z25, Z12, Z25
+	VSUBPD Z26, Z13, Z26
+	VSUBPD Z27, Z14, Z27
+	VMULPD Z24, Z19, Z19
+	VMULPD Z25, Z21, Z21
+	VMULPD Z26, Z22, Z22
+	VMULPD Z27, Z23, Z23
+	VMULPD.BCST c76<>(SB), Z20, Z24
+	VMULPD.BCST c76<>(SB), Z16, Z25
+	VMULPD.BCST c76<>(SB), Z17, Z26
+	VMULPD.BCST c76<>(SB), Z18, Z27
+	VSUBPD Z24, Z19, Z19
+	VSUBPD Z25, Z21, Z21
+	VSUBPD Z26, Z22, Z22
+	VSUBPD Z27, Z23, Z23
+	VMULPD.BCST c75<>(SB), Z20, Z20
+	VMULPD.BCST c75<>(SB), Z16, Z16
+	VMULPD.BCST c75<>(SB), Z17, Z17
+	VMULPD.BCST c75<>(SB), Z18, Z18
+	VSUBPD Z19, Z15, Z15
+	VSUBPD Z21, Z12, Z12
+	VSUBPD Z22, Z13, Z13
+	VSUBPD Z23, Z14, Z14
+	VCMPPD $1, Z0, Z8, K1
+	KMOVW K1, 128(BX)
+	VCMPPD $1, Z0, Z9, K1
+	KMOVW K1, 136(BX)
+	VCMPPD $1, Z0, Z10, K1
+	KMOVW K1, 144(BX)
+	VCMPPD $1, Z0, Z11, K1
+	KMOVW K1, 152(BX)
+	VCMPPD $0, Z0, Z8, K1
+	VCMPPD $0, Z0, Z9, K2
+	VCMPPD $0, Z0, Z10, K3
+	VCMPPD $0, Z0, Z11, K4
+	KMOVW K4, 160(BX)
+	VCMPPD $1, Z7, Z8, K4
+	VCMPPD $1, Z7, Z9, K5
+	VCMPPD $1, Z7, Z10, K6
+	VCMPPD $1, Z7, Z11, K7
+	VADDPD Z15, Z20, K4, Z8
+	VADDPD Z12, Z16, K5, Z9
+	VADDPD Z13, Z17, K6, Z10
+	VADDPD Z14, Z18, K7, Z11
+	VBLENDMPD Z6, Z8, K1, Z8
+	VBLENDMPD Z6, Z9, K2, Z9
+	VBLENDMPD Z6, Z10, K3, Z10
+	KMOVW 160(BX), K1
+	VBLENDMPD Z6, Z11, K1, Z11
+	KMOVW 128(BX), K1
+	VBLENDMPD Z5, Z8, K1, Z8
+	KMOVW 136(BX), K1
+	VBLENDMPD Z5, Z9, K1, Z9
+	KMOVW 144(BX), K1
+	VBLENDMPD Z5, Z10, K1, Z10
+	KMOVW 152(BX), K1
+	VBLENDMPD Z5, Z11, K1, Z11
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z8, 0(SI)
+	VMOVUPS Z9, 64(SI)
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z10, 128(SI)
+	VMOVUPS Z11, 192(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L4:
+	MOVQ n+16(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $8, CX, SI
+	ADDQ p1+8(FP), SI
+	VMOVUPS 0(SI), Z8
+	VMOVUPS 64(SI), Z9
+	VCMPPD.BCST $1, c95<>(SB), Z8, K1
+	VCMPPD.BCST $1, c95<>(SB), Z9, K2
+	VMOVUPS Z8, Z10
+	VMULPD Z1, Z8, K1, Z10
+	VMOVUPS Z9, Z11
+	VMULPD Z1, Z9, K2, Z11
+	VBLENDMPD.BCST c96<>(SB), Z2, K1, Z12
+	VBLENDMPD.BCST c96<>(SB), Z2, K2, Z13
+	VPSRLQ $52, Z10, Z14
+	VPSRLQ $52, Z11, Z15
+	VORPD Z1, Z14, Z14
+	VORPD Z1, Z15, Z15
+	VANDPD.BCST c97<>(SB), Z10, Z10
+	VANDPD.BCST c97<>(SB), Z11, Z11
+	VORPD Z3, Z10, Z10
+	VORPD Z3, Z11, Z11
+	VSUBPD Z1, Z14, Z14
+	VSUBPD Z1, Z15, Z15
+	VSUBPD Z12, Z14, Z12
+	VSUBPD Z13, Z15, Z13
+	VCMPPD $1, Z10, Z4, K1
+	VCMPPD $1, Z11, Z4, K2
+	VMOVUPS Z12, Z14
+	VADDPD Z3, Z12, K1, Z14
+	VMOVUPS Z13, Z12
+	VADDPD Z3, Z13, K2, Z12
+	VMOVUPS Z10, Z13
+	VMULPD.BCST c72<>(SB), Z10, K1, Z13
+	VMOVUPS Z11, Z10
+	VMULPD.BCST c72<>(SB), Z11, K2, Z10
+	VSUBPD Z3, Z13, Z11
+	VSUBPD Z3, Z10, Z10
+	VADDPD.BCST c98<>(SB), Z11, Z13
+	VADDPD.BCST c98<>(SB), Z10, Z15
+	VDIVPD Z13, Z11, Z13
+	VDIVPD Z15, Z10, Z15
+	VMULPD Z13, Z13, Z16
+	VMULPD Z15, Z15, Z17
+	VMULPD.BCST c99<>(SB), Z16, Z18
+	VMULPD.BCST c99<>(SB), Z17, Z19
+	VADDPD.BCST c100<>(SB), Z18, Z18
+	VADDPD.BCST c100<>(SB), Z19, Z19
+	VMULPD Z16, Z18, Z18
+	VMULPD Z17, Z19, Z19
+	VADDPD.BCST c101<>(SB), Z18, Z18
+	VADDPD.BCST c101<>(SB), Z19, Z19
+	VMULPD Z16, Z18, Z18
+	VMULPD Z17, Z19, Z19
+	VADDPD.BCST c102<>(SB), Z18, Z18
+	VADDPD.BCST c102<>(SB), Z19, Z19
+	VMULPD Z16, Z18, Z18
+	VMULPD Z17, Z19, Z19
+	VADDPD.BCST c103<>(SB), Z18, Z18
+	VADDPD.BCST c103<>(SB), Z19, Z19
+	VMULPD Z16, Z18, Z18
+	VMULPD Z17, Z19, Z19
+	VADDPD.BCST c104<>(SB), Z18, Z18
+	VADDPD.BCST c104<>(SB), Z19, Z19
+	VMULPD Z16, Z18, Z18
+	VMULPD Z17, Z19, Z19
+	VADDPD.BCST c105<>(SB), Z18, Z18
+	VADDPD.BCST c105<>(SB), Z19, Z19
+	VMULPD Z16, Z18, Z18
+	VMULPD Z17, Z19, Z19
+	VADDPD.BCST c106<>(SB), Z18, Z18
+	VADDPD.BCST c106<>(SB), Z19, Z19
+	VMULPD Z16, Z18, Z18
+	VMULPD Z17, Z19, Z19
+	VADDPD.BCST c107<>(SB), Z18, Z18
+	VADDPD.BCST c107<>(SB), Z19, Z19
+	VMULPD Z16, Z18, Z18
+	VMULPD Z17, Z19, Z19
+	VADDPD.BCST c108<>(SB), Z18, Z18
+	VADDPD.BCST c108<>(SB), Z19, Z19
+	VMULPD Z18, Z16, Z16
+	VMULPD Z19, Z17, Z17
+	VSUBPD Z16, Z11, Z16
+	VSUBPD Z17, Z10, Z17
+	VMULPD Z16, Z13, Z13
+	VMULPD Z17, Z15, Z15
+	VMULPD.BCST c76<>(SB), Z14, Z16
+	VMULPD.BCST c76<>(SB), Z12, Z17
+	VSUBPD Z16, Z13, Z13
+	VSUBPD Z17, Z15, Z15
+	VMULPD.BCST c75<>(SB), Z14, Z14
+	VMULPD.BCST c75<>(SB), Z12, Z12
+	VSUBPD Z13, Z11, Z11
+	VSUBPD Z15, Z10, Z10
+	VCMPPD $1, Z0, Z8, K1
+	VCMPPD $1, Z0, Z9, K2
+	VCMPPD $0, Z0, Z8, K3
+	VCMPPD $0, Z0, Z9, K4
+	VCMPPD $1, Z7, Z8, K5
+	VCMPPD $1, Z7, Z9, K6
+	VADDPD Z11, Z14, K5, Z8
+	VADDPD Z10, Z12, K6, Z9
+	VBLENDMPD Z6, Z8, K3, Z8
+	VBLENDMPD Z6, Z9, K4, Z9
+	VBLENDMPD Z5, Z8, K1, Z8
+	VBLENDMPD Z5, Z9, K2, Z9
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	VMOVUPS Z8, 0(SI)
+	VMOVUPS Z9, 64(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·sinCosF32AVX512(SB), 0, $1600-32
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c109<>(SB), Z1
+	VBROADCASTSD c110<>(SB), Z2
+	VBROADCASTSD c97<>(SB), Z3
+	VBROADCASTSD c111<>(SB), Z4
+	VBROADCASTSD c95<>(SB), Z5
+	VBROADCASTSD c51<>(SB), Z6
+	VBROADCASTSD c112<>(SB), Z7
+	VBROADCASTSD c113<>(SB), Z8
+	VBROADCASTSD c114<>(SB), Z9
+	VBROADCASTSD c55<>(SB), Z10
+	VBROADCASTSD c115<>(SB), Z11
+	VBROADCASTSD c18<>(SB), Z12
+	VBROADCASTSD c28<>(SB), Z13
+	VBROADCASTSD c19<>(SB), Z14
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $4, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z15
+	VMOVUPS 64(DI), Z16
+	VANDPS.BCST c44<>(SB), Z15, Z17
+	VANDPS.BCST c44<>(SB), Z16, Z18
+	VCMPPS $1, Z17, Z1, K1
+	KMOVW K1, 128(BX)
+	VCMPPS $1, Z18, Z1, K1
+	KMOVW K1, 136(BX)
+	KMOVW 128(BX), K1
+	KMOVW 136(BX), K2
+	KORW K2, K1, K1
+	KORTESTW K1, K1
+	JEQ L4
+	VCVTPS2PD Y17, Z19
+	VEXTRACTF64X4 $1, Z17, Y20
+	VCVTPS2PD Y20, Z20
+	VCVTPS2PD Y18, Z21
+	VEXTRACTF64X4 $1, Z18, Y22
+	VCVTPS2PD Y22, Z22
+	VMULPD Z0, Z19, Z23
+	VMULPD Z0, Z20, Z24
+	VMULPD Z0, Z21, Z25
+	VMULPD Z0, Z22, Z26
+	VADDPD Z23, Z19, Z19
+	VADDPD Z24, Z20, Z20
+	VADDPD Z25, Z21, Z21
+	VADDPD Z26, Z22, Z22
+	VMOVUPS Z19, Z23
+	VMOVUPS Z20, Z24
+	VMOVUPS Z21, Z25
+	VMOVUPS Z22, Z26
+	KMOVW 128(BX), K3
+	KMOVW K3, 144(BX)
+	KMOVW 136(BX), K2
+	KORTESTW K1, K1
+	JEQ L6
+L5:
+	VCMPPD $2, Z23, Z2, K1
+	VCMPPD $2, Z24, Z2, K3
+	VCMPPD $2, Z25, Z2, K4
+	VCMPPD $2, Z26, Z2, K5
+	KUNPCKBW K1, K3, K1
+	KUNPCKBW K4, K5, K3
+	KMOVW 144(BX), K4
+	KANDW K1, K4, K4
+	KANDW K3, K2, K5
+	KMOVW 144(BX), K6
+	KANDNW K6, K1, K1
+	KANDNW K2, K3, K3
+	KMOVB K1, K6
+	KSHIFTRW $8, K1, K1
+	KMOVB K3, K7
+	KSHIFTRW $8, K3, K3
+	VBLENDMPD Z23, Z19, K6, Z19
+	VBLENDMPD Z24, Z20, K1, Z20
+	VBLENDMPD Z25, Z21, K7, Z21
+	VBLENDMPD Z26, Z22, K3, Z22
+	KORW K5, K4, K1
+	KORTESTW K1, K1
+	JEQ L6
+	VANDNPD Z23, Z3, Z27
+	VANDNPD Z24, Z3, Z28
+	VANDNPD Z25, Z3, Z29
+	VANDNPD Z26, Z3, Z30
+	VORPD Z4, Z27, Z27
+	VORPD Z4, Z28, Z28
+	VORPD Z4, Z29, Z29
+	VORPD Z4, Z30, Z30
+	VCMPPD $1, Z27, Z23, K1
+	VCMPPD $1, Z28, Z24, K3
+	VCMPPD $1, Z29, Z25, K6
+	VCMPPD $1, Z30, Z26, K7
+	VMOVUPS Z27, Z31
+	VPSUBQ Z5, Z27, K1, Z31
+	VMOVUPS Z28, Z27
+	VPSUBQ Z5, Z28, K3, Z27
+	VMOVUPS Z29, Z28
+	VPSUBQ Z5, Z29, K6, Z28
+	VMOVUPS Z30, Z29
+	VPSUBQ Z5, Z30, K7, Z29
+	VSUBPD Z31, Z23, Z23
+	VSUBPD Z27, Z24, Z24
+	VSUBPD Z28, Z25, Z25
+	VSUBPD Z29, Z26, Z26
+	KMOVW K4, 144(BX)
+	KMOVW K5, K2
+	ADDQ $-80, SI
+	CMPQ SI, $0
+	JGE L5
+	MOVQ CX, 152(BX)
+	MOVQ SI, 160(BX)
+	VMOVUPS Z15, 192(BX)
+	VMOVUPS Z16, 256(BX)
+	VMOVUPS Z17, 320(BX)
+	VMOVUPS Z18, 384(BX)
+	VMOVUPS Z23, 448(BX)
+	VMOVUPS Z24, 512(BX)
+	VMOVUPS Z25, 576(BX)
+	VMOVUPS Z26, 640(BX)
+	KMOVW K2, 704(BX)
+	VMOVUPS Z19, 768(BX)
+	VMOVUPS Z20, 832(BX)
+	VMOVUPS Z21, 896(BX)
+	VMOVUPS Z22, 960(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c109<>(SB), Z1
+	VBROADCASTSD c110<>(SB), Z2
+	VBROADCASTSD c97<>(SB), Z3
+	VBROADCASTSD c111<>(SB), Z4
+	VBROADCASTSD c95<>(SB), Z5
+	VBROADCASTSD c51<>(SB), Z6
+	VBROADCASTSD c112<>(SB), Z7
+	VBROADCASTSD c113<>(SB), Z8
+	VBROADCASTSD c114<>(SB), Z9
+	VBROADCASTSD c55<>(SB), Z10
+	VBROADCASTSD c115<>(SB), Z11
+	VBROADCASTSD c18<>(SB), Z12
+	VBROADCASTSD c28<>(SB), Z13
+	VBROADCASTSD c19<>(SB), Z14
+	MOVQ 152(BX), CX
+	MOVQ 160(BX), SI
+	VMOVUPS 192(BX), Z15
+	VMOVUPS 256(BX), Z16
+	VMOVUPS 320(BX), Z17
+	VMOVUPS 384(BX), Z18
+	VMOVUPS 448(BX), Z23
+	VMOVUPS 512(BX), Z24
+	VMOVUPS 576(BX), Z25
+	VMOVUPS 640(BX), Z26
+	KMOVW 704(BX), K2
+	VMOVUPS 768(BX), Z19
+	VMOVUPS 832(BX), Z20
+	VMOVUPS 896(BX), Z21
+	VMOVUPS 960(BX), Z22
+	MOVQ $131072, SI
+	JMP L5
+L6:
+	VCVTPD2PS Z19, Y19
+	VCVTPD2PS Z20, Y20
+	VINSERTF64X4 $1, Y20, Z19, Z19
+	VCVTPD2PS Z21, Y20
+	VCVTPD2PS Z22, Y21
+	VINSERTF64X4 $1, Y21, Z20, Z20
+L4:
+	KMOVW 128(BX), K1
+	VBLENDMPS Z19, Z17, K1, Z17
+	KMOVW 136(BX), K1
+	VBLENDMPS Z20, Z18, K1, Z18
+	VMULPS.BCST c116<>(SB), Z17, Z19
+	VMULPS.BCST c116<>(SB), Z18, Z20
+	VADDPS Z6, Z19, Z19
+	VADDPS Z6, Z20, Z20
+	VSUBPS Z6, Z19, Z19
+	VSUBPS Z6, Z20, Z20
+	VMULPS.BCST c117<>(SB), Z19, Z21
+	VMULPS.BCST c117<>(SB), Z20, Z22
+	VMULPS.BCST c118<>(SB), Z19, Z23
+	VMULPS.BCST c118<>(SB), Z20, Z24
+	VMULPS.BCST c119<>(SB), Z19, Z25
+	VMULPS.BCST c119<>(SB), Z20, Z26
+	VMULPS.BCST c120<>(SB), Z19, Z27
+	VMULPS.BCST c120<>(SB), Z20, Z28
+	VSUBPS Z21, Z17, Z17
+	VSUBPS Z22, Z18, Z18
+	VSUBPS Z23, Z17, Z17
+	VSUBPS Z24, Z18, Z18
+	VSUBPS Z25, Z17, Z17
+	VSUBPS Z26, Z18, Z18
+	VSUBPS Z27, Z17, Z17
+	VSUBPS Z28, Z18, Z18
+	VMULPS Z17, Z17, Z21
+	VMULPS Z18, Z18, Z22
+	VMULPS Z21, Z17, Z23
+	VMULPS Z22, Z18, Z24
+	VMULPS.BCST c121<>(SB), Z21, Z25
+	VMULPS.BCST c121<>(SB), Z22, Z26
+	VADDPS.BCST c122<>(SB), Z25, Z25
+	VADDPS.BCST c122<>(SB), Z26, Z26
+	VMULPS Z21, Z25, Z25
+	VMULPS Z22, Z26, Z26
+	VADDPS.BCST c54<>(SB), Z25, Z25
+	VADDPS.BCST c54<>(SB), Z26, Z26
+	VMULPS Z21, Z25, Z25
+	VMULPS Z22, Z26, Z26
+	VADDPS.BCST c123<>(SB), Z25, Z25
+	VADDPS.BCST c123<>(SB), Z26, Z26
+	VMULPS Z25, Z23, Z23
+	VMULPS Z26, Z24, Z24
+	VMULPS Z7, Z21, Z25
+	VMULPS Z7, Z22, Z26
+	VADDPS Z8, Z25, Z25
+	VADDPS Z8, Z26, Z26
+	VMULPS Z21, Z25, Z25
+	VMULPS Z22, Z26, Z26
+	VADDPS Z9, Z25, Z25
+	VADDPS Z9, Z26, Z26
+	VMULPS Z21, Z25, Z25
+	VMULPS Z22, Z26, Z26
+	VADDPS Z10, Z25, Z25
+	VADDPS Z10, Z26, Z26
+	VMULPS Z21, Z25, Z25
+	VMULPS Z22, Z26, Z26
+	VADDPS Z11, Z25, Z25
+	VADDPS Z11, Z26, Z26
+	VMULPS Z25, Z21, Z21
+	VMULPS Z26, Z22, Z22
+	VADDPS Z23, Z17, Z17
+	VADDPS Z24, Z18, Z18
+	VADDPS Z21, Z12, Z21
+	VADDPS Z22, Z12, Z22
+	VADDPS Z6, Z19, Z19
+	VADDPS Z6, Z20, Z20
+	VANDPS Z13, Z19, Z23
+	VANDPS Z13, Z20, Z24
+	VPCMPD $0, Z0, Z23, K1
+	VPCMPD $0, Z0, Z24, K2
+	VXORPS Z14, Z17, Z23
+	VXORPS Z14, Z18, Z24
+	VBLENDMPS Z17, Z21, K1, Z17
+	VBLENDMPS Z18, Z22, K2, Z18
+	VBLENDMPS Z21, Z23, K1, Z21
+	VBLENDMPS Z22, Z24, K2, Z22
+	VPSLLD $30, Z19, Z19
+	VPSLLD $30, Z20, Z20
+	VXORPS Z15, Z19, Z15
+	VXORPS Z16, Z20, Z16
+	VANDPS Z14, Z15, Z15
+	VANDPS Z14, Z16, Z16
+	VXORPS Z15, Z17, Z15
+	VXORPS Z16, Z18, Z16
+	VANDPS Z14, Z19, Z17
+	VANDPS Z14, Z20, Z18
+	VXORPS Z17, Z21, Z17
+	VXORPS Z18, Z22, Z18
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $4, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS Z15, 0(DI)
+	VMOVUPS Z17, 0(R8)
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $4, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS Z16, 64(DI)
+	VMOVUPS Z18, 64(R8)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L7:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L8
+	IMUL3Q $4, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z15
+	VANDPS.BCST c44<>(SB), Z15, Z16
+	VCMPPS $1, Z16, Z1, K1
+	KORTESTW K1, K1
+	JEQ L9
+	VCVTPS2PD Y16, Z17
+	VEXTRACTF64X4 $1, Z16, Y18
+	VCVTPS2PD Y18, Z18
+	VMULPD Z0, Z17, Z19
+	VMULPD Z0, Z18, Z20
+	VADDPD Z19, Z17, Z17
+	VADDPD Z20, Z18, Z18
+	VMOVUPS Z17, Z19
+	VMOVUPS Z18, Z20
+	KMOVW K1, K2
+	KORTESTW K1, K1
+	JEQ L11
+L10:
+	VCMPPD $2, Z19, Z2, K3
+	VCMPPD $2, Z20, Z2, K4
+	KUNPCKBW K3, K4, K3
+	KANDW K3, K2, K4
+	KANDNW K2, K3, K3
+	KMOVB K3, K5
+	KSHIFTRW $8, K3, K3
+	VBLENDMPD Z19, Z17, K5, Z17
+	VBLENDMPD Z20, Z18, K3, Z18
+	KORTESTW K4, K4
+	JEQ L11
+	VANDNPD Z19, Z3, Z21
+	VANDNPD Z20, Z3, Z22
+	VORPD Z4, Z21, Z21
+	VORPD Z4, Z22, Z22
+	VCMPPD $1, Z21, Z19, K3
+	VCMPPD $1, Z22, Z20, K5
+	VMOVUPS Z21, Z23
+	VPSUBQ Z5, Z21, K3, Z23
+	VMOVUPS Z22, Z21
+	VPSUBQ Z5, Z22, K5, Z21
+	VSUBPD Z23, Z19, Z19
+	VSUBPD Z21, Z20, Z20
+	KMOVW K4, K2
+	ADDQ $-40, SI
+	CMPQ SI, $0
+	JGE L10
+	MOVQ CX, 152(BX)
+	MOVQ SI, 160(BX)
+	VMOVUPS Z15, 1024(BX)
+	VMOVUPS Z16, 1088(BX)
+	KMOVW K1, 1152(BX)
+	VMOVUPS Z19, 1216(BX)
+	VMOVUPS Z20, 1280(BX)
+	KMOVW K2, 1344(BX)
+	VMOVUPS Z17, 1408(BX)
+	VMOVUPS Z18, 1472(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c109<>(SB), Z1
+	VBROADCASTSD c110<>(SB), Z2
+	VBROADCASTSD c97<>(SB), Z3
+	VBROADCASTSD c111<>(SB), Z4
+	VBROADCASTSD c95<>(SB), Z5
+	VBROADCASTSD c51<>(SB), Z6
+	VBROADCASTSD c112<>(SB), Z7
+	VBROADCASTSD c113<>(SB), Z8
+	VBROADCASTSD c114<>(SB), Z9
+	VBROADCASTSD c55<>(SB), Z10
+	VBROADCASTSD c115<>(SB), Z11
+	VBROADCASTSD c18<>(SB), Z12
+	VBROADCASTSD c28<>(SB), Z13
+	VBROADCASTSD c19<>(SB), Z14
+	MOVQ 152(BX), CX
+	MOVQ 160(BX), SI
+	VMOVUPS 1024(BX), Z15
+	VMOVUPS 1088(BX), Z16
+	KMOVW 1152(BX), K1
+	VMOVUPS 1216(BX), Z19
+	VMOVUPS 1280(BX), Z20
+	KMOVW 1344(BX), K2
+	VMOVUPS 1408(BX), Z17
+	VMOVUPS 1472(BX), Z18
+	MOVQ $131072, SI
+	JMP L10
+L11:
+	VCVTPD2PS Z17, Y17
+	VCVTPD2PS Z18, Y18
+	VINSERTF64X4 $1, Y18, Z17, Z17
+L9:
+	VBLENDMPS Z17, Z16, K1, Z16
+	VMULPS.BCST c116<>(SB), Z16, Z17
+	VADDPS Z6, Z17, Z17
+	VSUBPS Z6, Z17, Z17
+	VMULPS.BCST c117<>(SB), Z17, Z18
+	VMULPS.BCST c118<>(SB), Z17, Z19
+	VMULPS.BCST c119<>(SB), Z17, Z20
+	VMULPS.BCST c120<>(SB), Z17, Z21
+	VSUBPS Z18, Z16, Z16
+	VSUBPS Z19, Z16, Z16
+	VSUBPS Z20, Z16, Z16
+	VSUBPS Z21, Z16, Z16
+	VMULPS Z16, Z16, Z18
+	VMULPS Z18, Z16, Z19
+	VMULPS.BCST c121<>(SB), Z18, Z20
+	VADDPS.BCST c122<>(SB), Z20, Z20
+	VMULPS Z18, Z20, Z20
+	VADDPS.BCST c54<>(SB), Z20, Z20
+	VMULPS Z18, Z20, Z20
+	VADDPS.BCST c123<>(SB), Z20, Z20
+	VMULPS Z20, Z19, Z19
+	VMULPS Z7, Z18, Z20
+	VADDPS Z8, Z20, Z20
+	VMULPS Z18, Z20, Z20
+	VADDPS Z9, Z20, Z20
+	VMULPS Z18, Z20, Z20
+	VADDPS Z10, Z20, Z20
+	VMULPS Z18, Z20, Z20
+	VADDPS Z11, Z20, Z20
+	VMULPS Z20, Z18, Z18
+	VADDPS Z19, Z16, Z16
+	VADDPS Z18, Z12, Z18
+	VADDPS Z6, Z17, Z17
+	VANDPS Z13, Z17, Z19
+	VPCMPD $0, Z0, Z19, K1
+	VXORPS Z14, Z16, Z19
+	VBLENDMPS Z16, Z18, K1, Z16
+	VBLENDMPS Z18, Z19, K1, Z18
+	VPSLLD $30, Z17, Z17
+	VXORPS Z15, Z17, Z15
+	VANDPS Z14, Z15, Z15
+	VXORPS Z15, Z16, Z15
+	VANDPS Z14, Z17, Z16
+	VXORPS Z16, Z18, Z16
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $4, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS Z15, 0(DI)
+	VMOVUPS Z16, 0(R8)
+	ADDQ $16, CX
+	JMP L7
+L8:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·sinCosF64AVX512(SB), 0, $2048-32
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c124<>(SB), Z1
+	VBROADCASTSD c110<>(SB), Z2
+	VBROADCASTSD c97<>(SB), Z3
+	VBROADCASTSD c111<>(SB), Z4
+	VBROADCASTSD c95<>(SB), Z5
+	VBROADCASTSD c61<>(SB), Z6
+	VBROADCASTSD c21<>(SB), Z7
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $8, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z8
+	VMOVUPS Z8, 192(BX)
+	VMOVUPS 64(DI), Z8
+	VMOVUPS Z8, 256(BX)
+	VMOVUPS 128(DI), Z8
+	VMOVUPS Z8, 320(BX)
+	VMOVUPS 192(DI), Z8
+	VMOVUPS Z8, 384(BX)
+	VMOVUPS 192(BX), Z8
+	VANDPD.BCST c45<>(SB), Z8, Z8
+	VMOVUPS 256(BX), Z9
+	VANDPD.BCST c45<>(SB), Z9, Z9
+	VMOVUPS 320(BX), Z10
+	VANDPD.BCST c45<>(SB), Z10, Z10
+	VMOVUPS 384(BX), Z11
+	VANDPD.BCST c45<>(SB), Z11, Z11
+	VCMPPD $1, Z8, Z1, K1
+	KMOVW K1, 128(BX)
+	VCMPPD $1, Z9, Z1, K1
+	KMOVW K1, 136(BX)
+	VCMPPD $1, Z10, Z1, K1
+	KMOVW K1, 144(BX)
+	VCMPPD $1, Z11, Z1, K1
+	KMOVW K1, 152(BX)
+	KMOVW 128(BX), K1
+	KMOVW 136(BX), K2
+	KUNPCKBW K1, K2, K1
+	KMOVW 144(BX), K2
+	KMOVW 152(BX), K3
+	KUNPCKBW K2, K3, K2
+	KORW K2, K1, K3
+	KORTESTW K3, K3
+	JEQ L4
+	VMULPD Z0, Z8, Z12
+	VMULPD Z0, Z9, Z13
+	VMULPD Z0, Z10, Z14
+	VMULPD Z0, Z11, Z15
+	VADDPD Z12, Z8, Z12
+	VADDPD Z13, Z9, Z13
+	VADDPD Z14, Z10, Z14
+	VADDPD Z15, Z11, Z15
+	VMOVUPS Z12, Z16
+	VMOVUPS Z13, Z17
+	VMOVUPS Z14, Z18
+	VMOVUPS Z15, Z19
+	KMOVW K1, 160(BX)
+	KMOVW K2, K4
+	KORTESTW K3, K3
+	JEQ L6
+L5:
+	VCMPPD $2, Z16, Z2, K1
+	VCMPPD $2, Z17, Z2, K2
+	VCMPPD $2, Z18, Z2, K3
+	VCMPPD $2, Z19, Z2, K5
+	KUNPCKBW K1, K2, K1
+	KUNPCKBW K3, K5, K2
+	KMOVW 160(BX), K3
+	KANDW K1, K3, K3
+	KANDW K2, K4, K5
+	KMOVW 160(BX), K6
+	KANDNW K6, K1, K1
+	KANDNW K4, K2, K2
+	KMOVB K1, K6
+	KSHIFTRW $8, K1, K1
+	KMOVB K2, K7
+	KSHIFTRW $8, K2, K2
+	VBLENDMPD Z16, Z12, K6, Z12
+	VBLENDMPD Z17, Z13, K1, Z13
+	VBLENDMPD Z18, Z14, K7, Z14
+	VBLENDMPD Z19, Z15, K2, Z15
+	KORW K5, K3, K1
+	KORTESTW K1, K1
+	JEQ L6
+	VANDNPD Z16, Z3, Z20
+	VANDNPD Z17, Z3, Z21
+	VANDNPD Z18, Z3, Z22
+	VANDNPD Z19, Z3, Z23
+	VORPD Z4, Z20, Z20
+	VORPD Z4, Z21, Z21
+	VORPD Z4, Z22, Z22
+	VORPD Z4, Z23, Z23
+	VCMPPD $1, Z20, Z16, K1
+	VCMPPD $1, Z21, Z17, K2
+	VCMPPD $1, Z22, Z18, K6
+	VCMPPD $1, Z23, Z19, K7
+	VMOVUPS Z20, Z24
+	VPSUBQ Z5, Z20, K1, Z24
+	VMOVUPS Z21, Z20
+	VPSUBQ Z5, Z21, K2, Z20
+	VMOVUPS Z22, Z21
+	VPSUBQ Z5, Z22, K6, Z21
+	VMOVUPS Z23, Z22
+	VPSUBQ Z5, Z23, K7, Z22
+	VSUBPD Z24, Z16, Z16
+	VSUBPD Z20, Z17, Z17
+	VSUBPD Z21, Z18, Z18
+	VSUBPD Z22, Z19, Z19
+	KMOVW K3, 160(BX)
+	KMOVW K5, K4
+	ADDQ $-80, SI
+	CMPQ SI, $0
+	JGE L5
+	MOVQ CX, 448(BX)
+	MOVQ SI, 456(BX)
+	VMOVUPS Z8, 512(BX)
+	VMOVUPS Z9, 576(BX)
+	VMOVUPS Z10, 640(BX)
+	VMOVUPS Z11, 704(BX)
+	VMOVUPS Z16, 768(BX)
+	VMOVUPS Z17, 832(BX)
+	VMOVUPS Z18, 896(BX)
+	VMOVUPS Z19, 960(BX)
+	KMOVW K4, 1024(BX)
+	VMOVUPS Z12, 1088(BX)
+	VMOVUPS Z13, 1152(BX)
+	VMOVUPS Z14, 1216(BX)
+	VMOVUPS Z15, 1280(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c124<>(SB), Z1
+	VBROADCASTSD c110<>(SB), Z2
+	VBROADCASTSD c97<>(SB), Z3
+	VBROADCASTSD c111<>(SB), Z4
+	VBROADCASTSD c95<>(SB), Z5
+	VBROADCASTSD c61<>(SB), Z6
+	VBROADCASTSD c21<>(SB), Z7
+	MOVQ 448(BX), CX
+	MOVQ 456(BX), SI
+	VMOVUPS 512(BX), Z8
+	VMOVUPS 576(BX), Z9
+	VMOVUPS 640(BX), Z10
+	VMOVUPS 704(BX), Z11
+	VMOVUPS 768(BX), Z16
+	VMOVUPS 832(BX), Z17
+	VMOVUPS 896(BX), Z18
+	VMOVUPS 960(BX), Z19
+	KMOVW 1024(BX), K4
+	VMOVUPS 1088(BX), Z12
+	VMOVUPS 1152(BX), Z13
+	VMOVUPS 1216(BX), Z14
+	VMOVUPS 1280(BX), Z15
+	MOVQ $131072, SI
+	JMP L5
+L6:
+L4:
+	KMOVW 128(BX), K1
+	VBLENDMPD Z12, Z8, K1, Z8
+	KMOVW 136(BX), K1
+	VBLENDMPD Z13, Z9, K1, Z9
+	KMOVW 144(BX), K1
+	VBLENDMPD Z14, Z10, K1, Z10
+	KMOVW 152(BX), K1
+	VBLENDMPD Z15, Z11, K1, Z11
+	VMULPD.BCST c125<>(SB), Z8, Z12
+	VMULPD.BCST c125<>(SB), Z9, Z13
+	VMULPD.BCST c125<>(SB), Z10, Z14
+	VMULPD.BCST c125<>(SB), Z11, Z15
+	VADDPD Z6, Z12, Z12
+	VADDPD Z6, Z13, Z13
+	VADDPD Z6, Z14, Z14
+	VADDPD Z6, Z15, Z15
+	VSUBPD Z6, Z12, Z12
+	VSUBPD Z6, Z13, Z13
+	VSUBPD Z6, Z14, Z14
+	VSUBPD Z6, Z15, Z15
+	VMULPD.BCST c126<>(SB), Z12, Z16
+	VMULPD.BCST c126<>(SB), Z13, Z17
+	VMULPD.BCST c126<>(SB), Z14, Z18
+	VMULPD.BCST c126<>(SB), Z15, Z19
+	VMULPD.BCST c127<>(SB), Z12, Z20
+	VMULPD.BCST c127<>(SB), Z13, Z21
+	VMULPD.BCST c127<>(SB), Z14, Z22
+	VMULPD.BCST c127<>(SB), Z15, Z23
+	VMULPD.BCST c128<>(SB), Z12, Z24
+	VMULPD.BCST c128<>(SB), Z13, Z25
+	VMULPD.BCST c128<>(SB), Z14, Z26
+	VMULPD.BCST c128<>(SB), Z15, Z27
+	VMULPD.BCST c129<>(SB), Z12, Z28
+	VMULPD.BCST c129<>(SB), Z13, Z29
+	VMULPD.BCST c129<>(SB), Z14, Z30
+	VMULPD.BCST c129<>(SB), Z15, Z31
+	VSUBPD Z16, Z8, Z8
+	VSUBPD Z17, Z9, Z9
+	VSUBPD Z18, Z10, Z10
+	VSUBPD Z19, Z11, Z11
+	VSUBPD Z20, Z8, Z8
+	VSUBPD Z21, Z9, Z9
+	VSUBPD Z22, Z10, Z10
+	VSUBPD Z23, Z11, Z11
+	VSUBPD Z24, Z8, Z8
+	VSUBPD Z25, Z9, Z9
+	VSUBPD Z26, Z10, Z10
+	VSUBPD Z27, Z11, Z11
+	VSUBPD Z28, Z8, Z8
+	VSUBPD Z29, Z9, Z9
+	VSUBPD Z30, Z10, Z10
+	VSUBPD Z31, Z11, Z11
+	VMULPD Z8, Z8, Z16
+	VMULPD Z9, Z9, Z17
+	VMULPD Z10, Z10, Z18
+	VMULPD Z11, Z11, Z19
+	VMULPD Z16, Z8, Z20
+	VMULPD Z17, Z9, Z21
+	VMULPD Z18, Z10, Z22
+	VMULPD Z19, Z11, Z23
+	VMULPD.BCST c130<>(SB), Z16, Z24
+	VMULPD.BCST c130<>(SB), Z17, Z25
+	VMULPD.BCST c130<>(SB), Z18, Z26
+	VMULPD.BCST c130<>(SB), Z19, Z27
+	VADDPD.BCST c131<>(SB), Z24, Z24
+	VADDPD.BCST c131<>(SB), Z25, Z25
+	VADDPD.BCST c131<>(SB), Z26, Z26
+	VADDPD.BCST c131<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c62<>(SB), Z24, Z24
+	VADDPD.BCST c62<>(SB), Z25, Z25
+	VADDPD.BCST c62<>(SB), Z26, Z26
+	VADDPD.BCST c62<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c132<>(SB), Z24, Z24
+	VADDPD.BCST c132<>(SB), Z25, Z25
+	VADDPD.BCST c132<>(SB), Z26, Z26
+	VADDPD.BCST c132<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c66<>(SB), Z24, Z24
+	VADDPD.BCST c66<>(SB), Z25, Z25
+	VADDPD.BCST c66<>(SB), Z26, Z26
+	VADDPD.BCST c66<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c133<>(SB), Z24, Z24
+	VADDPD.BCST c133<>(SB), Z25, Z25
+	VADDPD.BCST c133<>(SB), Z26, Z26
+	VADDPD.BCST c133<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c69<>(SB), Z24, Z24
+	VADDPD.BCST c69<>(SB), Z25, Z25
+	VADDPD.BCST c69<>(SB), Z26, Z26
+	VADDPD.BCST c69<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c134<>(SB), Z24, Z24
+	VADDPD.BCST c134<>(SB), Z25, Z25
+	VADDPD.BCST c134<>(SB), Z26, Z26
+	VADDPD.BCST c134<>(SB), Z27, Z27
+	VMULPD Z24, Z20, Z20
+	VMULPD Z25, Z21, Z21
+	VMULPD Z26, Z22, Z22
+	VMULPD Z27, Z23, Z23
+	VMULPD.BCST c135<>(SB), Z16, Z24
+	VMULPD.BCST c135<>(SB), Z17, Z25
+	VMULPD.BCST c135<>(SB), Z18, Z26
+	VMULPD.BCST c135<>(SB), Z19, Z27
+	VADDPD.BCST c136<>(SB), Z24, Z24
+	VADDPD.BCST c136<>(SB), Z25, Z25
+	VADDPD.BCST c136<>(SB), Z26, Z26
+	VADDPD.BCST c136<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c63<>(SB), Z24, Z24
+	VADDPD.BCST c63<>(SB), Z25, Z25
+	VADDPD.BCST c63<>(SB), Z26, Z26
+	VADDPD.BCST c63<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c137<>(SB), Z24, Z24
+	VADDPD.BCST c137<>(SB), Z25, Z25
+	VADDPD.BCST c137<>(SB), Z26, Z26
+	VADDPD.BCST c137<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c67<>(SB), Z24, Z24
+	VADDPD.BCST c67<>(SB), Z25, Z25
+	VADDPD.BCST c67<>(SB), Z26, Z26
+	VADDPD.BCST c67<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c138<>(SB), Z24, Z24
+	VADDPD.BCST c138<>(SB), Z25, Z25
+	VADDPD.BCST c138<>(SB), Z26, Z26
+	VADDPD.BCST c138<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c70<>(SB), Z24, Z24
+	VADDPD.BCST c70<>(SB), Z25, Z25
+	VADDPD.BCST c70<>(SB), Z26, Z26
+	VADDPD.BCST c70<>(SB), Z27, Z27
+	VMULPD Z16, Z24, Z24
+	VMULPD Z17, Z25, Z25
+	VMULPD Z18, Z26, Z26
+	VMULPD Z19, Z27, Z27
+	VADDPD.BCST c139<>(SB), Z24, Z24
+	VADDPD.BCST c139<>(SB), Z25, Z25
+	VADDPD.BCST c139<>(SB), Z26, Z26
+	VADDPD.BCST c139<>(SB), Z27, Z27
+	VMULPD Z24, Z16, Z16
+	VMULPD Z25, Z17, Z17
+	VMULPD Z26, Z18, Z18
+	VMULPD Z27, Z19, Z19
+	VADDPD Z20, Z8, Z8
+	VADDPD Z21, Z9, Z9
+	VADDPD Z22, Z10, Z10
+	VADDPD Z23, Z11, Z11
+	VADDPD.BCST c20<>(SB), Z16, Z16
+	VADDPD.BCST c20<>(SB), Z17, Z17
+	VADDPD.BCST c20<>(SB), Z18, Z18
+	VADDPD.BCST c20<>(SB), Z19, Z19
+	VADDPD Z6, Z12, Z12
+	VADDPD Z6, Z13, Z13
+	VADDPD Z6, Z14, Z14
+	VADDPD Z6, Z15, Z15
+	VANDPD.BCST c29<>(SB), Z12, Z20
+	VANDPD.BCST c29<>(SB), Z13, Z21
+	VANDPD.BCST c29<>(SB), Z14, Z22
+	VANDPD.BCST c29<>(SB), Z15, Z23
+	VPCMPQ $0, Z0, Z20, K1
+	VPCMPQ $0, Z0, Z21, K2
+	VPCMPQ $0, Z0, Z22, K3
+	VPCMPQ $0, Z0, Z23, K4
+	VXORPD Z7, Z8, Z20
+	VXORPD Z7, Z9, Z21
+	VXORPD Z7, Z10, Z22
+	VXORPD Z7, Z11, Z23
+	VBLENDMPD Z8, Z16, K1, Z8
+	VBLENDMPD Z9, Z17, K2, Z9
+	VBLENDMPD Z10, Z18, K3, Z10
+	VBLENDMPD Z11, Z19, K4, Z11
+	VBLENDMPD Z16, Z20, K1, Z16
+	VBLENDMPD Z17, Z21, K2, Z17
+	VBLENDMPD Z18, Z22, K3, Z18
+	VBLENDMPD Z19, Z23, K4, Z19
+	VPSLLQ $62, Z12, Z12
+	VPSLLQ $62, Z13, Z13
+	VPSLLQ $62, Z14, Z14
+	VPSLLQ $62, Z15, Z15
+	VXORPD 192(BX), Z12, Z20
+	VXORPD 256(BX), Z13, Z21
+	VXORPD 320(BX), Z14, Z22
+	VXORPD 384(BX), Z15, Z23
+	VANDPD Z7, Z20, Z20
+	VANDPD Z7, Z21, Z21
+	VANDPD Z7, Z22, Z22
+	VANDPD Z7, Z23, Z23
+	VXORPD Z20, Z8, Z8
+	VXORPD Z21, Z9, Z9
+	VXORPD Z22, Z10, Z10
+	VXORPD Z23, Z11, Z11
+	VANDPD Z7, Z12, Z12
+	VANDPD Z7, Z13, Z13
+	VANDPD Z7, Z14, Z14
+	VANDPD Z7, Z15, Z15
+	VXORPD Z12, Z16, Z12
+	VXORPD Z13, Z17, Z13
+	VXORPD Z14, Z18, Z14
+	VXORPD Z15, Z19, Z15
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $8, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS Z8, 0(DI)
+	VMOVUPS Z9, 64(DI)
+	VMOVUPS Z12, 0(R8)
+	VMOVUPS Z13, 64(R8)
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $8, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z11, 192(DI)
+	VMOVUPS Z14, 128(R8)
+	VMOVUPS Z15, 192(R8)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L7:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L8
+	IMUL3Q $8, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z8
+	VMOVUPS 64(DI), Z9
+	VANDPD.BCST c45<>(SB), Z8, Z10
+	VANDPD.BCST c45<>(SB), Z9, Z11
+	VCMPPD $1, Z10, Z1, K1
+	VCMPPD $1, Z11, Z1, K2
+	KUNPCKBW K1, K2, K3
+	KORTESTW K3, K3
+	JEQ L9
+	VMULPD Z0, Z10, Z12
+	VMULPD Z0, Z11, Z13
+	VADDPD Z12, Z10, Z12
+	VADDPD Z13, Z11, Z13
+	VMOVUPS Z12, Z14
+	VMOVUPS Z13, Z15
+	KMOVW K3, K4
+	KORTESTW K3, K3
+	JEQ L11
+L10:
+	VCMPPD $2, Z14, Z2, K3
+	VCMPPD $2, Z15, Z2, K5
+	KUNPCKBW K3, K5, K3
+	KANDW K3, K4, K5
+	KANDNW K4, K3, K3
+	KMOVB K3, K6
+	KSHIFTRW $8, K3, K3
+	VBLENDMPD Z14, Z12, K6, Z12
+	VBLENDMPD Z15, Z13, K3, Z13
+	KORTESTW K5, K5
+	JEQ L11
+	VANDNPD Z14, Z3, Z16
+	VANDNPD Z15, Z3, Z17
+	VORPD Z4, Z16, Z16
+	VORPD Z4, Z17, Z17
+	VCMPPD $1, Z16, Z14, K3
+	VCMPPD $1, Z17, Z15, K6
+	VMOVUPS Z16, Z18
+	VPSUBQ Z5, Z16, K3, Z18
+	VMOVUPS Z17, Z16
+	VPSUBQ Z5, Z17, K6, Z16
+	VSUBPD Z18, Z14, Z14
+	VSUBPD Z16, Z15, Z15
+	KMOVW K5, K4
+	ADDQ $-40, SI
+	CMPQ SI, $0
+	JGE L10
+	MOVQ CX, 448(BX)
+	MOVQ SI, 456(BX)
+	VMOVUPS Z8, 1344(BX)
+	VMOVUPS Z9, 1408(BX)
+	VMOVUPS Z10, 1472(BX)
+	VMOVUPS Z11, 1536(BX)
+	KMOVW K1, 1600(BX)
+	KMOVW K2, 1608(BX)
+	VMOVUPS Z14, 1664(BX)
+	VMOVUPS Z15, 1728(BX)
+	KMOVW K4, 1792(BX)
+	VMOVUPS Z12, 1856(BX)
+	VMOVUPS Z13, 1920(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c124<>(SB), Z1
+	VBROADCASTSD c110<>(SB), Z2
+	VBROADCASTSD c97<>(SB), Z3
+	VBROADCASTSD c111<>(SB), Z4
+	VBROADCASTSD c95<>(SB), Z5
+	VBROADCASTSD c61<>(SB), Z6
+	VBROADCASTSD c21<>(SB), Z7
+	MOVQ 448(BX), CX
+	MOVQ 456(BX), SI
+	VMOVUPS 1344(BX), Z8
+	VMOVUPS 1408(BX), Z9
+	VMOVUPS 1472(BX), Z10
+	VMOVUPS 1536(BX), Z11
+	KMOVW 1600(BX), K1
+	KMOVW 1608(BX), K2
+	VMOVUPS 1664(BX), Z14
+	VMOVUPS 1728(BX), Z15
+	KMOVW 1792(BX), K4
+	VMOVUPS 1856(BX), Z12
+	VMOVUPS 1920(BX), Z13
+	MOVQ $131072, SI
+	JMP L10
+L11:
+L9:
+	VBLENDMPD Z12, Z10, K1, Z10
+	VBLENDMPD Z13, Z11, K2, Z11
+	VMULPD.BCST c125<>(SB), Z10, Z12
+	VMULPD.BCST c125<>(SB), Z11, Z13
+	VADDPD Z6, Z12, Z12
+	VADDPD Z6, Z13, Z13
+	VSUBPD Z6, Z12, Z12
+	VSUBPD Z6, Z13, Z13
+	VMULPD.BCST c126<>(SB), Z12, Z14
+	VMULPD.BCST c126<>(SB), Z13, Z15
+	VMULPD.BCST c127<>(SB), Z12, Z16
+	VMULPD.BCST c127<>(SB), Z13, Z17
+	VMULPD.BCST c128<>(SB), Z12, Z18
+	VMULPD.BCST c128<>(SB), Z13, Z19
+	VMULPD.BCST c129<>(SB), Z12, Z20
+	VMULPD.BCST c129<>(SB), Z13, Z21
+	VSUBPD Z14, Z10, Z10
+	VSUBPD Z15, Z11, Z11
+	VSUBPD Z16, Z10, Z10
+	VSUBPD Z17, Z11, Z11
+	VSUBPD Z18, Z10, Z10
+	VSUBPD Z19, Z11, Z11
+	VSUBPD Z20, Z10, Z10
+	VSUBPD Z21, Z11, Z11
+	VMULPD Z10, Z10, Z14
+	VMULPD Z11, Z11, Z15
+	VMULPD Z14, Z10, Z16
+	VMULPD Z15, Z11, Z17
+	VMULPD.BCST c130<>(SB), Z14, Z18
+	VMULPD.BCST c130<>(SB), Z15, Z19
+	VADDPD.BCST c131<>(SB), Z18, Z18
+	VADDPD.BCST c131<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c62<>(SB), Z18, Z18
+	VADDPD.BCST c62<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c132<>(SB), Z18, Z18
+	VADDPD.BCST c132<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c66<>(SB), Z18, Z18
+	VADDPD.BCST c66<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c133<>(SB), Z18, Z18
+	VADDPD.BCST c133<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c69<>(SB), Z18, Z18
+	VADDPD.BCST c69<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c134<>(SB), Z18, Z18
+	VADDPD.BCST c134<>(SB), Z19, Z19
+	VMULPD Z18, Z16, Z16
+	VMULPD Z19, Z17, Z17
+	VMULPD.BCST c135<>(SB), Z14, Z18
+	VMULPD.BCST c135<>(SB), Z15, Z19
+	VADDPD.BCST c136<>(SB), Z18, Z18
+	VADDPD.BCST c136<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c63<>(SB), Z18, Z18
+	VADDPD.BCST c63<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c137<>(SB), Z18, Z18
+	VADDPD.BCST c137<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c67<>(SB), Z18, Z18
+	VADDPD.BCST c67<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c138<>(SB), Z18, Z18
+	VADDPD.BCST c138<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c70<>(SB), Z18, Z18
+	VADDPD.BCST c70<>(SB), Z19, Z19
+	VMULPD Z14, Z18, Z18
+	VMULPD Z15, Z19, Z19
+	VADDPD.BCST c139<>(SB), Z18, Z18
+	VADDPD.BCST c139<>(SB), Z19, Z19
+	VMULPD Z18, Z14, Z14
+	VMULPD Z19, Z15, Z15
+	VADDPD Z16, Z10, Z10
+	VADDPD Z17, Z11, Z11
+	VADDPD.BCST c20<>(SB), Z14, Z14
+	VADDPD.BCST c20<>(SB), Z15, Z15
+	VADDPD Z6, Z12, Z12
+	VADDPD Z6, Z13, Z13
+	VANDPD.BCST c29<>(SB), Z12, Z16
+	VANDPD.BCST c29<>(SB), Z13, Z17
+	VPCMPQ $0, Z0, Z16, K1
+	VPCMPQ $0, Z0, Z17, K2
+	VXORPD Z7, Z10, Z16
+	VXORPD Z7, Z11, Z17
+	VBLENDMPD Z10, Z14, K1, Z10
+	VBLENDMPD Z11, Z15, K2, Z11
+	VBLENDMPD Z14, Z16, K1, Z14
+	VBLENDMPD Z15, Z17, K2, Z15
+	VPSLLQ $62, Z12, Z12
+	VPSLLQ $62, Z13, Z13
+	VXORPD Z8, Z12, Z8
+	VXORPD Z9, Z13, Z9
+	VANDPD Z7, Z8, Z8
+	VANDPD Z7, Z9, Z9
+	VXORPD Z8, Z10, Z8
+	VXORPD Z9, Z11, Z9
+	VANDPD Z7, Z12, Z10
+	VANDPD Z7, Z13, Z11
+	VXORPD Z10, Z14, Z10
+	VXORPD Z11, Z15, Z11
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $8, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS Z8, 0(DI)
+	VMOVUPS Z9, 64(DI)
+	VMOVUPS Z10, 0(R8)
+	VMOVUPS Z11, 64(R8)
+	ADDQ $16, CX
+	JMP L7
+L8:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·dot2F32AVX512(SB), 0, $1344-32
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c140<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VMOVUPS c30<>(SB), Z3
+	VMOVUPS c31<>(SB), Z4
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z5
+	VMOVUPS 64(DI), Z6
+	VMOVUPS Z5, Z7
+	VPERMT2D Z6, Z3, Z7
+	VMOVUPS 128(DI), Z8
+	VMOVUPS 192(DI), Z9
+	VMOVUPS Z8, Z10
+	VPERMT2D Z9, Z3, Z10
+	IMUL3Q $8, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z11
+	VMOVUPS 64(DI), Z12
+	VMOVUPS Z11, Z13
+	VPERMT2D Z12, Z3, Z13
+	VMOVUPS 128(DI), Z14
+	VMOVUPS 192(DI), Z15
+	VMOVUPS Z14, Z16
+	VPERMT2D Z15, Z3, Z16
+	VMULPS Z13, Z7, Z17
+	VMULPS Z16, Z10, Z18
+	VPERMT2D Z6, Z4, Z5
+	VPERMT2D Z9, Z4, Z8
+	VPERMT2D Z12, Z4, Z11
+	VPERMT2D Z15, Z4, Z14
+	VMOVUPS Z17, Z6
+	VMOVUPS Z18, Z9
+	VMOVUPS Z0, Z12
+L4:
+	VPCMPQ $1, Z1, Z12, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L5
+	VMOVUPS Z12, Z15
+	VPERMT2D Z12, Z3, Z15
+	VPCMPUQ $1, Z1, Z12, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z2, Z15, K2
+	VBLENDMPS Z5, Z7, K2, Z15
+	VBLENDMPS Z8, Z10, K2, Z17
+	KORTESTW K1, K1
+	JNE L1
+	VBLENDMPS Z11, Z13, K2, Z18
+	VBLENDMPS Z14, Z16, K2, Z19
+	VMULPS Z18, Z15, Z15
+	VMULPS Z19, Z17, Z17
+	VADDPS Z15, Z6, Z6
+	VADDPS Z17, Z9, Z9
+	VPADDQ Z0, Z12, Z12
+	ADDQ $-26, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z7, 192(BX)
+	VMOVUPS Z10, 256(BX)
+	VMOVUPS Z13, 320(BX)
+	VMOVUPS Z16, 384(BX)
+	VMOVUPS Z5, 448(BX)
+	VMOVUPS Z8, 512(BX)
+	VMOVUPS Z11, 576(BX)
+	VMOVUPS Z14, 640(BX)
+	VMOVUPS Z6, 704(BX)
+	VMOVUPS Z9, 768(BX)
+	VMOVUPS Z12, 832(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c140<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VMOVUPS c30<>(SB), Z3
+	VMOVUPS c31<>(SB), Z4
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z7
+	VMOVUPS 256(BX), Z10
+	VMOVUPS 320(BX), Z13
+	VMOVUPS 384(BX), Z16
+	VMOVUPS 448(BX), Z5
+	VMOVUPS 512(BX), Z8
+	VMOVUPS 576(BX), Z11
+	VMOVUPS 640(BX), Z14
+	VMOVUPS 704(BX), Z6
+	VMOVUPS 768(BX), Z9
+	VMOVUPS 832(BX), Z12
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z6, 0(DI)
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z9, 64(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z5
+	VMOVUPS 64(DI), Z6
+	VMOVUPS Z5, Z7
+	VPERMT2D Z6, Z3, Z7
+	IMUL3Q $8, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z8
+	VMOVUPS 64(DI), Z9
+	VMOVUPS Z8, Z10
+	VPERMT2D Z9, Z3, Z10
+	VMULPS Z10, Z7, Z11
+	VPERMT2D Z6, Z4, Z5
+	VPERMT2D Z9, Z4, Z8
+	VMOVUPS Z11, Z6
+	VMOVUPS Z0, Z9
+L8:
+	VPCMPQ $1, Z1, Z9, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L9
+	VMOVUPS Z9, Z11
+	VPERMT2D Z9, Z3, Z11
+	VPCMPUQ $1, Z1, Z9, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z2, Z11, K2
+	VBLENDMPS Z5, Z7, K2, Z11
+	KORTESTW K1, K1
+	JNE L1
+	VBLENDMPS Z8, Z10, K2, Z12
+	VMULPS Z12, Z11, Z11
+	VADDPS Z11, Z6, Z6
+	VPADDQ Z0, Z9, Z9
+	ADDQ $-20, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z7, 896(BX)
+	VMOVUPS Z10, 960(BX)
+	VMOVUPS Z5, 1024(BX)
+	VMOVUPS Z8, 1088(BX)
+	VMOVUPS Z6, 1152(BX)
+	VMOVUPS Z9, 1216(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c140<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VMOVUPS c30<>(SB), Z3
+	VMOVUPS c31<>(SB), Z4
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 896(BX), Z7
+	VMOVUPS 960(BX), Z10
+	VMOVUPS 1024(BX), Z5
+	VMOVUPS 1088(BX), Z8
+	VMOVUPS 1152(BX), Z6
+	VMOVUPS 1216(BX), Z9
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z6, 0(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·dot2F64AVX512(SB), 0, $2304-32
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c140<>(SB), Z0
+	VMOVUPS c33<>(SB), Z1
+	VMOVUPS c30<>(SB), Z2
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z3
+	VMOVUPS 64(DI), Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS c32<>(SB), Z6
+	VPERMT2Q Z4, Z6, Z5
+	VMOVUPS 128(DI), Z6
+	VMOVUPS 192(DI), Z7
+	VMOVUPS Z6, Z8
+	VMOVUPS c32<>(SB), Z9
+	VPERMT2Q Z7, Z9, Z8
+	VMOVUPS 256(DI), Z9
+	VMOVUPS 320(DI), Z10
+	VMOVUPS Z9, Z11
+	VMOVUPS c32<>(SB), Z12
+	VPERMT2Q Z10, Z12, Z11
+	VMOVUPS 384(DI), Z12
+	VMOVUPS 448(DI), Z13
+	VMOVUPS Z12, Z14
+	VMOVUPS c32<>(SB), Z15
+	VPERMT2Q Z13, Z15, Z14
+	IMUL3Q $16, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z15
+	VMOVUPS 64(DI), Z16
+	VMOVUPS Z15, Z17
+	VMOVUPS c32<>(SB), Z18
+	VPERMT2Q Z16, Z18, Z17
+	VMOVUPS 128(DI), Z18
+	VMOVUPS 192(DI), Z19
+	VMOVUPS Z18, Z20
+	VMOVUPS c32<>(SB), Z21
+	VPERMT2Q Z19, Z21, Z20
+	VMOVUPS 256(DI), Z21
+	VMOVUPS 320(DI), Z22
+	VMOVUPS Z21, Z23
+	VMOVUPS c32<>(SB), Z24
+	VPERMT2Q Z22, Z24, Z23
+	VMOVUPS 384(DI), Z24
+	VMOVUPS 448(DI), Z25
+	VMOVUPS Z24, Z26
+	VMOVUPS c32<>(SB), Z27
+	VPERMT2Q Z25, Z27, Z26
+	VMULPD Z17, Z5, Z27
+	VMULPD Z20, Z8, Z28
+	VMULPD Z23, Z11, Z29
+	VMULPD Z26, Z14, Z30
+	VPERMT2Q Z4, Z1, Z3
+	VPERMT2Q Z7, Z1, Z6
+	VPERMT2Q Z10, Z1, Z9
+	VPERMT2Q Z13, Z1, Z12
+	VPERMT2Q Z16, Z1, Z15
+	VPERMT2Q Z19, Z1, Z18
+	VPERMT2Q Z22, Z1, Z21
+	VPERMT2Q Z25, Z1, Z24
+	VMOVUPS Z27, Z4
+	VMOVUPS Z28, Z7
+	VMOVUPS Z29, Z10
+	VMOVUPS Z30, Z13
+	VBROADCASTSD c29<>(SB), Z16
+L4:
+	VPCMPQ $1, Z0, Z16, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L5
+	VMOVUPS Z16, Z19
+	VPERMT2D Z16, Z2, Z19
+	VPCMPUQ $1, Z0, Z16, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD.BCST $0, c28<>(SB), Z19, K2
+	KMOVB K2, K2
+	VBLENDMPD Z3, Z5, K2, Z19
+	VBLENDMPD Z6, Z8, K2, Z22
+	VBLENDMPD Z9, Z11, K2, Z25
+	VBLENDMPD Z12, Z14, K2, Z27
+	KORTESTW K1, K1
+	JNE L1
+	VBLENDMPD Z15, Z17, K2, Z28
+	VBLENDMPD Z18, Z20, K2, Z29
+	VBLENDMPD Z21, Z23, K2, Z30
+	VBLENDMPD Z24, Z26, K2, Z31
+	VMULPD Z28, Z19, Z19
+	VMULPD Z29, Z22, Z22
+	VMULPD Z30, Z25, Z25
+	VMULPD Z31, Z27, Z27
+	VADDPD Z19, Z4, Z4
+	VADDPD Z22, Z7, Z7
+	VADDPD Z25, Z10, Z10
+	VADDPD Z27, Z13, Z13
+	VPADDQ.BCST c29<>(SB), Z16, Z16
+	ADDQ $-39, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z5, 192(BX)
+	VMOVUPS Z8, 256(BX)
+	VMOVUPS Z11, 320(BX)
+	VMOVUPS Z14, 384(BX)
+	VMOVUPS Z17, 448(BX)
+	VMOVUPS Z20, 512(BX)
+	VMOVUPS Z23, 576(BX)
+	VMOVUPS Z26, 640(BX)
+	VMOVUPS Z3, 704(BX)
+	VMOVUPS Z6, 768(BX)
+	VMOVUPS Z9, 832(BX)
+	VMOVUPS Z12, 896(BX)
+	VMOVUPS Z15, 960(BX)
+	VMOVUPS Z18, 1024(BX)
+	VMOVUPS Z21, 1088(BX)
+	VMOVUPS Z24, 1152(BX)
+	VMOVUPS Z4, 1216(BX)
+	VMOVUPS Z7, 1280(BX)
+	VMOVUPS Z10, 1344(BX)
+	VMOVUPS Z13, 1408(BX)
+	VMOVUPS Z16, 1472(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c140<>(SB), Z0
+	VMOVUPS c33<>(SB), Z1
+	VMOVUPS c30<>(SB), Z2
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z5
+	VMOVUPS 256(BX), Z8
+	VMOVUPS 320(BX), Z11
+	VMOVUPS 384(BX), Z14
+	VMOVUPS 448(BX), Z17
+	VMOVUPS 512(BX), Z20
+	VMOVUPS 576(BX), Z23
+	VMOVUPS 640(BX), Z26
+	VMOVUPS 704(BX), Z3
+	VMOVUPS 768(BX), Z6
+	VMOVUPS 832(BX), Z9
+	VMOVUPS 896(BX), Z12
+	VMOVUPS 960(BX), Z15
+	VMOVUPS 1024(BX), Z18
+	VMOVUPS 1088(BX), Z21
+	VMOVUPS 1152(BX), Z24
+	VMOVUPS 1216(BX), Z4
+	VMOVUPS 1280(BX), Z7
+	VMOVUPS 1344(BX), Z10
+	VMOVUPS 1408(BX), Z13
+	VMOVUPS 1472(BX), Z16
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z4, 0(DI)
+	VMOVUPS Z7, 64(DI)
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z13, 192(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z3
+	VMOVUPS 64(DI), Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS c32<>(SB), Z6
+	VPERMT2Q Z4, Z6, Z5
+	VMOVUPS 128(DI), Z6
+	VMOVUPS 192(DI), Z7
+	VMOVUPS Z6, Z8
+	VMOVUPS c32<>(SB), Z9
+	VPERMT2Q Z7, Z9, Z8
+	IMUL3Q $16, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z9
+	VMOVUPS 64(DI), Z10
+	VMOVUPS Z9, Z11
+	VMOVUPS c32<>(SB), Z12
+	VPERMT2Q Z10, Z12, Z11
+	VMOVUPS 128(DI), Z12
+	VMOVUPS 192(DI), Z13
+	VMOVUPS Z12, Z14
+	VMOVUPS c32<>(SB), Z15
+	VPERMT2Q Z13, Z15, Z14
+	VMULPD Z11, Z5, Z15
+	VMULPD Z14, Z8, Z16
+	VPERMT2Q Z4, Z1, Z3
+	VPERMT2Q Z7, Z1, Z6
+	VPERMT2Q Z10, Z1, Z9
+	VPERMT2Q Z13, Z1, Z12
+	VMOVUPS Z15, Z4
+	VMOVUPS Z16, Z7
+	VBROADCASTSD c29<>(SB), Z10
+L8:
+	VPCMPQ $1, Z0, Z10, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L9
+	VMOVUPS Z10, Z13
+	VPERMT2D Z10, Z2, Z13
+	VPCMPUQ $1, Z0, Z10, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD.BCST $0, c28<>(SB), Z13, K2
+	KMOVB K2, K2
+	VBLENDMPD Z3, Z5, K2, Z13
+	VBLENDMPD Z6, Z8, K2, Z15
+	KORTESTW K1, K1
+	JNE L1
+	VBLENDMPD Z9, Z11, K2, Z16
+	VBLENDMPD Z12, Z14, K2, Z17
+	VMULPD Z16, Z13, Z13
+	VMULPD Z17, Z15, Z15
+	VADDPD Z13, Z4, Z4
+	VADDPD Z15, Z7, Z7
+	VPADDQ.BCST c29<>(SB), Z10, Z10
+	ADDQ $-27, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z5, 1536(BX)
+	VMOVUPS Z8, 1600(BX)
+	VMOVUPS Z11, 1664(BX)
+	VMOVUPS Z14, 1728(BX)
+	VMOVUPS Z3, 1792(BX)
+	VMOVUPS Z6, 1856(BX)
+	VMOVUPS Z9, 1920(BX)
+	VMOVUPS Z12, 1984(BX)
+	VMOVUPS Z4, 2048(BX)
+	VMOVUPS Z7, 2112(BX)
+	VMOVUPS Z10, 2176(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c140<>(SB), Z0
+	VMOVUPS c33<>(SB), Z1
+	VMOVUPS c30<>(SB), Z2
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 1536(BX), Z5
+	VMOVUPS 1600(BX), Z8
+	VMOVUPS 1664(BX), Z11
+	VMOVUPS 1728(BX), Z14
+	VMOVUPS 1792(BX), Z3
+	VMOVUPS 1856(BX), Z6
+	VMOVUPS 1920(BX), Z9
+	VMOVUPS 1984(BX), Z12
+	VMOVUPS 2048(BX), Z4
+	VMOVUPS 2112(BX), Z7
+	VMOVUPS 2176(BX), Z10
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z4, 0(DI)
+	VMOVUPS Z7, 64(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·dot3F32AVX512(SB), 0, $1728-32
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z4
+	VMOVUPS c9<>(SB), Z5
+	VMOVUPS c10<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z8
+	VMOVUPS 64(DI), Z9
+	VMOVUPS 128(DI), Z10
+	VBLENDMPS Z10, Z8, K1, Z11
+	VBLENDMPS Z9, Z11, K2, Z11
+	VPERMD Z11, Z4, Z11
+	VMOVUPS 192(DI), Z12
+	VMOVUPS 256(DI), Z13
+	VMOVUPS 320(DI), Z14
+	VBLENDMPS Z14, Z12, K1, Z15
+	VBLENDMPS Z13, Z15, K2, Z15
+	VPERMD Z15, Z4, Z15
+	IMUL3Q $12, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z16
+	VMOVUPS 64(DI), Z17
+	VMOVUPS 128(DI), Z18
+	VBLENDMPS Z18, Z16, K1, Z19
+	VBLENDMPS Z17, Z19, K2, Z19
+	VPERMD Z19, Z4, Z19
+	VMOVUPS 192(DI), Z20
+	VMOVUPS 256(DI), Z21
+	VMOVUPS 320(DI), Z22
+	VBLENDMPS Z22, Z20, K1, Z23
+	VBLENDMPS Z21, Z23, K2, Z23
+	VPERMD Z23, Z4, Z23
+	VMULPS Z19, Z11, Z24
+	VMULPS Z23, Z15, Z25
+	VBLENDMPS Z8, Z9, K1, Z26
+	VBLENDMPS Z10, Z26, K2, Z26
+	VPERMD Z26, Z5, Z26
+	VBLENDMPS Z12, Z13, K1, Z27
+	VBLENDMPS Z14, Z27, K2, Z27
+	VPERMD Z27, Z5, Z27
+	VBLENDMPS Z9, Z10, K1, Z9
+	VBLENDMPS Z8, Z9, K2, Z8
+	VPERMD Z8, Z6, Z8
+	VBLENDMPS Z13, Z14, K1, Z9
+	VBLENDMPS Z12, Z9, K2, Z9
+	VPERMD Z9, Z6, Z9
+	VBLENDMPS Z16, Z17, K1, Z10
+	VBLENDMPS Z18, Z10, K2, Z10
+	VPERMD Z10, Z5, Z10
+	VBLENDMPS Z20, Z21, K1, Z12
+	VBLENDMPS Z22, Z12, K2, Z12
+	VPERMD Z12, Z5, Z12
+	VBLENDMPS Z17, Z18, K1, Z13
+	VBLENDMPS Z16, Z13, K2, Z13
+	VPERMD Z13, Z6, Z13
+	VBLENDMPS Z21, Z22, K1, Z14
+	VBLENDMPS Z20, Z14, K2, Z14
+	VPERMD Z14, Z6, Z14
+	VMOVUPS Z24, Z16
+	VMOVUPS Z25, Z17
+	VMOVUPS Z0, Z18
+L4:
+	VPCMPQ $1, Z1, Z18, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L5
+	VMOVUPS Z18, Z20
+	VPERMT2D Z18, Z7, Z20
+	VPCMPUQ $1, Z1, Z18, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z2, Z20, K4
+	VBLENDMPS Z26, Z11, K4, Z21
+	VBLENDMPS Z27, Z15, K4, Z22
+	VPCMPD $0, Z3, Z20, K5
+	VBLENDMPS Z8, Z21, K5, Z20
+	VBLENDMPS Z9, Z22, K5, Z21
+	KORTESTW K3, K3
+	JNE L1
+	VBLENDMPS Z10, Z19, K4, Z22
+	VBLENDMPS Z12, Z23, K4, Z24
+	VBLENDMPS Z13, Z22, K5, Z22
+	VBLENDMPS Z14, Z24, K5, Z24
+	VMULPS Z22, Z20, Z20
+	VMULPS Z24, Z21, Z21
+	VADDPS Z20, Z16, Z16
+	VADDPS Z21, Z17, Z17
+	VPADDQ Z0, Z18, Z18
+	ADDQ $-31, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z11, 192(BX)
+	VMOVUPS Z15, 256(BX)
+	VMOVUPS Z19, 320(BX)
+	VMOVUPS Z23, 384(BX)
+	VMOVUPS Z26, 448(BX)
+	VMOVUPS Z27, 512(BX)
+	VMOVUPS Z8, 576(BX)
+	VMOVUPS Z9, 640(BX)
+	VMOVUPS Z10, 704(BX)
+	VMOVUPS Z12, 768(BX)
+	VMOVUPS Z13, 832(BX)
+	VMOVUPS Z14, 896(BX)
+	VMOVUPS Z16, 960(BX)
+	VMOVUPS Z17, 1024(BX)
+	VMOVUPS Z18, 1088(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z4
+	VMOVUPS c9<>(SB), Z5
+	VMOVUPS c10<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z11
+	VMOVUPS 256(BX), Z15
+	VMOVUPS 320(BX), Z19
+	VMOVUPS 384(BX), Z23
+	VMOVUPS 448(BX), Z26
+	VMOVUPS 512(BX), Z27
+	VMOVUPS 576(BX), Z8
+	VMOVUPS 640(BX), Z9
+	VMOVUPS 704(BX), Z10
+	VMOVUPS 768(BX), Z12
+	VMOVUPS 832(BX), Z13
+	VMOVUPS 896(BX), Z14
+	VMOVUPS 960(BX), Z16
+	VMOVUPS 1024(BX), Z17
+	VMOVUPS 1088(BX), Z18
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z16, 0(DI)
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z17, 64(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z8
+	VMOVUPS 64(DI), Z9
+	VMOVUPS 128(DI), Z10
+	VBLENDMPS Z10, Z8, K1, Z11
+	VBLENDMPS Z9, Z11, K2, Z11
+	VPERMD Z11, Z4, Z11
+	IMUL3Q $12, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z12
+	VMOVUPS 64(DI), Z13
+	VMOVUPS 128(DI), Z14
+	VBLENDMPS Z14, Z12, K1, Z15
+	VBLENDMPS Z13, Z15, K2, Z15
+	VPERMD Z15, Z4, Z15
+	VMULPS Z15, Z11, Z16
+	VBLENDMPS Z8, Z9, K1, Z17
+	VBLENDMPS Z10, Z17, K2, Z17
+	VPERMD Z17, Z5, Z17
+	VBLENDMPS Z9, Z10, K1, Z9
+	VBLENDMPS Z8, Z9, K2, Z8
+	VPERMD Z8, Z6, Z8
+	VBLENDMPS Z12, Z13, K1, Z9
+	VBLENDMPS Z14, Z9, K2, Z9
+	VPERMD Z9, Z5, Z9
+	VBLENDMPS Z13, Z14, K1, Z10
+	VBLENDMPS Z12, Z10, K2, Z10
+	VPERMD Z10, Z6, Z10
+	VMOVUPS Z16, Z12
+	VMOVUPS Z0, Z13
+L8:
+	VPCMPQ $1, Z1, Z13, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L9
+	VMOVUPS Z13, Z14
+	VPERMT2D Z13, Z7, Z14
+	VPCMPUQ $1, Z1, Z13, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z2, Z14, K4
+	VBLENDMPS Z17, Z11, K4, Z16
+	VPCMPD $0, Z3, Z14, K5
+	VBLENDMPS Z8, Z16, K5, Z14
+	KORTESTW K3, K3
+	JNE L1
+	VBLENDMPS Z9, Z15, K4, Z16
+	VBLENDMPS Z10, Z16, K5, Z16
+	VMULPS Z16, Z14, Z14
+	VADDPS Z14, Z12, Z12
+	VPADDQ Z0, Z13, Z13
+	ADDQ $-23, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z11, 1152(BX)
+	VMOVUPS Z15, 1216(BX)
+	VMOVUPS Z17, 1280(BX)
+	VMOVUPS Z8, 1344(BX)
+	VMOVUPS Z9, 1408(BX)
+	VMOVUPS Z10, 1472(BX)
+	VMOVUPS Z12, 1536(BX)
+	VMOVUPS Z13, 1600(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z4
+	VMOVUPS c9<>(SB), Z5
+	VMOVUPS c10<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 1152(BX), Z11
+	VMOVUPS 1216(BX), Z15
+	VMOVUPS 1280(BX), Z17
+	VMOVUPS 1344(BX), Z8
+	VMOVUPS 1408(BX), Z9
+	VMOVUPS 1472(BX), Z10
+	VMOVUPS 1536(BX), Z12
+	VMOVUPS 1600(BX), Z13
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z12, 0(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·dot3F64AVX512(SB), 0, $3776-32
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z0
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS 64(DI), Z0
+	VMOVUPS Z0, 512(BX)
+	VMOVUPS 128(DI), Z0
+	VMOVUPS Z0, 576(BX)
+	VMOVUPS 128(BX), Z0
+	VBLENDMPD 512(BX), Z0, K1, Z0
+	VBLENDMPD 576(BX), Z0, K2, Z0
+	VMOVUPS c14<>(SB), Z1
+	VPERMQ Z0, Z1, Z0
+	VMOVUPS 192(DI), Z1
+	VMOVUPS Z1, 640(BX)
+	VMOVUPS 256(DI), Z1
+	VMOVUPS 320(DI), Z2
+	VMOVUPS 640(BX), Z3
+	VBLENDMPD Z1, Z3, K1, Z3
+	VBLENDMPD Z2, Z3, K2, Z3
+	VMOVUPS c14<>(SB), Z4
+	VPERMQ Z3, Z4, Z3
+	VMOVUPS 384(DI), Z4
+	VMOVUPS 448(DI), Z5
+	VMOVUPS 512(DI), Z6
+	VBLENDMPD Z5, Z4, K1, Z7
+	VBLENDMPD Z6, Z7, K2, Z7
+	VMOVUPS c14<>(SB), Z8
+	VPERMQ Z7, Z8, Z7
+	VMOVUPS 576(DI), Z8
+	VMOVUPS 640(DI), Z9
+	VMOVUPS 704(DI), Z10
+	VBLENDMPD Z9, Z8, K1, Z11
+	VBLENDMPD Z10, Z11, K2, Z11
+	VMOVUPS c14<>(SB), Z12
+	VPERMQ Z11, Z12, Z11
+	IMUL3Q $24, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z12
+	VMOVUPS Z12, 192(BX)
+	VMOVUPS 64(DI), Z12
+	VMOVUPS Z12, 704(BX)
+	VMOVUPS 128(DI), Z12
+	VMOVUPS Z12, 768(BX)
+	VMOVUPS 192(BX), Z12
+	VBLENDMPD 704(BX), Z12, K1, Z12
+	VBLENDMPD 768(BX), Z12, K2, Z12
+	VMOVUPS c14<>(SB), Z13
+	VPERMQ Z12, Z13, Z12
+	VMOVUPS 192(DI), Z13
+	VMOVUPS 256(DI), Z14
+	VMOVUPS 320(DI), Z15
+	VBLENDMPD Z14, Z13, K1, Z16
+	VBLENDMPD Z15, Z16, K2, Z16
+	VMOVUPS c14<>(SB), Z17
+	VPERMQ Z16, Z17, Z16
+	VMOVUPS 384(DI), Z17
+	VMOVUPS 448(DI), Z18
+	VMOVUPS 512(DI), Z19
+	VBLENDMPD Z18, Z17, K1, Z20
+	VBLENDMPD Z19, Z20, K2, Z20
+	VMOVUPS c14<>(SB), Z21
+	VPERMQ Z20, Z21, Z20
+	VMOVUPS 576(DI), Z21
+	VMOVUPS 640(DI), Z22
+	VMOVUPS 704(DI), Z23
+	VBLENDMPD Z22, Z21, K1, Z24
+	VBLENDMPD Z23, Z24, K2, Z24
+	VMOVUPS c14<>(SB), Z25
+	VPERMQ Z24, Z25, Z24
+	VMULPD Z12, Z0, Z25
+	VMOVUPS Z25, 256(BX)
+	VMULPD Z16, Z3, Z25
+	VMOVUPS Z25, 320(BX)
+	VMULPD Z20, Z7, Z25
+	VMOVUPS Z25, 384(BX)
+	VMULPD Z24, Z11, Z25
+	VMOVUPS Z25, 448(BX)
+	VMOVUPS 576(BX), Z25
+	VBLENDMPD 128(BX), Z25, K1, Z25
+	VBLENDMPD 512(BX), Z25, K2, Z25
+	VMOVUPS c15<>(SB), Z26
+	VPERMQ Z25, Z26, Z25
+	VMOVUPS Z25, 832(BX)
+	VBLENDMPD 640(BX), Z2, K1, Z25
+	VBLENDMPD Z1, Z25, K2, Z25
+	VMOVUPS c15<>(SB), Z26
+	VPERMQ Z25, Z26, Z25
+	VMOVUPS Z25, 896(BX)
+	VBLENDMPD Z4, Z6, K1, Z25
+	VBLENDMPD Z5, Z25, K2, Z25
+	VMOVUPS c15<>(SB), Z26
+	VPERMQ Z25, Z26, Z25
+	VMOVUPS Z25, 960(BX)
+	VBLENDMPD Z8, Z10, K1, Z25
+	VBLENDMPD Z9, Z25, K2, Z25
+	VMOVUPS c15<>(SB), Z26
+	VPERMQ Z25, Z26, Z25
+	VMOVUPS Z25, 1024(BX)
+	VMOVUPS 512(BX), Z25
+	VBLENDMPD 576(BX), Z25, K1, Z25
+	VBLENDMPD 128(BX), Z25, K2, Z25
+	VMOVUPS c16<>(SB), Z26
+	VPERMQ Z25, Z26, Z25
+	VMOVUPS Z25, 1088(BX)
+	VBLENDMPD Z2, Z1, K1, Z1
+	VBLENDMPD 640(BX), Z1, K2, Z1
+	VMOVUPS c16<>(SB), Z2
+	VPERMQ Z1, Z2, Z1
+	VBLENDMPD Z6, Z5, K1, Z2
+	VBLENDMPD Z4, Z2, K2, Z2
+	VMOVUPS c16<>(SB), Z4
+	VPERMQ Z2, Z4, Z2
+	VBLENDMPD Z10, Z9, K1, Z4
+	VBLENDMPD Z8, Z4, K2, Z4
+	VMOVUPS c16<>(SB), Z5
+	VPERMQ Z4, Z5, Z4
+	VMOVUPS 768(BX), Z5
+	VBLENDMPD 192(BX), Z5, K1, Z5
+	VBLENDMPD 704(BX), Z5, K2, Z5
+	VMOVUPS c15<>(SB), Z6
+	VPERMQ Z5, Z6, Z5
+	VBLENDMPD Z13, Z15, K1, Z6
+	VBLENDMPD Z14, Z6, K2, Z6
+	VMOVUPS c15<>(SB), Z8
+	VPERMQ Z6, Z8, Z6
+	VBLENDMPD Z17, Z19, K1, Z8
+	VBLENDMPD Z18, Z8, K2, Z8
+	VMOVUPS c15<>(SB), Z9
+	VPERMQ Z8, Z9, Z8
+	VBLENDMPD Z21, Z23, K1, Z9
+	VBLENDMPD Z22, Z9, K2, Z9
+	VMOVUPS c15<>(SB), Z10
+	VPERMQ Z9, Z10, Z9
+	VMOVUPS 704(BX), Z10
+	VBLENDMPD 768(BX), Z10, K1, Z10
+	VBLENDMPD 192(BX), Z10, K2, Z10
+	VMOVUPS c16<>(SB), Z25
+	VPERMQ Z10, Z25, Z10
+	VBLENDMPD Z15, Z14, K1, Z14
+	VBLENDMPD Z13, Z14, K2, Z13
+	VMOVUPS c16<>(SB), Z14
+	VPERMQ Z13, Z14, Z13
+	VBLENDMPD Z19, Z18, K1, Z14
+	VBLENDMPD Z17, Z14, K2, Z14
+	VMOVUPS c16<>(SB), Z15
+	VPERMQ Z14, Z15, Z14
+	VBLENDMPD Z23, Z22, K1, Z15
+	VBLENDMPD Z21, Z15, K2, Z15
+	VMOVUPS c16<>(SB), Z17
+	VPERMQ Z15, Z17, Z15
+	VMOVUPS 256(BX), Z17
+	VMOVUPS 320(BX), Z18
+	VMOVUPS 384(BX), Z19
+	VMOVUPS 448(BX), Z21
+	VBROADCASTSD c29<>(SB), Z22
+L4:
+	VPCMPQ.BCST $1, c141<>(SB), Z22, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L5
+	VMOVUPS Z22, Z23
+	VMOVUPS c30<>(SB), Z25
+	VPERMT2D Z22, Z25, Z23
+	VPCMPUQ.BCST $1, c141<>(SB), Z22, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD.BCST $0, c28<>(SB), Z23, K4
+	KMOVB K4, K4
+	VBLENDMPD 832(BX), Z0, K4, Z25
+	VBLENDMPD 896(BX), Z3, K4, Z26
+	VBLENDMPD 960(BX), Z7, K4, Z27
+	VBLENDMPD 1024(BX), Z11, K4, Z28
+	VPCMPD.BCST $0, c142<>(SB), Z23, K5
+	KMOVB K5, K5
+	VBLENDMPD 1088(BX), Z25, K5, Z23
+	VBLENDMPD Z1, Z26, K5, Z25
+	VBLENDMPD Z2, Z27, K5, Z26
+	VBLENDMPD Z4, Z28, K5, Z27
+	KORTESTW K3, K3
+	JNE L1
+	VBLENDMPD Z5, Z12, K4, Z28
+	VBLENDMPD Z6, Z16, K4, Z29
+	VBLENDMPD Z8, Z20, K4, Z30
+	VBLENDMPD Z9, Z24, K4, Z31
+	VBLENDMPD Z10, Z28, K5, Z28
+	VBLENDMPD Z13, Z29, K5, Z29
+	VBLENDMPD Z14, Z30, K5, Z30
+	VBLENDMPD Z15, Z31, K5, Z31
+	VMULPD Z28, Z23, Z23
+	VMULPD Z29, Z25, Z25
+	VMULPD Z30, Z26, Z26
+	VMULPD Z31, Z27, Z27
+	VADDPD Z23, Z17, Z17
+	VADDPD Z25, Z18, Z18
+	VADDPD Z26, Z19, Z19
+	VADDPD Z27, Z21, Z21
+	VPADDQ.BCST c29<>(SB), Z22, Z22
+	ADDQ $-49, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 1152(BX)
+	MOVQ SI, 1160(BX)
+	VMOVUPS Z0, 1216(BX)
+	VMOVUPS Z3, 1280(BX)
+	VMOVUPS Z7, 1344(BX)
+	VMOVUPS Z11, 1408(BX)
+	VMOVUPS Z12, 1472(BX)
+	VMOVUPS Z16, 1536(BX)
+	VMOVUPS Z20, 1600(BX)
+	VMOVUPS Z24, 1664(BX)
+	VMOVUPS Z1, 1728(BX)
+	VMOVUPS Z2, 1792(BX)
+	VMOVUPS Z4, 1856(BX)
+	VMOVUPS Z5, 1920(BX)
+	VMOVUPS Z6, 1984(BX)
+	VMOVUPS Z8, 2048(BX)
+	VMOVUPS Z9, 2112(BX)
+	VMOVUPS Z10, 2176(BX)
+	VMOVUPS Z13, 2240(BX)
+	VMOVUPS Z14, 2304(BX)
+	VMOVUPS Z15, 2368(BX)
+	VMOVUPS Z17, 2432(BX)
+	VMOVUPS Z18, 2496(BX)
+	VMOVUPS Z19, 2560(BX)
+	VMOVUPS Z21, 2624(BX)
+	VMOVUPS Z22, 2688(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	MOVQ 1152(BX), CX
+	MOVQ 1160(BX), SI
+	VMOVUPS 1216(BX), Z0
+	VMOVUPS 1280(BX), Z3
+	VMOVUPS 1344(BX), Z7
+	VMOVUPS 1408(BX), Z11
+	VMOVUPS 1472(BX), Z12
+	VMOVUPS 1536(BX), Z16
+	VMOVUPS 1600(BX), Z20
+	VMOVUPS 1664(BX), Z24
+	VMOVUPS 1728(BX), Z1
+	VMOVUPS 1792(BX), Z2
+	VMOVUPS 1856(BX), Z4
+	VMOVUPS 1920(BX), Z5
+	VMOVUPS 1984(BX), Z6
+	VMOVUPS 2048(BX), Z8
+	VMOVUPS 2112(BX), Z9
+	VMOVUPS 2176(BX), Z10
+	VMOVUPS 2240(BX), Z13
+	VMOVUPS 2304(BX), Z14
+	VMOVUPS 2368(BX), Z15
+	VMOVUPS 2432(BX), Z17
+	VMOVUPS 2496(BX), Z18
+	VMOVUPS 2560(BX), Z19
+	VMOVUPS 2624(BX), Z21
+	VMOVUPS 2688(BX), Z22
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z17, 0(DI)
+	VMOVUPS Z18, 64(DI)
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z19, 128(DI)
+	VMOVUPS Z21, 192(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z0
+	VMOVUPS 64(DI), Z1
+	VMOVUPS 128(DI), Z2
+	VBLENDMPD Z1, Z0, K1, Z3
+	VBLENDMPD Z2, Z3, K2, Z3
+	VMOVUPS c14<>(SB), Z4
+	VPERMQ Z3, Z4, Z3
+	VMOVUPS 192(DI), Z4
+	VMOVUPS 256(DI), Z5
+	VMOVUPS 320(DI), Z6
+	VBLENDMPD Z5, Z4, K1, Z7
+	VBLENDMPD Z6, Z7, K2, Z7
+	VMOVUPS c14<>(SB), Z8
+	VPERMQ Z7, Z8, Z7
+	IMUL3Q $24, CX, DI
+	ADDQ p2+16(FP), DI
+	VMOVUPS 0(DI), Z8
+	VMOVUPS 64(DI), Z9
+	VMOVUPS 128(DI), Z10
+	VBLENDMPD Z9, Z8, K1, Z11
+	VBLENDMPD Z10, Z11, K2, Z11
+	VMOVUPS c14<>(SB), Z12
+	VPERMQ Z11, Z12, Z11
+	VMOVUPS 192(DI), Z12
+	VMOVUPS 256(DI), Z13
+	VMOVUPS 320(DI), Z14
+	VBLENDMPD Z13, Z12, K1, Z15
+	VBLENDMPD Z14, Z15, K2, Z15
+	VMOVUPS c14<>(SB), Z16
+	VPERMQ Z15, Z16, Z15
+	VMULPD Z11, Z3, Z16
+	VMULPD Z15, Z7, Z17
+	VBLENDMPD Z0, Z2, K1, Z18
+	VBLENDMPD Z1, Z18, K2, Z18
+	VMOVUPS c15<>(SB), Z19
+	VPERMQ Z18, Z19, Z18
+	VBLENDMPD Z4, Z6, K1, Z19
+	VBLENDMPD Z5, Z19, K2, Z19
+	VMOVUPS c15<>(SB), Z20
+	VPERMQ Z19, Z20, Z19
+	VBLENDMPD Z2, Z1, K1, Z1
+	VBLENDMPD Z0, Z1, K2, Z0
+	VMOVUPS c16<>(SB), Z1
+	VPERMQ Z0, Z1, Z0
+	VBLENDMPD Z6, Z5, K1, Z1
+	VBLENDMPD Z4, Z1, K2, Z1
+	VMOVUPS c16<>(SB), Z2
+	VPERMQ Z1, Z2, Z1
+	VBLENDMPD Z8, Z10, K1, Z2
+	VBLENDMPD Z9, Z2, K2, Z2
+	VMOVUPS c15<>(SB), Z4
+	VPERMQ Z2, Z4, Z2
+	VBLENDMPD Z12, Z14, K1, Z4
+	VBLENDMPD Z13, Z4, K2, Z4
+	VMOVUPS c15<>(SB), Z5
+	VPERMQ Z4, Z5, Z4
+	VBLENDMPD Z10, Z9, K1, Z5
+	VBLENDMPD Z8, Z5, K2, Z5
+	VMOVUPS c16<>(SB), Z6
+	VPERMQ Z5, Z6, Z5
+	VBLENDMPD Z14, Z13, K1, Z6
+	VBLENDMPD Z12, Z6, K2, Z6
+	VMOVUPS c16<>(SB), Z8
+	VPERMQ Z6, Z8, Z6
+	VMOVUPS Z16, Z8
+	VMOVUPS Z17, Z9
+	VBROADCASTSD c29<>(SB), Z10
+L8:
+	VPCMPQ.BCST $1, c141<>(SB), Z10, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L9
+	VMOVUPS Z10, Z12
+	VMOVUPS c30<>(SB), Z13
+	VPERMT2D Z10, Z13, Z12
+	VPCMPUQ.BCST $1, c141<>(SB), Z10, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD.BCST $0, c28<>(SB), Z12, K4
+	KMOVB K4, K4
+	VBLENDMPD Z18, Z3, K4, Z13
+	VBLENDMPD Z19, Z7, K4, Z14
+	VPCMPD.BCST $0, c142<>(SB), Z12, K5
+	KMOVB K5, K5
+	VBLENDMPD Z0, Z13, K5, Z12
+	VBLENDMPD Z1, Z14, K5, Z13
+	KORTESTW K3, K3
+	JNE L1
+	VBLENDMPD Z2, Z11, K4, Z14
+	VBLENDMPD Z4, Z15, K4, Z16
+	VBLENDMPD Z5, Z14, K5, Z14
+	VBLENDMPD Z6, Z16, K5, Z16
+	VMULPD Z14, Z12, Z12
+	VMULPD Z16, Z13, Z13
+	VADDPD Z12, Z8, Z8
+	VADDPD Z13, Z9, Z9
+	VPADDQ.BCST c29<>(SB), Z10, Z10
+	ADDQ $-33, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 1152(BX)
+	MOVQ SI, 1160(BX)
+	VMOVUPS Z3, 2752(BX)
+	VMOVUPS Z7, 2816(BX)
+	VMOVUPS Z11, 2880(BX)
+	VMOVUPS Z15, 2944(BX)
+	VMOVUPS Z18, 3008(BX)
+	VMOVUPS Z19, 3072(BX)
+	VMOVUPS Z0, 3136(BX)
+	VMOVUPS Z1, 3200(BX)
+	VMOVUPS Z2, 3264(BX)
+	VMOVUPS Z4, 3328(BX)
+	VMOVUPS Z5, 3392(BX)
+	VMOVUPS Z6, 3456(BX)
+	VMOVUPS Z8, 3520(BX)
+	VMOVUPS Z9, 3584(BX)
+	VMOVUPS Z10, 3648(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	MOVQ 1152(BX), CX
+	MOVQ 1160(BX), SI
+	VMOVUPS 2752(BX), Z3
+	VMOVUPS 2816(BX), Z7
+	VMOVUPS 2880(BX), Z11
+	VMOVUPS 2944(BX), Z15
+	VMOVUPS 3008(BX), Z18
+	VMOVUPS 3072(BX), Z19
+	VMOVUPS 3136(BX), Z0
+	VMOVUPS 3200(BX), Z1
+	VMOVUPS 3264(BX), Z2
+	VMOVUPS 3328(BX), Z4
+	VMOVUPS 3392(BX), Z5
+	VMOVUPS 3456(BX), Z6
+	VMOVUPS 3520(BX), Z8
+	VMOVUPS 3584(BX), Z9
+	VMOVUPS 3648(BX), Z10
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z8, 0(DI)
+	VMOVUPS Z9, 64(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·length2F32AVX512(SB), 0, $960-24
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c140<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VMOVUPS c30<>(SB), Z3
+	VMOVUPS c31<>(SB), Z4
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z5
+	VMOVUPS 64(DI), Z6
+	VMOVUPS Z5, Z7
+	VPERMT2D Z6, Z3, Z7
+	VMOVUPS 128(DI), Z8
+	VMOVUPS 192(DI), Z9
+	VMOVUPS Z8, Z10
+	VPERMT2D Z9, Z3, Z10
+	VMULPS Z7, Z7, Z11
+	VMULPS Z10, Z10, Z12
+	VPERMT2D Z6, Z4, Z5
+	VPERMT2D Z9, Z4, Z8
+	VMOVUPS Z11, Z6
+	VMOVUPS Z12, Z9
+	VMOVUPS Z0, Z11
+L4:
+	VPCMPQ $1, Z1, Z11, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L5
+	VMOVUPS Z11, Z12
+	VPERMT2D Z11, Z3, Z12
+	VPCMPUQ $1, Z1, Z11, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z2, Z12, K2
+	VBLENDMPS Z5, Z7, K2, Z12
+	VBLENDMPS Z8, Z10, K2, Z13
+	KORTESTW K1, K1
+	JNE L1
+	VMULPS Z12, Z12, Z12
+	VMULPS Z13, Z13, Z13
+	VADDPS Z12, Z6, Z6
+	VADDPS Z13, Z9, Z9
+	VPADDQ Z0, Z11, Z11
+	ADDQ $-24, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z7, 192(BX)
+	VMOVUPS Z10, 256(BX)
+	VMOVUPS Z5, 320(BX)
+	VMOVUPS Z8, 384(BX)
+	VMOVUPS Z6, 448(BX)
+	VMOVUPS Z9, 512(BX)
+	VMOVUPS Z11, 576(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c140<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VMOVUPS c30<>(SB), Z3
+	VMOVUPS c31<>(SB), Z4
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z7
+	VMOVUPS 256(BX), Z10
+	VMOVUPS 320(BX), Z5
+	VMOVUPS 384(BX), Z8
+	VMOVUPS 448(BX), Z6
+	VMOVUPS 512(BX), Z9
+	VMOVUPS 576(BX), Z11
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPS Z6, Z5
+	VSQRTPS Z9, Z6
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z5, 0(DI)
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z6, 64(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z5
+	VMOVUPS 64(DI), Z6
+	VMOVUPS Z5, Z7
+	VPERMT2D Z6, Z3, Z7
+	VMULPS Z7, Z7, Z8
+	VPERMT2D Z6, Z4, Z5
+	VMOVUPS Z8, Z6
+	VMOVUPS Z0, Z8
+L8:
+	VPCMPQ $1, Z1, Z8, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L9
+	VMOVUPS Z8, Z9
+	VPERMT2D Z8, Z3, Z9
+	VPCMPUQ $1, Z1, Z8, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z2, Z9, K2
+	VBLENDMPS Z5, Z7, K2, Z9
+	KORTESTW K1, K1
+	JNE L1
+	VMULPS Z9, Z9, Z9
+	VADDPS Z9, Z6, Z6
+	VPADDQ Z0, Z8, Z8
+	ADDQ $-19, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z7, 640(BX)
+	VMOVUPS Z5, 704(BX)
+	VMOVUPS Z6, 768(BX)
+	VMOVUPS Z8, 832(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c140<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VMOVUPS c30<>(SB), Z3
+	VMOVUPS c31<>(SB), Z4
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 640(BX), Z7
+	VMOVUPS 704(BX), Z5
+	VMOVUPS 768(BX), Z6
+	VMOVUPS 832(BX), Z8
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPS Z6, Z5
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z5, 0(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·length2F64AVX512(SB), 0, $1536-24
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c140<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VMOVUPS c32<>(SB), Z3
+	VMOVUPS c33<>(SB), Z4
+	VMOVUPS c30<>(SB), Z5
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z6
+	VMOVUPS 64(DI), Z7
+	VMOVUPS Z6, Z8
+	VPERMT2Q Z7, Z3, Z8
+	VMOVUPS 128(DI), Z9
+	VMOVUPS 192(DI), Z10
+	VMOVUPS Z9, Z11
+	VPERMT2Q Z10, Z3, Z11
+	VMOVUPS 256(DI), Z12
+	VMOVUPS 320(DI), Z13
+	VMOVUPS Z12, Z14
+	VPERMT2Q Z13, Z3, Z14
+	VMOVUPS 384(DI), Z15
+	VMOVUPS 448(DI), Z16
+	VMOVUPS Z15, Z17
+	VPERMT2Q Z16, Z3, Z17
+	VMULPD Z8, Z8, Z18
+	VMULPD Z11, Z11, Z19
+	VMULPD Z14, Z14, Z20
+	VMULPD Z17, Z17, Z21
+	VPERMT2Q Z7, Z4, Z6
+	VPERMT2Q Z10, Z4, Z9
+	VPERMT2Q Z13, Z4, Z12
+	VPERMT2Q Z16, Z4, Z15
+	VMOVUPS Z18, Z7
+	VMOVUPS Z19, Z10
+	VMOVUPS Z20, Z13
+	VMOVUPS Z21, Z16
+	VMOVUPS Z0, Z18
+L4:
+	VPCMPQ $1, Z1, Z18, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L5
+	VMOVUPS Z18, Z19
+	VPERMT2D Z18, Z5, Z19
+	VPCMPUQ $1, Z1, Z18, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z2, Z19, K2
+	KMOVB K2, K2
+	VBLENDMPD Z6, Z8, K2, Z19
+	VBLENDMPD Z9, Z11, K2, Z20
+	VBLENDMPD Z12, Z14, K2, Z21
+	VBLENDMPD Z15, Z17, K2, Z22
+	KORTESTW K1, K1
+	JNE L1
+	VMULPD Z19, Z19, Z19
+	VMULPD Z20, Z20, Z20
+	VMULPD Z21, Z21, Z21
+	VMULPD Z22, Z22, Z22
+	VADDPD Z19, Z7, Z7
+	VADDPD Z20, Z10, Z10
+	VADDPD Z21, Z13, Z13
+	VADDPD Z22, Z16, Z16
+	VPADDQ Z0, Z18, Z18
+	ADDQ $-35, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z8, 192(BX)
+	VMOVUPS Z11, 256(BX)
+	VMOVUPS Z14, 320(BX)
+	VMOVUPS Z17, 384(BX)
+	VMOVUPS Z6, 448(BX)
+	VMOVUPS Z9, 512(BX)
+	VMOVUPS Z12, 576(BX)
+	VMOVUPS Z15, 640(BX)
+	VMOVUPS Z7, 704(BX)
+	VMOVUPS Z10, 768(BX)
+	VMOVUPS Z13, 832(BX)
+	VMOVUPS Z16, 896(BX)
+	VMOVUPS Z18, 960(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c140<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VMOVUPS c32<>(SB), Z3
+	VMOVUPS c33<>(SB), Z4
+	VMOVUPS c30<>(SB), Z5
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z8
+	VMOVUPS 256(BX), Z11
+	VMOVUPS 320(BX), Z14
+	VMOVUPS 384(BX), Z17
+	VMOVUPS 448(BX), Z6
+	VMOVUPS 512(BX), Z9
+	VMOVUPS 576(BX), Z12
+	VMOVUPS 640(BX), Z15
+	VMOVUPS 704(BX), Z7
+	VMOVUPS 768(BX), Z10
+	VMOVUPS 832(BX), Z13
+	VMOVUPS 896(BX), Z16
+	VMOVUPS 960(BX), Z18
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPD Z7, Z6
+	VSQRTPD Z10, Z7
+	VSQRTPD Z13, Z8
+	VSQRTPD Z16, Z9
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z6, 0(DI)
+	VMOVUPS Z7, 64(DI)
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z8, 128(DI)
+	VMOVUPS Z9, 192(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z6
+	VMOVUPS 64(DI), Z7
+	VMOVUPS Z6, Z8
+	VPERMT2Q Z7, Z3, Z8
+	VMOVUPS 128(DI), Z9
+	VMOVUPS 192(DI), Z10
+	VMOVUPS Z9, Z11
+	VPERMT2Q Z10, Z3, Z11
+	VMULPD Z8, Z8, Z12
+	VMULPD Z11, Z11, Z13
+	VPERMT2Q Z7, Z4, Z6
+	VPERMT2Q Z10, Z4, Z9
+	VMOVUPS Z12, Z7
+	VMOVUPS Z13, Z10
+	VMOVUPS Z0, Z12
+L8:
+	VPCMPQ $1, Z1, Z12, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L9
+	VMOVUPS Z12, Z13
+	VPERMT2D Z12, Z5, Z13
+	VPCMPUQ $1, Z1, Z12, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z2, Z13, K2
+	KMOVB K2, K2
+	VBLENDMPD Z6, Z8, K2, Z13
+	VBLENDMPD Z9, Z11, K2, Z14
+	KORTESTW K1, K1
+	JNE L1
+	VMULPD Z13, Z13, Z13
+	VMULPD Z14, Z14, Z14
+	VADDPD Z13, Z7, Z7
+	VADDPD Z14, Z10, Z10
+	VPADDQ Z0, Z12, Z12
+	ADDQ $-25, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z8, 1024(BX)
+	VMOVUPS Z11, 1088(BX)
+	VMOVUPS Z6, 1152(BX)
+	VMOVUPS Z9, 1216(BX)
+	VMOVUPS Z7, 1280(BX)
+	VMOVUPS Z10, 1344(BX)
+	VMOVUPS Z12, 1408(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c140<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VMOVUPS c32<>(SB), Z3
+	VMOVUPS c33<>(SB), Z4
+	VMOVUPS c30<>(SB), Z5
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 1024(BX), Z8
+	VMOVUPS 1088(BX), Z11
+	VMOVUPS 1152(BX), Z6
+	VMOVUPS 1216(BX), Z9
+	VMOVUPS 1280(BX), Z7
+	VMOVUPS 1344(BX), Z10
+	VMOVUPS 1408(BX), Z12
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPD Z7, Z6
+	VSQRTPD Z10, Z7
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z6, 0(DI)
+	VMOVUPS Z7, 64(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·length3F32AVX512(SB), 0, $1152-24
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z4
+	VMOVUPS c9<>(SB), Z5
+	VMOVUPS c10<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z8
+	VMOVUPS 64(DI), Z9
+	VMOVUPS 128(DI), Z10
+	VBLENDMPS Z10, Z8, K1, Z11
+	VBLENDMPS Z9, Z11, K2, Z11
+	VPERMD Z11, Z4, Z11
+	VMOVUPS 192(DI), Z12
+	VMOVUPS 256(DI), Z13
+	VMOVUPS 320(DI), Z14
+	VBLENDMPS Z14, Z12, K1, Z15
+	VBLENDMPS Z13, Z15, K2, Z15
+	VPERMD Z15, Z4, Z15
+	VMULPS Z11, Z11, Z16
+	VMULPS Z15, Z15, Z17
+	VBLENDMPS Z8, Z9, K1, Z18
+	VBLENDMPS Z10, Z18, K2, Z18
+	VPERMD Z18, Z5, Z18
+	VBLENDMPS Z12, Z13, K1, Z19
+	VBLENDMPS Z14, Z19, K2, Z19
+	VPERMD Z19, Z5, Z19
+	VBLENDMPS Z9, Z10, K1, Z9
+	VBLENDMPS Z8, Z9, K2, Z8
+	VPERMD Z8, Z6, Z8
+	VBLENDMPS Z13, Z14, K1, Z9
+	VBLENDMPS Z12, Z9, K2, Z9
+	VPERMD Z9, Z6, Z9
+	VMOVUPS Z16, Z10
+	VMOVUPS Z17, Z12
+	VMOVUPS Z0, Z13
+L4:
+	VPCMPQ $1, Z1, Z13, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L5
+	VMOVUPS Z13, Z14
+	VPERMT2D Z13, Z7, Z14
+	VPCMPUQ $1, Z1, Z13, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z2, Z14, K4
+	VBLENDMPS Z18, Z11, K4, Z16
+	VBLENDMPS Z19, Z15, K4, Z17
+	VPCMPD $0, Z3, Z14, K4
+	VBLENDMPS Z8, Z16, K4, Z14
+	VBLENDMPS Z9, Z17, K4, Z16
+	KORTESTW K3, K3
+	JNE L1
+	VMULPS Z14, Z14, Z14
+	VMULPS Z16, Z16, Z16
+	VADDPS Z14, Z10, Z10
+	VADDPS Z16, Z12, Z12
+	VPADDQ Z0, Z13, Z13
+	ADDQ $-27, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z11, 192(BX)
+	VMOVUPS Z15, 256(BX)
+	VMOVUPS Z18, 320(BX)
+	VMOVUPS Z19, 384(BX)
+	VMOVUPS Z8, 448(BX)
+	VMOVUPS Z9, 512(BX)
+	VMOVUPS Z10, 576(BX)
+	VMOVUPS Z12, 640(BX)
+	VMOVUPS Z13, 704(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z4
+	VMOVUPS c9<>(SB), Z5
+	VMOVUPS c10<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z11
+	VMOVUPS 256(BX), Z15
+	VMOVUPS 320(BX), Z18
+	VMOVUPS 384(BX), Z19
+	VMOVUPS 448(BX), Z8
+	VMOVUPS 512(BX), Z9
+	VMOVUPS 576(BX), Z10
+	VMOVUPS 640(BX), Z12
+	VMOVUPS 704(BX), Z13
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPS Z10, Z8
+	VSQRTPS Z12, Z9
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z8, 0(DI)
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z9, 64(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z8
+	VMOVUPS 64(DI), Z9
+	VMOVUPS 128(DI), Z10
+	VBLENDMPS Z10, Z8, K1, Z11
+	VBLENDMPS Z9, Z11, K2, Z11
+	VPERMD Z11, Z4, Z11
+	VMULPS Z11, Z11, Z12
+	VBLENDMPS Z8, Z9, K1, Z13
+	VBLENDMPS Z10, Z13, K2, Z13
+	VPERMD Z13, Z5, Z13
+	VBLENDMPS Z9, Z10, K1, Z9
+	VBLENDMPS Z8, Z9, K2, Z8
+	VPERMD Z8, Z6, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z0, Z10
+L8:
+	VPCMPQ $1, Z1, Z10, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L9
+	VMOVUPS Z10, Z12
+	VPERMT2D Z10, Z7, Z12
+	VPCMPUQ $1, Z1, Z10, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z2, Z12, K4
+	VBLENDMPS Z13, Z11, K4, Z14
+	VPCMPD $0, Z3, Z12, K4
+	VBLENDMPS Z8, Z14, K4, Z12
+	KORTESTW K3, K3
+	JNE L1
+	VMULPS Z12, Z12, Z12
+	VADDPS Z12, Z9, Z9
+	VPADDQ Z0, Z10, Z10
+	ADDQ $-21, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z11, 768(BX)
+	VMOVUPS Z13, 832(BX)
+	VMOVUPS Z8, 896(BX)
+	VMOVUPS Z9, 960(BX)
+	VMOVUPS Z10, 1024(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z4
+	VMOVUPS c9<>(SB), Z5
+	VMOVUPS c10<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 768(BX), Z11
+	VMOVUPS 832(BX), Z13
+	VMOVUPS 896(BX), Z8
+	VMOVUPS 960(BX), Z9
+	VMOVUPS 1024(BX), Z10
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPS Z9, Z8
+	IMUL3Q $4, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z8, 0(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·length3F64AVX512(SB), 0, $1920-24
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c14<>(SB), Z4
+	VMOVUPS c15<>(SB), Z5
+	VMOVUPS c16<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z8
+	VMOVUPS 64(DI), Z9
+	VMOVUPS 128(DI), Z10
+	VBLENDMPD Z9, Z8, K1, Z11
+	VBLENDMPD Z10, Z11, K2, Z11
+	VPERMQ Z11, Z4, Z11
+	VMOVUPS 192(DI), Z12
+	VMOVUPS 256(DI), Z13
+	VMOVUPS 320(DI), Z14
+	VBLENDMPD Z13, Z12, K1, Z15
+	VBLENDMPD Z14, Z15, K2, Z15
+	VPERMQ Z15, Z4, Z15
+	VMOVUPS 384(DI), Z16
+	VMOVUPS 448(DI), Z17
+	VMOVUPS 512(DI), Z18
+	VBLENDMPD Z17, Z16, K1, Z19
+	VBLENDMPD Z18, Z19, K2, Z19
+	VPERMQ Z19, Z4, Z19
+	VMOVUPS 576(DI), Z20
+	VMOVUPS 640(DI), Z21
+	VMOVUPS 704(DI), Z22
+	VBLENDMPD Z21, Z20, K1, Z23
+	VBLENDMPD Z22, Z23, K2, Z23
+	VPERMQ Z23, Z4, Z23
+	VMULPD Z11, Z11, Z24
+	VMULPD Z15, Z15, Z25
+	VMULPD Z19, Z19, Z26
+	VMULPD Z23, Z23, Z27
+	VBLENDMPD Z8, Z10, K1, Z28
+	VBLENDMPD Z9, Z28, K2, Z28
+	VPERMQ Z28, Z5, Z28
+	VBLENDMPD Z12, Z14, K1, Z29
+	VBLENDMPD Z13, Z29, K2, Z29
+	VPERMQ Z29, Z5, Z29
+	VBLENDMPD Z16, Z18, K1, Z30
+	VBLENDMPD Z17, Z30, K2, Z30
+	VPERMQ Z30, Z5, Z30
+	VBLENDMPD Z20, Z22, K1, Z31
+	VBLENDMPD Z21, Z31, K2, Z31
+	VPERMQ Z31, Z5, Z31
+	VBLENDMPD Z10, Z9, K1, Z9
+	VBLENDMPD Z8, Z9, K2, Z8
+	VPERMQ Z8, Z6, Z8
+	VBLENDMPD Z14, Z13, K1, Z9
+	VBLENDMPD Z12, Z9, K2, Z9
+	VPERMQ Z9, Z6, Z9
+	VBLENDMPD Z18, Z17, K1, Z10
+	VBLENDMPD Z16, Z10, K2, Z10
+	VPERMQ Z10, Z6, Z10
+	VBLENDMPD Z22, Z21, K1, Z12
+	VBLENDMPD Z20, Z12, K2, Z12
+	VPERMQ Z12, Z6, Z12
+	VMOVUPS Z24, Z13
+	VMOVUPS Z25, Z14
+	VMOVUPS Z26, Z16
+	VMOVUPS Z27, Z17
+	VMOVUPS Z0, Z18
+L4:
+	VPCMPQ $1, Z1, Z18, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L5
+	VMOVUPS Z18, Z20
+	VPERMT2D Z18, Z7, Z20
+	VPCMPUQ $1, Z1, Z18, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z2, Z20, K4
+	KMOVB K4, K4
+	VBLENDMPD Z28, Z11, K4, Z21
+	VBLENDMPD Z29, Z15, K4, Z22
+	VBLENDMPD Z30, Z19, K4, Z24
+	VBLENDMPD Z31, Z23, K4, Z25
+	VPCMPD $0, Z3, Z20, K4
+	KMOVB K4, K4
+	VBLENDMPD Z8, Z21, K4, Z20
+	VBLENDMPD Z9, Z22, K4, Z21
+	VBLENDMPD Z10, Z24, K4, Z22
+	VBLENDMPD Z12, Z25, K4, Z24
+	KORTESTW K3, K3
+	JNE L1
+	VMULPD Z20, Z20, Z20
+	VMULPD Z21, Z21, Z21
+	VMULPD Z22, Z22, Z22
+	VMULPD Z24, Z24, Z24
+	VADDPD Z20, Z13, Z13
+	VADDPD Z21, Z14, Z14
+	VADDPD Z22, Z16, Z16
+	VADDPD Z24, Z17, Z17
+	VPADDQ Z0, Z18, Z18
+	ADDQ $-41, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z11, 192(BX)
+	VMOVUPS Z15, 256(BX)
+	VMOVUPS Z19, 320(BX)
+	VMOVUPS Z23, 384(BX)
+	VMOVUPS Z28, 448(BX)
+	VMOVUPS Z29, 512(BX)
+	VMOVUPS Z30, 576(BX)
+	VMOVUPS Z31, 640(BX)
+	VMOVUPS Z8, 704(BX)
+	VMOVUPS Z9, 768(BX)
+	VMOVUPS Z10, 832(BX)
+	VMOVUPS Z12, 896(BX)
+	VMOVUPS Z13, 960(BX)
+	VMOVUPS Z14, 1024(BX)
+	VMOVUPS Z16, 1088(BX)
+	VMOVUPS Z17, 1152(BX)
+	VMOVUPS Z18, 1216(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c14<>(SB), Z4
+	VMOVUPS c15<>(SB), Z5
+	VMOVUPS c16<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z11
+	VMOVUPS 256(BX), Z15
+	VMOVUPS 320(BX), Z19
+	VMOVUPS 384(BX), Z23
+	VMOVUPS 448(BX), Z28
+	VMOVUPS 512(BX), Z29
+	VMOVUPS 576(BX), Z30
+	VMOVUPS 640(BX), Z31
+	VMOVUPS 704(BX), Z8
+	VMOVUPS 768(BX), Z9
+	VMOVUPS 832(BX), Z10
+	VMOVUPS 896(BX), Z12
+	VMOVUPS 960(BX), Z13
+	VMOVUPS 1024(BX), Z14
+	VMOVUPS 1088(BX), Z16
+	VMOVUPS 1152(BX), Z17
+	VMOVUPS 1216(BX), Z18
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPD Z13, Z8
+	VSQRTPD Z14, Z9
+	VSQRTPD Z16, Z10
+	VSQRTPD Z17, Z11
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z8, 0(DI)
+	VMOVUPS Z9, 64(DI)
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z11, 192(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z8
+	VMOVUPS 64(DI), Z9
+	VMOVUPS 128(DI), Z10
+	VBLENDMPD Z9, Z8, K1, Z11
+	VBLENDMPD Z10, Z11, K2, Z11
+	VPERMQ Z11, Z4, Z11
+	VMOVUPS 192(DI), Z12
+	VMOVUPS 256(DI), Z13
+	VMOVUPS 320(DI), Z14
+	VBLENDMPD Z13, Z12, K1, Z15
+	VBLENDMPD Z14, Z15, K2, Z15
+	VPERMQ Z15, Z4, Z15
+	VMULPD Z11, Z11, Z16
+	VMULPD Z15, Z15, Z17
+	VBLENDMPD Z8, Z10, K1, Z18
+	VBLENDMPD Z9, Z18, K2, Z18
+	VPERMQ Z18, Z5, Z18
+	VBLENDMPD Z12, Z14, K1, Z19
+	VBLENDMPD Z13, Z19, K2, Z19
+	VPERMQ Z19, Z5, Z19
+	VBLENDMPD Z10, Z9, K1, Z9
+	VBLENDMPD Z8, Z9, K2, Z8
+	VPERMQ Z8, Z6, Z8
+	VBLENDMPD Z14, Z13, K1, Z9
+	VBLENDMPD Z12, Z9, K2, Z9
+	VPERMQ Z9, Z6, Z9
+	VMOVUPS Z16, Z10
+	VMOVUPS Z17, Z12
+	VMOVUPS Z0, Z13
+L8:
+	VPCMPQ $1, Z1, Z13, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L9
+	VMOVUPS Z13, Z14
+	VPERMT2D Z13, Z7, Z14
+	VPCMPUQ $1, Z1, Z13, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z2, Z14, K4
+	KMOVB K4, K4
+	VBLENDMPD Z18, Z11, K4, Z16
+	VBLENDMPD Z19, Z15, K4, Z17
+	VPCMPD $0, Z3, Z14, K4
+	KMOVB K4, K4
+	VBLENDMPD Z8, Z16, K4, Z14
+	VBLENDMPD Z9, Z17, K4, Z16
+	KORTESTW K3, K3
+	JNE L1
+	VMULPD Z14, Z14, Z14
+	VMULPD Z16, Z16, Z16
+	VADDPD Z14, Z10, Z10
+	VADDPD Z16, Z12, Z12
+	VPADDQ Z0, Z13, Z13
+	ADDQ $-29, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z11, 1280(BX)
+	VMOVUPS Z15, 1344(BX)
+	VMOVUPS Z18, 1408(BX)
+	VMOVUPS Z19, 1472(BX)
+	VMOVUPS Z8, 1536(BX)
+	VMOVUPS Z9, 1600(BX)
+	VMOVUPS Z10, 1664(BX)
+	VMOVUPS Z12, 1728(BX)
+	VMOVUPS Z13, 1792(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c14<>(SB), Z4
+	VMOVUPS c15<>(SB), Z5
+	VMOVUPS c16<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 1280(BX), Z11
+	VMOVUPS 1344(BX), Z15
+	VMOVUPS 1408(BX), Z18
+	VMOVUPS 1472(BX), Z19
+	VMOVUPS 1536(BX), Z8
+	VMOVUPS 1600(BX), Z9
+	VMOVUPS 1664(BX), Z10
+	VMOVUPS 1728(BX), Z12
+	VMOVUPS 1792(BX), Z13
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPD Z10, Z8
+	VSQRTPD Z12, Z9
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z8, 0(DI)
+	VMOVUPS Z9, 64(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·normalize2F32AVX512(SB), 0, $960-24
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c29<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VBROADCASTSD c28<>(SB), Z3
+	VBROADCASTSD c18<>(SB), Z4
+	VMOVUPS c30<>(SB), Z5
+	VMOVUPS c31<>(SB), Z6
+	VMOVUPS c143<>(SB), Z7
+	VMOVUPS c144<>(SB), Z8
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z9
+	VMOVUPS 64(DI), Z10
+	VMOVUPS Z9, Z11
+	VPERMT2D Z10, Z5, Z11
+	VMOVUPS 128(DI), Z12
+	VMOVUPS 192(DI), Z13
+	VMOVUPS Z12, Z14
+	VPERMT2D Z13, Z5, Z14
+	VMULPS Z11, Z11, Z15
+	VMULPS Z14, Z14, Z16
+	VPERMT2D Z10, Z6, Z9
+	VPERMT2D Z13, Z6, Z12
+	VMOVUPS Z15, Z10
+	VMOVUPS Z16, Z13
+	VMOVUPS Z1, Z15
+L4:
+	VPCMPQ $1, Z2, Z15, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L5
+	VMOVUPS Z15, Z16
+	VPERMT2D Z15, Z5, Z16
+	VPCMPUQ $1, Z2, Z15, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z3, Z16, K2
+	VBLENDMPS Z9, Z11, K2, Z16
+	VBLENDMPS Z12, Z14, K2, Z17
+	KORTESTW K1, K1
+	JNE L1
+	VMULPS Z16, Z16, Z16
+	VMULPS Z17, Z17, Z17
+	VADDPS Z16, Z10, Z10
+	VADDPS Z17, Z13, Z13
+	VPADDQ Z1, Z15, Z15
+	ADDQ $-24, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z11, 192(BX)
+	VMOVUPS Z14, 256(BX)
+	VMOVUPS Z9, 320(BX)
+	VMOVUPS Z12, 384(BX)
+	VMOVUPS Z10, 448(BX)
+	VMOVUPS Z13, 512(BX)
+	VMOVUPS Z15, 576(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c29<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VBROADCASTSD c28<>(SB), Z3
+	VBROADCASTSD c18<>(SB), Z4
+	VMOVUPS c30<>(SB), Z5
+	VMOVUPS c31<>(SB), Z6
+	VMOVUPS c143<>(SB), Z7
+	VMOVUPS c144<>(SB), Z8
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z11
+	VMOVUPS 256(BX), Z14
+	VMOVUPS 320(BX), Z9
+	VMOVUPS 384(BX), Z12
+	VMOVUPS 448(BX), Z10
+	VMOVUPS 512(BX), Z13
+	VMOVUPS 576(BX), Z15
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPS Z10, Z10
+	VSQRTPS Z13, Z13
+	VCMPPS $0, Z0, Z10, K1
+	VCMPPS $0, Z0, Z13, K2
+	VDIVPS Z10, Z4, Z10
+	VDIVPS Z13, Z4, Z13
+	VBLENDMPS Z0, Z10, K1, Z10
+	VBLENDMPS Z0, Z13, K2, Z13
+	VMULPS Z10, Z11, Z11
+	VMULPS Z13, Z14, Z14
+	VMULPS Z10, Z9, Z9
+	VMULPS Z13, Z12, Z10
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z11, Z12
+	VPERMT2D Z9, Z7, Z12
+	VPERMT2D Z9, Z8, Z11
+	VMOVUPS Z12, 0(DI)
+	VMOVUPS Z11, 64(DI)
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z14, Z9
+	VPERMT2D Z10, Z7, Z9
+	VPERMT2D Z10, Z8, Z14
+	VMOVUPS Z9, 128(DI)
+	VMOVUPS Z14, 192(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z9
+	VMOVUPS 64(DI), Z10
+	VMOVUPS Z9, Z11
+	VPERMT2D Z10, Z5, Z11
+	VMULPS Z11, Z11, Z12
+	VPERMT2D Z10, Z6, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z1, Z12
+L8:
+	VPCMPQ $1, Z2, Z12, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L9
+	VMOVUPS Z12, Z13
+	VPERMT2D Z12, Z5, Z13
+	VPCMPUQ $1, Z2, Z12, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z3, Z13, K2
+	VBLENDMPS Z9, Z11, K2, Z13
+	KORTESTW K1, K1
+	JNE L1
+	VMULPS Z13, Z13, Z13
+	VADDPS Z13, Z10, Z10
+	VPADDQ Z1, Z12, Z12
+	ADDQ $-19, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z11, 640(BX)
+	VMOVUPS Z9, 704(BX)
+	VMOVUPS Z10, 768(BX)
+	VMOVUPS Z12, 832(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c29<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VBROADCASTSD c28<>(SB), Z3
+	VBROADCASTSD c18<>(SB), Z4
+	VMOVUPS c30<>(SB), Z5
+	VMOVUPS c31<>(SB), Z6
+	VMOVUPS c143<>(SB), Z7
+	VMOVUPS c144<>(SB), Z8
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 640(BX), Z11
+	VMOVUPS 704(BX), Z9
+	VMOVUPS 768(BX), Z10
+	VMOVUPS 832(BX), Z12
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPS Z10, Z10
+	VCMPPS $0, Z0, Z10, K1
+	VDIVPS Z10, Z4, Z10
+	VBLENDMPS Z0, Z10, K1, Z10
+	VMULPS Z10, Z11, Z11
+	VMULPS Z10, Z9, Z9
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z11, Z10
+	VPERMT2D Z9, Z7, Z10
+	VPERMT2D Z9, Z8, Z11
+	VMOVUPS Z10, 0(DI)
+	VMOVUPS Z11, 64(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·normalize2F64AVX512(SB), 0, $1536-24
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c29<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VBROADCASTSD c28<>(SB), Z3
+	VBROADCASTSD c20<>(SB), Z4
+	VMOVUPS c32<>(SB), Z5
+	VMOVUPS c33<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	VMOVUPS c145<>(SB), Z8
+	VMOVUPS c146<>(SB), Z9
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z10
+	VMOVUPS 64(DI), Z11
+	VMOVUPS Z10, Z12
+	VPERMT2Q Z11, Z5, Z12
+	VMOVUPS 128(DI), Z13
+	VMOVUPS 192(DI), Z14
+	VMOVUPS Z13, Z15
+	VPERMT2Q Z14, Z5, Z15
+	VMOVUPS 256(DI), Z16
+	VMOVUPS 320(DI), Z17
+	VMOVUPS Z16, Z18
+	VPERMT2Q Z17, Z5, Z18
+	VMOVUPS 384(DI), Z19
+	VMOVUPS 448(DI), Z20
+	VMOVUPS Z19, Z21
+	VPERMT2Q Z20, Z5, Z21
+	VMULPD Z12, Z12, Z22
+	VMULPD Z15, Z15, Z23
+	VMULPD Z18, Z18, Z24
+	VMULPD Z21, Z21, Z25
+	VPERMT2Q Z11, Z6, Z10
+	VPERMT2Q Z14, Z6, Z13
+	VPERMT2Q Z17, Z6, Z16
+	VPERMT2Q Z20, Z6, Z19
+	VMOVUPS Z22, Z11
+	VMOVUPS Z23, Z14
+	VMOVUPS Z24, Z17
+	VMOVUPS Z25, Z20
+	VMOVUPS Z1, Z22
+L4:
+	VPCMPQ $1, Z2, Z22, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L5
+	VMOVUPS Z22, Z23
+	VPERMT2D Z22, Z7, Z23
+	VPCMPUQ $1, Z2, Z22, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z3, Z23, K2
+	KMOVB K2, K2
+	VBLENDMPD Z10, Z12, K2, Z23
+	VBLENDMPD Z13, Z15, K2, Z24
+	VBLENDMPD Z16, Z18, K2, Z25
+	VBLENDMPD Z19, Z21, K2, Z26
+	KORTESTW K1, K1
+	JNE L1
+	VMULPD Z23, Z23, Z23
+	VMULPD Z24, Z24, Z24
+	VMULPD Z25, Z25, Z25
+	VMULPD Z26, Z26, Z26
+	VADDPD Z23, Z11, Z11
+	VADDPD Z24, Z14, Z14
+	VADDPD Z25, Z17, Z17
+	VADDPD Z26, Z20, Z20
+	VPADDQ Z1, Z22, Z22
+	ADDQ $-35, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z12, 192(BX)
+	VMOVUPS Z15, 256(BX)
+	VMOVUPS Z18, 320(BX)
+	VMOVUPS Z21, 384(BX)
+	VMOVUPS Z10, 448(BX)
+	VMOVUPS Z13, 512(BX)
+	VMOVUPS Z16, 576(BX)
+	VMOVUPS Z19, 640(BX)
+	VMOVUPS Z11, 704(BX)
+	VMOVUPS Z14, 768(BX)
+	VMOVUPS Z17, 832(BX)
+	VMOVUPS Z20, 896(BX)
+	VMOVUPS Z22, 960(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c29<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VBROADCASTSD c28<>(SB), Z3
+	VBROADCASTSD c20<>(SB), Z4
+	VMOVUPS c32<>(SB), Z5
+	VMOVUPS c33<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	VMOVUPS c145<>(SB), Z8
+	VMOVUPS c146<>(SB), Z9
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z12
+	VMOVUPS 256(BX), Z15
+	VMOVUPS 320(BX), Z18
+	VMOVUPS 384(BX), Z21
+	VMOVUPS 448(BX), Z10
+	VMOVUPS 512(BX), Z13
+	VMOVUPS 576(BX), Z16
+	VMOVUPS 640(BX), Z19
+	VMOVUPS 704(BX), Z11
+	VMOVUPS 768(BX), Z14
+	VMOVUPS 832(BX), Z17
+	VMOVUPS 896(BX), Z20
+	VMOVUPS 960(BX), Z22
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPD Z11, Z11
+	VSQRTPD Z14, Z14
+	VSQRTPD Z17, Z17
+	VSQRTPD Z20, Z20
+	VCMPPD $0, Z0, Z11, K1
+	VCMPPD $0, Z0, Z14, K2
+	VCMPPD $0, Z0, Z17, K3
+	VCMPPD $0, Z0, Z20, K4
+	VDIVPD Z11, Z4, Z11
+	VDIVPD Z14, Z4, Z14
+	VDIVPD Z17, Z4, Z17
+	VDIVPD Z20, Z4, Z20
+	VBLENDMPD Z0, Z11, K1, Z11
+	VBLENDMPD Z0, Z14, K2, Z14
+	VBLENDMPD Z0, Z17, K3, Z17
+	VBLENDMPD Z0, Z20, K4, Z20
+	VMULPD Z11, Z12, Z12
+	VMULPD Z14, Z15, Z15
+	VMULPD Z17, Z18, Z18
+	VMULPD Z20, Z21, Z21
+	VMULPD Z11, Z10, Z10
+	VMULPD Z14, Z13, Z11
+	VMULPD Z17, Z16, Z13
+	VMULPD Z20, Z19, Z14
+	IMUL3Q $16, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z12, Z16
+	VPERMT2Q Z10, Z8, Z16
+	VPERMT2Q Z10, Z9, Z12
+	VMOVUPS Z15, Z10
+	VPERMT2Q Z11, Z8, Z10
+	VPERMT2Q Z11, Z9, Z15
+	VMOVUPS Z16, 0(DI)
+	VMOVUPS Z12, 64(DI)
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z15, 192(DI)
+	IMUL3Q $16, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z18, Z10
+	VPERMT2Q Z13, Z8, Z10
+	VPERMT2Q Z13, Z9, Z18
+	VMOVUPS Z21, Z11
+	VPERMT2Q Z14, Z8, Z11
+	VPERMT2Q Z14, Z9, Z21
+	VMOVUPS Z10, 256(DI)
+	VMOVUPS Z18, 320(DI)
+	VMOVUPS Z11, 384(DI)
+	VMOVUPS Z21, 448(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z10
+	VMOVUPS 64(DI), Z11
+	VMOVUPS Z10, Z12
+	VPERMT2Q Z11, Z5, Z12
+	VMOVUPS 128(DI), Z13
+	VMOVUPS 192(DI), Z14
+	VMOVUPS Z13, Z15
+	VPERMT2Q Z14, Z5, Z15
+	VMULPD Z12, Z12, Z16
+	VMULPD Z15, Z15, Z17
+	VPERMT2Q Z11, Z6, Z10
+	VPERMT2Q Z14, Z6, Z13
+	VMOVUPS Z16, Z11
+	VMOVUPS Z17, Z14
+	VMOVUPS Z1, Z16
+L8:
+	VPCMPQ $1, Z2, Z16, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L9
+	VMOVUPS Z16, Z17
+	VPERMT2D Z16, Z7, Z17
+	VPCMPUQ $1, Z2, Z16, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z3, Z17, K2
+	KMOVB K2, K2
+	VBLENDMPD Z10, Z12, K2, Z17
+	VBLENDMPD Z13, Z15, K2, Z18
+	KORTESTW K1, K1
+	JNE L1
+	VMULPD Z17, Z17, Z17
+	VMULPD Z18, Z18, Z18
+	VADDPD Z17, Z11, Z11
+	VADDPD Z18, Z14, Z14
+	VPADDQ Z1, Z16, Z16
+	ADDQ $-25, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z12, 1024(BX)
+	VMOVUPS Z15, 1088(BX)
+	VMOVUPS Z10, 1152(BX)
+	VMOVUPS Z13, 1216(BX)
+	VMOVUPS Z11, 1280(BX)
+	VMOVUPS Z14, 1344(BX)
+	VMOVUPS Z16, 1408(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c29<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VBROADCASTSD c28<>(SB), Z3
+	VBROADCASTSD c20<>(SB), Z4
+	VMOVUPS c32<>(SB), Z5
+	VMOVUPS c33<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	VMOVUPS c145<>(SB), Z8
+	VMOVUPS c146<>(SB), Z9
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 1024(BX), Z12
+	VMOVUPS 1088(BX), Z15
+	VMOVUPS 1152(BX), Z10
+	VMOVUPS 1216(BX), Z13
+	VMOVUPS 1280(BX), Z11
+	VMOVUPS 1344(BX), Z14
+	VMOVUPS 1408(BX), Z16
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPD Z11, Z11
+	VSQRTPD Z14, Z14
+	VCMPPD $0, Z0, Z11, K1
+	VCMPPD $0, Z0, Z14, K2
+	VDIVPD Z11, Z4, Z11
+	VDIVPD Z14, Z4, Z14
+	VBLENDMPD Z0, Z11, K1, Z11
+	VBLENDMPD Z0, Z14, K2, Z14
+	VMULPD Z11, Z12, Z12
+	VMULPD Z14, Z15, Z15
+	VMULPD Z11, Z10, Z10
+	VMULPD Z14, Z13, Z11
+	IMUL3Q $16, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z12, Z13
+	VPERMT2Q Z10, Z8, Z13
+	VPERMT2Q Z10, Z9, Z12
+	VMOVUPS Z15, Z10
+	VPERMT2Q Z11, Z8, Z10
+	VPERMT2Q Z11, Z9, Z15
+	VMOVUPS Z13, 0(DI)
+	VMOVUPS Z12, 64(DI)
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z15, 192(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·normalize3F32AVX512(SB), 0, $1152-24
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c29<>(SB), Z1
+	VBROADCASTSD c141<>(SB), Z2
+	VBROADCASTSD c28<>(SB), Z3
+	VBROADCASTSD c142<>(SB), Z4
+	VBROADCASTSD c18<>(SB), Z5
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z6
+	VMOVUPS c9<>(SB), Z7
+	VMOVUPS c10<>(SB), Z8
+	VMOVUPS c30<>(SB), Z9
+	VMOVUPS c147<>(SB), Z10
+	VMOVUPS c148<>(SB), Z11
+	VMOVUPS c149<>(SB), Z12
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z13
+	VMOVUPS 64(DI), Z14
+	VMOVUPS 128(DI), Z15
+	VBLENDMPS Z15, Z13, K1, Z16
+	VBLENDMPS Z14, Z16, K2, Z16
+	VPERMD Z16, Z6, Z16
+	VMOVUPS 192(DI), Z17
+	VMOVUPS 256(DI), Z18
+	VMOVUPS 320(DI), Z19
+	VBLENDMPS Z19, Z17, K1, Z20
+	VBLENDMPS Z18, Z20, K2, Z20
+	VPERMD Z20, Z6, Z20
+	VMULPS Z16, Z16, Z21
+	VMULPS Z20, Z20, Z22
+	VBLENDMPS Z13, Z14, K1, Z23
+	VBLENDMPS Z15, Z23, K2, Z23
+	VPERMD Z23, Z7, Z23
+	VBLENDMPS Z17, Z18, K1, Z24
+	VBLENDMPS Z19, Z24, K2, Z24
+	VPERMD Z24, Z7, Z24
+	VBLENDMPS Z14, Z15, K1, Z14
+	VBLENDMPS Z13, Z14, K2, Z13
+	VPERMD Z13, Z8, Z13
+	VBLENDMPS Z18, Z19, K1, Z14
+	VBLENDMPS Z17, Z14, K2, Z14
+	VPERMD Z14, Z8, Z14
+	VMOVUPS Z21, Z15
+	VMOVUPS Z22, Z17
+	VMOVUPS Z1, Z18
+L4:
+	VPCMPQ $1, Z2, Z18, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L5
+	VMOVUPS Z18, Z19
+	VPERMT2D Z18, Z9, Z19
+	VPCMPUQ $1, Z2, Z18, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z3, Z19, K4
+	VBLENDMPS Z23, Z16, K4, Z21
+	VBLENDMPS Z24, Z20, K4, Z22
+	VPCMPD $0, Z4, Z19, K4
+	VBLENDMPS Z13, Z21, K4, Z19
+	VBLENDMPS Z14, Z22, K4, Z21
+	KORTESTW K3, K3
+	JNE L1
+	VMULPS Z19, Z19, Z19
+	VMULPS Z21, Z21, Z21
+	VADDPS Z19, Z15, Z15
+	VADDPS Z21, Z17, Z17
+	VPADDQ Z1, Z18, Z18
+	ADDQ $-27, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z16, 192(BX)
+	VMOVUPS Z20, 256(BX)
+	VMOVUPS Z23, 320(BX)
+	VMOVUPS Z24, 384(BX)
+	VMOVUPS Z13, 448(BX)
+	VMOVUPS Z14, 512(BX)
+	VMOVUPS Z15, 576(BX)
+	VMOVUPS Z17, 640(BX)
+	VMOVUPS Z18, 704(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c29<>(SB), Z1
+	VBROADCASTSD c141<>(SB), Z2
+	VBROADCASTSD c28<>(SB), Z3
+	VBROADCASTSD c142<>(SB), Z4
+	VBROADCASTSD c18<>(SB), Z5
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z6
+	VMOVUPS c9<>(SB), Z7
+	VMOVUPS c10<>(SB), Z8
+	VMOVUPS c30<>(SB), Z9
+	VMOVUPS c147<>(SB), Z10
+	VMOVUPS c148<>(SB), Z11
+	VMOVUPS c149<>(SB), Z12
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z16
+	VMOVUPS 256(BX), Z20
+	VMOVUPS 320(BX), Z23
+	VMOVUPS 384(BX), Z24
+	VMOVUPS 448(BX), Z13
+	VMOVUPS 512(BX), Z14
+	VMOVUPS 576(BX), Z15
+	VMOVUPS 640(BX), Z17
+	VMOVUPS 704(BX), Z18
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPS Z15, Z13
+	VSQRTPS Z17, Z14
+	VCMPPS $0, Z0, Z13, K3
+	VCMPPS $0, Z0, Z14, K4
+	VDIVPS Z13, Z5, Z13
+	VDIVPS Z14, Z5, Z14
+	VBLENDMPS Z0, Z13, K3, Z13
+	VBLENDMPS Z0, Z14, K4, Z14
+	IMUL3Q $12, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $12, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 0(R8), Z15
+	VMOVUPS 64(R8), Z16
+	VMOVUPS 128(R8), Z17
+	VPERMD Z13, Z10, Z18
+	VPERMD Z13, Z11, Z19
+	VPERMD Z13, Z12, Z13
+	VMULPS Z18, Z15, Z15
+	VMULPS Z19, Z16, Z16
+	VMULPS Z13, Z17, Z13
+	VMOVUPS Z15, 0(DI)
+	VMOVUPS Z16, 64(DI)
+	VMOVUPS Z13, 128(DI)
+	IMUL3Q $12, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $12, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 192(R8), Z13
+	VMOVUPS 256(R8), Z15
+	VMOVUPS 320(R8), Z16
+	VPERMD Z14, Z10, Z17
+	VPERMD Z14, Z11, Z18
+	VPERMD Z14, Z12, Z14
+	VMULPS Z17, Z13, Z13
+	VMULPS Z18, Z15, Z15
+	VMULPS Z14, Z16, Z14
+	VMOVUPS Z13, 192(DI)
+	VMOVUPS Z15, 256(DI)
+	VMOVUPS Z14, 320(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z13
+	VMOVUPS 64(DI), Z14
+	VMOVUPS 128(DI), Z15
+	VBLENDMPS Z15, Z13, K1, Z16
+	VBLENDMPS Z14, Z16, K2, Z16
+	VPERMD Z16, Z6, Z16
+	VMULPS Z16, Z16, Z17
+	VBLENDMPS Z13, Z14, K1, Z18
+	VBLENDMPS Z15, Z18, K2, Z18
+	VPERMD Z18, Z7, Z18
+	VBLENDMPS Z14, Z15, K1, Z14
+	VBLENDMPS Z13, Z14, K2, Z13
+	VPERMD Z13, Z8, Z13
+	VMOVUPS Z17, Z14
+	VMOVUPS Z1, Z15
+L8:
+	VPCMPQ $1, Z2, Z15, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L9
+	VMOVUPS Z15, Z17
+	VPERMT2D Z15, Z9, Z17
+	VPCMPUQ $1, Z2, Z15, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z3, Z17, K4
+	VBLENDMPS Z18, Z16, K4, Z19
+	VPCMPD $0, Z4, Z17, K4
+	VBLENDMPS Z13, Z19, K4, Z17
+	KORTESTW K3, K3
+	JNE L1
+	VMULPS Z17, Z17, Z17
+	VADDPS Z17, Z14, Z14
+	VPADDQ Z1, Z15, Z15
+	ADDQ $-21, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z16, 768(BX)
+	VMOVUPS Z18, 832(BX)
+	VMOVUPS Z13, 896(BX)
+	VMOVUPS Z14, 960(BX)
+	VMOVUPS Z15, 1024(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VXORPS X0, X0, X0
+	VBROADCASTSD c29<>(SB), Z1
+	VBROADCASTSD c141<>(SB), Z2
+	VBROADCASTSD c28<>(SB), Z3
+	VBROADCASTSD c142<>(SB), Z4
+	VBROADCASTSD c18<>(SB), Z5
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z6
+	VMOVUPS c9<>(SB), Z7
+	VMOVUPS c10<>(SB), Z8
+	VMOVUPS c30<>(SB), Z9
+	VMOVUPS c147<>(SB), Z10
+	VMOVUPS c148<>(SB), Z11
+	VMOVUPS c149<>(SB), Z12
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 768(BX), Z16
+	VMOVUPS 832(BX), Z18
+	VMOVUPS 896(BX), Z13
+	VMOVUPS 960(BX), Z14
+	VMOVUPS 1024(BX), Z15
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPS Z14, Z13
+	VCMPPS $0, Z0, Z13, K3
+	VDIVPS Z13, Z5, Z13
+	VBLENDMPS Z0, Z13, K3, Z13
+	IMUL3Q $12, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $12, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 0(R8), Z14
+	VMOVUPS 64(R8), Z15
+	VMOVUPS 128(R8), Z16
+	VPERMD Z13, Z10, Z17
+	VPERMD Z13, Z11, Z18
+	VPERMD Z13, Z12, Z13
+	VMULPS Z17, Z14, Z14
+	VMULPS Z18, Z15, Z15
+	VMULPS Z13, Z16, Z13
+	VMOVUPS Z14, 0(DI)
+	VMOVUPS Z15, 64(DI)
+	VMOVUPS Z13, 128(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·normalize3F64AVX512(SB), 0, $1920-24
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c30<>(SB), Z4
+	VMOVUPS c150<>(SB), Z5
+	VMOVUPS c151<>(SB), Z6
+	MOVQ $0, CX
+	MOVQ $131072, SI
+L2:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z7
+	VMOVUPS 64(DI), Z8
+	VMOVUPS 128(DI), Z9
+	VBLENDMPD Z8, Z7, K1, Z10
+	VBLENDMPD Z9, Z10, K2, Z10
+	VMOVUPS c14<>(SB), Z11
+	VPERMQ Z10, Z11, Z10
+	VMOVUPS 192(DI), Z11
+	VMOVUPS 256(DI), Z12
+	VMOVUPS 320(DI), Z13
+	VBLENDMPD Z12, Z11, K1, Z14
+	VBLENDMPD Z13, Z14, K2, Z14
+	VMOVUPS c14<>(SB), Z15
+	VPERMQ Z14, Z15, Z14
+	VMOVUPS 384(DI), Z15
+	VMOVUPS 448(DI), Z16
+	VMOVUPS 512(DI), Z17
+	VBLENDMPD Z16, Z15, K1, Z18
+	VBLENDMPD Z17, Z18, K2, Z18
+	VMOVUPS c14<>(SB), Z19
+	VPERMQ Z18, Z19, Z18
+	VMOVUPS 576(DI), Z19
+	VMOVUPS 640(DI), Z20
+	VMOVUPS 704(DI), Z21
+	VBLENDMPD Z20, Z19, K1, Z22
+	VBLENDMPD Z21, Z22, K2, Z22
+	VMOVUPS c14<>(SB), Z23
+	VPERMQ Z22, Z23, Z22
+	VMULPD Z10, Z10, Z23
+	VMULPD Z14, Z14, Z24
+	VMULPD Z18, Z18, Z25
+	VMULPD Z22, Z22, Z26
+	VBLENDMPD Z7, Z9, K1, Z27
+	VBLENDMPD Z8, Z27, K2, Z27
+	VMOVUPS c15<>(SB), Z28
+	VPERMQ Z27, Z28, Z27
+	VBLENDMPD Z11, Z13, K1, Z28
+	VBLENDMPD Z12, Z28, K2, Z28
+	VMOVUPS c15<>(SB), Z29
+	VPERMQ Z28, Z29, Z28
+	VBLENDMPD Z15, Z17, K1, Z29
+	VBLENDMPD Z16, Z29, K2, Z29
+	VMOVUPS c15<>(SB), Z30
+	VPERMQ Z29, Z30, Z29
+	VBLENDMPD Z19, Z21, K1, Z30
+	VBLENDMPD Z20, Z30, K2, Z30
+	VMOVUPS c15<>(SB), Z31
+	VPERMQ Z30, Z31, Z30
+	VBLENDMPD Z9, Z8, K1, Z8
+	VBLENDMPD Z7, Z8, K2, Z7
+	VMOVUPS c16<>(SB), Z8
+	VPERMQ Z7, Z8, Z7
+	VBLENDMPD Z13, Z12, K1, Z8
+	VBLENDMPD Z11, Z8, K2, Z8
+	VMOVUPS c16<>(SB), Z9
+	VPERMQ Z8, Z9, Z8
+	VBLENDMPD Z17, Z16, K1, Z9
+	VBLENDMPD Z15, Z9, K2, Z9
+	VMOVUPS c16<>(SB), Z11
+	VPERMQ Z9, Z11, Z9
+	VBLENDMPD Z21, Z20, K1, Z11
+	VBLENDMPD Z19, Z11, K2, Z11
+	VMOVUPS c16<>(SB), Z12
+	VPERMQ Z11, Z12, Z11
+	VMOVUPS Z23, Z12
+	VMOVUPS Z24, Z13
+	VMOVUPS Z25, Z15
+	VMOVUPS Z26, Z16
+	VMOVUPS Z0, Z17
+L4:
+	VPCMPQ $1, Z1, Z17, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L5
+	VMOVUPS Z17, Z19
+	VPERMT2D Z17, Z4, Z19
+	VPCMPUQ $1, Z1, Z17, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z2, Z19, K4
+	KMOVB K4, K4
+	VBLENDMPD Z27, Z10, K4, Z20
+	VBLENDMPD Z28, Z14, K4, Z21
+	VBLENDMPD Z29, Z18, K4, Z23
+	VBLENDMPD Z30, Z22, K4, Z24
+	VPCMPD $0, Z3, Z19, K4
+	KMOVB K4, K4
+	VBLENDMPD Z7, Z20, K4, Z19
+	VBLENDMPD Z8, Z21, K4, Z20
+	VBLENDMPD Z9, Z23, K4, Z21
+	VBLENDMPD Z11, Z24, K4, Z23
+	KORTESTW K3, K3
+	JNE L1
+	VMULPD Z19, Z19, Z19
+	VMULPD Z20, Z20, Z20
+	VMULPD Z21, Z21, Z21
+	VMULPD Z23, Z23, Z23
+	VADDPD Z19, Z12, Z12
+	VADDPD Z20, Z13, Z13
+	VADDPD Z21, Z15, Z15
+	VADDPD Z23, Z16, Z16
+	VPADDQ Z0, Z17, Z17
+	ADDQ $-41, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z10, 192(BX)
+	VMOVUPS Z14, 256(BX)
+	VMOVUPS Z18, 320(BX)
+	VMOVUPS Z22, 384(BX)
+	VMOVUPS Z27, 448(BX)
+	VMOVUPS Z28, 512(BX)
+	VMOVUPS Z29, 576(BX)
+	VMOVUPS Z30, 640(BX)
+	VMOVUPS Z7, 704(BX)
+	VMOVUPS Z8, 768(BX)
+	VMOVUPS Z9, 832(BX)
+	VMOVUPS Z11, 896(BX)
+	VMOVUPS Z12, 960(BX)
+	VMOVUPS Z13, 1024(BX)
+	VMOVUPS Z15, 1088(BX)
+	VMOVUPS Z16, 1152(BX)
+	VMOVUPS Z17, 1216(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c30<>(SB), Z4
+	VMOVUPS c150<>(SB), Z5
+	VMOVUPS c151<>(SB), Z6
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z10
+	VMOVUPS 256(BX), Z14
+	VMOVUPS 320(BX), Z18
+	VMOVUPS 384(BX), Z22
+	VMOVUPS 448(BX), Z27
+	VMOVUPS 512(BX), Z28
+	VMOVUPS 576(BX), Z29
+	VMOVUPS 640(BX), Z30
+	VMOVUPS 704(BX), Z7
+	VMOVUPS 768(BX), Z8
+	VMOVUPS 832(BX), Z9
+	VMOVUPS 896(BX), Z11
+	VMOVUPS 960(BX), Z12
+	VMOVUPS 1024(BX), Z13
+	VMOVUPS 1088(BX), Z15
+	VMOVUPS 1152(BX), Z16
+	VMOVUPS 1216(BX), Z17
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPD Z12, Z7
+	VSQRTPD Z13, Z8
+	VSQRTPD Z15, Z9
+	VSQRTPD Z16, Z10
+	VCMPPD.BCST $0, c152<>(SB), Z7, K3
+	VCMPPD.BCST $0, c152<>(SB), Z8, K4
+	VCMPPD.BCST $0, c152<>(SB), Z9, K5
+	VCMPPD.BCST $0, c152<>(SB), Z10, K6
+	VBROADCASTSD c20<>(SB), Z11
+	VDIVPD Z7, Z11, Z7
+	VBROADCASTSD c20<>(SB), Z11
+	VDIVPD Z8, Z11, Z8
+	VBROADCASTSD c20<>(SB), Z11
+	VDIVPD Z9, Z11, Z9
+	VBROADCASTSD c20<>(SB), Z11
+	VDIVPD Z10, Z11, Z10
+	VBLENDMPD.BCST c152<>(SB), Z7, K3, Z7
+	VBLENDMPD.BCST c152<>(SB), Z8, K4, Z8
+	VBLENDMPD.BCST c152<>(SB), Z9, K5, Z9
+	VBLENDMPD.BCST c152<>(SB), Z10, K6, Z10
+	IMUL3Q $24, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $24, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 0(R8), Z11
+	VMOVUPS 64(R8), Z12
+	VMOVUPS 128(R8), Z13
+	VMOVUPS c153<>(SB), Z14
+	VPERMQ Z7, Z14, Z14
+	VPERMQ Z7, Z5, Z15
+	VPERMQ Z7, Z6, Z7
+	VMULPD Z14, Z11, Z11
+	VMULPD Z15, Z12, Z12
+	VMULPD Z7, Z13, Z7
+	VMOVUPS 192(R8), Z13
+	VMOVUPS 256(R8), Z14
+	VMOVUPS 320(R8), Z15
+	VMOVUPS c153<>(SB), Z16
+	VPERMQ Z8, Z16, Z16
+	VPERMQ Z8, Z5, Z17
+	VPERMQ Z8, Z6, Z8
+	VMULPD Z16, Z13, Z13
+	VMULPD Z17, Z14, Z14
+	VMULPD Z8, Z15, Z8
+	VMOVUPS Z11, 0(DI)
+	VMOVUPS Z12, 64(DI)
+	VMOVUPS Z7, 128(DI)
+	VMOVUPS Z13, 192(DI)
+	VMOVUPS Z14, 256(DI)
+	VMOVUPS Z8, 320(DI)
+	IMUL3Q $24, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $24, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 384(R8), Z7
+	VMOVUPS 448(R8), Z8
+	VMOVUPS 512(R8), Z11
+	VMOVUPS c153<>(SB), Z12
+	VPERMQ Z9, Z12, Z12
+	VPERMQ Z9, Z5, Z13
+	VPERMQ Z9, Z6, Z9
+	VMULPD Z12, Z7, Z7
+	VMULPD Z13, Z8, Z8
+	VMULPD Z9, Z11, Z9
+	VMOVUPS 576(R8), Z11
+	VMOVUPS 640(R8), Z12
+	VMOVUPS 704(R8), Z13
+	VMOVUPS c153<>(SB), Z14
+	VPERMQ Z10, Z14, Z14
+	VPERMQ Z10, Z5, Z15
+	VPERMQ Z10, Z6, Z10
+	VMULPD Z14, Z11, Z11
+	VMULPD Z15, Z12, Z12
+	VMULPD Z10, Z13, Z10
+	VMOVUPS Z7, 384(DI)
+	VMOVUPS Z8, 448(DI)
+	VMOVUPS Z9, 512(DI)
+	VMOVUPS Z11, 576(DI)
+	VMOVUPS Z12, 640(DI)
+	VMOVUPS Z10, 704(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L6:
+	MOVQ n+16(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z7
+	VMOVUPS 64(DI), Z8
+	VMOVUPS 128(DI), Z9
+	VBLENDMPD Z8, Z7, K1, Z10
+	VBLENDMPD Z9, Z10, K2, Z10
+	VMOVUPS c14<>(SB), Z11
+	VPERMQ Z10, Z11, Z10
+	VMOVUPS 192(DI), Z11
+	VMOVUPS 256(DI), Z12
+	VMOVUPS 320(DI), Z13
+	VBLENDMPD Z12, Z11, K1, Z14
+	VBLENDMPD Z13, Z14, K2, Z14
+	VMOVUPS c14<>(SB), Z15
+	VPERMQ Z14, Z15, Z14
+	VMULPD Z10, Z10, Z15
+	VMULPD Z14, Z14, Z16
+	VBLENDMPD Z7, Z9, K1, Z17
+	VBLENDMPD Z8, Z17, K2, Z17
+	VMOVUPS c15<>(SB), Z18
+	VPERMQ Z17, Z18, Z17
+	VBLENDMPD Z11, Z13, K1, Z18
+	VBLENDMPD Z12, Z18, K2, Z18
+	VMOVUPS c15<>(SB), Z19
+	VPERMQ Z18, Z19, Z18
+	VBLENDMPD Z9, Z8, K1, Z8
+	VBLENDMPD Z7, Z8, K2, Z7
+	VMOVUPS c16<>(SB), Z8
+	VPERMQ Z7, Z8, Z7
+	VBLENDMPD Z13, Z12, K1, Z8
+	VBLENDMPD Z11, Z8, K2, Z8
+	VMOVUPS c16<>(SB), Z9
+	VPERMQ Z8, Z9, Z8
+	VMOVUPS Z15, Z9
+	VMOVUPS Z16, Z11
+	VMOVUPS Z0, Z12
+L8:
+	VPCMPQ $1, Z1, Z12, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L9
+	VMOVUPS Z12, Z13
+	VPERMT2D Z12, Z4, Z13
+	VPCMPUQ $1, Z1, Z12, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z2, Z13, K4
+	KMOVB K4, K4
+	VBLENDMPD Z17, Z10, K4, Z15
+	VBLENDMPD Z18, Z14, K4, Z16
+	VPCMPD $0, Z3, Z13, K4
+	KMOVB K4, K4
+	VBLENDMPD Z7, Z15, K4, Z13
+	VBLENDMPD Z8, Z16, K4, Z15
+	KORTESTW K3, K3
+	JNE L1
+	VMULPD Z13, Z13, Z13
+	VMULPD Z15, Z15, Z15
+	VADDPD Z13, Z9, Z9
+	VADDPD Z15, Z11, Z11
+	VPADDQ Z0, Z12, Z12
+	ADDQ $-29, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z10, 1280(BX)
+	VMOVUPS Z14, 1344(BX)
+	VMOVUPS Z17, 1408(BX)
+	VMOVUPS Z18, 1472(BX)
+	VMOVUPS Z7, 1536(BX)
+	VMOVUPS Z8, 1600(BX)
+	VMOVUPS Z9, 1664(BX)
+	VMOVUPS Z11, 1728(BX)
+	VMOVUPS Z12, 1792(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c141<>(SB), Z1
+	VBROADCASTSD c28<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c30<>(SB), Z4
+	VMOVUPS c150<>(SB), Z5
+	VMOVUPS c151<>(SB), Z6
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 1280(BX), Z10
+	VMOVUPS 1344(BX), Z14
+	VMOVUPS 1408(BX), Z17
+	VMOVUPS 1472(BX), Z18
+	VMOVUPS 1536(BX), Z7
+	VMOVUPS 1600(BX), Z8
+	VMOVUPS 1664(BX), Z9
+	VMOVUPS 1728(BX), Z11
+	VMOVUPS 1792(BX), Z12
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPD Z9, Z7
+	VSQRTPD Z11, Z8
+	VCMPPD.BCST $0, c152<>(SB), Z7, K3
+	VCMPPD.BCST $0, c152<>(SB), Z8, K4
+	VBROADCASTSD c20<>(SB), Z9
+	VDIVPD Z7, Z9, Z7
+	VBROADCASTSD c20<>(SB), Z9
+	VDIVPD Z8, Z9, Z8
+	VBLENDMPD.BCST c152<>(SB), Z7, K3, Z7
+	VBLENDMPD.BCST c152<>(SB), Z8, K4, Z8
+	IMUL3Q $24, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $24, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 0(R8), Z9
+	VMOVUPS 64(R8), Z10
+	VMOVUPS 128(R8), Z11
+	VMOVUPS c153<>(SB), Z12
+	VPERMQ Z7, Z12, Z12
+	VPERMQ Z7, Z5, Z13
+	VPERMQ Z7, Z6, Z7
+	VMULPD Z12, Z9, Z9
+	VMULPD Z13, Z10, Z10
+	VMULPD Z7, Z11, Z7
+	VMOVUPS 192(R8), Z11
+	VMOVUPS 256(R8), Z12
+	VMOVUPS 320(R8), Z13
+	VMOVUPS c153<>(SB), Z14
+	VPERMQ Z8, Z14, Z14
+	VPERMQ Z8, Z5, Z15
+	VPERMQ Z8, Z6, Z8
+	VMULPD Z14, Z11, Z11
+	VMULPD Z15, Z12, Z12
+	VMULPD Z8, Z13, Z8
+	VMOVUPS Z9, 0(DI)
+	VMOVUPS Z10, 64(DI)
+	VMOVUPS Z7, 128(DI)
+	VMOVUPS Z11, 192(DI)
+	VMOVUPS Z12, 256(DI)
+	VMOVUPS Z8, 320(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·clampLength2F32AVX512(SB), 0, $1216-32
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VMOVUPS c30<>(SB), Z3
+	VMOVUPS c31<>(SB), Z4
+	VMOVUPS c143<>(SB), Z5
+	VMOVUPS c144<>(SB), Z6
+	MOVQ $0, CX
+	MOVQ $131072, SI
+	VCVTDQ2PS Z1, Z7
+	MOVQ p2+16(FP), AX
+	VBROADCASTSS 0(AX), Z8
+L2:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z9
+	VMOVUPS 64(DI), Z10
+	VMOVUPS Z9, Z11
+	VPERMT2D Z10, Z3, Z11
+	VMOVUPS 128(DI), Z12
+	VMOVUPS 192(DI), Z13
+	VMOVUPS Z12, Z14
+	VPERMT2D Z13, Z3, Z14
+	VMULPS Z11, Z11, Z15
+	VMULPS Z14, Z14, Z16
+	VPERMT2D Z10, Z4, Z9
+	VPERMT2D Z13, Z4, Z12
+	VMOVUPS Z15, Z10
+	VMOVUPS Z16, Z13
+	VMOVUPS Z0, Z15
+L4:
+	VPCMPQ $1, Z2, Z15, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L5
+	VMOVUPS Z15, Z16
+	VPERMT2D Z15, Z3, Z16
+	VPCMPUQ $1, Z2, Z15, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z1, Z16, K2
+	VBLENDMPS Z9, Z11, K2, Z16
+	VBLENDMPS Z12, Z14, K2, Z17
+	KORTESTW K1, K1
+	JNE L1
+	VMULPS Z16, Z16, Z16
+	VMULPS Z17, Z17, Z17
+	VADDPS Z16, Z10, Z10
+	VADDPS Z17, Z13, Z13
+	VPADDQ Z0, Z15, Z15
+	ADDQ $-24, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z7, 192(BX)
+	VMOVUPS Z8, 256(BX)
+	VMOVUPS Z11, 320(BX)
+	VMOVUPS Z14, 384(BX)
+	VMOVUPS Z9, 448(BX)
+	VMOVUPS Z12, 512(BX)
+	VMOVUPS Z10, 576(BX)
+	VMOVUPS Z13, 640(BX)
+	VMOVUPS Z15, 704(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VMOVUPS c30<>(SB), Z3
+	VMOVUPS c31<>(SB), Z4
+	VMOVUPS c143<>(SB), Z5
+	VMOVUPS c144<>(SB), Z6
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z7
+	VMOVUPS 256(BX), Z8
+	VMOVUPS 320(BX), Z11
+	VMOVUPS 384(BX), Z14
+	VMOVUPS 448(BX), Z9
+	VMOVUPS 512(BX), Z12
+	VMOVUPS 576(BX), Z10
+	VMOVUPS 640(BX), Z13
+	VMOVUPS 704(BX), Z15
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPS Z10, Z10
+	VSQRTPS Z13, Z13
+	VCMPPS $1, Z10, Z8, K1
+	VCMPPS $1, Z13, Z8, K2
+	VMOVUPS Z7, Z15
+	VDIVPS Z10, Z8, K1, Z15
+	VMOVUPS Z7, Z10
+	VDIVPS Z13, Z8, K2, Z10
+	VMULPS Z15, Z11, Z11
+	VMULPS Z10, Z14, Z13
+	VMULPS Z15, Z9, Z9
+	VMULPS Z10, Z12, Z10
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z11, Z12
+	VPERMT2D Z9, Z5, Z12
+	VPERMT2D Z9, Z6, Z11
+	VMOVUPS Z12, 0(DI)
+	VMOVUPS Z11, 64(DI)
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z13, Z9
+	VPERMT2D Z10, Z5, Z9
+	VPERMT2D Z10, Z6, Z13
+	VMOVUPS Z9, 128(DI)
+	VMOVUPS Z13, 192(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+	VCVTDQ2PS Z1, Z7
+	MOVQ p2+16(FP), AX
+	VBROADCASTSS 0(AX), Z8
+L6:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z9
+	VMOVUPS 64(DI), Z10
+	VMOVUPS Z9, Z11
+	VPERMT2D Z10, Z3, Z11
+	VMULPS Z11, Z11, Z12
+	VPERMT2D Z10, Z4, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z0, Z12
+L8:
+	VPCMPQ $1, Z2, Z12, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L9
+	VMOVUPS Z12, Z13
+	VPERMT2D Z12, Z3, Z13
+	VPCMPUQ $1, Z2, Z12, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z1, Z13, K2
+	VBLENDMPS Z9, Z11, K2, Z13
+	KORTESTW K1, K1
+	JNE L1
+	VMULPS Z13, Z13, Z13
+	VADDPS Z13, Z10, Z10
+	VPADDQ Z0, Z12, Z12
+	ADDQ $-19, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z7, 768(BX)
+	VMOVUPS Z8, 832(BX)
+	VMOVUPS Z11, 896(BX)
+	VMOVUPS Z9, 960(BX)
+	VMOVUPS Z10, 1024(BX)
+	VMOVUPS Z12, 1088(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VMOVUPS c30<>(SB), Z3
+	VMOVUPS c31<>(SB), Z4
+	VMOVUPS c143<>(SB), Z5
+	VMOVUPS c144<>(SB), Z6
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 768(BX), Z7
+	VMOVUPS 832(BX), Z8
+	VMOVUPS 896(BX), Z11
+	VMOVUPS 960(BX), Z9
+	VMOVUPS 1024(BX), Z10
+	VMOVUPS 1088(BX), Z12
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPS Z10, Z10
+	VCMPPS $1, Z10, Z8, K1
+	VMOVUPS Z7, Z12
+	VDIVPS Z10, Z8, K1, Z12
+	VMULPS Z12, Z11, Z10
+	VMULPS Z12, Z9, Z9
+	IMUL3Q $8, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z10, Z11
+	VPERMT2D Z9, Z5, Z11
+	VPERMT2D Z9, Z6, Z10
+	VMOVUPS Z11, 0(DI)
+	VMOVUPS Z10, 64(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·clampLength2F64AVX512(SB), 0, $1792-32
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VMOVUPS c32<>(SB), Z3
+	VMOVUPS c33<>(SB), Z4
+	VMOVUPS c30<>(SB), Z5
+	VMOVUPS c145<>(SB), Z6
+	VMOVUPS c146<>(SB), Z7
+	MOVQ $0, CX
+	MOVQ $131072, SI
+	VCVTDQ2PD Y1, Z8
+	MOVQ p2+16(FP), AX
+	VBROADCASTSD 0(AX), Z9
+L2:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z10
+	VMOVUPS 64(DI), Z11
+	VMOVUPS Z10, Z12
+	VPERMT2Q Z11, Z3, Z12
+	VMOVUPS 128(DI), Z13
+	VMOVUPS 192(DI), Z14
+	VMOVUPS Z13, Z15
+	VPERMT2Q Z14, Z3, Z15
+	VMOVUPS 256(DI), Z16
+	VMOVUPS 320(DI), Z17
+	VMOVUPS Z16, Z18
+	VPERMT2Q Z17, Z3, Z18
+	VMOVUPS 384(DI), Z19
+	VMOVUPS 448(DI), Z20
+	VMOVUPS Z19, Z21
+	VPERMT2Q Z20, Z3, Z21
+	VMULPD Z12, Z12, Z22
+	VMULPD Z15, Z15, Z23
+	VMULPD Z18, Z18, Z24
+	VMULPD Z21, Z21, Z25
+	VPERMT2Q Z11, Z4, Z10
+	VPERMT2Q Z14, Z4, Z13
+	VPERMT2Q Z17, Z4, Z16
+	VPERMT2Q Z20, Z4, Z19
+	VMOVUPS Z22, Z11
+	VMOVUPS Z23, Z14
+	VMOVUPS Z24, Z17
+	VMOVUPS Z25, Z20
+	VMOVUPS Z0, Z22
+L4:
+	VPCMPQ $1, Z2, Z22, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L5
+	VMOVUPS Z22, Z23
+	VPERMT2D Z22, Z5, Z23
+	VPCMPUQ $1, Z2, Z22, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z1, Z23, K2
+	KMOVB K2, K2
+	VBLENDMPD Z10, Z12, K2, Z23
+	VBLENDMPD Z13, Z15, K2, Z24
+	VBLENDMPD Z16, Z18, K2, Z25
+	VBLENDMPD Z19, Z21, K2, Z26
+	KORTESTW K1, K1
+	JNE L1
+	VMULPD Z23, Z23, Z23
+	VMULPD Z24, Z24, Z24
+	VMULPD Z25, Z25, Z25
+	VMULPD Z26, Z26, Z26
+	VADDPD Z23, Z11, Z11
+	VADDPD Z24, Z14, Z14
+	VADDPD Z25, Z17, Z17
+	VADDPD Z26, Z20, Z20
+	VPADDQ Z0, Z22, Z22
+	ADDQ $-35, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z8, 192(BX)
+	VMOVUPS Z9, 256(BX)
+	VMOVUPS Z12, 320(BX)
+	VMOVUPS Z15, 384(BX)
+	VMOVUPS Z18, 448(BX)
+	VMOVUPS Z21, 512(BX)
+	VMOVUPS Z10, 576(BX)
+	VMOVUPS Z13, 640(BX)
+	VMOVUPS Z16, 704(BX)
+	VMOVUPS Z19, 768(BX)
+	VMOVUPS Z11, 832(BX)
+	VMOVUPS Z14, 896(BX)
+	VMOVUPS Z17, 960(BX)
+	VMOVUPS Z20, 1024(BX)
+	VMOVUPS Z22, 1088(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VMOVUPS c32<>(SB), Z3
+	VMOVUPS c33<>(SB), Z4
+	VMOVUPS c30<>(SB), Z5
+	VMOVUPS c145<>(SB), Z6
+	VMOVUPS c146<>(SB), Z7
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z8
+	VMOVUPS 256(BX), Z9
+	VMOVUPS 320(BX), Z12
+	VMOVUPS 384(BX), Z15
+	VMOVUPS 448(BX), Z18
+	VMOVUPS 512(BX), Z21
+	VMOVUPS 576(BX), Z10
+	VMOVUPS 640(BX), Z13
+	VMOVUPS 704(BX), Z16
+	VMOVUPS 768(BX), Z19
+	VMOVUPS 832(BX), Z11
+	VMOVUPS 896(BX), Z14
+	VMOVUPS 960(BX), Z17
+	VMOVUPS 1024(BX), Z20
+	VMOVUPS 1088(BX), Z22
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPD Z11, Z11
+	VSQRTPD Z14, Z14
+	VSQRTPD Z17, Z17
+	VSQRTPD Z20, Z20
+	VCMPPD $1, Z11, Z9, K1
+	VCMPPD $1, Z14, Z9, K2
+	VCMPPD $1, Z17, Z9, K3
+	VCMPPD $1, Z20, Z9, K4
+	VMOVUPS Z8, Z22
+	VDIVPD Z11, Z9, K1, Z22
+	VMOVUPS Z8, Z11
+	VDIVPD Z14, Z9, K2, Z11
+	VMOVUPS Z8, Z14
+	VDIVPD Z17, Z9, K3, Z14
+	VMOVUPS Z8, Z17
+	VDIVPD Z20, Z9, K4, Z17
+	VMULPD Z22, Z12, Z12
+	VMULPD Z11, Z15, Z15
+	VMULPD Z14, Z18, Z18
+	VMULPD Z17, Z21, Z20
+	VMULPD Z22, Z10, Z10
+	VMULPD Z11, Z13, Z11
+	VMULPD Z14, Z16, Z13
+	VMULPD Z17, Z19, Z14
+	IMUL3Q $16, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z12, Z16
+	VPERMT2Q Z10, Z6, Z16
+	VPERMT2Q Z10, Z7, Z12
+	VMOVUPS Z15, Z10
+	VPERMT2Q Z11, Z6, Z10
+	VPERMT2Q Z11, Z7, Z15
+	VMOVUPS Z16, 0(DI)
+	VMOVUPS Z12, 64(DI)
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z15, 192(DI)
+	IMUL3Q $16, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z18, Z10
+	VPERMT2Q Z13, Z6, Z10
+	VPERMT2Q Z13, Z7, Z18
+	VMOVUPS Z20, Z11
+	VPERMT2Q Z14, Z6, Z11
+	VPERMT2Q Z14, Z7, Z20
+	VMOVUPS Z10, 256(DI)
+	VMOVUPS Z18, 320(DI)
+	VMOVUPS Z11, 384(DI)
+	VMOVUPS Z20, 448(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+	VCVTDQ2PD Y1, Z8
+	MOVQ p2+16(FP), AX
+	VBROADCASTSD 0(AX), Z9
+L6:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z10
+	VMOVUPS 64(DI), Z11
+	VMOVUPS Z10, Z12
+	VPERMT2Q Z11, Z3, Z12
+	VMOVUPS 128(DI), Z13
+	VMOVUPS 192(DI), Z14
+	VMOVUPS Z13, Z15
+	VPERMT2Q Z14, Z3, Z15
+	VMULPD Z12, Z12, Z16
+	VMULPD Z15, Z15, Z17
+	VPERMT2Q Z11, Z4, Z10
+	VPERMT2Q Z14, Z4, Z13
+	VMOVUPS Z16, Z11
+	VMOVUPS Z17, Z14
+	VMOVUPS Z0, Z16
+L8:
+	VPCMPQ $1, Z2, Z16, K1
+	KUNPCKBW K1, K1, K1
+	KORTESTW K1, K1
+	JEQ L9
+	VMOVUPS Z16, Z17
+	VPERMT2D Z16, Z5, Z17
+	VPCMPUQ $1, Z2, Z16, K1
+	KUNPCKBW K1, K1, K1
+	KNOTW K1, K1
+	KORTESTW K1, K1
+	JNE L1
+	VPCMPD $0, Z1, Z17, K2
+	KMOVB K2, K2
+	VBLENDMPD Z10, Z12, K2, Z17
+	VBLENDMPD Z13, Z15, K2, Z18
+	KORTESTW K1, K1
+	JNE L1
+	VMULPD Z17, Z17, Z17
+	VMULPD Z18, Z18, Z18
+	VADDPD Z17, Z11, Z11
+	VADDPD Z18, Z14, Z14
+	VPADDQ Z0, Z16, Z16
+	ADDQ $-25, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z8, 1152(BX)
+	VMOVUPS Z9, 1216(BX)
+	VMOVUPS Z12, 1280(BX)
+	VMOVUPS Z15, 1344(BX)
+	VMOVUPS Z10, 1408(BX)
+	VMOVUPS Z13, 1472(BX)
+	VMOVUPS Z11, 1536(BX)
+	VMOVUPS Z14, 1600(BX)
+	VMOVUPS Z16, 1664(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c140<>(SB), Z2
+	VMOVUPS c32<>(SB), Z3
+	VMOVUPS c33<>(SB), Z4
+	VMOVUPS c30<>(SB), Z5
+	VMOVUPS c145<>(SB), Z6
+	VMOVUPS c146<>(SB), Z7
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 1152(BX), Z8
+	VMOVUPS 1216(BX), Z9
+	VMOVUPS 1280(BX), Z12
+	VMOVUPS 1344(BX), Z15
+	VMOVUPS 1408(BX), Z10
+	VMOVUPS 1472(BX), Z13
+	VMOVUPS 1536(BX), Z11
+	VMOVUPS 1600(BX), Z14
+	VMOVUPS 1664(BX), Z16
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPD Z11, Z11
+	VSQRTPD Z14, Z14
+	VCMPPD $1, Z11, Z9, K1
+	VCMPPD $1, Z14, Z9, K2
+	VMOVUPS Z8, Z16
+	VDIVPD Z11, Z9, K1, Z16
+	VMOVUPS Z8, Z11
+	VDIVPD Z14, Z9, K2, Z11
+	VMULPD Z16, Z12, Z12
+	VMULPD Z11, Z15, Z14
+	VMULPD Z16, Z10, Z10
+	VMULPD Z11, Z13, Z11
+	IMUL3Q $16, CX, DI
+	ADDQ p0+0(FP), DI
+	VMOVUPS Z12, Z13
+	VPERMT2Q Z10, Z6, Z13
+	VPERMT2Q Z10, Z7, Z12
+	VMOVUPS Z14, Z10
+	VPERMT2Q Z11, Z6, Z10
+	VPERMT2Q Z11, Z7, Z14
+	VMOVUPS Z13, 0(DI)
+	VMOVUPS Z12, 64(DI)
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z14, 192(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·clampLength3F32AVX512(SB), 0, $1408-32
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c141<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z4
+	VMOVUPS c9<>(SB), Z5
+	VMOVUPS c10<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	VMOVUPS c147<>(SB), Z8
+	VMOVUPS c148<>(SB), Z9
+	VMOVUPS c149<>(SB), Z10
+	MOVQ $0, CX
+	MOVQ $131072, SI
+	VCVTDQ2PS Z1, Z11
+	MOVQ p2+16(FP), AX
+	VBROADCASTSS 0(AX), Z12
+L2:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z13
+	VMOVUPS 64(DI), Z14
+	VMOVUPS 128(DI), Z15
+	VBLENDMPS Z15, Z13, K1, Z16
+	VBLENDMPS Z14, Z16, K2, Z16
+	VPERMD Z16, Z4, Z16
+	VMOVUPS 192(DI), Z17
+	VMOVUPS 256(DI), Z18
+	VMOVUPS 320(DI), Z19
+	VBLENDMPS Z19, Z17, K1, Z20
+	VBLENDMPS Z18, Z20, K2, Z20
+	VPERMD Z20, Z4, Z20
+	VMULPS Z16, Z16, Z21
+	VMULPS Z20, Z20, Z22
+	VBLENDMPS Z13, Z14, K1, Z23
+	VBLENDMPS Z15, Z23, K2, Z23
+	VPERMD Z23, Z5, Z23
+	VBLENDMPS Z17, Z18, K1, Z24
+	VBLENDMPS Z19, Z24, K2, Z24
+	VPERMD Z24, Z5, Z24
+	VBLENDMPS Z14, Z15, K1, Z14
+	VBLENDMPS Z13, Z14, K2, Z13
+	VPERMD Z13, Z6, Z13
+	VBLENDMPS Z18, Z19, K1, Z14
+	VBLENDMPS Z17, Z14, K2, Z14
+	VPERMD Z14, Z6, Z14
+	VMOVUPS Z21, Z15
+	VMOVUPS Z22, Z17
+	VMOVUPS Z0, Z18
+L4:
+	VPCMPQ $1, Z2, Z18, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L5
+	VMOVUPS Z18, Z19
+	VPERMT2D Z18, Z7, Z19
+	VPCMPUQ $1, Z2, Z18, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z1, Z19, K4
+	VBLENDMPS Z23, Z16, K4, Z21
+	VBLENDMPS Z24, Z20, K4, Z22
+	VPCMPD $0, Z3, Z19, K4
+	VBLENDMPS Z13, Z21, K4, Z19
+	VBLENDMPS Z14, Z22, K4, Z21
+	KORTESTW K3, K3
+	JNE L1
+	VMULPS Z19, Z19, Z19
+	VMULPS Z21, Z21, Z21
+	VADDPS Z19, Z15, Z15
+	VADDPS Z21, Z17, Z17
+	VPADDQ Z0, Z18, Z18
+	ADDQ $-27, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z11, 192(BX)
+	VMOVUPS Z12, 256(BX)
+	VMOVUPS Z16, 320(BX)
+	VMOVUPS Z20, 384(BX)
+	VMOVUPS Z23, 448(BX)
+	VMOVUPS Z24, 512(BX)
+	VMOVUPS Z13, 576(BX)
+	VMOVUPS Z14, 640(BX)
+	VMOVUPS Z15, 704(BX)
+	VMOVUPS Z17, 768(BX)
+	VMOVUPS Z18, 832(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c141<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z4
+	VMOVUPS c9<>(SB), Z5
+	VMOVUPS c10<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	VMOVUPS c147<>(SB), Z8
+	VMOVUPS c148<>(SB), Z9
+	VMOVUPS c149<>(SB), Z10
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z11
+	VMOVUPS 256(BX), Z12
+	VMOVUPS 320(BX), Z16
+	VMOVUPS 384(BX), Z20
+	VMOVUPS 448(BX), Z23
+	VMOVUPS 512(BX), Z24
+	VMOVUPS 576(BX), Z13
+	VMOVUPS 640(BX), Z14
+	VMOVUPS 704(BX), Z15
+	VMOVUPS 768(BX), Z17
+	VMOVUPS 832(BX), Z18
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPS Z15, Z13
+	VSQRTPS Z17, Z14
+	VCMPPS $1, Z13, Z12, K3
+	VCMPPS $1, Z14, Z12, K4
+	VMOVUPS Z11, Z15
+	VDIVPS Z13, Z12, K3, Z15
+	VMOVUPS Z11, Z13
+	VDIVPS Z14, Z12, K4, Z13
+	IMUL3Q $12, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $12, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 0(R8), Z14
+	VMOVUPS 64(R8), Z16
+	VMOVUPS 128(R8), Z17
+	VPERMD Z15, Z8, Z18
+	VPERMD Z15, Z9, Z19
+	VPERMD Z15, Z10, Z15
+	VMULPS Z18, Z14, Z14
+	VMULPS Z19, Z16, Z16
+	VMULPS Z15, Z17, Z15
+	VMOVUPS Z14, 0(DI)
+	VMOVUPS Z16, 64(DI)
+	VMOVUPS Z15, 128(DI)
+	IMUL3Q $12, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $12, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 192(R8), Z14
+	VMOVUPS 256(R8), Z15
+	VMOVUPS 320(R8), Z16
+	VPERMD Z13, Z8, Z17
+	VPERMD Z13, Z9, Z18
+	VPERMD Z13, Z10, Z13
+	VMULPS Z17, Z14, Z14
+	VMULPS Z18, Z15, Z15
+	VMULPS Z13, Z16, Z13
+	VMOVUPS Z14, 192(DI)
+	VMOVUPS Z15, 256(DI)
+	VMOVUPS Z13, 320(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+	VCVTDQ2PS Z1, Z11
+	MOVQ p2+16(FP), AX
+	VBROADCASTSS 0(AX), Z12
+L6:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z13
+	VMOVUPS 64(DI), Z14
+	VMOVUPS 128(DI), Z15
+	VBLENDMPS Z15, Z13, K1, Z16
+	VBLENDMPS Z14, Z16, K2, Z16
+	VPERMD Z16, Z4, Z16
+	VMULPS Z16, Z16, Z17
+	VBLENDMPS Z13, Z14, K1, Z18
+	VBLENDMPS Z15, Z18, K2, Z18
+	VPERMD Z18, Z5, Z18
+	VBLENDMPS Z14, Z15, K1, Z14
+	VBLENDMPS Z13, Z14, K2, Z13
+	VPERMD Z13, Z6, Z13
+	VMOVUPS Z17, Z14
+	VMOVUPS Z0, Z15
+L8:
+	VPCMPQ $1, Z2, Z15, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L9
+	VMOVUPS Z15, Z17
+	VPERMT2D Z15, Z7, Z17
+	VPCMPUQ $1, Z2, Z15, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z1, Z17, K4
+	VBLENDMPS Z18, Z16, K4, Z19
+	VPCMPD $0, Z3, Z17, K4
+	VBLENDMPS Z13, Z19, K4, Z17
+	KORTESTW K3, K3
+	JNE L1
+	VMULPS Z17, Z17, Z17
+	VADDPS Z17, Z14, Z14
+	VPADDQ Z0, Z15, Z15
+	ADDQ $-21, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z11, 896(BX)
+	VMOVUPS Z12, 960(BX)
+	VMOVUPS Z16, 1024(BX)
+	VMOVUPS Z18, 1088(BX)
+	VMOVUPS Z13, 1152(BX)
+	VMOVUPS Z14, 1216(BX)
+	VMOVUPS Z15, 1280(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c141<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c4<>(SB), K1
+	KMOVW c5<>(SB), K2
+	VMOVUPS c8<>(SB), Z4
+	VMOVUPS c9<>(SB), Z5
+	VMOVUPS c10<>(SB), Z6
+	VMOVUPS c30<>(SB), Z7
+	VMOVUPS c147<>(SB), Z8
+	VMOVUPS c148<>(SB), Z9
+	VMOVUPS c149<>(SB), Z10
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 896(BX), Z11
+	VMOVUPS 960(BX), Z12
+	VMOVUPS 1024(BX), Z16
+	VMOVUPS 1088(BX), Z18
+	VMOVUPS 1152(BX), Z13
+	VMOVUPS 1216(BX), Z14
+	VMOVUPS 1280(BX), Z15
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPS Z14, Z13
+	VCMPPS $1, Z13, Z12, K3
+	VMOVUPS Z11, Z14
+	VDIVPS Z13, Z12, K3, Z14
+	IMUL3Q $12, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $12, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 0(R8), Z13
+	VMOVUPS 64(R8), Z15
+	VMOVUPS 128(R8), Z16
+	VPERMD Z14, Z8, Z17
+	VPERMD Z14, Z9, Z18
+	VPERMD Z14, Z10, Z14
+	VMULPS Z17, Z13, Z13
+	VMULPS Z18, Z15, Z15
+	VMULPS Z14, Z16, Z14
+	VMOVUPS Z13, 0(DI)
+	VMOVUPS Z15, 64(DI)
+	VMOVUPS Z14, 128(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·clampLength3F64AVX512(SB), 0, $2176-32
+	NO_LOCAL_POINTERS
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c141<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c30<>(SB), Z4
+	MOVQ $0, CX
+	MOVQ $131072, SI
+	VCVTDQ2PD Y1, Z5
+	MOVQ p2+16(FP), AX
+	VBROADCASTSD 0(AX), Z6
+L2:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $32
+	JLT L3
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z7
+	VMOVUPS 64(DI), Z8
+	VMOVUPS 128(DI), Z9
+	VBLENDMPD Z8, Z7, K1, Z10
+	VBLENDMPD Z9, Z10, K2, Z10
+	VMOVUPS c14<>(SB), Z11
+	VPERMQ Z10, Z11, Z10
+	VMOVUPS 192(DI), Z11
+	VMOVUPS 256(DI), Z12
+	VMOVUPS 320(DI), Z13
+	VBLENDMPD Z12, Z11, K1, Z14
+	VBLENDMPD Z13, Z14, K2, Z14
+	VMOVUPS c14<>(SB), Z15
+	VPERMQ Z14, Z15, Z14
+	VMOVUPS 384(DI), Z15
+	VMOVUPS 448(DI), Z16
+	VMOVUPS 512(DI), Z17
+	VBLENDMPD Z16, Z15, K1, Z18
+	VBLENDMPD Z17, Z18, K2, Z18
+	VMOVUPS c14<>(SB), Z19
+	VPERMQ Z18, Z19, Z18
+	VMOVUPS 576(DI), Z19
+	VMOVUPS 640(DI), Z20
+	VMOVUPS 704(DI), Z21
+	VBLENDMPD Z20, Z19, K1, Z22
+	VBLENDMPD Z21, Z22, K2, Z22
+	VMOVUPS c14<>(SB), Z23
+	VPERMQ Z22, Z23, Z22
+	VMULPD Z10, Z10, Z23
+	VMULPD Z14, Z14, Z24
+	VMULPD Z18, Z18, Z25
+	VMULPD Z22, Z22, Z26
+	VBLENDMPD Z7, Z9, K1, Z27
+	VBLENDMPD Z8, Z27, K2, Z27
+	VMOVUPS c15<>(SB), Z28
+	VPERMQ Z27, Z28, Z27
+	VBLENDMPD Z11, Z13, K1, Z28
+	VBLENDMPD Z12, Z28, K2, Z28
+	VMOVUPS c15<>(SB), Z29
+	VPERMQ Z28, Z29, Z28
+	VBLENDMPD Z15, Z17, K1, Z29
+	VBLENDMPD Z16, Z29, K2, Z29
+	VMOVUPS c15<>(SB), Z30
+	VPERMQ Z29, Z30, Z29
+	VBLENDMPD Z19, Z21, K1, Z30
+	VBLENDMPD Z20, Z30, K2, Z30
+	VMOVUPS c15<>(SB), Z31
+	VPERMQ Z30, Z31, Z30
+	VBLENDMPD Z9, Z8, K1, Z8
+	VBLENDMPD Z7, Z8, K2, Z7
+	VMOVUPS c16<>(SB), Z8
+	VPERMQ Z7, Z8, Z7
+	VBLENDMPD Z13, Z12, K1, Z8
+	VBLENDMPD Z11, Z8, K2, Z8
+	VMOVUPS c16<>(SB), Z9
+	VPERMQ Z8, Z9, Z8
+	VBLENDMPD Z17, Z16, K1, Z9
+	VBLENDMPD Z15, Z9, K2, Z9
+	VMOVUPS c16<>(SB), Z11
+	VPERMQ Z9, Z11, Z9
+	VBLENDMPD Z21, Z20, K1, Z11
+	VBLENDMPD Z19, Z11, K2, Z11
+	VMOVUPS c16<>(SB), Z12
+	VPERMQ Z11, Z12, Z11
+	VMOVUPS Z23, Z12
+	VMOVUPS Z24, Z13
+	VMOVUPS Z25, Z15
+	VMOVUPS Z26, Z16
+	VMOVUPS Z0, Z17
+L4:
+	VPCMPQ $1, Z2, Z17, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L5
+	VMOVUPS Z17, Z19
+	VPERMT2D Z17, Z4, Z19
+	VPCMPUQ $1, Z2, Z17, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z1, Z19, K4
+	KMOVB K4, K4
+	VBLENDMPD Z27, Z10, K4, Z20
+	VBLENDMPD Z28, Z14, K4, Z21
+	VBLENDMPD Z29, Z18, K4, Z23
+	VBLENDMPD Z30, Z22, K4, Z24
+	VPCMPD $0, Z3, Z19, K4
+	KMOVB K4, K4
+	VBLENDMPD Z7, Z20, K4, Z19
+	VBLENDMPD Z8, Z21, K4, Z20
+	VBLENDMPD Z9, Z23, K4, Z21
+	VBLENDMPD Z11, Z24, K4, Z23
+	KORTESTW K3, K3
+	JNE L1
+	VMULPD Z19, Z19, Z19
+	VMULPD Z20, Z20, Z20
+	VMULPD Z21, Z21, Z21
+	VMULPD Z23, Z23, Z23
+	VADDPD Z19, Z12, Z12
+	VADDPD Z20, Z13, Z13
+	VADDPD Z21, Z15, Z15
+	VADDPD Z23, Z16, Z16
+	VPADDQ Z0, Z17, Z17
+	ADDQ $-41, SI
+	CMPQ SI, $0
+	JGE L4
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z5, 192(BX)
+	VMOVUPS Z6, 256(BX)
+	VMOVUPS Z10, 320(BX)
+	VMOVUPS Z14, 384(BX)
+	VMOVUPS Z18, 448(BX)
+	VMOVUPS Z22, 512(BX)
+	VMOVUPS Z27, 576(BX)
+	VMOVUPS Z28, 640(BX)
+	VMOVUPS Z29, 704(BX)
+	VMOVUPS Z30, 768(BX)
+	VMOVUPS Z7, 832(BX)
+	VMOVUPS Z8, 896(BX)
+	VMOVUPS Z9, 960(BX)
+	VMOVUPS Z11, 1024(BX)
+	VMOVUPS Z12, 1088(BX)
+	VMOVUPS Z13, 1152(BX)
+	VMOVUPS Z15, 1216(BX)
+	VMOVUPS Z16, 1280(BX)
+	VMOVUPS Z17, 1344(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c141<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c30<>(SB), Z4
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 192(BX), Z5
+	VMOVUPS 256(BX), Z6
+	VMOVUPS 320(BX), Z10
+	VMOVUPS 384(BX), Z14
+	VMOVUPS 448(BX), Z18
+	VMOVUPS 512(BX), Z22
+	VMOVUPS 576(BX), Z27
+	VMOVUPS 640(BX), Z28
+	VMOVUPS 704(BX), Z29
+	VMOVUPS 768(BX), Z30
+	VMOVUPS 832(BX), Z7
+	VMOVUPS 896(BX), Z8
+	VMOVUPS 960(BX), Z9
+	VMOVUPS 1024(BX), Z11
+	VMOVUPS 1088(BX), Z12
+	VMOVUPS 1152(BX), Z13
+	VMOVUPS 1216(BX), Z15
+	VMOVUPS 1280(BX), Z16
+	VMOVUPS 1344(BX), Z17
+	MOVQ $131072, SI
+	JMP L4
+L5:
+	VSQRTPD Z12, Z7
+	VSQRTPD Z13, Z8
+	VSQRTPD Z15, Z9
+	VSQRTPD Z16, Z10
+	VCMPPD $1, Z7, Z6, K3
+	VCMPPD $1, Z8, Z6, K4
+	VCMPPD $1, Z9, Z6, K5
+	VCMPPD $1, Z10, Z6, K6
+	VMOVUPS Z5, Z11
+	VDIVPD Z7, Z6, K3, Z11
+	VMOVUPS Z5, Z7
+	VDIVPD Z8, Z6, K4, Z7
+	VMOVUPS Z5, Z8
+	VDIVPD Z9, Z6, K5, Z8
+	VMOVUPS Z5, Z9
+	VDIVPD Z10, Z6, K6, Z9
+	IMUL3Q $24, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $24, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 0(R8), Z10
+	VMOVUPS 64(R8), Z12
+	VMOVUPS 128(R8), Z13
+	VMOVUPS c153<>(SB), Z14
+	VPERMQ Z11, Z14, Z14
+	VMOVUPS c150<>(SB), Z15
+	VPERMQ Z11, Z15, Z15
+	VMOVUPS c151<>(SB), Z16
+	VPERMQ Z11, Z16, Z11
+	VMULPD Z14, Z10, Z10
+	VMULPD Z15, Z12, Z12
+	VMULPD Z11, Z13, Z11
+	VMOVUPS 192(R8), Z13
+	VMOVUPS 256(R8), Z14
+	VMOVUPS 320(R8), Z15
+	VMOVUPS c153<>(SB), Z16
+	VPERMQ Z7, Z16, Z16
+	VMOVUPS c150<>(SB), Z17
+	VPERMQ Z7, Z17, Z17
+	VMOVUPS c151<>(SB), Z18
+	VPERMQ Z7, Z18, Z7
+	VMULPD Z16, Z13, Z13
+	VMULPD Z17, Z14, Z14
+	VMULPD Z7, Z15, Z7
+	VMOVUPS Z10, 0(DI)
+	VMOVUPS Z12, 64(DI)
+	VMOVUPS Z11, 128(DI)
+	VMOVUPS Z13, 192(DI)
+	VMOVUPS Z14, 256(DI)
+	VMOVUPS Z7, 320(DI)
+	IMUL3Q $24, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $24, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 384(R8), Z7
+	VMOVUPS 448(R8), Z10
+	VMOVUPS 512(R8), Z11
+	VMOVUPS c153<>(SB), Z12
+	VPERMQ Z8, Z12, Z12
+	VMOVUPS c150<>(SB), Z13
+	VPERMQ Z8, Z13, Z13
+	VMOVUPS c151<>(SB), Z14
+	VPERMQ Z8, Z14, Z8
+	VMULPD Z12, Z7, Z7
+	VMULPD Z13, Z10, Z10
+	VMULPD Z8, Z11, Z8
+	VMOVUPS 576(R8), Z11
+	VMOVUPS 640(R8), Z12
+	VMOVUPS 704(R8), Z13
+	VMOVUPS c153<>(SB), Z14
+	VPERMQ Z9, Z14, Z14
+	VMOVUPS c150<>(SB), Z15
+	VPERMQ Z9, Z15, Z15
+	VMOVUPS c151<>(SB), Z16
+	VPERMQ Z9, Z16, Z9
+	VMULPD Z14, Z11, Z11
+	VMULPD Z15, Z12, Z12
+	VMULPD Z9, Z13, Z9
+	VMOVUPS Z7, 384(DI)
+	VMOVUPS Z10, 448(DI)
+	VMOVUPS Z8, 512(DI)
+	VMOVUPS Z11, 576(DI)
+	VMOVUPS Z12, 640(DI)
+	VMOVUPS Z9, 704(DI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+	VCVTDQ2PD Y1, Z5
+	MOVQ p2+16(FP), AX
+	VBROADCASTSD 0(AX), Z6
+L6:
+	MOVQ n+24(FP), DI
+	SUBQ CX, DI
+	CMPQ DI, $16
+	JLT L7
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z7
+	VMOVUPS 64(DI), Z8
+	VMOVUPS 128(DI), Z9
+	VBLENDMPD Z8, Z7, K1, Z10
+	VBLENDMPD Z9, Z10, K2, Z10
+	VMOVUPS c14<>(SB), Z11
+	VPERMQ Z10, Z11, Z10
+	VMOVUPS 192(DI), Z11
+	VMOVUPS 256(DI), Z12
+	VMOVUPS 320(DI), Z13
+	VBLENDMPD Z12, Z11, K1, Z14
+	VBLENDMPD Z13, Z14, K2, Z14
+	VMOVUPS c14<>(SB), Z15
+	VPERMQ Z14, Z15, Z14
+	VMULPD Z10, Z10, Z15
+	VMULPD Z14, Z14, Z16
+	VBLENDMPD Z7, Z9, K1, Z17
+	VBLENDMPD Z8, Z17, K2, Z17
+	VMOVUPS c15<>(SB), Z18
+	VPERMQ Z17, Z18, Z17
+	VBLENDMPD Z11, Z13, K1, Z18
+	VBLENDMPD Z12, Z18, K2, Z18
+	VMOVUPS c15<>(SB), Z19
+	VPERMQ Z18, Z19, Z18
+	VBLENDMPD Z9, Z8, K1, Z8
+	VBLENDMPD Z7, Z8, K2, Z7
+	VMOVUPS c16<>(SB), Z8
+	VPERMQ Z7, Z8, Z7
+	VBLENDMPD Z13, Z12, K1, Z8
+	VBLENDMPD Z11, Z8, K2, Z8
+	VMOVUPS c16<>(SB), Z9
+	VPERMQ Z8, Z9, Z8
+	VMOVUPS Z15, Z9
+	VMOVUPS Z16, Z11
+	VMOVUPS Z0, Z12
+L8:
+	VPCMPQ $1, Z2, Z12, K3
+	KUNPCKBW K3, K3, K3
+	KORTESTW K3, K3
+	JEQ L9
+	VMOVUPS Z12, Z13
+	VPERMT2D Z12, Z4, Z13
+	VPCMPUQ $1, Z2, Z12, K3
+	KUNPCKBW K3, K3, K3
+	KNOTW K3, K3
+	KORTESTW K3, K3
+	JNE L1
+	VPCMPD $0, Z1, Z13, K4
+	KMOVB K4, K4
+	VBLENDMPD Z17, Z10, K4, Z15
+	VBLENDMPD Z18, Z14, K4, Z16
+	VPCMPD $0, Z3, Z13, K4
+	KMOVB K4, K4
+	VBLENDMPD Z7, Z15, K4, Z13
+	VBLENDMPD Z8, Z16, K4, Z15
+	KORTESTW K3, K3
+	JNE L1
+	VMULPD Z13, Z13, Z13
+	VMULPD Z15, Z15, Z15
+	VADDPD Z13, Z9, Z9
+	VADDPD Z15, Z11, Z11
+	VPADDQ Z0, Z12, Z12
+	ADDQ $-29, SI
+	CMPQ SI, $0
+	JGE L8
+	MOVQ CX, 128(BX)
+	MOVQ SI, 136(BX)
+	VMOVUPS Z5, 1408(BX)
+	VMOVUPS Z6, 1472(BX)
+	VMOVUPS Z10, 1536(BX)
+	VMOVUPS Z14, 1600(BX)
+	VMOVUPS Z17, 1664(BX)
+	VMOVUPS Z18, 1728(BX)
+	VMOVUPS Z7, 1792(BX)
+	VMOVUPS Z8, 1856(BX)
+	VMOVUPS Z9, 1920(BX)
+	VMOVUPS Z11, 1984(BX)
+	VMOVUPS Z12, 2048(BX)
+	VZEROUPPER
+	CALL pause<>(SB)
+	LEAQ 63(SP), BX
+	ANDQ $-64, BX
+	VBROADCASTSD c29<>(SB), Z0
+	VBROADCASTSD c28<>(SB), Z1
+	VBROADCASTSD c141<>(SB), Z2
+	VBROADCASTSD c142<>(SB), Z3
+	KMOVW c6<>(SB), K1
+	KMOVW c7<>(SB), K2
+	VMOVUPS c30<>(SB), Z4
+	MOVQ 128(BX), CX
+	MOVQ 136(BX), SI
+	VMOVUPS 1408(BX), Z5
+	VMOVUPS 1472(BX), Z6
+	VMOVUPS 1536(BX), Z10
+	VMOVUPS 1600(BX), Z14
+	VMOVUPS 1664(BX), Z17
+	VMOVUPS 1728(BX), Z18
+	VMOVUPS 1792(BX), Z7
+	VMOVUPS 1856(BX), Z8
+	VMOVUPS 1920(BX), Z9
+	VMOVUPS 1984(BX), Z11
+	VMOVUPS 2048(BX), Z12
+	MOVQ $131072, SI
+	JMP L8
+L9:
+	VSQRTPD Z9, Z7
+	VSQRTPD Z11, Z8
+	VCMPPD $1, Z7, Z6, K3
+	VCMPPD $1, Z8, Z6, K4
+	VMOVUPS Z5, Z9
+	VDIVPD Z7, Z6, K3, Z9
+	VMOVUPS Z5, Z7
+	VDIVPD Z8, Z6, K4, Z7
+	IMUL3Q $24, CX, DI
+	ADDQ p0+0(FP), DI
+	IMUL3Q $24, CX, R8
+	ADDQ p1+8(FP), R8
+	VMOVUPS 0(R8), Z8
+	VMOVUPS 64(R8), Z10
+	VMOVUPS 128(R8), Z11
+	VMOVUPS c153<>(SB), Z12
+	VPERMQ Z9, Z12, Z12
+	VMOVUPS c150<>(SB), Z13
+	VPERMQ Z9, Z13, Z13
+	VMOVUPS c151<>(SB), Z14
+	VPERMQ Z9, Z14, Z9
+	VMULPD Z12, Z8, Z8
+	VMULPD Z13, Z10, Z10
+	VMULPD Z9, Z11, Z9
+	VMOVUPS 192(R8), Z11
+	VMOVUPS 256(R8), Z12
+	VMOVUPS 320(R8), Z13
+	VMOVUPS c153<>(SB), Z14
+	VPERMQ Z7, Z14, Z14
+	VMOVUPS c150<>(SB), Z15
+	VPERMQ Z7, Z15, Z15
+	VMOVUPS c151<>(SB), Z16
+	VPERMQ Z7, Z16, Z7
+	VMULPD Z14, Z11, Z11
+	VMULPD Z15, Z12, Z12
+	VMULPD Z7, Z13, Z7
+	VMOVUPS Z8, 0(DI)
+	VMOVUPS Z10, 64(DI)
+	VMOVUPS Z9, 128(DI)
+	VMOVUPS Z11, 192(DI)
+	VMOVUPS Z12, 256(DI)
+	VMOVUPS Z7, 320(DI)
+	ADDQ $16, CX
+	JMP L6
+L7:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·mulRows2F32AVX512(SB), NOSPLIT, $0-32
+	VMOVUPS c154<>(SB), Z0
+	VMOVUPS c155<>(SB), Z1
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z4
+	VMOVUPS 64(DI), Z5
+	VPERMD Z2, Z0, Z6
+	VPERMD Z2, Z1, Z2
+	VMULPS Z6, Z4, Z4
+	VMULPS Z2, Z5, Z2
+	VMOVUPS Z4, 0(SI)
+	VMOVUPS Z2, 64(SI)
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 128(DI), Z2
+	VMOVUPS 192(DI), Z4
+	VPERMD Z3, Z0, Z5
+	VPERMD Z3, Z1, Z3
+	VMULPS Z5, Z2, Z2
+	VMULPS Z3, Z4, Z3
+	VMOVUPS Z2, 128(SI)
+	VMOVUPS Z3, 192(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L4:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z3
+	VMOVUPS 64(DI), Z4
+	VPERMD Z2, Z0, Z5
+	VPERMD Z2, Z1, Z2
+	VMULPS Z5, Z3, Z3
+	VMULPS Z2, Z4, Z2
+	VMOVUPS Z3, 0(SI)
+	VMOVUPS Z2, 64(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·mulRows2F64AVX512(SB), NOSPLIT, $0-32
+	VMOVUPS c156<>(SB), Z0
+	VMOVUPS c157<>(SB), Z1
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	VMOVUPS 128(SI), Z4
+	VMOVUPS 192(SI), Z5
+	IMUL3Q $16, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z6
+	VMOVUPS 64(DI), Z7
+	VPERMQ Z2, Z0, Z8
+	VPERMQ Z2, Z1, Z2
+	VMULPD Z8, Z6, Z6
+	VMULPD Z2, Z7, Z2
+	VMOVUPS 128(DI), Z7
+	VMOVUPS 192(DI), Z8
+	VPERMQ Z3, Z0, Z9
+	VPERMQ Z3, Z1, Z3
+	VMULPD Z9, Z7, Z7
+	VMULPD Z3, Z8, Z3
+	VMOVUPS Z6, 0(SI)
+	VMOVUPS Z2, 64(SI)
+	VMOVUPS Z7, 128(SI)
+	VMOVUPS Z3, 192(SI)
+	IMUL3Q $16, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 256(DI), Z2
+	VMOVUPS 320(DI), Z3
+	VPERMQ Z4, Z0, Z6
+	VPERMQ Z4, Z1, Z4
+	VMULPD Z6, Z2, Z2
+	VMULPD Z4, Z3, Z3
+	VMOVUPS 384(DI), Z4
+	VMOVUPS 448(DI), Z6
+	VPERMQ Z5, Z0, Z7
+	VPERMQ Z5, Z1, Z5
+	VMULPD Z7, Z4, Z4
+	VMULPD Z5, Z6, Z5
+	VMOVUPS Z2, 256(SI)
+	VMOVUPS Z3, 320(SI)
+	VMOVUPS Z4, 384(SI)
+	VMOVUPS Z5, 448(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L4:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	IMUL3Q $16, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z4
+	VMOVUPS 64(DI), Z5
+	VPERMQ Z2, Z0, Z6
+	VPERMQ Z2, Z1, Z2
+	VMULPD Z6, Z4, Z4
+	VMULPD Z2, Z5, Z2
+	VMOVUPS 128(DI), Z5
+	VMOVUPS 192(DI), Z6
+	VPERMQ Z3, Z0, Z7
+	VPERMQ Z3, Z1, Z3
+	VMULPD Z7, Z5, Z5
+	VMULPD Z3, Z6, Z3
+	VMOVUPS Z4, 0(SI)
+	VMOVUPS Z2, 64(SI)
+	VMOVUPS Z5, 128(SI)
+	VMOVUPS Z3, 192(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·mulRows3F32AVX512(SB), NOSPLIT, $0-32
+	VMOVUPS c147<>(SB), Z0
+	VMOVUPS c148<>(SB), Z1
+	VMOVUPS c149<>(SB), Z2
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	VMOVUPS 64(SI), Z4
+	IMUL3Q $12, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z5
+	VMOVUPS 64(DI), Z6
+	VMOVUPS 128(DI), Z7
+	VPERMD Z3, Z0, Z8
+	VPERMD Z3, Z1, Z9
+	VPERMD Z3, Z2, Z3
+	VMULPS Z8, Z5, Z5
+	VMULPS Z9, Z6, Z6
+	VMULPS Z3, Z7, Z3
+	VMOVUPS Z5, 0(SI)
+	VMOVUPS Z6, 64(SI)
+	VMOVUPS Z3, 128(SI)
+	IMUL3Q $12, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 192(DI), Z3
+	VMOVUPS 256(DI), Z5
+	VMOVUPS 320(DI), Z6
+	VPERMD Z4, Z0, Z7
+	VPERMD Z4, Z1, Z8
+	VPERMD Z4, Z2, Z4
+	VMULPS Z7, Z3, Z3
+	VMULPS Z8, Z5, Z5
+	VMULPS Z4, Z6, Z4
+	VMOVUPS Z3, 192(SI)
+	VMOVUPS Z5, 256(SI)
+	VMOVUPS Z4, 320(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L4:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	IMUL3Q $12, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z4
+	VMOVUPS 64(DI), Z5
+	VMOVUPS 128(DI), Z6
+	VPERMD Z3, Z0, Z7
+	VPERMD Z3, Z1, Z8
+	VPERMD Z3, Z2, Z3
+	VMULPS Z7, Z4, Z4
+	VMULPS Z8, Z5, Z5
+	VMULPS Z3, Z6, Z3
+	VMOVUPS Z4, 0(SI)
+	VMOVUPS Z5, 64(SI)
+	VMOVUPS Z3, 128(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·mulRows3F64AVX512(SB), NOSPLIT, $0-32
+	VMOVUPS c153<>(SB), Z0
+	VMOVUPS c150<>(SB), Z1
+	VMOVUPS c151<>(SB), Z2
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	VMOVUPS 64(SI), Z4
+	VMOVUPS 128(SI), Z5
+	VMOVUPS 192(SI), Z6
+	IMUL3Q $24, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z7
+	VMOVUPS 64(DI), Z8
+	VMOVUPS 128(DI), Z9
+	VPERMQ Z3, Z0, Z10
+	VPERMQ Z3, Z1, Z11
+	VPERMQ Z3, Z2, Z3
+	VMULPD Z10, Z7, Z7
+	VMULPD Z11, Z8, Z8
+	VMULPD Z3, Z9, Z3
+	VMOVUPS 192(DI), Z9
+	VMOVUPS 256(DI), Z10
+	VMOVUPS 320(DI), Z11
+	VPERMQ Z4, Z0, Z12
+	VPERMQ Z4, Z1, Z13
+	VPERMQ Z4, Z2, Z4
+	VMULPD Z12, Z9, Z9
+	VMULPD Z13, Z10, Z10
+	VMULPD Z4, Z11, Z4
+	VMOVUPS Z7, 0(SI)
+	VMOVUPS Z8, 64(SI)
+	VMOVUPS Z3, 128(SI)
+	VMOVUPS Z9, 192(SI)
+	VMOVUPS Z10, 256(SI)
+	VMOVUPS Z4, 320(SI)
+	IMUL3Q $24, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 384(DI), Z3
+	VMOVUPS 448(DI), Z4
+	VMOVUPS 512(DI), Z7
+	VPERMQ Z5, Z0, Z8
+	VPERMQ Z5, Z1, Z9
+	VPERMQ Z5, Z2, Z5
+	VMULPD Z8, Z3, Z3
+	VMULPD Z9, Z4, Z4
+	VMULPD Z5, Z7, Z5
+	VMOVUPS 576(DI), Z7
+	VMOVUPS 640(DI), Z8
+	VMOVUPS 704(DI), Z9
+	VPERMQ Z6, Z0, Z10
+	VPERMQ Z6, Z1, Z11
+	VPERMQ Z6, Z2, Z6
+	VMULPD Z10, Z7, Z7
+	VMULPD Z11, Z8, Z8
+	VMULPD Z6, Z9, Z6
+	VMOVUPS Z3, 384(SI)
+	VMOVUPS Z4, 448(SI)
+	VMOVUPS Z5, 512(SI)
+	VMOVUPS Z7, 576(SI)
+	VMOVUPS Z8, 640(SI)
+	VMOVUPS Z6, 704(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L4:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	VMOVUPS 64(SI), Z4
+	IMUL3Q $24, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z5
+	VMOVUPS 64(DI), Z6
+	VMOVUPS 128(DI), Z7
+	VPERMQ Z3, Z0, Z8
+	VPERMQ Z3, Z1, Z9
+	VPERMQ Z3, Z2, Z3
+	VMULPD Z8, Z5, Z5
+	VMULPD Z9, Z6, Z6
+	VMULPD Z3, Z7, Z3
+	VMOVUPS 192(DI), Z7
+	VMOVUPS 256(DI), Z8
+	VMOVUPS 320(DI), Z9
+	VPERMQ Z4, Z0, Z10
+	VPERMQ Z4, Z1, Z11
+	VPERMQ Z4, Z2, Z4
+	VMULPD Z10, Z7, Z7
+	VMULPD Z11, Z8, Z8
+	VMULPD Z4, Z9, Z4
+	VMOVUPS Z5, 0(SI)
+	VMOVUPS Z6, 64(SI)
+	VMOVUPS Z3, 128(SI)
+	VMOVUPS Z7, 192(SI)
+	VMOVUPS Z8, 256(SI)
+	VMOVUPS Z4, 320(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·divRows2F32AVX512(SB), NOSPLIT, $0-32
+	VMOVUPS c154<>(SB), Z0
+	VMOVUPS c155<>(SB), Z1
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z4
+	VMOVUPS 64(DI), Z5
+	VPERMD Z2, Z0, Z6
+	VPERMD Z2, Z1, Z2
+	VDIVPS Z6, Z4, Z4
+	VDIVPS Z2, Z5, Z2
+	VMOVUPS Z4, 0(SI)
+	VMOVUPS Z2, 64(SI)
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 128(DI), Z2
+	VMOVUPS 192(DI), Z4
+	VPERMD Z3, Z0, Z5
+	VPERMD Z3, Z1, Z3
+	VDIVPS Z5, Z2, Z2
+	VDIVPS Z3, Z4, Z3
+	VMOVUPS Z2, 128(SI)
+	VMOVUPS Z3, 192(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L4:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	IMUL3Q $8, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $8, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z3
+	VMOVUPS 64(DI), Z4
+	VPERMD Z2, Z0, Z5
+	VPERMD Z2, Z1, Z2
+	VDIVPS Z5, Z3, Z3
+	VDIVPS Z2, Z4, Z2
+	VMOVUPS Z3, 0(SI)
+	VMOVUPS Z2, 64(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·divRows2F64AVX512(SB), NOSPLIT, $0-32
+	VMOVUPS c156<>(SB), Z0
+	VMOVUPS c157<>(SB), Z1
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	VMOVUPS 128(SI), Z4
+	VMOVUPS 192(SI), Z5
+	IMUL3Q $16, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z6
+	VMOVUPS 64(DI), Z7
+	VPERMQ Z2, Z0, Z8
+	VPERMQ Z2, Z1, Z2
+	VDIVPD Z8, Z6, Z6
+	VDIVPD Z2, Z7, Z2
+	VMOVUPS 128(DI), Z7
+	VMOVUPS 192(DI), Z8
+	VPERMQ Z3, Z0, Z9
+	VPERMQ Z3, Z1, Z3
+	VDIVPD Z9, Z7, Z7
+	VDIVPD Z3, Z8, Z3
+	VMOVUPS Z6, 0(SI)
+	VMOVUPS Z2, 64(SI)
+	VMOVUPS Z7, 128(SI)
+	VMOVUPS Z3, 192(SI)
+	IMUL3Q $16, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 256(DI), Z2
+	VMOVUPS 320(DI), Z3
+	VPERMQ Z4, Z0, Z6
+	VPERMQ Z4, Z1, Z4
+	VDIVPD Z6, Z2, Z2
+	VDIVPD Z4, Z3, Z3
+	VMOVUPS 384(DI), Z4
+	VMOVUPS 448(DI), Z6
+	VPERMQ Z5, Z0, Z7
+	VPERMQ Z5, Z1, Z5
+	VDIVPD Z7, Z4, Z4
+	VDIVPD Z5, Z6, Z5
+	VMOVUPS Z2, 256(SI)
+	VMOVUPS Z3, 320(SI)
+	VMOVUPS Z4, 384(SI)
+	VMOVUPS Z5, 448(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L4:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z2
+	VMOVUPS 64(SI), Z3
+	IMUL3Q $16, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $16, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z4
+	VMOVUPS 64(DI), Z5
+	VPERMQ Z2, Z0, Z6
+	VPERMQ Z2, Z1, Z2
+	VDIVPD Z6, Z4, Z4
+	VDIVPD Z2, Z5, Z2
+	VMOVUPS 128(DI), Z5
+	VMOVUPS 192(DI), Z6
+	VPERMQ Z3, Z0, Z7
+	VPERMQ Z3, Z1, Z3
+	VDIVPD Z7, Z5, Z5
+	VDIVPD Z3, Z6, Z3
+	VMOVUPS Z4, 0(SI)
+	VMOVUPS Z2, 64(SI)
+	VMOVUPS Z5, 128(SI)
+	VMOVUPS Z3, 192(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·divRows3F32AVX512(SB), NOSPLIT, $0-32
+	VMOVUPS c147<>(SB), Z0
+	VMOVUPS c148<>(SB), Z1
+	VMOVUPS c149<>(SB), Z2
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	VMOVUPS 64(SI), Z4
+	IMUL3Q $12, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z5
+	VMOVUPS 64(DI), Z6
+	VMOVUPS 128(DI), Z7
+	VPERMD Z3, Z0, Z8
+	VPERMD Z3, Z1, Z9
+	VPERMD Z3, Z2, Z3
+	VDIVPS Z8, Z5, Z5
+	VDIVPS Z9, Z6, Z6
+	VDIVPS Z3, Z7, Z3
+	VMOVUPS Z5, 0(SI)
+	VMOVUPS Z6, 64(SI)
+	VMOVUPS Z3, 128(SI)
+	IMUL3Q $12, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 192(DI), Z3
+	VMOVUPS 256(DI), Z5
+	VMOVUPS 320(DI), Z6
+	VPERMD Z4, Z0, Z7
+	VPERMD Z4, Z1, Z8
+	VPERMD Z4, Z2, Z4
+	VDIVPS Z7, Z3, Z3
+	VDIVPS Z8, Z5, Z5
+	VDIVPS Z4, Z6, Z4
+	VMOVUPS Z3, 192(SI)
+	VMOVUPS Z5, 256(SI)
+	VMOVUPS Z4, 320(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L4:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $4, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	IMUL3Q $12, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $12, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z4
+	VMOVUPS 64(DI), Z5
+	VMOVUPS 128(DI), Z6
+	VPERMD Z3, Z0, Z7
+	VPERMD Z3, Z1, Z8
+	VPERMD Z3, Z2, Z3
+	VDIVPS Z7, Z4, Z4
+	VDIVPS Z8, Z5, Z5
+	VDIVPS Z3, Z6, Z3
+	VMOVUPS Z4, 0(SI)
+	VMOVUPS Z5, 64(SI)
+	VMOVUPS Z3, 128(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT ·divRows3F64AVX512(SB), NOSPLIT, $0-32
+	VMOVUPS c153<>(SB), Z0
+	VMOVUPS c150<>(SB), Z1
+	VMOVUPS c151<>(SB), Z2
+	MOVQ $0, CX
+L2:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $32
+	JLT L3
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	VMOVUPS 64(SI), Z4
+	VMOVUPS 128(SI), Z5
+	VMOVUPS 192(SI), Z6
+	IMUL3Q $24, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z7
+	VMOVUPS 64(DI), Z8
+	VMOVUPS 128(DI), Z9
+	VPERMQ Z3, Z0, Z10
+	VPERMQ Z3, Z1, Z11
+	VPERMQ Z3, Z2, Z3
+	VDIVPD Z10, Z7, Z7
+	VDIVPD Z11, Z8, Z8
+	VDIVPD Z3, Z9, Z3
+	VMOVUPS 192(DI), Z9
+	VMOVUPS 256(DI), Z10
+	VMOVUPS 320(DI), Z11
+	VPERMQ Z4, Z0, Z12
+	VPERMQ Z4, Z1, Z13
+	VPERMQ Z4, Z2, Z4
+	VDIVPD Z12, Z9, Z9
+	VDIVPD Z13, Z10, Z10
+	VDIVPD Z4, Z11, Z4
+	VMOVUPS Z7, 0(SI)
+	VMOVUPS Z8, 64(SI)
+	VMOVUPS Z3, 128(SI)
+	VMOVUPS Z9, 192(SI)
+	VMOVUPS Z10, 256(SI)
+	VMOVUPS Z4, 320(SI)
+	IMUL3Q $24, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 384(DI), Z3
+	VMOVUPS 448(DI), Z4
+	VMOVUPS 512(DI), Z7
+	VPERMQ Z5, Z0, Z8
+	VPERMQ Z5, Z1, Z9
+	VPERMQ Z5, Z2, Z5
+	VDIVPD Z8, Z3, Z3
+	VDIVPD Z9, Z4, Z4
+	VDIVPD Z5, Z7, Z5
+	VMOVUPS 576(DI), Z7
+	VMOVUPS 640(DI), Z8
+	VMOVUPS 704(DI), Z9
+	VPERMQ Z6, Z0, Z10
+	VPERMQ Z6, Z1, Z11
+	VPERMQ Z6, Z2, Z6
+	VDIVPD Z10, Z7, Z7
+	VDIVPD Z11, Z8, Z8
+	VDIVPD Z6, Z9, Z6
+	VMOVUPS Z3, 384(SI)
+	VMOVUPS Z4, 448(SI)
+	VMOVUPS Z5, 512(SI)
+	VMOVUPS Z7, 576(SI)
+	VMOVUPS Z8, 640(SI)
+	VMOVUPS Z6, 704(SI)
+	ADDQ $32, CX
+	JMP L2
+L3:
+L4:
+	MOVQ n+24(FP), SI
+	SUBQ CX, SI
+	CMPQ SI, $16
+	JLT L5
+	IMUL3Q $8, CX, SI
+	ADDQ p2+16(FP), SI
+	VMOVUPS 0(SI), Z3
+	VMOVUPS 64(SI), Z4
+	IMUL3Q $24, CX, SI
+	ADDQ p0+0(FP), SI
+	IMUL3Q $24, CX, DI
+	ADDQ p1+8(FP), DI
+	VMOVUPS 0(DI), Z5
+	VMOVUPS 64(DI), Z6
+	VMOVUPS 128(DI), Z7
+	VPERMQ Z3, Z0, Z8
+	VPERMQ Z3, Z1, Z9
+	VPERMQ Z3, Z2, Z3
+	VDIVPD Z8, Z5, Z5
+	VDIVPD Z9, Z6, Z6
+	VDIVPD Z3, Z7, Z3
+	VMOVUPS 192(DI), Z7
+	VMOVUPS 256(DI), Z8
+	VMOVUPS 320(DI), Z9
+	VPERMQ Z4, Z0, Z10
+	VPERMQ Z4, Z1, Z11
+	VPERMQ Z4, Z2, Z4
+	VDIVPD Z10, Z7, Z7
+	VDIVPD Z11, Z8, Z8
+	VDIVPD Z4, Z9, Z4
+	VMOVUPS Z5, 0(SI)
+	VMOVUPS Z6, 64(SI)
+	VMOVUPS Z3, 128(SI)
+	VMOVUPS Z7, 192(SI)
+	VMOVUPS Z8, 256(SI)
+	VMOVUPS Z4, 320(SI)
+	ADDQ $16, CX
+	JMP L4
+L5:
+L1:
+	VZEROUPPER
+	RET
+
+TEXT pause<>(SB), 0, $256-0
+	NO_LOCAL_POINTERS
+	RET
+
+DATA c0<>+0(SB)/8, $0x7f8000007f800000
+GLOBL c0<>(SB), RODATA|NOPTR, $8
+DATA c1<>+0(SB)/8, $0xaaaaaaaaaaaaaaaa
+GLOBL c1<>(SB), RODATA|NOPTR, $8
+DATA c2<>+0(SB)/8, $0x7ff0000000000000
+GLOBL c2<>(SB), RODATA|NOPTR, $8
+DATA c3<>+0(SB)/8, $0x00aa00aa00aa00aa
+GLOBL c3<>(SB), RODATA|NOPTR, $8
+DATA c4<>+0(SB)/8, $0x2492249224922492
+GLOBL c4<>(SB), RODATA|NOPTR, $8
+DATA c5<>+0(SB)/8, $0x4924492449244924
+GLOBL c5<>(SB), RODATA|NOPTR, $8
+DATA c6<>+0(SB)/8, $0x0092009200920092
+GLOBL c6<>(SB), RODATA|NOPTR, $8
+DATA c7<>+0(SB)/8, $0x0024002400240024
+GLOBL c7<>(SB), RODATA|NOPTR, $8
+DATA c8<>+0(SB)/8, $0x0000000300000000
+DATA c8<>+8(SB)/8, $0x0000000900000006
+DATA c8<>+16(SB)/8, $0x0000000f0000000c
+DATA c8<>+24(SB)/8, $0x0000000500000002
+DATA c8<>+32(SB)/8, $0x0000000b00000008
+DATA c8<>+40(SB)/8, $0x000000010000000e
+DATA c8<>+48(SB)/8, $0x0000000700000004
+DATA c8<>+56(SB)/8, $0x0000000d0000000a
+GLOBL c8<>(SB), RODATA|NOPTR, $64
+DATA c9<>+0(SB)/8, $0x0000000400000001
+DATA c9<>+8(SB)/8, $0x0000000a00000007
+DATA c9<>+16(SB)/8, $0x000000000000000d
+DATA c9<>+24(SB)/8, $0x0000000600000003
+DATA c9<>+32(SB)/8, $0x0000000c00000009
+DATA c9<>+40(SB)/8, $0x000000020000000f
+DATA c9<>+48(SB)/8, $0x0000000800000005
+DATA c9<>+56(SB)/8, $0x0000000e0000000b
+GLOBL c9<>(SB), RODATA|NOPTR, $64
+DATA c10<>+0(SB)/8, $0x0000000500000002
+DATA c10<>+8(SB)/8, $0x0000000b00000008
+DATA c10<>+16(SB)/8, $0x000000010000000e
+DATA c10<>+24(SB)/8, $0x0000000700000004
+DATA c10<>+32(SB)/8, $0x0000000d0000000a
+DATA c10<>+40(SB)/8, $0x0000000300000000
+DATA c10<>+48(SB)/8, $0x0000000900000006
+DATA c10<>+56(SB)/8, $0x0000000f0000000c
+GLOBL c10<>(SB), RODATA|NOPTR, $64
+DATA c11<>+0(SB)/8, $0x0000000b00000000
+DATA c11<>+8(SB)/8, $0x0000000100000006
+DATA c11<>+16(SB)/8, $0x000000070000000c
+DATA c11<>+24(SB)/8, $0x0000000d00000002
+DATA c11<>+32(SB)/8, $0x0000000300000008
+DATA c11<>+40(SB)/8, $0x000000090000000e
+DATA c11<>+48(SB)/8, $0x0000000f00000004
+DATA c11<>+56(SB)/8, $0x000000050000000a
+GLOBL c11<>(SB), RODATA|NOPTR, $64
+DATA c12<>+0(SB)/8, $0x0000000000000005
+DATA c12<>+8(SB)/8, $0x000000060000000b
+DATA c12<>+16(SB)/8, $0x0000000c00000001
+DATA c12<>+24(SB)/8, $0x0000000200000007
+DATA c12<>+32(SB)/8, $0x000000080000000d
+DATA c12<>+40(SB)/8, $0x0000000e00000003
+DATA c12<>+48(SB)/8, $0x0000000400000009
+DATA c12<>+56(SB)/8, $0x0000000a0000000f
+GLOBL c12<>(SB), RODATA|NOPTR, $64
+DATA c13<>+0(SB)/8, $0x000000050000000a
+DATA c13<>+8(SB)/8, $0x0000000b00000000
+DATA c13<>+16(SB)/8, $0x0000000100000006
+DATA c13<>+24(SB)/8, $0x000000070000000c
+DATA c13<>+32(SB)/8, $0x0000000d00000002
+DATA c13<>+40(SB)/8, $0x0000000300000008
+DATA c13<>+48(SB)/8, $0x000000090000000e
+DATA c13<>+56(SB)/8, $0x0000000f00000004
+GLOBL c13<>(SB), RODATA|NOPTR, $64
+DATA c14<>+0(SB)/8, $0x0000000000000000
+DATA c14<>+8(SB)/8, $0x0000000000000003
+DATA c14<>+16(SB)/8, $0x0000000000000006
+DATA c14<>+24(SB)/8, $0x0000000000000001
+DATA c14<>+32(SB)/8, $0x0000000000000004
+DATA c14<>+40(SB)/8, $0x0000000000000007
+DATA c14<>+48(SB)/8, $0x0000000000000002
+DATA c14<>+56(SB)/8, $0x0000000000000005
+GLOBL c14<>(SB), RODATA|NOPTR, $64
+DATA c15<>+0(SB)/8, $0x0000000000000001
+DATA c15<>+8(SB)/8, $0x0000000000000004
+DATA c15<>+16(SB)/8, $0x0000000000000007
+DATA c15<>+24(SB)/8, $0x0000000000000002
+DATA c15<>+32(SB)/8, $0x0000000000000005
+DATA c15<>+40(SB)/8, $0x0000000000000000
+DATA c15<>+48(SB)/8, $0x0000000000000003
+DATA c15<>+56(SB)/8, $0x0000000000000006
+GLOBL c15<>(SB), RODATA|NOPTR, $64
+DATA c16<>+0(SB)/8, $0x0000000000000002
+DATA c16<>+8(SB)/8, $0x0000000000000005
+DATA c16<>+16(SB)/8, $0x0000000000000000
+DATA c16<>+24(SB)/8, $0x0000000000000003
+DATA c16<>+32(SB)/8, $0x0000000000000006
+DATA c16<>+40(SB)/8, $0x0000000000000001
+DATA c16<>+48(SB)/8, $0x0000000000000004
+DATA c16<>+56(SB)/8, $0x0000000000000007
+GLOBL c16<>(SB), RODATA|NOPTR, $64
+DATA c17<>+0(SB)/8, $0x0000000000000005
+DATA c17<>+8(SB)/8, $0x0000000000000000
+DATA c17<>+16(SB)/8, $0x0000000000000003
+DATA c17<>+24(SB)/8, $0x0000000000000006
+DATA c17<>+32(SB)/8, $0x0000000000000001
+DATA c17<>+40(SB)/8, $0x0000000000000004
+DATA c17<>+48(SB)/8, $0x0000000000000007
+DATA c17<>+56(SB)/8, $0x0000000000000002
+GLOBL c17<>(SB), RODATA|NOPTR, $64
+DATA c18<>+0(SB)/8, $0x3f8000003f800000
+GLOBL c18<>(SB), RODATA|NOPTR, $8
+DATA c19<>+0(SB)/8, $0x8000000080000000
+GLOBL c19<>(SB), RODATA|NOPTR, $8
+DATA c20<>+0(SB)/8, $0x3ff0000000000000
+GLOBL c20<>(SB), RODATA|NOPTR, $8
+DATA c21<>+0(SB)/8, $0x8000000000000000
+GLOBL c21<>(SB), RODATA|NOPTR, $8
+DATA c22<>+0(SB)/8, $0x2222222222222222
+GLOBL c22<>(SB), RODATA|NOPTR, $8
+DATA c23<>+0(SB)/8, $0x4444444444444444
+GLOBL c23<>(SB), RODATA|NOPTR, $8
+DATA c24<>+0(SB)/8, $0x8888888888888888
+GLOBL c24<>(SB), RODATA|NOPTR, $8
+DATA c25<>+0(SB)/8, $0x0022002200220022
+GLOBL c25<>(SB), RODATA|NOPTR, $8
+DATA c26<>+0(SB)/8, $0x0044004400440044
+GLOBL c26<>(SB), RODATA|NOPTR, $8
+DATA c27<>+0(SB)/8, $0x0088008800880088
+GLOBL c27<>(SB), RODATA|NOPTR, $8
+DATA c28<>+0(SB)/8, $0x0000000100000001
+GLOBL c28<>(SB), RODATA|NOPTR, $8
+DATA c29<>+0(SB)/8, $0x0000000000000001
+GLOBL c29<>(SB), RODATA|NOPTR, $8
+DATA c30<>+0(SB)/8, $0x0000000200000000
+DATA c30<>+8(SB)/8, $0x0000000600000004
+DATA c30<>+16(SB)/8, $0x0000000a00000008
+DATA c30<>+24(SB)/8, $0x0000000e0000000c
+DATA c30<>+32(SB)/8, $0x0000001200000010
+DATA c30<>+40(SB)/8, $0x0000001600000014
+DATA c30<>+48(SB)/8, $0x0000001a00000018
+DATA c30<>+56(SB)/8, $0x0000001e0000001c
+GLOBL c30<>(SB), RODATA|NOPTR, $64
+DATA c31<>+0(SB)/8, $0x0000000300000001
+DATA c31<>+8(SB)/8, $0x0000000700000005
+DATA c31<>+16(SB)/8, $0x0000000b00000009
+DATA c31<>+24(SB)/8, $0x0000000f0000000d
+DATA c31<>+32(SB)/8, $0x0000001300000011
+DATA c31<>+40(SB)/8, $0x0000001700000015
+DATA c31<>+48(SB)/8, $0x0000001b00000019
+DATA c31<>+56(SB)/8, $0x0000001f0000001d
+GLOBL c31<>(SB), RODATA|NOPTR, $64
+DATA c32<>+0(SB)/8, $0x0000000000000000
+DATA c32<>+8(SB)/8, $0x0000000000000002
+DATA c32<>+16(SB)/8, $0x0000000000000004
+DATA c32<>+24(SB)/8, $0x0000000000000006
+DATA c32<>+32(SB)/8, $0x0000000000000008
+DATA c32<>+40(SB)/8, $0x000000000000000a
+DATA c32<>+48(SB)/8, $0x000000000000000c
+DATA c32<>+56(SB)/8, $0x000000000000000e
+GLOBL c32<>(SB), RODATA|NOPTR, $64
+DATA c33<>+0(SB)/8, $0x0000000000000001
+DATA c33<>+8(SB)/8, $0x0000000000000003
+DATA c33<>+16(SB)/8, $0x0000000000000005
+DATA c33<>+24(SB)/8, $0x0000000000000007
+DATA c33<>+32(SB)/8, $0x0000000000000009
+DATA c33<>+40(SB)/8, $0x000000000000000b
+DATA c33<>+48(SB)/8, $0x000000000000000d
+DATA c33<>+56(SB)/8, $0x000000000000000f
+GLOBL c33<>(SB), RODATA|NOPTR, $64
+DATA c34<>+0(SB)/8, $0x0000000900000008
+DATA c34<>+8(SB)/8, $0x0000000b0000000a
+DATA c34<>+16(SB)/8, $0x0000000d0000000c
+DATA c34<>+24(SB)/8, $0x0000000f0000000e
+DATA c34<>+32(SB)/8, $0x0000000100000000
+DATA c34<>+40(SB)/8, $0x0000000300000002
+DATA c34<>+48(SB)/8, $0x0000000500000004
+DATA c34<>+56(SB)/8, $0x0000000700000006
+GLOBL c34<>(SB), RODATA|NOPTR, $64
+DATA c35<>+0(SB)/8, $0x0000000500000004
+DATA c35<>+8(SB)/8, $0x0000000700000006
+DATA c35<>+16(SB)/8, $0x0000000100000000
+DATA c35<>+24(SB)/8, $0x0000000300000002
+DATA c35<>+32(SB)/8, $0x0000000d0000000c
+DATA c35<>+40(SB)/8, $0x0000000f0000000e
+DATA c35<>+48(SB)/8, $0x0000000900000008
+DATA c35<>+56(SB)/8, $0x0000000b0000000a
+GLOBL c35<>(SB), RODATA|NOPTR, $64
+DATA c36<>+0(SB)/8, $0x0000000300000002
+DATA c36<>+8(SB)/8, $0x0000000100000000
+DATA c36<>+16(SB)/8, $0x0000000700000006
+DATA c36<>+24(SB)/8, $0x0000000500000004
+DATA c36<>+32(SB)/8, $0x0000000b0000000a
+DATA c36<>+40(SB)/8, $0x0000000900000008
+DATA c36<>+48(SB)/8, $0x0000000f0000000e
+DATA c36<>+56(SB)/8, $0x0000000d0000000c
+GLOBL c36<>(SB), RODATA|NOPTR, $64
+DATA c37<>+0(SB)/8, $0x0000000000000001
+DATA c37<>+8(SB)/8, $0x0000000200000003
+DATA c37<>+16(SB)/8, $0x0000000400000005
+DATA c37<>+24(SB)/8, $0x0000000600000007
+DATA c37<>+32(SB)/8, $0x0000000800000009
+DATA c37<>+40(SB)/8, $0x0000000a0000000b
+DATA c37<>+48(SB)/8, $0x0000000c0000000d
+DATA c37<>+56(SB)/8, $0x0000000e0000000f
+GLOBL c37<>(SB), RODATA|NOPTR, $64
+DATA c38<>+0(SB)/8, $0x0000000000000004
+DATA c38<>+8(SB)/8, $0x0000000000000005
+DATA c38<>+16(SB)/8, $0x0000000000000006
+DATA c38<>+24(SB)/8, $0x0000000000000007
+DATA c38<>+32(SB)/8, $0x0000000000000000
+DATA c38<>+40(SB)/8, $0x0000000000000001
+DATA c38<>+48(SB)/8, $0x0000000000000002
+DATA c38<>+56(SB)/8, $0x0000000000000003
+GLOBL c38<>(SB), RODATA|NOPTR, $64
+DATA c39<>+0(SB)/8, $0x0000000000000002
+DATA c39<>+8(SB)/8, $0x0000000000000003
+DATA c39<>+16(SB)/8, $0x0000000000000000
+DATA c39<>+24(SB)/8, $0x0000000000000001
+DATA c39<>+32(SB)/8, $0x0000000000000006
+DATA c39<>+40(SB)/8, $0x0000000000000007
+DATA c39<>+48(SB)/8, $0x0000000000000004
+DATA c39<>+56(SB)/8, $0x0000000000000005
+GLOBL c39<>(SB), RODATA|NOPTR, $64
+DATA c40<>+0(SB)/8, $0x0000000000000001
+DATA c40<>+8(SB)/8, $0x0000000000000000
+DATA c40<>+16(SB)/8, $0x0000000000000003
+DATA c40<>+24(SB)/8, $0x0000000000000002
+DATA c40<>+32(SB)/8, $0x0000000000000005
+DATA c40<>+40(SB)/8, $0x0000000000000004
+DATA c40<>+48(SB)/8, $0x0000000000000007
+DATA c40<>+56(SB)/8, $0x0000000000000006
+GLOBL c40<>(SB), RODATA|NOPTR, $64
+DATA c41<>+0(SB)/8, $0xed5ad4bbed5ad4bb
+GLOBL c41<>(SB), RODATA|NOPTR, $8
+DATA c42<>+0(SB)/8, $0xac4c1b51ac4c1b51
+GLOBL c42<>(SB), RODATA|NOPTR, $8
+DATA c43<>+0(SB)/8, $0x31848bab31848bab
+GLOBL c43<>(SB), RODATA|NOPTR, $8
+DATA c44<>+0(SB)/8, $0x7fffffff7fffffff
+GLOBL c44<>(SB), RODATA|NOPTR, $8
+DATA c45<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL c45<>(SB), RODATA|NOPTR, $8
+DATA c46<>+0(SB)/8, $0x42b2000042b20000
+GLOBL c46<>(SB), RODATA|NOPTR, $8
+DATA c47<>+0(SB)/8, $0xc2d00000c2d00000
+GLOBL c47<>(SB), RODATA|NOPTR, $8
+DATA c48<>+0(SB)/8, $0x3f3170003f317000
+GLOBL c48<>(SB), RODATA|NOPTR, $8
+DATA c49<>+0(SB)/8, $0x3805fdf43805fdf4
+GLOBL c49<>(SB), RODATA|NOPTR, $8
+DATA c50<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
+GLOBL c50<>(SB), RODATA|NOPTR, $8
+DATA c51<>+0(SB)/8, $0x4b4000004b400000
+GLOBL c51<>(SB), RODATA|NOPTR, $8
+DATA c52<>+0(SB)/8, $0x39500d0139500d01
+GLOBL c52<>(SB), RODATA|NOPTR, $8
+DATA c53<>+0(SB)/8, $0x3ab60b613ab60b61
+GLOBL c53<>(SB), RODATA|NOPTR, $8
+DATA c54<>+0(SB)/8, $0x3c0888893c088889
+GLOBL c54<>(SB), RODATA|NOPTR, $8
+DATA c55<>+0(SB)/8, $0x3d2aaaab3d2aaaab
+GLOBL c55<>(SB), RODATA|NOPTR, $8
+DATA c56<>+0(SB)/8, $0x3e2aaaab3e2aaaab
+GLOBL c56<>(SB), RODATA|NOPTR, $8
+DATA c57<>+0(SB)/8, $0x3f0000003f000000
+GLOBL c57<>(SB), RODATA|NOPTR, $8
+DATA c58<>+0(SB)/8, $0x4b40007f4b40007f
+GLOBL c58<>(SB), RODATA|NOPTR, $8
+DATA c59<>+0(SB)/8, $0x4086300000000000
+GLOBL c59<>(SB), RODATA|NOPTR, $8
+DATA c60<>+0(SB)/8, $0xc087500000000000
+GLOBL c60<>(SB), RODATA|NOPTR, $8
+DATA c61<>+0(SB)/8, $0x4338000000000000
+GLOBL c61<>(SB), RODATA|NOPTR, $8
+DATA c62<>+0(SB)/8, $0x3de6124613a86d09
+GLOBL c62<>(SB), RODATA|NOPTR, $8
+DATA c63<>+0(SB)/8, $0x3e21eed8eff8d898
+GLOBL c63<>(SB), RODATA|NOPTR, $8
+DATA c64<>+0(SB)/8, $0x3e5ae64567f544e4
+GLOBL c64<>(SB), RODATA|NOPTR, $8
+DATA c65<>+0(SB)/8, $0x3e927e4fb7789f5c
+GLOBL c65<>(SB), RODATA|NOPTR, $8
+DATA c66<>+0(SB)/8, $0x3ec71de3a556c734
+GLOBL c66<>(SB), RODATA|NOPTR, $8
+DATA c67<>+0(SB)/8, $0x3efa01a01a01a01a
+GLOBL c67<>(SB), RODATA|NOPTR, $8
+DATA c68<>+0(SB)/8, $0x3f56c16c16c16c17
+GLOBL c68<>(SB), RODATA|NOPTR, $8
+DATA c69<>+0(SB)/8, $0x3f81111111111111
+GLOBL c69<>(SB), RODATA|NOPTR, $8
+DATA c70<>+0(SB)/8, $0x3fa5555555555555
+GLOBL c70<>(SB), RODATA|NOPTR, $8
+DATA c71<>+0(SB)/8, $0x3fc5555555555555
+GLOBL c71<>(SB), RODATA|NOPTR, $8
+DATA c72<>+0(SB)/8, $0x3fe0000000000000
+GLOBL c72<>(SB), RODATA|NOPTR, $8
+DATA c73<>+0(SB)/8, $0x43380000000003ff
+GLOBL c73<>(SB), RODATA|NOPTR, $8
+DATA c74<>+0(SB)/8, $0x3ff71547652b82fe
+GLOBL c74<>(SB), RODATA|NOPTR, $8
+DATA c75<>+0(SB)/8, $0x3fe62e42fee00000
+GLOBL c75<>(SB), RODATA|NOPTR, $8
+DATA c76<>+0(SB)/8, $0x3dea39ef35793c76
+GLOBL c76<>(SB), RODATA|NOPTR, $8
+DATA c77<>+0(SB)/8, $0x3f2a01a01a01a01a
+GLOBL c77<>(SB), RODATA|NOPTR, $8
+DATA c78<>+0(SB)/8, $0x4b0000004b000000
+GLOBL c78<>(SB), RODATA|NOPTR, $8
+DATA c79<>+0(SB)/8, $0x42fe000042fe0000
+GLOBL c79<>(SB), RODATA|NOPTR, $8
+DATA c80<>+0(SB)/8, $0x0080000000800000
+GLOBL c80<>(SB), RODATA|NOPTR, $8
+DATA c81<>+0(SB)/8, $0x4316000043160000
+GLOBL c81<>(SB), RODATA|NOPTR, $8
+DATA c82<>+0(SB)/8, $0x007fffff007fffff
+GLOBL c82<>(SB), RODATA|NOPTR, $8
+DATA c83<>+0(SB)/8, $0x3fb504f33fb504f3
+GLOBL c83<>(SB), RODATA|NOPTR, $8
+DATA c84<>+0(SB)/8, $0x4000000040000000
+GLOBL c84<>(SB), RODATA|NOPTR, $8
+DATA c85<>+0(SB)/8, $0x3e638e393e638e39
+GLOBL c85<>(SB), RODATA|NOPTR, $8
+DATA c86<>+0(SB)/8, $0x3e9249253e924925
+GLOBL c86<>(SB), RODATA|NOPTR, $8
+DATA c87<>+0(SB)/8, $0x3ecccccd3ecccccd
+GLOBL c87<>(SB), RODATA|NOPTR, $8
+DATA c88<>+0(SB)/8, $0x3f2aaaab3f2aaaab
+GLOBL c88<>(SB), RODATA|NOPTR, $8
+DATA c89<>+0(SB)/8, $0x7ff8000000000001
+GLOBL c89<>(SB), RODATA|NOPTR, $8
+DATA c90<>+0(SB)/8, $0xff800000ff800000
+GLOBL c90<>(SB), RODATA|NOPTR, $8
+DATA c91<>+0(SB)/8, $0x4330000000000000
+GLOBL c91<>(SB), RODATA|NOPTR, $8
+DATA c92<>+0(SB)/8, $0x408ff80000000000
+GLOBL c92<>(SB), RODATA|NOPTR, $8
+DATA c93<>+0(SB)/8, $0x3ff6a09e667f3bcd
+GLOBL c93<>(SB), RODATA|NOPTR, $8
+DATA c94<>+0(SB)/8, $0xfff0000000000000
+GLOBL c94<>(SB), RODATA|NOPTR, $8
+DATA c95<>+0(SB)/8, $0x0010000000000000
+GLOBL c95<>(SB), RODATA|NOPTR, $8
+DATA c96<>+0(SB)/8, $0x4090cc0000000000
+GLOBL c96<>(SB), RODATA|NOPTR, $8
+DATA c97<>+0(SB)/8, $0x000fffffffffffff
+GLOBL c97<>(SB), RODATA|NOPTR, $8
+DATA c98<>+0(SB)/8, $0x4000000000000000
+GLOBL c98<>(SB), RODATA|NOPTR, $8
+DATA c99<>+0(SB)/8, $0x3fb8618618618618
+GLOBL c99<>(SB), RODATA|NOPTR, $8
+DATA c100<>+0(SB)/8, $0x3fbaf286bca1af28
+GLOBL c100<>(SB), RODATA|NOPTR, $8
+DATA c101<>+0(SB)/8, $0x3fbe1e1e1e1e1e1e
+GLOBL c101<>(SB), RODATA|NOPTR, $8
+DATA c102<>+0(SB)/8, $0x3fc1111111111111
+GLOBL c102<>(SB), RODATA|NOPTR, $8
+DATA c103<>+0(SB)/8, $0x3fc3b13b13b13b14
+GLOBL c103<>(SB), RODATA|NOPTR, $8
+DATA c104<>+0(SB)/8, $0x3fc745d1745d1746
+GLOBL c104<>(SB), RODATA|NOPTR, $8
+DATA c105<>+0(SB)/8, $0x3fcc71c71c71c71c
+GLOBL c105<>(SB), RODATA|NOPTR, $8
+DATA c106<>+0(SB)/8, $0x3fd2492492492492
+GLOBL c106<>(SB), RODATA|NOPTR, $8
+DATA c107<>+0(SB)/8, $0x3fd999999999999a
+GLOBL c107<>(SB), RODATA|NOPTR, $8
+DATA c108<>+0(SB)/8, $0x3fe5555555555555
+GLOBL c108<>(SB), RODATA|NOPTR, $8
+DATA c109<>+0(SB)/8, $0x4600000046000000
+GLOBL c109<>(SB), RODATA|NOPTR, $8
+DATA c110<>+0(SB)/8, $0x401921fb54442d18
+GLOBL c110<>(SB), RODATA|NOPTR, $8
+DATA c111<>+0(SB)/8, $0x000921fb54442d18
+GLOBL c111<>(SB), RODATA|NOPTR, $8
+DATA c112<>+0(SB)/8, $0xb493f27eb493f27e
+GLOBL c112<>(SB), RODATA|NOPTR, $8
+DATA c113<>+0(SB)/8, $0x37d00d0137d00d01
+GLOBL c113<>(SB), RODATA|NOPTR, $8
+DATA c114<>+0(SB)/8, $0xbab60b61bab60b61
+GLOBL c114<>(SB), RODATA|NOPTR, $8
+DATA c115<>+0(SB)/8, $0xbf000000bf000000
+GLOBL c115<>(SB), RODATA|NOPTR, $8
+DATA c116<>+0(SB)/8, $0x3f22f9833f22f983
+GLOBL c116<>(SB), RODATA|NOPTR, $8
+DATA c117<>+0(SB)/8, $0x3fc900003fc90000
+GLOBL c117<>(SB), RODATA|NOPTR, $8
+DATA c118<>+0(SB)/8, $0x39fda00039fda000
+GLOBL c118<>(SB), RODATA|NOPTR, $8
+DATA c119<>+0(SB)/8, $0x33a2200033a22000
+GLOBL c119<>(SB), RODATA|NOPTR, $8
+DATA c120<>+0(SB)/8, $0x2c34611a2c34611a
+GLOBL c120<>(SB), RODATA|NOPTR, $8
+DATA c121<>+0(SB)/8, $0x3638ef1d3638ef1d
+GLOBL c121<>(SB), RODATA|NOPTR, $8
+DATA c122<>+0(SB)/8, $0xb9500d01b9500d01
+GLOBL c122<>(SB), RODATA|NOPTR, $8
+DATA c123<>+0(SB)/8, $0xbe2aaaabbe2aaaab
+GLOBL c123<>(SB), RODATA|NOPTR, $8
+DATA c124<>+0(SB)/8, $0x4160000000000000
+GLOBL c124<>(SB), RODATA|NOPTR, $8
+DATA c125<>+0(SB)/8, $0x3fe45f306dc9c883
+GLOBL c125<>(SB), RODATA|NOPTR, $8
+DATA c126<>+0(SB)/8, $0x3ff921fb54000000
+GLOBL c126<>(SB), RODATA|NOPTR, $8
+DATA c127<>+0(SB)/8, $0x3e110b4610000000
+GLOBL c127<>(SB), RODATA|NOPTR, $8
+DATA c128<>+0(SB)/8, $0x3c5a626330000000
+GLOBL c128<>(SB), RODATA|NOPTR, $8
+DATA c129<>+0(SB)/8, $0x3a945c06e0e68948
+GLOBL c129<>(SB), RODATA|NOPTR, $8
+DATA c130<>+0(SB)/8, $0x3ce952c77030ad4a
+GLOBL c130<>(SB), RODATA|NOPTR, $8
+DATA c131<>+0(SB)/8, $0xbd6ae7f3e733b81f
+GLOBL c131<>(SB), RODATA|NOPTR, $8
+DATA c132<>+0(SB)/8, $0xbe5ae64567f544e4
+GLOBL c132<>(SB), RODATA|NOPTR, $8
+DATA c133<>+0(SB)/8, $0xbf2a01a01a01a01a
+GLOBL c133<>(SB), RODATA|NOPTR, $8
+DATA c134<>+0(SB)/8, $0xbfc5555555555555
+GLOBL c134<>(SB), RODATA|NOPTR, $8
+DATA c135<>+0(SB)/8, $0x3d2ae7f3e733b81f
+GLOBL c135<>(SB), RODATA|NOPTR, $8
+DATA c136<>+0(SB)/8, $0xbda93974a8c07c9d
+GLOBL c136<>(SB), RODATA|NOPTR, $8
+DATA c137<>+0(SB)/8, $0xbe927e4fb7789f5c
+GLOBL c137<>(SB), RODATA|NOPTR, $8
+DATA c138<>+0(SB)/8, $0xbf56c16c16c16c17
+GLOBL c138<>(SB), RODATA|NOPTR, $8
+DATA c139<>+0(SB)/8, $0xbfe0000000000000
+GLOBL c139<>(SB), RODATA|NOPTR, $8
+DATA c140<>+0(SB)/8, $0x0000000000000002
+GLOBL c140<>(SB), RODATA|NOPTR, $8
+DATA c141<>+0(SB)/8, $0x0000000000000003
+GLOBL c141<>(SB), RODATA|NOPTR, $8
+DATA c142<>+0(SB)/8, $0x0000000200000002
+GLOBL c142<>(SB), RODATA|NOPTR, $8
+DATA c143<>+0(SB)/8, $0x0000001000000000
+DATA c143<>+8(SB)/8, $0x0000001100000001
+DATA c143<>+16(SB)/8, $0x0000001200000002
+DATA c143<>+24(SB)/8, $0x0000001300000003
+DATA c143<>+32(SB)/8, $0x0000001400000004
+DATA c143<>+40(SB)/8, $0x0000001500000005
+DATA c143<>+48(SB)/8, $0x0000001600000006
+DATA c143<>+56(SB)/8, $0x0000001700000007
+GLOBL c143<>(SB), RODATA|NOPTR, $64
+DATA c144<>+0(SB)/8, $0x0000001800000008
+DATA c144<>+8(SB)/8, $0x0000001900000009
+DATA c144<>+16(SB)/8, $0x0000001a0000000a
+DATA c144<>+24(SB)/8, $0x0000001b0000000b
+DATA c144<>+32(SB)/8, $0x0000001c0000000c
+DATA c144<>+40(SB)/8, $0x0000001d0000000d
+DATA c144<>+48(SB)/8, $0x0000001e0000000e
+DATA c144<>+56(SB)/8, $0x0000001f0000000f
+GLOBL c144<>(SB), RODATA|NOPTR, $64
+DATA c145<>+0(SB)/8, $0x0000000000000000
+DATA c145<>+8(SB)/8, $0x0000000000000008
+DATA c145<>+16(SB)/8, $0x0000000000000001
+DATA c145<>+24(SB)/8, $0x0000000000000009
+DATA c145<>+32(SB)/8, $0x0000000000000002
+DATA c145<>+40(SB)/8, $0x000000000000000a
+DATA c145<>+48(SB)/8, $0x0000000000000003
+DATA c145<>+56(SB)/8, $0x000000000000000b
+GLOBL c145<>(SB), RODATA|NOPTR, $64
+DATA c146<>+0(SB)/8, $0x0000000000000004
+DATA c146<>+8(SB)/8, $0x000000000000000c
+DATA c146<>+16(SB)/8, $0x0000000000000005
+DATA c146<>+24(SB)/8, $0x000000000000000d
+DATA c146<>+32(SB)/8, $0x0000000000000006
+DATA c146<>+40(SB)/8, $0x000000000000000e
+DATA c146<>+48(SB)/8, $0x0000000000000007
+DATA c146<>+56(SB)/8, $0x000000000000000f
+GLOBL c146<>(SB), RODATA|NOPTR, $64
+DATA c147<>+0(SB)/8, $0x0000000000000000
+DATA c147<>+8(SB)/8, $0x0000000100000000
+DATA c147<>+16(SB)/8, $0x0000000100000001
+DATA c147<>+24(SB)/8, $0x0000000200000002
+DATA c147<>+32(SB)/8, $0x0000000300000002
+DATA c147<>+40(SB)/8, $0x0000000300000003
+DATA c147<>+48(SB)/8, $0x0000000400000004
+DATA c147<>+56(SB)/8, $0x0000000500000004
+GLOBL c147<>(SB), RODATA|NOPTR, $64
+DATA c148<>+0(SB)/8, $0x0000000500000005
+DATA c148<>+8(SB)/8, $0x0000000600000006
+DATA c148<>+16(SB)/8, $0x0000000700000006
+DATA c148<>+24(SB)/8, $0x0000000700000007
+DATA c148<>+32(SB)/8, $0x0000000800000008
+DATA c148<>+40(SB)/8, $0x0000000900000008
+DATA c148<>+48(SB)/8, $0x0000000900000009
+DATA c148<>+56(SB)/8, $0x0000000a0000000a
+GLOBL c148<>(SB), RODATA|NOPTR, $64
+DATA c149<>+0(SB)/8, $0x0000000b0000000a
+DATA c149<>+8(SB)/8, $0x0000000b0000000b
+DATA c149<>+16(SB)/8, $0x0000000c0000000c
+DATA c149<>+24(SB)/8, $0x0000000d0000000c
+DATA c149<>+32(SB)/8, $0x0000000d0000000d
+DATA c149<>+40(SB)/8, $0x0000000e0000000e
+DATA c149<>+48(SB)/8, $0x0000000f0000000e
+DATA c149<>+56(SB)/8, $0x0000000f0000000f
+GLOBL c149<>(SB), RODATA|NOPTR, $64
+DATA c150<>+0(SB)/8, $0x0000000000000002
+DATA c150<>+8(SB)/8, $0x0000000000000003
+DATA c150<>+16(SB)/8, $0x0000000000000003
+DATA c150<>+24(SB)/8, $0x0000000000000003
+DATA c150<>+32(SB)/8, $0x0000000000000004
+DATA c150<>+40(SB)/8, $0x0000000000000004
+DATA c150<>+48(SB)/8, $0x0000000000000004
+DATA c150<>+56(SB)/8, $0x0000000000000005
+GLOBL c150<>(SB), RODATA|NOPTR, $64
+DATA c151<>+0(SB)/8, $0x0000000000000005
+DATA c151<>+8(SB)/8, $0x0000000000000005
+DATA c151<>+16(SB)/8, $0x0000000000000006
+DATA c151<>+24(SB)/8, $0x0000000000000006
+DATA c151<>+32(SB)/8, $0x0000000000000006
+DATA c151<>+40(SB)/8, $0x0000000000000007
+DATA c151<>+48(SB)/8, $0x0000000000000007
+DATA c151<>+56(SB)/8, $0x0000000000000007
+GLOBL c151<>(SB), RODATA|NOPTR, $64
+DATA c152<>+0(SB)/8, $0x0000000000000000
+GLOBL c152<>(SB), RODATA|NOPTR, $8
+DATA c153<>+0(SB)/8, $0x0000000000000000
+DATA c153<>+8(SB)/8, $0x0000000000000000
+DATA c153<>+16(SB)/8, $0x0000000000000000
+DATA c153<>+24(SB)/8, $0x0000000000000001
+DATA c153<>+32(SB)/8, $0x0000000000000001
+DATA c153<>+40(SB)/8, $0x0000000000000001
+DATA c153<>+48(SB)/8, $0x0000000000000002
+DATA c153<>+56(SB)/8, $0x0000000000000002
+GLOBL c153<>(SB), RODATA|NOPTR, $64
+DATA c154<>+0(SB)/8, $0x0000000000000000
+DATA c154<>+8(SB)/8, $0x0000000100000001
+DATA c154<>+16(SB)/8, $0x0000000200000002
+DATA c154<>+24(SB)/8, $0x0000000300000003
+DATA c154<>+32(SB)/8, $0x0000000400000004
+DATA c154<>+40(SB)/8, $0x0000000500000005
+DATA c154<>+48(SB)/8, $0x0000000600000006
+DATA c154<>+56(SB)/8, $0x0000000700000007
+GLOBL c154<>(SB), RODATA|NOPTR, $64
+DATA c155<>+0(SB)/8, $0x0000000800000008
+DATA c155<>+8(SB)/8, $0x0000000900000009
+DATA c155<>+16(SB)/8, $0x0000000a0000000a
+DATA c155<>+24(SB)/8, $0x0000000b0000000b
+DATA c155<>+32(SB)/8, $0x0000000c0000000c
+DATA c155<>+40(SB)/8, $0x0000000d0000000d
+DATA c155<>+48(SB)/8, $0x0000000e0000000e
+DATA c155<>+56(SB)/8, $0x0000000f0000000f
+GLOBL c155<>(SB), RODATA|NOPTR, $64
+DATA c156<>+0(SB)/8, $0x0000000000000000
+DATA c156<>+8(SB)/8, $0x0000000000000000
+DATA c156<>+16(SB)/8, $0x0000000000000001
+DATA c156<>+24(SB)/8, $0x0000000000000001
+DATA c156<>+32(SB)/8, $0x0000000000000002
+DATA c156<>+40(SB)/8, $0x0000000000000002
+DATA c156<>+48(SB)/8, $0x0000000000000003
+DATA c156<>+56(SB)/8, $0x0000000000000003
+GLOBL c156<>(SB), RODATA|NOPTR, $64
+DATA c157<>+0(SB)/8, $0x0000000000000004
+DATA c157<>+8(SB)/8, $0x0000000000000004
+DATA c157<>+16(SB)/8, $0x0000000000000005
+DATA c157<>+24(SB)/8, $0x0000000000000005
+DATA c157<>+32(SB)/8, $0x0000000000000006
+DATA c157<>+40(SB)/8, $0x0000000000000006
+DATA c157<>+48(SB)/8, $0x0000000000000007
+DATA c157<>+56(SB)/8, $0x0000000000000007
+GLOBL c157<>(SB), RODATA|NOPTR, $64

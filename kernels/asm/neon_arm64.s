@@ -3,81 +3,78 @@
 //go:build !purego && !race
 
 #include "textflag.h"
+#include "funcdata.h"
 
 TEXT ·addScaledF32NEON(SB), NOSPLIT, $0-32
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD scale+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
+	MOVWU 0(R2), R19
+	VDUP R19, V0.S4
 	CMP $32, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F0
+	BLT L2
+L1:
+	FMOVQ 0(R0), F1
 	FMOVQ 0(R1), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R0), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R0)
+	FMOVQ 16(R0), F1
 	FMOVQ 16(R1), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R0), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R0)
+	FMOVQ 32(R0), F1
 	FMOVQ 32(R1), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R0), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 32(R0)
+	FMOVQ 48(R0), F1
 	FMOVQ 48(R1), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 48(R0)
-	FMOVQ 64(R0), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 48(R0)
+	FMOVQ 64(R0), F1
 	FMOVQ 64(R1), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 64(R0)
-	FMOVQ 80(R0), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 64(R0)
+	FMOVQ 80(R0), F1
 	FMOVQ 80(R1), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 80(R0)
-	FMOVQ 96(R0), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 80(R0)
+	FMOVQ 96(R0), F1
 	FMOVQ 96(R1), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 96(R0)
-	FMOVQ 112(R0), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 96(R0)
+	FMOVQ 112(R0), F1
 	FMOVQ 112(R1), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 112(R0)
-	ADD $128, R0
-	ADD $128, R1
-	SUB $32, R3
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 112(R0)
+	ADD $128, R0, R0
+	ADD $128, R1, R1
+	ADD $-32, R3, R3
 	CMP $32, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R0), F0
+	BLT L4
+L3:
+	FMOVQ 0(R0), F1
 	FMOVQ 0(R1), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R3
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·addScaledF64NEON(SB), NOSPLIT, $0-32
@@ -85,4514 +82,3525 @@ TEXT ·addScaledF64NEON(SB), NOSPLIT, $0-32
 	MOVD src+8(FP), R1
 	MOVD scale+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
+	MOVD 0(R2), R19
+	VDUP R19, V0.D2
 	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F0
+	BLT L2
+L1:
+	FMOVQ 0(R0), F1
 	FMOVQ 0(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	WORD $0x4e63d402 // fadd v2.2d, v0.2d, v3.2d
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R0), F0
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 0(R0)
+	FMOVQ 16(R0), F1
 	FMOVQ 16(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	WORD $0x4e63d402 // fadd v2.2d, v0.2d, v3.2d
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R0), F0
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 16(R0)
+	FMOVQ 32(R0), F1
 	FMOVQ 32(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	WORD $0x4e63d402 // fadd v2.2d, v0.2d, v3.2d
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R0), F0
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 32(R0)
+	FMOVQ 48(R0), F1
 	FMOVQ 48(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	WORD $0x4e63d402 // fadd v2.2d, v0.2d, v3.2d
-	FMOVQ F2, 48(R0)
-	FMOVQ 64(R0), F0
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 48(R0)
+	FMOVQ 64(R0), F1
 	FMOVQ 64(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	WORD $0x4e63d402 // fadd v2.2d, v0.2d, v3.2d
-	FMOVQ F2, 64(R0)
-	FMOVQ 80(R0), F0
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 64(R0)
+	FMOVQ 80(R0), F1
 	FMOVQ 80(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	WORD $0x4e63d402 // fadd v2.2d, v0.2d, v3.2d
-	FMOVQ F2, 80(R0)
-	FMOVQ 96(R0), F0
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 80(R0)
+	FMOVQ 96(R0), F1
 	FMOVQ 96(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	WORD $0x4e63d402 // fadd v2.2d, v0.2d, v3.2d
-	FMOVQ F2, 96(R0)
-	FMOVQ 112(R0), F0
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 96(R0)
+	FMOVQ 112(R0), F1
 	FMOVQ 112(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	WORD $0x4e63d402 // fadd v2.2d, v0.2d, v3.2d
-	FMOVQ F2, 112(R0)
-	ADD $128, R0
-	ADD $128, R1
-	SUB $16, R3
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 112(R0)
+	ADD $128, R0, R0
+	ADD $128, R1, R1
+	ADD $-16, R3, R3
 	CMP $16, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R0), F0
+	BLT L4
+L3:
+	FMOVQ 0(R0), F1
 	FMOVQ 0(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	WORD $0x4e63d402 // fadd v2.2d, v0.2d, v3.2d
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R3
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·bounce2F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V2
 	MOVD pos+0(FP), R0
 	MOVD vel+8(FP), R1
 	MOVD box+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V1.S[2], V0.S[2]
-	VMOV V2.S[3], V0.S[3]
-	VDUP V1.S[0], V3.S4
-	VMOV V2.S[1], V3.S[1]
-	VMOV V1.S[2], V3.S[2]
-	VMOV V2.S[3], V3.S[3]
-	FMOVS 12(R2), F1
-	VDUP V1.S[0], V2.S4
-	FMOVS 16(R2), F1
-	VDUP V1.S[0], V4.S4
-	VDUP V2.S[0], V1.S4
-	VMOV V4.S[1], V1.S[1]
-	VMOV V2.S[2], V1.S[2]
-	VMOV V4.S[3], V1.S[3]
-	VDUP V2.S[0], V5.S4
-	VMOV V4.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V4.S[3], V5.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V3.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V4.S4
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	MOVWU 12(R2), R19
+	VDUP R19, V4.S4
+	MOVWU 16(R2), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	CMP $8, R3
-	BLT done3
-
-loop2:
+	BLT L3
+L2:
 	FMOVQ 0(R0), F2
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea1e446 // fcmgt v6.4s, v2.4s, v1.4s
-	VORR V6.B16, V4.B16, V2.B16
-	FMOVQ 16(R0), F4
-	WORD $0x6ea4e466 // fcmgt v6.4s, v3.4s, v4.4s
-	WORD $0x6ea5e487 // fcmgt v7.4s, v4.4s, v5.4s
-	VORR V7.B16, V6.B16, V4.B16
-	VORR V4.B16, V2.B16, V6.B16
-	FMOVQ 32(R0), F2
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea1e447 // fcmgt v7.4s, v2.4s, v1.4s
-	VORR V7.B16, V4.B16, V2.B16
-	FMOVQ 48(R0), F4
-	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
-	WORD $0x6ea5e488 // fcmgt v8.4s, v4.4s, v5.4s
-	VORR V8.B16, V7.B16, V4.B16
-	VORR V4.B16, V2.B16, V7.B16
-	VORR V7.B16, V6.B16, V2.B16
-	VUZP1 V2.H8, V2.H8, V4.H8
-	FMOVD F4, R15
-	CBZ R15, skip4
-	CMP $0, R3
-	BGE found1
-
-skip4:
-	ADD $64, R0
-	ADD $64, R1
-	SUB $8, R3
+	WORD $0x6ea2e465 // fcmgt v5.4s, v3.4s, v2.4s
+	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	FMOVQ 16(R0), F5
+	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	FMOVQ 32(R0), F5
+	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 48(R0), F6
+	WORD $0x6ea6e467 // fcmgt v7.4s, v3.4s, v6.4s
+	WORD $0x6ea4e4c6 // fcmgt v6.4s, v6.4s, v4.4s
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop2
-
-done3:
-
-found1:
-	FMOVS 24(R2), F2
-	VDUP V2.S[0], V4.S4
-	VMOVQ $0x0, $0x0, V2
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
+	BGE L2
+L3:
+L1:
+	MOVWU 24(R2), R19
+	VDUP R19, V2.S4
 	CMP $8, R3
-	BLT done6
-
-loop5:
-	FMOVQ 0(R0), F7
-	FMOVQ 0(R1), F8
-	WORD $0x6ea1e4e9 // fcmgt v9.4s, v7.4s, v1.4s
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V1.B16, V10.B16
-	WORD $0x6eaae409 // fcmgt v9.4s, v0.4s, v10.4s
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V0.B16, V11.B16
-	WORD $0x4eabd4e9 // fsub v9.4s, v7.4s, v11.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
-	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
-	FMOVQ F11, 0(R0)
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 0(R1)
-	FMOVQ 16(R0), F7
-	FMOVQ 16(R1), F8
-	WORD $0x6ea5e4e9 // fcmgt v9.4s, v7.4s, v5.4s
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V5.B16, V10.B16
-	WORD $0x6eaae469 // fcmgt v9.4s, v3.4s, v10.4s
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V3.B16, V11.B16
-	WORD $0x4eabd4e9 // fsub v9.4s, v7.4s, v11.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
-	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
-	FMOVQ F11, 16(R0)
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 16(R1)
-	FMOVQ 32(R0), F7
-	FMOVQ 32(R1), F8
-	WORD $0x6ea1e4e9 // fcmgt v9.4s, v7.4s, v1.4s
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V1.B16, V10.B16
-	WORD $0x6eaae409 // fcmgt v9.4s, v0.4s, v10.4s
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V0.B16, V11.B16
-	WORD $0x4eabd4e9 // fsub v9.4s, v7.4s, v11.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
-	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
-	FMOVQ F11, 32(R0)
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 32(R1)
-	FMOVQ 48(R0), F7
-	FMOVQ 48(R1), F8
-	WORD $0x6ea5e4e9 // fcmgt v9.4s, v7.4s, v5.4s
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V5.B16, V10.B16
-	WORD $0x6eaae469 // fcmgt v9.4s, v3.4s, v10.4s
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V3.B16, V11.B16
-	WORD $0x4eabd4e9 // fsub v9.4s, v7.4s, v11.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
-	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
-	FMOVQ F11, 48(R0)
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 48(R1)
-	ADD $64, R0
-	ADD $64, R1
-	SUB $8, R3
+	BLT L5
+L4:
+	FMOVQ 0(R0), F5
+	FMOVQ 0(R1), F6
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea8e467 // fcmgt v7.4s, v3.4s, v8.4s
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	FMOVQ F8, 0(R0)
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 0(R1)
+	FMOVQ 16(R0), F5
+	FMOVQ 16(R1), F6
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea8e467 // fcmgt v7.4s, v3.4s, v8.4s
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	FMOVQ F8, 16(R0)
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 16(R1)
+	FMOVQ 32(R0), F5
+	FMOVQ 32(R1), F6
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea8e467 // fcmgt v7.4s, v3.4s, v8.4s
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	FMOVQ F8, 32(R0)
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 32(R1)
+	FMOVQ 48(R0), F5
+	FMOVQ 48(R1), F6
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea8e467 // fcmgt v7.4s, v3.4s, v8.4s
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	FMOVQ F8, 48(R0)
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 48(R1)
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop5
-
-done6:
+	BGE L4
+L5:
 	CMP $4, R3
-	BLT done8
-
-loop7:
-	FMOVQ 0(R0), F7
-	FMOVQ 0(R1), F8
-	WORD $0x6ea1e4e9 // fcmgt v9.4s, v7.4s, v1.4s
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V1.B16, V10.B16
-	WORD $0x6eaae409 // fcmgt v9.4s, v0.4s, v10.4s
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V0.B16, V11.B16
-	WORD $0x4eabd4e9 // fsub v9.4s, v7.4s, v11.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
-	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
-	FMOVQ F11, 0(R0)
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 0(R1)
-	FMOVQ 16(R0), F7
-	FMOVQ 16(R1), F8
-	WORD $0x6ea5e4e9 // fcmgt v9.4s, v7.4s, v5.4s
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V5.B16, V10.B16
-	WORD $0x6eaae469 // fcmgt v9.4s, v3.4s, v10.4s
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V3.B16, V11.B16
-	WORD $0x4eabd4e9 // fsub v9.4s, v7.4s, v11.4s
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
-	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
-	FMOVQ F11, 16(R0)
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 16(R1)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $4, R3
+	BLT L7
+L6:
+	FMOVQ 0(R0), F5
+	FMOVQ 0(R1), F6
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea8e467 // fcmgt v7.4s, v3.4s, v8.4s
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	FMOVQ F8, 0(R0)
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 0(R1)
+	FMOVQ 16(R0), F5
+	FMOVQ 16(R1), F6
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea8e467 // fcmgt v7.4s, v3.4s, v8.4s
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	FMOVQ F8, 16(R0)
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 16(R1)
+	ADD $32, R0, R0
+	ADD $32, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop7
-
-done8:
+	BGE L6
+L7:
 	RET
 
 TEXT ·bounce2F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0xffffffffffffffff, V2
 	MOVD pos+0(FP), R0
 	MOVD vel+8(FP), R1
 	MOVD box+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V1.D[0], V3.D2
-	VMOV V2.D[1], V3.D[1]
-	FMOVD 24(R2), F1
-	VDUP V1.D[0], V2.D2
-	FMOVD 32(R2), F1
-	VDUP V1.D[0], V4.D2
-	VDUP V2.D[0], V1.D2
-	VMOV V4.D[1], V1.D[1]
-	VDUP V2.D[0], V5.D2
-	VMOV V4.D[1], V5.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V3.D2
+	MOVD 8(R2), R19
+	VDUP R19, V4.D2
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	MOVD 24(R2), R19
+	VDUP R19, V4.D2
+	MOVD 32(R2), R19
+	VDUP R19, V5.D2
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	CMP $4, R3
-	BLT done3
-
-loop2:
+	BLT L3
+L2:
 	FMOVQ 0(R0), F2
-	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
-	WORD $0x6ee1e446 // fcmgt v6.2d, v2.2d, v1.2d
-	VORR V6.B16, V4.B16, V2.B16
-	FMOVQ 16(R0), F4
-	WORD $0x6ee4e466 // fcmgt v6.2d, v3.2d, v4.2d
-	WORD $0x6ee5e487 // fcmgt v7.2d, v4.2d, v5.2d
-	VORR V7.B16, V6.B16, V4.B16
-	VORR V4.B16, V2.B16, V6.B16
-	FMOVQ 32(R0), F2
-	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
-	WORD $0x6ee1e447 // fcmgt v7.2d, v2.2d, v1.2d
-	VORR V7.B16, V4.B16, V2.B16
-	FMOVQ 48(R0), F4
-	WORD $0x6ee4e467 // fcmgt v7.2d, v3.2d, v4.2d
-	WORD $0x6ee5e488 // fcmgt v8.2d, v4.2d, v5.2d
-	VORR V8.B16, V7.B16, V4.B16
-	VORR V4.B16, V2.B16, V7.B16
-	VORR V7.B16, V6.B16, V2.B16
-	VUZP1 V2.H8, V2.H8, V4.H8
-	FMOVD F4, R15
-	CBZ R15, skip4
-	CMP $0, R3
-	BGE found1
-
-skip4:
-	ADD $64, R0
-	ADD $64, R1
-	SUB $4, R3
+	WORD $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
+	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	FMOVQ 16(R0), F5
+	WORD $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
+	WORD $0x6ee4e4a5 // fcmgt v5.2d, v5.2d, v4.2d
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	FMOVQ 32(R0), F5
+	WORD $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
+	WORD $0x6ee4e4a5 // fcmgt v5.2d, v5.2d, v4.2d
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 48(R0), F6
+	WORD $0x6ee6e467 // fcmgt v7.2d, v3.2d, v6.2d
+	WORD $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop2
-
-done3:
-
-found1:
-	FMOVD 48(R2), F2
-	VDUP V2.D[0], V4.D2
-	VMOVQ $0x0, $0x0, V2
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
+	BGE L2
+L3:
+L1:
+	MOVD 48(R2), R19
+	VDUP R19, V2.D2
 	CMP $4, R3
-	BLT done6
-
-loop5:
-	FMOVQ 0(R0), F7
-	FMOVQ 0(R1), F8
-	WORD $0x6ee1e4e9 // fcmgt v9.2d, v7.2d, v1.2d
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V1.B16, V10.B16
-	WORD $0x6eeae409 // fcmgt v9.2d, v0.2d, v10.2d
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V0.B16, V11.B16
-	WORD $0x4eebd4e9 // fsub v9.2d, v7.2d, v11.2d
-	WORD $0x6e66dd27 // fmul v7.2d, v9.2d, v6.2d
-	WORD $0x6e68dce9 // fmul v9.2d, v7.2d, v8.2d
-	WORD $0x6ee2e527 // fcmgt v7.2d, v9.2d, v2.2d
-	FMOVQ F11, 0(R0)
-	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 0(R1)
-	FMOVQ 16(R0), F7
-	FMOVQ 16(R1), F8
-	WORD $0x6ee5e4e9 // fcmgt v9.2d, v7.2d, v5.2d
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V5.B16, V10.B16
-	WORD $0x6eeae469 // fcmgt v9.2d, v3.2d, v10.2d
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V3.B16, V11.B16
-	WORD $0x4eebd4e9 // fsub v9.2d, v7.2d, v11.2d
-	WORD $0x6e66dd27 // fmul v7.2d, v9.2d, v6.2d
-	WORD $0x6e68dce9 // fmul v9.2d, v7.2d, v8.2d
-	WORD $0x6ee2e527 // fcmgt v7.2d, v9.2d, v2.2d
-	FMOVQ F11, 16(R0)
-	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 16(R1)
-	FMOVQ 32(R0), F7
-	FMOVQ 32(R1), F8
-	WORD $0x6ee1e4e9 // fcmgt v9.2d, v7.2d, v1.2d
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V1.B16, V10.B16
-	WORD $0x6eeae409 // fcmgt v9.2d, v0.2d, v10.2d
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V0.B16, V11.B16
-	WORD $0x4eebd4e9 // fsub v9.2d, v7.2d, v11.2d
-	WORD $0x6e66dd27 // fmul v7.2d, v9.2d, v6.2d
-	WORD $0x6e68dce9 // fmul v9.2d, v7.2d, v8.2d
-	WORD $0x6ee2e527 // fcmgt v7.2d, v9.2d, v2.2d
-	FMOVQ F11, 32(R0)
-	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 32(R1)
-	FMOVQ 48(R0), F7
-	FMOVQ 48(R1), F8
-	WORD $0x6ee5e4e9 // fcmgt v9.2d, v7.2d, v5.2d
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V5.B16, V10.B16
-	WORD $0x6eeae469 // fcmgt v9.2d, v3.2d, v10.2d
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V3.B16, V11.B16
-	WORD $0x4eebd4e9 // fsub v9.2d, v7.2d, v11.2d
-	WORD $0x6e66dd27 // fmul v7.2d, v9.2d, v6.2d
-	WORD $0x6e68dce9 // fmul v9.2d, v7.2d, v8.2d
-	WORD $0x6ee2e527 // fcmgt v7.2d, v9.2d, v2.2d
-	FMOVQ F11, 48(R0)
-	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 48(R1)
-	ADD $64, R0
-	ADD $64, R1
-	SUB $4, R3
+	BLT L5
+L4:
+	FMOVQ 0(R0), F5
+	FMOVQ 0(R1), F6
+	WORD $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ee8e467 // fcmgt v7.2d, v3.2d, v8.2d
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	FMOVQ F8, 0(R0)
+	WORD $0x6e62dcc7 // fmul v7.2d, v6.2d, v2.2d
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 0(R1)
+	FMOVQ 16(R0), F5
+	FMOVQ 16(R1), F6
+	WORD $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ee8e467 // fcmgt v7.2d, v3.2d, v8.2d
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	FMOVQ F8, 16(R0)
+	WORD $0x6e62dcc7 // fmul v7.2d, v6.2d, v2.2d
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 16(R1)
+	FMOVQ 32(R0), F5
+	FMOVQ 32(R1), F6
+	WORD $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ee8e467 // fcmgt v7.2d, v3.2d, v8.2d
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	FMOVQ F8, 32(R0)
+	WORD $0x6e62dcc7 // fmul v7.2d, v6.2d, v2.2d
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 32(R1)
+	FMOVQ 48(R0), F5
+	FMOVQ 48(R1), F6
+	WORD $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ee8e467 // fcmgt v7.2d, v3.2d, v8.2d
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	FMOVQ F8, 48(R0)
+	WORD $0x6e62dcc7 // fmul v7.2d, v6.2d, v2.2d
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 48(R1)
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop5
-
-done6:
+	BGE L4
+L5:
 	CMP $2, R3
-	BLT done8
-
-loop7:
-	FMOVQ 0(R0), F7
-	FMOVQ 0(R1), F8
-	WORD $0x6ee1e4e9 // fcmgt v9.2d, v7.2d, v1.2d
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V1.B16, V10.B16
-	WORD $0x6eeae409 // fcmgt v9.2d, v0.2d, v10.2d
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V0.B16, V11.B16
-	WORD $0x4eebd4e9 // fsub v9.2d, v7.2d, v11.2d
-	WORD $0x6e66dd27 // fmul v7.2d, v9.2d, v6.2d
-	WORD $0x6e68dce9 // fmul v9.2d, v7.2d, v8.2d
-	WORD $0x6ee2e527 // fcmgt v7.2d, v9.2d, v2.2d
-	FMOVQ F11, 0(R0)
-	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 0(R1)
-	FMOVQ 16(R0), F7
-	FMOVQ 16(R1), F8
-	WORD $0x6ee5e4e9 // fcmgt v9.2d, v7.2d, v5.2d
-	VMOV V9.B16, V10.B16
-	VBSL V7.B16, V5.B16, V10.B16
-	WORD $0x6eeae469 // fcmgt v9.2d, v3.2d, v10.2d
-	VMOV V9.B16, V11.B16
-	VBSL V10.B16, V3.B16, V11.B16
-	WORD $0x4eebd4e9 // fsub v9.2d, v7.2d, v11.2d
-	WORD $0x6e66dd27 // fmul v7.2d, v9.2d, v6.2d
-	WORD $0x6e68dce9 // fmul v9.2d, v7.2d, v8.2d
-	WORD $0x6ee2e527 // fcmgt v7.2d, v9.2d, v2.2d
-	FMOVQ F11, 16(R0)
-	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
-	VMOV V7.B16, V10.B16
-	VBSL V8.B16, V9.B16, V10.B16
-	FMOVQ F10, 16(R1)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $2, R3
+	BLT L7
+L6:
+	FMOVQ 0(R0), F5
+	FMOVQ 0(R1), F6
+	WORD $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ee8e467 // fcmgt v7.2d, v3.2d, v8.2d
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	FMOVQ F8, 0(R0)
+	WORD $0x6e62dcc7 // fmul v7.2d, v6.2d, v2.2d
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 0(R1)
+	FMOVQ 16(R0), F5
+	FMOVQ 16(R1), F6
+	WORD $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ee8e467 // fcmgt v7.2d, v3.2d, v8.2d
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	FMOVQ F8, 16(R0)
+	WORD $0x6e62dcc7 // fmul v7.2d, v6.2d, v2.2d
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 16(R1)
+	ADD $32, R0, R0
+	ADD $32, R1, R1
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop7
-
-done8:
+	BGE L6
+L7:
 	RET
 
 TEXT ·bounce3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
 	MOVD pos+0(FP), R0
 	MOVD vel+8(FP), R1
 	MOVD box+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
-	VDUP V2.S[0], V4.S4
-	VMOV V3.S[1], V4.S[1]
-	VMOV V1.S[2], V4.S[2]
-	VMOV V2.S[3], V4.S[3]
-	VDUP V3.S[0], V5.S4
-	VMOV V1.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V3.S[3], V5.S[3]
-	FMOVS 12(R2), F1
-	VDUP V1.S[0], V2.S4
-	FMOVS 16(R2), F1
-	VDUP V1.S[0], V3.S4
-	FMOVS 20(R2), F1
-	VDUP V1.S[0], V6.S4
-	VDUP V2.S[0], V1.S4
-	VMOV V3.S[1], V1.S[1]
-	VMOV V6.S[2], V1.S[2]
-	VMOV V2.S[3], V1.S[3]
-	VDUP V3.S[0], V7.S4
-	VMOV V6.S[1], V7.S[1]
-	VMOV V2.S[2], V7.S[2]
-	VMOV V3.S[3], V7.S[3]
-	VDUP V6.S[0], V8.S4
-	VMOV V2.S[1], V8.S[1]
-	VMOV V3.S[2], V8.S[2]
-	VMOV V6.S[3], V8.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V4.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V6.S4
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
+	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
+	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
+	MOVWU 12(R2), R19
+	VDUP R19, V4.S4
+	MOVWU 16(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 20(R2), R19
+	VDUP R19, V9.S4
+	VMOV V4.B16, V10.B16
+	WORD $0x6ea21caa // bit v10.16b, v5.16b, v2.16b
+	WORD $0x6ea31d2a // bit v10.16b, v9.16b, v3.16b
+	VMOV V5.B16, V11.B16
+	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
+	WORD $0x6ea31c8b // bit v11.16b, v4.16b, v3.16b
+	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
+	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
 	CMP $8, R3
-	BLT done3
-
-loop2:
+	BLT L3
+L2:
 	FMOVQ 0(R0), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6ea1e446 // fcmgt v6.4s, v2.4s, v1.4s
-	VORR V6.B16, V3.B16, V2.B16
+	WORD $0x6ea2e4e3 // fcmgt v3.4s, v7.4s, v2.4s
+	WORD $0x6eaae442 // fcmgt v2.4s, v2.4s, v10.4s
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
 	FMOVQ 16(R0), F3
-	WORD $0x6ea3e486 // fcmgt v6.4s, v4.4s, v3.4s
-	WORD $0x6ea7e469 // fcmgt v9.4s, v3.4s, v7.4s
-	VORR V9.B16, V6.B16, V3.B16
-	FMOVQ 32(R0), F6
-	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
-	WORD $0x6ea8e4ca // fcmgt v10.4s, v6.4s, v8.4s
-	VORR V10.B16, V9.B16, V6.B16
-	VORR V3.B16, V2.B16, V9.B16
-	VORR V6.B16, V9.B16, V2.B16
+	WORD $0x6ea3e504 // fcmgt v4.4s, v8.4s, v3.4s
+	WORD $0x6eabe463 // fcmgt v3.4s, v3.4s, v11.4s
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 32(R0), F4
+	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD $0x6ea9e484 // fcmgt v4.4s, v4.4s, v9.4s
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	FMOVQ 48(R0), F3
-	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
-	WORD $0x6ea1e469 // fcmgt v9.4s, v3.4s, v1.4s
-	VORR V9.B16, V6.B16, V3.B16
-	FMOVQ 64(R0), F6
-	WORD $0x6ea6e489 // fcmgt v9.4s, v4.4s, v6.4s
-	WORD $0x6ea7e4ca // fcmgt v10.4s, v6.4s, v7.4s
-	VORR V10.B16, V9.B16, V6.B16
-	FMOVQ 80(R0), F9
-	WORD $0x6ea9e4aa // fcmgt v10.4s, v5.4s, v9.4s
-	WORD $0x6ea8e52b // fcmgt v11.4s, v9.4s, v8.4s
-	VORR V11.B16, V10.B16, V9.B16
-	VORR V6.B16, V3.B16, V10.B16
-	VORR V9.B16, V10.B16, V3.B16
-	VORR V3.B16, V2.B16, V6.B16
-	VUZP1 V6.H8, V6.H8, V2.H8
-	FMOVD F2, R15
-	CBZ R15, skip4
-	CMP $0, R3
-	BGE found1
-
-skip4:
-	ADD $96, R0
-	ADD $96, R1
-	SUB $8, R3
+	WORD $0x6ea3e4e4 // fcmgt v4.4s, v7.4s, v3.4s
+	WORD $0x6eaae463 // fcmgt v3.4s, v3.4s, v10.4s
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 64(R0), F4
+	WORD $0x6ea4e505 // fcmgt v5.4s, v8.4s, v4.4s
+	WORD $0x6eabe484 // fcmgt v4.4s, v4.4s, v11.4s
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 80(R0), F5
+	WORD $0x6ea5e4cc // fcmgt v12.4s, v6.4s, v5.4s
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
+	WORD $0x4ea51d85 // orr v5.16b, v12.16b, v5.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+	ADD $96, R0, R0
+	ADD $96, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop2
-
-done3:
-
-found1:
-	FMOVS 24(R2), F2
-	VDUP V2.S[0], V3.S4
-	VMOVQ $0x0, $0x0, V2
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
+	BGE L2
+L3:
+L1:
+	MOVWU 24(R2), R19
+	VDUP R19, V2.S4
 	CMP $8, R3
-	BLT done6
-
-loop5:
-	FMOVQ 0(R0), F9
-	FMOVQ 0(R1), F10
-	WORD $0x6ea1e52b // fcmgt v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V1.B16, V12.B16
-	WORD $0x6eace40b // fcmgt v11.4s, v0.4s, v12.4s
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V0.B16, V13.B16
-	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea2e569 // fcmgt v9.4s, v11.4s, v2.4s
-	FMOVQ F13, 0(R0)
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 0(R1)
-	FMOVQ 16(R0), F9
-	FMOVQ 16(R1), F10
-	WORD $0x6ea7e52b // fcmgt v11.4s, v9.4s, v7.4s
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V7.B16, V12.B16
-	WORD $0x6eace48b // fcmgt v11.4s, v4.4s, v12.4s
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V4.B16, V13.B16
-	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea2e569 // fcmgt v9.4s, v11.4s, v2.4s
-	FMOVQ F13, 16(R0)
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 16(R1)
-	FMOVQ 32(R0), F9
-	FMOVQ 32(R1), F10
-	WORD $0x6ea8e52b // fcmgt v11.4s, v9.4s, v8.4s
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V8.B16, V12.B16
-	WORD $0x6eace4ab // fcmgt v11.4s, v5.4s, v12.4s
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V5.B16, V13.B16
-	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea2e569 // fcmgt v9.4s, v11.4s, v2.4s
-	FMOVQ F13, 32(R0)
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 32(R1)
-	FMOVQ 48(R0), F9
-	FMOVQ 48(R1), F10
-	WORD $0x6ea1e52b // fcmgt v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V1.B16, V12.B16
-	WORD $0x6eace40b // fcmgt v11.4s, v0.4s, v12.4s
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V0.B16, V13.B16
-	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea2e569 // fcmgt v9.4s, v11.4s, v2.4s
-	FMOVQ F13, 48(R0)
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 48(R1)
-	FMOVQ 64(R0), F9
-	FMOVQ 64(R1), F10
-	WORD $0x6ea7e52b // fcmgt v11.4s, v9.4s, v7.4s
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V7.B16, V12.B16
-	WORD $0x6eace48b // fcmgt v11.4s, v4.4s, v12.4s
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V4.B16, V13.B16
-	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea2e569 // fcmgt v9.4s, v11.4s, v2.4s
-	FMOVQ F13, 64(R0)
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 64(R1)
-	FMOVQ 80(R0), F9
-	FMOVQ 80(R1), F10
-	WORD $0x6ea8e52b // fcmgt v11.4s, v9.4s, v8.4s
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V8.B16, V12.B16
-	WORD $0x6eace4ab // fcmgt v11.4s, v5.4s, v12.4s
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V5.B16, V13.B16
-	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea2e569 // fcmgt v9.4s, v11.4s, v2.4s
-	FMOVQ F13, 80(R0)
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 80(R1)
-	ADD $96, R0
-	ADD $96, R1
-	SUB $8, R3
+	BLT L5
+L4:
+	FMOVQ 0(R0), F3
+	FMOVQ 0(R1), F4
+	WORD $0x6eaae465 // fcmgt v5.4s, v3.4s, v10.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
+	WORD $0x6eace4e5 // fcmgt v5.4s, v7.4s, v12.4s
+	WORD $0x6ea51cec // bit v12.16b, v7.16b, v5.16b
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	FMOVQ F12, 0(R0)
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	FMOVQ F4, 0(R1)
+	FMOVQ 16(R0), F3
+	FMOVQ 16(R1), F4
+	WORD $0x6eabe465 // fcmgt v5.4s, v3.4s, v11.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x6ea51d6c // bit v12.16b, v11.16b, v5.16b
+	WORD $0x6eace505 // fcmgt v5.4s, v8.4s, v12.4s
+	WORD $0x6ea51d0c // bit v12.16b, v8.16b, v5.16b
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	FMOVQ F12, 16(R0)
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	FMOVQ F4, 16(R1)
+	FMOVQ 32(R0), F3
+	FMOVQ 32(R1), F4
+	WORD $0x6ea9e465 // fcmgt v5.4s, v3.4s, v9.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x6ea51d2c // bit v12.16b, v9.16b, v5.16b
+	WORD $0x6eace4c5 // fcmgt v5.4s, v6.4s, v12.4s
+	WORD $0x6ea51ccc // bit v12.16b, v6.16b, v5.16b
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	FMOVQ F12, 32(R0)
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	FMOVQ F4, 32(R1)
+	FMOVQ 48(R0), F3
+	FMOVQ 48(R1), F4
+	WORD $0x6eaae465 // fcmgt v5.4s, v3.4s, v10.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
+	WORD $0x6eace4e5 // fcmgt v5.4s, v7.4s, v12.4s
+	WORD $0x6ea51cec // bit v12.16b, v7.16b, v5.16b
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	FMOVQ F12, 48(R0)
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	FMOVQ F4, 48(R1)
+	FMOVQ 64(R0), F3
+	FMOVQ 64(R1), F4
+	WORD $0x6eabe465 // fcmgt v5.4s, v3.4s, v11.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x6ea51d6c // bit v12.16b, v11.16b, v5.16b
+	WORD $0x6eace505 // fcmgt v5.4s, v8.4s, v12.4s
+	WORD $0x6ea51d0c // bit v12.16b, v8.16b, v5.16b
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	FMOVQ F12, 64(R0)
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	FMOVQ F4, 64(R1)
+	FMOVQ 80(R0), F3
+	FMOVQ 80(R1), F4
+	WORD $0x6ea9e465 // fcmgt v5.4s, v3.4s, v9.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x6ea51d2c // bit v12.16b, v9.16b, v5.16b
+	WORD $0x6eace4c5 // fcmgt v5.4s, v6.4s, v12.4s
+	WORD $0x6ea51ccc // bit v12.16b, v6.16b, v5.16b
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	FMOVQ F12, 80(R0)
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	FMOVQ F4, 80(R1)
+	ADD $96, R0, R0
+	ADD $96, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop5
-
-done6:
+	BGE L4
+L5:
 	CMP $4, R3
-	BLT done8
-
-loop7:
-	FMOVQ 0(R0), F9
-	FMOVQ 0(R1), F10
-	WORD $0x6ea1e52b // fcmgt v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V1.B16, V12.B16
-	WORD $0x6eace40b // fcmgt v11.4s, v0.4s, v12.4s
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V0.B16, V13.B16
-	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea2e569 // fcmgt v9.4s, v11.4s, v2.4s
-	FMOVQ F13, 0(R0)
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 0(R1)
-	FMOVQ 16(R0), F9
-	FMOVQ 16(R1), F10
-	WORD $0x6ea7e52b // fcmgt v11.4s, v9.4s, v7.4s
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V7.B16, V12.B16
-	WORD $0x6eace48b // fcmgt v11.4s, v4.4s, v12.4s
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V4.B16, V13.B16
-	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea2e569 // fcmgt v9.4s, v11.4s, v2.4s
-	FMOVQ F13, 16(R0)
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 16(R1)
-	FMOVQ 32(R0), F9
-	FMOVQ 32(R1), F10
-	WORD $0x6ea8e52b // fcmgt v11.4s, v9.4s, v8.4s
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V8.B16, V12.B16
-	WORD $0x6eace4ab // fcmgt v11.4s, v5.4s, v12.4s
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V5.B16, V13.B16
-	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea2e569 // fcmgt v9.4s, v11.4s, v2.4s
-	FMOVQ F13, 32(R0)
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 32(R1)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $4, R3
+	BLT L7
+L6:
+	FMOVQ 0(R0), F3
+	FMOVQ 0(R1), F4
+	WORD $0x6eaae465 // fcmgt v5.4s, v3.4s, v10.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
+	WORD $0x6eace4e5 // fcmgt v5.4s, v7.4s, v12.4s
+	WORD $0x6ea51cec // bit v12.16b, v7.16b, v5.16b
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	FMOVQ F12, 0(R0)
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	FMOVQ F4, 0(R1)
+	FMOVQ 16(R0), F3
+	FMOVQ 16(R1), F4
+	WORD $0x6eabe465 // fcmgt v5.4s, v3.4s, v11.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x6ea51d6c // bit v12.16b, v11.16b, v5.16b
+	WORD $0x6eace505 // fcmgt v5.4s, v8.4s, v12.4s
+	WORD $0x6ea51d0c // bit v12.16b, v8.16b, v5.16b
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	FMOVQ F12, 16(R0)
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	FMOVQ F4, 16(R1)
+	FMOVQ 32(R0), F3
+	FMOVQ 32(R1), F4
+	WORD $0x6ea9e465 // fcmgt v5.4s, v3.4s, v9.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x6ea51d2c // bit v12.16b, v9.16b, v5.16b
+	WORD $0x6eace4c5 // fcmgt v5.4s, v6.4s, v12.4s
+	WORD $0x6ea51ccc // bit v12.16b, v6.16b, v5.16b
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	FMOVQ F12, 32(R0)
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	FMOVQ F4, 32(R1)
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop7
-
-done8:
+	BGE L6
+L7:
 	RET
 
 TEXT ·bounce3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0xffffffffffffffff, V2
 	MOVD pos+0(FP), R0
 	MOVD vel+8(FP), R1
 	MOVD box+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V4.D2
-	VMOV V1.D[1], V4.D[1]
-	VDUP V2.D[0], V1.D2
-	VMOV V3.D[1], V1.D[1]
-	FMOVD 24(R2), F2
-	VDUP V2.D[0], V3.D2
-	FMOVD 32(R2), F2
-	VDUP V2.D[0], V5.D2
-	FMOVD 40(R2), F2
-	VDUP V2.D[0], V6.D2
-	VDUP V3.D[0], V2.D2
-	VMOV V5.D[1], V2.D[1]
-	VDUP V6.D[0], V7.D2
-	VMOV V3.D[1], V7.D[1]
-	VDUP V5.D[0], V3.D2
-	VMOV V6.D[1], V3.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V3.D2
+	MOVD 8(R2), R19
+	VDUP R19, V4.D2
+	MOVD 16(R2), R19
+	VDUP R19, V5.D2
+	VMOV V3.B16, V6.B16
+	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
+	VMOV V5.B16, V7.B16
+	WORD $0x6ea21c67 // bit v7.16b, v3.16b, v2.16b
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
+	MOVD 24(R2), R19
+	VDUP R19, V3.D2
+	MOVD 32(R2), R19
+	VDUP R19, V5.D2
+	MOVD 40(R2), R19
+	VDUP R19, V8.D2
+	VMOV V3.B16, V9.B16
+	WORD $0x6ea21ca9 // bit v9.16b, v5.16b, v2.16b
+	VMOV V8.B16, V10.B16
+	WORD $0x6ea21c6a // bit v10.16b, v3.16b, v2.16b
+	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
 	CMP $4, R3
-	BLT done3
-
-loop2:
-	FMOVQ 0(R0), F5
-	WORD $0x6ee5e406 // fcmgt v6.2d, v0.2d, v5.2d
-	WORD $0x6ee2e4a8 // fcmgt v8.2d, v5.2d, v2.2d
-	VORR V8.B16, V6.B16, V5.B16
-	FMOVQ 16(R0), F6
-	WORD $0x6ee6e488 // fcmgt v8.2d, v4.2d, v6.2d
-	WORD $0x6ee7e4c9 // fcmgt v9.2d, v6.2d, v7.2d
-	VORR V9.B16, V8.B16, V6.B16
+	BLT L3
+L2:
+	FMOVQ 0(R0), F2
+	WORD $0x6ee2e4c3 // fcmgt v3.2d, v6.2d, v2.2d
+	WORD $0x6ee9e442 // fcmgt v2.2d, v2.2d, v9.2d
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	FMOVQ 16(R0), F3
+	WORD $0x6ee3e4e8 // fcmgt v8.2d, v7.2d, v3.2d
+	WORD $0x6eeae463 // fcmgt v3.2d, v3.2d, v10.2d
+	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
 	FMOVQ 32(R0), F8
-	WORD $0x6ee8e429 // fcmgt v9.2d, v1.2d, v8.2d
-	WORD $0x6ee3e50a // fcmgt v10.2d, v8.2d, v3.2d
-	VORR V10.B16, V9.B16, V8.B16
-	VORR V6.B16, V5.B16, V9.B16
-	VORR V8.B16, V9.B16, V5.B16
-	FMOVQ 48(R0), F6
-	WORD $0x6ee6e408 // fcmgt v8.2d, v0.2d, v6.2d
-	WORD $0x6ee2e4c9 // fcmgt v9.2d, v6.2d, v2.2d
-	VORR V9.B16, V8.B16, V6.B16
+	WORD $0x6ee8e48b // fcmgt v11.2d, v4.2d, v8.2d
+	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
+	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	FMOVQ 48(R0), F3
+	WORD $0x6ee3e4c8 // fcmgt v8.2d, v6.2d, v3.2d
+	WORD $0x6ee9e463 // fcmgt v3.2d, v3.2d, v9.2d
+	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
 	FMOVQ 64(R0), F8
-	WORD $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
-	WORD $0x6ee7e50a // fcmgt v10.2d, v8.2d, v7.2d
-	VORR V10.B16, V9.B16, V8.B16
-	FMOVQ 80(R0), F9
-	WORD $0x6ee9e42a // fcmgt v10.2d, v1.2d, v9.2d
-	WORD $0x6ee3e52b // fcmgt v11.2d, v9.2d, v3.2d
-	VORR V11.B16, V10.B16, V9.B16
-	VORR V8.B16, V6.B16, V10.B16
-	VORR V9.B16, V10.B16, V6.B16
-	VORR V6.B16, V5.B16, V8.B16
-	VUZP1 V8.H8, V8.H8, V5.H8
-	FMOVD F5, R15
-	CBZ R15, skip4
-	CMP $0, R3
-	BGE found1
-
-skip4:
-	ADD $96, R0
-	ADD $96, R1
-	SUB $4, R3
+	WORD $0x6ee8e4eb // fcmgt v11.2d, v7.2d, v8.2d
+	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
+	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
+	FMOVQ 80(R0), F11
+	WORD $0x6eebe48c // fcmgt v12.2d, v4.2d, v11.2d
+	WORD $0x6ee5e56b // fcmgt v11.2d, v11.2d, v5.2d
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+	ADD $96, R0, R0
+	ADD $96, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop2
-
-done3:
-
-found1:
-	FMOVD 48(R2), F5
-	VDUP V5.D[0], V6.D2
-	VMOVQ $0x0, $0x0, V5
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V8
+	BGE L2
+L3:
+L1:
+	MOVD 48(R2), R19
+	VDUP R19, V2.D2
 	CMP $4, R3
-	BLT done6
-
-loop5:
-	FMOVQ 0(R0), F9
-	FMOVQ 0(R1), F10
-	WORD $0x6ee2e52b // fcmgt v11.2d, v9.2d, v2.2d
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V2.B16, V12.B16
-	WORD $0x6eece40b // fcmgt v11.2d, v0.2d, v12.2d
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V0.B16, V13.B16
-	WORD $0x4eedd52b // fsub v11.2d, v9.2d, v13.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee5e569 // fcmgt v9.2d, v11.2d, v5.2d
-	FMOVQ F13, 0(R0)
-	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 0(R1)
-	FMOVQ 16(R0), F9
-	FMOVQ 16(R1), F10
-	WORD $0x6ee7e52b // fcmgt v11.2d, v9.2d, v7.2d
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V7.B16, V12.B16
+	BLT L5
+L4:
+	FMOVQ 0(R0), F3
+	FMOVQ 0(R1), F8
+	WORD $0x6ee9e46b // fcmgt v11.2d, v3.2d, v9.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	WORD $0x6eece4cb // fcmgt v11.2d, v6.2d, v12.2d
+	WORD $0x6eab1ccc // bit v12.16b, v6.16b, v11.16b
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	FMOVQ F12, 0(R0)
+	WORD $0x6e62dd0b // fmul v11.2d, v8.2d, v2.2d
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	FMOVQ F8, 0(R1)
+	FMOVQ 16(R0), F3
+	FMOVQ 16(R1), F8
+	WORD $0x6eeae46b // fcmgt v11.2d, v3.2d, v10.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x6eab1d4c // bit v12.16b, v10.16b, v11.16b
+	WORD $0x6eece4eb // fcmgt v11.2d, v7.2d, v12.2d
+	WORD $0x6eab1cec // bit v12.16b, v7.16b, v11.16b
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	FMOVQ F12, 16(R0)
+	WORD $0x6e62dd0b // fmul v11.2d, v8.2d, v2.2d
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	FMOVQ F8, 16(R1)
+	FMOVQ 32(R0), F3
+	FMOVQ 32(R1), F8
+	WORD $0x6ee5e46b // fcmgt v11.2d, v3.2d, v5.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x6eab1cac // bit v12.16b, v5.16b, v11.16b
 	WORD $0x6eece48b // fcmgt v11.2d, v4.2d, v12.2d
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V4.B16, V13.B16
-	WORD $0x4eedd52b // fsub v11.2d, v9.2d, v13.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee5e569 // fcmgt v9.2d, v11.2d, v5.2d
-	FMOVQ F13, 16(R0)
-	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 16(R1)
-	FMOVQ 32(R0), F9
-	FMOVQ 32(R1), F10
-	WORD $0x6ee3e52b // fcmgt v11.2d, v9.2d, v3.2d
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V3.B16, V12.B16
-	WORD $0x6eece42b // fcmgt v11.2d, v1.2d, v12.2d
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V1.B16, V13.B16
-	WORD $0x4eedd52b // fsub v11.2d, v9.2d, v13.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee5e569 // fcmgt v9.2d, v11.2d, v5.2d
-	FMOVQ F13, 32(R0)
-	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 32(R1)
-	FMOVQ 48(R0), F9
-	FMOVQ 48(R1), F10
-	WORD $0x6ee2e52b // fcmgt v11.2d, v9.2d, v2.2d
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V2.B16, V12.B16
-	WORD $0x6eece40b // fcmgt v11.2d, v0.2d, v12.2d
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V0.B16, V13.B16
-	WORD $0x4eedd52b // fsub v11.2d, v9.2d, v13.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee5e569 // fcmgt v9.2d, v11.2d, v5.2d
-	FMOVQ F13, 48(R0)
-	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 48(R1)
-	FMOVQ 64(R0), F9
-	FMOVQ 64(R1), F10
-	WORD $0x6ee7e52b // fcmgt v11.2d, v9.2d, v7.2d
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V7.B16, V12.B16
+	WORD $0x6eab1c8c // bit v12.16b, v4.16b, v11.16b
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	FMOVQ F12, 32(R0)
+	WORD $0x6e62dd0b // fmul v11.2d, v8.2d, v2.2d
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	FMOVQ F8, 32(R1)
+	FMOVQ 48(R0), F3
+	FMOVQ 48(R1), F8
+	WORD $0x6ee9e46b // fcmgt v11.2d, v3.2d, v9.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	WORD $0x6eece4cb // fcmgt v11.2d, v6.2d, v12.2d
+	WORD $0x6eab1ccc // bit v12.16b, v6.16b, v11.16b
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	FMOVQ F12, 48(R0)
+	WORD $0x6e62dd0b // fmul v11.2d, v8.2d, v2.2d
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	FMOVQ F8, 48(R1)
+	FMOVQ 64(R0), F3
+	FMOVQ 64(R1), F8
+	WORD $0x6eeae46b // fcmgt v11.2d, v3.2d, v10.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x6eab1d4c // bit v12.16b, v10.16b, v11.16b
+	WORD $0x6eece4eb // fcmgt v11.2d, v7.2d, v12.2d
+	WORD $0x6eab1cec // bit v12.16b, v7.16b, v11.16b
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	FMOVQ F12, 64(R0)
+	WORD $0x6e62dd0b // fmul v11.2d, v8.2d, v2.2d
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	FMOVQ F8, 64(R1)
+	FMOVQ 80(R0), F3
+	FMOVQ 80(R1), F8
+	WORD $0x6ee5e46b // fcmgt v11.2d, v3.2d, v5.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x6eab1cac // bit v12.16b, v5.16b, v11.16b
 	WORD $0x6eece48b // fcmgt v11.2d, v4.2d, v12.2d
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V4.B16, V13.B16
-	WORD $0x4eedd52b // fsub v11.2d, v9.2d, v13.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee5e569 // fcmgt v9.2d, v11.2d, v5.2d
-	FMOVQ F13, 64(R0)
-	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 64(R1)
-	FMOVQ 80(R0), F9
-	FMOVQ 80(R1), F10
-	WORD $0x6ee3e52b // fcmgt v11.2d, v9.2d, v3.2d
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V3.B16, V12.B16
-	WORD $0x6eece42b // fcmgt v11.2d, v1.2d, v12.2d
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V1.B16, V13.B16
-	WORD $0x4eedd52b // fsub v11.2d, v9.2d, v13.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee5e569 // fcmgt v9.2d, v11.2d, v5.2d
-	FMOVQ F13, 80(R0)
-	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 80(R1)
-	ADD $96, R0
-	ADD $96, R1
-	SUB $4, R3
+	WORD $0x6eab1c8c // bit v12.16b, v4.16b, v11.16b
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	FMOVQ F12, 80(R0)
+	WORD $0x6e62dd0b // fmul v11.2d, v8.2d, v2.2d
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	FMOVQ F8, 80(R1)
+	ADD $96, R0, R0
+	ADD $96, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop5
-
-done6:
+	BGE L4
+L5:
 	CMP $2, R3
-	BLT done8
-
-loop7:
-	FMOVQ 0(R0), F9
-	FMOVQ 0(R1), F10
-	WORD $0x6ee2e52b // fcmgt v11.2d, v9.2d, v2.2d
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V2.B16, V12.B16
-	WORD $0x6eece40b // fcmgt v11.2d, v0.2d, v12.2d
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V0.B16, V13.B16
-	WORD $0x4eedd52b // fsub v11.2d, v9.2d, v13.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee5e569 // fcmgt v9.2d, v11.2d, v5.2d
-	FMOVQ F13, 0(R0)
-	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 0(R1)
-	FMOVQ 16(R0), F9
-	FMOVQ 16(R1), F10
-	WORD $0x6ee7e52b // fcmgt v11.2d, v9.2d, v7.2d
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V7.B16, V12.B16
+	BLT L7
+L6:
+	FMOVQ 0(R0), F3
+	FMOVQ 0(R1), F8
+	WORD $0x6ee9e46b // fcmgt v11.2d, v3.2d, v9.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	WORD $0x6eece4cb // fcmgt v11.2d, v6.2d, v12.2d
+	WORD $0x6eab1ccc // bit v12.16b, v6.16b, v11.16b
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	FMOVQ F12, 0(R0)
+	WORD $0x6e62dd0b // fmul v11.2d, v8.2d, v2.2d
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	FMOVQ F8, 0(R1)
+	FMOVQ 16(R0), F3
+	FMOVQ 16(R1), F8
+	WORD $0x6eeae46b // fcmgt v11.2d, v3.2d, v10.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x6eab1d4c // bit v12.16b, v10.16b, v11.16b
+	WORD $0x6eece4eb // fcmgt v11.2d, v7.2d, v12.2d
+	WORD $0x6eab1cec // bit v12.16b, v7.16b, v11.16b
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	FMOVQ F12, 16(R0)
+	WORD $0x6e62dd0b // fmul v11.2d, v8.2d, v2.2d
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	FMOVQ F8, 16(R1)
+	FMOVQ 32(R0), F3
+	FMOVQ 32(R1), F8
+	WORD $0x6ee5e46b // fcmgt v11.2d, v3.2d, v5.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x6eab1cac // bit v12.16b, v5.16b, v11.16b
 	WORD $0x6eece48b // fcmgt v11.2d, v4.2d, v12.2d
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V4.B16, V13.B16
-	WORD $0x4eedd52b // fsub v11.2d, v9.2d, v13.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee5e569 // fcmgt v9.2d, v11.2d, v5.2d
-	FMOVQ F13, 16(R0)
-	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 16(R1)
-	FMOVQ 32(R0), F9
-	FMOVQ 32(R1), F10
-	WORD $0x6ee3e52b // fcmgt v11.2d, v9.2d, v3.2d
-	VMOV V11.B16, V12.B16
-	VBSL V9.B16, V3.B16, V12.B16
-	WORD $0x6eece42b // fcmgt v11.2d, v1.2d, v12.2d
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V1.B16, V13.B16
-	WORD $0x4eedd52b // fsub v11.2d, v9.2d, v13.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee5e569 // fcmgt v9.2d, v11.2d, v5.2d
-	FMOVQ F13, 32(R0)
-	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
-	VMOV V9.B16, V12.B16
-	VBSL V10.B16, V11.B16, V12.B16
-	FMOVQ F12, 32(R1)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $2, R3
+	WORD $0x6eab1c8c // bit v12.16b, v4.16b, v11.16b
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	FMOVQ F12, 32(R0)
+	WORD $0x6e62dd0b // fmul v11.2d, v8.2d, v2.2d
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	FMOVQ F8, 32(R1)
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop7
-
-done8:
+	BGE L6
+L7:
 	RET
 
 TEXT ·wrap2F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V0
 	MOVD pos+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R1), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R1), F0
-	VDUP V0.S[0], V2.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V1.S[2], V0.S[2]
-	VMOV V2.S[3], V0.S[3]
-	VDUP V1.S[0], V3.S4
-	VMOV V2.S[1], V3.S[1]
-	VMOV V1.S[2], V3.S[2]
-	VMOV V2.S[3], V3.S[3]
-	FMOVS 0(R2), F1
-	VDUP V1.S[0], V2.S4
-	FMOVS 4(R2), F1
-	VDUP V1.S[0], V4.S4
-	VDUP V2.S[0], V1.S4
-	VMOV V4.S[1], V1.S[1]
-	VMOV V2.S[2], V1.S[2]
-	VMOV V4.S[3], V1.S[3]
-	VDUP V2.S[0], V5.S4
-	VMOV V4.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V4.S[3], V5.S[3]
+	MOVWU 0(R1), R19
+	VDUP R19, V1.S4
+	MOVWU 4(R1), R19
+	VDUP R19, V2.S4
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	MOVWU 0(R2), R19
+	VDUP R19, V2.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V3.S4
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
 	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F2
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6e21e446 // fcmge v6.4s, v2.4s, v1.4s
-	VORR V6.B16, V4.B16, V7.B16
-	VUZP1 V7.H8, V7.H8, V4.H8
-	FMOVD F4, R15
-	CBZ R15, skip3
-	WORD $0x4ea0d444 // fsub v4.4s, v2.4s, v0.4s
-	WORD $0x4ea0d426 // fsub v6.4s, v1.4s, v0.4s
-	WORD $0x6e26fc88 // fdiv v8.4s, v4.4s, v6.4s
-	WORD $0x4e219909 // frintm v9.4s, v8.4s
-	WORD $0x6e26dd28 // fmul v8.4s, v9.4s, v6.4s
-	WORD $0x4ea8d486 // fsub v6.4s, v4.4s, v8.4s
-	WORD $0x4e26d404 // fadd v4.4s, v0.4s, v6.4s
-	WORD $0x6e20e486 // fcmge v6.4s, v4.4s, v0.4s
-	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
-	VAND V8.B16, V6.B16, V9.B16
-	VMOV V9.B16, V6.B16
-	VBSL V0.B16, V4.B16, V6.B16
-	VMOV V7.B16, V4.B16
-	VBSL V2.B16, V6.B16, V4.B16
+	BLT L2
+	WORD $0x4ea1d440 // fsub v0.4s, v2.4s, v1.4s
+	WORD $0x4ea1d443 // fsub v3.4s, v2.4s, v1.4s
+L1:
+	FMOVQ 0(R0), F4
+	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
+	WORD $0x6e22e486 // fcmge v6.4s, v4.4s, v2.4s
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	VUZP1 V5.H8, V5.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L3
+	WORD $0x4ea1d486 // fsub v6.4s, v4.4s, v1.4s
+	WORD $0x6e20fcc7 // fdiv v7.4s, v6.4s, v0.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
+	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
+	WORD $0x6ea6e448 // fcmgt v8.4s, v2.4s, v6.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOV V1.B16, V8.B16
+	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
+	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
 	FMOVQ F4, 0(R0)
-
-skip3:
-	FMOVQ 16(R0), F2
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6e25e446 // fcmge v6.4s, v2.4s, v5.4s
-	VORR V6.B16, V4.B16, V7.B16
-	VUZP1 V7.H8, V7.H8, V4.H8
-	FMOVD F4, R15
-	CBZ R15, skip4
-	WORD $0x4ea3d444 // fsub v4.4s, v2.4s, v3.4s
-	WORD $0x4ea3d4a6 // fsub v6.4s, v5.4s, v3.4s
-	WORD $0x6e26fc88 // fdiv v8.4s, v4.4s, v6.4s
-	WORD $0x4e219909 // frintm v9.4s, v8.4s
-	WORD $0x6e26dd28 // fmul v8.4s, v9.4s, v6.4s
-	WORD $0x4ea8d486 // fsub v6.4s, v4.4s, v8.4s
-	WORD $0x4e26d464 // fadd v4.4s, v3.4s, v6.4s
-	WORD $0x6e23e486 // fcmge v6.4s, v4.4s, v3.4s
-	WORD $0x6ea4e4a8 // fcmgt v8.4s, v5.4s, v4.4s
-	VAND V8.B16, V6.B16, V9.B16
-	VMOV V9.B16, V6.B16
-	VBSL V3.B16, V4.B16, V6.B16
-	VMOV V7.B16, V4.B16
-	VBSL V2.B16, V6.B16, V4.B16
+L3:
+	FMOVQ 16(R0), F4
+	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
+	WORD $0x6e22e486 // fcmge v6.4s, v4.4s, v2.4s
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	VUZP1 V5.H8, V5.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L4
+	WORD $0x4ea1d486 // fsub v6.4s, v4.4s, v1.4s
+	WORD $0x6e23fcc7 // fdiv v7.4s, v6.4s, v3.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
+	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
+	WORD $0x6ea6e448 // fcmgt v8.4s, v2.4s, v6.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOV V1.B16, V8.B16
+	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
+	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
 	FMOVQ F4, 16(R0)
-
-skip4:
-	ADD $32, R0
-	SUB $4, R3
+L4:
+	ADD $32, R0, R0
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·wrap2F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
 	MOVD pos+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R1), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R1), F0
-	VDUP V0.D[0], V2.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V1.D[0], V3.D2
-	VMOV V2.D[1], V3.D[1]
-	FMOVD 0(R2), F1
-	VDUP V1.D[0], V2.D2
-	FMOVD 8(R2), F1
-	VDUP V1.D[0], V4.D2
-	VDUP V2.D[0], V1.D2
-	VMOV V4.D[1], V1.D[1]
-	VDUP V2.D[0], V5.D2
-	VMOV V4.D[1], V5.D[1]
+	MOVD 0(R1), R19
+	VDUP R19, V1.D2
+	MOVD 8(R1), R19
+	VDUP R19, V2.D2
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	MOVD 0(R2), R19
+	VDUP R19, V2.D2
+	MOVD 8(R2), R19
+	VDUP R19, V3.D2
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
 	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F2
-	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
-	WORD $0x6e61e446 // fcmge v6.2d, v2.2d, v1.2d
-	VORR V6.B16, V4.B16, V7.B16
-	VUZP1 V7.H8, V7.H8, V4.H8
-	FMOVD F4, R15
-	CBZ R15, skip3
-	WORD $0x4ee0d444 // fsub v4.2d, v2.2d, v0.2d
-	WORD $0x4ee0d426 // fsub v6.2d, v1.2d, v0.2d
-	WORD $0x6e66fc88 // fdiv v8.2d, v4.2d, v6.2d
-	WORD $0x4e619909 // frintm v9.2d, v8.2d
-	WORD $0x6e66dd28 // fmul v8.2d, v9.2d, v6.2d
-	WORD $0x4ee8d486 // fsub v6.2d, v4.2d, v8.2d
-	WORD $0x4e66d404 // fadd v4.2d, v0.2d, v6.2d
-	WORD $0x6e60e486 // fcmge v6.2d, v4.2d, v0.2d
-	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
-	VAND V8.B16, V6.B16, V9.B16
-	VMOV V9.B16, V6.B16
-	VBSL V0.B16, V4.B16, V6.B16
-	VMOV V7.B16, V4.B16
-	VBSL V2.B16, V6.B16, V4.B16
+	BLT L2
+	WORD $0x4ee1d440 // fsub v0.2d, v2.2d, v1.2d
+	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
+L1:
+	FMOVQ 0(R0), F4
+	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
+	WORD $0x6e62e486 // fcmge v6.2d, v4.2d, v2.2d
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	VUZP1 V5.H8, V5.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L3
+	WORD $0x4ee1d486 // fsub v6.2d, v4.2d, v1.2d
+	WORD $0x6e60fcc7 // fdiv v7.2d, v6.2d, v0.2d
+	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
+	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
+	WORD $0x6ee6e448 // fcmgt v8.2d, v2.2d, v6.2d
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOV V1.B16, V8.B16
+	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
+	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
 	FMOVQ F4, 0(R0)
-
-skip3:
-	FMOVQ 16(R0), F2
-	WORD $0x6ee2e464 // fcmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6e65e446 // fcmge v6.2d, v2.2d, v5.2d
-	VORR V6.B16, V4.B16, V7.B16
-	VUZP1 V7.H8, V7.H8, V4.H8
-	FMOVD F4, R15
-	CBZ R15, skip4
-	WORD $0x4ee3d444 // fsub v4.2d, v2.2d, v3.2d
-	WORD $0x4ee3d4a6 // fsub v6.2d, v5.2d, v3.2d
-	WORD $0x6e66fc88 // fdiv v8.2d, v4.2d, v6.2d
-	WORD $0x4e619909 // frintm v9.2d, v8.2d
-	WORD $0x6e66dd28 // fmul v8.2d, v9.2d, v6.2d
-	WORD $0x4ee8d486 // fsub v6.2d, v4.2d, v8.2d
-	WORD $0x4e66d464 // fadd v4.2d, v3.2d, v6.2d
-	WORD $0x6e63e486 // fcmge v6.2d, v4.2d, v3.2d
-	WORD $0x6ee4e4a8 // fcmgt v8.2d, v5.2d, v4.2d
-	VAND V8.B16, V6.B16, V9.B16
-	VMOV V9.B16, V6.B16
-	VBSL V3.B16, V4.B16, V6.B16
-	VMOV V7.B16, V4.B16
-	VBSL V2.B16, V6.B16, V4.B16
+L3:
+	FMOVQ 16(R0), F4
+	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
+	WORD $0x6e62e486 // fcmge v6.2d, v4.2d, v2.2d
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	VUZP1 V5.H8, V5.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L4
+	WORD $0x4ee1d486 // fsub v6.2d, v4.2d, v1.2d
+	WORD $0x6e63fcc7 // fdiv v7.2d, v6.2d, v3.2d
+	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
+	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
+	WORD $0x6ee6e448 // fcmgt v8.2d, v2.2d, v6.2d
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOV V1.B16, V8.B16
+	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
+	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
 	FMOVQ F4, 16(R0)
-
-skip4:
-	ADD $32, R0
-	SUB $2, R3
+L4:
+	ADD $32, R0, R0
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·wrap3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0x0, V0
+	VMOVQ $0x0, $0xffffffff, V1
 	MOVD pos+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R1), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R1), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R1), F0
-	VDUP V0.S[0], V3.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
-	VDUP V2.S[0], V4.S4
-	VMOV V3.S[1], V4.S[1]
-	VMOV V1.S[2], V4.S[2]
-	VMOV V2.S[3], V4.S[3]
-	VDUP V3.S[0], V5.S4
-	VMOV V1.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V3.S[3], V5.S[3]
-	FMOVS 0(R2), F1
-	VDUP V1.S[0], V2.S4
-	FMOVS 4(R2), F1
-	VDUP V1.S[0], V3.S4
-	FMOVS 8(R2), F1
-	VDUP V1.S[0], V6.S4
-	VDUP V2.S[0], V1.S4
-	VMOV V3.S[1], V1.S[1]
-	VMOV V6.S[2], V1.S[2]
-	VMOV V2.S[3], V1.S[3]
-	VDUP V3.S[0], V7.S4
-	VMOV V6.S[1], V7.S[1]
-	VMOV V2.S[2], V7.S[2]
-	VMOV V3.S[3], V7.S[3]
-	VDUP V6.S[0], V8.S4
-	VMOV V2.S[1], V8.S[1]
-	VMOV V3.S[2], V8.S[2]
-	VMOV V6.S[3], V8.S[3]
+	MOVWU 0(R1), R19
+	VDUP R19, V2.S4
+	MOVWU 4(R1), R19
+	VDUP R19, V3.S4
+	MOVWU 8(R1), R19
+	VDUP R19, V4.S4
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	VMOV V3.B16, V6.B16
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	WORD $0x6ea11c46 // bit v6.16b, v2.16b, v1.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
+	MOVWU 0(R2), R19
+	VDUP R19, V2.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V3.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V7.S4
+	VMOV V2.B16, V8.B16
+	WORD $0x6ea01c68 // bit v8.16b, v3.16b, v0.16b
+	WORD $0x6ea11ce8 // bit v8.16b, v7.16b, v1.16b
+	VMOV V3.B16, V9.B16
+	WORD $0x6ea01ce9 // bit v9.16b, v7.16b, v0.16b
+	WORD $0x6ea11c49 // bit v9.16b, v2.16b, v1.16b
+	WORD $0x6ea01c47 // bit v7.16b, v2.16b, v0.16b
+	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
 	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6e21e446 // fcmge v6.4s, v2.4s, v1.4s
-	VORR V6.B16, V3.B16, V9.B16
-	VUZP1 V9.H8, V9.H8, V3.H8
-	FMOVD F3, R15
-	CBZ R15, skip3
-	WORD $0x4ea0d443 // fsub v3.4s, v2.4s, v0.4s
-	WORD $0x4ea0d426 // fsub v6.4s, v1.4s, v0.4s
-	WORD $0x6e26fc6a // fdiv v10.4s, v3.4s, v6.4s
-	WORD $0x4e21994b // frintm v11.4s, v10.4s
-	WORD $0x6e26dd6a // fmul v10.4s, v11.4s, v6.4s
-	WORD $0x4eaad466 // fsub v6.4s, v3.4s, v10.4s
-	WORD $0x4e26d403 // fadd v3.4s, v0.4s, v6.4s
-	WORD $0x6e20e466 // fcmge v6.4s, v3.4s, v0.4s
-	WORD $0x6ea3e42a // fcmgt v10.4s, v1.4s, v3.4s
-	VAND V10.B16, V6.B16, V11.B16
-	VMOV V11.B16, V6.B16
-	VBSL V0.B16, V3.B16, V6.B16
-	VMOV V9.B16, V3.B16
-	VBSL V2.B16, V6.B16, V3.B16
+	BLT L2
+	WORD $0x4ea5d500 // fsub v0.4s, v8.4s, v5.4s
+	WORD $0x4ea6d521 // fsub v1.4s, v9.4s, v6.4s
+	WORD $0x4ea4d4e2 // fsub v2.4s, v7.4s, v4.4s
+L1:
+	FMOVQ 0(R0), F3
+	WORD $0x6ea3e4aa // fcmgt v10.4s, v5.4s, v3.4s
+	WORD $0x6e28e46b // fcmge v11.4s, v3.4s, v8.4s
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L3
+	WORD $0x4ea5d46b // fsub v11.4s, v3.4s, v5.4s
+	WORD $0x6e20fd6c // fdiv v12.4s, v11.4s, v0.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd4ab // fadd v11.4s, v5.4s, v11.4s
+	WORD $0x6e25e56c // fcmge v12.4s, v11.4s, v5.4s
+	WORD $0x6eabe50d // fcmgt v13.4s, v8.4s, v11.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V5.B16, V13.B16
+	WORD $0x6eac1d6d // bit v13.16b, v11.16b, v12.16b
+	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
 	FMOVQ F3, 0(R0)
-
-skip3:
-	FMOVQ 16(R0), F2
-	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
-	WORD $0x6e27e446 // fcmge v6.4s, v2.4s, v7.4s
-	VORR V6.B16, V3.B16, V9.B16
-	VUZP1 V9.H8, V9.H8, V3.H8
-	FMOVD F3, R15
-	CBZ R15, skip4
-	WORD $0x4ea4d443 // fsub v3.4s, v2.4s, v4.4s
-	WORD $0x4ea4d4e6 // fsub v6.4s, v7.4s, v4.4s
-	WORD $0x6e26fc6a // fdiv v10.4s, v3.4s, v6.4s
-	WORD $0x4e21994b // frintm v11.4s, v10.4s
-	WORD $0x6e26dd6a // fmul v10.4s, v11.4s, v6.4s
-	WORD $0x4eaad466 // fsub v6.4s, v3.4s, v10.4s
-	WORD $0x4e26d483 // fadd v3.4s, v4.4s, v6.4s
-	WORD $0x6e24e466 // fcmge v6.4s, v3.4s, v4.4s
-	WORD $0x6ea3e4ea // fcmgt v10.4s, v7.4s, v3.4s
-	VAND V10.B16, V6.B16, V11.B16
-	VMOV V11.B16, V6.B16
-	VBSL V4.B16, V3.B16, V6.B16
-	VMOV V9.B16, V3.B16
-	VBSL V2.B16, V6.B16, V3.B16
+L3:
+	FMOVQ 16(R0), F3
+	WORD $0x6ea3e4ca // fcmgt v10.4s, v6.4s, v3.4s
+	WORD $0x6e29e46b // fcmge v11.4s, v3.4s, v9.4s
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L4
+	WORD $0x4ea6d46b // fsub v11.4s, v3.4s, v6.4s
+	WORD $0x6e21fd6c // fdiv v12.4s, v11.4s, v1.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
+	WORD $0x6e26e56c // fcmge v12.4s, v11.4s, v6.4s
+	WORD $0x6eabe52d // fcmgt v13.4s, v9.4s, v11.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V6.B16, V13.B16
+	WORD $0x6eac1d6d // bit v13.16b, v11.16b, v12.16b
+	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
 	FMOVQ F3, 16(R0)
-
-skip4:
-	FMOVQ 32(R0), F2
-	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
-	WORD $0x6e28e446 // fcmge v6.4s, v2.4s, v8.4s
-	VORR V6.B16, V3.B16, V9.B16
-	VUZP1 V9.H8, V9.H8, V3.H8
-	FMOVD F3, R15
-	CBZ R15, skip5
-	WORD $0x4ea5d443 // fsub v3.4s, v2.4s, v5.4s
-	WORD $0x4ea5d506 // fsub v6.4s, v8.4s, v5.4s
-	WORD $0x6e26fc6a // fdiv v10.4s, v3.4s, v6.4s
-	WORD $0x4e21994b // frintm v11.4s, v10.4s
-	WORD $0x6e26dd6a // fmul v10.4s, v11.4s, v6.4s
-	WORD $0x4eaad466 // fsub v6.4s, v3.4s, v10.4s
-	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
-	WORD $0x6e25e466 // fcmge v6.4s, v3.4s, v5.4s
-	WORD $0x6ea3e50a // fcmgt v10.4s, v8.4s, v3.4s
-	VAND V10.B16, V6.B16, V11.B16
-	VMOV V11.B16, V6.B16
-	VBSL V5.B16, V3.B16, V6.B16
-	VMOV V9.B16, V3.B16
-	VBSL V2.B16, V6.B16, V3.B16
+L4:
+	FMOVQ 32(R0), F3
+	WORD $0x6ea3e48a // fcmgt v10.4s, v4.4s, v3.4s
+	WORD $0x6e27e46b // fcmge v11.4s, v3.4s, v7.4s
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L5
+	WORD $0x4ea4d46b // fsub v11.4s, v3.4s, v4.4s
+	WORD $0x6e22fd6c // fdiv v12.4s, v11.4s, v2.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
+	WORD $0x6e24e56c // fcmge v12.4s, v11.4s, v4.4s
+	WORD $0x6eabe4ed // fcmgt v13.4s, v7.4s, v11.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V4.B16, V13.B16
+	WORD $0x6eac1d6d // bit v13.16b, v11.16b, v12.16b
+	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
 	FMOVQ F3, 32(R0)
-
-skip5:
-	ADD $48, R0
-	SUB $4, R3
+L5:
+	ADD $48, R0, R0
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·wrap3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
 	MOVD pos+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R1), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R1), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R1), F0
-	VDUP V0.D[0], V3.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V4.D2
-	VMOV V1.D[1], V4.D[1]
-	VDUP V2.D[0], V1.D2
-	VMOV V3.D[1], V1.D[1]
-	FMOVD 0(R2), F2
-	VDUP V2.D[0], V3.D2
-	FMOVD 8(R2), F2
-	VDUP V2.D[0], V5.D2
-	FMOVD 16(R2), F2
-	VDUP V2.D[0], V6.D2
-	VDUP V3.D[0], V2.D2
-	VMOV V5.D[1], V2.D[1]
-	VDUP V6.D[0], V7.D2
-	VMOV V3.D[1], V7.D[1]
-	VDUP V5.D[0], V3.D2
-	VMOV V6.D[1], V3.D[1]
+	MOVD 0(R1), R19
+	VDUP R19, V1.D2
+	MOVD 8(R1), R19
+	VDUP R19, V2.D2
+	MOVD 16(R1), R19
+	VDUP R19, V3.D2
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	MOVD 0(R2), R19
+	VDUP R19, V1.D2
+	MOVD 8(R2), R19
+	VDUP R19, V3.D2
+	MOVD 16(R2), R19
+	VDUP R19, V6.D2
+	VMOV V1.B16, V7.B16
+	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
+	VMOV V6.B16, V8.B16
+	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
+	WORD $0x6ea01cc3 // bit v3.16b, v6.16b, v0.16b
 	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F5
-	WORD $0x6ee5e406 // fcmgt v6.2d, v0.2d, v5.2d
-	WORD $0x6e62e4a8 // fcmge v8.2d, v5.2d, v2.2d
-	VORR V8.B16, V6.B16, V9.B16
-	VUZP1 V9.H8, V9.H8, V6.H8
-	FMOVD F6, R15
-	CBZ R15, skip3
-	WORD $0x4ee0d4a6 // fsub v6.2d, v5.2d, v0.2d
-	WORD $0x4ee0d448 // fsub v8.2d, v2.2d, v0.2d
-	WORD $0x6e68fcca // fdiv v10.2d, v6.2d, v8.2d
-	WORD $0x4e61994b // frintm v11.2d, v10.2d
-	WORD $0x6e68dd6a // fmul v10.2d, v11.2d, v8.2d
-	WORD $0x4eead4c8 // fsub v8.2d, v6.2d, v10.2d
-	WORD $0x4e68d406 // fadd v6.2d, v0.2d, v8.2d
-	WORD $0x6e60e4c8 // fcmge v8.2d, v6.2d, v0.2d
-	WORD $0x6ee6e44a // fcmgt v10.2d, v2.2d, v6.2d
-	VAND V10.B16, V8.B16, V11.B16
-	VMOV V11.B16, V8.B16
-	VBSL V0.B16, V6.B16, V8.B16
-	VMOV V9.B16, V6.B16
-	VBSL V5.B16, V8.B16, V6.B16
-	FMOVQ F6, 0(R0)
-
-skip3:
-	FMOVQ 16(R0), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6e67e4a8 // fcmge v8.2d, v5.2d, v7.2d
-	VORR V8.B16, V6.B16, V9.B16
-	VUZP1 V9.H8, V9.H8, V6.H8
-	FMOVD F6, R15
-	CBZ R15, skip4
-	WORD $0x4ee4d4a6 // fsub v6.2d, v5.2d, v4.2d
-	WORD $0x4ee4d4e8 // fsub v8.2d, v7.2d, v4.2d
-	WORD $0x6e68fcca // fdiv v10.2d, v6.2d, v8.2d
-	WORD $0x4e61994b // frintm v11.2d, v10.2d
-	WORD $0x6e68dd6a // fmul v10.2d, v11.2d, v8.2d
-	WORD $0x4eead4c8 // fsub v8.2d, v6.2d, v10.2d
-	WORD $0x4e68d486 // fadd v6.2d, v4.2d, v8.2d
-	WORD $0x6e64e4c8 // fcmge v8.2d, v6.2d, v4.2d
-	WORD $0x6ee6e4ea // fcmgt v10.2d, v7.2d, v6.2d
-	VAND V10.B16, V8.B16, V11.B16
-	VMOV V11.B16, V8.B16
-	VBSL V4.B16, V6.B16, V8.B16
-	VMOV V9.B16, V6.B16
-	VBSL V5.B16, V8.B16, V6.B16
-	FMOVQ F6, 16(R0)
-
-skip4:
-	FMOVQ 32(R0), F5
-	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
-	WORD $0x6e63e4a8 // fcmge v8.2d, v5.2d, v3.2d
-	VORR V8.B16, V6.B16, V9.B16
-	VUZP1 V9.H8, V9.H8, V6.H8
-	FMOVD F6, R15
-	CBZ R15, skip5
-	WORD $0x4ee1d4a6 // fsub v6.2d, v5.2d, v1.2d
-	WORD $0x4ee1d468 // fsub v8.2d, v3.2d, v1.2d
-	WORD $0x6e68fcca // fdiv v10.2d, v6.2d, v8.2d
-	WORD $0x4e61994b // frintm v11.2d, v10.2d
-	WORD $0x6e68dd6a // fmul v10.2d, v11.2d, v8.2d
-	WORD $0x4eead4c8 // fsub v8.2d, v6.2d, v10.2d
-	WORD $0x4e68d426 // fadd v6.2d, v1.2d, v8.2d
-	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	WORD $0x6ee6e46a // fcmgt v10.2d, v3.2d, v6.2d
-	VAND V10.B16, V8.B16, V11.B16
-	VMOV V11.B16, V8.B16
-	VBSL V1.B16, V6.B16, V8.B16
-	VMOV V9.B16, V6.B16
-	VBSL V5.B16, V8.B16, V6.B16
-	FMOVQ F6, 32(R0)
-
-skip5:
-	ADD $48, R0
-	SUB $2, R3
+	BLT L2
+	WORD $0x4ee4d4e0 // fsub v0.2d, v7.2d, v4.2d
+	WORD $0x4ee5d501 // fsub v1.2d, v8.2d, v5.2d
+	WORD $0x4ee2d466 // fsub v6.2d, v3.2d, v2.2d
+L1:
+	FMOVQ 0(R0), F9
+	WORD $0x6ee9e48a // fcmgt v10.2d, v4.2d, v9.2d
+	WORD $0x6e67e52b // fcmge v11.2d, v9.2d, v7.2d
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L3
+	WORD $0x4ee4d52b // fsub v11.2d, v9.2d, v4.2d
+	WORD $0x6e60fd6c // fdiv v12.2d, v11.2d, v0.2d
+	WORD $0x4e61998c // frintm v12.2d, v12.2d
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
+	WORD $0x6e64e56c // fcmge v12.2d, v11.2d, v4.2d
+	WORD $0x6eebe4ed // fcmgt v13.2d, v7.2d, v11.2d
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V4.B16, V13.B16
+	WORD $0x6eac1d6d // bit v13.16b, v11.16b, v12.16b
+	WORD $0x6eaa1da9 // bit v9.16b, v13.16b, v10.16b
+	FMOVQ F9, 0(R0)
+L3:
+	FMOVQ 16(R0), F9
+	WORD $0x6ee9e4aa // fcmgt v10.2d, v5.2d, v9.2d
+	WORD $0x6e68e52b // fcmge v11.2d, v9.2d, v8.2d
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L4
+	WORD $0x4ee5d52b // fsub v11.2d, v9.2d, v5.2d
+	WORD $0x6e61fd6c // fdiv v12.2d, v11.2d, v1.2d
+	WORD $0x4e61998c // frintm v12.2d, v12.2d
+	WORD $0x6e61dd8c // fmul v12.2d, v12.2d, v1.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd4ab // fadd v11.2d, v5.2d, v11.2d
+	WORD $0x6e65e56c // fcmge v12.2d, v11.2d, v5.2d
+	WORD $0x6eebe50d // fcmgt v13.2d, v8.2d, v11.2d
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V5.B16, V13.B16
+	WORD $0x6eac1d6d // bit v13.16b, v11.16b, v12.16b
+	WORD $0x6eaa1da9 // bit v9.16b, v13.16b, v10.16b
+	FMOVQ F9, 16(R0)
+L4:
+	FMOVQ 32(R0), F9
+	WORD $0x6ee9e44a // fcmgt v10.2d, v2.2d, v9.2d
+	WORD $0x6e63e52b // fcmge v11.2d, v9.2d, v3.2d
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L5
+	WORD $0x4ee2d52b // fsub v11.2d, v9.2d, v2.2d
+	WORD $0x6e66fd6c // fdiv v12.2d, v11.2d, v6.2d
+	WORD $0x4e61998c // frintm v12.2d, v12.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
+	WORD $0x6e62e56c // fcmge v12.2d, v11.2d, v2.2d
+	WORD $0x6eebe46d // fcmgt v13.2d, v3.2d, v11.2d
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VMOV V2.B16, V13.B16
+	WORD $0x6eac1d6d // bit v13.16b, v11.16b, v12.16b
+	WORD $0x6eaa1da9 // bit v9.16b, v13.16b, v10.16b
+	FMOVQ F9, 32(R0)
+L5:
+	ADD $48, R0, R0
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·attractF32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0xffffffff00000000, $0x0, V1
+	VMOVQ $0x0, $0xffffffff, V2
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V3
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V4
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
 	MOVD acc+0(FP), R0
 	MOVD targets+8(FP), R1
 	MOVD from+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 24(R2), F0
-	VDUP V0.S[0], V1.S4
-	VMOVQ $0x0, $0x0, V0
+	MOVWU 24(R2), R19
+	VDUP R19, V6.S4
 	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F2
-	FMOVQ 16(R0), F3
-	FMOVQ 32(R0), F4
-	VDUP V2.S[0], V5.S4
-	VMOV V2.S[3], V5.S[1]
-	VMOV V3.S[2], V5.S[2]
-	VMOV V4.S[1], V5.S[3]
-	VDUP V2.S[1], V6.S4
-	VMOV V3.S[0], V6.S[1]
-	VMOV V3.S[3], V6.S[2]
-	VMOV V4.S[2], V6.S[3]
-	VDUP V2.S[2], V7.S4
-	VMOV V3.S[1], V7.S[1]
-	VMOV V4.S[0], V7.S[2]
-	VMOV V4.S[3], V7.S[3]
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 32(R1), F4
-	VDUP V2.S[0], V8.S4
-	VMOV V2.S[3], V8.S[1]
-	VMOV V3.S[2], V8.S[2]
-	VMOV V4.S[1], V8.S[3]
-	VDUP V2.S[1], V9.S4
-	VMOV V3.S[0], V9.S[1]
-	VMOV V3.S[3], V9.S[2]
-	VMOV V4.S[2], V9.S[3]
-	VDUP V2.S[2], V10.S4
-	VMOV V3.S[1], V10.S[1]
-	VMOV V4.S[0], V10.S[2]
-	VMOV V4.S[3], V10.S[3]
+	BLT L2
+L1:
+	FMOVQ 0(R0), F7
+	FMOVQ 16(R0), F8
+	FMOVQ 32(R0), F9
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea11d2a // bit v10.16b, v9.16b, v1.16b
+	WORD $0x6ea21d0a // bit v10.16b, v8.16b, v2.16b
+	VTBL V3.B16, [V10.B16], V10.B16
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea11ceb // bit v11.16b, v7.16b, v1.16b
+	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
+	VTBL V4.B16, [V11.B16], V11.B16
+	WORD $0x6ea11d09 // bit v9.16b, v8.16b, v1.16b
+	WORD $0x6ea21ce9 // bit v9.16b, v7.16b, v2.16b
+	VTBL V5.B16, [V9.B16], V7.B16
+	VMOV V10.B16, V8.B16
+	VMOV V11.B16, V9.B16
+	VMOV V7.B16, V10.B16
+	FMOVQ 0(R1), F7
+	FMOVQ 16(R1), F11
+	FMOVQ 32(R1), F12
+	VMOV V7.B16, V13.B16
+	WORD $0x6ea11d8d // bit v13.16b, v12.16b, v1.16b
+	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
+	VTBL V3.B16, [V13.B16], V13.B16
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea11cee // bit v14.16b, v7.16b, v1.16b
+	WORD $0x6ea21d8e // bit v14.16b, v12.16b, v2.16b
+	VTBL V4.B16, [V14.B16], V14.B16
+	WORD $0x6ea11d6c // bit v12.16b, v11.16b, v1.16b
+	WORD $0x6ea21cec // bit v12.16b, v7.16b, v2.16b
+	VTBL V5.B16, [V12.B16], V7.B16
 	MOVD 0(R2), R4
 	MOVD 8(R2), R5
 	MOVD 16(R2), R6
-
-source3:
-	FMOVS 0(R5), F2
-	VDUP V2.S[0], V3.S4
-	WORD $0x4ea8d462 // fsub v2.4s, v3.4s, v8.4s
-	FMOVS 4(R5), F3
-	VDUP V3.S[0], V4.S4
-	WORD $0x4ea9d483 // fsub v3.4s, v4.4s, v9.4s
-	FMOVS 8(R5), F4
-	VDUP V4.S[0], V11.S4
-	WORD $0x4eaad564 // fsub v4.4s, v11.4s, v10.4s
-	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6c // fmul v12.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
-	WORD $0x4e2cd56e // fadd v14.4s, v11.4s, v12.4s
-	WORD $0x4e2dd5cb // fadd v11.4s, v14.4s, v13.4s
-	WORD $0x4e21d56c // fadd v12.4s, v11.4s, v1.4s
-	WORD $0x6ea1f98b // fsqrt v11.4s, v12.4s
-	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
-	WORD $0x4e2de40b // fcmeq v11.4s, v0.4s, v13.4s
-	FMOVS 0(R6), F12
-	VDUP V12.S[0], V14.S4
-	WORD $0x6e2dfdcc // fdiv v12.4s, v14.4s, v13.4s
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V0.B16, V13.B16
-	WORD $0x6e2ddc4b // fmul v11.4s, v2.4s, v13.4s
-	WORD $0x4e2bd4a2 // fadd v2.4s, v5.4s, v11.4s
-	VMOV V2.B16, V5.B16
-	WORD $0x6e2ddc62 // fmul v2.4s, v3.4s, v13.4s
-	WORD $0x4e22d4c3 // fadd v3.4s, v6.4s, v2.4s
-	VMOV V3.B16, V6.B16
-	WORD $0x6e2ddc82 // fmul v2.4s, v4.4s, v13.4s
-	WORD $0x4e22d4e3 // fadd v3.4s, v7.4s, v2.4s
-	VMOV V3.B16, V7.B16
-	ADD $12, R5
-	ADD $4, R6
-	SUB $1, R4
+L3:
+	MOVWU 0(R5), R19
+	VDUP R19, V11.S4
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	MOVWU 4(R5), R19
+	VDUP R19, V12.S4
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	MOVWU 8(R5), R19
+	VDUP R19, V15.S4
+	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	WORD $0x6e2bdd70 // fmul v16.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x6ea1fa11 // fsqrt v17.4s, v16.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
+	MOVWU 0(R6), R19
+	VDUP R19, V18.S4
+	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
+	WORD $0x6eb11c10 // bit v16.16b, v0.16b, v17.16b
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e30dd8b // fmul v11.4s, v12.4s, v16.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e30ddeb // fmul v11.4s, v15.4s, v16.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD $12, R5, R5
+	ADD $4, R6, R6
+	ADD $-1, R4, R4
 	CMP $1, R4
-	BGE source3
-	VDUP V5.S[0], V2.S4
-	VMOV V6.S[0], V2.S[1]
-	VMOV V7.S[0], V2.S[2]
-	VMOV V5.S[1], V2.S[3]
-	VDUP V6.S[1], V3.S4
-	VMOV V7.S[1], V3.S[1]
-	VMOV V5.S[2], V3.S[2]
-	VMOV V6.S[2], V3.S[3]
-	VDUP V7.S[2], V4.S4
-	VMOV V5.S[3], V4.S[1]
-	VMOV V6.S[3], V4.S[2]
-	VMOV V7.S[3], V4.S[3]
-	FMOVQ F2, 0(R0)
-	FMOVQ F3, 16(R0)
-	FMOVQ F4, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $4, R3
+	BGE L3
+	VTBL V3.B16, [V8.B16], V7.B16
+	VTBL V4.B16, [V9.B16], V8.B16
+	VTBL V5.B16, [V10.B16], V9.B16
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea11d0a // bit v10.16b, v8.16b, v1.16b
+	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea11d2b // bit v11.16b, v9.16b, v1.16b
+	WORD $0x6ea21ceb // bit v11.16b, v7.16b, v2.16b
+	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
+	WORD $0x6ea21d09 // bit v9.16b, v8.16b, v2.16b
+	FMOVQ F10, 0(R0)
+	FMOVQ F11, 16(R0)
+	FMOVQ F9, 32(R0)
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·attractF64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x0, $0xffffffffffffffff, V1
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
 	MOVD acc+0(FP), R0
 	MOVD targets+8(FP), R1
 	MOVD from+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 24(R2), F0
-	VDUP V0.D[0], V1.D2
-	VMOVQ $0x0, $0x0, V0
+	MOVD 24(R2), R19
+	VDUP R19, V3.D2
 	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F2
-	FMOVQ 16(R0), F3
-	FMOVQ 32(R0), F4
-	VDUP V2.D[0], V5.D2
-	VMOV V3.D[1], V5.D[1]
-	VDUP V2.D[1], V6.D2
-	VMOV V4.D[0], V6.D[1]
-	VDUP V3.D[0], V2.D2
-	VMOV V4.D[1], V2.D[1]
-	FMOVQ 0(R1), F3
-	FMOVQ 16(R1), F4
-	FMOVQ 32(R1), F7
-	VDUP V3.D[0], V8.D2
-	VMOV V4.D[1], V8.D[1]
-	VDUP V3.D[1], V9.D2
-	VMOV V7.D[0], V9.D[1]
-	VDUP V4.D[0], V3.D2
-	VMOV V7.D[1], V3.D[1]
+	BLT L2
+L1:
+	FMOVQ 0(R0), F4
+	FMOVQ 16(R0), F5
+	FMOVQ 32(R0), F6
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
+	VMOV V6.B16, V8.B16
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	VTBL V2.B16, [V8.B16], V4.B16
+	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
+	VMOV V7.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V5.B16, V4.B16
+	FMOVQ 0(R1), F5
+	FMOVQ 16(R1), F8
+	FMOVQ 32(R1), F9
+	VMOV V5.B16, V10.B16
+	WORD $0x6ea11d0a // bit v10.16b, v8.16b, v1.16b
+	VMOV V9.B16, V11.B16
+	WORD $0x6ea11cab // bit v11.16b, v5.16b, v1.16b
+	VTBL V2.B16, [V11.B16], V5.B16
+	WORD $0x6ea11d28 // bit v8.16b, v9.16b, v1.16b
 	MOVD 0(R2), R4
 	MOVD 8(R2), R5
 	MOVD 16(R2), R6
-
-source3:
-	FMOVD 0(R5), F4
-	VDUP V4.D[0], V7.D2
-	WORD $0x4ee8d4e4 // fsub v4.2d, v7.2d, v8.2d
-	FMOVD 8(R5), F7
-	VDUP V7.D[0], V10.D2
-	WORD $0x4ee9d547 // fsub v7.2d, v10.2d, v9.2d
-	FMOVD 16(R5), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x4ee3d56a // fsub v10.2d, v11.2d, v3.2d
-	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	WORD $0x4e6cd56e // fadd v14.2d, v11.2d, v12.2d
-	WORD $0x4e6dd5cb // fadd v11.2d, v14.2d, v13.2d
-	WORD $0x4e61d56c // fadd v12.2d, v11.2d, v1.2d
-	WORD $0x6ee1f98b // fsqrt v11.2d, v12.2d
-	WORD $0x6e6bdd8d // fmul v13.2d, v12.2d, v11.2d
-	WORD $0x4e6de40b // fcmeq v11.2d, v0.2d, v13.2d
-	FMOVD 0(R6), F12
-	VDUP V12.D[0], V14.D2
-	WORD $0x6e6dfdcc // fdiv v12.2d, v14.2d, v13.2d
-	VMOV V11.B16, V13.B16
-	VBSL V12.B16, V0.B16, V13.B16
-	WORD $0x6e6ddc8b // fmul v11.2d, v4.2d, v13.2d
-	WORD $0x4e6bd4a4 // fadd v4.2d, v5.2d, v11.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x6e6ddce4 // fmul v4.2d, v7.2d, v13.2d
-	WORD $0x4e64d4c7 // fadd v7.2d, v6.2d, v4.2d
-	VMOV V7.B16, V6.B16
-	WORD $0x6e6ddd44 // fmul v4.2d, v10.2d, v13.2d
-	WORD $0x4e64d447 // fadd v7.2d, v2.2d, v4.2d
-	VMOV V7.B16, V2.B16
-	ADD $24, R5
-	ADD $8, R6
-	SUB $1, R4
+L3:
+	MOVD 0(R5), R19
+	VDUP R19, V9.D2
+	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
+	MOVD 8(R5), R19
+	VDUP R19, V11.D2
+	WORD $0x4ee5d56b // fsub v11.2d, v11.2d, v5.2d
+	MOVD 16(R5), R19
+	VDUP R19, V12.D2
+	WORD $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
+	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd8f // fmul v15.2d, v12.2d, v12.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e63d5ad // fadd v13.2d, v13.2d, v3.2d
+	WORD $0x6ee1f9ae // fsqrt v14.2d, v13.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x4e60e5ae // fcmeq v14.2d, v13.2d, v0.2d
+	MOVD 0(R6), R19
+	VDUP R19, V15.D2
+	WORD $0x6e6dfded // fdiv v13.2d, v15.2d, v13.2d
+	WORD $0x6eae1c0d // bit v13.16b, v0.16b, v14.16b
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x6e6ddd69 // fmul v9.2d, v11.2d, v13.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e6ddd89 // fmul v9.2d, v12.2d, v13.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	ADD $24, R5, R5
+	ADD $8, R6, R6
+	ADD $-1, R4, R4
 	CMP $1, R4
-	BGE source3
-	VDUP V5.D[0], V3.D2
-	VMOV V6.D[0], V3.D[1]
-	VDUP V2.D[0], V4.D2
-	VMOV V5.D[1], V4.D[1]
-	VDUP V6.D[1], V5.D2
-	VMOV V2.D[1], V5.D[1]
-	FMOVQ F3, 0(R0)
-	FMOVQ F4, 16(R0)
+	BGE L3
+	VTBL V2.B16, [V7.B16], V5.B16
+	VMOV V6.B16, V7.B16
+	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
+	VMOV V4.B16, V8.B16
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	FMOVQ F7, 0(R0)
+	FMOVQ F8, 16(R0)
 	FMOVQ F5, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $2, R3
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·near2F32NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
 	MOVD sums+0(FP), R0
 	MOVD targets+8(FP), R1
 	MOVD rule+16(FP), R2
 	MOVD runs+24(FP), R3
 	MOVD n+32(FP), R4
 	CMP $4, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F0
-	FMOVQ 64(R0), F1
-	FMOVQ 128(R0), F2
-	FMOVQ 0(R1), F3
-	FMOVQ 64(R1), F4
+	BLT L2
+L1:
+	FMOVQ 0(R0), F3
+	FMOVQ 64(R0), F4
+	FMOVQ 128(R0), F5
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	FMOVQ 0(R1), F5
+	FMOVQ 64(R1), F7
 	MOVD 0(R2), R5
 	MOVD R3, R6
-	MOVD 8(R2), R7
-	MOVD 16(R2), R8
-
-run3:
-	MOVD 0(R6), R9
-	MOVD 8(R6), R10
-	MOVD 16(R6), R11
-	CMP $1, R7
-	BGE across4
+	MOVD 16(R2), R7
+L3:
+	MOVD 0(R6), R8
+	MOVD 8(R6), R9
+	MOVD 8(R2), R10
+	CMP $1, R10
+	BGE L4
 	CMP $1, R5
-	BGE fading5
-	FMOVS 24(R2), F5
-	VDUP V5.S[0], V6.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
-
-source7:
-	FMOVS 0(R10), F7
-	VDUP V7.S[0], V8.S4
-	WORD $0x4ea3d507 // fsub v7.4s, v8.4s, v3.4s
-	FMOVS 4(R10), F8
-	VDUP V8.S[0], V9.S4
-	WORD $0x4ea4d528 // fsub v8.4s, v9.4s, v4.4s
-	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
-	WORD $0x6e2be4c9 // fcmge v9.4s, v6.4s, v11.4s
-	VAND V9.B16, V5.B16, V10.B16
-	WORD $0x4e2ad40b // fadd v11.4s, v0.4s, v10.4s
-	VMOV V11.B16, V0.B16
-	VAND V9.B16, V7.B16, V10.B16
-	WORD $0x4e2ad427 // fadd v7.4s, v1.4s, v10.4s
-	VMOV V7.B16, V1.B16
-	VAND V9.B16, V8.B16, V7.B16
-	WORD $0x4e27d448 // fadd v8.4s, v2.4s, v7.4s
-	VMOV V8.B16, V2.B16
-	ADD $12, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source7
-	CMP $1, R9
-	BLT next6
-
-fading5:
-	FMOVS 24(R2), F5
-	VDUP V5.S[0], V6.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
-
-source8:
-	FMOVS 0(R10), F7
-	VDUP V7.S[0], V8.S4
-	WORD $0x4ea3d507 // fsub v7.4s, v8.4s, v3.4s
-	FMOVS 4(R10), F8
-	VDUP V8.S[0], V9.S4
-	WORD $0x4ea4d528 // fsub v8.4s, v9.4s, v4.4s
-	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
-	FMOVS 28(R2), F9
-	VDUP V9.S[0], V10.S4
-	WORD $0x6e2add69 // fmul v9.4s, v11.4s, v10.4s
-	WORD $0x4ea9d4aa // fsub v10.4s, v5.4s, v9.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
-	VMOV V10.B16, V9.B16
-	CMP $2, R5
-	BLT weighed9
-	WORD $0x6e2add2c // fmul v12.4s, v9.4s, v10.4s
-	VMOV V12.B16, V9.B16
-	CMP $3, R5
-	BLT weighed9
-	WORD $0x6e2add2c // fmul v12.4s, v9.4s, v10.4s
-	VMOV V12.B16, V9.B16
-
-weighed9:
-	WORD $0x6e2be4ca // fcmge v10.4s, v6.4s, v11.4s
-	VAND V10.B16, V9.B16, V11.B16
-	WORD $0x4e2bd40c // fadd v12.4s, v0.4s, v11.4s
-	VMOV V12.B16, V0.B16
-	WORD $0x6e29dceb // fmul v11.4s, v7.4s, v9.4s
-	VAND V10.B16, V11.B16, V7.B16
-	WORD $0x4e27d42b // fadd v11.4s, v1.4s, v7.4s
-	VMOV V11.B16, V1.B16
-	WORD $0x6e29dd07 // fmul v7.4s, v8.4s, v9.4s
-	VAND V10.B16, V7.B16, V8.B16
-	WORD $0x4e28d447 // fadd v7.4s, v2.4s, v8.4s
-	VMOV V7.B16, V2.B16
-	ADD $12, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source8
-	CMP $1, R9
-	BLT next6
-
-across4:
-	FMOVS 24(R2), F5
-	VDUP V5.S[0], V6.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
-
-source10:
-	FMOVS 0(R10), F7
-	VDUP V7.S[0], V8.S4
-	WORD $0x4ea3d507 // fsub v7.4s, v8.4s, v3.4s
-	FMOVS 44(R2), F8
-	VDUP V8.S[0], V9.S4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V8
-	VAND V8.B16, V7.B16, V10.B16
-	WORD $0x6ea9e548 // fcmgt v8.4s, v10.4s, v9.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
-	VAND V9.B16, V7.B16, V10.B16
-	FMOVS 32(R2), F9
-	VDUP V9.S[0], V11.S4
-	VEOR V11.B16, V10.B16, V9.B16
-	WORD $0x4ea9d4ea // fsub v10.4s, v7.4s, v9.4s
-	VMOV V8.B16, V9.B16
-	VBSL V7.B16, V10.B16, V9.B16
-	FMOVS 4(R10), F7
-	VDUP V7.S[0], V8.S4
-	WORD $0x4ea4d507 // fsub v7.4s, v8.4s, v4.4s
-	FMOVS 48(R2), F8
-	VDUP V8.S[0], V10.S4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V8
-	VAND V8.B16, V7.B16, V11.B16
-	WORD $0x6eaae568 // fcmgt v8.4s, v11.4s, v10.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
-	VAND V10.B16, V7.B16, V11.B16
-	FMOVS 36(R2), F10
-	VDUP V10.S[0], V12.S4
-	VEOR V12.B16, V11.B16, V10.B16
-	WORD $0x4eaad4eb // fsub v11.4s, v7.4s, v10.4s
-	VMOV V8.B16, V10.B16
-	VBSL V7.B16, V11.B16, V10.B16
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x4e28d4eb // fadd v11.4s, v7.4s, v8.4s
-	FMOVS 28(R2), F7
-	VDUP V7.S[0], V8.S4
-	WORD $0x6e28dd67 // fmul v7.4s, v11.4s, v8.4s
-	WORD $0x4ea7d4a8 // fsub v8.4s, v5.4s, v7.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	CMP $1, R5
-	BLT weighed11
-	VMOV V8.B16, V7.B16
-	CMP $2, R5
-	BLT weighed11
-	WORD $0x6e28dcec // fmul v12.4s, v7.4s, v8.4s
-	VMOV V12.B16, V7.B16
-	CMP $3, R5
-	BLT weighed11
-	WORD $0x6e28dcec // fmul v12.4s, v7.4s, v8.4s
-	VMOV V12.B16, V7.B16
-
-weighed11:
-	WORD $0x6e2be4c8 // fcmge v8.4s, v6.4s, v11.4s
-	VAND V8.B16, V7.B16, V11.B16
-	WORD $0x4e2bd40c // fadd v12.4s, v0.4s, v11.4s
-	VMOV V12.B16, V0.B16
-	WORD $0x6e27dd2b // fmul v11.4s, v9.4s, v7.4s
-	VAND V8.B16, V11.B16, V9.B16
-	WORD $0x4e29d42b // fadd v11.4s, v1.4s, v9.4s
-	VMOV V11.B16, V1.B16
-	WORD $0x6e27dd49 // fmul v9.4s, v10.4s, v7.4s
-	VAND V8.B16, V9.B16, V7.B16
-	WORD $0x4e27d448 // fadd v8.4s, v2.4s, v7.4s
-	VMOV V8.B16, V2.B16
-	ADD $12, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source10
-
-next6:
-	ADD $32, R6
-	SUB $1, R8
+	BGE L5
+	MOVWU 24(R2), R19
+	VDUP R19, V8.S4
+L7:
+	MOVWU 0(R9), R19
+	VDUP R19, V9.S4
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	MOVWU 4(R9), R19
+	VDUP R19, V10.S4
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2be50b // fcmge v11.4s, v8.4s, v11.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1c0c // bit v12.16b, v0.16b, v11.16b
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	VMOV V1.B16, V9.B16
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	ADD $12, R9, R9
+	ADD $-1, R8, R8
 	CMP $1, R8
-	BGE run3
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 64(R0)
-	FMOVQ F2, 128(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R4
+	BGE L7
+	B L6
+L5:
+	MOVWU 24(R2), R19
+	VDUP R19, V8.S4
+L8:
+	MOVWU 0(R9), R19
+	VDUP R19, V9.S4
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	MOVWU 4(R9), R19
+	VDUP R19, V10.S4
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	MOVWU 28(R2), R19
+	VDUP R19, V12.S4
+	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
+	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	VMOV V12.B16, V13.B16
+	CMP $2, R5
+	BLT L9
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	CMP $3, R5
+	BLT L9
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+L9:
+	WORD $0x6e2be50b // fcmge v11.4s, v8.4s, v11.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1dac // bit v12.16b, v13.16b, v11.16b
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e2ddd49 // fmul v9.4s, v10.4s, v13.4s
+	VMOV V1.B16, V10.B16
+	WORD $0x6eab1d2a // bit v10.16b, v9.16b, v11.16b
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	ADD $12, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L8
+	B L6
+L4:
+	MOVWU 24(R2), R19
+	VDUP R19, V8.S4
+L10:
+	MOVWU 0(R9), R19
+	VDUP R19, V9.S4
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
+	MOVWU 44(R2), R19
+	VDUP R19, V11.S4
+	WORD $0x6e2a1d2c // eor v12.16b, v9.16b, v10.16b
+	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
+	MOVWU 32(R2), R19
+	VDUP R19, V12.S4
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	MOVWU 4(R9), R19
+	VDUP R19, V10.S4
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x4e221d4b // and v11.16b, v10.16b, v2.16b
+	MOVWU 48(R2), R19
+	VDUP R19, V12.S4
+	WORD $0x6e2b1d4d // eor v13.16b, v10.16b, v11.16b
+	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
+	MOVWU 36(R2), R19
+	VDUP R19, V13.S4
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x4eabd54b // fsub v11.4s, v10.4s, v11.4s
+	WORD $0x6eac1d6a // bit v10.16b, v11.16b, v12.16b
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	MOVWU 28(R2), R19
+	VDUP R19, V12.S4
+	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
+	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	VMOV V0.B16, V13.B16
+	CMP $1, R5
+	BLT L11
+	VMOV V12.B16, V13.B16
+	CMP $2, R5
+	BLT L11
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	CMP $3, R5
+	BLT L11
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+L11:
+	WORD $0x6e2be50b // fcmge v11.4s, v8.4s, v11.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1dac // bit v12.16b, v13.16b, v11.16b
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e2ddd49 // fmul v9.4s, v10.4s, v13.4s
+	VMOV V1.B16, V10.B16
+	WORD $0x6eab1d2a // bit v10.16b, v9.16b, v11.16b
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	ADD $12, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L10
+L6:
+	ADD $32, R6, R6
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE L3
+	FMOVQ F6, 0(R0)
+	FMOVQ F3, 64(R0)
+	FMOVQ F4, 128(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R4, R4
 	CMP $4, R4
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·near2F64NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
 	MOVD sums+0(FP), R0
 	MOVD targets+8(FP), R1
 	MOVD rule+16(FP), R2
 	MOVD runs+24(FP), R3
 	MOVD n+32(FP), R4
 	CMP $2, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F0
-	FMOVQ 128(R0), F1
-	FMOVQ 256(R0), F2
-	FMOVQ 0(R1), F3
-	FMOVQ 128(R1), F4
+	BLT L2
+L1:
+	FMOVQ 0(R0), F3
+	FMOVQ 128(R0), F4
+	FMOVQ 256(R0), F5
+	VMOV V3.B16, V6.B16
+	VMOV V4.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	FMOVQ 0(R1), F5
+	FMOVQ 128(R1), F7
 	MOVD 0(R2), R5
 	MOVD R3, R6
-	MOVD 8(R2), R7
-	MOVD 16(R2), R8
-
-run3:
-	MOVD 0(R6), R9
-	MOVD 8(R6), R10
-	MOVD 16(R6), R11
-	CMP $1, R7
-	BGE across4
+	MOVD 16(R2), R7
+L3:
+	MOVD 0(R6), R8
+	MOVD 8(R6), R9
+	MOVD 8(R2), R10
+	CMP $1, R10
+	BGE L4
 	CMP $1, R5
-	BGE fading5
-	FMOVD 24(R2), F5
-	VDUP V5.D[0], V6.D2
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-
-source7:
-	FMOVD 0(R10), F7
-	VDUP V7.D[0], V8.D2
-	WORD $0x4ee3d507 // fsub v7.2d, v8.2d, v3.2d
-	FMOVD 8(R10), F8
-	VDUP V8.D[0], V9.D2
-	WORD $0x4ee4d528 // fsub v8.2d, v9.2d, v4.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	WORD $0x4e6ad52b // fadd v11.2d, v9.2d, v10.2d
-	WORD $0x6e6be4c9 // fcmge v9.2d, v6.2d, v11.2d
-	VAND V9.B16, V5.B16, V10.B16
-	WORD $0x4e6ad40b // fadd v11.2d, v0.2d, v10.2d
-	VMOV V11.B16, V0.B16
-	VAND V9.B16, V7.B16, V10.B16
-	WORD $0x4e6ad427 // fadd v7.2d, v1.2d, v10.2d
-	VMOV V7.B16, V1.B16
-	VAND V9.B16, V8.B16, V7.B16
-	WORD $0x4e67d448 // fadd v8.2d, v2.2d, v7.2d
-	VMOV V8.B16, V2.B16
-	ADD $24, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source7
-	CMP $1, R9
-	BLT next6
-
-fading5:
-	FMOVD 24(R2), F5
-	VDUP V5.D[0], V6.D2
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-
-source8:
-	FMOVD 0(R10), F7
-	VDUP V7.D[0], V8.D2
-	WORD $0x4ee3d507 // fsub v7.2d, v8.2d, v3.2d
-	FMOVD 8(R10), F8
-	VDUP V8.D[0], V9.D2
-	WORD $0x4ee4d528 // fsub v8.2d, v9.2d, v4.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	WORD $0x4e6ad52b // fadd v11.2d, v9.2d, v10.2d
-	FMOVD 32(R2), F9
-	VDUP V9.D[0], V10.D2
-	WORD $0x6e6add69 // fmul v9.2d, v11.2d, v10.2d
-	WORD $0x4ee9d4aa // fsub v10.2d, v5.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	VMOV V10.B16, V9.B16
-	CMP $2, R5
-	BLT weighed9
-	WORD $0x6e6add2c // fmul v12.2d, v9.2d, v10.2d
-	VMOV V12.B16, V9.B16
-	CMP $3, R5
-	BLT weighed9
-	WORD $0x6e6add2c // fmul v12.2d, v9.2d, v10.2d
-	VMOV V12.B16, V9.B16
-
-weighed9:
-	WORD $0x6e6be4ca // fcmge v10.2d, v6.2d, v11.2d
-	VAND V10.B16, V9.B16, V11.B16
-	WORD $0x4e6bd40c // fadd v12.2d, v0.2d, v11.2d
-	VMOV V12.B16, V0.B16
-	WORD $0x6e69dceb // fmul v11.2d, v7.2d, v9.2d
-	VAND V10.B16, V11.B16, V7.B16
-	WORD $0x4e67d42b // fadd v11.2d, v1.2d, v7.2d
-	VMOV V11.B16, V1.B16
-	WORD $0x6e69dd07 // fmul v7.2d, v8.2d, v9.2d
-	VAND V10.B16, V7.B16, V8.B16
-	WORD $0x4e68d447 // fadd v7.2d, v2.2d, v8.2d
-	VMOV V7.B16, V2.B16
-	ADD $24, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source8
-	CMP $1, R9
-	BLT next6
-
-across4:
-	FMOVD 24(R2), F5
-	VDUP V5.D[0], V6.D2
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-
-source10:
-	FMOVD 0(R10), F7
-	VDUP V7.D[0], V8.D2
-	WORD $0x4ee3d507 // fsub v7.2d, v8.2d, v3.2d
-	FMOVD 64(R2), F8
-	VDUP V8.D[0], V9.D2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V8
-	VAND V8.B16, V7.B16, V10.B16
-	WORD $0x6ee9e548 // fcmgt v8.2d, v10.2d, v9.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	VAND V9.B16, V7.B16, V10.B16
-	FMOVD 40(R2), F9
-	VDUP V9.D[0], V11.D2
-	VEOR V11.B16, V10.B16, V9.B16
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	VMOV V8.B16, V9.B16
-	VBSL V7.B16, V10.B16, V9.B16
-	FMOVD 8(R10), F7
-	VDUP V7.D[0], V8.D2
-	WORD $0x4ee4d507 // fsub v7.2d, v8.2d, v4.2d
-	FMOVD 72(R2), F8
-	VDUP V8.D[0], V10.D2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V8
-	VAND V8.B16, V7.B16, V11.B16
-	WORD $0x6eeae568 // fcmgt v8.2d, v11.2d, v10.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V10
-	VAND V10.B16, V7.B16, V11.B16
-	FMOVD 48(R2), F10
-	VDUP V10.D[0], V12.D2
-	VEOR V12.B16, V11.B16, V10.B16
-	WORD $0x4eead4eb // fsub v11.2d, v7.2d, v10.2d
-	VMOV V8.B16, V10.B16
-	VBSL V7.B16, V11.B16, V10.B16
-	WORD $0x6e69dd27 // fmul v7.2d, v9.2d, v9.2d
-	WORD $0x6e6add48 // fmul v8.2d, v10.2d, v10.2d
-	WORD $0x4e68d4eb // fadd v11.2d, v7.2d, v8.2d
-	FMOVD 32(R2), F7
-	VDUP V7.D[0], V8.D2
-	WORD $0x6e68dd67 // fmul v7.2d, v11.2d, v8.2d
-	WORD $0x4ee7d4a8 // fsub v8.2d, v5.2d, v7.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-	CMP $1, R5
-	BLT weighed11
-	VMOV V8.B16, V7.B16
-	CMP $2, R5
-	BLT weighed11
-	WORD $0x6e68dcec // fmul v12.2d, v7.2d, v8.2d
-	VMOV V12.B16, V7.B16
-	CMP $3, R5
-	BLT weighed11
-	WORD $0x6e68dcec // fmul v12.2d, v7.2d, v8.2d
-	VMOV V12.B16, V7.B16
-
-weighed11:
-	WORD $0x6e6be4c8 // fcmge v8.2d, v6.2d, v11.2d
-	VAND V8.B16, V7.B16, V11.B16
-	WORD $0x4e6bd40c // fadd v12.2d, v0.2d, v11.2d
-	VMOV V12.B16, V0.B16
-	WORD $0x6e67dd2b // fmul v11.2d, v9.2d, v7.2d
-	VAND V8.B16, V11.B16, V9.B16
-	WORD $0x4e69d42b // fadd v11.2d, v1.2d, v9.2d
-	VMOV V11.B16, V1.B16
-	WORD $0x6e67dd49 // fmul v9.2d, v10.2d, v7.2d
-	VAND V8.B16, V9.B16, V7.B16
-	WORD $0x4e67d448 // fadd v8.2d, v2.2d, v7.2d
-	VMOV V8.B16, V2.B16
-	ADD $24, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source10
-
-next6:
-	ADD $32, R6
-	SUB $1, R8
+	BGE L5
+	MOVD 24(R2), R19
+	VDUP R19, V8.D2
+L7:
+	MOVD 0(R9), R19
+	VDUP R19, V9.D2
+	WORD $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
+	MOVD 8(R9), R19
+	VDUP R19, V10.D2
+	WORD $0x4ee7d54a // fsub v10.2d, v10.2d, v7.2d
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6be50b // fcmge v11.2d, v8.2d, v11.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1c0c // bit v12.16b, v0.16b, v11.16b
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	VMOV V1.B16, V9.B16
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	ADD $24, R9, R9
+	ADD $-1, R8, R8
 	CMP $1, R8
-	BGE run3
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 128(R0)
-	FMOVQ F2, 256(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R4
+	BGE L7
+	B L6
+L5:
+	MOVD 24(R2), R19
+	VDUP R19, V8.D2
+L8:
+	MOVD 0(R9), R19
+	VDUP R19, V9.D2
+	WORD $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
+	MOVD 8(R9), R19
+	VDUP R19, V10.D2
+	WORD $0x4ee7d54a // fsub v10.2d, v10.2d, v7.2d
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	MOVD 32(R2), R19
+	VDUP R19, V12.D2
+	WORD $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	WORD $0x4eecd40c // fsub v12.2d, v0.2d, v12.2d
+	VMOV V12.B16, V13.B16
+	CMP $2, R5
+	BLT L9
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	CMP $3, R5
+	BLT L9
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+L9:
+	WORD $0x6e6be50b // fcmge v11.2d, v8.2d, v11.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1dac // bit v12.16b, v13.16b, v11.16b
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	WORD $0x6e6ddd49 // fmul v9.2d, v10.2d, v13.2d
+	VMOV V1.B16, V10.B16
+	WORD $0x6eab1d2a // bit v10.16b, v9.16b, v11.16b
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	ADD $24, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L8
+	B L6
+L4:
+	MOVD 24(R2), R19
+	VDUP R19, V8.D2
+L10:
+	MOVD 0(R9), R19
+	VDUP R19, V9.D2
+	WORD $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
+	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
+	MOVD 64(R2), R19
+	VDUP R19, V11.D2
+	WORD $0x6e2a1d2c // eor v12.16b, v9.16b, v10.16b
+	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
+	MOVD 40(R2), R19
+	VDUP R19, V12.D2
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x4eead52a // fsub v10.2d, v9.2d, v10.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	MOVD 8(R9), R19
+	VDUP R19, V10.D2
+	WORD $0x4ee7d54a // fsub v10.2d, v10.2d, v7.2d
+	WORD $0x4e221d4b // and v11.16b, v10.16b, v2.16b
+	MOVD 72(R2), R19
+	VDUP R19, V12.D2
+	WORD $0x6e2b1d4d // eor v13.16b, v10.16b, v11.16b
+	WORD $0x6eece5ac // fcmgt v12.2d, v13.2d, v12.2d
+	MOVD 48(R2), R19
+	VDUP R19, V13.D2
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
+	WORD $0x6eac1d6a // bit v10.16b, v11.16b, v12.16b
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	MOVD 32(R2), R19
+	VDUP R19, V12.D2
+	WORD $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
+	WORD $0x4eecd40c // fsub v12.2d, v0.2d, v12.2d
+	VMOV V0.B16, V13.B16
+	CMP $1, R5
+	BLT L11
+	VMOV V12.B16, V13.B16
+	CMP $2, R5
+	BLT L11
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	CMP $3, R5
+	BLT L11
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+L11:
+	WORD $0x6e6be50b // fcmge v11.2d, v8.2d, v11.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1dac // bit v12.16b, v13.16b, v11.16b
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	WORD $0x6e6ddd49 // fmul v9.2d, v10.2d, v13.2d
+	VMOV V1.B16, V10.B16
+	WORD $0x6eab1d2a // bit v10.16b, v9.16b, v11.16b
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	ADD $24, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L10
+L6:
+	ADD $32, R6, R6
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE L3
+	FMOVQ F6, 0(R0)
+	FMOVQ F3, 128(R0)
+	FMOVQ F4, 256(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-2, R4, R4
 	CMP $2, R4
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·near3F32NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
 	MOVD sums+0(FP), R0
 	MOVD targets+8(FP), R1
 	MOVD rule+16(FP), R2
 	MOVD runs+24(FP), R3
 	MOVD n+32(FP), R4
 	CMP $4, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F0
-	FMOVQ 64(R0), F1
-	FMOVQ 128(R0), F2
-	FMOVQ 192(R0), F3
-	FMOVQ 0(R1), F4
-	FMOVQ 64(R1), F5
-	FMOVQ 128(R1), F6
-	MOVD 0(R2), R5
-	MOVD R3, R6
-	MOVD 8(R2), R7
-	MOVD 16(R2), R8
-
-run3:
-	MOVD 0(R6), R9
-	MOVD 8(R6), R10
-	MOVD 16(R6), R11
-	CMP $1, R7
-	BGE across4
-	CMP $1, R5
-	BGE fading5
-
-source7:
-	FMOVS 0(R10), F7
-	VDUP V7.S[0], V8.S4
-	WORD $0x4ea4d507 // fsub v7.4s, v8.4s, v4.4s
-	FMOVS 4(R10), F8
-	VDUP V8.S[0], V9.S4
-	WORD $0x4ea5d528 // fsub v8.4s, v9.4s, v5.4s
-	FMOVS 8(R10), F9
-	VDUP V9.S[0], V10.S4
-	WORD $0x4ea6d549 // fsub v9.4s, v10.4s, v6.4s
-	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
-	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
-	WORD $0x4e2ad58b // fadd v11.4s, v12.4s, v10.4s
-	FMOVS 24(R2), F10
-	VDUP V10.S[0], V12.S4
-	WORD $0x6e2be58a // fcmge v10.4s, v12.4s, v11.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V11
-	VAND V10.B16, V11.B16, V12.B16
-	WORD $0x4e2cd40b // fadd v11.4s, v0.4s, v12.4s
-	VMOV V11.B16, V0.B16
-	VAND V10.B16, V7.B16, V11.B16
-	WORD $0x4e2bd427 // fadd v7.4s, v1.4s, v11.4s
-	VMOV V7.B16, V1.B16
-	VAND V10.B16, V8.B16, V7.B16
-	WORD $0x4e27d448 // fadd v8.4s, v2.4s, v7.4s
-	VMOV V8.B16, V2.B16
-	VAND V10.B16, V9.B16, V7.B16
-	WORD $0x4e27d468 // fadd v8.4s, v3.4s, v7.4s
-	VMOV V8.B16, V3.B16
-	ADD $12, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source7
-	CMP $1, R9
-	BLT next6
-
-fading5:
-
-source8:
-	FMOVS 0(R10), F7
-	VDUP V7.S[0], V8.S4
-	WORD $0x4ea4d507 // fsub v7.4s, v8.4s, v4.4s
-	FMOVS 4(R10), F8
-	VDUP V8.S[0], V9.S4
-	WORD $0x4ea5d528 // fsub v8.4s, v9.4s, v5.4s
-	FMOVS 8(R10), F9
-	VDUP V9.S[0], V10.S4
-	WORD $0x4ea6d549 // fsub v9.4s, v10.4s, v6.4s
-	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
-	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
-	WORD $0x4e2ad58b // fadd v11.4s, v12.4s, v10.4s
-	FMOVS 28(R2), F10
-	VDUP V10.S[0], V12.S4
-	WORD $0x6e2cdd6a // fmul v10.4s, v11.4s, v12.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V12
-	WORD $0x4eaad58d // fsub v13.4s, v12.4s, v10.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
-	VMOV V13.B16, V10.B16
-	CMP $2, R5
-	BLT weighed9
-	WORD $0x6e2ddd4c // fmul v12.4s, v10.4s, v13.4s
-	VMOV V12.B16, V10.B16
-	CMP $3, R5
-	BLT weighed9
-	WORD $0x6e2ddd4c // fmul v12.4s, v10.4s, v13.4s
-	VMOV V12.B16, V10.B16
-
-weighed9:
-	FMOVS 24(R2), F12
-	VDUP V12.S[0], V13.S4
-	WORD $0x6e2be5ac // fcmge v12.4s, v13.4s, v11.4s
-	VAND V12.B16, V10.B16, V11.B16
-	WORD $0x4e2bd40d // fadd v13.4s, v0.4s, v11.4s
-	VMOV V13.B16, V0.B16
-	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
-	VAND V12.B16, V11.B16, V7.B16
-	WORD $0x4e27d42b // fadd v11.4s, v1.4s, v7.4s
-	VMOV V11.B16, V1.B16
-	WORD $0x6e2add07 // fmul v7.4s, v8.4s, v10.4s
-	VAND V12.B16, V7.B16, V8.B16
-	WORD $0x4e28d447 // fadd v7.4s, v2.4s, v8.4s
-	VMOV V7.B16, V2.B16
-	WORD $0x6e2add27 // fmul v7.4s, v9.4s, v10.4s
-	VAND V12.B16, V7.B16, V8.B16
-	WORD $0x4e28d467 // fadd v7.4s, v3.4s, v8.4s
-	VMOV V7.B16, V3.B16
-	ADD $12, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source8
-	CMP $1, R9
-	BLT next6
-
-across4:
-
-source10:
-	FMOVS 0(R10), F7
-	VDUP V7.S[0], V8.S4
-	WORD $0x4ea4d507 // fsub v7.4s, v8.4s, v4.4s
-	FMOVS 44(R2), F8
-	VDUP V8.S[0], V9.S4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V8
-	VAND V8.B16, V7.B16, V10.B16
-	WORD $0x6ea9e548 // fcmgt v8.4s, v10.4s, v9.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
-	VAND V9.B16, V7.B16, V10.B16
-	FMOVS 32(R2), F9
-	VDUP V9.S[0], V11.S4
-	VEOR V11.B16, V10.B16, V9.B16
-	WORD $0x4ea9d4ea // fsub v10.4s, v7.4s, v9.4s
-	VMOV V8.B16, V9.B16
-	VBSL V7.B16, V10.B16, V9.B16
-	FMOVS 4(R10), F7
-	VDUP V7.S[0], V8.S4
-	WORD $0x4ea5d507 // fsub v7.4s, v8.4s, v5.4s
-	FMOVS 48(R2), F8
-	VDUP V8.S[0], V10.S4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V8
-	VAND V8.B16, V7.B16, V11.B16
-	WORD $0x6eaae568 // fcmgt v8.4s, v11.4s, v10.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
-	VAND V10.B16, V7.B16, V11.B16
-	FMOVS 36(R2), F10
-	VDUP V10.S[0], V12.S4
-	VEOR V12.B16, V11.B16, V10.B16
-	WORD $0x4eaad4eb // fsub v11.4s, v7.4s, v10.4s
-	VMOV V8.B16, V10.B16
-	VBSL V7.B16, V11.B16, V10.B16
-	FMOVS 8(R10), F7
-	VDUP V7.S[0], V8.S4
-	WORD $0x4ea6d507 // fsub v7.4s, v8.4s, v6.4s
-	FMOVS 52(R2), F8
-	VDUP V8.S[0], V11.S4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V8
-	VAND V8.B16, V7.B16, V12.B16
-	WORD $0x6eabe588 // fcmgt v8.4s, v12.4s, v11.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V11
-	VAND V11.B16, V7.B16, V12.B16
-	FMOVS 40(R2), F11
-	VDUP V11.S[0], V13.S4
-	VEOR V13.B16, V12.B16, V11.B16
-	WORD $0x4eabd4ec // fsub v12.4s, v7.4s, v11.4s
-	VMOV V8.B16, V11.B16
-	VBSL V7.B16, V12.B16, V11.B16
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x4e28d4ec // fadd v12.4s, v7.4s, v8.4s
-	WORD $0x6e2bdd67 // fmul v7.4s, v11.4s, v11.4s
-	WORD $0x4e27d588 // fadd v8.4s, v12.4s, v7.4s
-	FMOVS 28(R2), F7
-	VDUP V7.S[0], V12.S4
-	WORD $0x6e2cdd07 // fmul v7.4s, v8.4s, v12.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V12
-	WORD $0x4ea7d58d // fsub v13.4s, v12.4s, v7.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	CMP $1, R5
-	BLT weighed11
-	VMOV V13.B16, V7.B16
-	CMP $2, R5
-	BLT weighed11
-	WORD $0x6e2ddcec // fmul v12.4s, v7.4s, v13.4s
-	VMOV V12.B16, V7.B16
-	CMP $3, R5
-	BLT weighed11
-	WORD $0x6e2ddcec // fmul v12.4s, v7.4s, v13.4s
-	VMOV V12.B16, V7.B16
-
-weighed11:
-	FMOVS 24(R2), F12
-	VDUP V12.S[0], V13.S4
-	WORD $0x6e28e5ac // fcmge v12.4s, v13.4s, v8.4s
-	VAND V12.B16, V7.B16, V8.B16
-	WORD $0x4e28d40d // fadd v13.4s, v0.4s, v8.4s
-	VMOV V13.B16, V0.B16
-	WORD $0x6e27dd28 // fmul v8.4s, v9.4s, v7.4s
-	VAND V12.B16, V8.B16, V9.B16
-	WORD $0x4e29d428 // fadd v8.4s, v1.4s, v9.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x6e27dd48 // fmul v8.4s, v10.4s, v7.4s
-	VAND V12.B16, V8.B16, V9.B16
-	WORD $0x4e29d448 // fadd v8.4s, v2.4s, v9.4s
-	VMOV V8.B16, V2.B16
-	WORD $0x6e27dd68 // fmul v8.4s, v11.4s, v7.4s
-	VAND V12.B16, V8.B16, V7.B16
-	WORD $0x4e27d468 // fadd v8.4s, v3.4s, v7.4s
-	VMOV V8.B16, V3.B16
-	ADD $12, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source10
-
-next6:
-	ADD $32, R6
-	SUB $1, R8
-	CMP $1, R8
-	BGE run3
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 64(R0)
-	FMOVQ F2, 128(R0)
-	FMOVQ F3, 192(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R4
-	CMP $4, R4
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·near3F64NEON(SB), NOSPLIT, $0-40
-	MOVD sums+0(FP), R0
-	MOVD targets+8(FP), R1
-	MOVD rule+16(FP), R2
-	MOVD runs+24(FP), R3
-	MOVD n+32(FP), R4
-	CMP $2, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F0
-	FMOVQ 128(R0), F1
-	FMOVQ 256(R0), F2
-	FMOVQ 384(R0), F3
-	FMOVQ 0(R1), F4
-	FMOVQ 128(R1), F5
-	FMOVQ 256(R1), F6
-	MOVD 0(R2), R5
-	MOVD R3, R6
-	MOVD 8(R2), R7
-	MOVD 16(R2), R8
-
-run3:
-	MOVD 0(R6), R9
-	MOVD 8(R6), R10
-	MOVD 16(R6), R11
-	CMP $1, R7
-	BGE across4
-	CMP $1, R5
-	BGE fading5
-
-source7:
-	FMOVD 0(R10), F7
-	VDUP V7.D[0], V8.D2
-	WORD $0x4ee4d507 // fsub v7.2d, v8.2d, v4.2d
-	FMOVD 8(R10), F8
-	VDUP V8.D[0], V9.D2
-	WORD $0x4ee5d528 // fsub v8.2d, v9.2d, v5.2d
-	FMOVD 16(R10), F9
-	VDUP V9.D[0], V10.D2
-	WORD $0x4ee6d549 // fsub v9.2d, v10.2d, v6.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
-	WORD $0x4e6bd54c // fadd v12.2d, v10.2d, v11.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x4e6ad58b // fadd v11.2d, v12.2d, v10.2d
-	FMOVD 24(R2), F10
-	VDUP V10.D[0], V12.D2
-	WORD $0x6e6be58a // fcmge v10.2d, v12.2d, v11.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
-	VAND V10.B16, V11.B16, V12.B16
-	WORD $0x4e6cd40b // fadd v11.2d, v0.2d, v12.2d
-	VMOV V11.B16, V0.B16
-	VAND V10.B16, V7.B16, V11.B16
-	WORD $0x4e6bd427 // fadd v7.2d, v1.2d, v11.2d
-	VMOV V7.B16, V1.B16
-	VAND V10.B16, V8.B16, V7.B16
-	WORD $0x4e67d448 // fadd v8.2d, v2.2d, v7.2d
-	VMOV V8.B16, V2.B16
-	VAND V10.B16, V9.B16, V7.B16
-	WORD $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
-	VMOV V8.B16, V3.B16
-	ADD $24, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source7
-	CMP $1, R9
-	BLT next6
-
-fading5:
-
-source8:
-	FMOVD 0(R10), F7
-	VDUP V7.D[0], V8.D2
-	WORD $0x4ee4d507 // fsub v7.2d, v8.2d, v4.2d
-	FMOVD 8(R10), F8
-	VDUP V8.D[0], V9.D2
-	WORD $0x4ee5d528 // fsub v8.2d, v9.2d, v5.2d
-	FMOVD 16(R10), F9
-	VDUP V9.D[0], V10.D2
-	WORD $0x4ee6d549 // fsub v9.2d, v10.2d, v6.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
-	WORD $0x4e6bd54c // fadd v12.2d, v10.2d, v11.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x4e6ad58b // fadd v11.2d, v12.2d, v10.2d
-	FMOVD 32(R2), F10
-	VDUP V10.D[0], V12.D2
-	WORD $0x6e6cdd6a // fmul v10.2d, v11.2d, v12.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
-	WORD $0x4eead58d // fsub v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	VMOV V13.B16, V10.B16
-	CMP $2, R5
-	BLT weighed9
-	WORD $0x6e6ddd4c // fmul v12.2d, v10.2d, v13.2d
-	VMOV V12.B16, V10.B16
-	CMP $3, R5
-	BLT weighed9
-	WORD $0x6e6ddd4c // fmul v12.2d, v10.2d, v13.2d
-	VMOV V12.B16, V10.B16
-
-weighed9:
-	FMOVD 24(R2), F12
-	VDUP V12.D[0], V13.D2
-	WORD $0x6e6be5ac // fcmge v12.2d, v13.2d, v11.2d
-	VAND V12.B16, V10.B16, V11.B16
-	WORD $0x4e6bd40d // fadd v13.2d, v0.2d, v11.2d
-	VMOV V13.B16, V0.B16
-	WORD $0x6e6adceb // fmul v11.2d, v7.2d, v10.2d
-	VAND V12.B16, V11.B16, V7.B16
-	WORD $0x4e67d42b // fadd v11.2d, v1.2d, v7.2d
-	VMOV V11.B16, V1.B16
-	WORD $0x6e6add07 // fmul v7.2d, v8.2d, v10.2d
-	VAND V12.B16, V7.B16, V8.B16
-	WORD $0x4e68d447 // fadd v7.2d, v2.2d, v8.2d
-	VMOV V7.B16, V2.B16
-	WORD $0x6e6add27 // fmul v7.2d, v9.2d, v10.2d
-	VAND V12.B16, V7.B16, V8.B16
-	WORD $0x4e68d467 // fadd v7.2d, v3.2d, v8.2d
-	VMOV V7.B16, V3.B16
-	ADD $24, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source8
-	CMP $1, R9
-	BLT next6
-
-across4:
-
-source10:
-	FMOVD 0(R10), F7
-	VDUP V7.D[0], V8.D2
-	WORD $0x4ee4d507 // fsub v7.2d, v8.2d, v4.2d
-	FMOVD 64(R2), F8
-	VDUP V8.D[0], V9.D2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V8
-	VAND V8.B16, V7.B16, V10.B16
-	WORD $0x6ee9e548 // fcmgt v8.2d, v10.2d, v9.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	VAND V9.B16, V7.B16, V10.B16
-	FMOVD 40(R2), F9
-	VDUP V9.D[0], V11.D2
-	VEOR V11.B16, V10.B16, V9.B16
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	VMOV V8.B16, V9.B16
-	VBSL V7.B16, V10.B16, V9.B16
-	FMOVD 8(R10), F7
-	VDUP V7.D[0], V8.D2
-	WORD $0x4ee5d507 // fsub v7.2d, v8.2d, v5.2d
-	FMOVD 72(R2), F8
-	VDUP V8.D[0], V10.D2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V8
-	VAND V8.B16, V7.B16, V11.B16
-	WORD $0x6eeae568 // fcmgt v8.2d, v11.2d, v10.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V10
-	VAND V10.B16, V7.B16, V11.B16
-	FMOVD 48(R2), F10
-	VDUP V10.D[0], V12.D2
-	VEOR V12.B16, V11.B16, V10.B16
-	WORD $0x4eead4eb // fsub v11.2d, v7.2d, v10.2d
-	VMOV V8.B16, V10.B16
-	VBSL V7.B16, V11.B16, V10.B16
-	FMOVD 16(R10), F7
-	VDUP V7.D[0], V8.D2
-	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
-	FMOVD 80(R2), F8
-	VDUP V8.D[0], V11.D2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V8
-	VAND V8.B16, V7.B16, V12.B16
-	WORD $0x6eebe588 // fcmgt v8.2d, v12.2d, v11.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V11
-	VAND V11.B16, V7.B16, V12.B16
-	FMOVD 56(R2), F11
-	VDUP V11.D[0], V13.D2
-	VEOR V13.B16, V12.B16, V11.B16
-	WORD $0x4eebd4ec // fsub v12.2d, v7.2d, v11.2d
-	VMOV V8.B16, V11.B16
-	VBSL V7.B16, V12.B16, V11.B16
-	WORD $0x6e69dd27 // fmul v7.2d, v9.2d, v9.2d
-	WORD $0x6e6add48 // fmul v8.2d, v10.2d, v10.2d
-	WORD $0x4e68d4ec // fadd v12.2d, v7.2d, v8.2d
-	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
-	WORD $0x4e67d588 // fadd v8.2d, v12.2d, v7.2d
-	FMOVD 32(R2), F7
-	VDUP V7.D[0], V12.D2
-	WORD $0x6e6cdd07 // fmul v7.2d, v8.2d, v12.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
-	WORD $0x4ee7d58d // fsub v13.2d, v12.2d, v7.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-	CMP $1, R5
-	BLT weighed11
-	VMOV V13.B16, V7.B16
-	CMP $2, R5
-	BLT weighed11
-	WORD $0x6e6ddcec // fmul v12.2d, v7.2d, v13.2d
-	VMOV V12.B16, V7.B16
-	CMP $3, R5
-	BLT weighed11
-	WORD $0x6e6ddcec // fmul v12.2d, v7.2d, v13.2d
-	VMOV V12.B16, V7.B16
-
-weighed11:
-	FMOVD 24(R2), F12
-	VDUP V12.D[0], V13.D2
-	WORD $0x6e68e5ac // fcmge v12.2d, v13.2d, v8.2d
-	VAND V12.B16, V7.B16, V8.B16
-	WORD $0x4e68d40d // fadd v13.2d, v0.2d, v8.2d
-	VMOV V13.B16, V0.B16
-	WORD $0x6e67dd28 // fmul v8.2d, v9.2d, v7.2d
-	VAND V12.B16, V8.B16, V9.B16
-	WORD $0x4e69d428 // fadd v8.2d, v1.2d, v9.2d
-	VMOV V8.B16, V1.B16
-	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
-	VAND V12.B16, V8.B16, V9.B16
-	WORD $0x4e69d448 // fadd v8.2d, v2.2d, v9.2d
-	VMOV V8.B16, V2.B16
-	WORD $0x6e67dd68 // fmul v8.2d, v11.2d, v7.2d
-	VAND V12.B16, V8.B16, V7.B16
-	WORD $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
-	VMOV V8.B16, V3.B16
-	ADD $24, R10
-	SUB $1, R9
-	CMP $1, R9
-	BGE source10
-
-next6:
-	ADD $32, R6
-	SUB $1, R8
-	CMP $1, R8
-	BGE run3
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 128(R0)
-	FMOVQ F2, 256(R0)
-	FMOVQ F3, 384(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R4
-	CMP $2, R4
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·nearValues2F32NEON(SB), NOSPLIT, $0-40
-	MOVD sums+0(FP), R0
-	MOVD targets+8(FP), R1
-	MOVD rule+16(FP), R2
-	MOVD runs+24(FP), R3
-	MOVD n+32(FP), R4
-	CMP $4, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F0
-	FMOVQ 64(R0), F1
-	FMOVQ 128(R0), F2
-	FMOVQ 192(R0), F3
-	FMOVQ 256(R0), F4
-	FMOVQ 0(R1), F5
-	FMOVQ 64(R1), F6
-	MOVD 0(R2), R5
-	MOVD R3, R6
-	MOVD 8(R2), R7
-	MOVD 16(R2), R8
-
-run3:
-	MOVD 0(R6), R9
-	MOVD 8(R6), R10
-	MOVD 16(R6), R11
-	CMP $1, R7
-	BGE across4
-	CMP $1, R5
-	BGE fading5
-	FMOVS 24(R2), F7
-	VDUP V7.S[0], V8.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-
-source7:
-	FMOVS 0(R10), F9
-	VDUP V9.S[0], V10.S4
-	WORD $0x4ea5d549 // fsub v9.4s, v10.4s, v5.4s
-	FMOVS 4(R10), F10
-	VDUP V10.S[0], V11.S4
-	WORD $0x4ea6d56a // fsub v10.4s, v11.4s, v6.4s
-	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	WORD $0x6e2de50b // fcmge v11.4s, v8.4s, v13.4s
-	VAND V11.B16, V7.B16, V12.B16
-	WORD $0x4e2cd40d // fadd v13.4s, v0.4s, v12.4s
-	VMOV V13.B16, V0.B16
-	VAND V11.B16, V9.B16, V12.B16
-	WORD $0x4e2cd429 // fadd v9.4s, v1.4s, v12.4s
-	VMOV V9.B16, V1.B16
-	VAND V11.B16, V10.B16, V9.B16
-	WORD $0x4e29d44a // fadd v10.4s, v2.4s, v9.4s
-	VMOV V10.B16, V2.B16
-	FMOVS 0(R11), F9
-	VDUP V9.S[0], V10.S4
-	VAND V11.B16, V10.B16, V9.B16
-	WORD $0x4e29d46a // fadd v10.4s, v3.4s, v9.4s
-	VMOV V10.B16, V3.B16
-	FMOVS 4(R11), F9
-	VDUP V9.S[0], V10.S4
-	VAND V11.B16, V10.B16, V9.B16
-	WORD $0x4e29d48a // fadd v10.4s, v4.4s, v9.4s
-	VMOV V10.B16, V4.B16
-	ADD $12, R10
-	ADD $8, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source7
-	CMP $1, R9
-	BLT next6
-
-fading5:
-	FMOVS 24(R2), F7
-	VDUP V7.S[0], V8.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-
-source8:
-	FMOVS 0(R10), F9
-	VDUP V9.S[0], V10.S4
-	WORD $0x4ea5d549 // fsub v9.4s, v10.4s, v5.4s
-	FMOVS 4(R10), F10
-	VDUP V10.S[0], V11.S4
-	WORD $0x4ea6d56a // fsub v10.4s, v11.4s, v6.4s
-	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	FMOVS 28(R2), F11
-	VDUP V11.S[0], V12.S4
-	WORD $0x6e2cddab // fmul v11.4s, v13.4s, v12.4s
-	WORD $0x4eabd4ec // fsub v12.4s, v7.4s, v11.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V11
-	VMOV V12.B16, V11.B16
-	CMP $2, R5
-	BLT weighed9
-	WORD $0x6e2cdd6e // fmul v14.4s, v11.4s, v12.4s
-	VMOV V14.B16, V11.B16
-	CMP $3, R5
-	BLT weighed9
-	WORD $0x6e2cdd6e // fmul v14.4s, v11.4s, v12.4s
-	VMOV V14.B16, V11.B16
-
-weighed9:
-	WORD $0x6e2de50c // fcmge v12.4s, v8.4s, v13.4s
-	VAND V12.B16, V11.B16, V13.B16
-	WORD $0x4e2dd40e // fadd v14.4s, v0.4s, v13.4s
-	VMOV V14.B16, V0.B16
-	WORD $0x6e2bdd2d // fmul v13.4s, v9.4s, v11.4s
-	VAND V12.B16, V13.B16, V9.B16
-	WORD $0x4e29d42d // fadd v13.4s, v1.4s, v9.4s
-	VMOV V13.B16, V1.B16
-	WORD $0x6e2bdd49 // fmul v9.4s, v10.4s, v11.4s
-	VAND V12.B16, V9.B16, V10.B16
-	WORD $0x4e2ad449 // fadd v9.4s, v2.4s, v10.4s
-	VMOV V9.B16, V2.B16
-	FMOVS 0(R11), F9
-	VDUP V9.S[0], V10.S4
-	WORD $0x6e2bdd49 // fmul v9.4s, v10.4s, v11.4s
-	VAND V12.B16, V9.B16, V10.B16
-	WORD $0x4e2ad469 // fadd v9.4s, v3.4s, v10.4s
-	VMOV V9.B16, V3.B16
-	FMOVS 4(R11), F9
-	VDUP V9.S[0], V10.S4
-	WORD $0x6e2bdd49 // fmul v9.4s, v10.4s, v11.4s
-	VAND V12.B16, V9.B16, V10.B16
-	WORD $0x4e2ad489 // fadd v9.4s, v4.4s, v10.4s
-	VMOV V9.B16, V4.B16
-	ADD $12, R10
-	ADD $8, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source8
-	CMP $1, R9
-	BLT next6
-
-across4:
-	FMOVS 24(R2), F7
-	VDUP V7.S[0], V8.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-
-source10:
-	FMOVS 0(R10), F9
-	VDUP V9.S[0], V10.S4
-	WORD $0x4ea5d549 // fsub v9.4s, v10.4s, v5.4s
-	FMOVS 44(R2), F10
-	VDUP V10.S[0], V11.S4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V10
-	VAND V10.B16, V9.B16, V12.B16
-	WORD $0x6eabe58a // fcmgt v10.4s, v12.4s, v11.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V11
-	VAND V11.B16, V9.B16, V12.B16
-	FMOVS 32(R2), F11
-	VDUP V11.S[0], V13.S4
-	VEOR V13.B16, V12.B16, V11.B16
-	WORD $0x4eabd52c // fsub v12.4s, v9.4s, v11.4s
-	VMOV V10.B16, V11.B16
-	VBSL V9.B16, V12.B16, V11.B16
-	FMOVS 4(R10), F9
-	VDUP V9.S[0], V10.S4
-	WORD $0x4ea6d549 // fsub v9.4s, v10.4s, v6.4s
-	FMOVS 48(R2), F10
-	VDUP V10.S[0], V12.S4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V10
-	VAND V10.B16, V9.B16, V13.B16
-	WORD $0x6eace5aa // fcmgt v10.4s, v13.4s, v12.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
-	VAND V12.B16, V9.B16, V13.B16
-	FMOVS 36(R2), F12
-	VDUP V12.S[0], V14.S4
-	VEOR V14.B16, V13.B16, V12.B16
-	WORD $0x4eacd52d // fsub v13.4s, v9.4s, v12.4s
-	VMOV V10.B16, V12.B16
-	VBSL V9.B16, V13.B16, V12.B16
-	WORD $0x6e2bdd69 // fmul v9.4s, v11.4s, v11.4s
-	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
-	WORD $0x4e2ad52d // fadd v13.4s, v9.4s, v10.4s
-	FMOVS 28(R2), F9
-	VDUP V9.S[0], V10.S4
-	WORD $0x6e2adda9 // fmul v9.4s, v13.4s, v10.4s
-	WORD $0x4ea9d4ea // fsub v10.4s, v7.4s, v9.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
-	CMP $1, R5
-	BLT weighed11
-	VMOV V10.B16, V9.B16
-	CMP $2, R5
-	BLT weighed11
-	WORD $0x6e2add2e // fmul v14.4s, v9.4s, v10.4s
-	VMOV V14.B16, V9.B16
-	CMP $3, R5
-	BLT weighed11
-	WORD $0x6e2add2e // fmul v14.4s, v9.4s, v10.4s
-	VMOV V14.B16, V9.B16
-
-weighed11:
-	WORD $0x6e2de50a // fcmge v10.4s, v8.4s, v13.4s
-	VAND V10.B16, V9.B16, V13.B16
-	WORD $0x4e2dd40e // fadd v14.4s, v0.4s, v13.4s
-	VMOV V14.B16, V0.B16
-	WORD $0x6e29dd6d // fmul v13.4s, v11.4s, v9.4s
-	VAND V10.B16, V13.B16, V11.B16
-	WORD $0x4e2bd42d // fadd v13.4s, v1.4s, v11.4s
-	VMOV V13.B16, V1.B16
-	WORD $0x6e29dd8b // fmul v11.4s, v12.4s, v9.4s
-	VAND V10.B16, V11.B16, V12.B16
-	WORD $0x4e2cd44b // fadd v11.4s, v2.4s, v12.4s
-	VMOV V11.B16, V2.B16
-	FMOVS 0(R11), F11
-	VDUP V11.S[0], V12.S4
-	WORD $0x6e29dd8b // fmul v11.4s, v12.4s, v9.4s
-	VAND V10.B16, V11.B16, V12.B16
-	WORD $0x4e2cd46b // fadd v11.4s, v3.4s, v12.4s
-	VMOV V11.B16, V3.B16
-	FMOVS 4(R11), F11
-	VDUP V11.S[0], V12.S4
-	WORD $0x6e29dd8b // fmul v11.4s, v12.4s, v9.4s
-	VAND V10.B16, V11.B16, V9.B16
-	WORD $0x4e29d48a // fadd v10.4s, v4.4s, v9.4s
-	VMOV V10.B16, V4.B16
-	ADD $12, R10
-	ADD $8, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source10
-
-next6:
-	ADD $32, R6
-	SUB $1, R8
-	CMP $1, R8
-	BGE run3
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 64(R0)
-	FMOVQ F2, 128(R0)
-	FMOVQ F3, 192(R0)
-	FMOVQ F4, 256(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R4
-	CMP $4, R4
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·nearValues2F64NEON(SB), NOSPLIT, $0-40
-	MOVD sums+0(FP), R0
-	MOVD targets+8(FP), R1
-	MOVD rule+16(FP), R2
-	MOVD runs+24(FP), R3
-	MOVD n+32(FP), R4
-	CMP $2, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F0
-	FMOVQ 128(R0), F1
-	FMOVQ 256(R0), F2
-	FMOVQ 384(R0), F3
-	FMOVQ 512(R0), F4
-	FMOVQ 0(R1), F5
-	FMOVQ 128(R1), F6
-	MOVD 0(R2), R5
-	MOVD R3, R6
-	MOVD 8(R2), R7
-	MOVD 16(R2), R8
-
-run3:
-	MOVD 0(R6), R9
-	MOVD 8(R6), R10
-	MOVD 16(R6), R11
-	CMP $1, R7
-	BGE across4
-	CMP $1, R5
-	BGE fading5
-	FMOVD 24(R2), F7
-	VDUP V7.D[0], V8.D2
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-
-source7:
-	FMOVD 0(R10), F9
-	VDUP V9.D[0], V10.D2
-	WORD $0x4ee5d549 // fsub v9.2d, v10.2d, v5.2d
-	FMOVD 8(R10), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x4ee6d56a // fsub v10.2d, v11.2d, v6.2d
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x4e6cd56d // fadd v13.2d, v11.2d, v12.2d
-	WORD $0x6e6de50b // fcmge v11.2d, v8.2d, v13.2d
-	VAND V11.B16, V7.B16, V12.B16
-	WORD $0x4e6cd40d // fadd v13.2d, v0.2d, v12.2d
-	VMOV V13.B16, V0.B16
-	VAND V11.B16, V9.B16, V12.B16
-	WORD $0x4e6cd429 // fadd v9.2d, v1.2d, v12.2d
-	VMOV V9.B16, V1.B16
-	VAND V11.B16, V10.B16, V9.B16
-	WORD $0x4e69d44a // fadd v10.2d, v2.2d, v9.2d
-	VMOV V10.B16, V2.B16
-	FMOVD 0(R11), F9
-	VDUP V9.D[0], V10.D2
-	VAND V11.B16, V10.B16, V9.B16
-	WORD $0x4e69d46a // fadd v10.2d, v3.2d, v9.2d
-	VMOV V10.B16, V3.B16
-	FMOVD 8(R11), F9
-	VDUP V9.D[0], V10.D2
-	VAND V11.B16, V10.B16, V9.B16
-	WORD $0x4e69d48a // fadd v10.2d, v4.2d, v9.2d
-	VMOV V10.B16, V4.B16
-	ADD $24, R10
-	ADD $16, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source7
-	CMP $1, R9
-	BLT next6
-
-fading5:
-	FMOVD 24(R2), F7
-	VDUP V7.D[0], V8.D2
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-
-source8:
-	FMOVD 0(R10), F9
-	VDUP V9.D[0], V10.D2
-	WORD $0x4ee5d549 // fsub v9.2d, v10.2d, v5.2d
-	FMOVD 8(R10), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x4ee6d56a // fsub v10.2d, v11.2d, v6.2d
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x4e6cd56d // fadd v13.2d, v11.2d, v12.2d
-	FMOVD 32(R2), F11
-	VDUP V11.D[0], V12.D2
-	WORD $0x6e6cddab // fmul v11.2d, v13.2d, v12.2d
-	WORD $0x4eebd4ec // fsub v12.2d, v7.2d, v11.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
-	VMOV V12.B16, V11.B16
-	CMP $2, R5
-	BLT weighed9
-	WORD $0x6e6cdd6e // fmul v14.2d, v11.2d, v12.2d
-	VMOV V14.B16, V11.B16
-	CMP $3, R5
-	BLT weighed9
-	WORD $0x6e6cdd6e // fmul v14.2d, v11.2d, v12.2d
-	VMOV V14.B16, V11.B16
-
-weighed9:
-	WORD $0x6e6de50c // fcmge v12.2d, v8.2d, v13.2d
-	VAND V12.B16, V11.B16, V13.B16
-	WORD $0x4e6dd40e // fadd v14.2d, v0.2d, v13.2d
-	VMOV V14.B16, V0.B16
-	WORD $0x6e6bdd2d // fmul v13.2d, v9.2d, v11.2d
-	VAND V12.B16, V13.B16, V9.B16
-	WORD $0x4e69d42d // fadd v13.2d, v1.2d, v9.2d
-	VMOV V13.B16, V1.B16
-	WORD $0x6e6bdd49 // fmul v9.2d, v10.2d, v11.2d
-	VAND V12.B16, V9.B16, V10.B16
-	WORD $0x4e6ad449 // fadd v9.2d, v2.2d, v10.2d
-	VMOV V9.B16, V2.B16
-	FMOVD 0(R11), F9
-	VDUP V9.D[0], V10.D2
-	WORD $0x6e6bdd49 // fmul v9.2d, v10.2d, v11.2d
-	VAND V12.B16, V9.B16, V10.B16
-	WORD $0x4e6ad469 // fadd v9.2d, v3.2d, v10.2d
-	VMOV V9.B16, V3.B16
-	FMOVD 8(R11), F9
-	VDUP V9.D[0], V10.D2
-	WORD $0x6e6bdd49 // fmul v9.2d, v10.2d, v11.2d
-	VAND V12.B16, V9.B16, V10.B16
-	WORD $0x4e6ad489 // fadd v9.2d, v4.2d, v10.2d
-	VMOV V9.B16, V4.B16
-	ADD $24, R10
-	ADD $16, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source8
-	CMP $1, R9
-	BLT next6
-
-across4:
-	FMOVD 24(R2), F7
-	VDUP V7.D[0], V8.D2
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-
-source10:
-	FMOVD 0(R10), F9
-	VDUP V9.D[0], V10.D2
-	WORD $0x4ee5d549 // fsub v9.2d, v10.2d, v5.2d
-	FMOVD 64(R2), F10
-	VDUP V10.D[0], V11.D2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V10
-	VAND V10.B16, V9.B16, V12.B16
-	WORD $0x6eebe58a // fcmgt v10.2d, v12.2d, v11.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V11
-	VAND V11.B16, V9.B16, V12.B16
-	FMOVD 40(R2), F11
-	VDUP V11.D[0], V13.D2
-	VEOR V13.B16, V12.B16, V11.B16
-	WORD $0x4eebd52c // fsub v12.2d, v9.2d, v11.2d
-	VMOV V10.B16, V11.B16
-	VBSL V9.B16, V12.B16, V11.B16
-	FMOVD 8(R10), F9
-	VDUP V9.D[0], V10.D2
-	WORD $0x4ee6d549 // fsub v9.2d, v10.2d, v6.2d
-	FMOVD 72(R2), F10
-	VDUP V10.D[0], V12.D2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V10
-	VAND V10.B16, V9.B16, V13.B16
-	WORD $0x6eece5aa // fcmgt v10.2d, v13.2d, v12.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
-	VAND V12.B16, V9.B16, V13.B16
-	FMOVD 48(R2), F12
-	VDUP V12.D[0], V14.D2
-	VEOR V14.B16, V13.B16, V12.B16
-	WORD $0x4eecd52d // fsub v13.2d, v9.2d, v12.2d
-	VMOV V10.B16, V12.B16
-	VBSL V9.B16, V13.B16, V12.B16
-	WORD $0x6e6bdd69 // fmul v9.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
-	WORD $0x4e6ad52d // fadd v13.2d, v9.2d, v10.2d
-	FMOVD 32(R2), F9
-	VDUP V9.D[0], V10.D2
-	WORD $0x6e6adda9 // fmul v9.2d, v13.2d, v10.2d
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	CMP $1, R5
-	BLT weighed11
-	VMOV V10.B16, V9.B16
-	CMP $2, R5
-	BLT weighed11
-	WORD $0x6e6add2e // fmul v14.2d, v9.2d, v10.2d
-	VMOV V14.B16, V9.B16
-	CMP $3, R5
-	BLT weighed11
-	WORD $0x6e6add2e // fmul v14.2d, v9.2d, v10.2d
-	VMOV V14.B16, V9.B16
-
-weighed11:
-	WORD $0x6e6de50a // fcmge v10.2d, v8.2d, v13.2d
-	VAND V10.B16, V9.B16, V13.B16
-	WORD $0x4e6dd40e // fadd v14.2d, v0.2d, v13.2d
-	VMOV V14.B16, V0.B16
-	WORD $0x6e69dd6d // fmul v13.2d, v11.2d, v9.2d
-	VAND V10.B16, V13.B16, V11.B16
-	WORD $0x4e6bd42d // fadd v13.2d, v1.2d, v11.2d
-	VMOV V13.B16, V1.B16
-	WORD $0x6e69dd8b // fmul v11.2d, v12.2d, v9.2d
-	VAND V10.B16, V11.B16, V12.B16
-	WORD $0x4e6cd44b // fadd v11.2d, v2.2d, v12.2d
-	VMOV V11.B16, V2.B16
-	FMOVD 0(R11), F11
-	VDUP V11.D[0], V12.D2
-	WORD $0x6e69dd8b // fmul v11.2d, v12.2d, v9.2d
-	VAND V10.B16, V11.B16, V12.B16
-	WORD $0x4e6cd46b // fadd v11.2d, v3.2d, v12.2d
-	VMOV V11.B16, V3.B16
-	FMOVD 8(R11), F11
-	VDUP V11.D[0], V12.D2
-	WORD $0x6e69dd8b // fmul v11.2d, v12.2d, v9.2d
-	VAND V10.B16, V11.B16, V9.B16
-	WORD $0x4e69d48a // fadd v10.2d, v4.2d, v9.2d
-	VMOV V10.B16, V4.B16
-	ADD $24, R10
-	ADD $16, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source10
-
-next6:
-	ADD $32, R6
-	SUB $1, R8
-	CMP $1, R8
-	BGE run3
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 128(R0)
-	FMOVQ F2, 256(R0)
-	FMOVQ F3, 384(R0)
-	FMOVQ F4, 512(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R4
-	CMP $2, R4
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·nearValues3F32NEON(SB), NOSPLIT, $0-40
-	MOVD sums+0(FP), R0
-	MOVD targets+8(FP), R1
-	MOVD rule+16(FP), R2
-	MOVD runs+24(FP), R3
-	MOVD n+32(FP), R4
-	CMP $4, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F0
-	FMOVQ 64(R0), F1
-	FMOVQ 128(R0), F2
-	FMOVQ 192(R0), F3
-	FMOVQ 256(R0), F4
-	FMOVQ 320(R0), F5
-	FMOVQ 384(R0), F6
-	FMOVQ 0(R1), F7
+	BLT L2
+L1:
+	FMOVQ 0(R0), F3
+	FMOVQ 64(R0), F4
+	FMOVQ 128(R0), F5
+	FMOVQ 192(R0), F6
+	VMOV V3.B16, V7.B16
+	VMOV V4.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	VMOV V6.B16, V5.B16
+	FMOVQ 0(R1), F6
 	FMOVQ 64(R1), F8
 	FMOVQ 128(R1), F9
 	MOVD 0(R2), R5
 	MOVD R3, R6
-	MOVD 8(R2), R7
-	MOVD 16(R2), R8
-
-run3:
-	MOVD 0(R6), R9
-	MOVD 8(R6), R10
-	MOVD 16(R6), R11
-	CMP $1, R7
-	BGE across4
+	MOVD 16(R2), R7
+L3:
+	MOVD 0(R6), R8
+	MOVD 8(R6), R9
+	MOVD 8(R2), R10
+	CMP $1, R10
+	BGE L4
 	CMP $1, R5
-	BGE fading5
-
-source7:
-	FMOVS 0(R10), F10
-	VDUP V10.S[0], V11.S4
-	WORD $0x4ea7d56a // fsub v10.4s, v11.4s, v7.4s
-	FMOVS 4(R10), F11
-	VDUP V11.S[0], V12.S4
-	WORD $0x4ea8d58b // fsub v11.4s, v12.4s, v8.4s
-	FMOVS 8(R10), F12
-	VDUP V12.S[0], V13.S4
-	WORD $0x4ea9d5ac // fsub v12.4s, v13.4s, v9.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	BGE L5
+	MOVWU 24(R2), R19
+	VDUP R19, V10.S4
+L7:
+	MOVWU 0(R9), R19
+	VDUP R19, V11.S4
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	MOVWU 4(R9), R19
+	VDUP R19, V12.S4
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	MOVWU 8(R9), R19
+	VDUP R19, V13.S4
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
 	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
-	WORD $0x4e2ed5af // fadd v15.4s, v13.4s, v14.4s
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5ee // fadd v14.4s, v15.4s, v13.4s
-	FMOVS 24(R2), F13
-	VDUP V13.S[0], V15.S4
-	WORD $0x6e2ee5ed // fcmge v13.4s, v15.4s, v14.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	VAND V13.B16, V14.B16, V15.B16
-	WORD $0x4e2fd40e // fadd v14.4s, v0.4s, v15.4s
-	VMOV V14.B16, V0.B16
-	VAND V13.B16, V10.B16, V14.B16
-	WORD $0x4e2ed42a // fadd v10.4s, v1.4s, v14.4s
-	VMOV V10.B16, V1.B16
-	VAND V13.B16, V11.B16, V10.B16
-	WORD $0x4e2ad44b // fadd v11.4s, v2.4s, v10.4s
-	VMOV V11.B16, V2.B16
-	VAND V13.B16, V12.B16, V10.B16
-	WORD $0x4e2ad46b // fadd v11.4s, v3.4s, v10.4s
-	VMOV V11.B16, V3.B16
-	FMOVS 0(R11), F10
-	VDUP V10.S[0], V11.S4
-	VAND V13.B16, V11.B16, V10.B16
-	WORD $0x4e2ad48b // fadd v11.4s, v4.4s, v10.4s
-	VMOV V11.B16, V4.B16
-	FMOVS 4(R11), F10
-	VDUP V10.S[0], V11.S4
-	VAND V13.B16, V11.B16, V10.B16
-	WORD $0x4e2ad4ab // fadd v11.4s, v5.4s, v10.4s
-	VMOV V11.B16, V5.B16
-	FMOVS 8(R11), F10
-	VDUP V10.S[0], V11.S4
-	VAND V13.B16, V11.B16, V10.B16
-	WORD $0x4e2ad4cb // fadd v11.4s, v6.4s, v10.4s
-	VMOV V11.B16, V6.B16
-	ADD $12, R10
-	ADD $12, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source7
-	CMP $1, R9
-	BLT next6
-
-fading5:
-
-source8:
-	FMOVS 0(R10), F10
-	VDUP V10.S[0], V11.S4
-	WORD $0x4ea7d56a // fsub v10.4s, v11.4s, v7.4s
-	FMOVS 4(R10), F11
-	VDUP V11.S[0], V12.S4
-	WORD $0x4ea8d58b // fsub v11.4s, v12.4s, v8.4s
-	FMOVS 8(R10), F12
-	VDUP V12.S[0], V13.S4
-	WORD $0x4ea9d5ac // fsub v12.4s, v13.4s, v9.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
-	WORD $0x4e2ed5af // fadd v15.4s, v13.4s, v14.4s
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5ee // fadd v14.4s, v15.4s, v13.4s
-	FMOVS 28(R2), F13
-	VDUP V13.S[0], V15.S4
-	WORD $0x6e2fddcd // fmul v13.4s, v14.4s, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	WORD $0x4eadd5f0 // fsub v16.4s, v15.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	VMOV V16.B16, V13.B16
-	CMP $2, R5
-	BLT weighed9
-	WORD $0x6e30ddaf // fmul v15.4s, v13.4s, v16.4s
-	VMOV V15.B16, V13.B16
-	CMP $3, R5
-	BLT weighed9
-	WORD $0x6e30ddaf // fmul v15.4s, v13.4s, v16.4s
-	VMOV V15.B16, V13.B16
-
-weighed9:
-	FMOVS 24(R2), F15
-	VDUP V15.S[0], V16.S4
-	WORD $0x6e2ee60f // fcmge v15.4s, v16.4s, v14.4s
-	VAND V15.B16, V13.B16, V14.B16
-	WORD $0x4e2ed410 // fadd v16.4s, v0.4s, v14.4s
-	VMOV V16.B16, V0.B16
-	WORD $0x6e2ddd4e // fmul v14.4s, v10.4s, v13.4s
-	VAND V15.B16, V14.B16, V10.B16
-	WORD $0x4e2ad42e // fadd v14.4s, v1.4s, v10.4s
-	VMOV V14.B16, V1.B16
-	WORD $0x6e2ddd6a // fmul v10.4s, v11.4s, v13.4s
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e2bd44a // fadd v10.4s, v2.4s, v11.4s
-	VMOV V10.B16, V2.B16
-	WORD $0x6e2ddd8a // fmul v10.4s, v12.4s, v13.4s
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e2bd46a // fadd v10.4s, v3.4s, v11.4s
-	VMOV V10.B16, V3.B16
-	FMOVS 0(R11), F10
-	VDUP V10.S[0], V11.S4
-	WORD $0x6e2ddd6a // fmul v10.4s, v11.4s, v13.4s
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e2bd48a // fadd v10.4s, v4.4s, v11.4s
-	VMOV V10.B16, V4.B16
-	FMOVS 4(R11), F10
-	VDUP V10.S[0], V11.S4
-	WORD $0x6e2ddd6a // fmul v10.4s, v11.4s, v13.4s
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e2bd4aa // fadd v10.4s, v5.4s, v11.4s
-	VMOV V10.B16, V5.B16
-	FMOVS 8(R11), F10
-	VDUP V10.S[0], V11.S4
-	WORD $0x6e2ddd6a // fmul v10.4s, v11.4s, v13.4s
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e2bd4ca // fadd v10.4s, v6.4s, v11.4s
-	VMOV V10.B16, V6.B16
-	ADD $12, R10
-	ADD $12, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source8
-	CMP $1, R9
-	BLT next6
-
-across4:
-
-source10:
-	FMOVS 0(R10), F10
-	VDUP V10.S[0], V11.S4
-	WORD $0x4ea7d56a // fsub v10.4s, v11.4s, v7.4s
-	FMOVS 44(R2), F11
-	VDUP V11.S[0], V12.S4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V11
-	VAND V11.B16, V10.B16, V13.B16
-	WORD $0x6eace5ab // fcmgt v11.4s, v13.4s, v12.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
-	VAND V12.B16, V10.B16, V13.B16
-	FMOVS 32(R2), F12
-	VDUP V12.S[0], V14.S4
-	VEOR V14.B16, V13.B16, V12.B16
-	WORD $0x4eacd54d // fsub v13.4s, v10.4s, v12.4s
-	VMOV V11.B16, V12.B16
-	VBSL V10.B16, V13.B16, V12.B16
-	FMOVS 4(R10), F10
-	VDUP V10.S[0], V11.S4
-	WORD $0x4ea8d56a // fsub v10.4s, v11.4s, v8.4s
-	FMOVS 48(R2), F11
-	VDUP V11.S[0], V13.S4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V11
-	VAND V11.B16, V10.B16, V14.B16
-	WORD $0x6eade5cb // fcmgt v11.4s, v14.4s, v13.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
-	VAND V13.B16, V10.B16, V14.B16
-	FMOVS 36(R2), F13
-	VDUP V13.S[0], V15.S4
-	VEOR V15.B16, V14.B16, V13.B16
-	WORD $0x4eadd54e // fsub v14.4s, v10.4s, v13.4s
-	VMOV V11.B16, V13.B16
-	VBSL V10.B16, V14.B16, V13.B16
-	FMOVS 8(R10), F10
-	VDUP V10.S[0], V11.S4
-	WORD $0x4ea9d56a // fsub v10.4s, v11.4s, v9.4s
-	FMOVS 52(R2), F11
-	VDUP V11.S[0], V14.S4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V11
-	VAND V11.B16, V10.B16, V15.B16
-	WORD $0x6eaee5eb // fcmgt v11.4s, v15.4s, v14.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V14
-	VAND V14.B16, V10.B16, V15.B16
-	FMOVS 40(R2), F14
-	VDUP V14.S[0], V16.S4
-	VEOR V16.B16, V15.B16, V14.B16
-	WORD $0x4eaed54f // fsub v15.4s, v10.4s, v14.4s
-	VMOV V11.B16, V14.B16
-	VBSL V10.B16, V15.B16, V14.B16
-	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
-	WORD $0x6e2dddab // fmul v11.4s, v13.4s, v13.4s
-	WORD $0x4e2bd54f // fadd v15.4s, v10.4s, v11.4s
-	WORD $0x6e2eddca // fmul v10.4s, v14.4s, v14.4s
-	WORD $0x4e2ad5eb // fadd v11.4s, v15.4s, v10.4s
-	FMOVS 28(R2), F10
-	VDUP V10.S[0], V15.S4
-	WORD $0x6e2fdd6a // fmul v10.4s, v11.4s, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	WORD $0x4eaad5f0 // fsub v16.4s, v15.4s, v10.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
-	CMP $1, R5
-	BLT weighed11
-	VMOV V16.B16, V10.B16
-	CMP $2, R5
-	BLT weighed11
-	WORD $0x6e30dd4f // fmul v15.4s, v10.4s, v16.4s
-	VMOV V15.B16, V10.B16
-	CMP $3, R5
-	BLT weighed11
-	WORD $0x6e30dd4f // fmul v15.4s, v10.4s, v16.4s
-	VMOV V15.B16, V10.B16
-
-weighed11:
-	FMOVS 24(R2), F15
-	VDUP V15.S[0], V16.S4
-	WORD $0x6e2be60f // fcmge v15.4s, v16.4s, v11.4s
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e2bd410 // fadd v16.4s, v0.4s, v11.4s
-	VMOV V16.B16, V0.B16
-	WORD $0x6e2add8b // fmul v11.4s, v12.4s, v10.4s
-	VAND V15.B16, V11.B16, V12.B16
-	WORD $0x4e2cd42b // fadd v11.4s, v1.4s, v12.4s
-	VMOV V11.B16, V1.B16
-	WORD $0x6e2addab // fmul v11.4s, v13.4s, v10.4s
-	VAND V15.B16, V11.B16, V12.B16
-	WORD $0x4e2cd44b // fadd v11.4s, v2.4s, v12.4s
-	VMOV V11.B16, V2.B16
-	WORD $0x6e2addcb // fmul v11.4s, v14.4s, v10.4s
-	VAND V15.B16, V11.B16, V12.B16
-	WORD $0x4e2cd46b // fadd v11.4s, v3.4s, v12.4s
-	VMOV V11.B16, V3.B16
-	FMOVS 0(R11), F11
-	VDUP V11.S[0], V12.S4
-	WORD $0x6e2add8b // fmul v11.4s, v12.4s, v10.4s
-	VAND V15.B16, V11.B16, V12.B16
-	WORD $0x4e2cd48b // fadd v11.4s, v4.4s, v12.4s
-	VMOV V11.B16, V4.B16
-	FMOVS 4(R11), F11
-	VDUP V11.S[0], V12.S4
-	WORD $0x6e2add8b // fmul v11.4s, v12.4s, v10.4s
-	VAND V15.B16, V11.B16, V12.B16
-	WORD $0x4e2cd4ab // fadd v11.4s, v5.4s, v12.4s
-	VMOV V11.B16, V5.B16
-	FMOVS 8(R11), F11
-	VDUP V11.S[0], V12.S4
-	WORD $0x6e2add8b // fmul v11.4s, v12.4s, v10.4s
-	VAND V15.B16, V11.B16, V10.B16
-	WORD $0x4e2ad4cb // fadd v11.4s, v6.4s, v10.4s
-	VMOV V11.B16, V6.B16
-	ADD $12, R10
-	ADD $12, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source10
-
-next6:
-	ADD $32, R6
-	SUB $1, R8
+	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e2ee54e // fcmge v14.4s, v10.4s, v14.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1c0f // bit v15.16b, v0.16b, v14.16b
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1d6f // bit v15.16b, v11.16b, v14.16b
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	VMOV V1.B16, V11.B16
+	WORD $0x6eae1d8b // bit v11.16b, v12.16b, v14.16b
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	VMOV V1.B16, V11.B16
+	WORD $0x6eae1dab // bit v11.16b, v13.16b, v14.16b
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	ADD $12, R9, R9
+	ADD $-1, R8, R8
 	CMP $1, R8
-	BGE run3
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 64(R0)
-	FMOVQ F2, 128(R0)
-	FMOVQ F3, 192(R0)
-	FMOVQ F4, 256(R0)
-	FMOVQ F5, 320(R0)
-	FMOVQ F6, 384(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R4
+	BGE L7
+	B L6
+L5:
+	MOVWU 24(R2), R19
+	VDUP R19, V10.S4
+L8:
+	MOVWU 0(R9), R19
+	VDUP R19, V11.S4
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	MOVWU 4(R9), R19
+	VDUP R19, V12.S4
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	MOVWU 8(R9), R19
+	VDUP R19, V13.S4
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	MOVWU 28(R2), R19
+	VDUP R19, V15.S4
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	VMOV V15.B16, V16.B16
+	CMP $2, R5
+	BLT L9
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	CMP $3, R5
+	BLT L9
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+L9:
+	WORD $0x6e2ee54e // fcmge v14.4s, v10.4s, v14.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1d6f // bit v15.16b, v11.16b, v14.16b
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x6e30dd8b // fmul v11.4s, v12.4s, v16.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eae1d6c // bit v12.16b, v11.16b, v14.16b
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x6e30ddab // fmul v11.4s, v13.4s, v16.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eae1d6c // bit v12.16b, v11.16b, v14.16b
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	ADD $12, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L8
+	B L6
+L4:
+	MOVWU 24(R2), R19
+	VDUP R19, V10.S4
+L10:
+	MOVWU 0(R9), R19
+	VDUP R19, V11.S4
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
+	MOVWU 44(R2), R19
+	VDUP R19, V13.S4
+	WORD $0x6e2c1d6e // eor v14.16b, v11.16b, v12.16b
+	WORD $0x6eade5cd // fcmgt v13.4s, v14.4s, v13.4s
+	MOVWU 32(R2), R19
+	VDUP R19, V14.S4
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
+	WORD $0x6ead1d8b // bit v11.16b, v12.16b, v13.16b
+	MOVWU 4(R9), R19
+	VDUP R19, V12.S4
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	WORD $0x4e221d8d // and v13.16b, v12.16b, v2.16b
+	MOVWU 48(R2), R19
+	VDUP R19, V14.S4
+	WORD $0x6e2d1d8f // eor v15.16b, v12.16b, v13.16b
+	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
+	MOVWU 36(R2), R19
+	VDUP R19, V15.S4
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	MOVWU 8(R9), R19
+	VDUP R19, V13.S4
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	WORD $0x4e221dae // and v14.16b, v13.16b, v2.16b
+	MOVWU 52(R2), R19
+	VDUP R19, V15.S4
+	WORD $0x6e2e1db0 // eor v16.16b, v13.16b, v14.16b
+	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
+	MOVWU 40(R2), R19
+	VDUP R19, V16.S4
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
+	WORD $0x6eaf1dcd // bit v13.16b, v14.16b, v15.16b
+	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	MOVWU 28(R2), R19
+	VDUP R19, V15.S4
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	VMOV V0.B16, V16.B16
+	CMP $1, R5
+	BLT L11
+	VMOV V15.B16, V16.B16
+	CMP $2, R5
+	BLT L11
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	CMP $3, R5
+	BLT L11
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+L11:
+	WORD $0x6e2ee54e // fcmge v14.4s, v10.4s, v14.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1d6f // bit v15.16b, v11.16b, v14.16b
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x6e30dd8b // fmul v11.4s, v12.4s, v16.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eae1d6c // bit v12.16b, v11.16b, v14.16b
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x6e30ddab // fmul v11.4s, v13.4s, v16.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6eae1d6c // bit v12.16b, v11.16b, v14.16b
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	ADD $12, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L10
+L6:
+	ADD $32, R6, R6
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE L3
+	FMOVQ F7, 0(R0)
+	FMOVQ F3, 64(R0)
+	FMOVQ F4, 128(R0)
+	FMOVQ F5, 192(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R4, R4
 	CMP $4, R4
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
-TEXT ·nearValues3F64NEON(SB), NOSPLIT, $0-40
+TEXT ·near3F64NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
 	MOVD sums+0(FP), R0
 	MOVD targets+8(FP), R1
 	MOVD rule+16(FP), R2
 	MOVD runs+24(FP), R3
 	MOVD n+32(FP), R4
 	CMP $2, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F0
-	FMOVQ 128(R0), F1
-	FMOVQ 256(R0), F2
-	FMOVQ 384(R0), F3
-	FMOVQ 512(R0), F4
-	FMOVQ 640(R0), F5
-	FMOVQ 768(R0), F6
-	FMOVQ 0(R1), F7
+	BLT L2
+L1:
+	FMOVQ 0(R0), F3
+	FMOVQ 128(R0), F4
+	FMOVQ 256(R0), F5
+	FMOVQ 384(R0), F6
+	VMOV V3.B16, V7.B16
+	VMOV V4.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	VMOV V6.B16, V5.B16
+	FMOVQ 0(R1), F6
 	FMOVQ 128(R1), F8
 	FMOVQ 256(R1), F9
 	MOVD 0(R2), R5
 	MOVD R3, R6
-	MOVD 8(R2), R7
-	MOVD 16(R2), R8
-
-run3:
-	MOVD 0(R6), R9
-	MOVD 8(R6), R10
-	MOVD 16(R6), R11
-	CMP $1, R7
-	BGE across4
+	MOVD 16(R2), R7
+L3:
+	MOVD 0(R6), R8
+	MOVD 8(R6), R9
+	MOVD 8(R2), R10
+	CMP $1, R10
+	BGE L4
 	CMP $1, R5
-	BGE fading5
-
-source7:
-	FMOVD 0(R10), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x4ee7d56a // fsub v10.2d, v11.2d, v7.2d
-	FMOVD 8(R10), F11
-	VDUP V11.D[0], V12.D2
-	WORD $0x4ee8d58b // fsub v11.2d, v12.2d, v8.2d
-	FMOVD 16(R10), F12
-	VDUP V12.D[0], V13.D2
-	WORD $0x4ee9d5ac // fsub v12.2d, v13.2d, v9.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
+	BGE L5
+	MOVD 24(R2), R19
+	VDUP R19, V10.D2
+L7:
+	MOVD 0(R9), R19
+	VDUP R19, V11.D2
+	WORD $0x4ee6d56b // fsub v11.2d, v11.2d, v6.2d
+	MOVD 8(R9), R19
+	VDUP R19, V12.D2
+	WORD $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
+	MOVD 16(R9), R19
+	VDUP R19, V13.D2
+	WORD $0x4ee9d5ad // fsub v13.2d, v13.2d, v9.2d
 	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
-	WORD $0x4e6ed5af // fadd v15.2d, v13.2d, v14.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD $0x4e6dd5ee // fadd v14.2d, v15.2d, v13.2d
-	FMOVD 24(R2), F13
-	VDUP V13.D[0], V15.D2
-	WORD $0x6e6ee5ed // fcmge v13.2d, v15.2d, v14.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
-	VAND V13.B16, V14.B16, V15.B16
-	WORD $0x4e6fd40e // fadd v14.2d, v0.2d, v15.2d
-	VMOV V14.B16, V0.B16
-	VAND V13.B16, V10.B16, V14.B16
-	WORD $0x4e6ed42a // fadd v10.2d, v1.2d, v14.2d
-	VMOV V10.B16, V1.B16
-	VAND V13.B16, V11.B16, V10.B16
-	WORD $0x4e6ad44b // fadd v11.2d, v2.2d, v10.2d
-	VMOV V11.B16, V2.B16
-	VAND V13.B16, V12.B16, V10.B16
-	WORD $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
-	VMOV V11.B16, V3.B16
-	FMOVD 0(R11), F10
-	VDUP V10.D[0], V11.D2
-	VAND V13.B16, V11.B16, V10.B16
-	WORD $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
-	VMOV V11.B16, V4.B16
-	FMOVD 8(R11), F10
-	VDUP V10.D[0], V11.D2
-	VAND V13.B16, V11.B16, V10.B16
-	WORD $0x4e6ad4ab // fadd v11.2d, v5.2d, v10.2d
-	VMOV V11.B16, V5.B16
-	FMOVD 16(R11), F10
-	VDUP V10.D[0], V11.D2
-	VAND V13.B16, V11.B16, V10.B16
-	WORD $0x4e6ad4cb // fadd v11.2d, v6.2d, v10.2d
-	VMOV V11.B16, V6.B16
-	ADD $24, R10
-	ADD $24, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source7
-	CMP $1, R9
-	BLT next6
-
-fading5:
-
-source8:
-	FMOVD 0(R10), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x4ee7d56a // fsub v10.2d, v11.2d, v7.2d
-	FMOVD 8(R10), F11
-	VDUP V11.D[0], V12.D2
-	WORD $0x4ee8d58b // fsub v11.2d, v12.2d, v8.2d
-	FMOVD 16(R10), F12
-	VDUP V12.D[0], V13.D2
-	WORD $0x4ee9d5ac // fsub v12.2d, v13.2d, v9.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
-	WORD $0x4e6ed5af // fadd v15.2d, v13.2d, v14.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD $0x4e6dd5ee // fadd v14.2d, v15.2d, v13.2d
-	FMOVD 32(R2), F13
-	VDUP V13.D[0], V15.D2
-	WORD $0x6e6fddcd // fmul v13.2d, v14.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4eedd5f0 // fsub v16.2d, v15.2d, v13.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V13
-	VMOV V16.B16, V13.B16
-	CMP $2, R5
-	BLT weighed9
-	WORD $0x6e70ddaf // fmul v15.2d, v13.2d, v16.2d
-	VMOV V15.B16, V13.B16
-	CMP $3, R5
-	BLT weighed9
-	WORD $0x6e70ddaf // fmul v15.2d, v13.2d, v16.2d
-	VMOV V15.B16, V13.B16
-
-weighed9:
-	FMOVD 24(R2), F15
-	VDUP V15.D[0], V16.D2
-	WORD $0x6e6ee60f // fcmge v15.2d, v16.2d, v14.2d
-	VAND V15.B16, V13.B16, V14.B16
-	WORD $0x4e6ed410 // fadd v16.2d, v0.2d, v14.2d
-	VMOV V16.B16, V0.B16
-	WORD $0x6e6ddd4e // fmul v14.2d, v10.2d, v13.2d
-	VAND V15.B16, V14.B16, V10.B16
-	WORD $0x4e6ad42e // fadd v14.2d, v1.2d, v10.2d
-	VMOV V14.B16, V1.B16
-	WORD $0x6e6ddd6a // fmul v10.2d, v11.2d, v13.2d
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e6bd44a // fadd v10.2d, v2.2d, v11.2d
-	VMOV V10.B16, V2.B16
-	WORD $0x6e6ddd8a // fmul v10.2d, v12.2d, v13.2d
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e6bd46a // fadd v10.2d, v3.2d, v11.2d
-	VMOV V10.B16, V3.B16
-	FMOVD 0(R11), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x6e6ddd6a // fmul v10.2d, v11.2d, v13.2d
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e6bd48a // fadd v10.2d, v4.2d, v11.2d
-	VMOV V10.B16, V4.B16
-	FMOVD 8(R11), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x6e6ddd6a // fmul v10.2d, v11.2d, v13.2d
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e6bd4aa // fadd v10.2d, v5.2d, v11.2d
-	VMOV V10.B16, V5.B16
-	FMOVD 16(R11), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x6e6ddd6a // fmul v10.2d, v11.2d, v13.2d
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e6bd4ca // fadd v10.2d, v6.2d, v11.2d
-	VMOV V10.B16, V6.B16
-	ADD $24, R10
-	ADD $24, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source8
-	CMP $1, R9
-	BLT next6
-
-across4:
-
-source10:
-	FMOVD 0(R10), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x4ee7d56a // fsub v10.2d, v11.2d, v7.2d
-	FMOVD 64(R2), F11
-	VDUP V11.D[0], V12.D2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	VAND V11.B16, V10.B16, V13.B16
-	WORD $0x6eece5ab // fcmgt v11.2d, v13.2d, v12.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
-	VAND V12.B16, V10.B16, V13.B16
-	FMOVD 40(R2), F12
-	VDUP V12.D[0], V14.D2
-	VEOR V14.B16, V13.B16, V12.B16
-	WORD $0x4eecd54d // fsub v13.2d, v10.2d, v12.2d
-	VMOV V11.B16, V12.B16
-	VBSL V10.B16, V13.B16, V12.B16
-	FMOVD 8(R10), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x4ee8d56a // fsub v10.2d, v11.2d, v8.2d
-	FMOVD 72(R2), F11
-	VDUP V11.D[0], V13.D2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	VAND V11.B16, V10.B16, V14.B16
-	WORD $0x6eede5cb // fcmgt v11.2d, v14.2d, v13.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V13
-	VAND V13.B16, V10.B16, V14.B16
-	FMOVD 48(R2), F13
-	VDUP V13.D[0], V15.D2
-	VEOR V15.B16, V14.B16, V13.B16
-	WORD $0x4eedd54e // fsub v14.2d, v10.2d, v13.2d
-	VMOV V11.B16, V13.B16
-	VBSL V10.B16, V14.B16, V13.B16
-	FMOVD 16(R10), F10
-	VDUP V10.D[0], V11.D2
-	WORD $0x4ee9d56a // fsub v10.2d, v11.2d, v9.2d
-	FMOVD 80(R2), F11
-	VDUP V11.D[0], V14.D2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	VAND V11.B16, V10.B16, V15.B16
-	WORD $0x6eeee5eb // fcmgt v11.2d, v15.2d, v14.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V14
-	VAND V14.B16, V10.B16, V15.B16
-	FMOVD 56(R2), F14
-	VDUP V14.D[0], V16.D2
-	VEOR V16.B16, V15.B16, V14.B16
-	WORD $0x4eeed54f // fsub v15.2d, v10.2d, v14.2d
-	VMOV V11.B16, V14.B16
-	VBSL V10.B16, V15.B16, V14.B16
-	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
-	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
-	WORD $0x4e6bd54f // fadd v15.2d, v10.2d, v11.2d
-	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
-	WORD $0x4e6ad5eb // fadd v11.2d, v15.2d, v10.2d
-	FMOVD 32(R2), F10
-	VDUP V10.D[0], V15.D2
-	WORD $0x6e6fdd6a // fmul v10.2d, v11.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4eead5f0 // fsub v16.2d, v15.2d, v10.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	CMP $1, R5
-	BLT weighed11
-	VMOV V16.B16, V10.B16
-	CMP $2, R5
-	BLT weighed11
-	WORD $0x6e70dd4f // fmul v15.2d, v10.2d, v16.2d
-	VMOV V15.B16, V10.B16
-	CMP $3, R5
-	BLT weighed11
-	WORD $0x6e70dd4f // fmul v15.2d, v10.2d, v16.2d
-	VMOV V15.B16, V10.B16
-
-weighed11:
-	FMOVD 24(R2), F15
-	VDUP V15.D[0], V16.D2
-	WORD $0x6e6be60f // fcmge v15.2d, v16.2d, v11.2d
-	VAND V15.B16, V10.B16, V11.B16
-	WORD $0x4e6bd410 // fadd v16.2d, v0.2d, v11.2d
-	VMOV V16.B16, V0.B16
-	WORD $0x6e6add8b // fmul v11.2d, v12.2d, v10.2d
-	VAND V15.B16, V11.B16, V12.B16
-	WORD $0x4e6cd42b // fadd v11.2d, v1.2d, v12.2d
-	VMOV V11.B16, V1.B16
-	WORD $0x6e6addab // fmul v11.2d, v13.2d, v10.2d
-	VAND V15.B16, V11.B16, V12.B16
-	WORD $0x4e6cd44b // fadd v11.2d, v2.2d, v12.2d
-	VMOV V11.B16, V2.B16
-	WORD $0x6e6addcb // fmul v11.2d, v14.2d, v10.2d
-	VAND V15.B16, V11.B16, V12.B16
-	WORD $0x4e6cd46b // fadd v11.2d, v3.2d, v12.2d
-	VMOV V11.B16, V3.B16
-	FMOVD 0(R11), F11
-	VDUP V11.D[0], V12.D2
-	WORD $0x6e6add8b // fmul v11.2d, v12.2d, v10.2d
-	VAND V15.B16, V11.B16, V12.B16
-	WORD $0x4e6cd48b // fadd v11.2d, v4.2d, v12.2d
-	VMOV V11.B16, V4.B16
-	FMOVD 8(R11), F11
-	VDUP V11.D[0], V12.D2
-	WORD $0x6e6add8b // fmul v11.2d, v12.2d, v10.2d
-	VAND V15.B16, V11.B16, V12.B16
-	WORD $0x4e6cd4ab // fadd v11.2d, v5.2d, v12.2d
-	VMOV V11.B16, V5.B16
-	FMOVD 16(R11), F11
-	VDUP V11.D[0], V12.D2
-	WORD $0x6e6add8b // fmul v11.2d, v12.2d, v10.2d
-	VAND V15.B16, V11.B16, V10.B16
-	WORD $0x4e6ad4cb // fadd v11.2d, v6.2d, v10.2d
-	VMOV V11.B16, V6.B16
-	ADD $24, R10
-	ADD $24, R11
-	SUB $1, R9
-	CMP $1, R9
-	BGE source10
-
-next6:
-	ADD $32, R6
-	SUB $1, R8
+	WORD $0x6e6cdd8f // fmul v15.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x6e6ee54e // fcmge v14.2d, v10.2d, v14.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1c0f // bit v15.16b, v0.16b, v14.16b
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1d6f // bit v15.16b, v11.16b, v14.16b
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	VMOV V1.B16, V11.B16
+	WORD $0x6eae1d8b // bit v11.16b, v12.16b, v14.16b
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	VMOV V1.B16, V11.B16
+	WORD $0x6eae1dab // bit v11.16b, v13.16b, v14.16b
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	ADD $24, R9, R9
+	ADD $-1, R8, R8
 	CMP $1, R8
-	BGE run3
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 128(R0)
-	FMOVQ F2, 256(R0)
-	FMOVQ F3, 384(R0)
-	FMOVQ F4, 512(R0)
-	FMOVQ F5, 640(R0)
-	FMOVQ F6, 768(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R4
+	BGE L7
+	B L6
+L5:
+	MOVD 24(R2), R19
+	VDUP R19, V10.D2
+L8:
+	MOVD 0(R9), R19
+	VDUP R19, V11.D2
+	WORD $0x4ee6d56b // fsub v11.2d, v11.2d, v6.2d
+	MOVD 8(R9), R19
+	VDUP R19, V12.D2
+	WORD $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
+	MOVD 16(R9), R19
+	VDUP R19, V13.D2
+	WORD $0x4ee9d5ad // fsub v13.2d, v13.2d, v9.2d
+	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd8f // fmul v15.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	MOVD 32(R2), R19
+	VDUP R19, V15.D2
+	WORD $0x6e6fddcf // fmul v15.2d, v14.2d, v15.2d
+	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
+	VMOV V15.B16, V16.B16
+	CMP $2, R5
+	BLT L9
+	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
+	CMP $3, R5
+	BLT L9
+	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
+L9:
+	WORD $0x6e6ee54e // fcmge v14.2d, v10.2d, v14.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1d6f // bit v15.16b, v11.16b, v14.16b
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x6e70dd8b // fmul v11.2d, v12.2d, v16.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eae1d6c // bit v12.16b, v11.16b, v14.16b
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x6e70ddab // fmul v11.2d, v13.2d, v16.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eae1d6c // bit v12.16b, v11.16b, v14.16b
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	ADD $24, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L8
+	B L6
+L4:
+	MOVD 24(R2), R19
+	VDUP R19, V10.D2
+L10:
+	MOVD 0(R9), R19
+	VDUP R19, V11.D2
+	WORD $0x4ee6d56b // fsub v11.2d, v11.2d, v6.2d
+	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
+	MOVD 64(R2), R19
+	VDUP R19, V13.D2
+	WORD $0x6e2c1d6e // eor v14.16b, v11.16b, v12.16b
+	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
+	MOVD 40(R2), R19
+	VDUP R19, V14.D2
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x4eecd56c // fsub v12.2d, v11.2d, v12.2d
+	WORD $0x6ead1d8b // bit v11.16b, v12.16b, v13.16b
+	MOVD 8(R9), R19
+	VDUP R19, V12.D2
+	WORD $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
+	WORD $0x4e221d8d // and v13.16b, v12.16b, v2.16b
+	MOVD 72(R2), R19
+	VDUP R19, V14.D2
+	WORD $0x6e2d1d8f // eor v15.16b, v12.16b, v13.16b
+	WORD $0x6eeee5ee // fcmgt v14.2d, v15.2d, v14.2d
+	MOVD 48(R2), R19
+	VDUP R19, V15.D2
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	MOVD 16(R9), R19
+	VDUP R19, V13.D2
+	WORD $0x4ee9d5ad // fsub v13.2d, v13.2d, v9.2d
+	WORD $0x4e221dae // and v14.16b, v13.16b, v2.16b
+	MOVD 80(R2), R19
+	VDUP R19, V15.D2
+	WORD $0x6e2e1db0 // eor v16.16b, v13.16b, v14.16b
+	WORD $0x6eefe60f // fcmgt v15.2d, v16.2d, v15.2d
+	MOVD 56(R2), R19
+	VDUP R19, V16.D2
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x4eeed5ae // fsub v14.2d, v13.2d, v14.2d
+	WORD $0x6eaf1dcd // bit v13.16b, v14.16b, v15.16b
+	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd8f // fmul v15.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	MOVD 32(R2), R19
+	VDUP R19, V15.D2
+	WORD $0x6e6fddcf // fmul v15.2d, v14.2d, v15.2d
+	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
+	VMOV V0.B16, V16.B16
+	CMP $1, R5
+	BLT L11
+	VMOV V15.B16, V16.B16
+	CMP $2, R5
+	BLT L11
+	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
+	CMP $3, R5
+	BLT L11
+	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
+L11:
+	WORD $0x6e6ee54e // fcmge v14.2d, v10.2d, v14.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eae1d6f // bit v15.16b, v11.16b, v14.16b
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x6e70dd8b // fmul v11.2d, v12.2d, v16.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eae1d6c // bit v12.16b, v11.16b, v14.16b
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x6e70ddab // fmul v11.2d, v13.2d, v16.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6eae1d6c // bit v12.16b, v11.16b, v14.16b
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	ADD $24, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L10
+L6:
+	ADD $32, R6, R6
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE L3
+	FMOVQ F7, 0(R0)
+	FMOVQ F3, 128(R0)
+	FMOVQ F4, 256(R0)
+	FMOVQ F5, 384(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-2, R4, R4
 	CMP $2, R4
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
-TEXT ·addF32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R3
-	CMP $16, R3
-	BGE loop1
-
-done2:
-	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
+TEXT ·nearValues2F32NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
+	MOVD sums+0(FP), R0
+	MOVD targets+8(FP), R1
+	MOVD rule+16(FP), R2
+	MOVD runs+24(FP), R3
+	MOVD n+32(FP), R4
+	CMP $4, R4
+	BLT L2
+L1:
+	FMOVQ 0(R0), F3
+	FMOVQ 64(R0), F4
+	FMOVQ 128(R0), F5
+	FMOVQ 192(R0), F6
+	FMOVQ 256(R0), F7
+	VMOV V3.B16, V8.B16
+	VMOV V4.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	VMOV V6.B16, V5.B16
+	VMOV V7.B16, V6.B16
+	FMOVQ 0(R1), F7
+	FMOVQ 64(R1), F9
+	MOVD 0(R2), R5
+	MOVD R3, R6
+	MOVD 16(R2), R7
+L3:
+	MOVD 0(R6), R8
+	MOVD 8(R6), R9
+	MOVD 16(R6), R10
+	MOVD 8(R2), R11
+	CMP $1, R11
+	BGE L4
+	CMP $1, R5
+	BGE L5
+	MOVWU 24(R2), R19
+	VDUP R19, V10.S4
+L7:
+	MOVWU 0(R9), R19
+	VDUP R19, V11.S4
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
+	MOVWU 4(R9), R19
+	VDUP R19, V12.S4
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e2de54d // fcmge v13.4s, v10.4s, v13.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1c0e // bit v14.16b, v0.16b, v13.16b
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1d6e // bit v14.16b, v11.16b, v13.16b
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	VMOV V1.B16, V11.B16
+	WORD $0x6ead1d8b // bit v11.16b, v12.16b, v13.16b
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	MOVWU 0(R10), R19
+	VDUP R19, V11.S4
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	MOVWU 4(R10), R19
+	VDUP R19, V11.S4
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	ADD $12, R9, R9
+	ADD $8, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L7
+	B L6
+L5:
+	MOVWU 24(R2), R19
+	VDUP R19, V10.S4
+L8:
+	MOVWU 0(R9), R19
+	VDUP R19, V11.S4
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
+	MOVWU 4(R9), R19
+	VDUP R19, V12.S4
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	MOVWU 28(R2), R19
+	VDUP R19, V14.S4
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	VMOV V14.B16, V15.B16
+	CMP $2, R5
+	BLT L9
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	CMP $3, R5
+	BLT L9
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+L9:
+	WORD $0x6e2de54d // fcmge v13.4s, v10.4s, v13.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1dee // bit v14.16b, v15.16b, v13.16b
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1d6e // bit v14.16b, v11.16b, v13.16b
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e2fdd8b // fmul v11.4s, v12.4s, v15.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	MOVWU 0(R10), R19
+	VDUP R19, V11.S4
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	MOVWU 4(R10), R19
+	VDUP R19, V11.S4
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	ADD $12, R9, R9
+	ADD $8, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L8
+	B L6
+L4:
+	MOVWU 24(R2), R19
+	VDUP R19, V10.S4
+L10:
+	MOVWU 0(R9), R19
+	VDUP R19, V11.S4
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
+	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
+	MOVWU 44(R2), R19
+	VDUP R19, V13.S4
+	WORD $0x6e2c1d6e // eor v14.16b, v11.16b, v12.16b
+	WORD $0x6eade5cd // fcmgt v13.4s, v14.4s, v13.4s
+	MOVWU 32(R2), R19
+	VDUP R19, V14.S4
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
+	WORD $0x6ead1d8b // bit v11.16b, v12.16b, v13.16b
+	MOVWU 4(R9), R19
+	VDUP R19, V12.S4
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x4e221d8d // and v13.16b, v12.16b, v2.16b
+	MOVWU 48(R2), R19
+	VDUP R19, V14.S4
+	WORD $0x6e2d1d8f // eor v15.16b, v12.16b, v13.16b
+	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
+	MOVWU 36(R2), R19
+	VDUP R19, V15.S4
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	MOVWU 28(R2), R19
+	VDUP R19, V14.S4
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	VMOV V0.B16, V15.B16
+	CMP $1, R5
+	BLT L11
+	VMOV V14.B16, V15.B16
+	CMP $2, R5
+	BLT L11
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	CMP $3, R5
+	BLT L11
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+L11:
+	WORD $0x6e2de54d // fcmge v13.4s, v10.4s, v13.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1dee // bit v14.16b, v15.16b, v13.16b
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1d6e // bit v14.16b, v11.16b, v13.16b
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e2fdd8b // fmul v11.4s, v12.4s, v15.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	MOVWU 0(R10), R19
+	VDUP R19, V11.S4
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	MOVWU 4(R10), R19
+	VDUP R19, V11.S4
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	ADD $12, R9, R9
+	ADD $8, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L10
+L6:
+	ADD $32, R6, R6
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE L3
+	FMOVQ F8, 0(R0)
+	FMOVQ F3, 64(R0)
+	FMOVQ F4, 128(R0)
+	FMOVQ F5, 192(R0)
+	FMOVQ F6, 256(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R4, R4
+	CMP $4, R4
+	BGE L1
+L2:
 	RET
 
-TEXT ·addF64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R3
-	CMP $8, R3
-	BGE loop1
-
-done2:
-	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop3
-
-done4:
+TEXT ·nearValues2F64NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
+	MOVD sums+0(FP), R0
+	MOVD targets+8(FP), R1
+	MOVD rule+16(FP), R2
+	MOVD runs+24(FP), R3
+	MOVD n+32(FP), R4
+	CMP $2, R4
+	BLT L2
+L1:
+	FMOVQ 0(R0), F3
+	FMOVQ 128(R0), F4
+	FMOVQ 256(R0), F5
+	FMOVQ 384(R0), F6
+	FMOVQ 512(R0), F7
+	VMOV V3.B16, V8.B16
+	VMOV V4.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	VMOV V6.B16, V5.B16
+	VMOV V7.B16, V6.B16
+	FMOVQ 0(R1), F7
+	FMOVQ 128(R1), F9
+	MOVD 0(R2), R5
+	MOVD R3, R6
+	MOVD 16(R2), R7
+L3:
+	MOVD 0(R6), R8
+	MOVD 8(R6), R9
+	MOVD 16(R6), R10
+	MOVD 8(R2), R11
+	CMP $1, R11
+	BGE L4
+	CMP $1, R5
+	BGE L5
+	MOVD 24(R2), R19
+	VDUP R19, V10.D2
+L7:
+	MOVD 0(R9), R19
+	VDUP R19, V11.D2
+	WORD $0x4ee7d56b // fsub v11.2d, v11.2d, v7.2d
+	MOVD 8(R9), R19
+	VDUP R19, V12.D2
+	WORD $0x4ee9d58c // fsub v12.2d, v12.2d, v9.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x6e6de54d // fcmge v13.2d, v10.2d, v13.2d
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1c0e // bit v14.16b, v0.16b, v13.16b
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1d6e // bit v14.16b, v11.16b, v13.16b
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	VMOV V1.B16, V11.B16
+	WORD $0x6ead1d8b // bit v11.16b, v12.16b, v13.16b
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	MOVD 0(R10), R19
+	VDUP R19, V11.D2
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	MOVD 8(R10), R19
+	VDUP R19, V11.D2
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	ADD $24, R9, R9
+	ADD $16, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L7
+	B L6
+L5:
+	MOVD 24(R2), R19
+	VDUP R19, V10.D2
+L8:
+	MOVD 0(R9), R19
+	VDUP R19, V11.D2
+	WORD $0x4ee7d56b // fsub v11.2d, v11.2d, v7.2d
+	MOVD 8(R9), R19
+	VDUP R19, V12.D2
+	WORD $0x4ee9d58c // fsub v12.2d, v12.2d, v9.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	MOVD 32(R2), R19
+	VDUP R19, V14.D2
+	WORD $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	WORD $0x4eeed40e // fsub v14.2d, v0.2d, v14.2d
+	VMOV V14.B16, V15.B16
+	CMP $2, R5
+	BLT L9
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	CMP $3, R5
+	BLT L9
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+L9:
+	WORD $0x6e6de54d // fcmge v13.2d, v10.2d, v13.2d
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1dee // bit v14.16b, v15.16b, v13.16b
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1d6e // bit v14.16b, v11.16b, v13.16b
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	WORD $0x6e6fdd8b // fmul v11.2d, v12.2d, v15.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	MOVD 0(R10), R19
+	VDUP R19, V11.D2
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	MOVD 8(R10), R19
+	VDUP R19, V11.D2
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	ADD $24, R9, R9
+	ADD $16, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L8
+	B L6
+L4:
+	MOVD 24(R2), R19
+	VDUP R19, V10.D2
+L10:
+	MOVD 0(R9), R19
+	VDUP R19, V11.D2
+	WORD $0x4ee7d56b // fsub v11.2d, v11.2d, v7.2d
+	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
+	MOVD 64(R2), R19
+	VDUP R19, V13.D2
+	WORD $0x6e2c1d6e // eor v14.16b, v11.16b, v12.16b
+	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
+	MOVD 40(R2), R19
+	VDUP R19, V14.D2
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x4eecd56c // fsub v12.2d, v11.2d, v12.2d
+	WORD $0x6ead1d8b // bit v11.16b, v12.16b, v13.16b
+	MOVD 8(R9), R19
+	VDUP R19, V12.D2
+	WORD $0x4ee9d58c // fsub v12.2d, v12.2d, v9.2d
+	WORD $0x4e221d8d // and v13.16b, v12.16b, v2.16b
+	MOVD 72(R2), R19
+	VDUP R19, V14.D2
+	WORD $0x6e2d1d8f // eor v15.16b, v12.16b, v13.16b
+	WORD $0x6eeee5ee // fcmgt v14.2d, v15.2d, v14.2d
+	MOVD 48(R2), R19
+	VDUP R19, V15.D2
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	MOVD 32(R2), R19
+	VDUP R19, V14.D2
+	WORD $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	WORD $0x4eeed40e // fsub v14.2d, v0.2d, v14.2d
+	VMOV V0.B16, V15.B16
+	CMP $1, R5
+	BLT L11
+	VMOV V14.B16, V15.B16
+	CMP $2, R5
+	BLT L11
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	CMP $3, R5
+	BLT L11
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+L11:
+	WORD $0x6e6de54d // fcmge v13.2d, v10.2d, v13.2d
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1dee // bit v14.16b, v15.16b, v13.16b
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	VMOV V1.B16, V14.B16
+	WORD $0x6ead1d6e // bit v14.16b, v11.16b, v13.16b
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	WORD $0x6e6fdd8b // fmul v11.2d, v12.2d, v15.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	MOVD 0(R10), R19
+	VDUP R19, V11.D2
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	MOVD 8(R10), R19
+	VDUP R19, V11.D2
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	VMOV V1.B16, V12.B16
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	ADD $24, R9, R9
+	ADD $16, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L10
+L6:
+	ADD $32, R6, R6
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE L3
+	FMOVQ F8, 0(R0)
+	FMOVQ F3, 128(R0)
+	FMOVQ F4, 256(R0)
+	FMOVQ F5, 384(R0)
+	FMOVQ F6, 512(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-2, R4, R4
+	CMP $2, R4
+	BGE L1
+L2:
 	RET
 
-TEXT ·subF32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R3
-	CMP $16, R3
-	BGE loop1
-
-done2:
-	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
+TEXT ·nearValues3F32NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
+	MOVD sums+0(FP), R0
+	MOVD targets+8(FP), R1
+	MOVD rule+16(FP), R2
+	MOVD runs+24(FP), R3
+	MOVD n+32(FP), R4
+	CMP $4, R4
+	BLT L2
+L1:
+	FMOVQ 0(R0), F3
+	FMOVQ 64(R0), F4
+	FMOVQ 128(R0), F5
+	FMOVQ 192(R0), F6
+	FMOVQ 256(R0), F7
+	FMOVQ 320(R0), F8
+	FMOVQ 384(R0), F9
+	VMOV V3.B16, V10.B16
+	VMOV V4.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	VMOV V6.B16, V5.B16
+	VMOV V7.B16, V6.B16
+	VMOV V8.B16, V7.B16
+	VMOV V9.B16, V8.B16
+	FMOVQ 0(R1), F9
+	FMOVQ 64(R1), F11
+	FMOVQ 128(R1), F12
+	MOVD 0(R2), R5
+	MOVD R3, R6
+	MOVD 16(R2), R7
+L3:
+	MOVD 0(R6), R8
+	MOVD 8(R6), R9
+	MOVD 16(R6), R10
+	MOVD 8(R2), R11
+	CMP $1, R11
+	BGE L4
+	CMP $1, R5
+	BGE L5
+	MOVWU 24(R2), R19
+	VDUP R19, V13.S4
+L7:
+	MOVWU 0(R9), R19
+	VDUP R19, V14.S4
+	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	MOVWU 4(R9), R19
+	VDUP R19, V15.S4
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	MOVWU 8(R9), R19
+	VDUP R19, V16.S4
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e31e5b1 // fcmge v17.4s, v13.4s, v17.4s
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11c12 // bit v18.16b, v0.16b, v17.16b
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11dd2 // bit v18.16b, v14.16b, v17.16b
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6eb11e0e // bit v14.16b, v16.16b, v17.16b
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	MOVWU 0(R10), R19
+	VDUP R19, V14.S4
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	MOVWU 4(R10), R19
+	VDUP R19, V14.S4
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	MOVWU 8(R10), R19
+	VDUP R19, V14.S4
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	ADD $12, R9, R9
+	ADD $12, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L7
+	B L6
+L5:
+	MOVWU 24(R2), R19
+	VDUP R19, V13.S4
+L8:
+	MOVWU 0(R9), R19
+	VDUP R19, V14.S4
+	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	MOVWU 4(R9), R19
+	VDUP R19, V15.S4
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	MOVWU 8(R9), R19
+	VDUP R19, V16.S4
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	MOVWU 28(R2), R19
+	VDUP R19, V18.S4
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	VMOV V18.B16, V19.B16
+	CMP $2, R5
+	BLT L9
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	CMP $3, R5
+	BLT L9
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+L9:
+	WORD $0x6e31e5b1 // fcmge v17.4s, v13.4s, v17.4s
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11dd2 // bit v18.16b, v14.16b, v17.16b
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x6e33ddee // fmul v14.4s, v15.4s, v19.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x6e33de0e // fmul v14.4s, v16.4s, v19.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	MOVWU 0(R10), R19
+	VDUP R19, V14.S4
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	MOVWU 4(R10), R19
+	VDUP R19, V14.S4
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	MOVWU 8(R10), R19
+	VDUP R19, V14.S4
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	ADD $12, R9, R9
+	ADD $12, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L8
+	B L6
+L4:
+	MOVWU 24(R2), R19
+	VDUP R19, V13.S4
+L10:
+	MOVWU 0(R9), R19
+	VDUP R19, V14.S4
+	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	WORD $0x4e221dcf // and v15.16b, v14.16b, v2.16b
+	MOVWU 44(R2), R19
+	VDUP R19, V16.S4
+	WORD $0x6e2f1dd1 // eor v17.16b, v14.16b, v15.16b
+	WORD $0x6eb0e630 // fcmgt v16.4s, v17.4s, v16.4s
+	MOVWU 32(R2), R19
+	VDUP R19, V17.S4
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
+	WORD $0x6eb01dee // bit v14.16b, v15.16b, v16.16b
+	MOVWU 4(R9), R19
+	VDUP R19, V15.S4
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	WORD $0x4e221df0 // and v16.16b, v15.16b, v2.16b
+	MOVWU 48(R2), R19
+	VDUP R19, V17.S4
+	WORD $0x6e301df2 // eor v18.16b, v15.16b, v16.16b
+	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
+	MOVWU 36(R2), R19
+	VDUP R19, V18.S4
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	WORD $0x6eb11e0f // bit v15.16b, v16.16b, v17.16b
+	MOVWU 8(R9), R19
+	VDUP R19, V16.S4
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x4e221e11 // and v17.16b, v16.16b, v2.16b
+	MOVWU 52(R2), R19
+	VDUP R19, V18.S4
+	WORD $0x6e311e13 // eor v19.16b, v16.16b, v17.16b
+	WORD $0x6eb2e672 // fcmgt v18.4s, v19.4s, v18.4s
+	MOVWU 40(R2), R19
+	VDUP R19, V19.S4
+	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
+	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
+	WORD $0x6eb21e30 // bit v16.16b, v17.16b, v18.16b
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	MOVWU 28(R2), R19
+	VDUP R19, V18.S4
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	VMOV V0.B16, V19.B16
+	CMP $1, R5
+	BLT L11
+	VMOV V18.B16, V19.B16
+	CMP $2, R5
+	BLT L11
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	CMP $3, R5
+	BLT L11
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+L11:
+	WORD $0x6e31e5b1 // fcmge v17.4s, v13.4s, v17.4s
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11dd2 // bit v18.16b, v14.16b, v17.16b
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x6e33ddee // fmul v14.4s, v15.4s, v19.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x6e33de0e // fmul v14.4s, v16.4s, v19.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	MOVWU 0(R10), R19
+	VDUP R19, V14.S4
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	MOVWU 4(R10), R19
+	VDUP R19, V14.S4
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	MOVWU 8(R10), R19
+	VDUP R19, V14.S4
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	ADD $12, R9, R9
+	ADD $12, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L10
+L6:
+	ADD $32, R6, R6
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE L3
+	FMOVQ F10, 0(R0)
+	FMOVQ F3, 64(R0)
+	FMOVQ F4, 128(R0)
+	FMOVQ F5, 192(R0)
+	FMOVQ F6, 256(R0)
+	FMOVQ F7, 320(R0)
+	FMOVQ F8, 384(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R4, R4
+	CMP $4, R4
+	BGE L1
+L2:
 	RET
 
-TEXT ·subF64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R3
-	CMP $8, R3
-	BGE loop1
-
-done2:
-	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·mulF32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R3
-	CMP $16, R3
-	BGE loop1
-
-done2:
-	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·mulF64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R3
-	CMP $8, R3
-	BGE loop1
-
-done2:
-	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·divF32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R3
-	CMP $16, R3
-	BGE loop1
-
-done2:
-	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·divF64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R3
-	CMP $8, R3
-	BGE loop1
-
-done2:
-	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·minF32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4ea1f402 // fmin v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4ea1f402 // fmin v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x4ea1f402 // fmin v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x4ea1f402 // fmin v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R3
-	CMP $16, R3
-	BGE loop1
-
-done2:
-	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4ea1f402 // fmin v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·minF64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4ee1f402 // fmin v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4ee1f402 // fmin v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x4ee1f402 // fmin v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x4ee1f402 // fmin v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R3
-	CMP $8, R3
-	BGE loop1
-
-done2:
-	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4ee1f402 // fmin v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·maxF32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e21f402 // fmax v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4e21f402 // fmax v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x4e21f402 // fmax v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x4e21f402 // fmax v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R3
-	CMP $16, R3
-	BGE loop1
-
-done2:
-	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e21f402 // fmax v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·maxF64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e61f402 // fmax v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4e61f402 // fmax v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	FMOVQ 32(R2), F1
-	WORD $0x4e61f402 // fmax v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	FMOVQ 48(R2), F1
-	WORD $0x4e61f402 // fmax v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R3
-	CMP $8, R3
-	BGE loop1
-
-done2:
-	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e61f402 // fmax v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop3
-
-done4:
+TEXT ·nearValues3F64NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
+	MOVD sums+0(FP), R0
+	MOVD targets+8(FP), R1
+	MOVD rule+16(FP), R2
+	MOVD runs+24(FP), R3
+	MOVD n+32(FP), R4
+	CMP $2, R4
+	BLT L2
+L1:
+	FMOVQ 0(R0), F3
+	FMOVQ 128(R0), F4
+	FMOVQ 256(R0), F5
+	FMOVQ 384(R0), F6
+	FMOVQ 512(R0), F7
+	FMOVQ 640(R0), F8
+	FMOVQ 768(R0), F9
+	VMOV V3.B16, V10.B16
+	VMOV V4.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	VMOV V6.B16, V5.B16
+	VMOV V7.B16, V6.B16
+	VMOV V8.B16, V7.B16
+	VMOV V9.B16, V8.B16
+	FMOVQ 0(R1), F9
+	FMOVQ 128(R1), F11
+	FMOVQ 256(R1), F12
+	MOVD 0(R2), R5
+	MOVD R3, R6
+	MOVD 16(R2), R7
+L3:
+	MOVD 0(R6), R8
+	MOVD 8(R6), R9
+	MOVD 16(R6), R10
+	MOVD 8(R2), R11
+	CMP $1, R11
+	BGE L4
+	CMP $1, R5
+	BGE L5
+	MOVD 24(R2), R19
+	VDUP R19, V13.D2
+L7:
+	MOVD 0(R9), R19
+	VDUP R19, V14.D2
+	WORD $0x4ee9d5ce // fsub v14.2d, v14.2d, v9.2d
+	MOVD 8(R9), R19
+	VDUP R19, V15.D2
+	WORD $0x4eebd5ef // fsub v15.2d, v15.2d, v11.2d
+	MOVD 16(R9), R19
+	VDUP R19, V16.D2
+	WORD $0x4eecd610 // fsub v16.2d, v16.2d, v12.2d
+	WORD $0x6e6eddd1 // fmul v17.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf2 // fmul v18.2d, v15.2d, v15.2d
+	WORD $0x6e70de13 // fmul v19.2d, v16.2d, v16.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e71e5b1 // fcmge v17.2d, v13.2d, v17.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11c12 // bit v18.16b, v0.16b, v17.16b
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11dd2 // bit v18.16b, v14.16b, v17.16b
+	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	VMOV V1.B16, V14.B16
+	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	VMOV V1.B16, V14.B16
+	WORD $0x6eb11e0e // bit v14.16b, v16.16b, v17.16b
+	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
+	MOVD 0(R10), R19
+	VDUP R19, V14.D2
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	MOVD 8(R10), R19
+	VDUP R19, V14.D2
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	MOVD 16(R10), R19
+	VDUP R19, V14.D2
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	ADD $24, R9, R9
+	ADD $24, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L7
+	B L6
+L5:
+	MOVD 24(R2), R19
+	VDUP R19, V13.D2
+L8:
+	MOVD 0(R9), R19
+	VDUP R19, V14.D2
+	WORD $0x4ee9d5ce // fsub v14.2d, v14.2d, v9.2d
+	MOVD 8(R9), R19
+	VDUP R19, V15.D2
+	WORD $0x4eebd5ef // fsub v15.2d, v15.2d, v11.2d
+	MOVD 16(R9), R19
+	VDUP R19, V16.D2
+	WORD $0x4eecd610 // fsub v16.2d, v16.2d, v12.2d
+	WORD $0x6e6eddd1 // fmul v17.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf2 // fmul v18.2d, v15.2d, v15.2d
+	WORD $0x6e70de13 // fmul v19.2d, v16.2d, v16.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	MOVD 32(R2), R19
+	VDUP R19, V18.D2
+	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
+	WORD $0x4ef2d412 // fsub v18.2d, v0.2d, v18.2d
+	VMOV V18.B16, V19.B16
+	CMP $2, R5
+	BLT L9
+	WORD $0x6e72de73 // fmul v19.2d, v19.2d, v18.2d
+	CMP $3, R5
+	BLT L9
+	WORD $0x6e72de73 // fmul v19.2d, v19.2d, v18.2d
+L9:
+	WORD $0x6e71e5b1 // fcmge v17.2d, v13.2d, v17.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11dd2 // bit v18.16b, v14.16b, v17.16b
+	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	WORD $0x6e73ddee // fmul v14.2d, v15.2d, v19.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	WORD $0x6e73de0e // fmul v14.2d, v16.2d, v19.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
+	MOVD 0(R10), R19
+	VDUP R19, V14.D2
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	MOVD 8(R10), R19
+	VDUP R19, V14.D2
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	MOVD 16(R10), R19
+	VDUP R19, V14.D2
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	ADD $24, R9, R9
+	ADD $24, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L8
+	B L6
+L4:
+	MOVD 24(R2), R19
+	VDUP R19, V13.D2
+L10:
+	MOVD 0(R9), R19
+	VDUP R19, V14.D2
+	WORD $0x4ee9d5ce // fsub v14.2d, v14.2d, v9.2d
+	WORD $0x4e221dcf // and v15.16b, v14.16b, v2.16b
+	MOVD 64(R2), R19
+	VDUP R19, V16.D2
+	WORD $0x6e2f1dd1 // eor v17.16b, v14.16b, v15.16b
+	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
+	MOVD 40(R2), R19
+	VDUP R19, V17.D2
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
+	WORD $0x6eb01dee // bit v14.16b, v15.16b, v16.16b
+	MOVD 8(R9), R19
+	VDUP R19, V15.D2
+	WORD $0x4eebd5ef // fsub v15.2d, v15.2d, v11.2d
+	WORD $0x4e221df0 // and v16.16b, v15.16b, v2.16b
+	MOVD 72(R2), R19
+	VDUP R19, V17.D2
+	WORD $0x6e301df2 // eor v18.16b, v15.16b, v16.16b
+	WORD $0x6ef1e651 // fcmgt v17.2d, v18.2d, v17.2d
+	MOVD 48(R2), R19
+	VDUP R19, V18.D2
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x4ef0d5f0 // fsub v16.2d, v15.2d, v16.2d
+	WORD $0x6eb11e0f // bit v15.16b, v16.16b, v17.16b
+	MOVD 16(R9), R19
+	VDUP R19, V16.D2
+	WORD $0x4eecd610 // fsub v16.2d, v16.2d, v12.2d
+	WORD $0x4e221e11 // and v17.16b, v16.16b, v2.16b
+	MOVD 80(R2), R19
+	VDUP R19, V18.D2
+	WORD $0x6e311e13 // eor v19.16b, v16.16b, v17.16b
+	WORD $0x6ef2e672 // fcmgt v18.2d, v19.2d, v18.2d
+	MOVD 56(R2), R19
+	VDUP R19, V19.D2
+	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
+	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
+	WORD $0x6eb21e30 // bit v16.16b, v17.16b, v18.16b
+	WORD $0x6e6eddd1 // fmul v17.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf2 // fmul v18.2d, v15.2d, v15.2d
+	WORD $0x6e70de13 // fmul v19.2d, v16.2d, v16.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	MOVD 32(R2), R19
+	VDUP R19, V18.D2
+	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
+	WORD $0x4ef2d412 // fsub v18.2d, v0.2d, v18.2d
+	VMOV V0.B16, V19.B16
+	CMP $1, R5
+	BLT L11
+	VMOV V18.B16, V19.B16
+	CMP $2, R5
+	BLT L11
+	WORD $0x6e72de73 // fmul v19.2d, v19.2d, v18.2d
+	CMP $3, R5
+	BLT L11
+	WORD $0x6e72de73 // fmul v19.2d, v19.2d, v18.2d
+L11:
+	WORD $0x6e71e5b1 // fcmge v17.2d, v13.2d, v17.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb11dd2 // bit v18.16b, v14.16b, v17.16b
+	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	WORD $0x6e73ddee // fmul v14.2d, v15.2d, v19.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	WORD $0x6e73de0e // fmul v14.2d, v16.2d, v19.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
+	MOVD 0(R10), R19
+	VDUP R19, V14.D2
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	MOVD 8(R10), R19
+	VDUP R19, V14.D2
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	MOVD 16(R10), R19
+	VDUP R19, V14.D2
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x6eb11dcf // bit v15.16b, v14.16b, v17.16b
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	ADD $24, R9, R9
+	ADD $24, R10, R10
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE L10
+L6:
+	ADD $32, R6, R6
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE L3
+	FMOVQ F10, 0(R0)
+	FMOVQ F3, 128(R0)
+	FMOVQ F4, 256(R0)
+	FMOVQ F5, 384(R0)
+	FMOVQ F6, 512(R0)
+	FMOVQ F7, 640(R0)
+	FMOVQ F8, 768(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-2, R4, R4
+	CMP $2, R4
+	BGE L1
+L2:
 	RET
 
 TEXT ·addVec3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0x0, V0
+	VMOVQ $0x0, $0xffffffff, V1
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
-	VDUP V2.S[0], V4.S4
-	VMOV V3.S[1], V4.S[1]
-	VMOV V1.S[2], V4.S[2]
-	VMOV V2.S[3], V4.S[3]
-	VDUP V3.S[0], V5.S4
-	VMOV V1.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V3.S[3], V5.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V2.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V3.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V4.S4
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	VMOV V3.B16, V6.B16
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	WORD $0x6ea11c46 // bit v6.16b, v2.16b, v1.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
 	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x4e24d422 // fadd v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x4e25d422 // fadd v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 48(R0)
-	FMOVQ 64(R1), F1
-	WORD $0x4e24d422 // fadd v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 64(R0)
-	FMOVQ 80(R1), F1
-	WORD $0x4e25d422 // fadd v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 80(R0)
-	FMOVQ 96(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 96(R0)
-	FMOVQ 112(R1), F1
-	WORD $0x4e24d422 // fadd v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 112(R0)
-	FMOVQ 128(R1), F1
-	WORD $0x4e25d422 // fadd v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 128(R0)
-	FMOVQ 144(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 144(R0)
-	FMOVQ 160(R1), F1
-	WORD $0x4e24d422 // fadd v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 160(R0)
-	FMOVQ 176(R1), F1
-	WORD $0x4e25d422 // fadd v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 176(R0)
-	ADD $192, R0
-	ADD $192, R1
-	SUB $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 112(R0)
+	FMOVQ 128(R1), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 128(R0)
+	FMOVQ 144(R1), F0
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 144(R0)
+	FMOVQ 160(R1), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 160(R0)
+	FMOVQ 176(R1), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 176(R0)
+	ADD $192, R0, R0
+	ADD $192, R1, R1
+	ADD $-16, R3, R3
 	CMP $16, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x4e24d422 // fadd v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x4e25d422 // fadd v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 32(R0)
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·addVec3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V4.D2
-	VMOV V1.D[1], V4.D[1]
-	VDUP V2.D[0], V1.D2
-	VMOV V3.D[1], V1.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V1.D2
+	MOVD 8(R2), R19
+	VDUP R19, V2.D2
+	MOVD 16(R2), R19
+	VDUP R19, V3.D2
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
 	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x4e64d443 // fadd v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 32(R0)
-	FMOVQ 48(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 48(R0)
-	FMOVQ 64(R1), F2
-	WORD $0x4e64d443 // fadd v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 64(R0)
-	FMOVQ 80(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 80(R0)
-	FMOVQ 96(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 96(R0)
-	FMOVQ 112(R1), F2
-	WORD $0x4e64d443 // fadd v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 112(R0)
-	FMOVQ 128(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 128(R0)
-	FMOVQ 144(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 144(R0)
-	FMOVQ 160(R1), F2
-	WORD $0x4e64d443 // fadd v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 160(R0)
-	FMOVQ 176(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 176(R0)
-	ADD $192, R0
-	ADD $192, R1
-	SUB $8, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 112(R0)
+	FMOVQ 128(R1), F0
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 128(R0)
+	FMOVQ 144(R1), F0
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 144(R0)
+	FMOVQ 160(R1), F0
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R0)
+	FMOVQ 176(R1), F0
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 176(R0)
+	ADD $192, R0, R0
+	ADD $192, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x4e64d443 // fadd v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $2, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 32(R0)
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·addVec4F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0x0, V0
+	VMOVQ $0x0, $0xffffffff, V1
+	VMOVQ $0x0, $0xffffffff00000000, V2
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	FMOVS 12(R2), F0
-	VDUP V0.S[0], V4.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V4.S[3], V0.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V3.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V4.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 12(R2), R19
+	VDUP R19, V6.S4
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
+	WORD $0x6ea21cc3 // bit v3.16b, v6.16b, v2.16b
 	CMP $32, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 48(R0)
-	FMOVQ 64(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 64(R0)
-	FMOVQ 80(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 80(R0)
-	FMOVQ 96(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 96(R0)
-	FMOVQ 112(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 112(R0)
-	ADD $128, R0
-	ADD $128, R1
-	SUB $32, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 112(R0)
+	ADD $128, R0, R0
+	ADD $128, R1, R1
+	ADD $-32, R3, R3
 	CMP $32, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·addVec4F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	FMOVD 24(R2), F0
-	VDUP V0.D[0], V4.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V1.D2
-	VMOV V4.D[1], V1.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V1.D2
+	MOVD 8(R2), R19
+	VDUP R19, V2.D2
+	MOVD 16(R2), R19
+	VDUP R19, V3.D2
+	MOVD 24(R2), R19
+	VDUP R19, V4.D2
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
 	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 32(R0)
-	FMOVQ 48(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 48(R0)
-	FMOVQ 64(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 64(R0)
-	FMOVQ 80(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 80(R0)
-	FMOVQ 96(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 96(R0)
-	FMOVQ 112(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 112(R0)
-	ADD $128, R0
-	ADD $128, R1
-	SUB $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 112(R0)
+	ADD $128, R0, R0
+	ADD $128, R1, R1
+	ADD $-16, R3, R3
 	CMP $16, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F2
-	WORD $0x4e60d443 // fadd v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 16(R0)
+	ADD $32, R0, R0
+	ADD $32, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·mulVec1F32NEON(SB), NOSPLIT, $0-32
@@ -4600,61 +3608,53 @@ TEXT ·mulVec1F32NEON(SB), NOSPLIT, $0-32
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V1.S[1], V0.S[1]
-	VMOV V1.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V0.S4
 	CMP $32, R3
-	BLT done2
-
-loop1:
+	BLT L2
+L1:
 	FMOVQ 0(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R0)
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R0)
 	FMOVQ 16(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 16(R0)
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 16(R0)
 	FMOVQ 32(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 32(R0)
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 32(R0)
 	FMOVQ 48(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 48(R0)
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 48(R0)
 	FMOVQ 64(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 64(R0)
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 64(R0)
 	FMOVQ 80(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 80(R0)
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 80(R0)
 	FMOVQ 96(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 96(R0)
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 96(R0)
 	FMOVQ 112(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 112(R0)
-	ADD $128, R0
-	ADD $128, R1
-	SUB $32, R3
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 112(R0)
+	ADD $128, R0, R0
+	ADD $128, R1, R1
+	ADD $-32, R3, R3
 	CMP $32, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
+	BLT L4
+L3:
 	FMOVQ 0(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R3
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·mulVec1F64NEON(SB), NOSPLIT, $0-32
@@ -4662,3533 +3662,1844 @@ TEXT ·mulVec1F64NEON(SB), NOSPLIT, $0-32
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V1.D[1], V0.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V0.D2
 	CMP $16, R3
-	BLT done2
-
-loop1:
+	BLT L2
+L1:
 	FMOVQ 0(R1), F1
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 0(R0)
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R0)
 	FMOVQ 16(R1), F1
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 16(R0)
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 16(R0)
 	FMOVQ 32(R1), F1
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 32(R0)
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 32(R0)
 	FMOVQ 48(R1), F1
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 48(R0)
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 48(R0)
 	FMOVQ 64(R1), F1
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 64(R0)
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 64(R0)
 	FMOVQ 80(R1), F1
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 80(R0)
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 80(R0)
 	FMOVQ 96(R1), F1
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 96(R0)
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 96(R0)
 	FMOVQ 112(R1), F1
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 112(R0)
-	ADD $128, R0
-	ADD $128, R1
-	SUB $16, R3
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 112(R0)
+	ADD $128, R0, R0
+	ADD $128, R1, R1
+	ADD $-16, R3, R3
 	CMP $16, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $2, R3
-	BLT done4
-
-loop3:
+	BLT L4
+L3:
 	FMOVQ 0(R1), F1
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R3
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·mulVec3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0x0, V0
+	VMOVQ $0x0, $0xffffffff, V1
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
-	VDUP V2.S[0], V4.S4
-	VMOV V3.S[1], V4.S[1]
-	VMOV V1.S[2], V4.S[2]
-	VMOV V2.S[3], V4.S[3]
-	VDUP V3.S[0], V5.S4
-	VMOV V1.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V3.S[3], V5.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V2.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V3.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V4.S4
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	VMOV V3.B16, V6.B16
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	WORD $0x6ea11c46 // bit v6.16b, v2.16b, v1.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
 	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x6e24dc22 // fmul v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 48(R0)
-	FMOVQ 64(R1), F1
-	WORD $0x6e24dc22 // fmul v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 64(R0)
-	FMOVQ 80(R1), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 80(R0)
-	FMOVQ 96(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 96(R0)
-	FMOVQ 112(R1), F1
-	WORD $0x6e24dc22 // fmul v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 112(R0)
-	FMOVQ 128(R1), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 128(R0)
-	FMOVQ 144(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 144(R0)
-	FMOVQ 160(R1), F1
-	WORD $0x6e24dc22 // fmul v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 160(R0)
-	FMOVQ 176(R1), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 176(R0)
-	ADD $192, R0
-	ADD $192, R1
-	SUB $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 112(R0)
+	FMOVQ 128(R1), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 128(R0)
+	FMOVQ 144(R1), F0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 144(R0)
+	FMOVQ 160(R1), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 160(R0)
+	FMOVQ 176(R1), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 176(R0)
+	ADD $192, R0, R0
+	ADD $192, R1, R1
+	ADD $-16, R3, R3
 	CMP $16, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x6e24dc22 // fmul v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 32(R0)
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·mulVec3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V4.D2
-	VMOV V1.D[1], V4.D[1]
-	VDUP V2.D[0], V1.D2
-	VMOV V3.D[1], V1.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V1.D2
+	MOVD 8(R2), R19
+	VDUP R19, V2.D2
+	MOVD 16(R2), R19
+	VDUP R19, V3.D2
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
 	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 32(R0)
-	FMOVQ 48(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 48(R0)
-	FMOVQ 64(R1), F2
-	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 64(R0)
-	FMOVQ 80(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 80(R0)
-	FMOVQ 96(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 96(R0)
-	FMOVQ 112(R1), F2
-	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 112(R0)
-	FMOVQ 128(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 128(R0)
-	FMOVQ 144(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 144(R0)
-	FMOVQ 160(R1), F2
-	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 160(R0)
-	FMOVQ 176(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 176(R0)
-	ADD $192, R0
-	ADD $192, R1
-	SUB $8, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 112(R0)
+	FMOVQ 128(R1), F0
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 128(R0)
+	FMOVQ 144(R1), F0
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 144(R0)
+	FMOVQ 160(R1), F0
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R0)
+	FMOVQ 176(R1), F0
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 176(R0)
+	ADD $192, R0, R0
+	ADD $192, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $2, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 32(R0)
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·mulVec4F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0x0, V0
+	VMOVQ $0x0, $0xffffffff, V1
+	VMOVQ $0x0, $0xffffffff00000000, V2
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	FMOVS 12(R2), F0
-	VDUP V0.S[0], V4.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V4.S[3], V0.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V3.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V4.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 12(R2), R19
+	VDUP R19, V6.S4
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
+	WORD $0x6ea21cc3 // bit v3.16b, v6.16b, v2.16b
 	CMP $32, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 48(R0)
-	FMOVQ 64(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 64(R0)
-	FMOVQ 80(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 80(R0)
-	FMOVQ 96(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 96(R0)
-	FMOVQ 112(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 112(R0)
-	ADD $128, R0
-	ADD $128, R1
-	SUB $32, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 112(R0)
+	ADD $128, R0, R0
+	ADD $128, R1, R1
+	ADD $-32, R3, R3
 	CMP $32, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·mulVec4F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	FMOVD 24(R2), F0
-	VDUP V0.D[0], V4.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V1.D2
-	VMOV V4.D[1], V1.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V1.D2
+	MOVD 8(R2), R19
+	VDUP R19, V2.D2
+	MOVD 16(R2), R19
+	VDUP R19, V3.D2
+	MOVD 24(R2), R19
+	VDUP R19, V4.D2
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
 	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 32(R0)
-	FMOVQ 48(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 48(R0)
-	FMOVQ 64(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 64(R0)
-	FMOVQ 80(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 80(R0)
-	FMOVQ 96(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 96(R0)
-	FMOVQ 112(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 112(R0)
-	ADD $128, R0
-	ADD $128, R1
-	SUB $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 112(R0)
+	ADD $128, R0, R0
+	ADD $128, R1, R1
+	ADD $-16, R3, R3
 	CMP $16, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 16(R0)
+	ADD $32, R0, R0
+	ADD $32, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·subFromVec3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0x0, V0
+	VMOVQ $0x0, $0xffffffff, V1
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
-	VDUP V2.S[0], V4.S4
-	VMOV V3.S[1], V4.S[1]
-	VMOV V1.S[2], V4.S[2]
-	VMOV V2.S[3], V4.S[3]
-	VDUP V3.S[0], V5.S4
-	VMOV V1.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V3.S[3], V5.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V2.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V3.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V4.S4
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	VMOV V3.B16, V6.B16
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	WORD $0x6ea11c46 // bit v6.16b, v2.16b, v1.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
 	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x4ea1d482 // fsub v2.4s, v4.4s, v1.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x4ea1d4a2 // fsub v2.4s, v5.4s, v1.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 48(R0)
-	FMOVQ 64(R1), F1
-	WORD $0x4ea1d482 // fsub v2.4s, v4.4s, v1.4s
-	FMOVQ F2, 64(R0)
-	FMOVQ 80(R1), F1
-	WORD $0x4ea1d4a2 // fsub v2.4s, v5.4s, v1.4s
-	FMOVQ F2, 80(R0)
-	FMOVQ 96(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 96(R0)
-	FMOVQ 112(R1), F1
-	WORD $0x4ea1d482 // fsub v2.4s, v4.4s, v1.4s
-	FMOVQ F2, 112(R0)
-	FMOVQ 128(R1), F1
-	WORD $0x4ea1d4a2 // fsub v2.4s, v5.4s, v1.4s
-	FMOVQ F2, 128(R0)
-	FMOVQ 144(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 144(R0)
-	FMOVQ 160(R1), F1
-	WORD $0x4ea1d482 // fsub v2.4s, v4.4s, v1.4s
-	FMOVQ F2, 160(R0)
-	FMOVQ 176(R1), F1
-	WORD $0x4ea1d4a2 // fsub v2.4s, v5.4s, v1.4s
-	FMOVQ F2, 176(R0)
-	ADD $192, R0
-	ADD $192, R1
-	SUB $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	FMOVQ F0, 112(R0)
+	FMOVQ 128(R1), F0
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	FMOVQ F0, 128(R0)
+	FMOVQ 144(R1), F0
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	FMOVQ F0, 144(R0)
+	FMOVQ 160(R1), F0
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	FMOVQ F0, 160(R0)
+	FMOVQ 176(R1), F0
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	FMOVQ F0, 176(R0)
+	ADD $192, R0, R0
+	ADD $192, R1, R1
+	ADD $-16, R3, R3
 	CMP $16, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x4ea1d482 // fsub v2.4s, v4.4s, v1.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x4ea1d4a2 // fsub v2.4s, v5.4s, v1.4s
-	FMOVQ F2, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	FMOVQ F0, 32(R0)
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·subFromVec3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V4.D2
-	VMOV V1.D[1], V4.D[1]
-	VDUP V2.D[0], V1.D2
-	VMOV V3.D[1], V1.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V1.D2
+	MOVD 8(R2), R19
+	VDUP R19, V2.D2
+	MOVD 16(R2), R19
+	VDUP R19, V3.D2
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
 	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 32(R0)
-	FMOVQ 48(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 48(R0)
-	FMOVQ 64(R1), F2
-	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
-	FMOVQ F3, 64(R0)
-	FMOVQ 80(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 80(R0)
-	FMOVQ 96(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 96(R0)
-	FMOVQ 112(R1), F2
-	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
-	FMOVQ F3, 112(R0)
-	FMOVQ 128(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 128(R0)
-	FMOVQ 144(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 144(R0)
-	FMOVQ 160(R1), F2
-	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
-	FMOVQ F3, 160(R0)
-	FMOVQ 176(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 176(R0)
-	ADD $192, R0
-	ADD $192, R1
-	SUB $8, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4ee0d4a0 // fsub v0.2d, v5.2d, v0.2d
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x4ee0d4a0 // fsub v0.2d, v5.2d, v0.2d
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x4ee0d4a0 // fsub v0.2d, v5.2d, v0.2d
+	FMOVQ F0, 112(R0)
+	FMOVQ 128(R1), F0
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 128(R0)
+	FMOVQ 144(R1), F0
+	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 144(R0)
+	FMOVQ 160(R1), F0
+	WORD $0x4ee0d4a0 // fsub v0.2d, v5.2d, v0.2d
+	FMOVQ F0, 160(R0)
+	FMOVQ 176(R1), F0
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 176(R0)
+	ADD $192, R0, R0
+	ADD $192, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $2, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4ee0d4a0 // fsub v0.2d, v5.2d, v0.2d
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 32(R0)
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·subFromVec4F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0x0, V0
+	VMOVQ $0x0, $0xffffffff, V1
+	VMOVQ $0x0, $0xffffffff00000000, V2
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	FMOVS 12(R2), F0
-	VDUP V0.S[0], V4.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V4.S[3], V0.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V3.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V4.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 12(R2), R19
+	VDUP R19, V6.S4
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
+	WORD $0x6ea21cc3 // bit v3.16b, v6.16b, v2.16b
 	CMP $32, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 48(R0)
-	FMOVQ 64(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 64(R0)
-	FMOVQ 80(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 80(R0)
-	FMOVQ 96(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 96(R0)
-	FMOVQ 112(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 112(R0)
-	ADD $128, R0
-	ADD $128, R1
-	SUB $32, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 112(R0)
+	ADD $128, R0, R0
+	ADD $128, R1, R1
+	ADD $-32, R3, R3
 	CMP $32, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F0
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·subFromVec4F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	FMOVD 24(R2), F0
-	VDUP V0.D[0], V4.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V1.D2
-	VMOV V4.D[1], V1.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V1.D2
+	MOVD 8(R2), R19
+	VDUP R19, V2.D2
+	MOVD 16(R2), R19
+	VDUP R19, V3.D2
+	MOVD 24(R2), R19
+	VDUP R19, V4.D2
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
 	CMP $16, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 32(R0)
-	FMOVQ 48(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 48(R0)
-	FMOVQ 64(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 64(R0)
-	FMOVQ 80(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 80(R0)
-	FMOVQ 96(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 96(R0)
-	FMOVQ 112(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 112(R0)
-	ADD $128, R0
-	ADD $128, R1
-	SUB $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R0)
+	FMOVQ 16(R1), F0
+	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
+	FMOVQ F0, 16(R0)
+	FMOVQ 32(R1), F0
+	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 32(R0)
+	FMOVQ 48(R1), F0
+	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
+	FMOVQ F0, 48(R0)
+	FMOVQ 64(R1), F0
+	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 64(R0)
+	FMOVQ 80(R1), F0
+	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
+	FMOVQ F0, 80(R0)
+	FMOVQ 96(R1), F0
+	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 96(R0)
+	FMOVQ 112(R1), F0
+	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
+	FMOVQ F0, 112(R0)
+	ADD $128, R0, R0
+	ADD $128, R1, R1
+	ADD $-16, R3, R3
 	CMP $16, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F2
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F2
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·clampF32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD limits+16(FP), R2
-	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	CMP $16, R3
-	BLT done2
-
-loop1:
+	BLT L4
+L3:
 	FMOVQ 0(R1), F0
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
-	VMOV V0.B16, V3.B16
-	VBSL V4.B16, V1.B16, V3.B16
-	FMOVQ F3, 0(R0)
+	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R0)
 	FMOVQ 16(R1), F0
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
-	VMOV V0.B16, V3.B16
-	VBSL V4.B16, V1.B16, V3.B16
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F0
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
-	VMOV V0.B16, V3.B16
-	VBSL V4.B16, V1.B16, V3.B16
-	FMOVQ F3, 32(R0)
-	FMOVQ 48(R1), F0
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
-	VMOV V0.B16, V3.B16
-	VBSL V4.B16, V1.B16, V3.B16
-	FMOVQ F3, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	SUB $16, R3
-	CMP $16, R3
-	BGE loop1
-
-done2:
+	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
+	FMOVQ F0, 16(R0)
+	ADD $32, R0, R0
+	ADD $32, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
-	VMOV V0.B16, V3.B16
-	VBSL V4.B16, V1.B16, V3.B16
-	FMOVQ F3, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·clampF64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD limits+16(FP), R2
-	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ee4e420 // fcmgt v0.2d, v1.2d, v4.2d
-	VMOV V0.B16, V3.B16
-	VBSL V4.B16, V1.B16, V3.B16
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F0
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ee4e420 // fcmgt v0.2d, v1.2d, v4.2d
-	VMOV V0.B16, V3.B16
-	VBSL V4.B16, V1.B16, V3.B16
-	FMOVQ F3, 16(R0)
-	FMOVQ 32(R1), F0
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ee4e420 // fcmgt v0.2d, v1.2d, v4.2d
-	VMOV V0.B16, V3.B16
-	VBSL V4.B16, V1.B16, V3.B16
-	FMOVQ F3, 32(R0)
-	FMOVQ 48(R1), F0
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ee4e420 // fcmgt v0.2d, v1.2d, v4.2d
-	VMOV V0.B16, V3.B16
-	VBSL V4.B16, V1.B16, V3.B16
-	FMOVQ F3, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	SUB $8, R3
-	CMP $8, R3
-	BGE loop1
-
-done2:
-	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ee4e420 // fcmgt v0.2d, v1.2d, v4.2d
-	VMOV V0.B16, V3.B16
-	VBSL V4.B16, V1.B16, V3.B16
-	FMOVQ F3, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·absF32NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $16, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
-	VAND V1.B16, V0.B16, V2.B16
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
-	VAND V1.B16, V0.B16, V2.B16
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
-	VAND V1.B16, V0.B16, V2.B16
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
-	VAND V1.B16, V0.B16, V2.B16
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	SUB $16, R2
-	CMP $16, R2
-	BGE loop1
-
-done2:
-	CMP $4, R2
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
-	VAND V1.B16, V0.B16, V2.B16
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·absF64NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $8, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	VAND V1.B16, V0.B16, V2.B16
-	FMOVQ F2, 0(R0)
-	FMOVQ 16(R1), F0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	VAND V1.B16, V0.B16, V2.B16
-	FMOVQ F2, 16(R0)
-	FMOVQ 32(R1), F0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	VAND V1.B16, V0.B16, V2.B16
-	FMOVQ F2, 32(R0)
-	FMOVQ 48(R1), F0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	VAND V1.B16, V0.B16, V2.B16
-	FMOVQ F2, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	SUB $8, R2
-	CMP $8, R2
-	BGE loop1
-
-done2:
-	CMP $2, R2
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	VAND V1.B16, V0.B16, V2.B16
-	FMOVQ F2, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R2
-	CMP $2, R2
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·sqrtF32NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $8, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
-	FMOVQ F1, 0(R0)
-	FMOVQ 16(R1), F0
-	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
-	FMOVQ F1, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $8, R2
-	CMP $8, R2
-	BGE loop1
-
-done2:
-	CMP $4, R2
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·sqrtF64NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $4, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
-	FMOVQ F1, 0(R0)
-	FMOVQ 16(R1), F0
-	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
-	FMOVQ F1, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop1
-
-done2:
-	CMP $2, R2
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R2
-	CMP $2, R2
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·floorF32NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $8, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	WORD $0x4e219801 // frintm v1.4s, v0.4s
-	FMOVQ F1, 0(R0)
-	FMOVQ 16(R1), F0
-	WORD $0x4e219801 // frintm v1.4s, v0.4s
-	FMOVQ F1, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $8, R2
-	CMP $8, R2
-	BGE loop1
-
-done2:
-	CMP $4, R2
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	WORD $0x4e219801 // frintm v1.4s, v0.4s
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·floorF64NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $4, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	WORD $0x4e619801 // frintm v1.2d, v0.2d
-	FMOVQ F1, 0(R0)
-	FMOVQ 16(R1), F0
-	WORD $0x4e619801 // frintm v1.2d, v0.2d
-	FMOVQ F1, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop1
-
-done2:
-	CMP $2, R2
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	WORD $0x4e619801 // frintm v1.2d, v0.2d
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R2
-	CMP $2, R2
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·lessF32NEON(SB), NOSPLIT, $0-32
-	MOVD mask+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V0.S4
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	FMOVS F0, R15
-	MOVW R15, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V0.S4
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	FMOVS F0, R15
-	MOVW R15, 4(R0)
-	ADD $8, R0
-	ADD $32, R1
-	ADD $32, R2
-	SUB $8, R3
-	CMP $8, R3
-	BGE loop1
-
-done2:
-	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V0.S4
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	FMOVS F0, R15
-	MOVW R15, 0(R0)
-	ADD $4, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·lessF64NEON(SB), NOSPLIT, $0-32
-	MOVD mask+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	VUSHR $63, V2.D2, V0.D2
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	VUZP1 V0.B16, V0.B16, V1.B16
-	FMOVS F1, R15
-	MOVH R15, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	VUSHR $63, V2.D2, V0.D2
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	VUZP1 V0.B16, V0.B16, V1.B16
-	FMOVS F1, R15
-	MOVH R15, 2(R0)
-	ADD $4, R0
-	ADD $32, R1
-	ADD $32, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	VUSHR $63, V2.D2, V0.D2
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	VUZP1 V0.B16, V0.B16, V1.B16
-	FMOVS F1, R15
-	MOVH R15, 0(R0)
-	ADD $2, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·lessEqualF32NEON(SB), NOSPLIT, $0-32
-	MOVD mask+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e20e422 // fcmge v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V0.S4
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	FMOVS F0, R15
-	MOVW R15, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x6e20e422 // fcmge v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V0.S4
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	FMOVS F0, R15
-	MOVW R15, 4(R0)
-	ADD $8, R0
-	ADD $32, R1
-	ADD $32, R2
-	SUB $8, R3
-	CMP $8, R3
-	BGE loop1
-
-done2:
-	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e20e422 // fcmge v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V0.S4
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	FMOVS F0, R15
-	MOVW R15, 0(R0)
-	ADD $4, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·lessEqualF64NEON(SB), NOSPLIT, $0-32
-	MOVD mask+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e60e422 // fcmge v2.2d, v1.2d, v0.2d
-	VUSHR $63, V2.D2, V0.D2
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	VUZP1 V0.B16, V0.B16, V1.B16
-	FMOVS F1, R15
-	MOVH R15, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x6e60e422 // fcmge v2.2d, v1.2d, v0.2d
-	VUSHR $63, V2.D2, V0.D2
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	VUZP1 V0.B16, V0.B16, V1.B16
-	FMOVS F1, R15
-	MOVH R15, 2(R0)
-	ADD $4, R0
-	ADD $32, R1
-	ADD $32, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x6e60e422 // fcmge v2.2d, v1.2d, v0.2d
-	VUSHR $63, V2.D2, V0.D2
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	VUZP1 V0.B16, V0.B16, V1.B16
-	FMOVS F1, R15
-	MOVH R15, 0(R0)
-	ADD $2, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·equalF32NEON(SB), NOSPLIT, $0-32
-	MOVD mask+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e20e422 // fcmeq v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V0.S4
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	FMOVS F0, R15
-	MOVW R15, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4e20e422 // fcmeq v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V0.S4
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	FMOVS F0, R15
-	MOVW R15, 4(R0)
-	ADD $8, R0
-	ADD $32, R1
-	ADD $32, R2
-	SUB $8, R3
-	CMP $8, R3
-	BGE loop1
-
-done2:
-	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e20e422 // fcmeq v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V0.S4
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	FMOVS F0, R15
-	MOVW R15, 0(R0)
-	ADD $4, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·equalF64NEON(SB), NOSPLIT, $0-32
-	MOVD mask+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e60e422 // fcmeq v2.2d, v1.2d, v0.2d
-	VUSHR $63, V2.D2, V0.D2
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	VUZP1 V0.B16, V0.B16, V1.B16
-	FMOVS F1, R15
-	MOVH R15, 0(R0)
-	FMOVQ 16(R1), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4e60e422 // fcmeq v2.2d, v1.2d, v0.2d
-	VUSHR $63, V2.D2, V0.D2
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	VUZP1 V0.B16, V0.B16, V1.B16
-	FMOVS F1, R15
-	MOVH R15, 2(R0)
-	ADD $4, R0
-	ADD $32, R1
-	ADD $32, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	CMP $2, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	WORD $0x4e60e422 // fcmeq v2.2d, v1.2d, v0.2d
-	VUSHR $63, V2.D2, V0.D2
-	VUZP1 V0.B16, V0.B16, V1.B16
-	VUZP1 V1.B16, V1.B16, V0.B16
-	VUZP1 V0.B16, V0.B16, V1.B16
-	FMOVS F1, R15
-	MOVH R15, 0(R0)
-	ADD $2, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·lessEqualVec3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
 	MOVD mask+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
-	VDUP V2.S[0], V4.S4
-	VMOV V3.S[1], V4.S[1]
-	VMOV V1.S[2], V4.S[2]
-	VMOV V2.S[3], V4.S[3]
-	VDUP V3.S[0], V5.S4
-	VMOV V1.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V3.S[3], V5.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V4.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V6.S4
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
+	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
+	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
 	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F1
-	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x6e21e482 // fcmge v2.4s, v4.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 4(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x6e21e4a2 // fcmge v2.4s, v5.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 8(R0)
-	FMOVQ 48(R1), F1
-	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 12(R0)
-	FMOVQ 64(R1), F1
-	WORD $0x6e21e482 // fcmge v2.4s, v4.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 16(R0)
-	FMOVQ 80(R1), F1
-	WORD $0x6e21e4a2 // fcmge v2.4s, v5.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 20(R0)
-	ADD $24, R0
-	ADD $96, R1
-	SUB $8, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F2
+	WORD $0x6e22e4e2 // fcmge v2.4s, v7.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R0)
+	FMOVQ 16(R1), F2
+	WORD $0x6e22e502 // fcmge v2.4s, v8.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 4(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 5(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 6(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 7(R0)
+	FMOVQ 32(R1), F2
+	WORD $0x6e22e4c2 // fcmge v2.4s, v6.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 8(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 9(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 10(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 11(R0)
+	FMOVQ 48(R1), F2
+	WORD $0x6e22e4e2 // fcmge v2.4s, v7.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 12(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 13(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 14(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 15(R0)
+	FMOVQ 64(R1), F2
+	WORD $0x6e22e502 // fcmge v2.4s, v8.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 16(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 17(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 18(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 19(R0)
+	FMOVQ 80(R1), F2
+	WORD $0x6e22e4c2 // fcmge v2.4s, v6.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 20(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 21(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 22(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 23(R0)
+	ADD $24, R0, R0
+	ADD $96, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F1
-	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x6e21e482 // fcmge v2.4s, v4.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 4(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x6e21e4a2 // fcmge v2.4s, v5.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 8(R0)
-	ADD $12, R0
-	ADD $48, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F2
+	WORD $0x6e22e4e2 // fcmge v2.4s, v7.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R0)
+	FMOVQ 16(R1), F2
+	WORD $0x6e22e502 // fcmge v2.4s, v8.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 4(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 5(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 6(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 7(R0)
+	FMOVQ 32(R1), F2
+	WORD $0x6e22e4c2 // fcmge v2.4s, v6.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 8(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 9(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 10(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 11(R0)
+	ADD $12, R0, R0
+	ADD $48, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·lessEqualVec3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0xffffffffffffffff, V2
 	MOVD mask+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V4.D2
-	VMOV V1.D[1], V4.D[1]
-	VDUP V2.D[0], V1.D2
-	VMOV V3.D[1], V1.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V3.D2
+	MOVD 8(R2), R19
+	VDUP R19, V4.D2
+	MOVD 16(R2), R19
+	VDUP R19, V5.D2
+	VMOV V3.B16, V6.B16
+	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
+	VMOV V5.B16, V7.B16
+	WORD $0x6ea21c67 // bit v7.16b, v3.16b, v2.16b
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	CMP $4, R3
-	BLT done2
-
-loop1:
+	BLT L2
+L1:
 	FMOVQ 0(R1), F2
-	WORD $0x6e62e403 // fcmge v3.2d, v0.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 0(R0)
+	WORD $0x6e62e4c2 // fcmge v2.2d, v6.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 1(R0)
 	FMOVQ 16(R1), F2
-	WORD $0x6e62e483 // fcmge v3.2d, v4.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 2(R0)
+	WORD $0x6e62e4e2 // fcmge v2.2d, v7.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 2(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 3(R0)
 	FMOVQ 32(R1), F2
-	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 4(R0)
+	WORD $0x6e62e482 // fcmge v2.2d, v4.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 4(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 5(R0)
 	FMOVQ 48(R1), F2
-	WORD $0x6e62e403 // fcmge v3.2d, v0.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 6(R0)
+	WORD $0x6e62e4c2 // fcmge v2.2d, v6.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 6(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 7(R0)
 	FMOVQ 64(R1), F2
-	WORD $0x6e62e483 // fcmge v3.2d, v4.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 8(R0)
+	WORD $0x6e62e4e2 // fcmge v2.2d, v7.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 8(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 9(R0)
 	FMOVQ 80(R1), F2
-	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 10(R0)
-	ADD $12, R0
-	ADD $96, R1
-	SUB $4, R3
+	WORD $0x6e62e482 // fcmge v2.2d, v4.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 10(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 11(R0)
+	ADD $12, R0, R0
+	ADD $96, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $2, R3
-	BLT done4
-
-loop3:
+	BLT L4
+L3:
 	FMOVQ 0(R1), F2
-	WORD $0x6e62e403 // fcmge v3.2d, v0.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 0(R0)
+	WORD $0x6e62e4c2 // fcmge v2.2d, v6.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 1(R0)
 	FMOVQ 16(R1), F2
-	WORD $0x6e62e483 // fcmge v3.2d, v4.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 2(R0)
+	WORD $0x6e62e4e2 // fcmge v2.2d, v7.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 2(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 3(R0)
 	FMOVQ 32(R1), F2
-	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 4(R0)
-	ADD $6, R0
-	ADD $48, R1
-	SUB $2, R3
+	WORD $0x6e62e482 // fcmge v2.2d, v4.2d, v2.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 4(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 5(R0)
+	ADD $6, R0, R0
+	ADD $48, R1, R1
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·lessEqualVec4F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	VMOVQ $0x0, $0xffffffff00000000, V4
 	MOVD mask+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	FMOVS 12(R2), F0
-	VDUP V0.S[0], V4.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V4.S[3], V0.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V6.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V7.S4
+	MOVWU 12(R2), R19
+	VDUP R19, V8.S4
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
+	WORD $0x6ea41d05 // bit v5.16b, v8.16b, v4.16b
 	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F1
-	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 4(R0)
-	ADD $8, R0
-	ADD $32, R1
-	SUB $8, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F2
+	WORD $0x6e22e4a2 // fcmge v2.4s, v5.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R0)
+	FMOVQ 16(R1), F2
+	WORD $0x6e22e4a2 // fcmge v2.4s, v5.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 4(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 5(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 6(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 7(R0)
+	ADD $8, R0, R0
+	ADD $32, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F1
-	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 0(R0)
-	ADD $4, R0
-	ADD $16, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F2
+	WORD $0x6e22e4a2 // fcmge v2.4s, v5.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R0)
+	ADD $4, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·lessEqualVec4F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0xffffffffffffffff, V2
 	MOVD mask+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	FMOVD 24(R2), F0
-	VDUP V0.D[0], V4.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V1.D2
-	VMOV V4.D[1], V1.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V3.D2
+	MOVD 8(R2), R19
+	VDUP R19, V4.D2
+	MOVD 16(R2), R19
+	VDUP R19, V5.D2
+	MOVD 24(R2), R19
+	VDUP R19, V6.D2
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
 	CMP $8, R3
-	BLT done2
-
-loop1:
+	BLT L2
+L1:
 	FMOVQ 0(R1), F2
-	WORD $0x6e62e403 // fcmge v3.2d, v0.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 0(R0)
+	WORD $0x6e62e462 // fcmge v2.2d, v3.2d, v2.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 0(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 1(R0)
 	FMOVQ 16(R1), F2
-	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 2(R0)
+	WORD $0x6e62e4a2 // fcmge v2.2d, v5.2d, v2.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 2(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 3(R0)
 	FMOVQ 32(R1), F2
-	WORD $0x6e62e403 // fcmge v3.2d, v0.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 4(R0)
+	WORD $0x6e62e462 // fcmge v2.2d, v3.2d, v2.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 4(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 5(R0)
 	FMOVQ 48(R1), F2
-	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 6(R0)
-	ADD $8, R0
-	ADD $64, R1
-	SUB $8, R3
+	WORD $0x6e62e4a2 // fcmge v2.2d, v5.2d, v2.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 6(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 7(R0)
+	ADD $8, R0, R0
+	ADD $64, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
+	BLT L4
+L3:
 	FMOVQ 0(R1), F2
-	WORD $0x6e62e403 // fcmge v3.2d, v0.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 0(R0)
+	WORD $0x6e62e462 // fcmge v2.2d, v3.2d, v2.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 0(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 1(R0)
 	FMOVQ 16(R1), F2
-	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 2(R0)
-	ADD $4, R0
-	ADD $32, R1
-	SUB $4, R3
+	WORD $0x6e62e4a2 // fcmge v2.2d, v5.2d, v2.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 2(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 3(R0)
+	ADD $4, R0, R0
+	ADD $32, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·greaterEqualVec3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
 	MOVD mask+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
-	VDUP V2.S[0], V4.S4
-	VMOV V3.S[1], V4.S[1]
-	VMOV V1.S[2], V4.S[2]
-	VMOV V2.S[3], V4.S[3]
-	VDUP V3.S[0], V5.S4
-	VMOV V1.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V3.S[3], V5.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V4.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V6.S4
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
+	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
+	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
 	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F1
-	WORD $0x6e20e422 // fcmge v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x6e24e422 // fcmge v2.4s, v1.4s, v4.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 4(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x6e25e422 // fcmge v2.4s, v1.4s, v5.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 8(R0)
-	FMOVQ 48(R1), F1
-	WORD $0x6e20e422 // fcmge v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 12(R0)
-	FMOVQ 64(R1), F1
-	WORD $0x6e24e422 // fcmge v2.4s, v1.4s, v4.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 16(R0)
-	FMOVQ 80(R1), F1
-	WORD $0x6e25e422 // fcmge v2.4s, v1.4s, v5.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 20(R0)
-	ADD $24, R0
-	ADD $96, R1
-	SUB $8, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F2
+	WORD $0x6e27e442 // fcmge v2.4s, v2.4s, v7.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R0)
+	FMOVQ 16(R1), F2
+	WORD $0x6e28e442 // fcmge v2.4s, v2.4s, v8.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 4(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 5(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 6(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 7(R0)
+	FMOVQ 32(R1), F2
+	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 8(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 9(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 10(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 11(R0)
+	FMOVQ 48(R1), F2
+	WORD $0x6e27e442 // fcmge v2.4s, v2.4s, v7.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 12(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 13(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 14(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 15(R0)
+	FMOVQ 64(R1), F2
+	WORD $0x6e28e442 // fcmge v2.4s, v2.4s, v8.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 16(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 17(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 18(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 19(R0)
+	FMOVQ 80(R1), F2
+	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 20(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 21(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 22(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 23(R0)
+	ADD $24, R0, R0
+	ADD $96, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F1
-	WORD $0x6e20e422 // fcmge v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x6e24e422 // fcmge v2.4s, v1.4s, v4.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 4(R0)
-	FMOVQ 32(R1), F1
-	WORD $0x6e25e422 // fcmge v2.4s, v1.4s, v5.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 8(R0)
-	ADD $12, R0
-	ADD $48, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F2
+	WORD $0x6e27e442 // fcmge v2.4s, v2.4s, v7.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R0)
+	FMOVQ 16(R1), F2
+	WORD $0x6e28e442 // fcmge v2.4s, v2.4s, v8.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 4(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 5(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 6(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 7(R0)
+	FMOVQ 32(R1), F2
+	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 8(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 9(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 10(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 11(R0)
+	ADD $12, R0, R0
+	ADD $48, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·greaterEqualVec3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0xffffffffffffffff, V2
 	MOVD mask+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V4.D2
-	VMOV V1.D[1], V4.D[1]
-	VDUP V2.D[0], V1.D2
-	VMOV V3.D[1], V1.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V3.D2
+	MOVD 8(R2), R19
+	VDUP R19, V4.D2
+	MOVD 16(R2), R19
+	VDUP R19, V5.D2
+	VMOV V3.B16, V6.B16
+	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
+	VMOV V5.B16, V7.B16
+	WORD $0x6ea21c67 // bit v7.16b, v3.16b, v2.16b
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	CMP $4, R3
-	BLT done2
-
-loop1:
+	BLT L2
+L1:
 	FMOVQ 0(R1), F2
-	WORD $0x6e60e443 // fcmge v3.2d, v2.2d, v0.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 0(R0)
+	WORD $0x6e66e442 // fcmge v2.2d, v2.2d, v6.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 1(R0)
 	FMOVQ 16(R1), F2
-	WORD $0x6e64e443 // fcmge v3.2d, v2.2d, v4.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 2(R0)
+	WORD $0x6e67e442 // fcmge v2.2d, v2.2d, v7.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 2(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 3(R0)
 	FMOVQ 32(R1), F2
-	WORD $0x6e61e443 // fcmge v3.2d, v2.2d, v1.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 4(R0)
+	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 4(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 5(R0)
 	FMOVQ 48(R1), F2
-	WORD $0x6e60e443 // fcmge v3.2d, v2.2d, v0.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 6(R0)
+	WORD $0x6e66e442 // fcmge v2.2d, v2.2d, v6.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 6(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 7(R0)
 	FMOVQ 64(R1), F2
-	WORD $0x6e64e443 // fcmge v3.2d, v2.2d, v4.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 8(R0)
+	WORD $0x6e67e442 // fcmge v2.2d, v2.2d, v7.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 8(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 9(R0)
 	FMOVQ 80(R1), F2
-	WORD $0x6e61e443 // fcmge v3.2d, v2.2d, v1.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 10(R0)
-	ADD $12, R0
-	ADD $96, R1
-	SUB $4, R3
+	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 10(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 11(R0)
+	ADD $12, R0, R0
+	ADD $96, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $2, R3
-	BLT done4
-
-loop3:
+	BLT L4
+L3:
 	FMOVQ 0(R1), F2
-	WORD $0x6e60e443 // fcmge v3.2d, v2.2d, v0.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 0(R0)
+	WORD $0x6e66e442 // fcmge v2.2d, v2.2d, v6.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 1(R0)
 	FMOVQ 16(R1), F2
-	WORD $0x6e64e443 // fcmge v3.2d, v2.2d, v4.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 2(R0)
+	WORD $0x6e67e442 // fcmge v2.2d, v2.2d, v7.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 2(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 3(R0)
 	FMOVQ 32(R1), F2
-	WORD $0x6e61e443 // fcmge v3.2d, v2.2d, v1.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 4(R0)
-	ADD $6, R0
-	ADD $48, R1
-	SUB $2, R3
+	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.D[0], R19
+	MOVB R19, 4(R0)
+	VMOV V3.D[1], R19
+	MOVB R19, 5(R0)
+	ADD $6, R0, R0
+	ADD $48, R1, R1
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·greaterEqualVec4F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	VMOVQ $0x0, $0xffffffff00000000, V4
 	MOVD mask+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R2), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V3.S4
-	FMOVS 12(R2), F0
-	VDUP V0.S[0], V4.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V4.S[3], V0.S[3]
+	MOVWU 0(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V6.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V7.S4
+	MOVWU 12(R2), R19
+	VDUP R19, V8.S4
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
+	WORD $0x6ea41d05 // bit v5.16b, v8.16b, v4.16b
 	CMP $8, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F1
-	WORD $0x6e20e422 // fcmge v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 0(R0)
-	FMOVQ 16(R1), F1
-	WORD $0x6e20e422 // fcmge v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 4(R0)
-	ADD $8, R0
-	ADD $32, R1
-	SUB $8, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F2
+	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R0)
+	FMOVQ 16(R1), F2
+	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 4(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 5(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 6(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 7(R0)
+	ADD $8, R0, R0
+	ADD $32, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
-	FMOVQ 0(R1), F1
-	WORD $0x6e20e422 // fcmge v2.4s, v1.4s, v0.4s
-	VUSHR $31, V2.S4, V1.S4
-	VUZP1 V1.B16, V1.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V1.B16
-	FMOVS F1, R15
-	MOVW R15, 0(R0)
-	ADD $4, R0
-	ADD $16, R1
-	SUB $4, R3
+	BLT L4
+L3:
+	FMOVQ 0(R1), F2
+	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R0)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R0)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R0)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R0)
+	ADD $4, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
+	BGE L3
+L4:
 	RET
 
 TEXT ·greaterEqualVec4F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0xffffffffffffffff, V2
 	MOVD mask+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD vec+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R2), F0
-	VDUP V0.D[0], V3.D2
-	FMOVD 24(R2), F0
-	VDUP V0.D[0], V4.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V1.D2
-	VMOV V4.D[1], V1.D[1]
+	MOVD 0(R2), R19
+	VDUP R19, V3.D2
+	MOVD 8(R2), R19
+	VDUP R19, V4.D2
+	MOVD 16(R2), R19
+	VDUP R19, V5.D2
+	MOVD 24(R2), R19
+	VDUP R19, V6.D2
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
 	CMP $8, R3
-	BLT done2
-
-loop1:
+	BLT L2
+L1:
 	FMOVQ 0(R1), F2
-	WORD $0x6e60e443 // fcmge v3.2d, v2.2d, v0.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 0(R0)
+	WORD $0x6e63e442 // fcmge v2.2d, v2.2d, v3.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 0(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 1(R0)
 	FMOVQ 16(R1), F2
-	WORD $0x6e61e443 // fcmge v3.2d, v2.2d, v1.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 2(R0)
+	WORD $0x6e65e442 // fcmge v2.2d, v2.2d, v5.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 2(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 3(R0)
 	FMOVQ 32(R1), F2
-	WORD $0x6e60e443 // fcmge v3.2d, v2.2d, v0.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 4(R0)
+	WORD $0x6e63e442 // fcmge v2.2d, v2.2d, v3.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 4(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 5(R0)
 	FMOVQ 48(R1), F2
-	WORD $0x6e61e443 // fcmge v3.2d, v2.2d, v1.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 6(R0)
-	ADD $8, R0
-	ADD $64, R1
-	SUB $8, R3
+	WORD $0x6e65e442 // fcmge v2.2d, v2.2d, v5.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 6(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 7(R0)
+	ADD $8, R0, R0
+	ADD $64, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	CMP $4, R3
-	BLT done4
-
-loop3:
+	BLT L4
+L3:
 	FMOVQ 0(R1), F2
-	WORD $0x6e60e443 // fcmge v3.2d, v2.2d, v0.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 0(R0)
+	WORD $0x6e63e442 // fcmge v2.2d, v2.2d, v3.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 0(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 1(R0)
 	FMOVQ 16(R1), F2
-	WORD $0x6e61e443 // fcmge v3.2d, v2.2d, v1.2d
-	VUSHR $63, V3.D2, V2.D2
-	VUZP1 V2.B16, V2.B16, V3.B16
-	VUZP1 V3.B16, V3.B16, V2.B16
-	VUZP1 V2.B16, V2.B16, V3.B16
-	FMOVS F3, R15
-	MOVH R15, 2(R0)
-	ADD $4, R0
-	ADD $32, R1
-	SUB $4, R3
+	WORD $0x6e65e442 // fcmge v2.2d, v2.2d, v5.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	VMOV V4.D[0], R19
+	MOVB R19, 2(R0)
+	VMOV V4.D[1], R19
+	MOVB R19, 3(R0)
+	ADD $4, R0, R0
+	ADD $32, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·selectF32NEON(SB), NOSPLIT, $0-40
-	MOVD dst+0(FP), R0
-	MOVD mask+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD b+24(FP), R3
-	MOVD n+32(FP), R4
-	CMP $8, R4
-	BLT done2
-
-loop1:
-	MOVWU 0(R1), R15
-	FMOVD R15, F0
-	VUXTL V0.B8, V1.H8
-	VUXTL V1.H4, V0.S4
-	VCMTST V0.S4, V0.S4, V1.S4
-	FMOVQ 0(R2), F0
-	FMOVQ 0(R3), F2
-	VMOV V1.B16, V3.B16
-	VBSL V2.B16, V0.B16, V3.B16
-	FMOVQ F3, 0(R0)
-	MOVWU 4(R1), R15
-	FMOVD R15, F0
-	VUXTL V0.B8, V1.H8
-	VUXTL V1.H4, V0.S4
-	VCMTST V0.S4, V0.S4, V1.S4
-	FMOVQ 16(R2), F0
-	FMOVQ 16(R3), F2
-	VMOV V1.B16, V3.B16
-	VBSL V2.B16, V0.B16, V3.B16
-	FMOVQ F3, 16(R0)
-	ADD $32, R0
-	ADD $8, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $8, R4
-	CMP $8, R4
-	BGE loop1
-
-done2:
-	CMP $4, R4
-	BLT done4
-
-loop3:
-	MOVWU 0(R1), R15
-	FMOVD R15, F0
-	VUXTL V0.B8, V1.H8
-	VUXTL V1.H4, V0.S4
-	VCMTST V0.S4, V0.S4, V1.S4
-	FMOVQ 0(R2), F0
-	FMOVQ 0(R3), F2
-	VMOV V1.B16, V3.B16
-	VBSL V2.B16, V0.B16, V3.B16
-	FMOVQ F3, 0(R0)
-	ADD $16, R0
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R4
-	CMP $4, R4
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·selectF64NEON(SB), NOSPLIT, $0-40
-	MOVD dst+0(FP), R0
-	MOVD mask+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD b+24(FP), R3
-	MOVD n+32(FP), R4
-	CMP $4, R4
-	BLT done2
-
-loop1:
-	MOVHU 0(R1), R15
-	FMOVD R15, F0
-	VUXTL V0.B8, V1.H8
-	VUXTL V1.H4, V0.S4
-	VUXTL V0.S2, V1.D2
-	VCMTST V1.D2, V1.D2, V0.D2
-	FMOVQ 0(R2), F1
-	FMOVQ 0(R3), F2
-	VMOV V0.B16, V3.B16
-	VBSL V2.B16, V1.B16, V3.B16
-	FMOVQ F3, 0(R0)
-	MOVHU 2(R1), R15
-	FMOVD R15, F0
-	VUXTL V0.B8, V1.H8
-	VUXTL V1.H4, V0.S4
-	VUXTL V0.S2, V1.D2
-	VCMTST V1.D2, V1.D2, V0.D2
-	FMOVQ 16(R2), F1
-	FMOVQ 16(R3), F2
-	VMOV V0.B16, V3.B16
-	VBSL V2.B16, V1.B16, V3.B16
-	FMOVQ F3, 16(R0)
-	ADD $32, R0
-	ADD $4, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $4, R4
-	CMP $4, R4
-	BGE loop1
-
-done2:
-	CMP $2, R4
-	BLT done4
-
-loop3:
-	MOVHU 0(R1), R15
-	FMOVD R15, F0
-	VUXTL V0.B8, V1.H8
-	VUXTL V1.H4, V0.S4
-	VUXTL V0.S2, V1.D2
-	VCMTST V1.D2, V1.D2, V0.D2
-	FMOVQ 0(R2), F1
-	FMOVQ 0(R3), F2
-	VMOV V0.B16, V3.B16
-	VBSL V2.B16, V1.B16, V3.B16
-	FMOVQ F3, 0(R0)
-	ADD $16, R0
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R4
-	CMP $2, R4
-	BGE loop3
-
-done4:
-	RET
-
-TEXT ·dot2F32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
-	WORD $0x6e23dc20 // fmul v0.4s, v1.4s, v3.4s
-	VDUP V4.S[0], V1.S4
-	VMOV V4.S[2], V1.S[1]
-	VMOV V0.S[0], V1.S[2]
-	VMOV V0.S[2], V1.S[3]
-	VDUP V4.S[1], V2.S4
-	VMOV V4.S[3], V2.S[1]
-	VMOV V0.S[1], V2.S[2]
-	VMOV V0.S[3], V2.S[3]
-	WORD $0x4e22d420 // fadd v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 0(R0)
-	ADD $16, R0
-	ADD $32, R1
-	ADD $32, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·dot2F64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
-	WORD $0x6e63dc20 // fmul v0.2d, v1.2d, v3.2d
-	VDUP V4.D[0], V1.D2
-	VMOV V0.D[0], V1.D[1]
-	VDUP V4.D[1], V2.D2
-	VMOV V0.D[1], V2.D[1]
-	WORD $0x4e62d420 // fadd v0.2d, v1.2d, v2.2d
-	FMOVQ F0, 0(R0)
-	ADD $16, R0
-	ADD $32, R1
-	ADD $32, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·dot3F32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 32(R1), F2
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F5
-	WORD $0x6e23dc06 // fmul v6.4s, v0.4s, v3.4s
-	WORD $0x6e24dc20 // fmul v0.4s, v1.4s, v4.4s
-	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
-	VDUP V6.S[0], V2.S4
-	VMOV V6.S[3], V2.S[1]
-	VMOV V0.S[2], V2.S[2]
-	VMOV V1.S[1], V2.S[3]
-	VDUP V6.S[1], V3.S4
-	VMOV V0.S[0], V3.S[1]
-	VMOV V0.S[3], V3.S[2]
-	VMOV V1.S[2], V3.S[3]
-	VDUP V6.S[2], V4.S4
-	VMOV V0.S[1], V4.S[1]
-	VMOV V1.S[0], V4.S[2]
-	VMOV V1.S[3], V4.S[3]
-	WORD $0x4e23d440 // fadd v0.4s, v2.4s, v3.4s
-	WORD $0x4e24d401 // fadd v1.4s, v0.4s, v4.4s
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $48, R1
-	ADD $48, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·dot3F64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 32(R1), F2
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F5
-	WORD $0x6e63dc06 // fmul v6.2d, v0.2d, v3.2d
-	WORD $0x6e64dc20 // fmul v0.2d, v1.2d, v4.2d
-	WORD $0x6e65dc41 // fmul v1.2d, v2.2d, v5.2d
-	VDUP V6.D[0], V2.D2
-	VMOV V0.D[1], V2.D[1]
-	VDUP V6.D[1], V3.D2
-	VMOV V1.D[0], V3.D[1]
-	VDUP V0.D[0], V4.D2
-	VMOV V1.D[1], V4.D[1]
-	WORD $0x4e63d440 // fadd v0.2d, v2.2d, v3.2d
-	WORD $0x4e64d401 // fadd v1.2d, v0.2d, v4.2d
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $48, R1
-	ADD $48, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·length2F32NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $4, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
-	WORD $0x6e21dc20 // fmul v0.4s, v1.4s, v1.4s
-	VDUP V2.S[0], V1.S4
-	VMOV V2.S[2], V1.S[1]
-	VMOV V0.S[0], V1.S[2]
-	VMOV V0.S[2], V1.S[3]
-	VDUP V2.S[1], V3.S4
-	VMOV V2.S[3], V3.S[1]
-	VMOV V0.S[1], V3.S[2]
-	VMOV V0.S[3], V3.S[3]
-	WORD $0x4e23d420 // fadd v0.4s, v1.4s, v3.4s
-	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $32, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·length2F64NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $2, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
-	WORD $0x6e61dc20 // fmul v0.2d, v1.2d, v1.2d
-	VDUP V2.D[0], V1.D2
-	VMOV V0.D[0], V1.D[1]
-	VDUP V2.D[1], V3.D2
-	VMOV V0.D[1], V3.D[1]
-	WORD $0x4e63d420 // fadd v0.2d, v1.2d, v3.2d
-	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $32, R1
-	SUB $2, R2
-	CMP $2, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·length3F32NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $4, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 32(R1), F2
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	WORD $0x6e21dc20 // fmul v0.4s, v1.4s, v1.4s
-	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
-	VDUP V3.S[0], V2.S4
-	VMOV V3.S[3], V2.S[1]
-	VMOV V0.S[2], V2.S[2]
-	VMOV V1.S[1], V2.S[3]
-	VDUP V3.S[1], V4.S4
-	VMOV V0.S[0], V4.S[1]
-	VMOV V0.S[3], V4.S[2]
-	VMOV V1.S[2], V4.S[3]
-	VDUP V3.S[2], V5.S4
-	VMOV V0.S[1], V5.S[1]
-	VMOV V1.S[0], V5.S[2]
-	VMOV V1.S[3], V5.S[3]
-	WORD $0x4e24d440 // fadd v0.4s, v2.4s, v4.4s
-	WORD $0x4e25d401 // fadd v1.4s, v0.4s, v5.4s
-	WORD $0x6ea1f820 // fsqrt v0.4s, v1.4s
-	FMOVQ F0, 0(R0)
-	ADD $16, R0
-	ADD $48, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·length3F64NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $2, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 32(R1), F2
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x6e61dc20 // fmul v0.2d, v1.2d, v1.2d
-	WORD $0x6e62dc41 // fmul v1.2d, v2.2d, v2.2d
-	VDUP V3.D[0], V2.D2
-	VMOV V0.D[1], V2.D[1]
-	VDUP V3.D[1], V4.D2
-	VMOV V1.D[0], V4.D[1]
-	VDUP V0.D[0], V3.D2
-	VMOV V1.D[1], V3.D[1]
-	WORD $0x4e64d440 // fadd v0.2d, v2.2d, v4.2d
-	WORD $0x4e63d401 // fadd v1.2d, v0.2d, v3.2d
-	WORD $0x6ee1f820 // fsqrt v0.2d, v1.2d
-	FMOVQ F0, 0(R0)
-	ADD $16, R0
-	ADD $48, R1
-	SUB $2, R2
-	CMP $2, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·normalize2F32NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	CMP $4, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	VDUP V4.S[0], V6.S4
-	VMOV V4.S[2], V6.S[1]
-	VMOV V5.S[0], V6.S[2]
-	VMOV V5.S[2], V6.S[3]
-	VDUP V4.S[1], V7.S4
-	VMOV V4.S[3], V7.S[1]
-	VMOV V5.S[1], V7.S[2]
-	VMOV V5.S[3], V7.S[3]
-	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
-	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
-	WORD $0x4e25e404 // fcmeq v4.4s, v0.4s, v5.4s
-	WORD $0x6e25fc26 // fdiv v6.4s, v1.4s, v5.4s
-	VMOV V4.B16, V5.B16
-	VBSL V6.B16, V0.B16, V5.B16
-	VDUP V5.S[0], V4.S4
-	VMOV V5.S[1], V4.S[2]
-	VMOV V5.S[1], V4.S[3]
-	VDUP V5.S[2], V6.S4
-	VMOV V5.S[3], V6.S[2]
-	VMOV V5.S[3], V6.S[3]
-	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
-	FMOVQ F5, 0(R0)
-	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
-	FMOVQ F2, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·normalize2F64NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	CMP $2, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	VDUP V4.D[0], V6.D2
-	VMOV V5.D[0], V6.D[1]
-	VDUP V4.D[1], V7.D2
-	VMOV V5.D[1], V7.D[1]
-	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
-	WORD $0x6ee1f885 // fsqrt v5.2d, v4.2d
-	WORD $0x4e65e404 // fcmeq v4.2d, v0.2d, v5.2d
-	WORD $0x6e65fc26 // fdiv v6.2d, v1.2d, v5.2d
-	VMOV V4.B16, V5.B16
-	VBSL V6.B16, V0.B16, V5.B16
-	VDUP V5.D[0], V4.D2
-	VDUP V5.D[1], V6.D2
-	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
-	FMOVQ F5, 0(R0)
-	WORD $0x6e66dc62 // fmul v2.2d, v3.2d, v6.2d
-	FMOVQ F2, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $2, R2
-	CMP $2, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·normalize3F32NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	CMP $4, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 32(R1), F4
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	VDUP V5.S[0], V8.S4
-	VMOV V5.S[3], V8.S[1]
-	VMOV V6.S[2], V8.S[2]
-	VMOV V7.S[1], V8.S[3]
-	VDUP V5.S[1], V9.S4
-	VMOV V6.S[0], V9.S[1]
-	VMOV V6.S[3], V9.S[2]
-	VMOV V7.S[2], V9.S[3]
-	VDUP V5.S[2], V10.S4
-	VMOV V6.S[1], V10.S[1]
-	VMOV V7.S[0], V10.S[2]
-	VMOV V7.S[3], V10.S[3]
-	WORD $0x4e29d505 // fadd v5.4s, v8.4s, v9.4s
-	WORD $0x4e2ad4a6 // fadd v6.4s, v5.4s, v10.4s
-	WORD $0x6ea1f8c5 // fsqrt v5.4s, v6.4s
-	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
-	WORD $0x6e25fc27 // fdiv v7.4s, v1.4s, v5.4s
-	VMOV V6.B16, V5.B16
-	VBSL V7.B16, V0.B16, V5.B16
-	VDUP V5.S[0], V6.S4
-	VMOV V5.S[1], V6.S[3]
-	VDUP V5.S[1], V7.S4
-	VMOV V5.S[2], V7.S[2]
-	VMOV V5.S[2], V7.S[3]
-	VDUP V5.S[2], V8.S4
-	VMOV V5.S[3], V8.S[1]
-	VMOV V5.S[3], V8.S[2]
-	VMOV V5.S[3], V8.S[3]
-	WORD $0x6e26dc45 // fmul v5.4s, v2.4s, v6.4s
-	FMOVQ F5, 0(R0)
-	WORD $0x6e27dc62 // fmul v2.4s, v3.4s, v7.4s
-	FMOVQ F2, 16(R0)
-	WORD $0x6e28dc82 // fmul v2.4s, v4.4s, v8.4s
-	FMOVQ F2, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·normalize3F64NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	CMP $2, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 32(R1), F4
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	VDUP V5.D[0], V8.D2
-	VMOV V6.D[1], V8.D[1]
-	VDUP V5.D[1], V9.D2
-	VMOV V7.D[0], V9.D[1]
-	VDUP V6.D[0], V5.D2
-	VMOV V7.D[1], V5.D[1]
-	WORD $0x4e69d506 // fadd v6.2d, v8.2d, v9.2d
-	WORD $0x4e65d4c7 // fadd v7.2d, v6.2d, v5.2d
-	WORD $0x6ee1f8e5 // fsqrt v5.2d, v7.2d
-	WORD $0x4e65e406 // fcmeq v6.2d, v0.2d, v5.2d
-	WORD $0x6e65fc27 // fdiv v7.2d, v1.2d, v5.2d
-	VMOV V6.B16, V5.B16
-	VBSL V7.B16, V0.B16, V5.B16
-	VDUP V5.D[0], V6.D2
-	VDUP V5.D[0], V7.D2
-	VMOV V5.D[1], V7.D[1]
-	VDUP V5.D[1], V8.D2
-	WORD $0x6e66dc45 // fmul v5.2d, v2.2d, v6.2d
-	FMOVQ F5, 0(R0)
-	WORD $0x6e67dc62 // fmul v2.2d, v3.2d, v7.2d
-	FMOVQ F2, 16(R0)
-	WORD $0x6e68dc82 // fmul v2.2d, v4.2d, v8.2d
-	FMOVQ F2, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $2, R2
-	CMP $2, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·clampLength2F32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD limit+16(FP), R2
-	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	VDUP V4.S[0], V6.S4
-	VMOV V4.S[2], V6.S[1]
-	VMOV V5.S[0], V6.S[2]
-	VMOV V5.S[2], V6.S[3]
-	VDUP V4.S[1], V7.S4
-	VMOV V4.S[3], V7.S[1]
-	VMOV V5.S[1], V7.S[2]
-	VMOV V5.S[3], V7.S[3]
-	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
-	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
-	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
-	WORD $0x6e25fc26 // fdiv v6.4s, v1.4s, v5.4s
-	VMOV V4.B16, V5.B16
-	VBSL V0.B16, V6.B16, V5.B16
-	VDUP V5.S[0], V4.S4
-	VMOV V5.S[1], V4.S[2]
-	VMOV V5.S[1], V4.S[3]
-	VDUP V5.S[2], V6.S4
-	VMOV V5.S[3], V6.S[2]
-	VMOV V5.S[3], V6.S[3]
-	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
-	FMOVQ F5, 0(R0)
-	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
-	FMOVQ F2, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·clampLength2F64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD limit+16(FP), R2
-	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	VDUP V4.D[0], V6.D2
-	VMOV V5.D[0], V6.D[1]
-	VDUP V4.D[1], V7.D2
-	VMOV V5.D[1], V7.D[1]
-	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
-	WORD $0x6ee1f885 // fsqrt v5.2d, v4.2d
-	WORD $0x6ee1e4a4 // fcmgt v4.2d, v5.2d, v1.2d
-	WORD $0x6e65fc26 // fdiv v6.2d, v1.2d, v5.2d
-	VMOV V4.B16, V5.B16
-	VBSL V0.B16, V6.B16, V5.B16
-	VDUP V5.D[0], V4.D2
-	VDUP V5.D[1], V6.D2
-	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
-	FMOVQ F5, 0(R0)
-	WORD $0x6e66dc62 // fmul v2.2d, v3.2d, v6.2d
-	FMOVQ F2, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·clampLength3F32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD limit+16(FP), R2
-	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 32(R1), F4
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	VDUP V5.S[0], V8.S4
-	VMOV V5.S[3], V8.S[1]
-	VMOV V6.S[2], V8.S[2]
-	VMOV V7.S[1], V8.S[3]
-	VDUP V5.S[1], V9.S4
-	VMOV V6.S[0], V9.S[1]
-	VMOV V6.S[3], V9.S[2]
-	VMOV V7.S[2], V9.S[3]
-	VDUP V5.S[2], V10.S4
-	VMOV V6.S[1], V10.S[1]
-	VMOV V7.S[0], V10.S[2]
-	VMOV V7.S[3], V10.S[3]
-	WORD $0x4e29d505 // fadd v5.4s, v8.4s, v9.4s
-	WORD $0x4e2ad4a6 // fadd v6.4s, v5.4s, v10.4s
-	WORD $0x6ea1f8c5 // fsqrt v5.4s, v6.4s
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6e25fc27 // fdiv v7.4s, v1.4s, v5.4s
-	VMOV V6.B16, V5.B16
-	VBSL V0.B16, V7.B16, V5.B16
-	VDUP V5.S[0], V6.S4
-	VMOV V5.S[1], V6.S[3]
-	VDUP V5.S[1], V7.S4
-	VMOV V5.S[2], V7.S[2]
-	VMOV V5.S[2], V7.S[3]
-	VDUP V5.S[2], V8.S4
-	VMOV V5.S[3], V8.S[1]
-	VMOV V5.S[3], V8.S[2]
-	VMOV V5.S[3], V8.S[3]
-	WORD $0x6e26dc45 // fmul v5.4s, v2.4s, v6.4s
-	FMOVQ F5, 0(R0)
-	WORD $0x6e27dc62 // fmul v2.4s, v3.4s, v7.4s
-	FMOVQ F2, 16(R0)
-	WORD $0x6e28dc82 // fmul v2.4s, v4.4s, v8.4s
-	FMOVQ F2, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·clampLength3F64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD limit+16(FP), R2
-	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 32(R1), F4
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	VDUP V5.D[0], V8.D2
-	VMOV V6.D[1], V8.D[1]
-	VDUP V5.D[1], V9.D2
-	VMOV V7.D[0], V9.D[1]
-	VDUP V6.D[0], V5.D2
-	VMOV V7.D[1], V5.D[1]
-	WORD $0x4e69d506 // fadd v6.2d, v8.2d, v9.2d
-	WORD $0x4e65d4c7 // fadd v7.2d, v6.2d, v5.2d
-	WORD $0x6ee1f8e5 // fsqrt v5.2d, v7.2d
-	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
-	WORD $0x6e65fc27 // fdiv v7.2d, v1.2d, v5.2d
-	VMOV V6.B16, V5.B16
-	VBSL V0.B16, V7.B16, V5.B16
-	VDUP V5.D[0], V6.D2
-	VDUP V5.D[0], V7.D2
-	VMOV V5.D[1], V7.D[1]
-	VDUP V5.D[1], V8.D2
-	WORD $0x6e66dc45 // fmul v5.2d, v2.2d, v6.2d
-	FMOVQ F5, 0(R0)
-	WORD $0x6e67dc62 // fmul v2.2d, v3.2d, v7.2d
-	FMOVQ F2, 16(R0)
-	WORD $0x6e68dc82 // fmul v2.2d, v4.2d, v8.2d
-	FMOVQ F2, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·mulRows2F32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD factors+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 0(R2), F2
-	VDUP V2.S[0], V3.S4
-	VMOV V2.S[1], V3.S[2]
-	VMOV V2.S[1], V3.S[3]
-	VDUP V2.S[2], V4.S4
-	VMOV V2.S[3], V4.S[2]
-	VMOV V2.S[3], V4.S[3]
-	WORD $0x6e23dc02 // fmul v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 0(R0)
-	WORD $0x6e24dc20 // fmul v0.4s, v1.4s, v4.4s
-	FMOVQ F0, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·mulRows2F64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD factors+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 0(R2), F2
-	VDUP V2.D[0], V3.D2
-	VDUP V2.D[1], V4.D2
-	WORD $0x6e63dc02 // fmul v2.2d, v0.2d, v3.2d
-	FMOVQ F2, 0(R0)
-	WORD $0x6e64dc20 // fmul v0.2d, v1.2d, v4.2d
-	FMOVQ F0, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·mulRows3F32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD factors+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 32(R1), F2
-	FMOVQ 0(R2), F3
-	VDUP V3.S[0], V4.S4
-	VMOV V3.S[1], V4.S[3]
-	VDUP V3.S[1], V5.S4
-	VMOV V3.S[2], V5.S[2]
-	VMOV V3.S[2], V5.S[3]
-	VDUP V3.S[2], V6.S4
-	VMOV V3.S[3], V6.S[1]
-	VMOV V3.S[3], V6.S[2]
-	VMOV V3.S[3], V6.S[3]
-	WORD $0x6e24dc03 // fmul v3.4s, v0.4s, v4.4s
-	FMOVQ F3, 0(R0)
-	WORD $0x6e25dc20 // fmul v0.4s, v1.4s, v5.4s
-	FMOVQ F0, 16(R0)
-	WORD $0x6e26dc40 // fmul v0.4s, v2.4s, v6.4s
-	FMOVQ F0, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·mulRows3F64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD factors+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 32(R1), F2
-	FMOVQ 0(R2), F3
-	VDUP V3.D[0], V4.D2
-	VDUP V3.D[0], V5.D2
-	VMOV V3.D[1], V5.D[1]
-	VDUP V3.D[1], V6.D2
-	WORD $0x6e64dc03 // fmul v3.2d, v0.2d, v4.2d
-	FMOVQ F3, 0(R0)
-	WORD $0x6e65dc20 // fmul v0.2d, v1.2d, v5.2d
-	FMOVQ F0, 16(R0)
-	WORD $0x6e66dc40 // fmul v0.2d, v2.2d, v6.2d
-	FMOVQ F0, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·divRows2F32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD divisors+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	VMOV V0.S[1], V1.S[2]
-	VMOV V0.S[1], V1.S[3]
-	VDUP V0.S[2], V2.S4
-	VMOV V0.S[3], V2.S[2]
-	VMOV V0.S[3], V2.S[3]
-	FMOVQ 0(R1), F0
-	WORD $0x6e21fc03 // fdiv v3.4s, v0.4s, v1.4s
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F0
-	WORD $0x6e22fc01 // fdiv v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·divRows2F64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD divisors+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	VDUP V0.D[1], V2.D2
-	FMOVQ 0(R1), F0
-	WORD $0x6e61fc03 // fdiv v3.2d, v0.2d, v1.2d
-	FMOVQ F3, 0(R0)
-	FMOVQ 16(R1), F0
-	WORD $0x6e62fc01 // fdiv v1.2d, v0.2d, v2.2d
-	FMOVQ F1, 16(R0)
-	ADD $32, R0
-	ADD $32, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·divRows3F32NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD divisors+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	VMOV V0.S[1], V1.S[3]
-	VDUP V0.S[1], V2.S4
-	VMOV V0.S[2], V2.S[2]
-	VMOV V0.S[2], V2.S[3]
-	VDUP V0.S[2], V3.S4
-	VMOV V0.S[3], V3.S[1]
-	VMOV V0.S[3], V3.S[2]
-	VMOV V0.S[3], V3.S[3]
-	FMOVQ 0(R1), F0
-	WORD $0x6e21fc04 // fdiv v4.4s, v0.4s, v1.4s
-	FMOVQ F4, 0(R0)
-	FMOVQ 16(R1), F0
-	WORD $0x6e22fc01 // fdiv v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R0)
-	FMOVQ 32(R1), F0
-	WORD $0x6e23fc01 // fdiv v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	ADD $16, R2
-	SUB $4, R3
-	CMP $4, R3
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·divRows3F64NEON(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD divisors+16(FP), R2
-	MOVD n+24(FP), R3
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	VDUP V0.D[0], V2.D2
-	VMOV V0.D[1], V2.D[1]
-	VDUP V0.D[1], V3.D2
-	FMOVQ 0(R1), F0
-	WORD $0x6e61fc04 // fdiv v4.2d, v0.2d, v1.2d
-	FMOVQ F4, 0(R0)
-	FMOVQ 16(R1), F0
-	WORD $0x6e62fc01 // fdiv v1.2d, v0.2d, v2.2d
-	FMOVQ F1, 16(R0)
-	FMOVQ 32(R1), F0
-	WORD $0x6e63fc01 // fdiv v1.2d, v0.2d, v3.2d
-	FMOVQ F1, 32(R0)
-	ADD $48, R0
-	ADD $48, R1
-	ADD $16, R2
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop1
-
-done2:
+	BGE L3
+L4:
 	RET
 
 TEXT ·cellKeys2F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	MOVD keys+0(FP), R0
 	MOVD pos+8(FP), R1
 	MOVD grid+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 24(R2), F0
-	VDUP V0.S[0], V1.S4
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	MOVWU 0(R2), R19
+	VDUP R19, V2.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V3.S4
+	MOVWU 12(R2), R19
+	VDUP R19, V4.S4
+	MOVWU 16(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 24(R2), R19
+	VDUP R19, V6.S4
 	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F3
-	FMOVQ 16(R1), F4
-	VDUP V3.S[0], V5.S4
-	VMOV V3.S[2], V5.S[1]
-	VMOV V4.S[0], V5.S[2]
-	VMOV V4.S[2], V5.S[3]
-	VDUP V3.S[1], V6.S4
-	VMOV V3.S[3], V6.S[1]
-	VMOV V4.S[1], V6.S[2]
-	VMOV V4.S[3], V6.S[3]
-	FMOVS 16(R2), F3
-	VDUP V3.S[0], V4.S4
-	FMOVS 4(R2), F3
-	VDUP V3.S[0], V7.S4
-	WORD $0x4ea7d4c3 // fsub v3.4s, v6.4s, v7.4s
-	WORD $0x6e21fc66 // fdiv v6.4s, v3.4s, v1.4s
-	WORD $0x4e2198c3 // frintm v3.4s, v6.4s
-	WORD $0x6ea0e466 // fcmgt v6.4s, v3.4s, v0.4s
-	VMOV V6.B16, V7.B16
-	VBSL V0.B16, V3.B16, V7.B16
-	WORD $0x6e24dc03 // fmul v3.4s, v0.4s, v4.4s
-	WORD $0x4ea2d486 // fsub v6.4s, v4.4s, v2.4s
-	WORD $0x6ea6e4e4 // fcmgt v4.4s, v7.4s, v6.4s
-	VMOV V4.B16, V8.B16
-	VBSL V7.B16, V6.B16, V8.B16
-	WORD $0x4e28d464 // fadd v4.4s, v3.4s, v8.4s
-	FMOVS 12(R2), F3
-	VDUP V3.S[0], V6.S4
-	FMOVS 0(R2), F3
-	VDUP V3.S[0], V7.S4
-	WORD $0x4ea7d4a3 // fsub v3.4s, v5.4s, v7.4s
-	WORD $0x6e21fc65 // fdiv v5.4s, v3.4s, v1.4s
-	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
-	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
-	VMOV V5.B16, V7.B16
-	VBSL V0.B16, V3.B16, V7.B16
-	WORD $0x6e26dc83 // fmul v3.4s, v4.4s, v6.4s
-	WORD $0x4ea2d4c4 // fsub v4.4s, v6.4s, v2.4s
-	WORD $0x6ea4e4e5 // fcmgt v5.4s, v7.4s, v4.4s
-	VMOV V5.B16, V6.B16
-	VBSL V7.B16, V4.B16, V6.B16
-	WORD $0x4e26d464 // fadd v4.4s, v3.4s, v6.4s
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	FMOVQ F3, 0(R0)
-	ADD $16, R0
-	ADD $32, R1
-	SUB $4, R3
+	BLT L2
+	WORD $0x6e25dc07 // fmul v7.4s, v0.4s, v5.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+L1:
+	FMOVQ 0(R1), F8
+	FMOVQ 16(R1), F9
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	WORD $0x6e26fd08 // fdiv v8.4s, v8.4s, v6.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
+	VMOV V0.B16, V11.B16
+	WORD $0x6ea91d0b // bit v11.16b, v8.16b, v9.16b
+	WORD $0x6ea5e568 // fcmgt v8.4s, v11.4s, v5.4s
+	WORD $0x6ea81cab // bit v11.16b, v5.16b, v8.16b
+	WORD $0x4e2bd4e8 // fadd v8.4s, v7.4s, v11.4s
+	WORD $0x4ea2d549 // fsub v9.4s, v10.4s, v2.4s
+	WORD $0x6e26fd29 // fdiv v9.4s, v9.4s, v6.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
+	VMOV V0.B16, V11.B16
+	WORD $0x6eaa1d2b // bit v11.16b, v9.16b, v10.16b
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea1e569 // fcmgt v9.4s, v11.4s, v1.4s
+	WORD $0x6ea91c2b // bit v11.16b, v1.16b, v9.16b
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	FMOVQ F8, 0(R0)
+	ADD $16, R0, R0
+	ADD $32, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·cellKeys2F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	MOVD keys+0(FP), R0
 	MOVD pos+8(FP), R1
 	MOVD grid+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 48(R2), F0
-	VDUP V0.D[0], V1.D2
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F3
-	FMOVQ 16(R1), F4
-	VDUP V3.D[0], V5.D2
-	VMOV V4.D[0], V5.D[1]
-	VDUP V3.D[1], V6.D2
-	VMOV V4.D[1], V6.D[1]
-	FMOVD 32(R2), F3
-	VDUP V3.D[0], V4.D2
-	FMOVD 8(R2), F3
-	VDUP V3.D[0], V7.D2
-	WORD $0x4ee7d4c3 // fsub v3.2d, v6.2d, v7.2d
-	WORD $0x6e61fc66 // fdiv v6.2d, v3.2d, v1.2d
-	WORD $0x4e6198c3 // frintm v3.2d, v6.2d
-	WORD $0x6ee0e466 // fcmgt v6.2d, v3.2d, v0.2d
-	VMOV V6.B16, V7.B16
-	VBSL V0.B16, V3.B16, V7.B16
-	WORD $0x6e64dc03 // fmul v3.2d, v0.2d, v4.2d
-	WORD $0x4ee2d486 // fsub v6.2d, v4.2d, v2.2d
-	WORD $0x6ee6e4e4 // fcmgt v4.2d, v7.2d, v6.2d
-	VMOV V4.B16, V8.B16
-	VBSL V7.B16, V6.B16, V8.B16
-	WORD $0x4e68d464 // fadd v4.2d, v3.2d, v8.2d
-	FMOVD 24(R2), F3
-	VDUP V3.D[0], V6.D2
-	FMOVD 0(R2), F3
-	VDUP V3.D[0], V7.D2
-	WORD $0x4ee7d4a3 // fsub v3.2d, v5.2d, v7.2d
-	WORD $0x6e61fc65 // fdiv v5.2d, v3.2d, v1.2d
-	WORD $0x4e6198a3 // frintm v3.2d, v5.2d
-	WORD $0x6ee0e465 // fcmgt v5.2d, v3.2d, v0.2d
-	VMOV V5.B16, V7.B16
-	VBSL V0.B16, V3.B16, V7.B16
-	WORD $0x6e66dc83 // fmul v3.2d, v4.2d, v6.2d
-	WORD $0x4ee2d4c4 // fsub v4.2d, v6.2d, v2.2d
-	WORD $0x6ee4e4e5 // fcmgt v5.2d, v7.2d, v4.2d
-	VMOV V5.B16, V6.B16
-	VBSL V7.B16, V4.B16, V6.B16
-	WORD $0x4e66d464 // fadd v4.2d, v3.2d, v6.2d
-	WORD $0x4ee1b883 // fcvtzs v3.2d, v4.2d
-	VUZP1 V3.S4, V3.S4, V4.S4
-	FMOVD F4, 0(R0)
-	ADD $8, R0
-	ADD $32, R1
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop1
-
-done2:
+	MOVD 0(R2), R19
+	VDUP R19, V2.D2
+	MOVD 8(R2), R19
+	VDUP R19, V3.D2
+	MOVD 24(R2), R19
+	VDUP R19, V4.D2
+	MOVD 32(R2), R19
+	VDUP R19, V5.D2
+	MOVD 48(R2), R19
+	VDUP R19, V6.D2
+	CMP $4, R3
+	BLT L2
+	WORD $0x6e65dc07 // fmul v7.2d, v0.2d, v5.2d
+	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
+	WORD $0x4ee1d481 // fsub v1.2d, v4.2d, v1.2d
+L1:
+	FMOVQ 0(R1), F8
+	FMOVQ 16(R1), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	WORD $0x4ee3d508 // fsub v8.2d, v8.2d, v3.2d
+	WORD $0x6e66fd08 // fdiv v8.2d, v8.2d, v6.2d
+	WORD $0x4e619908 // frintm v8.2d, v8.2d
+	WORD $0x6ee0e509 // fcmgt v9.2d, v8.2d, v0.2d
+	VMOV V0.B16, V11.B16
+	WORD $0x6ea91d0b // bit v11.16b, v8.16b, v9.16b
+	WORD $0x6ee5e568 // fcmgt v8.2d, v11.2d, v5.2d
+	WORD $0x6ea81cab // bit v11.16b, v5.16b, v8.16b
+	WORD $0x4e6bd4e8 // fadd v8.2d, v7.2d, v11.2d
+	WORD $0x4ee2d549 // fsub v9.2d, v10.2d, v2.2d
+	WORD $0x6e66fd29 // fdiv v9.2d, v9.2d, v6.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	WORD $0x6ee0e52a // fcmgt v10.2d, v9.2d, v0.2d
+	VMOV V0.B16, V11.B16
+	WORD $0x6eaa1d2b // bit v11.16b, v9.16b, v10.16b
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6ee1e569 // fcmgt v9.2d, v11.2d, v1.2d
+	WORD $0x6ea91c2b // bit v11.16b, v1.16b, v9.16b
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	FMOVQ 32(R1), F9
+	FMOVQ 48(R1), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
+	WORD $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	WORD $0x6e66fd29 // fdiv v9.2d, v9.2d, v6.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	WORD $0x6ee0e52a // fcmgt v10.2d, v9.2d, v0.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x6eaa1d2c // bit v12.16b, v9.16b, v10.16b
+	WORD $0x6ee5e589 // fcmgt v9.2d, v12.2d, v5.2d
+	WORD $0x6ea91cac // bit v12.16b, v5.16b, v9.16b
+	WORD $0x4e6cd4e9 // fadd v9.2d, v7.2d, v12.2d
+	WORD $0x4ee2d56a // fsub v10.2d, v11.2d, v2.2d
+	WORD $0x6e66fd4a // fdiv v10.2d, v10.2d, v6.2d
+	WORD $0x4e61994a // frintm v10.2d, v10.2d
+	WORD $0x6ee0e54b // fcmgt v11.2d, v10.2d, v0.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x6eab1d4c // bit v12.16b, v10.16b, v11.16b
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6ee1e58a // fcmgt v10.2d, v12.2d, v1.2d
+	WORD $0x6eaa1c2c // bit v12.16b, v1.16b, v10.16b
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
+	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 0(R0)
+	ADD $16, R0, R0
+	ADD $64, R1, R1
+	ADD $-4, R3, R3
+	CMP $4, R3
+	BGE L1
+L2:
 	RET
 
 TEXT ·cellKeys3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
 	MOVD keys+0(FP), R0
 	MOVD pos+8(FP), R1
 	MOVD grid+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 24(R2), F0
-	VDUP V0.S[0], V1.S4
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	MOVWU 0(R2), R19
+	VDUP R19, V7.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V8.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V9.S4
+	MOVWU 12(R2), R19
+	VDUP R19, V10.S4
+	MOVWU 16(R2), R19
+	VDUP R19, V11.S4
+	MOVWU 20(R2), R19
+	VDUP R19, V12.S4
+	MOVWU 24(R2), R19
+	VDUP R19, V13.S4
 	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F3
-	FMOVQ 16(R1), F4
-	FMOVQ 32(R1), F5
-	VDUP V3.S[0], V6.S4
-	VMOV V3.S[3], V6.S[1]
-	VMOV V4.S[2], V6.S[2]
-	VMOV V5.S[1], V6.S[3]
-	VDUP V3.S[1], V7.S4
-	VMOV V4.S[0], V7.S[1]
-	VMOV V4.S[3], V7.S[2]
-	VMOV V5.S[2], V7.S[3]
-	VDUP V3.S[2], V8.S4
-	VMOV V4.S[1], V8.S[1]
-	VMOV V5.S[0], V8.S[2]
-	VMOV V5.S[3], V8.S[3]
-	FMOVS 20(R2), F3
-	VDUP V3.S[0], V4.S4
-	FMOVS 8(R2), F3
-	VDUP V3.S[0], V5.S4
-	WORD $0x4ea5d503 // fsub v3.4s, v8.4s, v5.4s
-	WORD $0x6e21fc65 // fdiv v5.4s, v3.4s, v1.4s
-	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
-	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
-	VMOV V5.B16, V8.B16
-	VBSL V0.B16, V3.B16, V8.B16
-	WORD $0x6e24dc03 // fmul v3.4s, v0.4s, v4.4s
-	WORD $0x4ea2d485 // fsub v5.4s, v4.4s, v2.4s
-	WORD $0x6ea5e504 // fcmgt v4.4s, v8.4s, v5.4s
-	VMOV V4.B16, V9.B16
-	VBSL V8.B16, V5.B16, V9.B16
-	WORD $0x4e29d464 // fadd v4.4s, v3.4s, v9.4s
-	FMOVS 16(R2), F3
-	VDUP V3.S[0], V5.S4
-	FMOVS 4(R2), F3
-	VDUP V3.S[0], V8.S4
-	WORD $0x4ea8d4e3 // fsub v3.4s, v7.4s, v8.4s
-	WORD $0x6e21fc67 // fdiv v7.4s, v3.4s, v1.4s
-	WORD $0x4e2198e3 // frintm v3.4s, v7.4s
-	WORD $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
-	VMOV V7.B16, V8.B16
-	VBSL V0.B16, V3.B16, V8.B16
-	WORD $0x6e25dc83 // fmul v3.4s, v4.4s, v5.4s
-	WORD $0x4ea2d4a4 // fsub v4.4s, v5.4s, v2.4s
-	WORD $0x6ea4e505 // fcmgt v5.4s, v8.4s, v4.4s
-	VMOV V5.B16, V7.B16
-	VBSL V8.B16, V4.B16, V7.B16
-	WORD $0x4e27d464 // fadd v4.4s, v3.4s, v7.4s
-	FMOVS 12(R2), F3
-	VDUP V3.S[0], V5.S4
-	FMOVS 0(R2), F3
-	VDUP V3.S[0], V7.S4
-	WORD $0x4ea7d4c3 // fsub v3.4s, v6.4s, v7.4s
-	WORD $0x6e21fc66 // fdiv v6.4s, v3.4s, v1.4s
-	WORD $0x4e2198c3 // frintm v3.4s, v6.4s
-	WORD $0x6ea0e466 // fcmgt v6.4s, v3.4s, v0.4s
-	VMOV V6.B16, V7.B16
-	VBSL V0.B16, V3.B16, V7.B16
-	WORD $0x6e25dc83 // fmul v3.4s, v4.4s, v5.4s
-	WORD $0x4ea2d4a4 // fsub v4.4s, v5.4s, v2.4s
-	WORD $0x6ea4e4e5 // fcmgt v5.4s, v7.4s, v4.4s
-	VMOV V5.B16, V6.B16
-	VBSL V7.B16, V4.B16, V6.B16
-	WORD $0x4e26d464 // fadd v4.4s, v3.4s, v6.4s
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	FMOVQ F3, 0(R0)
-	ADD $16, R0
-	ADD $48, R1
-	SUB $4, R3
+	BLT L2
+	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1d56f // fsub v15.4s, v11.4s, v1.4s
+	WORD $0x4ea1d541 // fsub v1.4s, v10.4s, v1.4s
+L1:
+	FMOVQ 0(R1), F16
+	FMOVQ 16(R1), F17
+	FMOVQ 32(R1), F18
+	VMOV V16.B16, V19.B16
+	WORD $0x6ea21e53 // bit v19.16b, v18.16b, v2.16b
+	WORD $0x6ea31e33 // bit v19.16b, v17.16b, v3.16b
+	VTBL V4.B16, [V19.B16], V19.B16
+	VMOV V17.B16, V20.B16
+	WORD $0x6ea21e14 // bit v20.16b, v16.16b, v2.16b
+	WORD $0x6ea31e54 // bit v20.16b, v18.16b, v3.16b
+	VTBL V5.B16, [V20.B16], V20.B16
+	WORD $0x6ea21e32 // bit v18.16b, v17.16b, v2.16b
+	WORD $0x6ea31e12 // bit v18.16b, v16.16b, v3.16b
+	VTBL V6.B16, [V18.B16], V16.B16
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	WORD $0x6e2dfe10 // fdiv v16.4s, v16.4s, v13.4s
+	WORD $0x4e219a10 // frintm v16.4s, v16.4s
+	WORD $0x6ea0e611 // fcmgt v17.4s, v16.4s, v0.4s
+	VMOV V0.B16, V18.B16
+	WORD $0x6eb11e12 // bit v18.16b, v16.16b, v17.16b
+	WORD $0x6eace650 // fcmgt v16.4s, v18.4s, v12.4s
+	WORD $0x6eb01d92 // bit v18.16b, v12.16b, v16.16b
+	WORD $0x4e32d5d0 // fadd v16.4s, v14.4s, v18.4s
+	WORD $0x4ea8d691 // fsub v17.4s, v20.4s, v8.4s
+	WORD $0x6e2dfe31 // fdiv v17.4s, v17.4s, v13.4s
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	WORD $0x6ea0e632 // fcmgt v18.4s, v17.4s, v0.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x6eb21e34 // bit v20.16b, v17.16b, v18.16b
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6eafe691 // fcmgt v17.4s, v20.4s, v15.4s
+	WORD $0x6eb11df4 // bit v20.16b, v15.16b, v17.16b
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4ea7d671 // fsub v17.4s, v19.4s, v7.4s
+	WORD $0x6e2dfe31 // fdiv v17.4s, v17.4s, v13.4s
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	WORD $0x6ea0e632 // fcmgt v18.4s, v17.4s, v0.4s
+	VMOV V0.B16, V19.B16
+	WORD $0x6eb21e33 // bit v19.16b, v17.16b, v18.16b
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6ea1e671 // fcmgt v17.4s, v19.4s, v1.4s
+	WORD $0x6eb11c33 // bit v19.16b, v1.16b, v17.16b
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ F16, 0(R0)
+	ADD $16, R0, R0
+	ADD $48, R1, R1
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·cellKeys3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
 	MOVD keys+0(FP), R0
 	MOVD pos+8(FP), R1
 	MOVD grid+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 48(R2), F0
-	VDUP V0.D[0], V1.D2
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F3
-	FMOVQ 16(R1), F4
-	FMOVQ 32(R1), F5
-	VDUP V3.D[0], V6.D2
-	VMOV V4.D[1], V6.D[1]
-	VDUP V3.D[1], V7.D2
-	VMOV V5.D[0], V7.D[1]
-	VDUP V4.D[0], V3.D2
-	VMOV V5.D[1], V3.D[1]
-	FMOVD 40(R2), F4
-	VDUP V4.D[0], V5.D2
-	FMOVD 16(R2), F4
-	VDUP V4.D[0], V8.D2
-	WORD $0x4ee8d464 // fsub v4.2d, v3.2d, v8.2d
-	WORD $0x6e61fc83 // fdiv v3.2d, v4.2d, v1.2d
-	WORD $0x4e619864 // frintm v4.2d, v3.2d
-	WORD $0x6ee0e483 // fcmgt v3.2d, v4.2d, v0.2d
-	VMOV V3.B16, V8.B16
-	VBSL V0.B16, V4.B16, V8.B16
-	WORD $0x6e65dc03 // fmul v3.2d, v0.2d, v5.2d
-	WORD $0x4ee2d4a4 // fsub v4.2d, v5.2d, v2.2d
-	WORD $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
-	VMOV V5.B16, V9.B16
-	VBSL V8.B16, V4.B16, V9.B16
-	WORD $0x4e69d464 // fadd v4.2d, v3.2d, v9.2d
-	FMOVD 32(R2), F3
-	VDUP V3.D[0], V5.D2
-	FMOVD 8(R2), F3
-	VDUP V3.D[0], V8.D2
-	WORD $0x4ee8d4e3 // fsub v3.2d, v7.2d, v8.2d
-	WORD $0x6e61fc67 // fdiv v7.2d, v3.2d, v1.2d
-	WORD $0x4e6198e3 // frintm v3.2d, v7.2d
-	WORD $0x6ee0e467 // fcmgt v7.2d, v3.2d, v0.2d
-	VMOV V7.B16, V8.B16
-	VBSL V0.B16, V3.B16, V8.B16
-	WORD $0x6e65dc83 // fmul v3.2d, v4.2d, v5.2d
-	WORD $0x4ee2d4a4 // fsub v4.2d, v5.2d, v2.2d
-	WORD $0x6ee4e505 // fcmgt v5.2d, v8.2d, v4.2d
-	VMOV V5.B16, V7.B16
-	VBSL V8.B16, V4.B16, V7.B16
-	WORD $0x4e67d464 // fadd v4.2d, v3.2d, v7.2d
-	FMOVD 24(R2), F3
-	VDUP V3.D[0], V5.D2
-	FMOVD 0(R2), F3
-	VDUP V3.D[0], V7.D2
-	WORD $0x4ee7d4c3 // fsub v3.2d, v6.2d, v7.2d
-	WORD $0x6e61fc66 // fdiv v6.2d, v3.2d, v1.2d
-	WORD $0x4e6198c3 // frintm v3.2d, v6.2d
-	WORD $0x6ee0e466 // fcmgt v6.2d, v3.2d, v0.2d
-	VMOV V6.B16, V7.B16
-	VBSL V0.B16, V3.B16, V7.B16
-	WORD $0x6e65dc83 // fmul v3.2d, v4.2d, v5.2d
-	WORD $0x4ee2d4a4 // fsub v4.2d, v5.2d, v2.2d
-	WORD $0x6ee4e4e5 // fcmgt v5.2d, v7.2d, v4.2d
-	VMOV V5.B16, V6.B16
-	VBSL V7.B16, V4.B16, V6.B16
-	WORD $0x4e66d464 // fadd v4.2d, v3.2d, v6.2d
-	WORD $0x4ee1b883 // fcvtzs v3.2d, v4.2d
-	VUZP1 V3.S4, V3.S4, V4.S4
-	FMOVD F4, 0(R0)
-	ADD $8, R0
-	ADD $48, R1
-	SUB $2, R3
-	CMP $2, R3
-	BGE loop1
-
-done2:
+	MOVD 0(R2), R19
+	VDUP R19, V4.D2
+	MOVD 8(R2), R19
+	VDUP R19, V5.D2
+	MOVD 16(R2), R19
+	VDUP R19, V6.D2
+	MOVD 24(R2), R19
+	VDUP R19, V7.D2
+	MOVD 32(R2), R19
+	VDUP R19, V8.D2
+	MOVD 40(R2), R19
+	VDUP R19, V9.D2
+	MOVD 48(R2), R19
+	VDUP R19, V10.D2
+	CMP $4, R3
+	BLT L2
+	WORD $0x6e69dc0b // fmul v11.2d, v0.2d, v9.2d
+	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
+	WORD $0x4ee1d50c // fsub v12.2d, v8.2d, v1.2d
+	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
+L1:
+	FMOVQ 0(R1), F13
+	FMOVQ 16(R1), F14
+	FMOVQ 32(R1), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea21dd0 // bit v16.16b, v14.16b, v2.16b
+	VMOV V15.B16, V17.B16
+	WORD $0x6ea21db1 // bit v17.16b, v13.16b, v2.16b
+	VTBL V3.B16, [V17.B16], V13.B16
+	WORD $0x6ea21dee // bit v14.16b, v15.16b, v2.16b
+	WORD $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
+	WORD $0x6e6afdce // fdiv v14.2d, v14.2d, v10.2d
+	WORD $0x4e6199ce // frintm v14.2d, v14.2d
+	WORD $0x6ee0e5cf // fcmgt v15.2d, v14.2d, v0.2d
+	VMOV V0.B16, V17.B16
+	WORD $0x6eaf1dd1 // bit v17.16b, v14.16b, v15.16b
+	WORD $0x6ee9e62e // fcmgt v14.2d, v17.2d, v9.2d
+	WORD $0x6eae1d31 // bit v17.16b, v9.16b, v14.16b
+	WORD $0x4e71d56e // fadd v14.2d, v11.2d, v17.2d
+	WORD $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
+	WORD $0x6e6afdad // fdiv v13.2d, v13.2d, v10.2d
+	WORD $0x4e6199ad // frintm v13.2d, v13.2d
+	WORD $0x6ee0e5af // fcmgt v15.2d, v13.2d, v0.2d
+	VMOV V0.B16, V17.B16
+	WORD $0x6eaf1db1 // bit v17.16b, v13.16b, v15.16b
+	WORD $0x6e68ddcd // fmul v13.2d, v14.2d, v8.2d
+	WORD $0x6eece62e // fcmgt v14.2d, v17.2d, v12.2d
+	WORD $0x6eae1d91 // bit v17.16b, v12.16b, v14.16b
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4ee4d60e // fsub v14.2d, v16.2d, v4.2d
+	WORD $0x6e6afdce // fdiv v14.2d, v14.2d, v10.2d
+	WORD $0x4e6199ce // frintm v14.2d, v14.2d
+	WORD $0x6ee0e5cf // fcmgt v15.2d, v14.2d, v0.2d
+	VMOV V0.B16, V16.B16
+	WORD $0x6eaf1dd0 // bit v16.16b, v14.16b, v15.16b
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x6ee1e60e // fcmgt v14.2d, v16.2d, v1.2d
+	WORD $0x6eae1c30 // bit v16.16b, v1.16b, v14.16b
+	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
+	FMOVQ 48(R1), F14
+	FMOVQ 64(R1), F15
+	FMOVQ 80(R1), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea21df1 // bit v17.16b, v15.16b, v2.16b
+	VMOV V16.B16, V18.B16
+	WORD $0x6ea21dd2 // bit v18.16b, v14.16b, v2.16b
+	VTBL V3.B16, [V18.B16], V14.B16
+	WORD $0x6ea21e0f // bit v15.16b, v16.16b, v2.16b
+	WORD $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	WORD $0x6e6afdef // fdiv v15.2d, v15.2d, v10.2d
+	WORD $0x4e6199ef // frintm v15.2d, v15.2d
+	WORD $0x6ee0e5f0 // fcmgt v16.2d, v15.2d, v0.2d
+	VMOV V0.B16, V18.B16
+	WORD $0x6eb01df2 // bit v18.16b, v15.16b, v16.16b
+	WORD $0x6ee9e64f // fcmgt v15.2d, v18.2d, v9.2d
+	WORD $0x6eaf1d32 // bit v18.16b, v9.16b, v15.16b
+	WORD $0x4e72d56f // fadd v15.2d, v11.2d, v18.2d
+	WORD $0x4ee5d5ce // fsub v14.2d, v14.2d, v5.2d
+	WORD $0x6e6afdce // fdiv v14.2d, v14.2d, v10.2d
+	WORD $0x4e6199ce // frintm v14.2d, v14.2d
+	WORD $0x6ee0e5d0 // fcmgt v16.2d, v14.2d, v0.2d
+	VMOV V0.B16, V18.B16
+	WORD $0x6eb01dd2 // bit v18.16b, v14.16b, v16.16b
+	WORD $0x6e68ddee // fmul v14.2d, v15.2d, v8.2d
+	WORD $0x6eece64f // fcmgt v15.2d, v18.2d, v12.2d
+	WORD $0x6eaf1d92 // bit v18.16b, v12.16b, v15.16b
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4ee4d62f // fsub v15.2d, v17.2d, v4.2d
+	WORD $0x6e6afdef // fdiv v15.2d, v15.2d, v10.2d
+	WORD $0x4e6199ef // frintm v15.2d, v15.2d
+	WORD $0x6ee0e5f0 // fcmgt v16.2d, v15.2d, v0.2d
+	VMOV V0.B16, V17.B16
+	WORD $0x6eb01df1 // bit v17.16b, v15.16b, v16.16b
+	WORD $0x6e67ddce // fmul v14.2d, v14.2d, v7.2d
+	WORD $0x6ee1e62f // fcmgt v15.2d, v17.2d, v1.2d
+	WORD $0x6eaf1c31 // bit v17.16b, v1.16b, v15.16b
+	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
+	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
+	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
+	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 0(R0)
+	ADD $16, R0, R0
+	ADD $96, R1, R1
+	ADD $-4, R3, R3
+	CMP $4, R3
+	BGE L1
+L2:
 	RET
 
 TEXT ·sumF32NEON(SB), NOSPLIT, $0-24
@@ -8199,32 +5510,30 @@ TEXT ·sumF32NEON(SB), NOSPLIT, $0-24
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
 	FMOVQ 48(R1), F3
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V0.B16
+	VMOV V2.B16, V1.B16
+	VMOV V3.B16, V2.B16
 	CMP $16, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F4
-	WORD $0x4e24d405 // fadd v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V0.B16
-	FMOVQ 16(R0), F4
-	WORD $0x4e24d425 // fadd v5.4s, v1.4s, v4.4s
-	VMOV V5.B16, V1.B16
-	FMOVQ 32(R0), F4
-	WORD $0x4e24d445 // fadd v5.4s, v2.4s, v4.4s
-	VMOV V5.B16, V2.B16
-	FMOVQ 48(R0), F4
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	VMOV V5.B16, V3.B16
-	ADD $64, R0
-	SUB $16, R2
+	BLT L2
+L1:
+	FMOVQ 0(R0), F3
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	FMOVQ 16(R0), F3
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 32(R0), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 48(R0), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD $64, R0, R0
+	ADD $-16, R2, R2
 	CMP $16, R2
-	BGE loop1
-
-done2:
-	FMOVQ F0, 0(R1)
-	FMOVQ F1, 16(R1)
-	FMOVQ F2, 32(R1)
-	FMOVQ F3, 48(R1)
+	BGE L1
+L2:
+	FMOVQ F4, 0(R1)
+	FMOVQ F0, 16(R1)
+	FMOVQ F1, 32(R1)
+	FMOVQ F2, 48(R1)
 	RET
 
 TEXT ·sumF64NEON(SB), NOSPLIT, $0-24
@@ -8239,1487 +5548,8826 @@ TEXT ·sumF64NEON(SB), NOSPLIT, $0-24
 	FMOVQ 80(R1), F5
 	FMOVQ 96(R1), F6
 	FMOVQ 112(R1), F7
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V0.B16
+	VMOV V2.B16, V1.B16
+	VMOV V3.B16, V2.B16
+	VMOV V4.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	VMOV V6.B16, V5.B16
+	VMOV V7.B16, V6.B16
 	CMP $16, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F8
-	WORD $0x4e68d409 // fadd v9.2d, v0.2d, v8.2d
-	VMOV V9.B16, V0.B16
-	FMOVQ 16(R0), F8
-	WORD $0x4e68d429 // fadd v9.2d, v1.2d, v8.2d
-	VMOV V9.B16, V1.B16
-	FMOVQ 32(R0), F8
-	WORD $0x4e68d449 // fadd v9.2d, v2.2d, v8.2d
-	VMOV V9.B16, V2.B16
-	FMOVQ 48(R0), F8
-	WORD $0x4e68d469 // fadd v9.2d, v3.2d, v8.2d
-	VMOV V9.B16, V3.B16
-	FMOVQ 64(R0), F8
-	WORD $0x4e68d489 // fadd v9.2d, v4.2d, v8.2d
-	VMOV V9.B16, V4.B16
-	FMOVQ 80(R0), F8
-	WORD $0x4e68d4a9 // fadd v9.2d, v5.2d, v8.2d
-	VMOV V9.B16, V5.B16
-	FMOVQ 96(R0), F8
-	WORD $0x4e68d4c9 // fadd v9.2d, v6.2d, v8.2d
-	VMOV V9.B16, V6.B16
-	FMOVQ 112(R0), F8
-	WORD $0x4e68d4e9 // fadd v9.2d, v7.2d, v8.2d
-	VMOV V9.B16, V7.B16
-	ADD $128, R0
-	SUB $16, R2
+	BLT L2
+L1:
+	FMOVQ 0(R0), F7
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ 16(R0), F7
+	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	FMOVQ 32(R0), F7
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FMOVQ 48(R0), F7
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ 64(R0), F7
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ 80(R0), F7
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ 96(R0), F7
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FMOVQ 112(R0), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	ADD $128, R0, R0
+	ADD $-16, R2, R2
 	CMP $16, R2
-	BGE loop1
-
-done2:
-	FMOVQ F0, 0(R1)
-	FMOVQ F1, 16(R1)
-	FMOVQ F2, 32(R1)
-	FMOVQ F3, 48(R1)
-	FMOVQ F4, 64(R1)
-	FMOVQ F5, 80(R1)
-	FMOVQ F6, 96(R1)
-	FMOVQ F7, 112(R1)
+	BGE L1
+L2:
+	FMOVQ F8, 0(R1)
+	FMOVQ F0, 16(R1)
+	FMOVQ F1, 32(R1)
+	FMOVQ F2, 48(R1)
+	FMOVQ F3, 64(R1)
+	FMOVQ F4, 80(R1)
+	FMOVQ F5, 96(R1)
+	FMOVQ F6, 112(R1)
 	RET
 
 TEXT ·bounds1F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V1
 	MOVD src+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R1), F0
-	VDUP V0.S[0], V1.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V1.S[1], V0.S[1]
-	VMOV V1.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
-	FMOVS 0(R2), F1
-	VDUP V1.S[0], V2.S4
-	VDUP V2.S[0], V1.S4
-	VMOV V2.S[1], V1.S[1]
-	VMOV V2.S[2], V1.S[2]
-	VMOV V2.S[3], V1.S[3]
+	MOVWU 0(R1), R19
+	VDUP R19, V2.S4
+	VMOV V2.B16, V3.B16
+	MOVWU 0(R2), R19
+	VDUP R19, V2.S4
+	VMOV V2.B16, V4.B16
 	CMP $4, R3
-	BLT done2
-
-loop1:
+	BLT L2
+L1:
 	FMOVQ 0(R0), F2
-	WORD $0x4ea2f403 // fmin v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V0.B16
-	WORD $0x4e22f423 // fmax v3.4s, v1.4s, v2.4s
-	VMOV V3.B16, V1.B16
-	ADD $16, R0
-	SUB $4, R3
+	WORD $0x4ea2f463 // fmin v3.4s, v3.4s, v2.4s
+	WORD $0x4e22f484 // fmax v4.4s, v4.4s, v2.4s
+	ADD $16, R0, R0
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop1
-
-done2:
-	VDUP V0.S[0], V2.S4
-	VMOV V0.S[1], V2.S[1]
-	VMOV V0.S[2], V2.S[2]
-	VMOV V0.S[3], V2.S[3]
-	VDUP V2.S[2], V0.S4
-	VMOV V2.S[3], V0.S[1]
-	VMOV V2.S[0], V0.S[2]
-	VMOV V2.S[1], V0.S[3]
-	WORD $0x4ea0f443 // fmin v3.4s, v2.4s, v0.4s
-	VDUP V3.S[1], V0.S4
-	VMOV V3.S[0], V0.S[1]
-	VMOV V3.S[3], V0.S[2]
-	VMOV V3.S[2], V0.S[3]
-	WORD $0x4ea0f462 // fmin v2.4s, v3.4s, v0.4s
+	BGE L1
+L2:
+	VTBL V0.B16, [V3.B16], V2.B16
+	WORD $0x4ea2f462 // fmin v2.4s, v3.4s, v2.4s
+	VTBL V1.B16, [V2.B16], V3.B16
+	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
 	FMOVS F2, 0(R1)
-	VDUP V1.S[0], V0.S4
-	VMOV V1.S[1], V0.S[1]
-	VMOV V1.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
-	VDUP V0.S[2], V1.S4
-	VMOV V0.S[3], V1.S[1]
-	VMOV V0.S[0], V1.S[2]
-	VMOV V0.S[1], V1.S[3]
-	WORD $0x4e21f402 // fmax v2.4s, v0.4s, v1.4s
-	VDUP V2.S[1], V0.S4
-	VMOV V2.S[0], V0.S[1]
-	VMOV V2.S[3], V0.S[2]
-	VMOV V2.S[2], V0.S[3]
-	WORD $0x4e20f441 // fmax v1.4s, v2.4s, v0.4s
-	FMOVS F1, 0(R2)
+	VTBL V0.B16, [V4.B16], V0.B16
+	WORD $0x4e20f480 // fmax v0.4s, v4.4s, v0.4s
+	VTBL V1.B16, [V0.B16], V1.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R2)
 	RET
 
 TEXT ·bounds1F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
 	MOVD src+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R1), F0
-	VDUP V0.D[0], V1.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V1.D[1], V0.D[1]
-	FMOVD 0(R2), F1
-	VDUP V1.D[0], V2.D2
-	VDUP V2.D[0], V1.D2
-	VMOV V2.D[1], V1.D[1]
+	MOVD 0(R1), R19
+	VDUP R19, V1.D2
+	VMOV V1.B16, V2.B16
+	MOVD 0(R2), R19
+	VDUP R19, V1.D2
+	VMOV V1.B16, V3.B16
 	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F2
-	WORD $0x4ee2f403 // fmin v3.2d, v0.2d, v2.2d
-	VMOV V3.B16, V0.B16
-	WORD $0x4e62f423 // fmax v3.2d, v1.2d, v2.2d
-	VMOV V3.B16, V1.B16
-	ADD $16, R0
-	SUB $2, R3
+	BLT L2
+L1:
+	FMOVQ 0(R0), F1
+	WORD $0x4ee1f442 // fmin v2.2d, v2.2d, v1.2d
+	WORD $0x4e61f463 // fmax v3.2d, v3.2d, v1.2d
+	ADD $16, R0, R0
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop1
-
-done2:
-	VDUP V0.D[0], V2.D2
-	VMOV V0.D[1], V2.D[1]
-	VDUP V2.D[1], V0.D2
-	VMOV V2.D[0], V0.D[1]
-	WORD $0x4ee0f443 // fmin v3.2d, v2.2d, v0.2d
-	FMOVD F3, 0(R1)
-	VDUP V1.D[0], V0.D2
-	VMOV V1.D[1], V0.D[1]
-	VDUP V0.D[1], V1.D2
-	VMOV V0.D[0], V1.D[1]
-	WORD $0x4e61f402 // fmax v2.2d, v0.2d, v1.2d
-	FMOVD F2, 0(R2)
+	BGE L1
+L2:
+	VTBL V0.B16, [V2.B16], V1.B16
+	WORD $0x4ee1f441 // fmin v1.2d, v2.2d, v1.2d
+	FMOVD F1, 0(R1)
+	VTBL V0.B16, [V3.B16], V0.B16
+	WORD $0x4e60f460 // fmax v0.2d, v3.2d, v0.2d
+	FMOVD F0, 0(R2)
 	RET
 
 TEXT ·bounds2F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V0
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V2
 	MOVD src+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R1), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R1), F0
-	VDUP V0.S[0], V2.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V1.S[2], V0.S[2]
-	VMOV V2.S[3], V0.S[3]
-	VDUP V1.S[0], V3.S4
-	VMOV V2.S[1], V3.S[1]
-	VMOV V1.S[2], V3.S[2]
-	VMOV V2.S[3], V3.S[3]
-	FMOVS 0(R2), F1
-	VDUP V1.S[0], V2.S4
-	FMOVS 4(R2), F1
-	VDUP V1.S[0], V4.S4
-	VDUP V2.S[0], V1.S4
-	VMOV V4.S[1], V1.S[1]
-	VMOV V2.S[2], V1.S[2]
-	VMOV V4.S[3], V1.S[3]
-	VDUP V2.S[0], V5.S4
-	VMOV V4.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V4.S[3], V5.S[3]
+	MOVWU 0(R1), R19
+	VDUP R19, V3.S4
+	MOVWU 4(R1), R19
+	VDUP R19, V4.S4
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	VMOV V3.B16, V4.B16
+	VMOV V3.B16, V5.B16
+	MOVWU 0(R2), R19
+	VDUP R19, V3.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V6.S4
+	WORD $0x6ea01cc3 // bit v3.16b, v6.16b, v0.16b
+	VMOV V3.B16, V0.B16
+	VMOV V3.B16, V6.B16
 	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F2
-	WORD $0x4ea2f404 // fmin v4.4s, v0.4s, v2.4s
-	VMOV V4.B16, V0.B16
-	WORD $0x4e22f424 // fmax v4.4s, v1.4s, v2.4s
-	VMOV V4.B16, V1.B16
-	FMOVQ 16(R0), F2
-	WORD $0x4ea2f464 // fmin v4.4s, v3.4s, v2.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4e22f4a4 // fmax v4.4s, v5.4s, v2.4s
-	VMOV V4.B16, V5.B16
-	ADD $32, R0
-	SUB $4, R3
+	BLT L2
+L1:
+	FMOVQ 0(R0), F3
+	FMOVQ 16(R0), F7
+	WORD $0x4ea3f484 // fmin v4.4s, v4.4s, v3.4s
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	WORD $0x4ea7f4a5 // fmin v5.4s, v5.4s, v7.4s
+	WORD $0x4e27f4c6 // fmax v6.4s, v6.4s, v7.4s
+	ADD $32, R0, R0
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop1
-
-done2:
-	VDUP V0.S[0], V2.S4
-	VMOV V0.S[2], V2.S[1]
-	VMOV V3.S[0], V2.S[2]
-	VMOV V3.S[2], V2.S[3]
-	VDUP V0.S[1], V4.S4
-	VMOV V0.S[3], V4.S[1]
-	VMOV V3.S[1], V4.S[2]
-	VMOV V3.S[3], V4.S[3]
-	VDUP V2.S[2], V0.S4
-	VMOV V2.S[3], V0.S[1]
-	VMOV V2.S[0], V0.S[2]
-	VMOV V2.S[1], V0.S[3]
-	WORD $0x4ea0f443 // fmin v3.4s, v2.4s, v0.4s
-	VDUP V3.S[1], V0.S4
-	VMOV V3.S[0], V0.S[1]
-	VMOV V3.S[3], V0.S[2]
-	VMOV V3.S[2], V0.S[3]
-	WORD $0x4ea0f462 // fmin v2.4s, v3.4s, v0.4s
-	FMOVS F2, 0(R1)
-	VDUP V4.S[2], V0.S4
-	VMOV V4.S[3], V0.S[1]
-	VMOV V4.S[0], V0.S[2]
-	VMOV V4.S[1], V0.S[3]
-	WORD $0x4ea0f482 // fmin v2.4s, v4.4s, v0.4s
-	VDUP V2.S[1], V0.S4
-	VMOV V2.S[0], V0.S[1]
-	VMOV V2.S[3], V0.S[2]
-	VMOV V2.S[2], V0.S[3]
-	WORD $0x4ea0f443 // fmin v3.4s, v2.4s, v0.4s
+	BGE L1
+L2:
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	VTBL V1.B16, [V3.B16], V5.B16
+	WORD $0x4ea5f463 // fmin v3.4s, v3.4s, v5.4s
+	VTBL V2.B16, [V3.B16], V5.B16
+	WORD $0x4ea5f463 // fmin v3.4s, v3.4s, v5.4s
+	FMOVS F3, 0(R1)
+	VTBL V1.B16, [V4.B16], V3.B16
+	WORD $0x4ea3f483 // fmin v3.4s, v4.4s, v3.4s
+	VTBL V2.B16, [V3.B16], V4.B16
+	WORD $0x4ea4f463 // fmin v3.4s, v3.4s, v4.4s
 	FMOVS F3, 4(R1)
-	VDUP V1.S[0], V0.S4
-	VMOV V1.S[2], V0.S[1]
-	VMOV V5.S[0], V0.S[2]
-	VMOV V5.S[2], V0.S[3]
-	VDUP V1.S[1], V2.S4
-	VMOV V1.S[3], V2.S[1]
-	VMOV V5.S[1], V2.S[2]
-	VMOV V5.S[3], V2.S[3]
-	VDUP V0.S[2], V1.S4
-	VMOV V0.S[3], V1.S[1]
-	VMOV V0.S[0], V1.S[2]
-	VMOV V0.S[1], V1.S[3]
-	WORD $0x4e21f403 // fmax v3.4s, v0.4s, v1.4s
-	VDUP V3.S[1], V0.S4
-	VMOV V3.S[0], V0.S[1]
-	VMOV V3.S[3], V0.S[2]
-	VMOV V3.S[2], V0.S[3]
-	WORD $0x4e20f461 // fmax v1.4s, v3.4s, v0.4s
-	FMOVS F1, 0(R2)
-	VDUP V2.S[2], V0.S4
-	VMOV V2.S[3], V0.S[1]
-	VMOV V2.S[0], V0.S[2]
-	VMOV V2.S[1], V0.S[3]
-	WORD $0x4e20f441 // fmax v1.4s, v2.4s, v0.4s
-	VDUP V1.S[1], V0.S4
-	VMOV V1.S[0], V0.S[1]
-	VMOV V1.S[3], V0.S[2]
-	VMOV V1.S[2], V0.S[3]
-	WORD $0x4e20f422 // fmax v2.4s, v1.4s, v0.4s
-	FMOVS F2, 4(R2)
+	WORD $0x4e861803 // uzp1 v3.4s, v0.4s, v6.4s
+	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
+	VTBL V1.B16, [V3.B16], V4.B16
+	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
+	VTBL V2.B16, [V3.B16], V4.B16
+	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
+	FMOVS F3, 0(R2)
+	VTBL V1.B16, [V0.B16], V1.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	VTBL V2.B16, [V0.B16], V1.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVS F0, 4(R2)
 	RET
 
 TEXT ·bounds2F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
 	MOVD src+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R1), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R1), F0
-	VDUP V0.D[0], V2.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V1.D[0], V3.D2
-	VMOV V2.D[1], V3.D[1]
-	FMOVD 0(R2), F1
-	VDUP V1.D[0], V2.D2
-	FMOVD 8(R2), F1
-	VDUP V1.D[0], V4.D2
-	VDUP V2.D[0], V1.D2
-	VMOV V4.D[1], V1.D[1]
-	VDUP V2.D[0], V5.D2
-	VMOV V4.D[1], V5.D[1]
+	MOVD 0(R1), R19
+	VDUP R19, V2.D2
+	MOVD 8(R1), R19
+	VDUP R19, V3.D2
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	VMOV V2.B16, V3.B16
+	VMOV V2.B16, V4.B16
+	MOVD 0(R2), R19
+	VDUP R19, V2.D2
+	MOVD 8(R2), R19
+	VDUP R19, V5.D2
+	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
+	VMOV V2.B16, V0.B16
+	VMOV V2.B16, V5.B16
 	CMP $2, R3
-	BLT done2
-
-loop1:
+	BLT L2
+L1:
 	FMOVQ 0(R0), F2
-	WORD $0x4ee2f404 // fmin v4.2d, v0.2d, v2.2d
-	VMOV V4.B16, V0.B16
-	WORD $0x4e62f424 // fmax v4.2d, v1.2d, v2.2d
-	VMOV V4.B16, V1.B16
-	FMOVQ 16(R0), F2
-	WORD $0x4ee2f464 // fmin v4.2d, v3.2d, v2.2d
-	VMOV V4.B16, V3.B16
-	WORD $0x4e62f4a4 // fmax v4.2d, v5.2d, v2.2d
-	VMOV V4.B16, V5.B16
-	ADD $32, R0
-	SUB $2, R3
+	FMOVQ 16(R0), F6
+	WORD $0x4ee2f463 // fmin v3.2d, v3.2d, v2.2d
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	WORD $0x4ee6f484 // fmin v4.2d, v4.2d, v6.2d
+	WORD $0x4e66f4a5 // fmax v5.2d, v5.2d, v6.2d
+	ADD $32, R0, R0
+	ADD $-2, R3, R3
 	CMP $2, R3
-	BGE loop1
-
-done2:
-	VDUP V0.D[0], V2.D2
-	VMOV V3.D[0], V2.D[1]
-	VDUP V0.D[1], V4.D2
-	VMOV V3.D[1], V4.D[1]
-	VDUP V2.D[1], V0.D2
-	VMOV V2.D[0], V0.D[1]
-	WORD $0x4ee0f443 // fmin v3.2d, v2.2d, v0.2d
-	FMOVD F3, 0(R1)
-	VDUP V4.D[1], V0.D2
-	VMOV V4.D[0], V0.D[1]
-	WORD $0x4ee0f482 // fmin v2.2d, v4.2d, v0.2d
+	BGE L1
+L2:
+	WORD $0x4ec41862 // uzp1 v2.2d, v3.2d, v4.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	VTBL V1.B16, [V2.B16], V4.B16
+	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
+	FMOVD F2, 0(R1)
+	VTBL V1.B16, [V3.B16], V2.B16
+	WORD $0x4ee2f462 // fmin v2.2d, v3.2d, v2.2d
 	FMOVD F2, 8(R1)
-	VDUP V1.D[0], V0.D2
-	VMOV V5.D[0], V0.D[1]
-	VDUP V1.D[1], V2.D2
-	VMOV V5.D[1], V2.D[1]
-	VDUP V0.D[1], V1.D2
-	VMOV V0.D[0], V1.D[1]
-	WORD $0x4e61f403 // fmax v3.2d, v0.2d, v1.2d
-	FMOVD F3, 0(R2)
-	VDUP V2.D[1], V0.D2
-	VMOV V2.D[0], V0.D[1]
-	WORD $0x4e60f441 // fmax v1.2d, v2.2d, v0.2d
-	FMOVD F1, 8(R2)
+	WORD $0x4ec51802 // uzp1 v2.2d, v0.2d, v5.2d
+	WORD $0x4ec55800 // uzp2 v0.2d, v0.2d, v5.2d
+	VTBL V1.B16, [V2.B16], V3.B16
+	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
+	FMOVD F2, 0(R2)
+	VTBL V1.B16, [V0.B16], V1.B16
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVD F0, 8(R2)
 	RET
 
 TEXT ·bounds3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0x0, V0
+	VMOVQ $0x0, $0xffffffff, V1
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
 	MOVD src+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R1), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 4(R1), F0
-	VDUP V0.S[0], V2.S4
-	FMOVS 8(R1), F0
-	VDUP V0.S[0], V3.S4
-	VDUP V1.S[0], V0.S4
-	VMOV V2.S[1], V0.S[1]
-	VMOV V3.S[2], V0.S[2]
-	VMOV V1.S[3], V0.S[3]
-	VDUP V2.S[0], V4.S4
-	VMOV V3.S[1], V4.S[1]
-	VMOV V1.S[2], V4.S[2]
-	VMOV V2.S[3], V4.S[3]
-	VDUP V3.S[0], V5.S4
-	VMOV V1.S[1], V5.S[1]
-	VMOV V2.S[2], V5.S[2]
-	VMOV V3.S[3], V5.S[3]
-	FMOVS 0(R2), F1
-	VDUP V1.S[0], V2.S4
-	FMOVS 4(R2), F1
-	VDUP V1.S[0], V3.S4
-	FMOVS 8(R2), F1
-	VDUP V1.S[0], V6.S4
-	VDUP V2.S[0], V1.S4
-	VMOV V3.S[1], V1.S[1]
-	VMOV V6.S[2], V1.S[2]
-	VMOV V2.S[3], V1.S[3]
-	VDUP V3.S[0], V7.S4
-	VMOV V6.S[1], V7.S[1]
-	VMOV V2.S[2], V7.S[2]
-	VMOV V3.S[3], V7.S[3]
-	VDUP V6.S[0], V8.S4
-	VMOV V2.S[1], V8.S[1]
-	VMOV V3.S[2], V8.S[2]
-	VMOV V6.S[3], V8.S[3]
+	MOVWU 0(R1), R19
+	VDUP R19, V6.S4
+	MOVWU 4(R1), R19
+	VDUP R19, V7.S4
+	MOVWU 8(R1), R19
+	VDUP R19, V8.S4
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea01ce9 // bit v9.16b, v7.16b, v0.16b
+	WORD $0x6ea11d09 // bit v9.16b, v8.16b, v1.16b
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea01d0a // bit v10.16b, v8.16b, v0.16b
+	WORD $0x6ea11cca // bit v10.16b, v6.16b, v1.16b
+	WORD $0x6ea01cc8 // bit v8.16b, v6.16b, v0.16b
+	WORD $0x6ea11ce8 // bit v8.16b, v7.16b, v1.16b
+	VMOV V9.B16, V6.B16
+	VMOV V10.B16, V7.B16
+	VMOV V8.B16, V9.B16
+	MOVWU 0(R2), R19
+	VDUP R19, V8.S4
+	MOVWU 4(R2), R19
+	VDUP R19, V10.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V11.S4
+	VMOV V8.B16, V12.B16
+	WORD $0x6ea01d4c // bit v12.16b, v10.16b, v0.16b
+	WORD $0x6ea11d6c // bit v12.16b, v11.16b, v1.16b
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea01d6d // bit v13.16b, v11.16b, v0.16b
+	WORD $0x6ea11d0d // bit v13.16b, v8.16b, v1.16b
+	WORD $0x6ea01d0b // bit v11.16b, v8.16b, v0.16b
+	WORD $0x6ea11d4b // bit v11.16b, v10.16b, v1.16b
+	VMOV V12.B16, V8.B16
+	VMOV V13.B16, V10.B16
+	VMOV V11.B16, V12.B16
 	CMP $4, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F2
-	WORD $0x4ea2f403 // fmin v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V0.B16
-	WORD $0x4e22f423 // fmax v3.4s, v1.4s, v2.4s
-	VMOV V3.B16, V1.B16
-	FMOVQ 16(R0), F2
-	WORD $0x4ea2f483 // fmin v3.4s, v4.4s, v2.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x4e22f4e3 // fmax v3.4s, v7.4s, v2.4s
-	VMOV V3.B16, V7.B16
-	FMOVQ 32(R0), F2
-	WORD $0x4ea2f4a3 // fmin v3.4s, v5.4s, v2.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x4e22f503 // fmax v3.4s, v8.4s, v2.4s
-	VMOV V3.B16, V8.B16
-	ADD $48, R0
-	SUB $4, R3
+	BLT L2
+L1:
+	FMOVQ 0(R0), F11
+	FMOVQ 16(R0), F13
+	FMOVQ 32(R0), F14
+	WORD $0x4eabf4c6 // fmin v6.4s, v6.4s, v11.4s
+	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
+	WORD $0x4eadf4e7 // fmin v7.4s, v7.4s, v13.4s
+	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
+	WORD $0x4eaef529 // fmin v9.4s, v9.4s, v14.4s
+	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
+	ADD $48, R0, R0
+	ADD $-4, R3, R3
 	CMP $4, R3
-	BGE loop1
-
-done2:
-	VDUP V0.S[0], V2.S4
-	VMOV V0.S[3], V2.S[1]
-	VMOV V4.S[2], V2.S[2]
-	VMOV V5.S[1], V2.S[3]
-	VDUP V0.S[1], V3.S4
-	VMOV V4.S[0], V3.S[1]
-	VMOV V4.S[3], V3.S[2]
-	VMOV V5.S[2], V3.S[3]
-	VDUP V0.S[2], V6.S4
-	VMOV V4.S[1], V6.S[1]
-	VMOV V5.S[0], V6.S[2]
-	VMOV V5.S[3], V6.S[3]
-	VDUP V2.S[2], V0.S4
-	VMOV V2.S[3], V0.S[1]
-	VMOV V2.S[0], V0.S[2]
-	VMOV V2.S[1], V0.S[3]
-	WORD $0x4ea0f444 // fmin v4.4s, v2.4s, v0.4s
-	VDUP V4.S[1], V0.S4
-	VMOV V4.S[0], V0.S[1]
-	VMOV V4.S[3], V0.S[2]
-	VMOV V4.S[2], V0.S[3]
-	WORD $0x4ea0f482 // fmin v2.4s, v4.4s, v0.4s
-	FMOVS F2, 0(R1)
-	VDUP V3.S[2], V0.S4
-	VMOV V3.S[3], V0.S[1]
-	VMOV V3.S[0], V0.S[2]
-	VMOV V3.S[1], V0.S[3]
-	WORD $0x4ea0f462 // fmin v2.4s, v3.4s, v0.4s
-	VDUP V2.S[1], V0.S4
-	VMOV V2.S[0], V0.S[1]
-	VMOV V2.S[3], V0.S[2]
-	VMOV V2.S[2], V0.S[3]
-	WORD $0x4ea0f443 // fmin v3.4s, v2.4s, v0.4s
-	FMOVS F3, 4(R1)
-	VDUP V6.S[2], V0.S4
-	VMOV V6.S[3], V0.S[1]
-	VMOV V6.S[0], V0.S[2]
-	VMOV V6.S[1], V0.S[3]
-	WORD $0x4ea0f4c2 // fmin v2.4s, v6.4s, v0.4s
-	VDUP V2.S[1], V0.S4
-	VMOV V2.S[0], V0.S[1]
-	VMOV V2.S[3], V0.S[2]
-	VMOV V2.S[2], V0.S[3]
-	WORD $0x4ea0f443 // fmin v3.4s, v2.4s, v0.4s
-	FMOVS F3, 8(R1)
-	VDUP V1.S[0], V0.S4
-	VMOV V1.S[3], V0.S[1]
-	VMOV V7.S[2], V0.S[2]
-	VMOV V8.S[1], V0.S[3]
-	VDUP V1.S[1], V2.S4
-	VMOV V7.S[0], V2.S[1]
-	VMOV V7.S[3], V2.S[2]
-	VMOV V8.S[2], V2.S[3]
-	VDUP V1.S[2], V3.S4
-	VMOV V7.S[1], V3.S[1]
-	VMOV V8.S[0], V3.S[2]
-	VMOV V8.S[3], V3.S[3]
-	VDUP V0.S[2], V1.S4
-	VMOV V0.S[3], V1.S[1]
-	VMOV V0.S[0], V1.S[2]
-	VMOV V0.S[1], V1.S[3]
-	WORD $0x4e21f404 // fmax v4.4s, v0.4s, v1.4s
-	VDUP V4.S[1], V0.S4
-	VMOV V4.S[0], V0.S[1]
-	VMOV V4.S[3], V0.S[2]
-	VMOV V4.S[2], V0.S[3]
-	WORD $0x4e20f481 // fmax v1.4s, v4.4s, v0.4s
+	BGE L1
+L2:
+	VMOV V6.B16, V11.B16
+	WORD $0x6ea01d2b // bit v11.16b, v9.16b, v0.16b
+	WORD $0x6ea11ceb // bit v11.16b, v7.16b, v1.16b
+	VTBL V2.B16, [V11.B16], V11.B16
+	VMOV V7.B16, V13.B16
+	WORD $0x6ea01ccd // bit v13.16b, v6.16b, v0.16b
+	WORD $0x6ea11d2d // bit v13.16b, v9.16b, v1.16b
+	VTBL V3.B16, [V13.B16], V13.B16
+	WORD $0x6ea01ce9 // bit v9.16b, v7.16b, v0.16b
+	WORD $0x6ea11cc9 // bit v9.16b, v6.16b, v1.16b
+	VTBL V4.B16, [V9.B16], V6.B16
+	VTBL V5.B16, [V11.B16], V7.B16
+	WORD $0x4ea7f567 // fmin v7.4s, v11.4s, v7.4s
+	VTBL V3.B16, [V7.B16], V9.B16
+	WORD $0x4ea9f4e7 // fmin v7.4s, v7.4s, v9.4s
+	FMOVS F7, 0(R1)
+	VTBL V5.B16, [V13.B16], V7.B16
+	WORD $0x4ea7f5a7 // fmin v7.4s, v13.4s, v7.4s
+	VTBL V3.B16, [V7.B16], V9.B16
+	WORD $0x4ea9f4e7 // fmin v7.4s, v7.4s, v9.4s
+	FMOVS F7, 4(R1)
+	VTBL V5.B16, [V6.B16], V7.B16
+	WORD $0x4ea7f4c6 // fmin v6.4s, v6.4s, v7.4s
+	VTBL V3.B16, [V6.B16], V7.B16
+	WORD $0x4ea7f4c6 // fmin v6.4s, v6.4s, v7.4s
+	FMOVS F6, 8(R1)
+	VMOV V8.B16, V6.B16
+	WORD $0x6ea01d86 // bit v6.16b, v12.16b, v0.16b
+	WORD $0x6ea11d46 // bit v6.16b, v10.16b, v1.16b
+	VTBL V2.B16, [V6.B16], V2.B16
+	VMOV V10.B16, V6.B16
+	WORD $0x6ea01d06 // bit v6.16b, v8.16b, v0.16b
+	WORD $0x6ea11d86 // bit v6.16b, v12.16b, v1.16b
+	VTBL V3.B16, [V6.B16], V6.B16
+	WORD $0x6ea01d4c // bit v12.16b, v10.16b, v0.16b
+	WORD $0x6ea11d0c // bit v12.16b, v8.16b, v1.16b
+	VTBL V4.B16, [V12.B16], V0.B16
+	VTBL V5.B16, [V2.B16], V1.B16
+	WORD $0x4e21f441 // fmax v1.4s, v2.4s, v1.4s
+	VTBL V3.B16, [V1.B16], V2.B16
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	FMOVS F1, 0(R2)
-	VDUP V2.S[2], V0.S4
-	VMOV V2.S[3], V0.S[1]
-	VMOV V2.S[0], V0.S[2]
-	VMOV V2.S[1], V0.S[3]
-	WORD $0x4e20f441 // fmax v1.4s, v2.4s, v0.4s
-	VDUP V1.S[1], V0.S4
-	VMOV V1.S[0], V0.S[1]
-	VMOV V1.S[3], V0.S[2]
-	VMOV V1.S[2], V0.S[3]
-	WORD $0x4e20f422 // fmax v2.4s, v1.4s, v0.4s
-	FMOVS F2, 4(R2)
-	VDUP V3.S[2], V0.S4
-	VMOV V3.S[3], V0.S[1]
-	VMOV V3.S[0], V0.S[2]
-	VMOV V3.S[1], V0.S[3]
-	WORD $0x4e20f461 // fmax v1.4s, v3.4s, v0.4s
-	VDUP V1.S[1], V0.S4
-	VMOV V1.S[0], V0.S[1]
-	VMOV V1.S[3], V0.S[2]
-	VMOV V1.S[2], V0.S[3]
-	WORD $0x4e20f422 // fmax v2.4s, v1.4s, v0.4s
-	FMOVS F2, 8(R2)
+	VTBL V5.B16, [V6.B16], V1.B16
+	WORD $0x4e21f4c1 // fmax v1.4s, v6.4s, v1.4s
+	VTBL V3.B16, [V1.B16], V2.B16
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	FMOVS F1, 4(R2)
+	VTBL V5.B16, [V0.B16], V1.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	VTBL V3.B16, [V0.B16], V1.B16
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVS F0, 8(R2)
 	RET
 
 TEXT ·bounds3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
 	MOVD src+0(FP), R0
 	MOVD lo+8(FP), R1
 	MOVD hi+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R1), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R1), F0
-	VDUP V0.D[0], V2.D2
-	FMOVD 16(R1), F0
-	VDUP V0.D[0], V3.D2
-	VDUP V1.D[0], V0.D2
-	VMOV V2.D[1], V0.D[1]
-	VDUP V3.D[0], V4.D2
-	VMOV V1.D[1], V4.D[1]
-	VDUP V2.D[0], V1.D2
-	VMOV V3.D[1], V1.D[1]
-	FMOVD 0(R2), F2
-	VDUP V2.D[0], V3.D2
-	FMOVD 8(R2), F2
-	VDUP V2.D[0], V5.D2
-	FMOVD 16(R2), F2
-	VDUP V2.D[0], V6.D2
-	VDUP V3.D[0], V2.D2
-	VMOV V5.D[1], V2.D[1]
-	VDUP V6.D[0], V7.D2
-	VMOV V3.D[1], V7.D[1]
-	VDUP V5.D[0], V3.D2
-	VMOV V6.D[1], V3.D[1]
-	CMP $2, R3
-	BLT done2
-
-loop1:
-	FMOVQ 0(R0), F5
-	WORD $0x4ee5f406 // fmin v6.2d, v0.2d, v5.2d
-	VMOV V6.B16, V0.B16
-	WORD $0x4e65f446 // fmax v6.2d, v2.2d, v5.2d
-	VMOV V6.B16, V2.B16
-	FMOVQ 16(R0), F5
-	WORD $0x4ee5f486 // fmin v6.2d, v4.2d, v5.2d
+	MOVD 0(R1), R19
+	VDUP R19, V2.D2
+	MOVD 8(R1), R19
+	VDUP R19, V3.D2
+	MOVD 16(R1), R19
+	VDUP R19, V4.D2
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	VMOV V5.B16, V2.B16
 	VMOV V6.B16, V4.B16
-	WORD $0x4e65f4e6 // fmax v6.2d, v7.2d, v5.2d
-	VMOV V6.B16, V7.B16
-	FMOVQ 32(R0), F5
-	WORD $0x4ee5f426 // fmin v6.2d, v1.2d, v5.2d
-	VMOV V6.B16, V1.B16
-	WORD $0x4e65f466 // fmax v6.2d, v3.2d, v5.2d
-	VMOV V6.B16, V3.B16
-	ADD $48, R0
-	SUB $2, R3
+	VMOV V3.B16, V5.B16
+	MOVD 0(R2), R19
+	VDUP R19, V3.D2
+	MOVD 8(R2), R19
+	VDUP R19, V6.D2
+	MOVD 16(R2), R19
+	VDUP R19, V7.D2
+	VMOV V3.B16, V8.B16
+	WORD $0x6ea01cc8 // bit v8.16b, v6.16b, v0.16b
+	VMOV V7.B16, V9.B16
+	WORD $0x6ea01c69 // bit v9.16b, v3.16b, v0.16b
+	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
+	VMOV V8.B16, V3.B16
+	VMOV V9.B16, V7.B16
+	VMOV V6.B16, V8.B16
 	CMP $2, R3
-	BGE loop1
-
-done2:
-	VDUP V0.D[0], V5.D2
-	VMOV V4.D[1], V5.D[1]
-	VDUP V0.D[1], V6.D2
-	VMOV V1.D[0], V6.D[1]
-	VDUP V4.D[0], V0.D2
-	VMOV V1.D[1], V0.D[1]
-	VDUP V5.D[1], V1.D2
-	VMOV V5.D[0], V1.D[1]
-	WORD $0x4ee1f4a4 // fmin v4.2d, v5.2d, v1.2d
-	FMOVD F4, 0(R1)
-	VDUP V6.D[1], V1.D2
-	VMOV V6.D[0], V1.D[1]
-	WORD $0x4ee1f4c4 // fmin v4.2d, v6.2d, v1.2d
-	FMOVD F4, 8(R1)
-	VDUP V0.D[1], V1.D2
-	VMOV V0.D[0], V1.D[1]
-	WORD $0x4ee1f404 // fmin v4.2d, v0.2d, v1.2d
-	FMOVD F4, 16(R1)
-	VDUP V2.D[0], V0.D2
-	VMOV V7.D[1], V0.D[1]
-	VDUP V2.D[1], V1.D2
-	VMOV V3.D[0], V1.D[1]
-	VDUP V7.D[0], V2.D2
-	VMOV V3.D[1], V2.D[1]
-	VDUP V0.D[1], V3.D2
-	VMOV V0.D[0], V3.D[1]
-	WORD $0x4e63f404 // fmax v4.2d, v0.2d, v3.2d
-	FMOVD F4, 0(R2)
-	VDUP V1.D[1], V0.D2
-	VMOV V1.D[0], V0.D[1]
-	WORD $0x4e60f423 // fmax v3.2d, v1.2d, v0.2d
-	FMOVD F3, 8(R2)
-	VDUP V2.D[1], V0.D2
-	VMOV V2.D[0], V0.D[1]
-	WORD $0x4e60f441 // fmax v1.2d, v2.2d, v0.2d
-	FMOVD F1, 16(R2)
-	RET
-
-TEXT ·expF32NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $4, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	VMOVQ $0xc2d00000c2d00000, $0xc2d00000c2d00000, V1
-	VMOVQ $0x42b2000042b20000, $0x42b2000042b20000, V2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
-	VMOV V0.B16, V2.B16
-	VBSL V4.B16, V1.B16, V2.B16
-	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V0
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V1
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea0d423 // fsub v3.4s, v1.4s, v0.4s
-	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V0
-	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
-	WORD $0x4ea1d440 // fsub v0.4s, v2.4s, v1.4s
-	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V1
-	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
-	WORD $0x4ea2d401 // fsub v1.4s, v0.4s, v2.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	VMOVQ $0x39500d0139500d01, $0x39500d0139500d01, V4
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V4
-	WORD $0x4e24d4a6 // fadd v6.4s, v5.4s, v4.4s
-	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
-	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V5
-	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
-	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
-	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V5
-	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
-	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
-	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V5
-	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
-	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V5
-	WORD $0x4e25d486 // fadd v6.4s, v4.4s, v5.4s
-	WORD $0x6e26dc44 // fmul v4.4s, v2.4s, v6.4s
-	WORD $0x4e24d422 // fadd v2.4s, v1.4s, v4.4s
-	WORD $0x4e22d401 // fadd v1.4s, v0.4s, v2.4s
-	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V0
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V2
-	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
-	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
-	WORD $0x4ea0d444 // fsub v4.4s, v2.4s, v0.4s
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
-	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
-	VSHL $23, V2.S4, V0.S4
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	WORD $0x4ea4d460 // fsub v0.4s, v3.4s, v4.4s
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
-	WORD $0x4e21d403 // fadd v3.4s, v0.4s, v1.4s
-	VSHL $23, V3.S4, V0.S4
-	WORD $0x6e20dc41 // fmul v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·expF64NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $2, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	VMOVQ $0xc087500000000000, $0xc087500000000000, V1
-	VMOVQ $0x4086300000000000, $0x4086300000000000, V2
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	VMOV V3.B16, V4.B16
-	VBSL V0.B16, V2.B16, V4.B16
-	WORD $0x6ee4e420 // fcmgt v0.2d, v1.2d, v4.2d
-	VMOV V0.B16, V2.B16
-	VBSL V4.B16, V1.B16, V2.B16
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V1
-	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee0d423 // fsub v3.2d, v1.2d, v0.2d
-	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V0
-	WORD $0x6e60dc61 // fmul v1.2d, v3.2d, v0.2d
-	WORD $0x4ee1d440 // fsub v0.2d, v2.2d, v1.2d
-	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V1
-	WORD $0x6e61dc62 // fmul v2.2d, v3.2d, v1.2d
-	WORD $0x4ee2d401 // fsub v1.2d, v0.2d, v2.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V4
-	WORD $0x6e61dc85 // fmul v5.2d, v4.2d, v1.2d
-	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V4
-	WORD $0x4e64d4a6 // fadd v6.2d, v5.2d, v4.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	VMOVQ $0x3e5ae64567f544e4, $0x3e5ae64567f544e4, V5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	VMOVQ $0x3e927e4fb7789f5c, $0x3e927e4fb7789f5c, V5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	VMOVQ $0x3f56c16c16c16c17, $0x3f56c16c16c16c17, V5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	VMOVQ $0x3fc5555555555555, $0x3fc5555555555555, V5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V5
-	WORD $0x4e65d486 // fadd v6.2d, v4.2d, v5.2d
-	WORD $0x6e66dc44 // fmul v4.2d, v2.2d, v6.2d
-	WORD $0x4e64d422 // fadd v2.2d, v1.2d, v4.2d
-	WORD $0x4e62d401 // fadd v1.2d, v0.2d, v2.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V2
-	WORD $0x6e62dc64 // fmul v4.2d, v3.2d, v2.2d
-	WORD $0x4e60d482 // fadd v2.2d, v4.2d, v0.2d
-	WORD $0x4ee0d444 // fsub v4.2d, v2.2d, v0.2d
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V0
-	WORD $0x4e60d482 // fadd v2.2d, v4.2d, v0.2d
-	VSHL $52, V2.D2, V0.D2
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
-	WORD $0x4ee4d460 // fsub v0.2d, v3.2d, v4.2d
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V1
-	WORD $0x4e61d403 // fadd v3.2d, v0.2d, v1.2d
-	VSHL $52, V3.D2, V0.D2
-	WORD $0x6e60dc41 // fmul v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R2
-	CMP $2, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·logF32NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $4, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V3
-	VMOVQ $0x80000000800000, $0x80000000800000, V4
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-	VMOV V5.B16, V4.B16
-	VBSL V2.B16, V3.B16, V4.B16
-	WORD $0x6e24dc06 // fmul v6.4s, v0.4s, v4.4s
-	VUSHR $23, V6.S4, V4.S4
-	VORR V3.B16, V4.B16, V7.B16
-	WORD $0x4ea3d4e4 // fsub v4.4s, v7.4s, v3.4s
-	VMOVQ $0x4316000043160000, $0x4316000043160000, V3
-	VMOVQ $0x42fe000042fe0000, $0x42fe000042fe0000, V7
-	VMOV V5.B16, V8.B16
-	VBSL V7.B16, V3.B16, V8.B16
-	WORD $0x4ea8d483 // fsub v3.4s, v4.4s, v8.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V4
-	VAND V4.B16, V6.B16, V5.B16
-	VORR V2.B16, V5.B16, V4.B16
-	VMOVQ $0x3fb504f33fb504f3, $0x3fb504f33fb504f3, V5
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V5
-	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
-	VMOV V6.B16, V5.B16
-	VBSL V4.B16, V7.B16, V5.B16
-	WORD $0x4e22d464 // fadd v4.4s, v3.4s, v2.4s
-	VMOV V6.B16, V7.B16
-	VBSL V3.B16, V4.B16, V7.B16
-	WORD $0x4ea2d4a3 // fsub v3.4s, v5.4s, v2.4s
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V2
-	WORD $0x4e22d464 // fadd v4.4s, v3.4s, v2.4s
-	WORD $0x6e24fc62 // fdiv v2.4s, v3.4s, v4.4s
-	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
-	VMOVQ $0x3e638e393e638e39, $0x3e638e393e638e39, V5
-	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
-	VMOVQ $0x3e9249253e924925, $0x3e9249253e924925, V5
-	WORD $0x4e25d4c8 // fadd v8.4s, v6.4s, v5.4s
-	WORD $0x6e24dd05 // fmul v5.4s, v8.4s, v4.4s
-	VMOVQ $0x3ecccccd3ecccccd, $0x3ecccccd3ecccccd, V6
-	WORD $0x4e26d4a8 // fadd v8.4s, v5.4s, v6.4s
-	WORD $0x6e24dd05 // fmul v5.4s, v8.4s, v4.4s
-	VMOVQ $0x3f2aaaab3f2aaaab, $0x3f2aaaab3f2aaaab, V6
-	WORD $0x4e26d4a8 // fadd v8.4s, v5.4s, v6.4s
-	WORD $0x6e28dc85 // fmul v5.4s, v4.4s, v8.4s
-	WORD $0x4ea5d464 // fsub v4.4s, v3.4s, v5.4s
-	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
-	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V2
-	WORD $0x6e22dce4 // fmul v4.4s, v7.4s, v2.4s
-	WORD $0x4ea4d4a2 // fsub v2.4s, v5.4s, v4.4s
-	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V4
-	WORD $0x6e24dce5 // fmul v5.4s, v7.4s, v4.4s
-	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
-	WORD $0x4e24d4a2 // fadd v2.4s, v5.4s, v4.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V3
-	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	VMOV V4.B16, V3.B16
-	VBSL V0.B16, V2.B16, V3.B16
-	WORD $0x4e20e422 // fcmeq v2.4s, v1.4s, v0.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
-	VMOV V2.B16, V5.B16
-	VBSL V3.B16, V4.B16, V5.B16
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	VMOV V2.B16, V1.B16
-	VBSL V5.B16, V0.B16, V1.B16
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $4, R2
-	CMP $4, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·logF64NEON(SB), NOSPLIT, $0-24
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD n+16(FP), R2
-	CMP $2, R2
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F0
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V3
-	VMOVQ $0x10000000000000, $0x10000000000000, V4
-	WORD $0x6ee0e485 // fcmgt v5.2d, v4.2d, v0.2d
-	VMOV V5.B16, V4.B16
-	VBSL V2.B16, V3.B16, V4.B16
-	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
-	VUSHR $52, V6.D2, V4.D2
-	VORR V3.B16, V4.B16, V7.B16
-	WORD $0x4ee3d4e4 // fsub v4.2d, v7.2d, v3.2d
-	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V3
-	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V7
-	VMOV V5.B16, V8.B16
-	VBSL V7.B16, V3.B16, V8.B16
-	WORD $0x4ee8d483 // fsub v3.2d, v4.2d, v8.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V4
-	VAND V4.B16, V6.B16, V5.B16
-	VORR V2.B16, V5.B16, V4.B16
-	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V5
-	WORD $0x6e65dc87 // fmul v7.2d, v4.2d, v5.2d
-	VMOV V6.B16, V5.B16
-	VBSL V4.B16, V7.B16, V5.B16
-	WORD $0x4e62d464 // fadd v4.2d, v3.2d, v2.2d
-	VMOV V6.B16, V7.B16
-	VBSL V3.B16, V4.B16, V7.B16
-	WORD $0x4ee2d4a3 // fsub v3.2d, v5.2d, v2.2d
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	WORD $0x4e62d464 // fadd v4.2d, v3.2d, v2.2d
-	WORD $0x6e64fc62 // fdiv v2.2d, v3.2d, v4.2d
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	VMOVQ $0x3fb8618618618618, $0x3fb8618618618618, V5
-	WORD $0x6e64dca6 // fmul v6.2d, v5.2d, v4.2d
-	VMOVQ $0x3fbaf286bca1af28, $0x3fbaf286bca1af28, V5
-	WORD $0x4e65d4c8 // fadd v8.2d, v6.2d, v5.2d
-	WORD $0x6e64dd05 // fmul v5.2d, v8.2d, v4.2d
-	VMOVQ $0x3fbe1e1e1e1e1e1e, $0x3fbe1e1e1e1e1e1e, V6
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	WORD $0x6e64dd05 // fmul v5.2d, v8.2d, v4.2d
-	VMOVQ $0x3fc1111111111111, $0x3fc1111111111111, V6
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	WORD $0x6e64dd05 // fmul v5.2d, v8.2d, v4.2d
-	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V6
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	WORD $0x6e64dd05 // fmul v5.2d, v8.2d, v4.2d
-	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V6
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	WORD $0x6e64dd05 // fmul v5.2d, v8.2d, v4.2d
-	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V6
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	WORD $0x6e64dd05 // fmul v5.2d, v8.2d, v4.2d
-	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V6
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	WORD $0x6e64dd05 // fmul v5.2d, v8.2d, v4.2d
-	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V6
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	WORD $0x6e64dd05 // fmul v5.2d, v8.2d, v4.2d
-	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V6
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	WORD $0x6e68dc85 // fmul v5.2d, v4.2d, v8.2d
-	WORD $0x4ee5d464 // fsub v4.2d, v3.2d, v5.2d
-	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
-	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V2
-	WORD $0x6e62dce4 // fmul v4.2d, v7.2d, v2.2d
-	WORD $0x4ee4d4a2 // fsub v2.2d, v5.2d, v4.2d
-	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V4
-	WORD $0x6e64dce5 // fmul v5.2d, v7.2d, v4.2d
-	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
-	WORD $0x4e64d4a2 // fadd v2.2d, v5.2d, v4.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V3
-	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
-	VMOV V4.B16, V3.B16
-	VBSL V0.B16, V2.B16, V3.B16
-	WORD $0x4e60e422 // fcmeq v2.2d, v1.2d, v0.2d
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V4
-	VMOV V2.B16, V5.B16
-	VBSL V3.B16, V4.B16, V5.B16
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	VMOV V2.B16, V1.B16
-	VBSL V5.B16, V0.B16, V1.B16
-	FMOVQ F1, 0(R0)
-	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R2
-	CMP $2, R2
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·sinCosF32NEON(SB), NOSPLIT, $0-40
-	MOVD sin+0(FP), R0
-	MOVD cos+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD far+24(FP), R3
-	MOVD n+32(FP), R4
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
-	CMP $4, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R2), F3
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V4
-	VAND V4.B16, V3.B16, V5.B16
-	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V4
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V6
-	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
-	WORD $0x4e24d4e6 // fadd v6.4s, v7.4s, v4.4s
-	WORD $0x4ea4d4c7 // fsub v7.4s, v6.4s, v4.4s
-	VMOVQ $0x3fc900003fc90000, $0x3fc900003fc90000, V4
-	WORD $0x6e24dce6 // fmul v6.4s, v7.4s, v4.4s
-	WORD $0x4ea6d4a4 // fsub v4.4s, v5.4s, v6.4s
-	VMOVQ $0x39fda00039fda000, $0x39fda00039fda000, V6
-	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
-	WORD $0x4ea8d486 // fsub v6.4s, v4.4s, v8.4s
-	VMOVQ $0x33a2200033a22000, $0x33a2200033a22000, V4
-	WORD $0x6e24dce8 // fmul v8.4s, v7.4s, v4.4s
-	WORD $0x4ea8d4c4 // fsub v4.4s, v6.4s, v8.4s
-	VMOVQ $0x2c34611a2c34611a, $0x2c34611a2c34611a, V6
-	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
-	WORD $0x4ea8d486 // fsub v6.4s, v4.4s, v8.4s
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
-	VMOVQ $0x3638ef1d3638ef1d, $0x3638ef1d3638ef1d, V9
-	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
-	VMOVQ $0xb9500d01b9500d01, $0xb9500d01b9500d01, V9
-	WORD $0x4e29d54b // fadd v11.4s, v10.4s, v9.4s
-	WORD $0x6e24dd69 // fmul v9.4s, v11.4s, v4.4s
-	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V10
-	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
-	WORD $0x6e24dd69 // fmul v9.4s, v11.4s, v4.4s
-	VMOVQ $0xbe2aaaabbe2aaaab, $0xbe2aaaabbe2aaaab, V10
-	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
-	WORD $0x6e2bdd09 // fmul v9.4s, v8.4s, v11.4s
-	WORD $0x4e29d4c8 // fadd v8.4s, v6.4s, v9.4s
-	VMOVQ $0xb493f27eb493f27e, $0xb493f27eb493f27e, V6
-	WORD $0x6e24dcc9 // fmul v9.4s, v6.4s, v4.4s
-	VMOVQ $0x37d00d0137d00d01, $0x37d00d0137d00d01, V6
-	WORD $0x4e26d52a // fadd v10.4s, v9.4s, v6.4s
-	WORD $0x6e24dd46 // fmul v6.4s, v10.4s, v4.4s
-	VMOVQ $0xbab60b61bab60b61, $0xbab60b61bab60b61, V9
-	WORD $0x4e29d4ca // fadd v10.4s, v6.4s, v9.4s
-	WORD $0x6e24dd46 // fmul v6.4s, v10.4s, v4.4s
-	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V9
-	WORD $0x4e29d4ca // fadd v10.4s, v6.4s, v9.4s
-	WORD $0x6e24dd46 // fmul v6.4s, v10.4s, v4.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V9
-	WORD $0x4e29d4ca // fadd v10.4s, v6.4s, v9.4s
-	WORD $0x6e2adc86 // fmul v6.4s, v4.4s, v10.4s
-	WORD $0x4e26d424 // fadd v4.4s, v1.4s, v6.4s
-	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V6
-	WORD $0x4e26d4e9 // fadd v9.4s, v7.4s, v6.4s
-	VSHL $31, V9.S4, V6.S4
-	VSHL $30, V9.S4, V7.S4
-	VAND V2.B16, V7.B16, V9.B16
-	VORR V1.B16, V6.B16, V7.B16
-	WORD $0x6ea7e40a // fcmgt v10.4s, v0.4s, v7.4s
-	VMOV V10.B16, V7.B16
-	VBSL V8.B16, V4.B16, V7.B16
-	VMOV V10.B16, V11.B16
-	VBSL V4.B16, V8.B16, V11.B16
-	VAND V2.B16, V3.B16, V4.B16
-	VEOR V4.B16, V9.B16, V8.B16
-	VEOR V8.B16, V7.B16, V4.B16
-	VEOR V6.B16, V9.B16, V7.B16
-	VEOR V7.B16, V11.B16, V6.B16
-	VMOVQ $0x4600000046000000, $0x4600000046000000, V7
-	WORD $0x6ea7e4a8 // fcmgt v8.4s, v5.4s, v7.4s
-	VMOV V8.B16, V5.B16
-	VBSL V4.B16, V3.B16, V5.B16
-	FMOVQ F5, 0(R0)
-	FMOVQ F6, 0(R1)
-	VUZP1 V8.H8, V8.H8, V3.H8
-	FMOVD F3, R15
-	CBZ R15, skip3
-	FMOVS F1, 0(R3)
-
-skip3:
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R4
-	CMP $4, R4
-	BGE loop1
-
-done2:
-	RET
-
-TEXT ·sinCosF64NEON(SB), NOSPLIT, $0-40
-	MOVD sin+0(FP), R0
-	MOVD cos+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD far+24(FP), R3
-	MOVD n+32(FP), R4
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
-	CMP $2, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R2), F3
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V4
-	VAND V4.B16, V3.B16, V5.B16
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V4
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V6
-	WORD $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
-	WORD $0x4e64d4e6 // fadd v6.2d, v7.2d, v4.2d
-	WORD $0x4ee4d4c7 // fsub v7.2d, v6.2d, v4.2d
-	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V4
-	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
-	WORD $0x4ee6d4a4 // fsub v4.2d, v5.2d, v6.2d
-	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V6
-	WORD $0x6e66dce8 // fmul v8.2d, v7.2d, v6.2d
-	WORD $0x4ee8d486 // fsub v6.2d, v4.2d, v8.2d
-	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V4
-	WORD $0x6e64dce8 // fmul v8.2d, v7.2d, v4.2d
-	WORD $0x4ee8d4c4 // fsub v4.2d, v6.2d, v8.2d
-	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V6
-	WORD $0x6e66dce8 // fmul v8.2d, v7.2d, v6.2d
-	WORD $0x4ee8d486 // fsub v6.2d, v4.2d, v8.2d
-	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
-	WORD $0x6e64dcc8 // fmul v8.2d, v6.2d, v4.2d
-	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V9
-	WORD $0x6e64dd2a // fmul v10.2d, v9.2d, v4.2d
-	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V9
-	WORD $0x4e69d54b // fadd v11.2d, v10.2d, v9.2d
-	WORD $0x6e64dd69 // fmul v9.2d, v11.2d, v4.2d
-	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V10
-	WORD $0x4e6ad52b // fadd v11.2d, v9.2d, v10.2d
-	WORD $0x6e64dd69 // fmul v9.2d, v11.2d, v4.2d
-	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V10
-	WORD $0x4e6ad52b // fadd v11.2d, v9.2d, v10.2d
-	WORD $0x6e64dd69 // fmul v9.2d, v11.2d, v4.2d
-	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V10
-	WORD $0x4e6ad52b // fadd v11.2d, v9.2d, v10.2d
-	WORD $0x6e64dd69 // fmul v9.2d, v11.2d, v4.2d
-	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V10
-	WORD $0x4e6ad52b // fadd v11.2d, v9.2d, v10.2d
-	WORD $0x6e64dd69 // fmul v9.2d, v11.2d, v4.2d
-	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V10
-	WORD $0x4e6ad52b // fadd v11.2d, v9.2d, v10.2d
-	WORD $0x6e64dd69 // fmul v9.2d, v11.2d, v4.2d
-	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V10
-	WORD $0x4e6ad52b // fadd v11.2d, v9.2d, v10.2d
-	WORD $0x6e6bdd09 // fmul v9.2d, v8.2d, v11.2d
-	WORD $0x4e69d4c8 // fadd v8.2d, v6.2d, v9.2d
-	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V6
-	WORD $0x6e64dcc9 // fmul v9.2d, v6.2d, v4.2d
-	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V6
-	WORD $0x4e66d52a // fadd v10.2d, v9.2d, v6.2d
-	WORD $0x6e64dd46 // fmul v6.2d, v10.2d, v4.2d
-	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V9
-	WORD $0x4e69d4ca // fadd v10.2d, v6.2d, v9.2d
-	WORD $0x6e64dd46 // fmul v6.2d, v10.2d, v4.2d
-	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V9
-	WORD $0x4e69d4ca // fadd v10.2d, v6.2d, v9.2d
-	WORD $0x6e64dd46 // fmul v6.2d, v10.2d, v4.2d
-	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V9
-	WORD $0x4e69d4ca // fadd v10.2d, v6.2d, v9.2d
-	WORD $0x6e64dd46 // fmul v6.2d, v10.2d, v4.2d
-	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V9
-	WORD $0x4e69d4ca // fadd v10.2d, v6.2d, v9.2d
-	WORD $0x6e64dd46 // fmul v6.2d, v10.2d, v4.2d
-	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V9
-	WORD $0x4e69d4ca // fadd v10.2d, v6.2d, v9.2d
-	WORD $0x6e64dd46 // fmul v6.2d, v10.2d, v4.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V9
-	WORD $0x4e69d4ca // fadd v10.2d, v6.2d, v9.2d
-	WORD $0x6e6adc86 // fmul v6.2d, v4.2d, v10.2d
-	WORD $0x4e66d424 // fadd v4.2d, v1.2d, v6.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V6
-	WORD $0x4e66d4e9 // fadd v9.2d, v7.2d, v6.2d
-	VSHL $63, V9.D2, V6.D2
-	VSHL $62, V9.D2, V7.D2
-	VAND V2.B16, V7.B16, V9.B16
-	VORR V1.B16, V6.B16, V7.B16
-	WORD $0x6ee7e40a // fcmgt v10.2d, v0.2d, v7.2d
-	VMOV V10.B16, V7.B16
-	VBSL V8.B16, V4.B16, V7.B16
-	VMOV V10.B16, V11.B16
-	VBSL V4.B16, V8.B16, V11.B16
-	VAND V2.B16, V3.B16, V4.B16
-	VEOR V4.B16, V9.B16, V8.B16
-	VEOR V8.B16, V7.B16, V4.B16
-	VEOR V6.B16, V9.B16, V7.B16
-	VEOR V7.B16, V11.B16, V6.B16
-	VMOVQ $0x4160000000000000, $0x4160000000000000, V7
-	WORD $0x6ee7e4a8 // fcmgt v8.2d, v5.2d, v7.2d
-	VMOV V8.B16, V5.B16
-	VBSL V4.B16, V3.B16, V5.B16
-	FMOVQ F5, 0(R0)
-	FMOVQ F6, 0(R1)
-	VUZP1 V8.H8, V8.H8, V3.H8
-	FMOVD F3, R15
-	CBZ R15, skip3
-	FMOVD F1, 0(R3)
-
-skip3:
-	ADD $16, R0
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R4
-	CMP $2, R4
-	BGE loop1
-
-done2:
+	BLT L2
+L1:
+	FMOVQ 0(R0), F6
+	FMOVQ 16(R0), F9
+	FMOVQ 32(R0), F10
+	WORD $0x4ee6f442 // fmin v2.2d, v2.2d, v6.2d
+	WORD $0x4e66f463 // fmax v3.2d, v3.2d, v6.2d
+	WORD $0x4ee9f484 // fmin v4.2d, v4.2d, v9.2d
+	WORD $0x4e69f4e7 // fmax v7.2d, v7.2d, v9.2d
+	WORD $0x4eeaf4a5 // fmin v5.2d, v5.2d, v10.2d
+	WORD $0x4e6af508 // fmax v8.2d, v8.2d, v10.2d
+	ADD $48, R0, R0
+	ADD $-2, R3, R3
+	CMP $2, R3
+	BGE L1
+L2:
+	VMOV V2.B16, V6.B16
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	VMOV V5.B16, V9.B16
+	WORD $0x6ea01c49 // bit v9.16b, v2.16b, v0.16b
+	VTBL V1.B16, [V9.B16], V2.B16
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VTBL V1.B16, [V6.B16], V5.B16
+	WORD $0x4ee5f4c5 // fmin v5.2d, v6.2d, v5.2d
+	FMOVD F5, 0(R1)
+	VTBL V1.B16, [V2.B16], V5.B16
+	WORD $0x4ee5f442 // fmin v2.2d, v2.2d, v5.2d
+	FMOVD F2, 8(R1)
+	VTBL V1.B16, [V4.B16], V2.B16
+	WORD $0x4ee2f482 // fmin v2.2d, v4.2d, v2.2d
+	FMOVD F2, 16(R1)
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea01ce2 // bit v2.16b, v7.16b, v0.16b
+	VMOV V8.B16, V4.B16
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	VTBL V1.B16, [V4.B16], V3.B16
+	WORD $0x6ea01d07 // bit v7.16b, v8.16b, v0.16b
+	VTBL V1.B16, [V2.B16], V0.B16
+	WORD $0x4e60f440 // fmax v0.2d, v2.2d, v0.2d
+	FMOVD F0, 0(R2)
+	VTBL V1.B16, [V3.B16], V0.B16
+	WORD $0x4e60f460 // fmax v0.2d, v3.2d, v0.2d
+	FMOVD F0, 8(R2)
+	VTBL V1.B16, [V7.B16], V0.B16
+	WORD $0x4e60f4e0 // fmax v0.2d, v7.2d, v0.2d
+	FMOVD F0, 16(R2)
 	RET
 
 TEXT ·randomF32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xed5ad4bbed5ad4bb, $0xed5ad4bbed5ad4bb, V0
+	VMOVQ $0xac4c1b51ac4c1b51, $0xac4c1b51ac4c1b51, V1
+	VMOVQ $0x31848bab31848bab, $0x31848bab31848bab, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
 	MOVD dst+0(FP), R0
 	MOVD counters+8(FP), R1
 	MOVD keys+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V2.S4
-	VMOVQ $0xed5ad4bbed5ad4bb, $0xed5ad4bbed5ad4bb, V0
-	VMOVQ $0xac4c1b51ac4c1b51, $0xac4c1b51ac4c1b51, V3
-	VMOVQ $0x31848bab31848bab, $0x31848bab31848bab, V4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	MOVWU 0(R2), R19
+	VDUP R19, V4.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V5.S4
 	CMP $16, R3
-	BLT done2
-
-loop1:
+	BLT L2
+L1:
 	FMOVQ 0(R1), F6
 	FMOVQ 16(R1), F7
-	VUZP1 V7.S4, V6.S4, V8.S4
-	VUZP2 V7.S4, V6.S4, V9.S4
-	VEOR V1.B16, V8.B16, V6.B16
-	WORD $0x4ea09cc7 // mul v7.4s, v6.4s, v0.4s
-	VUSHR $16, V7.S4, V6.S4
-	VEOR V6.B16, V7.B16, V8.B16
-	VEOR V9.B16, V8.B16, V6.B16
-	WORD $0x4ea39cc7 // mul v7.4s, v6.4s, v3.4s
-	FMOVQ 32(R1), F6
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x6e241d07 // eor v7.16b, v8.16b, v4.16b
+	WORD $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
+	WORD $0x6f3004e8 // ushr v8.4s, v7.4s, #16
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	FMOVQ 32(R1), F7
 	FMOVQ 48(R1), F8
-	VUZP1 V8.S4, V6.S4, V9.S4
-	VUZP2 V8.S4, V6.S4, V10.S4
-	VEOR V1.B16, V9.B16, V6.B16
-	WORD $0x4ea09cc8 // mul v8.4s, v6.4s, v0.4s
-	VUSHR $16, V8.S4, V6.S4
-	VEOR V6.B16, V8.B16, V9.B16
-	VEOR V10.B16, V9.B16, V6.B16
-	WORD $0x4ea39cc8 // mul v8.4s, v6.4s, v3.4s
-	FMOVQ 64(R1), F6
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x6e241d28 // eor v8.16b, v9.16b, v4.16b
+	WORD $0x4ea09d08 // mul v8.4s, v8.4s, v0.4s
+	WORD $0x6f300509 // ushr v9.4s, v8.4s, #16
+	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
+	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	FMOVQ 64(R1), F8
 	FMOVQ 80(R1), F9
-	VUZP1 V9.S4, V6.S4, V10.S4
-	VUZP2 V9.S4, V6.S4, V11.S4
-	VEOR V1.B16, V10.B16, V6.B16
-	WORD $0x4ea09cc9 // mul v9.4s, v6.4s, v0.4s
-	VUSHR $16, V9.S4, V6.S4
-	VEOR V6.B16, V9.B16, V10.B16
-	VEOR V11.B16, V10.B16, V6.B16
-	WORD $0x4ea39cc9 // mul v9.4s, v6.4s, v3.4s
-	FMOVQ 96(R1), F6
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x6e241d49 // eor v9.16b, v10.16b, v4.16b
+	WORD $0x4ea09d29 // mul v9.4s, v9.4s, v0.4s
+	WORD $0x6f30052a // ushr v10.4s, v9.4s, #16
+	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
+	FMOVQ 96(R1), F9
 	FMOVQ 112(R1), F10
-	VUZP1 V10.S4, V6.S4, V11.S4
-	VUZP2 V10.S4, V6.S4, V12.S4
-	VEOR V1.B16, V11.B16, V6.B16
-	WORD $0x4ea09cca // mul v10.4s, v6.4s, v0.4s
-	VUSHR $16, V10.S4, V6.S4
-	VEOR V6.B16, V10.B16, V11.B16
-	VEOR V12.B16, V11.B16, V6.B16
-	WORD $0x4ea39cca // mul v10.4s, v6.4s, v3.4s
-	VUSHR $15, V7.S4, V6.S4
-	VEOR V6.B16, V7.B16, V11.B16
-	VEOR V2.B16, V11.B16, V6.B16
-	WORD $0x4ea49cc7 // mul v7.4s, v6.4s, v4.4s
-	VUSHR $15, V8.S4, V6.S4
-	VEOR V6.B16, V8.B16, V11.B16
-	VEOR V2.B16, V11.B16, V6.B16
-	WORD $0x4ea49cc8 // mul v8.4s, v6.4s, v4.4s
-	VUSHR $15, V9.S4, V6.S4
-	VEOR V6.B16, V9.B16, V11.B16
-	VEOR V2.B16, V11.B16, V6.B16
-	WORD $0x4ea49cc9 // mul v9.4s, v6.4s, v4.4s
-	VUSHR $15, V10.S4, V6.S4
-	VEOR V6.B16, V10.B16, V11.B16
-	VEOR V2.B16, V11.B16, V6.B16
-	WORD $0x4ea49cca // mul v10.4s, v6.4s, v4.4s
-	VUSHR $14, V7.S4, V6.S4
-	VEOR V6.B16, V7.B16, V11.B16
-	WORD $0x4ea09d66 // mul v6.4s, v11.4s, v0.4s
-	VUSHR $9, V6.S4, V7.S4
-	VORR V5.B16, V7.B16, V6.B16
-	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
-	FMOVQ F7, 0(R0)
-	VUSHR $14, V8.S4, V6.S4
-	VEOR V6.B16, V8.B16, V7.B16
-	WORD $0x4ea09ce6 // mul v6.4s, v7.4s, v0.4s
-	VUSHR $9, V6.S4, V7.S4
-	VORR V5.B16, V7.B16, V6.B16
-	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
-	FMOVQ F7, 16(R0)
-	VUSHR $14, V9.S4, V6.S4
-	VEOR V6.B16, V9.B16, V7.B16
-	WORD $0x4ea09ce6 // mul v6.4s, v7.4s, v0.4s
-	VUSHR $9, V6.S4, V7.S4
-	VORR V5.B16, V7.B16, V6.B16
-	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
-	FMOVQ F7, 32(R0)
-	VUSHR $14, V10.S4, V6.S4
-	VEOR V6.B16, V10.B16, V7.B16
-	WORD $0x4ea09ce6 // mul v6.4s, v7.4s, v0.4s
-	VUSHR $9, V6.S4, V7.S4
-	VORR V5.B16, V7.B16, V6.B16
-	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
-	FMOVQ F7, 48(R0)
-	ADD $64, R0
-	ADD $128, R1
-	SUB $16, R3
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x6e241d6a // eor v10.16b, v11.16b, v4.16b
+	WORD $0x4ea09d4a // mul v10.4s, v10.4s, v0.4s
+	WORD $0x6f30054b // ushr v11.4s, v10.4s, #16
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x6e291d49 // eor v9.16b, v10.16b, v9.16b
+	WORD $0x4ea19d29 // mul v9.4s, v9.4s, v1.4s
+	WORD $0x6f3104ca // ushr v10.4s, v6.4s, #15
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e251cc6 // eor v6.16b, v6.16b, v5.16b
+	WORD $0x4ea29cc6 // mul v6.4s, v6.4s, v2.4s
+	WORD $0x6f3104ea // ushr v10.4s, v7.4s, #15
+	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
+	WORD $0x6e251ce7 // eor v7.16b, v7.16b, v5.16b
+	WORD $0x4ea29ce7 // mul v7.4s, v7.4s, v2.4s
+	WORD $0x6f31050a // ushr v10.4s, v8.4s, #15
+	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
+	WORD $0x6e251d08 // eor v8.16b, v8.16b, v5.16b
+	WORD $0x4ea29d08 // mul v8.4s, v8.4s, v2.4s
+	WORD $0x6f31052a // ushr v10.4s, v9.4s, #15
+	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
+	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
+	WORD $0x4ea29d29 // mul v9.4s, v9.4s, v2.4s
+	WORD $0x6f3204ca // ushr v10.4s, v6.4s, #14
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x6f3704c6 // ushr v6.4s, v6.4s, #9
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	FMOVQ F6, 0(R0)
+	WORD $0x6f3204e6 // ushr v6.4s, v7.4s, #14
+	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x6f3704c6 // ushr v6.4s, v6.4s, #9
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	FMOVQ F6, 16(R0)
+	WORD $0x6f320506 // ushr v6.4s, v8.4s, #14
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x6f3704c6 // ushr v6.4s, v6.4s, #9
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	FMOVQ F6, 32(R0)
+	WORD $0x6f320526 // ushr v6.4s, v9.4s, #14
+	WORD $0x6e261d26 // eor v6.16b, v9.16b, v6.16b
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x6f3704c6 // ushr v6.4s, v6.4s, #9
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	FMOVQ F6, 48(R0)
+	ADD $64, R0, R0
+	ADD $128, R1, R1
+	ADD $-16, R3, R3
 	CMP $16, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·randomF64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xed5ad4bbed5ad4bb, $0xed5ad4bbed5ad4bb, V0
+	VMOVQ $0xac4c1b51ac4c1b51, $0xac4c1b51ac4c1b51, V1
+	VMOVQ $0x31848bab31848bab, $0x31848bab31848bab, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
 	MOVD dst+0(FP), R0
 	MOVD counters+8(FP), R1
 	MOVD keys+16(FP), R2
 	MOVD n+24(FP), R3
-	FMOVD 0(R2), F0
-	VDUP V0.D[0], V1.D2
-	FMOVD 8(R2), F0
-	VDUP V0.D[0], V2.D2
-	VMOVQ $0xed5ad4bbed5ad4bb, $0xed5ad4bbed5ad4bb, V0
-	VMOVQ $0xac4c1b51ac4c1b51, $0xac4c1b51ac4c1b51, V3
-	VMOVQ $0x31848bab31848bab, $0x31848bab31848bab, V4
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	MOVD 0(R2), R19
+	VDUP R19, V4.D2
+	MOVD 8(R2), R19
+	VDUP R19, V5.D2
 	CMP $8, R3
-	BLT done2
-
-loop1:
+	BLT L2
+L1:
 	FMOVQ 0(R1), F6
-	VSHL $32, V6.D2, V7.D2
-	VUSHR $32, V6.D2, V8.D2
-	VUSHR $32, V7.D2, V6.D2
-	VORR V6.B16, V7.B16, V9.B16
-	VSHL $32, V8.D2, V6.D2
-	VORR V6.B16, V8.B16, V7.B16
-	VEOR V1.B16, V9.B16, V6.B16
-	WORD $0x4ea09cc8 // mul v8.4s, v6.4s, v0.4s
-	VUSHR $16, V8.S4, V6.S4
-	VEOR V6.B16, V8.B16, V9.B16
-	VEOR V7.B16, V9.B16, V6.B16
-	WORD $0x4ea39cc7 // mul v7.4s, v6.4s, v3.4s
-	FMOVQ 16(R1), F6
-	VSHL $32, V6.D2, V8.D2
-	VUSHR $32, V6.D2, V9.D2
-	VUSHR $32, V8.D2, V6.D2
-	VORR V6.B16, V8.B16, V10.B16
-	VSHL $32, V9.D2, V6.D2
-	VORR V6.B16, V9.B16, V8.B16
-	VEOR V1.B16, V10.B16, V6.B16
-	WORD $0x4ea09cc9 // mul v9.4s, v6.4s, v0.4s
-	VUSHR $16, V9.S4, V6.S4
-	VEOR V6.B16, V9.B16, V10.B16
-	VEOR V8.B16, V10.B16, V6.B16
-	WORD $0x4ea39cc8 // mul v8.4s, v6.4s, v3.4s
-	FMOVQ 32(R1), F6
-	VSHL $32, V6.D2, V9.D2
-	VUSHR $32, V6.D2, V10.D2
-	VUSHR $32, V9.D2, V6.D2
-	VORR V6.B16, V9.B16, V11.B16
-	VSHL $32, V10.D2, V6.D2
-	VORR V6.B16, V10.B16, V9.B16
-	VEOR V1.B16, V11.B16, V6.B16
-	WORD $0x4ea09cca // mul v10.4s, v6.4s, v0.4s
-	VUSHR $16, V10.S4, V6.S4
-	VEOR V6.B16, V10.B16, V11.B16
-	VEOR V9.B16, V11.B16, V6.B16
-	WORD $0x4ea39cc9 // mul v9.4s, v6.4s, v3.4s
-	FMOVQ 48(R1), F6
-	VSHL $32, V6.D2, V10.D2
-	VUSHR $32, V6.D2, V11.D2
-	VUSHR $32, V10.D2, V6.D2
-	VORR V6.B16, V10.B16, V12.B16
-	VSHL $32, V11.D2, V6.D2
-	VORR V6.B16, V11.B16, V10.B16
-	VEOR V1.B16, V12.B16, V6.B16
-	WORD $0x4ea09ccb // mul v11.4s, v6.4s, v0.4s
-	VUSHR $16, V11.S4, V6.S4
-	VEOR V6.B16, V11.B16, V12.B16
-	VEOR V10.B16, V12.B16, V6.B16
-	WORD $0x4ea39cca // mul v10.4s, v6.4s, v3.4s
-	VUSHR $15, V7.S4, V6.S4
-	VEOR V6.B16, V7.B16, V11.B16
-	VEOR V2.B16, V11.B16, V6.B16
-	WORD $0x4ea49cc7 // mul v7.4s, v6.4s, v4.4s
-	VUSHR $15, V8.S4, V6.S4
-	VEOR V6.B16, V8.B16, V11.B16
-	VEOR V2.B16, V11.B16, V6.B16
-	WORD $0x4ea49cc8 // mul v8.4s, v6.4s, v4.4s
-	VUSHR $15, V9.S4, V6.S4
-	VEOR V6.B16, V9.B16, V11.B16
-	VEOR V2.B16, V11.B16, V6.B16
-	WORD $0x4ea49cc9 // mul v9.4s, v6.4s, v4.4s
-	VUSHR $15, V10.S4, V6.S4
-	VEOR V6.B16, V10.B16, V11.B16
-	VEOR V2.B16, V11.B16, V6.B16
-	WORD $0x4ea49cca // mul v10.4s, v6.4s, v4.4s
-	VUSHR $14, V7.S4, V6.S4
-	VEOR V6.B16, V7.B16, V11.B16
-	WORD $0x4ea09d66 // mul v6.4s, v11.4s, v0.4s
-	VUSHR $12, V6.D2, V7.D2
-	VORR V5.B16, V7.B16, V6.B16
-	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	FMOVQ F7, 0(R0)
-	VUSHR $14, V8.S4, V6.S4
-	VEOR V6.B16, V8.B16, V7.B16
-	WORD $0x4ea09ce6 // mul v6.4s, v7.4s, v0.4s
-	VUSHR $12, V6.D2, V7.D2
-	VORR V5.B16, V7.B16, V6.B16
-	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	FMOVQ F7, 16(R0)
-	VUSHR $14, V9.S4, V6.S4
-	VEOR V6.B16, V9.B16, V7.B16
-	WORD $0x4ea09ce6 // mul v6.4s, v7.4s, v0.4s
-	VUSHR $12, V6.D2, V7.D2
-	VORR V5.B16, V7.B16, V6.B16
-	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	FMOVQ F7, 32(R0)
-	VUSHR $14, V10.S4, V6.S4
-	VEOR V6.B16, V10.B16, V7.B16
-	WORD $0x4ea09ce6 // mul v6.4s, v7.4s, v0.4s
-	VUSHR $12, V6.D2, V7.D2
-	VORR V5.B16, V7.B16, V6.B16
-	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	FMOVQ F7, 48(R0)
-	ADD $64, R0
-	ADD $64, R1
-	SUB $8, R3
+	WORD $0x4f6054c7 // shl v7.2d, v6.2d, #32
+	WORD $0x6f6004c6 // ushr v6.2d, v6.2d, #32
+	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4f6054c8 // shl v8.2d, v6.2d, #32
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
+	WORD $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
+	WORD $0x6f3004e8 // ushr v8.4s, v7.4s, #16
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	FMOVQ 16(R1), F7
+	WORD $0x4f6054e8 // shl v8.2d, v7.2d, #32
+	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
+	WORD $0x6f600509 // ushr v9.2d, v8.2d, #32
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4f6054e9 // shl v9.2d, v7.2d, #32
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
+	WORD $0x4ea09d08 // mul v8.4s, v8.4s, v0.4s
+	WORD $0x6f300509 // ushr v9.4s, v8.4s, #16
+	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
+	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	FMOVQ 32(R1), F8
+	WORD $0x4f605509 // shl v9.2d, v8.2d, #32
+	WORD $0x6f600508 // ushr v8.2d, v8.2d, #32
+	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x4f60550a // shl v10.2d, v8.2d, #32
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
+	WORD $0x4ea09d29 // mul v9.4s, v9.4s, v0.4s
+	WORD $0x6f30052a // ushr v10.4s, v9.4s, #16
+	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
+	FMOVQ 48(R1), F9
+	WORD $0x4f60552a // shl v10.2d, v9.2d, #32
+	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4f60552b // shl v11.2d, v9.2d, #32
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x6e241d4a // eor v10.16b, v10.16b, v4.16b
+	WORD $0x4ea09d4a // mul v10.4s, v10.4s, v0.4s
+	WORD $0x6f30054b // ushr v11.4s, v10.4s, #16
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x6e291d49 // eor v9.16b, v10.16b, v9.16b
+	WORD $0x4ea19d29 // mul v9.4s, v9.4s, v1.4s
+	WORD $0x6f3104ca // ushr v10.4s, v6.4s, #15
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e251cc6 // eor v6.16b, v6.16b, v5.16b
+	WORD $0x4ea29cc6 // mul v6.4s, v6.4s, v2.4s
+	WORD $0x6f3104ea // ushr v10.4s, v7.4s, #15
+	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
+	WORD $0x6e251ce7 // eor v7.16b, v7.16b, v5.16b
+	WORD $0x4ea29ce7 // mul v7.4s, v7.4s, v2.4s
+	WORD $0x6f31050a // ushr v10.4s, v8.4s, #15
+	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
+	WORD $0x6e251d08 // eor v8.16b, v8.16b, v5.16b
+	WORD $0x4ea29d08 // mul v8.4s, v8.4s, v2.4s
+	WORD $0x6f31052a // ushr v10.4s, v9.4s, #15
+	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
+	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
+	WORD $0x4ea29d29 // mul v9.4s, v9.4s, v2.4s
+	WORD $0x6f3204ca // ushr v10.4s, v6.4s, #14
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x6f7404c6 // ushr v6.2d, v6.2d, #12
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 0(R0)
+	WORD $0x6f3204e6 // ushr v6.4s, v7.4s, #14
+	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x6f7404c6 // ushr v6.2d, v6.2d, #12
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 16(R0)
+	WORD $0x6f320506 // ushr v6.4s, v8.4s, #14
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x6f7404c6 // ushr v6.2d, v6.2d, #12
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 32(R0)
+	WORD $0x6f320526 // ushr v6.4s, v9.4s, #14
+	WORD $0x6e261d26 // eor v6.16b, v9.16b, v6.16b
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x6f7404c6 // ushr v6.2d, v6.2d, #12
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 48(R0)
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	ADD $-8, R3, R3
 	CMP $8, R3
-	BGE loop1
-
-done2:
+	BGE L1
+L2:
 	RET
 
 TEXT ·sampleF32NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0xed5ad4bbed5ad4bb, $0xed5ad4bbed5ad4bb, V0
+	VMOVQ $0xac4c1b51ac4c1b51, $0xac4c1b51ac4c1b51, V1
+	VMOVQ $0x31848bab31848bab, $0x31848bab31848bab, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	VMOVQ $0x2000000010, $0x8000000040, V4
 	MOVD bits+0(FP), R0
 	MOVD counters+8(FP), R1
 	MOVD keys+16(FP), R2
 	MOVD limit+24(FP), R3
 	MOVD n+32(FP), R4
-	FMOVS 0(R2), F0
-	VDUP V0.S[0], V1.S4
-	FMOVS 8(R2), F0
-	VDUP V0.S[0], V2.S4
-	VMOVQ $0xed5ad4bbed5ad4bb, $0xed5ad4bbed5ad4bb, V0
-	VMOVQ $0xac4c1b51ac4c1b51, $0xac4c1b51ac4c1b51, V3
-	VMOVQ $0x31848bab31848bab, $0x31848bab31848bab, V4
-	FMOVS 0(R3), F5
-	VDUP V5.S[0], V6.S4
+	MOVWU 0(R2), R19
+	VDUP R19, V5.S4
+	MOVWU 8(R2), R19
+	VDUP R19, V6.S4
+	MOVWU 0(R3), R19
+	VDUP R19, V7.S4
 	CMP $2, R4
-	BLT done2
-
-loop1:
-	FMOVQ 0(R1), F5
-	FMOVQ 16(R1), F7
-	VUZP1 V7.S4, V5.S4, V8.S4
-	VUZP2 V7.S4, V5.S4, V9.S4
-	VEOR V1.B16, V8.B16, V5.B16
-	WORD $0x4ea09ca7 // mul v7.4s, v5.4s, v0.4s
-	VUSHR $16, V7.S4, V5.S4
-	VEOR V5.B16, V7.B16, V8.B16
-	VEOR V9.B16, V8.B16, V5.B16
-	WORD $0x4ea39ca7 // mul v7.4s, v5.4s, v3.4s
-	FMOVQ 32(R1), F5
-	FMOVQ 48(R1), F8
-	VUZP1 V8.S4, V5.S4, V9.S4
-	VUZP2 V8.S4, V5.S4, V10.S4
-	VEOR V1.B16, V9.B16, V5.B16
-	WORD $0x4ea09ca8 // mul v8.4s, v5.4s, v0.4s
-	VUSHR $16, V8.S4, V5.S4
-	VEOR V5.B16, V8.B16, V9.B16
-	VEOR V10.B16, V9.B16, V5.B16
-	WORD $0x4ea39ca8 // mul v8.4s, v5.4s, v3.4s
-	FMOVQ 64(R1), F5
-	FMOVQ 80(R1), F9
-	VUZP1 V9.S4, V5.S4, V10.S4
-	VUZP2 V9.S4, V5.S4, V11.S4
-	VEOR V1.B16, V10.B16, V5.B16
-	WORD $0x4ea09ca9 // mul v9.4s, v5.4s, v0.4s
-	VUSHR $16, V9.S4, V5.S4
-	VEOR V5.B16, V9.B16, V10.B16
-	VEOR V11.B16, V10.B16, V5.B16
-	WORD $0x4ea39ca9 // mul v9.4s, v5.4s, v3.4s
-	FMOVQ 96(R1), F5
-	FMOVQ 112(R1), F10
-	VUZP1 V10.S4, V5.S4, V11.S4
-	VUZP2 V10.S4, V5.S4, V12.S4
-	VEOR V1.B16, V11.B16, V5.B16
-	WORD $0x4ea09caa // mul v10.4s, v5.4s, v0.4s
-	VUSHR $16, V10.S4, V5.S4
-	VEOR V5.B16, V10.B16, V11.B16
-	VEOR V12.B16, V11.B16, V5.B16
-	WORD $0x4ea39caa // mul v10.4s, v5.4s, v3.4s
-	VUSHR $15, V7.S4, V5.S4
-	VEOR V5.B16, V7.B16, V11.B16
-	VEOR V2.B16, V11.B16, V5.B16
-	WORD $0x4ea49ca7 // mul v7.4s, v5.4s, v4.4s
-	VUSHR $15, V8.S4, V5.S4
-	VEOR V5.B16, V8.B16, V11.B16
-	VEOR V2.B16, V11.B16, V5.B16
-	WORD $0x4ea49ca8 // mul v8.4s, v5.4s, v4.4s
-	VUSHR $15, V9.S4, V5.S4
-	VEOR V5.B16, V9.B16, V11.B16
-	VEOR V2.B16, V11.B16, V5.B16
-	WORD $0x4ea49ca9 // mul v9.4s, v5.4s, v4.4s
-	VUSHR $15, V10.S4, V5.S4
-	VEOR V5.B16, V10.B16, V11.B16
-	VEOR V2.B16, V11.B16, V5.B16
-	WORD $0x4ea49caa // mul v10.4s, v5.4s, v4.4s
-	VMOVQ $0x200000001, $0x800000004, V5
-	WORD $0x4ea734cb // cmgt v11.4s, v6.4s, v7.4s
-	VAND V5.B16, V11.B16, V7.B16
-	VMOVQ $0x2000000010, $0x8000000040, V5
-	WORD $0x4ea834cb // cmgt v11.4s, v6.4s, v8.4s
-	VAND V5.B16, V11.B16, V8.B16
-	VORR V8.B16, V7.B16, V5.B16
-	VADDV V5.S4, V7
-	FMOVS F7, R15
-	MOVB R15, 0(R0)
-	VMOVQ $0x200000001, $0x800000004, V5
-	WORD $0x4ea934c7 // cmgt v7.4s, v6.4s, v9.4s
-	VAND V5.B16, V7.B16, V8.B16
-	VMOVQ $0x2000000010, $0x8000000040, V5
-	WORD $0x4eaa34c7 // cmgt v7.4s, v6.4s, v10.4s
-	VAND V5.B16, V7.B16, V9.B16
-	VORR V9.B16, V8.B16, V5.B16
-	VADDV V5.S4, V7
-	FMOVS F7, R15
-	MOVB R15, 1(R0)
-	ADD $2, R0
-	ADD $128, R1
-	SUB $2, R4
+	BLT L2
+L1:
+	FMOVQ 0(R1), F8
+	FMOVQ 16(R1), F9
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x6e251d49 // eor v9.16b, v10.16b, v5.16b
+	WORD $0x4ea09d29 // mul v9.4s, v9.4s, v0.4s
+	WORD $0x6f30052a // ushr v10.4s, v9.4s, #16
+	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
+	FMOVQ 32(R1), F9
+	FMOVQ 48(R1), F10
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x6e251d6a // eor v10.16b, v11.16b, v5.16b
+	WORD $0x4ea09d4a // mul v10.4s, v10.4s, v0.4s
+	WORD $0x6f30054b // ushr v11.4s, v10.4s, #16
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x6e291d49 // eor v9.16b, v10.16b, v9.16b
+	WORD $0x4ea19d29 // mul v9.4s, v9.4s, v1.4s
+	FMOVQ 64(R1), F10
+	FMOVQ 80(R1), F11
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x6e251d8b // eor v11.16b, v12.16b, v5.16b
+	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
+	WORD $0x6f30056c // ushr v12.4s, v11.4s, #16
+	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
+	WORD $0x6e2a1d6a // eor v10.16b, v11.16b, v10.16b
+	WORD $0x4ea19d4a // mul v10.4s, v10.4s, v1.4s
+	FMOVQ 96(R1), F11
+	FMOVQ 112(R1), F12
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x6e251dac // eor v12.16b, v13.16b, v5.16b
+	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
+	WORD $0x6f30058d // ushr v13.4s, v12.4s, #16
+	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
+	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x4ea19d6b // mul v11.4s, v11.4s, v1.4s
+	WORD $0x6f31050c // ushr v12.4s, v8.4s, #15
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
+	WORD $0x4ea29d08 // mul v8.4s, v8.4s, v2.4s
+	WORD $0x6f31052c // ushr v12.4s, v9.4s, #15
+	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
+	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
+	WORD $0x4ea29d29 // mul v9.4s, v9.4s, v2.4s
+	WORD $0x6f31054c // ushr v12.4s, v10.4s, #15
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x6e261d4a // eor v10.16b, v10.16b, v6.16b
+	WORD $0x4ea29d4a // mul v10.4s, v10.4s, v2.4s
+	WORD $0x6f31056c // ushr v12.4s, v11.4s, #15
+	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
+	WORD $0x6e261d6b // eor v11.16b, v11.16b, v6.16b
+	WORD $0x4ea29d6b // mul v11.4s, v11.4s, v2.4s
+	WORD $0x4ea834e8 // cmgt v8.4s, v7.4s, v8.4s
+	WORD $0x4ea934e9 // cmgt v9.4s, v7.4s, v9.4s
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	VADDV V8.S4, V8
+	FMOVS F8, R19
+	MOVB R19, 0(R0)
+	WORD $0x4eaa34e8 // cmgt v8.4s, v7.4s, v10.4s
+	WORD $0x4eab34e9 // cmgt v9.4s, v7.4s, v11.4s
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	VADDV V8.S4, V8
+	FMOVS F8, R19
+	MOVB R19, 1(R0)
+	ADD $2, R0, R0
+	ADD $128, R1, R1
+	ADD $-2, R4, R4
 	CMP $2, R4
-	BGE loop1
+	BGE L1
+L2:
+	RET
 
-done2:
+TEXT ·addF32NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·addF64NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·subF32NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·subF64NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·mulF32NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·mulF64NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·divF32NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F1
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·divF64NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·minF32NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F1
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·minF64NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	WORD $0x4ee2f400 // fmin v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3f421 // fmin v1.2d, v1.2d, v3.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·maxF32NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F1
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·maxF64NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	WORD $0x4e63f421 // fmax v1.2d, v1.2d, v3.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·lessF32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F3
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	MOVD p0+0(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R0, R1
+	VMOV V0.B16, V3.B16
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·lessF64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	MOVD p0+0(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R0, R1
+	VMOV V0.B16, V3.B16
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·lessEqualF32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F3
+	WORD $0x6e22e462 // fcmge v2.4s, v3.4s, v2.4s
+	MOVD p0+0(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R0, R1
+	VMOV V0.B16, V3.B16
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·lessEqualF64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	WORD $0x6e62e482 // fcmge v2.2d, v4.2d, v2.2d
+	WORD $0x6e63e4a3 // fcmge v3.2d, v5.2d, v3.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	MOVD p0+0(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R0, R1
+	VMOV V0.B16, V3.B16
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·equalF32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F3
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	MOVD p0+0(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R0, R1
+	VMOV V0.B16, V3.B16
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·equalF64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
+	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	MOVD p0+0(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R0, R1
+	VMOV V0.B16, V3.B16
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOV V3.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V3.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V3.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V3.S[3], R19
+	MOVB R19, 3(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·selectF32NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x0, $0x0, V0
+	MOVD $0, R0
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R0, R1
+	MOVBU 0(R1), R19
+	FMOVD R19, F1
+	MOVBU 1(R1), R19
+	VMOV R19, V1.S[1]
+	MOVBU 2(R1), R19
+	VMOV R19, V1.S[2]
+	MOVBU 3(R1), R19
+	VMOV R19, V1.S[3]
+	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	MOVD p3+24(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F2, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·selectF64NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x0, $0x0, V0
+	MOVD $0, R0
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R0, R1
+	MOVBU 0(R1), R19
+	FMOVD R19, F1
+	MOVBU 1(R1), R19
+	VMOV R19, V1.S[1]
+	MOVBU 2(R1), R19
+	VMOV R19, V1.S[2]
+	MOVBU 3(R1), R19
+	VMOV R19, V1.S[3]
+	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x6ea61c82 // bit v2.16b, v4.16b, v6.16b
+	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F2, 0(R1)
+	FMOVQ F3, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·clampF32NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+	MOVD p2+16(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V0.S4
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V1.S4
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F2, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·clampF64NEON(SB), NOSPLIT, $0-32
+	MOVD $0, R0
+	MOVD p2+16(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V0.D2
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V1.D2
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	WORD $0x6ee0e444 // fcmgt v4.2d, v2.2d, v0.2d
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
+	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
+	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
+	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
+	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F2, 0(R1)
+	FMOVQ F3, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·absF32NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
+	MOVD $0, R0
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F1, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·absF64NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	MOVD $0, R0
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F1
+	FMOVQ 16(R1), F2
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F1, 0(R1)
+	FMOVQ F2, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·sqrtF32NEON(SB), NOSPLIT, $0-24
+	MOVD $0, R0
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·sqrtF64NEON(SB), NOSPLIT, $0-24
+	MOVD $0, R0
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·floorF32NEON(SB), NOSPLIT, $0-24
+	MOVD $0, R0
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·floorF64NEON(SB), NOSPLIT, $0-24
+	MOVD $0, R0
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·expF32NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x42b2000042b20000, $0x42b2000042b20000, V0
+	VMOVQ $0xc2d00000c2d00000, $0xc2d00000c2d00000, V1
+	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V2
+	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V3
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V4
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V5
+	VMOVQ $0x39500d0139500d01, $0x39500d0139500d01, V6
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V7
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V8
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V9
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V10
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V11
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V12
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V13
+	MOVD $0, R0
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F14
+	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
+	WORD $0x6eaf1c0e // bit v14.16b, v0.16b, v15.16b
+	WORD $0x6eaee42f // fcmgt v15.4s, v1.4s, v14.4s
+	WORD $0x6eaf1c2e // bit v14.16b, v1.16b, v15.16b
+	WORD $0x6e24ddcf // fmul v15.4s, v14.4s, v4.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
+	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
+	WORD $0x6e23ddf1 // fmul v17.4s, v15.4s, v3.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6e26ddd0 // fmul v16.4s, v14.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2ed58e // fadd v14.4s, v12.4s, v14.4s
+	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x4e2dd611 // fadd v17.4s, v16.4s, v13.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F14, 0(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·expF64NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V0
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V1
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V3
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V4
+	VMOVQ $0x3e5ae64567f544e4, $0x3e5ae64567f544e4, V5
+	VMOVQ $0x3e927e4fb7789f5c, $0x3e927e4fb7789f5c, V6
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V7
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V8
+	VMOVQ $0x3f56c16c16c16c17, $0x3f56c16c16c16c17, V9
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V10
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V11
+	VMOVQ $0x3fc5555555555555, $0x3fc5555555555555, V12
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V13
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V15
+	MOVD $0, R0
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $8, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F16
+	FMOVQ 16(R1), F17
+	FMOVQ 32(R1), F18
+	FMOVQ 48(R1), F19
+	WORD $0x6ee0e614 // fcmgt v20.2d, v16.2d, v0.2d
+	WORD $0x6eb41c10 // bit v16.16b, v0.16b, v20.16b
+	WORD $0x6ee0e634 // fcmgt v20.2d, v17.2d, v0.2d
+	WORD $0x6eb41c11 // bit v17.16b, v0.16b, v20.16b
+	WORD $0x6ee0e654 // fcmgt v20.2d, v18.2d, v0.2d
+	WORD $0x6eb41c12 // bit v18.16b, v0.16b, v20.16b
+	WORD $0x6ee0e674 // fcmgt v20.2d, v19.2d, v0.2d
+	WORD $0x6eb41c13 // bit v19.16b, v0.16b, v20.16b
+	WORD $0x6ef0e434 // fcmgt v20.2d, v1.2d, v16.2d
+	WORD $0x6eb41c30 // bit v16.16b, v1.16b, v20.16b
+	WORD $0x6ef1e434 // fcmgt v20.2d, v1.2d, v17.2d
+	WORD $0x6eb41c31 // bit v17.16b, v1.16b, v20.16b
+	WORD $0x6ef2e434 // fcmgt v20.2d, v1.2d, v18.2d
+	WORD $0x6eb41c32 // bit v18.16b, v1.16b, v20.16b
+	WORD $0x6ef3e434 // fcmgt v20.2d, v1.2d, v19.2d
+	WORD $0x6eb41c33 // bit v19.16b, v1.16b, v20.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V20
+	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V21
+	WORD $0x6e75de35 // fmul v21.2d, v17.2d, v21.2d
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V22
+	WORD $0x6e76de56 // fmul v22.2d, v18.2d, v22.2d
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V23
+	WORD $0x6e77de77 // fmul v23.2d, v19.2d, v23.2d
+	WORD $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
+	WORD $0x4e62d6b5 // fadd v21.2d, v21.2d, v2.2d
+	WORD $0x4e62d6d6 // fadd v22.2d, v22.2d, v2.2d
+	WORD $0x4e62d6f7 // fadd v23.2d, v23.2d, v2.2d
+	WORD $0x4ee2d694 // fsub v20.2d, v20.2d, v2.2d
+	WORD $0x4ee2d6b5 // fsub v21.2d, v21.2d, v2.2d
+	WORD $0x4ee2d6d6 // fsub v22.2d, v22.2d, v2.2d
+	WORD $0x4ee2d6f7 // fsub v23.2d, v23.2d, v2.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V24
+	WORD $0x6e78de98 // fmul v24.2d, v20.2d, v24.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V25
+	WORD $0x6e79deb9 // fmul v25.2d, v21.2d, v25.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V26
+	WORD $0x6e7adeda // fmul v26.2d, v22.2d, v26.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V27
+	WORD $0x6e7bdefb // fmul v27.2d, v23.2d, v27.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V28
+	WORD $0x6e7cde9c // fmul v28.2d, v20.2d, v28.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V29
+	WORD $0x6e7ddebd // fmul v29.2d, v21.2d, v29.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V30
+	WORD $0x6e7edede // fmul v30.2d, v22.2d, v30.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V31
+	WORD $0x6e7fdeff // fmul v31.2d, v23.2d, v31.2d
+	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
+	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
+	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
+	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
+	WORD $0x4efcd610 // fsub v16.2d, v16.2d, v28.2d
+	WORD $0x4efdd631 // fsub v17.2d, v17.2d, v29.2d
+	WORD $0x4efed652 // fsub v18.2d, v18.2d, v30.2d
+	WORD $0x4effd673 // fsub v19.2d, v19.2d, v31.2d
+	WORD $0x6e63de18 // fmul v24.2d, v16.2d, v3.2d
+	WORD $0x6e63de39 // fmul v25.2d, v17.2d, v3.2d
+	WORD $0x6e63de5a // fmul v26.2d, v18.2d, v3.2d
+	WORD $0x6e63de7b // fmul v27.2d, v19.2d, v3.2d
+	WORD $0x4e64d718 // fadd v24.2d, v24.2d, v4.2d
+	WORD $0x4e64d739 // fadd v25.2d, v25.2d, v4.2d
+	WORD $0x4e64d75a // fadd v26.2d, v26.2d, v4.2d
+	WORD $0x4e64d77b // fadd v27.2d, v27.2d, v4.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x4e65d718 // fadd v24.2d, v24.2d, v5.2d
+	WORD $0x4e65d739 // fadd v25.2d, v25.2d, v5.2d
+	WORD $0x4e65d75a // fadd v26.2d, v26.2d, v5.2d
+	WORD $0x4e65d77b // fadd v27.2d, v27.2d, v5.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x4e66d718 // fadd v24.2d, v24.2d, v6.2d
+	WORD $0x4e66d739 // fadd v25.2d, v25.2d, v6.2d
+	WORD $0x4e66d75a // fadd v26.2d, v26.2d, v6.2d
+	WORD $0x4e66d77b // fadd v27.2d, v27.2d, v6.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x4e67d718 // fadd v24.2d, v24.2d, v7.2d
+	WORD $0x4e67d739 // fadd v25.2d, v25.2d, v7.2d
+	WORD $0x4e67d75a // fadd v26.2d, v26.2d, v7.2d
+	WORD $0x4e67d77b // fadd v27.2d, v27.2d, v7.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x4e68d718 // fadd v24.2d, v24.2d, v8.2d
+	WORD $0x4e68d739 // fadd v25.2d, v25.2d, v8.2d
+	WORD $0x4e68d75a // fadd v26.2d, v26.2d, v8.2d
+	WORD $0x4e68d77b // fadd v27.2d, v27.2d, v8.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V28
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V28
+	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V28
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V28
+	WORD $0x4e7cd77b // fadd v27.2d, v27.2d, v28.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x4e69d718 // fadd v24.2d, v24.2d, v9.2d
+	WORD $0x4e69d739 // fadd v25.2d, v25.2d, v9.2d
+	WORD $0x4e69d75a // fadd v26.2d, v26.2d, v9.2d
+	WORD $0x4e69d77b // fadd v27.2d, v27.2d, v9.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x4e6ad718 // fadd v24.2d, v24.2d, v10.2d
+	WORD $0x4e6ad739 // fadd v25.2d, v25.2d, v10.2d
+	WORD $0x4e6ad75a // fadd v26.2d, v26.2d, v10.2d
+	WORD $0x4e6ad77b // fadd v27.2d, v27.2d, v10.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x4e6bd718 // fadd v24.2d, v24.2d, v11.2d
+	WORD $0x4e6bd739 // fadd v25.2d, v25.2d, v11.2d
+	WORD $0x4e6bd75a // fadd v26.2d, v26.2d, v11.2d
+	WORD $0x4e6bd77b // fadd v27.2d, v27.2d, v11.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x4e6cd718 // fadd v24.2d, v24.2d, v12.2d
+	WORD $0x4e6cd739 // fadd v25.2d, v25.2d, v12.2d
+	WORD $0x4e6cd75a // fadd v26.2d, v26.2d, v12.2d
+	WORD $0x4e6cd77b // fadd v27.2d, v27.2d, v12.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x4e6dd718 // fadd v24.2d, v24.2d, v13.2d
+	WORD $0x4e6dd739 // fadd v25.2d, v25.2d, v13.2d
+	WORD $0x4e6dd75a // fadd v26.2d, v26.2d, v13.2d
+	WORD $0x4e6dd77b // fadd v27.2d, v27.2d, v13.2d
+	WORD $0x6e70de1c // fmul v28.2d, v16.2d, v16.2d
+	WORD $0x6e71de3d // fmul v29.2d, v17.2d, v17.2d
+	WORD $0x6e72de5e // fmul v30.2d, v18.2d, v18.2d
+	WORD $0x6e73de7f // fmul v31.2d, v19.2d, v19.2d
+	WORD $0x6e78df98 // fmul v24.2d, v28.2d, v24.2d
+	WORD $0x6e79dfb9 // fmul v25.2d, v29.2d, v25.2d
+	WORD $0x6e7adfda // fmul v26.2d, v30.2d, v26.2d
+	WORD $0x6e7bdffb // fmul v27.2d, v31.2d, v27.2d
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
+	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
+	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
+	WORD $0x4e70d5d0 // fadd v16.2d, v14.2d, v16.2d
+	WORD $0x4e71d5d1 // fadd v17.2d, v14.2d, v17.2d
+	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
+	WORD $0x4e73d5d3 // fadd v19.2d, v14.2d, v19.2d
+	WORD $0x6e6dde98 // fmul v24.2d, v20.2d, v13.2d
+	WORD $0x6e6ddeb9 // fmul v25.2d, v21.2d, v13.2d
+	WORD $0x6e6ddeda // fmul v26.2d, v22.2d, v13.2d
+	WORD $0x6e6ddefb // fmul v27.2d, v23.2d, v13.2d
+	WORD $0x4e62d718 // fadd v24.2d, v24.2d, v2.2d
+	WORD $0x4e62d739 // fadd v25.2d, v25.2d, v2.2d
+	WORD $0x4e62d75a // fadd v26.2d, v26.2d, v2.2d
+	WORD $0x4e62d77b // fadd v27.2d, v27.2d, v2.2d
+	WORD $0x4ee2d718 // fsub v24.2d, v24.2d, v2.2d
+	WORD $0x4ee2d739 // fsub v25.2d, v25.2d, v2.2d
+	WORD $0x4ee2d75a // fsub v26.2d, v26.2d, v2.2d
+	WORD $0x4ee2d77b // fsub v27.2d, v27.2d, v2.2d
+	WORD $0x4e6fd71c // fadd v28.2d, v24.2d, v15.2d
+	WORD $0x4e6fd73d // fadd v29.2d, v25.2d, v15.2d
+	WORD $0x4e6fd75e // fadd v30.2d, v26.2d, v15.2d
+	WORD $0x4e6fd77f // fadd v31.2d, v27.2d, v15.2d
+	WORD $0x4f74579c // shl v28.2d, v28.2d, #52
+	WORD $0x4f7457bd // shl v29.2d, v29.2d, #52
+	WORD $0x4f7457de // shl v30.2d, v30.2d, #52
+	WORD $0x4f7457ff // shl v31.2d, v31.2d, #52
+	WORD $0x6e7cde10 // fmul v16.2d, v16.2d, v28.2d
+	WORD $0x6e7dde31 // fmul v17.2d, v17.2d, v29.2d
+	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
+	WORD $0x6e7fde73 // fmul v19.2d, v19.2d, v31.2d
+	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
+	WORD $0x4ef9d6b5 // fsub v21.2d, v21.2d, v25.2d
+	WORD $0x4efad6d6 // fsub v22.2d, v22.2d, v26.2d
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4e6fd694 // fadd v20.2d, v20.2d, v15.2d
+	WORD $0x4e6fd6b5 // fadd v21.2d, v21.2d, v15.2d
+	WORD $0x4e6fd6d6 // fadd v22.2d, v22.2d, v15.2d
+	WORD $0x4e6fd6f7 // fadd v23.2d, v23.2d, v15.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F16, 0(R1)
+	FMOVQ F17, 16(R1)
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F18, 32(R1)
+	FMOVQ F19, 48(R1)
+	ADD $8, R0, R0
+	B L2
+L3:
+L4:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L5
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F16
+	FMOVQ 16(R1), F17
+	WORD $0x6ee0e612 // fcmgt v18.2d, v16.2d, v0.2d
+	WORD $0x6eb21c10 // bit v16.16b, v0.16b, v18.16b
+	WORD $0x6ee0e632 // fcmgt v18.2d, v17.2d, v0.2d
+	WORD $0x6eb21c11 // bit v17.16b, v0.16b, v18.16b
+	WORD $0x6ef0e432 // fcmgt v18.2d, v1.2d, v16.2d
+	WORD $0x6eb21c30 // bit v16.16b, v1.16b, v18.16b
+	WORD $0x6ef1e432 // fcmgt v18.2d, v1.2d, v17.2d
+	WORD $0x6eb21c31 // bit v17.16b, v1.16b, v18.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V18
+	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V19
+	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
+	WORD $0x4e62d652 // fadd v18.2d, v18.2d, v2.2d
+	WORD $0x4e62d673 // fadd v19.2d, v19.2d, v2.2d
+	WORD $0x4ee2d652 // fsub v18.2d, v18.2d, v2.2d
+	WORD $0x4ee2d673 // fsub v19.2d, v19.2d, v2.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V20
+	WORD $0x6e74de54 // fmul v20.2d, v18.2d, v20.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V21
+	WORD $0x6e75de75 // fmul v21.2d, v19.2d, v21.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V22
+	WORD $0x6e76de56 // fmul v22.2d, v18.2d, v22.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V23
+	WORD $0x6e77de77 // fmul v23.2d, v19.2d, v23.2d
+	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
+	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
+	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
+	WORD $0x4ef7d631 // fsub v17.2d, v17.2d, v23.2d
+	WORD $0x6e63de14 // fmul v20.2d, v16.2d, v3.2d
+	WORD $0x6e63de35 // fmul v21.2d, v17.2d, v3.2d
+	WORD $0x4e64d694 // fadd v20.2d, v20.2d, v4.2d
+	WORD $0x4e64d6b5 // fadd v21.2d, v21.2d, v4.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e65d694 // fadd v20.2d, v20.2d, v5.2d
+	WORD $0x4e65d6b5 // fadd v21.2d, v21.2d, v5.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e66d694 // fadd v20.2d, v20.2d, v6.2d
+	WORD $0x4e66d6b5 // fadd v21.2d, v21.2d, v6.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
+	WORD $0x4e67d6b5 // fadd v21.2d, v21.2d, v7.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e68d694 // fadd v20.2d, v20.2d, v8.2d
+	WORD $0x4e68d6b5 // fadd v21.2d, v21.2d, v8.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e69d694 // fadd v20.2d, v20.2d, v9.2d
+	WORD $0x4e69d6b5 // fadd v21.2d, v21.2d, v9.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e6ad694 // fadd v20.2d, v20.2d, v10.2d
+	WORD $0x4e6ad6b5 // fadd v21.2d, v21.2d, v10.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e6bd694 // fadd v20.2d, v20.2d, v11.2d
+	WORD $0x4e6bd6b5 // fadd v21.2d, v21.2d, v11.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e6cd694 // fadd v20.2d, v20.2d, v12.2d
+	WORD $0x4e6cd6b5 // fadd v21.2d, v21.2d, v12.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e6dd694 // fadd v20.2d, v20.2d, v13.2d
+	WORD $0x4e6dd6b5 // fadd v21.2d, v21.2d, v13.2d
+	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e70d5d0 // fadd v16.2d, v14.2d, v16.2d
+	WORD $0x4e71d5d1 // fadd v17.2d, v14.2d, v17.2d
+	WORD $0x6e6dde54 // fmul v20.2d, v18.2d, v13.2d
+	WORD $0x6e6dde75 // fmul v21.2d, v19.2d, v13.2d
+	WORD $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
+	WORD $0x4e62d6b5 // fadd v21.2d, v21.2d, v2.2d
+	WORD $0x4ee2d694 // fsub v20.2d, v20.2d, v2.2d
+	WORD $0x4ee2d6b5 // fsub v21.2d, v21.2d, v2.2d
+	WORD $0x4e6fd696 // fadd v22.2d, v20.2d, v15.2d
+	WORD $0x4e6fd6b7 // fadd v23.2d, v21.2d, v15.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
+	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F16, 0(R1)
+	FMOVQ F17, 16(R1)
+	ADD $4, R0, R0
+	B L4
+L5:
+L1:
+	RET
+
+TEXT ·logF32NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V1
+	VMOVQ $0x42fe000042fe0000, $0x42fe000042fe0000, V2
+	VMOVQ $0x80000000800000, $0x80000000800000, V3
+	VMOVQ $0x4316000043160000, $0x4316000043160000, V4
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V5
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	VMOVQ $0x3fb504f33fb504f3, $0x3fb504f33fb504f3, V7
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V8
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V9
+	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V10
+	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V11
+	VMOVQ $0x3e638e393e638e39, $0x3e638e393e638e39, V12
+	VMOVQ $0x3e9249253e924925, $0x3e9249253e924925, V13
+	VMOVQ $0x3ecccccd3ecccccd, $0x3ecccccd3ecccccd, V14
+	VMOVQ $0x3f2aaaab3f2aaaab, $0x3f2aaaab3f2aaaab, V15
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V16
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V18
+	MOVD $0, R0
+	WORD $0x0e616a13 // fcvtn v19.2s, v16.2d
+	WORD $0x4e616a13 // fcvtn2 v19.4s, v16.2d
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $8, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F20
+	FMOVQ 16(R1), F21
+	WORD $0x6eb4e476 // fcmgt v22.4s, v3.4s, v20.4s
+	WORD $0x6eb5e477 // fcmgt v23.4s, v3.4s, v21.4s
+	WORD $0x6e21de98 // fmul v24.4s, v20.4s, v1.4s
+	WORD $0x6e21deb9 // fmul v25.4s, v21.4s, v1.4s
+	VMOV V20.B16, V26.B16
+	WORD $0x6eb61f1a // bit v26.16b, v24.16b, v22.16b
+	VMOV V21.B16, V24.B16
+	WORD $0x6eb71f38 // bit v24.16b, v25.16b, v23.16b
+	VMOV V2.B16, V25.B16
+	WORD $0x6eb61c99 // bit v25.16b, v4.16b, v22.16b
+	VMOV V2.B16, V22.B16
+	WORD $0x6eb71c96 // bit v22.16b, v4.16b, v23.16b
+	WORD $0x6f290757 // ushr v23.4s, v26.4s, #23
+	WORD $0x6f29071b // ushr v27.4s, v24.4s, #23
+	WORD $0x4ea11ef7 // orr v23.16b, v23.16b, v1.16b
+	WORD $0x4ea11f7b // orr v27.16b, v27.16b, v1.16b
+	WORD $0x4e251f5a // and v26.16b, v26.16b, v5.16b
+	WORD $0x4e251f18 // and v24.16b, v24.16b, v5.16b
+	WORD $0x4ea61f5a // orr v26.16b, v26.16b, v6.16b
+	WORD $0x4ea61f18 // orr v24.16b, v24.16b, v6.16b
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
+	WORD $0x6ea7e759 // fcmgt v25.4s, v26.4s, v7.4s
+	WORD $0x6ea7e71b // fcmgt v27.4s, v24.4s, v7.4s
+	WORD $0x6e28df5c // fmul v28.4s, v26.4s, v8.4s
+	WORD $0x6e28df1d // fmul v29.4s, v24.4s, v8.4s
+	WORD $0x4e26d6fe // fadd v30.4s, v23.4s, v6.4s
+	WORD $0x4e26d6df // fadd v31.4s, v22.4s, v6.4s
+	WORD $0x6eb91fd7 // bit v23.16b, v30.16b, v25.16b
+	WORD $0x6ebb1ff6 // bit v22.16b, v31.16b, v27.16b
+	WORD $0x6eb91f9a // bit v26.16b, v28.16b, v25.16b
+	WORD $0x6ebb1fb8 // bit v24.16b, v29.16b, v27.16b
+	WORD $0x4ea6d759 // fsub v25.4s, v26.4s, v6.4s
+	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
+	WORD $0x4e29d73a // fadd v26.4s, v25.4s, v9.4s
+	WORD $0x4e29d71b // fadd v27.4s, v24.4s, v9.4s
+	WORD $0x6e3aff3a // fdiv v26.4s, v25.4s, v26.4s
+	WORD $0x6e3bff1b // fdiv v27.4s, v24.4s, v27.4s
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
+	WORD $0x6e2cdf9e // fmul v30.4s, v28.4s, v12.4s
+	WORD $0x6e2cdfbf // fmul v31.4s, v29.4s, v12.4s
+	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
+	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x4ebcd73c // fsub v28.4s, v25.4s, v28.4s
+	WORD $0x4ebdd71d // fsub v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e2bdefc // fmul v28.4s, v23.4s, v11.4s
+	WORD $0x6e2bdedd // fmul v29.4s, v22.4s, v11.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6eb4e418 // fcmgt v24.4s, v0.4s, v20.4s
+	WORD $0x6eb5e419 // fcmgt v25.4s, v0.4s, v21.4s
+	WORD $0x4e20e69a // fcmeq v26.4s, v20.4s, v0.4s
+	WORD $0x4e20e6bb // fcmeq v27.4s, v21.4s, v0.4s
+	WORD $0x6eb4e65c // fcmgt v28.4s, v18.4s, v20.4s
+	WORD $0x6eb5e65d // fcmgt v29.4s, v18.4s, v21.4s
+	WORD $0x6ebc1ef4 // bit v20.16b, v23.16b, v28.16b
+	WORD $0x6ebd1ed5 // bit v21.16b, v22.16b, v29.16b
+	WORD $0x6eba1e34 // bit v20.16b, v17.16b, v26.16b
+	WORD $0x6ebb1e35 // bit v21.16b, v17.16b, v27.16b
+	WORD $0x6eb81e74 // bit v20.16b, v19.16b, v24.16b
+	WORD $0x6eb91e75 // bit v21.16b, v19.16b, v25.16b
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F20, 0(R1)
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F21, 16(R1)
+	ADD $8, R0, R0
+	B L2
+L3:
+	WORD $0x0e616a13 // fcvtn v19.2s, v16.2d
+	WORD $0x4e616a13 // fcvtn2 v19.4s, v16.2d
+L4:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L5
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F16
+	WORD $0x6eb0e474 // fcmgt v20.4s, v3.4s, v16.4s
+	WORD $0x6e21de15 // fmul v21.4s, v16.4s, v1.4s
+	VMOV V16.B16, V22.B16
+	WORD $0x6eb41eb6 // bit v22.16b, v21.16b, v20.16b
+	VMOV V2.B16, V21.B16
+	WORD $0x6eb41c95 // bit v21.16b, v4.16b, v20.16b
+	WORD $0x6f2906d4 // ushr v20.4s, v22.4s, #23
+	WORD $0x4ea11e94 // orr v20.16b, v20.16b, v1.16b
+	WORD $0x4e251ed6 // and v22.16b, v22.16b, v5.16b
+	WORD $0x4ea61ed6 // orr v22.16b, v22.16b, v6.16b
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6ea7e6d5 // fcmgt v21.4s, v22.4s, v7.4s
+	WORD $0x6e28ded7 // fmul v23.4s, v22.4s, v8.4s
+	WORD $0x4e26d698 // fadd v24.4s, v20.4s, v6.4s
+	WORD $0x6eb51f14 // bit v20.16b, v24.16b, v21.16b
+	WORD $0x6eb51ef6 // bit v22.16b, v23.16b, v21.16b
+	WORD $0x4ea6d6d5 // fsub v21.4s, v22.4s, v6.4s
+	WORD $0x4e29d6b6 // fadd v22.4s, v21.4s, v9.4s
+	WORD $0x6e36feb6 // fdiv v22.4s, v21.4s, v22.4s
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x6e2cdef8 // fmul v24.4s, v23.4s, v12.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x6e2bde97 // fmul v23.4s, v20.4s, v11.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6eb0e415 // fcmgt v21.4s, v0.4s, v16.4s
+	WORD $0x4e20e616 // fcmeq v22.4s, v16.4s, v0.4s
+	WORD $0x6eb0e657 // fcmgt v23.4s, v18.4s, v16.4s
+	WORD $0x6eb71e90 // bit v16.16b, v20.16b, v23.16b
+	WORD $0x6eb61e30 // bit v16.16b, v17.16b, v22.16b
+	WORD $0x6eb51e70 // bit v16.16b, v19.16b, v21.16b
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F16, 0(R1)
+	ADD $4, R0, R0
+	B L4
+L5:
+L1:
+	RET
+
+TEXT ·logF64NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V1
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V3
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V4
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V5
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V6
+	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V7
+	VMOVQ $0x3fb8618618618618, $0x3fb8618618618618, V8
+	VMOVQ $0x3fbaf286bca1af28, $0x3fbaf286bca1af28, V9
+	VMOVQ $0x3fbe1e1e1e1e1e1e, $0x3fbe1e1e1e1e1e1e, V10
+	VMOVQ $0x3fc1111111111111, $0x3fc1111111111111, V11
+	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V12
+	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V13
+	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V14
+	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V15
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V16
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V17
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V18
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
+	MOVD $0, R0
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F20
+	FMOVQ 16(R1), F21
+	VMOVQ $0x10000000000000, $0x10000000000000, V22
+	WORD $0x6ef4e6d6 // fcmgt v22.2d, v22.2d, v20.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V23
+	WORD $0x6ef5e6f7 // fcmgt v23.2d, v23.2d, v21.2d
+	WORD $0x6e61de98 // fmul v24.2d, v20.2d, v1.2d
+	WORD $0x6e61deb9 // fmul v25.2d, v21.2d, v1.2d
+	VMOV V20.B16, V26.B16
+	WORD $0x6eb61f1a // bit v26.16b, v24.16b, v22.16b
+	VMOV V21.B16, V24.B16
+	WORD $0x6eb71f38 // bit v24.16b, v25.16b, v23.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V25
+	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V27
+	WORD $0x6eb61f79 // bit v25.16b, v27.16b, v22.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V22
+	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V27
+	WORD $0x6eb71f76 // bit v22.16b, v27.16b, v23.16b
+	WORD $0x6f4c0757 // ushr v23.2d, v26.2d, #52
+	WORD $0x6f4c071b // ushr v27.2d, v24.2d, #52
+	WORD $0x4ea11ef7 // orr v23.16b, v23.16b, v1.16b
+	WORD $0x4ea11f7b // orr v27.16b, v27.16b, v1.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V28
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V28
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	WORD $0x4ea21f5a // orr v26.16b, v26.16b, v2.16b
+	WORD $0x4ea21f18 // orr v24.16b, v24.16b, v2.16b
+	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
+	WORD $0x4ee1d77b // fsub v27.2d, v27.2d, v1.2d
+	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
+	WORD $0x4ef6d776 // fsub v22.2d, v27.2d, v22.2d
+	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V25
+	WORD $0x6ef9e759 // fcmgt v25.2d, v26.2d, v25.2d
+	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V27
+	WORD $0x6efbe71b // fcmgt v27.2d, v24.2d, v27.2d
+	WORD $0x6e63df5c // fmul v28.2d, v26.2d, v3.2d
+	WORD $0x6e63df1d // fmul v29.2d, v24.2d, v3.2d
+	WORD $0x4e62d6fe // fadd v30.2d, v23.2d, v2.2d
+	WORD $0x4e62d6df // fadd v31.2d, v22.2d, v2.2d
+	WORD $0x6eb91fd7 // bit v23.16b, v30.16b, v25.16b
+	WORD $0x6ebb1ff6 // bit v22.16b, v31.16b, v27.16b
+	WORD $0x6eb91f9a // bit v26.16b, v28.16b, v25.16b
+	WORD $0x6ebb1fb8 // bit v24.16b, v29.16b, v27.16b
+	WORD $0x4ee2d759 // fsub v25.2d, v26.2d, v2.2d
+	WORD $0x4ee2d718 // fsub v24.2d, v24.2d, v2.2d
+	WORD $0x4e64d73a // fadd v26.2d, v25.2d, v4.2d
+	WORD $0x4e64d71b // fadd v27.2d, v24.2d, v4.2d
+	WORD $0x6e7aff3a // fdiv v26.2d, v25.2d, v26.2d
+	WORD $0x6e7bff1b // fdiv v27.2d, v24.2d, v27.2d
+	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	WORD $0x6e68df9e // fmul v30.2d, v28.2d, v8.2d
+	WORD $0x6e68dfbf // fmul v31.2d, v29.2d, v8.2d
+	WORD $0x4e69d7de // fadd v30.2d, v30.2d, v9.2d
+	WORD $0x4e69d7ff // fadd v31.2d, v31.2d, v9.2d
+	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
+	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
+	WORD $0x4e6ad7de // fadd v30.2d, v30.2d, v10.2d
+	WORD $0x4e6ad7ff // fadd v31.2d, v31.2d, v10.2d
+	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
+	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
+	WORD $0x4e6bd7de // fadd v30.2d, v30.2d, v11.2d
+	WORD $0x4e6bd7ff // fadd v31.2d, v31.2d, v11.2d
+	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
+	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
+	WORD $0x4e6cd7de // fadd v30.2d, v30.2d, v12.2d
+	WORD $0x4e6cd7ff // fadd v31.2d, v31.2d, v12.2d
+	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
+	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
+	WORD $0x4e6dd7de // fadd v30.2d, v30.2d, v13.2d
+	WORD $0x4e6dd7ff // fadd v31.2d, v31.2d, v13.2d
+	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
+	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
+	WORD $0x4e67d7de // fadd v30.2d, v30.2d, v7.2d
+	WORD $0x4e67d7ff // fadd v31.2d, v31.2d, v7.2d
+	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
+	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
+	WORD $0x4e6ed7de // fadd v30.2d, v30.2d, v14.2d
+	WORD $0x4e6ed7ff // fadd v31.2d, v31.2d, v14.2d
+	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
+	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
+	WORD $0x4e6fd7de // fadd v30.2d, v30.2d, v15.2d
+	WORD $0x4e6fd7ff // fadd v31.2d, v31.2d, v15.2d
+	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
+	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
+	WORD $0x4e70d7de // fadd v30.2d, v30.2d, v16.2d
+	WORD $0x4e70d7ff // fadd v31.2d, v31.2d, v16.2d
+	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
+	WORD $0x6e7fdfbd // fmul v29.2d, v29.2d, v31.2d
+	WORD $0x4efcd73c // fsub v28.2d, v25.2d, v28.2d
+	WORD $0x4efdd71d // fsub v29.2d, v24.2d, v29.2d
+	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
+	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
+	WORD $0x6e66defc // fmul v28.2d, v23.2d, v6.2d
+	WORD $0x6e66dedd // fmul v29.2d, v22.2d, v6.2d
+	WORD $0x4efcd75a // fsub v26.2d, v26.2d, v28.2d
+	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
+	WORD $0x6e65def7 // fmul v23.2d, v23.2d, v5.2d
+	WORD $0x6e65ded6 // fmul v22.2d, v22.2d, v5.2d
+	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
+	WORD $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x6ef4e418 // fcmgt v24.2d, v0.2d, v20.2d
+	WORD $0x6ef5e419 // fcmgt v25.2d, v0.2d, v21.2d
+	WORD $0x4e60e69a // fcmeq v26.2d, v20.2d, v0.2d
+	WORD $0x4e60e6bb // fcmeq v27.2d, v21.2d, v0.2d
+	WORD $0x6ef4e67c // fcmgt v28.2d, v19.2d, v20.2d
+	WORD $0x6ef5e67d // fcmgt v29.2d, v19.2d, v21.2d
+	WORD $0x6ebc1ef4 // bit v20.16b, v23.16b, v28.16b
+	WORD $0x6ebd1ed5 // bit v21.16b, v22.16b, v29.16b
+	WORD $0x6eba1e54 // bit v20.16b, v18.16b, v26.16b
+	WORD $0x6ebb1e55 // bit v21.16b, v18.16b, v27.16b
+	WORD $0x6eb81e34 // bit v20.16b, v17.16b, v24.16b
+	WORD $0x6eb91e35 // bit v21.16b, v17.16b, v25.16b
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ F20, 0(R1)
+	FMOVQ F21, 16(R1)
+	ADD $4, R0, R0
+	B L2
+L3:
+L1:
+	RET
+
+TEXT ·sinCosF32NEON(SB), 0, $592-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V2
+	VMOVQ $0x10000000000000, $0x10000000000000, V3
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ F4, 128(RSP)
+	FMOVQ 16(R2), F4
+	FMOVQ F4, 144(RSP)
+	FMOVQ 128(RSP), F4
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ 144(RSP), F5
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	VMOVQ $0x4600000046000000, $0x4600000046000000, V6
+	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
+	VMOVQ $0x4600000046000000, $0x4600000046000000, V7
+	WORD $0x6ea7e4a7 // fcmgt v7.4s, v5.4s, v7.4s
+	WORD $0x4ea71cc8 // orr v8.16b, v6.16b, v7.16b
+	VUZP1 V8.H8, V8.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L4
+	WORD $0x0e617889 // fcvtl v9.2d, v4.2s
+	WORD $0x4e61788a // fcvtl2 v10.2d, v4.4s
+	WORD $0x0e6178ab // fcvtl v11.2d, v5.2s
+	WORD $0x4e6178ac // fcvtl2 v12.2d, v5.4s
+	VMOVQ $0x0, $0x0, V13
+	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
+	VMOVQ $0x0, $0x0, V14
+	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
+	VMOVQ $0x0, $0x0, V15
+	WORD $0x6e6fdd6f // fmul v15.2d, v11.2d, v15.2d
+	VMOVQ $0x0, $0x0, V16
+	WORD $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	VMOV V9.B16, V13.B16
+	VMOV V10.B16, V14.B16
+	VMOV V11.B16, V15.B16
+	VMOV V12.B16, V16.B16
+	VMOV V6.B16, V9.B16
+	VMOV V7.B16, V10.B16
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L6
+L5:
+	WORD $0x6e60e5a8 // fcmge v8.2d, v13.2d, v0.2d
+	WORD $0x6e60e5d3 // fcmge v19.2d, v14.2d, v0.2d
+	WORD $0x6e60e5f4 // fcmge v20.2d, v15.2d, v0.2d
+	WORD $0x6e60e615 // fcmge v21.2d, v16.2d, v0.2d
+	WORD $0x4e931908 // uzp1 v8.4s, v8.4s, v19.4s
+	WORD $0x4e951a93 // uzp1 v19.4s, v20.4s, v21.4s
+	WORD $0x4e281d34 // and v20.16b, v9.16b, v8.16b
+	WORD $0x4e331d55 // and v21.16b, v10.16b, v19.16b
+	WORD $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD $0x4e731d53 // bic v19.16b, v10.16b, v19.16b
+	WORD $0x0f20a516 // sxtl v22.2d, v8.2s
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	WORD $0x0f20a677 // sxtl v23.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x6eb61dab // bit v11.16b, v13.16b, v22.16b
+	WORD $0x6ea81dcc // bit v12.16b, v14.16b, v8.16b
+	WORD $0x6eb71df1 // bit v17.16b, v15.16b, v23.16b
+	WORD $0x6eb31e12 // bit v18.16b, v16.16b, v19.16b
+	WORD $0x4eb51e88 // orr v8.16b, v20.16b, v21.16b
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L6
+	WORD $0x4e611da8 // bic v8.16b, v13.16b, v1.16b
+	WORD $0x4e611dd3 // bic v19.16b, v14.16b, v1.16b
+	WORD $0x4e611df6 // bic v22.16b, v15.16b, v1.16b
+	WORD $0x4e611e17 // bic v23.16b, v16.16b, v1.16b
+	WORD $0x4ea21d08 // orr v8.16b, v8.16b, v2.16b
+	WORD $0x4ea21e73 // orr v19.16b, v19.16b, v2.16b
+	WORD $0x4ea21ed6 // orr v22.16b, v22.16b, v2.16b
+	WORD $0x4ea21ef7 // orr v23.16b, v23.16b, v2.16b
+	WORD $0x6eede518 // fcmgt v24.2d, v8.2d, v13.2d
+	WORD $0x6eeee679 // fcmgt v25.2d, v19.2d, v14.2d
+	WORD $0x6eefe6da // fcmgt v26.2d, v22.2d, v15.2d
+	WORD $0x6ef0e6fb // fcmgt v27.2d, v23.2d, v16.2d
+	WORD $0x6ee3851c // sub v28.2d, v8.2d, v3.2d
+	WORD $0x6ee3867d // sub v29.2d, v19.2d, v3.2d
+	WORD $0x6ee386de // sub v30.2d, v22.2d, v3.2d
+	WORD $0x6ee386ff // sub v31.2d, v23.2d, v3.2d
+	WORD $0x6eb81f88 // bit v8.16b, v28.16b, v24.16b
+	WORD $0x6eb91fb3 // bit v19.16b, v29.16b, v25.16b
+	WORD $0x6eba1fd6 // bit v22.16b, v30.16b, v26.16b
+	WORD $0x6ebb1ff7 // bit v23.16b, v31.16b, v27.16b
+	WORD $0x4ee8d5ad // fsub v13.2d, v13.2d, v8.2d
+	WORD $0x4ef3d5ce // fsub v14.2d, v14.2d, v19.2d
+	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
+	WORD $0x4ef7d610 // fsub v16.2d, v16.2d, v23.2d
+	VMOV V20.B16, V9.B16
+	VMOV V21.B16, V10.B16
+	ADD $-80, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 160(RSP)
+	MOVD R1, 168(RSP)
+	FMOVQ F4, 176(RSP)
+	FMOVQ F5, 192(RSP)
+	FMOVQ F6, 208(RSP)
+	FMOVQ F7, 224(RSP)
+	FMOVQ F13, 240(RSP)
+	FMOVQ F14, 256(RSP)
+	FMOVQ F15, 272(RSP)
+	FMOVQ F16, 288(RSP)
+	FMOVQ F9, 304(RSP)
+	FMOVQ F10, 320(RSP)
+	FMOVQ F11, 336(RSP)
+	FMOVQ F12, 352(RSP)
+	FMOVQ F17, 368(RSP)
+	FMOVQ F18, 384(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V2
+	VMOVQ $0x10000000000000, $0x10000000000000, V3
+	MOVD 160(RSP), R0
+	MOVD 168(RSP), R1
+	FMOVQ 176(RSP), F4
+	FMOVQ 192(RSP), F5
+	FMOVQ 208(RSP), F6
+	FMOVQ 224(RSP), F7
+	FMOVQ 240(RSP), F13
+	FMOVQ 256(RSP), F14
+	FMOVQ 272(RSP), F15
+	FMOVQ 288(RSP), F16
+	FMOVQ 304(RSP), F9
+	FMOVQ 320(RSP), F10
+	FMOVQ 336(RSP), F11
+	FMOVQ 352(RSP), F12
+	FMOVQ 368(RSP), F17
+	FMOVQ 384(RSP), F18
+	MOVD $131072, R1
+	B L5
+L6:
+	WORD $0x0e616968 // fcvtn v8.2s, v11.2d
+	WORD $0x4e616988 // fcvtn2 v8.4s, v12.2d
+	WORD $0x0e616a29 // fcvtn v9.2s, v17.2d
+	WORD $0x4e616a49 // fcvtn2 v9.4s, v18.2d
+L4:
+	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
+	WORD $0x6ea71d25 // bit v5.16b, v9.16b, v7.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V6
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V7
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V8
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V8
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V8
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	VMOVQ $0x3fc900003fc90000, $0x3fc900003fc90000, V8
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	VMOVQ $0x3fc900003fc90000, $0x3fc900003fc90000, V9
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	VMOVQ $0x39fda00039fda000, $0x39fda00039fda000, V10
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	VMOVQ $0x39fda00039fda000, $0x39fda00039fda000, V11
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	VMOVQ $0x33a2200033a22000, $0x33a2200033a22000, V12
+	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	VMOVQ $0x33a2200033a22000, $0x33a2200033a22000, V13
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	VMOVQ $0x2c34611a2c34611a, $0x2c34611a2c34611a, V14
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	VMOVQ $0x2c34611a2c34611a, $0x2c34611a2c34611a, V15
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
+	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
+	WORD $0x6e28dc8a // fmul v10.4s, v4.4s, v8.4s
+	WORD $0x6e29dcab // fmul v11.4s, v5.4s, v9.4s
+	VMOVQ $0x3638ef1d3638ef1d, $0x3638ef1d3638ef1d, V12
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	VMOVQ $0x3638ef1d3638ef1d, $0x3638ef1d3638ef1d, V13
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	VMOVQ $0xb9500d01b9500d01, $0xb9500d01b9500d01, V14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	VMOVQ $0xb9500d01b9500d01, $0xb9500d01b9500d01, V14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	VMOVQ $0xbe2aaaabbe2aaaab, $0xbe2aaaabbe2aaaab, V14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	VMOVQ $0xbe2aaaabbe2aaaab, $0xbe2aaaabbe2aaaab, V14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	VMOVQ $0xb493f27eb493f27e, $0xb493f27eb493f27e, V12
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	VMOVQ $0xb493f27eb493f27e, $0xb493f27eb493f27e, V13
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	VMOVQ $0x37d00d0137d00d01, $0x37d00d0137d00d01, V14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	VMOVQ $0x37d00d0137d00d01, $0x37d00d0137d00d01, V14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	VMOVQ $0xbab60b61bab60b61, $0xbab60b61bab60b61, V14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	VMOVQ $0xbab60b61bab60b61, $0xbab60b61bab60b61, V14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V10
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	VMOVQ $0x100000001, $0x100000001, V10
+	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
+	VMOVQ $0x100000001, $0x100000001, V11
+	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	VMOVQ $0x0, $0x0, V12
+	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
+	VMOVQ $0x0, $0x0, V12
+	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
+	WORD $0x6e2c1c8c // eor v12.16b, v4.16b, v12.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x6e2d1cad // eor v13.16b, v5.16b, v13.16b
+	VMOV V8.B16, V14.B16
+	WORD $0x6eaa1c8e // bit v14.16b, v4.16b, v10.16b
+	VMOV V9.B16, V4.B16
+	WORD $0x6eab1ca4 // bit v4.16b, v5.16b, v11.16b
+	WORD $0x6eaa1d0c // bit v12.16b, v8.16b, v10.16b
+	WORD $0x6eab1d2d // bit v13.16b, v9.16b, v11.16b
+	WORD $0x4f3e54c5 // shl v5.4s, v6.4s, #30
+	WORD $0x4f3e54e6 // shl v6.4s, v7.4s, #30
+	FMOVQ 128(RSP), F7
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
+	FMOVQ 144(RSP), F8
+	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6e271dc7 // eor v7.16b, v14.16b, v7.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V8
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V8
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6e251d85 // eor v5.16b, v12.16b, v5.16b
+	WORD $0x6e261da6 // eor v6.16b, v13.16b, v6.16b
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R3
+	FMOVQ F7, 0(R2)
+	FMOVQ F5, 0(R3)
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R3
+	FMOVQ F4, 16(R2)
+	FMOVQ F6, 16(R3)
+	ADD $8, R0, R0
+	B L2
+L3:
+L7:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L8
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V5
+	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
+	VMOVQ $0x4600000046000000, $0x4600000046000000, V6
+	WORD $0x6ea6e4a6 // fcmgt v6.4s, v5.4s, v6.4s
+	VUZP1 V6.H8, V6.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L9
+	WORD $0x0e6178a7 // fcvtl v7.2d, v5.2s
+	WORD $0x4e6178a8 // fcvtl2 v8.2d, v5.4s
+	VMOVQ $0x0, $0x0, V9
+	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
+	VMOVQ $0x0, $0x0, V10
+	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VMOV V7.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	VMOV V6.B16, V7.B16
+	VUZP1 V6.H8, V6.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L11
+L10:
+	WORD $0x6e60e52c // fcmge v12.2d, v9.2d, v0.2d
+	WORD $0x6e60e54d // fcmge v13.2d, v10.2d, v0.2d
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	WORD $0x4e2c1ced // and v13.16b, v7.16b, v12.16b
+	WORD $0x4e6c1cec // bic v12.16b, v7.16b, v12.16b
+	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD $0x6eae1d28 // bit v8.16b, v9.16b, v14.16b
+	WORD $0x6eac1d4b // bit v11.16b, v10.16b, v12.16b
+	VUZP1 V13.H8, V13.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L11
+	WORD $0x4e611d2c // bic v12.16b, v9.16b, v1.16b
+	WORD $0x4e611d4e // bic v14.16b, v10.16b, v1.16b
+	WORD $0x4ea21d8c // orr v12.16b, v12.16b, v2.16b
+	WORD $0x4ea21dce // orr v14.16b, v14.16b, v2.16b
+	WORD $0x6ee9e58f // fcmgt v15.2d, v12.2d, v9.2d
+	WORD $0x6eeae5d0 // fcmgt v16.2d, v14.2d, v10.2d
+	WORD $0x6ee38591 // sub v17.2d, v12.2d, v3.2d
+	WORD $0x6ee385d2 // sub v18.2d, v14.2d, v3.2d
+	WORD $0x6eaf1e2c // bit v12.16b, v17.16b, v15.16b
+	WORD $0x6eb01e4e // bit v14.16b, v18.16b, v16.16b
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	VMOV V13.B16, V7.B16
+	ADD $-40, R1, R1
+	CMP $0, R1
+	BGE L10
+	MOVD R0, 160(RSP)
+	MOVD R1, 168(RSP)
+	FMOVQ F4, 400(RSP)
+	FMOVQ F5, 416(RSP)
+	FMOVQ F6, 432(RSP)
+	FMOVQ F9, 448(RSP)
+	FMOVQ F10, 464(RSP)
+	FMOVQ F7, 480(RSP)
+	FMOVQ F8, 496(RSP)
+	FMOVQ F11, 512(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V2
+	VMOVQ $0x10000000000000, $0x10000000000000, V3
+	MOVD 160(RSP), R0
+	MOVD 168(RSP), R1
+	FMOVQ 400(RSP), F4
+	FMOVQ 416(RSP), F5
+	FMOVQ 432(RSP), F6
+	FMOVQ 448(RSP), F9
+	FMOVQ 464(RSP), F10
+	FMOVQ 480(RSP), F7
+	FMOVQ 496(RSP), F8
+	FMOVQ 512(RSP), F11
+	MOVD $131072, R1
+	B L10
+L11:
+	WORD $0x0e616907 // fcvtn v7.2s, v8.2d
+	WORD $0x4e616967 // fcvtn2 v7.4s, v11.2d
+L9:
+	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V6
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V7
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	VMOVQ $0x3fc900003fc90000, $0x3fc900003fc90000, V7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	VMOVQ $0x39fda00039fda000, $0x39fda00039fda000, V8
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	VMOVQ $0x33a2200033a22000, $0x33a2200033a22000, V9
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	VMOVQ $0x2c34611a2c34611a, $0x2c34611a2c34611a, V10
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
+	VMOVQ $0x3638ef1d3638ef1d, $0x3638ef1d3638ef1d, V9
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	VMOVQ $0xb9500d01b9500d01, $0xb9500d01b9500d01, V10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	VMOVQ $0xbe2aaaabbe2aaaab, $0xbe2aaaabbe2aaaab, V10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	VMOVQ $0xb493f27eb493f27e, $0xb493f27eb493f27e, V9
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	VMOVQ $0x37d00d0137d00d01, $0x37d00d0137d00d01, V10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	VMOVQ $0xbab60b61bab60b61, $0xbab60b61bab60b61, V10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V8
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V8
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	VMOVQ $0x100000001, $0x100000001, V8
+	WORD $0x4e281cc8 // and v8.16b, v6.16b, v8.16b
+	VMOVQ $0x0, $0x0, V9
+	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea81caa // bit v10.16b, v5.16b, v8.16b
+	WORD $0x6ea81ce9 // bit v9.16b, v7.16b, v8.16b
+	WORD $0x4f3e54c5 // shl v5.4s, v6.4s, #30
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x6e241d44 // eor v4.16b, v10.16b, v4.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e251d25 // eor v5.16b, v9.16b, v5.16b
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R3
+	FMOVQ F4, 0(R2)
+	FMOVQ F5, 0(R3)
+	ADD $4, R0, R0
+	B L7
+L8:
+L1:
+	RET
+
+TEXT ·sinCosF64NEON(SB), 0, $736-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V2
+	VMOVQ $0x10000000000000, $0x10000000000000, V3
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ F4, 128(RSP)
+	FMOVQ 16(R2), F4
+	FMOVQ F4, 144(RSP)
+	FMOVQ 32(R2), F4
+	FMOVQ F4, 160(RSP)
+	FMOVQ 48(R2), F4
+	FMOVQ F4, 176(RSP)
+	FMOVQ 128(RSP), F4
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ 144(RSP), F5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	FMOVQ 160(RSP), F6
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	FMOVQ 176(RSP), F7
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V8
+	WORD $0x6ee8e488 // fcmgt v8.2d, v4.2d, v8.2d
+	FMOVQ F8, 240(RSP)
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V8
+	WORD $0x6ee8e4a8 // fcmgt v8.2d, v5.2d, v8.2d
+	FMOVQ F8, 224(RSP)
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V8
+	WORD $0x6ee8e4c8 // fcmgt v8.2d, v6.2d, v8.2d
+	FMOVQ F8, 208(RSP)
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V8
+	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
+	FMOVQ F8, 192(RSP)
+	FMOVQ 240(RSP), F8
+	FMOVQ 224(RSP), F9
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	FMOVQ 208(RSP), F9
+	FMOVQ 192(RSP), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L4
+	VMOVQ $0x0, $0x0, V11
+	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
+	VMOVQ $0x0, $0x0, V12
+	WORD $0x6e6cdcac // fmul v12.2d, v5.2d, v12.2d
+	VMOVQ $0x0, $0x0, V13
+	WORD $0x6e6ddccd // fmul v13.2d, v6.2d, v13.2d
+	VMOVQ $0x0, $0x0, V14
+	WORD $0x6e6edcee // fmul v14.2d, v7.2d, v14.2d
+	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
+	WORD $0x4e6cd4ac // fadd v12.2d, v5.2d, v12.2d
+	WORD $0x4e6dd4cd // fadd v13.2d, v6.2d, v13.2d
+	WORD $0x4e6ed4ee // fadd v14.2d, v7.2d, v14.2d
+	VMOV V11.B16, V15.B16
+	VMOV V12.B16, V16.B16
+	VMOV V13.B16, V17.B16
+	VMOV V14.B16, V18.B16
+	VMOV V8.B16, V11.B16
+	VMOV V9.B16, V12.B16
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L6
+L5:
+	WORD $0x6e60e5ea // fcmge v10.2d, v15.2d, v0.2d
+	WORD $0x6e60e613 // fcmge v19.2d, v16.2d, v0.2d
+	WORD $0x6e60e634 // fcmge v20.2d, v17.2d, v0.2d
+	WORD $0x6e60e655 // fcmge v21.2d, v18.2d, v0.2d
+	WORD $0x4e93194a // uzp1 v10.4s, v10.4s, v19.4s
+	WORD $0x4e951a93 // uzp1 v19.4s, v20.4s, v21.4s
+	WORD $0x4e2a1d74 // and v20.16b, v11.16b, v10.16b
+	WORD $0x4e331d95 // and v21.16b, v12.16b, v19.16b
+	WORD $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD $0x4e731d93 // bic v19.16b, v12.16b, v19.16b
+	WORD $0x0f20a556 // sxtl v22.2d, v10.2s
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x0f20a677 // sxtl v23.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x6eb61de8 // bit v8.16b, v15.16b, v22.16b
+	WORD $0x6eaa1e09 // bit v9.16b, v16.16b, v10.16b
+	WORD $0x6eb71e2d // bit v13.16b, v17.16b, v23.16b
+	WORD $0x6eb31e4e // bit v14.16b, v18.16b, v19.16b
+	WORD $0x4eb51e8a // orr v10.16b, v20.16b, v21.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L6
+	WORD $0x4e611dea // bic v10.16b, v15.16b, v1.16b
+	WORD $0x4e611e13 // bic v19.16b, v16.16b, v1.16b
+	WORD $0x4e611e36 // bic v22.16b, v17.16b, v1.16b
+	WORD $0x4e611e57 // bic v23.16b, v18.16b, v1.16b
+	WORD $0x4ea21d4a // orr v10.16b, v10.16b, v2.16b
+	WORD $0x4ea21e73 // orr v19.16b, v19.16b, v2.16b
+	WORD $0x4ea21ed6 // orr v22.16b, v22.16b, v2.16b
+	WORD $0x4ea21ef7 // orr v23.16b, v23.16b, v2.16b
+	WORD $0x6eefe558 // fcmgt v24.2d, v10.2d, v15.2d
+	WORD $0x6ef0e679 // fcmgt v25.2d, v19.2d, v16.2d
+	WORD $0x6ef1e6da // fcmgt v26.2d, v22.2d, v17.2d
+	WORD $0x6ef2e6fb // fcmgt v27.2d, v23.2d, v18.2d
+	WORD $0x6ee3855c // sub v28.2d, v10.2d, v3.2d
+	WORD $0x6ee3867d // sub v29.2d, v19.2d, v3.2d
+	WORD $0x6ee386de // sub v30.2d, v22.2d, v3.2d
+	WORD $0x6ee386ff // sub v31.2d, v23.2d, v3.2d
+	WORD $0x6eb81f8a // bit v10.16b, v28.16b, v24.16b
+	WORD $0x6eb91fb3 // bit v19.16b, v29.16b, v25.16b
+	WORD $0x6eba1fd6 // bit v22.16b, v30.16b, v26.16b
+	WORD $0x6ebb1ff7 // bit v23.16b, v31.16b, v27.16b
+	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
+	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
+	WORD $0x4ef6d631 // fsub v17.2d, v17.2d, v22.2d
+	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
+	VMOV V20.B16, V11.B16
+	VMOV V21.B16, V12.B16
+	ADD $-80, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 256(RSP)
+	MOVD R1, 264(RSP)
+	FMOVQ F4, 272(RSP)
+	FMOVQ F5, 288(RSP)
+	FMOVQ F6, 304(RSP)
+	FMOVQ F7, 320(RSP)
+	FMOVQ F15, 336(RSP)
+	FMOVQ F16, 352(RSP)
+	FMOVQ F17, 368(RSP)
+	FMOVQ F18, 384(RSP)
+	FMOVQ F11, 400(RSP)
+	FMOVQ F12, 416(RSP)
+	FMOVQ F8, 432(RSP)
+	FMOVQ F9, 448(RSP)
+	FMOVQ F13, 464(RSP)
+	FMOVQ F14, 480(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V2
+	VMOVQ $0x10000000000000, $0x10000000000000, V3
+	MOVD 256(RSP), R0
+	MOVD 264(RSP), R1
+	FMOVQ 272(RSP), F4
+	FMOVQ 288(RSP), F5
+	FMOVQ 304(RSP), F6
+	FMOVQ 320(RSP), F7
+	FMOVQ 336(RSP), F15
+	FMOVQ 352(RSP), F16
+	FMOVQ 368(RSP), F17
+	FMOVQ 384(RSP), F18
+	FMOVQ 400(RSP), F11
+	FMOVQ 416(RSP), F12
+	FMOVQ 432(RSP), F8
+	FMOVQ 448(RSP), F9
+	FMOVQ 464(RSP), F13
+	FMOVQ 480(RSP), F14
+	MOVD $131072, R1
+	B L5
+L6:
+L4:
+	FMOVQ 240(RSP), F10
+	WORD $0x6eaa1d04 // bit v4.16b, v8.16b, v10.16b
+	FMOVQ 224(RSP), F8
+	WORD $0x6ea81d25 // bit v5.16b, v9.16b, v8.16b
+	FMOVQ 208(RSP), F8
+	WORD $0x6ea81da6 // bit v6.16b, v13.16b, v8.16b
+	FMOVQ 192(RSP), F8
+	WORD $0x6ea81dc7 // bit v7.16b, v14.16b, v8.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V8
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V9
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V10
+	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V11
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V12
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V13
+	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V14
+	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V15
+	WORD $0x6e6fdd6f // fmul v15.2d, v11.2d, v15.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V16
+	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V17
+	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V18
+	WORD $0x6e72dd52 // fmul v18.2d, v10.2d, v18.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V19
+	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V20
+	WORD $0x6e74dd14 // fmul v20.2d, v8.2d, v20.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V21
+	WORD $0x6e75dd35 // fmul v21.2d, v9.2d, v21.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V22
+	WORD $0x6e76dd56 // fmul v22.2d, v10.2d, v22.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V23
+	WORD $0x6e77dd77 // fmul v23.2d, v11.2d, v23.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V24
+	WORD $0x6e78dd18 // fmul v24.2d, v8.2d, v24.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V25
+	WORD $0x6e79dd39 // fmul v25.2d, v9.2d, v25.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V26
+	WORD $0x6e7add5a // fmul v26.2d, v10.2d, v26.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V27
+	WORD $0x6e7bdd7b // fmul v27.2d, v11.2d, v27.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
+	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
+	WORD $0x4ef4d484 // fsub v4.2d, v4.2d, v20.2d
+	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
+	WORD $0x4ef6d4c6 // fsub v6.2d, v6.2d, v22.2d
+	WORD $0x4ef7d4e7 // fsub v7.2d, v7.2d, v23.2d
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
+	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
+	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
+	WORD $0x6e64dc8c // fmul v12.2d, v4.2d, v4.2d
+	WORD $0x6e65dcad // fmul v13.2d, v5.2d, v5.2d
+	WORD $0x6e66dcce // fmul v14.2d, v6.2d, v6.2d
+	WORD $0x6e67dcef // fmul v15.2d, v7.2d, v7.2d
+	WORD $0x6e6cdc90 // fmul v16.2d, v4.2d, v12.2d
+	WORD $0x6e6ddcb1 // fmul v17.2d, v5.2d, v13.2d
+	WORD $0x6e6edcd2 // fmul v18.2d, v6.2d, v14.2d
+	WORD $0x6e6fdcf3 // fmul v19.2d, v7.2d, v15.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V20
+	WORD $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V21
+	WORD $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V22
+	WORD $0x6e76ddd6 // fmul v22.2d, v14.2d, v22.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V23
+	WORD $0x6e77ddf7 // fmul v23.2d, v15.2d, v23.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V20
+	WORD $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V21
+	WORD $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V22
+	WORD $0x6e76ddd6 // fmul v22.2d, v14.2d, v22.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V23
+	WORD $0x6e77ddf7 // fmul v23.2d, v15.2d, v23.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V24
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
+	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	WORD $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
+	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
+	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
+	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
+	WORD $0x4e6dd60d // fadd v13.2d, v16.2d, v13.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
+	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
+	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	VMOVQ $0x1, $0x1, V16
+	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
+	VMOVQ $0x1, $0x1, V17
+	WORD $0x4e311d31 // and v17.16b, v9.16b, v17.16b
+	VMOVQ $0x1, $0x1, V18
+	WORD $0x4e321d52 // and v18.16b, v10.16b, v18.16b
+	VMOVQ $0x1, $0x1, V19
+	WORD $0x4e331d73 // and v19.16b, v11.16b, v19.16b
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6ef48e10 // cmeq v16.2d, v16.2d, v20.2d
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6ef48e31 // cmeq v17.2d, v17.2d, v20.2d
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6ef48e52 // cmeq v18.2d, v18.2d, v20.2d
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6ef48e73 // cmeq v19.2d, v19.2d, v20.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x6e341c94 // eor v20.16b, v4.16b, v20.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V21
+	WORD $0x6e351cb5 // eor v21.16b, v5.16b, v21.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V22
+	WORD $0x6e361cd6 // eor v22.16b, v6.16b, v22.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V23
+	WORD $0x6e371cf7 // eor v23.16b, v7.16b, v23.16b
+	VMOV V12.B16, V24.B16
+	WORD $0x6eb01c98 // bit v24.16b, v4.16b, v16.16b
+	VMOV V13.B16, V4.B16
+	WORD $0x6eb11ca4 // bit v4.16b, v5.16b, v17.16b
+	VMOV V14.B16, V5.B16
+	WORD $0x6eb21cc5 // bit v5.16b, v6.16b, v18.16b
+	VMOV V15.B16, V6.B16
+	WORD $0x6eb31ce6 // bit v6.16b, v7.16b, v19.16b
+	WORD $0x6eb01d94 // bit v20.16b, v12.16b, v16.16b
+	WORD $0x6eb11db5 // bit v21.16b, v13.16b, v17.16b
+	WORD $0x6eb21dd6 // bit v22.16b, v14.16b, v18.16b
+	WORD $0x6eb31df7 // bit v23.16b, v15.16b, v19.16b
+	WORD $0x4f7e5507 // shl v7.2d, v8.2d, #62
+	WORD $0x4f7e5528 // shl v8.2d, v9.2d, #62
+	WORD $0x4f7e5549 // shl v9.2d, v10.2d, #62
+	WORD $0x4f7e556a // shl v10.2d, v11.2d, #62
+	FMOVQ 128(RSP), F11
+	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
+	FMOVQ 144(RSP), F12
+	WORD $0x6e2c1d0c // eor v12.16b, v8.16b, v12.16b
+	FMOVQ 160(RSP), F13
+	WORD $0x6e2d1d2d // eor v13.16b, v9.16b, v13.16b
+	FMOVQ 176(RSP), F14
+	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6e2b1f0b // eor v11.16b, v24.16b, v11.16b
+	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
+	WORD $0x6e2d1ca5 // eor v5.16b, v5.16b, v13.16b
+	WORD $0x6e2e1cc6 // eor v6.16b, v6.16b, v14.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
+	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6e271e87 // eor v7.16b, v20.16b, v7.16b
+	WORD $0x6e281ea8 // eor v8.16b, v21.16b, v8.16b
+	WORD $0x6e291ec9 // eor v9.16b, v22.16b, v9.16b
+	WORD $0x6e2a1eea // eor v10.16b, v23.16b, v10.16b
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R3
+	FMOVQ F11, 0(R2)
+	FMOVQ F4, 16(R2)
+	FMOVQ F7, 0(R3)
+	FMOVQ F8, 16(R3)
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R3
+	FMOVQ F5, 32(R2)
+	FMOVQ F6, 48(R2)
+	FMOVQ F9, 32(R3)
+	FMOVQ F10, 48(R3)
+	ADD $8, R0, R0
+	B L2
+L3:
+L7:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L8
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V7
+	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V8
+	WORD $0x6ee8e4c8 // fcmgt v8.2d, v6.2d, v8.2d
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V9
+	WORD $0x6ee9e4e9 // fcmgt v9.2d, v7.2d, v9.2d
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L9
+	VMOVQ $0x0, $0x0, V11
+	WORD $0x6e6bdccb // fmul v11.2d, v6.2d, v11.2d
+	VMOVQ $0x0, $0x0, V12
+	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
+	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
+	WORD $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
+	VMOV V11.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V10.B16, V11.B16
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L11
+L10:
+	WORD $0x6e60e5aa // fcmge v10.2d, v13.2d, v0.2d
+	WORD $0x6e60e5d0 // fcmge v16.2d, v14.2d, v0.2d
+	WORD $0x4e90194a // uzp1 v10.4s, v10.4s, v16.4s
+	WORD $0x4e2a1d70 // and v16.16b, v11.16b, v10.16b
+	WORD $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD $0x0f20a551 // sxtl v17.2d, v10.2s
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x6eb11dac // bit v12.16b, v13.16b, v17.16b
+	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
+	VUZP1 V16.H8, V16.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L11
+	WORD $0x4e611daa // bic v10.16b, v13.16b, v1.16b
+	WORD $0x4e611dd1 // bic v17.16b, v14.16b, v1.16b
+	WORD $0x4ea21d4a // orr v10.16b, v10.16b, v2.16b
+	WORD $0x4ea21e31 // orr v17.16b, v17.16b, v2.16b
+	WORD $0x6eede552 // fcmgt v18.2d, v10.2d, v13.2d
+	WORD $0x6eeee633 // fcmgt v19.2d, v17.2d, v14.2d
+	WORD $0x6ee38554 // sub v20.2d, v10.2d, v3.2d
+	WORD $0x6ee38635 // sub v21.2d, v17.2d, v3.2d
+	WORD $0x6eb21e8a // bit v10.16b, v20.16b, v18.16b
+	WORD $0x6eb31eb1 // bit v17.16b, v21.16b, v19.16b
+	WORD $0x4eead5ad // fsub v13.2d, v13.2d, v10.2d
+	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
+	VMOV V16.B16, V11.B16
+	ADD $-40, R1, R1
+	CMP $0, R1
+	BGE L10
+	MOVD R0, 256(RSP)
+	MOVD R1, 264(RSP)
+	FMOVQ F4, 496(RSP)
+	FMOVQ F5, 512(RSP)
+	FMOVQ F6, 528(RSP)
+	FMOVQ F7, 544(RSP)
+	FMOVQ F8, 560(RSP)
+	FMOVQ F9, 576(RSP)
+	FMOVQ F13, 592(RSP)
+	FMOVQ F14, 608(RSP)
+	FMOVQ F11, 624(RSP)
+	FMOVQ F12, 640(RSP)
+	FMOVQ F15, 656(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V2
+	VMOVQ $0x10000000000000, $0x10000000000000, V3
+	MOVD 256(RSP), R0
+	MOVD 264(RSP), R1
+	FMOVQ 496(RSP), F4
+	FMOVQ 512(RSP), F5
+	FMOVQ 528(RSP), F6
+	FMOVQ 544(RSP), F7
+	FMOVQ 560(RSP), F8
+	FMOVQ 576(RSP), F9
+	FMOVQ 592(RSP), F13
+	FMOVQ 608(RSP), F14
+	FMOVQ 624(RSP), F11
+	FMOVQ 640(RSP), F12
+	FMOVQ 656(RSP), F15
+	MOVD $131072, R1
+	B L10
+L11:
+L9:
+	WORD $0x6ea81d86 // bit v6.16b, v12.16b, v8.16b
+	WORD $0x6ea91de7 // bit v7.16b, v15.16b, v9.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V8
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V9
+	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V10
+	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V11
+	WORD $0x6e6bdd2b // fmul v11.2d, v9.2d, v11.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V12
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V13
+	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V14
+	WORD $0x6e6edd0e // fmul v14.2d, v8.2d, v14.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V15
+	WORD $0x6e6fdd2f // fmul v15.2d, v9.2d, v15.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V16
+	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V17
+	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
+	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
+	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
+	WORD $0x4ef1d4e7 // fsub v7.2d, v7.2d, v17.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
+	WORD $0x6e6adccc // fmul v12.2d, v6.2d, v10.2d
+	WORD $0x6e6bdced // fmul v13.2d, v7.2d, v11.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V14
+	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V15
+	WORD $0x6e6fdd6f // fmul v15.2d, v11.2d, v15.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V14
+	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V15
+	WORD $0x6e6fdd6f // fmul v15.2d, v11.2d, v15.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	VMOVQ $0x1, $0x1, V12
+	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
+	VMOVQ $0x1, $0x1, V13
+	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
+	VMOVQ $0x0, $0x0, V14
+	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
+	VMOVQ $0x0, $0x0, V14
+	WORD $0x6eee8dad // cmeq v13.2d, v13.2d, v14.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V14
+	WORD $0x6e2e1cce // eor v14.16b, v6.16b, v14.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
+	WORD $0x6e2f1cef // eor v15.16b, v7.16b, v15.16b
+	VMOV V10.B16, V16.B16
+	WORD $0x6eac1cd0 // bit v16.16b, v6.16b, v12.16b
+	VMOV V11.B16, V6.B16
+	WORD $0x6ead1ce6 // bit v6.16b, v7.16b, v13.16b
+	WORD $0x6eac1d4e // bit v14.16b, v10.16b, v12.16b
+	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
+	WORD $0x4f7e5507 // shl v7.2d, v8.2d, #62
+	WORD $0x4f7e5528 // shl v8.2d, v9.2d, #62
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6e251d05 // eor v5.16b, v8.16b, v5.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x6e241e04 // eor v4.16b, v16.16b, v4.16b
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
+	WORD $0x6e271de7 // eor v7.16b, v15.16b, v7.16b
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R3
+	FMOVQ F4, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F6, 0(R3)
+	FMOVQ F7, 16(R3)
+	ADD $4, R0, R0
+	B L7
+L8:
+L1:
+	RET
+
+TEXT ·dot2F32NEON(SB), 0, $480-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F10
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	FMOVQ 32(R2), F12
+	FMOVQ 48(R2), F13
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x6e2bdcaf // fmul v15.4s, v5.4s, v11.4s
+	WORD $0x6e2edd10 // fmul v16.4s, v8.4s, v14.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
+	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
+	WORD $0x4e8d5987 // uzp2 v7.4s, v12.4s, v13.4s
+	VMOV V15.B16, V9.B16
+	VMOV V16.B16, V10.B16
+	VMOV V0.B16, V12.B16
+L4:
+	WORD $0x4eec342d // cmgt v13.2d, v1.2d, v12.2d
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L5
+	WORD $0x4e8c198d // uzp1 v13.4s, v12.4s, v12.4s
+	WORD $0x6eec342f // cmhi v15.2d, v1.2d, v12.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	VUZP1 V15.H8, V15.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x6ea28dad // cmeq v13.4s, v13.4s, v2.4s
+	VMOV V5.B16, V16.B16
+	WORD $0x6ead1c70 // bit v16.16b, v3.16b, v13.16b
+	VMOV V8.B16, V17.B16
+	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	VMOV V11.B16, V15.B16
+	WORD $0x6ead1ccf // bit v15.16b, v6.16b, v13.16b
+	VMOV V14.B16, V18.B16
+	WORD $0x6ead1cf2 // bit v18.16b, v7.16b, v13.16b
+	WORD $0x6e2fde0d // fmul v13.4s, v16.4s, v15.4s
+	WORD $0x6e32de2f // fmul v15.4s, v17.4s, v18.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4ee0858c // add v12.2d, v12.2d, v0.2d
+	ADD $-24, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F5, 144(RSP)
+	FMOVQ F8, 160(RSP)
+	FMOVQ F11, 176(RSP)
+	FMOVQ F14, 192(RSP)
+	FMOVQ F3, 208(RSP)
+	FMOVQ F4, 224(RSP)
+	FMOVQ F6, 240(RSP)
+	FMOVQ F7, 256(RSP)
+	FMOVQ F9, 272(RSP)
+	FMOVQ F10, 288(RSP)
+	FMOVQ F12, 304(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F5
+	FMOVQ 160(RSP), F8
+	FMOVQ 176(RSP), F11
+	FMOVQ 192(RSP), F14
+	FMOVQ 208(RSP), F3
+	FMOVQ 224(RSP), F4
+	FMOVQ 240(RSP), F6
+	FMOVQ 256(RSP), F7
+	FMOVQ 272(RSP), F9
+	FMOVQ 288(RSP), F10
+	FMOVQ 304(RSP), F12
+	MOVD $131072, R1
+	B L4
+L5:
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F9, 0(R2)
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F10, 16(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
+	VMOV V9.B16, V6.B16
+	VMOV V0.B16, V7.B16
+L8:
+	WORD $0x4ee73429 // cmgt v9.2d, v1.2d, v7.2d
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L9
+	WORD $0x4e8718e9 // uzp1 v9.4s, v7.4s, v7.4s
+	WORD $0x6ee7342a // cmhi v10.2d, v1.2d, v7.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBNZ R19, L1
+	WORD $0x6ea28d29 // cmeq v9.4s, v9.4s, v2.4s
+	VMOV V5.B16, V11.B16
+	WORD $0x6ea91c6b // bit v11.16b, v3.16b, v9.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	VMOV V8.B16, V10.B16
+	WORD $0x6ea91c8a // bit v10.16b, v4.16b, v9.16b
+	WORD $0x6e2add69 // fmul v9.4s, v11.4s, v10.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
+	ADD $-18, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F5, 320(RSP)
+	FMOVQ F8, 336(RSP)
+	FMOVQ F3, 352(RSP)
+	FMOVQ F4, 368(RSP)
+	FMOVQ F6, 384(RSP)
+	FMOVQ F7, 400(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 320(RSP), F5
+	FMOVQ 336(RSP), F8
+	FMOVQ 352(RSP), F3
+	FMOVQ 368(RSP), F4
+	FMOVQ 384(RSP), F6
+	FMOVQ 400(RSP), F7
+	MOVD $131072, R1
+	B L8
+L9:
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F6, 0(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·dot2F64NEON(SB), 0, $720-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ 64(R2), F8
+	FMOVQ 80(R2), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ 96(R2), F11
+	FMOVQ 112(R2), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	MOVD p2+16(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F14
+	FMOVQ 16(R2), F15
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	FMOVQ 32(R2), F17
+	FMOVQ 48(R2), F18
+	WORD $0x4ed21a33 // uzp1 v19.2d, v17.2d, v18.2d
+	FMOVQ 64(R2), F20
+	FMOVQ 80(R2), F21
+	WORD $0x4ed51a96 // uzp1 v22.2d, v20.2d, v21.2d
+	FMOVQ 96(R2), F23
+	FMOVQ 112(R2), F24
+	WORD $0x4ed81af9 // uzp1 v25.2d, v23.2d, v24.2d
+	WORD $0x6e70dc9a // fmul v26.2d, v4.2d, v16.2d
+	WORD $0x6e73dcfb // fmul v27.2d, v7.2d, v19.2d
+	WORD $0x6e76dd5c // fmul v28.2d, v10.2d, v22.2d
+	WORD $0x6e79ddbd // fmul v29.2d, v13.2d, v25.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
+	WORD $0x4ecc5966 // uzp2 v6.2d, v11.2d, v12.2d
+	WORD $0x4ecf59c8 // uzp2 v8.2d, v14.2d, v15.2d
+	WORD $0x4ed25a29 // uzp2 v9.2d, v17.2d, v18.2d
+	WORD $0x4ed55a8b // uzp2 v11.2d, v20.2d, v21.2d
+	WORD $0x4ed85aec // uzp2 v12.2d, v23.2d, v24.2d
+	VMOV V26.B16, V14.B16
+	VMOV V27.B16, V15.B16
+	VMOV V28.B16, V17.B16
+	VMOV V29.B16, V18.B16
+	VMOV V0.B16, V20.B16
+L4:
+	WORD $0x4ef43435 // cmgt v21.2d, v1.2d, v20.2d
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L5
+	WORD $0x4e941a95 // uzp1 v21.4s, v20.4s, v20.4s
+	WORD $0x6ef43437 // cmhi v23.2d, v1.2d, v20.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	VUZP1 V23.H8, V23.H8, V24.H8
+	FMOVD F24, R19
+	CBNZ R19, L1
+	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x6eb88eb5 // cmeq v21.4s, v21.4s, v24.4s
+	VMOV V4.B16, V24.B16
+	WORD $0x6eb51c58 // bit v24.16b, v2.16b, v21.16b
+	VMOV V7.B16, V26.B16
+	WORD $0x6eb51c7a // bit v26.16b, v3.16b, v21.16b
+	VMOV V10.B16, V27.B16
+	WORD $0x6eb51cbb // bit v27.16b, v5.16b, v21.16b
+	VMOV V13.B16, V28.B16
+	WORD $0x6eb51cdc // bit v28.16b, v6.16b, v21.16b
+	VUZP1 V23.H8, V23.H8, V23.H8
+	FMOVD F23, R19
+	CBNZ R19, L1
+	VMOV V16.B16, V23.B16
+	WORD $0x6eb51d17 // bit v23.16b, v8.16b, v21.16b
+	VMOV V19.B16, V29.B16
+	WORD $0x6eb51d3d // bit v29.16b, v9.16b, v21.16b
+	VMOV V22.B16, V30.B16
+	WORD $0x6eb51d7e // bit v30.16b, v11.16b, v21.16b
+	VMOV V25.B16, V31.B16
+	WORD $0x6eb51d9f // bit v31.16b, v12.16b, v21.16b
+	WORD $0x6e77df15 // fmul v21.2d, v24.2d, v23.2d
+	WORD $0x6e7ddf57 // fmul v23.2d, v26.2d, v29.2d
+	WORD $0x6e7edf78 // fmul v24.2d, v27.2d, v30.2d
+	WORD $0x6e7fdf9a // fmul v26.2d, v28.2d, v31.2d
+	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
+	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
+	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
+	WORD $0x4ee08694 // add v20.2d, v20.2d, v0.2d
+	ADD $-36, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F4, 144(RSP)
+	FMOVQ F7, 160(RSP)
+	FMOVQ F10, 176(RSP)
+	FMOVQ F13, 192(RSP)
+	FMOVQ F16, 208(RSP)
+	FMOVQ F19, 224(RSP)
+	FMOVQ F22, 240(RSP)
+	FMOVQ F25, 256(RSP)
+	FMOVQ F2, 272(RSP)
+	FMOVQ F3, 288(RSP)
+	FMOVQ F5, 304(RSP)
+	FMOVQ F6, 320(RSP)
+	FMOVQ F8, 336(RSP)
+	FMOVQ F9, 352(RSP)
+	FMOVQ F11, 368(RSP)
+	FMOVQ F12, 384(RSP)
+	FMOVQ F14, 400(RSP)
+	FMOVQ F15, 416(RSP)
+	FMOVQ F17, 432(RSP)
+	FMOVQ F18, 448(RSP)
+	FMOVQ F20, 464(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F4
+	FMOVQ 160(RSP), F7
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F13
+	FMOVQ 208(RSP), F16
+	FMOVQ 224(RSP), F19
+	FMOVQ 240(RSP), F22
+	FMOVQ 256(RSP), F25
+	FMOVQ 272(RSP), F2
+	FMOVQ 288(RSP), F3
+	FMOVQ 304(RSP), F5
+	FMOVQ 320(RSP), F6
+	FMOVQ 336(RSP), F8
+	FMOVQ 352(RSP), F9
+	FMOVQ 368(RSP), F11
+	FMOVQ 384(RSP), F12
+	FMOVQ 400(RSP), F14
+	FMOVQ 416(RSP), F15
+	FMOVQ 432(RSP), F17
+	FMOVQ 448(RSP), F18
+	FMOVQ 464(RSP), F20
+	MOVD $131072, R1
+	B L4
+L5:
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F14, 0(R2)
+	FMOVQ F15, 16(R2)
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F17, 32(R2)
+	FMOVQ F18, 48(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	MOVD p2+16(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ 32(R2), F11
+	FMOVQ 48(R2), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	WORD $0x6e6adc8e // fmul v14.2d, v4.2d, v10.2d
+	WORD $0x6e6ddcef // fmul v15.2d, v7.2d, v13.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
+	WORD $0x4ecc5966 // uzp2 v6.2d, v11.2d, v12.2d
+	VMOV V14.B16, V8.B16
+	VMOV V15.B16, V9.B16
+	VMOV V0.B16, V11.B16
+L8:
+	WORD $0x4eeb342c // cmgt v12.2d, v1.2d, v11.2d
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L9
+	WORD $0x4e8b196c // uzp1 v12.4s, v11.4s, v11.4s
+	WORD $0x6eeb342e // cmhi v14.2d, v1.2d, v11.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	VUZP1 V14.H8, V14.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	VMOVQ $0x100000001, $0x100000001, V15
+	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
+	VMOV V4.B16, V15.B16
+	WORD $0x6eac1c4f // bit v15.16b, v2.16b, v12.16b
+	VMOV V7.B16, V16.B16
+	WORD $0x6eac1c70 // bit v16.16b, v3.16b, v12.16b
+	VUZP1 V14.H8, V14.H8, V14.H8
+	FMOVD F14, R19
+	CBNZ R19, L1
+	VMOV V10.B16, V14.B16
+	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
+	VMOV V13.B16, V17.B16
+	WORD $0x6eac1cd1 // bit v17.16b, v6.16b, v12.16b
+	WORD $0x6e6eddec // fmul v12.2d, v15.2d, v14.2d
+	WORD $0x6e71de0e // fmul v14.2d, v16.2d, v17.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
+	ADD $-24, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F4, 480(RSP)
+	FMOVQ F7, 496(RSP)
+	FMOVQ F10, 512(RSP)
+	FMOVQ F13, 528(RSP)
+	FMOVQ F2, 544(RSP)
+	FMOVQ F3, 560(RSP)
+	FMOVQ F5, 576(RSP)
+	FMOVQ F6, 592(RSP)
+	FMOVQ F8, 608(RSP)
+	FMOVQ F9, 624(RSP)
+	FMOVQ F11, 640(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 480(RSP), F4
+	FMOVQ 496(RSP), F7
+	FMOVQ 512(RSP), F10
+	FMOVQ 528(RSP), F13
+	FMOVQ 544(RSP), F2
+	FMOVQ 560(RSP), F3
+	FMOVQ 576(RSP), F5
+	FMOVQ 592(RSP), F6
+	FMOVQ 608(RSP), F8
+	FMOVQ 624(RSP), F9
+	FMOVQ 640(RSP), F11
+	MOVD $131072, R1
+	B L8
+L9:
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F8, 0(R2)
+	FMOVQ F9, 16(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·dot3F32NEON(SB), 0, $576-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x3, $0x3, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F10
+	FMOVQ 32(R2), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
+	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
+	VTBL V6.B16, [V12.B16], V12.B16
+	FMOVQ 48(R2), F13
+	FMOVQ 64(R2), F14
+	FMOVQ 80(R2), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
+	VTBL V6.B16, [V16.B16], V16.B16
+	MOVD p2+16(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F17
+	FMOVQ 16(R2), F18
+	FMOVQ 32(R2), F19
+	VMOV V17.B16, V20.B16
+	WORD $0x6ea41e74 // bit v20.16b, v19.16b, v4.16b
+	WORD $0x6ea51e54 // bit v20.16b, v18.16b, v5.16b
+	VTBL V6.B16, [V20.B16], V20.B16
+	FMOVQ 48(R2), F21
+	FMOVQ 64(R2), F22
+	FMOVQ 80(R2), F23
+	VMOV V21.B16, V24.B16
+	WORD $0x6ea41ef8 // bit v24.16b, v23.16b, v4.16b
+	WORD $0x6ea51ed8 // bit v24.16b, v22.16b, v5.16b
+	VTBL V6.B16, [V24.B16], V24.B16
+	WORD $0x6e34dd99 // fmul v25.4s, v12.4s, v20.4s
+	WORD $0x6e38de1a // fmul v26.4s, v16.4s, v24.4s
+	VMOV V10.B16, V27.B16
+	WORD $0x6ea41d3b // bit v27.16b, v9.16b, v4.16b
+	WORD $0x6ea51d7b // bit v27.16b, v11.16b, v5.16b
+	VTBL V7.B16, [V27.B16], V27.B16
+	VMOV V14.B16, V28.B16
+	WORD $0x6ea41dbc // bit v28.16b, v13.16b, v4.16b
+	WORD $0x6ea51dfc // bit v28.16b, v15.16b, v5.16b
+	VTBL V7.B16, [V28.B16], V28.B16
+	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
+	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
+	VTBL V8.B16, [V11.B16], V9.B16
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
+	VTBL V8.B16, [V15.B16], V10.B16
+	VMOV V18.B16, V11.B16
+	WORD $0x6ea41e2b // bit v11.16b, v17.16b, v4.16b
+	WORD $0x6ea51e6b // bit v11.16b, v19.16b, v5.16b
+	VTBL V7.B16, [V11.B16], V11.B16
+	VMOV V22.B16, V13.B16
+	WORD $0x6ea41ead // bit v13.16b, v21.16b, v4.16b
+	WORD $0x6ea51eed // bit v13.16b, v23.16b, v5.16b
+	VTBL V7.B16, [V13.B16], V13.B16
+	WORD $0x6ea41e53 // bit v19.16b, v18.16b, v4.16b
+	WORD $0x6ea51e33 // bit v19.16b, v17.16b, v5.16b
+	VTBL V8.B16, [V19.B16], V14.B16
+	WORD $0x6ea41ed7 // bit v23.16b, v22.16b, v4.16b
+	WORD $0x6ea51eb7 // bit v23.16b, v21.16b, v5.16b
+	VTBL V8.B16, [V23.B16], V15.B16
+	VMOV V25.B16, V17.B16
+	VMOV V26.B16, V18.B16
+	VMOV V0.B16, V19.B16
+L4:
+	WORD $0x4ef33435 // cmgt v21.2d, v1.2d, v19.2d
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L5
+	WORD $0x4e931a75 // uzp1 v21.4s, v19.4s, v19.4s
+	WORD $0x6ef33436 // cmhi v22.2d, v1.2d, v19.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VUZP1 V22.H8, V22.H8, V23.H8
+	FMOVD F23, R19
+	CBNZ R19, L1
+	WORD $0x6ea28eb7 // cmeq v23.4s, v21.4s, v2.4s
+	VMOV V12.B16, V25.B16
+	WORD $0x6eb71f79 // bit v25.16b, v27.16b, v23.16b
+	VMOV V16.B16, V26.B16
+	WORD $0x6eb71f9a // bit v26.16b, v28.16b, v23.16b
+	WORD $0x6ea38eb5 // cmeq v21.4s, v21.4s, v3.4s
+	WORD $0x6eb51d39 // bit v25.16b, v9.16b, v21.16b
+	WORD $0x6eb51d5a // bit v26.16b, v10.16b, v21.16b
+	VUZP1 V22.H8, V22.H8, V22.H8
+	FMOVD F22, R19
+	CBNZ R19, L1
+	VMOV V20.B16, V22.B16
+	WORD $0x6eb71d76 // bit v22.16b, v11.16b, v23.16b
+	VMOV V24.B16, V29.B16
+	WORD $0x6eb71dbd // bit v29.16b, v13.16b, v23.16b
+	WORD $0x6eb51dd6 // bit v22.16b, v14.16b, v21.16b
+	WORD $0x6eb51dfd // bit v29.16b, v15.16b, v21.16b
+	WORD $0x6e36df35 // fmul v21.4s, v25.4s, v22.4s
+	WORD $0x6e3ddf56 // fmul v22.4s, v26.4s, v29.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4ee08673 // add v19.2d, v19.2d, v0.2d
+	ADD $-29, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F12, 144(RSP)
+	FMOVQ F16, 160(RSP)
+	FMOVQ F20, 176(RSP)
+	FMOVQ F24, 192(RSP)
+	FMOVQ F27, 208(RSP)
+	FMOVQ F28, 224(RSP)
+	FMOVQ F9, 240(RSP)
+	FMOVQ F10, 256(RSP)
+	FMOVQ F11, 272(RSP)
+	FMOVQ F13, 288(RSP)
+	FMOVQ F14, 304(RSP)
+	FMOVQ F15, 320(RSP)
+	FMOVQ F17, 336(RSP)
+	FMOVQ F18, 352(RSP)
+	FMOVQ F19, 368(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x3, $0x3, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F12
+	FMOVQ 160(RSP), F16
+	FMOVQ 176(RSP), F20
+	FMOVQ 192(RSP), F24
+	FMOVQ 208(RSP), F27
+	FMOVQ 224(RSP), F28
+	FMOVQ 240(RSP), F9
+	FMOVQ 256(RSP), F10
+	FMOVQ 272(RSP), F11
+	FMOVQ 288(RSP), F13
+	FMOVQ 304(RSP), F14
+	FMOVQ 320(RSP), F15
+	FMOVQ 336(RSP), F17
+	FMOVQ 352(RSP), F18
+	FMOVQ 368(RSP), F19
+	MOVD $131072, R1
+	B L4
+L5:
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F17, 0(R2)
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F18, 16(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F10
+	FMOVQ 32(R2), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
+	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
+	VTBL V6.B16, [V12.B16], V12.B16
+	MOVD p2+16(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F13
+	FMOVQ 16(R2), F14
+	FMOVQ 32(R2), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
+	VTBL V6.B16, [V16.B16], V16.B16
+	WORD $0x6e30dd91 // fmul v17.4s, v12.4s, v16.4s
+	VMOV V10.B16, V18.B16
+	WORD $0x6ea41d32 // bit v18.16b, v9.16b, v4.16b
+	WORD $0x6ea51d72 // bit v18.16b, v11.16b, v5.16b
+	VTBL V7.B16, [V18.B16], V18.B16
+	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
+	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
+	VTBL V8.B16, [V11.B16], V9.B16
+	VMOV V14.B16, V10.B16
+	WORD $0x6ea41daa // bit v10.16b, v13.16b, v4.16b
+	WORD $0x6ea51dea // bit v10.16b, v15.16b, v5.16b
+	VTBL V7.B16, [V10.B16], V10.B16
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
+	VTBL V8.B16, [V15.B16], V11.B16
+	VMOV V17.B16, V13.B16
+	VMOV V0.B16, V14.B16
+L8:
+	WORD $0x4eee342f // cmgt v15.2d, v1.2d, v14.2d
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L9
+	WORD $0x4e8e19cf // uzp1 v15.4s, v14.4s, v14.4s
+	WORD $0x6eee3431 // cmhi v17.2d, v1.2d, v14.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VUZP1 V17.H8, V17.H8, V19.H8
+	FMOVD F19, R19
+	CBNZ R19, L1
+	WORD $0x6ea28df3 // cmeq v19.4s, v15.4s, v2.4s
+	VMOV V12.B16, V20.B16
+	WORD $0x6eb31e54 // bit v20.16b, v18.16b, v19.16b
+	WORD $0x6ea38def // cmeq v15.4s, v15.4s, v3.4s
+	WORD $0x6eaf1d34 // bit v20.16b, v9.16b, v15.16b
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBNZ R19, L1
+	VMOV V16.B16, V17.B16
+	WORD $0x6eb31d51 // bit v17.16b, v10.16b, v19.16b
+	WORD $0x6eaf1d71 // bit v17.16b, v11.16b, v15.16b
+	WORD $0x6e31de8f // fmul v15.4s, v20.4s, v17.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4ee085ce // add v14.2d, v14.2d, v0.2d
+	ADD $-21, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F12, 384(RSP)
+	FMOVQ F16, 400(RSP)
+	FMOVQ F18, 416(RSP)
+	FMOVQ F9, 432(RSP)
+	FMOVQ F10, 448(RSP)
+	FMOVQ F11, 464(RSP)
+	FMOVQ F13, 480(RSP)
+	FMOVQ F14, 496(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x3, $0x3, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 384(RSP), F12
+	FMOVQ 400(RSP), F16
+	FMOVQ 416(RSP), F18
+	FMOVQ 432(RSP), F9
+	FMOVQ 448(RSP), F10
+	FMOVQ 464(RSP), F11
+	FMOVQ 480(RSP), F13
+	FMOVQ 496(RSP), F14
+	MOVD $131072, R1
+	B L8
+L9:
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F13, 0(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·dot3F64NEON(SB), 0, $1040-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x3, $0x3, V0
+	VMOVQ $0x0, $0xffffffffffffffff, V1
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ F3, 128(RSP)
+	FMOVQ 32(R2), F3
+	FMOVQ F3, 144(RSP)
+	FMOVQ F2, 256(RSP)
+	FMOVQ 128(RSP), F3
+	FMOVQ 256(RSP), F4
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
+	FMOVQ F4, 256(RSP)
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ F3, 272(RSP)
+	FMOVQ 272(RSP), F6
+	WORD $0x6ea11c86 // bit v6.16b, v4.16b, v1.16b
+	FMOVQ F6, 272(RSP)
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	FMOVQ F6, 288(RSP)
+	FMOVQ 288(RSP), F9
+	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
+	FMOVQ F9, 288(RSP)
+	FMOVQ 144(R2), F9
+	FMOVQ 160(R2), F10
+	FMOVQ 176(R2), F11
+	FMOVQ F9, 304(RSP)
+	FMOVQ 304(RSP), F12
+	WORD $0x6ea11d4c // bit v12.16b, v10.16b, v1.16b
+	FMOVQ F12, 304(RSP)
+	MOVD p2+16(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ F13, 160(RSP)
+	FMOVQ 32(R2), F13
+	FMOVQ F13, 176(RSP)
+	FMOVQ F12, 336(RSP)
+	FMOVQ 160(RSP), F13
+	FMOVQ 336(RSP), F14
+	WORD $0x6ea11dae // bit v14.16b, v13.16b, v1.16b
+	FMOVQ F14, 336(RSP)
+	FMOVQ 48(R2), F13
+	FMOVQ 64(R2), F14
+	FMOVQ 80(R2), F15
+	FMOVQ F13, 384(RSP)
+	FMOVQ 384(RSP), F16
+	WORD $0x6ea11dd0 // bit v16.16b, v14.16b, v1.16b
+	FMOVQ F16, 384(RSP)
+	FMOVQ 96(R2), F16
+	FMOVQ 112(R2), F17
+	FMOVQ 128(R2), F18
+	VMOV V16.B16, V19.B16
+	WORD $0x6ea11e33 // bit v19.16b, v17.16b, v1.16b
+	FMOVQ 144(R2), F20
+	FMOVQ 160(R2), F21
+	FMOVQ 176(R2), F22
+	VMOV V20.B16, V23.B16
+	WORD $0x6ea11eb7 // bit v23.16b, v21.16b, v1.16b
+	FMOVQ 256(RSP), F24
+	FMOVQ 336(RSP), F25
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	FMOVQ F24, 192(RSP)
+	FMOVQ 272(RSP), F24
+	FMOVQ 384(RSP), F25
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	FMOVQ F24, 208(RSP)
+	FMOVQ 288(RSP), F24
+	WORD $0x6e73df18 // fmul v24.2d, v24.2d, v19.2d
+	FMOVQ F24, 224(RSP)
+	FMOVQ 304(RSP), F24
+	WORD $0x6e77df18 // fmul v24.2d, v24.2d, v23.2d
+	FMOVQ F24, 240(RSP)
+	FMOVQ 144(RSP), F24
+	WORD $0x6ea11c58 // bit v24.16b, v2.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
+	VTBL V2.B16, [V24.B16], V2.B16
+	FMOVQ F2, 320(RSP)
+	VMOV V5.B16, V2.B16
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V2.B16], V2.B16
+	FMOVQ F2, 352(RSP)
+	VMOV V8.B16, V2.B16
+	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V2.B16], V2.B16
+	FMOVQ F2, 368(RSP)
+	VMOV V11.B16, V2.B16
+	WORD $0x6ea11d22 // bit v2.16b, v9.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V2.B16], V2.B16
+	FMOVQ 128(RSP), F3
+	FMOVQ 144(RSP), F6
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea11ca4 // bit v4.16b, v5.16b, v1.16b
+	WORD $0x6ea11d07 // bit v7.16b, v8.16b, v1.16b
+	WORD $0x6ea11d6a // bit v10.16b, v11.16b, v1.16b
+	FMOVQ 176(RSP), F5
+	WORD $0x6ea11d85 // bit v5.16b, v12.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	VTBL V6.B16, [V5.B16], V5.B16
+	VMOV V15.B16, V6.B16
+	WORD $0x6ea11da6 // bit v6.16b, v13.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VTBL V8.B16, [V6.B16], V6.B16
+	VMOV V18.B16, V8.B16
+	WORD $0x6ea11e08 // bit v8.16b, v16.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
+	VTBL V9.B16, [V8.B16], V8.B16
+	VMOV V22.B16, V9.B16
+	WORD $0x6ea11e89 // bit v9.16b, v20.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V11
+	VTBL V11.B16, [V9.B16], V9.B16
+	FMOVQ 160(RSP), F11
+	FMOVQ 176(RSP), F12
+	WORD $0x6ea11d8b // bit v11.16b, v12.16b, v1.16b
+	WORD $0x6ea11dee // bit v14.16b, v15.16b, v1.16b
+	WORD $0x6ea11e51 // bit v17.16b, v18.16b, v1.16b
+	WORD $0x6ea11ed5 // bit v21.16b, v22.16b, v1.16b
+	FMOVQ 192(RSP), F12
+	FMOVQ 208(RSP), F13
+	FMOVQ 224(RSP), F15
+	FMOVQ 240(RSP), F16
+	VMOVQ $0x1, $0x1, V18
+L4:
+	WORD $0x4ef23414 // cmgt v20.2d, v0.2d, v18.2d
+	VUZP1 V20.H8, V20.H8, V20.H8
+	FMOVD F20, R19
+	CBZ R19, L5
+	WORD $0x4e921a54 // uzp1 v20.4s, v18.4s, v18.4s
+	WORD $0x6ef23416 // cmhi v22.2d, v0.2d, v18.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VUZP1 V22.H8, V22.H8, V24.H8
+	FMOVD F24, R19
+	CBNZ R19, L1
+	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x6eb88e98 // cmeq v24.4s, v20.4s, v24.4s
+	FMOVQ 256(RSP), F25
+	FMOVQ 320(RSP), F26
+	WORD $0x6eb81f59 // bit v25.16b, v26.16b, v24.16b
+	FMOVQ 272(RSP), F26
+	FMOVQ 352(RSP), F27
+	WORD $0x6eb81f7a // bit v26.16b, v27.16b, v24.16b
+	FMOVQ 288(RSP), F27
+	FMOVQ 368(RSP), F28
+	WORD $0x6eb81f9b // bit v27.16b, v28.16b, v24.16b
+	FMOVQ 304(RSP), F28
+	WORD $0x6eb81c5c // bit v28.16b, v2.16b, v24.16b
+	VMOVQ $0x200000002, $0x200000002, V29
+	WORD $0x6ebd8e94 // cmeq v20.4s, v20.4s, v29.4s
+	WORD $0x6eb41c79 // bit v25.16b, v3.16b, v20.16b
+	WORD $0x6eb41c9a // bit v26.16b, v4.16b, v20.16b
+	WORD $0x6eb41cfb // bit v27.16b, v7.16b, v20.16b
+	WORD $0x6eb41d5c // bit v28.16b, v10.16b, v20.16b
+	VUZP1 V22.H8, V22.H8, V22.H8
+	FMOVD F22, R19
+	CBNZ R19, L1
+	FMOVQ 336(RSP), F22
+	WORD $0x6eb81cb6 // bit v22.16b, v5.16b, v24.16b
+	FMOVQ 384(RSP), F29
+	WORD $0x6eb81cdd // bit v29.16b, v6.16b, v24.16b
+	VMOV V19.B16, V30.B16
+	WORD $0x6eb81d1e // bit v30.16b, v8.16b, v24.16b
+	VMOV V23.B16, V31.B16
+	WORD $0x6eb81d3f // bit v31.16b, v9.16b, v24.16b
+	WORD $0x6eb41d76 // bit v22.16b, v11.16b, v20.16b
+	WORD $0x6eb41ddd // bit v29.16b, v14.16b, v20.16b
+	WORD $0x6eb41e3e // bit v30.16b, v17.16b, v20.16b
+	WORD $0x6eb41ebf // bit v31.16b, v21.16b, v20.16b
+	WORD $0x6e76df34 // fmul v20.2d, v25.2d, v22.2d
+	WORD $0x6e7ddf56 // fmul v22.2d, v26.2d, v29.2d
+	WORD $0x6e7edf78 // fmul v24.2d, v27.2d, v30.2d
+	WORD $0x6e7fdf99 // fmul v25.2d, v28.2d, v31.2d
+	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
+	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
+	VMOVQ $0x1, $0x1, V20
+	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
+	ADD $-45, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 400(RSP)
+	MOVD R1, 408(RSP)
+	FMOVQ F19, 416(RSP)
+	FMOVQ F23, 432(RSP)
+	FMOVQ F2, 448(RSP)
+	FMOVQ F3, 464(RSP)
+	FMOVQ F4, 480(RSP)
+	FMOVQ F7, 496(RSP)
+	FMOVQ F10, 512(RSP)
+	FMOVQ F5, 528(RSP)
+	FMOVQ F6, 544(RSP)
+	FMOVQ F8, 560(RSP)
+	FMOVQ F9, 576(RSP)
+	FMOVQ F11, 592(RSP)
+	FMOVQ F14, 608(RSP)
+	FMOVQ F17, 624(RSP)
+	FMOVQ F21, 640(RSP)
+	FMOVQ F12, 656(RSP)
+	FMOVQ F13, 672(RSP)
+	FMOVQ F15, 688(RSP)
+	FMOVQ F16, 704(RSP)
+	FMOVQ F18, 720(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x3, $0x3, V0
+	VMOVQ $0x0, $0xffffffffffffffff, V1
+	MOVD 400(RSP), R0
+	MOVD 408(RSP), R1
+	FMOVQ 416(RSP), F19
+	FMOVQ 432(RSP), F23
+	FMOVQ 448(RSP), F2
+	FMOVQ 464(RSP), F3
+	FMOVQ 480(RSP), F4
+	FMOVQ 496(RSP), F7
+	FMOVQ 512(RSP), F10
+	FMOVQ 528(RSP), F5
+	FMOVQ 544(RSP), F6
+	FMOVQ 560(RSP), F8
+	FMOVQ 576(RSP), F9
+	FMOVQ 592(RSP), F11
+	FMOVQ 608(RSP), F14
+	FMOVQ 624(RSP), F17
+	FMOVQ 640(RSP), F21
+	FMOVQ 656(RSP), F12
+	FMOVQ 672(RSP), F13
+	FMOVQ 688(RSP), F15
+	FMOVQ 704(RSP), F16
+	FMOVQ 720(RSP), F18
+	MOVD $131072, R1
+	B L4
+L5:
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F12, 0(R2)
+	FMOVQ F13, 16(R2)
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F15, 32(R2)
+	FMOVQ F16, 48(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
+	FMOVQ 48(R2), F6
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
+	MOVD p2+16(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F12
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea11d6d // bit v13.16b, v11.16b, v1.16b
+	FMOVQ 48(R2), F14
+	FMOVQ 64(R2), F15
+	FMOVQ 80(R2), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea11df1 // bit v17.16b, v15.16b, v1.16b
+	WORD $0x6e6ddcb2 // fmul v18.2d, v5.2d, v13.2d
+	WORD $0x6e71dd33 // fmul v19.2d, v9.2d, v17.2d
+	VMOV V4.B16, V20.B16
+	WORD $0x6ea11c54 // bit v20.16b, v2.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
+	VTBL V2.B16, [V20.B16], V2.B16
+	VMOV V8.B16, V20.B16
+	WORD $0x6ea11cd4 // bit v20.16b, v6.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	VTBL V6.B16, [V20.B16], V6.B16
+	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
+	WORD $0x6ea11d07 // bit v7.16b, v8.16b, v1.16b
+	VMOV V12.B16, V4.B16
+	WORD $0x6ea11d44 // bit v4.16b, v10.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VTBL V8.B16, [V4.B16], V4.B16
+	VMOV V16.B16, V8.B16
+	WORD $0x6ea11dc8 // bit v8.16b, v14.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V10
+	VTBL V10.B16, [V8.B16], V8.B16
+	WORD $0x6ea11d8b // bit v11.16b, v12.16b, v1.16b
+	WORD $0x6ea11e0f // bit v15.16b, v16.16b, v1.16b
+	VMOV V18.B16, V10.B16
+	VMOV V19.B16, V12.B16
+	VMOVQ $0x1, $0x1, V14
+L8:
+	WORD $0x4eee3410 // cmgt v16.2d, v0.2d, v14.2d
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L9
+	WORD $0x4e8e19d0 // uzp1 v16.4s, v14.4s, v14.4s
+	WORD $0x6eee3412 // cmhi v18.2d, v0.2d, v14.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	VUZP1 V18.H8, V18.H8, V19.H8
+	FMOVD F19, R19
+	CBNZ R19, L1
+	VMOVQ $0x100000001, $0x100000001, V19
+	WORD $0x6eb38e13 // cmeq v19.4s, v16.4s, v19.4s
+	VMOV V5.B16, V20.B16
+	WORD $0x6eb31c54 // bit v20.16b, v2.16b, v19.16b
+	VMOV V9.B16, V21.B16
+	WORD $0x6eb31cd5 // bit v21.16b, v6.16b, v19.16b
+	VMOVQ $0x200000002, $0x200000002, V22
+	WORD $0x6eb68e10 // cmeq v16.4s, v16.4s, v22.4s
+	WORD $0x6eb01c74 // bit v20.16b, v3.16b, v16.16b
+	WORD $0x6eb01cf5 // bit v21.16b, v7.16b, v16.16b
+	VUZP1 V18.H8, V18.H8, V18.H8
+	FMOVD F18, R19
+	CBNZ R19, L1
+	VMOV V13.B16, V18.B16
+	WORD $0x6eb31c92 // bit v18.16b, v4.16b, v19.16b
+	VMOV V17.B16, V22.B16
+	WORD $0x6eb31d16 // bit v22.16b, v8.16b, v19.16b
+	WORD $0x6eb01d72 // bit v18.16b, v11.16b, v16.16b
+	WORD $0x6eb01df6 // bit v22.16b, v15.16b, v16.16b
+	WORD $0x6e72de90 // fmul v16.2d, v20.2d, v18.2d
+	WORD $0x6e76deb2 // fmul v18.2d, v21.2d, v22.2d
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
+	VMOVQ $0x1, $0x1, V16
+	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
+	ADD $-29, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 400(RSP)
+	MOVD R1, 408(RSP)
+	FMOVQ F5, 736(RSP)
+	FMOVQ F9, 752(RSP)
+	FMOVQ F13, 768(RSP)
+	FMOVQ F17, 784(RSP)
+	FMOVQ F2, 800(RSP)
+	FMOVQ F6, 816(RSP)
+	FMOVQ F3, 832(RSP)
+	FMOVQ F7, 848(RSP)
+	FMOVQ F4, 864(RSP)
+	FMOVQ F8, 880(RSP)
+	FMOVQ F11, 896(RSP)
+	FMOVQ F15, 912(RSP)
+	FMOVQ F10, 928(RSP)
+	FMOVQ F12, 944(RSP)
+	FMOVQ F14, 960(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x3, $0x3, V0
+	VMOVQ $0x0, $0xffffffffffffffff, V1
+	MOVD 400(RSP), R0
+	MOVD 408(RSP), R1
+	FMOVQ 736(RSP), F5
+	FMOVQ 752(RSP), F9
+	FMOVQ 768(RSP), F13
+	FMOVQ 784(RSP), F17
+	FMOVQ 800(RSP), F2
+	FMOVQ 816(RSP), F6
+	FMOVQ 832(RSP), F3
+	FMOVQ 848(RSP), F7
+	FMOVQ 864(RSP), F4
+	FMOVQ 880(RSP), F8
+	FMOVQ 896(RSP), F11
+	FMOVQ 912(RSP), F15
+	FMOVQ 928(RSP), F10
+	FMOVQ 944(RSP), F12
+	FMOVQ 960(RSP), F14
+	MOVD $131072, R1
+	B L8
+L9:
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F10, 0(R2)
+	FMOVQ F12, 16(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·length2F32NEON(SB), 0, $384-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
+	VMOV V9.B16, V6.B16
+	VMOV V10.B16, V7.B16
+	VMOV V0.B16, V9.B16
+L4:
+	WORD $0x4ee9342a // cmgt v10.2d, v1.2d, v9.2d
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L5
+	WORD $0x4e89192a // uzp1 v10.4s, v9.4s, v9.4s
+	WORD $0x6ee9342b // cmhi v11.2d, v1.2d, v9.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VUZP1 V11.H8, V11.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+	WORD $0x6ea28d4a // cmeq v10.4s, v10.4s, v2.4s
+	VMOV V5.B16, V12.B16
+	WORD $0x6eaa1c6c // bit v12.16b, v3.16b, v10.16b
+	VMOV V8.B16, V13.B16
+	WORD $0x6eaa1c8d // bit v13.16b, v4.16b, v10.16b
+	VUZP1 V11.H8, V11.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
+	WORD $0x6e2dddab // fmul v11.4s, v13.4s, v13.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
+	ADD $-22, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F5, 144(RSP)
+	FMOVQ F8, 160(RSP)
+	FMOVQ F3, 176(RSP)
+	FMOVQ F4, 192(RSP)
+	FMOVQ F6, 208(RSP)
+	FMOVQ F7, 224(RSP)
+	FMOVQ F9, 240(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F5
+	FMOVQ 160(RSP), F8
+	FMOVQ 176(RSP), F3
+	FMOVQ 192(RSP), F4
+	FMOVQ 208(RSP), F6
+	FMOVQ 224(RSP), F7
+	FMOVQ 240(RSP), F9
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
+	WORD $0x6ea1f8e4 // fsqrt v4.4s, v7.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F3, 0(R2)
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F4, 16(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	VMOV V6.B16, V4.B16
+	VMOV V0.B16, V6.B16
+L8:
+	WORD $0x4ee63427 // cmgt v7.2d, v1.2d, v6.2d
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L9
+	WORD $0x4e8618c7 // uzp1 v7.4s, v6.4s, v6.4s
+	WORD $0x6ee63428 // cmhi v8.2d, v1.2d, v6.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VUZP1 V8.H8, V8.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
+	VMOV V5.B16, V9.B16
+	WORD $0x6ea71c69 // bit v9.16b, v3.16b, v7.16b
+	VUZP1 V8.H8, V8.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
+	ADD $-17, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F5, 256(RSP)
+	FMOVQ F3, 272(RSP)
+	FMOVQ F4, 288(RSP)
+	FMOVQ F6, 304(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 256(RSP), F5
+	FMOVQ 272(RSP), F3
+	FMOVQ 288(RSP), F4
+	FMOVQ 304(RSP), F6
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ea1f883 // fsqrt v3.4s, v4.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F3, 0(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·length2F64NEON(SB), 0, $528-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	FMOVQ 96(R2), F12
+	FMOVQ 112(R2), F13
+	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
+	WORD $0x6e65dcaf // fmul v15.2d, v5.2d, v5.2d
+	WORD $0x6e68dd10 // fmul v16.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
+	WORD $0x6e6eddd2 // fmul v18.2d, v14.2d, v14.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
+	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ecd5987 // uzp2 v7.2d, v12.2d, v13.2d
+	VMOV V15.B16, V9.B16
+	VMOV V16.B16, V10.B16
+	VMOV V17.B16, V12.B16
+	VMOV V18.B16, V13.B16
+	VMOV V0.B16, V15.B16
+L4:
+	WORD $0x4eef3430 // cmgt v16.2d, v1.2d, v15.2d
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L5
+	WORD $0x4e8f19f0 // uzp1 v16.4s, v15.4s, v15.4s
+	WORD $0x6eef3431 // cmhi v17.2d, v1.2d, v15.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VUZP1 V17.H8, V17.H8, V18.H8
+	FMOVD F18, R19
+	CBNZ R19, L1
+	WORD $0x6ea28e10 // cmeq v16.4s, v16.4s, v2.4s
+	VMOV V5.B16, V18.B16
+	WORD $0x6eb01c72 // bit v18.16b, v3.16b, v16.16b
+	VMOV V8.B16, V19.B16
+	WORD $0x6eb01c93 // bit v19.16b, v4.16b, v16.16b
+	VMOV V11.B16, V20.B16
+	WORD $0x6eb01cd4 // bit v20.16b, v6.16b, v16.16b
+	VMOV V14.B16, V21.B16
+	WORD $0x6eb01cf5 // bit v21.16b, v7.16b, v16.16b
+	VUZP1 V17.H8, V17.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x6e72de50 // fmul v16.2d, v18.2d, v18.2d
+	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
+	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
+	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
+	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
+	ADD $-32, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F5, 144(RSP)
+	FMOVQ F8, 160(RSP)
+	FMOVQ F11, 176(RSP)
+	FMOVQ F14, 192(RSP)
+	FMOVQ F3, 208(RSP)
+	FMOVQ F4, 224(RSP)
+	FMOVQ F6, 240(RSP)
+	FMOVQ F7, 256(RSP)
+	FMOVQ F9, 272(RSP)
+	FMOVQ F10, 288(RSP)
+	FMOVQ F12, 304(RSP)
+	FMOVQ F13, 320(RSP)
+	FMOVQ F15, 336(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F5
+	FMOVQ 160(RSP), F8
+	FMOVQ 176(RSP), F11
+	FMOVQ 192(RSP), F14
+	FMOVQ 208(RSP), F3
+	FMOVQ 224(RSP), F4
+	FMOVQ 240(RSP), F6
+	FMOVQ 256(RSP), F7
+	FMOVQ 272(RSP), F9
+	FMOVQ 288(RSP), F10
+	FMOVQ 304(RSP), F12
+	FMOVQ 320(RSP), F13
+	FMOVQ 336(RSP), F15
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ee1f923 // fsqrt v3.2d, v9.2d
+	WORD $0x6ee1f944 // fsqrt v4.2d, v10.2d
+	WORD $0x6ee1f985 // fsqrt v5.2d, v12.2d
+	WORD $0x6ee1f9a6 // fsqrt v6.2d, v13.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F3, 0(R2)
+	FMOVQ F4, 16(R2)
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F5, 32(R2)
+	FMOVQ F6, 48(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
+	VMOV V9.B16, V6.B16
+	VMOV V10.B16, V7.B16
+	VMOV V0.B16, V9.B16
+L8:
+	WORD $0x4ee9342a // cmgt v10.2d, v1.2d, v9.2d
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L9
+	WORD $0x4e89192a // uzp1 v10.4s, v9.4s, v9.4s
+	WORD $0x6ee9342b // cmhi v11.2d, v1.2d, v9.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	VUZP1 V11.H8, V11.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+	WORD $0x6ea28d4a // cmeq v10.4s, v10.4s, v2.4s
+	VMOV V5.B16, V12.B16
+	WORD $0x6eaa1c6c // bit v12.16b, v3.16b, v10.16b
+	VMOV V8.B16, V13.B16
+	WORD $0x6eaa1c8d // bit v13.16b, v4.16b, v10.16b
+	VUZP1 V11.H8, V11.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
+	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
+	ADD $-22, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F5, 352(RSP)
+	FMOVQ F8, 368(RSP)
+	FMOVQ F3, 384(RSP)
+	FMOVQ F4, 400(RSP)
+	FMOVQ F6, 416(RSP)
+	FMOVQ F7, 432(RSP)
+	FMOVQ F9, 448(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x2, $0x2, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 352(RSP), F5
+	FMOVQ 368(RSP), F8
+	FMOVQ 384(RSP), F3
+	FMOVQ 400(RSP), F4
+	FMOVQ 416(RSP), F6
+	FMOVQ 432(RSP), F7
+	FMOVQ 448(RSP), F9
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
+	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F3, 0(R2)
+	FMOVQ F4, 16(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·length3F32NEON(SB), 0, $432-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x3, $0x3, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F10
+	FMOVQ 32(R2), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
+	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
+	VTBL V6.B16, [V12.B16], V12.B16
+	FMOVQ 48(R2), F13
+	FMOVQ 64(R2), F14
+	FMOVQ 80(R2), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
+	VTBL V6.B16, [V16.B16], V16.B16
+	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x6ea41d33 // bit v19.16b, v9.16b, v4.16b
+	WORD $0x6ea51d73 // bit v19.16b, v11.16b, v5.16b
+	VTBL V7.B16, [V19.B16], V19.B16
+	VMOV V14.B16, V20.B16
+	WORD $0x6ea41db4 // bit v20.16b, v13.16b, v4.16b
+	WORD $0x6ea51df4 // bit v20.16b, v15.16b, v5.16b
+	VTBL V7.B16, [V20.B16], V20.B16
+	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
+	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
+	VTBL V8.B16, [V11.B16], V9.B16
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
+	VTBL V8.B16, [V15.B16], V10.B16
+	VMOV V17.B16, V11.B16
+	VMOV V18.B16, V13.B16
+	VMOV V0.B16, V14.B16
+L4:
+	WORD $0x4eee342f // cmgt v15.2d, v1.2d, v14.2d
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L5
+	WORD $0x4e8e19cf // uzp1 v15.4s, v14.4s, v14.4s
+	WORD $0x6eee3431 // cmhi v17.2d, v1.2d, v14.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VUZP1 V17.H8, V17.H8, V18.H8
+	FMOVD F18, R19
+	CBNZ R19, L1
+	WORD $0x6ea28df2 // cmeq v18.4s, v15.4s, v2.4s
+	VMOV V12.B16, V21.B16
+	WORD $0x6eb21e75 // bit v21.16b, v19.16b, v18.16b
+	VMOV V16.B16, V22.B16
+	WORD $0x6eb21e96 // bit v22.16b, v20.16b, v18.16b
+	WORD $0x6ea38def // cmeq v15.4s, v15.4s, v3.4s
+	WORD $0x6eaf1d35 // bit v21.16b, v9.16b, v15.16b
+	WORD $0x6eaf1d56 // bit v22.16b, v10.16b, v15.16b
+	VUZP1 V17.H8, V17.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	WORD $0x6e35deaf // fmul v15.4s, v21.4s, v21.4s
+	WORD $0x6e36ded1 // fmul v17.4s, v22.4s, v22.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4ee085ce // add v14.2d, v14.2d, v0.2d
+	ADD $-25, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F12, 144(RSP)
+	FMOVQ F16, 160(RSP)
+	FMOVQ F19, 176(RSP)
+	FMOVQ F20, 192(RSP)
+	FMOVQ F9, 208(RSP)
+	FMOVQ F10, 224(RSP)
+	FMOVQ F11, 240(RSP)
+	FMOVQ F13, 256(RSP)
+	FMOVQ F14, 272(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x3, $0x3, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F12
+	FMOVQ 160(RSP), F16
+	FMOVQ 176(RSP), F19
+	FMOVQ 192(RSP), F20
+	FMOVQ 208(RSP), F9
+	FMOVQ 224(RSP), F10
+	FMOVQ 240(RSP), F11
+	FMOVQ 256(RSP), F13
+	FMOVQ 272(RSP), F14
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ea1f969 // fsqrt v9.4s, v11.4s
+	WORD $0x6ea1f9aa // fsqrt v10.4s, v13.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F9, 0(R2)
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F10, 16(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F10
+	FMOVQ 32(R2), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
+	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
+	VTBL V6.B16, [V12.B16], V12.B16
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	VMOV V10.B16, V14.B16
+	WORD $0x6ea41d2e // bit v14.16b, v9.16b, v4.16b
+	WORD $0x6ea51d6e // bit v14.16b, v11.16b, v5.16b
+	VTBL V7.B16, [V14.B16], V14.B16
+	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
+	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
+	VTBL V8.B16, [V11.B16], V9.B16
+	VMOV V13.B16, V10.B16
+	VMOV V0.B16, V11.B16
+L8:
+	WORD $0x4eeb342d // cmgt v13.2d, v1.2d, v11.2d
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L9
+	WORD $0x4e8b196d // uzp1 v13.4s, v11.4s, v11.4s
+	WORD $0x6eeb342f // cmhi v15.2d, v1.2d, v11.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	VUZP1 V15.H8, V15.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x6ea28db0 // cmeq v16.4s, v13.4s, v2.4s
+	VMOV V12.B16, V17.B16
+	WORD $0x6eb01dd1 // bit v17.16b, v14.16b, v16.16b
+	WORD $0x6ea38dad // cmeq v13.4s, v13.4s, v3.4s
+	WORD $0x6ead1d31 // bit v17.16b, v9.16b, v13.16b
+	VUZP1 V15.H8, V15.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	WORD $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
+	ADD $-19, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F12, 288(RSP)
+	FMOVQ F14, 304(RSP)
+	FMOVQ F9, 320(RSP)
+	FMOVQ F10, 336(RSP)
+	FMOVQ F11, 352(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x3, $0x3, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 288(RSP), F12
+	FMOVQ 304(RSP), F14
+	FMOVQ 320(RSP), F9
+	FMOVQ 336(RSP), F10
+	FMOVQ 352(RSP), F11
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ea1f949 // fsqrt v9.4s, v10.4s
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F9, 0(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·length3F64NEON(SB), 0, $624-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x3, $0x3, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 32(R2), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea41ce9 // bit v9.16b, v7.16b, v4.16b
+	FMOVQ 48(R2), F10
+	FMOVQ 64(R2), F11
+	FMOVQ 80(R2), F12
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
+	FMOVQ 96(R2), F14
+	FMOVQ 112(R2), F15
+	FMOVQ 128(R2), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea41df1 // bit v17.16b, v15.16b, v4.16b
+	FMOVQ 144(R2), F18
+	FMOVQ 160(R2), F19
+	FMOVQ 176(R2), F20
+	VMOV V18.B16, V21.B16
+	WORD $0x6ea41e75 // bit v21.16b, v19.16b, v4.16b
+	WORD $0x6e69dd36 // fmul v22.2d, v9.2d, v9.2d
+	WORD $0x6e6dddb7 // fmul v23.2d, v13.2d, v13.2d
+	WORD $0x6e71de38 // fmul v24.2d, v17.2d, v17.2d
+	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
+	VMOV V8.B16, V26.B16
+	WORD $0x6ea41cda // bit v26.16b, v6.16b, v4.16b
+	VTBL V5.B16, [V26.B16], V6.B16
+	VMOV V12.B16, V26.B16
+	WORD $0x6ea41d5a // bit v26.16b, v10.16b, v4.16b
+	VTBL V5.B16, [V26.B16], V10.B16
+	VMOV V16.B16, V26.B16
+	WORD $0x6ea41dda // bit v26.16b, v14.16b, v4.16b
+	VTBL V5.B16, [V26.B16], V14.B16
+	VMOV V20.B16, V26.B16
+	WORD $0x6ea41e5a // bit v26.16b, v18.16b, v4.16b
+	VTBL V5.B16, [V26.B16], V18.B16
+	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
+	WORD $0x6ea41d8b // bit v11.16b, v12.16b, v4.16b
+	WORD $0x6ea41e0f // bit v15.16b, v16.16b, v4.16b
+	WORD $0x6ea41e93 // bit v19.16b, v20.16b, v4.16b
+	VMOV V22.B16, V8.B16
+	VMOV V23.B16, V12.B16
+	VMOV V24.B16, V16.B16
+	VMOV V25.B16, V20.B16
+	VMOV V0.B16, V22.B16
+L4:
+	WORD $0x4ef63437 // cmgt v23.2d, v1.2d, v22.2d
+	VUZP1 V23.H8, V23.H8, V23.H8
+	FMOVD F23, R19
+	CBZ R19, L5
+	WORD $0x4e961ad7 // uzp1 v23.4s, v22.4s, v22.4s
+	WORD $0x6ef63438 // cmhi v24.2d, v1.2d, v22.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	VUZP1 V24.H8, V24.H8, V25.H8
+	FMOVD F25, R19
+	CBNZ R19, L1
+	WORD $0x6ea28ef9 // cmeq v25.4s, v23.4s, v2.4s
+	VMOV V9.B16, V26.B16
+	WORD $0x6eb91cda // bit v26.16b, v6.16b, v25.16b
+	VMOV V13.B16, V27.B16
+	WORD $0x6eb91d5b // bit v27.16b, v10.16b, v25.16b
+	VMOV V17.B16, V28.B16
+	WORD $0x6eb91ddc // bit v28.16b, v14.16b, v25.16b
+	VMOV V21.B16, V29.B16
+	WORD $0x6eb91e5d // bit v29.16b, v18.16b, v25.16b
+	WORD $0x6ea38ef7 // cmeq v23.4s, v23.4s, v3.4s
+	WORD $0x6eb71cfa // bit v26.16b, v7.16b, v23.16b
+	WORD $0x6eb71d7b // bit v27.16b, v11.16b, v23.16b
+	WORD $0x6eb71dfc // bit v28.16b, v15.16b, v23.16b
+	WORD $0x6eb71e7d // bit v29.16b, v19.16b, v23.16b
+	VUZP1 V24.H8, V24.H8, V23.H8
+	FMOVD F23, R19
+	CBNZ R19, L1
+	WORD $0x6e7adf57 // fmul v23.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf78 // fmul v24.2d, v27.2d, v27.2d
+	WORD $0x6e7cdf99 // fmul v25.2d, v28.2d, v28.2d
+	WORD $0x6e7ddfba // fmul v26.2d, v29.2d, v29.2d
+	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
+	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
+	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD $0x4ee086d6 // add v22.2d, v22.2d, v0.2d
+	ADD $-37, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F9, 144(RSP)
+	FMOVQ F13, 160(RSP)
+	FMOVQ F17, 176(RSP)
+	FMOVQ F21, 192(RSP)
+	FMOVQ F6, 208(RSP)
+	FMOVQ F10, 224(RSP)
+	FMOVQ F14, 240(RSP)
+	FMOVQ F18, 256(RSP)
+	FMOVQ F7, 272(RSP)
+	FMOVQ F11, 288(RSP)
+	FMOVQ F15, 304(RSP)
+	FMOVQ F19, 320(RSP)
+	FMOVQ F8, 336(RSP)
+	FMOVQ F12, 352(RSP)
+	FMOVQ F16, 368(RSP)
+	FMOVQ F20, 384(RSP)
+	FMOVQ F22, 400(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x3, $0x3, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F9
+	FMOVQ 160(RSP), F13
+	FMOVQ 176(RSP), F17
+	FMOVQ 192(RSP), F21
+	FMOVQ 208(RSP), F6
+	FMOVQ 224(RSP), F10
+	FMOVQ 240(RSP), F14
+	FMOVQ 256(RSP), F18
+	FMOVQ 272(RSP), F7
+	FMOVQ 288(RSP), F11
+	FMOVQ 304(RSP), F15
+	FMOVQ 320(RSP), F19
+	FMOVQ 336(RSP), F8
+	FMOVQ 352(RSP), F12
+	FMOVQ 368(RSP), F16
+	FMOVQ 384(RSP), F20
+	FMOVQ 400(RSP), F22
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ee1f906 // fsqrt v6.2d, v8.2d
+	WORD $0x6ee1f987 // fsqrt v7.2d, v12.2d
+	WORD $0x6ee1fa08 // fsqrt v8.2d, v16.2d
+	WORD $0x6ee1fa89 // fsqrt v9.2d, v20.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F6, 0(R2)
+	FMOVQ F7, 16(R2)
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F8, 32(R2)
+	FMOVQ F9, 48(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 32(R2), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea41ce9 // bit v9.16b, v7.16b, v4.16b
+	FMOVQ 48(R2), F10
+	FMOVQ 64(R2), F11
+	FMOVQ 80(R2), F12
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
+	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
+	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
+	VMOV V8.B16, V16.B16
+	WORD $0x6ea41cd0 // bit v16.16b, v6.16b, v4.16b
+	VTBL V5.B16, [V16.B16], V6.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x6ea41d50 // bit v16.16b, v10.16b, v4.16b
+	VTBL V5.B16, [V16.B16], V10.B16
+	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
+	WORD $0x6ea41d8b // bit v11.16b, v12.16b, v4.16b
+	VMOV V14.B16, V8.B16
+	VMOV V15.B16, V12.B16
+	VMOV V0.B16, V14.B16
+L8:
+	WORD $0x4eee342f // cmgt v15.2d, v1.2d, v14.2d
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L9
+	WORD $0x4e8e19cf // uzp1 v15.4s, v14.4s, v14.4s
+	WORD $0x6eee3430 // cmhi v16.2d, v1.2d, v14.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VUZP1 V16.H8, V16.H8, V17.H8
+	FMOVD F17, R19
+	CBNZ R19, L1
+	WORD $0x6ea28df1 // cmeq v17.4s, v15.4s, v2.4s
+	VMOV V9.B16, V18.B16
+	WORD $0x6eb11cd2 // bit v18.16b, v6.16b, v17.16b
+	VMOV V13.B16, V19.B16
+	WORD $0x6eb11d53 // bit v19.16b, v10.16b, v17.16b
+	WORD $0x6ea38def // cmeq v15.4s, v15.4s, v3.4s
+	WORD $0x6eaf1cf2 // bit v18.16b, v7.16b, v15.16b
+	WORD $0x6eaf1d73 // bit v19.16b, v11.16b, v15.16b
+	VUZP1 V16.H8, V16.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	WORD $0x6e72de4f // fmul v15.2d, v18.2d, v18.2d
+	WORD $0x6e73de70 // fmul v16.2d, v19.2d, v19.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4ee085ce // add v14.2d, v14.2d, v0.2d
+	ADD $-25, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F9, 416(RSP)
+	FMOVQ F13, 432(RSP)
+	FMOVQ F6, 448(RSP)
+	FMOVQ F10, 464(RSP)
+	FMOVQ F7, 480(RSP)
+	FMOVQ F11, 496(RSP)
+	FMOVQ F8, 512(RSP)
+	FMOVQ F12, 528(RSP)
+	FMOVQ F14, 544(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x3, $0x3, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 416(RSP), F9
+	FMOVQ 432(RSP), F13
+	FMOVQ 448(RSP), F6
+	FMOVQ 464(RSP), F10
+	FMOVQ 480(RSP), F7
+	FMOVQ 496(RSP), F11
+	FMOVQ 512(RSP), F8
+	FMOVQ 528(RSP), F12
+	FMOVQ 544(RSP), F14
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ee1f906 // fsqrt v6.2d, v8.2d
+	WORD $0x6ee1f987 // fsqrt v7.2d, v12.2d
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ F6, 0(R2)
+	FMOVQ F7, 16(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·normalize2F32NEON(SB), 0, $384-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x2, $0x2, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e895906 // uzp2 v6.4s, v8.4s, v9.4s
+	VMOV V11.B16, V8.B16
+	VMOV V12.B16, V9.B16
+	VMOV V1.B16, V11.B16
+L4:
+	WORD $0x4eeb344c // cmgt v12.2d, v2.2d, v11.2d
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L5
+	WORD $0x4e8b196c // uzp1 v12.4s, v11.4s, v11.4s
+	WORD $0x6eeb344d // cmhi v13.2d, v2.2d, v11.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	VUZP1 V13.H8, V13.H8, V14.H8
+	FMOVD F14, R19
+	CBNZ R19, L1
+	WORD $0x6ea38d8c // cmeq v12.4s, v12.4s, v3.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
+	VMOV V10.B16, V15.B16
+	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
+	VUZP1 V13.H8, V13.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
+	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4ee1856b // add v11.2d, v11.2d, v1.2d
+	ADD $-22, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F7, 144(RSP)
+	FMOVQ F10, 160(RSP)
+	FMOVQ F5, 176(RSP)
+	FMOVQ F6, 192(RSP)
+	FMOVQ F8, 208(RSP)
+	FMOVQ F9, 224(RSP)
+	FMOVQ F11, 240(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x2, $0x2, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F7
+	FMOVQ 160(RSP), F10
+	FMOVQ 176(RSP), F5
+	FMOVQ 192(RSP), F6
+	FMOVQ 208(RSP), F8
+	FMOVQ 224(RSP), F9
+	FMOVQ 240(RSP), F11
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x4e20e50b // fcmeq v11.4s, v8.4s, v0.4s
+	WORD $0x4e20e52c // fcmeq v12.4s, v9.4s, v0.4s
+	WORD $0x6e28fc88 // fdiv v8.4s, v4.4s, v8.4s
+	WORD $0x6e29fc89 // fdiv v9.4s, v4.4s, v9.4s
+	WORD $0x6eab1c08 // bit v8.16b, v0.16b, v11.16b
+	WORD $0x6eac1c09 // bit v9.16b, v0.16b, v12.16b
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4e8538e8 // zip1 v8.4s, v7.4s, v5.4s
+	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
+	FMOVQ F8, 0(R2)
+	FMOVQ F5, 16(R2)
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4e863945 // zip1 v5.4s, v10.4s, v6.4s
+	WORD $0x4e867946 // zip2 v6.4s, v10.4s, v6.4s
+	FMOVQ F5, 32(R2)
+	FMOVQ F6, 48(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	VMOV V8.B16, V6.B16
+	VMOV V1.B16, V8.B16
+L8:
+	WORD $0x4ee83449 // cmgt v9.2d, v2.2d, v8.2d
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L9
+	WORD $0x4e881909 // uzp1 v9.4s, v8.4s, v8.4s
+	WORD $0x6ee8344a // cmhi v10.2d, v2.2d, v8.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBNZ R19, L1
+	WORD $0x6ea38d29 // cmeq v9.4s, v9.4s, v3.4s
+	VMOV V7.B16, V11.B16
+	WORD $0x6ea91cab // bit v11.16b, v5.16b, v9.16b
+	VUZP1 V10.H8, V10.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	WORD $0x6e2bdd69 // fmul v9.4s, v11.4s, v11.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4ee18508 // add v8.2d, v8.2d, v1.2d
+	ADD $-17, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F7, 256(RSP)
+	FMOVQ F5, 272(RSP)
+	FMOVQ F6, 288(RSP)
+	FMOVQ F8, 304(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x2, $0x2, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 256(RSP), F7
+	FMOVQ 272(RSP), F5
+	FMOVQ 288(RSP), F6
+	FMOVQ 304(RSP), F8
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x4e20e4c8 // fcmeq v8.4s, v6.4s, v0.4s
+	WORD $0x6e26fc86 // fdiv v6.4s, v4.4s, v6.4s
+	WORD $0x6ea81c06 // bit v6.16b, v0.16b, v8.16b
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4e8538e6 // zip1 v6.4s, v7.4s, v5.4s
+	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
+	FMOVQ F6, 0(R2)
+	FMOVQ F5, 16(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·normalize2F64NEON(SB), 0, $528-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x2, $0x2, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ 64(R2), F11
+	FMOVQ 80(R2), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	FMOVQ 96(R2), F14
+	FMOVQ 112(R2), F15
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
+	WORD $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
+	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
+	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
+	WORD $0x4ecc5968 // uzp2 v8.2d, v11.2d, v12.2d
+	WORD $0x4ecf59c9 // uzp2 v9.2d, v14.2d, v15.2d
+	VMOV V17.B16, V11.B16
+	VMOV V18.B16, V12.B16
+	VMOV V19.B16, V14.B16
+	VMOV V20.B16, V15.B16
+	VMOV V1.B16, V17.B16
+L4:
+	WORD $0x4ef13452 // cmgt v18.2d, v2.2d, v17.2d
+	VUZP1 V18.H8, V18.H8, V18.H8
+	FMOVD F18, R19
+	CBZ R19, L5
+	WORD $0x4e911a32 // uzp1 v18.4s, v17.4s, v17.4s
+	WORD $0x6ef13453 // cmhi v19.2d, v2.2d, v17.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	VUZP1 V19.H8, V19.H8, V20.H8
+	FMOVD F20, R19
+	CBNZ R19, L1
+	WORD $0x6ea38e52 // cmeq v18.4s, v18.4s, v3.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x6eb21cb4 // bit v20.16b, v5.16b, v18.16b
+	VMOV V10.B16, V21.B16
+	WORD $0x6eb21cd5 // bit v21.16b, v6.16b, v18.16b
+	VMOV V13.B16, V22.B16
+	WORD $0x6eb21d16 // bit v22.16b, v8.16b, v18.16b
+	VMOV V16.B16, V23.B16
+	WORD $0x6eb21d37 // bit v23.16b, v9.16b, v18.16b
+	VUZP1 V19.H8, V19.H8, V18.H8
+	FMOVD F18, R19
+	CBNZ R19, L1
+	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
+	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
+	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
+	WORD $0x6e77def5 // fmul v21.2d, v23.2d, v23.2d
+	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
+	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	WORD $0x4ee18631 // add v17.2d, v17.2d, v1.2d
+	ADD $-32, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F7, 144(RSP)
+	FMOVQ F10, 160(RSP)
+	FMOVQ F13, 176(RSP)
+	FMOVQ F16, 192(RSP)
+	FMOVQ F5, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	FMOVQ F8, 240(RSP)
+	FMOVQ F9, 256(RSP)
+	FMOVQ F11, 272(RSP)
+	FMOVQ F12, 288(RSP)
+	FMOVQ F14, 304(RSP)
+	FMOVQ F15, 320(RSP)
+	FMOVQ F17, 336(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x2, $0x2, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F7
+	FMOVQ 160(RSP), F10
+	FMOVQ 176(RSP), F13
+	FMOVQ 192(RSP), F16
+	FMOVQ 208(RSP), F5
+	FMOVQ 224(RSP), F6
+	FMOVQ 240(RSP), F8
+	FMOVQ 256(RSP), F9
+	FMOVQ 272(RSP), F11
+	FMOVQ 288(RSP), F12
+	FMOVQ 304(RSP), F14
+	FMOVQ 320(RSP), F15
+	FMOVQ 336(RSP), F17
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
+	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
+	WORD $0x4e60e571 // fcmeq v17.2d, v11.2d, v0.2d
+	WORD $0x4e60e592 // fcmeq v18.2d, v12.2d, v0.2d
+	WORD $0x4e60e5d3 // fcmeq v19.2d, v14.2d, v0.2d
+	WORD $0x4e60e5f4 // fcmeq v20.2d, v15.2d, v0.2d
+	WORD $0x6e6bfc8b // fdiv v11.2d, v4.2d, v11.2d
+	WORD $0x6e6cfc8c // fdiv v12.2d, v4.2d, v12.2d
+	WORD $0x6e6efc8e // fdiv v14.2d, v4.2d, v14.2d
+	WORD $0x6e6ffc8f // fdiv v15.2d, v4.2d, v15.2d
+	WORD $0x6eb11c0b // bit v11.16b, v0.16b, v17.16b
+	WORD $0x6eb21c0c // bit v12.16b, v0.16b, v18.16b
+	WORD $0x6eb31c0e // bit v14.16b, v0.16b, v19.16b
+	WORD $0x6eb41c0f // bit v15.16b, v0.16b, v20.16b
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4ec538eb // zip1 v11.2d, v7.2d, v5.2d
+	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
+	WORD $0x4ec63947 // zip1 v7.2d, v10.2d, v6.2d
+	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
+	FMOVQ F11, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F7, 32(R2)
+	FMOVQ F6, 48(R2)
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4ec839a5 // zip1 v5.2d, v13.2d, v8.2d
+	WORD $0x4ec879a6 // zip2 v6.2d, v13.2d, v8.2d
+	WORD $0x4ec93a07 // zip1 v7.2d, v16.2d, v9.2d
+	WORD $0x4ec97a08 // zip2 v8.2d, v16.2d, v9.2d
+	FMOVQ F5, 64(R2)
+	FMOVQ F6, 80(R2)
+	FMOVQ F7, 96(R2)
+	FMOVQ F8, 112(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
+	VMOV V11.B16, V8.B16
+	VMOV V12.B16, V9.B16
+	VMOV V1.B16, V11.B16
+L8:
+	WORD $0x4eeb344c // cmgt v12.2d, v2.2d, v11.2d
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L9
+	WORD $0x4e8b196c // uzp1 v12.4s, v11.4s, v11.4s
+	WORD $0x6eeb344d // cmhi v13.2d, v2.2d, v11.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	VUZP1 V13.H8, V13.H8, V14.H8
+	FMOVD F14, R19
+	CBNZ R19, L1
+	WORD $0x6ea38d8c // cmeq v12.4s, v12.4s, v3.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
+	VMOV V10.B16, V15.B16
+	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
+	VUZP1 V13.H8, V13.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
+	WORD $0x6e6fdded // fmul v13.2d, v15.2d, v15.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4ee1856b // add v11.2d, v11.2d, v1.2d
+	ADD $-22, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F7, 352(RSP)
+	FMOVQ F10, 368(RSP)
+	FMOVQ F5, 384(RSP)
+	FMOVQ F6, 400(RSP)
+	FMOVQ F8, 416(RSP)
+	FMOVQ F9, 432(RSP)
+	FMOVQ F11, 448(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x2, $0x2, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 352(RSP), F7
+	FMOVQ 368(RSP), F10
+	FMOVQ 384(RSP), F5
+	FMOVQ 400(RSP), F6
+	FMOVQ 416(RSP), F8
+	FMOVQ 432(RSP), F9
+	FMOVQ 448(RSP), F11
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x4e60e50b // fcmeq v11.2d, v8.2d, v0.2d
+	WORD $0x4e60e52c // fcmeq v12.2d, v9.2d, v0.2d
+	WORD $0x6e68fc88 // fdiv v8.2d, v4.2d, v8.2d
+	WORD $0x6e69fc89 // fdiv v9.2d, v4.2d, v9.2d
+	WORD $0x6eab1c08 // bit v8.16b, v0.16b, v11.16b
+	WORD $0x6eac1c09 // bit v9.16b, v0.16b, v12.16b
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4ec538e8 // zip1 v8.2d, v7.2d, v5.2d
+	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
+	WORD $0x4ec63947 // zip1 v7.2d, v10.2d, v6.2d
+	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
+	FMOVQ F8, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F7, 32(R2)
+	FMOVQ F6, 48(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·normalize3F32NEON(SB), 0, $432-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x200000002, $0x200000002, V4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	VMOVQ $0x0, $0xffffffff, V7
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
+	VMOVQ $0x302010003020100, $0x706050403020100, V11
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V12
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V13
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F14
+	FMOVQ 16(R2), F15
+	FMOVQ 32(R2), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea61e11 // bit v17.16b, v16.16b, v6.16b
+	WORD $0x6ea71df1 // bit v17.16b, v15.16b, v7.16b
+	VTBL V8.B16, [V17.B16], V17.B16
+	FMOVQ 48(R2), F18
+	FMOVQ 64(R2), F19
+	FMOVQ 80(R2), F20
+	VMOV V18.B16, V21.B16
+	WORD $0x6ea61e95 // bit v21.16b, v20.16b, v6.16b
+	WORD $0x6ea71e75 // bit v21.16b, v19.16b, v7.16b
+	VTBL V8.B16, [V21.B16], V21.B16
+	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	VMOV V15.B16, V24.B16
+	WORD $0x6ea61dd8 // bit v24.16b, v14.16b, v6.16b
+	WORD $0x6ea71e18 // bit v24.16b, v16.16b, v7.16b
+	VTBL V9.B16, [V24.B16], V24.B16
+	VMOV V19.B16, V25.B16
+	WORD $0x6ea61e59 // bit v25.16b, v18.16b, v6.16b
+	WORD $0x6ea71e99 // bit v25.16b, v20.16b, v7.16b
+	VTBL V9.B16, [V25.B16], V25.B16
+	WORD $0x6ea61df0 // bit v16.16b, v15.16b, v6.16b
+	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
+	VTBL V10.B16, [V16.B16], V14.B16
+	WORD $0x6ea61e74 // bit v20.16b, v19.16b, v6.16b
+	WORD $0x6ea71e54 // bit v20.16b, v18.16b, v7.16b
+	VTBL V10.B16, [V20.B16], V15.B16
+	VMOV V22.B16, V16.B16
+	VMOV V23.B16, V18.B16
+	VMOV V1.B16, V19.B16
+L4:
+	WORD $0x4ef33454 // cmgt v20.2d, v2.2d, v19.2d
+	VUZP1 V20.H8, V20.H8, V20.H8
+	FMOVD F20, R19
+	CBZ R19, L5
+	WORD $0x4e931a74 // uzp1 v20.4s, v19.4s, v19.4s
+	WORD $0x6ef33456 // cmhi v22.2d, v2.2d, v19.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VUZP1 V22.H8, V22.H8, V23.H8
+	FMOVD F23, R19
+	CBNZ R19, L1
+	WORD $0x6ea38e97 // cmeq v23.4s, v20.4s, v3.4s
+	VMOV V17.B16, V26.B16
+	WORD $0x6eb71f1a // bit v26.16b, v24.16b, v23.16b
+	VMOV V21.B16, V27.B16
+	WORD $0x6eb71f3b // bit v27.16b, v25.16b, v23.16b
+	WORD $0x6ea48e94 // cmeq v20.4s, v20.4s, v4.4s
+	WORD $0x6eb41dda // bit v26.16b, v14.16b, v20.16b
+	WORD $0x6eb41dfb // bit v27.16b, v15.16b, v20.16b
+	VUZP1 V22.H8, V22.H8, V20.H8
+	FMOVD F20, R19
+	CBNZ R19, L1
+	WORD $0x6e3adf54 // fmul v20.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf76 // fmul v22.4s, v27.4s, v27.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4ee18673 // add v19.2d, v19.2d, v1.2d
+	ADD $-25, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F17, 144(RSP)
+	FMOVQ F21, 160(RSP)
+	FMOVQ F24, 176(RSP)
+	FMOVQ F25, 192(RSP)
+	FMOVQ F14, 208(RSP)
+	FMOVQ F15, 224(RSP)
+	FMOVQ F16, 240(RSP)
+	FMOVQ F18, 256(RSP)
+	FMOVQ F19, 272(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x200000002, $0x200000002, V4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	VMOVQ $0x0, $0xffffffff, V7
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
+	VMOVQ $0x302010003020100, $0x706050403020100, V11
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V12
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V13
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F17
+	FMOVQ 160(RSP), F21
+	FMOVQ 176(RSP), F24
+	FMOVQ 192(RSP), F25
+	FMOVQ 208(RSP), F14
+	FMOVQ 224(RSP), F15
+	FMOVQ 240(RSP), F16
+	FMOVQ 256(RSP), F18
+	FMOVQ 272(RSP), F19
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ea1fa0e // fsqrt v14.4s, v16.4s
+	WORD $0x6ea1fa4f // fsqrt v15.4s, v18.4s
+	WORD $0x4e20e5d0 // fcmeq v16.4s, v14.4s, v0.4s
+	WORD $0x4e20e5f1 // fcmeq v17.4s, v15.4s, v0.4s
+	WORD $0x6e2efcae // fdiv v14.4s, v5.4s, v14.4s
+	WORD $0x6e2ffcaf // fdiv v15.4s, v5.4s, v15.4s
+	WORD $0x6eb01c0e // bit v14.16b, v0.16b, v16.16b
+	WORD $0x6eb11c0f // bit v15.16b, v0.16b, v17.16b
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R3
+	FMOVQ 0(R3), F16
+	FMOVQ 16(R3), F17
+	FMOVQ 32(R3), F18
+	VTBL V11.B16, [V14.B16], V19.B16
+	VTBL V12.B16, [V14.B16], V20.B16
+	VTBL V13.B16, [V14.B16], V14.B16
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+	FMOVQ F16, 0(R2)
+	FMOVQ F17, 16(R2)
+	FMOVQ F14, 32(R2)
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R3
+	FMOVQ 48(R3), F14
+	FMOVQ 64(R3), F16
+	FMOVQ 80(R3), F17
+	VTBL V11.B16, [V15.B16], V18.B16
+	VTBL V12.B16, [V15.B16], V19.B16
+	VTBL V13.B16, [V15.B16], V15.B16
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	FMOVQ F14, 48(R2)
+	FMOVQ F16, 64(R2)
+	FMOVQ F15, 80(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F14
+	FMOVQ 16(R2), F15
+	FMOVQ 32(R2), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea61e11 // bit v17.16b, v16.16b, v6.16b
+	WORD $0x6ea71df1 // bit v17.16b, v15.16b, v7.16b
+	VTBL V8.B16, [V17.B16], V17.B16
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
+	VMOV V15.B16, V19.B16
+	WORD $0x6ea61dd3 // bit v19.16b, v14.16b, v6.16b
+	WORD $0x6ea71e13 // bit v19.16b, v16.16b, v7.16b
+	VTBL V9.B16, [V19.B16], V19.B16
+	WORD $0x6ea61df0 // bit v16.16b, v15.16b, v6.16b
+	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
+	VTBL V10.B16, [V16.B16], V14.B16
+	VMOV V18.B16, V15.B16
+	VMOV V1.B16, V16.B16
+L8:
+	WORD $0x4ef03452 // cmgt v18.2d, v2.2d, v16.2d
+	VUZP1 V18.H8, V18.H8, V18.H8
+	FMOVD F18, R19
+	CBZ R19, L9
+	WORD $0x4e901a12 // uzp1 v18.4s, v16.4s, v16.4s
+	WORD $0x6ef03454 // cmhi v20.2d, v2.2d, v16.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	VUZP1 V20.H8, V20.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x6ea38e55 // cmeq v21.4s, v18.4s, v3.4s
+	VMOV V17.B16, V22.B16
+	WORD $0x6eb51e76 // bit v22.16b, v19.16b, v21.16b
+	WORD $0x6ea48e52 // cmeq v18.4s, v18.4s, v4.4s
+	WORD $0x6eb21dd6 // bit v22.16b, v14.16b, v18.16b
+	VUZP1 V20.H8, V20.H8, V18.H8
+	FMOVD F18, R19
+	CBNZ R19, L1
+	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
+	ADD $-19, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F17, 288(RSP)
+	FMOVQ F19, 304(RSP)
+	FMOVQ F14, 320(RSP)
+	FMOVQ F15, 336(RSP)
+	FMOVQ F16, 352(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x200000002, $0x200000002, V4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	VMOVQ $0x0, $0xffffffff, V7
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
+	VMOVQ $0x302010003020100, $0x706050403020100, V11
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V12
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V13
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 288(RSP), F17
+	FMOVQ 304(RSP), F19
+	FMOVQ 320(RSP), F14
+	FMOVQ 336(RSP), F15
+	FMOVQ 352(RSP), F16
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ea1f9ee // fsqrt v14.4s, v15.4s
+	WORD $0x4e20e5cf // fcmeq v15.4s, v14.4s, v0.4s
+	WORD $0x6e2efcae // fdiv v14.4s, v5.4s, v14.4s
+	WORD $0x6eaf1c0e // bit v14.16b, v0.16b, v15.16b
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R3
+	FMOVQ 0(R3), F15
+	FMOVQ 16(R3), F16
+	FMOVQ 32(R3), F17
+	VTBL V11.B16, [V14.B16], V18.B16
+	VTBL V12.B16, [V14.B16], V19.B16
+	VTBL V13.B16, [V14.B16], V14.B16
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	FMOVQ F15, 0(R2)
+	FMOVQ F16, 16(R2)
+	FMOVQ F14, 32(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·normalize3F64NEON(SB), 0, $624-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x200000002, $0x200000002, V4
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	MOVD $0, R0
+	MOVD $131072, R1
+L2:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
+	FMOVQ 96(R2), F16
+	FMOVQ 112(R2), F17
+	FMOVQ 128(R2), F18
+	VMOV V16.B16, V19.B16
+	WORD $0x6ea61e33 // bit v19.16b, v17.16b, v6.16b
+	FMOVQ 144(R2), F20
+	FMOVQ 160(R2), F21
+	FMOVQ 176(R2), F22
+	VMOV V20.B16, V23.B16
+	WORD $0x6ea61eb7 // bit v23.16b, v21.16b, v6.16b
+	WORD $0x6e6bdd78 // fmul v24.2d, v11.2d, v11.2d
+	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
+	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
+	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
+	VMOV V10.B16, V28.B16
+	WORD $0x6ea61d1c // bit v28.16b, v8.16b, v6.16b
+	VTBL V7.B16, [V28.B16], V8.B16
+	VMOV V14.B16, V28.B16
+	WORD $0x6ea61d9c // bit v28.16b, v12.16b, v6.16b
+	VTBL V7.B16, [V28.B16], V12.B16
+	VMOV V18.B16, V28.B16
+	WORD $0x6ea61e1c // bit v28.16b, v16.16b, v6.16b
+	VTBL V7.B16, [V28.B16], V16.B16
+	VMOV V22.B16, V28.B16
+	WORD $0x6ea61e9c // bit v28.16b, v20.16b, v6.16b
+	VTBL V7.B16, [V28.B16], V20.B16
+	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
+	WORD $0x6ea61dcd // bit v13.16b, v14.16b, v6.16b
+	WORD $0x6ea61e51 // bit v17.16b, v18.16b, v6.16b
+	WORD $0x6ea61ed5 // bit v21.16b, v22.16b, v6.16b
+	VMOV V24.B16, V10.B16
+	VMOV V25.B16, V14.B16
+	VMOV V26.B16, V18.B16
+	VMOV V27.B16, V22.B16
+	VMOV V1.B16, V24.B16
+L4:
+	WORD $0x4ef83459 // cmgt v25.2d, v2.2d, v24.2d
+	VUZP1 V25.H8, V25.H8, V25.H8
+	FMOVD F25, R19
+	CBZ R19, L5
+	WORD $0x4e981b19 // uzp1 v25.4s, v24.4s, v24.4s
+	WORD $0x6ef8345a // cmhi v26.2d, v2.2d, v24.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	VUZP1 V26.H8, V26.H8, V27.H8
+	FMOVD F27, R19
+	CBNZ R19, L1
+	WORD $0x6ea38f3b // cmeq v27.4s, v25.4s, v3.4s
+	VMOV V11.B16, V28.B16
+	WORD $0x6ebb1d1c // bit v28.16b, v8.16b, v27.16b
+	VMOV V15.B16, V29.B16
+	WORD $0x6ebb1d9d // bit v29.16b, v12.16b, v27.16b
+	VMOV V19.B16, V30.B16
+	WORD $0x6ebb1e1e // bit v30.16b, v16.16b, v27.16b
+	VMOV V23.B16, V31.B16
+	WORD $0x6ebb1e9f // bit v31.16b, v20.16b, v27.16b
+	WORD $0x6ea48f39 // cmeq v25.4s, v25.4s, v4.4s
+	WORD $0x6eb91d3c // bit v28.16b, v9.16b, v25.16b
+	WORD $0x6eb91dbd // bit v29.16b, v13.16b, v25.16b
+	WORD $0x6eb91e3e // bit v30.16b, v17.16b, v25.16b
+	WORD $0x6eb91ebf // bit v31.16b, v21.16b, v25.16b
+	VUZP1 V26.H8, V26.H8, V25.H8
+	FMOVD F25, R19
+	CBNZ R19, L1
+	WORD $0x6e7cdf99 // fmul v25.2d, v28.2d, v28.2d
+	WORD $0x6e7ddfba // fmul v26.2d, v29.2d, v29.2d
+	WORD $0x6e7edfdb // fmul v27.2d, v30.2d, v30.2d
+	WORD $0x6e7fdffc // fmul v28.2d, v31.2d, v31.2d
+	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
+	WORD $0x4e7ad5ce // fadd v14.2d, v14.2d, v26.2d
+	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
+	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
+	WORD $0x4ee18718 // add v24.2d, v24.2d, v1.2d
+	ADD $-37, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F11, 144(RSP)
+	FMOVQ F15, 160(RSP)
+	FMOVQ F19, 176(RSP)
+	FMOVQ F23, 192(RSP)
+	FMOVQ F8, 208(RSP)
+	FMOVQ F12, 224(RSP)
+	FMOVQ F16, 240(RSP)
+	FMOVQ F20, 256(RSP)
+	FMOVQ F9, 272(RSP)
+	FMOVQ F13, 288(RSP)
+	FMOVQ F17, 304(RSP)
+	FMOVQ F21, 320(RSP)
+	FMOVQ F10, 336(RSP)
+	FMOVQ F14, 352(RSP)
+	FMOVQ F18, 368(RSP)
+	FMOVQ F22, 384(RSP)
+	FMOVQ F24, 400(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x200000002, $0x200000002, V4
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F11
+	FMOVQ 160(RSP), F15
+	FMOVQ 176(RSP), F19
+	FMOVQ 192(RSP), F23
+	FMOVQ 208(RSP), F8
+	FMOVQ 224(RSP), F12
+	FMOVQ 240(RSP), F16
+	FMOVQ 256(RSP), F20
+	FMOVQ 272(RSP), F9
+	FMOVQ 288(RSP), F13
+	FMOVQ 304(RSP), F17
+	FMOVQ 320(RSP), F21
+	FMOVQ 336(RSP), F10
+	FMOVQ 352(RSP), F14
+	FMOVQ 368(RSP), F18
+	FMOVQ 384(RSP), F22
+	FMOVQ 400(RSP), F24
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
+	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
+	WORD $0x6ee1fad6 // fsqrt v22.2d, v22.2d
+	WORD $0x4e60e558 // fcmeq v24.2d, v10.2d, v0.2d
+	WORD $0x4e60e5d9 // fcmeq v25.2d, v14.2d, v0.2d
+	WORD $0x4e60e65a // fcmeq v26.2d, v18.2d, v0.2d
+	WORD $0x4e60e6db // fcmeq v27.2d, v22.2d, v0.2d
+	WORD $0x6e6afcaa // fdiv v10.2d, v5.2d, v10.2d
+	WORD $0x6e6efcae // fdiv v14.2d, v5.2d, v14.2d
+	WORD $0x6e72fcb2 // fdiv v18.2d, v5.2d, v18.2d
+	WORD $0x6e76fcb6 // fdiv v22.2d, v5.2d, v22.2d
+	WORD $0x6eb81c0a // bit v10.16b, v0.16b, v24.16b
+	WORD $0x6eb91c0e // bit v14.16b, v0.16b, v25.16b
+	WORD $0x6eba1c12 // bit v18.16b, v0.16b, v26.16b
+	WORD $0x6ebb1c16 // bit v22.16b, v0.16b, v27.16b
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD $0x6e72de73 // fmul v19.2d, v19.2d, v18.2d
+	WORD $0x6e76def7 // fmul v23.2d, v23.2d, v22.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x6e6eddaa // fmul v10.2d, v13.2d, v14.2d
+	WORD $0x6e72de2d // fmul v13.2d, v17.2d, v18.2d
+	WORD $0x6e76deae // fmul v14.2d, v21.2d, v22.2d
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	VTBL V7.B16, [V8.B16], V8.B16
+	VMOV V11.B16, V17.B16
+	WORD $0x6ea61d11 // bit v17.16b, v8.16b, v6.16b
+	VMOV V9.B16, V18.B16
+	WORD $0x6ea61d72 // bit v18.16b, v11.16b, v6.16b
+	WORD $0x6ea61d28 // bit v8.16b, v9.16b, v6.16b
+	VTBL V7.B16, [V12.B16], V9.B16
+	VMOV V15.B16, V11.B16
+	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
+	VMOV V10.B16, V12.B16
+	WORD $0x6ea61dec // bit v12.16b, v15.16b, v6.16b
+	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
+	FMOVQ F17, 0(R2)
+	FMOVQ F18, 16(R2)
+	FMOVQ F8, 32(R2)
+	FMOVQ F11, 48(R2)
+	FMOVQ F12, 64(R2)
+	FMOVQ F9, 80(R2)
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	VTBL V7.B16, [V16.B16], V8.B16
+	VMOV V19.B16, V9.B16
+	WORD $0x6ea61d09 // bit v9.16b, v8.16b, v6.16b
+	VMOV V13.B16, V10.B16
+	WORD $0x6ea61e6a // bit v10.16b, v19.16b, v6.16b
+	WORD $0x6ea61da8 // bit v8.16b, v13.16b, v6.16b
+	VTBL V7.B16, [V20.B16], V11.B16
+	VMOV V23.B16, V12.B16
+	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
+	VMOV V14.B16, V13.B16
+	WORD $0x6ea61eed // bit v13.16b, v23.16b, v6.16b
+	WORD $0x6ea61dcb // bit v11.16b, v14.16b, v6.16b
+	FMOVQ F9, 96(R2)
+	FMOVQ F10, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F12, 144(R2)
+	FMOVQ F13, 160(R2)
+	FMOVQ F11, 176(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+L6:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
+	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	VMOV V10.B16, V18.B16
+	WORD $0x6ea61d12 // bit v18.16b, v8.16b, v6.16b
+	VTBL V7.B16, [V18.B16], V8.B16
+	VMOV V14.B16, V18.B16
+	WORD $0x6ea61d92 // bit v18.16b, v12.16b, v6.16b
+	VTBL V7.B16, [V18.B16], V12.B16
+	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
+	WORD $0x6ea61dcd // bit v13.16b, v14.16b, v6.16b
+	VMOV V16.B16, V10.B16
+	VMOV V17.B16, V14.B16
+	VMOV V1.B16, V16.B16
+L8:
+	WORD $0x4ef03451 // cmgt v17.2d, v2.2d, v16.2d
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L9
+	WORD $0x4e901a11 // uzp1 v17.4s, v16.4s, v16.4s
+	WORD $0x6ef03452 // cmhi v18.2d, v2.2d, v16.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	VUZP1 V18.H8, V18.H8, V19.H8
+	FMOVD F19, R19
+	CBNZ R19, L1
+	WORD $0x6ea38e33 // cmeq v19.4s, v17.4s, v3.4s
+	VMOV V11.B16, V20.B16
+	WORD $0x6eb31d14 // bit v20.16b, v8.16b, v19.16b
+	VMOV V15.B16, V21.B16
+	WORD $0x6eb31d95 // bit v21.16b, v12.16b, v19.16b
+	WORD $0x6ea48e31 // cmeq v17.4s, v17.4s, v4.4s
+	WORD $0x6eb11d34 // bit v20.16b, v9.16b, v17.16b
+	WORD $0x6eb11db5 // bit v21.16b, v13.16b, v17.16b
+	VUZP1 V18.H8, V18.H8, V17.H8
+	FMOVD F17, R19
+	CBNZ R19, L1
+	WORD $0x6e74de91 // fmul v17.2d, v20.2d, v20.2d
+	WORD $0x6e75deb2 // fmul v18.2d, v21.2d, v21.2d
+	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
+	ADD $-25, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F11, 416(RSP)
+	FMOVQ F15, 432(RSP)
+	FMOVQ F8, 448(RSP)
+	FMOVQ F12, 464(RSP)
+	FMOVQ F9, 480(RSP)
+	FMOVQ F13, 496(RSP)
+	FMOVQ F10, 512(RSP)
+	FMOVQ F14, 528(RSP)
+	FMOVQ F16, 544(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0x200000002, $0x200000002, V4
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 416(RSP), F11
+	FMOVQ 432(RSP), F15
+	FMOVQ 448(RSP), F8
+	FMOVQ 464(RSP), F12
+	FMOVQ 480(RSP), F9
+	FMOVQ 496(RSP), F13
+	FMOVQ 512(RSP), F10
+	FMOVQ 528(RSP), F14
+	FMOVQ 544(RSP), F16
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
+	WORD $0x4e60e550 // fcmeq v16.2d, v10.2d, v0.2d
+	WORD $0x4e60e5d1 // fcmeq v17.2d, v14.2d, v0.2d
+	WORD $0x6e6afcaa // fdiv v10.2d, v5.2d, v10.2d
+	WORD $0x6e6efcae // fdiv v14.2d, v5.2d, v14.2d
+	WORD $0x6eb01c0a // bit v10.16b, v0.16b, v16.16b
+	WORD $0x6eb11c0e // bit v14.16b, v0.16b, v17.16b
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x6e6eddaa // fmul v10.2d, v13.2d, v14.2d
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	VTBL V7.B16, [V8.B16], V8.B16
+	VMOV V11.B16, V13.B16
+	WORD $0x6ea61d0d // bit v13.16b, v8.16b, v6.16b
+	VMOV V9.B16, V14.B16
+	WORD $0x6ea61d6e // bit v14.16b, v11.16b, v6.16b
+	WORD $0x6ea61d28 // bit v8.16b, v9.16b, v6.16b
+	VTBL V7.B16, [V12.B16], V9.B16
+	VMOV V15.B16, V11.B16
+	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
+	VMOV V10.B16, V12.B16
+	WORD $0x6ea61dec // bit v12.16b, v15.16b, v6.16b
+	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
+	FMOVQ F13, 0(R2)
+	FMOVQ F14, 16(R2)
+	FMOVQ F8, 32(R2)
+	FMOVQ F11, 48(R2)
+	FMOVQ F12, 64(R2)
+	FMOVQ F9, 80(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·clampLength2F32NEON(SB), 0, $448-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x2, $0x2, V2
+	MOVD $0, R0
+	MOVD $131072, R1
+	WORD $0x4e21d823 // scvtf v3.4s, v1.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V4.S4
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e895906 // uzp2 v6.4s, v8.4s, v9.4s
+	VMOV V11.B16, V8.B16
+	VMOV V12.B16, V9.B16
+	VMOV V0.B16, V11.B16
+L4:
+	WORD $0x4eeb344c // cmgt v12.2d, v2.2d, v11.2d
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L5
+	WORD $0x4e8b196c // uzp1 v12.4s, v11.4s, v11.4s
+	WORD $0x6eeb344d // cmhi v13.2d, v2.2d, v11.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	VUZP1 V13.H8, V13.H8, V14.H8
+	FMOVD F14, R19
+	CBNZ R19, L1
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
+	VMOV V10.B16, V15.B16
+	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
+	VUZP1 V13.H8, V13.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
+	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
+	ADD $-22, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F3, 144(RSP)
+	FMOVQ F4, 160(RSP)
+	FMOVQ F7, 176(RSP)
+	FMOVQ F10, 192(RSP)
+	FMOVQ F5, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	FMOVQ F8, 240(RSP)
+	FMOVQ F9, 256(RSP)
+	FMOVQ F11, 272(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x2, $0x2, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F3
+	FMOVQ 160(RSP), F4
+	FMOVQ 176(RSP), F7
+	FMOVQ 192(RSP), F10
+	FMOVQ 208(RSP), F5
+	FMOVQ 224(RSP), F6
+	FMOVQ 240(RSP), F8
+	FMOVQ 256(RSP), F9
+	FMOVQ 272(RSP), F11
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
+	WORD $0x6ea4e52c // fcmgt v12.4s, v9.4s, v4.4s
+	WORD $0x6e28fc88 // fdiv v8.4s, v4.4s, v8.4s
+	WORD $0x6e29fc89 // fdiv v9.4s, v4.4s, v9.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x6eab1d0d // bit v13.16b, v8.16b, v11.16b
+	VMOV V3.B16, V8.B16
+	WORD $0x6eac1d28 // bit v8.16b, v9.16b, v12.16b
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e28dd49 // fmul v9.4s, v10.4s, v8.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4e8538e8 // zip1 v8.4s, v7.4s, v5.4s
+	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
+	FMOVQ F8, 0(R2)
+	FMOVQ F5, 16(R2)
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4e863925 // zip1 v5.4s, v9.4s, v6.4s
+	WORD $0x4e867926 // zip2 v6.4s, v9.4s, v6.4s
+	FMOVQ F5, 32(R2)
+	FMOVQ F6, 48(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+	WORD $0x4e21d823 // scvtf v3.4s, v1.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V4.S4
+L6:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	VMOV V8.B16, V6.B16
+	VMOV V0.B16, V8.B16
+L8:
+	WORD $0x4ee83449 // cmgt v9.2d, v2.2d, v8.2d
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L9
+	WORD $0x4e881909 // uzp1 v9.4s, v8.4s, v8.4s
+	WORD $0x6ee8344a // cmhi v10.2d, v2.2d, v8.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBNZ R19, L1
+	WORD $0x6ea18d29 // cmeq v9.4s, v9.4s, v1.4s
+	VMOV V7.B16, V11.B16
+	WORD $0x6ea91cab // bit v11.16b, v5.16b, v9.16b
+	VUZP1 V10.H8, V10.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	WORD $0x6e2bdd69 // fmul v9.4s, v11.4s, v11.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4ee08508 // add v8.2d, v8.2d, v0.2d
+	ADD $-17, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F3, 288(RSP)
+	FMOVQ F4, 304(RSP)
+	FMOVQ F7, 320(RSP)
+	FMOVQ F5, 336(RSP)
+	FMOVQ F6, 352(RSP)
+	FMOVQ F8, 368(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x2, $0x2, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 288(RSP), F3
+	FMOVQ 304(RSP), F4
+	FMOVQ 320(RSP), F7
+	FMOVQ 336(RSP), F5
+	FMOVQ 352(RSP), F6
+	FMOVQ 368(RSP), F8
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
+	WORD $0x6e26fc86 // fdiv v6.4s, v4.4s, v6.4s
+	VMOV V3.B16, V9.B16
+	WORD $0x6ea81cc9 // bit v9.16b, v6.16b, v8.16b
+	WORD $0x6e29dce6 // fmul v6.4s, v7.4s, v9.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4e8538c7 // zip1 v7.4s, v6.4s, v5.4s
+	WORD $0x4e8578c5 // zip2 v5.4s, v6.4s, v5.4s
+	FMOVQ F7, 0(R2)
+	FMOVQ F5, 16(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·clampLength2F64NEON(SB), 0, $592-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x2, $0x2, V2
+	MOVD $0, R0
+	MOVD $131072, R1
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V4.D2
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ 64(R2), F11
+	FMOVQ 80(R2), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	FMOVQ 96(R2), F14
+	FMOVQ 112(R2), F15
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
+	WORD $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
+	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
+	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
+	WORD $0x4ecc5968 // uzp2 v8.2d, v11.2d, v12.2d
+	WORD $0x4ecf59c9 // uzp2 v9.2d, v14.2d, v15.2d
+	VMOV V17.B16, V11.B16
+	VMOV V18.B16, V12.B16
+	VMOV V19.B16, V14.B16
+	VMOV V20.B16, V15.B16
+	VMOV V0.B16, V17.B16
+L4:
+	WORD $0x4ef13452 // cmgt v18.2d, v2.2d, v17.2d
+	VUZP1 V18.H8, V18.H8, V18.H8
+	FMOVD F18, R19
+	CBZ R19, L5
+	WORD $0x4e911a32 // uzp1 v18.4s, v17.4s, v17.4s
+	WORD $0x6ef13453 // cmhi v19.2d, v2.2d, v17.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	VUZP1 V19.H8, V19.H8, V20.H8
+	FMOVD F20, R19
+	CBNZ R19, L1
+	WORD $0x6ea18e52 // cmeq v18.4s, v18.4s, v1.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x6eb21cb4 // bit v20.16b, v5.16b, v18.16b
+	VMOV V10.B16, V21.B16
+	WORD $0x6eb21cd5 // bit v21.16b, v6.16b, v18.16b
+	VMOV V13.B16, V22.B16
+	WORD $0x6eb21d16 // bit v22.16b, v8.16b, v18.16b
+	VMOV V16.B16, V23.B16
+	WORD $0x6eb21d37 // bit v23.16b, v9.16b, v18.16b
+	VUZP1 V19.H8, V19.H8, V18.H8
+	FMOVD F18, R19
+	CBNZ R19, L1
+	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
+	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
+	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
+	WORD $0x6e77def5 // fmul v21.2d, v23.2d, v23.2d
+	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
+	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	WORD $0x4ee08631 // add v17.2d, v17.2d, v0.2d
+	ADD $-32, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F3, 144(RSP)
+	FMOVQ F4, 160(RSP)
+	FMOVQ F7, 176(RSP)
+	FMOVQ F10, 192(RSP)
+	FMOVQ F13, 208(RSP)
+	FMOVQ F16, 224(RSP)
+	FMOVQ F5, 240(RSP)
+	FMOVQ F6, 256(RSP)
+	FMOVQ F8, 272(RSP)
+	FMOVQ F9, 288(RSP)
+	FMOVQ F11, 304(RSP)
+	FMOVQ F12, 320(RSP)
+	FMOVQ F14, 336(RSP)
+	FMOVQ F15, 352(RSP)
+	FMOVQ F17, 368(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x2, $0x2, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F3
+	FMOVQ 160(RSP), F4
+	FMOVQ 176(RSP), F7
+	FMOVQ 192(RSP), F10
+	FMOVQ 208(RSP), F13
+	FMOVQ 224(RSP), F16
+	FMOVQ 240(RSP), F5
+	FMOVQ 256(RSP), F6
+	FMOVQ 272(RSP), F8
+	FMOVQ 288(RSP), F9
+	FMOVQ 304(RSP), F11
+	FMOVQ 320(RSP), F12
+	FMOVQ 336(RSP), F14
+	FMOVQ 352(RSP), F15
+	FMOVQ 368(RSP), F17
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
+	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
+	WORD $0x6ee4e571 // fcmgt v17.2d, v11.2d, v4.2d
+	WORD $0x6ee4e592 // fcmgt v18.2d, v12.2d, v4.2d
+	WORD $0x6ee4e5d3 // fcmgt v19.2d, v14.2d, v4.2d
+	WORD $0x6ee4e5f4 // fcmgt v20.2d, v15.2d, v4.2d
+	WORD $0x6e6bfc8b // fdiv v11.2d, v4.2d, v11.2d
+	WORD $0x6e6cfc8c // fdiv v12.2d, v4.2d, v12.2d
+	WORD $0x6e6efc8e // fdiv v14.2d, v4.2d, v14.2d
+	WORD $0x6e6ffc8f // fdiv v15.2d, v4.2d, v15.2d
+	VMOV V3.B16, V21.B16
+	WORD $0x6eb11d75 // bit v21.16b, v11.16b, v17.16b
+	VMOV V3.B16, V11.B16
+	WORD $0x6eb21d8b // bit v11.16b, v12.16b, v18.16b
+	VMOV V3.B16, V12.B16
+	WORD $0x6eb31dcc // bit v12.16b, v14.16b, v19.16b
+	VMOV V3.B16, V14.B16
+	WORD $0x6eb41dee // bit v14.16b, v15.16b, v20.16b
+	WORD $0x6e75dce7 // fmul v7.2d, v7.2d, v21.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x6e6ede0f // fmul v15.2d, v16.2d, v14.2d
+	WORD $0x6e75dca5 // fmul v5.2d, v5.2d, v21.2d
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4ec538eb // zip1 v11.2d, v7.2d, v5.2d
+	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
+	WORD $0x4ec63947 // zip1 v7.2d, v10.2d, v6.2d
+	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
+	FMOVQ F11, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F7, 32(R2)
+	FMOVQ F6, 48(R2)
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4ec839a5 // zip1 v5.2d, v13.2d, v8.2d
+	WORD $0x4ec879a6 // zip2 v6.2d, v13.2d, v8.2d
+	WORD $0x4ec939e7 // zip1 v7.2d, v15.2d, v9.2d
+	WORD $0x4ec979e8 // zip2 v8.2d, v15.2d, v9.2d
+	FMOVQ F5, 64(R2)
+	FMOVQ F6, 80(R2)
+	FMOVQ F7, 96(R2)
+	FMOVQ F8, 112(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V4.D2
+L6:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
+	VMOV V11.B16, V8.B16
+	VMOV V12.B16, V9.B16
+	VMOV V0.B16, V11.B16
+L8:
+	WORD $0x4eeb344c // cmgt v12.2d, v2.2d, v11.2d
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L9
+	WORD $0x4e8b196c // uzp1 v12.4s, v11.4s, v11.4s
+	WORD $0x6eeb344d // cmhi v13.2d, v2.2d, v11.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	VUZP1 V13.H8, V13.H8, V14.H8
+	FMOVD F14, R19
+	CBNZ R19, L1
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
+	VMOV V10.B16, V15.B16
+	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
+	VUZP1 V13.H8, V13.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
+	WORD $0x6e6fdded // fmul v13.2d, v15.2d, v15.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
+	ADD $-22, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F3, 384(RSP)
+	FMOVQ F4, 400(RSP)
+	FMOVQ F7, 416(RSP)
+	FMOVQ F10, 432(RSP)
+	FMOVQ F5, 448(RSP)
+	FMOVQ F6, 464(RSP)
+	FMOVQ F8, 480(RSP)
+	FMOVQ F9, 496(RSP)
+	FMOVQ F11, 512(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x2, $0x2, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 384(RSP), F3
+	FMOVQ 400(RSP), F4
+	FMOVQ 416(RSP), F7
+	FMOVQ 432(RSP), F10
+	FMOVQ 448(RSP), F5
+	FMOVQ 464(RSP), F6
+	FMOVQ 480(RSP), F8
+	FMOVQ 496(RSP), F9
+	FMOVQ 512(RSP), F11
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6ee4e50b // fcmgt v11.2d, v8.2d, v4.2d
+	WORD $0x6ee4e52c // fcmgt v12.2d, v9.2d, v4.2d
+	WORD $0x6e68fc88 // fdiv v8.2d, v4.2d, v8.2d
+	WORD $0x6e69fc89 // fdiv v9.2d, v4.2d, v9.2d
+	VMOV V3.B16, V13.B16
+	WORD $0x6eab1d0d // bit v13.16b, v8.16b, v11.16b
+	VMOV V3.B16, V8.B16
+	WORD $0x6eac1d28 // bit v8.16b, v9.16b, v12.16b
+	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
+	WORD $0x6e68dd49 // fmul v9.2d, v10.2d, v8.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	WORD $0x4ec538e8 // zip1 v8.2d, v7.2d, v5.2d
+	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
+	WORD $0x4ec63927 // zip1 v7.2d, v9.2d, v6.2d
+	WORD $0x4ec67926 // zip2 v6.2d, v9.2d, v6.2d
+	FMOVQ F8, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F7, 32(R2)
+	FMOVQ F6, 48(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·clampLength3F32NEON(SB), 0, $496-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	VMOVQ $0x302010003020100, $0x706050403020100, V9
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V10
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V11
+	MOVD $0, R0
+	MOVD $131072, R1
+	WORD $0x4e21d82c // scvtf v12.4s, v1.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V13.S4
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F14
+	FMOVQ 16(R2), F15
+	FMOVQ 32(R2), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
+	WORD $0x6ea51df1 // bit v17.16b, v15.16b, v5.16b
+	VTBL V6.B16, [V17.B16], V17.B16
+	FMOVQ 48(R2), F18
+	FMOVQ 64(R2), F19
+	FMOVQ 80(R2), F20
+	VMOV V18.B16, V21.B16
+	WORD $0x6ea41e95 // bit v21.16b, v20.16b, v4.16b
+	WORD $0x6ea51e75 // bit v21.16b, v19.16b, v5.16b
+	VTBL V6.B16, [V21.B16], V21.B16
+	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	VMOV V15.B16, V24.B16
+	WORD $0x6ea41dd8 // bit v24.16b, v14.16b, v4.16b
+	WORD $0x6ea51e18 // bit v24.16b, v16.16b, v5.16b
+	VTBL V7.B16, [V24.B16], V24.B16
+	VMOV V19.B16, V25.B16
+	WORD $0x6ea41e59 // bit v25.16b, v18.16b, v4.16b
+	WORD $0x6ea51e99 // bit v25.16b, v20.16b, v5.16b
+	VTBL V7.B16, [V25.B16], V25.B16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
+	VTBL V8.B16, [V16.B16], V14.B16
+	WORD $0x6ea41e74 // bit v20.16b, v19.16b, v4.16b
+	WORD $0x6ea51e54 // bit v20.16b, v18.16b, v5.16b
+	VTBL V8.B16, [V20.B16], V15.B16
+	VMOV V22.B16, V16.B16
+	VMOV V23.B16, V18.B16
+	VMOV V0.B16, V19.B16
+L4:
+	WORD $0x4ef33454 // cmgt v20.2d, v2.2d, v19.2d
+	VUZP1 V20.H8, V20.H8, V20.H8
+	FMOVD F20, R19
+	CBZ R19, L5
+	WORD $0x4e931a74 // uzp1 v20.4s, v19.4s, v19.4s
+	WORD $0x6ef33456 // cmhi v22.2d, v2.2d, v19.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VUZP1 V22.H8, V22.H8, V23.H8
+	FMOVD F23, R19
+	CBNZ R19, L1
+	WORD $0x6ea18e97 // cmeq v23.4s, v20.4s, v1.4s
+	VMOV V17.B16, V26.B16
+	WORD $0x6eb71f1a // bit v26.16b, v24.16b, v23.16b
+	VMOV V21.B16, V27.B16
+	WORD $0x6eb71f3b // bit v27.16b, v25.16b, v23.16b
+	WORD $0x6ea38e94 // cmeq v20.4s, v20.4s, v3.4s
+	WORD $0x6eb41dda // bit v26.16b, v14.16b, v20.16b
+	WORD $0x6eb41dfb // bit v27.16b, v15.16b, v20.16b
+	VUZP1 V22.H8, V22.H8, V20.H8
+	FMOVD F20, R19
+	CBNZ R19, L1
+	WORD $0x6e3adf54 // fmul v20.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf76 // fmul v22.4s, v27.4s, v27.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4ee08673 // add v19.2d, v19.2d, v0.2d
+	ADD $-25, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F12, 144(RSP)
+	FMOVQ F13, 160(RSP)
+	FMOVQ F17, 176(RSP)
+	FMOVQ F21, 192(RSP)
+	FMOVQ F24, 208(RSP)
+	FMOVQ F25, 224(RSP)
+	FMOVQ F14, 240(RSP)
+	FMOVQ F15, 256(RSP)
+	FMOVQ F16, 272(RSP)
+	FMOVQ F18, 288(RSP)
+	FMOVQ F19, 304(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	VMOVQ $0x302010003020100, $0x706050403020100, V9
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V10
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V11
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F12
+	FMOVQ 160(RSP), F13
+	FMOVQ 176(RSP), F17
+	FMOVQ 192(RSP), F21
+	FMOVQ 208(RSP), F24
+	FMOVQ 224(RSP), F25
+	FMOVQ 240(RSP), F14
+	FMOVQ 256(RSP), F15
+	FMOVQ 272(RSP), F16
+	FMOVQ 288(RSP), F18
+	FMOVQ 304(RSP), F19
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ea1fa0e // fsqrt v14.4s, v16.4s
+	WORD $0x6ea1fa4f // fsqrt v15.4s, v18.4s
+	WORD $0x6eade5d0 // fcmgt v16.4s, v14.4s, v13.4s
+	WORD $0x6eade5f1 // fcmgt v17.4s, v15.4s, v13.4s
+	WORD $0x6e2efdae // fdiv v14.4s, v13.4s, v14.4s
+	WORD $0x6e2ffdaf // fdiv v15.4s, v13.4s, v15.4s
+	VMOV V12.B16, V18.B16
+	WORD $0x6eb01dd2 // bit v18.16b, v14.16b, v16.16b
+	VMOV V12.B16, V14.B16
+	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R3
+	FMOVQ 0(R3), F15
+	FMOVQ 16(R3), F16
+	FMOVQ 32(R3), F17
+	VTBL V9.B16, [V18.B16], V19.B16
+	VTBL V10.B16, [V18.B16], V20.B16
+	VTBL V11.B16, [V18.B16], V18.B16
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ F15, 0(R2)
+	FMOVQ F16, 16(R2)
+	FMOVQ F17, 32(R2)
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R3
+	FMOVQ 48(R3), F15
+	FMOVQ 64(R3), F16
+	FMOVQ 80(R3), F17
+	VTBL V9.B16, [V14.B16], V18.B16
+	VTBL V10.B16, [V14.B16], V19.B16
+	VTBL V11.B16, [V14.B16], V14.B16
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	FMOVQ F15, 48(R2)
+	FMOVQ F16, 64(R2)
+	FMOVQ F14, 80(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+	WORD $0x4e21d82c // scvtf v12.4s, v1.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V13.S4
+L6:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F14
+	FMOVQ 16(R2), F15
+	FMOVQ 32(R2), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
+	WORD $0x6ea51df1 // bit v17.16b, v15.16b, v5.16b
+	VTBL V6.B16, [V17.B16], V17.B16
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
+	VMOV V15.B16, V19.B16
+	WORD $0x6ea41dd3 // bit v19.16b, v14.16b, v4.16b
+	WORD $0x6ea51e13 // bit v19.16b, v16.16b, v5.16b
+	VTBL V7.B16, [V19.B16], V19.B16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
+	VTBL V8.B16, [V16.B16], V14.B16
+	VMOV V18.B16, V15.B16
+	VMOV V0.B16, V16.B16
+L8:
+	WORD $0x4ef03452 // cmgt v18.2d, v2.2d, v16.2d
+	VUZP1 V18.H8, V18.H8, V18.H8
+	FMOVD F18, R19
+	CBZ R19, L9
+	WORD $0x4e901a12 // uzp1 v18.4s, v16.4s, v16.4s
+	WORD $0x6ef03454 // cmhi v20.2d, v2.2d, v16.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	VUZP1 V20.H8, V20.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x6ea18e55 // cmeq v21.4s, v18.4s, v1.4s
+	VMOV V17.B16, V22.B16
+	WORD $0x6eb51e76 // bit v22.16b, v19.16b, v21.16b
+	WORD $0x6ea38e52 // cmeq v18.4s, v18.4s, v3.4s
+	WORD $0x6eb21dd6 // bit v22.16b, v14.16b, v18.16b
+	VUZP1 V20.H8, V20.H8, V18.H8
+	FMOVD F18, R19
+	CBNZ R19, L1
+	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
+	ADD $-19, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F12, 320(RSP)
+	FMOVQ F13, 336(RSP)
+	FMOVQ F17, 352(RSP)
+	FMOVQ F19, 368(RSP)
+	FMOVQ F14, 384(RSP)
+	FMOVQ F15, 400(RSP)
+	FMOVQ F16, 416(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	VMOVQ $0x302010003020100, $0x706050403020100, V9
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V10
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V11
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 320(RSP), F12
+	FMOVQ 336(RSP), F13
+	FMOVQ 352(RSP), F17
+	FMOVQ 368(RSP), F19
+	FMOVQ 384(RSP), F14
+	FMOVQ 400(RSP), F15
+	FMOVQ 416(RSP), F16
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ea1f9ee // fsqrt v14.4s, v15.4s
+	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
+	WORD $0x6e2efdae // fdiv v14.4s, v13.4s, v14.4s
+	VMOV V12.B16, V16.B16
+	WORD $0x6eaf1dd0 // bit v16.16b, v14.16b, v15.16b
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R3
+	FMOVQ 0(R3), F14
+	FMOVQ 16(R3), F15
+	FMOVQ 32(R3), F17
+	VTBL V9.B16, [V16.B16], V18.B16
+	VTBL V10.B16, [V16.B16], V19.B16
+	VTBL V11.B16, [V16.B16], V16.B16
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	FMOVQ F14, 0(R2)
+	FMOVQ F15, 16(R2)
+	FMOVQ F16, 32(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·clampLength3F64NEON(SB), 0, $688-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	MOVD $0, R0
+	MOVD $131072, R1
+	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V7.D2
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $8, R2
+	BLT L3
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
+	FMOVQ 96(R2), F16
+	FMOVQ 112(R2), F17
+	FMOVQ 128(R2), F18
+	VMOV V16.B16, V19.B16
+	WORD $0x6ea41e33 // bit v19.16b, v17.16b, v4.16b
+	FMOVQ 144(R2), F20
+	FMOVQ 160(R2), F21
+	FMOVQ 176(R2), F22
+	VMOV V20.B16, V23.B16
+	WORD $0x6ea41eb7 // bit v23.16b, v21.16b, v4.16b
+	WORD $0x6e6bdd78 // fmul v24.2d, v11.2d, v11.2d
+	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
+	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
+	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
+	VMOV V10.B16, V28.B16
+	WORD $0x6ea41d1c // bit v28.16b, v8.16b, v4.16b
+	VTBL V5.B16, [V28.B16], V8.B16
+	VMOV V14.B16, V28.B16
+	WORD $0x6ea41d9c // bit v28.16b, v12.16b, v4.16b
+	VTBL V5.B16, [V28.B16], V12.B16
+	VMOV V18.B16, V28.B16
+	WORD $0x6ea41e1c // bit v28.16b, v16.16b, v4.16b
+	VTBL V5.B16, [V28.B16], V16.B16
+	VMOV V22.B16, V28.B16
+	WORD $0x6ea41e9c // bit v28.16b, v20.16b, v4.16b
+	VTBL V5.B16, [V28.B16], V20.B16
+	WORD $0x6ea41d49 // bit v9.16b, v10.16b, v4.16b
+	WORD $0x6ea41dcd // bit v13.16b, v14.16b, v4.16b
+	WORD $0x6ea41e51 // bit v17.16b, v18.16b, v4.16b
+	WORD $0x6ea41ed5 // bit v21.16b, v22.16b, v4.16b
+	VMOV V24.B16, V10.B16
+	VMOV V25.B16, V14.B16
+	VMOV V26.B16, V18.B16
+	VMOV V27.B16, V22.B16
+	VMOV V0.B16, V24.B16
+L4:
+	WORD $0x4ef83459 // cmgt v25.2d, v2.2d, v24.2d
+	VUZP1 V25.H8, V25.H8, V25.H8
+	FMOVD F25, R19
+	CBZ R19, L5
+	WORD $0x4e981b19 // uzp1 v25.4s, v24.4s, v24.4s
+	WORD $0x6ef8345a // cmhi v26.2d, v2.2d, v24.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	VUZP1 V26.H8, V26.H8, V27.H8
+	FMOVD F27, R19
+	CBNZ R19, L1
+	WORD $0x6ea18f3b // cmeq v27.4s, v25.4s, v1.4s
+	VMOV V11.B16, V28.B16
+	WORD $0x6ebb1d1c // bit v28.16b, v8.16b, v27.16b
+	VMOV V15.B16, V29.B16
+	WORD $0x6ebb1d9d // bit v29.16b, v12.16b, v27.16b
+	VMOV V19.B16, V30.B16
+	WORD $0x6ebb1e1e // bit v30.16b, v16.16b, v27.16b
+	VMOV V23.B16, V31.B16
+	WORD $0x6ebb1e9f // bit v31.16b, v20.16b, v27.16b
+	WORD $0x6ea38f39 // cmeq v25.4s, v25.4s, v3.4s
+	WORD $0x6eb91d3c // bit v28.16b, v9.16b, v25.16b
+	WORD $0x6eb91dbd // bit v29.16b, v13.16b, v25.16b
+	WORD $0x6eb91e3e // bit v30.16b, v17.16b, v25.16b
+	WORD $0x6eb91ebf // bit v31.16b, v21.16b, v25.16b
+	VUZP1 V26.H8, V26.H8, V25.H8
+	FMOVD F25, R19
+	CBNZ R19, L1
+	WORD $0x6e7cdf99 // fmul v25.2d, v28.2d, v28.2d
+	WORD $0x6e7ddfba // fmul v26.2d, v29.2d, v29.2d
+	WORD $0x6e7edfdb // fmul v27.2d, v30.2d, v30.2d
+	WORD $0x6e7fdffc // fmul v28.2d, v31.2d, v31.2d
+	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
+	WORD $0x4e7ad5ce // fadd v14.2d, v14.2d, v26.2d
+	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
+	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
+	WORD $0x4ee08718 // add v24.2d, v24.2d, v0.2d
+	ADD $-37, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F6, 144(RSP)
+	FMOVQ F7, 160(RSP)
+	FMOVQ F11, 176(RSP)
+	FMOVQ F15, 192(RSP)
+	FMOVQ F19, 208(RSP)
+	FMOVQ F23, 224(RSP)
+	FMOVQ F8, 240(RSP)
+	FMOVQ F12, 256(RSP)
+	FMOVQ F16, 272(RSP)
+	FMOVQ F20, 288(RSP)
+	FMOVQ F9, 304(RSP)
+	FMOVQ F13, 320(RSP)
+	FMOVQ F17, 336(RSP)
+	FMOVQ F21, 352(RSP)
+	FMOVQ F10, 368(RSP)
+	FMOVQ F14, 384(RSP)
+	FMOVQ F18, 400(RSP)
+	FMOVQ F22, 416(RSP)
+	FMOVQ F24, 432(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 144(RSP), F6
+	FMOVQ 160(RSP), F7
+	FMOVQ 176(RSP), F11
+	FMOVQ 192(RSP), F15
+	FMOVQ 208(RSP), F19
+	FMOVQ 224(RSP), F23
+	FMOVQ 240(RSP), F8
+	FMOVQ 256(RSP), F12
+	FMOVQ 272(RSP), F16
+	FMOVQ 288(RSP), F20
+	FMOVQ 304(RSP), F9
+	FMOVQ 320(RSP), F13
+	FMOVQ 336(RSP), F17
+	FMOVQ 352(RSP), F21
+	FMOVQ 368(RSP), F10
+	FMOVQ 384(RSP), F14
+	FMOVQ 400(RSP), F18
+	FMOVQ 416(RSP), F22
+	FMOVQ 432(RSP), F24
+	MOVD $131072, R1
+	B L4
+L5:
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
+	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
+	WORD $0x6ee1fad6 // fsqrt v22.2d, v22.2d
+	WORD $0x6ee7e558 // fcmgt v24.2d, v10.2d, v7.2d
+	WORD $0x6ee7e5d9 // fcmgt v25.2d, v14.2d, v7.2d
+	WORD $0x6ee7e65a // fcmgt v26.2d, v18.2d, v7.2d
+	WORD $0x6ee7e6db // fcmgt v27.2d, v22.2d, v7.2d
+	WORD $0x6e6afcea // fdiv v10.2d, v7.2d, v10.2d
+	WORD $0x6e6efcee // fdiv v14.2d, v7.2d, v14.2d
+	WORD $0x6e72fcf2 // fdiv v18.2d, v7.2d, v18.2d
+	WORD $0x6e76fcf6 // fdiv v22.2d, v7.2d, v22.2d
+	VMOV V6.B16, V28.B16
+	WORD $0x6eb81d5c // bit v28.16b, v10.16b, v24.16b
+	VMOV V6.B16, V10.B16
+	WORD $0x6eb91dca // bit v10.16b, v14.16b, v25.16b
+	VMOV V6.B16, V14.B16
+	WORD $0x6eba1e4e // bit v14.16b, v18.16b, v26.16b
+	VMOV V6.B16, V18.B16
+	WORD $0x6ebb1ed2 // bit v18.16b, v22.16b, v27.16b
+	WORD $0x6e7cdd6b // fmul v11.2d, v11.2d, v28.2d
+	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
+	WORD $0x6e6ede73 // fmul v19.2d, v19.2d, v14.2d
+	WORD $0x6e72def6 // fmul v22.2d, v23.2d, v18.2d
+	WORD $0x6e7cdd08 // fmul v8.2d, v8.2d, v28.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x6e6ede10 // fmul v16.2d, v16.2d, v14.2d
+	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
+	WORD $0x6e7cdd29 // fmul v9.2d, v9.2d, v28.2d
+	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
+	WORD $0x6e6ede2d // fmul v13.2d, v17.2d, v14.2d
+	WORD $0x6e72deae // fmul v14.2d, v21.2d, v18.2d
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	VTBL V5.B16, [V8.B16], V8.B16
+	VMOV V11.B16, V17.B16
+	WORD $0x6ea41d11 // bit v17.16b, v8.16b, v4.16b
+	VMOV V9.B16, V18.B16
+	WORD $0x6ea41d72 // bit v18.16b, v11.16b, v4.16b
+	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
+	VTBL V5.B16, [V12.B16], V9.B16
+	VMOV V15.B16, V11.B16
+	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
+	VMOV V10.B16, V12.B16
+	WORD $0x6ea41dec // bit v12.16b, v15.16b, v4.16b
+	WORD $0x6ea41d49 // bit v9.16b, v10.16b, v4.16b
+	FMOVQ F17, 0(R2)
+	FMOVQ F18, 16(R2)
+	FMOVQ F8, 32(R2)
+	FMOVQ F11, 48(R2)
+	FMOVQ F12, 64(R2)
+	FMOVQ F9, 80(R2)
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	VTBL V5.B16, [V16.B16], V8.B16
+	VMOV V19.B16, V9.B16
+	WORD $0x6ea41d09 // bit v9.16b, v8.16b, v4.16b
+	VMOV V13.B16, V10.B16
+	WORD $0x6ea41e6a // bit v10.16b, v19.16b, v4.16b
+	WORD $0x6ea41da8 // bit v8.16b, v13.16b, v4.16b
+	VTBL V5.B16, [V20.B16], V11.B16
+	VMOV V22.B16, V12.B16
+	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
+	VMOV V14.B16, V13.B16
+	WORD $0x6ea41ecd // bit v13.16b, v22.16b, v4.16b
+	WORD $0x6ea41dcb // bit v11.16b, v14.16b, v4.16b
+	FMOVQ F9, 96(R2)
+	FMOVQ F10, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F12, 144(R2)
+	FMOVQ F13, 160(R2)
+	FMOVQ F11, 176(R2)
+	ADD $8, R0, R0
+	B L2
+L3:
+	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V7.D2
+L6:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R2
+	CMP $4, R2
+	BLT L7
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
+	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	VMOV V10.B16, V18.B16
+	WORD $0x6ea41d12 // bit v18.16b, v8.16b, v4.16b
+	VTBL V5.B16, [V18.B16], V8.B16
+	VMOV V14.B16, V18.B16
+	WORD $0x6ea41d92 // bit v18.16b, v12.16b, v4.16b
+	VTBL V5.B16, [V18.B16], V12.B16
+	WORD $0x6ea41d49 // bit v9.16b, v10.16b, v4.16b
+	WORD $0x6ea41dcd // bit v13.16b, v14.16b, v4.16b
+	VMOV V16.B16, V10.B16
+	VMOV V17.B16, V14.B16
+	VMOV V0.B16, V16.B16
+L8:
+	WORD $0x4ef03451 // cmgt v17.2d, v2.2d, v16.2d
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L9
+	WORD $0x4e901a11 // uzp1 v17.4s, v16.4s, v16.4s
+	WORD $0x6ef03452 // cmhi v18.2d, v2.2d, v16.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	VUZP1 V18.H8, V18.H8, V19.H8
+	FMOVD F19, R19
+	CBNZ R19, L1
+	WORD $0x6ea18e33 // cmeq v19.4s, v17.4s, v1.4s
+	VMOV V11.B16, V20.B16
+	WORD $0x6eb31d14 // bit v20.16b, v8.16b, v19.16b
+	VMOV V15.B16, V21.B16
+	WORD $0x6eb31d95 // bit v21.16b, v12.16b, v19.16b
+	WORD $0x6ea38e31 // cmeq v17.4s, v17.4s, v3.4s
+	WORD $0x6eb11d34 // bit v20.16b, v9.16b, v17.16b
+	WORD $0x6eb11db5 // bit v21.16b, v13.16b, v17.16b
+	VUZP1 V18.H8, V18.H8, V17.H8
+	FMOVD F17, R19
+	CBNZ R19, L1
+	WORD $0x6e74de91 // fmul v17.2d, v20.2d, v20.2d
+	WORD $0x6e75deb2 // fmul v18.2d, v21.2d, v21.2d
+	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
+	ADD $-25, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	FMOVQ F6, 448(RSP)
+	FMOVQ F7, 464(RSP)
+	FMOVQ F11, 480(RSP)
+	FMOVQ F15, 496(RSP)
+	FMOVQ F8, 512(RSP)
+	FMOVQ F12, 528(RSP)
+	FMOVQ F9, 544(RSP)
+	FMOVQ F13, 560(RSP)
+	FMOVQ F10, 576(RSP)
+	FMOVQ F14, 592(RSP)
+	FMOVQ F16, 608(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x1, $0x1, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x3, $0x3, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	FMOVQ 448(RSP), F6
+	FMOVQ 464(RSP), F7
+	FMOVQ 480(RSP), F11
+	FMOVQ 496(RSP), F15
+	FMOVQ 512(RSP), F8
+	FMOVQ 528(RSP), F12
+	FMOVQ 544(RSP), F9
+	FMOVQ 560(RSP), F13
+	FMOVQ 576(RSP), F10
+	FMOVQ 592(RSP), F14
+	FMOVQ 608(RSP), F16
+	MOVD $131072, R1
+	B L8
+L9:
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
+	WORD $0x6ee7e550 // fcmgt v16.2d, v10.2d, v7.2d
+	WORD $0x6ee7e5d1 // fcmgt v17.2d, v14.2d, v7.2d
+	WORD $0x6e6afcea // fdiv v10.2d, v7.2d, v10.2d
+	WORD $0x6e6efcee // fdiv v14.2d, v7.2d, v14.2d
+	VMOV V6.B16, V18.B16
+	WORD $0x6eb01d52 // bit v18.16b, v10.16b, v16.16b
+	VMOV V6.B16, V10.B16
+	WORD $0x6eb11dca // bit v10.16b, v14.16b, v17.16b
+	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
+	WORD $0x6e6addee // fmul v14.2d, v15.2d, v10.2d
+	WORD $0x6e72dd08 // fmul v8.2d, v8.2d, v18.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x6e72dd29 // fmul v9.2d, v9.2d, v18.2d
+	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	VTBL V5.B16, [V8.B16], V8.B16
+	VMOV V11.B16, V13.B16
+	WORD $0x6ea41d0d // bit v13.16b, v8.16b, v4.16b
+	VMOV V9.B16, V15.B16
+	WORD $0x6ea41d6f // bit v15.16b, v11.16b, v4.16b
+	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
+	VTBL V5.B16, [V12.B16], V9.B16
+	VMOV V14.B16, V11.B16
+	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
+	VMOV V10.B16, V12.B16
+	WORD $0x6ea41dcc // bit v12.16b, v14.16b, v4.16b
+	WORD $0x6ea41d49 // bit v9.16b, v10.16b, v4.16b
+	FMOVQ F13, 0(R2)
+	FMOVQ F15, 16(R2)
+	FMOVQ F8, 32(R2)
+	FMOVQ F11, 48(R2)
+	FMOVQ F12, 64(R2)
+	FMOVQ F9, 80(R2)
+	ADD $4, R0, R0
+	B L6
+L7:
+L1:
+	RET
+
+TEXT ·mulRows2F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x302010003020100, $0x706050407060504, V0
+	VMOVQ $0xb0a09080b0a0908, $0xf0e0d0c0f0e0d0c, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $8, R1
+	BLT L3
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	VTBL V0.B16, [V2.B16], V6.B16
+	VTBL V1.B16, [V2.B16], V2.B16
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	FMOVQ F4, 0(R1)
+	FMOVQ F2, 16(R1)
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F4
+	VTBL V0.B16, [V3.B16], V5.B16
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $8, R0, R0
+	B L2
+L3:
+L4:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	VTBL V0.B16, [V2.B16], V5.B16
+	VTBL V1.B16, [V2.B16], V2.B16
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	FMOVQ F3, 0(R1)
+	FMOVQ F2, 16(R1)
+	ADD $4, R0, R0
+	B L4
+L5:
+L1:
+	RET
+
+TEXT ·mulRows2F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x706050403020100, $0x706050403020100, V0
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $8, R1
+	BLT L3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 32(R1), F4
+	FMOVQ 48(R1), F5
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	VTBL V0.B16, [V2.B16], V8.B16
+	VTBL V1.B16, [V2.B16], V2.B16
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
+	FMOVQ 32(R2), F7
+	FMOVQ 48(R2), F8
+	VTBL V0.B16, [V3.B16], V9.B16
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
+	FMOVQ F6, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F3, 48(R1)
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 64(R2), F2
+	FMOVQ 80(R2), F3
+	VTBL V0.B16, [V4.B16], V6.B16
+	VTBL V1.B16, [V4.B16], V4.B16
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ 96(R2), F4
+	FMOVQ 112(R2), F6
+	VTBL V0.B16, [V5.B16], V7.B16
+	VTBL V1.B16, [V5.B16], V5.B16
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	FMOVQ F2, 64(R1)
+	FMOVQ F3, 80(R1)
+	FMOVQ F4, 96(R1)
+	FMOVQ F5, 112(R1)
+	ADD $8, R0, R0
+	B L2
+L3:
+L4:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	VTBL V0.B16, [V2.B16], V6.B16
+	VTBL V1.B16, [V2.B16], V2.B16
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	VTBL V0.B16, [V3.B16], V7.B16
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	FMOVQ F4, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F5, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $4, R0, R0
+	B L4
+L5:
+L1:
+	RET
+
+TEXT ·mulRows3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x302010003020100, $0x706050403020100, V0
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V1
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V2
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $8, R1
+	BLT L3
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F3
+	FMOVQ 16(R1), F4
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VTBL V0.B16, [V3.B16], V8.B16
+	VTBL V1.B16, [V3.B16], V9.B16
+	VTBL V2.B16, [V3.B16], V3.B16
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	FMOVQ F5, 0(R1)
+	FMOVQ F6, 16(R1)
+	FMOVQ F3, 32(R1)
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R2), F6
+	VTBL V0.B16, [V4.B16], V7.B16
+	VTBL V1.B16, [V4.B16], V8.B16
+	VTBL V2.B16, [V4.B16], V4.B16
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	FMOVQ F3, 48(R1)
+	FMOVQ F5, 64(R1)
+	FMOVQ F4, 80(R1)
+	ADD $8, R0, R0
+	B L2
+L3:
+L4:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F3
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VTBL V0.B16, [V3.B16], V7.B16
+	VTBL V1.B16, [V3.B16], V8.B16
+	VTBL V2.B16, [V3.B16], V3.B16
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 16(R1)
+	FMOVQ F3, 32(R1)
+	ADD $4, R0, R0
+	B L4
+L5:
+L1:
+	RET
+
+TEXT ·mulRows3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x706050403020100, $0x706050403020100, V0
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $8, R1
+	BLT L3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 32(R1), F4
+	FMOVQ 48(R1), F5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 32(R2), F8
+	VTBL V0.B16, [V2.B16], V9.B16
+	VTBL V1.B16, [V2.B16], V10.B16
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
+	WORD $0x6e6add07 // fmul v7.2d, v8.2d, v10.2d
+	FMOVQ 48(R2), F8
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	VTBL V0.B16, [V3.B16], V11.B16
+	VTBL V1.B16, [V3.B16], V12.B16
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
+	WORD $0x6e6cdd49 // fmul v9.2d, v10.2d, v12.2d
+	FMOVQ F6, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F8, 48(R1)
+	FMOVQ F3, 64(R1)
+	FMOVQ F9, 80(R1)
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 96(R2), F2
+	FMOVQ 112(R2), F3
+	FMOVQ 128(R2), F6
+	VTBL V0.B16, [V4.B16], V7.B16
+	VTBL V1.B16, [V4.B16], V8.B16
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x6e68dcc4 // fmul v4.2d, v6.2d, v8.2d
+	FMOVQ 144(R2), F6
+	FMOVQ 160(R2), F7
+	FMOVQ 176(R2), F8
+	VTBL V0.B16, [V5.B16], V9.B16
+	VTBL V1.B16, [V5.B16], V10.B16
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x6e6add07 // fmul v7.2d, v8.2d, v10.2d
+	FMOVQ F2, 96(R1)
+	FMOVQ F3, 112(R1)
+	FMOVQ F4, 128(R1)
+	FMOVQ F6, 144(R1)
+	FMOVQ F5, 160(R1)
+	FMOVQ F7, 176(R1)
+	ADD $8, R0, R0
+	B L2
+L3:
+L4:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VTBL V0.B16, [V2.B16], V7.B16
+	VTBL V1.B16, [V2.B16], V8.B16
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x6e68dcc5 // fmul v5.2d, v6.2d, v8.2d
+	FMOVQ 48(R2), F6
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	VTBL V0.B16, [V3.B16], V9.B16
+	VTBL V1.B16, [V3.B16], V10.B16
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD $0x6e6add07 // fmul v7.2d, v8.2d, v10.2d
+	FMOVQ F4, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F5, 32(R1)
+	FMOVQ F6, 48(R1)
+	FMOVQ F3, 64(R1)
+	FMOVQ F7, 80(R1)
+	ADD $4, R0, R0
+	B L4
+L5:
+L1:
+	RET
+
+TEXT ·divRows2F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x302010003020100, $0x706050407060504, V0
+	VMOVQ $0xb0a09080b0a0908, $0xf0e0d0c0f0e0d0c, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $8, R1
+	BLT L3
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	VTBL V0.B16, [V2.B16], V6.B16
+	VTBL V1.B16, [V2.B16], V2.B16
+	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
+	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
+	FMOVQ F4, 0(R1)
+	FMOVQ F2, 16(R1)
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F4
+	VTBL V0.B16, [V3.B16], V5.B16
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $8, R0, R0
+	B L2
+L3:
+L4:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	VTBL V0.B16, [V2.B16], V5.B16
+	VTBL V1.B16, [V2.B16], V2.B16
+	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
+	FMOVQ F3, 0(R1)
+	FMOVQ F2, 16(R1)
+	ADD $4, R0, R0
+	B L4
+L5:
+L1:
+	RET
+
+TEXT ·divRows2F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x706050403020100, $0x706050403020100, V0
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $8, R1
+	BLT L3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 32(R1), F4
+	FMOVQ 48(R1), F5
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	VTBL V0.B16, [V2.B16], V8.B16
+	VTBL V1.B16, [V2.B16], V2.B16
+	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
+	WORD $0x6e62fce2 // fdiv v2.2d, v7.2d, v2.2d
+	FMOVQ 32(R2), F7
+	FMOVQ 48(R2), F8
+	VTBL V0.B16, [V3.B16], V9.B16
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
+	WORD $0x6e63fd03 // fdiv v3.2d, v8.2d, v3.2d
+	FMOVQ F6, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F3, 48(R1)
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 64(R2), F2
+	FMOVQ 80(R2), F3
+	VTBL V0.B16, [V4.B16], V6.B16
+	VTBL V1.B16, [V4.B16], V4.B16
+	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
+	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
+	FMOVQ 96(R2), F4
+	FMOVQ 112(R2), F6
+	VTBL V0.B16, [V5.B16], V7.B16
+	VTBL V1.B16, [V5.B16], V5.B16
+	WORD $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
+	FMOVQ F2, 64(R1)
+	FMOVQ F3, 80(R1)
+	FMOVQ F4, 96(R1)
+	FMOVQ F5, 112(R1)
+	ADD $8, R0, R0
+	B L2
+L3:
+L4:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	VTBL V0.B16, [V2.B16], V6.B16
+	VTBL V1.B16, [V2.B16], V2.B16
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	VTBL V0.B16, [V3.B16], V7.B16
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	WORD $0x6e63fcc3 // fdiv v3.2d, v6.2d, v3.2d
+	FMOVQ F4, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F5, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $4, R0, R0
+	B L4
+L5:
+L1:
+	RET
+
+TEXT ·divRows3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x302010003020100, $0x706050403020100, V0
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V1
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V2
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $8, R1
+	BLT L3
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F3
+	FMOVQ 16(R1), F4
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VTBL V0.B16, [V3.B16], V8.B16
+	VTBL V1.B16, [V3.B16], V9.B16
+	VTBL V2.B16, [V3.B16], V3.B16
+	WORD $0x6e28fca5 // fdiv v5.4s, v5.4s, v8.4s
+	WORD $0x6e29fcc6 // fdiv v6.4s, v6.4s, v9.4s
+	WORD $0x6e23fce3 // fdiv v3.4s, v7.4s, v3.4s
+	FMOVQ F5, 0(R1)
+	FMOVQ F6, 16(R1)
+	FMOVQ F3, 32(R1)
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R2), F6
+	VTBL V0.B16, [V4.B16], V7.B16
+	VTBL V1.B16, [V4.B16], V8.B16
+	VTBL V2.B16, [V4.B16], V4.B16
+	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
+	WORD $0x6e28fca5 // fdiv v5.4s, v5.4s, v8.4s
+	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
+	FMOVQ F3, 48(R1)
+	FMOVQ F5, 64(R1)
+	FMOVQ F4, 80(R1)
+	ADD $8, R0, R0
+	B L2
+L3:
+L4:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F3
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VTBL V0.B16, [V3.B16], V7.B16
+	VTBL V1.B16, [V3.B16], V8.B16
+	VTBL V2.B16, [V3.B16], V3.B16
+	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
+	WORD $0x6e28fca5 // fdiv v5.4s, v5.4s, v8.4s
+	WORD $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 16(R1)
+	FMOVQ F3, 32(R1)
+	ADD $4, R0, R0
+	B L4
+L5:
+L1:
+	RET
+
+TEXT ·divRows3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x706050403020100, $0x706050403020100, V0
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V1
+	MOVD $0, R0
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $8, R1
+	BLT L3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 32(R1), F4
+	FMOVQ 48(R1), F5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 32(R2), F8
+	VTBL V0.B16, [V2.B16], V9.B16
+	VTBL V1.B16, [V2.B16], V10.B16
+	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
+	WORD $0x6e62fce2 // fdiv v2.2d, v7.2d, v2.2d
+	WORD $0x6e6afd07 // fdiv v7.2d, v8.2d, v10.2d
+	FMOVQ 48(R2), F8
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	VTBL V0.B16, [V3.B16], V11.B16
+	VTBL V1.B16, [V3.B16], V12.B16
+	WORD $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
+	WORD $0x6e63fd23 // fdiv v3.2d, v9.2d, v3.2d
+	WORD $0x6e6cfd49 // fdiv v9.2d, v10.2d, v12.2d
+	FMOVQ F6, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F8, 48(R1)
+	FMOVQ F3, 64(R1)
+	FMOVQ F9, 80(R1)
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 96(R2), F2
+	FMOVQ 112(R2), F3
+	FMOVQ 128(R2), F6
+	VTBL V0.B16, [V4.B16], V7.B16
+	VTBL V1.B16, [V4.B16], V8.B16
+	WORD $0x6e67fc42 // fdiv v2.2d, v2.2d, v7.2d
+	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
+	WORD $0x6e68fcc4 // fdiv v4.2d, v6.2d, v8.2d
+	FMOVQ 144(R2), F6
+	FMOVQ 160(R2), F7
+	FMOVQ 176(R2), F8
+	VTBL V0.B16, [V5.B16], V9.B16
+	VTBL V1.B16, [V5.B16], V10.B16
+	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
+	WORD $0x6e65fce5 // fdiv v5.2d, v7.2d, v5.2d
+	WORD $0x6e6afd07 // fdiv v7.2d, v8.2d, v10.2d
+	FMOVQ F2, 96(R1)
+	FMOVQ F3, 112(R1)
+	FMOVQ F4, 128(R1)
+	FMOVQ F6, 144(R1)
+	FMOVQ F5, 160(R1)
+	FMOVQ F7, 176(R1)
+	ADD $8, R0, R0
+	B L2
+L3:
+L4:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R1
+	CMP $4, R1
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R0, R1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R1
+	MOVD p1+8(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R0, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VTBL V0.B16, [V2.B16], V7.B16
+	VTBL V1.B16, [V2.B16], V8.B16
+	WORD $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
+	WORD $0x6e68fcc5 // fdiv v5.2d, v6.2d, v8.2d
+	FMOVQ 48(R2), F6
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	VTBL V0.B16, [V3.B16], V9.B16
+	VTBL V1.B16, [V3.B16], V10.B16
+	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
+	WORD $0x6e63fce3 // fdiv v3.2d, v7.2d, v3.2d
+	WORD $0x6e6afd07 // fdiv v7.2d, v8.2d, v10.2d
+	FMOVQ F4, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F5, 32(R1)
+	FMOVQ F6, 48(R1)
+	FMOVQ F3, 64(R1)
+	FMOVQ F7, 80(R1)
+	ADD $4, R0, R0
+	B L4
+L5:
+L1:
+	RET
+
+TEXT pause<>(SB), 0, $256-0
+	NO_LOCAL_POINTERS
 	RET

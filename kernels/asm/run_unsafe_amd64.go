@@ -99,54 +99,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 4 - 1; n > 0 {
 			nearValues3F64AVX2(a, b, c, d, n)
 		}
-	case isa.AVX2*perLevel + int(isa.Add)*2:
-		if n &^= 8 - 1; n > 0 {
-			addF32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Add)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			addF64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Sub)*2:
-		if n &^= 8 - 1; n > 0 {
-			subF32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Sub)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			subF64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Mul)*2:
-		if n &^= 8 - 1; n > 0 {
-			mulF32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Mul)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			mulF64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Div)*2:
-		if n &^= 8 - 1; n > 0 {
-			divF32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Div)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			divF64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Min)*2:
-		if n &^= 8 - 1; n > 0 {
-			minF32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Min)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			minF64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Max)*2:
-		if n &^= 8 - 1; n > 0 {
-			maxF32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Max)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			maxF64AVX2(a, b, c, n)
-		}
 	case isa.AVX2*perLevel + int(isa.AddVec3)*2:
 		if n &^= 8 - 1; n > 0 {
 			addVec3F32AVX2(a, b, c, n)
@@ -203,62 +155,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 4 - 1; n > 0 {
 			subFromVec4F64AVX2(a, b, c, n)
 		}
-	case isa.AVX2*perLevel + int(isa.Clamp)*2:
-		if n &^= 8 - 1; n > 0 {
-			clampF32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Clamp)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			clampF64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Abs)*2:
-		if n &^= 8 - 1; n > 0 {
-			absF32AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Abs)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			absF64AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Sqrt)*2:
-		if n &^= 8 - 1; n > 0 {
-			sqrtF32AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Sqrt)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			sqrtF64AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Floor)*2:
-		if n &^= 8 - 1; n > 0 {
-			floorF32AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Floor)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			floorF64AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Less)*2:
-		if n &^= 8 - 1; n > 0 {
-			lessF32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Less)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			lessF64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.LessEqual)*2:
-		if n &^= 8 - 1; n > 0 {
-			lessEqualF32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.LessEqual)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			lessEqualF64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Equal)*2:
-		if n &^= 8 - 1; n > 0 {
-			equalF32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Equal)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			equalF64AVX2(a, b, c, n)
-		}
 	case isa.AVX2*perLevel + int(isa.LessEqualVec3)*2:
 		if n &^= 8 - 1; n > 0 {
 			lessEqualVec3F32AVX2(a, b, c, n)
@@ -291,116 +187,12 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 4 - 1; n > 0 {
 			greaterEqualVec4F64AVX2(a, b, c, n)
 		}
-	case isa.AVX2*perLevel + int(isa.Select)*2:
-		if n &^= 8 - 1; n > 0 {
-			selectF32AVX2(a, b, c, d, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Select)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			selectF64AVX2(a, b, c, d, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Dot2)*2:
-		if n &^= 8 - 1; n > 0 {
-			dot2F32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Dot2)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			dot2F64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Dot3)*2:
-		if n &^= 8 - 1; n > 0 {
-			dot3F32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Dot3)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			dot3F64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Length2)*2:
-		if n &^= 8 - 1; n > 0 {
-			length2F32AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Length2)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			length2F64AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Length3)*2:
-		if n &^= 8 - 1; n > 0 {
-			length3F32AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Length3)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			length3F64AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Normalize2)*2:
-		if n &^= 8 - 1; n > 0 {
-			normalize2F32AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Normalize2)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			normalize2F64AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Normalize3)*2:
-		if n &^= 8 - 1; n > 0 {
-			normalize3F32AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Normalize3)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			normalize3F64AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.ClampLength2)*2:
-		if n &^= 8 - 1; n > 0 {
-			clampLength2F32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.ClampLength2)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			clampLength2F64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.ClampLength3)*2:
-		if n &^= 8 - 1; n > 0 {
-			clampLength3F32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.ClampLength3)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			clampLength3F64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.MulRows2)*2:
-		if n &^= 8 - 1; n > 0 {
-			mulRows2F32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.MulRows2)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			mulRows2F64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.MulRows3)*2:
-		if n &^= 8 - 1; n > 0 {
-			mulRows3F32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.MulRows3)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			mulRows3F64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.DivRows2)*2:
-		if n &^= 8 - 1; n > 0 {
-			divRows2F32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.DivRows2)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			divRows2F64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.DivRows3)*2:
-		if n &^= 8 - 1; n > 0 {
-			divRows3F32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.DivRows3)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			divRows3F64AVX2(a, b, c, n)
-		}
 	case isa.AVX2*perLevel + int(isa.CellKeys2)*2:
 		if n &^= 8 - 1; n > 0 {
 			cellKeys2F32AVX2(a, b, c, n)
 		}
 	case isa.AVX2*perLevel + int(isa.CellKeys2)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
+		if n &^= 8 - 1; n > 0 {
 			cellKeys2F64AVX2(a, b, c, n)
 		}
 	case isa.AVX2*perLevel + int(isa.CellKeys3)*2:
@@ -408,7 +200,7 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 			cellKeys3F32AVX2(a, b, c, n)
 		}
 	case isa.AVX2*perLevel + int(isa.CellKeys3)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
+		if n &^= 8 - 1; n > 0 {
 			cellKeys3F64AVX2(a, b, c, n)
 		}
 	case isa.AVX2*perLevel + int(isa.Sum)*2:
@@ -443,30 +235,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 4 - 1; n > 0 {
 			bounds3F64AVX2(a, b, c, n)
 		}
-	case isa.AVX2*perLevel + int(isa.Exp)*2:
-		if n &^= 8 - 1; n > 0 {
-			expF32AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Exp)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			expF64AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Log)*2:
-		if n &^= 8 - 1; n > 0 {
-			logF32AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Log)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			logF64AVX2(a, b, n)
-		}
-	case isa.AVX2*perLevel + int(isa.SinCos)*2:
-		if n &^= 8 - 1; n > 0 {
-			sinCosF32AVX2(a, b, c, d, n)
-		}
-	case isa.AVX2*perLevel + int(isa.SinCos)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			sinCosF64AVX2(a, b, c, d, n)
-		}
 	case isa.AVX2*perLevel + int(isa.Random)*2:
 		if n &^= 32 - 1; n > 0 {
 			randomF32AVX2(a, b, c, n)
@@ -478,6 +246,238 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	case isa.AVX2*perLevel + int(isa.Sample)*2:
 		if n &^= 4 - 1; n > 0 {
 			sampleF32AVX2(a, b, c, d, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Add)*2:
+		if n &^= 8 - 1; n > 0 {
+			addF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Add)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			addF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Sub)*2:
+		if n &^= 8 - 1; n > 0 {
+			subF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Sub)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			subF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Mul)*2:
+		if n &^= 8 - 1; n > 0 {
+			mulF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Mul)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			mulF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Div)*2:
+		if n &^= 8 - 1; n > 0 {
+			divF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Div)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			divF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Min)*2:
+		if n &^= 8 - 1; n > 0 {
+			minF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Min)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			minF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Max)*2:
+		if n &^= 8 - 1; n > 0 {
+			maxF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Max)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			maxF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Less)*2:
+		if n &^= 8 - 1; n > 0 {
+			lessF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Less)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			lessF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.LessEqual)*2:
+		if n &^= 8 - 1; n > 0 {
+			lessEqualF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.LessEqual)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			lessEqualF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Equal)*2:
+		if n &^= 8 - 1; n > 0 {
+			equalF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Equal)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			equalF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Select)*2:
+		if n &^= 8 - 1; n > 0 {
+			selectF32AVX2(a, b, c, d, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Select)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			selectF64AVX2(a, b, c, d, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Clamp)*2:
+		if n &^= 8 - 1; n > 0 {
+			clampF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Clamp)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			clampF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Abs)*2:
+		if n &^= 8 - 1; n > 0 {
+			absF32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Abs)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			absF64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Sqrt)*2:
+		if n &^= 8 - 1; n > 0 {
+			sqrtF32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Sqrt)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			sqrtF64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Floor)*2:
+		if n &^= 8 - 1; n > 0 {
+			floorF32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Floor)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			floorF64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Exp)*2:
+		if n &^= 8 - 1; n > 0 {
+			expF32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Exp)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			expF64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Log)*2:
+		if n &^= 8 - 1; n > 0 {
+			logF32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Log)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			logF64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.SinCos)*2:
+		if n &^= 8 - 1; n > 0 {
+			sinCosF32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.SinCos)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			sinCosF64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Dot2)*2:
+		if n &^= 8 - 1; n > 0 {
+			dot2F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Dot2)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			dot2F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Dot3)*2:
+		if n &^= 8 - 1; n > 0 {
+			dot3F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Dot3)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			dot3F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Length2)*2:
+		if n &^= 8 - 1; n > 0 {
+			length2F32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Length2)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			length2F64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Length3)*2:
+		if n &^= 8 - 1; n > 0 {
+			length3F32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Length3)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			length3F64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Normalize2)*2:
+		if n &^= 8 - 1; n > 0 {
+			normalize2F32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Normalize2)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			normalize2F64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Normalize3)*2:
+		if n &^= 8 - 1; n > 0 {
+			normalize3F32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Normalize3)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			normalize3F64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.ClampLength2)*2:
+		if n &^= 8 - 1; n > 0 {
+			clampLength2F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.ClampLength2)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			clampLength2F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.ClampLength3)*2:
+		if n &^= 8 - 1; n > 0 {
+			clampLength3F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.ClampLength3)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			clampLength3F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.MulRows2)*2:
+		if n &^= 8 - 1; n > 0 {
+			mulRows2F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.MulRows2)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			mulRows2F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.MulRows3)*2:
+		if n &^= 8 - 1; n > 0 {
+			mulRows3F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.MulRows3)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			mulRows3F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.DivRows2)*2:
+		if n &^= 8 - 1; n > 0 {
+			divRows2F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.DivRows2)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			divRows2F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.DivRows3)*2:
+		if n &^= 8 - 1; n > 0 {
+			divRows3F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.DivRows3)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			divRows3F64AVX2(a, b, c, n)
 		}
 	case isa.AVX512*perLevel + int(isa.AddScaled)*2:
 		if n &^= 16 - 1; n > 0 {
@@ -559,54 +559,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 8 - 1; n > 0 {
 			nearValues3F64AVX512(a, b, c, d, n)
 		}
-	case isa.AVX512*perLevel + int(isa.Add)*2:
-		if n &^= 16 - 1; n > 0 {
-			addF32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Add)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			addF64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Sub)*2:
-		if n &^= 16 - 1; n > 0 {
-			subF32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Sub)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			subF64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Mul)*2:
-		if n &^= 16 - 1; n > 0 {
-			mulF32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Mul)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			mulF64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Div)*2:
-		if n &^= 16 - 1; n > 0 {
-			divF32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Div)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			divF64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Min)*2:
-		if n &^= 16 - 1; n > 0 {
-			minF32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Min)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			minF64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Max)*2:
-		if n &^= 16 - 1; n > 0 {
-			maxF32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Max)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			maxF64AVX512(a, b, c, n)
-		}
 	case isa.AVX512*perLevel + int(isa.AddVec3)*2:
 		if n &^= 16 - 1; n > 0 {
 			addVec3F32AVX512(a, b, c, n)
@@ -663,62 +615,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 8 - 1; n > 0 {
 			subFromVec4F64AVX512(a, b, c, n)
 		}
-	case isa.AVX512*perLevel + int(isa.Clamp)*2:
-		if n &^= 16 - 1; n > 0 {
-			clampF32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Clamp)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			clampF64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Abs)*2:
-		if n &^= 16 - 1; n > 0 {
-			absF32AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Abs)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			absF64AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Sqrt)*2:
-		if n &^= 16 - 1; n > 0 {
-			sqrtF32AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Sqrt)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			sqrtF64AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Floor)*2:
-		if n &^= 16 - 1; n > 0 {
-			floorF32AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Floor)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			floorF64AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Less)*2:
-		if n &^= 16 - 1; n > 0 {
-			lessF32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Less)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			lessF64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.LessEqual)*2:
-		if n &^= 16 - 1; n > 0 {
-			lessEqualF32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.LessEqual)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			lessEqualF64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Equal)*2:
-		if n &^= 16 - 1; n > 0 {
-			equalF32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Equal)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			equalF64AVX512(a, b, c, n)
-		}
 	case isa.AVX512*perLevel + int(isa.LessEqualVec3)*2:
 		if n &^= 16 - 1; n > 0 {
 			lessEqualVec3F32AVX512(a, b, c, n)
@@ -751,116 +647,12 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 8 - 1; n > 0 {
 			greaterEqualVec4F64AVX512(a, b, c, n)
 		}
-	case isa.AVX512*perLevel + int(isa.Select)*2:
-		if n &^= 16 - 1; n > 0 {
-			selectF32AVX512(a, b, c, d, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Select)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			selectF64AVX512(a, b, c, d, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Dot2)*2:
-		if n &^= 16 - 1; n > 0 {
-			dot2F32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Dot2)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			dot2F64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Dot3)*2:
-		if n &^= 16 - 1; n > 0 {
-			dot3F32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Dot3)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			dot3F64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Length2)*2:
-		if n &^= 16 - 1; n > 0 {
-			length2F32AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Length2)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			length2F64AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Length3)*2:
-		if n &^= 16 - 1; n > 0 {
-			length3F32AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Length3)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			length3F64AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Normalize2)*2:
-		if n &^= 16 - 1; n > 0 {
-			normalize2F32AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Normalize2)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			normalize2F64AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Normalize3)*2:
-		if n &^= 16 - 1; n > 0 {
-			normalize3F32AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Normalize3)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			normalize3F64AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.ClampLength2)*2:
-		if n &^= 16 - 1; n > 0 {
-			clampLength2F32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.ClampLength2)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			clampLength2F64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.ClampLength3)*2:
-		if n &^= 16 - 1; n > 0 {
-			clampLength3F32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.ClampLength3)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			clampLength3F64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.MulRows2)*2:
-		if n &^= 16 - 1; n > 0 {
-			mulRows2F32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.MulRows2)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			mulRows2F64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.MulRows3)*2:
-		if n &^= 16 - 1; n > 0 {
-			mulRows3F32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.MulRows3)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			mulRows3F64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.DivRows2)*2:
-		if n &^= 16 - 1; n > 0 {
-			divRows2F32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.DivRows2)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			divRows2F64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.DivRows3)*2:
-		if n &^= 16 - 1; n > 0 {
-			divRows3F32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.DivRows3)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			divRows3F64AVX512(a, b, c, n)
-		}
 	case isa.AVX512*perLevel + int(isa.CellKeys2)*2:
 		if n &^= 16 - 1; n > 0 {
 			cellKeys2F32AVX512(a, b, c, n)
 		}
 	case isa.AVX512*perLevel + int(isa.CellKeys2)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
+		if n &^= 16 - 1; n > 0 {
 			cellKeys2F64AVX512(a, b, c, n)
 		}
 	case isa.AVX512*perLevel + int(isa.CellKeys3)*2:
@@ -868,7 +660,7 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 			cellKeys3F32AVX512(a, b, c, n)
 		}
 	case isa.AVX512*perLevel + int(isa.CellKeys3)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
+		if n &^= 16 - 1; n > 0 {
 			cellKeys3F64AVX512(a, b, c, n)
 		}
 	case isa.AVX512*perLevel + int(isa.Sum)*2:
@@ -903,30 +695,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 8 - 1; n > 0 {
 			bounds3F64AVX512(a, b, c, n)
 		}
-	case isa.AVX512*perLevel + int(isa.Exp)*2:
-		if n &^= 16 - 1; n > 0 {
-			expF32AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Exp)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			expF64AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Log)*2:
-		if n &^= 16 - 1; n > 0 {
-			logF32AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Log)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			logF64AVX512(a, b, n)
-		}
-	case isa.AVX512*perLevel + int(isa.SinCos)*2:
-		if n &^= 16 - 1; n > 0 {
-			sinCosF32AVX512(a, b, c, d, n)
-		}
-	case isa.AVX512*perLevel + int(isa.SinCos)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			sinCosF64AVX512(a, b, c, d, n)
-		}
 	case isa.AVX512*perLevel + int(isa.Random)*2:
 		if n &^= 64 - 1; n > 0 {
 			randomF32AVX512(a, b, c, n)
@@ -938,6 +706,238 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	case isa.AVX512*perLevel + int(isa.Sample)*2:
 		if n &^= 8 - 1; n > 0 {
 			sampleF32AVX512(a, b, c, d, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Add)*2:
+		if n &^= 16 - 1; n > 0 {
+			addF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Add)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			addF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Sub)*2:
+		if n &^= 16 - 1; n > 0 {
+			subF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Sub)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			subF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Mul)*2:
+		if n &^= 16 - 1; n > 0 {
+			mulF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Mul)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			mulF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Div)*2:
+		if n &^= 16 - 1; n > 0 {
+			divF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Div)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			divF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Min)*2:
+		if n &^= 16 - 1; n > 0 {
+			minF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Min)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			minF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Max)*2:
+		if n &^= 16 - 1; n > 0 {
+			maxF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Max)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			maxF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Less)*2:
+		if n &^= 16 - 1; n > 0 {
+			lessF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Less)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			lessF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.LessEqual)*2:
+		if n &^= 16 - 1; n > 0 {
+			lessEqualF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.LessEqual)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			lessEqualF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Equal)*2:
+		if n &^= 16 - 1; n > 0 {
+			equalF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Equal)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			equalF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Select)*2:
+		if n &^= 16 - 1; n > 0 {
+			selectF32AVX512(a, b, c, d, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Select)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			selectF64AVX512(a, b, c, d, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Clamp)*2:
+		if n &^= 16 - 1; n > 0 {
+			clampF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Clamp)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			clampF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Abs)*2:
+		if n &^= 16 - 1; n > 0 {
+			absF32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Abs)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			absF64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Sqrt)*2:
+		if n &^= 16 - 1; n > 0 {
+			sqrtF32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Sqrt)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			sqrtF64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Floor)*2:
+		if n &^= 16 - 1; n > 0 {
+			floorF32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Floor)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			floorF64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Exp)*2:
+		if n &^= 16 - 1; n > 0 {
+			expF32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Exp)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			expF64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Log)*2:
+		if n &^= 16 - 1; n > 0 {
+			logF32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Log)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			logF64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.SinCos)*2:
+		if n &^= 16 - 1; n > 0 {
+			sinCosF32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.SinCos)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			sinCosF64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Dot2)*2:
+		if n &^= 16 - 1; n > 0 {
+			dot2F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Dot2)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			dot2F64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Dot3)*2:
+		if n &^= 16 - 1; n > 0 {
+			dot3F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Dot3)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			dot3F64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Length2)*2:
+		if n &^= 16 - 1; n > 0 {
+			length2F32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Length2)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			length2F64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Length3)*2:
+		if n &^= 16 - 1; n > 0 {
+			length3F32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Length3)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			length3F64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Normalize2)*2:
+		if n &^= 16 - 1; n > 0 {
+			normalize2F32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Normalize2)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			normalize2F64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Normalize3)*2:
+		if n &^= 16 - 1; n > 0 {
+			normalize3F32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Normalize3)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			normalize3F64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.ClampLength2)*2:
+		if n &^= 16 - 1; n > 0 {
+			clampLength2F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.ClampLength2)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			clampLength2F64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.ClampLength3)*2:
+		if n &^= 16 - 1; n > 0 {
+			clampLength3F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.ClampLength3)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			clampLength3F64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.MulRows2)*2:
+		if n &^= 16 - 1; n > 0 {
+			mulRows2F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.MulRows2)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			mulRows2F64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.MulRows3)*2:
+		if n &^= 16 - 1; n > 0 {
+			mulRows3F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.MulRows3)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			mulRows3F64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.DivRows2)*2:
+		if n &^= 16 - 1; n > 0 {
+			divRows2F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.DivRows2)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			divRows2F64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.DivRows3)*2:
+		if n &^= 16 - 1; n > 0 {
+			divRows3F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.DivRows3)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			divRows3F64AVX512(a, b, c, n)
 		}
 	default:
 		return 0
@@ -1006,42 +1006,6 @@ func nearValues3F32AVX2(sums, targets, rule, runs unsafe.Pointer, n int)
 func nearValues3F64AVX2(sums, targets, rule, runs unsafe.Pointer, n int)
 
 //go:noescape
-func addF32AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func addF64AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func subF32AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func subF64AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func mulF32AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func mulF64AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func divF32AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func divF64AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func minF32AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func minF64AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func maxF32AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func maxF64AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
 func addVec3F32AVX2(dst, src, vec unsafe.Pointer, n int)
 
 //go:noescape
@@ -1084,48 +1048,6 @@ func subFromVec4F32AVX2(dst, src, vec unsafe.Pointer, n int)
 func subFromVec4F64AVX2(dst, src, vec unsafe.Pointer, n int)
 
 //go:noescape
-func clampF32AVX2(dst, src, limits unsafe.Pointer, n int)
-
-//go:noescape
-func clampF64AVX2(dst, src, limits unsafe.Pointer, n int)
-
-//go:noescape
-func absF32AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func absF64AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func sqrtF32AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func sqrtF64AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func floorF32AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func floorF64AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func lessF32AVX2(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func lessF64AVX2(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func lessEqualF32AVX2(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func lessEqualF64AVX2(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func equalF32AVX2(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func equalF64AVX2(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
 func lessEqualVec3F32AVX2(mask, src, vec unsafe.Pointer, n int)
 
 //go:noescape
@@ -1148,84 +1070,6 @@ func greaterEqualVec4F32AVX2(mask, src, vec unsafe.Pointer, n int)
 
 //go:noescape
 func greaterEqualVec4F64AVX2(mask, src, vec unsafe.Pointer, n int)
-
-//go:noescape
-func selectF32AVX2(dst, mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func selectF64AVX2(dst, mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F32AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F64AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F32AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F64AVX2(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func length2F32AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func length2F64AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func length3F32AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func length3F64AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize2F32AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize2F64AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize3F32AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize3F64AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength2F32AVX2(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength2F64AVX2(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength3F32AVX2(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength3F64AVX2(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows2F32AVX2(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows2F64AVX2(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows3F32AVX2(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows3F64AVX2(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows2F32AVX2(dst, src, divisors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows2F64AVX2(dst, src, divisors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows3F32AVX2(dst, src, divisors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows3F64AVX2(dst, src, divisors unsafe.Pointer, n int)
 
 //go:noescape
 func cellKeys2F32AVX2(keys, pos, grid unsafe.Pointer, n int)
@@ -1264,24 +1108,6 @@ func bounds3F32AVX2(src, lo, hi unsafe.Pointer, n int)
 func bounds3F64AVX2(src, lo, hi unsafe.Pointer, n int)
 
 //go:noescape
-func expF32AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func expF64AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func logF32AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func logF64AVX2(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func sinCosF32AVX2(sin, cos, src, far unsafe.Pointer, n int)
-
-//go:noescape
-func sinCosF64AVX2(sin, cos, src, far unsafe.Pointer, n int)
-
-//go:noescape
 func randomF32AVX2(dst, counters, keys unsafe.Pointer, n int)
 
 //go:noescape
@@ -1289,6 +1115,180 @@ func randomF64AVX2(dst, counters, keys unsafe.Pointer, n int)
 
 //go:noescape
 func sampleF32AVX2(bits, counters, keys, limit unsafe.Pointer, n int)
+
+//go:noescape
+func addF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func addF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func subF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func subF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func minF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func minF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func maxF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func maxF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessEqualF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessEqualF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func equalF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func equalF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func selectF32AVX2(p0, p1, p2, p3 unsafe.Pointer, n int)
+
+//go:noescape
+func selectF64AVX2(p0, p1, p2, p3 unsafe.Pointer, n int)
+
+//go:noescape
+func clampF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func absF32AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func absF64AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func sqrtF32AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func sqrtF64AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func floorF32AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func floorF64AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func expF32AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func expF64AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func logF32AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func logF64AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func sinCosF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func sinCosF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot2F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot2F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func length2F32AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func length2F64AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func length3F32AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func length3F64AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize2F32AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize2F64AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize3F32AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize3F64AVX2(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength2F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength2F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength3F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength3F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows2F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows2F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows3F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows3F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows2F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows2F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows3F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows3F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
 func addScaledF32AVX512(dst, src, scale unsafe.Pointer, n int)
@@ -1351,42 +1351,6 @@ func nearValues3F32AVX512(sums, targets, rule, runs unsafe.Pointer, n int)
 func nearValues3F64AVX512(sums, targets, rule, runs unsafe.Pointer, n int)
 
 //go:noescape
-func addF32AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func addF64AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func subF32AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func subF64AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func mulF32AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func mulF64AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func divF32AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func divF64AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func minF32AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func minF64AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func maxF32AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func maxF64AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
 func addVec3F32AVX512(dst, src, vec unsafe.Pointer, n int)
 
 //go:noescape
@@ -1429,48 +1393,6 @@ func subFromVec4F32AVX512(dst, src, vec unsafe.Pointer, n int)
 func subFromVec4F64AVX512(dst, src, vec unsafe.Pointer, n int)
 
 //go:noescape
-func clampF32AVX512(dst, src, limits unsafe.Pointer, n int)
-
-//go:noescape
-func clampF64AVX512(dst, src, limits unsafe.Pointer, n int)
-
-//go:noescape
-func absF32AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func absF64AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func sqrtF32AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func sqrtF64AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func floorF32AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func floorF64AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func lessF32AVX512(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func lessF64AVX512(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func lessEqualF32AVX512(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func lessEqualF64AVX512(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func equalF32AVX512(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func equalF64AVX512(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
 func lessEqualVec3F32AVX512(mask, src, vec unsafe.Pointer, n int)
 
 //go:noescape
@@ -1493,84 +1415,6 @@ func greaterEqualVec4F32AVX512(mask, src, vec unsafe.Pointer, n int)
 
 //go:noescape
 func greaterEqualVec4F64AVX512(mask, src, vec unsafe.Pointer, n int)
-
-//go:noescape
-func selectF32AVX512(dst, mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func selectF64AVX512(dst, mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F32AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F64AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F32AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F64AVX512(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func length2F32AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func length2F64AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func length3F32AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func length3F64AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize2F32AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize2F64AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize3F32AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize3F64AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength2F32AVX512(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength2F64AVX512(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength3F32AVX512(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength3F64AVX512(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows2F32AVX512(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows2F64AVX512(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows3F32AVX512(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows3F64AVX512(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows2F32AVX512(dst, src, divisors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows2F64AVX512(dst, src, divisors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows3F32AVX512(dst, src, divisors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows3F64AVX512(dst, src, divisors unsafe.Pointer, n int)
 
 //go:noescape
 func cellKeys2F32AVX512(keys, pos, grid unsafe.Pointer, n int)
@@ -1609,24 +1453,6 @@ func bounds3F32AVX512(src, lo, hi unsafe.Pointer, n int)
 func bounds3F64AVX512(src, lo, hi unsafe.Pointer, n int)
 
 //go:noescape
-func expF32AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func expF64AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func logF32AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func logF64AVX512(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func sinCosF32AVX512(sin, cos, src, far unsafe.Pointer, n int)
-
-//go:noescape
-func sinCosF64AVX512(sin, cos, src, far unsafe.Pointer, n int)
-
-//go:noescape
 func randomF32AVX512(dst, counters, keys unsafe.Pointer, n int)
 
 //go:noescape
@@ -1634,3 +1460,177 @@ func randomF64AVX512(dst, counters, keys unsafe.Pointer, n int)
 
 //go:noescape
 func sampleF32AVX512(bits, counters, keys, limit unsafe.Pointer, n int)
+
+//go:noescape
+func addF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func addF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func subF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func subF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func minF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func minF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func maxF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func maxF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessEqualF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessEqualF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func equalF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func equalF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func selectF32AVX512(p0, p1, p2, p3 unsafe.Pointer, n int)
+
+//go:noescape
+func selectF64AVX512(p0, p1, p2, p3 unsafe.Pointer, n int)
+
+//go:noescape
+func clampF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func absF32AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func absF64AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func sqrtF32AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func sqrtF64AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func floorF32AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func floorF64AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func expF32AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func expF64AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func logF32AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func logF64AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func sinCosF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func sinCosF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot2F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot2F64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func length2F32AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func length2F64AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func length3F32AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func length3F64AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize2F32AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize2F64AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize3F32AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize3F64AVX512(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength2F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength2F64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength3F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength3F64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows2F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows2F64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows3F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows3F64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows2F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows2F64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows3F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows3F64AVX512(p0, p1, p2 unsafe.Pointer, n int)

@@ -99,54 +99,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 2 - 1; n > 0 {
 			nearValues3F64NEON(a, b, c, d, n)
 		}
-	case isa.NEON*perLevel + int(isa.Add)*2:
-		if n &^= 4 - 1; n > 0 {
-			addF32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Add)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			addF64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Sub)*2:
-		if n &^= 4 - 1; n > 0 {
-			subF32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Sub)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			subF64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Mul)*2:
-		if n &^= 4 - 1; n > 0 {
-			mulF32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Mul)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			mulF64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Div)*2:
-		if n &^= 4 - 1; n > 0 {
-			divF32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Div)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			divF64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Min)*2:
-		if n &^= 4 - 1; n > 0 {
-			minF32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Min)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			minF64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Max)*2:
-		if n &^= 4 - 1; n > 0 {
-			maxF32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Max)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			maxF64NEON(a, b, c, n)
-		}
 	case isa.NEON*perLevel + int(isa.AddVec3)*2:
 		if n &^= 4 - 1; n > 0 {
 			addVec3F32NEON(a, b, c, n)
@@ -203,62 +155,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 4 - 1; n > 0 {
 			subFromVec4F64NEON(a, b, c, n)
 		}
-	case isa.NEON*perLevel + int(isa.Clamp)*2:
-		if n &^= 4 - 1; n > 0 {
-			clampF32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Clamp)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			clampF64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Abs)*2:
-		if n &^= 4 - 1; n > 0 {
-			absF32NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Abs)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			absF64NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Sqrt)*2:
-		if n &^= 4 - 1; n > 0 {
-			sqrtF32NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Sqrt)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			sqrtF64NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Floor)*2:
-		if n &^= 4 - 1; n > 0 {
-			floorF32NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Floor)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			floorF64NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Less)*2:
-		if n &^= 4 - 1; n > 0 {
-			lessF32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Less)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			lessF64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.LessEqual)*2:
-		if n &^= 4 - 1; n > 0 {
-			lessEqualF32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.LessEqual)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			lessEqualF64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Equal)*2:
-		if n &^= 4 - 1; n > 0 {
-			equalF32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Equal)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			equalF64NEON(a, b, c, n)
-		}
 	case isa.NEON*perLevel + int(isa.LessEqualVec3)*2:
 		if n &^= 4 - 1; n > 0 {
 			lessEqualVec3F32NEON(a, b, c, n)
@@ -291,116 +187,12 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 4 - 1; n > 0 {
 			greaterEqualVec4F64NEON(a, b, c, n)
 		}
-	case isa.NEON*perLevel + int(isa.Select)*2:
-		if n &^= 4 - 1; n > 0 {
-			selectF32NEON(a, b, c, d, n)
-		}
-	case isa.NEON*perLevel + int(isa.Select)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			selectF64NEON(a, b, c, d, n)
-		}
-	case isa.NEON*perLevel + int(isa.Dot2)*2:
-		if n &^= 4 - 1; n > 0 {
-			dot2F32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Dot2)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			dot2F64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Dot3)*2:
-		if n &^= 4 - 1; n > 0 {
-			dot3F32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Dot3)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			dot3F64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Length2)*2:
-		if n &^= 4 - 1; n > 0 {
-			length2F32NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Length2)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			length2F64NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Length3)*2:
-		if n &^= 4 - 1; n > 0 {
-			length3F32NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Length3)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			length3F64NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Normalize2)*2:
-		if n &^= 4 - 1; n > 0 {
-			normalize2F32NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Normalize2)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			normalize2F64NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Normalize3)*2:
-		if n &^= 4 - 1; n > 0 {
-			normalize3F32NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Normalize3)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			normalize3F64NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.ClampLength2)*2:
-		if n &^= 4 - 1; n > 0 {
-			clampLength2F32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.ClampLength2)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			clampLength2F64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.ClampLength3)*2:
-		if n &^= 4 - 1; n > 0 {
-			clampLength3F32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.ClampLength3)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			clampLength3F64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.MulRows2)*2:
-		if n &^= 4 - 1; n > 0 {
-			mulRows2F32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.MulRows2)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			mulRows2F64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.MulRows3)*2:
-		if n &^= 4 - 1; n > 0 {
-			mulRows3F32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.MulRows3)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			mulRows3F64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.DivRows2)*2:
-		if n &^= 4 - 1; n > 0 {
-			divRows2F32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.DivRows2)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			divRows2F64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.DivRows3)*2:
-		if n &^= 4 - 1; n > 0 {
-			divRows3F32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.DivRows3)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			divRows3F64NEON(a, b, c, n)
-		}
 	case isa.NEON*perLevel + int(isa.CellKeys2)*2:
 		if n &^= 4 - 1; n > 0 {
 			cellKeys2F32NEON(a, b, c, n)
 		}
 	case isa.NEON*perLevel + int(isa.CellKeys2)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
+		if n &^= 4 - 1; n > 0 {
 			cellKeys2F64NEON(a, b, c, n)
 		}
 	case isa.NEON*perLevel + int(isa.CellKeys3)*2:
@@ -408,7 +200,7 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 			cellKeys3F32NEON(a, b, c, n)
 		}
 	case isa.NEON*perLevel + int(isa.CellKeys3)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
+		if n &^= 4 - 1; n > 0 {
 			cellKeys3F64NEON(a, b, c, n)
 		}
 	case isa.NEON*perLevel + int(isa.Sum)*2:
@@ -443,30 +235,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 2 - 1; n > 0 {
 			bounds3F64NEON(a, b, c, n)
 		}
-	case isa.NEON*perLevel + int(isa.Exp)*2:
-		if n &^= 4 - 1; n > 0 {
-			expF32NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Exp)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			expF64NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Log)*2:
-		if n &^= 4 - 1; n > 0 {
-			logF32NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.Log)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			logF64NEON(a, b, n)
-		}
-	case isa.NEON*perLevel + int(isa.SinCos)*2:
-		if n &^= 4 - 1; n > 0 {
-			sinCosF32NEON(a, b, c, d, n)
-		}
-	case isa.NEON*perLevel + int(isa.SinCos)*2 + 1:
-		if n &^= 2 - 1; n > 0 {
-			sinCosF64NEON(a, b, c, d, n)
-		}
 	case isa.NEON*perLevel + int(isa.Random)*2:
 		if n &^= 16 - 1; n > 0 {
 			randomF32NEON(a, b, c, n)
@@ -478,6 +246,238 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	case isa.NEON*perLevel + int(isa.Sample)*2:
 		if n &^= 2 - 1; n > 0 {
 			sampleF32NEON(a, b, c, d, n)
+		}
+	case isa.NEON*perLevel + int(isa.Add)*2:
+		if n &^= 4 - 1; n > 0 {
+			addF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Add)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			addF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Sub)*2:
+		if n &^= 4 - 1; n > 0 {
+			subF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Sub)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			subF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Mul)*2:
+		if n &^= 4 - 1; n > 0 {
+			mulF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Mul)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			mulF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Div)*2:
+		if n &^= 4 - 1; n > 0 {
+			divF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Div)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			divF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Min)*2:
+		if n &^= 4 - 1; n > 0 {
+			minF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Min)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			minF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Max)*2:
+		if n &^= 4 - 1; n > 0 {
+			maxF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Max)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			maxF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Less)*2:
+		if n &^= 4 - 1; n > 0 {
+			lessF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Less)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			lessF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.LessEqual)*2:
+		if n &^= 4 - 1; n > 0 {
+			lessEqualF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.LessEqual)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			lessEqualF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Equal)*2:
+		if n &^= 4 - 1; n > 0 {
+			equalF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Equal)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			equalF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Select)*2:
+		if n &^= 4 - 1; n > 0 {
+			selectF32NEON(a, b, c, d, n)
+		}
+	case isa.NEON*perLevel + int(isa.Select)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			selectF64NEON(a, b, c, d, n)
+		}
+	case isa.NEON*perLevel + int(isa.Clamp)*2:
+		if n &^= 4 - 1; n > 0 {
+			clampF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Clamp)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			clampF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Abs)*2:
+		if n &^= 4 - 1; n > 0 {
+			absF32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Abs)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			absF64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Sqrt)*2:
+		if n &^= 4 - 1; n > 0 {
+			sqrtF32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Sqrt)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			sqrtF64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Floor)*2:
+		if n &^= 4 - 1; n > 0 {
+			floorF32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Floor)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			floorF64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Exp)*2:
+		if n &^= 4 - 1; n > 0 {
+			expF32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Exp)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			expF64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Log)*2:
+		if n &^= 4 - 1; n > 0 {
+			logF32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Log)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			logF64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.SinCos)*2:
+		if n &^= 4 - 1; n > 0 {
+			sinCosF32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.SinCos)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			sinCosF64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Dot2)*2:
+		if n &^= 4 - 1; n > 0 {
+			dot2F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Dot2)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			dot2F64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Dot3)*2:
+		if n &^= 4 - 1; n > 0 {
+			dot3F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Dot3)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			dot3F64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Length2)*2:
+		if n &^= 4 - 1; n > 0 {
+			length2F32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Length2)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			length2F64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Length3)*2:
+		if n &^= 4 - 1; n > 0 {
+			length3F32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Length3)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			length3F64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Normalize2)*2:
+		if n &^= 4 - 1; n > 0 {
+			normalize2F32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Normalize2)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			normalize2F64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Normalize3)*2:
+		if n &^= 4 - 1; n > 0 {
+			normalize3F32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.Normalize3)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			normalize3F64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.ClampLength2)*2:
+		if n &^= 4 - 1; n > 0 {
+			clampLength2F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.ClampLength2)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			clampLength2F64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.ClampLength3)*2:
+		if n &^= 4 - 1; n > 0 {
+			clampLength3F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.ClampLength3)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			clampLength3F64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.MulRows2)*2:
+		if n &^= 4 - 1; n > 0 {
+			mulRows2F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.MulRows2)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			mulRows2F64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.MulRows3)*2:
+		if n &^= 4 - 1; n > 0 {
+			mulRows3F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.MulRows3)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			mulRows3F64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.DivRows2)*2:
+		if n &^= 4 - 1; n > 0 {
+			divRows2F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.DivRows2)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			divRows2F64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.DivRows3)*2:
+		if n &^= 4 - 1; n > 0 {
+			divRows3F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.DivRows3)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			divRows3F64NEON(a, b, c, n)
 		}
 	default:
 		return 0
@@ -546,42 +546,6 @@ func nearValues3F32NEON(sums, targets, rule, runs unsafe.Pointer, n int)
 func nearValues3F64NEON(sums, targets, rule, runs unsafe.Pointer, n int)
 
 //go:noescape
-func addF32NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func addF64NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func subF32NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func subF64NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func mulF32NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func mulF64NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func divF32NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func divF64NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func minF32NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func minF64NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func maxF32NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func maxF64NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
 func addVec3F32NEON(dst, src, vec unsafe.Pointer, n int)
 
 //go:noescape
@@ -624,48 +588,6 @@ func subFromVec4F32NEON(dst, src, vec unsafe.Pointer, n int)
 func subFromVec4F64NEON(dst, src, vec unsafe.Pointer, n int)
 
 //go:noescape
-func clampF32NEON(dst, src, limits unsafe.Pointer, n int)
-
-//go:noescape
-func clampF64NEON(dst, src, limits unsafe.Pointer, n int)
-
-//go:noescape
-func absF32NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func absF64NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func sqrtF32NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func sqrtF64NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func floorF32NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func floorF64NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func lessF32NEON(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func lessF64NEON(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func lessEqualF32NEON(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func lessEqualF64NEON(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func equalF32NEON(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func equalF64NEON(mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
 func lessEqualVec3F32NEON(mask, src, vec unsafe.Pointer, n int)
 
 //go:noescape
@@ -688,84 +610,6 @@ func greaterEqualVec4F32NEON(mask, src, vec unsafe.Pointer, n int)
 
 //go:noescape
 func greaterEqualVec4F64NEON(mask, src, vec unsafe.Pointer, n int)
-
-//go:noescape
-func selectF32NEON(dst, mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func selectF64NEON(dst, mask, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F32NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F64NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F32NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F64NEON(dst, a, b unsafe.Pointer, n int)
-
-//go:noescape
-func length2F32NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func length2F64NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func length3F32NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func length3F64NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize2F32NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize2F64NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize3F32NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func normalize3F64NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength2F32NEON(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength2F64NEON(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength3F32NEON(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func clampLength3F64NEON(dst, src, limit unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows2F32NEON(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows2F64NEON(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows3F32NEON(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func mulRows3F64NEON(dst, src, factors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows2F32NEON(dst, src, divisors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows2F64NEON(dst, src, divisors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows3F32NEON(dst, src, divisors unsafe.Pointer, n int)
-
-//go:noescape
-func divRows3F64NEON(dst, src, divisors unsafe.Pointer, n int)
 
 //go:noescape
 func cellKeys2F32NEON(keys, pos, grid unsafe.Pointer, n int)
@@ -804,24 +648,6 @@ func bounds3F32NEON(src, lo, hi unsafe.Pointer, n int)
 func bounds3F64NEON(src, lo, hi unsafe.Pointer, n int)
 
 //go:noescape
-func expF32NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func expF64NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func logF32NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func logF64NEON(dst, src unsafe.Pointer, n int)
-
-//go:noescape
-func sinCosF32NEON(sin, cos, src, far unsafe.Pointer, n int)
-
-//go:noescape
-func sinCosF64NEON(sin, cos, src, far unsafe.Pointer, n int)
-
-//go:noescape
 func randomF32NEON(dst, counters, keys unsafe.Pointer, n int)
 
 //go:noescape
@@ -829,3 +655,177 @@ func randomF64NEON(dst, counters, keys unsafe.Pointer, n int)
 
 //go:noescape
 func sampleF32NEON(bits, counters, keys, limit unsafe.Pointer, n int)
+
+//go:noescape
+func addF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func addF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func subF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func subF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func minF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func minF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func maxF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func maxF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessEqualF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func lessEqualF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func equalF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func equalF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func selectF32NEON(p0, p1, p2, p3 unsafe.Pointer, n int)
+
+//go:noescape
+func selectF64NEON(p0, p1, p2, p3 unsafe.Pointer, n int)
+
+//go:noescape
+func clampF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func absF32NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func absF64NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func sqrtF32NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func sqrtF64NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func floorF32NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func floorF64NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func expF32NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func expF64NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func logF32NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func logF64NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func sinCosF32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func sinCosF64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot2F32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot2F64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func length2F32NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func length2F64NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func length3F32NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func length3F64NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize2F32NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize2F64NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize3F32NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func normalize3F64NEON(p0, p1 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength2F32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength2F64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength3F32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func clampLength3F64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows2F32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows2F64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows3F32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func mulRows3F64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows2F32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows2F64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows3F32NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func divRows3F64NEON(p0, p1, p2 unsafe.Pointer, n int)

@@ -17,19 +17,18 @@ func writeGo(dir string, routines map[string][]routine) error {
 		Name    string
 		Strides [2][]int
 	}
-	entries := each(len(kernels), func(i int) entry {
-		k := kernels[i]
-		strides := func(size int) []int {
-			return each(len(k.params), func(j int) int { return k.params[j].stride(size) })
+	var entries []entry
+	for _, r := range routines["arm64"] {
+		if r.LaneSize == 4 {
+			entries = append(entries, entry{Name: r.Kernel})
 		}
-		return entry{k.name, [2][]int{strides(4), strides(8)}}
-	})
+		entries[len(entries)-1].Strides[r.LaneSize/8] = r.Strides
+	}
 	return errors.Join(
 		render(filepath.Join(dir, "run_unsafe_amd64.go"), "run", routines["amd64"]),
 		render(filepath.Join(dir, "run_unsafe_arm64.go"), "run", routines["arm64"]),
 		render(filepath.Join(dir, "strides_gen.go"), "strides", entries),
 		render(filepath.Join(dir, "..", "..", "internal", "isa", "kernels_gen.go"), "kernels", entries),
-		render(filepath.Join(dir, "..", "series_gen.go"), "series", map[int]series{32: series32, 64: series64}),
 	)
 }
 
@@ -107,26 +106,4 @@ const (
 {{- end}}
 )
 {{end}}
-
-{{define "list"}}{
-{{range .}}{{printf "%x" .}},
-{{end}} }{{end}}
-
-{{define "series"}}package kernels
-{{range $bits, $s := .}}
-var series{{$bits}} = series[float{{$bits}}]{
-	fraction: {{.Fraction}},
-	bias: {{.Bias}},
-	rounder: {{printf "%x" .Rounder}},
-	expMin: {{.ExpMin}},
-	expMax: {{.ExpMax}},
-	angleMax: {{printf "%x" .AngleMax}},
-	ln2: [2]float{{$bits}}{{template "list" .Ln2}},
-	halfPi: [4]float{{$bits}}{{template "list" .HalfPi}},
-	exp: []float{{$bits}}{{template "list" .Exp}},
-	log: []float{{$bits}}{{template "list" .Log}},
-	sin: []float{{$bits}}{{template "list" .Sin}},
-	cos: []float{{$bits}}{{template "list" .Cos}},
-}
-{{end}}{{end}}
 `))

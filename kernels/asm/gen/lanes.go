@@ -1,29 +1,10 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
 
-// mapping describes dst = f(src).
-func mapping(name string, unroll int, f func(b *builder, x vec) vec) kernel {
-	return kernel{name, []param{floats("dst", 1), floats("src", 1)}, func(b *builder, p []stream) {
-		b.loop(unroll, func() { b.put(p[0], 0, f(b, b.get(p[1], 0))) })
-	}}
-}
-
-func unary(name string, o op) kernel {
-	return mapping(name, 2, func(b *builder, x vec) vec { return b.unary(o, x) })
-}
-
-func binary(name string, o op) kernel {
-	return kernel{name, []param{floats("dst", 1), floats("a", 1), floats("b", 1)}, func(b *builder, p []stream) {
-		b.loop(4, func() { b.put(p[0], 0, b.binary(o, b.get(p[1], 0), b.get(p[2], 0))) })
-	}}
-}
-
-func comparison(name string, o op) kernel {
-	return kernel{name, []param{bools("mask", 1), floats("a", 1), floats("b", 1)}, func(b *builder, p []stream) {
-		b.loop(2, func() { b.storeBools(b.at(p[0], 0), b.compare(o, b.get(p[1], 0), b.get(p[2], 0))) })
-	}}
-}
+	"github.com/swath-ecs/swath/swathgen/internal/vec"
+)
 
 // In a kernel on a vector that repeats with period 3, an item is a row. With
 // any other period it is a lane. Period 4 can serve for 1 and 2.
@@ -36,24 +17,24 @@ func lanesPerItem(period int) int {
 
 // repeating sets the group to whole periods and returns the vector repeated
 // over one group.
-func (b *builder) repeating(s stream, period int) []vec {
+func (b *builder) repeating(s stream, period int) []vec.Reg {
 	if period == 4 {
 		b.group = max(b.lanes, 4)
 	}
 	return b.pattern(s, 0, period, b.group*lanesPerItem(period)/b.lanes)
 }
 
-// withVec describes dst = src o vec, or dst = vec o src if swapped.
-func withVec(name string, period int, o op, swapped bool) kernel {
+// withVec describes dst = src op vec, or dst = vec op src if swapped.
+func withVec(name string, period int, op vec.Op, swapped bool) description {
 	n := lanesPerItem(period)
-	return kernel{fmt.Sprint(name, period), []param{floats("dst", n), floats("src", n), fixed("vec")}, func(b *builder, p []stream) {
+	return description{fmt.Sprint(name, period), []param{floats("dst", n), floats("src", n), fixed("vec")}, func(b *builder, p []stream) {
 		pattern := b.repeating(p[2], period)
 		unroll := 8
 		if len(pattern) > 1 {
 			unroll = 4
 		}
 		b.loop(unroll, func() {
-			if o == opMul {
+			if op == vec.Mul {
 				b.fetchAhead(p[1])
 			}
 			for i, y := range pattern {
@@ -61,16 +42,16 @@ func withVec(name string, period int, o op, swapped bool) kernel {
 				if swapped {
 					x, y = y, x
 				}
-				b.put(p[0], i, b.binary(o, x, y))
+				b.put(p[0], i, b.op(op, x, y))
 			}
 		})
 	}}
 }
 
 // compareVec describes mask = src <= vec, or mask = vec <= src if swapped.
-func compareVec(name string, period int, swapped bool) kernel {
+func compareVec(name string, period int, swapped bool) description {
 	n := lanesPerItem(period)
-	return kernel{fmt.Sprint(name, period), []param{bools("mask", n), floats("src", n), fixed("vec")}, func(b *builder, p []stream) {
+	return description{fmt.Sprint(name, period), []param{bools("mask", n), floats("src", n), fixed("vec")}, func(b *builder, p []stream) {
 		pattern := b.repeating(p[2], period)
 		b.loop(2, func() {
 			for i, y := range pattern {
@@ -78,31 +59,23 @@ func compareVec(name string, period int, swapped bool) kernel {
 				if swapped {
 					x, y = y, x
 				}
-				b.storeBools(b.at(p[0], i*b.lanes), b.compare(opLessEqual, x, y))
+				truth, at := b.choose(b.op(vec.LessEqual, x, y), b.Bits(b.lane, 1), b.Bits(b.lane, 0)), b.at(p[0], i*b.lanes)
+				b.Do(vec.Instr{Op: vec.StorePieces, Type: b.lane.Int(), A: at.Base, Imm: int64(at.Offset), B: truth, Size: 1, Stride: 1})
 			}
 		})
 	}}
 }
 
-var clamp = kernel{"Clamp", []param{floats("dst", 1), floats("src", 1), fixed("limits")}, func(b *builder, p []stream) {
-	lo, hi := b.scalar(p[2], 0), b.scalar(p[2], 1)
-	b.loop(4, func() { b.put(p[0], 0, b.clamp(b.get(p[1], 0), lo, hi)) })
-}}
-
-var selection = kernel{"Select", []param{floats("dst", 1), bools("mask", 1), floats("a", 1), floats("b", 1)}, func(b *builder, p []stream) {
-	b.loop(2, func() { b.put(p[0], 0, b.choose(b.loadBools(b.at(p[1], 0)), b.get(p[2], 0), b.get(p[3], 0))) })
-}}
-
 // Sum keeps 16 running totals whatever the width of a vector.
-var sum = kernel{"Sum", []param{floats("src", 1), fixed("totals")}, func(b *builder, p []stream) {
+var sum = description{"Sum", []param{floats("src", 1), fixed("totals")}, func(b *builder, p []stream) {
 	b.group = 16
-	totals := b.getAll(p[1], b.group/b.lanes)
+	totals := b.variables(b.getAll(p[1], b.group/b.lanes))
 	b.loop(1, func() {
-		for i, t := range totals {
-			b.assign(t, b.add(t, b.get(p[0], i)))
+		for i, total := range totals {
+			b.update(total, vec.Add, b.get(p[0], i))
 		}
 	})
-	for i, t := range totals {
-		b.put(p[1], i, t)
+	for i, total := range b.readAll(totals) {
+		b.put(p[1], i, total)
 	}
 }}

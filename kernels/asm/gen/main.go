@@ -1,55 +1,54 @@
-// Gen writes the assembly of package asm and the Go that calls it.
-//
-// Each kernel is described once, as calls on a builder. The builder drives a
-// machine, which is avo for AVX2 and AVX-512 and a small assembler for NEON.
-// CONTRIBUTING.md shows how to add a kernel.
+// Gen writes the assembly of package asm and the Go that calls it, through the
+// back ends of swathgen. CONTRIBUTING.md shows how to add a kernel.
 package main
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/swath-ecs/swath/swathgen/internal/backend"
+	"github.com/swath-ecs/swath/swathgen/internal/front"
+	"github.com/swath-ecs/swath/swathgen/internal/vec"
 )
 
-var kernels = []kernel{
-	addScaled, bounce(2), bounce(3), wrap(2), wrap(3), attract,
-	near(2, false), near(3, false), near(2, true), near(3, true),
+// A kernel is plain Go or a description.
+type kernel interface {
+	Name() string
 
-	binary("Add", opAdd), binary("Sub", opSub), binary("Mul", opMul), binary("Div", opDiv),
-	binary("Min", opMin), binary("Max", opMax),
-	withVec("AddVec", 3, opAdd, false), withVec("AddVec", 4, opAdd, false),
-	withVec("MulVec", 1, opMul, false), withVec("MulVec", 3, opMul, false), withVec("MulVec", 4, opMul, false),
-	withVec("SubFromVec", 3, opSub, true), withVec("SubFromVec", 4, opSub, true),
-	clamp, mapping("Abs", 4, (*builder).abs), unary("Sqrt", opSqrt), unary("Floor", opFloor),
-
-	comparison("Less", opLess), comparison("LessEqual", opLessEqual), comparison("Equal", opEqual),
-	compareVec("LessEqualVec", 3, false), compareVec("LessEqualVec", 4, false),
-	compareVec("GreaterEqualVec", 3, true), compareVec("GreaterEqualVec", 4, true),
-	selection,
-
-	dot(2), dot(3), length(2), length(3), normalize(2), normalize(3),
-	clampLength(2), clampLength(3), mulRows(2), mulRows(3), divRows(2), divRows(3),
-	cellKeys(2), cellKeys(3),
-	sum, bounds(1), bounds(2), bounds(3),
-
-	mapping("Exp", 1, exp), mapping("Log", 1, log), sinCos, random, sample,
+	// build compiles it, and fills in the rest of r.
+	build(r *routine, lane vec.Type, target *backend.Target) (*backend.Routine, error)
 }
 
-// A level is an instruction set, named as in package isa.
-type level struct {
-	name, arch string
-	vectorSize int
-	machine    machine
+func allKernels(items *front.Package) []kernel {
+	kernels := []kernel{
+		addScaled, bounce(2), bounce(3), wrap(2), wrap(3), attract,
+		near(2, false), near(3, false), near(2, true), near(3, true),
+		withVec("AddVec", 3, vec.Add, false), withVec("AddVec", 4, vec.Add, false),
+		withVec("MulVec", 1, vec.Mul, false), withVec("MulVec", 3, vec.Mul, false), withVec("MulVec", 4, vec.Mul, false),
+		withVec("SubFromVec", 3, vec.Sub, true), withVec("SubFromVec", 4, vec.Sub, true),
+		compareVec("LessEqualVec", 3, false), compareVec("LessEqualVec", 4, false),
+		compareVec("GreaterEqualVec", 3, true), compareVec("GreaterEqualVec", 4, true),
+		cellKeys(2), cellKeys(3), sum, bounds(1), bounds(2), bounds(3), random, sample,
+	}
+	for name := range strings.FieldsSeq("Add Sub Mul Div Min Max Less LessEqual Equal Select Clamp Abs Sqrt Floor Exp Log SinCos") {
+		kernels = append(kernels, plain{items, name, 0})
+	}
+	for name := range strings.FieldsSeq("Dot Length Normalize ClampLength MulRows DivRows") {
+		kernels = append(kernels, plain{items, name, 2}, plain{items, name, 3})
+	}
+	return kernels
 }
 
 // A routine is what the Go side knows of one assembly function.
 type routine struct {
 	Name, Level, Kernel string
-	LaneSize, Group     int
+	LaneSize            int
+	Group               int // its item count must be a positive multiple of this
 	Params              []string
+	Strides             []int // bytes per item
 }
 
 const (
@@ -67,49 +66,44 @@ func main() {
 }
 
 func generate(dir string) error {
-	routines := map[string][]routine{}
-	for _, l := range []level{
-		{"AVX2", "amd64", 32, newX86(false)},
-		{"AVX512", "amd64", 64, newX86(true)},
-		{"NEON", "arm64", 16, &neon{}},
-	} {
-		routines[l.arch] = append(routines[l.arch], buildAll(l)...)
-		text, err := l.machine.assembly()
+	items, err := front.Load(filepath.Join(dir, "..", "internal", "item"))
+	if err != nil {
+		return err
+	}
+	byArch := map[string][]routine{}
+	for _, target := range backend.Targets {
+		routines, text, err := buildAll(allKernels(items), target)
 		if err != nil {
-			return fmt.Errorf("%s: %w", l.name, err)
+			return err
 		}
-		path := filepath.Join(dir, strings.ToLower(l.name)+"_"+l.arch+".s")
-		if err := os.WriteFile(path, append([]byte(header+constraint), text...), 0o644); err != nil {
+		byArch[target.Arch] = append(byArch[target.Arch], routines...)
+		path := filepath.Join(dir, strings.ToLower(target.Name)+"_"+target.Arch+".s")
+		if err := os.WriteFile(path, []byte(header+constraint+"\n"+text), 0o644); err != nil {
 			return err
 		}
 	}
-	return writeGo(dir, routines)
+	return writeGo(dir, byArch)
 }
 
-func buildAll(l level) []routine {
-	var routines []routine
+func buildAll(kernels []kernel, target *backend.Target) (routines []routine, text string, err error) {
+	var file backend.File
 	for _, k := range kernels {
-		for _, size := range k.laneSizes() {
-			name := fmt.Sprintf("%s%sF%d%s", strings.ToLower(k.name[:1]), k.name[1:], 8*size, l.name)
-			routines = append(routines, routine{
-				Name: name, Level: l.name, Kernel: k.name, LaneSize: size,
-				Group:  build(l.machine, name, k, size, l.vectorSize),
-				Params: each(len(k.params), func(i int) string { return k.params[i].name }),
-			})
+		name := k.Name()
+		for _, lane := range []vec.Type{vec.F32, vec.F64} {
+			if name == sample.name && lane == vec.F64 {
+				continue // it touches no float, so it needs but one form
+			}
+			r := routine{
+				Name:  fmt.Sprintf("%s%sF%d%s", strings.ToLower(name[:1]), name[1:], lane.Bits(), target.Name),
+				Level: target.Name, Kernel: name, LaneSize: lane.Size(),
+			}
+			compiled, err := k.build(&r, lane, target)
+			if err != nil {
+				return nil, "", err
+			}
+			file.Add(compiled)
+			routines = append(routines, r)
 		}
 	}
-	return routines
-}
-
-// bySize chooses by the size of a lane in bytes.
-func bySize[T any](laneSize int, single, double T) T {
-	if laneSize == 4 {
-		return single
-	}
-	return double
-}
-
-func withoutFirstLine(text []byte) []byte {
-	_, rest, _ := bytes.Cut(text, []byte("\n"))
-	return rest
+	return routines, file.String(), nil
 }
