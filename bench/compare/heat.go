@@ -49,6 +49,8 @@ func (h *heat) frames() int {
 	switch h.workload.Name {
 	case "attract":
 		return 1
+	case "mandelbrot":
+		return 10
 	case "tasks":
 		return 5000
 	}

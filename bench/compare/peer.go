@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/swath-ecs/swath/bench/internal/contest"
+	"github.com/swath-ecs/swath/kernels"
 )
 
 // A peer is a process that speaks the protocol of bench/peers/workload.h.
@@ -22,7 +23,8 @@ type peer struct {
 func isScript(name string) bool { return name == "bitecs" || name == "adobe" }
 
 func startPeer(dir, name, workload string, n int) (*peer, error) {
-	cmd := exec.Command(filepath.Join(dir, name), workload, strconv.Itoa(n))
+	// A compiled peer has the same instructions to use as Swath.
+	cmd := exec.Command(filepath.Join(dir, kernels.Current().String(), name), workload, strconv.Itoa(n))
 	if isScript(name) {
 		cmd = exec.Command("node", "--max-old-space-size=4096", filepath.Join(dir, name+".mjs"), workload, strconv.Itoa(n))
 	}

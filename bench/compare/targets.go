@@ -36,20 +36,31 @@ func targets() []target {
 		faster("advance", small, "swath", "go", 4),
 		faster("advance", huge, "swath", "go", 1.5),
 		within("advance", large, "swath", "c", 1),
-		faster("fountain", large, "swath", "c", 2.5),
-		faster("fountain", large, "swath", "entt", 5),
+		faster("fountain", large, "swath", "c", 2),
+		within("fountain", large, "swath", "pass", 1.15),
+		within("fountain", large, "kernel", "swath", 1.1),
 		faster("fountain", huge, "swath", "unfused", 2),
-		within("fountain", huge, "swath", "pass", 1.15),
 		within("archetypes", nil, "swath", "single", 1.2),
 		within("tiny", nil, "swath", "go", 2),
-		within("agents", small, "swath", "go", 1.1),
-		faster("agents", huge, "swath", "go", 1),
+		faster("agents", nil, "swath", "go", 4),
+		{
+			"agents", nil, "speed of Swath over the faster of C and ISPC", true, 3,
+			[]string{"swath", "c", "ispc"}, func(t []float64) float64 { return min(t[1], t[2]) / t[0] },
+		},
+		faster("agents", nil, "kernel", "go", 5.5),
+		within("agents", nil, "steps", "go", 1.1),
+		within("mandelbrot", nil, "swath", "ispc", 1.25),
+		within("options", nil, "swath", "ispc", 1.25),
+		within("steering", nil, "kernel", "swath", 1.1),
 		faster("steering", nil, "swath", "go", 3),
 		faster("attract", nil, "swath", "go", 5),
 		{
 			"fountain", nil, "gain from two workers over gain from two bare goroutines", true, 0.9,
 			[]string{"swath", "swath2", "bare", "bare2"}, func(t []float64) float64 { return t[0] / t[1] / (t[2] / t[3]) },
 		},
+	}
+	for _, workload := range []string{"agents", "steering", "mandelbrot", "options"} {
+		all = append(all, within(workload, small, "twin", "go", 1.1))
 	}
 	for _, workload := range []string{"advance", "fountain", "tiny", "churn1", "churn30", "agents", "tasks"} {
 		all = append(all, within(workload, nil, "swath2", "swath", 1.05))

@@ -25,10 +25,48 @@ const (
 	dashing
 )
 
-// The loops are not inlined, so both Go contenders run the same machine code.
+//swath:kernel
+func think(b *body, m *mind) {
+	if m.Timer--; m.Timer > 0 {
+		return
+	}
+	m.State, m.Timer = (m.State+1)%3, 20+b.Steps&31
+	b.VX, b.VY = -b.VY, b.VX
+}
+
+//swath:kernel
+func walk(b *body, m *mind) {
+	if m.State != resting {
+		step := float32(m.State) * dt
+		b.X, b.Y = b.X+b.VX*step, b.Y+b.VY*step
+		b.Steps++
+	}
+}
+
+//swath:kernel
+func tire(m *mind) {
+	switch m.State {
+	case resting:
+		m.Energy = min(m.Energy+0.5, 100)
+	case dashing:
+		if m.Energy -= 0.75; m.Energy < 0 {
+			m.Energy, m.Timer = 0, 1
+		}
+	}
+}
+
+//swath:kernel
+func live(b *body, m *mind) {
+	think(b, m)
+	walk(b, m)
+	tire(m)
+}
+
+// The same as loops. They are not inlined, so that plain steps and bare slices
+// run the same machine code.
 //
 //go:noinline
-func think(bodies []body, minds []mind) {
+func thinkLoop(bodies []body, minds []mind) {
 	bodies = bodies[:len(minds)]
 	for i := range minds {
 		m := &minds[i]
@@ -42,7 +80,7 @@ func think(bodies []body, minds []mind) {
 }
 
 //go:noinline
-func walk(bodies []body, minds []mind) {
+func walkLoop(bodies []body, minds []mind) {
 	bodies = bodies[:len(minds)]
 	for i := range minds {
 		if state := minds[i].State; state != resting {
@@ -54,7 +92,7 @@ func walk(bodies []body, minds []mind) {
 }
 
 //go:noinline
-func tire(minds []mind) {
+func tireLoop(minds []mind) {
 	for i := range minds {
 		switch m := &minds[i]; m.State {
 		case resting:
@@ -95,36 +133,54 @@ func (w agentWorld) digest() (d Digest) {
 	return d
 }
 
-func (w agentWorld) systems() []scheduler.System {
+func (w agentWorld) threeKernels() []scheduler.System {
+	return scheduler.Chain(thinkSystem(w.body, w.mind), walkSystem(w.body, w.mind), tireSystem(w.mind))
+}
+
+func (w agentWorld) oneKernel() []scheduler.System {
+	return []scheduler.System{liveSystem(w.body, w.mind)}
+}
+
+func (w agentWorld) plainSteps() []scheduler.System {
 	return scheduler.Chain(
 		scheduler.System{Name: "think", Create: func(s *scheduler.Setup) scheduler.Step {
 			bodies, minds := scheduler.Writes(s, w.body), scheduler.Writes(s, w.mind)
-			return s.EachTile(func(t scheduler.Tile) { think(bodies.In(t), minds.In(t)) })
+			return s.EachTile(func(t scheduler.Tile) { thinkLoop(bodies.In(t), minds.In(t)) })
 		}},
 		scheduler.System{Name: "walk", Create: func(s *scheduler.Setup) scheduler.Step {
 			bodies, minds := scheduler.Writes(s, w.body), scheduler.Reads(s, w.mind)
-			return s.EachTile(func(t scheduler.Tile) { walk(bodies.In(t), minds.In(t)) })
+			return s.EachTile(func(t scheduler.Tile) { walkLoop(bodies.In(t), minds.In(t)) })
 		}},
 		scheduler.System{Name: "tire", Create: func(s *scheduler.Setup) scheduler.Step {
 			minds := scheduler.Writes(s, w.mind)
-			return s.EachTile(func(t scheduler.Tile) { tire(minds.In(t)) })
+			return s.EachTile(func(t scheduler.Tile) { tireLoop(minds.In(t)) })
 		}},
 	)
 }
 
 func agentContenders() []Contender {
-	swath := func(options scheduler.Options) func(int) Trial {
+	swath := func(options scheduler.Options, systems func(agentWorld) []scheduler.System) func(int) Trial {
 		return func(n int) Trial {
 			w := newAgentWorld(n)
-			return scheduled(w.World, options, w.digest, w.systems()...)
+			return scheduled(w.World, options, w.digest, systems(w)...)
 		}
 	}
-	return []Contender{{"swath", swath(oneWorker)}, {"swath2", swath(twoWorkers)}, {"go", func(n int) Trial {
-		w := newAgentWorld(n)
-		return looping(func() {
-			think(w.bodies, w.minds)
-			walk(w.bodies, w.minds)
-			tire(w.minds)
-		}, w.digest)
-	}}}
+	passes := func(think, walk func([]body, []mind), tire func([]mind)) func(int) Trial {
+		return func(n int) Trial {
+			w := newAgentWorld(n)
+			return looping(func() {
+				think(w.bodies, w.minds)
+				walk(w.bodies, w.minds)
+				tire(w.minds)
+			}, w.digest)
+		}
+	}
+	return []Contender{
+		{"swath", swath(oneWorker, agentWorld.threeKernels)},
+		{"swath2", swath(twoWorkers, agentWorld.threeKernels)},
+		{"kernel", swath(oneWorker, agentWorld.oneKernel)},
+		{"steps", swath(oneWorker, agentWorld.plainSteps)},
+		{"go", passes(thinkLoop, walkLoop, tireLoop)},
+		{"twin", scalar(passes(thinkRows, walkRows, tireRows))},
+	}
 }

@@ -7,9 +7,12 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
+
+//go:generate go run -C ../../../swathgen . ../bench/internal/contest
 
 // A Digest sums up a workload's state in a way that ignores the order of
 // entities: their number, then two sums of magnitudes.
@@ -81,7 +84,9 @@ func Workloads() []Workload {
 		{"tiny", "fountain in 10,000 tiny tables", []int{SizeTiny}, tinyContenders(), peers},
 		{"churn1", "fountain, 1% replaced", ops, churnContenders(1), peers},
 		{"churn30", "fountain, 30% replaced", ops, churnContenders(30), peers},
-		{"agents", "agent model", []int{Size16k, Size1M, Size10M}, agentContenders(), peers},
+		{"agents", "agent model", []int{Size16k, Size1M, Size10M}, agentContenders(), append(peers, "ispc")},
+		{"mandelbrot", "Mandelbrot", []int{Size16k}, mandelbrotContenders(), []string{"c", "ispc"}},
+		{"options", "Black-Scholes", []int{Size16k, Size1M}, optionContenders(), []string{"c", "ispc"}},
 		{"steering", "steering", []int{Size16k}, steeringContenders(), nil},
 		{"attract", "all-pairs attraction", []int{4096}, attractContenders(), nil},
 		{"tasks", "empty task systems", []int{100}, taskContenders(), nil},
@@ -135,6 +140,25 @@ func scheduled(w *store.World, options scheduler.Options, digest func() Digest, 
 	}, digest)
 	trial.Close = s.Close
 	return trial
+}
+
+// scalar makes a contender run on the portable twins of its kernels.
+func scalar(contender func(int) Trial) func(int) Trial {
+	use := func(level kernels.Level) {
+		if err := kernels.Use(level); err != nil {
+			panic(err)
+		}
+	}
+	return func(n int) Trial {
+		trial := contender(n)
+		run := trial.Run
+		trial.Run = func(frames int) time.Duration {
+			defer use(kernels.Current())
+			use(kernels.Scalar)
+			return run(frames)
+		}
+		return trial
+	}
 }
 
 var (

@@ -30,6 +30,10 @@ func fountainContenders() []Contender {
 	return []Contender{
 		{"swath", swathFountain(oneTable, oneWorker)},
 		{"swath2", swathFountain(oneTable, twoWorkers)},
+		{"kernel", func(n int) Trial {
+			w := newParticleWorld(oneTable(n))
+			return scheduled(w.World, oneWorker, w.digest, spraySystem(w.Position, w.Velocity))
+		}},
 		{"unfused", swathFountain(oneTable, unfused)},
 		{"go", plainFountain(oneTable)},
 		{"bare", bareFountain(1)},
@@ -113,6 +117,18 @@ func bounce(p, v *float32, lo, hi float32) {
 			*v *= -restitution
 		}
 	}
+}
+
+// spray is the whole fountain.
+//
+//swath:kernel
+func spray(p, v *vec) {
+	v.Y += gravity * dt
+	v.X, v.Y, v.Z = v.X*(1-drag*dt), v.Y*(1-drag*dt), v.Z*(1-drag*dt)
+	p.X, p.Y, p.Z = p.X+v.X*dt, p.Y+v.Y*dt, p.Z+v.Z*dt
+	bounce(&p.X, &v.X, boxLo.X, boxHi.X)
+	bounce(&p.Y, &v.Y, boxLo.Y, boxHi.Y)
+	bounce(&p.Z, &v.Z, boxLo.Z, boxHi.Z)
 }
 
 // bareFountain runs the fused kernels on plain goroutines, without a scheduler.

@@ -30,10 +30,29 @@ func steeringContenders() []Contender {
 				kernels.ClampLength(v, v, 3, topSpeed)
 			})
 		}})
+	}}, {"kernel", func(n int) Trial {
+		w := newParticleWorld(oneTable(n))
+		return scheduled(w.World, oneWorker, w.digest, steerSystem(w.Position, w.Velocity))
 	}}, {"go", func(n int) Trial {
 		t := newTables(oneTable(n))
 		return looping(t[0].steer, t.digest)
-	}}}
+	}}, {"twin", scalar(func(n int) Trial {
+		t := newTables(oneTable(n))
+		return looping(func() { steerRows(t[0].p, t[0].v) }, t.digest)
+	})}}
+}
+
+//swath:kernel
+func steer(p, v *vec) {
+	x, y, z := goal.X-p.X, goal.Y-p.Y, goal.Z-p.Z
+	if d2 := x*x + y*y + z*z; d2 > 0 {
+		k := thrust * dt / sqrt(d2)
+		*v = vec{X: v.X + x*k, Y: v.Y + y*k, Z: v.Z + z*k}
+	}
+	if speed2 := v.X*v.X + v.Y*v.Y + v.Z*v.Z; speed2 > topSpeed*topSpeed {
+		k := topSpeed / sqrt(speed2)
+		*v = vec{X: v.X * k, Y: v.Y * k, Z: v.Z * k}
+	}
 }
 
 func (s particles) steer() {
