@@ -1,10 +1,11 @@
 package kernels
 
 import (
+	"math"
+
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels/asm"
 	"github.com/swath-ecs/swath/kernels/fmath"
-	"github.com/swath-ecs/swath/kernels/internal/item"
 )
 
 // startBinary checks the arguments of kernel fn, lets the assembly do what it
@@ -73,14 +74,21 @@ func Clamp[F Float](dst, src []F, lo, hi F) {
 	checkPair("Clamp", "dst and src", dst, src)
 	n := asm.Run(routine[F](isa.Clamp), len(dst), data(dst), data(src), addr(&[2]F{lo, hi}), nil)
 	for i := n; i < len(dst); i++ {
-		item.Clamp(&dst[i], &src[i], [2]F{lo, hi})
+		x := src[i]
+		if x > hi {
+			x = hi
+		}
+		if x < lo {
+			x = lo
+		}
+		dst[i] = x
 	}
 }
 
 // Abs sets dst[i] to the absolute value of src[i].
 func Abs[F Float](dst, src []F) {
 	for i := startUnary("Abs", isa.Abs, dst, src); i < len(dst); i++ {
-		dst[i] = fmath.Abs(src[i])
+		dst[i] = F(math.Abs(float64(src[i])))
 	}
 }
 

@@ -30,3 +30,7 @@ func SinCos[F Float](sin, cos, src []F) {
 		sin[i], cos[i] = fmath.SinCos(src[i])
 	}
 }
+
+// Go's compiler inlines the helpers of these functions only where it has read
+// package fmath itself, so they are compiled here, for every caller.
+var _ = [...]any{fmath.Exp[float32], fmath.Exp[float64], fmath.Log[float32], fmath.Log[float64], fmath.SinCos[float32], fmath.SinCos[float64]}

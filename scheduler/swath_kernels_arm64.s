@@ -5,32 +5,26 @@
 #include "textflag.h"
 #include "funcdata.h"
 
-TEXT ·swath_seedDice_neon(SB), 0, $224-40
+TEXT ·swath_seedDice_neon(SB), 0, $240-40
 	NO_LOCAL_POINTERS
 	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V0
 	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V1
 	VMOVQ $0xbf58476d, $0xbf58476d, V2
 	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V3
 	VMOVQ $0x94d049bb, $0x94d049bb, V4
-	MOVD $0, R0
+	MOVD n+24(FP), R0
 	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
 	MOVD p2+16(FP), R20
 	MOVD 0(R20), R19
 	VDUP R19, V5.D2
 	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
 L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L3
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
+	FMOVQ 0(R3), F5
+	FMOVQ 16(R3), F6
 	WORD $0x6e251c05 // eor v5.16b, v0.16b, v5.16b
 	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
 	WORD $0x6f6204a7 // ushr v7.2d, v5.2d, #30
@@ -97,18 +91,21 @@ L2:
 	WORD $0x6f6104c8 // ushr v8.2d, v6.2d, #31
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
 	FMOVQ F5, 0(R2)
 	FMOVQ F6, 16(R2)
-	ADD $4, R0, R0
-	ADD $-58, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-54, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
-	FMOVQ F0, 144(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F0, 160(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V1
 	VMOVQ $0xbf58476d, $0xbf58476d, V2
@@ -116,11 +113,23 @@ L2:
 	VMOVQ $0x94d049bb, $0x94d049bb, V4
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F0
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F0
 	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
 	B L2
 L3:
 L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
 	MOVD R0, ret+32(FP)
 	RET
 

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"regexp"
 	"runtime/debug"
 	"slices"
@@ -74,11 +75,17 @@ func (h *heat) run(rounds int, peerDir string, skipped *regexp.Regexp) error {
 		if skipped.MatchString(name) || isScript(name) && h.size > contest.Size1M {
 			continue
 		}
-		p, err := startPeer(peerDir, name, h.workload.Name, h.size)
+		forms, err := formsOf(peerDir, name)
 		if err != nil {
 			return err
 		}
-		h.entrants, entrants[name] = append(h.entrants, name), p
+		for _, program := range forms {
+			p, err := startPeer(program, h.workload.Name, h.size)
+			if err != nil {
+				return err
+			}
+			h.entrants, entrants[filepath.Base(program)] = append(h.entrants, filepath.Base(program)), p
+		}
 	}
 	debug.FreeOSMemory()
 
@@ -98,7 +105,20 @@ func (h *heat) run(rounds int, peerDir string, skipped *regexp.Regexp) error {
 			}
 		}
 	}
+	defer h.keepFastestForms()
 	return h.checkAgreement(entrants)
+}
+
+// keepFastestForms lets each peer stand for its form with the least median.
+func (h *heat) keepFastestForms() {
+	for i, form := range h.entrants {
+		name, _, _ := strings.Cut(form, ".")
+		if h.times[name] == nil || median(h.times[form]) < median(h.times[name]) {
+			h.times[name] = h.times[form]
+		}
+		h.entrants[i] = name
+	}
+	h.entrants = slices.Compact(h.entrants)
 }
 
 // turn times an entrant, after a few frames that bring its data back into cache.
@@ -121,7 +141,7 @@ func (h *heat) checkAgreement(entrants map[string]entrant) error {
 			first = got
 		}
 		// The bare pass is a yardstick, not the workload.
-		if name != "pass" && !got.Agrees(first) {
+		if !strings.HasPrefix(name, "pass.") && !got.Agrees(first) {
 			return fmt.Errorf("%s computed %v, but %s computed %v", name, got, h.entrants[0], first)
 		}
 	}

@@ -22,11 +22,22 @@ type peer struct {
 
 func isScript(name string) bool { return name == "bitecs" || name == "adobe" }
 
-func startPeer(dir, name, workload string, n int) (*peer, error) {
-	// A compiled peer has the same instructions to use as Swath.
-	cmd := exec.Command(filepath.Join(dir, kernels.Current().String(), name), workload, strconv.Itoa(n))
+// formsOf returns the programs that are builds of a peer. A compiled one has the same instructions to use as Swath.
+func formsOf(dir, name string) ([]string, error) {
 	if isScript(name) {
-		cmd = exec.Command("node", "--max-old-space-size=4096", filepath.Join(dir, name+".mjs"), workload, strconv.Itoa(n))
+		return []string{filepath.Join(dir, name+".mjs")}, nil
+	}
+	forms, err := filepath.Glob(filepath.Join(dir, kernels.Current().String(), name+".*"))
+	if err == nil && forms == nil {
+		err = fmt.Errorf("%s has no %s for %v; bench/peers/install.sh builds the peers", dir, name, kernels.Current())
+	}
+	return forms, err
+}
+
+func startPeer(program, workload string, n int) (*peer, error) {
+	cmd := exec.Command(program, workload, strconv.Itoa(n))
+	if filepath.Ext(program) == ".mjs" {
+		cmd = exec.Command("node", "--max-old-space-size=4096", program, workload, strconv.Itoa(n))
 	}
 	// Swath asks for huge pages, so the peers get them too.
 	cmd.Env = append(os.Environ(), "GLIBC_TUNABLES=glibc.malloc.hugetlb=1")
@@ -40,13 +51,13 @@ func startPeer(dir, name, workload string, n int) (*peer, error) {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {
-		return nil, fmt.Errorf("%w; bench/peers/install.sh builds the peers", err)
+		return nil, err
 	}
 	p := &peer{cmd, requests, bufio.NewReader(answers)}
 	// Its set-up must be over before anybody is timed.
 	if _, err := p.run(0); err != nil {
 		p.close()
-		return nil, fmt.Errorf("starting %s: %w", name, err)
+		return nil, fmt.Errorf("starting %s: %w", program, err)
 	}
 	return p, nil
 }

@@ -21,6 +21,8 @@ type target struct {
 
 func quotient(t []float64) float64 { return t[0] / t[1] }
 
+func overBoth(t []float64) float64 { return min(t[1], t[2]) / t[0] }
+
 func faster(workload string, sizes []int, who, than string, factor float64) target {
 	return target{workload, sizes, fmt.Sprintf("speed of %s over %s", label(who), label(than)), true, factor, []string{than, who}, quotient}
 }
@@ -43,10 +45,8 @@ func targets() []target {
 		within("archetypes", nil, "swath", "single", 1.2),
 		within("tiny", nil, "swath", "go", 2),
 		faster("agents", nil, "swath", "go", 4),
-		{
-			"agents", nil, "speed of Swath over the faster of C and ISPC", true, 3,
-			[]string{"swath", "c", "ispc"}, func(t []float64) float64 { return min(t[1], t[2]) / t[0] },
-		},
+		{"agents", nil, "speed of Swath over the faster of gcc and ISPC, tuned", true, 3, []string{"swath", "gcc", "ispc"}, overBoth},
+		{"agents", nil, "the same, translated directly", true, 3, []string{"swath", "gcc-direct", "ispc-direct"}, overBoth},
 		faster("agents", nil, "kernel", "go", 5.5),
 		within("agents", nil, "steps", "go", 1.1),
 		within("mandelbrot", nil, "swath", "ispc", 1.25),

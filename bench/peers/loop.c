@@ -1,6 +1,6 @@
-// Plain loops over arrays of structs, one pass per system: the most that an
-// archetype ECS such as flecs can reach with ordinary systems. With -DPASS a
-// frame instead reads and writes both columns once, the floor for any frame.
+// Plain loops over arrays of structs, one pass per system, as in an archetype
+// ECS such as flecs. With -DPASS a frame instead reads and writes both columns
+// once, the floor for any frame.
 #include "workload.h"
 
 typedef struct { Vec *p, *v; int rows; } Table;
@@ -8,10 +8,6 @@ typedef struct { Vec *p, *v; int rows; } Table;
 static Table *tables;
 static int table_count, n, percent, only_advance;
 static int32_t *lives;
-static Body *bodies;
-static Mind *minds;
-
-static void *column(size_t bytes) { return aligned_alloc(64, (bytes + 63) / 64 * 64); }
 
 #define EACH_ROW(statement)                                     \
 	for (int t = 0; t < table_count; t++) {                     \
@@ -45,24 +41,16 @@ static void particle_frame(void) {
 	});
 }
 
-static void agent_frame(Body *restrict b, Mind *restrict m, int rows) {
-	for (int i = 0; i < rows; i++) think(b + i, m + i);
-	for (int i = 0; i < rows; i++) walk(b + i, m + i);
-	for (int i = 0; i < rows; i++) tire(m + i);
-}
-
 static int64_t run(int frames) {
 	int64_t start = now();
 	while (frames--) {
-		if (bodies) agent_frame(bodies, minds, n);
-		else particle_frame();
+		particle_frame();
 		__asm__ volatile("" ::: "memory"); // frames must not be merged
 	}
 	return now() - start;
 }
 
 static void digest(double *d) {
-	for (int i = 0; bodies && i < n; i++) digest_agent(d, bodies + i, minds + i);
 	EACH_ROW(digest_particle(d, p + i, v + i));
 }
 
@@ -81,11 +69,6 @@ static void make_particles(const char *workload) {
 int main(int argc, char **argv) {
 	if (argc != 3) return 2;
 	n = atoi(argv[2]), percent = churn_percent(argv[1]), only_advance = !strcmp(argv[1], "advance");
-	if (!strcmp(argv[1], "agents")) {
-		bodies = column(n * sizeof *bodies), minds = column(n * sizeof *minds);
-		for (int i = 0; i < n; i++) bodies[i] = start_body(i), minds[i] = start_mind(i);
-	} else {
-		make_particles(argv[1]);
-	}
+	make_particles(argv[1]);
 	serve(run, digest);
 }

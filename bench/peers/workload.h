@@ -15,6 +15,8 @@
 typedef struct { float x, y, z; } Vec;
 typedef struct { float x, y, vx, vy; int32_t steps; } Body;
 typedef struct { float energy; int32_t timer, state; } Mind;
+typedef struct { float x, y; int32_t turns; } Pixel;
+typedef struct { float spot, strike, years, rate, volatility, call, put; } Option;
 
 static const float dt = 0.01f;
 
@@ -71,14 +73,12 @@ static inline void advance(Vec *p, const Vec *v) {
 	p->x += v->x * dt, p->y += v->y * dt, p->z += v->z * dt;
 }
 
+// Without branches, and with -fno-trapping-math, gcc vectorises the bounce.
 static inline void bounce_axis(float *p, float *v, float lo, float hi) {
-	if (*p < lo) {
-		*p = lo;
-		if (*v < 0) *v *= -0.8f;
-	} else if (*p > hi) {
-		*p = hi;
-		if (*v > 0) *v *= -0.8f;
-	}
+	float x = *p, speed = *v;
+	float inside = x < lo ? lo : x;
+	*p = inside > hi ? hi : inside;
+	*v = speed * (((x < lo) & (speed < 0)) | ((x > hi) & (speed > 0)) ? -0.8f : 1.0f);
 }
 
 static inline void bounce(Vec *p, Vec *v) {
@@ -119,6 +119,8 @@ static inline void digest_particle(double *d, const Vec *p, const Vec *v) {
 static inline void digest_agent(double *d, const Body *b, const Mind *m) {
 	d[0]++, d[1] += fabs((double)b->x) + fabs((double)b->y), d[2] += (double)m->energy + b->steps;
 }
+
+static inline void *column(size_t bytes) { return aligned_alloc(64, (bytes + 63) / 64 * 64); }
 
 static inline int64_t now(void) {
 	struct timespec t;

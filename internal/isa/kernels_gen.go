@@ -25,6 +25,8 @@ const (
 	LessEqualVec4
 	GreaterEqualVec3
 	GreaterEqualVec4
+	Dot2
+	Dot3
 	CellKeys2
 	CellKeys3
 	Sum
@@ -50,8 +52,6 @@ const (
 	Exp
 	Log
 	SinCos
-	Dot2
-	Dot3
 	Length2
 	Length3
 	Normalize2

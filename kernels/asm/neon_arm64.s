@@ -5161,6 +5161,142 @@ L3:
 L4:
 	RET
 
+TEXT ·dot2F32NEON(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD a+8(FP), R1
+	MOVD b+16(FP), R2
+	MOVD n+24(FP), R3
+	CMP $4, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R1), F1
+	FMOVQ 16(R2), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FMOVQ F0, 0(R0)
+	ADD $16, R0, R0
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R3, R3
+	CMP $4, R3
+	BGE L1
+L2:
+	RET
+
+TEXT ·dot2F64NEON(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD a+8(FP), R1
+	MOVD b+16(FP), R2
+	MOVD n+24(FP), R3
+	CMP $2, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F1
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R1), F1
+	FMOVQ 16(R2), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 0(R0)
+	ADD $16, R0, R0
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-2, R3, R3
+	CMP $2, R3
+	BGE L1
+L2:
+	RET
+
+TEXT ·dot3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0xffffffff00000000, $0x0, V0
+	VMOVQ $0x0, $0xffffffff, V1
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
+	MOVD dst+0(FP), R0
+	MOVD a+8(FP), R1
+	MOVD b+16(FP), R2
+	MOVD n+24(FP), R3
+	CMP $4, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R2), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 16(R1), F6
+	FMOVQ 16(R2), F7
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 32(R1), F7
+	FMOVQ 32(R2), F8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea01ce8 // bit v8.16b, v7.16b, v0.16b
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	VTBL V2.B16, [V8.B16], V8.B16
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea01ca9 // bit v9.16b, v5.16b, v0.16b
+	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
+	VTBL V3.B16, [V9.B16], V9.B16
+	WORD $0x6ea01cc7 // bit v7.16b, v6.16b, v0.16b
+	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
+	VTBL V4.B16, [V7.B16], V5.B16
+	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	FMOVQ F5, 0(R0)
+	ADD $16, R0, R0
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $-4, R3, R3
+	CMP $4, R3
+	BGE L1
+L2:
+	RET
+
+TEXT ·dot3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0xffffffffffffffff, V0
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	MOVD dst+0(FP), R0
+	MOVD a+8(FP), R1
+	MOVD b+16(FP), R2
+	MOVD n+24(FP), R3
+	CMP $2, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R2), F3
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R2), F4
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R2), F5
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	VTBL V1.B16, [V6.B16], V2.B16
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 0(R0)
+	ADD $16, R0, R0
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $-2, R3, R3
+	CMP $2, R3
+	BGE L1
+L2:
+	RET
+
 TEXT ·cellKeys2F32NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -6301,362 +6437,776 @@ L2:
 	RET
 
 TEXT ·addF32NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ F0, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·addF64NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	FMOVQ 64(R3), F12
+	FMOVQ 80(R3), F13
+	FMOVQ 96(R3), F14
+	FMOVQ 112(R3), F15
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·subF32NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	FMOVQ F0, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·subF64NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	FMOVQ 64(R3), F12
+	FMOVQ 80(R3), F13
+	FMOVQ 96(R3), F14
+	FMOVQ 112(R3), F15
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·mulF32NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	FMOVQ F0, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·mulF64NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	FMOVQ 64(R3), F12
+	FMOVQ 80(R3), F13
+	FMOVQ 96(R3), F14
+	FMOVQ 112(R3), F15
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·divF32NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F1
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
+	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
 	FMOVQ F0, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·divF64NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
-	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	FMOVQ 64(R3), F12
+	FMOVQ 80(R3), F13
+	FMOVQ 96(R3), F14
+	FMOVQ 112(R3), F15
+	WORD $0x6e68fc00 // fdiv v0.2d, v0.2d, v8.2d
+	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
+	WORD $0x6e6afc42 // fdiv v2.2d, v2.2d, v10.2d
+	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	WORD $0x6e6cfc84 // fdiv v4.2d, v4.2d, v12.2d
+	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
+	WORD $0x6e6efcc6 // fdiv v6.2d, v6.2d, v14.2d
+	WORD $0x6e6ffce7 // fdiv v7.2d, v7.2d, v15.2d
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·minF32NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F1
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7f463 // fmin v3.4s, v3.4s, v7.4s
 	FMOVQ F0, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·minF64NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	WORD $0x4ee2f400 // fmin v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3f421 // fmin v1.2d, v1.2d, v3.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	FMOVQ 64(R3), F12
+	FMOVQ 80(R3), F13
+	FMOVQ 96(R3), F14
+	FMOVQ 112(R3), F15
+	WORD $0x4ee8f400 // fmin v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9f421 // fmin v1.2d, v1.2d, v9.2d
+	WORD $0x4eeaf442 // fmin v2.2d, v2.2d, v10.2d
+	WORD $0x4eebf463 // fmin v3.2d, v3.2d, v11.2d
+	WORD $0x4eecf484 // fmin v4.2d, v4.2d, v12.2d
+	WORD $0x4eedf4a5 // fmin v5.2d, v5.2d, v13.2d
+	WORD $0x4eeef4c6 // fmin v6.2d, v6.2d, v14.2d
+	WORD $0x4eeff4e7 // fmin v7.2d, v7.2d, v15.2d
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	WORD $0x4ee2f400 // fmin v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3f421 // fmin v1.2d, v1.2d, v3.2d
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·maxF32NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F1
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
+	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
+	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
 	FMOVQ F0, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·maxF64NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	WORD $0x4e63f421 // fmax v1.2d, v1.2d, v3.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	FMOVQ 64(R3), F12
+	FMOVQ 80(R3), F13
+	FMOVQ 96(R3), F14
+	FMOVQ 112(R3), F15
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	WORD $0x4e69f421 // fmax v1.2d, v1.2d, v9.2d
+	WORD $0x4e6af442 // fmax v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bf463 // fmax v3.2d, v3.2d, v11.2d
+	WORD $0x4e6cf484 // fmax v4.2d, v4.2d, v12.2d
+	WORD $0x4e6df4a5 // fmax v5.2d, v5.2d, v13.2d
+	WORD $0x4e6ef4c6 // fmax v6.2d, v6.2d, v14.2d
+	WORD $0x4e6ff4e7 // fmax v7.2d, v7.2d, v15.2d
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	WORD $0x4e63f421 // fmax v1.2d, v1.2d, v3.2d
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·lessF32NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F3
+L2:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F7
+	FMOVQ 32(R3), F8
+	FMOVQ 48(R3), F9
+	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
+	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
+	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
+	WORD $0x6ea5e525 // fcmgt v5.4s, v9.4s, v5.4s
+	VMOV V0.B16, V6.B16
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V6.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V6.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V6.S[3], R19
+	MOVB R19, 3(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 4(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 5(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 6(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 7(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 8(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 9(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 10(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 11(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 12(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 13(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 14(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 15(R1)
+	ADD $16, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 0(R3), F3
 	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	MOVD p0+0(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R0, R1
 	VMOV V0.B16, V3.B16
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.S[0], R19
@@ -6667,37 +7217,111 @@ L2:
 	MOVB R19, 2(R1)
 	VMOV V3.S[3], R19
 	MOVB R19, 3(R1)
-	ADD $4, R0, R0
-	B L2
-L3:
+	ADD $4, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·lessF64NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F4
-	FMOVQ 16(R1), F5
+L2:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	FMOVQ 64(R2), F6
+	FMOVQ 80(R2), F7
+	FMOVQ 96(R2), F8
+	FMOVQ 112(R2), F9
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R3), F11
+	FMOVQ 32(R3), F12
+	FMOVQ 48(R3), F13
+	FMOVQ 64(R3), F14
+	FMOVQ 80(R3), F15
+	FMOVQ 96(R3), F16
+	FMOVQ 112(R3), F17
+	WORD $0x6ee2e542 // fcmgt v2.2d, v10.2d, v2.2d
+	WORD $0x6ee3e563 // fcmgt v3.2d, v11.2d, v3.2d
+	WORD $0x6ee4e584 // fcmgt v4.2d, v12.2d, v4.2d
+	WORD $0x6ee5e5a5 // fcmgt v5.2d, v13.2d, v5.2d
+	WORD $0x6ee6e5c6 // fcmgt v6.2d, v14.2d, v6.2d
+	WORD $0x6ee7e5e7 // fcmgt v7.2d, v15.2d, v7.2d
+	WORD $0x6ee8e608 // fcmgt v8.2d, v16.2d, v8.2d
+	WORD $0x6ee9e629 // fcmgt v9.2d, v17.2d, v9.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
+	VMOV V0.B16, V6.B16
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V6.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V6.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V6.S[3], R19
+	MOVB R19, 3(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 4(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 5(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 6(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 7(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 8(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 9(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 10(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 11(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 12(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 13(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 14(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 15(R1)
+	ADD $16, R1, R1
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
 	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
 	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	MOVD p0+0(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R0, R1
 	VMOV V0.B16, V3.B16
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.S[0], R19
@@ -6708,33 +7332,91 @@ L2:
 	MOVB R19, 2(R1)
 	VMOV V3.S[3], R19
 	MOVB R19, 3(R1)
-	ADD $4, R0, R0
-	B L2
-L3:
+	ADD $4, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·lessEqualF32NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F3
+L2:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F7
+	FMOVQ 32(R3), F8
+	FMOVQ 48(R3), F9
+	WORD $0x6e22e4c2 // fcmge v2.4s, v6.4s, v2.4s
+	WORD $0x6e23e4e3 // fcmge v3.4s, v7.4s, v3.4s
+	WORD $0x6e24e504 // fcmge v4.4s, v8.4s, v4.4s
+	WORD $0x6e25e525 // fcmge v5.4s, v9.4s, v5.4s
+	VMOV V0.B16, V6.B16
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V6.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V6.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V6.S[3], R19
+	MOVB R19, 3(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 4(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 5(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 6(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 7(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 8(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 9(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 10(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 11(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 12(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 13(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 14(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 15(R1)
+	ADD $16, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 0(R3), F3
 	WORD $0x6e22e462 // fcmge v2.4s, v3.4s, v2.4s
-	MOVD p0+0(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R0, R1
 	VMOV V0.B16, V3.B16
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.S[0], R19
@@ -6745,37 +7427,111 @@ L2:
 	MOVB R19, 2(R1)
 	VMOV V3.S[3], R19
 	MOVB R19, 3(R1)
-	ADD $4, R0, R0
-	B L2
-L3:
+	ADD $4, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·lessEqualF64NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F4
-	FMOVQ 16(R1), F5
+L2:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	FMOVQ 64(R2), F6
+	FMOVQ 80(R2), F7
+	FMOVQ 96(R2), F8
+	FMOVQ 112(R2), F9
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R3), F11
+	FMOVQ 32(R3), F12
+	FMOVQ 48(R3), F13
+	FMOVQ 64(R3), F14
+	FMOVQ 80(R3), F15
+	FMOVQ 96(R3), F16
+	FMOVQ 112(R3), F17
+	WORD $0x6e62e542 // fcmge v2.2d, v10.2d, v2.2d
+	WORD $0x6e63e563 // fcmge v3.2d, v11.2d, v3.2d
+	WORD $0x6e64e584 // fcmge v4.2d, v12.2d, v4.2d
+	WORD $0x6e65e5a5 // fcmge v5.2d, v13.2d, v5.2d
+	WORD $0x6e66e5c6 // fcmge v6.2d, v14.2d, v6.2d
+	WORD $0x6e67e5e7 // fcmge v7.2d, v15.2d, v7.2d
+	WORD $0x6e68e608 // fcmge v8.2d, v16.2d, v8.2d
+	WORD $0x6e69e629 // fcmge v9.2d, v17.2d, v9.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
+	VMOV V0.B16, V6.B16
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V6.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V6.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V6.S[3], R19
+	MOVB R19, 3(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 4(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 5(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 6(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 7(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 8(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 9(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 10(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 11(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 12(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 13(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 14(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 15(R1)
+	ADD $16, R1, R1
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
 	WORD $0x6e62e482 // fcmge v2.2d, v4.2d, v2.2d
 	WORD $0x6e63e4a3 // fcmge v3.2d, v5.2d, v3.2d
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	MOVD p0+0(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R0, R1
 	VMOV V0.B16, V3.B16
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.S[0], R19
@@ -6786,33 +7542,91 @@ L2:
 	MOVB R19, 2(R1)
 	VMOV V3.S[3], R19
 	MOVB R19, 3(R1)
-	ADD $4, R0, R0
-	B L2
-L3:
+	ADD $4, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·equalF32NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F3
+L2:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F7
+	FMOVQ 32(R3), F8
+	FMOVQ 48(R3), F9
+	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
+	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
+	WORD $0x4e29e4a5 // fcmeq v5.4s, v5.4s, v9.4s
+	VMOV V0.B16, V6.B16
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V6.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V6.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V6.S[3], R19
+	MOVB R19, 3(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 4(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 5(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 6(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 7(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 8(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 9(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 10(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 11(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 12(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 13(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 14(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 15(R1)
+	ADD $16, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 0(R3), F3
 	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
-	MOVD p0+0(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R0, R1
 	VMOV V0.B16, V3.B16
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.S[0], R19
@@ -6823,37 +7637,111 @@ L2:
 	MOVB R19, 2(R1)
 	VMOV V3.S[3], R19
 	MOVB R19, 3(R1)
-	ADD $4, R0, R0
-	B L2
-L3:
+	ADD $4, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·equalF64NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F4
-	FMOVQ 16(R1), F5
+L2:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	FMOVQ 64(R2), F6
+	FMOVQ 80(R2), F7
+	FMOVQ 96(R2), F8
+	FMOVQ 112(R2), F9
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R3), F11
+	FMOVQ 32(R3), F12
+	FMOVQ 48(R3), F13
+	FMOVQ 64(R3), F14
+	FMOVQ 80(R3), F15
+	FMOVQ 96(R3), F16
+	FMOVQ 112(R3), F17
+	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
+	WORD $0x4e6be463 // fcmeq v3.2d, v3.2d, v11.2d
+	WORD $0x4e6ce484 // fcmeq v4.2d, v4.2d, v12.2d
+	WORD $0x4e6de4a5 // fcmeq v5.2d, v5.2d, v13.2d
+	WORD $0x4e6ee4c6 // fcmeq v6.2d, v6.2d, v14.2d
+	WORD $0x4e6fe4e7 // fcmeq v7.2d, v7.2d, v15.2d
+	WORD $0x4e70e508 // fcmeq v8.2d, v8.2d, v16.2d
+	WORD $0x4e71e529 // fcmeq v9.2d, v9.2d, v17.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
+	VMOV V0.B16, V6.B16
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	VMOV V6.S[0], R19
+	MOVB R19, 0(R1)
+	VMOV V6.S[1], R19
+	MOVB R19, 1(R1)
+	VMOV V6.S[2], R19
+	MOVB R19, 2(R1)
+	VMOV V6.S[3], R19
+	MOVB R19, 3(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 4(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 5(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 6(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 7(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 8(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 9(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 10(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 11(R1)
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	VMOV V2.S[0], R19
+	MOVB R19, 12(R1)
+	VMOV V2.S[1], R19
+	MOVB R19, 13(R1)
+	VMOV V2.S[2], R19
+	MOVB R19, 14(R1)
+	VMOV V2.S[3], R19
+	MOVB R19, 15(R1)
+	ADD $16, R1, R1
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	MOVD p0+0(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R0, R1
 	VMOV V0.B16, V3.B16
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.S[0], R19
@@ -6864,98 +7752,159 @@ L2:
 	MOVB R19, 2(R1)
 	VMOV V3.S[3], R19
 	MOVB R19, 3(R1)
-	ADD $4, R0, R0
-	B L2
-L3:
+	ADD $4, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·selectF32NEON(SB), NOSPLIT, $0-40
 	VMOVQ $0x0, $0x0, V0
-	MOVD $0, R0
-L2:
-	MOVD n+32(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+32(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R4
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R0, R1
-	MOVBU 0(R1), R19
+L2:
+	MOVBU 0(R2), R19
 	FMOVD R19, F1
-	MOVBU 1(R1), R19
+	MOVBU 1(R2), R19
 	VMOV R19, V1.S[1]
-	MOVBU 2(R1), R19
+	MOVBU 2(R2), R19
 	VMOV R19, V1.S[2]
-	MOVBU 3(R1), R19
+	MOVBU 3(R2), R19
 	VMOV R19, V1.S[3]
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	MOVD p3+24(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ F2, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	MOVBU 4(R2), R19
+	FMOVD R19, F2
+	MOVBU 5(R2), R19
+	VMOV R19, V2.S[1]
+	MOVBU 6(R2), R19
+	VMOV R19, V2.S[2]
+	MOVBU 7(R2), R19
+	VMOV R19, V2.S[3]
+	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
+	MOVBU 8(R2), R19
+	FMOVD R19, F3
+	MOVBU 9(R2), R19
+	VMOV R19, V3.S[1]
+	MOVBU 10(R2), R19
+	VMOV R19, V3.S[2]
+	MOVBU 11(R2), R19
+	VMOV R19, V3.S[3]
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	MOVBU 12(R2), R19
+	FMOVD R19, F4
+	MOVBU 13(R2), R19
+	VMOV R19, V4.S[1]
+	MOVBU 14(R2), R19
+	VMOV R19, V4.S[2]
+	MOVBU 15(R2), R19
+	VMOV R19, V4.S[3]
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	FMOVQ 0(R3), F5
+	FMOVQ 16(R3), F6
+	FMOVQ 32(R3), F7
+	FMOVQ 48(R3), F8
+	FMOVQ 0(R4), F9
+	FMOVQ 16(R4), F10
+	FMOVQ 32(R4), F11
+	FMOVQ 48(R4), F12
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
+	WORD $0x6ea41d88 // bit v8.16b, v12.16b, v4.16b
+	FMOVQ F5, 0(R1)
+	FMOVQ F6, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F8, 48(R1)
+	ADD $64, R1, R1
+	ADD $16, R2, R2
+	ADD $64, R3, R3
+	ADD $64, R4, R4
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	MOVBU 0(R2), R19
+	FMOVD R19, F1
+	MOVBU 1(R2), R19
+	VMOV R19, V1.S[1]
+	MOVBU 2(R2), R19
+	VMOV R19, V1.S[2]
+	MOVBU 3(R2), R19
+	VMOV R19, V1.S[3]
+	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	FMOVQ 0(R3), F2
+	FMOVQ 0(R4), F3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	FMOVQ F2, 0(R1)
+	ADD $16, R1, R1
+	ADD $4, R2, R2
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·selectF64NEON(SB), NOSPLIT, $0-40
 	VMOVQ $0x0, $0x0, V0
-	MOVD $0, R0
-L2:
-	MOVD n+32(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+32(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R4
+	CMP $4, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R0, R1
-	MOVBU 0(R1), R19
+L2:
+	MOVBU 0(R2), R19
 	FMOVD R19, F1
-	MOVBU 1(R1), R19
+	MOVBU 1(R2), R19
 	VMOV R19, V1.S[1]
-	MOVBU 2(R1), R19
+	MOVBU 2(R2), R19
 	VMOV R19, V1.S[2]
-	MOVBU 3(R1), R19
+	MOVBU 3(R2), R19
 	VMOV R19, V1.S[3]
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	MOVD p3+24(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F4
-	FMOVQ 16(R1), F5
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
 	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	WORD $0x6ea61c82 // bit v2.16b, v4.16b, v6.16b
 	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F2, 0(R1)
 	FMOVQ F3, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	ADD $32, R1, R1
+	ADD $4, R2, R2
+	ADD $32, R3, R3
+	ADD $32, R4, R4
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L2
 L3:
 L1:
 	RET
 
 TEXT ·clampF32NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
+	BLT L3
 	MOVD p2+16(FP), R20
 	MOVWU 4(R20), R19
 	VDUP R19, V0.S4
@@ -6963,30 +7912,66 @@ TEXT ·clampF32NEON(SB), NOSPLIT, $0-32
 	MOVWU 0(R20), R19
 	VDUP R19, V1.S4
 L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	WORD $0x6ea0e446 // fcmgt v6.4s, v2.4s, v0.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x6ea0e466 // fcmgt v6.4s, v3.4s, v0.4s
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	WORD $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
+	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
+	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
+	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
+	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
+	WORD $0x6ea3e426 // fcmgt v6.4s, v1.4s, v3.4s
+	WORD $0x6ea61c23 // bit v3.16b, v1.16b, v6.16b
+	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
+	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
+	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	FMOVQ F2, 0(R1)
+	FMOVQ F3, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F5, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+	MOVD p2+16(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V0.S4
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V1.S4
+L4:
+	FMOVQ 0(R2), F2
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F2, 0(R1)
-	ADD $4, R0, R0
-	B L2
-L3:
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·clampF64NEON(SB), NOSPLIT, $0-32
-	MOVD $0, R0
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
+	BLT L3
 	MOVD p2+16(FP), R20
 	MOVD 8(R20), R19
 	VDUP R19, V0.D2
@@ -6994,15 +7979,71 @@ TEXT ·clampF64NEON(SB), NOSPLIT, $0-32
 	MOVD 0(R20), R19
 	VDUP R19, V1.D2
 L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	FMOVQ 64(R2), F6
+	FMOVQ 80(R2), F7
+	FMOVQ 96(R2), F8
+	FMOVQ 112(R2), F9
+	WORD $0x6ee0e44a // fcmgt v10.2d, v2.2d, v0.2d
+	WORD $0x6eaa1c02 // bit v2.16b, v0.16b, v10.16b
+	WORD $0x6ee0e46a // fcmgt v10.2d, v3.2d, v0.2d
+	WORD $0x6eaa1c03 // bit v3.16b, v0.16b, v10.16b
+	WORD $0x6ee0e48a // fcmgt v10.2d, v4.2d, v0.2d
+	WORD $0x6eaa1c04 // bit v4.16b, v0.16b, v10.16b
+	WORD $0x6ee0e4aa // fcmgt v10.2d, v5.2d, v0.2d
+	WORD $0x6eaa1c05 // bit v5.16b, v0.16b, v10.16b
+	WORD $0x6ee0e4ca // fcmgt v10.2d, v6.2d, v0.2d
+	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
+	WORD $0x6ee0e4ea // fcmgt v10.2d, v7.2d, v0.2d
+	WORD $0x6eaa1c07 // bit v7.16b, v0.16b, v10.16b
+	WORD $0x6ee0e50a // fcmgt v10.2d, v8.2d, v0.2d
+	WORD $0x6eaa1c08 // bit v8.16b, v0.16b, v10.16b
+	WORD $0x6ee0e52a // fcmgt v10.2d, v9.2d, v0.2d
+	WORD $0x6eaa1c09 // bit v9.16b, v0.16b, v10.16b
+	WORD $0x6ee2e42a // fcmgt v10.2d, v1.2d, v2.2d
+	WORD $0x6eaa1c22 // bit v2.16b, v1.16b, v10.16b
+	WORD $0x6ee3e42a // fcmgt v10.2d, v1.2d, v3.2d
+	WORD $0x6eaa1c23 // bit v3.16b, v1.16b, v10.16b
+	WORD $0x6ee4e42a // fcmgt v10.2d, v1.2d, v4.2d
+	WORD $0x6eaa1c24 // bit v4.16b, v1.16b, v10.16b
+	WORD $0x6ee5e42a // fcmgt v10.2d, v1.2d, v5.2d
+	WORD $0x6eaa1c25 // bit v5.16b, v1.16b, v10.16b
+	WORD $0x6ee6e42a // fcmgt v10.2d, v1.2d, v6.2d
+	WORD $0x6eaa1c26 // bit v6.16b, v1.16b, v10.16b
+	WORD $0x6ee7e42a // fcmgt v10.2d, v1.2d, v7.2d
+	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
+	WORD $0x6ee8e42a // fcmgt v10.2d, v1.2d, v8.2d
+	WORD $0x6eaa1c28 // bit v8.16b, v1.16b, v10.16b
+	WORD $0x6ee9e42a // fcmgt v10.2d, v1.2d, v9.2d
+	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
+	FMOVQ F2, 0(R1)
+	FMOVQ F3, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F5, 48(R1)
+	FMOVQ F6, 64(R1)
+	FMOVQ F7, 80(R1)
+	FMOVQ F8, 96(R1)
+	FMOVQ F9, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+	MOVD p2+16(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V0.D2
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V1.D2
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
 	WORD $0x6ee0e444 // fcmgt v4.2d, v2.2d, v0.2d
 	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
 	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
@@ -7011,157 +8052,301 @@ L2:
 	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
 	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F2, 0(R1)
 	FMOVQ F3, 16(R1)
-	ADD $4, R0, R0
-	B L2
-L3:
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·absF32NEON(SB), NOSPLIT, $0-24
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	MOVD $0, R0
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
+L2:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	FMOVQ F1, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F2, 16(R1)
+	FMOVQ F3, 32(R1)
+	FMOVQ F4, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F1
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·absF64NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	MOVD $0, R0
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F1
-	FMOVQ 16(R1), F2
+L2:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R2), F6
+	FMOVQ 96(R2), F7
+	FMOVQ 112(R2), F8
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
 	FMOVQ F1, 0(R1)
 	FMOVQ F2, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F3, 32(R1)
+	FMOVQ F4, 48(R1)
+	FMOVQ F5, 64(R1)
+	FMOVQ F6, 80(R1)
+	FMOVQ F7, 96(R1)
+	FMOVQ F8, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R1)
+	FMOVQ F2, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·sqrtF32NEON(SB), NOSPLIT, $0-24
-	MOVD $0, R0
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	FMOVQ F0, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·sqrtF64NEON(SB), NOSPLIT, $0-24
-	MOVD $0, R0
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·floorF32NEON(SB), NOSPLIT, $0-24
-	MOVD $0, R0
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
 	FMOVQ F0, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·floorF64NEON(SB), NOSPLIT, $0-24
-	MOVD $0, R0
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
 	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	WORD $0x4e619863 // frintm v3.2d, v3.2d
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
+	WORD $0x4e6198a5 // frintm v5.2d, v5.2d
+	WORD $0x4e6198c6 // frintm v6.2d, v6.2d
+	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
@@ -7180,16 +8365,13 @@ TEXT ·expF32NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V11
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V12
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V13
-	MOVD $0, R0
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $4, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F14
+L2:
+	FMOVQ 0(R2), F14
 	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
 	WORD $0x6eaf1c0e // bit v14.16b, v0.16b, v15.16b
 	WORD $0x6eaee42f // fcmgt v15.4s, v1.4s, v14.4s
@@ -7225,12 +8407,12 @@ L2:
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
 	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F14, 0(R1)
-	ADD $4, R0, R0
-	B L2
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L2
 L3:
 L1:
 	RET
@@ -7252,19 +8434,16 @@ TEXT ·expF64NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V13
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
 	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V15
-	MOVD $0, R0
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $8, R1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F16
-	FMOVQ 16(R1), F17
-	FMOVQ 32(R1), F18
-	FMOVQ 48(R1), F19
+L2:
+	FMOVQ 0(R2), F16
+	FMOVQ 16(R2), F17
+	FMOVQ 32(R2), F18
+	FMOVQ 48(R2), F19
 	WORD $0x6ee0e614 // fcmgt v20.2d, v16.2d, v0.2d
 	WORD $0x6eb41c10 // bit v16.16b, v0.16b, v20.16b
 	WORD $0x6ee0e634 // fcmgt v20.2d, v17.2d, v0.2d
@@ -7469,29 +8648,21 @@ L2:
 	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
 	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
 	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F16, 0(R1)
 	FMOVQ F17, 16(R1)
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F18, 32(R1)
 	FMOVQ F19, 48(R1)
-	ADD $8, R0, R0
-	B L2
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
 L3:
-L4:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	CMP $4, R0
 	BLT L5
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F16
-	FMOVQ 16(R1), F17
+L4:
+	FMOVQ 0(R2), F16
+	FMOVQ 16(R2), F17
 	WORD $0x6ee0e612 // fcmgt v18.2d, v16.2d, v0.2d
 	WORD $0x6eb21c10 // bit v16.16b, v0.16b, v18.16b
 	WORD $0x6ee0e632 // fcmgt v18.2d, v17.2d, v0.2d
@@ -7594,13 +8765,13 @@ L4:
 	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
 	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F16, 0(R1)
 	FMOVQ F17, 16(R1)
-	ADD $4, R0, R0
-	B L4
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
 L5:
 L1:
 	RET
@@ -7625,19 +8796,16 @@ TEXT ·logF32NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V16
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V18
-	MOVD $0, R0
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
 	WORD $0x0e616a13 // fcvtn v19.2s, v16.2d
 	WORD $0x4e616a13 // fcvtn2 v19.4s, v16.2d
 L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $8, R1
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F20
-	FMOVQ 16(R1), F21
+	FMOVQ 0(R2), F20
+	FMOVQ 16(R2), F21
 	WORD $0x6eb4e476 // fcmgt v22.4s, v3.4s, v20.4s
 	WORD $0x6eb5e477 // fcmgt v23.4s, v3.4s, v21.4s
 	WORD $0x6e21de98 // fmul v24.4s, v20.4s, v1.4s
@@ -7720,28 +8888,20 @@ L2:
 	WORD $0x6ebb1e35 // bit v21.16b, v17.16b, v27.16b
 	WORD $0x6eb81e74 // bit v20.16b, v19.16b, v24.16b
 	WORD $0x6eb91e75 // bit v21.16b, v19.16b, v25.16b
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F20, 0(R1)
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F21, 16(R1)
-	ADD $8, R0, R0
-	B L2
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
 L3:
+	CMP $4, R0
+	BLT L5
 	WORD $0x0e616a13 // fcvtn v19.2s, v16.2d
 	WORD $0x4e616a13 // fcvtn2 v19.4s, v16.2d
 L4:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
-	BLT L5
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F16
+	FMOVQ 0(R2), F16
 	WORD $0x6eb0e474 // fcmgt v20.4s, v3.4s, v16.4s
 	WORD $0x6e21de15 // fmul v21.4s, v16.4s, v1.4s
 	VMOV V16.B16, V22.B16
@@ -7783,12 +8943,12 @@ L4:
 	WORD $0x6eb71e90 // bit v16.16b, v20.16b, v23.16b
 	WORD $0x6eb61e30 // bit v16.16b, v17.16b, v22.16b
 	WORD $0x6eb51e70 // bit v16.16b, v19.16b, v21.16b
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F16, 0(R1)
-	ADD $4, R0, R0
-	B L4
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
 L5:
 L1:
 	RET
@@ -7814,17 +8974,14 @@ TEXT ·logF64NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V17
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V18
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	MOVD $0, R0
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $4, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F20
-	FMOVQ 16(R1), F21
+L2:
+	FMOVQ 0(R2), F20
+	FMOVQ 16(R2), F21
 	VMOVQ $0x10000000000000, $0x10000000000000, V22
 	WORD $0x6ef4e6d6 // fcmgt v22.2d, v22.2d, v20.2d
 	VMOVQ $0x10000000000000, $0x10000000000000, V23
@@ -7939,43 +9096,41 @@ L2:
 	WORD $0x6ebb1e55 // bit v21.16b, v18.16b, v27.16b
 	WORD $0x6eb81e34 // bit v20.16b, v17.16b, v24.16b
 	WORD $0x6eb91e35 // bit v21.16b, v17.16b, v25.16b
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
 	FMOVQ F20, 0(R1)
 	FMOVQ F21, 16(R1)
-	ADD $4, R0, R0
-	B L2
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L2
 L3:
 L1:
 	RET
 
-TEXT ·sinCosF32NEON(SB), 0, $592-32
+TEXT ·sinCosF32NEON(SB), 0, $624-32
 	NO_LOCAL_POINTERS
 	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
 	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V2
 	VMOVQ $0x10000000000000, $0x10000000000000, V3
-	MOVD $0, R0
+	MOVD n+24(FP), R0
 	MOVD $131072, R1
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	CMP $8, R0
 	BLT L3
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F4
+L2:
+	FMOVQ 0(R4), F4
 	FMOVQ F4, 128(RSP)
-	FMOVQ 16(R2), F4
+	FMOVQ 16(R4), F4
 	FMOVQ F4, 144(RSP)
 	FMOVQ 128(RSP), F4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
 	FMOVQ 144(RSP), F5
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
 	VMOVQ $0x4600000046000000, $0x4600000046000000, V6
 	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
 	VMOVQ $0x4600000046000000, $0x4600000046000000, V7
@@ -7983,7 +9138,7 @@ L2:
 	WORD $0x4ea71cc8 // orr v8.16b, v6.16b, v7.16b
 	VUZP1 V8.H8, V8.H8, V9.H8
 	FMOVD F9, R19
-	CBZ R19, L4
+	CBZ R19, L12
 	WORD $0x0e617889 // fcvtl v9.2d, v4.2s
 	WORD $0x4e61788a // fcvtl2 v10.2d, v4.4s
 	WORD $0x0e6178ab // fcvtl v11.2d, v5.2s
@@ -8063,20 +9218,23 @@ L5:
 	BGE L5
 	MOVD R0, 160(RSP)
 	MOVD R1, 168(RSP)
-	FMOVQ F4, 176(RSP)
-	FMOVQ F5, 192(RSP)
-	FMOVQ F6, 208(RSP)
-	FMOVQ F7, 224(RSP)
-	FMOVQ F13, 240(RSP)
-	FMOVQ F14, 256(RSP)
-	FMOVQ F15, 272(RSP)
-	FMOVQ F16, 288(RSP)
-	FMOVQ F9, 304(RSP)
-	FMOVQ F10, 320(RSP)
-	FMOVQ F11, 336(RSP)
-	FMOVQ F12, 352(RSP)
-	FMOVQ F17, 368(RSP)
-	FMOVQ F18, 384(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R3, 184(RSP)
+	MOVD R4, 192(RSP)
+	FMOVQ F4, 208(RSP)
+	FMOVQ F5, 224(RSP)
+	FMOVQ F6, 240(RSP)
+	FMOVQ F7, 256(RSP)
+	FMOVQ F13, 272(RSP)
+	FMOVQ F14, 288(RSP)
+	FMOVQ F15, 304(RSP)
+	FMOVQ F16, 320(RSP)
+	FMOVQ F9, 336(RSP)
+	FMOVQ F10, 352(RSP)
+	FMOVQ F11, 368(RSP)
+	FMOVQ F12, 384(RSP)
+	FMOVQ F17, 400(RSP)
+	FMOVQ F18, 416(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
@@ -8084,27 +9242,45 @@ L5:
 	VMOVQ $0x10000000000000, $0x10000000000000, V3
 	MOVD 160(RSP), R0
 	MOVD 168(RSP), R1
-	FMOVQ 176(RSP), F4
-	FMOVQ 192(RSP), F5
-	FMOVQ 208(RSP), F6
-	FMOVQ 224(RSP), F7
-	FMOVQ 240(RSP), F13
-	FMOVQ 256(RSP), F14
-	FMOVQ 272(RSP), F15
-	FMOVQ 288(RSP), F16
-	FMOVQ 304(RSP), F9
-	FMOVQ 320(RSP), F10
-	FMOVQ 336(RSP), F11
-	FMOVQ 352(RSP), F12
-	FMOVQ 368(RSP), F17
-	FMOVQ 384(RSP), F18
+	MOVD 176(RSP), R2
+	MOVD 184(RSP), R3
+	MOVD 192(RSP), R4
+	FMOVQ 208(RSP), F4
+	FMOVQ 224(RSP), F5
+	FMOVQ 240(RSP), F6
+	FMOVQ 256(RSP), F7
+	FMOVQ 272(RSP), F13
+	FMOVQ 288(RSP), F14
+	FMOVQ 304(RSP), F15
+	FMOVQ 320(RSP), F16
+	FMOVQ 336(RSP), F9
+	FMOVQ 352(RSP), F10
+	FMOVQ 368(RSP), F11
+	FMOVQ 384(RSP), F12
+	FMOVQ 400(RSP), F17
+	FMOVQ 416(RSP), F18
 	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R4
 	B L5
 L6:
 	WORD $0x0e616968 // fcvtn v8.2s, v11.2d
 	WORD $0x4e616988 // fcvtn2 v8.4s, v12.2d
 	WORD $0x0e616a29 // fcvtn v9.2s, v17.2d
 	WORD $0x4e616a49 // fcvtn2 v9.4s, v18.2d
+	B L4
+L12:
+	VMOVQ $0x0, $0x0, V8
+	VMOVQ $0x0, $0x0, V9
 L4:
 	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
 	WORD $0x6ea71d25 // bit v5.16b, v9.16b, v7.16b
@@ -8244,41 +9420,28 @@ L4:
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x6e251d85 // eor v5.16b, v12.16b, v5.16b
 	WORD $0x6e261da6 // eor v6.16b, v13.16b, v6.16b
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R3
 	FMOVQ F7, 0(R2)
 	FMOVQ F5, 0(R3)
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R3
 	FMOVQ F4, 16(R2)
 	FMOVQ F6, 16(R3)
-	ADD $8, R0, R0
-	B L2
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $32, R4, R4
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
 L3:
-L7:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
+	CMP $4, R0
 	BLT L8
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F4
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V5
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
+L7:
+	FMOVQ 0(R4), F4
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	WORD $0x4e651c85 // bic v5.16b, v4.16b, v5.16b
 	VMOVQ $0x4600000046000000, $0x4600000046000000, V6
 	WORD $0x6ea6e4a6 // fcmgt v6.4s, v5.4s, v6.4s
 	VUZP1 V6.H8, V6.H8, V7.H8
 	FMOVD F7, R19
-	CBZ R19, L9
+	CBZ R19, L13
 	WORD $0x0e6178a7 // fcvtl v7.2d, v5.2s
 	WORD $0x4e6178a8 // fcvtl2 v8.2d, v5.4s
 	VMOVQ $0x0, $0x0, V9
@@ -8324,14 +9487,17 @@ L10:
 	BGE L10
 	MOVD R0, 160(RSP)
 	MOVD R1, 168(RSP)
-	FMOVQ F4, 400(RSP)
-	FMOVQ F5, 416(RSP)
-	FMOVQ F6, 432(RSP)
-	FMOVQ F9, 448(RSP)
-	FMOVQ F10, 464(RSP)
-	FMOVQ F7, 480(RSP)
-	FMOVQ F8, 496(RSP)
-	FMOVQ F11, 512(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R3, 184(RSP)
+	MOVD R4, 192(RSP)
+	FMOVQ F4, 432(RSP)
+	FMOVQ F5, 448(RSP)
+	FMOVQ F6, 464(RSP)
+	FMOVQ F9, 480(RSP)
+	FMOVQ F10, 496(RSP)
+	FMOVQ F7, 512(RSP)
+	FMOVQ F8, 528(RSP)
+	FMOVQ F11, 544(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
@@ -8339,19 +9505,36 @@ L10:
 	VMOVQ $0x10000000000000, $0x10000000000000, V3
 	MOVD 160(RSP), R0
 	MOVD 168(RSP), R1
-	FMOVQ 400(RSP), F4
-	FMOVQ 416(RSP), F5
-	FMOVQ 432(RSP), F6
-	FMOVQ 448(RSP), F9
-	FMOVQ 464(RSP), F10
-	FMOVQ 480(RSP), F7
-	FMOVQ 496(RSP), F8
-	FMOVQ 512(RSP), F11
+	MOVD 176(RSP), R2
+	MOVD 184(RSP), R3
+	MOVD 192(RSP), R4
+	FMOVQ 432(RSP), F4
+	FMOVQ 448(RSP), F5
+	FMOVQ 464(RSP), F6
+	FMOVQ 480(RSP), F9
+	FMOVQ 496(RSP), F10
+	FMOVQ 512(RSP), F7
+	FMOVQ 528(RSP), F8
+	FMOVQ 544(RSP), F11
 	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R4
 	B L10
 L11:
 	WORD $0x0e616907 // fcvtn v7.2s, v8.2d
 	WORD $0x4e616967 // fcvtn2 v7.4s, v11.2d
+	B L9
+L13:
+	VMOVQ $0x0, $0x0, V7
 L9:
 	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
 	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V6
@@ -8421,43 +9604,39 @@ L9:
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x6e251d25 // eor v5.16b, v9.16b, v5.16b
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R3
 	FMOVQ F4, 0(R2)
 	FMOVQ F5, 0(R3)
-	ADD $4, R0, R0
-	B L7
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L7
 L8:
 L1:
 	RET
 
-TEXT ·sinCosF64NEON(SB), 0, $736-32
+TEXT ·sinCosF64NEON(SB), 0, $768-32
 	NO_LOCAL_POINTERS
 	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
 	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V2
 	VMOVQ $0x10000000000000, $0x10000000000000, V3
-	MOVD $0, R0
+	MOVD n+24(FP), R0
 	MOVD $131072, R1
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	CMP $8, R0
 	BLT L3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F4
+L2:
+	FMOVQ 0(R4), F4
 	FMOVQ F4, 128(RSP)
-	FMOVQ 16(R2), F4
+	FMOVQ 16(R4), F4
 	FMOVQ F4, 144(RSP)
-	FMOVQ 32(R2), F4
+	FMOVQ 32(R4), F4
 	FMOVQ F4, 160(RSP)
-	FMOVQ 48(R2), F4
+	FMOVQ 48(R4), F4
 	FMOVQ F4, 176(RSP)
 	FMOVQ 128(RSP), F4
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
@@ -8492,7 +9671,7 @@ L2:
 	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
 	VUZP1 V10.H8, V10.H8, V11.H8
 	FMOVD F11, R19
-	CBZ R19, L4
+	CBZ R19, L12
 	VMOVQ $0x0, $0x0, V11
 	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
 	VMOVQ $0x0, $0x0, V12
@@ -8568,20 +9747,23 @@ L5:
 	BGE L5
 	MOVD R0, 256(RSP)
 	MOVD R1, 264(RSP)
-	FMOVQ F4, 272(RSP)
-	FMOVQ F5, 288(RSP)
-	FMOVQ F6, 304(RSP)
-	FMOVQ F7, 320(RSP)
-	FMOVQ F15, 336(RSP)
-	FMOVQ F16, 352(RSP)
-	FMOVQ F17, 368(RSP)
-	FMOVQ F18, 384(RSP)
-	FMOVQ F11, 400(RSP)
-	FMOVQ F12, 416(RSP)
-	FMOVQ F8, 432(RSP)
-	FMOVQ F9, 448(RSP)
-	FMOVQ F13, 464(RSP)
-	FMOVQ F14, 480(RSP)
+	MOVD R2, 272(RSP)
+	MOVD R3, 280(RSP)
+	MOVD R4, 288(RSP)
+	FMOVQ F4, 304(RSP)
+	FMOVQ F5, 320(RSP)
+	FMOVQ F6, 336(RSP)
+	FMOVQ F7, 352(RSP)
+	FMOVQ F15, 368(RSP)
+	FMOVQ F16, 384(RSP)
+	FMOVQ F17, 400(RSP)
+	FMOVQ F18, 416(RSP)
+	FMOVQ F11, 432(RSP)
+	FMOVQ F12, 448(RSP)
+	FMOVQ F8, 464(RSP)
+	FMOVQ F9, 480(RSP)
+	FMOVQ F13, 496(RSP)
+	FMOVQ F14, 512(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
@@ -8589,23 +9771,43 @@ L5:
 	VMOVQ $0x10000000000000, $0x10000000000000, V3
 	MOVD 256(RSP), R0
 	MOVD 264(RSP), R1
-	FMOVQ 272(RSP), F4
-	FMOVQ 288(RSP), F5
-	FMOVQ 304(RSP), F6
-	FMOVQ 320(RSP), F7
-	FMOVQ 336(RSP), F15
-	FMOVQ 352(RSP), F16
-	FMOVQ 368(RSP), F17
-	FMOVQ 384(RSP), F18
-	FMOVQ 400(RSP), F11
-	FMOVQ 416(RSP), F12
-	FMOVQ 432(RSP), F8
-	FMOVQ 448(RSP), F9
-	FMOVQ 464(RSP), F13
-	FMOVQ 480(RSP), F14
+	MOVD 272(RSP), R2
+	MOVD 280(RSP), R3
+	MOVD 288(RSP), R4
+	FMOVQ 304(RSP), F4
+	FMOVQ 320(RSP), F5
+	FMOVQ 336(RSP), F6
+	FMOVQ 352(RSP), F7
+	FMOVQ 368(RSP), F15
+	FMOVQ 384(RSP), F16
+	FMOVQ 400(RSP), F17
+	FMOVQ 416(RSP), F18
+	FMOVQ 432(RSP), F11
+	FMOVQ 448(RSP), F12
+	FMOVQ 464(RSP), F8
+	FMOVQ 480(RSP), F9
+	FMOVQ 496(RSP), F13
+	FMOVQ 512(RSP), F14
 	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R4
 	B L5
 L6:
+	B L4
+L12:
+	VMOVQ $0x0, $0x0, V8
+	VMOVQ $0x0, $0x0, V9
+	VMOVQ $0x0, $0x0, V13
+	VMOVQ $0x0, $0x0, V14
 L4:
 	FMOVQ 240(RSP), F10
 	WORD $0x6eaa1d04 // bit v4.16b, v8.16b, v10.16b
@@ -8971,39 +10173,26 @@ L4:
 	WORD $0x6e281ea8 // eor v8.16b, v21.16b, v8.16b
 	WORD $0x6e291ec9 // eor v9.16b, v22.16b, v9.16b
 	WORD $0x6e2a1eea // eor v10.16b, v23.16b, v10.16b
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R3
 	FMOVQ F11, 0(R2)
-	FMOVQ F4, 16(R2)
 	FMOVQ F7, 0(R3)
+	FMOVQ F4, 16(R2)
 	FMOVQ F8, 16(R3)
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R3
 	FMOVQ F5, 32(R2)
-	FMOVQ F6, 48(R2)
 	FMOVQ F9, 32(R3)
+	FMOVQ F6, 48(R2)
 	FMOVQ F10, 48(R3)
-	ADD $8, R0, R0
-	B L2
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $64, R4, R4
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
 L3:
-L7:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
+	CMP $4, R0
 	BLT L8
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
+L7:
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
 	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V7
@@ -9015,7 +10204,7 @@ L7:
 	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
 	VUZP1 V10.H8, V10.H8, V11.H8
 	FMOVD F11, R19
-	CBZ R19, L9
+	CBZ R19, L13
 	VMOVQ $0x0, $0x0, V11
 	WORD $0x6e6bdccb // fmul v11.2d, v6.2d, v11.2d
 	VMOVQ $0x0, $0x0, V12
@@ -9059,17 +10248,20 @@ L10:
 	BGE L10
 	MOVD R0, 256(RSP)
 	MOVD R1, 264(RSP)
-	FMOVQ F4, 496(RSP)
-	FMOVQ F5, 512(RSP)
-	FMOVQ F6, 528(RSP)
-	FMOVQ F7, 544(RSP)
-	FMOVQ F8, 560(RSP)
-	FMOVQ F9, 576(RSP)
-	FMOVQ F13, 592(RSP)
-	FMOVQ F14, 608(RSP)
-	FMOVQ F11, 624(RSP)
-	FMOVQ F12, 640(RSP)
-	FMOVQ F15, 656(RSP)
+	MOVD R2, 272(RSP)
+	MOVD R3, 280(RSP)
+	MOVD R4, 288(RSP)
+	FMOVQ F4, 528(RSP)
+	FMOVQ F5, 544(RSP)
+	FMOVQ F6, 560(RSP)
+	FMOVQ F7, 576(RSP)
+	FMOVQ F8, 592(RSP)
+	FMOVQ F9, 608(RSP)
+	FMOVQ F13, 624(RSP)
+	FMOVQ F14, 640(RSP)
+	FMOVQ F11, 656(RSP)
+	FMOVQ F12, 672(RSP)
+	FMOVQ F15, 688(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V0
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V1
@@ -9077,20 +10269,38 @@ L10:
 	VMOVQ $0x10000000000000, $0x10000000000000, V3
 	MOVD 256(RSP), R0
 	MOVD 264(RSP), R1
-	FMOVQ 496(RSP), F4
-	FMOVQ 512(RSP), F5
-	FMOVQ 528(RSP), F6
-	FMOVQ 544(RSP), F7
-	FMOVQ 560(RSP), F8
-	FMOVQ 576(RSP), F9
-	FMOVQ 592(RSP), F13
-	FMOVQ 608(RSP), F14
-	FMOVQ 624(RSP), F11
-	FMOVQ 640(RSP), F12
-	FMOVQ 656(RSP), F15
+	MOVD 272(RSP), R2
+	MOVD 280(RSP), R3
+	MOVD 288(RSP), R4
+	FMOVQ 528(RSP), F4
+	FMOVQ 544(RSP), F5
+	FMOVQ 560(RSP), F6
+	FMOVQ 576(RSP), F7
+	FMOVQ 592(RSP), F8
+	FMOVQ 608(RSP), F9
+	FMOVQ 624(RSP), F13
+	FMOVQ 640(RSP), F14
+	FMOVQ 656(RSP), F11
+	FMOVQ 672(RSP), F12
+	FMOVQ 688(RSP), F15
 	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R4
 	B L10
 L11:
+	B L9
+L13:
+	VMOVQ $0x0, $0x0, V12
+	VMOVQ $0x0, $0x0, V15
 L9:
 	WORD $0x6ea81d86 // bit v6.16b, v12.16b, v8.16b
 	WORD $0x6ea91de7 // bit v7.16b, v15.16b, v9.16b
@@ -9270,230 +10480,584 @@ L9:
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	WORD $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
 	WORD $0x6e271de7 // eor v7.16b, v15.16b, v7.16b
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R3
 	FMOVQ F4, 0(R2)
-	FMOVQ F5, 16(R2)
 	FMOVQ F6, 0(R3)
+	FMOVQ F5, 16(R2)
 	FMOVQ F7, 16(R3)
-	ADD $4, R0, R0
-	B L7
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $32, R4, R4
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L7
 L8:
 L1:
 	RET
 
-TEXT ·dot2F32NEON(SB), 0, $480-32
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
+TEXT ·length2F32NEON(SB), NOSPLIT, $0-24
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
 	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
+	FMOVQ 64(R2), F6
+	FMOVQ 80(R2), F7
 	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F9
-	FMOVQ 16(R2), F10
+	FMOVQ 96(R2), F9
+	FMOVQ 112(R2), F10
 	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	FMOVQ 32(R2), F12
-	FMOVQ 48(R2), F13
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x6e2bdcaf // fmul v15.4s, v5.4s, v11.4s
-	WORD $0x6e2edd10 // fmul v16.4s, v8.4s, v14.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
-	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
-	WORD $0x4e8d5987 // uzp2 v7.4s, v12.4s, v13.4s
-	VMOV V15.B16, V9.B16
-	VMOV V16.B16, V10.B16
-	VMOV V0.B16, V12.B16
-L4:
-	WORD $0x4eec342d // cmgt v13.2d, v1.2d, v12.2d
-	VUZP1 V13.H8, V13.H8, V13.H8
-	FMOVD F13, R19
-	CBZ R19, L5
-	WORD $0x4e8c198d // uzp1 v13.4s, v12.4s, v12.4s
-	WORD $0x6eec342f // cmhi v15.2d, v1.2d, v12.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	VUZP1 V15.H8, V15.H8, V16.H8
-	FMOVD F16, R19
-	CBNZ R19, L1
-	WORD $0x6ea28dad // cmeq v13.4s, v13.4s, v2.4s
-	VMOV V5.B16, V16.B16
-	WORD $0x6ead1c70 // bit v16.16b, v3.16b, v13.16b
-	VMOV V8.B16, V17.B16
-	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
-	VUZP1 V15.H8, V15.H8, V15.H8
-	FMOVD F15, R19
-	CBNZ R19, L1
-	VMOV V11.B16, V15.B16
-	WORD $0x6ead1ccf // bit v15.16b, v6.16b, v13.16b
-	VMOV V14.B16, V18.B16
-	WORD $0x6ead1cf2 // bit v18.16b, v7.16b, v13.16b
-	WORD $0x6e2fde0d // fmul v13.4s, v16.4s, v15.4s
-	WORD $0x6e32de2f // fmul v15.4s, v17.4s, v18.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4ee0858c // add v12.2d, v12.2d, v0.2d
-	ADD $-24, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F5, 144(RSP)
-	FMOVQ F8, 160(RSP)
-	FMOVQ F11, 176(RSP)
-	FMOVQ F14, 192(RSP)
-	FMOVQ F3, 208(RSP)
-	FMOVQ F4, 224(RSP)
-	FMOVQ F6, 240(RSP)
-	FMOVQ F7, 256(RSP)
-	FMOVQ F9, 272(RSP)
-	FMOVQ F10, 288(RSP)
-	FMOVQ F12, 304(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F5
-	FMOVQ 160(RSP), F8
-	FMOVQ 176(RSP), F11
-	FMOVQ 192(RSP), F14
-	FMOVQ 208(RSP), F3
-	FMOVQ 224(RSP), F4
-	FMOVQ 240(RSP), F6
-	FMOVQ 256(RSP), F7
-	FMOVQ 272(RSP), F9
-	FMOVQ 288(RSP), F10
-	FMOVQ 304(RSP), F12
-	MOVD $131072, R1
-	B L4
-L5:
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F9, 0(R2)
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F10, 16(R2)
-	ADD $8, R0, R0
-	B L2
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
+	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e23d502 // fadd v2.4s, v8.4s, v3.4s
+	WORD $0x4e24d563 // fadd v3.4s, v11.4s, v4.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $128, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
-L6:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F6
-	FMOVQ 16(R2), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
-	VMOV V9.B16, V6.B16
-	VMOV V0.B16, V7.B16
-L8:
-	WORD $0x4ee73429 // cmgt v9.2d, v1.2d, v7.2d
-	VUZP1 V9.H8, V9.H8, V9.H8
-	FMOVD F9, R19
-	CBZ R19, L9
-	WORD $0x4e8718e9 // uzp1 v9.4s, v7.4s, v7.4s
-	WORD $0x6ee7342a // cmhi v10.2d, v1.2d, v7.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VUZP1 V10.H8, V10.H8, V11.H8
-	FMOVD F11, R19
-	CBNZ R19, L1
-	WORD $0x6ea28d29 // cmeq v9.4s, v9.4s, v2.4s
-	VMOV V5.B16, V11.B16
-	WORD $0x6ea91c6b // bit v11.16b, v3.16b, v9.16b
-	VUZP1 V10.H8, V10.H8, V10.H8
-	FMOVD F10, R19
-	CBNZ R19, L1
-	VMOV V8.B16, V10.B16
-	WORD $0x6ea91c8a // bit v10.16b, v4.16b, v9.16b
-	WORD $0x6e2add69 // fmul v9.4s, v11.4s, v10.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
-	ADD $-18, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F5, 320(RSP)
-	FMOVQ F8, 336(RSP)
-	FMOVQ F3, 352(RSP)
-	FMOVQ F4, 368(RSP)
-	FMOVQ F6, 384(RSP)
-	FMOVQ F7, 400(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 320(RSP), F5
-	FMOVQ 336(RSP), F8
-	FMOVQ 352(RSP), F3
-	FMOVQ 368(RSP), F4
-	FMOVQ 384(RSP), F6
-	FMOVQ 400(RSP), F7
-	MOVD $131072, R1
-	B L8
-L9:
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F6, 0(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
-TEXT ·dot2F64NEON(SB), 0, $720-32
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
+TEXT ·length2F64NEON(SB), NOSPLIT, $0-24
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	FMOVQ 64(R2), F6
+	FMOVQ 80(R2), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ 96(R2), F9
+	FMOVQ 112(R2), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	FMOVQ 128(R2), F12
+	FMOVQ 144(R2), F13
+	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
+	FMOVQ 160(R2), F15
+	FMOVQ 176(R2), F16
+	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
+	FMOVQ 192(R2), F18
+	FMOVQ 208(R2), F19
+	WORD $0x4ed31a54 // uzp1 v20.2d, v18.2d, v19.2d
+	FMOVQ 224(R2), F21
+	FMOVQ 240(R2), F22
+	WORD $0x4ed61ab7 // uzp1 v23.2d, v21.2d, v22.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
+	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
+	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
+	WORD $0x4ecd5986 // uzp2 v6.2d, v12.2d, v13.2d
+	WORD $0x4ed059e7 // uzp2 v7.2d, v15.2d, v16.2d
+	WORD $0x4ed35a49 // uzp2 v9.2d, v18.2d, v19.2d
+	WORD $0x4ed65aaa // uzp2 v10.2d, v21.2d, v22.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e63d502 // fadd v2.2d, v8.2d, v3.2d
+	WORD $0x4e64d563 // fadd v3.2d, v11.2d, v4.2d
+	WORD $0x4e66d5c4 // fadd v4.2d, v14.2d, v6.2d
+	WORD $0x4e67d625 // fadd v5.2d, v17.2d, v7.2d
+	WORD $0x4e69d686 // fadd v6.2d, v20.2d, v9.2d
+	WORD $0x4e6ad6e7 // fadd v7.2d, v23.2d, v10.2d
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1, R1
+	ADD $256, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R1, R1
+	ADD $64, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	RET
+
+TEXT ·length3F32NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0xffffffff00000000, $0x0, V0
+	VMOVQ $0x0, $0xffffffff, V1
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea01ce8 // bit v8.16b, v7.16b, v0.16b
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	VTBL V2.B16, [V8.B16], V8.B16
+	FMOVQ 48(R2), F9
+	FMOVQ 64(R2), F10
+	FMOVQ 80(R2), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea01d6c // bit v12.16b, v11.16b, v0.16b
+	WORD $0x6ea11d4c // bit v12.16b, v10.16b, v1.16b
+	VTBL V2.B16, [V12.B16], V12.B16
+	FMOVQ 96(R2), F13
+	FMOVQ 112(R2), F14
+	FMOVQ 128(R2), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea01df0 // bit v16.16b, v15.16b, v0.16b
+	WORD $0x6ea11dd0 // bit v16.16b, v14.16b, v1.16b
+	VTBL V2.B16, [V16.B16], V16.B16
+	FMOVQ 144(R2), F17
+	FMOVQ 160(R2), F18
+	FMOVQ 176(R2), F19
+	VMOV V17.B16, V20.B16
+	WORD $0x6ea01e74 // bit v20.16b, v19.16b, v0.16b
+	WORD $0x6ea11e54 // bit v20.16b, v18.16b, v1.16b
+	VTBL V2.B16, [V20.B16], V20.B16
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	VMOV V6.B16, V21.B16
+	WORD $0x6ea01cb5 // bit v21.16b, v5.16b, v0.16b
+	WORD $0x6ea11cf5 // bit v21.16b, v7.16b, v1.16b
+	VTBL V3.B16, [V21.B16], V21.B16
+	VMOV V10.B16, V22.B16
+	WORD $0x6ea01d36 // bit v22.16b, v9.16b, v0.16b
+	WORD $0x6ea11d76 // bit v22.16b, v11.16b, v1.16b
+	VTBL V3.B16, [V22.B16], V22.B16
+	VMOV V14.B16, V23.B16
+	WORD $0x6ea01db7 // bit v23.16b, v13.16b, v0.16b
+	WORD $0x6ea11df7 // bit v23.16b, v15.16b, v1.16b
+	VTBL V3.B16, [V23.B16], V23.B16
+	VMOV V18.B16, V24.B16
+	WORD $0x6ea01e38 // bit v24.16b, v17.16b, v0.16b
+	WORD $0x6ea11e78 // bit v24.16b, v19.16b, v1.16b
+	VTBL V3.B16, [V24.B16], V24.B16
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6ea01cc7 // bit v7.16b, v6.16b, v0.16b
+	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
+	VTBL V4.B16, [V7.B16], V5.B16
+	WORD $0x6ea01d4b // bit v11.16b, v10.16b, v0.16b
+	WORD $0x6ea11d2b // bit v11.16b, v9.16b, v1.16b
+	VTBL V4.B16, [V11.B16], V6.B16
+	WORD $0x6ea01dcf // bit v15.16b, v14.16b, v0.16b
+	WORD $0x6ea11daf // bit v15.16b, v13.16b, v1.16b
+	VTBL V4.B16, [V15.B16], V7.B16
+	WORD $0x6ea01e53 // bit v19.16b, v18.16b, v0.16b
+	WORD $0x6ea11e33 // bit v19.16b, v17.16b, v1.16b
+	VTBL V4.B16, [V19.B16], V9.B16
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	WORD $0x4e29d688 // fadd v8.4s, v20.4s, v9.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	FMOVQ F5, 0(R1)
+	FMOVQ F6, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F8, 48(R1)
+	ADD $64, R1, R1
+	ADD $192, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea01ce8 // bit v8.16b, v7.16b, v0.16b
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	VTBL V2.B16, [V8.B16], V8.B16
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea01ca9 // bit v9.16b, v5.16b, v0.16b
+	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
+	VTBL V3.B16, [V9.B16], V9.B16
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6ea01cc7 // bit v7.16b, v6.16b, v0.16b
+	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
+	VTBL V4.B16, [V7.B16], V5.B16
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	FMOVQ F5, 0(R1)
+	ADD $16, R1, R1
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	RET
+
+TEXT ·length3F64NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0xffffffffffffffff, V0
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	FMOVQ 48(R2), F6
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea01ce9 // bit v9.16b, v7.16b, v0.16b
+	FMOVQ 96(R2), F10
+	FMOVQ 112(R2), F11
+	FMOVQ 128(R2), F12
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea01d6d // bit v13.16b, v11.16b, v0.16b
+	FMOVQ 144(R2), F14
+	FMOVQ 160(R2), F15
+	FMOVQ 176(R2), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea01df1 // bit v17.16b, v15.16b, v0.16b
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	VMOV V4.B16, V18.B16
+	WORD $0x6ea01c52 // bit v18.16b, v2.16b, v0.16b
+	VTBL V1.B16, [V18.B16], V2.B16
+	VMOV V8.B16, V18.B16
+	WORD $0x6ea01cd2 // bit v18.16b, v6.16b, v0.16b
+	VTBL V1.B16, [V18.B16], V6.B16
+	VMOV V12.B16, V18.B16
+	WORD $0x6ea01d52 // bit v18.16b, v10.16b, v0.16b
+	VTBL V1.B16, [V18.B16], V10.B16
+	VMOV V16.B16, V18.B16
+	WORD $0x6ea01dd2 // bit v18.16b, v14.16b, v0.16b
+	VTBL V1.B16, [V18.B16], V14.B16
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
+	WORD $0x4e6ad5a6 // fadd v6.2d, v13.2d, v10.2d
+	WORD $0x4e6ed629 // fadd v9.2d, v17.2d, v14.2d
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	WORD $0x6ea01d07 // bit v7.16b, v8.16b, v0.16b
+	WORD $0x6ea01d8b // bit v11.16b, v12.16b, v0.16b
+	WORD $0x6ea01e0f // bit v15.16b, v16.16b, v0.16b
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e67dce4 // fmul v4.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
+	WORD $0x6e6fdde8 // fmul v8.2d, v15.2d, v15.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
+	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
+	WORD $0x4e68d525 // fadd v5.2d, v9.2d, v8.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	FMOVQ F2, 0(R1)
+	FMOVQ F3, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F5, 48(R1)
+	ADD $64, R1, R1
+	ADD $192, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
+	FMOVQ 48(R2), F6
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea01ce9 // bit v9.16b, v7.16b, v0.16b
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	VMOV V4.B16, V10.B16
+	WORD $0x6ea01c4a // bit v10.16b, v2.16b, v0.16b
+	VTBL V1.B16, [V10.B16], V2.B16
+	VMOV V8.B16, V10.B16
+	WORD $0x6ea01cca // bit v10.16b, v6.16b, v0.16b
+	VTBL V1.B16, [V10.B16], V6.B16
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	WORD $0x6ea01d07 // bit v7.16b, v8.16b, v0.16b
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e67dce4 // fmul v4.2d, v7.2d, v7.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	FMOVQ F2, 0(R1)
+	FMOVQ F3, 16(R1)
+	ADD $32, R1, R1
+	ADD $96, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	RET
+
+TEXT ·normalize2F32NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	FMOVQ 64(R2), F8
+	FMOVQ 80(R2), F9
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	FMOVQ 96(R2), F11
+	FMOVQ 112(R2), F12
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x6e24dc8e // fmul v14.4s, v4.4s, v4.4s
+	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e8658a3 // uzp2 v3.4s, v5.4s, v6.4s
+	WORD $0x4e895905 // uzp2 v5.4s, v8.4s, v9.4s
+	WORD $0x4e8c5966 // uzp2 v6.4s, v11.4s, v12.4s
+	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
+	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
+	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
+	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
+	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x4e20e50e // fcmeq v14.4s, v8.4s, v0.4s
+	WORD $0x4e20e52f // fcmeq v15.4s, v9.4s, v0.4s
+	WORD $0x4e20e570 // fcmeq v16.4s, v11.4s, v0.4s
+	WORD $0x4e20e591 // fcmeq v17.4s, v12.4s, v0.4s
+	WORD $0x6e28fc28 // fdiv v8.4s, v1.4s, v8.4s
+	WORD $0x6e29fc29 // fdiv v9.4s, v1.4s, v9.4s
+	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
+	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
+	WORD $0x6eae1c08 // bit v8.16b, v0.16b, v14.16b
+	WORD $0x6eaf1c09 // bit v9.16b, v0.16b, v15.16b
+	WORD $0x6eb01c0b // bit v11.16b, v0.16b, v16.16b
+	WORD $0x6eb11c0c // bit v12.16b, v0.16b, v17.16b
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x4e823888 // zip1 v8.4s, v4.4s, v2.4s
+	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
+	FMOVQ F8, 0(R1)
+	FMOVQ F2, 16(R1)
+	WORD $0x4e8338e2 // zip1 v2.4s, v7.4s, v3.4s
+	WORD $0x4e8378e3 // zip2 v3.4s, v7.4s, v3.4s
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	WORD $0x4e853942 // zip1 v2.4s, v10.4s, v5.4s
+	WORD $0x4e857943 // zip2 v3.4s, v10.4s, v5.4s
+	FMOVQ F2, 64(R1)
+	FMOVQ F3, 80(R1)
+	WORD $0x4e8639a2 // zip1 v2.4s, v13.4s, v6.4s
+	WORD $0x4e8679a3 // zip2 v3.4s, v13.4s, v6.4s
+	FMOVQ F2, 96(R1)
+	FMOVQ F3, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x4e20e465 // fcmeq v5.4s, v3.4s, v0.4s
+	WORD $0x6e23fc23 // fdiv v3.4s, v1.4s, v3.4s
+	WORD $0x6ea51c03 // bit v3.16b, v0.16b, v5.16b
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e823883 // zip1 v3.4s, v4.4s, v2.4s
+	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
+	FMOVQ F3, 0(R1)
+	FMOVQ F2, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	RET
+
+TEXT ·normalize2F64NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+L2:
 	FMOVQ 0(R2), F2
 	FMOVQ 16(R2), F3
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
@@ -9506,1130 +11070,600 @@ L2:
 	FMOVQ 96(R2), F11
 	FMOVQ 112(R2), F12
 	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	MOVD p2+16(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F14
-	FMOVQ 16(R2), F15
-	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
-	FMOVQ 32(R2), F17
-	FMOVQ 48(R2), F18
-	WORD $0x4ed21a33 // uzp1 v19.2d, v17.2d, v18.2d
-	FMOVQ 64(R2), F20
-	FMOVQ 80(R2), F21
-	WORD $0x4ed51a96 // uzp1 v22.2d, v20.2d, v21.2d
-	FMOVQ 96(R2), F23
-	FMOVQ 112(R2), F24
-	WORD $0x4ed81af9 // uzp1 v25.2d, v23.2d, v24.2d
-	WORD $0x6e70dc9a // fmul v26.2d, v4.2d, v16.2d
-	WORD $0x6e73dcfb // fmul v27.2d, v7.2d, v19.2d
-	WORD $0x6e76dd5c // fmul v28.2d, v10.2d, v22.2d
-	WORD $0x6e79ddbd // fmul v29.2d, v13.2d, v25.2d
+	WORD $0x6e64dc8e // fmul v14.2d, v4.2d, v4.2d
+	WORD $0x6e67dcef // fmul v15.2d, v7.2d, v7.2d
+	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
+	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
 	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
 	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
 	WORD $0x4ecc5966 // uzp2 v6.2d, v11.2d, v12.2d
-	WORD $0x4ecf59c8 // uzp2 v8.2d, v14.2d, v15.2d
-	WORD $0x4ed25a29 // uzp2 v9.2d, v17.2d, v18.2d
-	WORD $0x4ed55a8b // uzp2 v11.2d, v20.2d, v21.2d
-	WORD $0x4ed85aec // uzp2 v12.2d, v23.2d, v24.2d
-	VMOV V26.B16, V14.B16
-	VMOV V27.B16, V15.B16
-	VMOV V28.B16, V17.B16
-	VMOV V29.B16, V18.B16
-	VMOV V0.B16, V20.B16
-L4:
-	WORD $0x4ef43435 // cmgt v21.2d, v1.2d, v20.2d
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBZ R19, L5
-	WORD $0x4e941a95 // uzp1 v21.4s, v20.4s, v20.4s
-	WORD $0x6ef43437 // cmhi v23.2d, v1.2d, v20.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	VUZP1 V23.H8, V23.H8, V24.H8
-	FMOVD F24, R19
-	CBNZ R19, L1
-	VMOVQ $0x100000001, $0x100000001, V24
-	WORD $0x6eb88eb5 // cmeq v21.4s, v21.4s, v24.4s
-	VMOV V4.B16, V24.B16
-	WORD $0x6eb51c58 // bit v24.16b, v2.16b, v21.16b
-	VMOV V7.B16, V26.B16
-	WORD $0x6eb51c7a // bit v26.16b, v3.16b, v21.16b
-	VMOV V10.B16, V27.B16
-	WORD $0x6eb51cbb // bit v27.16b, v5.16b, v21.16b
-	VMOV V13.B16, V28.B16
-	WORD $0x6eb51cdc // bit v28.16b, v6.16b, v21.16b
-	VUZP1 V23.H8, V23.H8, V23.H8
-	FMOVD F23, R19
-	CBNZ R19, L1
-	VMOV V16.B16, V23.B16
-	WORD $0x6eb51d17 // bit v23.16b, v8.16b, v21.16b
-	VMOV V19.B16, V29.B16
-	WORD $0x6eb51d3d // bit v29.16b, v9.16b, v21.16b
-	VMOV V22.B16, V30.B16
-	WORD $0x6eb51d7e // bit v30.16b, v11.16b, v21.16b
-	VMOV V25.B16, V31.B16
-	WORD $0x6eb51d9f // bit v31.16b, v12.16b, v21.16b
-	WORD $0x6e77df15 // fmul v21.2d, v24.2d, v23.2d
-	WORD $0x6e7ddf57 // fmul v23.2d, v26.2d, v29.2d
-	WORD $0x6e7edf78 // fmul v24.2d, v27.2d, v30.2d
-	WORD $0x6e7fdf9a // fmul v26.2d, v28.2d, v31.2d
-	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
-	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
-	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
-	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
-	WORD $0x4ee08694 // add v20.2d, v20.2d, v0.2d
-	ADD $-36, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F4, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F10, 176(RSP)
-	FMOVQ F13, 192(RSP)
-	FMOVQ F16, 208(RSP)
-	FMOVQ F19, 224(RSP)
-	FMOVQ F22, 240(RSP)
-	FMOVQ F25, 256(RSP)
-	FMOVQ F2, 272(RSP)
-	FMOVQ F3, 288(RSP)
-	FMOVQ F5, 304(RSP)
-	FMOVQ F6, 320(RSP)
-	FMOVQ F8, 336(RSP)
-	FMOVQ F9, 352(RSP)
-	FMOVQ F11, 368(RSP)
-	FMOVQ F12, 384(RSP)
-	FMOVQ F14, 400(RSP)
-	FMOVQ F15, 416(RSP)
-	FMOVQ F17, 432(RSP)
-	FMOVQ F18, 448(RSP)
-	FMOVQ F20, 464(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F4
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F10
-	FMOVQ 192(RSP), F13
-	FMOVQ 208(RSP), F16
-	FMOVQ 224(RSP), F19
-	FMOVQ 240(RSP), F22
-	FMOVQ 256(RSP), F25
-	FMOVQ 272(RSP), F2
-	FMOVQ 288(RSP), F3
-	FMOVQ 304(RSP), F5
-	FMOVQ 320(RSP), F6
-	FMOVQ 336(RSP), F8
-	FMOVQ 352(RSP), F9
-	FMOVQ 368(RSP), F11
-	FMOVQ 384(RSP), F12
-	FMOVQ 400(RSP), F14
-	FMOVQ 416(RSP), F15
-	FMOVQ 432(RSP), F17
-	FMOVQ 448(RSP), F18
-	FMOVQ 464(RSP), F20
-	MOVD $131072, R1
-	B L4
-L5:
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F14, 0(R2)
-	FMOVQ F15, 16(R2)
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F17, 32(R2)
-	FMOVQ F18, 48(R2)
-	ADD $8, R0, R0
-	B L2
+	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
+	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
+	WORD $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x4e60e50e // fcmeq v14.2d, v8.2d, v0.2d
+	WORD $0x4e60e52f // fcmeq v15.2d, v9.2d, v0.2d
+	WORD $0x4e60e570 // fcmeq v16.2d, v11.2d, v0.2d
+	WORD $0x4e60e591 // fcmeq v17.2d, v12.2d, v0.2d
+	WORD $0x6e68fc28 // fdiv v8.2d, v1.2d, v8.2d
+	WORD $0x6e69fc29 // fdiv v9.2d, v1.2d, v9.2d
+	WORD $0x6e6bfc2b // fdiv v11.2d, v1.2d, v11.2d
+	WORD $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD $0x6eae1c08 // bit v8.16b, v0.16b, v14.16b
+	WORD $0x6eaf1c09 // bit v9.16b, v0.16b, v15.16b
+	WORD $0x6eb01c0b // bit v11.16b, v0.16b, v16.16b
+	WORD $0x6eb11c0c // bit v12.16b, v0.16b, v17.16b
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x4ec23888 // zip1 v8.2d, v4.2d, v2.2d
+	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
+	WORD $0x4ec338e4 // zip1 v4.2d, v7.2d, v3.2d
+	WORD $0x4ec378e3 // zip2 v3.2d, v7.2d, v3.2d
+	FMOVQ F8, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F3, 48(R1)
+	WORD $0x4ec53942 // zip1 v2.2d, v10.2d, v5.2d
+	WORD $0x4ec57943 // zip2 v3.2d, v10.2d, v5.2d
+	WORD $0x4ec639a4 // zip1 v4.2d, v13.2d, v6.2d
+	WORD $0x4ec679a5 // zip2 v5.2d, v13.2d, v6.2d
+	FMOVQ F2, 64(R1)
+	FMOVQ F3, 80(R1)
+	FMOVQ F4, 96(R1)
+	FMOVQ F5, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
 L3:
-L6:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
+	CMP $4, R0
+	BLT L5
+L4:
 	FMOVQ 0(R2), F2
 	FMOVQ 16(R2), F3
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
 	FMOVQ 32(R2), F5
 	FMOVQ 48(R2), F6
 	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	MOVD p2+16(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	FMOVQ 32(R2), F11
-	FMOVQ 48(R2), F12
-	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	WORD $0x6e6adc8e // fmul v14.2d, v4.2d, v10.2d
-	WORD $0x6e6ddcef // fmul v15.2d, v7.2d, v13.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
 	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
-	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
-	WORD $0x4ecc5966 // uzp2 v6.2d, v11.2d, v12.2d
-	VMOV V14.B16, V8.B16
-	VMOV V15.B16, V9.B16
-	VMOV V0.B16, V11.B16
-L8:
-	WORD $0x4eeb342c // cmgt v12.2d, v1.2d, v11.2d
-	VUZP1 V12.H8, V12.H8, V12.H8
-	FMOVD F12, R19
-	CBZ R19, L9
-	WORD $0x4e8b196c // uzp1 v12.4s, v11.4s, v11.4s
-	WORD $0x6eeb342e // cmhi v14.2d, v1.2d, v11.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	VUZP1 V14.H8, V14.H8, V15.H8
-	FMOVD F15, R19
-	CBNZ R19, L1
-	VMOVQ $0x100000001, $0x100000001, V15
-	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
-	VMOV V4.B16, V15.B16
-	WORD $0x6eac1c4f // bit v15.16b, v2.16b, v12.16b
-	VMOV V7.B16, V16.B16
-	WORD $0x6eac1c70 // bit v16.16b, v3.16b, v12.16b
-	VUZP1 V14.H8, V14.H8, V14.H8
-	FMOVD F14, R19
-	CBNZ R19, L1
-	VMOV V10.B16, V14.B16
-	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
-	VMOV V13.B16, V17.B16
-	WORD $0x6eac1cd1 // bit v17.16b, v6.16b, v12.16b
-	WORD $0x6e6eddec // fmul v12.2d, v15.2d, v14.2d
-	WORD $0x6e71de0e // fmul v14.2d, v16.2d, v17.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
-	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
-	ADD $-24, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F4, 480(RSP)
-	FMOVQ F7, 496(RSP)
-	FMOVQ F10, 512(RSP)
-	FMOVQ F13, 528(RSP)
-	FMOVQ F2, 544(RSP)
-	FMOVQ F3, 560(RSP)
-	FMOVQ F5, 576(RSP)
-	FMOVQ F6, 592(RSP)
-	FMOVQ F8, 608(RSP)
-	FMOVQ F9, 624(RSP)
-	FMOVQ F11, 640(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 480(RSP), F4
-	FMOVQ 496(RSP), F7
-	FMOVQ 512(RSP), F10
-	FMOVQ 528(RSP), F13
-	FMOVQ 544(RSP), F2
-	FMOVQ 560(RSP), F3
-	FMOVQ 576(RSP), F5
-	FMOVQ 592(RSP), F6
-	FMOVQ 608(RSP), F8
-	FMOVQ 624(RSP), F9
-	FMOVQ 640(RSP), F11
-	MOVD $131072, R1
-	B L8
-L9:
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 16(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x4e60e4a8 // fcmeq v8.2d, v5.2d, v0.2d
+	WORD $0x4e60e4c9 // fcmeq v9.2d, v6.2d, v0.2d
+	WORD $0x6e65fc25 // fdiv v5.2d, v1.2d, v5.2d
+	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
+	WORD $0x6ea81c05 // bit v5.16b, v0.16b, v8.16b
+	WORD $0x6ea91c06 // bit v6.16b, v0.16b, v9.16b
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x4ec23885 // zip1 v5.2d, v4.2d, v2.2d
+	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
+	WORD $0x4ec338e4 // zip1 v4.2d, v7.2d, v3.2d
+	WORD $0x4ec378e3 // zip2 v3.2d, v7.2d, v3.2d
+	FMOVQ F5, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
-TEXT ·dot3F32NEON(SB), 0, $576-32
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3, $0x3, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0xffffffff00000000, $0x0, V4
-	VMOVQ $0x0, $0xffffffff, V5
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
+TEXT ·normalize3F32NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	VMOVQ $0x302010003020100, $0x706050403020100, V7
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V8
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V9
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F9
-	FMOVQ 16(R2), F10
-	FMOVQ 32(R2), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
-	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
-	VTBL V6.B16, [V12.B16], V12.B16
-	FMOVQ 48(R2), F13
-	FMOVQ 64(R2), F14
-	FMOVQ 80(R2), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
-	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
-	VTBL V6.B16, [V16.B16], V16.B16
-	MOVD p2+16(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F17
-	FMOVQ 16(R2), F18
-	FMOVQ 32(R2), F19
-	VMOV V17.B16, V20.B16
-	WORD $0x6ea41e74 // bit v20.16b, v19.16b, v4.16b
-	WORD $0x6ea51e54 // bit v20.16b, v18.16b, v5.16b
-	VTBL V6.B16, [V20.B16], V20.B16
-	FMOVQ 48(R2), F21
-	FMOVQ 64(R2), F22
-	FMOVQ 80(R2), F23
-	VMOV V21.B16, V24.B16
-	WORD $0x6ea41ef8 // bit v24.16b, v23.16b, v4.16b
-	WORD $0x6ea51ed8 // bit v24.16b, v22.16b, v5.16b
-	VTBL V6.B16, [V24.B16], V24.B16
-	WORD $0x6e34dd99 // fmul v25.4s, v12.4s, v20.4s
-	WORD $0x6e38de1a // fmul v26.4s, v16.4s, v24.4s
-	VMOV V10.B16, V27.B16
-	WORD $0x6ea41d3b // bit v27.16b, v9.16b, v4.16b
-	WORD $0x6ea51d7b // bit v27.16b, v11.16b, v5.16b
-	VTBL V7.B16, [V27.B16], V27.B16
-	VMOV V14.B16, V28.B16
-	WORD $0x6ea41dbc // bit v28.16b, v13.16b, v4.16b
-	WORD $0x6ea51dfc // bit v28.16b, v15.16b, v5.16b
-	VTBL V7.B16, [V28.B16], V28.B16
-	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
-	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
-	VTBL V8.B16, [V11.B16], V9.B16
-	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
-	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
-	VTBL V8.B16, [V15.B16], V10.B16
-	VMOV V18.B16, V11.B16
-	WORD $0x6ea41e2b // bit v11.16b, v17.16b, v4.16b
-	WORD $0x6ea51e6b // bit v11.16b, v19.16b, v5.16b
-	VTBL V7.B16, [V11.B16], V11.B16
-	VMOV V22.B16, V13.B16
-	WORD $0x6ea41ead // bit v13.16b, v21.16b, v4.16b
-	WORD $0x6ea51eed // bit v13.16b, v23.16b, v5.16b
-	VTBL V7.B16, [V13.B16], V13.B16
-	WORD $0x6ea41e53 // bit v19.16b, v18.16b, v4.16b
-	WORD $0x6ea51e33 // bit v19.16b, v17.16b, v5.16b
-	VTBL V8.B16, [V19.B16], V14.B16
-	WORD $0x6ea41ed7 // bit v23.16b, v22.16b, v4.16b
-	WORD $0x6ea51eb7 // bit v23.16b, v21.16b, v5.16b
-	VTBL V8.B16, [V23.B16], V15.B16
-	VMOV V25.B16, V17.B16
-	VMOV V26.B16, V18.B16
-	VMOV V0.B16, V19.B16
-L4:
-	WORD $0x4ef33435 // cmgt v21.2d, v1.2d, v19.2d
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBZ R19, L5
-	WORD $0x4e931a75 // uzp1 v21.4s, v19.4s, v19.4s
-	WORD $0x6ef33436 // cmhi v22.2d, v1.2d, v19.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	VUZP1 V22.H8, V22.H8, V23.H8
-	FMOVD F23, R19
-	CBNZ R19, L1
-	WORD $0x6ea28eb7 // cmeq v23.4s, v21.4s, v2.4s
-	VMOV V12.B16, V25.B16
-	WORD $0x6eb71f79 // bit v25.16b, v27.16b, v23.16b
-	VMOV V16.B16, V26.B16
-	WORD $0x6eb71f9a // bit v26.16b, v28.16b, v23.16b
-	WORD $0x6ea38eb5 // cmeq v21.4s, v21.4s, v3.4s
-	WORD $0x6eb51d39 // bit v25.16b, v9.16b, v21.16b
-	WORD $0x6eb51d5a // bit v26.16b, v10.16b, v21.16b
-	VUZP1 V22.H8, V22.H8, V22.H8
-	FMOVD F22, R19
-	CBNZ R19, L1
-	VMOV V20.B16, V22.B16
-	WORD $0x6eb71d76 // bit v22.16b, v11.16b, v23.16b
-	VMOV V24.B16, V29.B16
-	WORD $0x6eb71dbd // bit v29.16b, v13.16b, v23.16b
-	WORD $0x6eb51dd6 // bit v22.16b, v14.16b, v21.16b
-	WORD $0x6eb51dfd // bit v29.16b, v15.16b, v21.16b
-	WORD $0x6e36df35 // fmul v21.4s, v25.4s, v22.4s
-	WORD $0x6e3ddf56 // fmul v22.4s, v26.4s, v29.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4ee08673 // add v19.2d, v19.2d, v0.2d
-	ADD $-29, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F12, 144(RSP)
-	FMOVQ F16, 160(RSP)
-	FMOVQ F20, 176(RSP)
-	FMOVQ F24, 192(RSP)
-	FMOVQ F27, 208(RSP)
-	FMOVQ F28, 224(RSP)
-	FMOVQ F9, 240(RSP)
-	FMOVQ F10, 256(RSP)
-	FMOVQ F11, 272(RSP)
-	FMOVQ F13, 288(RSP)
-	FMOVQ F14, 304(RSP)
-	FMOVQ F15, 320(RSP)
-	FMOVQ F17, 336(RSP)
-	FMOVQ F18, 352(RSP)
-	FMOVQ F19, 368(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3, $0x3, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0xffffffff00000000, $0x0, V4
-	VMOVQ $0x0, $0xffffffff, V5
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F12
-	FMOVQ 160(RSP), F16
-	FMOVQ 176(RSP), F20
-	FMOVQ 192(RSP), F24
-	FMOVQ 208(RSP), F27
-	FMOVQ 224(RSP), F28
-	FMOVQ 240(RSP), F9
-	FMOVQ 256(RSP), F10
-	FMOVQ 272(RSP), F11
-	FMOVQ 288(RSP), F13
-	FMOVQ 304(RSP), F14
-	FMOVQ 320(RSP), F15
-	FMOVQ 336(RSP), F17
-	FMOVQ 352(RSP), F18
-	FMOVQ 368(RSP), F19
-	MOVD $131072, R1
-	B L4
-L5:
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F17, 0(R2)
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F18, 16(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-L6:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F9
-	FMOVQ 16(R2), F10
-	FMOVQ 32(R2), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
-	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
-	VTBL V6.B16, [V12.B16], V12.B16
-	MOVD p2+16(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F13
-	FMOVQ 16(R2), F14
-	FMOVQ 32(R2), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
-	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
-	VTBL V6.B16, [V16.B16], V16.B16
-	WORD $0x6e30dd91 // fmul v17.4s, v12.4s, v16.4s
-	VMOV V10.B16, V18.B16
-	WORD $0x6ea41d32 // bit v18.16b, v9.16b, v4.16b
-	WORD $0x6ea51d72 // bit v18.16b, v11.16b, v5.16b
-	VTBL V7.B16, [V18.B16], V18.B16
-	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
-	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
-	VTBL V8.B16, [V11.B16], V9.B16
-	VMOV V14.B16, V10.B16
-	WORD $0x6ea41daa // bit v10.16b, v13.16b, v4.16b
-	WORD $0x6ea51dea // bit v10.16b, v15.16b, v5.16b
-	VTBL V7.B16, [V10.B16], V10.B16
-	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
-	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
-	VTBL V8.B16, [V15.B16], V11.B16
-	VMOV V17.B16, V13.B16
-	VMOV V0.B16, V14.B16
-L8:
-	WORD $0x4eee342f // cmgt v15.2d, v1.2d, v14.2d
-	VUZP1 V15.H8, V15.H8, V15.H8
-	FMOVD F15, R19
-	CBZ R19, L9
-	WORD $0x4e8e19cf // uzp1 v15.4s, v14.4s, v14.4s
-	WORD $0x6eee3431 // cmhi v17.2d, v1.2d, v14.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	VUZP1 V17.H8, V17.H8, V19.H8
-	FMOVD F19, R19
-	CBNZ R19, L1
-	WORD $0x6ea28df3 // cmeq v19.4s, v15.4s, v2.4s
-	VMOV V12.B16, V20.B16
-	WORD $0x6eb31e54 // bit v20.16b, v18.16b, v19.16b
-	WORD $0x6ea38def // cmeq v15.4s, v15.4s, v3.4s
-	WORD $0x6eaf1d34 // bit v20.16b, v9.16b, v15.16b
-	VUZP1 V17.H8, V17.H8, V17.H8
-	FMOVD F17, R19
-	CBNZ R19, L1
-	VMOV V16.B16, V17.B16
-	WORD $0x6eb31d51 // bit v17.16b, v10.16b, v19.16b
-	WORD $0x6eaf1d71 // bit v17.16b, v11.16b, v15.16b
-	WORD $0x6e31de8f // fmul v15.4s, v20.4s, v17.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4ee085ce // add v14.2d, v14.2d, v0.2d
-	ADD $-21, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F12, 384(RSP)
-	FMOVQ F16, 400(RSP)
-	FMOVQ F18, 416(RSP)
-	FMOVQ F9, 432(RSP)
-	FMOVQ F10, 448(RSP)
-	FMOVQ F11, 464(RSP)
-	FMOVQ F13, 480(RSP)
-	FMOVQ F14, 496(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3, $0x3, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0xffffffff00000000, $0x0, V4
-	VMOVQ $0x0, $0xffffffff, V5
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 384(RSP), F12
-	FMOVQ 400(RSP), F16
-	FMOVQ 416(RSP), F18
-	FMOVQ 432(RSP), F9
-	FMOVQ 448(RSP), F10
-	FMOVQ 464(RSP), F11
-	FMOVQ 480(RSP), F13
-	FMOVQ 496(RSP), F14
-	MOVD $131072, R1
-	B L8
-L9:
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F13, 0(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
-L1:
-	RET
-
-TEXT ·dot3F64NEON(SB), 0, $1040-32
-	NO_LOCAL_POINTERS
-	VMOVQ $0x3, $0x3, V0
-	VMOVQ $0x0, $0xffffffffffffffff, V1
-	MOVD $0, R0
-	MOVD $131072, R1
 L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ F3, 128(RSP)
-	FMOVQ 32(R2), F3
-	FMOVQ F3, 144(RSP)
-	FMOVQ F2, 256(RSP)
-	FMOVQ 128(RSP), F3
-	FMOVQ 256(RSP), F4
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-	FMOVQ F4, 256(RSP)
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	FMOVQ F3, 272(RSP)
-	FMOVQ 272(RSP), F6
-	WORD $0x6ea11c86 // bit v6.16b, v4.16b, v1.16b
-	FMOVQ F6, 272(RSP)
-	FMOVQ 96(R2), F6
-	FMOVQ 112(R2), F7
-	FMOVQ 128(R2), F8
-	FMOVQ F6, 288(RSP)
-	FMOVQ 288(RSP), F9
-	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
-	FMOVQ F9, 288(RSP)
-	FMOVQ 144(R2), F9
-	FMOVQ 160(R2), F10
-	FMOVQ 176(R2), F11
-	FMOVQ F9, 304(RSP)
-	FMOVQ 304(RSP), F12
-	WORD $0x6ea11d4c // bit v12.16b, v10.16b, v1.16b
-	FMOVQ F12, 304(RSP)
-	MOVD p2+16(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F12
-	FMOVQ 16(R2), F13
-	FMOVQ F13, 160(RSP)
-	FMOVQ 32(R2), F13
-	FMOVQ F13, 176(RSP)
-	FMOVQ F12, 336(RSP)
-	FMOVQ 160(RSP), F13
-	FMOVQ 336(RSP), F14
-	WORD $0x6ea11dae // bit v14.16b, v13.16b, v1.16b
-	FMOVQ F14, 336(RSP)
-	FMOVQ 48(R2), F13
-	FMOVQ 64(R2), F14
-	FMOVQ 80(R2), F15
-	FMOVQ F13, 384(RSP)
-	FMOVQ 384(RSP), F16
-	WORD $0x6ea11dd0 // bit v16.16b, v14.16b, v1.16b
-	FMOVQ F16, 384(RSP)
-	FMOVQ 96(R2), F16
-	FMOVQ 112(R2), F17
-	FMOVQ 128(R2), F18
-	VMOV V16.B16, V19.B16
-	WORD $0x6ea11e33 // bit v19.16b, v17.16b, v1.16b
-	FMOVQ 144(R2), F20
-	FMOVQ 160(R2), F21
-	FMOVQ 176(R2), F22
-	VMOV V20.B16, V23.B16
-	WORD $0x6ea11eb7 // bit v23.16b, v21.16b, v1.16b
-	FMOVQ 256(RSP), F24
-	FMOVQ 336(RSP), F25
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	FMOVQ F24, 192(RSP)
-	FMOVQ 272(RSP), F24
-	FMOVQ 384(RSP), F25
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	FMOVQ F24, 208(RSP)
-	FMOVQ 288(RSP), F24
-	WORD $0x6e73df18 // fmul v24.2d, v24.2d, v19.2d
-	FMOVQ F24, 224(RSP)
-	FMOVQ 304(RSP), F24
-	WORD $0x6e77df18 // fmul v24.2d, v24.2d, v23.2d
-	FMOVQ F24, 240(RSP)
-	FMOVQ 144(RSP), F24
-	WORD $0x6ea11c58 // bit v24.16b, v2.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
-	VTBL V2.B16, [V24.B16], V2.B16
-	FMOVQ F2, 320(RSP)
-	VMOV V5.B16, V2.B16
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V2.B16], V2.B16
-	FMOVQ F2, 352(RSP)
-	VMOV V8.B16, V2.B16
-	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V2.B16], V2.B16
-	FMOVQ F2, 368(RSP)
-	VMOV V11.B16, V2.B16
-	WORD $0x6ea11d22 // bit v2.16b, v9.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V2.B16], V2.B16
-	FMOVQ 128(RSP), F3
-	FMOVQ 144(RSP), F6
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea11ca4 // bit v4.16b, v5.16b, v1.16b
-	WORD $0x6ea11d07 // bit v7.16b, v8.16b, v1.16b
-	WORD $0x6ea11d6a // bit v10.16b, v11.16b, v1.16b
-	FMOVQ 176(RSP), F5
-	WORD $0x6ea11d85 // bit v5.16b, v12.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
-	VTBL V6.B16, [V5.B16], V5.B16
-	VMOV V15.B16, V6.B16
-	WORD $0x6ea11da6 // bit v6.16b, v13.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
-	VTBL V8.B16, [V6.B16], V6.B16
-	VMOV V18.B16, V8.B16
-	WORD $0x6ea11e08 // bit v8.16b, v16.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
-	VTBL V9.B16, [V8.B16], V8.B16
-	VMOV V22.B16, V9.B16
-	WORD $0x6ea11e89 // bit v9.16b, v20.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V11
-	VTBL V11.B16, [V9.B16], V9.B16
-	FMOVQ 160(RSP), F11
-	FMOVQ 176(RSP), F12
-	WORD $0x6ea11d8b // bit v11.16b, v12.16b, v1.16b
-	WORD $0x6ea11dee // bit v14.16b, v15.16b, v1.16b
-	WORD $0x6ea11e51 // bit v17.16b, v18.16b, v1.16b
-	WORD $0x6ea11ed5 // bit v21.16b, v22.16b, v1.16b
-	FMOVQ 192(RSP), F12
-	FMOVQ 208(RSP), F13
-	FMOVQ 224(RSP), F15
-	FMOVQ 240(RSP), F16
-	VMOVQ $0x1, $0x1, V18
-L4:
-	WORD $0x4ef23414 // cmgt v20.2d, v0.2d, v18.2d
-	VUZP1 V20.H8, V20.H8, V20.H8
-	FMOVD F20, R19
-	CBZ R19, L5
-	WORD $0x4e921a54 // uzp1 v20.4s, v18.4s, v18.4s
-	WORD $0x6ef23416 // cmhi v22.2d, v0.2d, v18.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	VUZP1 V22.H8, V22.H8, V24.H8
-	FMOVD F24, R19
-	CBNZ R19, L1
-	VMOVQ $0x100000001, $0x100000001, V24
-	WORD $0x6eb88e98 // cmeq v24.4s, v20.4s, v24.4s
-	FMOVQ 256(RSP), F25
-	FMOVQ 320(RSP), F26
-	WORD $0x6eb81f59 // bit v25.16b, v26.16b, v24.16b
-	FMOVQ 272(RSP), F26
-	FMOVQ 352(RSP), F27
-	WORD $0x6eb81f7a // bit v26.16b, v27.16b, v24.16b
-	FMOVQ 288(RSP), F27
-	FMOVQ 368(RSP), F28
-	WORD $0x6eb81f9b // bit v27.16b, v28.16b, v24.16b
-	FMOVQ 304(RSP), F28
-	WORD $0x6eb81c5c // bit v28.16b, v2.16b, v24.16b
-	VMOVQ $0x200000002, $0x200000002, V29
-	WORD $0x6ebd8e94 // cmeq v20.4s, v20.4s, v29.4s
-	WORD $0x6eb41c79 // bit v25.16b, v3.16b, v20.16b
-	WORD $0x6eb41c9a // bit v26.16b, v4.16b, v20.16b
-	WORD $0x6eb41cfb // bit v27.16b, v7.16b, v20.16b
-	WORD $0x6eb41d5c // bit v28.16b, v10.16b, v20.16b
-	VUZP1 V22.H8, V22.H8, V22.H8
-	FMOVD F22, R19
-	CBNZ R19, L1
-	FMOVQ 336(RSP), F22
-	WORD $0x6eb81cb6 // bit v22.16b, v5.16b, v24.16b
-	FMOVQ 384(RSP), F29
-	WORD $0x6eb81cdd // bit v29.16b, v6.16b, v24.16b
-	VMOV V19.B16, V30.B16
-	WORD $0x6eb81d1e // bit v30.16b, v8.16b, v24.16b
-	VMOV V23.B16, V31.B16
-	WORD $0x6eb81d3f // bit v31.16b, v9.16b, v24.16b
-	WORD $0x6eb41d76 // bit v22.16b, v11.16b, v20.16b
-	WORD $0x6eb41ddd // bit v29.16b, v14.16b, v20.16b
-	WORD $0x6eb41e3e // bit v30.16b, v17.16b, v20.16b
-	WORD $0x6eb41ebf // bit v31.16b, v21.16b, v20.16b
-	WORD $0x6e76df34 // fmul v20.2d, v25.2d, v22.2d
-	WORD $0x6e7ddf56 // fmul v22.2d, v26.2d, v29.2d
-	WORD $0x6e7edf78 // fmul v24.2d, v27.2d, v30.2d
-	WORD $0x6e7fdf99 // fmul v25.2d, v28.2d, v31.2d
-	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
-	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
-	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
-	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
-	VMOVQ $0x1, $0x1, V20
-	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
-	ADD $-45, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 400(RSP)
-	MOVD R1, 408(RSP)
-	FMOVQ F19, 416(RSP)
-	FMOVQ F23, 432(RSP)
-	FMOVQ F2, 448(RSP)
-	FMOVQ F3, 464(RSP)
-	FMOVQ F4, 480(RSP)
-	FMOVQ F7, 496(RSP)
-	FMOVQ F10, 512(RSP)
-	FMOVQ F5, 528(RSP)
-	FMOVQ F6, 544(RSP)
-	FMOVQ F8, 560(RSP)
-	FMOVQ F9, 576(RSP)
-	FMOVQ F11, 592(RSP)
-	FMOVQ F14, 608(RSP)
-	FMOVQ F17, 624(RSP)
-	FMOVQ F21, 640(RSP)
-	FMOVQ F12, 656(RSP)
-	FMOVQ F13, 672(RSP)
-	FMOVQ F15, 688(RSP)
-	FMOVQ F16, 704(RSP)
-	FMOVQ F18, 720(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x3, $0x3, V0
-	VMOVQ $0x0, $0xffffffffffffffff, V1
-	MOVD 400(RSP), R0
-	MOVD 408(RSP), R1
-	FMOVQ 416(RSP), F19
-	FMOVQ 432(RSP), F23
-	FMOVQ 448(RSP), F2
-	FMOVQ 464(RSP), F3
-	FMOVQ 480(RSP), F4
-	FMOVQ 496(RSP), F7
-	FMOVQ 512(RSP), F10
-	FMOVQ 528(RSP), F5
-	FMOVQ 544(RSP), F6
-	FMOVQ 560(RSP), F8
-	FMOVQ 576(RSP), F9
-	FMOVQ 592(RSP), F11
-	FMOVQ 608(RSP), F14
-	FMOVQ 624(RSP), F17
-	FMOVQ 640(RSP), F21
-	FMOVQ 656(RSP), F12
-	FMOVQ 672(RSP), F13
-	FMOVQ 688(RSP), F15
-	FMOVQ 704(RSP), F16
-	FMOVQ 720(RSP), F18
-	MOVD $131072, R1
-	B L4
-L5:
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F12, 0(R2)
-	FMOVQ F13, 16(R2)
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F15, 32(R2)
-	FMOVQ F16, 48(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-L6:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	VMOV V2.B16, V5.B16
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
-	FMOVQ 48(R2), F6
-	FMOVQ 64(R2), F7
-	FMOVQ 80(R2), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
-	MOVD p2+16(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 0(R2), F10
 	FMOVQ 16(R2), F11
 	FMOVQ 32(R2), F12
 	VMOV V10.B16, V13.B16
-	WORD $0x6ea11d6d // bit v13.16b, v11.16b, v1.16b
+	WORD $0x6ea21d8d // bit v13.16b, v12.16b, v2.16b
+	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
+	VTBL V4.B16, [V13.B16], V13.B16
 	FMOVQ 48(R2), F14
 	FMOVQ 64(R2), F15
 	FMOVQ 80(R2), F16
 	VMOV V14.B16, V17.B16
-	WORD $0x6ea11df1 // bit v17.16b, v15.16b, v1.16b
-	WORD $0x6e6ddcb2 // fmul v18.2d, v5.2d, v13.2d
-	WORD $0x6e71dd33 // fmul v19.2d, v9.2d, v17.2d
-	VMOV V4.B16, V20.B16
-	WORD $0x6ea11c54 // bit v20.16b, v2.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
-	VTBL V2.B16, [V20.B16], V2.B16
-	VMOV V8.B16, V20.B16
-	WORD $0x6ea11cd4 // bit v20.16b, v6.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
-	VTBL V6.B16, [V20.B16], V6.B16
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	WORD $0x6ea11d07 // bit v7.16b, v8.16b, v1.16b
-	VMOV V12.B16, V4.B16
-	WORD $0x6ea11d44 // bit v4.16b, v10.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
-	VTBL V8.B16, [V4.B16], V4.B16
-	VMOV V16.B16, V8.B16
-	WORD $0x6ea11dc8 // bit v8.16b, v14.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V10
-	VTBL V10.B16, [V8.B16], V8.B16
-	WORD $0x6ea11d8b // bit v11.16b, v12.16b, v1.16b
-	WORD $0x6ea11e0f // bit v15.16b, v16.16b, v1.16b
-	VMOV V18.B16, V10.B16
-	VMOV V19.B16, V12.B16
-	VMOVQ $0x1, $0x1, V14
-L8:
-	WORD $0x4eee3410 // cmgt v16.2d, v0.2d, v14.2d
-	VUZP1 V16.H8, V16.H8, V16.H8
-	FMOVD F16, R19
-	CBZ R19, L9
-	WORD $0x4e8e19d0 // uzp1 v16.4s, v14.4s, v14.4s
-	WORD $0x6eee3412 // cmhi v18.2d, v0.2d, v14.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	VUZP1 V18.H8, V18.H8, V19.H8
-	FMOVD F19, R19
-	CBNZ R19, L1
-	VMOVQ $0x100000001, $0x100000001, V19
-	WORD $0x6eb38e13 // cmeq v19.4s, v16.4s, v19.4s
-	VMOV V5.B16, V20.B16
-	WORD $0x6eb31c54 // bit v20.16b, v2.16b, v19.16b
-	VMOV V9.B16, V21.B16
-	WORD $0x6eb31cd5 // bit v21.16b, v6.16b, v19.16b
-	VMOVQ $0x200000002, $0x200000002, V22
-	WORD $0x6eb68e10 // cmeq v16.4s, v16.4s, v22.4s
-	WORD $0x6eb01c74 // bit v20.16b, v3.16b, v16.16b
-	WORD $0x6eb01cf5 // bit v21.16b, v7.16b, v16.16b
-	VUZP1 V18.H8, V18.H8, V18.H8
-	FMOVD F18, R19
-	CBNZ R19, L1
-	VMOV V13.B16, V18.B16
-	WORD $0x6eb31c92 // bit v18.16b, v4.16b, v19.16b
-	VMOV V17.B16, V22.B16
-	WORD $0x6eb31d16 // bit v22.16b, v8.16b, v19.16b
-	WORD $0x6eb01d72 // bit v18.16b, v11.16b, v16.16b
-	WORD $0x6eb01df6 // bit v22.16b, v15.16b, v16.16b
-	WORD $0x6e72de90 // fmul v16.2d, v20.2d, v18.2d
-	WORD $0x6e76deb2 // fmul v18.2d, v21.2d, v22.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	VMOVQ $0x1, $0x1, V16
-	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
-	ADD $-29, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 400(RSP)
-	MOVD R1, 408(RSP)
-	FMOVQ F5, 736(RSP)
-	FMOVQ F9, 752(RSP)
-	FMOVQ F13, 768(RSP)
-	FMOVQ F17, 784(RSP)
-	FMOVQ F2, 800(RSP)
-	FMOVQ F6, 816(RSP)
-	FMOVQ F3, 832(RSP)
-	FMOVQ F7, 848(RSP)
-	FMOVQ F4, 864(RSP)
-	FMOVQ F8, 880(RSP)
-	FMOVQ F11, 896(RSP)
-	FMOVQ F15, 912(RSP)
-	FMOVQ F10, 928(RSP)
-	FMOVQ F12, 944(RSP)
-	FMOVQ F14, 960(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x3, $0x3, V0
-	VMOVQ $0x0, $0xffffffffffffffff, V1
-	MOVD 400(RSP), R0
-	MOVD 408(RSP), R1
-	FMOVQ 736(RSP), F5
-	FMOVQ 752(RSP), F9
-	FMOVQ 768(RSP), F13
-	FMOVQ 784(RSP), F17
-	FMOVQ 800(RSP), F2
-	FMOVQ 816(RSP), F6
-	FMOVQ 832(RSP), F3
-	FMOVQ 848(RSP), F7
-	FMOVQ 864(RSP), F4
-	FMOVQ 880(RSP), F8
-	FMOVQ 896(RSP), F11
-	FMOVQ 912(RSP), F15
-	FMOVQ 928(RSP), F10
-	FMOVQ 944(RSP), F12
-	FMOVQ 960(RSP), F14
-	MOVD $131072, R1
-	B L8
-L9:
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F10, 0(R2)
-	FMOVQ F12, 16(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
+	WORD $0x6ea21e11 // bit v17.16b, v16.16b, v2.16b
+	WORD $0x6ea31df1 // bit v17.16b, v15.16b, v3.16b
+	VTBL V4.B16, [V17.B16], V17.B16
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	VMOV V11.B16, V18.B16
+	WORD $0x6ea21d52 // bit v18.16b, v10.16b, v2.16b
+	WORD $0x6ea31d92 // bit v18.16b, v12.16b, v3.16b
+	VTBL V5.B16, [V18.B16], V18.B16
+	VMOV V15.B16, V19.B16
+	WORD $0x6ea21dd3 // bit v19.16b, v14.16b, v2.16b
+	WORD $0x6ea31e13 // bit v19.16b, v16.16b, v3.16b
+	VTBL V5.B16, [V19.B16], V19.B16
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6ea21d6c // bit v12.16b, v11.16b, v2.16b
+	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
+	VTBL V6.B16, [V12.B16], V10.B16
+	WORD $0x6ea21df0 // bit v16.16b, v15.16b, v2.16b
+	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
+	VTBL V6.B16, [V16.B16], V11.B16
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x4e20e54c // fcmeq v12.4s, v10.4s, v0.4s
+	WORD $0x4e20e56d // fcmeq v13.4s, v11.4s, v0.4s
+	WORD $0x6e2afc2a // fdiv v10.4s, v1.4s, v10.4s
+	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
+	WORD $0x6eac1c0a // bit v10.16b, v0.16b, v12.16b
+	WORD $0x6ead1c0b // bit v11.16b, v0.16b, v13.16b
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ 32(R2), F14
+	VTBL V7.B16, [V10.B16], V15.B16
+	VTBL V8.B16, [V10.B16], V16.B16
+	VTBL V9.B16, [V10.B16], V10.B16
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
+	FMOVQ F12, 0(R1)
+	FMOVQ F13, 16(R1)
+	FMOVQ F10, 32(R1)
+	FMOVQ 48(R2), F10
+	FMOVQ 64(R2), F12
+	FMOVQ 80(R2), F13
+	VTBL V7.B16, [V11.B16], V14.B16
+	VTBL V8.B16, [V11.B16], V15.B16
+	VTBL V9.B16, [V11.B16], V11.B16
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	FMOVQ F10, 48(R1)
+	FMOVQ F12, 64(R1)
+	FMOVQ F11, 80(R1)
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F12
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea21d8d // bit v13.16b, v12.16b, v2.16b
+	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
+	VTBL V4.B16, [V13.B16], V13.B16
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea21d4e // bit v14.16b, v10.16b, v2.16b
+	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
+	VTBL V5.B16, [V14.B16], V14.B16
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6ea21d6c // bit v12.16b, v11.16b, v2.16b
+	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
+	VTBL V6.B16, [V12.B16], V10.B16
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x4e20e54b // fcmeq v11.4s, v10.4s, v0.4s
+	WORD $0x6e2afc2a // fdiv v10.4s, v1.4s, v10.4s
+	WORD $0x6eab1c0a // bit v10.16b, v0.16b, v11.16b
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 32(R2), F13
+	VTBL V7.B16, [V10.B16], V14.B16
+	VTBL V8.B16, [V10.B16], V15.B16
+	VTBL V9.B16, [V10.B16], V10.B16
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	FMOVQ F11, 0(R1)
+	FMOVQ F12, 16(R1)
+	FMOVQ F10, 32(R1)
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
-TEXT ·length2F32NEON(SB), 0, $384-24
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
+TEXT ·normalize3F64NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
+L2:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	FMOVQ 48(R2), F8
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
+	FMOVQ 96(R2), F12
+	FMOVQ 112(R2), F13
+	FMOVQ 128(R2), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea21daf // bit v15.16b, v13.16b, v2.16b
+	FMOVQ 144(R2), F16
+	FMOVQ 160(R2), F17
+	FMOVQ 176(R2), F18
+	VMOV V16.B16, V19.B16
+	WORD $0x6ea21e33 // bit v19.16b, v17.16b, v2.16b
+	WORD $0x6e67dcf4 // fmul v20.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd75 // fmul v21.2d, v11.2d, v11.2d
+	WORD $0x6e6fddf6 // fmul v22.2d, v15.2d, v15.2d
+	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
+	VMOV V6.B16, V24.B16
+	WORD $0x6ea21c98 // bit v24.16b, v4.16b, v2.16b
+	VTBL V3.B16, [V24.B16], V4.B16
+	VMOV V10.B16, V24.B16
+	WORD $0x6ea21d18 // bit v24.16b, v8.16b, v2.16b
+	VTBL V3.B16, [V24.B16], V8.B16
+	VMOV V14.B16, V24.B16
+	WORD $0x6ea21d98 // bit v24.16b, v12.16b, v2.16b
+	VTBL V3.B16, [V24.B16], V12.B16
+	VMOV V18.B16, V24.B16
+	WORD $0x6ea21e18 // bit v24.16b, v16.16b, v2.16b
+	VTBL V3.B16, [V24.B16], V16.B16
+	WORD $0x6e64dc98 // fmul v24.2d, v4.2d, v4.2d
+	WORD $0x6e68dd19 // fmul v25.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd9a // fmul v26.2d, v12.2d, v12.2d
+	WORD $0x6e70de1b // fmul v27.2d, v16.2d, v16.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
+	WORD $0x6ea21dcd // bit v13.16b, v14.16b, v2.16b
+	WORD $0x6ea21e51 // bit v17.16b, v18.16b, v2.16b
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
+	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
+	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
+	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
+	WORD $0x4e6ed6ce // fadd v14.2d, v22.2d, v14.2d
+	WORD $0x4e72d6f2 // fadd v18.2d, v23.2d, v18.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
+	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
+	WORD $0x4e60e4d4 // fcmeq v20.2d, v6.2d, v0.2d
+	WORD $0x4e60e555 // fcmeq v21.2d, v10.2d, v0.2d
+	WORD $0x4e60e5d6 // fcmeq v22.2d, v14.2d, v0.2d
+	WORD $0x4e60e657 // fcmeq v23.2d, v18.2d, v0.2d
+	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
+	WORD $0x6e6afc2a // fdiv v10.2d, v1.2d, v10.2d
+	WORD $0x6e6efc2e // fdiv v14.2d, v1.2d, v14.2d
+	WORD $0x6e72fc32 // fdiv v18.2d, v1.2d, v18.2d
+	WORD $0x6eb41c06 // bit v6.16b, v0.16b, v20.16b
+	WORD $0x6eb51c0a // bit v10.16b, v0.16b, v21.16b
+	WORD $0x6eb61c0e // bit v14.16b, v0.16b, v22.16b
+	WORD $0x6eb71c12 // bit v18.16b, v0.16b, v23.16b
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD $0x6e72de73 // fmul v19.2d, v19.2d, v18.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e6add26 // fmul v6.2d, v9.2d, v10.2d
+	WORD $0x6e6edda9 // fmul v9.2d, v13.2d, v14.2d
+	WORD $0x6e72de2a // fmul v10.2d, v17.2d, v18.2d
+	VTBL V3.B16, [V4.B16], V4.B16
+	VMOV V7.B16, V13.B16
+	WORD $0x6ea21c8d // bit v13.16b, v4.16b, v2.16b
+	VMOV V5.B16, V14.B16
+	WORD $0x6ea21cee // bit v14.16b, v7.16b, v2.16b
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
+	VTBL V3.B16, [V8.B16], V5.B16
+	VMOV V11.B16, V7.B16
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	FMOVQ F13, 0(R1)
+	FMOVQ F14, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F7, 48(R1)
+	FMOVQ F8, 64(R1)
+	FMOVQ F5, 80(R1)
+	VTBL V3.B16, [V12.B16], V4.B16
+	VMOV V15.B16, V5.B16
+	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
+	VMOV V9.B16, V6.B16
+	WORD $0x6ea21de6 // bit v6.16b, v15.16b, v2.16b
+	WORD $0x6ea21d24 // bit v4.16b, v9.16b, v2.16b
+	VTBL V3.B16, [V16.B16], V7.B16
+	VMOV V19.B16, V8.B16
+	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
+	VMOV V10.B16, V9.B16
+	WORD $0x6ea21e69 // bit v9.16b, v19.16b, v2.16b
+	WORD $0x6ea21d47 // bit v7.16b, v10.16b, v2.16b
+	FMOVQ F5, 96(R1)
+	FMOVQ F6, 112(R1)
+	FMOVQ F4, 128(R1)
+	FMOVQ F8, 144(R1)
+	FMOVQ F9, 160(R1)
+	FMOVQ F7, 176(R1)
+	ADD $192, R1, R1
+	ADD $192, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	FMOVQ 48(R2), F8
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
+	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	VMOV V6.B16, V14.B16
+	WORD $0x6ea21c8e // bit v14.16b, v4.16b, v2.16b
+	VTBL V3.B16, [V14.B16], V4.B16
+	VMOV V10.B16, V14.B16
+	WORD $0x6ea21d0e // bit v14.16b, v8.16b, v2.16b
+	VTBL V3.B16, [V14.B16], V8.B16
+	WORD $0x6e64dc8e // fmul v14.2d, v4.2d, v4.2d
+	WORD $0x6e68dd0f // fmul v15.2d, v8.2d, v8.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
+	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x4e60e4cc // fcmeq v12.2d, v6.2d, v0.2d
+	WORD $0x4e60e54d // fcmeq v13.2d, v10.2d, v0.2d
+	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
+	WORD $0x6e6afc2a // fdiv v10.2d, v1.2d, v10.2d
+	WORD $0x6eac1c06 // bit v6.16b, v0.16b, v12.16b
+	WORD $0x6ead1c0a // bit v10.16b, v0.16b, v13.16b
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e6add26 // fmul v6.2d, v9.2d, v10.2d
+	VTBL V3.B16, [V4.B16], V4.B16
+	VMOV V7.B16, V9.B16
+	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x6ea21cea // bit v10.16b, v7.16b, v2.16b
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
+	VTBL V3.B16, [V8.B16], V5.B16
+	VMOV V11.B16, V7.B16
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	FMOVQ F9, 0(R1)
+	FMOVQ F10, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F7, 48(R1)
+	FMOVQ F8, 64(R1)
+	FMOVQ F5, 80(R1)
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	RET
+
+TEXT ·clampLength2F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x100000001, $0x100000001, V0
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
+	BLT L3
+	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V2.S4
+L2:
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
 	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
 	FMOVQ 32(R2), F6
 	FMOVQ 48(R2), F7
 	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	FMOVQ 96(R2), F12
+	FMOVQ 112(R2), F13
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x6e25dcaf // fmul v15.4s, v5.4s, v5.4s
+	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
-	VMOV V9.B16, V6.B16
-	VMOV V10.B16, V7.B16
-	VMOV V0.B16, V9.B16
-L4:
-	WORD $0x4ee9342a // cmgt v10.2d, v1.2d, v9.2d
-	VUZP1 V10.H8, V10.H8, V10.H8
-	FMOVD F10, R19
-	CBZ R19, L5
-	WORD $0x4e89192a // uzp1 v10.4s, v9.4s, v9.4s
-	WORD $0x6ee9342b // cmhi v11.2d, v1.2d, v9.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	VUZP1 V11.H8, V11.H8, V12.H8
-	FMOVD F12, R19
-	CBNZ R19, L1
-	WORD $0x6ea28d4a // cmeq v10.4s, v10.4s, v2.4s
-	VMOV V5.B16, V12.B16
-	WORD $0x6eaa1c6c // bit v12.16b, v3.16b, v10.16b
-	VMOV V8.B16, V13.B16
-	WORD $0x6eaa1c8d // bit v13.16b, v4.16b, v10.16b
-	VUZP1 V11.H8, V11.H8, V10.H8
-	FMOVD F10, R19
-	CBNZ R19, L1
-	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
-	WORD $0x6e2dddab // fmul v11.4s, v13.4s, v13.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
-	ADD $-22, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F5, 144(RSP)
-	FMOVQ F8, 160(RSP)
-	FMOVQ F3, 176(RSP)
-	FMOVQ F4, 192(RSP)
-	FMOVQ F6, 208(RSP)
-	FMOVQ F7, 224(RSP)
-	FMOVQ F9, 240(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F5
-	FMOVQ 160(RSP), F8
-	FMOVQ 176(RSP), F3
-	FMOVQ 192(RSP), F4
-	FMOVQ 208(RSP), F6
-	FMOVQ 224(RSP), F7
-	FMOVQ 240(RSP), F9
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
-	WORD $0x6ea1f8e4 // fsqrt v4.4s, v7.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F3, 0(R2)
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F4, 16(R2)
-	ADD $8, R0, R0
-	B L2
+	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
+	WORD $0x4e8d5987 // uzp2 v7.4s, v12.4s, v13.4s
+	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6ea2e52f // fcmgt v15.4s, v9.4s, v2.4s
+	WORD $0x6ea2e550 // fcmgt v16.4s, v10.4s, v2.4s
+	WORD $0x6ea2e591 // fcmgt v17.4s, v12.4s, v2.4s
+	WORD $0x6ea2e5b2 // fcmgt v18.4s, v13.4s, v2.4s
+	WORD $0x6e29fc49 // fdiv v9.4s, v2.4s, v9.4s
+	WORD $0x6e2afc4a // fdiv v10.4s, v2.4s, v10.4s
+	WORD $0x6e2cfc4c // fdiv v12.4s, v2.4s, v12.4s
+	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
+	VMOV V1.B16, V19.B16
+	WORD $0x6eaf1d33 // bit v19.16b, v9.16b, v15.16b
+	VMOV V1.B16, V9.B16
+	WORD $0x6eb01d49 // bit v9.16b, v10.16b, v16.16b
+	VMOV V1.B16, V10.B16
+	WORD $0x6eb11d8a // bit v10.16b, v12.16b, v17.16b
+	VMOV V1.B16, V12.B16
+	WORD $0x6eb21dac // bit v12.16b, v13.16b, v18.16b
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6e2cddcd // fmul v13.4s, v14.4s, v12.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e8338a9 // zip1 v9.4s, v5.4s, v3.4s
+	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
+	FMOVQ F9, 0(R1)
+	FMOVQ F3, 16(R1)
+	WORD $0x4e843903 // zip1 v3.4s, v8.4s, v4.4s
+	WORD $0x4e847904 // zip2 v4.4s, v8.4s, v4.4s
+	FMOVQ F3, 32(R1)
+	FMOVQ F4, 48(R1)
+	WORD $0x4e863963 // zip1 v3.4s, v11.4s, v6.4s
+	WORD $0x4e867964 // zip2 v4.4s, v11.4s, v6.4s
+	FMOVQ F3, 64(R1)
+	FMOVQ F4, 80(R1)
+	WORD $0x4e8739a3 // zip1 v3.4s, v13.4s, v7.4s
+	WORD $0x4e8779a4 // zip2 v4.4s, v13.4s, v7.4s
+	FMOVQ F3, 96(R1)
+	FMOVQ F4, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
-L6:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	VMOV V6.B16, V4.B16
+	CMP $4, R0
+	BLT L5
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V1.S4
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6ea1e465 // fcmgt v5.4s, v3.4s, v1.4s
+	WORD $0x6e23fc23 // fdiv v3.4s, v1.4s, v3.4s
 	VMOV V0.B16, V6.B16
-L8:
-	WORD $0x4ee63427 // cmgt v7.2d, v1.2d, v6.2d
-	VUZP1 V7.H8, V7.H8, V7.H8
-	FMOVD F7, R19
-	CBZ R19, L9
-	WORD $0x4e8618c7 // uzp1 v7.4s, v6.4s, v6.4s
-	WORD $0x6ee63428 // cmhi v8.2d, v1.2d, v6.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	VUZP1 V8.H8, V8.H8, V9.H8
-	FMOVD F9, R19
-	CBNZ R19, L1
-	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
-	VMOV V5.B16, V9.B16
-	WORD $0x6ea71c69 // bit v9.16b, v3.16b, v7.16b
-	VUZP1 V8.H8, V8.H8, V7.H8
-	FMOVD F7, R19
-	CBNZ R19, L1
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
-	ADD $-17, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F5, 256(RSP)
-	FMOVQ F3, 272(RSP)
-	FMOVQ F4, 288(RSP)
-	FMOVQ F6, 304(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 256(RSP), F5
-	FMOVQ 272(RSP), F3
-	FMOVQ 288(RSP), F4
-	FMOVQ 304(RSP), F6
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ea1f883 // fsqrt v3.4s, v4.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F3, 0(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
+	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
+	WORD $0x6e26dc83 // fmul v3.4s, v4.4s, v6.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
+	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
+	FMOVQ F4, 0(R1)
+	FMOVQ F2, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
-TEXT ·length2F64NEON(SB), 0, $528-24
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
+TEXT ·clampLength2F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x100000001, $0x100000001, V0
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
 	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
+	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V2.D2
+L2:
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
@@ -10650,3022 +11684,548 @@ L2:
 	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
 	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
 	WORD $0x4ecd5987 // uzp2 v7.2d, v12.2d, v13.2d
-	VMOV V15.B16, V9.B16
-	VMOV V16.B16, V10.B16
-	VMOV V17.B16, V12.B16
-	VMOV V18.B16, V13.B16
-	VMOV V0.B16, V15.B16
-L4:
-	WORD $0x4eef3430 // cmgt v16.2d, v1.2d, v15.2d
-	VUZP1 V16.H8, V16.H8, V16.H8
-	FMOVD F16, R19
-	CBZ R19, L5
-	WORD $0x4e8f19f0 // uzp1 v16.4s, v15.4s, v15.4s
-	WORD $0x6eef3431 // cmhi v17.2d, v1.2d, v15.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	VUZP1 V17.H8, V17.H8, V18.H8
-	FMOVD F18, R19
-	CBNZ R19, L1
-	WORD $0x6ea28e10 // cmeq v16.4s, v16.4s, v2.4s
-	VMOV V5.B16, V18.B16
-	WORD $0x6eb01c72 // bit v18.16b, v3.16b, v16.16b
-	VMOV V8.B16, V19.B16
-	WORD $0x6eb01c93 // bit v19.16b, v4.16b, v16.16b
-	VMOV V11.B16, V20.B16
-	WORD $0x6eb01cd4 // bit v20.16b, v6.16b, v16.16b
-	VMOV V14.B16, V21.B16
-	WORD $0x6eb01cf5 // bit v21.16b, v7.16b, v16.16b
-	VUZP1 V17.H8, V17.H8, V16.H8
-	FMOVD F16, R19
-	CBNZ R19, L1
-	WORD $0x6e72de50 // fmul v16.2d, v18.2d, v18.2d
-	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
-	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
-	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
-	ADD $-32, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F5, 144(RSP)
-	FMOVQ F8, 160(RSP)
-	FMOVQ F11, 176(RSP)
-	FMOVQ F14, 192(RSP)
-	FMOVQ F3, 208(RSP)
-	FMOVQ F4, 224(RSP)
-	FMOVQ F6, 240(RSP)
-	FMOVQ F7, 256(RSP)
-	FMOVQ F9, 272(RSP)
-	FMOVQ F10, 288(RSP)
-	FMOVQ F12, 304(RSP)
-	FMOVQ F13, 320(RSP)
-	FMOVQ F15, 336(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F5
-	FMOVQ 160(RSP), F8
-	FMOVQ 176(RSP), F11
-	FMOVQ 192(RSP), F14
-	FMOVQ 208(RSP), F3
-	FMOVQ 224(RSP), F4
-	FMOVQ 240(RSP), F6
-	FMOVQ 256(RSP), F7
-	FMOVQ 272(RSP), F9
-	FMOVQ 288(RSP), F10
-	FMOVQ 304(RSP), F12
-	FMOVQ 320(RSP), F13
-	FMOVQ 336(RSP), F15
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ee1f923 // fsqrt v3.2d, v9.2d
-	WORD $0x6ee1f944 // fsqrt v4.2d, v10.2d
-	WORD $0x6ee1f985 // fsqrt v5.2d, v12.2d
-	WORD $0x6ee1f9a6 // fsqrt v6.2d, v13.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F3, 0(R2)
-	FMOVQ F4, 16(R2)
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F5, 32(R2)
-	FMOVQ F6, 48(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-L6:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
-	VMOV V9.B16, V6.B16
-	VMOV V10.B16, V7.B16
-	VMOV V0.B16, V9.B16
-L8:
-	WORD $0x4ee9342a // cmgt v10.2d, v1.2d, v9.2d
-	VUZP1 V10.H8, V10.H8, V10.H8
-	FMOVD F10, R19
-	CBZ R19, L9
-	WORD $0x4e89192a // uzp1 v10.4s, v9.4s, v9.4s
-	WORD $0x6ee9342b // cmhi v11.2d, v1.2d, v9.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	VUZP1 V11.H8, V11.H8, V12.H8
-	FMOVD F12, R19
-	CBNZ R19, L1
-	WORD $0x6ea28d4a // cmeq v10.4s, v10.4s, v2.4s
-	VMOV V5.B16, V12.B16
-	WORD $0x6eaa1c6c // bit v12.16b, v3.16b, v10.16b
-	VMOV V8.B16, V13.B16
-	WORD $0x6eaa1c8d // bit v13.16b, v4.16b, v10.16b
-	VUZP1 V11.H8, V11.H8, V10.H8
-	FMOVD F10, R19
-	CBNZ R19, L1
-	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
-	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
-	ADD $-22, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F5, 352(RSP)
-	FMOVQ F8, 368(RSP)
-	FMOVQ F3, 384(RSP)
-	FMOVQ F4, 400(RSP)
-	FMOVQ F6, 416(RSP)
-	FMOVQ F7, 432(RSP)
-	FMOVQ F9, 448(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x2, $0x2, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 352(RSP), F5
-	FMOVQ 368(RSP), F8
-	FMOVQ 384(RSP), F3
-	FMOVQ 400(RSP), F4
-	FMOVQ 416(RSP), F6
-	FMOVQ 432(RSP), F7
-	FMOVQ 448(RSP), F9
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
-	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F3, 0(R2)
-	FMOVQ F4, 16(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
-L1:
-	RET
-
-TEXT ·length3F32NEON(SB), 0, $432-24
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3, $0x3, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0xffffffff00000000, $0x0, V4
-	VMOVQ $0x0, $0xffffffff, V5
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F9
-	FMOVQ 16(R2), F10
-	FMOVQ 32(R2), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
-	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
-	VTBL V6.B16, [V12.B16], V12.B16
-	FMOVQ 48(R2), F13
-	FMOVQ 64(R2), F14
-	FMOVQ 80(R2), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
-	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
-	VTBL V6.B16, [V16.B16], V16.B16
-	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	VMOV V10.B16, V19.B16
-	WORD $0x6ea41d33 // bit v19.16b, v9.16b, v4.16b
-	WORD $0x6ea51d73 // bit v19.16b, v11.16b, v5.16b
-	VTBL V7.B16, [V19.B16], V19.B16
-	VMOV V14.B16, V20.B16
-	WORD $0x6ea41db4 // bit v20.16b, v13.16b, v4.16b
-	WORD $0x6ea51df4 // bit v20.16b, v15.16b, v5.16b
-	VTBL V7.B16, [V20.B16], V20.B16
-	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
-	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
-	VTBL V8.B16, [V11.B16], V9.B16
-	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
-	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
-	VTBL V8.B16, [V15.B16], V10.B16
-	VMOV V17.B16, V11.B16
-	VMOV V18.B16, V13.B16
-	VMOV V0.B16, V14.B16
-L4:
-	WORD $0x4eee342f // cmgt v15.2d, v1.2d, v14.2d
-	VUZP1 V15.H8, V15.H8, V15.H8
-	FMOVD F15, R19
-	CBZ R19, L5
-	WORD $0x4e8e19cf // uzp1 v15.4s, v14.4s, v14.4s
-	WORD $0x6eee3431 // cmhi v17.2d, v1.2d, v14.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	VUZP1 V17.H8, V17.H8, V18.H8
-	FMOVD F18, R19
-	CBNZ R19, L1
-	WORD $0x6ea28df2 // cmeq v18.4s, v15.4s, v2.4s
-	VMOV V12.B16, V21.B16
-	WORD $0x6eb21e75 // bit v21.16b, v19.16b, v18.16b
-	VMOV V16.B16, V22.B16
-	WORD $0x6eb21e96 // bit v22.16b, v20.16b, v18.16b
-	WORD $0x6ea38def // cmeq v15.4s, v15.4s, v3.4s
-	WORD $0x6eaf1d35 // bit v21.16b, v9.16b, v15.16b
-	WORD $0x6eaf1d56 // bit v22.16b, v10.16b, v15.16b
-	VUZP1 V17.H8, V17.H8, V15.H8
-	FMOVD F15, R19
-	CBNZ R19, L1
-	WORD $0x6e35deaf // fmul v15.4s, v21.4s, v21.4s
-	WORD $0x6e36ded1 // fmul v17.4s, v22.4s, v22.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4ee085ce // add v14.2d, v14.2d, v0.2d
-	ADD $-25, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F12, 144(RSP)
-	FMOVQ F16, 160(RSP)
-	FMOVQ F19, 176(RSP)
-	FMOVQ F20, 192(RSP)
-	FMOVQ F9, 208(RSP)
-	FMOVQ F10, 224(RSP)
-	FMOVQ F11, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3, $0x3, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0xffffffff00000000, $0x0, V4
-	VMOVQ $0x0, $0xffffffff, V5
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F12
-	FMOVQ 160(RSP), F16
-	FMOVQ 176(RSP), F19
-	FMOVQ 192(RSP), F20
-	FMOVQ 208(RSP), F9
-	FMOVQ 224(RSP), F10
-	FMOVQ 240(RSP), F11
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ea1f969 // fsqrt v9.4s, v11.4s
-	WORD $0x6ea1f9aa // fsqrt v10.4s, v13.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F9, 0(R2)
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F10, 16(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-L6:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F9
-	FMOVQ 16(R2), F10
-	FMOVQ 32(R2), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
-	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
-	VTBL V6.B16, [V12.B16], V12.B16
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	VMOV V10.B16, V14.B16
-	WORD $0x6ea41d2e // bit v14.16b, v9.16b, v4.16b
-	WORD $0x6ea51d6e // bit v14.16b, v11.16b, v5.16b
-	VTBL V7.B16, [V14.B16], V14.B16
-	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
-	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
-	VTBL V8.B16, [V11.B16], V9.B16
-	VMOV V13.B16, V10.B16
-	VMOV V0.B16, V11.B16
-L8:
-	WORD $0x4eeb342d // cmgt v13.2d, v1.2d, v11.2d
-	VUZP1 V13.H8, V13.H8, V13.H8
-	FMOVD F13, R19
-	CBZ R19, L9
-	WORD $0x4e8b196d // uzp1 v13.4s, v11.4s, v11.4s
-	WORD $0x6eeb342f // cmhi v15.2d, v1.2d, v11.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	VUZP1 V15.H8, V15.H8, V16.H8
-	FMOVD F16, R19
-	CBNZ R19, L1
-	WORD $0x6ea28db0 // cmeq v16.4s, v13.4s, v2.4s
-	VMOV V12.B16, V17.B16
-	WORD $0x6eb01dd1 // bit v17.16b, v14.16b, v16.16b
-	WORD $0x6ea38dad // cmeq v13.4s, v13.4s, v3.4s
-	WORD $0x6ead1d31 // bit v17.16b, v9.16b, v13.16b
-	VUZP1 V15.H8, V15.H8, V13.H8
-	FMOVD F13, R19
-	CBNZ R19, L1
-	WORD $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
-	ADD $-19, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F12, 288(RSP)
-	FMOVQ F14, 304(RSP)
-	FMOVQ F9, 320(RSP)
-	FMOVQ F10, 336(RSP)
-	FMOVQ F11, 352(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3, $0x3, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0xffffffff00000000, $0x0, V4
-	VMOVQ $0x0, $0xffffffff, V5
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 288(RSP), F12
-	FMOVQ 304(RSP), F14
-	FMOVQ 320(RSP), F9
-	FMOVQ 336(RSP), F10
-	FMOVQ 352(RSP), F11
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ea1f949 // fsqrt v9.4s, v10.4s
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F9, 0(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
-L1:
-	RET
-
-TEXT ·length3F64NEON(SB), 0, $624-24
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3, $0x3, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F6
-	FMOVQ 16(R2), F7
-	FMOVQ 32(R2), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x6ea41ce9 // bit v9.16b, v7.16b, v4.16b
-	FMOVQ 48(R2), F10
-	FMOVQ 64(R2), F11
-	FMOVQ 80(R2), F12
-	VMOV V10.B16, V13.B16
-	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
-	FMOVQ 96(R2), F14
-	FMOVQ 112(R2), F15
-	FMOVQ 128(R2), F16
-	VMOV V14.B16, V17.B16
-	WORD $0x6ea41df1 // bit v17.16b, v15.16b, v4.16b
-	FMOVQ 144(R2), F18
-	FMOVQ 160(R2), F19
-	FMOVQ 176(R2), F20
-	VMOV V18.B16, V21.B16
-	WORD $0x6ea41e75 // bit v21.16b, v19.16b, v4.16b
-	WORD $0x6e69dd36 // fmul v22.2d, v9.2d, v9.2d
-	WORD $0x6e6dddb7 // fmul v23.2d, v13.2d, v13.2d
-	WORD $0x6e71de38 // fmul v24.2d, v17.2d, v17.2d
-	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
-	VMOV V8.B16, V26.B16
-	WORD $0x6ea41cda // bit v26.16b, v6.16b, v4.16b
-	VTBL V5.B16, [V26.B16], V6.B16
-	VMOV V12.B16, V26.B16
-	WORD $0x6ea41d5a // bit v26.16b, v10.16b, v4.16b
-	VTBL V5.B16, [V26.B16], V10.B16
-	VMOV V16.B16, V26.B16
-	WORD $0x6ea41dda // bit v26.16b, v14.16b, v4.16b
-	VTBL V5.B16, [V26.B16], V14.B16
-	VMOV V20.B16, V26.B16
-	WORD $0x6ea41e5a // bit v26.16b, v18.16b, v4.16b
-	VTBL V5.B16, [V26.B16], V18.B16
-	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
-	WORD $0x6ea41d8b // bit v11.16b, v12.16b, v4.16b
-	WORD $0x6ea41e0f // bit v15.16b, v16.16b, v4.16b
-	WORD $0x6ea41e93 // bit v19.16b, v20.16b, v4.16b
-	VMOV V22.B16, V8.B16
-	VMOV V23.B16, V12.B16
-	VMOV V24.B16, V16.B16
-	VMOV V25.B16, V20.B16
-	VMOV V0.B16, V22.B16
-L4:
-	WORD $0x4ef63437 // cmgt v23.2d, v1.2d, v22.2d
-	VUZP1 V23.H8, V23.H8, V23.H8
-	FMOVD F23, R19
-	CBZ R19, L5
-	WORD $0x4e961ad7 // uzp1 v23.4s, v22.4s, v22.4s
-	WORD $0x6ef63438 // cmhi v24.2d, v1.2d, v22.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VUZP1 V24.H8, V24.H8, V25.H8
-	FMOVD F25, R19
-	CBNZ R19, L1
-	WORD $0x6ea28ef9 // cmeq v25.4s, v23.4s, v2.4s
-	VMOV V9.B16, V26.B16
-	WORD $0x6eb91cda // bit v26.16b, v6.16b, v25.16b
-	VMOV V13.B16, V27.B16
-	WORD $0x6eb91d5b // bit v27.16b, v10.16b, v25.16b
-	VMOV V17.B16, V28.B16
-	WORD $0x6eb91ddc // bit v28.16b, v14.16b, v25.16b
-	VMOV V21.B16, V29.B16
-	WORD $0x6eb91e5d // bit v29.16b, v18.16b, v25.16b
-	WORD $0x6ea38ef7 // cmeq v23.4s, v23.4s, v3.4s
-	WORD $0x6eb71cfa // bit v26.16b, v7.16b, v23.16b
-	WORD $0x6eb71d7b // bit v27.16b, v11.16b, v23.16b
-	WORD $0x6eb71dfc // bit v28.16b, v15.16b, v23.16b
-	WORD $0x6eb71e7d // bit v29.16b, v19.16b, v23.16b
-	VUZP1 V24.H8, V24.H8, V23.H8
-	FMOVD F23, R19
-	CBNZ R19, L1
-	WORD $0x6e7adf57 // fmul v23.2d, v26.2d, v26.2d
-	WORD $0x6e7bdf78 // fmul v24.2d, v27.2d, v27.2d
-	WORD $0x6e7cdf99 // fmul v25.2d, v28.2d, v28.2d
-	WORD $0x6e7ddfba // fmul v26.2d, v29.2d, v29.2d
-	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
-	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
-	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4ee086d6 // add v22.2d, v22.2d, v0.2d
-	ADD $-37, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F9, 144(RSP)
-	FMOVQ F13, 160(RSP)
-	FMOVQ F17, 176(RSP)
-	FMOVQ F21, 192(RSP)
-	FMOVQ F6, 208(RSP)
-	FMOVQ F10, 224(RSP)
-	FMOVQ F14, 240(RSP)
-	FMOVQ F18, 256(RSP)
-	FMOVQ F7, 272(RSP)
-	FMOVQ F11, 288(RSP)
-	FMOVQ F15, 304(RSP)
-	FMOVQ F19, 320(RSP)
-	FMOVQ F8, 336(RSP)
-	FMOVQ F12, 352(RSP)
-	FMOVQ F16, 368(RSP)
-	FMOVQ F20, 384(RSP)
-	FMOVQ F22, 400(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3, $0x3, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F9
-	FMOVQ 160(RSP), F13
-	FMOVQ 176(RSP), F17
-	FMOVQ 192(RSP), F21
-	FMOVQ 208(RSP), F6
-	FMOVQ 224(RSP), F10
-	FMOVQ 240(RSP), F14
-	FMOVQ 256(RSP), F18
-	FMOVQ 272(RSP), F7
-	FMOVQ 288(RSP), F11
-	FMOVQ 304(RSP), F15
-	FMOVQ 320(RSP), F19
-	FMOVQ 336(RSP), F8
-	FMOVQ 352(RSP), F12
-	FMOVQ 368(RSP), F16
-	FMOVQ 384(RSP), F20
-	FMOVQ 400(RSP), F22
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ee1f906 // fsqrt v6.2d, v8.2d
-	WORD $0x6ee1f987 // fsqrt v7.2d, v12.2d
-	WORD $0x6ee1fa08 // fsqrt v8.2d, v16.2d
-	WORD $0x6ee1fa89 // fsqrt v9.2d, v20.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F6, 0(R2)
-	FMOVQ F7, 16(R2)
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F8, 32(R2)
-	FMOVQ F9, 48(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-L6:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F6
-	FMOVQ 16(R2), F7
-	FMOVQ 32(R2), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x6ea41ce9 // bit v9.16b, v7.16b, v4.16b
-	FMOVQ 48(R2), F10
-	FMOVQ 64(R2), F11
-	FMOVQ 80(R2), F12
-	VMOV V10.B16, V13.B16
-	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
-	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	VMOV V8.B16, V16.B16
-	WORD $0x6ea41cd0 // bit v16.16b, v6.16b, v4.16b
-	VTBL V5.B16, [V16.B16], V6.B16
-	VMOV V12.B16, V16.B16
-	WORD $0x6ea41d50 // bit v16.16b, v10.16b, v4.16b
-	VTBL V5.B16, [V16.B16], V10.B16
-	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
-	WORD $0x6ea41d8b // bit v11.16b, v12.16b, v4.16b
-	VMOV V14.B16, V8.B16
-	VMOV V15.B16, V12.B16
-	VMOV V0.B16, V14.B16
-L8:
-	WORD $0x4eee342f // cmgt v15.2d, v1.2d, v14.2d
-	VUZP1 V15.H8, V15.H8, V15.H8
-	FMOVD F15, R19
-	CBZ R19, L9
-	WORD $0x4e8e19cf // uzp1 v15.4s, v14.4s, v14.4s
-	WORD $0x6eee3430 // cmhi v16.2d, v1.2d, v14.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	VUZP1 V16.H8, V16.H8, V17.H8
-	FMOVD F17, R19
-	CBNZ R19, L1
-	WORD $0x6ea28df1 // cmeq v17.4s, v15.4s, v2.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x6eb11cd2 // bit v18.16b, v6.16b, v17.16b
-	VMOV V13.B16, V19.B16
-	WORD $0x6eb11d53 // bit v19.16b, v10.16b, v17.16b
-	WORD $0x6ea38def // cmeq v15.4s, v15.4s, v3.4s
-	WORD $0x6eaf1cf2 // bit v18.16b, v7.16b, v15.16b
-	WORD $0x6eaf1d73 // bit v19.16b, v11.16b, v15.16b
-	VUZP1 V16.H8, V16.H8, V15.H8
-	FMOVD F15, R19
-	CBNZ R19, L1
-	WORD $0x6e72de4f // fmul v15.2d, v18.2d, v18.2d
-	WORD $0x6e73de70 // fmul v16.2d, v19.2d, v19.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4ee085ce // add v14.2d, v14.2d, v0.2d
-	ADD $-25, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F9, 416(RSP)
-	FMOVQ F13, 432(RSP)
-	FMOVQ F6, 448(RSP)
-	FMOVQ F10, 464(RSP)
-	FMOVQ F7, 480(RSP)
-	FMOVQ F11, 496(RSP)
-	FMOVQ F8, 512(RSP)
-	FMOVQ F12, 528(RSP)
-	FMOVQ F14, 544(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3, $0x3, V1
-	VMOVQ $0x100000001, $0x100000001, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 416(RSP), F9
-	FMOVQ 432(RSP), F13
-	FMOVQ 448(RSP), F6
-	FMOVQ 464(RSP), F10
-	FMOVQ 480(RSP), F7
-	FMOVQ 496(RSP), F11
-	FMOVQ 512(RSP), F8
-	FMOVQ 528(RSP), F12
-	FMOVQ 544(RSP), F14
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ee1f906 // fsqrt v6.2d, v8.2d
-	WORD $0x6ee1f987 // fsqrt v7.2d, v12.2d
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ F6, 0(R2)
-	FMOVQ F7, 16(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
-L1:
-	RET
-
-TEXT ·normalize2F32NEON(SB), 0, $384-24
-	NO_LOCAL_POINTERS
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x2, $0x2, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	FMOVQ 32(R2), F8
-	FMOVQ 48(R2), F9
-	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e895906 // uzp2 v6.4s, v8.4s, v9.4s
-	VMOV V11.B16, V8.B16
-	VMOV V12.B16, V9.B16
-	VMOV V1.B16, V11.B16
-L4:
-	WORD $0x4eeb344c // cmgt v12.2d, v2.2d, v11.2d
-	VUZP1 V12.H8, V12.H8, V12.H8
-	FMOVD F12, R19
-	CBZ R19, L5
-	WORD $0x4e8b196c // uzp1 v12.4s, v11.4s, v11.4s
-	WORD $0x6eeb344d // cmhi v13.2d, v2.2d, v11.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	VUZP1 V13.H8, V13.H8, V14.H8
-	FMOVD F14, R19
-	CBNZ R19, L1
-	WORD $0x6ea38d8c // cmeq v12.4s, v12.4s, v3.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
-	VMOV V10.B16, V15.B16
-	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
-	VUZP1 V13.H8, V13.H8, V12.H8
-	FMOVD F12, R19
-	CBNZ R19, L1
-	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
-	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4ee1856b // add v11.2d, v11.2d, v1.2d
-	ADD $-22, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F7, 144(RSP)
-	FMOVQ F10, 160(RSP)
-	FMOVQ F5, 176(RSP)
-	FMOVQ F6, 192(RSP)
-	FMOVQ F8, 208(RSP)
-	FMOVQ F9, 224(RSP)
-	FMOVQ F11, 240(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x2, $0x2, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F7
-	FMOVQ 160(RSP), F10
-	FMOVQ 176(RSP), F5
-	FMOVQ 192(RSP), F6
-	FMOVQ 208(RSP), F8
-	FMOVQ 224(RSP), F9
-	FMOVQ 240(RSP), F11
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x4e20e50b // fcmeq v11.4s, v8.4s, v0.4s
-	WORD $0x4e20e52c // fcmeq v12.4s, v9.4s, v0.4s
-	WORD $0x6e28fc88 // fdiv v8.4s, v4.4s, v8.4s
-	WORD $0x6e29fc89 // fdiv v9.4s, v4.4s, v9.4s
-	WORD $0x6eab1c08 // bit v8.16b, v0.16b, v11.16b
-	WORD $0x6eac1c09 // bit v9.16b, v0.16b, v12.16b
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4e8538e8 // zip1 v8.4s, v7.4s, v5.4s
-	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
-	FMOVQ F8, 0(R2)
-	FMOVQ F5, 16(R2)
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4e863945 // zip1 v5.4s, v10.4s, v6.4s
-	WORD $0x4e867946 // zip2 v6.4s, v10.4s, v6.4s
-	FMOVQ F5, 32(R2)
-	FMOVQ F6, 48(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-L6:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	VMOV V8.B16, V6.B16
-	VMOV V1.B16, V8.B16
-L8:
-	WORD $0x4ee83449 // cmgt v9.2d, v2.2d, v8.2d
-	VUZP1 V9.H8, V9.H8, V9.H8
-	FMOVD F9, R19
-	CBZ R19, L9
-	WORD $0x4e881909 // uzp1 v9.4s, v8.4s, v8.4s
-	WORD $0x6ee8344a // cmhi v10.2d, v2.2d, v8.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VUZP1 V10.H8, V10.H8, V11.H8
-	FMOVD F11, R19
-	CBNZ R19, L1
-	WORD $0x6ea38d29 // cmeq v9.4s, v9.4s, v3.4s
-	VMOV V7.B16, V11.B16
-	WORD $0x6ea91cab // bit v11.16b, v5.16b, v9.16b
-	VUZP1 V10.H8, V10.H8, V9.H8
-	FMOVD F9, R19
-	CBNZ R19, L1
-	WORD $0x6e2bdd69 // fmul v9.4s, v11.4s, v11.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4ee18508 // add v8.2d, v8.2d, v1.2d
-	ADD $-17, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F7, 256(RSP)
-	FMOVQ F5, 272(RSP)
-	FMOVQ F6, 288(RSP)
-	FMOVQ F8, 304(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x2, $0x2, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 256(RSP), F7
-	FMOVQ 272(RSP), F5
-	FMOVQ 288(RSP), F6
-	FMOVQ 304(RSP), F8
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x4e20e4c8 // fcmeq v8.4s, v6.4s, v0.4s
-	WORD $0x6e26fc86 // fdiv v6.4s, v4.4s, v6.4s
-	WORD $0x6ea81c06 // bit v6.16b, v0.16b, v8.16b
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4e8538e6 // zip1 v6.4s, v7.4s, v5.4s
-	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
-	FMOVQ F6, 0(R2)
-	FMOVQ F5, 16(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
-L1:
-	RET
-
-TEXT ·normalize2F64NEON(SB), 0, $528-24
-	NO_LOCAL_POINTERS
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x2, $0x2, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ 32(R2), F8
-	FMOVQ 48(R2), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	FMOVQ 64(R2), F11
-	FMOVQ 80(R2), F12
-	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	FMOVQ 96(R2), F14
-	FMOVQ 112(R2), F15
-	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
-	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
-	WORD $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
-	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
-	WORD $0x4ecc5968 // uzp2 v8.2d, v11.2d, v12.2d
-	WORD $0x4ecf59c9 // uzp2 v9.2d, v14.2d, v15.2d
-	VMOV V17.B16, V11.B16
-	VMOV V18.B16, V12.B16
-	VMOV V19.B16, V14.B16
-	VMOV V20.B16, V15.B16
-	VMOV V1.B16, V17.B16
-L4:
-	WORD $0x4ef13452 // cmgt v18.2d, v2.2d, v17.2d
-	VUZP1 V18.H8, V18.H8, V18.H8
-	FMOVD F18, R19
-	CBZ R19, L5
-	WORD $0x4e911a32 // uzp1 v18.4s, v17.4s, v17.4s
-	WORD $0x6ef13453 // cmhi v19.2d, v2.2d, v17.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	VUZP1 V19.H8, V19.H8, V20.H8
-	FMOVD F20, R19
-	CBNZ R19, L1
-	WORD $0x6ea38e52 // cmeq v18.4s, v18.4s, v3.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x6eb21cb4 // bit v20.16b, v5.16b, v18.16b
-	VMOV V10.B16, V21.B16
-	WORD $0x6eb21cd5 // bit v21.16b, v6.16b, v18.16b
-	VMOV V13.B16, V22.B16
-	WORD $0x6eb21d16 // bit v22.16b, v8.16b, v18.16b
-	VMOV V16.B16, V23.B16
-	WORD $0x6eb21d37 // bit v23.16b, v9.16b, v18.16b
-	VUZP1 V19.H8, V19.H8, V18.H8
-	FMOVD F18, R19
-	CBNZ R19, L1
-	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
-	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
-	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
-	WORD $0x6e77def5 // fmul v21.2d, v23.2d, v23.2d
-	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
-	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	WORD $0x4ee18631 // add v17.2d, v17.2d, v1.2d
-	ADD $-32, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F7, 144(RSP)
-	FMOVQ F10, 160(RSP)
-	FMOVQ F13, 176(RSP)
-	FMOVQ F16, 192(RSP)
-	FMOVQ F5, 208(RSP)
-	FMOVQ F6, 224(RSP)
-	FMOVQ F8, 240(RSP)
-	FMOVQ F9, 256(RSP)
-	FMOVQ F11, 272(RSP)
-	FMOVQ F12, 288(RSP)
-	FMOVQ F14, 304(RSP)
-	FMOVQ F15, 320(RSP)
-	FMOVQ F17, 336(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x2, $0x2, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F7
-	FMOVQ 160(RSP), F10
-	FMOVQ 176(RSP), F13
-	FMOVQ 192(RSP), F16
-	FMOVQ 208(RSP), F5
-	FMOVQ 224(RSP), F6
-	FMOVQ 240(RSP), F8
-	FMOVQ 256(RSP), F9
-	FMOVQ 272(RSP), F11
-	FMOVQ 288(RSP), F12
-	FMOVQ 304(RSP), F14
-	FMOVQ 320(RSP), F15
-	FMOVQ 336(RSP), F17
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
-	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
-	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
-	WORD $0x4e60e571 // fcmeq v17.2d, v11.2d, v0.2d
-	WORD $0x4e60e592 // fcmeq v18.2d, v12.2d, v0.2d
-	WORD $0x4e60e5d3 // fcmeq v19.2d, v14.2d, v0.2d
-	WORD $0x4e60e5f4 // fcmeq v20.2d, v15.2d, v0.2d
-	WORD $0x6e6bfc8b // fdiv v11.2d, v4.2d, v11.2d
-	WORD $0x6e6cfc8c // fdiv v12.2d, v4.2d, v12.2d
-	WORD $0x6e6efc8e // fdiv v14.2d, v4.2d, v14.2d
-	WORD $0x6e6ffc8f // fdiv v15.2d, v4.2d, v15.2d
-	WORD $0x6eb11c0b // bit v11.16b, v0.16b, v17.16b
-	WORD $0x6eb21c0c // bit v12.16b, v0.16b, v18.16b
-	WORD $0x6eb31c0e // bit v14.16b, v0.16b, v19.16b
-	WORD $0x6eb41c0f // bit v15.16b, v0.16b, v20.16b
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
-	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
-	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4ec538eb // zip1 v11.2d, v7.2d, v5.2d
-	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
-	WORD $0x4ec63947 // zip1 v7.2d, v10.2d, v6.2d
-	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
-	FMOVQ F11, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F7, 32(R2)
-	FMOVQ F6, 48(R2)
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4ec839a5 // zip1 v5.2d, v13.2d, v8.2d
-	WORD $0x4ec879a6 // zip2 v6.2d, v13.2d, v8.2d
-	WORD $0x4ec93a07 // zip1 v7.2d, v16.2d, v9.2d
-	WORD $0x4ec97a08 // zip2 v8.2d, v16.2d, v9.2d
-	FMOVQ F5, 64(R2)
-	FMOVQ F6, 80(R2)
-	FMOVQ F7, 96(R2)
-	FMOVQ F8, 112(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-L6:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ 32(R2), F8
-	FMOVQ 48(R2), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
-	VMOV V11.B16, V8.B16
-	VMOV V12.B16, V9.B16
-	VMOV V1.B16, V11.B16
-L8:
-	WORD $0x4eeb344c // cmgt v12.2d, v2.2d, v11.2d
-	VUZP1 V12.H8, V12.H8, V12.H8
-	FMOVD F12, R19
-	CBZ R19, L9
-	WORD $0x4e8b196c // uzp1 v12.4s, v11.4s, v11.4s
-	WORD $0x6eeb344d // cmhi v13.2d, v2.2d, v11.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	VUZP1 V13.H8, V13.H8, V14.H8
-	FMOVD F14, R19
-	CBNZ R19, L1
-	WORD $0x6ea38d8c // cmeq v12.4s, v12.4s, v3.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
-	VMOV V10.B16, V15.B16
-	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
-	VUZP1 V13.H8, V13.H8, V12.H8
-	FMOVD F12, R19
-	CBNZ R19, L1
-	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
-	WORD $0x6e6fdded // fmul v13.2d, v15.2d, v15.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4ee1856b // add v11.2d, v11.2d, v1.2d
-	ADD $-22, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F7, 352(RSP)
-	FMOVQ F10, 368(RSP)
-	FMOVQ F5, 384(RSP)
-	FMOVQ F6, 400(RSP)
-	FMOVQ F8, 416(RSP)
-	FMOVQ F9, 432(RSP)
-	FMOVQ F11, 448(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x2, $0x2, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 352(RSP), F7
-	FMOVQ 368(RSP), F10
-	FMOVQ 384(RSP), F5
-	FMOVQ 400(RSP), F6
-	FMOVQ 416(RSP), F8
-	FMOVQ 432(RSP), F9
-	FMOVQ 448(RSP), F11
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
+	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
+	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
+	WORD $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
 	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x4e60e50b // fcmeq v11.2d, v8.2d, v0.2d
-	WORD $0x4e60e52c // fcmeq v12.2d, v9.2d, v0.2d
-	WORD $0x6e68fc88 // fdiv v8.2d, v4.2d, v8.2d
-	WORD $0x6e69fc89 // fdiv v9.2d, v4.2d, v9.2d
-	WORD $0x6eab1c08 // bit v8.16b, v0.16b, v11.16b
-	WORD $0x6eac1c09 // bit v9.16b, v0.16b, v12.16b
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4ec538e8 // zip1 v8.2d, v7.2d, v5.2d
-	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
-	WORD $0x4ec63947 // zip1 v7.2d, v10.2d, v6.2d
-	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
-	FMOVQ F8, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F7, 32(R2)
-	FMOVQ F6, 48(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
-L1:
-	RET
-
-TEXT ·normalize3F32NEON(SB), 0, $432-24
-	NO_LOCAL_POINTERS
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x200000002, $0x200000002, V4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
-	VMOVQ $0xffffffff00000000, $0x0, V6
-	VMOVQ $0x0, $0xffffffff, V7
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
-	VMOVQ $0x302010003020100, $0x706050403020100, V11
-	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V12
-	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V13
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F14
-	FMOVQ 16(R2), F15
-	FMOVQ 32(R2), F16
-	VMOV V14.B16, V17.B16
-	WORD $0x6ea61e11 // bit v17.16b, v16.16b, v6.16b
-	WORD $0x6ea71df1 // bit v17.16b, v15.16b, v7.16b
-	VTBL V8.B16, [V17.B16], V17.B16
-	FMOVQ 48(R2), F18
-	FMOVQ 64(R2), F19
-	FMOVQ 80(R2), F20
-	VMOV V18.B16, V21.B16
-	WORD $0x6ea61e95 // bit v21.16b, v20.16b, v6.16b
-	WORD $0x6ea71e75 // bit v21.16b, v19.16b, v7.16b
-	VTBL V8.B16, [V21.B16], V21.B16
-	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
-	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
-	VMOV V15.B16, V24.B16
-	WORD $0x6ea61dd8 // bit v24.16b, v14.16b, v6.16b
-	WORD $0x6ea71e18 // bit v24.16b, v16.16b, v7.16b
-	VTBL V9.B16, [V24.B16], V24.B16
-	VMOV V19.B16, V25.B16
-	WORD $0x6ea61e59 // bit v25.16b, v18.16b, v6.16b
-	WORD $0x6ea71e99 // bit v25.16b, v20.16b, v7.16b
-	VTBL V9.B16, [V25.B16], V25.B16
-	WORD $0x6ea61df0 // bit v16.16b, v15.16b, v6.16b
-	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
-	VTBL V10.B16, [V16.B16], V14.B16
-	WORD $0x6ea61e74 // bit v20.16b, v19.16b, v6.16b
-	WORD $0x6ea71e54 // bit v20.16b, v18.16b, v7.16b
-	VTBL V10.B16, [V20.B16], V15.B16
-	VMOV V22.B16, V16.B16
-	VMOV V23.B16, V18.B16
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
+	WORD $0x6ee2e52f // fcmgt v15.2d, v9.2d, v2.2d
+	WORD $0x6ee2e550 // fcmgt v16.2d, v10.2d, v2.2d
+	WORD $0x6ee2e591 // fcmgt v17.2d, v12.2d, v2.2d
+	WORD $0x6ee2e5b2 // fcmgt v18.2d, v13.2d, v2.2d
+	WORD $0x6e69fc49 // fdiv v9.2d, v2.2d, v9.2d
+	WORD $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
+	WORD $0x6e6cfc4c // fdiv v12.2d, v2.2d, v12.2d
+	WORD $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
 	VMOV V1.B16, V19.B16
-L4:
-	WORD $0x4ef33454 // cmgt v20.2d, v2.2d, v19.2d
-	VUZP1 V20.H8, V20.H8, V20.H8
-	FMOVD F20, R19
-	CBZ R19, L5
-	WORD $0x4e931a74 // uzp1 v20.4s, v19.4s, v19.4s
-	WORD $0x6ef33456 // cmhi v22.2d, v2.2d, v19.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	VUZP1 V22.H8, V22.H8, V23.H8
-	FMOVD F23, R19
-	CBNZ R19, L1
-	WORD $0x6ea38e97 // cmeq v23.4s, v20.4s, v3.4s
-	VMOV V17.B16, V26.B16
-	WORD $0x6eb71f1a // bit v26.16b, v24.16b, v23.16b
-	VMOV V21.B16, V27.B16
-	WORD $0x6eb71f3b // bit v27.16b, v25.16b, v23.16b
-	WORD $0x6ea48e94 // cmeq v20.4s, v20.4s, v4.4s
-	WORD $0x6eb41dda // bit v26.16b, v14.16b, v20.16b
-	WORD $0x6eb41dfb // bit v27.16b, v15.16b, v20.16b
-	VUZP1 V22.H8, V22.H8, V20.H8
-	FMOVD F20, R19
-	CBNZ R19, L1
-	WORD $0x6e3adf54 // fmul v20.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf76 // fmul v22.4s, v27.4s, v27.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4ee18673 // add v19.2d, v19.2d, v1.2d
-	ADD $-25, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F17, 144(RSP)
-	FMOVQ F21, 160(RSP)
-	FMOVQ F24, 176(RSP)
-	FMOVQ F25, 192(RSP)
-	FMOVQ F14, 208(RSP)
-	FMOVQ F15, 224(RSP)
-	FMOVQ F16, 240(RSP)
-	FMOVQ F18, 256(RSP)
-	FMOVQ F19, 272(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x200000002, $0x200000002, V4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
-	VMOVQ $0xffffffff00000000, $0x0, V6
-	VMOVQ $0x0, $0xffffffff, V7
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
-	VMOVQ $0x302010003020100, $0x706050403020100, V11
-	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V12
-	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V13
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F17
-	FMOVQ 160(RSP), F21
-	FMOVQ 176(RSP), F24
-	FMOVQ 192(RSP), F25
-	FMOVQ 208(RSP), F14
-	FMOVQ 224(RSP), F15
-	FMOVQ 240(RSP), F16
-	FMOVQ 256(RSP), F18
-	FMOVQ 272(RSP), F19
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ea1fa0e // fsqrt v14.4s, v16.4s
-	WORD $0x6ea1fa4f // fsqrt v15.4s, v18.4s
-	WORD $0x4e20e5d0 // fcmeq v16.4s, v14.4s, v0.4s
-	WORD $0x4e20e5f1 // fcmeq v17.4s, v15.4s, v0.4s
-	WORD $0x6e2efcae // fdiv v14.4s, v5.4s, v14.4s
-	WORD $0x6e2ffcaf // fdiv v15.4s, v5.4s, v15.4s
-	WORD $0x6eb01c0e // bit v14.16b, v0.16b, v16.16b
-	WORD $0x6eb11c0f // bit v15.16b, v0.16b, v17.16b
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
-	FMOVQ 0(R3), F16
-	FMOVQ 16(R3), F17
-	FMOVQ 32(R3), F18
-	VTBL V11.B16, [V14.B16], V19.B16
-	VTBL V12.B16, [V14.B16], V20.B16
-	VTBL V13.B16, [V14.B16], V14.B16
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	FMOVQ F16, 0(R2)
-	FMOVQ F17, 16(R2)
-	FMOVQ F14, 32(R2)
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
-	FMOVQ 48(R3), F14
-	FMOVQ 64(R3), F16
-	FMOVQ 80(R3), F17
-	VTBL V11.B16, [V15.B16], V18.B16
-	VTBL V12.B16, [V15.B16], V19.B16
-	VTBL V13.B16, [V15.B16], V15.B16
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	FMOVQ F14, 48(R2)
-	FMOVQ F16, 64(R2)
-	FMOVQ F15, 80(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-L6:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F14
-	FMOVQ 16(R2), F15
-	FMOVQ 32(R2), F16
-	VMOV V14.B16, V17.B16
-	WORD $0x6ea61e11 // bit v17.16b, v16.16b, v6.16b
-	WORD $0x6ea71df1 // bit v17.16b, v15.16b, v7.16b
-	VTBL V8.B16, [V17.B16], V17.B16
-	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
-	VMOV V15.B16, V19.B16
-	WORD $0x6ea61dd3 // bit v19.16b, v14.16b, v6.16b
-	WORD $0x6ea71e13 // bit v19.16b, v16.16b, v7.16b
-	VTBL V9.B16, [V19.B16], V19.B16
-	WORD $0x6ea61df0 // bit v16.16b, v15.16b, v6.16b
-	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
-	VTBL V10.B16, [V16.B16], V14.B16
-	VMOV V18.B16, V15.B16
-	VMOV V1.B16, V16.B16
-L8:
-	WORD $0x4ef03452 // cmgt v18.2d, v2.2d, v16.2d
-	VUZP1 V18.H8, V18.H8, V18.H8
-	FMOVD F18, R19
-	CBZ R19, L9
-	WORD $0x4e901a12 // uzp1 v18.4s, v16.4s, v16.4s
-	WORD $0x6ef03454 // cmhi v20.2d, v2.2d, v16.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	VUZP1 V20.H8, V20.H8, V21.H8
-	FMOVD F21, R19
-	CBNZ R19, L1
-	WORD $0x6ea38e55 // cmeq v21.4s, v18.4s, v3.4s
-	VMOV V17.B16, V22.B16
-	WORD $0x6eb51e76 // bit v22.16b, v19.16b, v21.16b
-	WORD $0x6ea48e52 // cmeq v18.4s, v18.4s, v4.4s
-	WORD $0x6eb21dd6 // bit v22.16b, v14.16b, v18.16b
-	VUZP1 V20.H8, V20.H8, V18.H8
-	FMOVD F18, R19
-	CBNZ R19, L1
-	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
-	ADD $-19, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F17, 288(RSP)
-	FMOVQ F19, 304(RSP)
-	FMOVQ F14, 320(RSP)
-	FMOVQ F15, 336(RSP)
-	FMOVQ F16, 352(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x200000002, $0x200000002, V4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
-	VMOVQ $0xffffffff00000000, $0x0, V6
-	VMOVQ $0x0, $0xffffffff, V7
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
-	VMOVQ $0x302010003020100, $0x706050403020100, V11
-	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V12
-	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V13
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 288(RSP), F17
-	FMOVQ 304(RSP), F19
-	FMOVQ 320(RSP), F14
-	FMOVQ 336(RSP), F15
-	FMOVQ 352(RSP), F16
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ea1f9ee // fsqrt v14.4s, v15.4s
-	WORD $0x4e20e5cf // fcmeq v15.4s, v14.4s, v0.4s
-	WORD $0x6e2efcae // fdiv v14.4s, v5.4s, v14.4s
-	WORD $0x6eaf1c0e // bit v14.16b, v0.16b, v15.16b
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
-	FMOVQ 0(R3), F15
-	FMOVQ 16(R3), F16
-	FMOVQ 32(R3), F17
-	VTBL V11.B16, [V14.B16], V18.B16
-	VTBL V12.B16, [V14.B16], V19.B16
-	VTBL V13.B16, [V14.B16], V14.B16
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	FMOVQ F15, 0(R2)
-	FMOVQ F16, 16(R2)
-	FMOVQ F14, 32(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
-L1:
-	RET
-
-TEXT ·normalize3F64NEON(SB), 0, $624-24
-	NO_LOCAL_POINTERS
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x200000002, $0x200000002, V4
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	MOVD $0, R0
-	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
-	FMOVQ 48(R2), F12
-	FMOVQ 64(R2), F13
-	FMOVQ 80(R2), F14
-	VMOV V12.B16, V15.B16
-	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
-	FMOVQ 96(R2), F16
-	FMOVQ 112(R2), F17
-	FMOVQ 128(R2), F18
-	VMOV V16.B16, V19.B16
-	WORD $0x6ea61e33 // bit v19.16b, v17.16b, v6.16b
-	FMOVQ 144(R2), F20
-	FMOVQ 160(R2), F21
-	FMOVQ 176(R2), F22
-	VMOV V20.B16, V23.B16
-	WORD $0x6ea61eb7 // bit v23.16b, v21.16b, v6.16b
-	WORD $0x6e6bdd78 // fmul v24.2d, v11.2d, v11.2d
-	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
-	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
-	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
-	VMOV V10.B16, V28.B16
-	WORD $0x6ea61d1c // bit v28.16b, v8.16b, v6.16b
-	VTBL V7.B16, [V28.B16], V8.B16
-	VMOV V14.B16, V28.B16
-	WORD $0x6ea61d9c // bit v28.16b, v12.16b, v6.16b
-	VTBL V7.B16, [V28.B16], V12.B16
-	VMOV V18.B16, V28.B16
-	WORD $0x6ea61e1c // bit v28.16b, v16.16b, v6.16b
-	VTBL V7.B16, [V28.B16], V16.B16
-	VMOV V22.B16, V28.B16
-	WORD $0x6ea61e9c // bit v28.16b, v20.16b, v6.16b
-	VTBL V7.B16, [V28.B16], V20.B16
-	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
-	WORD $0x6ea61dcd // bit v13.16b, v14.16b, v6.16b
-	WORD $0x6ea61e51 // bit v17.16b, v18.16b, v6.16b
-	WORD $0x6ea61ed5 // bit v21.16b, v22.16b, v6.16b
-	VMOV V24.B16, V10.B16
-	VMOV V25.B16, V14.B16
-	VMOV V26.B16, V18.B16
-	VMOV V27.B16, V22.B16
-	VMOV V1.B16, V24.B16
-L4:
-	WORD $0x4ef83459 // cmgt v25.2d, v2.2d, v24.2d
-	VUZP1 V25.H8, V25.H8, V25.H8
-	FMOVD F25, R19
-	CBZ R19, L5
-	WORD $0x4e981b19 // uzp1 v25.4s, v24.4s, v24.4s
-	WORD $0x6ef8345a // cmhi v26.2d, v2.2d, v24.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	VUZP1 V26.H8, V26.H8, V27.H8
-	FMOVD F27, R19
-	CBNZ R19, L1
-	WORD $0x6ea38f3b // cmeq v27.4s, v25.4s, v3.4s
-	VMOV V11.B16, V28.B16
-	WORD $0x6ebb1d1c // bit v28.16b, v8.16b, v27.16b
-	VMOV V15.B16, V29.B16
-	WORD $0x6ebb1d9d // bit v29.16b, v12.16b, v27.16b
-	VMOV V19.B16, V30.B16
-	WORD $0x6ebb1e1e // bit v30.16b, v16.16b, v27.16b
-	VMOV V23.B16, V31.B16
-	WORD $0x6ebb1e9f // bit v31.16b, v20.16b, v27.16b
-	WORD $0x6ea48f39 // cmeq v25.4s, v25.4s, v4.4s
-	WORD $0x6eb91d3c // bit v28.16b, v9.16b, v25.16b
-	WORD $0x6eb91dbd // bit v29.16b, v13.16b, v25.16b
-	WORD $0x6eb91e3e // bit v30.16b, v17.16b, v25.16b
-	WORD $0x6eb91ebf // bit v31.16b, v21.16b, v25.16b
-	VUZP1 V26.H8, V26.H8, V25.H8
-	FMOVD F25, R19
-	CBNZ R19, L1
-	WORD $0x6e7cdf99 // fmul v25.2d, v28.2d, v28.2d
-	WORD $0x6e7ddfba // fmul v26.2d, v29.2d, v29.2d
-	WORD $0x6e7edfdb // fmul v27.2d, v30.2d, v30.2d
-	WORD $0x6e7fdffc // fmul v28.2d, v31.2d, v31.2d
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD $0x4e7ad5ce // fadd v14.2d, v14.2d, v26.2d
-	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	WORD $0x4ee18718 // add v24.2d, v24.2d, v1.2d
-	ADD $-37, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F11, 144(RSP)
-	FMOVQ F15, 160(RSP)
-	FMOVQ F19, 176(RSP)
-	FMOVQ F23, 192(RSP)
-	FMOVQ F8, 208(RSP)
-	FMOVQ F12, 224(RSP)
-	FMOVQ F16, 240(RSP)
-	FMOVQ F20, 256(RSP)
-	FMOVQ F9, 272(RSP)
-	FMOVQ F13, 288(RSP)
-	FMOVQ F17, 304(RSP)
-	FMOVQ F21, 320(RSP)
-	FMOVQ F10, 336(RSP)
-	FMOVQ F14, 352(RSP)
-	FMOVQ F18, 368(RSP)
-	FMOVQ F22, 384(RSP)
-	FMOVQ F24, 400(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x200000002, $0x200000002, V4
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F11
-	FMOVQ 160(RSP), F15
-	FMOVQ 176(RSP), F19
-	FMOVQ 192(RSP), F23
-	FMOVQ 208(RSP), F8
-	FMOVQ 224(RSP), F12
-	FMOVQ 240(RSP), F16
-	FMOVQ 256(RSP), F20
-	FMOVQ 272(RSP), F9
-	FMOVQ 288(RSP), F13
-	FMOVQ 304(RSP), F17
-	FMOVQ 320(RSP), F21
-	FMOVQ 336(RSP), F10
-	FMOVQ 352(RSP), F14
-	FMOVQ 368(RSP), F18
-	FMOVQ 384(RSP), F22
-	FMOVQ 400(RSP), F24
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
-	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
-	WORD $0x6ee1fad6 // fsqrt v22.2d, v22.2d
-	WORD $0x4e60e558 // fcmeq v24.2d, v10.2d, v0.2d
-	WORD $0x4e60e5d9 // fcmeq v25.2d, v14.2d, v0.2d
-	WORD $0x4e60e65a // fcmeq v26.2d, v18.2d, v0.2d
-	WORD $0x4e60e6db // fcmeq v27.2d, v22.2d, v0.2d
-	WORD $0x6e6afcaa // fdiv v10.2d, v5.2d, v10.2d
-	WORD $0x6e6efcae // fdiv v14.2d, v5.2d, v14.2d
-	WORD $0x6e72fcb2 // fdiv v18.2d, v5.2d, v18.2d
-	WORD $0x6e76fcb6 // fdiv v22.2d, v5.2d, v22.2d
-	WORD $0x6eb81c0a // bit v10.16b, v0.16b, v24.16b
-	WORD $0x6eb91c0e // bit v14.16b, v0.16b, v25.16b
-	WORD $0x6eba1c12 // bit v18.16b, v0.16b, v26.16b
-	WORD $0x6ebb1c16 // bit v22.16b, v0.16b, v27.16b
+	WORD $0x6eaf1d33 // bit v19.16b, v9.16b, v15.16b
+	VMOV V1.B16, V9.B16
+	WORD $0x6eb01d49 // bit v9.16b, v10.16b, v16.16b
+	VMOV V1.B16, V10.B16
+	WORD $0x6eb11d8a // bit v10.16b, v12.16b, v17.16b
+	VMOV V1.B16, V12.B16
+	WORD $0x6eb21dac // bit v12.16b, v13.16b, v18.16b
+	WORD $0x6e73dca5 // fmul v5.2d, v5.2d, v19.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
-	WORD $0x6e72de73 // fmul v19.2d, v19.2d, v18.2d
-	WORD $0x6e76def7 // fmul v23.2d, v23.2d, v22.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x6e6eddaa // fmul v10.2d, v13.2d, v14.2d
-	WORD $0x6e72de2d // fmul v13.2d, v17.2d, v18.2d
-	WORD $0x6e76deae // fmul v14.2d, v21.2d, v22.2d
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	VTBL V7.B16, [V8.B16], V8.B16
-	VMOV V11.B16, V17.B16
-	WORD $0x6ea61d11 // bit v17.16b, v8.16b, v6.16b
-	VMOV V9.B16, V18.B16
-	WORD $0x6ea61d72 // bit v18.16b, v11.16b, v6.16b
-	WORD $0x6ea61d28 // bit v8.16b, v9.16b, v6.16b
-	VTBL V7.B16, [V12.B16], V9.B16
-	VMOV V15.B16, V11.B16
-	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
-	VMOV V10.B16, V12.B16
-	WORD $0x6ea61dec // bit v12.16b, v15.16b, v6.16b
-	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
-	FMOVQ F17, 0(R2)
-	FMOVQ F18, 16(R2)
-	FMOVQ F8, 32(R2)
-	FMOVQ F11, 48(R2)
-	FMOVQ F12, 64(R2)
-	FMOVQ F9, 80(R2)
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	VTBL V7.B16, [V16.B16], V8.B16
-	VMOV V19.B16, V9.B16
-	WORD $0x6ea61d09 // bit v9.16b, v8.16b, v6.16b
-	VMOV V13.B16, V10.B16
-	WORD $0x6ea61e6a // bit v10.16b, v19.16b, v6.16b
-	WORD $0x6ea61da8 // bit v8.16b, v13.16b, v6.16b
-	VTBL V7.B16, [V20.B16], V11.B16
-	VMOV V23.B16, V12.B16
-	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
-	VMOV V14.B16, V13.B16
-	WORD $0x6ea61eed // bit v13.16b, v23.16b, v6.16b
-	WORD $0x6ea61dcb // bit v11.16b, v14.16b, v6.16b
-	FMOVQ F9, 96(R2)
-	FMOVQ F10, 112(R2)
-	FMOVQ F8, 128(R2)
-	FMOVQ F12, 144(R2)
-	FMOVQ F13, 160(R2)
-	FMOVQ F11, 176(R2)
-	ADD $8, R0, R0
-	B L2
+	WORD $0x6e6cddcd // fmul v13.2d, v14.2d, v12.2d
+	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+	WORD $0x4ec338a9 // zip1 v9.2d, v5.2d, v3.2d
+	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
+	WORD $0x4ec43905 // zip1 v5.2d, v8.2d, v4.2d
+	WORD $0x4ec47904 // zip2 v4.2d, v8.2d, v4.2d
+	FMOVQ F9, 0(R1)
+	FMOVQ F3, 16(R1)
+	FMOVQ F5, 32(R1)
+	FMOVQ F4, 48(R1)
+	WORD $0x4ec63963 // zip1 v3.2d, v11.2d, v6.2d
+	WORD $0x4ec67964 // zip2 v4.2d, v11.2d, v6.2d
+	WORD $0x4ec739a5 // zip1 v5.2d, v13.2d, v7.2d
+	WORD $0x4ec779a6 // zip2 v6.2d, v13.2d, v7.2d
+	FMOVQ F3, 64(R1)
+	FMOVQ F4, 80(R1)
+	FMOVQ F5, 96(R1)
+	FMOVQ F6, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
 L3:
-L6:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
-	FMOVQ 48(R2), F12
-	FMOVQ 64(R2), F13
-	FMOVQ 80(R2), F14
-	VMOV V12.B16, V15.B16
-	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
-	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	VMOV V10.B16, V18.B16
-	WORD $0x6ea61d12 // bit v18.16b, v8.16b, v6.16b
-	VTBL V7.B16, [V18.B16], V8.B16
-	VMOV V14.B16, V18.B16
-	WORD $0x6ea61d92 // bit v18.16b, v12.16b, v6.16b
-	VTBL V7.B16, [V18.B16], V12.B16
-	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
-	WORD $0x6ea61dcd // bit v13.16b, v14.16b, v6.16b
-	VMOV V16.B16, V10.B16
-	VMOV V17.B16, V14.B16
-	VMOV V1.B16, V16.B16
-L8:
-	WORD $0x4ef03451 // cmgt v17.2d, v2.2d, v16.2d
-	VUZP1 V17.H8, V17.H8, V17.H8
-	FMOVD F17, R19
-	CBZ R19, L9
-	WORD $0x4e901a11 // uzp1 v17.4s, v16.4s, v16.4s
-	WORD $0x6ef03452 // cmhi v18.2d, v2.2d, v16.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	VUZP1 V18.H8, V18.H8, V19.H8
-	FMOVD F19, R19
-	CBNZ R19, L1
-	WORD $0x6ea38e33 // cmeq v19.4s, v17.4s, v3.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x6eb31d14 // bit v20.16b, v8.16b, v19.16b
-	VMOV V15.B16, V21.B16
-	WORD $0x6eb31d95 // bit v21.16b, v12.16b, v19.16b
-	WORD $0x6ea48e31 // cmeq v17.4s, v17.4s, v4.4s
-	WORD $0x6eb11d34 // bit v20.16b, v9.16b, v17.16b
-	WORD $0x6eb11db5 // bit v21.16b, v13.16b, v17.16b
-	VUZP1 V18.H8, V18.H8, V17.H8
-	FMOVD F17, R19
-	CBNZ R19, L1
-	WORD $0x6e74de91 // fmul v17.2d, v20.2d, v20.2d
-	WORD $0x6e75deb2 // fmul v18.2d, v21.2d, v21.2d
-	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
-	ADD $-25, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F11, 416(RSP)
-	FMOVQ F15, 432(RSP)
-	FMOVQ F8, 448(RSP)
-	FMOVQ F12, 464(RSP)
-	FMOVQ F9, 480(RSP)
-	FMOVQ F13, 496(RSP)
-	FMOVQ F10, 512(RSP)
-	FMOVQ F14, 528(RSP)
-	FMOVQ F16, 544(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0x200000002, $0x200000002, V4
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 416(RSP), F11
-	FMOVQ 432(RSP), F15
-	FMOVQ 448(RSP), F8
-	FMOVQ 464(RSP), F12
-	FMOVQ 480(RSP), F9
-	FMOVQ 496(RSP), F13
-	FMOVQ 512(RSP), F10
-	FMOVQ 528(RSP), F14
-	FMOVQ 544(RSP), F16
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
-	WORD $0x4e60e550 // fcmeq v16.2d, v10.2d, v0.2d
-	WORD $0x4e60e5d1 // fcmeq v17.2d, v14.2d, v0.2d
-	WORD $0x6e6afcaa // fdiv v10.2d, v5.2d, v10.2d
-	WORD $0x6e6efcae // fdiv v14.2d, v5.2d, v14.2d
-	WORD $0x6eb01c0a // bit v10.16b, v0.16b, v16.16b
-	WORD $0x6eb11c0e // bit v14.16b, v0.16b, v17.16b
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x6e6eddaa // fmul v10.2d, v13.2d, v14.2d
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	VTBL V7.B16, [V8.B16], V8.B16
-	VMOV V11.B16, V13.B16
-	WORD $0x6ea61d0d // bit v13.16b, v8.16b, v6.16b
-	VMOV V9.B16, V14.B16
-	WORD $0x6ea61d6e // bit v14.16b, v11.16b, v6.16b
-	WORD $0x6ea61d28 // bit v8.16b, v9.16b, v6.16b
-	VTBL V7.B16, [V12.B16], V9.B16
-	VMOV V15.B16, V11.B16
-	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
-	VMOV V10.B16, V12.B16
-	WORD $0x6ea61dec // bit v12.16b, v15.16b, v6.16b
-	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
-	FMOVQ F13, 0(R2)
-	FMOVQ F14, 16(R2)
-	FMOVQ F8, 32(R2)
-	FMOVQ F11, 48(R2)
-	FMOVQ F12, 64(R2)
-	FMOVQ F9, 80(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
-L1:
-	RET
-
-TEXT ·clampLength2F32NEON(SB), 0, $448-32
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x2, $0x2, V2
-	MOVD $0, R0
-	MOVD $131072, R1
-	WORD $0x4e21d823 // scvtf v3.4s, v1.4s
-	MOVD p2+16(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V4.S4
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	FMOVQ 32(R2), F8
-	FMOVQ 48(R2), F9
-	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e895906 // uzp2 v6.4s, v8.4s, v9.4s
-	VMOV V11.B16, V8.B16
-	VMOV V12.B16, V9.B16
-	VMOV V0.B16, V11.B16
-L4:
-	WORD $0x4eeb344c // cmgt v12.2d, v2.2d, v11.2d
-	VUZP1 V12.H8, V12.H8, V12.H8
-	FMOVD F12, R19
-	CBZ R19, L5
-	WORD $0x4e8b196c // uzp1 v12.4s, v11.4s, v11.4s
-	WORD $0x6eeb344d // cmhi v13.2d, v2.2d, v11.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	VUZP1 V13.H8, V13.H8, V14.H8
-	FMOVD F14, R19
-	CBNZ R19, L1
-	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
-	VMOV V10.B16, V15.B16
-	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
-	VUZP1 V13.H8, V13.H8, V12.H8
-	FMOVD F12, R19
-	CBNZ R19, L1
-	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
-	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
-	ADD $-22, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F3, 144(RSP)
-	FMOVQ F4, 160(RSP)
-	FMOVQ F7, 176(RSP)
-	FMOVQ F10, 192(RSP)
-	FMOVQ F5, 208(RSP)
-	FMOVQ F6, 224(RSP)
-	FMOVQ F8, 240(RSP)
-	FMOVQ F9, 256(RSP)
-	FMOVQ F11, 272(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x2, $0x2, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F3
-	FMOVQ 160(RSP), F4
-	FMOVQ 176(RSP), F7
-	FMOVQ 192(RSP), F10
-	FMOVQ 208(RSP), F5
-	FMOVQ 224(RSP), F6
-	FMOVQ 240(RSP), F8
-	FMOVQ 256(RSP), F9
-	FMOVQ 272(RSP), F11
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
-	WORD $0x6ea4e52c // fcmgt v12.4s, v9.4s, v4.4s
-	WORD $0x6e28fc88 // fdiv v8.4s, v4.4s, v8.4s
-	WORD $0x6e29fc89 // fdiv v9.4s, v4.4s, v9.4s
-	VMOV V3.B16, V13.B16
-	WORD $0x6eab1d0d // bit v13.16b, v8.16b, v11.16b
-	VMOV V3.B16, V8.B16
-	WORD $0x6eac1d28 // bit v8.16b, v9.16b, v12.16b
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e28dd49 // fmul v9.4s, v10.4s, v8.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4e8538e8 // zip1 v8.4s, v7.4s, v5.4s
-	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
-	FMOVQ F8, 0(R2)
-	FMOVQ F5, 16(R2)
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4e863925 // zip1 v5.4s, v9.4s, v6.4s
-	WORD $0x4e867926 // zip2 v6.4s, v9.4s, v6.4s
-	FMOVQ F5, 32(R2)
-	FMOVQ F6, 48(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-	WORD $0x4e21d823 // scvtf v3.4s, v1.4s
-	MOVD p2+16(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V4.S4
-L6:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	VMOV V8.B16, V6.B16
-	VMOV V0.B16, V8.B16
-L8:
-	WORD $0x4ee83449 // cmgt v9.2d, v2.2d, v8.2d
-	VUZP1 V9.H8, V9.H8, V9.H8
-	FMOVD F9, R19
-	CBZ R19, L9
-	WORD $0x4e881909 // uzp1 v9.4s, v8.4s, v8.4s
-	WORD $0x6ee8344a // cmhi v10.2d, v2.2d, v8.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VUZP1 V10.H8, V10.H8, V11.H8
-	FMOVD F11, R19
-	CBNZ R19, L1
-	WORD $0x6ea18d29 // cmeq v9.4s, v9.4s, v1.4s
-	VMOV V7.B16, V11.B16
-	WORD $0x6ea91cab // bit v11.16b, v5.16b, v9.16b
-	VUZP1 V10.H8, V10.H8, V9.H8
-	FMOVD F9, R19
-	CBNZ R19, L1
-	WORD $0x6e2bdd69 // fmul v9.4s, v11.4s, v11.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4ee08508 // add v8.2d, v8.2d, v0.2d
-	ADD $-17, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F3, 288(RSP)
-	FMOVQ F4, 304(RSP)
-	FMOVQ F7, 320(RSP)
-	FMOVQ F5, 336(RSP)
-	FMOVQ F6, 352(RSP)
-	FMOVQ F8, 368(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x2, $0x2, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 288(RSP), F3
-	FMOVQ 304(RSP), F4
-	FMOVQ 320(RSP), F7
-	FMOVQ 336(RSP), F5
-	FMOVQ 352(RSP), F6
-	FMOVQ 368(RSP), F8
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
-	WORD $0x6e26fc86 // fdiv v6.4s, v4.4s, v6.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x6ea81cc9 // bit v9.16b, v6.16b, v8.16b
-	WORD $0x6e29dce6 // fmul v6.4s, v7.4s, v9.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4e8538c7 // zip1 v7.4s, v6.4s, v5.4s
-	WORD $0x4e8578c5 // zip2 v5.4s, v6.4s, v5.4s
-	FMOVQ F7, 0(R2)
-	FMOVQ F5, 16(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
-L1:
-	RET
-
-TEXT ·clampLength2F64NEON(SB), 0, $592-32
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x2, $0x2, V2
-	MOVD $0, R0
-	MOVD $131072, R1
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	CMP $4, R0
+	BLT L5
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	MOVD p2+16(FP), R20
 	MOVD 0(R20), R19
-	VDUP R19, V4.D2
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
+	VDUP R19, V1.D2
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
 	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ 32(R2), F8
-	FMOVQ 48(R2), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	FMOVQ 64(R2), F11
-	FMOVQ 80(R2), F12
-	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	FMOVQ 96(R2), F14
-	FMOVQ 112(R2), F15
-	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
-	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
-	WORD $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
-	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
-	WORD $0x4ecc5968 // uzp2 v8.2d, v11.2d, v12.2d
-	WORD $0x4ecf59c9 // uzp2 v9.2d, v14.2d, v15.2d
-	VMOV V17.B16, V11.B16
-	VMOV V18.B16, V12.B16
-	VMOV V19.B16, V14.B16
-	VMOV V20.B16, V15.B16
-	VMOV V0.B16, V17.B16
-L4:
-	WORD $0x4ef13452 // cmgt v18.2d, v2.2d, v17.2d
-	VUZP1 V18.H8, V18.H8, V18.H8
-	FMOVD F18, R19
-	CBZ R19, L5
-	WORD $0x4e911a32 // uzp1 v18.4s, v17.4s, v17.4s
-	WORD $0x6ef13453 // cmhi v19.2d, v2.2d, v17.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	VUZP1 V19.H8, V19.H8, V20.H8
-	FMOVD F20, R19
-	CBNZ R19, L1
-	WORD $0x6ea18e52 // cmeq v18.4s, v18.4s, v1.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x6eb21cb4 // bit v20.16b, v5.16b, v18.16b
-	VMOV V10.B16, V21.B16
-	WORD $0x6eb21cd5 // bit v21.16b, v6.16b, v18.16b
-	VMOV V13.B16, V22.B16
-	WORD $0x6eb21d16 // bit v22.16b, v8.16b, v18.16b
-	VMOV V16.B16, V23.B16
-	WORD $0x6eb21d37 // bit v23.16b, v9.16b, v18.16b
-	VUZP1 V19.H8, V19.H8, V18.H8
-	FMOVD F18, R19
-	CBNZ R19, L1
-	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
-	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
-	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
-	WORD $0x6e77def5 // fmul v21.2d, v23.2d, v23.2d
-	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
-	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	WORD $0x4ee08631 // add v17.2d, v17.2d, v0.2d
-	ADD $-32, R1, R1
-	CMP $0, R1
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1e4a8 // fcmgt v8.2d, v5.2d, v1.2d
+	WORD $0x6ee1e4c9 // fcmgt v9.2d, v6.2d, v1.2d
+	WORD $0x6e65fc25 // fdiv v5.2d, v1.2d, v5.2d
+	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
+	VMOV V0.B16, V10.B16
+	WORD $0x6ea81caa // bit v10.16b, v5.16b, v8.16b
+	VMOV V0.B16, V5.B16
+	WORD $0x6ea91cc5 // bit v5.16b, v6.16b, v9.16b
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e65dce6 // fmul v6.2d, v7.2d, v5.2d
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4ec23885 // zip1 v5.2d, v4.2d, v2.2d
+	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
+	WORD $0x4ec338c4 // zip1 v4.2d, v6.2d, v3.2d
+	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
+	FMOVQ F5, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F3, 144(RSP)
-	FMOVQ F4, 160(RSP)
-	FMOVQ F7, 176(RSP)
-	FMOVQ F10, 192(RSP)
-	FMOVQ F13, 208(RSP)
-	FMOVQ F16, 224(RSP)
-	FMOVQ F5, 240(RSP)
-	FMOVQ F6, 256(RSP)
-	FMOVQ F8, 272(RSP)
-	FMOVQ F9, 288(RSP)
-	FMOVQ F11, 304(RSP)
-	FMOVQ F12, 320(RSP)
-	FMOVQ F14, 336(RSP)
-	FMOVQ F15, 352(RSP)
-	FMOVQ F17, 368(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x2, $0x2, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F3
-	FMOVQ 160(RSP), F4
-	FMOVQ 176(RSP), F7
-	FMOVQ 192(RSP), F10
-	FMOVQ 208(RSP), F13
-	FMOVQ 224(RSP), F16
-	FMOVQ 240(RSP), F5
-	FMOVQ 256(RSP), F6
-	FMOVQ 272(RSP), F8
-	FMOVQ 288(RSP), F9
-	FMOVQ 304(RSP), F11
-	FMOVQ 320(RSP), F12
-	FMOVQ 336(RSP), F14
-	FMOVQ 352(RSP), F15
-	FMOVQ 368(RSP), F17
-	MOVD $131072, R1
-	B L4
 L5:
-	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
-	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
-	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
-	WORD $0x6ee4e571 // fcmgt v17.2d, v11.2d, v4.2d
-	WORD $0x6ee4e592 // fcmgt v18.2d, v12.2d, v4.2d
-	WORD $0x6ee4e5d3 // fcmgt v19.2d, v14.2d, v4.2d
-	WORD $0x6ee4e5f4 // fcmgt v20.2d, v15.2d, v4.2d
-	WORD $0x6e6bfc8b // fdiv v11.2d, v4.2d, v11.2d
-	WORD $0x6e6cfc8c // fdiv v12.2d, v4.2d, v12.2d
-	WORD $0x6e6efc8e // fdiv v14.2d, v4.2d, v14.2d
-	WORD $0x6e6ffc8f // fdiv v15.2d, v4.2d, v15.2d
-	VMOV V3.B16, V21.B16
-	WORD $0x6eb11d75 // bit v21.16b, v11.16b, v17.16b
-	VMOV V3.B16, V11.B16
-	WORD $0x6eb21d8b // bit v11.16b, v12.16b, v18.16b
-	VMOV V3.B16, V12.B16
-	WORD $0x6eb31dcc // bit v12.16b, v14.16b, v19.16b
-	VMOV V3.B16, V14.B16
-	WORD $0x6eb41dee // bit v14.16b, v15.16b, v20.16b
-	WORD $0x6e75dce7 // fmul v7.2d, v7.2d, v21.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
-	WORD $0x6e6ede0f // fmul v15.2d, v16.2d, v14.2d
-	WORD $0x6e75dca5 // fmul v5.2d, v5.2d, v21.2d
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4ec538eb // zip1 v11.2d, v7.2d, v5.2d
-	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
-	WORD $0x4ec63947 // zip1 v7.2d, v10.2d, v6.2d
-	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
-	FMOVQ F11, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F7, 32(R2)
-	FMOVQ F6, 48(R2)
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4ec839a5 // zip1 v5.2d, v13.2d, v8.2d
-	WORD $0x4ec879a6 // zip2 v6.2d, v13.2d, v8.2d
-	WORD $0x4ec939e7 // zip1 v7.2d, v15.2d, v9.2d
-	WORD $0x4ec979e8 // zip2 v8.2d, v15.2d, v9.2d
-	FMOVQ F5, 64(R2)
-	FMOVQ F6, 80(R2)
-	FMOVQ F7, 96(R2)
-	FMOVQ F8, 112(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	MOVD p2+16(FP), R20
-	MOVD 0(R20), R19
-	VDUP R19, V4.D2
-L6:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ 32(R2), F8
-	FMOVQ 48(R2), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
-	VMOV V11.B16, V8.B16
-	VMOV V12.B16, V9.B16
-	VMOV V0.B16, V11.B16
-L8:
-	WORD $0x4eeb344c // cmgt v12.2d, v2.2d, v11.2d
-	VUZP1 V12.H8, V12.H8, V12.H8
-	FMOVD F12, R19
-	CBZ R19, L9
-	WORD $0x4e8b196c // uzp1 v12.4s, v11.4s, v11.4s
-	WORD $0x6eeb344d // cmhi v13.2d, v2.2d, v11.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	VUZP1 V13.H8, V13.H8, V14.H8
-	FMOVD F14, R19
-	CBNZ R19, L1
-	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
-	VMOV V10.B16, V15.B16
-	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
-	VUZP1 V13.H8, V13.H8, V12.H8
-	FMOVD F12, R19
-	CBNZ R19, L1
-	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
-	WORD $0x6e6fdded // fmul v13.2d, v15.2d, v15.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
-	ADD $-22, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F3, 384(RSP)
-	FMOVQ F4, 400(RSP)
-	FMOVQ F7, 416(RSP)
-	FMOVQ F10, 432(RSP)
-	FMOVQ F5, 448(RSP)
-	FMOVQ F6, 464(RSP)
-	FMOVQ F8, 480(RSP)
-	FMOVQ F9, 496(RSP)
-	FMOVQ F11, 512(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x2, $0x2, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 384(RSP), F3
-	FMOVQ 400(RSP), F4
-	FMOVQ 416(RSP), F7
-	FMOVQ 432(RSP), F10
-	FMOVQ 448(RSP), F5
-	FMOVQ 464(RSP), F6
-	FMOVQ 480(RSP), F8
-	FMOVQ 496(RSP), F9
-	FMOVQ 512(RSP), F11
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6ee4e50b // fcmgt v11.2d, v8.2d, v4.2d
-	WORD $0x6ee4e52c // fcmgt v12.2d, v9.2d, v4.2d
-	WORD $0x6e68fc88 // fdiv v8.2d, v4.2d, v8.2d
-	WORD $0x6e69fc89 // fdiv v9.2d, v4.2d, v9.2d
-	VMOV V3.B16, V13.B16
-	WORD $0x6eab1d0d // bit v13.16b, v8.16b, v11.16b
-	VMOV V3.B16, V8.B16
-	WORD $0x6eac1d28 // bit v8.16b, v9.16b, v12.16b
-	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
-	WORD $0x6e68dd49 // fmul v9.2d, v10.2d, v8.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	WORD $0x4ec538e8 // zip1 v8.2d, v7.2d, v5.2d
-	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
-	WORD $0x4ec63927 // zip1 v7.2d, v9.2d, v6.2d
-	WORD $0x4ec67926 // zip2 v6.2d, v9.2d, v6.2d
-	FMOVQ F8, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F7, 32(R2)
-	FMOVQ F6, 48(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
 L1:
 	RET
 
-TEXT ·clampLength3F32NEON(SB), 0, $496-32
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0xffffffff00000000, $0x0, V4
-	VMOVQ $0x0, $0xffffffff, V5
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	VMOVQ $0x302010003020100, $0x706050403020100, V9
-	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V10
-	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V11
-	MOVD $0, R0
-	MOVD $131072, R1
-	WORD $0x4e21d82c // scvtf v12.4s, v1.4s
+TEXT ·clampLength3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0xffffffff00000000, $0x0, V1
+	VMOVQ $0x0, $0xffffffff, V2
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V3
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V4
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
+	VMOVQ $0x302010003020100, $0x706050403020100, V6
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V7
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V8
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+	WORD $0x4e21d809 // scvtf v9.4s, v0.4s
 	MOVD p2+16(FP), R20
 	MOVWU 0(R20), R19
-	VDUP R19, V13.S4
+	VDUP R19, V10.S4
 L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F14
-	FMOVQ 16(R2), F15
-	FMOVQ 32(R2), F16
-	VMOV V14.B16, V17.B16
-	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
-	WORD $0x6ea51df1 // bit v17.16b, v15.16b, v5.16b
-	VTBL V6.B16, [V17.B16], V17.B16
-	FMOVQ 48(R2), F18
-	FMOVQ 64(R2), F19
-	FMOVQ 80(R2), F20
-	VMOV V18.B16, V21.B16
-	WORD $0x6ea41e95 // bit v21.16b, v20.16b, v4.16b
-	WORD $0x6ea51e75 // bit v21.16b, v19.16b, v5.16b
-	VTBL V6.B16, [V21.B16], V21.B16
-	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
-	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
-	VMOV V15.B16, V24.B16
-	WORD $0x6ea41dd8 // bit v24.16b, v14.16b, v4.16b
-	WORD $0x6ea51e18 // bit v24.16b, v16.16b, v5.16b
-	VTBL V7.B16, [V24.B16], V24.B16
-	VMOV V19.B16, V25.B16
-	WORD $0x6ea41e59 // bit v25.16b, v18.16b, v4.16b
-	WORD $0x6ea51e99 // bit v25.16b, v20.16b, v5.16b
-	VTBL V7.B16, [V25.B16], V25.B16
-	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
-	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
-	VTBL V8.B16, [V16.B16], V14.B16
-	WORD $0x6ea41e74 // bit v20.16b, v19.16b, v4.16b
-	WORD $0x6ea51e54 // bit v20.16b, v18.16b, v5.16b
-	VTBL V8.B16, [V20.B16], V15.B16
-	VMOV V22.B16, V16.B16
-	VMOV V23.B16, V18.B16
-	VMOV V0.B16, V19.B16
-L4:
-	WORD $0x4ef33454 // cmgt v20.2d, v2.2d, v19.2d
-	VUZP1 V20.H8, V20.H8, V20.H8
-	FMOVD F20, R19
-	CBZ R19, L5
-	WORD $0x4e931a74 // uzp1 v20.4s, v19.4s, v19.4s
-	WORD $0x6ef33456 // cmhi v22.2d, v2.2d, v19.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	VUZP1 V22.H8, V22.H8, V23.H8
-	FMOVD F23, R19
-	CBNZ R19, L1
-	WORD $0x6ea18e97 // cmeq v23.4s, v20.4s, v1.4s
-	VMOV V17.B16, V26.B16
-	WORD $0x6eb71f1a // bit v26.16b, v24.16b, v23.16b
-	VMOV V21.B16, V27.B16
-	WORD $0x6eb71f3b // bit v27.16b, v25.16b, v23.16b
-	WORD $0x6ea38e94 // cmeq v20.4s, v20.4s, v3.4s
-	WORD $0x6eb41dda // bit v26.16b, v14.16b, v20.16b
-	WORD $0x6eb41dfb // bit v27.16b, v15.16b, v20.16b
-	VUZP1 V22.H8, V22.H8, V20.H8
-	FMOVD F20, R19
-	CBNZ R19, L1
-	WORD $0x6e3adf54 // fmul v20.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf76 // fmul v22.4s, v27.4s, v27.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4ee08673 // add v19.2d, v19.2d, v0.2d
-	ADD $-25, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F12, 144(RSP)
-	FMOVQ F13, 160(RSP)
-	FMOVQ F17, 176(RSP)
-	FMOVQ F21, 192(RSP)
-	FMOVQ F24, 208(RSP)
-	FMOVQ F25, 224(RSP)
-	FMOVQ F14, 240(RSP)
-	FMOVQ F15, 256(RSP)
-	FMOVQ F16, 272(RSP)
-	FMOVQ F18, 288(RSP)
-	FMOVQ F19, 304(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0xffffffff00000000, $0x0, V4
-	VMOVQ $0x0, $0xffffffff, V5
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	VMOVQ $0x302010003020100, $0x706050403020100, V9
-	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V10
-	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V11
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F12
-	FMOVQ 160(RSP), F13
-	FMOVQ 176(RSP), F17
-	FMOVQ 192(RSP), F21
-	FMOVQ 208(RSP), F24
-	FMOVQ 224(RSP), F25
-	FMOVQ 240(RSP), F14
-	FMOVQ 256(RSP), F15
-	FMOVQ 272(RSP), F16
-	FMOVQ 288(RSP), F18
-	FMOVQ 304(RSP), F19
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ea1fa0e // fsqrt v14.4s, v16.4s
-	WORD $0x6ea1fa4f // fsqrt v15.4s, v18.4s
-	WORD $0x6eade5d0 // fcmgt v16.4s, v14.4s, v13.4s
-	WORD $0x6eade5f1 // fcmgt v17.4s, v15.4s, v13.4s
-	WORD $0x6e2efdae // fdiv v14.4s, v13.4s, v14.4s
-	WORD $0x6e2ffdaf // fdiv v15.4s, v13.4s, v15.4s
-	VMOV V12.B16, V18.B16
-	WORD $0x6eb01dd2 // bit v18.16b, v14.16b, v16.16b
-	VMOV V12.B16, V14.B16
-	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
-	FMOVQ 0(R3), F15
-	FMOVQ 16(R3), F16
-	FMOVQ 32(R3), F17
-	VTBL V9.B16, [V18.B16], V19.B16
-	VTBL V10.B16, [V18.B16], V20.B16
-	VTBL V11.B16, [V18.B16], V18.B16
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	FMOVQ F15, 0(R2)
-	FMOVQ F16, 16(R2)
-	FMOVQ F17, 32(R2)
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
-	FMOVQ 48(R3), F15
-	FMOVQ 64(R3), F16
-	FMOVQ 80(R3), F17
-	VTBL V9.B16, [V14.B16], V18.B16
-	VTBL V10.B16, [V14.B16], V19.B16
-	VTBL V11.B16, [V14.B16], V14.B16
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	FMOVQ F15, 48(R2)
-	FMOVQ F16, 64(R2)
-	FMOVQ F14, 80(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-	WORD $0x4e21d82c // scvtf v12.4s, v1.4s
-	MOVD p2+16(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V13.S4
-L6:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F14
-	FMOVQ 16(R2), F15
-	FMOVQ 32(R2), F16
-	VMOV V14.B16, V17.B16
-	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
-	WORD $0x6ea51df1 // bit v17.16b, v15.16b, v5.16b
-	VTBL V6.B16, [V17.B16], V17.B16
-	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
-	VMOV V15.B16, V19.B16
-	WORD $0x6ea41dd3 // bit v19.16b, v14.16b, v4.16b
-	WORD $0x6ea51e13 // bit v19.16b, v16.16b, v5.16b
-	VTBL V7.B16, [V19.B16], V19.B16
-	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
-	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
-	VTBL V8.B16, [V16.B16], V14.B16
-	VMOV V18.B16, V15.B16
-	VMOV V0.B16, V16.B16
-L8:
-	WORD $0x4ef03452 // cmgt v18.2d, v2.2d, v16.2d
-	VUZP1 V18.H8, V18.H8, V18.H8
-	FMOVD F18, R19
-	CBZ R19, L9
-	WORD $0x4e901a12 // uzp1 v18.4s, v16.4s, v16.4s
-	WORD $0x6ef03454 // cmhi v20.2d, v2.2d, v16.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	VUZP1 V20.H8, V20.H8, V21.H8
-	FMOVD F21, R19
-	CBNZ R19, L1
-	WORD $0x6ea18e55 // cmeq v21.4s, v18.4s, v1.4s
-	VMOV V17.B16, V22.B16
-	WORD $0x6eb51e76 // bit v22.16b, v19.16b, v21.16b
-	WORD $0x6ea38e52 // cmeq v18.4s, v18.4s, v3.4s
-	WORD $0x6eb21dd6 // bit v22.16b, v14.16b, v18.16b
-	VUZP1 V20.H8, V20.H8, V18.H8
-	FMOVD F18, R19
-	CBNZ R19, L1
-	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
-	ADD $-19, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F12, 320(RSP)
-	FMOVQ F13, 336(RSP)
-	FMOVQ F17, 352(RSP)
-	FMOVQ F19, 368(RSP)
-	FMOVQ F14, 384(RSP)
-	FMOVQ F15, 400(RSP)
-	FMOVQ F16, 416(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0xffffffff00000000, $0x0, V4
-	VMOVQ $0x0, $0xffffffff, V5
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	VMOVQ $0x302010003020100, $0x706050403020100, V9
-	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V10
-	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V11
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 320(RSP), F12
-	FMOVQ 336(RSP), F13
-	FMOVQ 352(RSP), F17
-	FMOVQ 368(RSP), F19
-	FMOVQ 384(RSP), F14
-	FMOVQ 400(RSP), F15
-	FMOVQ 416(RSP), F16
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ea1f9ee // fsqrt v14.4s, v15.4s
-	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
-	WORD $0x6e2efdae // fdiv v14.4s, v13.4s, v14.4s
-	VMOV V12.B16, V16.B16
-	WORD $0x6eaf1dd0 // bit v16.16b, v14.16b, v15.16b
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
-	FMOVQ 0(R3), F14
-	FMOVQ 16(R3), F15
-	FMOVQ 32(R3), F17
-	VTBL V9.B16, [V16.B16], V18.B16
-	VTBL V10.B16, [V16.B16], V19.B16
-	VTBL V11.B16, [V16.B16], V16.B16
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	FMOVQ F14, 0(R2)
-	FMOVQ F15, 16(R2)
-	FMOVQ F16, 32(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
-L1:
-	RET
-
-TEXT ·clampLength3F64NEON(SB), 0, $688-32
-	NO_LOCAL_POINTERS
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	MOVD $0, R0
-	MOVD $131072, R1
-	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	MOVD p2+16(FP), R20
-	MOVD 0(R20), R19
-	VDUP R19, V7.D2
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
-	FMOVQ 48(R2), F12
-	FMOVQ 64(R2), F13
-	FMOVQ 80(R2), F14
-	VMOV V12.B16, V15.B16
-	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
-	FMOVQ 96(R2), F16
-	FMOVQ 112(R2), F17
-	FMOVQ 128(R2), F18
-	VMOV V16.B16, V19.B16
-	WORD $0x6ea41e33 // bit v19.16b, v17.16b, v4.16b
-	FMOVQ 144(R2), F20
-	FMOVQ 160(R2), F21
-	FMOVQ 176(R2), F22
-	VMOV V20.B16, V23.B16
-	WORD $0x6ea41eb7 // bit v23.16b, v21.16b, v4.16b
-	WORD $0x6e6bdd78 // fmul v24.2d, v11.2d, v11.2d
-	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
-	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
-	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
-	VMOV V10.B16, V28.B16
-	WORD $0x6ea41d1c // bit v28.16b, v8.16b, v4.16b
-	VTBL V5.B16, [V28.B16], V8.B16
-	VMOV V14.B16, V28.B16
-	WORD $0x6ea41d9c // bit v28.16b, v12.16b, v4.16b
-	VTBL V5.B16, [V28.B16], V12.B16
-	VMOV V18.B16, V28.B16
-	WORD $0x6ea41e1c // bit v28.16b, v16.16b, v4.16b
-	VTBL V5.B16, [V28.B16], V16.B16
-	VMOV V22.B16, V28.B16
-	WORD $0x6ea41e9c // bit v28.16b, v20.16b, v4.16b
-	VTBL V5.B16, [V28.B16], V20.B16
-	WORD $0x6ea41d49 // bit v9.16b, v10.16b, v4.16b
-	WORD $0x6ea41dcd // bit v13.16b, v14.16b, v4.16b
-	WORD $0x6ea41e51 // bit v17.16b, v18.16b, v4.16b
-	WORD $0x6ea41ed5 // bit v21.16b, v22.16b, v4.16b
-	VMOV V24.B16, V10.B16
-	VMOV V25.B16, V14.B16
-	VMOV V26.B16, V18.B16
-	VMOV V27.B16, V22.B16
-	VMOV V0.B16, V24.B16
-L4:
-	WORD $0x4ef83459 // cmgt v25.2d, v2.2d, v24.2d
-	VUZP1 V25.H8, V25.H8, V25.H8
-	FMOVD F25, R19
-	CBZ R19, L5
-	WORD $0x4e981b19 // uzp1 v25.4s, v24.4s, v24.4s
-	WORD $0x6ef8345a // cmhi v26.2d, v2.2d, v24.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	VUZP1 V26.H8, V26.H8, V27.H8
-	FMOVD F27, R19
-	CBNZ R19, L1
-	WORD $0x6ea18f3b // cmeq v27.4s, v25.4s, v1.4s
-	VMOV V11.B16, V28.B16
-	WORD $0x6ebb1d1c // bit v28.16b, v8.16b, v27.16b
-	VMOV V15.B16, V29.B16
-	WORD $0x6ebb1d9d // bit v29.16b, v12.16b, v27.16b
-	VMOV V19.B16, V30.B16
-	WORD $0x6ebb1e1e // bit v30.16b, v16.16b, v27.16b
-	VMOV V23.B16, V31.B16
-	WORD $0x6ebb1e9f // bit v31.16b, v20.16b, v27.16b
-	WORD $0x6ea38f39 // cmeq v25.4s, v25.4s, v3.4s
-	WORD $0x6eb91d3c // bit v28.16b, v9.16b, v25.16b
-	WORD $0x6eb91dbd // bit v29.16b, v13.16b, v25.16b
-	WORD $0x6eb91e3e // bit v30.16b, v17.16b, v25.16b
-	WORD $0x6eb91ebf // bit v31.16b, v21.16b, v25.16b
-	VUZP1 V26.H8, V26.H8, V25.H8
-	FMOVD F25, R19
-	CBNZ R19, L1
-	WORD $0x6e7cdf99 // fmul v25.2d, v28.2d, v28.2d
-	WORD $0x6e7ddfba // fmul v26.2d, v29.2d, v29.2d
-	WORD $0x6e7edfdb // fmul v27.2d, v30.2d, v30.2d
-	WORD $0x6e7fdffc // fmul v28.2d, v31.2d, v31.2d
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD $0x4e7ad5ce // fadd v14.2d, v14.2d, v26.2d
-	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	WORD $0x4ee08718 // add v24.2d, v24.2d, v0.2d
-	ADD $-37, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F11, 176(RSP)
-	FMOVQ F15, 192(RSP)
-	FMOVQ F19, 208(RSP)
-	FMOVQ F23, 224(RSP)
-	FMOVQ F8, 240(RSP)
-	FMOVQ F12, 256(RSP)
-	FMOVQ F16, 272(RSP)
-	FMOVQ F20, 288(RSP)
-	FMOVQ F9, 304(RSP)
-	FMOVQ F13, 320(RSP)
-	FMOVQ F17, 336(RSP)
-	FMOVQ F21, 352(RSP)
-	FMOVQ F10, 368(RSP)
-	FMOVQ F14, 384(RSP)
-	FMOVQ F18, 400(RSP)
-	FMOVQ F22, 416(RSP)
-	FMOVQ F24, 432(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F11
-	FMOVQ 192(RSP), F15
-	FMOVQ 208(RSP), F19
-	FMOVQ 224(RSP), F23
-	FMOVQ 240(RSP), F8
-	FMOVQ 256(RSP), F12
-	FMOVQ 272(RSP), F16
-	FMOVQ 288(RSP), F20
-	FMOVQ 304(RSP), F9
-	FMOVQ 320(RSP), F13
-	FMOVQ 336(RSP), F17
-	FMOVQ 352(RSP), F21
-	FMOVQ 368(RSP), F10
-	FMOVQ 384(RSP), F14
-	FMOVQ 400(RSP), F18
-	FMOVQ 416(RSP), F22
-	FMOVQ 432(RSP), F24
-	MOVD $131072, R1
-	B L4
-L5:
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
-	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
-	WORD $0x6ee1fad6 // fsqrt v22.2d, v22.2d
-	WORD $0x6ee7e558 // fcmgt v24.2d, v10.2d, v7.2d
-	WORD $0x6ee7e5d9 // fcmgt v25.2d, v14.2d, v7.2d
-	WORD $0x6ee7e65a // fcmgt v26.2d, v18.2d, v7.2d
-	WORD $0x6ee7e6db // fcmgt v27.2d, v22.2d, v7.2d
-	WORD $0x6e6afcea // fdiv v10.2d, v7.2d, v10.2d
-	WORD $0x6e6efcee // fdiv v14.2d, v7.2d, v14.2d
-	WORD $0x6e72fcf2 // fdiv v18.2d, v7.2d, v18.2d
-	WORD $0x6e76fcf6 // fdiv v22.2d, v7.2d, v22.2d
-	VMOV V6.B16, V28.B16
-	WORD $0x6eb81d5c // bit v28.16b, v10.16b, v24.16b
-	VMOV V6.B16, V10.B16
-	WORD $0x6eb91dca // bit v10.16b, v14.16b, v25.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eba1e4e // bit v14.16b, v18.16b, v26.16b
-	VMOV V6.B16, V18.B16
-	WORD $0x6ebb1ed2 // bit v18.16b, v22.16b, v27.16b
-	WORD $0x6e7cdd6b // fmul v11.2d, v11.2d, v28.2d
-	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
-	WORD $0x6e6ede73 // fmul v19.2d, v19.2d, v14.2d
-	WORD $0x6e72def6 // fmul v22.2d, v23.2d, v18.2d
-	WORD $0x6e7cdd08 // fmul v8.2d, v8.2d, v28.2d
-	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
-	WORD $0x6e6ede10 // fmul v16.2d, v16.2d, v14.2d
-	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
-	WORD $0x6e7cdd29 // fmul v9.2d, v9.2d, v28.2d
-	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
-	WORD $0x6e6ede2d // fmul v13.2d, v17.2d, v14.2d
-	WORD $0x6e72deae // fmul v14.2d, v21.2d, v18.2d
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	VTBL V5.B16, [V8.B16], V8.B16
-	VMOV V11.B16, V17.B16
-	WORD $0x6ea41d11 // bit v17.16b, v8.16b, v4.16b
-	VMOV V9.B16, V18.B16
-	WORD $0x6ea41d72 // bit v18.16b, v11.16b, v4.16b
-	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
-	VTBL V5.B16, [V12.B16], V9.B16
-	VMOV V15.B16, V11.B16
-	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
-	VMOV V10.B16, V12.B16
-	WORD $0x6ea41dec // bit v12.16b, v15.16b, v4.16b
-	WORD $0x6ea41d49 // bit v9.16b, v10.16b, v4.16b
-	FMOVQ F17, 0(R2)
-	FMOVQ F18, 16(R2)
-	FMOVQ F8, 32(R2)
-	FMOVQ F11, 48(R2)
-	FMOVQ F12, 64(R2)
-	FMOVQ F9, 80(R2)
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	VTBL V5.B16, [V16.B16], V8.B16
-	VMOV V19.B16, V9.B16
-	WORD $0x6ea41d09 // bit v9.16b, v8.16b, v4.16b
-	VMOV V13.B16, V10.B16
-	WORD $0x6ea41e6a // bit v10.16b, v19.16b, v4.16b
-	WORD $0x6ea41da8 // bit v8.16b, v13.16b, v4.16b
-	VTBL V5.B16, [V20.B16], V11.B16
-	VMOV V22.B16, V12.B16
-	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
-	VMOV V14.B16, V13.B16
-	WORD $0x6ea41ecd // bit v13.16b, v22.16b, v4.16b
-	WORD $0x6ea41dcb // bit v11.16b, v14.16b, v4.16b
-	FMOVQ F9, 96(R2)
-	FMOVQ F10, 112(R2)
-	FMOVQ F8, 128(R2)
-	FMOVQ F12, 144(R2)
-	FMOVQ F13, 160(R2)
-	FMOVQ F11, 176(R2)
-	ADD $8, R0, R0
-	B L2
-L3:
-	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	MOVD p2+16(FP), R20
-	MOVD 0(R20), R19
-	VDUP R19, V7.D2
-L6:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
-	FMOVQ 48(R2), F12
-	FMOVQ 64(R2), F13
-	FMOVQ 80(R2), F14
-	VMOV V12.B16, V15.B16
-	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
-	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	VMOV V10.B16, V18.B16
-	WORD $0x6ea41d12 // bit v18.16b, v8.16b, v4.16b
-	VTBL V5.B16, [V18.B16], V8.B16
-	VMOV V14.B16, V18.B16
-	WORD $0x6ea41d92 // bit v18.16b, v12.16b, v4.16b
-	VTBL V5.B16, [V18.B16], V12.B16
-	WORD $0x6ea41d49 // bit v9.16b, v10.16b, v4.16b
-	WORD $0x6ea41dcd // bit v13.16b, v14.16b, v4.16b
-	VMOV V16.B16, V10.B16
-	VMOV V17.B16, V14.B16
-	VMOV V0.B16, V16.B16
-L8:
-	WORD $0x4ef03451 // cmgt v17.2d, v2.2d, v16.2d
-	VUZP1 V17.H8, V17.H8, V17.H8
-	FMOVD F17, R19
-	CBZ R19, L9
-	WORD $0x4e901a11 // uzp1 v17.4s, v16.4s, v16.4s
-	WORD $0x6ef03452 // cmhi v18.2d, v2.2d, v16.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	VUZP1 V18.H8, V18.H8, V19.H8
-	FMOVD F19, R19
-	CBNZ R19, L1
-	WORD $0x6ea18e33 // cmeq v19.4s, v17.4s, v1.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x6eb31d14 // bit v20.16b, v8.16b, v19.16b
-	VMOV V15.B16, V21.B16
-	WORD $0x6eb31d95 // bit v21.16b, v12.16b, v19.16b
-	WORD $0x6ea38e31 // cmeq v17.4s, v17.4s, v3.4s
-	WORD $0x6eb11d34 // bit v20.16b, v9.16b, v17.16b
-	WORD $0x6eb11db5 // bit v21.16b, v13.16b, v17.16b
-	VUZP1 V18.H8, V18.H8, V17.H8
-	FMOVD F17, R19
-	CBNZ R19, L1
-	WORD $0x6e74de91 // fmul v17.2d, v20.2d, v20.2d
-	WORD $0x6e75deb2 // fmul v18.2d, v21.2d, v21.2d
-	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
-	ADD $-25, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	FMOVQ F6, 448(RSP)
-	FMOVQ F7, 464(RSP)
-	FMOVQ F11, 480(RSP)
-	FMOVQ F15, 496(RSP)
-	FMOVQ F8, 512(RSP)
-	FMOVQ F12, 528(RSP)
-	FMOVQ F9, 544(RSP)
-	FMOVQ F13, 560(RSP)
-	FMOVQ F10, 576(RSP)
-	FMOVQ F14, 592(RSP)
-	FMOVQ F16, 608(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x3, $0x3, V2
-	VMOVQ $0x200000002, $0x200000002, V3
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	FMOVQ 448(RSP), F6
-	FMOVQ 464(RSP), F7
-	FMOVQ 480(RSP), F11
-	FMOVQ 496(RSP), F15
-	FMOVQ 512(RSP), F8
-	FMOVQ 528(RSP), F12
-	FMOVQ 544(RSP), F9
-	FMOVQ 560(RSP), F13
-	FMOVQ 576(RSP), F10
-	FMOVQ 592(RSP), F14
-	FMOVQ 608(RSP), F16
-	MOVD $131072, R1
-	B L8
-L9:
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
-	WORD $0x6ee7e550 // fcmgt v16.2d, v10.2d, v7.2d
-	WORD $0x6ee7e5d1 // fcmgt v17.2d, v14.2d, v7.2d
-	WORD $0x6e6afcea // fdiv v10.2d, v7.2d, v10.2d
-	WORD $0x6e6efcee // fdiv v14.2d, v7.2d, v14.2d
-	VMOV V6.B16, V18.B16
-	WORD $0x6eb01d52 // bit v18.16b, v10.16b, v16.16b
-	VMOV V6.B16, V10.B16
-	WORD $0x6eb11dca // bit v10.16b, v14.16b, v17.16b
-	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
-	WORD $0x6e6addee // fmul v14.2d, v15.2d, v10.2d
-	WORD $0x6e72dd08 // fmul v8.2d, v8.2d, v18.2d
-	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
-	WORD $0x6e72dd29 // fmul v9.2d, v9.2d, v18.2d
-	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
-	VTBL V5.B16, [V8.B16], V8.B16
-	VMOV V11.B16, V13.B16
-	WORD $0x6ea41d0d // bit v13.16b, v8.16b, v4.16b
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 32(R2), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea11dae // bit v14.16b, v13.16b, v1.16b
+	WORD $0x6ea21d8e // bit v14.16b, v12.16b, v2.16b
+	VTBL V3.B16, [V14.B16], V14.B16
+	FMOVQ 48(R2), F15
+	FMOVQ 64(R2), F16
+	FMOVQ 80(R2), F17
+	VMOV V15.B16, V18.B16
+	WORD $0x6ea11e32 // bit v18.16b, v17.16b, v1.16b
+	WORD $0x6ea21e12 // bit v18.16b, v16.16b, v2.16b
+	VTBL V3.B16, [V18.B16], V18.B16
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	VMOV V12.B16, V19.B16
+	WORD $0x6ea11d73 // bit v19.16b, v11.16b, v1.16b
+	WORD $0x6ea21db3 // bit v19.16b, v13.16b, v2.16b
+	VTBL V4.B16, [V19.B16], V19.B16
+	VMOV V16.B16, V20.B16
+	WORD $0x6ea11df4 // bit v20.16b, v15.16b, v1.16b
+	WORD $0x6ea21e34 // bit v20.16b, v17.16b, v2.16b
+	VTBL V4.B16, [V20.B16], V20.B16
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6ea11d8d // bit v13.16b, v12.16b, v1.16b
+	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
+	VTBL V5.B16, [V13.B16], V11.B16
+	WORD $0x6ea11e11 // bit v17.16b, v16.16b, v1.16b
+	WORD $0x6ea21df1 // bit v17.16b, v15.16b, v2.16b
+	VTBL V5.B16, [V17.B16], V12.B16
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6eaae56d // fcmgt v13.4s, v11.4s, v10.4s
+	WORD $0x6eaae58e // fcmgt v14.4s, v12.4s, v10.4s
+	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
+	WORD $0x6e2cfd4c // fdiv v12.4s, v10.4s, v12.4s
 	VMOV V9.B16, V15.B16
-	WORD $0x6ea41d6f // bit v15.16b, v11.16b, v4.16b
-	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
-	VTBL V5.B16, [V12.B16], V9.B16
-	VMOV V14.B16, V11.B16
-	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
-	VMOV V10.B16, V12.B16
-	WORD $0x6ea41dcc // bit v12.16b, v14.16b, v4.16b
-	WORD $0x6ea41d49 // bit v9.16b, v10.16b, v4.16b
-	FMOVQ F13, 0(R2)
-	FMOVQ F15, 16(R2)
-	FMOVQ F8, 32(R2)
-	FMOVQ F11, 48(R2)
-	FMOVQ F12, 64(R2)
-	FMOVQ F9, 80(R2)
-	ADD $4, R0, R0
-	B L6
-L7:
+	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
+	VMOV V9.B16, V11.B16
+	WORD $0x6eae1d8b // bit v11.16b, v12.16b, v14.16b
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ 32(R2), F14
+	VTBL V6.B16, [V15.B16], V16.B16
+	VTBL V7.B16, [V15.B16], V17.B16
+	VTBL V8.B16, [V15.B16], V15.B16
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ F12, 0(R1)
+	FMOVQ F13, 16(R1)
+	FMOVQ F14, 32(R1)
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	VTBL V6.B16, [V11.B16], V15.B16
+	VTBL V7.B16, [V11.B16], V16.B16
+	VTBL V8.B16, [V11.B16], V11.B16
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	FMOVQ F12, 48(R1)
+	FMOVQ F13, 64(R1)
+	FMOVQ F11, 80(R1)
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V9.S4
+L4:
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F12
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea11d8d // bit v13.16b, v12.16b, v1.16b
+	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
+	VTBL V3.B16, [V13.B16], V13.B16
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea11d4e // bit v14.16b, v10.16b, v1.16b
+	WORD $0x6ea21d8e // bit v14.16b, v12.16b, v2.16b
+	VTBL V4.B16, [V14.B16], V14.B16
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6ea11d6c // bit v12.16b, v11.16b, v1.16b
+	WORD $0x6ea21d4c // bit v12.16b, v10.16b, v2.16b
+	VTBL V5.B16, [V12.B16], V10.B16
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
+	WORD $0x6e2afd2a // fdiv v10.4s, v9.4s, v10.4s
+	VMOV V0.B16, V12.B16
+	WORD $0x6eab1d4c // bit v12.16b, v10.16b, v11.16b
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F13
+	VTBL V6.B16, [V12.B16], V14.B16
+	VTBL V7.B16, [V12.B16], V15.B16
+	VTBL V8.B16, [V12.B16], V12.B16
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	FMOVQ F10, 0(R1)
+	FMOVQ F11, 16(R1)
+	FMOVQ F12, 32(R1)
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	RET
+
+TEXT ·clampLength3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x0, $0xffffffffffffffff, V1
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+	WORD $0x0f20a403 // sxtl v3.2d, v0.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V4.D2
+L2:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	FMOVQ 48(R2), F9
+	FMOVQ 64(R2), F10
+	FMOVQ 80(R2), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea11d4c // bit v12.16b, v10.16b, v1.16b
+	FMOVQ 96(R2), F13
+	FMOVQ 112(R2), F14
+	FMOVQ 128(R2), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea11dd0 // bit v16.16b, v14.16b, v1.16b
+	FMOVQ 144(R2), F17
+	FMOVQ 160(R2), F18
+	FMOVQ 176(R2), F19
+	VMOV V17.B16, V20.B16
+	WORD $0x6ea11e54 // bit v20.16b, v18.16b, v1.16b
+	WORD $0x6e68dd15 // fmul v21.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd96 // fmul v22.2d, v12.2d, v12.2d
+	WORD $0x6e70de17 // fmul v23.2d, v16.2d, v16.2d
+	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
+	VMOV V7.B16, V25.B16
+	WORD $0x6ea11cb9 // bit v25.16b, v5.16b, v1.16b
+	VTBL V2.B16, [V25.B16], V5.B16
+	VMOV V11.B16, V25.B16
+	WORD $0x6ea11d39 // bit v25.16b, v9.16b, v1.16b
+	VTBL V2.B16, [V25.B16], V9.B16
+	VMOV V15.B16, V25.B16
+	WORD $0x6ea11db9 // bit v25.16b, v13.16b, v1.16b
+	VTBL V2.B16, [V25.B16], V13.B16
+	VMOV V19.B16, V25.B16
+	WORD $0x6ea11e39 // bit v25.16b, v17.16b, v1.16b
+	VTBL V2.B16, [V25.B16], V17.B16
+	WORD $0x6e65dcb9 // fmul v25.2d, v5.2d, v5.2d
+	WORD $0x6e69dd3a // fmul v26.2d, v9.2d, v9.2d
+	WORD $0x6e6dddbb // fmul v27.2d, v13.2d, v13.2d
+	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x6ea11ce6 // bit v6.16b, v7.16b, v1.16b
+	WORD $0x6ea11d6a // bit v10.16b, v11.16b, v1.16b
+	WORD $0x6ea11dee // bit v14.16b, v15.16b, v1.16b
+	WORD $0x6ea11e72 // bit v18.16b, v19.16b, v1.16b
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
+	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
+	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4e73d713 // fadd v19.2d, v24.2d, v19.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
+	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
+	WORD $0x6ee4e4f5 // fcmgt v21.2d, v7.2d, v4.2d
+	WORD $0x6ee4e576 // fcmgt v22.2d, v11.2d, v4.2d
+	WORD $0x6ee4e5f7 // fcmgt v23.2d, v15.2d, v4.2d
+	WORD $0x6ee4e678 // fcmgt v24.2d, v19.2d, v4.2d
+	WORD $0x6e67fc87 // fdiv v7.2d, v4.2d, v7.2d
+	WORD $0x6e6bfc8b // fdiv v11.2d, v4.2d, v11.2d
+	WORD $0x6e6ffc8f // fdiv v15.2d, v4.2d, v15.2d
+	WORD $0x6e73fc93 // fdiv v19.2d, v4.2d, v19.2d
+	VMOV V3.B16, V25.B16
+	WORD $0x6eb51cf9 // bit v25.16b, v7.16b, v21.16b
+	VMOV V3.B16, V7.B16
+	WORD $0x6eb61d67 // bit v7.16b, v11.16b, v22.16b
+	VMOV V3.B16, V11.B16
+	WORD $0x6eb71deb // bit v11.16b, v15.16b, v23.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x6eb81e6f // bit v15.16b, v19.16b, v24.16b
+	WORD $0x6e79dd08 // fmul v8.2d, v8.2d, v25.2d
+	WORD $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
+	WORD $0x6e6bde10 // fmul v16.2d, v16.2d, v11.2d
+	WORD $0x6e6fde93 // fmul v19.2d, v20.2d, v15.2d
+	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
+	WORD $0x6e6fde31 // fmul v17.2d, v17.2d, v15.2d
+	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
+	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD $0x6e6bddca // fmul v10.2d, v14.2d, v11.2d
+	WORD $0x6e6fde4b // fmul v11.2d, v18.2d, v15.2d
+	VTBL V2.B16, [V5.B16], V5.B16
+	VMOV V8.B16, V14.B16
+	WORD $0x6ea11cae // bit v14.16b, v5.16b, v1.16b
+	VMOV V6.B16, V15.B16
+	WORD $0x6ea11d0f // bit v15.16b, v8.16b, v1.16b
+	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
+	VTBL V2.B16, [V9.B16], V6.B16
+	VMOV V12.B16, V8.B16
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	VMOV V7.B16, V9.B16
+	WORD $0x6ea11d89 // bit v9.16b, v12.16b, v1.16b
+	WORD $0x6ea11ce6 // bit v6.16b, v7.16b, v1.16b
+	FMOVQ F14, 0(R1)
+	FMOVQ F15, 16(R1)
+	FMOVQ F5, 32(R1)
+	FMOVQ F8, 48(R1)
+	FMOVQ F9, 64(R1)
+	FMOVQ F6, 80(R1)
+	VTBL V2.B16, [V13.B16], V5.B16
+	VMOV V16.B16, V6.B16
+	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	VMOV V10.B16, V7.B16
+	WORD $0x6ea11e07 // bit v7.16b, v16.16b, v1.16b
+	WORD $0x6ea11d45 // bit v5.16b, v10.16b, v1.16b
+	VTBL V2.B16, [V17.B16], V8.B16
+	VMOV V19.B16, V9.B16
+	WORD $0x6ea11d09 // bit v9.16b, v8.16b, v1.16b
+	VMOV V11.B16, V10.B16
+	WORD $0x6ea11e6a // bit v10.16b, v19.16b, v1.16b
+	WORD $0x6ea11d68 // bit v8.16b, v11.16b, v1.16b
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	FMOVQ F5, 128(R1)
+	FMOVQ F9, 144(R1)
+	FMOVQ F10, 160(R1)
+	FMOVQ F8, 176(R1)
+	ADD $192, R1, R1
+	ADD $192, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V3.D2
+L4:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
+	FMOVQ 48(R2), F8
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea11d2b // bit v11.16b, v9.16b, v1.16b
+	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	VMOV V6.B16, V14.B16
+	WORD $0x6ea11c8e // bit v14.16b, v4.16b, v1.16b
+	VTBL V2.B16, [V14.B16], V4.B16
+	VMOV V10.B16, V14.B16
+	WORD $0x6ea11d0e // bit v14.16b, v8.16b, v1.16b
+	VTBL V2.B16, [V14.B16], V8.B16
+	WORD $0x6e64dc8e // fmul v14.2d, v4.2d, v4.2d
+	WORD $0x6e68dd0f // fmul v15.2d, v8.2d, v8.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
+	WORD $0x6ea11d49 // bit v9.16b, v10.16b, v1.16b
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
+	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6ee3e4cc // fcmgt v12.2d, v6.2d, v3.2d
+	WORD $0x6ee3e54d // fcmgt v13.2d, v10.2d, v3.2d
+	WORD $0x6e66fc66 // fdiv v6.2d, v3.2d, v6.2d
+	WORD $0x6e6afc6a // fdiv v10.2d, v3.2d, v10.2d
+	VMOV V0.B16, V14.B16
+	WORD $0x6eac1cce // bit v14.16b, v6.16b, v12.16b
+	VMOV V0.B16, V6.B16
+	WORD $0x6ead1d46 // bit v6.16b, v10.16b, v13.16b
+	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
+	WORD $0x6e66dd6a // fmul v10.2d, v11.2d, v6.2d
+	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
+	WORD $0x6e66dd26 // fmul v6.2d, v9.2d, v6.2d
+	VTBL V2.B16, [V4.B16], V4.B16
+	VMOV V7.B16, V9.B16
+	WORD $0x6ea11c89 // bit v9.16b, v4.16b, v1.16b
+	VMOV V5.B16, V11.B16
+	WORD $0x6ea11ceb // bit v11.16b, v7.16b, v1.16b
+	WORD $0x6ea11ca4 // bit v4.16b, v5.16b, v1.16b
+	VTBL V2.B16, [V8.B16], V5.B16
+	VMOV V10.B16, V7.B16
+	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
+	VMOV V6.B16, V8.B16
+	WORD $0x6ea11d48 // bit v8.16b, v10.16b, v1.16b
+	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
+	FMOVQ F9, 0(R1)
+	FMOVQ F11, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F7, 48(R1)
+	FMOVQ F8, 64(R1)
+	FMOVQ F5, 80(R1)
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
 L1:
 	RET
 
 TEXT ·mulRows2F32NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x302010003020100, $0x706050407060504, V0
 	VMOVQ $0xb0a09080b0a0908, $0xf0e0d0c0f0e0d0c, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $8, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	VTBL V0.B16, [V2.B16], V6.B16
+L2:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 32(R3), F4
+	FMOVQ 48(R3), F5
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	VTBL V0.B16, [V2.B16], V8.B16
 	VTBL V1.B16, [V2.B16], V2.B16
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ F4, 0(R1)
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	FMOVQ F6, 0(R1)
 	FMOVQ F2, 16(R1)
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F4
-	VTBL V0.B16, [V3.B16], V5.B16
+	FMOVQ 48(R2), F6
+	VTBL V0.B16, [V3.B16], V7.B16
 	VTBL V1.B16, [V3.B16], V3.B16
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
 	FMOVQ F2, 32(R1)
 	FMOVQ F3, 48(R1)
-	ADD $8, R0, R0
-	B L2
+	FMOVQ 64(R2), F2
+	FMOVQ 80(R2), F3
+	VTBL V0.B16, [V4.B16], V6.B16
+	VTBL V1.B16, [V4.B16], V4.B16
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ F2, 64(R1)
+	FMOVQ F3, 80(R1)
+	FMOVQ 96(R2), F2
+	FMOVQ 112(R2), F3
+	VTBL V0.B16, [V5.B16], V4.B16
+	VTBL V1.B16, [V5.B16], V5.B16
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ F2, 96(R1)
+	FMOVQ F3, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
-L4:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	CMP $4, R0
 	BLT L5
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
+L4:
+	FMOVQ 0(R3), F2
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
 	VTBL V0.B16, [V2.B16], V5.B16
@@ -13674,8 +12234,12 @@ L4:
 	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
 	FMOVQ F3, 0(R1)
 	FMOVQ F2, 16(R1)
-	ADD $4, R0, R0
-	B L4
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
 L5:
 L1:
 	RET
@@ -13683,82 +12247,97 @@ L1:
 TEXT ·mulRows2F64NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x706050403020100, $0x706050403020100, V0
 	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $8, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 32(R1), F4
-	FMOVQ 48(R1), F5
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F6
-	FMOVQ 16(R2), F7
-	VTBL V0.B16, [V2.B16], V8.B16
+L2:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 32(R3), F4
+	FMOVQ 48(R3), F5
+	FMOVQ 64(R3), F6
+	FMOVQ 80(R3), F7
+	FMOVQ 96(R3), F8
+	FMOVQ 112(R3), F9
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	VTBL V0.B16, [V2.B16], V12.B16
 	VTBL V1.B16, [V2.B16], V2.B16
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	FMOVQ 32(R2), F7
-	FMOVQ 48(R2), F8
-	VTBL V0.B16, [V3.B16], V9.B16
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
+	FMOVQ 32(R2), F11
+	FMOVQ 48(R2), F12
+	VTBL V0.B16, [V3.B16], V13.B16
 	VTBL V1.B16, [V3.B16], V3.B16
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	FMOVQ F6, 0(R1)
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x6e63dd83 // fmul v3.2d, v12.2d, v3.2d
+	FMOVQ F10, 0(R1)
 	FMOVQ F2, 16(R1)
-	FMOVQ F7, 32(R1)
+	FMOVQ F11, 32(R1)
 	FMOVQ F3, 48(R1)
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 64(R2), F2
 	FMOVQ 80(R2), F3
-	VTBL V0.B16, [V4.B16], V6.B16
+	VTBL V0.B16, [V4.B16], V10.B16
 	VTBL V1.B16, [V4.B16], V4.B16
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	FMOVQ 96(R2), F4
-	FMOVQ 112(R2), F6
-	VTBL V0.B16, [V5.B16], V7.B16
+	FMOVQ 112(R2), F10
+	VTBL V0.B16, [V5.B16], V11.B16
 	VTBL V1.B16, [V5.B16], V5.B16
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x6e6bdc84 // fmul v4.2d, v4.2d, v11.2d
+	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
 	FMOVQ F2, 64(R1)
 	FMOVQ F3, 80(R1)
 	FMOVQ F4, 96(R1)
 	FMOVQ F5, 112(R1)
-	ADD $8, R0, R0
-	B L2
+	FMOVQ 128(R2), F2
+	FMOVQ 144(R2), F3
+	VTBL V0.B16, [V6.B16], V4.B16
+	VTBL V1.B16, [V6.B16], V5.B16
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	FMOVQ 160(R2), F4
+	FMOVQ 176(R2), F5
+	VTBL V0.B16, [V7.B16], V6.B16
+	VTBL V1.B16, [V7.B16], V7.B16
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	FMOVQ F2, 128(R1)
+	FMOVQ F3, 144(R1)
+	FMOVQ F4, 160(R1)
+	FMOVQ F5, 176(R1)
+	FMOVQ 192(R2), F2
+	FMOVQ 208(R2), F3
+	VTBL V0.B16, [V8.B16], V4.B16
+	VTBL V1.B16, [V8.B16], V5.B16
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	FMOVQ 224(R2), F4
+	FMOVQ 240(R2), F5
+	VTBL V0.B16, [V9.B16], V6.B16
+	VTBL V1.B16, [V9.B16], V7.B16
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	FMOVQ F2, 192(R1)
+	FMOVQ F3, 208(R1)
+	FMOVQ F4, 224(R1)
+	FMOVQ F5, 240(R1)
+	ADD $256, R1, R1
+	ADD $256, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
-L4:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	CMP $4, R0
 	BLT L5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
+L4:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	VTBL V0.B16, [V2.B16], V6.B16
@@ -13775,8 +12354,12 @@ L4:
 	FMOVQ F2, 16(R1)
 	FMOVQ F5, 32(R1)
 	FMOVQ F3, 48(R1)
-	ADD $4, R0, R0
-	B L4
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
 L5:
 L1:
 	RET
@@ -13785,71 +12368,76 @@ TEXT ·mulRows3F32NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x302010003020100, $0x706050403020100, V0
 	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V1
 	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V2
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $8, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F3
-	FMOVQ 16(R1), F4
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F7
-	VTBL V0.B16, [V3.B16], V8.B16
-	VTBL V1.B16, [V3.B16], V9.B16
+L2:
+	FMOVQ 0(R3), F3
+	FMOVQ 16(R3), F4
+	FMOVQ 32(R3), F5
+	FMOVQ 48(R3), F6
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F9
+	VTBL V0.B16, [V3.B16], V10.B16
+	VTBL V1.B16, [V3.B16], V11.B16
 	VTBL V2.B16, [V3.B16], V3.B16
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	FMOVQ F5, 0(R1)
-	FMOVQ F6, 16(R1)
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	FMOVQ F7, 0(R1)
+	FMOVQ F8, 16(R1)
 	FMOVQ F3, 32(R1)
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F5
-	FMOVQ 80(R2), F6
-	VTBL V0.B16, [V4.B16], V7.B16
-	VTBL V1.B16, [V4.B16], V8.B16
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	VTBL V0.B16, [V4.B16], V9.B16
+	VTBL V1.B16, [V4.B16], V10.B16
 	VTBL V2.B16, [V4.B16], V4.B16
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
 	FMOVQ F3, 48(R1)
-	FMOVQ F5, 64(R1)
+	FMOVQ F7, 64(R1)
 	FMOVQ F4, 80(R1)
-	ADD $8, R0, R0
-	B L2
+	FMOVQ 96(R2), F3
+	FMOVQ 112(R2), F4
+	FMOVQ 128(R2), F7
+	VTBL V0.B16, [V5.B16], V8.B16
+	VTBL V1.B16, [V5.B16], V9.B16
+	VTBL V2.B16, [V5.B16], V5.B16
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	FMOVQ F3, 96(R1)
+	FMOVQ F4, 112(R1)
+	FMOVQ F5, 128(R1)
+	FMOVQ 144(R2), F3
+	FMOVQ 160(R2), F4
+	FMOVQ 176(R2), F5
+	VTBL V0.B16, [V6.B16], V7.B16
+	VTBL V1.B16, [V6.B16], V8.B16
+	VTBL V2.B16, [V6.B16], V6.B16
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ F3, 144(R1)
+	FMOVQ F4, 160(R1)
+	FMOVQ F5, 176(R1)
+	ADD $192, R1, R1
+	ADD $192, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
-L4:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	CMP $4, R0
 	BLT L5
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F3
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
+L4:
+	FMOVQ 0(R3), F3
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
@@ -13862,8 +12450,12 @@ L4:
 	FMOVQ F4, 0(R1)
 	FMOVQ F5, 16(R1)
 	FMOVQ F3, 32(R1)
-	ADD $4, R0, R0
-	B L4
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
 L5:
 L1:
 	RET
@@ -13871,25 +12463,17 @@ L1:
 TEXT ·mulRows3F64NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x706050403020100, $0x706050403020100, V0
 	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $8, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $8, R0
 	BLT L3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 32(R1), F4
-	FMOVQ 48(R1), F5
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
+L2:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 32(R3), F4
+	FMOVQ 48(R3), F5
 	FMOVQ 0(R2), F6
 	FMOVQ 16(R2), F7
 	FMOVQ 32(R2), F8
@@ -13912,12 +12496,6 @@ L2:
 	FMOVQ F8, 48(R1)
 	FMOVQ F3, 64(R1)
 	FMOVQ F9, 80(R1)
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 96(R2), F2
 	FMOVQ 112(R2), F3
 	FMOVQ 128(R2), F6
@@ -13940,25 +12518,18 @@ L2:
 	FMOVQ F6, 144(R1)
 	FMOVQ F5, 160(R1)
 	FMOVQ F7, 176(R1)
-	ADD $8, R0, R0
-	B L2
+	ADD $192, R1, R1
+	ADD $192, R2, R2
+	ADD $64, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
 L3:
-L4:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	CMP $4, R0
 	BLT L5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
+L4:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
@@ -13981,8 +12552,12 @@ L4:
 	FMOVQ F6, 48(R1)
 	FMOVQ F3, 64(R1)
 	FMOVQ F7, 80(R1)
-	ADD $4, R0, R0
-	B L4
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
 L5:
 L1:
 	RET
@@ -13990,63 +12565,60 @@ L1:
 TEXT ·divRows2F32NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x302010003020100, $0x706050407060504, V0
 	VMOVQ $0xb0a09080b0a0908, $0xf0e0d0c0f0e0d0c, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $8, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	VTBL V0.B16, [V2.B16], V6.B16
+L2:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 32(R3), F4
+	FMOVQ 48(R3), F5
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	VTBL V0.B16, [V2.B16], V8.B16
 	VTBL V1.B16, [V2.B16], V2.B16
-	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
-	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
-	FMOVQ F4, 0(R1)
+	WORD $0x6e28fcc6 // fdiv v6.4s, v6.4s, v8.4s
+	WORD $0x6e22fce2 // fdiv v2.4s, v7.4s, v2.4s
+	FMOVQ F6, 0(R1)
 	FMOVQ F2, 16(R1)
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F4
-	VTBL V0.B16, [V3.B16], V5.B16
+	FMOVQ 48(R2), F6
+	VTBL V0.B16, [V3.B16], V7.B16
 	VTBL V1.B16, [V3.B16], V3.B16
-	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
-	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
+	WORD $0x6e27fc42 // fdiv v2.4s, v2.4s, v7.4s
+	WORD $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
 	FMOVQ F2, 32(R1)
 	FMOVQ F3, 48(R1)
-	ADD $8, R0, R0
-	B L2
+	FMOVQ 64(R2), F2
+	FMOVQ 80(R2), F3
+	VTBL V0.B16, [V4.B16], V6.B16
+	VTBL V1.B16, [V4.B16], V4.B16
+	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	FMOVQ F2, 64(R1)
+	FMOVQ F3, 80(R1)
+	FMOVQ 96(R2), F2
+	FMOVQ 112(R2), F3
+	VTBL V0.B16, [V5.B16], V4.B16
+	VTBL V1.B16, [V5.B16], V5.B16
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	FMOVQ F2, 96(R1)
+	FMOVQ F3, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
-L4:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	CMP $4, R0
 	BLT L5
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R2
+L4:
+	FMOVQ 0(R3), F2
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
 	VTBL V0.B16, [V2.B16], V5.B16
@@ -14055,8 +12627,12 @@ L4:
 	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
 	FMOVQ F3, 0(R1)
 	FMOVQ F2, 16(R1)
-	ADD $4, R0, R0
-	B L4
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
 L5:
 L1:
 	RET
@@ -14064,82 +12640,97 @@ L1:
 TEXT ·divRows2F64NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x706050403020100, $0x706050403020100, V0
 	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $8, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 32(R1), F4
-	FMOVQ 48(R1), F5
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F6
-	FMOVQ 16(R2), F7
-	VTBL V0.B16, [V2.B16], V8.B16
+L2:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 32(R3), F4
+	FMOVQ 48(R3), F5
+	FMOVQ 64(R3), F6
+	FMOVQ 80(R3), F7
+	FMOVQ 96(R3), F8
+	FMOVQ 112(R3), F9
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	VTBL V0.B16, [V2.B16], V12.B16
 	VTBL V1.B16, [V2.B16], V2.B16
-	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
-	WORD $0x6e62fce2 // fdiv v2.2d, v7.2d, v2.2d
-	FMOVQ 32(R2), F7
-	FMOVQ 48(R2), F8
-	VTBL V0.B16, [V3.B16], V9.B16
+	WORD $0x6e6cfd4a // fdiv v10.2d, v10.2d, v12.2d
+	WORD $0x6e62fd62 // fdiv v2.2d, v11.2d, v2.2d
+	FMOVQ 32(R2), F11
+	FMOVQ 48(R2), F12
+	VTBL V0.B16, [V3.B16], V13.B16
 	VTBL V1.B16, [V3.B16], V3.B16
-	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
-	WORD $0x6e63fd03 // fdiv v3.2d, v8.2d, v3.2d
-	FMOVQ F6, 0(R1)
+	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
+	WORD $0x6e63fd83 // fdiv v3.2d, v12.2d, v3.2d
+	FMOVQ F10, 0(R1)
 	FMOVQ F2, 16(R1)
-	FMOVQ F7, 32(R1)
+	FMOVQ F11, 32(R1)
 	FMOVQ F3, 48(R1)
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 64(R2), F2
 	FMOVQ 80(R2), F3
-	VTBL V0.B16, [V4.B16], V6.B16
+	VTBL V0.B16, [V4.B16], V10.B16
 	VTBL V1.B16, [V4.B16], V4.B16
-	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
+	WORD $0x6e6afc42 // fdiv v2.2d, v2.2d, v10.2d
 	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
 	FMOVQ 96(R2), F4
-	FMOVQ 112(R2), F6
-	VTBL V0.B16, [V5.B16], V7.B16
+	FMOVQ 112(R2), F10
+	VTBL V0.B16, [V5.B16], V11.B16
 	VTBL V1.B16, [V5.B16], V5.B16
-	WORD $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
-	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
+	WORD $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD $0x6e65fd45 // fdiv v5.2d, v10.2d, v5.2d
 	FMOVQ F2, 64(R1)
 	FMOVQ F3, 80(R1)
 	FMOVQ F4, 96(R1)
 	FMOVQ F5, 112(R1)
-	ADD $8, R0, R0
-	B L2
+	FMOVQ 128(R2), F2
+	FMOVQ 144(R2), F3
+	VTBL V0.B16, [V6.B16], V4.B16
+	VTBL V1.B16, [V6.B16], V5.B16
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	FMOVQ 160(R2), F4
+	FMOVQ 176(R2), F5
+	VTBL V0.B16, [V7.B16], V6.B16
+	VTBL V1.B16, [V7.B16], V7.B16
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	FMOVQ F2, 128(R1)
+	FMOVQ F3, 144(R1)
+	FMOVQ F4, 160(R1)
+	FMOVQ F5, 176(R1)
+	FMOVQ 192(R2), F2
+	FMOVQ 208(R2), F3
+	VTBL V0.B16, [V8.B16], V4.B16
+	VTBL V1.B16, [V8.B16], V5.B16
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	FMOVQ 224(R2), F4
+	FMOVQ 240(R2), F5
+	VTBL V0.B16, [V9.B16], V6.B16
+	VTBL V1.B16, [V9.B16], V7.B16
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	FMOVQ F2, 192(R1)
+	FMOVQ F3, 208(R1)
+	FMOVQ F4, 224(R1)
+	FMOVQ F5, 240(R1)
+	ADD $256, R1, R1
+	ADD $256, R2, R2
+	ADD $128, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
-L4:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	CMP $4, R0
 	BLT L5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R0, R2
+L4:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	VTBL V0.B16, [V2.B16], V6.B16
@@ -14156,8 +12747,12 @@ L4:
 	FMOVQ F2, 16(R1)
 	FMOVQ F5, 32(R1)
 	FMOVQ F3, 48(R1)
-	ADD $4, R0, R0
-	B L4
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
 L5:
 L1:
 	RET
@@ -14166,71 +12761,76 @@ TEXT ·divRows3F32NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x302010003020100, $0x706050403020100, V0
 	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V1
 	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V2
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $8, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $16, R0
 	BLT L3
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F3
-	FMOVQ 16(R1), F4
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F7
-	VTBL V0.B16, [V3.B16], V8.B16
-	VTBL V1.B16, [V3.B16], V9.B16
+L2:
+	FMOVQ 0(R3), F3
+	FMOVQ 16(R3), F4
+	FMOVQ 32(R3), F5
+	FMOVQ 48(R3), F6
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F9
+	VTBL V0.B16, [V3.B16], V10.B16
+	VTBL V1.B16, [V3.B16], V11.B16
 	VTBL V2.B16, [V3.B16], V3.B16
-	WORD $0x6e28fca5 // fdiv v5.4s, v5.4s, v8.4s
-	WORD $0x6e29fcc6 // fdiv v6.4s, v6.4s, v9.4s
-	WORD $0x6e23fce3 // fdiv v3.4s, v7.4s, v3.4s
-	FMOVQ F5, 0(R1)
-	FMOVQ F6, 16(R1)
+	WORD $0x6e2afce7 // fdiv v7.4s, v7.4s, v10.4s
+	WORD $0x6e2bfd08 // fdiv v8.4s, v8.4s, v11.4s
+	WORD $0x6e23fd23 // fdiv v3.4s, v9.4s, v3.4s
+	FMOVQ F7, 0(R1)
+	FMOVQ F8, 16(R1)
 	FMOVQ F3, 32(R1)
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F5
-	FMOVQ 80(R2), F6
-	VTBL V0.B16, [V4.B16], V7.B16
-	VTBL V1.B16, [V4.B16], V8.B16
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	VTBL V0.B16, [V4.B16], V9.B16
+	VTBL V1.B16, [V4.B16], V10.B16
 	VTBL V2.B16, [V4.B16], V4.B16
-	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	WORD $0x6e28fca5 // fdiv v5.4s, v5.4s, v8.4s
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
+	WORD $0x6e29fc63 // fdiv v3.4s, v3.4s, v9.4s
+	WORD $0x6e2afce7 // fdiv v7.4s, v7.4s, v10.4s
+	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
 	FMOVQ F3, 48(R1)
-	FMOVQ F5, 64(R1)
+	FMOVQ F7, 64(R1)
 	FMOVQ F4, 80(R1)
-	ADD $8, R0, R0
-	B L2
+	FMOVQ 96(R2), F3
+	FMOVQ 112(R2), F4
+	FMOVQ 128(R2), F7
+	VTBL V0.B16, [V5.B16], V8.B16
+	VTBL V1.B16, [V5.B16], V9.B16
+	VTBL V2.B16, [V5.B16], V5.B16
+	WORD $0x6e28fc63 // fdiv v3.4s, v3.4s, v8.4s
+	WORD $0x6e29fc84 // fdiv v4.4s, v4.4s, v9.4s
+	WORD $0x6e25fce5 // fdiv v5.4s, v7.4s, v5.4s
+	FMOVQ F3, 96(R1)
+	FMOVQ F4, 112(R1)
+	FMOVQ F5, 128(R1)
+	FMOVQ 144(R2), F3
+	FMOVQ 160(R2), F4
+	FMOVQ 176(R2), F5
+	VTBL V0.B16, [V6.B16], V7.B16
+	VTBL V1.B16, [V6.B16], V8.B16
+	VTBL V2.B16, [V6.B16], V6.B16
+	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
+	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	FMOVQ F3, 144(R1)
+	FMOVQ F4, 160(R1)
+	FMOVQ F5, 176(R1)
+	ADD $192, R1, R1
+	ADD $192, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
 L3:
-L4:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	CMP $4, R0
 	BLT L5
-	MOVD p2+16(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F3
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
+L4:
+	FMOVQ 0(R3), F3
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
@@ -14243,8 +12843,12 @@ L4:
 	FMOVQ F4, 0(R1)
 	FMOVQ F5, 16(R1)
 	FMOVQ F3, 32(R1)
-	ADD $4, R0, R0
-	B L4
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
 L5:
 L1:
 	RET
@@ -14252,25 +12856,17 @@ L1:
 TEXT ·divRows3F64NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x706050403020100, $0x706050403020100, V0
 	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V1
-	MOVD $0, R0
-L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $8, R1
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	CMP $8, R0
 	BLT L3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 32(R1), F4
-	FMOVQ 48(R1), F5
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
+L2:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 32(R3), F4
+	FMOVQ 48(R3), F5
 	FMOVQ 0(R2), F6
 	FMOVQ 16(R2), F7
 	FMOVQ 32(R2), F8
@@ -14293,12 +12889,6 @@ L2:
 	FMOVQ F8, 48(R1)
 	FMOVQ F3, 64(R1)
 	FMOVQ F9, 80(R1)
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 96(R2), F2
 	FMOVQ 112(R2), F3
 	FMOVQ 128(R2), F6
@@ -14321,25 +12911,18 @@ L2:
 	FMOVQ F6, 144(R1)
 	FMOVQ F5, 160(R1)
 	FMOVQ F7, 176(R1)
-	ADD $8, R0, R0
-	B L2
+	ADD $192, R1, R1
+	ADD $192, R2, R2
+	ADD $64, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
 L3:
-L4:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R1
-	CMP $4, R1
+	CMP $4, R0
 	BLT L5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R0, R1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R1
-	MOVD p1+8(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R0, R2
+L4:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
@@ -14362,8 +12945,12 @@ L4:
 	FMOVQ F6, 48(R1)
 	FMOVQ F3, 64(R1)
 	FMOVQ F7, 80(R1)
-	ADD $4, R0, R0
-	B L4
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
 L5:
 L1:
 	RET

@@ -187,6 +187,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 4 - 1; n > 0 {
 			greaterEqualVec4F64AVX2(a, b, c, n)
 		}
+	case isa.AVX2*perLevel + int(isa.Dot2)*2:
+		if n &^= 8 - 1; n > 0 {
+			dot2F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Dot2)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			dot2F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Dot3)*2:
+		if n &^= 8 - 1; n > 0 {
+			dot3F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.Dot3)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			dot3F64AVX2(a, b, c, n)
+		}
 	case isa.AVX2*perLevel + int(isa.CellKeys2)*2:
 		if n &^= 8 - 1; n > 0 {
 			cellKeys2F32AVX2(a, b, c, n)
@@ -382,22 +398,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	case isa.AVX2*perLevel + int(isa.SinCos)*2 + 1:
 		if n &^= 8 - 1; n > 0 {
 			sinCosF64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Dot2)*2:
-		if n &^= 8 - 1; n > 0 {
-			dot2F32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Dot2)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			dot2F64AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Dot3)*2:
-		if n &^= 8 - 1; n > 0 {
-			dot3F32AVX2(a, b, c, n)
-		}
-	case isa.AVX2*perLevel + int(isa.Dot3)*2 + 1:
-		if n &^= 8 - 1; n > 0 {
-			dot3F64AVX2(a, b, c, n)
 		}
 	case isa.AVX2*perLevel + int(isa.Length2)*2:
 		if n &^= 8 - 1; n > 0 {
@@ -647,6 +647,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 8 - 1; n > 0 {
 			greaterEqualVec4F64AVX512(a, b, c, n)
 		}
+	case isa.AVX512*perLevel + int(isa.Dot2)*2:
+		if n &^= 16 - 1; n > 0 {
+			dot2F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Dot2)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			dot2F64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Dot3)*2:
+		if n &^= 16 - 1; n > 0 {
+			dot3F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.Dot3)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			dot3F64AVX512(a, b, c, n)
+		}
 	case isa.AVX512*perLevel + int(isa.CellKeys2)*2:
 		if n &^= 16 - 1; n > 0 {
 			cellKeys2F32AVX512(a, b, c, n)
@@ -842,22 +858,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	case isa.AVX512*perLevel + int(isa.SinCos)*2 + 1:
 		if n &^= 16 - 1; n > 0 {
 			sinCosF64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Dot2)*2:
-		if n &^= 16 - 1; n > 0 {
-			dot2F32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Dot2)*2 + 1:
-		if n &^= 16 - 1; n > 0 {
-			dot2F64AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Dot3)*2:
-		if n &^= 16 - 1; n > 0 {
-			dot3F32AVX512(a, b, c, n)
-		}
-	case isa.AVX512*perLevel + int(isa.Dot3)*2 + 1:
-		if n &^= 16 - 1; n > 0 {
-			dot3F64AVX512(a, b, c, n)
 		}
 	case isa.AVX512*perLevel + int(isa.Length2)*2:
 		if n &^= 16 - 1; n > 0 {
@@ -1072,6 +1072,18 @@ func greaterEqualVec4F32AVX2(mask, src, vec unsafe.Pointer, n int)
 func greaterEqualVec4F64AVX2(mask, src, vec unsafe.Pointer, n int)
 
 //go:noescape
+func dot2F32AVX2(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
+func dot2F64AVX2(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F32AVX2(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F64AVX2(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
 func cellKeys2F32AVX2(keys, pos, grid unsafe.Pointer, n int)
 
 //go:noescape
@@ -1217,18 +1229,6 @@ func sinCosF32AVX2(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
 func sinCosF64AVX2(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
 func length2F32AVX2(p0, p1 unsafe.Pointer, n int)
@@ -1417,6 +1417,18 @@ func greaterEqualVec4F32AVX512(mask, src, vec unsafe.Pointer, n int)
 func greaterEqualVec4F64AVX512(mask, src, vec unsafe.Pointer, n int)
 
 //go:noescape
+func dot2F32AVX512(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
+func dot2F64AVX512(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F32AVX512(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F64AVX512(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
 func cellKeys2F32AVX512(keys, pos, grid unsafe.Pointer, n int)
 
 //go:noescape
@@ -1562,18 +1574,6 @@ func sinCosF32AVX512(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
 func sinCosF64AVX512(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F64AVX512(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F64AVX512(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
 func length2F32AVX512(p0, p1 unsafe.Pointer, n int)

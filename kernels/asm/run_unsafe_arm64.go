@@ -187,6 +187,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 4 - 1; n > 0 {
 			greaterEqualVec4F64NEON(a, b, c, n)
 		}
+	case isa.NEON*perLevel + int(isa.Dot2)*2:
+		if n &^= 4 - 1; n > 0 {
+			dot2F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Dot2)*2 + 1:
+		if n &^= 2 - 1; n > 0 {
+			dot2F64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Dot3)*2:
+		if n &^= 4 - 1; n > 0 {
+			dot3F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.Dot3)*2 + 1:
+		if n &^= 2 - 1; n > 0 {
+			dot3F64NEON(a, b, c, n)
+		}
 	case isa.NEON*perLevel + int(isa.CellKeys2)*2:
 		if n &^= 4 - 1; n > 0 {
 			cellKeys2F32NEON(a, b, c, n)
@@ -382,22 +398,6 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	case isa.NEON*perLevel + int(isa.SinCos)*2 + 1:
 		if n &^= 4 - 1; n > 0 {
 			sinCosF64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Dot2)*2:
-		if n &^= 4 - 1; n > 0 {
-			dot2F32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Dot2)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			dot2F64NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Dot3)*2:
-		if n &^= 4 - 1; n > 0 {
-			dot3F32NEON(a, b, c, n)
-		}
-	case isa.NEON*perLevel + int(isa.Dot3)*2 + 1:
-		if n &^= 4 - 1; n > 0 {
-			dot3F64NEON(a, b, c, n)
 		}
 	case isa.NEON*perLevel + int(isa.Length2)*2:
 		if n &^= 4 - 1; n > 0 {
@@ -612,6 +612,18 @@ func greaterEqualVec4F32NEON(mask, src, vec unsafe.Pointer, n int)
 func greaterEqualVec4F64NEON(mask, src, vec unsafe.Pointer, n int)
 
 //go:noescape
+func dot2F32NEON(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
+func dot2F64NEON(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F32NEON(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
+func dot3F64NEON(dst, a, b unsafe.Pointer, n int)
+
+//go:noescape
 func cellKeys2F32NEON(keys, pos, grid unsafe.Pointer, n int)
 
 //go:noescape
@@ -757,18 +769,6 @@ func sinCosF32NEON(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
 func sinCosF64NEON(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F32NEON(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot2F64NEON(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F32NEON(p0, p1, p2 unsafe.Pointer, n int)
-
-//go:noescape
-func dot3F64NEON(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
 func length2F32NEON(p0, p1 unsafe.Pointer, n int)

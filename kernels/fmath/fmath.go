@@ -10,10 +10,13 @@ import "math"
 // Float is either precision.
 type Float interface{ ~float32 | ~float64 }
 
-// For these three, the float64 result rounds to the correct float32 one.
-
 // Abs returns the absolute value of x.
-func Abs[F Float](x F) F { return F(math.Abs(float64(x))) }
+func Abs[F Float](x F) F {
+	if is32[F]() {
+		return F(math.Float32frombits(math.Float32bits(float32(x)) &^ (1 << 31)))
+	}
+	return F(math.Abs(float64(x)))
+}
 
 // Sqrt returns the correctly rounded square root of x.
 func Sqrt[F Float](x F) F { return F(math.Sqrt(float64(x))) }

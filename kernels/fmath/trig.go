@@ -44,15 +44,23 @@ func turn[F Float](sin, cos, k, x F) (F, F) {
 		if quarters&1 != 0 {
 			sin, cos = cos, -sin
 		}
-		flip := func(y F, sign uint32) F { return F(math.Float32frombits(math.Float32bits(float32(y)) ^ sign&(1<<31))) }
-		return flip(sin, quarters<<30^math.Float32bits(float32(x))), flip(cos, quarters<<30)
+		return F(flip32(float32(sin), quarters<<30^math.Float32bits(float32(x)))), F(flip32(float32(cos), quarters<<30))
 	}
 	quarters := math.Float64bits(float64(k + rounder[F]()))
 	if quarters&1 != 0 {
 		sin, cos = cos, -sin
 	}
-	flip := func(y F, sign uint64) F { return F(math.Float64frombits(math.Float64bits(float64(y)) ^ sign&(1<<63))) }
-	return flip(sin, quarters<<62^math.Float64bits(float64(x))), flip(cos, quarters<<62)
+	return F(flip64(float64(sin), quarters<<62^math.Float64bits(float64(x)))), F(flip64(float64(cos), quarters<<62))
+}
+
+// These negate x if the top bit of sign is set.
+
+func flip32(x float32, sign uint32) float32 {
+	return math.Float32frombits(math.Float32bits(x) ^ sign&(1<<31))
+}
+
+func flip64(x float64, sign uint64) float64 {
+	return math.Float64frombits(math.Float64bits(x) ^ sign&(1<<63))
 }
 
 // modTurn is math.Mod(a, 2π) for a positive a, in far less code. Each subtraction is exact.

@@ -674,252 +674,253 @@ func swath_price_scalar(p0 []option) {
 		v176 := r1.Strike
 		v177 := float32(v176 * v175)
 		var x178 float32
-		v179 := float32(math.Abs(float64(v92)))
-		v180 := float32(float32(0.2316419) * v179)
-		v181 := float32(1) + v180
-		v182 := float32(float32(1) / v181)
-		v183 := float32(v182 * float32(1.3302745))
-		v184 := float32(-1.8212559) + v183
-		v185 := float32(v182 * v184)
-		v186 := float32(1.7814779) + v185
-		v187 := float32(v182 * v186)
-		v188 := float32(-0.35656378) + v187
-		v189 := float32(v182 * v188)
-		v190 := float32(0.31938154) + v189
-		v191 := float32(v182 * v190)
-		var x192 float32
-		x192 = v191
-		v193 := float32(float32(-0.5) * v92)
-		v194 := float32(v193 * v92)
-		var x195 float32
-		x195 = v194
+		var x179 float32
+		v180 := math.Float32bits(v92)
+		v181 := v180 &^ uint32(2147483648)
+		v182 := math.Float32frombits(v181)
+		x179 = v182
+		v183 := x179
+		v184 := float32(float32(0.2316419) * v183)
+		v185 := float32(1) + v184
+		v186 := float32(float32(1) / v185)
+		v187 := float32(v186 * float32(1.3302745))
+		v188 := float32(-1.8212559) + v187
+		v189 := float32(v186 * v188)
+		v190 := float32(1.7814779) + v189
+		v191 := float32(v186 * v190)
+		v192 := float32(-0.35656378) + v191
+		v193 := float32(v186 * v192)
+		v194 := float32(0.31938154) + v193
+		v195 := float32(v186 * v194)
 		var x196 float32
-		var x197 float32
-		var x198 float32
-		x198 = float32(89)
-		v199 := x198
-		v200 := x195
-		v201 := min(v200, v199)
+		x196 = v195
+		v197 := float32(float32(-0.5) * v92)
+		v198 := float32(v197 * v92)
+		var x199 float32
+		x199 = v198
+		var x200 float32
+		var x201 float32
 		var x202 float32
-		x202 = float32(-104)
+		x202 = float32(89)
 		v203 := x202
-		v204 := max(v201, v203)
-		x195 = v204
-		var x205 float32
+		v204 := x199
+		v205 := min(v204, v203)
 		var x206 float32
-		var x207 float32
-		x207 = float32(0.69311523)
-		v208 := x207
+		x206 = float32(-104)
+		v207 := x206
+		v208 := max(v205, v207)
+		x199 = v208
 		var x209 float32
-		x209 = float32(3.1946183e-05)
-		v210 := x209
-		x205 = v208
-		x206 = v210
-		v211 := x205
-		v212 := x206
-		v213 := x195
-		v214 := float32(v213 * float32(1.442695))
-		var x215 float32
-		x215 = float32(1.2582912e+07)
-		v216 := x215
-		var x217 float32
-		x217 = float32(1.2582912e+07)
-		v218 := x217
-		v219 := v214 + v216
-		v220 := v219 - v218
-		x196 = v220
-		v221 := x196
-		v222 := float32(v221 * v211)
-		v223 := x196
-		v224 := float32(v223 * v212)
-		v225 := x196
-		v226 := x195
-		v227 := v226 - v222
-		v228 := v227 - v224
-		x196 = v225
-		x197 = v228
-		v229 := x196
-		v230 := x197
-		var x231 float32
-		x231 = float32(0.0001984127)
-		v232 := x231
-		v233 := float32(v232 * v230)
-		v234 := v233 + float32(0.0013888889)
-		x231 = v234
-		v235 := x231
-		v236 := float32(v235 * v230)
-		v237 := v236 + float32(0.008333334)
-		x231 = v237
-		v238 := x231
-		v239 := float32(v238 * v230)
-		v240 := v239 + float32(0.041666668)
-		x231 = v240
-		v241 := x231
-		v242 := float32(v241 * v230)
-		v243 := v242 + float32(0.16666667)
-		x231 = v243
-		v244 := x231
-		v245 := float32(v244 * v230)
-		v246 := v245 + float32(0.5)
-		x231 = v246
-		v247 := float32(v230 * v230)
-		v248 := x231
-		v249 := float32(v247 * v248)
-		v250 := v230 + v249
-		v251 := float32(1) + v250
-		v252 := float32(v229 * float32(0.5))
-		var x253 float32
-		x253 = float32(1.2582912e+07)
-		v254 := x253
-		var x255 float32
-		x255 = float32(1.2582912e+07)
-		v256 := x255
-		v257 := v252 + v254
-		v258 := v257 - v256
+		var x210 float32
+		var x211 float32
+		x211 = float32(0.69311523)
+		v212 := x211
+		var x213 float32
+		x213 = float32(3.1946183e-05)
+		v214 := x213
+		x209 = v212
+		x210 = v214
+		v215 := x209
+		v216 := x210
+		v217 := x199
+		v218 := float32(v217 * float32(1.442695))
+		var x219 float32
+		x219 = float32(1.2582912e+07)
+		v220 := x219
+		var x221 float32
+		x221 = float32(1.2582912e+07)
+		v222 := x221
+		v223 := v218 + v220
+		v224 := v223 - v222
+		x200 = v224
+		v225 := x200
+		v226 := float32(v225 * v215)
+		v227 := x200
+		v228 := float32(v227 * v216)
+		v229 := x200
+		v230 := x199
+		v231 := v230 - v226
+		v232 := v231 - v228
+		x200 = v229
+		x201 = v232
+		v233 := x200
+		v234 := x201
+		var x235 float32
+		x235 = float32(0.0001984127)
+		v236 := x235
+		v237 := float32(v236 * v234)
+		v238 := v237 + float32(0.0013888889)
+		x235 = v238
+		v239 := x235
+		v240 := float32(v239 * v234)
+		v241 := v240 + float32(0.008333334)
+		x235 = v241
+		v242 := x235
+		v243 := float32(v242 * v234)
+		v244 := v243 + float32(0.041666668)
+		x235 = v244
+		v245 := x235
+		v246 := float32(v245 * v234)
+		v247 := v246 + float32(0.16666667)
+		x235 = v247
+		v248 := x235
+		v249 := float32(v248 * v234)
+		v250 := v249 + float32(0.5)
+		x235 = v250
+		v251 := float32(v234 * v234)
+		v252 := x235
+		v253 := float32(v251 * v252)
+		v254 := v234 + v253
+		v255 := float32(1) + v254
+		v256 := float32(v233 * float32(0.5))
+		var x257 float32
+		x257 = float32(1.2582912e+07)
+		v258 := x257
 		var x259 float32
-		v260 := v258 + float32(1.2583039e+07)
-		v261 := math.Float32bits(v260)
-		v262 := v261 << uint64(23)
-		v263 := math.Float32frombits(v262)
-		x259 = v263
-		v264 := x259
-		v265 := float32(v251 * v264)
-		v266 := v229 - v258
-		var x267 float32
-		v268 := v266 + float32(1.2583039e+07)
-		v269 := math.Float32bits(v268)
-		v270 := v269 << uint64(23)
-		v271 := math.Float32frombits(v270)
-		x267 = v271
-		v272 := x267
-		v273 := float32(v265 * v272)
-		v274 := x192
-		v275 := float32(float32(0.3989423) * v273)
-		v276 := float32(v274 * v275)
-		x192 = v276
-		v277 := float32(0) < v92
-		if v277 {
-			v278 := x192
-			v279 := float32(1) - v278
-			x178 = v279
+		x259 = float32(1.2582912e+07)
+		v260 := x259
+		v261 := v256 + v258
+		v262 := v261 - v260
+		var x263 float32
+		v264 := v262 + float32(1.2583039e+07)
+		v265 := math.Float32bits(v264)
+		v266 := v265 << uint64(23)
+		v267 := math.Float32frombits(v266)
+		x263 = v267
+		v268 := x263
+		v269 := float32(v255 * v268)
+		v270 := v233 - v262
+		var x271 float32
+		v272 := v270 + float32(1.2583039e+07)
+		v273 := math.Float32bits(v272)
+		v274 := v273 << uint64(23)
+		v275 := math.Float32frombits(v274)
+		x271 = v275
+		v276 := x271
+		v277 := float32(v269 * v276)
+		v278 := x196
+		v279 := float32(float32(0.3989423) * v277)
+		v280 := float32(v278 * v279)
+		x196 = v280
+		v281 := float32(0) < v92
+		if v281 {
+			v282 := x196
+			v283 := float32(1) - v282
+			x178 = v283
 		} else {
-			v280 := x192
-			x178 = v280
+			v284 := x196
+			x178 = v284
 		}
-		v281 := x178
-		v282 := v92 - v5
-		var x283 float32
-		v284 := float32(math.Abs(float64(v282)))
-		v285 := float32(float32(0.2316419) * v284)
-		v286 := float32(1) + v285
-		v287 := float32(float32(1) / v286)
-		v288 := float32(v287 * float32(1.3302745))
-		v289 := float32(-1.8212559) + v288
-		v290 := float32(v287 * v289)
-		v291 := float32(1.7814779) + v290
-		v292 := float32(v287 * v291)
-		v293 := float32(-0.35656378) + v292
-		v294 := float32(v287 * v293)
-		v295 := float32(0.31938154) + v294
-		v296 := float32(v287 * v295)
-		var x297 float32
-		x297 = v296
-		v298 := float32(float32(-0.5) * v282)
-		v299 := float32(v298 * v282)
-		var x300 float32
-		x300 = v299
-		var x301 float32
-		var x302 float32
-		var x303 float32
-		x303 = float32(89)
-		v304 := x303
-		v305 := x300
-		v306 := min(v305, v304)
-		var x307 float32
-		x307 = float32(-104)
-		v308 := x307
-		v309 := max(v306, v308)
-		x300 = v309
+		v285 := x178
+		v286 := v92 - v5
+		var x287 float32
+		var x288 float32
+		v289 := math.Float32bits(v286)
+		v290 := v289 &^ uint32(2147483648)
+		v291 := math.Float32frombits(v290)
+		x288 = v291
+		v292 := x288
+		v293 := float32(float32(0.2316419) * v292)
+		v294 := float32(1) + v293
+		v295 := float32(float32(1) / v294)
+		v296 := float32(v295 * float32(1.3302745))
+		v297 := float32(-1.8212559) + v296
+		v298 := float32(v295 * v297)
+		v299 := float32(1.7814779) + v298
+		v300 := float32(v295 * v299)
+		v301 := float32(-0.35656378) + v300
+		v302 := float32(v295 * v301)
+		v303 := float32(0.31938154) + v302
+		v304 := float32(v295 * v303)
+		var x305 float32
+		x305 = v304
+		v306 := float32(float32(-0.5) * v286)
+		v307 := float32(v306 * v286)
+		var x308 float32
+		x308 = v307
+		var x309 float32
 		var x310 float32
 		var x311 float32
-		var x312 float32
-		x312 = float32(0.69311523)
-		v313 := x312
-		var x314 float32
-		x314 = float32(3.1946183e-05)
-		v315 := x314
-		x310 = v313
-		x311 = v315
-		v316 := x310
-		v317 := x311
-		v318 := x300
-		v319 := float32(v318 * float32(1.442695))
+		x311 = float32(89)
+		v312 := x311
+		v313 := x308
+		v314 := min(v313, v312)
+		var x315 float32
+		x315 = float32(-104)
+		v316 := x315
+		v317 := max(v314, v316)
+		x308 = v317
+		var x318 float32
+		var x319 float32
 		var x320 float32
-		x320 = float32(1.2582912e+07)
+		x320 = float32(0.69311523)
 		v321 := x320
 		var x322 float32
-		x322 = float32(1.2582912e+07)
+		x322 = float32(3.1946183e-05)
 		v323 := x322
-		v324 := v319 + v321
-		v325 := v324 - v323
-		x301 = v325
-		v326 := x301
-		v327 := float32(v326 * v316)
-		v328 := x301
-		v329 := float32(v328 * v317)
-		v330 := x301
-		v331 := x300
-		v332 := v331 - v327
-		v333 := v332 - v329
-		x301 = v330
-		x302 = v333
-		v334 := x301
-		v335 := x302
-		var x336 float32
-		x336 = float32(0.0001984127)
-		v337 := x336
-		v338 := float32(v337 * v335)
-		v339 := v338 + float32(0.0013888889)
-		x336 = v339
-		v340 := x336
-		v341 := float32(v340 * v335)
-		v342 := v341 + float32(0.008333334)
-		x336 = v342
-		v343 := x336
-		v344 := float32(v343 * v335)
-		v345 := v344 + float32(0.041666668)
-		x336 = v345
-		v346 := x336
-		v347 := float32(v346 * v335)
-		v348 := v347 + float32(0.16666667)
-		x336 = v348
-		v349 := x336
-		v350 := float32(v349 * v335)
-		v351 := v350 + float32(0.5)
-		x336 = v351
-		v352 := float32(v335 * v335)
-		v353 := x336
-		v354 := float32(v352 * v353)
-		v355 := v335 + v354
-		v356 := float32(1) + v355
-		v357 := float32(v334 * float32(0.5))
-		var x358 float32
-		x358 = float32(1.2582912e+07)
-		v359 := x358
-		var x360 float32
-		x360 = float32(1.2582912e+07)
-		v361 := x360
-		v362 := v357 + v359
-		v363 := v362 - v361
-		var x364 float32
-		v365 := v363 + float32(1.2583039e+07)
-		v366 := math.Float32bits(v365)
-		v367 := v366 << uint64(23)
-		v368 := math.Float32frombits(v367)
-		x364 = v368
-		v369 := x364
-		v370 := float32(v356 * v369)
-		v371 := v334 - v363
+		x318 = v321
+		x319 = v323
+		v324 := x318
+		v325 := x319
+		v326 := x308
+		v327 := float32(v326 * float32(1.442695))
+		var x328 float32
+		x328 = float32(1.2582912e+07)
+		v329 := x328
+		var x330 float32
+		x330 = float32(1.2582912e+07)
+		v331 := x330
+		v332 := v327 + v329
+		v333 := v332 - v331
+		x309 = v333
+		v334 := x309
+		v335 := float32(v334 * v324)
+		v336 := x309
+		v337 := float32(v336 * v325)
+		v338 := x309
+		v339 := x308
+		v340 := v339 - v335
+		v341 := v340 - v337
+		x309 = v338
+		x310 = v341
+		v342 := x309
+		v343 := x310
+		var x344 float32
+		x344 = float32(0.0001984127)
+		v345 := x344
+		v346 := float32(v345 * v343)
+		v347 := v346 + float32(0.0013888889)
+		x344 = v347
+		v348 := x344
+		v349 := float32(v348 * v343)
+		v350 := v349 + float32(0.008333334)
+		x344 = v350
+		v351 := x344
+		v352 := float32(v351 * v343)
+		v353 := v352 + float32(0.041666668)
+		x344 = v353
+		v354 := x344
+		v355 := float32(v354 * v343)
+		v356 := v355 + float32(0.16666667)
+		x344 = v356
+		v357 := x344
+		v358 := float32(v357 * v343)
+		v359 := v358 + float32(0.5)
+		x344 = v359
+		v360 := float32(v343 * v343)
+		v361 := x344
+		v362 := float32(v360 * v361)
+		v363 := v343 + v362
+		v364 := float32(1) + v363
+		v365 := float32(v342 * float32(0.5))
+		var x366 float32
+		x366 = float32(1.2582912e+07)
+		v367 := x366
+		var x368 float32
+		x368 = float32(1.2582912e+07)
+		v369 := x368
+		v370 := v365 + v367
+		v371 := v370 - v369
 		var x372 float32
 		v373 := v371 + float32(1.2583039e+07)
 		v374 := math.Float32bits(v373)
@@ -927,31 +928,40 @@ func swath_price_scalar(p0 []option) {
 		v376 := math.Float32frombits(v375)
 		x372 = v376
 		v377 := x372
-		v378 := float32(v370 * v377)
-		v379 := x297
-		v380 := float32(float32(0.3989423) * v378)
-		v381 := float32(v379 * v380)
-		x297 = v381
-		v382 := float32(0) < v282
-		if v382 {
-			v383 := x297
-			v384 := float32(1) - v383
-			x283 = v384
+		v378 := float32(v364 * v377)
+		v379 := v342 - v371
+		var x380 float32
+		v381 := v379 + float32(1.2583039e+07)
+		v382 := math.Float32bits(v381)
+		v383 := v382 << uint64(23)
+		v384 := math.Float32frombits(v383)
+		x380 = v384
+		v385 := x380
+		v386 := float32(v378 * v385)
+		v387 := x305
+		v388 := float32(float32(0.3989423) * v386)
+		v389 := float32(v387 * v388)
+		x305 = v389
+		v390 := float32(0) < v286
+		if v390 {
+			v391 := x305
+			v392 := float32(1) - v391
+			x287 = v392
 		} else {
-			v385 := x297
-			x283 = v385
+			v393 := x305
+			x287 = v393
 		}
-		v386 := x283
-		v387 := r1.Spot
-		v388 := float32(v387 * v281)
-		v389 := float32(v177 * v386)
-		v390 := v388 - v389
-		r1.Call = v390
-		v391 := r1.Call
-		v392 := v391 + v177
-		v393 := r1.Spot
-		v394 := v392 - v393
-		r1.Put = v394
+		v394 := x287
+		v395 := r1.Spot
+		v396 := float32(v395 * v285)
+		v397 := float32(v177 * v394)
+		v398 := v396 - v397
+		r1.Call = v398
+		v399 := r1.Call
+		v400 := v399 + v177
+		v401 := r1.Spot
+		v402 := v400 - v401
+		r1.Put = v402
 	}
 }
 

@@ -5,7 +5,7 @@
 #include "textflag.h"
 #include "funcdata.h"
 
-TEXT ·swath_think_neon(SB), 0, $208-32
+TEXT ·swath_think_neon(SB), 0, $224-32
 	NO_LOCAL_POINTERS
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x0, $0x0, V1
@@ -26,19 +26,13 @@ TEXT ·swath_think_neon(SB), 0, $208-32
 	VMOVQ $0xb0a090807060504, $0x30201000f0e0d0c, V16
 	VMOVQ $0xffffffff00000000, $0xffffffffffffffff, V17
 	VMOVQ $0x0, $0xffffffffffffffff, V18
-	MOVD $0, R0
+	MOVD n+16(FP), R0
 	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
 	BLT L3
-	MOVD p0+0(FP), R19
-	MOVD $20, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
+L2:
 	FMOVQ 0(R3), F19
 	FMOVQ 16(R3), F20
 	FMOVQ 32(R3), F21
@@ -94,9 +88,6 @@ L2:
 	VMOV V21.B16, V19.B16
 	WORD $0x6eb71f33 // bit v19.16b, v25.16b, v23.16b
 	WORD $0x6eb71ebd // bit v29.16b, v21.16b, v23.16b
-	MOVD p0+0(FP), R19
-	MOVD $20, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 0(R2), F21
 	FMOVQ 16(R2), F22
 	FMOVQ 32(R2), F23
@@ -114,9 +105,6 @@ L2:
 	WORD $0x6eb21f17 // bit v23.16b, v24.16b, v18.16b
 	WORD $0x6ea81f59 // bit v25.16b, v26.16b, v8.16b
 	WORD $0x6ea91e79 // bit v25.16b, v19.16b, v9.16b
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
 	FMOVQ 0(R3), F19
 	FMOVQ 16(R3), F24
 	FMOVQ 32(R3), F26
@@ -130,19 +118,25 @@ L2:
 	WORD $0x6ea81f54 // bit v20.16b, v26.16b, v8.16b
 	WORD $0x6ea91f94 // bit v20.16b, v28.16b, v9.16b
 	FMOVQ F21, 0(R2)
+	FMOVQ F19, 0(R3)
 	FMOVQ F22, 16(R2)
+	FMOVQ F29, 16(R3)
 	FMOVQ F27, 32(R2)
+	FMOVQ F20, 32(R3)
 	FMOVQ F23, 48(R2)
 	FMOVQ F25, 64(R2)
-	FMOVQ F19, 0(R3)
-	FMOVQ F29, 16(R3)
-	FMOVQ F20, 32(R3)
-	ADD $4, R0, R0
-	ADD $-93, R1, R1
+	ADD $80, R2, R2
+	ADD $48, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-90, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x0, $0x0, V1
@@ -165,14 +159,26 @@ L2:
 	VMOVQ $0x0, $0xffffffffffffffff, V18
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
 	MOVD $131072, R1
+	MOVD n+16(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $20, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
 	B L2
 L3:
 L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
 	MOVD R0, ret+24(FP)
 	RET
 
-TEXT ·swath_walk_neon(SB), 0, $208-32
+TEXT ·swath_walk_neon(SB), 0, $224-32
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V1
@@ -186,19 +192,13 @@ TEXT ·swath_walk_neon(SB), 0, $208-32
 	VMOVQ $0x30201000f0e0d0c, $0xb0a090807060504, V9
 	VMOVQ $0x0, $0xffffffffffffffff, V10
 	VMOVQ $0xffffffff00000000, $0xffffffff, V11
-	MOVD $0, R0
+	MOVD n+16(FP), R0
 	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
 	BLT L3
-	MOVD p0+0(FP), R19
-	MOVD $20, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
+L2:
 	FMOVQ 0(R3), F12
 	FMOVQ 16(R3), F13
 	FMOVQ 32(R3), F14
@@ -243,9 +243,6 @@ L2:
 	WORD $0x6ead1e74 // bit v20.16b, v19.16b, v13.16b
 	WORD $0x6ead1eac // bit v12.16b, v21.16b, v13.16b
 	WORD $0x6ead1dee // bit v14.16b, v15.16b, v13.16b
-	MOVD p0+0(FP), R19
-	MOVD $20, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 0(R2), F13
 	FMOVQ 16(R2), F15
 	FMOVQ 32(R2), F16
@@ -271,12 +268,18 @@ L2:
 	FMOVQ F16, 32(R2)
 	FMOVQ F17, 48(R2)
 	FMOVQ F12, 64(R2)
-	ADD $4, R0, R0
-	ADD $-73, R1, R1
+	ADD $80, R2, R2
+	ADD $48, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-71, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V1
@@ -292,14 +295,26 @@ L2:
 	VMOVQ $0xffffffff00000000, $0xffffffff, V11
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
 	MOVD $131072, R1
+	MOVD n+16(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $20, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
 	B L2
 L3:
 L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
 	MOVD R0, ret+24(FP)
 	RET
 
-TEXT ·swath_tire_neon(SB), 0, $208-24
+TEXT ·swath_tire_neon(SB), 0, $224-24
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V1
@@ -312,16 +327,12 @@ TEXT ·swath_tire_neon(SB), 0, $208-24
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
-	MOVD $0, R0
+	MOVD n+8(FP), R0
 	MOVD $131072, R1
-L2:
-	MOVD n+8(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
+	MOVD p0+0(FP), R2
+	CMP $4, R0
 	BLT L3
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
+L2:
 	FMOVQ 0(R2), F11
 	FMOVQ 16(R2), F12
 	FMOVQ 32(R2), F13
@@ -345,38 +356,37 @@ L2:
 	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
 	WORD $0x6ea71dac // bit v12.16b, v13.16b, v7.16b
 	VTBL V10.B16, [V12.B16], V11.B16
-	VMOV V11.B16, V12.B16
-	WORD $0x6eb31cac // bit v12.16b, v5.16b, v19.16b
 	WORD $0x6eae1e50 // bit v16.16b, v18.16b, v14.16b
-	VMOV V11.B16, V13.B16
-	WORD $0x6eae1d8d // bit v13.16b, v12.16b, v14.16b
+	WORD $0x4e331dcc // and v12.16b, v14.16b, v19.16b
 	WORD $0x6eaf1e30 // bit v16.16b, v17.16b, v15.16b
-	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F11
-	FMOVQ 16(R2), F12
+	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
+	WORD $0x6eac1cab // bit v11.16b, v5.16b, v12.16b
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
 	FMOVQ 32(R2), F14
 	VTBL V9.B16, [V16.B16], V15.B16
-	VTBL V10.B16, [V13.B16], V13.B16
+	VTBL V10.B16, [V11.B16], V11.B16
 	VMOV V15.B16, V16.B16
-	WORD $0x6ea61db0 // bit v16.16b, v13.16b, v6.16b
-	WORD $0x6ea71d70 // bit v16.16b, v11.16b, v7.16b
-	VMOV V13.B16, V11.B16
-	WORD $0x6ea61d8b // bit v11.16b, v12.16b, v6.16b
-	WORD $0x6ea71deb // bit v11.16b, v15.16b, v7.16b
+	WORD $0x6ea61d70 // bit v16.16b, v11.16b, v6.16b
+	WORD $0x6ea71d90 // bit v16.16b, v12.16b, v7.16b
+	VMOV V11.B16, V12.B16
+	WORD $0x6ea61dac // bit v12.16b, v13.16b, v6.16b
+	WORD $0x6ea71dec // bit v12.16b, v15.16b, v7.16b
 	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
-	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
+	WORD $0x6ea71d6e // bit v14.16b, v11.16b, v7.16b
 	FMOVQ F16, 0(R2)
-	FMOVQ F11, 16(R2)
+	FMOVQ F12, 16(R2)
 	FMOVQ F14, 32(R2)
-	ADD $4, R0, R0
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
 	ADD $-52, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V1
@@ -391,14 +401,22 @@ L2:
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
 	MOVD $131072, R1
+	MOVD n+8(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R3, R2
 	B L2
 L3:
 L1:
+	MOVD n+8(FP), R19
+	SUB R0, R19, R0
 	MOVD R0, ret+16(FP)
 	RET
 
-TEXT ·swath_live_neon(SB), 0, $208-32
+TEXT ·swath_live_neon(SB), 0, $224-32
 	NO_LOCAL_POINTERS
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x0, $0x0, V1
@@ -415,19 +433,13 @@ TEXT ·swath_live_neon(SB), 0, $208-32
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V12
 	VMOVQ $0xb0a090807060504, $0x30201000f0e0d0c, V13
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V14
-	MOVD $0, R0
+	MOVD n+16(FP), R0
 	MOVD $131072, R1
-L2:
-	MOVD n+16(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
 	BLT L3
-	MOVD p0+0(FP), R19
-	MOVD $20, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
+L2:
 	FMOVQ 0(R3), F15
 	FMOVQ 16(R3), F16
 	FMOVQ 32(R3), F17
@@ -522,18 +534,13 @@ L2:
 	WORD $0x6ea38eb1 // cmeq v17.4s, v21.4s, v3.4s
 	WORD $0x4ea4d5f6 // fsub v22.4s, v15.4s, v4.4s
 	WORD $0x6eb6e438 // fcmgt v24.4s, v1.4s, v22.4s
-	VMOV V28.B16, V26.B16
-	WORD $0x6eb81c1a // bit v26.16b, v0.16b, v24.16b
-	WORD $0x6eb6e438 // fcmgt v24.4s, v1.4s, v22.4s
-	WORD $0x6eb81c36 // bit v22.16b, v1.16b, v24.16b
-	VMOV V28.B16, V24.B16
-	WORD $0x6eb11f58 // bit v24.16b, v26.16b, v17.16b
+	WORD $0x6eb6e43a // fcmgt v26.4s, v1.4s, v22.4s
+	WORD $0x6eba1c36 // bit v22.16b, v1.16b, v26.16b
+	WORD $0x4e381e38 // and v24.16b, v17.16b, v24.16b
 	WORD $0x6eb11ecf // bit v15.16b, v22.16b, v17.16b
-	WORD $0x6eb31f98 // bit v24.16b, v28.16b, v19.16b
+	WORD $0x4e731f11 // bic v17.16b, v24.16b, v19.16b
+	WORD $0x6eb11c1c // bit v28.16b, v0.16b, v17.16b
 	WORD $0x6eb31e0f // bit v15.16b, v16.16b, v19.16b
-	MOVD p0+0(FP), R19
-	MOVD $20, R20
-	MADD R20, R19, R0, R2
 	VTBL V11.B16, [V20.B16], V16.B16
 	VTBL V12.B16, [V30.B16], V17.B16
 	VTBL V13.B16, [V18.B16], V18.B16
@@ -549,18 +556,15 @@ L2:
 	WORD $0x6ea51ef6 // bit v22.16b, v23.16b, v5.16b
 	WORD $0x6ea61f36 // bit v22.16b, v25.16b, v6.16b
 	WORD $0x6eaa1e16 // bit v22.16b, v16.16b, v10.16b
-	VMOV V17.B16, V26.B16
-	WORD $0x6ea51e5a // bit v26.16b, v18.16b, v5.16b
-	WORD $0x6ea61efa // bit v26.16b, v23.16b, v6.16b
-	WORD $0x6eaa1f3a // bit v26.16b, v25.16b, v10.16b
+	VMOV V17.B16, V24.B16
+	WORD $0x6ea51e58 // bit v24.16b, v18.16b, v5.16b
+	WORD $0x6ea61ef8 // bit v24.16b, v23.16b, v6.16b
+	WORD $0x6eaa1f38 // bit v24.16b, v25.16b, v10.16b
 	WORD $0x6ea51e30 // bit v16.16b, v17.16b, v5.16b
 	WORD $0x6ea61e50 // bit v16.16b, v18.16b, v6.16b
 	WORD $0x6eaa1ef0 // bit v16.16b, v23.16b, v10.16b
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
 	VTBL V14.B16, [V15.B16], V15.B16
-	VTBL V7.B16, [V24.B16], V17.B16
+	VTBL V7.B16, [V28.B16], V17.B16
 	VTBL V8.B16, [V21.B16], V18.B16
 	VMOV V15.B16, V21.B16
 	WORD $0x6ea51e35 // bit v21.16b, v17.16b, v5.16b
@@ -571,19 +575,25 @@ L2:
 	WORD $0x6ea51df2 // bit v18.16b, v15.16b, v5.16b
 	WORD $0x6ea61e32 // bit v18.16b, v17.16b, v6.16b
 	FMOVQ F19, 0(R2)
-	FMOVQ F20, 16(R2)
-	FMOVQ F22, 32(R2)
-	FMOVQ F26, 48(R2)
-	FMOVQ F16, 64(R2)
 	FMOVQ F21, 0(R3)
+	FMOVQ F20, 16(R2)
 	FMOVQ F23, 16(R3)
+	FMOVQ F22, 32(R2)
 	FMOVQ F18, 32(R3)
-	ADD $4, R0, R0
-	ADD $-142, R1, R1
+	FMOVQ F24, 48(R2)
+	FMOVQ F16, 64(R2)
+	ADD $80, R2, R2
+	ADD $48, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-133, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x0, $0x0, V1
@@ -602,14 +612,26 @@ L2:
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V14
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
 	MOVD $131072, R1
+	MOVD n+16(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $20, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
 	B L2
 L3:
 L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
 	MOVD R0, ret+24(FP)
 	RET
 
-TEXT ·swath_mandelbrot_neon(SB), 0, $528-24
+TEXT ·swath_mandelbrot_neon(SB), 0, $544-24
 	NO_LOCAL_POINTERS
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
 	VMOVQ $0x10000000100, $0x10000000100, V1
@@ -622,16 +644,12 @@ TEXT ·swath_mandelbrot_neon(SB), 0, $528-24
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V8
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V9
 	VMOVQ $0xffffffff00000000, $0xffffffff, V10
-	MOVD $0, R0
+	MOVD n+8(FP), R0
 	MOVD $131072, R1
-L2:
-	MOVD n+8(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
+	MOVD p0+0(FP), R2
+	CMP $8, R0
 	BLT L3
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
+L2:
 	FMOVQ 0(R2), F11
 	FMOVQ 16(R2), F12
 	FMOVQ 32(R2), F13
@@ -701,19 +719,20 @@ L4:
 	BGE L4
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
-	FMOVQ F14, 144(RSP)
-	FMOVQ F18, 160(RSP)
-	FMOVQ F11, 176(RSP)
-	FMOVQ F12, 192(RSP)
-	FMOVQ F13, 208(RSP)
-	FMOVQ F15, 224(RSP)
-	FMOVQ F16, 240(RSP)
-	FMOVQ F17, 256(RSP)
-	FMOVQ F19, 272(RSP)
-	FMOVQ F20, 288(RSP)
-	FMOVQ F21, 304(RSP)
-	FMOVQ F22, 320(RSP)
-	FMOVQ F23, 336(RSP)
+	MOVD R2, 144(RSP)
+	FMOVQ F14, 160(RSP)
+	FMOVQ F18, 176(RSP)
+	FMOVQ F11, 192(RSP)
+	FMOVQ F12, 208(RSP)
+	FMOVQ F13, 224(RSP)
+	FMOVQ F15, 240(RSP)
+	FMOVQ F16, 256(RSP)
+	FMOVQ F17, 272(RSP)
+	FMOVQ F19, 288(RSP)
+	FMOVQ F20, 304(RSP)
+	FMOVQ F21, 320(RSP)
+	FMOVQ F22, 336(RSP)
+	FMOVQ F23, 352(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
 	VMOVQ $0x10000000100, $0x10000000100, V1
@@ -728,25 +747,28 @@ L4:
 	VMOVQ $0xffffffff00000000, $0xffffffff, V10
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F14
-	FMOVQ 160(RSP), F18
-	FMOVQ 176(RSP), F11
-	FMOVQ 192(RSP), F12
-	FMOVQ 208(RSP), F13
-	FMOVQ 224(RSP), F15
-	FMOVQ 240(RSP), F16
-	FMOVQ 256(RSP), F17
-	FMOVQ 272(RSP), F19
-	FMOVQ 288(RSP), F20
-	FMOVQ 304(RSP), F21
-	FMOVQ 320(RSP), F22
-	FMOVQ 336(RSP), F23
+	MOVD 144(RSP), R2
+	FMOVQ 160(RSP), F14
+	FMOVQ 176(RSP), F18
+	FMOVQ 192(RSP), F11
+	FMOVQ 208(RSP), F12
+	FMOVQ 224(RSP), F13
+	FMOVQ 240(RSP), F15
+	FMOVQ 256(RSP), F16
+	FMOVQ 272(RSP), F17
+	FMOVQ 288(RSP), F19
+	FMOVQ 304(RSP), F20
+	FMOVQ 320(RSP), F21
+	FMOVQ 336(RSP), F22
+	FMOVQ 352(RSP), F23
 	MOVD $131072, R1
-	B L4
-L5:
+	MOVD n+8(FP), R19
+	SUB R0, R19, R3
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
-	MADD R20, R19, R0, R2
+	MADD R20, R19, R3, R2
+	B L4
+L5:
 	FMOVQ 0(R2), F11
 	FMOVQ 16(R2), F12
 	FMOVQ 32(R2), F13
@@ -757,9 +779,6 @@ L5:
 	FMOVQ F11, 0(R2)
 	FMOVQ F12, 16(R2)
 	FMOVQ F14, 32(R2)
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 48(R2), F11
 	FMOVQ 64(R2), F12
 	FMOVQ 80(R2), F13
@@ -770,12 +789,16 @@ L5:
 	FMOVQ F11, 48(R2)
 	FMOVQ F12, 64(R2)
 	FMOVQ F14, 80(R2)
-	ADD $8, R0, R0
+	ADD $96, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
 	ADD $-157, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
 	VMOVQ $0x10000000100, $0x10000000100, V1
@@ -790,17 +813,18 @@ L5:
 	VMOVQ $0xffffffff00000000, $0xffffffff, V10
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
 	MOVD $131072, R1
-	B L2
-L3:
-L6:
 	MOVD n+8(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L7
+	SUB R0, R19, R3
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
-	MADD R20, R19, R0, R2
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+	CMP $4, R0
+	BLT L7
+L6:
 	FMOVQ 0(R2), F11
 	FMOVQ 16(R2), F12
 	FMOVQ 32(R2), F13
@@ -841,13 +865,14 @@ L8:
 	BGE L8
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
-	FMOVQ F14, 352(RSP)
-	FMOVQ F11, 368(RSP)
-	FMOVQ F12, 384(RSP)
-	FMOVQ F13, 400(RSP)
-	FMOVQ F15, 416(RSP)
-	FMOVQ F16, 432(RSP)
-	FMOVQ F17, 448(RSP)
+	MOVD R2, 144(RSP)
+	FMOVQ F14, 368(RSP)
+	FMOVQ F11, 384(RSP)
+	FMOVQ F12, 400(RSP)
+	FMOVQ F13, 416(RSP)
+	FMOVQ F15, 432(RSP)
+	FMOVQ F16, 448(RSP)
+	FMOVQ F17, 464(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
 	VMOVQ $0x10000000100, $0x10000000100, V1
@@ -862,19 +887,22 @@ L8:
 	VMOVQ $0xffffffff00000000, $0xffffffff, V10
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
-	FMOVQ 352(RSP), F14
-	FMOVQ 368(RSP), F11
-	FMOVQ 384(RSP), F12
-	FMOVQ 400(RSP), F13
-	FMOVQ 416(RSP), F15
-	FMOVQ 432(RSP), F16
-	FMOVQ 448(RSP), F17
+	MOVD 144(RSP), R2
+	FMOVQ 368(RSP), F14
+	FMOVQ 384(RSP), F11
+	FMOVQ 400(RSP), F12
+	FMOVQ 416(RSP), F13
+	FMOVQ 432(RSP), F15
+	FMOVQ 448(RSP), F16
+	FMOVQ 464(RSP), F17
 	MOVD $131072, R1
-	B L8
-L9:
+	MOVD n+8(FP), R19
+	SUB R0, R19, R3
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
-	MADD R20, R19, R0, R2
+	MADD R20, R19, R3, R2
+	B L8
+L9:
 	FMOVQ 0(R2), F11
 	FMOVQ 16(R2), F12
 	FMOVQ 32(R2), F13
@@ -885,12 +913,16 @@ L9:
 	FMOVQ F11, 0(R2)
 	FMOVQ F12, 16(R2)
 	FMOVQ F14, 32(R2)
-	ADD $4, R0, R0
-	ADD $-88, R1, R1
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L7
+	ADD $-89, R1, R1
 	CMP $0, R1
 	BGE L6
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
 	VMOVQ $0x10000000100, $0x10000000100, V1
@@ -905,14 +937,22 @@ L9:
 	VMOVQ $0xffffffff00000000, $0xffffffff, V10
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
 	MOVD $131072, R1
+	MOVD n+8(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R3, R2
 	B L6
 L7:
 L1:
+	MOVD n+8(FP), R19
+	SUB R0, R19, R0
 	MOVD R0, ret+16(FP)
 	RET
 
-TEXT ·swath_price_neon(SB), 0, $224-24
+TEXT ·swath_price_neon(SB), 0, $240-24
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -931,21 +971,17 @@ TEXT ·swath_price_neon(SB), 0, $224-24
 	VMOVQ $0xffffffff00000000, $0x0, V14
 	VMOVQ $0x0, $0xffffffff, V15
 	VMOVQ $0x0, $0xffffffff00000000, V16
-	MOVD $0, R0
+	MOVD n+8(FP), R0
 	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $4, R0
+	BLT L3
 	WORD $0x0e6168b1 // fcvtn v17.2s, v5.2d
 	FMOVQ F17, 128(RSP)
 	FMOVQ 128(RSP), F17
 	WORD $0x4e6168b1 // fcvtn2 v17.4s, v5.2d
 	FMOVQ F17, 128(RSP)
 L2:
-	MOVD n+8(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L3
-	MOVD p0+0(FP), R19
-	MOVD $28, R20
-	MADD R20, R19, R0, R2
 	FMOVQ 0(R2), F5
 	FMOVQ 16(R2), F17
 	FMOVQ 32(R2), F18
@@ -1088,8 +1124,8 @@ L2:
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
 	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
 	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V19
-	WORD $0x4e331e53 // and v19.16b, v18.16b, v19.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V19
+	WORD $0x4e731e53 // bic v19.16b, v18.16b, v19.16b
 	VMOVQ $0x3e6d33893e6d3389, $0x3e6d33893e6d3389, V20
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d433 // fadd v19.4s, v1.4s, v19.4s
@@ -1155,8 +1191,8 @@ L2:
 	WORD $0x4eb3d435 // fsub v21.4s, v1.4s, v19.4s
 	WORD $0x6eb41eb3 // bit v19.16b, v21.16b, v20.16b
 	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V20
-	WORD $0x4e341e54 // and v20.16b, v18.16b, v20.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V20
+	WORD $0x4e741e54 // bic v20.16b, v18.16b, v20.16b
 	VMOVQ $0x3e6d33893e6d3389, $0x3e6d33893e6d3389, V21
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
 	WORD $0x4e34d434 // fadd v20.4s, v1.4s, v20.4s
@@ -1226,45 +1262,42 @@ L2:
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
 	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
-	MOVD p0+0(FP), R19
-	MOVD $28, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F17
-	FMOVQ 16(R2), F19
-	FMOVQ 32(R2), F20
-	FMOVQ 48(R2), F21
-	FMOVQ 64(R2), F22
-	FMOVQ 80(R2), F23
-	FMOVQ 96(R2), F24
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V25
-	VTBL V25.B16, [V18.B16], V18.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V25
-	VTBL V25.B16, [V5.B16], V5.B16
-	WORD $0x6eae1e53 // bit v19.16b, v18.16b, v14.16b
-	WORD $0x6eaf1cb3 // bit v19.16b, v5.16b, v15.16b
-	VMOV V18.B16, V25.B16
-	WORD $0x6eae1cb9 // bit v25.16b, v5.16b, v14.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V26
-	WORD $0x6eba1eb9 // bit v25.16b, v21.16b, v26.16b
-	WORD $0x6eb01e56 // bit v22.16b, v18.16b, v16.16b
-	VMOV V5.B16, V21.B16
-	VMOVQ $0xffffffff00000000, $0xffffffffffffffff, V26
-	WORD $0x6eba1ef5 // bit v21.16b, v23.16b, v26.16b
-	WORD $0x6eaf1e58 // bit v24.16b, v18.16b, v15.16b
-	WORD $0x6eb01cb8 // bit v24.16b, v5.16b, v16.16b
-	FMOVQ F17, 0(R2)
-	FMOVQ F19, 16(R2)
-	FMOVQ F20, 32(R2)
-	FMOVQ F25, 48(R2)
-	FMOVQ F22, 64(R2)
-	FMOVQ F21, 80(R2)
-	FMOVQ F24, 96(R2)
-	ADD $4, R0, R0
-	ADD $-268, R1, R1
+	FMOVQ 16(R2), F17
+	FMOVQ 48(R2), F19
+	FMOVQ 64(R2), F20
+	FMOVQ 80(R2), F21
+	FMOVQ 96(R2), F22
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V23
+	VTBL V23.B16, [V18.B16], V18.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V23
+	VTBL V23.B16, [V5.B16], V5.B16
+	WORD $0x6eae1e51 // bit v17.16b, v18.16b, v14.16b
+	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
+	VMOV V18.B16, V23.B16
+	WORD $0x6eae1cb7 // bit v23.16b, v5.16b, v14.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V24
+	WORD $0x6eb81e77 // bit v23.16b, v19.16b, v24.16b
+	WORD $0x6eb01e54 // bit v20.16b, v18.16b, v16.16b
+	VMOV V5.B16, V19.B16
+	VMOVQ $0xffffffff00000000, $0xffffffffffffffff, V24
+	WORD $0x6eb81eb3 // bit v19.16b, v21.16b, v24.16b
+	WORD $0x6eaf1e56 // bit v22.16b, v18.16b, v15.16b
+	WORD $0x6eb01cb6 // bit v22.16b, v5.16b, v16.16b
+	FMOVQ F17, 16(R2)
+	FMOVQ F23, 48(R2)
+	FMOVQ F20, 64(R2)
+	FMOVQ F19, 80(R2)
+	FMOVQ F22, 96(R2)
+	ADD $112, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-264, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 144(RSP)
 	MOVD R1, 152(RSP)
+	MOVD R2, 160(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -1284,450 +1317,419 @@ L2:
 	VMOVQ $0x0, $0xffffffff00000000, V16
 	MOVD 144(RSP), R0
 	MOVD 152(RSP), R1
+	MOVD 160(RSP), R2
 	MOVD $131072, R1
+	MOVD n+8(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $28, R20
+	MADD R20, R19, R3, R2
 	B L2
 L3:
 L1:
+	MOVD n+8(FP), R19
+	SUB R0, R19, R0
 	MOVD R0, ret+16(FP)
 	RET
 
-TEXT ·swath_spray_neon(SB), 0, $400-48
+TEXT ·swath_spray_neon(SB), 0, $416-48
 	NO_LOCAL_POINTERS
 	VMOVQ $0xbdc8e8a7bdc8e8a7, $0xbdc8e8a7bdc8e8a7, V0
 	VMOVQ $0x3f7fbe773f7fbe77, $0x3f7fbe773f7fbe77, V1
 	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V2
 	VMOVQ $0x0, $0x0, V3
 	VMOVQ $0xbf4ccccdbf4ccccd, $0xbf4ccccdbf4ccccd, V4
-	MOVD $0, R0
-	MOVD $131072, R1
-	MOVD p2+16(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V5.S4
-	MOVD p3+24(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V6.S4
-	MOVD p2+16(FP), R20
-	MOVWU 4(R20), R19
-	VDUP R19, V7.S4
-	MOVD p3+24(FP), R20
-	MOVWU 4(R20), R19
-	VDUP R19, V8.S4
-	MOVD p2+16(FP), R20
-	MOVWU 8(R20), R19
-	VDUP R19, V9.S4
-	MOVD p3+24(FP), R20
-	MOVWU 8(R20), R19
-	VDUP R19, V10.S4
-	VMOV V5.B16, V11.B16
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1ceb // bit v11.16b, v7.16b, v12.16b
-	FMOVQ F11, 128(RSP)
-	VMOVQ $0x0, $0xffffffff, V11
-	FMOVQ 128(RSP), F12
-	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
-	FMOVQ F12, 128(RSP)
-	VMOV V7.B16, V11.B16
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
-	VMOVQ $0x0, $0xffffffff, V12
-	WORD $0x6eac1cab // bit v11.16b, v5.16b, v12.16b
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1ca9 // bit v9.16b, v5.16b, v12.16b
-	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51ce9 // bit v9.16b, v7.16b, v5.16b
-	VMOV V6.B16, V5.B16
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
-	VMOVQ $0x0, $0xffffffff, V7
-	WORD $0x6ea71d45 // bit v5.16b, v10.16b, v7.16b
-	VMOV V8.B16, V7.B16
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1d47 // bit v7.16b, v10.16b, v12.16b
-	VMOVQ $0x0, $0xffffffff, V12
-	WORD $0x6eac1cc7 // bit v7.16b, v6.16b, v12.16b
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
+	VMOVQ $0xffffffff00000000, $0x0, V5
 	VMOVQ $0x0, $0xffffffff, V6
-	WORD $0x6ea61d0a // bit v10.16b, v8.16b, v6.16b
-L2:
-	MOVD n+32(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
+	VMOVQ $0xffffffff00000000, $0xffffffff, V7
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
 	BLT L3
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F6
-	FMOVQ 16(R2), F8
-	FMOVQ 32(R2), F12
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
-	FMOVQ 0(R3), F13
-	FMOVQ 16(R3), F14
-	FMOVQ 32(R3), F15
-	WORD $0x4e20d5b0 // fadd v16.4s, v13.4s, v0.4s
-	WORD $0x4e20d5d1 // fadd v17.4s, v14.4s, v0.4s
-	WORD $0x4e20d5f2 // fadd v18.4s, v15.4s, v0.4s
-	VMOVQ $0xffffffff00000000, $0x0, V19
-	WORD $0x6eb31e0d // bit v13.16b, v16.16b, v19.16b
-	VMOVQ $0xffffffff00000000, $0xffffffff, V16
-	WORD $0x6eb01dd1 // bit v17.16b, v14.16b, v16.16b
-	VMOVQ $0x0, $0xffffffff, V14
-	WORD $0x6eae1e4f // bit v15.16b, v18.16b, v14.16b
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6e21de2e // fmul v14.4s, v17.4s, v1.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e22ddb0 // fmul v16.4s, v13.4s, v2.4s
-	WORD $0x6e22ddd1 // fmul v17.4s, v14.4s, v2.4s
-	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	FMOVQ 128(RSP), F16
-	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
-	WORD $0x6ea8e571 // fcmgt v17.4s, v11.4s, v8.4s
-	WORD $0x6eace532 // fcmgt v18.4s, v9.4s, v12.4s
-	WORD $0x6ea5e4d3 // fcmgt v19.4s, v6.4s, v5.4s
-	VMOV V6.B16, V20.B16
-	WORD $0x6eb31cb4 // bit v20.16b, v5.16b, v19.16b
-	WORD $0x6ea7e513 // fcmgt v19.4s, v8.4s, v7.4s
-	VMOV V8.B16, V21.B16
-	WORD $0x6eb31cf5 // bit v21.16b, v7.16b, v19.16b
-	WORD $0x6eaae593 // fcmgt v19.4s, v12.4s, v10.4s
-	VMOV V12.B16, V22.B16
-	WORD $0x6eb31d56 // bit v22.16b, v10.16b, v19.16b
-	FMOVQ 128(RSP), F19
-	WORD $0x6eb01e74 // bit v20.16b, v19.16b, v16.16b
-	WORD $0x6eb11d75 // bit v21.16b, v11.16b, v17.16b
-	WORD $0x6eb21d36 // bit v22.16b, v9.16b, v18.16b
-	WORD $0x6eade473 // fcmgt v19.4s, v3.4s, v13.4s
-	WORD $0x6eaee477 // fcmgt v23.4s, v3.4s, v14.4s
-	WORD $0x6eafe478 // fcmgt v24.4s, v3.4s, v15.4s
-	WORD $0x6e24ddb9 // fmul v25.4s, v13.4s, v4.4s
-	WORD $0x6e24ddda // fmul v26.4s, v14.4s, v4.4s
-	WORD $0x6e24ddfb // fmul v27.4s, v15.4s, v4.4s
-	VMOV V13.B16, V28.B16
-	WORD $0x6eb31f3c // bit v28.16b, v25.16b, v19.16b
-	VMOV V14.B16, V19.B16
-	WORD $0x6eb71f53 // bit v19.16b, v26.16b, v23.16b
-	VMOV V15.B16, V23.B16
-	WORD $0x6eb81f77 // bit v23.16b, v27.16b, v24.16b
-	WORD $0x6ea5e4c6 // fcmgt v6.4s, v6.4s, v5.4s
-	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
-	WORD $0x6eaae58c // fcmgt v12.4s, v12.4s, v10.4s
-	WORD $0x6ea3e5b8 // fcmgt v24.4s, v13.4s, v3.4s
-	WORD $0x6ea3e5dd // fcmgt v29.4s, v14.4s, v3.4s
-	WORD $0x6ea3e5fe // fcmgt v30.4s, v15.4s, v3.4s
-	VMOV V13.B16, V31.B16
-	WORD $0x6eb81f3f // bit v31.16b, v25.16b, v24.16b
-	VMOV V14.B16, V24.B16
-	WORD $0x6ebd1f58 // bit v24.16b, v26.16b, v29.16b
-	VMOV V15.B16, V25.B16
-	WORD $0x6ebe1f79 // bit v25.16b, v27.16b, v30.16b
-	WORD $0x6ea61fed // bit v13.16b, v31.16b, v6.16b
-	WORD $0x6ea81f0e // bit v14.16b, v24.16b, v8.16b
-	WORD $0x6eac1f2f // bit v15.16b, v25.16b, v12.16b
-	WORD $0x6eb01f8d // bit v13.16b, v28.16b, v16.16b
-	WORD $0x6eb11e6e // bit v14.16b, v19.16b, v17.16b
-	WORD $0x6eb21eef // bit v15.16b, v23.16b, v18.16b
-	FMOVQ F20, 0(R2)
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V8.S4
+	MOVD p3+24(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V9.S4
+	MOVD p2+16(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V10.S4
+	MOVD p3+24(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V11.S4
+	MOVD p2+16(FP), R20
+	MOVWU 8(R20), R19
+	VDUP R19, V12.S4
+	MOVD p3+24(FP), R20
+	MOVWU 8(R20), R19
+	VDUP R19, V13.S4
+	VMOV V8.B16, V14.B16
+	WORD $0x6ea51d4e // bit v14.16b, v10.16b, v5.16b
+	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
+	VMOV V9.B16, V15.B16
+	WORD $0x6ea51d6f // bit v15.16b, v11.16b, v5.16b
+	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
+	VMOV V10.B16, V16.B16
+	WORD $0x6ea51d90 // bit v16.16b, v12.16b, v5.16b
+	WORD $0x6ea61d10 // bit v16.16b, v8.16b, v6.16b
+	VMOV V11.B16, V17.B16
+	WORD $0x6ea51db1 // bit v17.16b, v13.16b, v5.16b
+	WORD $0x6ea61d31 // bit v17.16b, v9.16b, v6.16b
+	WORD $0x6ea51d0c // bit v12.16b, v8.16b, v5.16b
+	WORD $0x6ea61d4c // bit v12.16b, v10.16b, v6.16b
+	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
+	WORD $0x6ea61d6d // bit v13.16b, v11.16b, v6.16b
+L2:
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	FMOVQ 0(R3), F11
+	FMOVQ 16(R3), F18
+	FMOVQ 32(R3), F19
+	WORD $0x4e20d574 // fadd v20.4s, v11.4s, v0.4s
+	WORD $0x6ea51e8b // bit v11.16b, v20.16b, v5.16b
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e22dd74 // fmul v20.4s, v11.4s, v2.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x6ea8e5d4 // fcmgt v20.4s, v14.4s, v8.4s
+	WORD $0x6eafe515 // fcmgt v21.4s, v8.4s, v15.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x6eb51df6 // bit v22.16b, v15.16b, v21.16b
+	WORD $0x6eb41dd6 // bit v22.16b, v14.16b, v20.16b
+	WORD $0x6eabe475 // fcmgt v21.4s, v3.4s, v11.4s
+	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
+	WORD $0x6eafe508 // fcmgt v8.4s, v8.4s, v15.4s
+	WORD $0x6ea3e577 // fcmgt v23.4s, v11.4s, v3.4s
+	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
+	WORD $0x4e741d08 // bic v8.16b, v8.16b, v20.16b
+	WORD $0x4ea81ea8 // orr v8.16b, v21.16b, v8.16b
+	WORD $0x6e24dd74 // fmul v20.4s, v11.4s, v4.4s
+	WORD $0x6ea81e8b // bit v11.16b, v20.16b, v8.16b
+	WORD $0x4e20d648 // fadd v8.4s, v18.4s, v0.4s
+	WORD $0x6ea71e48 // bit v8.16b, v18.16b, v7.16b
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e22dd12 // fmul v18.4s, v8.4s, v2.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x6ea9e612 // fcmgt v18.4s, v16.4s, v9.4s
+	WORD $0x6eb1e534 // fcmgt v20.4s, v9.4s, v17.4s
+	VMOV V9.B16, V21.B16
+	WORD $0x6eb41e35 // bit v21.16b, v17.16b, v20.16b
+	WORD $0x6eb21e15 // bit v21.16b, v16.16b, v18.16b
+	WORD $0x6ea8e474 // fcmgt v20.4s, v3.4s, v8.4s
+	WORD $0x4e341e54 // and v20.16b, v18.16b, v20.16b
+	WORD $0x6eb1e529 // fcmgt v9.4s, v9.4s, v17.4s
+	WORD $0x6ea3e517 // fcmgt v23.4s, v8.4s, v3.4s
+	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
+	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
+	WORD $0x4ea91e89 // orr v9.16b, v20.16b, v9.16b
+	WORD $0x6e24dd12 // fmul v18.4s, v8.4s, v4.4s
+	WORD $0x6ea91e48 // bit v8.16b, v18.16b, v9.16b
+	WORD $0x4e20d669 // fadd v9.4s, v19.4s, v0.4s
+	WORD $0x6ea61d33 // bit v19.16b, v9.16b, v6.16b
+	WORD $0x6e21de69 // fmul v9.4s, v19.4s, v1.4s
+	WORD $0x6e22dd32 // fmul v18.4s, v9.4s, v2.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x6eaae592 // fcmgt v18.4s, v12.4s, v10.4s
+	WORD $0x6eade553 // fcmgt v19.4s, v10.4s, v13.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x6eb31db4 // bit v20.16b, v13.16b, v19.16b
+	WORD $0x6eb21d94 // bit v20.16b, v12.16b, v18.16b
+	WORD $0x6ea9e473 // fcmgt v19.4s, v3.4s, v9.4s
+	WORD $0x4e331e53 // and v19.16b, v18.16b, v19.16b
+	WORD $0x6eade54a // fcmgt v10.4s, v10.4s, v13.4s
+	WORD $0x6ea3e537 // fcmgt v23.4s, v9.4s, v3.4s
+	WORD $0x4e371d4a // and v10.16b, v10.16b, v23.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4eaa1e6a // orr v10.16b, v19.16b, v10.16b
+	WORD $0x6e24dd32 // fmul v18.4s, v9.4s, v4.4s
+	WORD $0x6eaa1e49 // bit v9.16b, v18.16b, v10.16b
+	FMOVQ F22, 0(R2)
+	FMOVQ F11, 0(R3)
 	FMOVQ F21, 16(R2)
-	FMOVQ F22, 32(R2)
-	FMOVQ F13, 0(R3)
-	FMOVQ F14, 16(R3)
-	FMOVQ F15, 32(R3)
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 48(R2), F6
-	FMOVQ 64(R2), F8
-	FMOVQ 80(R2), F12
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
-	FMOVQ 48(R3), F13
-	FMOVQ 64(R3), F14
-	FMOVQ 80(R3), F15
-	WORD $0x4e20d5b0 // fadd v16.4s, v13.4s, v0.4s
-	WORD $0x4e20d5d1 // fadd v17.4s, v14.4s, v0.4s
-	WORD $0x4e20d5f2 // fadd v18.4s, v15.4s, v0.4s
-	VMOVQ $0xffffffff00000000, $0x0, V19
-	WORD $0x6eb31e0d // bit v13.16b, v16.16b, v19.16b
-	VMOVQ $0xffffffff00000000, $0xffffffff, V16
-	WORD $0x6eb01dd1 // bit v17.16b, v14.16b, v16.16b
-	VMOVQ $0x0, $0xffffffff, V14
-	WORD $0x6eae1e4f // bit v15.16b, v18.16b, v14.16b
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6e21de2e // fmul v14.4s, v17.4s, v1.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e22ddb0 // fmul v16.4s, v13.4s, v2.4s
-	WORD $0x6e22ddd1 // fmul v17.4s, v14.4s, v2.4s
-	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	FMOVQ 128(RSP), F16
-	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
-	WORD $0x6ea8e571 // fcmgt v17.4s, v11.4s, v8.4s
-	WORD $0x6eace532 // fcmgt v18.4s, v9.4s, v12.4s
-	WORD $0x6ea5e4d3 // fcmgt v19.4s, v6.4s, v5.4s
-	VMOV V6.B16, V20.B16
-	WORD $0x6eb31cb4 // bit v20.16b, v5.16b, v19.16b
-	WORD $0x6ea7e513 // fcmgt v19.4s, v8.4s, v7.4s
-	VMOV V8.B16, V21.B16
-	WORD $0x6eb31cf5 // bit v21.16b, v7.16b, v19.16b
-	WORD $0x6eaae593 // fcmgt v19.4s, v12.4s, v10.4s
-	VMOV V12.B16, V22.B16
-	WORD $0x6eb31d56 // bit v22.16b, v10.16b, v19.16b
-	FMOVQ 128(RSP), F19
-	WORD $0x6eb01e74 // bit v20.16b, v19.16b, v16.16b
-	WORD $0x6eb11d75 // bit v21.16b, v11.16b, v17.16b
-	WORD $0x6eb21d36 // bit v22.16b, v9.16b, v18.16b
-	WORD $0x6eade473 // fcmgt v19.4s, v3.4s, v13.4s
-	WORD $0x6eaee477 // fcmgt v23.4s, v3.4s, v14.4s
-	WORD $0x6eafe478 // fcmgt v24.4s, v3.4s, v15.4s
-	WORD $0x6e24ddb9 // fmul v25.4s, v13.4s, v4.4s
-	WORD $0x6e24ddda // fmul v26.4s, v14.4s, v4.4s
-	WORD $0x6e24ddfb // fmul v27.4s, v15.4s, v4.4s
-	VMOV V13.B16, V28.B16
-	WORD $0x6eb31f3c // bit v28.16b, v25.16b, v19.16b
-	VMOV V14.B16, V19.B16
-	WORD $0x6eb71f53 // bit v19.16b, v26.16b, v23.16b
-	VMOV V15.B16, V23.B16
-	WORD $0x6eb81f77 // bit v23.16b, v27.16b, v24.16b
-	WORD $0x6ea5e4c6 // fcmgt v6.4s, v6.4s, v5.4s
-	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
-	WORD $0x6eaae58c // fcmgt v12.4s, v12.4s, v10.4s
-	WORD $0x6ea3e5b8 // fcmgt v24.4s, v13.4s, v3.4s
-	WORD $0x6ea3e5dd // fcmgt v29.4s, v14.4s, v3.4s
-	WORD $0x6ea3e5fe // fcmgt v30.4s, v15.4s, v3.4s
-	VMOV V13.B16, V31.B16
-	WORD $0x6eb81f3f // bit v31.16b, v25.16b, v24.16b
-	VMOV V14.B16, V24.B16
-	WORD $0x6ebd1f58 // bit v24.16b, v26.16b, v29.16b
-	VMOV V15.B16, V25.B16
-	WORD $0x6ebe1f79 // bit v25.16b, v27.16b, v30.16b
-	WORD $0x6ea61fed // bit v13.16b, v31.16b, v6.16b
-	WORD $0x6ea81f0e // bit v14.16b, v24.16b, v8.16b
-	WORD $0x6eac1f2f // bit v15.16b, v25.16b, v12.16b
-	WORD $0x6eb01f8d // bit v13.16b, v28.16b, v16.16b
-	WORD $0x6eb11e6e // bit v14.16b, v19.16b, v17.16b
-	WORD $0x6eb21eef // bit v15.16b, v23.16b, v18.16b
-	FMOVQ F20, 48(R2)
+	FMOVQ F8, 16(R3)
+	FMOVQ F20, 32(R2)
+	FMOVQ F9, 32(R3)
+	FMOVQ 48(R2), F8
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	FMOVQ 48(R3), F11
+	FMOVQ 64(R3), F18
+	FMOVQ 80(R3), F19
+	WORD $0x4e20d574 // fadd v20.4s, v11.4s, v0.4s
+	WORD $0x6ea51e8b // bit v11.16b, v20.16b, v5.16b
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e22dd74 // fmul v20.4s, v11.4s, v2.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x6ea8e5d4 // fcmgt v20.4s, v14.4s, v8.4s
+	WORD $0x6eafe515 // fcmgt v21.4s, v8.4s, v15.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x6eb51df6 // bit v22.16b, v15.16b, v21.16b
+	WORD $0x6eb41dd6 // bit v22.16b, v14.16b, v20.16b
+	WORD $0x6eabe475 // fcmgt v21.4s, v3.4s, v11.4s
+	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
+	WORD $0x6eafe508 // fcmgt v8.4s, v8.4s, v15.4s
+	WORD $0x6ea3e577 // fcmgt v23.4s, v11.4s, v3.4s
+	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
+	WORD $0x4e741d08 // bic v8.16b, v8.16b, v20.16b
+	WORD $0x4ea81ea8 // orr v8.16b, v21.16b, v8.16b
+	WORD $0x6e24dd74 // fmul v20.4s, v11.4s, v4.4s
+	WORD $0x6ea81e8b // bit v11.16b, v20.16b, v8.16b
+	WORD $0x4e20d648 // fadd v8.4s, v18.4s, v0.4s
+	WORD $0x6ea71e48 // bit v8.16b, v18.16b, v7.16b
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e22dd12 // fmul v18.4s, v8.4s, v2.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x6ea9e612 // fcmgt v18.4s, v16.4s, v9.4s
+	WORD $0x6eb1e534 // fcmgt v20.4s, v9.4s, v17.4s
+	VMOV V9.B16, V21.B16
+	WORD $0x6eb41e35 // bit v21.16b, v17.16b, v20.16b
+	WORD $0x6eb21e15 // bit v21.16b, v16.16b, v18.16b
+	WORD $0x6ea8e474 // fcmgt v20.4s, v3.4s, v8.4s
+	WORD $0x4e341e54 // and v20.16b, v18.16b, v20.16b
+	WORD $0x6eb1e529 // fcmgt v9.4s, v9.4s, v17.4s
+	WORD $0x6ea3e517 // fcmgt v23.4s, v8.4s, v3.4s
+	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
+	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
+	WORD $0x4ea91e89 // orr v9.16b, v20.16b, v9.16b
+	WORD $0x6e24dd12 // fmul v18.4s, v8.4s, v4.4s
+	WORD $0x6ea91e48 // bit v8.16b, v18.16b, v9.16b
+	WORD $0x4e20d669 // fadd v9.4s, v19.4s, v0.4s
+	WORD $0x6ea61d33 // bit v19.16b, v9.16b, v6.16b
+	WORD $0x6e21de69 // fmul v9.4s, v19.4s, v1.4s
+	WORD $0x6e22dd32 // fmul v18.4s, v9.4s, v2.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x6eaae592 // fcmgt v18.4s, v12.4s, v10.4s
+	WORD $0x6eade553 // fcmgt v19.4s, v10.4s, v13.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x6eb31db4 // bit v20.16b, v13.16b, v19.16b
+	WORD $0x6eb21d94 // bit v20.16b, v12.16b, v18.16b
+	WORD $0x6ea9e473 // fcmgt v19.4s, v3.4s, v9.4s
+	WORD $0x4e331e53 // and v19.16b, v18.16b, v19.16b
+	WORD $0x6eade54a // fcmgt v10.4s, v10.4s, v13.4s
+	WORD $0x6ea3e537 // fcmgt v23.4s, v9.4s, v3.4s
+	WORD $0x4e371d4a // and v10.16b, v10.16b, v23.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4eaa1e6a // orr v10.16b, v19.16b, v10.16b
+	WORD $0x6e24dd32 // fmul v18.4s, v9.4s, v4.4s
+	WORD $0x6eaa1e49 // bit v9.16b, v18.16b, v10.16b
+	FMOVQ F22, 48(R2)
+	FMOVQ F11, 48(R3)
 	FMOVQ F21, 64(R2)
-	FMOVQ F22, 80(R2)
-	FMOVQ F13, 48(R3)
-	FMOVQ F14, 64(R3)
-	FMOVQ F15, 80(R3)
-	ADD $8, R0, R0
-	ADD $-351, R1, R1
+	FMOVQ F8, 64(R3)
+	FMOVQ F20, 80(R2)
+	FMOVQ F9, 80(R3)
+	ADD $96, R2, R2
+	ADD $96, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-370, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 160(RSP)
-	MOVD R1, 168(RSP)
-	FMOVQ F11, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F5, 208(RSP)
-	FMOVQ F7, 224(RSP)
-	FMOVQ F10, 240(RSP)
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F14, 160(RSP)
+	FMOVQ F15, 176(RSP)
+	FMOVQ F16, 192(RSP)
+	FMOVQ F17, 208(RSP)
+	FMOVQ F12, 224(RSP)
+	FMOVQ F13, 240(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xbdc8e8a7bdc8e8a7, $0xbdc8e8a7bdc8e8a7, V0
 	VMOVQ $0x3f7fbe773f7fbe77, $0x3f7fbe773f7fbe77, V1
 	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V2
 	VMOVQ $0x0, $0x0, V3
 	VMOVQ $0xbf4ccccdbf4ccccd, $0xbf4ccccdbf4ccccd, V4
-	MOVD 160(RSP), R0
-	MOVD 168(RSP), R1
-	FMOVQ 176(RSP), F11
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F5
-	FMOVQ 224(RSP), F7
-	FMOVQ 240(RSP), F10
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0xffffffff00000000, $0xffffffff, V7
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F14
+	FMOVQ 176(RSP), F15
+	FMOVQ 192(RSP), F16
+	FMOVQ 208(RSP), F17
+	FMOVQ 224(RSP), F12
+	FMOVQ 240(RSP), F13
 	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
 	B L2
 L3:
-	MOVD p2+16(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V5.S4
-	MOVD p3+24(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V6.S4
-	MOVD p2+16(FP), R20
-	MOVWU 4(R20), R19
-	VDUP R19, V7.S4
-	MOVD p3+24(FP), R20
-	MOVWU 4(R20), R19
-	VDUP R19, V8.S4
-	MOVD p2+16(FP), R20
-	MOVWU 8(R20), R19
-	VDUP R19, V9.S4
-	MOVD p3+24(FP), R20
-	MOVWU 8(R20), R19
-	VDUP R19, V10.S4
-	VMOV V5.B16, V11.B16
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1ceb // bit v11.16b, v7.16b, v12.16b
-	FMOVQ F11, 144(RSP)
-	VMOVQ $0x0, $0xffffffff, V11
-	FMOVQ 144(RSP), F12
-	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
-	FMOVQ F12, 144(RSP)
-	VMOV V7.B16, V11.B16
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
-	VMOVQ $0x0, $0xffffffff, V12
-	WORD $0x6eac1cab // bit v11.16b, v5.16b, v12.16b
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1ca9 // bit v9.16b, v5.16b, v12.16b
-	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51ce9 // bit v9.16b, v7.16b, v5.16b
-	VMOV V6.B16, V5.B16
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
-	VMOVQ $0x0, $0xffffffff, V7
-	WORD $0x6ea71d45 // bit v5.16b, v10.16b, v7.16b
-	VMOV V8.B16, V7.B16
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1d47 // bit v7.16b, v10.16b, v12.16b
-	VMOVQ $0x0, $0xffffffff, V12
-	WORD $0x6eac1cc7 // bit v7.16b, v6.16b, v12.16b
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
-	VMOVQ $0x0, $0xffffffff, V6
-	WORD $0x6ea61d0a // bit v10.16b, v8.16b, v6.16b
-L4:
-	MOVD n+32(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
+	CMP $4, R0
 	BLT L5
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	FMOVQ 0(R2), F6
-	FMOVQ 16(R2), F8
-	FMOVQ 32(R2), F12
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
-	FMOVQ 0(R3), F13
-	FMOVQ 16(R3), F14
-	FMOVQ 32(R3), F15
-	WORD $0x4e20d5b0 // fadd v16.4s, v13.4s, v0.4s
-	WORD $0x4e20d5d1 // fadd v17.4s, v14.4s, v0.4s
-	WORD $0x4e20d5f2 // fadd v18.4s, v15.4s, v0.4s
-	VMOVQ $0xffffffff00000000, $0x0, V19
-	WORD $0x6eb31e0d // bit v13.16b, v16.16b, v19.16b
-	VMOVQ $0xffffffff00000000, $0xffffffff, V16
-	WORD $0x6eb01dd1 // bit v17.16b, v14.16b, v16.16b
-	VMOVQ $0x0, $0xffffffff, V14
-	WORD $0x6eae1e4f // bit v15.16b, v18.16b, v14.16b
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6e21de2e // fmul v14.4s, v17.4s, v1.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e22ddb0 // fmul v16.4s, v13.4s, v2.4s
-	WORD $0x6e22ddd1 // fmul v17.4s, v14.4s, v2.4s
-	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	FMOVQ 144(RSP), F16
-	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
-	WORD $0x6ea8e571 // fcmgt v17.4s, v11.4s, v8.4s
-	WORD $0x6eace532 // fcmgt v18.4s, v9.4s, v12.4s
-	WORD $0x6ea5e4d3 // fcmgt v19.4s, v6.4s, v5.4s
-	VMOV V6.B16, V20.B16
-	WORD $0x6eb31cb4 // bit v20.16b, v5.16b, v19.16b
-	WORD $0x6ea7e513 // fcmgt v19.4s, v8.4s, v7.4s
-	VMOV V8.B16, V21.B16
-	WORD $0x6eb31cf5 // bit v21.16b, v7.16b, v19.16b
-	WORD $0x6eaae593 // fcmgt v19.4s, v12.4s, v10.4s
-	VMOV V12.B16, V22.B16
-	WORD $0x6eb31d56 // bit v22.16b, v10.16b, v19.16b
-	FMOVQ 144(RSP), F19
-	WORD $0x6eb01e74 // bit v20.16b, v19.16b, v16.16b
-	WORD $0x6eb11d75 // bit v21.16b, v11.16b, v17.16b
-	WORD $0x6eb21d36 // bit v22.16b, v9.16b, v18.16b
-	WORD $0x6eade473 // fcmgt v19.4s, v3.4s, v13.4s
-	WORD $0x6eaee477 // fcmgt v23.4s, v3.4s, v14.4s
-	WORD $0x6eafe478 // fcmgt v24.4s, v3.4s, v15.4s
-	WORD $0x6e24ddb9 // fmul v25.4s, v13.4s, v4.4s
-	WORD $0x6e24ddda // fmul v26.4s, v14.4s, v4.4s
-	WORD $0x6e24ddfb // fmul v27.4s, v15.4s, v4.4s
-	VMOV V13.B16, V28.B16
-	WORD $0x6eb31f3c // bit v28.16b, v25.16b, v19.16b
-	VMOV V14.B16, V19.B16
-	WORD $0x6eb71f53 // bit v19.16b, v26.16b, v23.16b
-	VMOV V15.B16, V23.B16
-	WORD $0x6eb81f77 // bit v23.16b, v27.16b, v24.16b
-	WORD $0x6ea5e4c6 // fcmgt v6.4s, v6.4s, v5.4s
-	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
-	WORD $0x6eaae58c // fcmgt v12.4s, v12.4s, v10.4s
-	WORD $0x6ea3e5b8 // fcmgt v24.4s, v13.4s, v3.4s
-	WORD $0x6ea3e5dd // fcmgt v29.4s, v14.4s, v3.4s
-	WORD $0x6ea3e5fe // fcmgt v30.4s, v15.4s, v3.4s
-	VMOV V13.B16, V31.B16
-	WORD $0x6eb81f3f // bit v31.16b, v25.16b, v24.16b
-	VMOV V14.B16, V24.B16
-	WORD $0x6ebd1f58 // bit v24.16b, v26.16b, v29.16b
-	VMOV V15.B16, V25.B16
-	WORD $0x6ebe1f79 // bit v25.16b, v27.16b, v30.16b
-	WORD $0x6ea61fed // bit v13.16b, v31.16b, v6.16b
-	WORD $0x6ea81f0e // bit v14.16b, v24.16b, v8.16b
-	WORD $0x6eac1f2f // bit v15.16b, v25.16b, v12.16b
-	WORD $0x6eb01f8d // bit v13.16b, v28.16b, v16.16b
-	WORD $0x6eb11e6e // bit v14.16b, v19.16b, v17.16b
-	WORD $0x6eb21eef // bit v15.16b, v23.16b, v18.16b
-	FMOVQ F20, 0(R2)
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V8.S4
+	MOVD p3+24(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V9.S4
+	MOVD p2+16(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V10.S4
+	MOVD p3+24(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V11.S4
+	MOVD p2+16(FP), R20
+	MOVWU 8(R20), R19
+	VDUP R19, V12.S4
+	MOVD p3+24(FP), R20
+	MOVWU 8(R20), R19
+	VDUP R19, V13.S4
+	VMOV V8.B16, V14.B16
+	WORD $0x6ea51d4e // bit v14.16b, v10.16b, v5.16b
+	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
+	VMOV V9.B16, V15.B16
+	WORD $0x6ea51d6f // bit v15.16b, v11.16b, v5.16b
+	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
+	VMOV V10.B16, V16.B16
+	WORD $0x6ea51d90 // bit v16.16b, v12.16b, v5.16b
+	WORD $0x6ea61d10 // bit v16.16b, v8.16b, v6.16b
+	VMOV V11.B16, V17.B16
+	WORD $0x6ea51db1 // bit v17.16b, v13.16b, v5.16b
+	WORD $0x6ea61d31 // bit v17.16b, v9.16b, v6.16b
+	WORD $0x6ea51d0c // bit v12.16b, v8.16b, v5.16b
+	WORD $0x6ea61d4c // bit v12.16b, v10.16b, v6.16b
+	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
+	WORD $0x6ea61d6d // bit v13.16b, v11.16b, v6.16b
+L4:
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	FMOVQ 0(R3), F11
+	FMOVQ 16(R3), F18
+	FMOVQ 32(R3), F19
+	WORD $0x4e20d574 // fadd v20.4s, v11.4s, v0.4s
+	WORD $0x6ea51e8b // bit v11.16b, v20.16b, v5.16b
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e22dd74 // fmul v20.4s, v11.4s, v2.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x6ea8e5d4 // fcmgt v20.4s, v14.4s, v8.4s
+	WORD $0x6eafe515 // fcmgt v21.4s, v8.4s, v15.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x6eb51df6 // bit v22.16b, v15.16b, v21.16b
+	WORD $0x6eb41dd6 // bit v22.16b, v14.16b, v20.16b
+	WORD $0x6eabe475 // fcmgt v21.4s, v3.4s, v11.4s
+	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
+	WORD $0x6eafe508 // fcmgt v8.4s, v8.4s, v15.4s
+	WORD $0x6ea3e577 // fcmgt v23.4s, v11.4s, v3.4s
+	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
+	WORD $0x4e741d08 // bic v8.16b, v8.16b, v20.16b
+	WORD $0x4ea81ea8 // orr v8.16b, v21.16b, v8.16b
+	WORD $0x6e24dd74 // fmul v20.4s, v11.4s, v4.4s
+	WORD $0x6ea81e8b // bit v11.16b, v20.16b, v8.16b
+	WORD $0x4e20d648 // fadd v8.4s, v18.4s, v0.4s
+	WORD $0x6ea71e48 // bit v8.16b, v18.16b, v7.16b
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e22dd12 // fmul v18.4s, v8.4s, v2.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x6ea9e612 // fcmgt v18.4s, v16.4s, v9.4s
+	WORD $0x6eb1e534 // fcmgt v20.4s, v9.4s, v17.4s
+	VMOV V9.B16, V21.B16
+	WORD $0x6eb41e35 // bit v21.16b, v17.16b, v20.16b
+	WORD $0x6eb21e15 // bit v21.16b, v16.16b, v18.16b
+	WORD $0x6ea8e474 // fcmgt v20.4s, v3.4s, v8.4s
+	WORD $0x4e341e54 // and v20.16b, v18.16b, v20.16b
+	WORD $0x6eb1e529 // fcmgt v9.4s, v9.4s, v17.4s
+	WORD $0x6ea3e517 // fcmgt v23.4s, v8.4s, v3.4s
+	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
+	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
+	WORD $0x4ea91e89 // orr v9.16b, v20.16b, v9.16b
+	WORD $0x6e24dd12 // fmul v18.4s, v8.4s, v4.4s
+	WORD $0x6ea91e48 // bit v8.16b, v18.16b, v9.16b
+	WORD $0x4e20d669 // fadd v9.4s, v19.4s, v0.4s
+	WORD $0x6ea61d33 // bit v19.16b, v9.16b, v6.16b
+	WORD $0x6e21de69 // fmul v9.4s, v19.4s, v1.4s
+	WORD $0x6e22dd32 // fmul v18.4s, v9.4s, v2.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x6eaae592 // fcmgt v18.4s, v12.4s, v10.4s
+	WORD $0x6eade553 // fcmgt v19.4s, v10.4s, v13.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x6eb31db4 // bit v20.16b, v13.16b, v19.16b
+	WORD $0x6eb21d94 // bit v20.16b, v12.16b, v18.16b
+	WORD $0x6ea9e473 // fcmgt v19.4s, v3.4s, v9.4s
+	WORD $0x4e331e53 // and v19.16b, v18.16b, v19.16b
+	WORD $0x6eade54a // fcmgt v10.4s, v10.4s, v13.4s
+	WORD $0x6ea3e537 // fcmgt v23.4s, v9.4s, v3.4s
+	WORD $0x4e371d4a // and v10.16b, v10.16b, v23.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4eaa1e6a // orr v10.16b, v19.16b, v10.16b
+	WORD $0x6e24dd32 // fmul v18.4s, v9.4s, v4.4s
+	WORD $0x6eaa1e49 // bit v9.16b, v18.16b, v10.16b
+	FMOVQ F22, 0(R2)
+	FMOVQ F11, 0(R3)
 	FMOVQ F21, 16(R2)
-	FMOVQ F22, 32(R2)
-	FMOVQ F13, 0(R3)
-	FMOVQ F14, 16(R3)
-	FMOVQ F15, 32(R3)
-	ADD $4, R0, R0
-	ADD $-187, R1, R1
+	FMOVQ F8, 16(R3)
+	FMOVQ F20, 32(R2)
+	FMOVQ F9, 32(R3)
+	ADD $48, R2, R2
+	ADD $48, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-196, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 160(RSP)
-	MOVD R1, 168(RSP)
-	FMOVQ F11, 256(RSP)
-	FMOVQ F9, 272(RSP)
-	FMOVQ F5, 288(RSP)
-	FMOVQ F7, 304(RSP)
-	FMOVQ F10, 320(RSP)
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F14, 256(RSP)
+	FMOVQ F15, 272(RSP)
+	FMOVQ F16, 288(RSP)
+	FMOVQ F17, 304(RSP)
+	FMOVQ F12, 320(RSP)
+	FMOVQ F13, 336(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xbdc8e8a7bdc8e8a7, $0xbdc8e8a7bdc8e8a7, V0
 	VMOVQ $0x3f7fbe773f7fbe77, $0x3f7fbe773f7fbe77, V1
 	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V2
 	VMOVQ $0x0, $0x0, V3
 	VMOVQ $0xbf4ccccdbf4ccccd, $0xbf4ccccdbf4ccccd, V4
-	MOVD 160(RSP), R0
-	MOVD 168(RSP), R1
-	FMOVQ 256(RSP), F11
-	FMOVQ 272(RSP), F9
-	FMOVQ 288(RSP), F5
-	FMOVQ 304(RSP), F7
-	FMOVQ 320(RSP), F10
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0xffffffff00000000, $0xffffffff, V7
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 256(RSP), F14
+	FMOVQ 272(RSP), F15
+	FMOVQ 288(RSP), F16
+	FMOVQ 304(RSP), F17
+	FMOVQ 320(RSP), F12
+	FMOVQ 336(RSP), F13
 	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
 	B L4
 L5:
 L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
 	MOVD R0, ret+40(FP)
 	RET
 
-TEXT ·swath_steer_neon(SB), 0, $304-40
+TEXT ·swath_steer_neon(SB), 0, $320-40
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3e99999a3e99999a, $0x3e99999a3e99999a, V1
@@ -1738,8 +1740,12 @@ TEXT ·swath_steer_neon(SB), 0, $304-40
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	MOVD $0, R0
+	MOVD n+24(FP), R0
 	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
 	MOVD p2+16(FP), R20
 	MOVWU 0(R20), R19
 	VDUP R19, V9.S4
@@ -1750,16 +1756,6 @@ TEXT ·swath_steer_neon(SB), 0, $304-40
 	MOVWU 8(R20), R19
 	VDUP R19, V11.S4
 L2:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $8, R2
-	BLT L3
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
 	FMOVQ 0(R2), F12
 	FMOVQ 16(R2), F13
 	FMOVQ 32(R2), F14
@@ -1884,9 +1880,6 @@ L2:
 	WORD $0x6eaf1e7f // bit v31.16b, v19.16b, v15.16b
 	WORD $0x6eae1d96 // bit v22.16b, v12.16b, v14.16b
 	WORD $0x6eaf1db7 // bit v23.16b, v13.16b, v15.16b
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
 	VTBL V6.B16, [V25.B16], V12.B16
 	VTBL V7.B16, [V30.B16], V13.B16
 	VTBL V8.B16, [V22.B16], V14.B16
@@ -1898,12 +1891,9 @@ L2:
 	WORD $0x6ea51d90 // bit v16.16b, v12.16b, v5.16b
 	WORD $0x6ea41d8e // bit v14.16b, v12.16b, v4.16b
 	WORD $0x6ea51dae // bit v14.16b, v13.16b, v5.16b
-	FMOVQ F15, 0(R2)
-	FMOVQ F16, 16(R2)
-	FMOVQ F14, 32(R2)
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
+	FMOVQ F15, 0(R3)
+	FMOVQ F16, 16(R3)
+	FMOVQ F14, 32(R3)
 	VTBL V6.B16, [V29.B16], V12.B16
 	VTBL V7.B16, [V31.B16], V13.B16
 	VTBL V8.B16, [V23.B16], V14.B16
@@ -1915,18 +1905,24 @@ L2:
 	WORD $0x6ea51d90 // bit v16.16b, v12.16b, v5.16b
 	WORD $0x6ea41d8e // bit v14.16b, v12.16b, v4.16b
 	WORD $0x6ea51dae // bit v14.16b, v13.16b, v5.16b
-	FMOVQ F15, 48(R2)
-	FMOVQ F16, 64(R2)
-	FMOVQ F14, 80(R2)
-	ADD $8, R0, R0
-	ADD $-164, R1, R1
+	FMOVQ F15, 48(R3)
+	FMOVQ F16, 64(R3)
+	FMOVQ F14, 80(R3)
+	ADD $96, R2, R2
+	ADD $96, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-155, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
-	FMOVQ F9, 144(RSP)
-	FMOVQ F10, 160(RSP)
-	FMOVQ F11, 176(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F9, 160(RSP)
+	FMOVQ F10, 176(RSP)
+	FMOVQ F11, 192(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3e99999a3e99999a, $0x3e99999a3e99999a, V1
@@ -1939,12 +1935,24 @@ L2:
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
-	FMOVQ 144(RSP), F9
-	FMOVQ 160(RSP), F10
-	FMOVQ 176(RSP), F11
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F11
 	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
 	B L2
 L3:
+	CMP $4, R0
+	BLT L5
 	MOVD p2+16(FP), R20
 	MOVWU 0(R20), R19
 	VDUP R19, V9.S4
@@ -1955,16 +1963,6 @@ L3:
 	MOVWU 8(R20), R19
 	VDUP R19, V11.S4
 L4:
-	MOVD n+24(FP), R19
-	SUB R0, R19, R2
-	CMP $4, R2
-	BLT L5
-	MOVD p0+0(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R3
 	FMOVQ 0(R2), F12
 	FMOVQ 16(R2), F13
 	FMOVQ 32(R2), F14
@@ -2027,9 +2025,6 @@ L4:
 	WORD $0x6ead1dd4 // bit v20.16b, v14.16b, v13.16b
 	WORD $0x6ead1df5 // bit v21.16b, v15.16b, v13.16b
 	WORD $0x6ead1d91 // bit v17.16b, v12.16b, v13.16b
-	MOVD p1+8(FP), R19
-	MOVD $12, R20
-	MADD R20, R19, R0, R2
 	VTBL V6.B16, [V20.B16], V12.B16
 	VTBL V7.B16, [V21.B16], V13.B16
 	VTBL V8.B16, [V17.B16], V14.B16
@@ -2041,18 +2036,24 @@ L4:
 	WORD $0x6ea51d90 // bit v16.16b, v12.16b, v5.16b
 	WORD $0x6ea41d8e // bit v14.16b, v12.16b, v4.16b
 	WORD $0x6ea51dae // bit v14.16b, v13.16b, v5.16b
-	FMOVQ F15, 0(R2)
-	FMOVQ F16, 16(R2)
-	FMOVQ F14, 32(R2)
-	ADD $4, R0, R0
-	ADD $-86, R1, R1
+	FMOVQ F15, 0(R3)
+	FMOVQ F16, 16(R3)
+	FMOVQ F14, 32(R3)
+	ADD $48, R2, R2
+	ADD $48, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-81, R1, R1
 	CMP $0, R1
 	BGE L4
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F9, 208(RSP)
+	FMOVQ F10, 224(RSP)
+	FMOVQ F11, 240(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3e99999a3e99999a, $0x3e99999a3e99999a, V1
@@ -2065,13 +2066,25 @@ L4:
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 208(RSP), F9
+	FMOVQ 224(RSP), F10
+	FMOVQ 240(RSP), F11
 	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
 	B L4
 L5:
 L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
 	MOVD R0, ret+32(FP)
 	RET
 

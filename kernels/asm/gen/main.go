@@ -31,12 +31,12 @@ func allKernels(items *front.Package) []kernel {
 		withVec("SubFromVec", 3, vec.Sub, true), withVec("SubFromVec", 4, vec.Sub, true),
 		compareVec("LessEqualVec", 3, false), compareVec("LessEqualVec", 4, false),
 		compareVec("GreaterEqualVec", 3, true), compareVec("GreaterEqualVec", 4, true),
-		cellKeys(2), cellKeys(3), sum, bounds(1), bounds(2), bounds(3), random, sample,
+		dot(2), dot(3), cellKeys(2), cellKeys(3), sum, bounds(1), bounds(2), bounds(3), random, sample,
 	}
 	for name := range strings.FieldsSeq("Add Sub Mul Div Min Max Less LessEqual Equal Select Clamp Abs Sqrt Floor Exp Log SinCos") {
 		kernels = append(kernels, plain{items, name, 0})
 	}
-	for name := range strings.FieldsSeq("Dot Length Normalize ClampLength MulRows DivRows") {
+	for name := range strings.FieldsSeq("Length Normalize ClampLength MulRows DivRows") {
 		kernels = append(kernels, plain{items, name, 2}, plain{items, name, 3})
 	}
 	return kernels

@@ -7,6 +7,16 @@ import (
 	"github.com/swath-ecs/swath/swathgen/internal/vec"
 )
 
+// Multiplying before unpacking halves the shuffles.
+func dot(dim int) description {
+	return description{fmt.Sprint("Dot", dim), []param{floats("dst", 1), floats("a", dim), floats("b", dim)}, func(b *builder, p []stream) {
+		b.loop(1, func() {
+			products := vec.Each(dim, func(i int) vec.Reg { return b.mul(b.get(p[1], i), b.get(p[2], i)) })
+			b.put(p[0], 0, b.fold(vec.Add, b.unpack(products)))
+		})
+	}}
+}
+
 // Bounds widens the box that lo and hi already hold.
 func bounds(dim int) description {
 	return description{fmt.Sprint("Bounds", dim), []param{floats("src", dim), fixed("lo"), fixed("hi")}, func(b *builder, p []stream) {

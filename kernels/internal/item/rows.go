@@ -5,19 +5,13 @@ import "github.com/swath-ecs/swath/kernels/fmath"
 // A Row is a vector in two or three dimensions.
 type Row[F fmath.Float] interface{ [2]F | [3]F }
 
-// Dot adds the products from left to right.
-func Dot[F fmath.Float, R Row[F]](dst *F, a, b *R) {
-	sum := F((*a)[0] * (*b)[0])
-	for i := 1; i < len(*a); i++ {
-		sum += F((*a)[i] * (*b)[i])
-	}
-	*dst = sum
-}
-
-// Length is the square root of a row's Dot with itself.
+// Length adds the squares from left to right.
 func Length[F fmath.Float, R Row[F]](dst *F, src *R) {
-	Dot(dst, src, src)
-	*dst = fmath.Sqrt(*dst)
+	sum := (*src)[0] * (*src)[0]
+	for i := 1; i < len(*src); i++ {
+		sum += (*src)[i] * (*src)[i]
+	}
+	*dst = fmath.Sqrt(sum)
 }
 
 // MulRows scales a row.

@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"strings"
-
-	"github.com/swath-ecs/swath/swathgen/internal/vec"
 )
 
 // A File is the assembly of some routines for one architecture.
@@ -192,14 +190,4 @@ func (r *Routine) Cost() float64 {
 		}
 	}
 	return total
-}
-
-// Spills counts the vectors that live in the frame.
-func (r *Routine) Spills() (n int) {
-	for _, x := range r.regs {
-		if x.inMemory && x.data == "" && x.class == vec.Vector {
-			n++
-		}
-	}
-	return n
 }

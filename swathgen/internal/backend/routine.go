@@ -50,11 +50,12 @@ const (
 type instr struct {
 	kind     kind
 	text     string
-	operands []reg // operand 0 is the result, or none
-	tied     bool  // the result is read as well
-	memory   int   // the operand that may be in memory, unless 0
-	commutes bool  // operands 1 and 2 may change places
-	lane     int   // the size of a lane that the memory operand may repeat, unless 0
+	operands []reg  // operand 0 is the result, or none
+	tied     bool   // the result is read as well
+	memory   int    // the operand that may be in memory, unless 0
+	commutes bool   // operands 1 and 2 may change places
+	lane     int    // the size of a lane that the memory operand may repeat, unless 0
+	address  string // what it loads, if an operand could name that instead
 	encoding uint32
 	label    vec.Label // which it is, or jumps to
 	saved    []reg     // what is alive across a pause

@@ -55,7 +55,7 @@ func (s x86Selector) access(in vec.Instr) reg {
 	at := fmt.Sprintf("%d({1})", in.Imm)
 	switch in.Op {
 	case vec.Load:
-		return s.vector("VMOVUPS "+at+", {0}", in.A)
+		return s.define(vec.Vector, instr{text: "VMOVUPS " + at + ", {0}", address: at}, in.A)
 	case vec.Splat:
 		return s.vector("VBROADCASTS"+floatLetter(t)+" "+at+", {0}", in.A)
 	case vec.LoadPieces:
@@ -64,7 +64,11 @@ func (s x86Selector) access(in vec.Instr) reg {
 		}
 		return s.assemble(in, in.A, func(i int) (_, at string) { return "", fmt.Sprintf("%d({2})", int(in.Imm)+i*in.Stride) })
 	case vec.Store:
-		s.effect("VMOVUPS {2}, "+at, in.A, in.B)
+		if in.Size == 0 {
+			s.effect("VMOVUPS {2}, "+at, in.A, in.B)
+		} else {
+			s.effect("VMOVUP"+floatLetter(t)+" {2}, {3}, "+at, in.A, in.B, s.constant(vec.Mask, s.repeat(2, uint64(in.Size))))
+		}
 	case vec.StoreFirst:
 		s.effect("VMOVS"+floatLetter(t)+" {2x}, "+at, in.A, in.B)
 	case vec.StoreBits:

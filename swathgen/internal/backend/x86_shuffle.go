@@ -30,6 +30,8 @@ func (s x86Selector) shuffle(in vec.Instr) reg {
 		return s.choose(t, s.constant(vec.Mask, s.repeat(2, uint64(in.Imm))), in.B, in.A)
 	case in.Op == vec.Blend:
 		return s.define(vec.Vector, s.reading(2, t, fmt.Sprintf("VBLENDP%s $%#x, {2}, {1}, {0}", floatLetter(t), in.Imm)), in.A, in.B)
+	case in.Op == vec.Permute && in.B != 0:
+		return s.permuteTwo(in, func(i int) int { return int(in.Data[i]) })
 	case in.Op == vec.Permute:
 		return s.permute(t, in.A, in.Data)
 	}
@@ -57,18 +59,21 @@ func (s x86Selector) permute(t vec.Type, x reg, order string) reg {
 	return s.define(vec.Vector, instr{text: "VPERM" + intLetter(t) + " {2}, {1}, {0}", memory: 2}, index, x)
 }
 
+func (s x86Selector) permuteTwo(in vec.Instr, from func(lane int) int) reg {
+	return s.update(in.A, instr{text: "VPERMT2" + intLetter(in.Type) + " {2}, {1}, {0}", memory: 2}, s.lanes(in.Type.Size(), from), in.B)
+}
+
 // interleave lowers Even, Odd, ZipLow and ZipHigh.
 func (s x86Selector) interleave(in vec.Instr) reg {
 	t, lanes := in.Type, s.target.Lanes(in.Type)
 	second := int(in.Op-vec.Even) % 2
 	if s.evex {
-		index := s.lanes(t.Size(), func(i int) int {
+		return s.permuteTwo(in, func(i int) int {
 			if in.Op <= vec.Odd {
 				return 2*i + second
 			}
 			return i%2*lanes + second*lanes/2 + i/2
 		})
-		return s.update(in.A, instr{text: "VPERMT2" + intLetter(t) + " {2}, {1}, {0}", memory: 2}, index, in.B)
 	}
 	// AVX2 mixes two vectors only within each 128 bits.
 	within := func(mnemonic string, a, b reg) reg {

@@ -30,9 +30,11 @@ var (
 		{"hoist", vec.Hoist},
 		{"fuse", vec.FuseMasks},
 		{"coalesce", vec.Coalesce},
+		{"leftovers", vec.ClearLeftovers},
 	}
 	machinePasses = []pass[*backend.Routine]{
 		{"select", nil},
+		{"fold", (*backend.Routine).FoldLoads},
 		{"allocate", (*backend.Routine).Allocate},
 	}
 )
@@ -93,7 +95,7 @@ func fastest(k *ir.Kernel, name string, target *backend.Target, brief bool, dump
 			options, best = packed, r
 		}
 	}
-	for single := best.Cost(); options.Ways < usefulWays(k, best) && single < maxTunedCost; {
+	for single := best.Cost(); options.Ways < usefulWays(k, single) && single < maxTunedCost; {
 		wider := options
 		wider.Ways *= 2
 		// The routine ends with a loop of one way, which is left out of the comparison.
@@ -113,14 +115,20 @@ const (
 	// maxTunedCost bounds the routines for which other forms are tried.
 	maxTunedCost = 20_000
 
+	tinyCost  = 250 // of a routine
+	longChain = 40  // the cost of a kernel
+
 	// spillAllowance is how many more instructions for each row further ways may cost.
 	spillAllowance = 1.15
 )
 
-// usefulWays returns the most ways that are likely to speed a kernel up.
-func usefulWays(k *ir.Kernel, _ *backend.Routine) int {
-	if vectorize.Cost(k) >= 40 {
-		return 2
+// usefulWays returns the most ways that are likely to speed a kernel up, given the cost of one.
+func usefulWays(k *ir.Kernel, single float64) int {
+	switch {
+	case single < tinyCost:
+		return 4 // to share the loop's own instructions
+	case vectorize.Cost(k) >= longChain:
+		return 2 // to hide latency
 	}
 	return 1
 }

@@ -2,48 +2,53 @@ package front
 
 import (
 	"go/ast"
-	"go/constant"
-	"go/token"
 	"go/types"
 
 	"github.com/swath-ecs/swath/swathgen/internal/ir"
 )
 
-// loop adds: while test, body and then post.
-func (f *frame) loop(label string, trips int, test func() *ir.Value, body, post func()) {
-	t := target{label, &ir.Block{Loops: true, Trips: trips}, new(ir.Block)}
+// loop adds: while test, body and then post. The counter starts at first, if that is not nil.
+func (f *frame) loop(label string, first *ir.Value, test func() *ir.Value, body, post func()) {
+	t := target{label, &ir.Block{Loops: true}, new(ir.Block)}
 	f.within(t, func() {
-		f.If(test(), func() {}, func() { f.Add(&ir.Break{Out: t.out}) })
+		cond := test()
+		t.out.Trips = likelyTrips(first, cond)
+		f.If(cond, func() {}, func() { f.Add(&ir.Break{Out: t.out}) })
 		f.Block(t.next, body)
 		post()
 	})
 }
 
+// likelyTrips returns the distance between the constants in a loop such as
+// "for i := 0; i < 3; i++", or 0.
+func likelyTrips(first, cond *ir.Value) int {
+	if first == nil || cond.Op != ir.Less && cond.Op != ir.LessEqual {
+		return 0
+	}
+	for _, limit := range cond.Args {
+		if limit.Op == ir.Const && limit.Type.IsInteger() {
+			distance := min(limit.Bits-first.Bits, first.Bits-limit.Bits, maxLeaves)
+			return int(distance) + int(cond.Op-ir.Less)
+		}
+	}
+	return 0
+}
+
 func (f *frame) forStmt(s *ast.ForStmt, label string) {
 	f.stmt(s.Init, "")
+	var first *ir.Value
+	if _, steps := s.Post.(*ast.IncDecStmt); steps && s.Init != nil {
+		if store, ok := f.Last().(*ir.Store); ok && store.Value.Op == ir.Const {
+			first = store.Value
+		}
+	}
 	test := func() *ir.Value {
 		if s.Cond == nil {
 			return ir.Boolean(true)
 		}
 		return f.whole(s.Cond)
 	}
-	f.loop(label, f.likelyTrips(s), test, func() { f.stmts(s.Body.List) }, func() { f.stmt(s.Post, "") })
-}
-
-// likelyTrips returns the distance between the constants in a loop such as
-// "for i := 0; i < 3; i++", or 0.
-func (f *frame) likelyTrips(s *ast.ForStmt) int {
-	start, isAssignment := s.Init.(*ast.AssignStmt)
-	test, isComparison := s.Cond.(*ast.BinaryExpr)
-	if _, steps := s.Post.(*ast.IncDecStmt); !isAssignment || !isComparison || !steps {
-		return 0
-	}
-	from, to := f.info().Types[start.Rhs[0]].Value, f.info().Types[test.Y].Value
-	if from == nil || to == nil || from.Kind() != constant.Int || to.Kind() != constant.Int {
-		return 0
-	}
-	distance, _ := constant.Float64Val(constant.BinaryOp(to, token.SUB, from))
-	return int(min(max(distance, -distance), maxLeaves)) + 1
+	f.loop(label, first, test, func() { f.stmts(s.Body.List) }, func() { f.stmt(s.Post, "") })
 }
 
 func (f *frame) rangeStmt(s *ast.RangeStmt, label string) {
@@ -66,13 +71,9 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label string) {
 			over = value{kind: stored, place: f.placeOf(s.X.Pos(), over)}
 		}
 	}
-	trips := 0
-	if count.Op == ir.Const && int64(count.Bits) > 0 {
-		trips = int(min(count.Bits, maxLeaves+1))
-	}
 	counter := f.local(s.Pos(), "i", f.scalar(count).shape)
 	var index *ir.Value
-	f.loop(label, trips, func() *ir.Value {
+	f.loop(label, ir.Integer(count.Type, 0), func() *ir.Value {
 		index = f.Load(counter)
 		return f.Op(ir.Less, index, count)
 	}, func() {

@@ -19,6 +19,14 @@ func (b *Builder) Add(s Stmt) {
 // Ended reports whether control cannot reach the end of the list.
 func (b *Builder) Ended() bool { return b.ended }
 
+// Last returns the last statement of the list, or nil.
+func (b *Builder) Last() Stmt {
+	if len(b.list) == 0 {
+		return nil
+	}
+	return b.list[len(b.list)-1]
+}
+
 // List returns the statements that build adds, instead of keeping them.
 func (b *Builder) List(build func()) []Stmt {
 	outer := *b

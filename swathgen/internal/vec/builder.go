@@ -48,7 +48,7 @@ func (b *Builder) Emit(c Class, in Instr) Reg {
 	if r := b.simplify(c, in); r != 0 {
 		return r
 	}
-	reusable := in.Op.pure() || in.Op == Load || in.Op == LoadPieces || in.Op == RowOf
+	reusable := in.Op.pure() || in.Op == Load || in.Op == LoadPieces
 	if !reusable {
 		return b.define(c, in)
 	}
@@ -97,7 +97,7 @@ func (b *Builder) Do(in Instr) {
 	b.f.Code = append(b.f.Code, in)
 }
 
-// ForgetLoads makes later loads and addresses of rows run anew.
+// ForgetLoads makes later loads run anew.
 func (b *Builder) ForgetLoads() {
 	for _, key := range b.loads {
 		delete(b.known, key)
@@ -126,8 +126,7 @@ func (b *Builder) Place(l Label) {
 	b.Do(Instr{Op: Here, Label: l})
 }
 
-// PlaceLoop puts a label here that later instructions jump back to. No result
-// of RowOf is used across it, because a Pause in the loop may move the rows.
+// PlaceLoop puts a label here that later instructions jump back to.
 func (b *Builder) PlaceLoop(l Label) {
 	b.ForgetLoads()
 	b.Place(l)

@@ -1,8 +1,8 @@
 package vec
 
-// FuseMasks merges a selection with the arithmetic that it selects, and logic
-// on masks with the comparison that it takes, for targets that mask any
-// instruction at no cost.
+// FuseMasks merges a selection with the arithmetic that it selects, logic on
+// masks with the comparison that it takes, and a blend with the permutation
+// that follows, for targets that mask any instruction at no cost.
 func FuseMasks(f *Func) {
 	if !f.Masked {
 		return
@@ -31,6 +31,13 @@ func fuse(in Instr, inBlock map[Reg]Instr) (fused Instr, ok bool) {
 	case in.Op == Select && b.Type.Size() == in.Type.Size() && maskable(b):
 		b.Where, b.Else = in.A, in.C
 		return b, true
+	case in.Op == Permute && a.Op == Blend && a.Type == in.Type:
+		order := []byte(in.Data)
+		for i, lane := range order {
+			order[i] += byte(int(a.Imm>>lane&1) * len(order))
+		}
+		in.A, in.B, in.Data = a.A, a.B, string(order)
+		return in, true
 	case in.Op == Not && a.Op.compares():
 		a.Negated = !a.Negated
 		return a, true

@@ -65,7 +65,7 @@ const (
 	ZipLow  // the lower halves of A and B, lane by lane in turn
 	ZipHigh // the upper halves
 	Blend   // B in the lanes whose bit of Imm is set, else A
-	Permute // lane Data[i] of A in lane i
+	Permute // lane Data[i] of A in lane i; if Masked, of A and then B
 
 	// These read at A plus Imm.
 	Load
@@ -82,7 +82,7 @@ const (
 	Copy
 
 	// These have effects. The stores write B at A plus Imm.
-	Store
+	Store       // if Masked and Size is not zero, just the lanes whose bit of Size is set
 	StorePieces // the inverse of LoadPieces
 	StoreFirst  // lane 0 alone
 	StoreBits   // a bit for each I32 lane of the mask B, and of C if B alone fills no byte

@@ -182,6 +182,33 @@ func (b *Builder) simplifySelect(c Class, in Instr) Reg {
 	case mask.Op == Less && mask.Type.IsFloat() && mask.A == in.C && mask.B == in.B:
 		return b.Op(AtLeast, mask.Type, in.C, in.B)
 	}
+	return b.flattenSelect(in)
+}
+
+// flattenSelect makes one selection of nested ones that choose between just two
+// values. Logic on masks is cheaper, and often free.
+func (b *Builder) flattenSelect(in Instr) Reg {
+	t, yes, no := in.Type, b.defs[in.B], b.defs[in.C]
+	// where returns the lanes in which x is first, if it is second in all others.
+	where := func(x Reg, def Instr, first, second Reg) Reg {
+		switch isSelect := def.Op == Select && def.Type == t; {
+		case x == first, x == second:
+			return b.Truth(x == first)
+		case isSelect && def.B == first && def.C == second:
+			return def.A
+		case isSelect && def.B == second && def.C == first:
+			return b.Op(Not, t, def.A)
+		}
+		return 0
+	}
+	for _, inner := range [...]Instr{yes, no} {
+		if inner.Op != Select || inner.Type != t {
+			continue
+		}
+		if x, y := where(in.B, yes, inner.B, inner.C), where(in.C, no, inner.B, inner.C); x != 0 && y != 0 {
+			return b.Op(Select, t, b.Op(Select, t, in.A, x, y), inner.B, inner.C)
+		}
+	}
 	return 0
 }
 

@@ -26,7 +26,7 @@ func (b *Builder) alternate(t Type, packed []Reg, parity int) []Reg {
 }
 
 // Pack is the inverse of Unpack. A field that is zero keeps what it has in the
-// packed rows old, which may be nil if there is no such field.
+// packed rows old. If those are nil, it gets anything.
 func (b *Builder) Pack(t Type, fields, old []Reg) []Reg {
 	k, lanes := len(fields), b.Lanes(t)
 	distinct := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(fields))), func(r Reg) bool { return r == 0 })
@@ -53,6 +53,11 @@ func (b *Builder) Pack(t Type, fields, old []Reg) []Reg {
 		}
 		return b.Pack(t, Each(k/2, func(i int) Reg { return fields[2*i+parity] }), oldHalf)
 	})
+	for i, half := range halves {
+		if half == nil {
+			halves[i] = halves[1-i]
+		}
+	}
 	return Each(k, func(i int) Reg { return b.Op(ZipLow+Op(i%2), t, halves[0][i/2], halves[1][i/2]) })
 }
 
@@ -64,16 +69,21 @@ func (b *Builder) place(t Type, fields, old []Reg, spread func(vector, field int
 			if field := (vector*lanes + lane) % len(fields); fields[field] != 0 {
 				return spread(vector, field)
 			}
+			if old == nil {
+				return 0
+			}
 			return old[vector]
 		}))
 	})
 }
 
-// Mix takes lane i from sources[i].
-func (b *Builder) Mix(t Type, sources []Reg) Reg {
-	result := sources[0]
+// Mix takes lane i from sources[i], or from anywhere if that is zero.
+func (b *Builder) Mix(t Type, sources []Reg) (result Reg) {
 	for i, from := range sources {
-		if i == 0 || slices.Contains(sources[:i], from) {
+		if result == 0 {
+			result = from
+		}
+		if from == 0 || from == result || slices.Contains(sources[:i], from) {
 			continue
 		}
 		var lanes int64

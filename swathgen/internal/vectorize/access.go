@@ -103,7 +103,7 @@ func (v *vectorizer) gather(p ir.Place) value {
 	}
 	in := vec.Instr{Op: vec.Gather, Type: laneOf(t).Int(), Param: v.params[p.Root], Imm: int64(p.Offset()), Size: t.Size()}
 	if p.Root.Role == ir.Row {
-		in.B, offsets = v.rowOf(p.Root), v.op(vec.Add, ir.Int32, offsets, v.rowOffsets(p.Root))
+		in.B, offsets = v.pointers[p.Root], v.op(vec.Add, ir.Int32, offsets, v.rowOffsets(p.Root))
 	}
 	if known, ok := v.constantOf(ir.Int32, offsets); ok {
 		in.Op, in.Imm, offsets = vec.Fetch, in.Imm+int64(known), uniform(0)

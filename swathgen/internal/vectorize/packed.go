@@ -18,36 +18,30 @@ type origin struct {
 // the packed operands. Only what mixes a row's fields is transposed.
 type packer struct {
 	*vectorizer
-	known map[string][]vec.Reg
+	known map[string]vec.Reg
 }
 
-// rows returns the packed vectors of the fields, with old where a field is zero.
-func (p *packer) rows(at origin, fields, old []vec.Reg) []vec.Reg {
-	if slices.Max(fields) == 0 {
-		return old
-	}
-	packed := p.pack(at, fields)
-	return p.interleave(at, len(fields), func(vector, field int) vec.Reg {
-		if fields[field] == 0 {
+// vector returns one packed vector of the fields. Where a field is zero it has the rows old, or anything if those are nil.
+func (p *packer) vector(at origin, fields, old []vec.Reg, vector int) vec.Reg {
+	return p.interleave(at, len(fields), vector, func(field int) vec.Reg {
+		if fields[field] == 0 && old != nil {
 			return old[vector]
 		}
-		return packed[vector]
+		return p.pack(at, fields, vector)
 	})
 }
 
-// interleave returns packed vectors whose lanes come from the same lanes of their sources.
-func (p *packer) interleave(at origin, fields int, source func(vector, field int) vec.Reg) []vec.Reg {
+// interleave returns a packed vector whose lanes come from the same lanes of their sources.
+func (p *packer) interleave(at origin, fields, vector int, source func(field int) vec.Reg) vec.Reg {
 	lanes := p.Lanes(at.layout.unit)
-	return vec.Each(fields, func(vector int) vec.Reg {
-		return p.Mix(at.layout.unit, vec.Each(lanes, func(lane int) vec.Reg { return source(vector, (vector*lanes+lane)%fields) }))
-	})
+	return p.Mix(at.layout.unit, vec.Each(lanes, func(lane int) vec.Reg { return source((vector*lanes + lane) % fields) }))
 }
 
-// pack returns the packed vectors of the fields. The lanes of a field that is zero hold anything.
-func (p *packer) pack(at origin, fields []vec.Reg) []vec.Reg {
-	key := fmt.Sprint(at.layout.unit, at.part, fields)
-	if p.known[key] == nil {
-		p.known[key] = p.packAnew(at, fields)
+// pack returns one packed vector of the fields. The lanes of a field that is zero hold anything.
+func (p *packer) pack(at origin, fields []vec.Reg, vector int) vec.Reg {
+	key := fmt.Sprint(at.layout.unit, at.part, fields, vector)
+	if p.known[key] == 0 {
+		p.known[key] = p.packAnew(at, fields, vector)
 	}
 	return p.known[key]
 }
@@ -86,7 +80,7 @@ func (p *packer) isSplat(t vec.Type, r vec.Reg, depth int) bool {
 	return splat
 }
 
-func (p *packer) packAnew(at origin, fields []vec.Reg) []vec.Reg {
+func (p *packer) packAnew(at origin, fields []vec.Reg, vector int) vec.Reg {
 	first := slices.IndexFunc(fields, func(r vec.Reg) bool { return r != 0 })
 	kin := vec.Each(len(fields), func(i int) kinship {
 		if fields[i] == 0 {
@@ -99,39 +93,36 @@ func (p *packer) packAnew(at origin, fields []vec.Reg) []vec.Reg {
 	shared := slices.Contains(fields[first+1:], fields[first])
 	switch {
 	case !alike && class == vec.Vector:
-		return p.interleave(at, len(fields), func(vector, field int) vec.Reg {
+		return p.interleave(at, len(fields), vector, func(field int) vec.Reg {
 			return p.pack(at, vec.Each(len(fields), func(i int) vec.Reg {
 				if kin[i] == kin[field] {
 					return fields[i]
 				}
 				return 0
-			}))[vector]
+			}), vector)
 		})
 	case alike && k.from != nil:
-		return p.loadWindow(k.from, k.from.loads[0], at.part)
+		return p.loadWindow(k.from, k.from.loads[0], at.part)[vector]
 	case alike && k.invariant != 0:
-		return slices.Repeat([]vec.Reg{k.invariant}, len(fields))
+		return k.invariant
 	case !alike || shared || k == kinship{}:
-		return p.transpose(at, fields, first)
+		return p.transpose(at, fields, first, vector)
 	}
-	operands := vec.Each(3, func(n int) []vec.Reg {
+	operands := vec.Each(3, func(n int) vec.Reg {
 		operand := vec.Each(len(fields), func(i int) vec.Reg {
 			return [...]vec.Reg{p.Def(fields[i]).A, p.Def(fields[i]).B, p.Def(fields[i]).C}[n]
 		})
 		if operand[first] == 0 {
-			return operand
+			return 0
 		}
-		return p.pack(at, operand)
+		return p.pack(at, operand, vector)
 	})
-	return vec.Each(len(fields), func(i int) vec.Reg {
-		in := k.op
-		in.A, in.B, in.C = operands[0][i], operands[1][i], operands[2][i]
-		return p.Emit(class, in)
-	})
+	k.op.A, k.op.B, k.op.C = operands[0], operands[1], operands[2]
+	return p.Emit(class, k.op)
 }
 
 // transpose packs fields that have been computed apart.
-func (p *packer) transpose(at origin, fields []vec.Reg, first int) []vec.Reg {
+func (p *packer) transpose(at origin, fields []vec.Reg, first, vector int) vec.Reg {
 	t, isMask := at.layout.unit, p.ClassOf(fields[first]) == vec.Mask
 	packed := p.Pack(t, vec.Each(len(fields), func(i int) vec.Reg {
 		if fields[i] == 0 {
@@ -141,9 +132,9 @@ func (p *packer) transpose(at origin, fields []vec.Reg, first int) []vec.Reg {
 			return p.Op(vec.Select, t, fields[i], p.Bits(t, 1<<64-1), p.Bits(t, 0))
 		}
 		return fields[i]
-	}), nil)
+	}), nil)[vector]
 	if isMask {
-		return vec.Each(len(packed), func(i int) vec.Reg { return p.Op(vec.Less, t, packed[i], p.Bits(t, 0)) })
+		return p.Op(vec.Less, t, packed, p.Bits(t, 0))
 	}
 	return packed
 }

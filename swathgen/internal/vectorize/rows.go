@@ -3,13 +3,8 @@ package vectorize
 import (
 	"slices"
 
-	"github.com/swath-ecs/swath/swathgen/internal/ir"
 	"github.com/swath-ecs/swath/swathgen/internal/vec"
 )
-
-func (v *vectorizer) rowOf(root *ir.Root) vec.Reg {
-	return v.Emit(vec.Word, vec.Instr{Op: vec.RowOf, A: v.row, Param: v.params[root], Stride: root.Shape.Size})
-}
 
 // fields returns how many lanes a window has for each row, and so how many vectors it fills.
 func (l *layout) fields(w window) int { return max(w.size/l.unit.Size(), 1) }
@@ -17,7 +12,7 @@ func (l *layout) fields(w window) int { return max(w.size/l.unit.Size(), 1) }
 // access returns the load of the i'th vector of a window, in one part of the group.
 func (v *vectorizer) access(l *layout, w window, part, i int) vec.Instr {
 	stride, rows := l.root.Shape.Size, v.Lanes(l.unit)
-	in := vec.Instr{Op: vec.Load, Type: l.unit, A: v.rowOf(l.root), Imm: int64(part*rows*stride + i*v.Bytes)}
+	in := vec.Instr{Op: vec.Load, Type: l.unit, A: v.pointers[l.root], Imm: int64(part*rows*stride + i*v.Bytes)}
 	if w.size < stride || w.size < l.unit.Size() {
 		first := part*rows + i*rows/l.fields(w)
 		in.Op, in.Imm, in.Size, in.Stride = vec.LoadPieces, int64(first*stride+w.offset), w.size, stride
@@ -70,15 +65,24 @@ func (v *vectorizer) storeRows() {
 	}
 	v.ForgetLoads() // loading again is cheaper than holding registers all this time
 	for way := range v.Ways {
-		var stores []vec.Instr
-		packer := &packer{v, make(map[string][]vec.Reg)}
+		var pending [][]func() vec.Instr
+		packer := &packer{v, make(map[string]vec.Reg)}
 		for _, root := range v.kernel.Params {
 			l := v.layouts[root]
 			for _, w := range l.stores {
-				parts := l.unit.Size() / 4
-				for part := way * parts; part < (way+1)*parts; part++ {
-					stores = append(stores, v.storeWindow(packer, l, w, part)...)
+				var stores []func() vec.Instr
+				for parts, part := l.unit.Size()/4, 0; part < parts; part++ {
+					stores = append(stores, v.storeWindow(packer, l, w, way*parts+part)...)
 				}
+				pending = append(pending, stores)
+			}
+		}
+		// The same vectors of different columns share much, so taking turns keeps few registers busy.
+		var stores []vec.Instr
+		for i := 0; len(pending) > 0; i++ {
+			pending = slices.DeleteFunc(pending, func(column []func() vec.Instr) bool { return i >= len(column) })
+			for _, column := range pending {
+				stores = append(stores, column[i]())
 			}
 		}
 		for _, in := range stores {
@@ -87,22 +91,40 @@ func (v *vectorizer) storeRows() {
 	}
 }
 
-func (v *vectorizer) storeWindow(p *packer, l *layout, w window, part int) []vec.Instr {
-	old := v.loadWindow(l, w, part)
-	fields := vec.Each(len(old), func(i int) vec.Reg {
+// storeWindow returns functions that each compute one vector of a window, and return its store.
+func (v *vectorizer) storeWindow(p *packer, l *layout, w window, part int) (stores []func() vec.Instr) {
+	fields := vec.Each(l.fields(w), func(i int) vec.Reg {
 		return v.newUnit(l, window{w.offset + i*l.unit.Size(), min(w.size, l.unit.Size())}, part)
 	})
-	var packed []vec.Reg
-	if v.Packed && w.size == l.root.Shape.Size && len(fields) > 1 {
-		packed = p.rows(origin{l, part, 0}, fields, old)
-	} else {
-		packed = v.Pack(l.unit, fields, old)
+	lanes := v.Lanes(l.unit)
+	for i := range fields {
+		in, changedLanes := v.access(l, w, part, i), 0
+		for lane := range lanes {
+			if fields[(i*lanes+lane)%len(fields)] != 0 {
+				changedLanes |= 1 << lane
+			}
+		}
+		if changedLanes == 0 {
+			continue
+		}
+		masked := v.Masked && in.Op == vec.Load && changedLanes != 1<<lanes-1
+		if in.Op += vec.Store - vec.Load; masked {
+			in.Size = changedLanes
+		}
+		stores = append(stores, func() vec.Instr {
+			var old []vec.Reg
+			if !masked && changedLanes != 1<<lanes-1 {
+				old = v.loadWindow(l, w, part)
+			}
+			if v.Packed && w.size == l.root.Shape.Size && len(fields) > 1 {
+				in.B = p.vector(origin{l, part, 0}, fields, old, i)
+			} else {
+				in.B = v.Pack(l.unit, fields, old)[i]
+			}
+			return in
+		})
 	}
-	return vec.Each(len(packed), func(i int) vec.Instr {
-		in := v.access(l, w, part, i)
-		in.Op, in.B = in.Op-vec.Load+vec.Store, packed[i]
-		return in
-	})
+	return stores
 }
 
 // changed returns the cells in a window that the kernel has stored to.
@@ -151,7 +173,7 @@ func (v *vectorizer) prefetchRows() {
 			continue
 		}
 		for at := 0; at < bytes; at += cacheLine {
-			v.StoreAt(vec.Prefetch, vec.I32, vec.Address{Base: v.rowOf(root), Offset: rowsAhead*root.Shape.Size + at}, 0)
+			v.StoreAt(vec.Prefetch, vec.I32, vec.Address{Base: v.pointers[root], Offset: rowsAhead*root.Shape.Size + at}, 0)
 		}
 	}
 }

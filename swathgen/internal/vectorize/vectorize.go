@@ -41,6 +41,7 @@ type vectorizer struct {
 	Options
 	kernel  *ir.Kernel
 	params  map[*ir.Root]int
+	count   int // the parameter that has the number of rows
 	layouts map[*ir.Root]*layout
 	cells   cells
 
@@ -49,12 +50,13 @@ type vectorizer struct {
 	varying map[assumption]bool
 	retry   bool
 
-	row, budget vec.Reg
-	end         vec.Label
-	values      map[*ir.Value]value
-	env         environment
-	frames      []*frame
-	origins     map[vec.Reg]origin
+	left, budget vec.Reg
+	pointers     map[*ir.Root]vec.Reg // to the group's first row
+	end          vec.Label
+	values       map[*ir.Value]value
+	env          environment
+	frames       []*frame
+	origins      map[vec.Reg]origin
 }
 
 // Routine returns the kernel as a routine for a target. Its parameters are a
@@ -69,6 +71,7 @@ func Routine(k *ir.Kernel, name string, target vec.Features, options Options) *v
 	for i, root := range k.Roots() {
 		v.params[root] = len(Params(k.Roots()[:i])) - 1
 	}
+	v.count = len(Params(k.Roots())) - 1
 	v.findLayouts()
 	for v.retry = true; v.retry; {
 		v.retry, v.Options, v.Builder = false, options, vec.NewBuilder(target, name, Params(k.Roots()))
@@ -88,9 +91,14 @@ func Params(roots []*ir.Root) (names []string) {
 }
 
 func (v *vectorizer) routine() {
-	v.row, v.budget, v.end = v.Variable(vec.Word), v.Variable(vec.Word), v.NewLabel()
-	v.Assign(v.row, v.number(0))
+	v.left, v.budget, v.end = v.Variable(vec.Word), v.Variable(vec.Word), v.NewLabel()
+	v.Assign(v.left, v.parameter(v.count))
 	v.Assign(v.budget, v.number(budget))
+	v.pointers = make(map[*ir.Root]vec.Reg)
+	for root := range v.rowRoots {
+		v.pointers[root] = v.Variable(vec.Word)
+		v.Assign(v.pointers[root], v.parameter(v.params[root]))
+	}
 	v.groups()
 	if v.Ways > 1 {
 		v.Ways = 1
@@ -100,8 +108,24 @@ func (v *vectorizer) routine() {
 	if v.Brief {
 		v.Do(vec.Instr{Op: vec.Return})
 	} else {
-		v.Do(vec.Instr{Op: vec.Return, A: v.row})
+		v.Do(vec.Instr{Op: vec.Return, A: v.rowsDone()})
 	}
+}
+
+func (v *vectorizer) rowRoots(yield func(*ir.Root) bool) {
+	for _, root := range v.kernel.Params {
+		if root.Role == ir.Row && !yield(root) {
+			return
+		}
+	}
+}
+
+func (v *vectorizer) parameter(i int) vec.Reg {
+	return v.Emit(vec.Word, vec.Instr{Op: vec.Parameter, Param: i})
+}
+
+func (v *vectorizer) rowsDone() vec.Reg {
+	return v.Emit(vec.Word, vec.Instr{Op: vec.Remaining, A: v.left, Param: v.count})
 }
 
 func (v *vectorizer) number(n int) vec.Reg {
@@ -111,10 +135,9 @@ func (v *vectorizer) number(n int) vec.Reg {
 // groups runs the kernel for as long as a whole group of rows is left.
 func (v *vectorizer) groups() {
 	rows, top, done := v.Ways*v.Lanes(vec.I32), v.NewLabel(), v.NewLabel()
+	v.Jump(vec.JumpIfBelow, v.left, rows, done)
 	v.PlaceLoop(top)
 	start := v.Len()
-	remaining := v.Emit(vec.Word, vec.Instr{Op: vec.Remaining, A: v.row, Param: len(Params(v.kernel.Roots())) - 1})
-	v.Jump(vec.JumpIfBelow, remaining, rows, done)
 
 	v.values, v.origins, v.env = make(map[*ir.Value]value), make(map[vec.Reg]origin), nil
 	v.frames = []*frame{{live: v.truth(true)}}
@@ -122,10 +145,14 @@ func (v *vectorizer) groups() {
 	v.stmts(v.kernel.Body)
 	v.storeRows()
 
-	v.Advance(v.row, rows)
+	for root := range v.rowRoots {
+		v.Advance(v.pointers[root], rows*root.Shape.Size)
+	}
+	v.Advance(v.left, -rows)
 	if v.Brief {
-		v.Jump(vec.Jump, 0, 0, top)
+		v.Jump(vec.JumpIfAtLeast, v.left, rows, top)
 	} else {
+		v.Jump(vec.JumpIfBelow, v.left, rows, done)
 		v.repeat(top, v.Len()-start)
 	}
 	v.Place(done)
@@ -138,5 +165,10 @@ func (v *vectorizer) repeat(top vec.Label, cost int) {
 	v.Jump(vec.JumpIfAtLeast, v.budget, 0, top)
 	v.Do(vec.Instr{Op: vec.Pause})
 	v.Assign(v.budget, v.number(budget))
+	// Rows on the stack may have moved with it.
+	done := v.rowsDone()
+	for root := range v.rowRoots {
+		v.Assign(v.pointers[root], v.Emit(vec.Word, vec.Instr{Op: vec.RowOf, A: done, Param: v.params[root], Stride: root.Shape.Size}))
+	}
 	v.Jump(vec.Jump, 0, 0, top)
 }
