@@ -3,14 +3,20 @@
 GOLANGCI_LINT := .cache/bin/golangci-lint-v2.12.2
 BENCHSTAT := .cache/bin/benchstat-22c9c6c9d4da
 APIDIFF := .cache/bin/apidiff-e1094eeca1b5
-MODULES := . kernels/asm/gen examples/water scripts
+MODULES := . swathgen kernels/asm/gen examples/water scripts
 
-.PHONY: test test-race test-portable test-fused test-arm64 test-avx512 test-api test-install vet lint generate check-generated \
+.PHONY: test test-race test-portable test-fused test-arm64 test-avx512 test-compiler test-api test-install vet lint generate check-generated \
 	api check-api mods dist fuzz bench soak compare bench-check
 
 test:
 	go test ./...
 	go -C examples/water test ./...
+	go -C swathgen test ./...
+
+# Compares random kernels with Go's own results, on arm64 too. Needs qemu-user and AVX2.
+PROGRAMS ?= 50
+test-compiler:
+	go -C swathgen test -timeout 0 -run "RandomPrograms|PassesVet" -v . -builds -first 1000 -programs $(PROGRAMS)
 
 # Needs a C compiler. Race builds also check every use of unsafe.
 test-race:
@@ -18,16 +24,16 @@ test-race:
 
 # The scalar kernels and the portable parser, on a 32-bit machine too.
 test-portable:
-	go test -short -tags purego ./kernels/... ./scene/... ./cmd/...
+	go test -short -tags purego ./kernels/... ./internal/kerneltest ./scene/... ./cmd/...
 	GOARCH=386 go test -short ./...
 
 # Where the compiler fuses multiply-adds. Needs a CPU with AVX2.
 test-fused:
-	GOAMD64=v3 go test -short ./kernels ./motion ./spatial ./examples/boids ./examples/epidemic ./examples/rollback ./examples/wolves
+	GOAMD64=v3 go test -short ./kernels/... ./internal/kerneltest ./motion ./spatial ./examples/boids ./examples/epidemic ./examples/rollback ./examples/wolves
 
 # Needs qemu-user.
 test-arm64:
-	GOARCH=arm64 go test -short -exec qemu-aarch64 ./kernels/... ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./wasm/... ./examples/...
+	GOARCH=arm64 go test -short -exec qemu-aarch64 ./kernels/... ./internal/kerneltest ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./wasm/... ./examples/...
 
 # Needs Debian and Bochs; the script names the packages.
 test-avx512:
@@ -44,9 +50,10 @@ lint: vet $(GOLANGCI_LINT)
 generate:
 	go generate ./...
 
+GENERATED := kernels/asm internal/isa '*/swath_kernels*'
 check-generated: generate
-	git diff --exit-code -- kernels internal/isa
-	test -z "$$(git ls-files --others --exclude-standard kernels internal/isa)"
+	git diff --exit-code -- $(GENERATED)
+	test -z "$$(git ls-files --others --exclude-standard $(GENERATED))"
 
 # api/exported.txt records the exported API. check-api fails on any difference
 # from it. api records additions, and refuses a break without BREAK=1.

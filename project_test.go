@@ -79,17 +79,18 @@ func TestTheCoreHasFewDependencies(t *testing.T) {
 }
 
 func TestReadmeShowsTheTestedExample(t *testing.T) {
-	read := func(path, from, to string) string {
+	program := func(path string) string {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, text, _ := strings.Cut(string(data), from)
-		text, _, _ = strings.Cut(text, to)
+		_, text, _ := strings.Cut(string(data), "package main")
+		text, _, _ = strings.Cut(text, "```")
+		// In this module, the compiler is run from the checkout.
+		text = strings.Replace(text, "go run -C ../../swathgen . ../examples/hello", "go tool swathgen", 1)
 		return strings.Join(strings.Fields(text), " ")
 	}
-	shown, tested := read("README.md", "```go", "```"), read("example_test.go", "func Example() {", "// Output")
-	if tested == "" || !strings.HasPrefix(shown, tested) {
+	if shown, tested := program("README.md"), program("examples/hello/main.go"); tested == "" || shown != tested {
 		t.Errorf("the README shows\n%s\nbut the example is\n%s", shown, tested)
 	}
 }

@@ -7,6 +7,8 @@
 // A kernel that takes dim, the lanes in a row, and a [3]F ignores the third
 // element when dim is 2.
 //
+// To compile your own Go to such instructions, use the command swathgen.
+//
 // # Kernels by task
 //
 //   - Motion: [AddScaled], [Bounce], [Wrap], [Attract].

@@ -30,7 +30,8 @@
 //   - Choose a kind of step: [Setup.EachTile], [Setup.Task], [Setup.Exclusive].
 //   - Work on a tile's rows: [Reads], [Writes], [ReadsLanes], [WritesLanes],
 //     [Setup.Where], [Scratch].
-//   - Draw random numbers: [Tile.Rand], [Draws], [Setup.Samples].
+//   - Feed a kernel that swathgen has compiled: [Input], [Port], [System.Where].
+//   - Draw random numbers: [Tile.Dice], [Tile.Rand], [Draws], [Setup.Samples].
 //   - Reach other data: [LooksUp], [Updates], [Setup.Query], [Setup.Consults],
 //     [ReadsResource], [WritesResource].
 //   - Affect other entities: [Setup.Commands], [Queues], [Emits], [Receives],

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the last commit in the three ways that users do, outside the checkout
+# Installs the last commit in the ways that users do, outside the checkout
 # and with empty caches. The module comes from the local repository, and its
 # dependencies through the usual GOPROXY.
 #
@@ -98,4 +98,22 @@ grep -qxF "$module" linked || fail "go version -m does not list $module"
 if grep -E 'wazero|simdjson' linked; then
 	fail "the core links what only mods and scenes need"
 fi
-echo "== all three work"
+
+echo "== the README's program, with swathgen"
+mkdir ../demo
+cd ../demo
+go mod init demo
+sed -n '/^package main/,/^```/p' ../repository/README.md | sed '$d' >main.go
+go get -tool "$module/swathgen@$commit"
+go generate
+go mod tidy
+go tool swathgen -check
+go vet
+[ "$(go run .)" = "{7.5 10} true" ] || fail "the program printed $(go run .)"
+go build
+go version -m demo | awk '$1 == "dep" { print $2 }' | tee linked
+grep -qxF "$module" linked || fail "go version -m does not list $module"
+if grep -E 'swathgen|x/tools|x/mod|x/sync' linked; then
+	fail "the program links the compiler"
+fi
+echo "== all of them work"

@@ -27,11 +27,11 @@ func TestMain(m *testing.M) {
 
 // A module is a user's module, which depends on the Swath of this checkout.
 type module struct {
-	*testing.T
+	testing.TB
 	dir string
 }
 
-func newModule(t *testing.T, files map[string]string) module {
+func newModule(t testing.TB, files map[string]string) module {
 	t.Helper()
 	root, err := filepath.Abs("..")
 	if err != nil {
@@ -52,7 +52,7 @@ func newModule(t *testing.T, files map[string]string) module {
 	return m
 }
 
-func read(t *testing.T, path string) string {
+func read(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -61,7 +61,7 @@ func read(t *testing.T, path string) string {
 	return string(data)
 }
 
-func (m module) read(name string) string { return read(m.T, filepath.Join(m.dir, name)) }
+func (m module) read(name string) string { return read(m.TB, filepath.Join(m.dir, name)) }
 
 func (m module) write(name, text string) {
 	m.Helper()

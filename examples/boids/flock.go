@@ -5,10 +5,13 @@ import (
 	"math/rand/v2"
 
 	"github.com/swath-ecs/swath/kernels"
+	"github.com/swath-ecs/swath/kernels/fmath"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/spatial"
 	"github.com/swath-ecs/swath/store"
 )
+
+//go:generate go run -C ../../swathgen . ../examples/boids
 
 // A boid sees one unit far. Times are in seconds.
 const (
@@ -54,7 +57,10 @@ func newFlock(n int, seed uint64) *flock {
 
 // Steering reads other boids' velocities, so changing them is a system of its own.
 func (f *flock) systems() []scheduler.System {
-	return scheduler.Chain(scheduler.System{Name: "steer", Create: f.steer}, scheduler.System{Name: "fly", Create: f.fly})
+	return scheduler.Chain(
+		scheduler.System{Name: "steer", Create: f.steer},
+		flySystem(f.position, f.velocity, f.steering, scheduler.Dt, scheduler.Const(f.side)),
+	)
 }
 
 func (f *flock) steer(s *scheduler.Setup) scheduler.Step {
@@ -83,19 +89,21 @@ func (f *flock) steer(s *scheduler.Setup) scheduler.Step {
 	})
 }
 
-func (f *flock) fly(s *scheduler.Setup) scheduler.Step {
-	position, velocity := scheduler.WritesLanes[float32](s, f.position), scheduler.WritesLanes[float32](s, f.velocity)
-	steering, speeds := scheduler.ReadsLanes[float32](s, f.steering), scheduler.Scratch[float32](s, 1)
-	return s.EachTile(func(t scheduler.Tile) {
-		p, v, speed := position.In(t), velocity.In(t), speeds.In(t)
-		kernels.AddScaled(v, steering.In(t), float32(t.Dt()))
+//swath:kernel
+func fly(position, velocity, steering *vec, dt, side float32) {
+	x, y := velocity.X+steering.X*dt, velocity.Y+steering.Y*dt
+	if speed := fmath.Sqrt(x*x + y*y); speed != 0 {
+		unit, allowed := 1/speed, min(max(speed, minSpeed), maxSpeed)
+		x, y = x*unit*allowed, y*unit*allowed
+	}
+	*velocity = vec{x, y}
+	*position = vec{reenter(position.X+x*dt, side), reenter(position.Y+y*dt, side)}
+}
 
-		kernels.Length(speed, v, 2)
-		kernels.Clamp(speed, speed, minSpeed, maxSpeed)
-		kernels.Normalize(v, v, 2)
-		kernels.MulRows(v, v, speed, 2)
-
-		kernels.AddScaled(p, v, float32(t.Dt()))
-		kernels.Wrap(p, 2, [3]float32{}, [3]float32{f.side, f.side})
-	})
+// reenter brings a coordinate back into [0, side).
+func reenter(x, side float32) float32 {
+	if x -= fmath.Floor(x/side) * side; x >= 0 && x < side {
+		return x
+	}
+	return 0 // rounding has reached an edge
 }

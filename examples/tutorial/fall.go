@@ -1,13 +1,12 @@
 package main
 
-import "github.com/swath-ecs/swath/scheduler"
+//swath:kernel
+func fall(vel *vec, dt float32) {
+	vel.Y -= dt
+}
 
-func (s snow) fall(setup *scheduler.Setup) scheduler.Step {
-	vel := scheduler.Writes(setup, s.vel)
-	return setup.EachTile(func(t scheduler.Tile) {
-		velocities := vel.In(t)
-		for i := range velocities {
-			velocities[i].Y -= float32(t.Dt())
-		}
-	})
+//swath:kernel
+func move(pos, vel *vec, dt float32) {
+	pos.X += vel.X * dt
+	pos.Y += vel.Y * dt
 }

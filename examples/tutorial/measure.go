@@ -10,13 +10,7 @@ func (s snow) heights() store.Resource[float64] {
 	return store.RegisterResource(s.world, "snow.heights", 0.0)
 }
 
-func (s snow) measure(setup *scheduler.Setup) scheduler.Step {
-	pos := scheduler.Reads(setup, s.pos)
-	heights := scheduler.Reduces(setup, s.heights(), 0, scheduler.Sum)
-	return setup.EachTile(func(t scheduler.Tile) {
-		sum := heights.In(t)
-		for _, p := range pos.In(t) {
-			*sum += float64(p.Y)
-		}
-	})
+//swath:kernel
+func measure(pos *vec, heights *scheduler.Total[float64]) {
+	heights.Add(float64(pos.Y))
 }

@@ -8,11 +8,11 @@ import (
 
 func (s snow) systems() []scheduler.System {
 	return scheduler.Chain(
-		scheduler.System{Name: "gust", Create: s.gust},
-		scheduler.System{Name: "fall", Create: s.fall},
-		scheduler.System{Name: "move", Create: s.move},
+		gustSystem(s.vel),
+		fallSystem(s.vel, scheduler.Dt),
+		moveSystem(s.pos, s.vel, scheduler.Dt),
 		scheduler.System{Name: "melt", Create: s.melt},
-		scheduler.System{Name: "measure", Create: s.measure},
+		measureSystem(s.pos, s.heights()),
 	)
 }
 

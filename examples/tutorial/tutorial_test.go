@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -63,24 +64,29 @@ func (p program) add(t *testing.T, code string) {
 	t.Fatalf("no file has the function to replace: %s", signature)
 }
 
-// run builds the program against this module, and returns what it prints.
-func (p program) run(t *testing.T) string {
+// run compiles the program's kernels, builds it against this module, and returns what it prints.
+func (p program) run(t *testing.T, swathgen string) string {
 	t.Helper()
-	dir := t.TempDir()
-	binary := filepath.Join(dir, "snow.exe")
-	build := exec.Command("go", "build", "-o", binary)
-	for name, text := range p {
-		build.Args = append(build.Args, filepath.Join(dir, name))
+	root, err := filepath.Abs("../..")
+	check.OK(t, err)
+	const module = "github.com/swath-ecs/swath"
+	dir, files := t.TempDir(), maps.Clone(p)
+	files["go.sum"] = read(t, "../../go.sum")
+	files["go.mod"] = strings.Replace(read(t, "../../go.mod"), module, "snow", 1) + fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %q\n", module, root)
+	for name, text := range files {
 		check.OK(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
 	}
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("building: %v\n%s", err, out)
-	}
-	snow := exec.Command(binary)
-	snow.Dir = dir
-	out, err := snow.CombinedOutput()
+	command(t, dir, swathgen)
+	return command(t, dir, "go", "run", ".")
+}
+
+func command(t *testing.T, dir, name string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(name, args...)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
 	if err != nil {
-		t.Fatalf("running: %v\n%s", err, out)
+		t.Fatalf("%s %v: %v\n%s", name, args, err, out)
 	}
 	return string(out)
 }
@@ -96,8 +102,13 @@ func TestEveryStepPrintsWhatThePageShows(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds the program once for each step")
 	}
+	if _, err := os.Stat("../../swathgen"); err != nil {
+		t.Skip("it needs a checkout of the whole project")
+	}
+	swathgen := filepath.Join(t.TempDir(), "swathgen.exe")
+	command(t, "../../swathgen", "go", "build", "-o", swathgen)
 	p, page := follow(t, func(p program, shown string) string {
-		printed := p.run(t)
+		printed := p.run(t, swathgen)
 		if printed != shown && !*update {
 			t.Errorf("the page shows\n%sbut the program prints\n%s", shown, printed)
 		}
@@ -115,7 +126,9 @@ func TestThePageEndsWithThisProgram(t *testing.T) {
 	p, _ := follow(t, func(_ program, shown string) string { return shown })
 	files, err := filepath.Glob("*.go")
 	check.OK(t, err)
-	files = slices.DeleteFunc(files, func(name string) bool { return name == "doc.go" || strings.HasSuffix(name, "_test.go") })
+	files = slices.DeleteFunc(files, func(name string) bool {
+		return name == "doc.go" || strings.HasSuffix(name, "_test.go") || strings.HasPrefix(name, "swath_kernels")
+	})
 	check.Slice(t, "the page's files", slices.Sorted(maps.Keys(p)), files...)
 	for name, text := range p {
 		check.Equal(t, name, read(t, name), text)
@@ -123,7 +136,7 @@ func TestThePageEndsWithThisProgram(t *testing.T) {
 }
 
 // This one runs in the test's own process, so it covers other architectures.
-func TestTheLastThreeOutputsHaveThisChecksum(t *testing.T) {
+func TestTheLastTwoOutputsHaveThisChecksum(t *testing.T) {
 	var outputs []string
 	follow(t, func(_ program, shown string) string { outputs = append(outputs, shown); return shown })
 
@@ -137,7 +150,7 @@ func TestTheLastThreeOutputsHaveThisChecksum(t *testing.T) {
 
 	printed := read(t, "out.txt")
 	check.Equal(t, "the output", printed, outputs[len(outputs)-1])
-	for line := range strings.Lines(strings.Join(outputs[len(outputs)-3:], "")) {
+	for line := range strings.Lines(strings.Join(outputs[len(outputs)-2:], "")) {
 		check.Equal(t, "whether "+line+"has the final result", strings.HasSuffix(line, printed), true)
 	}
 }

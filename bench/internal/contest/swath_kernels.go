@@ -22,6 +22,8 @@ func thinkRows(b []body, m []mind) {
 
 // thinkSystem returns a system that runs think on every entity with the components.
 // It writes b, m.
+//
+//go:noinline
 func thinkSystem(b store.Component[body], m store.Component[mind]) scheduler.System {
 	return scheduler.System{Name: "think", Create: func(setup *scheduler.Setup) scheduler.Step {
 		b := scheduler.Writes(setup, b)
@@ -45,6 +47,8 @@ func walkRows(b []body, m []mind) {
 // walkSystem returns a system that runs walk on every entity with the components.
 // It reads m.
 // It writes b.
+//
+//go:noinline
 func walkSystem(b store.Component[body], m store.Readable[mind]) scheduler.System {
 	return scheduler.System{Name: "walk", Create: func(setup *scheduler.Setup) scheduler.Step {
 		b := scheduler.Writes(setup, b)
@@ -64,6 +68,8 @@ func tireRows(m []mind) {
 
 // tireSystem returns a system that runs tire on every entity with the components.
 // It writes m.
+//
+//go:noinline
 func tireSystem(m store.Component[mind]) scheduler.System {
 	return scheduler.System{Name: "tire", Create: func(setup *scheduler.Setup) scheduler.Step {
 		m := scheduler.Writes(setup, m)
@@ -85,6 +91,8 @@ func liveRows(b []body, m []mind) {
 
 // liveSystem returns a system that runs live on every entity with the components.
 // It writes b, m.
+//
+//go:noinline
 func liveSystem(b store.Component[body], m store.Component[mind]) scheduler.System {
 	return scheduler.System{Name: "live", Create: func(setup *scheduler.Setup) scheduler.Step {
 		b := scheduler.Writes(setup, b)
@@ -104,6 +112,8 @@ func mandelbrotRows(p []pixel) {
 
 // mandelbrotSystem returns a system that runs mandelbrot on every entity with the components.
 // It writes p.
+//
+//go:noinline
 func mandelbrotSystem(p store.Component[pixel]) scheduler.System {
 	return scheduler.System{Name: "mandelbrot", Create: func(setup *scheduler.Setup) scheduler.Step {
 		p := scheduler.Writes(setup, p)
@@ -122,6 +132,8 @@ func priceRows(o []option) {
 
 // priceSystem returns a system that runs price on every entity with the components.
 // It writes o.
+//
+//go:noinline
 func priceSystem(o store.Component[option]) scheduler.System {
 	return scheduler.System{Name: "price", Create: func(setup *scheduler.Setup) scheduler.Step {
 		o := scheduler.Writes(setup, o)
@@ -143,6 +155,8 @@ func sprayRows(p []vec, v []vec) {
 
 // spraySystem returns a system that runs spray on every entity with the components.
 // It writes p, v.
+//
+//go:noinline
 func spraySystem(p store.Component[vec], v store.Component[vec]) scheduler.System {
 	return scheduler.System{Name: "spray", Create: func(setup *scheduler.Setup) scheduler.Step {
 		p := scheduler.Writes(setup, p)
@@ -166,6 +180,8 @@ func steerRows(p []vec, v []vec) {
 // steerSystem returns a system that runs steer on every entity with the components.
 // It reads p.
 // It writes v.
+//
+//go:noinline
 func steerSystem(p store.Readable[vec], v store.Component[vec]) scheduler.System {
 	return scheduler.System{Name: "steer", Create: func(setup *scheduler.Setup) scheduler.Step {
 		p := scheduler.Reads(setup, p)

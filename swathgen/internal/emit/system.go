@@ -58,6 +58,8 @@ func (s *source) system(k *ir.Kernel) {
 			s.line("// It %s %s.", verb, strings.Join(names, ", "))
 		}
 	}
+	// Go inlines nothing within the closures of a function that is itself inlined.
+	s.line("//\n//go:noinline")
 	s.line("func %s(%s) %s {", name, strings.Join(params, ", "), system)
 	s.line("return %s{Name: %q, Create: func(%s *%s) %s {", system, k.Name, setup, scheduler("Setup"), scheduler("Step"))
 	s.line("%s", strings.Join(declarations, "\n"))

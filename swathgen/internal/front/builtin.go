@@ -64,7 +64,10 @@ func (f *frame) checkCallee(e *ast.CallExpr) {
 	}
 	switch name := f.program.nameOf(callee); callee.Pkg().Path() {
 	case "math/rand", "math/rand/v2":
-		f.refuse(e.Pos(), name+", whose numbers depend on the order of rows", "take a *scheduler.Dice parameter")
+		// A row may hold a generator of its own.
+		if receiver := callee.Signature().Recv(); receiver == nil || strings.HasSuffix(receiver.Type().String(), ".Rand") {
+			f.refuse(e.Pos(), name+", whose numbers depend on the order of rows", "take a *scheduler.Dice parameter")
+		}
 	case "fmt", "log":
 		f.refuse(e.Pos(), name, "call the function itself on one row to watch it")
 	case "sync", "sync/atomic":

@@ -1,0 +1,161 @@
+package kerneltest
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/swath-ecs/swath/internal/check"
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
+)
+
+// eachWay runs a test under options that must not change a result, on every level.
+func eachWay(t *testing.T, test func(*testing.T, scheduler.Options)) {
+	eachLevel(t, func(t *testing.T) {
+		test(t, scheduler.Options{Workers: 1})
+		test(t, scheduler.Options{Workers: 1, NoFusion: true, TileRows: 4096})
+		test(t, scheduler.Options{Workers: 7, ForceParallel: true, TileRows: 64})
+	})
+}
+
+func start(t *testing.T, w *store.World, o scheduler.Options, systems ...scheduler.System) *scheduler.Scheduler {
+	t.Helper()
+	s, err := scheduler.New(w, o, systems...)
+	check.OK(t, err)
+	t.Cleanup(s.Close)
+	return s
+}
+
+// newLarder returns a world in which the i'th entity has i/3 of food.
+func newLarder(n int) (*store.World, store.Component[float32], []store.Entity) {
+	w := store.NewWorld()
+	food := store.Register[float32](w, "t.food")
+	rows := w.SpawnBatch(n, food.Of(0))
+	for i := range n {
+		food.Write(rows)[i] = float32(i) / 3
+	}
+	return w, food, slices.Clone(rows.Entities())
+}
+
+func TestAKernelDrawsWhatAPlainStepDoes(t *testing.T) {
+	// The last two make IntN draw again now and then.
+	for _, faces := range []int{6, 8, math.MaxInt / 3 * 2, math.MaxInt/2 + 2} {
+		run := func(o scheduler.Options, system func(store.Component[luck]) scheduler.System) uint64 {
+			w := store.NewWorld()
+			w.SetSeed(3)
+			lucks := store.Register[luck](w, "t.luck")
+			w.SpawnBatch(1001, lucks.Of(luck{}))
+			check.OK(t, start(t, w, o, system(lucks)).Step(1))
+			return w.Checksum()
+		}
+		want := run(scheduler.Options{}, func(lucks store.Component[luck]) scheduler.System {
+			return scheduler.System{Name: "gamble", Create: func(s *scheduler.Setup) scheduler.Step {
+				column := scheduler.Writes(s, lucks)
+				return s.EachTile(func(t scheduler.Tile) {
+					for i, e := range t.Entities() {
+						gamble(&column.In(t)[i], t.Dice(e), faces)
+					}
+				})
+			}}
+		})
+		eachWay(t, func(t *testing.T, o scheduler.Options) {
+			check.Equal(t, "checksum", run(o, func(lucks store.Component[luck]) scheduler.System {
+				return gambleSystem(lucks, scheduler.Const(faces))
+			}), want)
+		})
+	}
+}
+
+func TestRowsDieAndEmitInOrder(t *testing.T) {
+	eachWay(t, func(t *testing.T, o scheduler.Options) {
+		w, food, entities := newLarder(3000)
+		w.Disable(entities[5])
+		news, appetite := scheduler.NewEvent[obituary]("t.news"), store.RegisterResource[float32](w, "t.appetite", 500)
+		s := start(t, w, o, starveSystem(food, news, scheduler.ValueOf(appetite)))
+		check.OK(t, s.Step(1))
+
+		var want []obituary
+		for i, e := range entities {
+			dies := i < 1500 && i != 5
+			if check.Equal(t, "alive", w.Alive(e), !dies); dies {
+				want = append(want, obituary{e, 500 - float32(i)/3})
+			}
+		}
+		check.Slice(t, "events", news.From(s), want...)
+
+		appetite.Set(0)
+		check.OK(t, s.Step(1))
+		check.Equal(t, "later events", len(news.From(s)), 0)
+		check.Equal(t, "survivors", w.Len(), 1501)
+	})
+}
+
+func TestReductions(t *testing.T) {
+	sums := make(map[float32]bool)
+	eachWay(t, func(t *testing.T, o scheduler.Options) {
+		w, food, _ := newLarder(5001)
+		sum, least := store.RegisterResource[float32](w, "t.sum", 1), store.RegisterResource[float32](w, "t.least", 1)
+		fed, most := store.RegisterResource(w, "t.fed", 1), store.RegisterResource[int32](w, "t.most", 1)
+		s := start(t, w, o, surveySystem(food, sum, fed, least, most))
+		check.OK(t, s.Step(1))
+		check.Equal(t, "fed", fed.Get(), 4700)
+		check.Equal(t, "least", least.Get(), float32(301)/3)
+		check.Equal(t, "most", most.Get(), -100)
+		check.Equal(t, "whether the sum is near", math.Abs(float64(sum.Get())-5000*5001/6) < 2, true)
+		sums[sum.Get()] = true
+
+		w.Restart()
+		check.OK(t, s.Step(1))
+		check.Equal(t, "the least of nothing", least.Get(), float32(math.Inf(1)))
+		check.Equal(t, "the most of nothing", most.Get(), math.MinInt32)
+	})
+	check.Equal(t, "different sums", len(sums), 1)
+}
+
+func TestAccessFollowsTheBodyAndSystemsFuse(t *testing.T) {
+	w := store.NewWorld()
+	a, b, c := store.Register[int32](w, "t.a"), store.Register[int32](w, "t.b"), store.Register[int32](w, "t.c")
+	tag := store.Register[struct{}](w, "t.tag")
+	tagged, other := w.Spawn(a.Of(1), b.Of(2), c.Of(4), tag.Of(struct{}{})), w.Spawn(a.Of(1), b.Of(2), c.Of(4))
+	first, second := accumulateSystem(a, c.Reader), accumulateSystem(b, c).Where(store.With(tag))
+	second.Name = "tagged"
+	// Strict would refuse the two if either were taken to write c.
+	s := start(t, w, scheduler.Options{Strict: true}, first, second)
+	check.OK(t, s.Step(1))
+	for e, want := range map[store.Entity][2]int32{tagged: {5, 6}, other: {5, 2}} {
+		x, _ := a.Get(e)
+		y, _ := b.Get(e)
+		check.Equal(t, "values", [2]int32{x, y}, want)
+	}
+	check.Slice(t, "the fused run", s.Plan().Fused[0], "accumulate", "tagged")
+}
+
+func TestAPanicInAKernelFailsTheFrame(t *testing.T) {
+	w, food, _ := newLarder(100)
+	s := start(t, w, scheduler.Options{}, stutterSystem(food, scheduler.NewEvent[int32]("t.news")))
+	check.Error(t, s.Step(1), "stutter", "emits twice")
+}
+
+func TestARowHasOneSetOfDice(t *testing.T) {
+	_, err := scheduler.New(store.NewWorld(), scheduler.Options{}, scheduler.System{Name: "a", Create: func(s *scheduler.Setup) scheduler.Step {
+		new(scheduler.Dice).Port(s)
+		new(scheduler.Dice).Port(s)
+		return s.EachTile(func(scheduler.Tile) {})
+	}})
+	check.Error(t, err, "takes Dice twice")
+}
+
+func TestFramesOfKernelsAllocateNothing(t *testing.T) {
+	w, food, _ := newLarder(3000)
+	lucks := store.Register[luck](w, "t.luck")
+	lucks.AddAll(w.Query(), luck{})
+	s := start(t, w, scheduler.Options{Workers: 1}, scheduler.Chain(
+		gambleSystem(lucks, scheduler.Const(6)),
+		starveSystem(food, scheduler.NewEvent[obituary]("t.news"), scheduler.Dt),
+		surveySystem(food, store.RegisterResource[float32](w, "t.sum", 0), store.RegisterResource(w, "t.fed", 0),
+			store.RegisterResource[float32](w, "t.least", 0), store.RegisterResource[int32](w, "t.most", 0)),
+	)...)
+	check.OK(t, s.Step(100))
+	check.NoAllocs(t, "a frame", func() { check.OK(t, s.Step(0.5)) })
+}
