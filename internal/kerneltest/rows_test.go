@@ -104,7 +104,7 @@ func collectionsDuringSpin(t *testing.T, turns uint32) int32 {
 	var collections atomic.Int32
 	during := make(chan int32)
 	go func() {
-		growStack(2000)
+		check.Equal(t, "depth", growStack(2000), 2000)
 		var states [32]uint32
 		var counts [32]uint64
 		for i := range states {

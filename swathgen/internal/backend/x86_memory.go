@@ -76,11 +76,12 @@ func (s x86Selector) access(in vec.Instr) reg {
 	case vec.Prefetch:
 		s.effect("PREFETCHT0 "+at, in.A)
 	case vec.StorePieces:
-		if in.Size != in.Stride {
+		switch {
+		case in.Size != in.Stride:
 			s.scatter(in)
-		} else if s.evex {
+		case s.evex:
 			s.effect("VPMOV"+intLetter(t)+sizeLetters[in.Size]+" {2}, "+at, in.A, in.B)
-		} else {
+		default:
 			s.storeNarrowed(in)
 		}
 	}

@@ -90,7 +90,7 @@ func fastest(k *ir.Kernel, name string, target *backend.Target, brief bool, dump
 	}
 	options := vectorize.Options{Ways: 1, Brief: brief}
 	best := try(options, Dump{})
-	if packed := (vectorize.Options{Ways: 1, Brief: brief, Packed: true}); best.Cost() < maxTunedCost {
+	if packed := (vectorize.Options{Ways: 1, Brief: brief, Packed: true}); vectorize.Cost(k) < maxPackedCost {
 		if r := try(packed, Dump{}); r.Cost() < best.Cost() {
 			options, best = packed, r
 		}
@@ -117,6 +117,9 @@ const (
 
 	tinyCost  = 250 // of a routine
 	longChain = 40  // the cost of a kernel
+
+	// maxPackedCost bounds the kernels whose transposing is worth avoiding.
+	maxPackedCost = 400
 
 	// spillAllowance is how many more instructions for each row further ways may cost.
 	spillAllowance = 1.15

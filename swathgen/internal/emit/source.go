@@ -37,17 +37,16 @@ func (s *source) helper(declaration string) {
 	}
 }
 
-// conflict reports whether the package declares a name that the output needs, which is an error.
-func (s *source) conflict(name, advice string) bool {
+// conflict notes an error if the package declares a name that the output needs.
+func (s *source) conflict(name, advice string) {
 	object := s.pkg.Types.Scope().Lookup(name)
 	if object == nil {
-		return false
+		return
 	}
 	problem := &front.Error{Position: s.pkg.Position(object), Message: name + " " + advice}
 	if !slices.ContainsFunc(s.problems, func(known error) bool { return known.Error() == problem.Error() }) {
 		s.problems = append(s.problems, problem)
 	}
-	return true
 }
 
 // builtin returns a name of the universe.

@@ -35,13 +35,13 @@ func (f *frame) constant(e ast.Expr) *ir.Value {
 }
 
 func literal(t ir.Type, c constant.Value) *ir.Value {
-	switch {
-	case t == ir.Bool:
+	switch t {
+	case ir.Bool:
 		return ir.Boolean(constant.BoolVal(c))
-	case t == ir.Float32:
+	case ir.Float32:
 		x, _ := constant.Float32Val(constant.ToFloat(c))
 		return ir.Float(t, float64(x)+0) // a constant is never -0
-	case t == ir.Float64:
+	case ir.Float64:
 		x, _ := constant.Float64Val(constant.ToFloat(c))
 		return ir.Float(t, x+0)
 	}

@@ -18,7 +18,8 @@ type origin struct {
 // the packed operands. Only what mixes a row's fields is transposed.
 type packer struct {
 	*vectorizer
-	known map[string]vec.Reg
+	known  map[string]vec.Reg
+	splats map[vec.Reg]bool // in lanes of their own types
 }
 
 // vector returns one packed vector of the fields. Where a field is zero it has the rows old, or anything if those are nil.
@@ -59,7 +60,7 @@ func (p *packer) kinshipOf(at origin, field int, r vec.Reg, fields int) kinship 
 	case from.layout != nil && from == origin{from.layout, at.part, field} && from.layout.unit == at.layout.unit &&
 		from.layout.root.Shape.Size == fields*at.layout.unit.Size():
 		return kinship{from: from.layout}
-	case p.isSplat(at.layout.unit, r, 8):
+	case p.isSplat(at.layout.unit, r):
 		return kinship{invariant: r}
 	case def.Op.LaneWise() && def.Type.Size() == at.layout.unit.Size():
 		return kinship{op: vec.Instr{Op: def.Op, Type: def.Type, Imm: def.Imm}}
@@ -68,16 +69,20 @@ func (p *packer) kinshipOf(at origin, field int, r vec.Reg, fields int) kinship 
 }
 
 // isSplat reports whether r is known to have the same bits in every lane of type t.
-func (p *packer) isSplat(t vec.Type, r vec.Reg, depth int) bool {
-	def := p.Def(r)
+func (p *packer) isSplat(t vec.Type, r vec.Reg) bool {
 	if _, constant := p.ConstOf(t, r); constant {
 		return true
 	}
-	splat := def.Type.Size() == t.Size() && (def.Op == vec.Fetch && def.A == 0 || depth > 0 && def.Op.LaneWise())
-	for operand := range def.Operands() {
-		splat = splat && p.isSplat(t, *operand, depth-1)
+	def := p.Def(r)
+	splat, known := p.splats[r]
+	if !known {
+		splat = def.Op == vec.Fetch && def.A == 0 || def.Op.LaneWise()
+		for _, operand := range [...]vec.Reg{def.A, def.B, def.C} {
+			splat = splat && (operand == 0 || p.isSplat(def.Type, operand))
+		}
+		p.splats[r] = splat
 	}
-	return splat
+	return splat && def.Type.Size() == t.Size()
 }
 
 func (p *packer) packAnew(at origin, fields []vec.Reg, vector int) vec.Reg {

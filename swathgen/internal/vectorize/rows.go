@@ -66,7 +66,7 @@ func (v *vectorizer) storeRows() {
 	v.ForgetLoads() // loading again is cheaper than holding registers all this time
 	for way := range v.Ways {
 		var pending [][]func() vec.Instr
-		packer := &packer{v, make(map[string]vec.Reg)}
+		packer := &packer{v, make(map[string]vec.Reg), make(map[vec.Reg]bool)}
 		for _, root := range v.kernel.Params {
 			l := v.layouts[root]
 			for _, w := range l.stores {
