@@ -78,6 +78,66 @@ func TestTheCoreHasFewDependencies(t *testing.T) {
 	}
 }
 
+// imports maps each package, without the module's path, to those of the module that it or its tests import.
+func imports(t *testing.T, withTests bool) map[string][]string {
+	t.Helper()
+	format := `{{.ImportPath}} {{join .Imports " "}}`
+	if withTests {
+		format += ` {{join .TestImports " "}} {{join .XTestImports " "}}`
+	}
+	out, err := exec.Command("go", "list", "-f", format, "./...").Output()
+	if err != nil {
+		t.Fatal("go list:", err)
+	}
+	graph := make(map[string][]string)
+	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "./")) {
+		fields := strings.Fields(line)
+		graph[fields[0]] = slices.DeleteFunc(fields[1:], func(dep string) bool { return !strings.HasPrefix(dep, "./") })
+	}
+	return graph
+}
+
+func TestWhatOnePackageUsesLivesUnderIt(t *testing.T) {
+	graph := imports(t, true)
+	for shared := range graph {
+		users := make(map[string]bool)
+		for pkg, deps := range graph {
+			if parts := strings.Split(pkg, "/"); pkg != shared && slices.Contains(deps, shared) {
+				users[parts[1]] = true
+			}
+		}
+		if strings.HasPrefix(shared, "./internal/") && len(users) == 1 && !users["internal"] {
+			t.Errorf("%s is used by %v alone", shared, users)
+		}
+	}
+}
+
+func TestTheCoreImportsNoLayerAndToolsNeedNoCore(t *testing.T) {
+	// These ask the core about the world as a whole. No tool gets values from it.
+	excused := []string{"./wasm", "./conformance"}
+	for pkg, deps := range imports(t, false) {
+		aboveLayers := layerOf(module+pkg[2:]) > slices.Index(layers, "spatial")
+		if aboveLayers && slices.Contains(deps, "./internal/core") && !slices.Contains(excused, pkg) {
+			t.Errorf("%s imports the core; use the public access by run-time type", pkg)
+		}
+		for _, dep := range deps {
+			if strings.HasPrefix(pkg, "./internal/") && pkg != "./internal/kerneltest" && !strings.HasPrefix(dep, "./internal/") {
+				t.Errorf("%s is shared, but imports %s", pkg, dep)
+			}
+		}
+	}
+}
+
+func TestArchitectureShowsEveryPackage(t *testing.T) {
+	page := prose(t, "ARCHITECTURE.md")
+	for pkg := range imports(t, false) {
+		folder, inModule := strings.CutPrefix(pkg, "./")
+		if inModule && layerOf(module+folder) < slices.Index(layers, "bench") && !strings.Contains(page, "`"+folder+"/`") {
+			t.Errorf("ARCHITECTURE.md lacks %s", folder)
+		}
+	}
+}
+
 func TestReadmeShowsTheTestedExample(t *testing.T) {
 	program := func(path string) string {
 		data, err := os.ReadFile(path)

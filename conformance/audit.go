@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/gotype"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
@@ -42,7 +42,7 @@ func (k *kit[S, A]) auditOnce(s scheduler.SystemPlan, state S, args A, scattered
 		scatter(r.world, r.entities)
 	}
 	r.drive(r.begin(), []string{s.Name}, func(run func() error) error {
-		a.record((*core.World)(r.world))
+		a.record(r.world)
 		if err := run(); err != nil {
 			return err
 		}
@@ -90,28 +90,26 @@ type auditor struct {
 type cell struct {
 	entity store.Entity // zero for a resource
 	name   string
-	value  reflect.Value // in place
+	value  gotype.Value // in place
 	known  []leaf
 }
 
-func (a *auditor) record(w *core.World) {
-	add := func(e store.Entity, t *core.Type, v reflect.Value) {
+func (a *auditor) record(w *store.World) {
+	add := func(e store.Entity, t *store.Type) {
 		// Transient pointers lead to services and caches, which change as they please.
-		if l := t.Layout(); l.Size() > 0 && (!t.Is(core.Transient) || !l.HasPointers()) {
+		if v := gotype.VariableOf(t.ReadOne(e).At(0)); v.Size > 0 && (!t.Transient() || !v.HasPointers) {
 			var f flattener
 			f.value("", v)
 			a.cells = append(a.cells, cell{e, t.Name(), v, f.leaves})
 		}
 	}
-	for _, t := range w.Types() {
-		if t.Is(core.Resource) {
-			add(0, t, resource(t))
-		}
+	for _, t := range w.Resources() {
+		add(0, t)
 	}
-	for _, table := range w.Tables() {
-		for _, t := range table.Types() {
-			for _, e := range table.Entities() {
-				add(e, t, t.Reflect(e))
+	for rows := range w.Query(store.IncludeDisabled()).Tables() {
+		for _, t := range w.ComponentsOf(rows.Entities()[0]) {
+			for _, e := range rows.Entities() {
+				add(e, t)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/gotype"
 	"github.com/swath-ecs/swath/internal/mix"
 	"github.com/swath-ecs/swath/store"
 )
@@ -44,7 +45,7 @@ func (m *model) graph(state reflect.Value, paths bool) []*node {
 	add = func(class string, index int, fill func(*flattener)) *node {
 		n := &node{class: class, index: index}
 		nodes = append(nodes, n)
-		f := flattener{paths: paths, leaves: make([]leaf, 0, 8), entry: func(path string, key, value reflect.Value) {
+		f := flattener{paths: paths, leaves: make([]leaf, 0, 8), entry: func(path string, key, value gotype.Value) {
 			add(class+path, -1, func(f *flattener) {
 				f.value(".key", key)
 				f.value(".value", value)
@@ -60,7 +61,7 @@ func (m *model) graph(state reflect.Value, paths bool) []*node {
 	for _, k := range m.kinds {
 		lists = append(lists, k.index)
 		for i, v := range field(state, k.index).Seq2() {
-			n := add(k.name, int(i.Int()), func(f *flattener) { f.fields("", v, []int{k.id}) })
+			n := add(k.name, int(i.Int()), func(f *flattener) { f.fields("", gotype.VariableOf(v), []int{k.id}) })
 			if label := k.label(v); labelled[label] != nil {
 				failf("%v and %v have the same id, %d", labelled[label], n, uint64(label))
 			} else if label != 0 {
@@ -70,10 +71,10 @@ func (m *model) graph(state reflect.Value, paths bool) []*node {
 	}
 	for _, index := range m.events {
 		for i, v := range field(state, index).Seq2() {
-			add(state.Type().Field(index).Name, int(i.Int()), func(f *flattener) { f.value("", v) })
+			add(state.Type().Field(index).Name, int(i.Int()), func(f *flattener) { f.value("", gotype.VariableOf(v)) })
 		}
 	}
-	add("state", -1, func(f *flattener) { f.fields("", state, lists) })
+	add("state", -1, func(f *flattener) { f.fields("", gotype.VariableOf(state), lists) })
 
 	for _, n := range nodes {
 		n.resolve(labelled)

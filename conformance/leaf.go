@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/swath-ecs/swath/internal/gotype"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -67,8 +68,8 @@ type flattener struct {
 	paths  bool
 	// entry, unless nil, takes each entry of a map whose keys hold entities, as
 	// their order depends on the labels.
-	entry    func(path string, key, value reflect.Value)
-	pointers []reflect.Value // being followed
+	entry    func(path string, key, value gotype.Value)
+	pointers []gotype.Value // their targets, while they are being followed
 }
 
 func (f *flattener) add(path string, kind leafKind, bits uint64, text string) {
@@ -86,77 +87,73 @@ func (f *flattener) addFloat(path string, x float64, single bool) {
 	f.add(path, kind, math.Float64bits(x), "")
 }
 
-func (f *flattener) value(path string, v reflect.Value) {
-	switch kind := v.Kind(); {
-	case v.CanFloat():
-		f.addFloat(path, v.Float(), kind == reflect.Float32)
-	case v.CanComplex():
-		f.addFloat(path, real(v.Complex()), kind == reflect.Complex64)
-		f.addFloat(path, imag(v.Complex()), kind == reflect.Complex64)
-	case v.CanInt():
+func (f *flattener) value(path string, v gotype.Value) {
+	switch kind := v.Kind; {
+	case kind == gotype.Float:
+		f.addFloat(path, v.Float(), v.Size == 4)
+	case kind == gotype.Int:
 		f.add(path, intLeaf, uint64(v.Int()), "")
-	case v.Type() == entityType:
-		f.add(path, entityLeaf, v.Uint(), "")
-	case v.CanUint():
-		f.add(path, uintLeaf, v.Uint(), "")
-	case kind == reflect.Bool:
-		f.add(path, wordLeaf, 0, strconv.FormatBool(v.Bool()))
-	case kind == reflect.String:
-		f.add(path, stringLeaf, 0, v.String())
-	case kind == reflect.Struct:
+	case kind == gotype.Entity:
+		f.add(path, entityLeaf, v.Bits(), "")
+	case kind == gotype.Uint:
+		f.add(path, uintLeaf, v.Bits(), "")
+	case kind == gotype.Bool:
+		f.add(path, wordLeaf, 0, strconv.FormatBool(v.Bits() != 0))
+	case kind == gotype.String:
+		f.add(path, stringLeaf, 0, v.Text())
+	case kind == gotype.Struct:
 		f.fields(path, v, nil)
-	case kind == reflect.Slice, kind == reflect.Array:
+	case kind == gotype.Slice, kind == gotype.Array:
 		f.elements(path, v)
-	case kind == reflect.Map:
+	case kind == gotype.Map:
 		f.entries(path, v)
-	case v.IsNil():
+	case v.Target() == nil:
 		f.add(path, wordLeaf, 0, "nil")
-	case kind == reflect.Interface:
-		f.add(path, wordLeaf, 0, v.Elem().Type().String())
-		f.value(path, addressable(v.Elem()))
-	case kind == reflect.Pointer && !opaque(v.Type()):
-		f.follow(path, v)
+	case kind == gotype.Interface:
+		f.add(path, wordLeaf, 0, v.Inner().Go.String())
+		f.value(path, v.Inner())
+	case kind == gotype.Pointer && !opaque(v.Type):
+		f.follow(path, v.Inner())
 	default:
 		f.add(path, wordLeaf, 0, "present")
 	}
 }
 
 // fields adds those of a struct, except the ones at the given indexes.
-func (f *flattener) fields(path string, v reflect.Value, except []int) {
-	for i := range v.NumField() {
+func (f *flattener) fields(path string, v gotype.Value, except []int) {
+	for i := range v.Parts() {
 		if slices.Contains(except, i) {
 			continue
 		}
 		name := ""
 		if f.paths {
-			name = path + "." + v.Type().Field(i).Name
+			name = path + "." + v.Fields[i].Name
 		}
-		f.value(name, field(v, i))
+		f.value(name, v.Part(i))
 	}
 }
 
-func (f *flattener) elements(path string, v reflect.Value) {
-	if v.Kind() == reflect.Slice {
-		f.add(path, lengthLeaf, uint64(v.Len()), "")
+func (f *flattener) elements(path string, v gotype.Value) {
+	if v.Kind == gotype.Slice {
+		f.add(path, lengthLeaf, uint64(v.Parts()), "")
 	}
-	for i := range v.Len() {
+	for i := range v.Parts() {
 		name := ""
 		if f.paths {
 			name = fmt.Sprintf("%s[%d]", path, i)
 		}
-		f.value(name, v.Index(i))
+		f.value(name, v.Part(i))
 	}
 }
 
-func (f *flattener) entries(path string, v reflect.Value) {
+func (f *flattener) entries(path string, v gotype.Value) {
 	type entry struct {
 		key   string
-		value reflect.Value
+		value gotype.Value
 	}
 	var entries []entry
-	f.add(path, lengthLeaf, uint64(v.Len()), "")
-	for key, value := range v.Seq2() {
-		key, value := addressable(key), addressable(value)
+	f.add(path, lengthLeaf, uint64(v.Parts()), "")
+	for key, value := range v.Entries {
 		var k flattener
 		k.value("", key)
 		if f.entry != nil && slices.ContainsFunc(k.leaves, func(l leaf) bool { return l.kind == entityLeaf }) {
@@ -173,21 +170,21 @@ func (f *flattener) entries(path string, v reflect.Value) {
 	}
 }
 
-func (f *flattener) follow(path string, p reflect.Value) {
-	if i := slices.IndexFunc(f.pointers, p.Equal); i >= 0 {
+func (f *flattener) follow(path string, target gotype.Value) {
+	if i := slices.Index(f.pointers, target); i >= 0 {
 		f.add(path, wordLeaf, uint64(i), "a cycle")
 		return
 	}
 	f.add(path, wordLeaf, 0, "present")
-	f.pointers = append(f.pointers, p)
-	f.value(path, p.Elem())
+	f.pointers = append(f.pointers, target)
+	f.value(path, target)
 	f.pointers = f.pointers[:len(f.pointers)-1]
 }
 
 // show prints a value on one line, with what its pointers point to.
 func show[T any](v T) string {
 	f := flattener{paths: true}
-	f.value("", reflect.ValueOf(&v).Elem())
+	f.value("", gotype.VariableOf(reflect.ValueOf(&v).Elem()))
 	return showLeaves(f.leaves)
 }
 

@@ -121,7 +121,7 @@ func (k *kind) label(entity reflect.Value) store.Entity {
 
 // write gives the entities from spawn their components, and sets the resources.
 // The world takes over what the state refers to.
-func (m *model) write(w *core.World, entities []store.Entity, state reflect.Value) {
+func (m *model) write(w *store.World, entities []store.Entity, state reflect.Value) {
 	for _, k := range m.kinds {
 		for _, v := range field(state, k.index).Seq2() {
 			k.write(w, entities[0], v)
@@ -130,13 +130,20 @@ func (m *model) write(w *core.World, entities []store.Entity, state reflect.Valu
 	}
 	// Resources come last, as hooks may have counted the entities in them.
 	for _, b := range m.resources {
-		t := w.Lookup(b.name)
-		t.OpenResource("Set")
-		resource(t).Set(field(state, b.index))
+		w.SetResource(b.valueOf(w, field(state, b.index)))
 	}
 }
 
-func (k *kind) write(w *core.World, e store.Entity, entity reflect.Value) {
+// valueOf returns a copy of v for the world. A tag has no use for v.
+func (b binding) valueOf(w *store.World, v reflect.Value) store.Value {
+	c := w.Lookup(b.name).Make(1)
+	if own := c.At(0); own.Type().Size() > 0 {
+		own.Set(v)
+	}
+	return c.Value(0)
+}
+
+func (k *kind) write(w *store.World, e store.Entity, entity reflect.Value) {
 	if k.id >= 0 {
 		field(entity, k.id).SetUint(uint64(e))
 	}
@@ -144,13 +151,13 @@ func (k *kind) write(w *core.World, e store.Entity, entity reflect.Value) {
 		switch v := field(entity, b.index); {
 		case b.optional && v.IsZero():
 		case b.optional && v.Kind() == reflect.Pointer:
-			w.Add(e, core.ValueFrom(w.Lookup(b.name), v.Elem()))
+			w.Add(e, b.valueOf(w, v.Elem()))
 		default:
-			w.Add(e, core.ValueFrom(w.Lookup(b.name), v))
+			w.Add(e, b.valueOf(w, v))
 		}
 	}
 	if k.disabled >= 0 && entity.Field(k.disabled).Bool() {
-		w.SetEnabled(e, false)
+		w.Disable(e)
 	}
 }
 
@@ -164,16 +171,17 @@ func (m *model) name(state reflect.Value, n int) string {
 }
 
 // read fills a zero state with shallow copies from the world.
-func (m *model) read(w *core.World, state reflect.Value) {
+func (m *model) read(w *store.World, state reflect.Value) {
 	for _, b := range m.resources {
-		field(state, b.index).Set(resource(w.Lookup(b.name)))
+		field(state, b.index).Set(w.Lookup(b.name).ReadOne(0).At(0))
 	}
-	for _, table := range w.Tables() {
-		for _, e := range table.Entities() {
-			i := slices.IndexFunc(m.kinds, func(k kind) bool { return k.holds(w, table, e) })
+	for rows := range w.Query(store.IncludeDisabled()).Tables() {
+		types := w.ComponentsOf(rows.Entities()[0])
+		for _, e := range rows.Entities() {
+			i := slices.IndexFunc(m.kinds, func(k kind) bool { return k.holds(w, types, e) })
 			if i < 0 {
 				var names []string
-				for _, t := range table.Types() {
+				for _, t := range types {
 					names = append(names, t.Name())
 				}
 				failf("no kind of entity in the state can hold %v, which has the components %q and enabled = %t", e, names, w.Enabled(e))
@@ -186,17 +194,17 @@ func (m *model) read(w *core.World, state reflect.Value) {
 	}
 }
 
-func (k *kind) holds(w *core.World, table *core.Table, e store.Entity) bool {
-	for _, t := range table.Types() {
-		if !t.Is(core.Transient) && !slices.ContainsFunc(k.components, func(b binding) bool { return b.name == t.Name() }) {
+func (k *kind) holds(w *store.World, types []*store.Type, e store.Entity) bool {
+	for _, t := range types {
+		if !t.Transient() && !slices.ContainsFunc(k.components, func(b binding) bool { return b.name == t.Name() }) {
 			return false
 		}
 	}
-	missing := func(b binding) bool { return !b.optional && !w.Lookup(b.name).In(table) }
+	missing := func(b binding) bool { return !b.optional && !w.Lookup(b.name).Has(e) }
 	return !slices.ContainsFunc(k.components, missing) && (k.disabled >= 0 || w.Enabled(e))
 }
 
-func (k *kind) read(w *core.World, e store.Entity, entity reflect.Value) {
+func (k *kind) read(w *store.World, e store.Entity, entity reflect.Value) {
 	if k.id >= 0 {
 		field(entity, k.id).SetUint(uint64(e))
 	}
@@ -207,11 +215,12 @@ func (k *kind) read(w *core.World, e store.Entity, entity reflect.Value) {
 		switch t, v := w.Lookup(b.name), field(entity, b.index); {
 		case !t.Has(e):
 		case !b.optional:
-			v.Set(t.Reflect(e))
+			v.Set(t.ReadOne(e).At(0))
 		case v.Kind() == reflect.Bool:
 			v.SetBool(true)
 		default:
-			v.Set(addressable(t.Reflect(e)).Addr())
+			v.Set(reflect.New(t.GoType()))
+			v.Elem().Set(t.ReadOne(e).At(0))
 		}
 	}
 }

@@ -114,7 +114,7 @@ func engineState(e *plugin.Engine) aspects {
 	return aspects{
 		{"number of entities", fmt.Sprint(w.Len())},
 		{"list of types", fmt.Sprint(types)},
-		{"number of hooks", fmt.Sprint((*core.World)(w).Watchers())},
+		{"number of hooks", fmt.Sprint((*core.World)(w).Hooks())},
 		{"schedule", e.Scheduler().Plan().String()},
 		{"list of parts", fmt.Sprint(e.Plugins(), e.Parts())},
 		{"world's checksum", fmt.Sprintf("%016x", w.Checksum())},

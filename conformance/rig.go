@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
@@ -85,7 +84,7 @@ func (r *rig[S, A]) seed(state S, args A) {
 	var rename func(store.Entity) store.Entity
 	r.entities, rename = r.model.spawn(r.world, reflect.ValueOf(&state).Elem())
 	r.pending, r.args = clone(state, rename), clone(args, rename)
-	r.model.write((*core.World)(r.world), r.entities, reflect.ValueOf(&r.pending).Elem())
+	r.model.write(r.world, r.entities, reflect.ValueOf(&r.pending).Elem())
 	if r.Write != nil {
 		r.Write(r.world, r.pending)
 	}
@@ -101,7 +100,7 @@ func (r *rig[S, A]) begin() float64 {
 
 // read returns the state that the world holds.
 func (r *rig[S, A]) read() (state S) {
-	r.model.read((*core.World)(r.world), reflect.ValueOf(&state).Elem())
+	r.model.read(r.world, reflect.ValueOf(&state).Elem())
 	for _, e := range r.Events {
 		e.read(r.scheduler, &state)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/snapfile"
 	"github.com/swath-ecs/swath/snapshot"
 )
 
@@ -39,7 +40,7 @@ func (s *Scope) AddChunk(c Chunk) error {
 		return err
 	}
 	var kept []snapshot.Chunk
-	for _, chunk := range (*core.World)(s.World()).Chunks() {
+	for _, chunk := range snapfile.Kept((*core.World)(s.World())) {
 		kept = append(kept, snapshot.Chunk(chunk))
 	}
 	if found := c.find(s.Owner(), kept); found.Plugin != "" {

@@ -31,6 +31,7 @@ type Engine struct {
 	approve      func(Part) error
 
 	scopes       []*Scope // of plugins and of the host, oldest first
+	disowning    bool     // what is registered now is the engine's, whichever plugin is being installed
 	stopWatching func()
 	busy, closed bool
 	atomically   *txn.Transaction[func() error]
@@ -51,7 +52,7 @@ func NewEngine(w *store.World, options Options, systems ...scheduler.System) (*E
 		services: make(map[reflect.Type]any),
 	}
 	scheduler.StateOf(w) // or the first plugin to ask for it would own it
-	e.stopWatching = e.core().Watch(&core.Watcher{Restarted: func() {
+	e.stopWatching = e.core().WatchTimeline(&core.TimelineWatcher{Restarted: func() {
 		for _, s := range e.scopes {
 			s.spawned = nil
 		}
@@ -115,7 +116,7 @@ func (e *Engine) begin(op string) (end func()) {
 		panic("plugin: " + op + " called while a plugin is being installed or removed; list dependencies in Extends")
 	}
 	e.core().CheckUnjournaled(op)
-	if e.core().InSystem() {
+	if e.core().Phase() != core.Idle {
 		panic("plugin: " + op + " called from a system; call it between frames")
 	}
 	e.busy = true
@@ -168,8 +169,7 @@ func (e *Engine) Install(plugins ...*Plugin) (err error) {
 func (e *Engine) install(p *Plugin) error {
 	s := e.newScope(p)
 	defer e.core().Watch(&core.Watcher{Gained: func(spawned store.Entity) { s.spawned = append(s.spawned, spawned) }})()
-	e.core().SetRegistrar(&core.Registrar{Owner: p.ID, Type: s.adoptType, Other: s.adopt})
-	defer e.core().SetRegistrar(nil)
+	defer e.own(s)()
 	s.checks = append(s.checks, s.checkSystems)
 	if err := s.fill(p.Install); err != nil {
 		return fmt.Errorf("plugin: installing %v: %w", p, err)

@@ -63,8 +63,8 @@ func (s *Scope) AddExtension(ext Extension) error {
 
 // schedule adds or removes the two systems as needed.
 func (x *extensions) schedule() error {
-	// They are the engine's, whichever plugin is being installed.
-	defer x.engine.core().SetRegistrar(x.engine.core().SetRegistrar(nil))
+	x.engine.disowning = true
+	defer func() { x.engine.disowning = false }()
 	for i, name := range [...]string{reserved + ".fixed-update", reserved + ".update"} {
 		hook := func(e added) func(*store.World, scheduler.Task) error {
 			return [...]func(*store.World, scheduler.Task) error{e.FixedUpdate, e.Update}[i]

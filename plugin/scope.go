@@ -45,6 +45,9 @@ type Scope struct {
 	// inherited are types of the plugin's that a scene or snapshot brought first.
 	// They become its own only once it is installed, so a failure spares them.
 	inherited []*core.Type
+	putBack   map[*core.Type]func() // for those of them that were placeholders
+
+	dependencies []*core.Dependency
 
 	spawned []store.Entity // by Install, in this timeline
 
@@ -163,46 +166,6 @@ func (s *Scope) adopt(kind string, undo func(), names ...string) {
 		if err := s.admit(kind, name); err != nil {
 			panic(refused{err})
 		}
-	}
-}
-
-func (s *Scope) adoptType(t *core.Type, fresh bool) {
-	switch {
-	case fresh:
-		s.types = append(s.types, t)
-		s.adopt(kindOf(t), func() { s.giveBack(t) }, t.Name())
-	case slices.Contains(s.types, t):
-	case s.covers(t.Name()):
-		if !slices.Contains(s.inherited, t) {
-			s.inherited = append(s.inherited, t)
-			s.adopt(kindOf(t), func() { s.giveBack(t) }, t.Name())
-		}
-	default:
-		if err := s.mayUse(t.Name()); err != nil {
-			panic(refused{err})
-		}
-	}
-}
-
-func kindOf(t *core.Type) string {
-	if t.Is(core.Resource) {
-		return "resource"
-	}
-	return "component"
-}
-
-func (s *Scope) takeOverInherited() {
-	for _, t := range s.inherited {
-		t.Keep()
-	}
-	s.types, s.inherited = append(s.types, s.inherited...), nil
-}
-
-func (s *Scope) giveBack(t *core.Type) {
-	if slices.Contains(s.inherited, t) {
-		t.Unadopt()
-	} else {
-		s.engine.core().Unregister(t)
 	}
 }
 

@@ -80,8 +80,8 @@ func (e *Engine) userOf(s *Scope) string {
 		}
 	}
 	for _, t := range s.types {
-		if owner, found := t.UsedByOther(s.plugin.ID); found {
-			return fmt.Sprintf("%v has a hook, observer or index on %q", Owner(owner), t.Name())
+		if owner, found := s.otherUser(t); found {
+			return fmt.Sprintf("%v has a hook, observer or index on %q", owner, t.Name())
 		}
 	}
 	return ""
@@ -94,9 +94,9 @@ func (e *Engine) remove(s *Scope) error {
 	if s.plugin == nil {
 		return err
 	}
-	if e.core().ForgetOwner(s.plugin.ID) || !stateless {
+	if s.forgetLoaded() || !stateless {
 		e.transactions.ClearHistory()
-		e.core().DropCheckpoints()
+		e.core().Outdate()
 	}
 	return err
 }

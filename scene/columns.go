@@ -8,10 +8,9 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/csvtext"
-	"github.com/swath-ecs/swath/internal/jsoncodec"
 	"github.com/swath-ecs/swath/internal/jsonread"
+	"github.com/swath-ecs/swath/scene/internal/csvtext"
+	"github.com/swath-ecs/swath/scene/internal/jsoncodec"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -80,11 +79,10 @@ func endRow(b []byte) []byte { return append(b[:len(b)-1], '\n') }
 // append appends the row of e. With an error it returns the key at fault.
 func (w *rowWriter) append(b []byte, e store.Entity) (_ []byte, key string, err error) {
 	for _, s := range w.spans {
-		t := (*core.Type)(s.typ)
-		has := t.Has(e)
+		has := s.typ.Has(e)
 		var v reflect.Value
 		if has && !s.isTag() {
-			v = t.Reflect(e)
+			v = s.typ.ReadOne(e).At(0)
 		}
 		for lane := range s.names {
 			switch {

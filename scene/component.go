@@ -5,9 +5,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/jsoncodec"
 	"github.com/swath-ecs/swath/internal/jsonread"
+	"github.com/swath-ecs/swath/scene/internal/jsoncodec"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -81,8 +80,8 @@ type cell struct {
 }
 
 func (c *component) newCell() cell {
-	v := reflect.New(c.typ.GoType()).Elem()
-	return cell{c, v, core.ValueFrom((*core.Type)(c.typ), v), c.isTag()}
+	one := c.typ.Make(1)
+	return cell{c, one.At(0), one.Value(0), c.isTag()}
 }
 
 func (c *cell) read(r jsonread.Reader) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swath-ecs/swath/internal/csvtext"
 	"github.com/swath-ecs/swath/internal/jsonread"
+	"github.com/swath-ecs/swath/scene/internal/csvtext"
 	"github.com/swath-ecs/swath/store"
 )
 

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/swath-ecs/swath/internal/jsoncodec"
 	"github.com/swath-ecs/swath/internal/jsonread"
 	"github.com/swath-ecs/swath/internal/suggest"
+	"github.com/swath-ecs/swath/scene/internal/jsoncodec"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/swath-ecs/swath/internal/csvtext"
 	"github.com/swath-ecs/swath/internal/scenelimit"
+	"github.com/swath-ecs/swath/scene/internal/csvtext"
 )
 
 // The causes that a caller can act on. Test for them with [errors.Is].

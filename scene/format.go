@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swath-ecs/swath/internal/csvtext"
+	"github.com/swath-ecs/swath/scene/internal/csvtext"
 )
 
 // A Format is a kind of file that holds a scene.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swath-ecs/swath/internal/csvtext"
 	"github.com/swath-ecs/swath/internal/jsonread"
 	"github.com/swath-ecs/swath/internal/suggest"
+	"github.com/swath-ecs/swath/scene/internal/csvtext"
 )
 
 // A binding is where one table has one component.

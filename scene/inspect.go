@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/snapshot"
 )
 
@@ -53,9 +52,9 @@ func (s *Scene) info() *Info {
 		info.Systems = append(info.Systems, system.Name)
 	}
 	counts := make(map[string]int)
-	for _, table := range (*core.World)(s.World).Tables() {
-		for _, t := range table.Types() {
-			counts[t.Name()] += table.Len()
+	for _, table := range s.World.Tables() {
+		for _, t := range table.Components {
+			counts[t.Name()] += table.Len
 		}
 	}
 	for _, g := range s.groups {

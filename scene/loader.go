@@ -12,7 +12,7 @@ import (
 
 	"github.com/swath-ecs/swath/internal/jsonread"
 	"github.com/swath-ecs/swath/internal/scenelimit"
-	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/internal/snapfile"
 )
 
 // Options configure a [Loader]. The zero value reads a file as it is.
@@ -104,7 +104,7 @@ func withFile[T any](l *Loader, path string, use func(input) (*T, error)) (*T, e
 		return nil, err
 	}
 	buffered := bufio.NewReader(f)
-	head, _ := buffered.Peek(len(wire.Magic)) // an error will come again
+	head, _ := buffered.Peek(len(snapfile.Magic)) // an error will come again
 	if info.Mode().IsRegular() && isSnapshot(head) {
 		if _, err := formatToRead(path, head); err != nil {
 			return nil, err

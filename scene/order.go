@@ -4,18 +4,16 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-
-	"github.com/swath-ecs/swath/internal/core"
 )
 
 // A cursor is the next row of a table.
 type cursor struct {
-	table *core.Table
+	table *layout
 	row   int
 }
 
 func compareCursors(a, b cursor) int {
-	return cmp.Compare(a.table.Entities()[a.row].Index(), b.table.Entities()[b.row].Index())
+	return cmp.Compare(a.table.entities[a.row].Index(), b.table.entities[b.row].Index())
 }
 
 // merged yields every row of the tables, none of which is empty.
@@ -23,8 +21,8 @@ func compareCursors(a, b cursor) int {
 // It keeps each table's order, because sums over rows depend on it. Among the
 // tables it takes the lowest entity index first, so that a world in which
 // nothing has died comes out as it went in, and gets the same handles again.
-func merged(tables []*core.Table) iter.Seq2[*core.Table, int] {
-	return func(yield func(*core.Table, int) bool) {
+func merged(tables []*layout) iter.Seq2[*layout, int] {
+	return func(yield func(*layout, int) bool) {
 		queue := make([]cursor, len(tables))
 		for i, t := range tables {
 			queue[i].table = t
@@ -35,7 +33,7 @@ func merged(tables []*core.Table) iter.Seq2[*core.Table, int] {
 			if !yield(c.table, c.row) {
 				return
 			}
-			if c.row++; c.row == c.table.Len() {
+			if c.row++; c.row == len(c.table.entities) {
 				queue = queue[1:]
 				continue
 			}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/swath-ecs/swath/internal/jsonread"
 	"github.com/swath-ecs/swath/internal/scenelimit"
-	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/internal/snapfile"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 )
@@ -24,7 +24,7 @@ var epochCodec = codecFor[epoch]()
 
 // isSnapshot goes by the part of the magic that line-end conversion leaves alone.
 func isSnapshot(head []byte) bool {
-	return bytes.HasPrefix(head, []byte(strings.TrimSpace(wire.Magic)))
+	return bytes.HasPrefix(head, []byte(strings.TrimSpace(snapfile.Magic)))
 }
 
 func (s *Scene) writeSnapshot(w io.Writer) error {
@@ -35,7 +35,7 @@ func (s *Scene) writeSnapshot(w io.Writer) error {
 	if b, err = epochCodec.Append(append(b, ",\n  \"epoch\": "...), reflect.ValueOf(s.epoch)); err != nil {
 		return &Error{Path: "epoch", Err: err}
 	}
-	return snapshot.Save(w, s.World, snapshot.Chunk{Type: wire.SceneChunk, Data: append(b, "\n}\n"...)})
+	return snapshot.Save(w, s.World, snapshot.Chunk{Type: snapfile.SceneChunk, Data: append(b, "\n}\n"...)})
 }
 
 func (l *Loader) loadSnapshot(in input) (*Scene, error) {
@@ -77,7 +77,7 @@ func snapshotError(name string, err error) error {
 // with the chunk's members. A snapshot without one gets the defaults.
 func (d *decoder) readChunk(f *snapshot.File, systems func(top fields)) error {
 	info, text := f.Info(), []byte("{}")
-	if i := slices.IndexFunc(info.Chunks, func(c snapshot.Chunk) bool { return c.Type == wire.SceneChunk }); i >= 0 {
+	if i := slices.IndexFunc(info.Chunks, func(c snapshot.Chunk) bool { return c.Type == snapfile.SceneChunk }); i >= 0 {
 		text = info.Chunks[i].Data
 	} else if slices.ContainsFunc(info.Components, isWideMotion) {
 		d.Precision = Float64

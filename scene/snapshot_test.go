@@ -13,7 +13,7 @@ import (
 
 	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/internal/scenelimit"
-	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/internal/snapfile"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/snapshot"
@@ -114,7 +114,7 @@ func FuzzSceneChunk(f *testing.F) {
 	f.Add(`{"spawn": [{"count": 1e9}]}`)
 	world := parse(f, `{"entities": [{"name": "a", "lifetime": 1}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		s, err := scene.NewLoader(scene.Options{}).Parse("s.swath", withChunks(t, world, snapshot.Chunk{Type: wire.SceneChunk, Data: []byte(text)}))
+		s, err := scene.NewLoader(scene.Options{}).Parse("s.swath", withChunks(t, world, snapshot.Chunk{Type: snapfile.SceneChunk, Data: []byte(text)}))
 		if err != nil {
 			return
 		}

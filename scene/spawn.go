@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/jsoncodec"
 	"github.com/swath-ecs/swath/internal/jsonread"
 	"github.com/swath-ecs/swath/internal/mix"
+	"github.com/swath-ecs/swath/scene/internal/jsoncodec"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -145,6 +144,6 @@ func scatter[F float32 | float64](lanes []F, lo, hi []float64, stream uint64) {
 func (d *decoder) unshare(p part, rows store.Rows) {
 	for _, e := range rows.Entities() {
 		p.read(d.doc.At(p.offset))
-		(*core.World)(d.World).Set(e, p.ref)
+		d.World.Set(e, p.ref)
 	}
 }

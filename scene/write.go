@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/jsoncodec"
 	"github.com/swath-ecs/swath/internal/jsonread"
+	"github.com/swath-ecs/swath/scene/internal/jsoncodec"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -51,19 +50,17 @@ type speller func(b []byte, l *layout, i, row int) (_ []byte, key string, err er
 
 // writeEntities writes b and then every entity, and returns their number.
 func (s *Scene) writeEntities(w io.Writer, b []byte, spell speller) (n int, err error) {
-	layouts := make(map[*core.Table]*layout)
-	for table, row := range merged((*core.World)(s.World).Tables()) {
-		l := layouts[table]
-		if l == nil {
-			l = s.layoutOf(table)
-			layouts[table] = l
-		}
+	var tables []*layout
+	for rows := range s.World.Query(store.IncludeDisabled()).Tables() {
+		tables = append(tables, s.layoutOf(rows))
+	}
+	for l, row := range merged(tables) {
 		var key string
-		if err = l.check(row); err == nil {
+		if err = l.check(s.World, row); err == nil {
 			b, key, err = spell(b, l, n, row)
 		}
 		if err != nil {
-			return n, s.entityError(n, table.Entities()[row], key, err)
+			return n, s.entityError(n, l.entities[row], key, err)
 		}
 		if n++; len(b) >= flushBytes {
 			if _, err := w.Write(b); err != nil {
@@ -107,23 +104,24 @@ func (s *Scene) entityError(i int, e store.Entity, key string, err error) error 
 
 // A layout is how the rows of one table are written.
 type layout struct {
-	table   *core.Table
-	columns []column
-	err     error // why they cannot be
+	entities []store.Entity
+	columns  []column
+	err      error // why they cannot be
 }
 
 type column struct {
 	*component
-	label []byte // what comes before the value
-	tag   bool
+	values store.Column
+	label  []byte // what comes before the value
+	tag    bool
 }
 
-func (s *Scene) layoutOf(table *core.Table) *layout {
-	l := &layout{table: table}
-	known := make(map[*core.Type]bool)
+func (s *Scene) layoutOf(rows store.Rows) *layout {
+	l := &layout{entities: rows.Entities()}
+	known := make(map[*store.Type]bool)
 	for i := range s.components {
 		c := &s.components[i]
-		if t := (*core.Type)(c.typ); t.In(table) {
+		if t := c.typ; rows.Has(t) {
 			var label []byte
 			if len(l.columns) > 0 {
 				label = []byte(", ")
@@ -131,11 +129,11 @@ func (s *Scene) layoutOf(table *core.Table) *layout {
 			if label, l.err = jsoncodec.AppendString(label, c.key); l.err != nil {
 				return l
 			}
-			l.columns, known[t] = append(l.columns, column{c, append(label, ": "...), c.isTag()}), true
+			l.columns, known[t] = append(l.columns, column{c, t.Read(rows), append(label, ": "...), c.isTag()}), true
 		}
 	}
-	for _, t := range table.Types() {
-		if !known[t] && !t.Is(core.Transient) {
+	for _, t := range s.World.ComponentsOf(l.entities[0]) {
+		if !known[t] && !t.Transient() {
 			l.err = fmt.Errorf("its component %q has no key; see scene.RegisterComponent", t.Name())
 		}
 	}
@@ -143,8 +141,8 @@ func (s *Scene) layoutOf(table *core.Table) *layout {
 }
 
 // check returns the reason why a row cannot be written as text, if any.
-func (l *layout) check(row int) error {
-	if l.err == nil && l.table.Disabled(row) {
+func (l *layout) check(w *store.World, row int) error {
+	if l.err == nil && !w.Enabled(l.entities[row]) {
 		return errors.New("it is disabled, which only a snapshot can express")
 	}
 	return l.err
@@ -152,12 +150,11 @@ func (l *layout) check(row int) error {
 
 // append appends a row as JSON, on the terms of a speller.
 func (l *layout) append(b []byte, row int) (_ []byte, key string, err error) {
-	e := l.table.Entities()[row]
 	b = append(b, '{')
 	for _, c := range l.columns {
 		if b = append(b, c.label...); c.tag {
 			b = append(b, "true"...)
-		} else if b, err = c.codec.Append(b, (*core.Type)(c.typ).Reflect(e)); err != nil {
+		} else if b, err = c.codec.Append(b, c.values.At(row)); err != nil {
 			return nil, c.key, err
 		}
 	}

@@ -15,7 +15,7 @@ func (s *Scene) writeCSV(w io.Writer) error {
 		if len(l.columns) == 0 {
 			return nil, "", errors.New("it has no components, and an empty row is no entity")
 		}
-		return rows.append(b, l.table.Entities()[row])
+		return rows.append(b, l.entities[row])
 	})
 	return err
 }

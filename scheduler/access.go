@@ -1,10 +1,6 @@
 package scheduler
 
-import (
-	"slices"
-
-	"github.com/swath-ecs/swath/internal/core"
-)
+import "slices"
 
 // An access is one way in which a system touches one thing.
 type access struct {
@@ -26,8 +22,6 @@ const (
 	queue // a type, by writes that land at the tier's end, or before its next writer
 	hold  // something outside the world, alone
 )
-
-var untypedModes = [...]mode{core.LooksUp: lookUp, core.ReadsResource: readResource, core.Queues: queue, core.Holds: hold}
 
 func (m mode) writes() bool  { return m == writeRow || m == update || m == writeResource || m == emit }
 func (m mode) byRow() bool   { return m == readRow || m == writeRow }

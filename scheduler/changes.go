@@ -1,6 +1,9 @@
 package scheduler
 
-import "github.com/swath-ecs/swath/store"
+import (
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/store"
+)
 
 // Changed limits a tile step to the blocks of rows in which any of the
 // components may have changed since the system last ran, other than by its own
@@ -11,7 +14,14 @@ func (s *Setup) Changed(components ...store.AnyComponent) {
 	if len(sys.changed) == 0 && len(components) > 0 {
 		sys.hooks.after = append(sys.hooks.after, func() { sys.since = w.Mark() })
 		// What the system had yet to see at a checkpoint, it must see after a rewind.
-		s.OnClose(w.RewindMark(&sys.since))
+		s.OnClose(w.AddBacklog(&core.Backlog{
+			Keep: func(words []uint64) []uint64 { return append(words, uint64(sys.since)) },
+			Restore: func(words []uint64, younger bool) {
+				if sys.since = 0; !younger {
+					sys.since = core.Tick(words[0])
+				}
+			},
+		}))
 	}
 	for _, c := range components {
 		t := s.own(c)

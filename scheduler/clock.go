@@ -21,7 +21,19 @@ type Clock struct {
 // does not count towards the checksum.
 func ClockOf(w *store.World) store.Resource[Clock] {
 	clock := store.RegisterResource(w, "swath.clock", Clock{}, store.Transient())
-	t := (*core.Type)(clock.Type())
-	t.MakeClock(&core.ResourceValue[Clock](t).Frame)
+	(*core.Type)(clock.Type()).MarkSaved()
 	return clock
+}
+
+// fixedSteps names the one scheduler of a world that may use up its clock's fixed steps.
+type fixedSteps struct{ owner *Scheduler }
+
+func (s *Scheduler) fixedSteps() *fixedSteps { return core.Attached[fixedSteps](s.world) }
+
+func (s *Scheduler) claimFixedSteps(wanted bool) {
+	if steps := s.fixedSteps(); wanted {
+		steps.owner = s
+	} else if steps.owner == s {
+		steps.owner = nil
+	}
 }

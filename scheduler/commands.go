@@ -1,8 +1,8 @@
 package scheduler
 
 import (
-	"github.com/swath-ecs/swath/internal/command"
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/scheduler/internal/command"
 	"github.com/swath-ecs/swath/store"
 )
 

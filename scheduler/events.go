@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/swath-ecs/swath/internal/pagelog"
+	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 )
 
 // An Event names a kind of message between systems. It holds no state, so it

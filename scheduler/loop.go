@@ -117,7 +117,7 @@ func (l *Loop) Run(ctx context.Context) error {
 	defer l.end()
 	// A restart must not resume a paused loop.
 	state := l.state.Get()
-	defer l.scheduler.world.Watch(&core.Watcher{Restarted: func() {
+	defer l.scheduler.world.WatchTimeline(&core.TimelineWatcher{Restarted: func() {
 		*core.ResourceValue[State]((*core.Type)(l.state.Type())) = state
 	}})()
 

@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/pagelog"
+	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 	"github.com/swath-ecs/swath/store"
 )
 

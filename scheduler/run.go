@@ -14,9 +14,8 @@ type run struct {
 	version  uint64       // of the world's tables, when they were bound
 	bindings int          // the sum of its systems', at that time
 	tileRows int          // in this frame
-	direct   bool         // in this frame, all its systems are
+	direct   bool         // whether all its systems are direct, in this frame
 	hints    []prefetch.Range
-	storage  uint64 // the world's version of it, when hints were made
 	tiling   tiling
 	anyOrder bool   // nothing records the order in which tiles are visited
 	grain    int    // work is split at multiples of this many rows
@@ -47,7 +46,7 @@ func (r *run) bind(version uint64) {
 	if bindings == r.bindings {
 		return
 	}
-	r.bindings, r.storage = bindings, 0
+	r.bindings = bindings
 	all := r.systems[0].tables
 	for _, sys := range r.systems[1:] {
 		if !slices.Equal(all, sys.tables) {

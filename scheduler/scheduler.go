@@ -25,7 +25,7 @@ type Scheduler struct {
 	home  *place // the calling goroutine's
 	pool  *pool  // nil until needed
 
-	state        core.Schedule
+	busy         bool // in a frame or a Create function
 	closed       bool
 	failure      error // of the last frame, until it is accepted
 	stopWatching func()
@@ -39,7 +39,7 @@ func New(w *store.World, options Options, systems ...System) (*Scheduler, error)
 	s := &Scheduler{world: (*core.World)(w), options: options.withDefaults()}
 	s.clock = core.ResourceValue[Clock]((*core.Type)(ClockOf(w).Type()))
 	s.home = newPlace(0, &s.frame)
-	s.stopWatching = s.world.Watch(&core.Watcher{Restarted: func() { s.failure = nil }, Schedule: &s.state})
+	s.stopWatching = s.world.WatchTimeline(&core.TimelineWatcher{Restarted: func() { s.failure = nil }})
 	if err := s.Add(systems...); err != nil {
 		s.Close()
 		return nil, err
@@ -78,7 +78,7 @@ func (s *Scheduler) definitions() []System {
 }
 
 func (s *Scheduler) checkBetweenFrames(op string) {
-	if s.state.Busy {
+	if s.busy {
 		panic("scheduler: " + op + " called from a system; call it between frames")
 	}
 }
@@ -97,8 +97,9 @@ func (s *Scheduler) rebuild(op string, defs []System) error {
 	for _, def := range defs[min(len(s.systems), len(defs)):] {
 		added = append(added, def.Name)
 	}
-	s.state.Busy = true
-	defer func() { s.state.Busy = false }()
+	s.busy = true
+	defer s.world.Leave(s.world.Enter(core.Creating))
+	defer func() { s.busy = false }()
 	tiers, err := s.instantiate(sorted)
 	if err == nil {
 		err = s.check(tiers)
@@ -151,7 +152,7 @@ func numberTiers(tiers [][]*system) []*system {
 
 func (s *Scheduler) check(tiers [][]*system) error {
 	systems := stepping(numberTiers(tiers))
-	if len(systems) > 0 && systems[0].def.Fixed && !s.state.Fixed && s.world.HasFixedSystems() {
+	if owner := s.fixedSteps().owner; len(systems) > 0 && systems[0].def.Fixed && owner != nil && owner != s {
 		return &SystemError{System: systems[0].name, Err: errSharedClock}
 	}
 	if s.options.Strict {
@@ -177,7 +178,7 @@ func (s *Scheduler) plan() {
 	for fixed < len(systems) && systems[fixed].def.Fixed {
 		fixed++
 	}
-	s.state.Fixed = fixed > 0
+	s.claimFixedSteps(fixed > 0)
 	s.fixedStages, s.stages = planStages(systems[:fixed], s.options), planStages(systems[fixed:], s.options)
 	s.channels = slices.DeleteFunc(s.channels, func(c anyChannel) bool {
 		return !slices.ContainsFunc(systems, func(sys *system) bool { return slices.Contains(sys.names(emit, receive), c.eventName()) })

@@ -82,9 +82,7 @@ func (s *Scheduler) create(def System) (sys *system, err error) {
 	def.Before, def.After, def.During = slices.Clone(def.Before), slices.Clone(def.After), slices.Clone(def.During)
 	sys = &system{def: def, name: def.Name, key: mix.SystemKey(def.Name), kind: KindInit}
 	setup := &Setup{scheduler: s, building: sys}
-	outer := s.world.SetDeclarer(func(name string, a core.Access) { sys.declare(name, untypedModes[a]) })
 	defer func() {
-		s.world.SetDeclarer(outer)
 		setup.building = nil
 		if p := recover(); p != nil {
 			err = recovered(def.Name, p)

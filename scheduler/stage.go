@@ -98,9 +98,7 @@ func (s *Scheduler) prepare(st *stage) {
 		}
 		if r.version != version {
 			r.bind(version)
-		}
-		if storage := s.world.StorageVersion(); r.storage != storage {
-			r.aim(storage)
+			r.noteHints()
 		}
 		r.tileRows = r.tiling.rows(s.world.Len())
 		r.direct = !slices.ContainsFunc(r.systems, func(sys *system) bool { return !sys.direct })

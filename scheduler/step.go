@@ -5,6 +5,7 @@ import (
 	"math"
 	"runtime/trace"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/mix"
 )
 
@@ -39,12 +40,12 @@ func (s *Scheduler) runFrame(op string, dt float64, pass func(fixed bool)) (err 
 		return fmt.Errorf("scheduler: time step %v is not finite", dt)
 	}
 	s.world.CheckUnjournaled(op)
-	s.state.Busy, s.clock.Dt = true, dt
+	s.busy, s.clock.Dt = true, dt
 	s.world.Freeze()
-	completed, nested := false, s.world.SetInFrame(true)
+	completed, outer := false, s.world.Enter(core.InFrame)
 	defer func() {
-		s.world.SetInFrame(nested)
-		s.state.Busy = false
+		s.world.Leave(outer)
+		s.busy = false
 		s.world.Thaw()
 		if !completed {
 			err = s.fail(recover())

@@ -3,8 +3,8 @@ package scheduler
 import (
 	"slices"
 
-	"github.com/swath-ecs/swath/internal/command"
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/scheduler/internal/command"
 	"github.com/swath-ecs/swath/store"
 )
 

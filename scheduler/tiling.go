@@ -71,9 +71,9 @@ func chooseTiling(systems []*system, fixedRows int) tiling {
 // hardware and the kernels keep ahead by themselves.
 const hintBytes = 640
 
-// aim notes where each table starts, since tables lie all over the heap.
-func (r *run) aim(storage uint64) {
-	r.storage, r.hints = storage, r.hints[:0]
+// noteHints notes where each table starts, since tables lie all over the heap.
+func (r *run) noteHints() {
+	r.hints = r.hints[:0]
 	for i := range r.tables {
 		bound, first := &r.tables[i], len(r.hints)
 		r.hints = bound.table.AppendHints(r.hints, r.tiling.columns, hintBytes)

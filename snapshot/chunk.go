@@ -10,7 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/internal/snapfile"
+	"github.com/swath-ecs/swath/snapshot/internal/wire"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -34,7 +35,7 @@ const PluginChunk = 0x8000
 // keptChunks returns the chunks of the file that w was last loaded from.
 func keptChunks(w *store.World) []Chunk {
 	var chunks []Chunk
-	for _, c := range (*core.World)(w).Chunks() {
+	for _, c := range snapfile.Kept((*core.World)(w)) {
 		chunks = append(chunks, Chunk(c))
 	}
 	return chunks
@@ -51,7 +52,7 @@ func mergeChunks(kept, given []Chunk) []Chunk {
 
 func (c *Chunk) check() error {
 	switch {
-	case c.Type < wire.SceneChunk:
+	case c.Type < snapfile.SceneChunk:
 		return fmt.Errorf("chunk type %#04x is reserved for the world", c.Type)
 	case c.Type < PluginChunk:
 		if c.Plugin != "" || c.Kind != 0 || c.Version != 0 {

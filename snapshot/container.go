@@ -8,7 +8,7 @@ import (
 	"hash/crc32"
 	"io"
 
-	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/internal/snapfile"
 )
 
 // A file is a header, the chunks' bytes, a directory of them, and a trailer.
@@ -64,7 +64,7 @@ type writer struct {
 }
 
 func newWriter(dst io.Writer) *writer {
-	w := &writer{out: bufio.NewWriterSize(dst, 32<<10), header: binary.LittleEndian.AppendUint32([]byte(wire.Magic), version)}
+	w := &writer{out: bufio.NewWriterSize(dst, 32<<10), header: binary.LittleEndian.AppendUint32([]byte(snapfile.Magic), version)}
 	w.put(w.header)
 	return w
 }
@@ -122,13 +122,13 @@ func readHeader(src io.ReaderAt, size int64) ([]byte, error) {
 	if err := readAt(src, header, 0); err != nil {
 		return nil, err
 	}
-	if n := min(len(header), len(wire.Magic)); n == 0 || string(header[:n]) != wire.Magic[:n] {
+	if n := min(len(header), len(snapfile.Magic)); n == 0 || string(header[:n]) != snapfile.Magic[:n] {
 		return nil, ErrFormat
 	}
 	if size < headerSize+trailerSize {
 		return nil, corrupt("it is cut short")
 	}
-	if v := binary.LittleEndian.Uint32(header[len(wire.Magic):]); v != version {
+	if v := binary.LittleEndian.Uint32(header[len(snapfile.Magic):]); v != version {
 		return nil, fmt.Errorf("%w %d; this program reads version %d", ErrVersion, v, version)
 	}
 	return header, nil

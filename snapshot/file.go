@@ -9,7 +9,8 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/internal/snapfile"
+	"github.com/swath-ecs/swath/snapshot/internal/wire"
 )
 
 // Limits bound what a file may make a program allocate. A field that is zero
@@ -117,7 +118,7 @@ func (f *File) open(size int64) error {
 	}
 	var parts sequence
 	for _, s := range sections {
-		if s.typ < wire.SceneChunk {
+		if s.typ < snapfile.SceneChunk {
 			parts.rest = append(parts.rest, s)
 		} else if err := f.readChunk(s); err != nil {
 			return err

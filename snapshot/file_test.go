@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/swath-ecs/swath/internal/check"
-	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/internal/snapfile"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 )
@@ -117,7 +117,7 @@ func TestLimits(t *testing.T) {
 func TestChunksAreCheckedAndKept(t *testing.T) {
 	w := store.NewWorld()
 	for _, bad := range []snapshot.Chunk{
-		{Type: 1}, {Type: wire.SceneChunk, Kind: 1}, {Type: snapshot.PluginChunk}, {Type: 0xffff, Plugin: "a\n"},
+		{Type: 1}, {Type: snapfile.SceneChunk, Kind: 1}, {Type: snapshot.PluginChunk}, {Type: 0xffff, Plugin: "a\n"},
 	} {
 		check.Error(t, snapshot.Save(new(bytes.Buffer), w, bad), "chunk type")
 	}

@@ -9,8 +9,11 @@ import (
 	"sync"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/internal/snapfile"
 	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/snapshot/internal/history"
+	"github.com/swath-ecs/swath/snapshot/internal/image"
+	"github.com/swath-ecs/swath/snapshot/internal/wire"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -53,7 +56,7 @@ func (f *File) load(w *store.World, options []Option) error {
 	l := newLoader(f)
 	keep := !slices.ContainsFunc(options, func(o Option) bool { return o.dropUnknown })
 	// A world without a clock is given one, but only once nothing can fail.
-	clock, needsClock := (*core.Type)(scheduler.ClockOf(store.NewWorld()).Type()), false
+	clock, needsClock := history.Clock, false
 	for i := range l.targets {
 		t := &l.targets[i]
 		registered := world.Lookup(t.name)
@@ -71,21 +74,22 @@ func (f *File) load(w *store.World, options []Option) error {
 	if err := l.read(); err != nil {
 		return err
 	}
+	var chunks []snapfile.Chunk
 	for i := 0; keep && i < len(f.chunks); i++ {
-		l.image.Chunks = append(l.image.Chunks, core.Chunk(f.chunks[i]))
+		chunks = append(chunks, snapfile.Chunk(f.chunks[i]))
 	}
 	if needsClock {
 		scheduler.ClockOf(w)
 	}
-	world.Install(l.image)
+	l.image.Install(world, func() { snapfile.Keep(world, chunks) })
 	return nil
 }
 
 // A target says what becomes of a saved type.
 type target struct {
 	*declaration
-	entry     *core.Entry // nil if it is dropped
-	converter             // zero if it is dropped or kept as it is
+	entry     *image.Entry // nil if it is dropped
+	converter              // zero if it is dropped or kept as it is
 }
 
 func (t *target) bind(registered *core.Type, options []Option) (err error) {
@@ -95,7 +99,7 @@ func (t *target) bind(registered *core.Type, options []Option) (err error) {
 	case roleOf(registered) != t.role:
 		return t.fault(fmt.Errorf("the name is now that of a %v", roleOf(registered)))
 	}
-	t.entry = &core.Entry{Name: t.name, Layout: registered.Layout()}
+	t.entry = &image.Entry{Name: t.name, Layout: registered.Layout()}
 	t.converter, err = converterFor(t.declaration, registered.Layout().GoType(), options)
 	return err
 }
@@ -105,14 +109,14 @@ func (t *target) keep(e *encoding) {
 	if size, _ := t.shape.Size(); size == 0 {
 		layout = core.LayoutOf[struct{}]()
 	}
-	t.entry = &core.Entry{Name: t.name, Layout: &layout, Traits: roleTraits[t.role], Encoding: e}
+	t.entry = &image.Entry{Name: t.name, Layout: &layout, Traits: roleTraits[t.role], Encoding: e}
 }
 
 // A loader reads a file into an image.
 type loader struct {
 	*File
 	targets []target // by index in the schema
-	image   *core.Image
+	image   *image.Image
 	budget  wire.Budget
 	buffer  []byte
 }
@@ -140,7 +144,7 @@ func (l *loader) readImage() error {
 	if err := errors.Join(l.budget.Spend(slots, slotSize), l.budget.Spend(l.entities, handleSize)); err != nil {
 		return err
 	}
-	l.image = core.NewImage(slots, len(l.tables))
+	l.image = image.New(slots, len(l.tables))
 	l.image.Seed = l.seed
 	for _, group := range l.groups() {
 		if err := l.readTable(group); err != nil {
@@ -196,7 +200,7 @@ func (l *loader) readTable(group []*fileTable) error {
 	for _, part := range group {
 		rows += part.rows
 	}
-	var entries []*core.Entry
+	var entries []*image.Entry
 	for _, i := range group[0].types {
 		if entry := l.targets[i].entry; entry != nil {
 			if err := l.budget.Spend(rows, entry.Layout.Size()); err != nil {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/gotype"
+	"github.com/swath-ecs/swath/snapshot/internal/history"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -23,7 +25,7 @@ var ErrExpired = errors.New("snapshot: the checkpoint is no longer in the ring")
 // take one at the start and one after each frame, replayed ones too.
 //
 // Checkpoint and Rewind panic inside a loop, a hook, a transaction or a frame.
-type Ring struct{ history *core.History }
+type Ring struct{ history *history.History }
 
 // A Checkpoint names a state in a [Ring]. The zero Checkpoint names none, and
 // counts as expired.
@@ -38,10 +40,10 @@ func (c Checkpoint) Frame() uint64 { return c.frame }
 // NewRing returns an empty ring for up to size checkpoints of w, which may take
 // size times the world's memory. It panics unless size is from 1 to 65536.
 func NewRing(w *store.World, size int) *Ring {
-	if size < 1 || size > core.MaxDepth {
-		panic(fmt.Sprintf("snapshot: a ring cannot hold %d checkpoints; give from 1 to %d", size, core.MaxDepth))
+	if size < 1 || size > history.MaxDepth {
+		panic(fmt.Sprintf("snapshot: a ring cannot hold %d checkpoints; give from 1 to %d", size, history.MaxDepth))
 	}
-	return &Ring{(*core.World)(w).NewHistory(size, copierFor)}
+	return &Ring{history.New((*core.World)(w), size, copierFor)}
 }
 
 // Checkpoint records the world's state, and drops the oldest if the ring is
@@ -99,10 +101,14 @@ func (r *Ring) Rewind(to Checkpoint) error {
 // to many-to-many relations. A checkpoint after that panics.
 func (r *Ring) Close() { r.history.Close() }
 
-// A copier is the [core.Copier] of a type that holds references.
-type copier struct{ declaration }
+// A copier is the [history.Copier] of a type that holds references.
+type copier struct {
+	declaration
+	described *gotype.Type
+	deep      gotype.Copier
+}
 
-func copierFor(t *core.Type) (core.Copier, error) {
+func copierFor(t *core.Type) (history.Copier, error) {
 	if !t.Layout().HasPointers() {
 		return nil, nil
 	}
@@ -110,10 +116,14 @@ func copierFor(t *core.Type) (core.Copier, error) {
 	if err != nil || !d.shape.Refers() {
 		return nil, err
 	}
-	return &copier{d}, nil
+	return &copier{declaration: d, described: t.Layout().Described()}, nil
 }
 
-func (c *copier) Unshare(values core.Array) { c.shape.Unshare(values) }
+func (c *copier) Unshare(values core.Array) {
+	for i := range values.Len() {
+		c.deep.Detach(c.described.At(values.At(i)))
+	}
+}
 
 func (c *copier) Check(values core.Array) error {
 	if err := c.shape.CheckDepth(values); err != nil {

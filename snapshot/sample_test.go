@@ -3,7 +3,7 @@ package snapshot_test
 import (
 	"math"
 
-	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/internal/snapfile"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
@@ -96,7 +96,7 @@ func someNode(friend store.Entity) node {
 }
 
 var sampleChunks = []snapshot.Chunk{
-	{Type: wire.SceneChunk, Data: []byte("scene")},
+	{Type: snapfile.SceneChunk, Data: []byte("scene")},
 	{Type: snapshot.PluginChunk + 1, Plugin: "t.paint", Kind: 2, Version: 3, Data: []byte{0, 255}},
 }
 

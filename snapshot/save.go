@@ -9,7 +9,8 @@ import (
 
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/safefile"
-	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/snapshot/internal/history"
+	"github.com/swath-ecs/swath/snapshot/internal/wire"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -138,11 +139,11 @@ func prepareType(t *core.Type) (savedType, error) {
 func (s *saver) save(dst io.Writer) error {
 	s.writer = newWriter(dst)
 	s.writeOutline()
-	for e := range s.world.DeadHandles {
+	for e := range s.world.Slots().Dead {
 		s.word(uint64(e))
 	}
 	s.finish(deadChunk)
-	s.handles(s.world.SpentHandles())
+	s.handles(s.world.Slots().SpentHandles())
 	s.finish(spentChunk)
 	for _, table := range s.tables {
 		s.writeTable(table)
@@ -175,7 +176,7 @@ func (s *saver) writeOutline() {
 	}
 	s.finish(schemaChunk)
 	s.word(s.world.Seed())
-	s.word(s.world.Frame())
+	s.word(history.Frame(s.world))
 	s.count(len(s.tables))
 	for _, table := range s.tables {
 		s.count(table.rows)

@@ -20,6 +20,8 @@
 //   - Follow changes: [World.OnCreate], [Component.OnRemove],
 //     [Component.Track], [Rows.Changed].
 //   - Look without touching: [World.View], [Find], [World.Checksum].
+//   - Work without knowing Go types: [World.Lookup], [Type.Fields], [Type.Get],
+//     [Type.Read], [Type.Of], [World.Add], [World.Tables], [World.Describe].
 //   - Manage memory: [World.Reserve], [World.Stats], [World.Shrink].
 //
 // # Structural changes

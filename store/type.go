@@ -27,6 +27,31 @@ func (t *Type) Name() string { return t.core().Name() }
 // GoType returns the type of the values.
 func (t *Type) GoType() reflect.Type { return t.core().Layout().GoType() }
 
+// A Role says what a type is to its world.
+type Role string
+
+// The roles.
+const (
+	RoleComponent  Role = "component"
+	RoleResource   Role = "resource"
+	RoleOneToMany  Role = "relation" // a component whose value is the target
+	RoleManyToMany Role = "many-to-many relation"
+	// RoleUnregistered is that of a type which a snapshot has brought, and the
+	// program has not registered. Its values are the bytes that were saved.
+	RoleUnregistered Role = "unregistered type"
+)
+
+// Role returns what t is.
+func (t *Type) Role() Role {
+	if t.core().Encoding() != nil {
+		return RoleUnregistered
+	}
+	return Role(t.core().Traits().Role())
+}
+
+// Transient reports whether t was registered with [Transient].
+func (t *Type) Transient() bool { return t.core().Is(core.Transient) }
+
 // Components returns the registered components in name order.
 func (w *World) Components() []*Type {
 	return publicTypes(slices.DeleteFunc(w.core().Types(), func(t *core.Type) bool { return t.Is(core.Resource) }))

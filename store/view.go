@@ -40,6 +40,15 @@ func (v View) Resources() []*Type { return v.w.Resources() }
 // ComponentsOf is [World.ComponentsOf].
 func (v View) ComponentsOf(e Entity) []*Type { return v.w.ComponentsOf(e) }
 
+// Lookup is [World.Lookup].
+func (v View) Lookup(name string) *Type { return v.w.Lookup(name) }
+
+// Tables is [World.Tables].
+func (v View) Tables() []TableInfo { return v.w.Tables() }
+
+// Describe is [World.Describe].
+func (v View) Describe(e Entity) string { return v.w.Describe(e) }
+
 // Query is [World.Query], but writing through the result panics.
 func (v View) Query(terms ...Term) *Query { return newQuery(v.w.core(), terms, true) }
 

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/store"
 	"github.com/swath-ecs/swath/wasm/internal/codec"
 )
@@ -61,7 +60,7 @@ const (
 
 type exposure struct {
 	grant Grant
-	typ   *core.Type
+	typ   *store.Type
 	plan  *codec.Plan
 }
 
@@ -93,15 +92,17 @@ func (h *Host) ExposeReadOnly(types ...store.AnyComponent) error { return h.expo
 func (h *Host) expose(grant Grant, types []store.AnyComponent) error {
 	added := make(map[string]exposure)
 	for _, c := range types {
-		t := (*core.Type)(c.Type())
-		h.world().Own(t)
+		t := c.Type()
+		if t == nil || h.world().Lookup(t.Name()) != t {
+			panic("wasm: Expose of a handle that is zero, or belongs to another world")
+		}
 		switch {
 		case t.Name() == bagName || t.Name() == timeName:
 			return fmt.Errorf("wasm: cannot expose %q, which the host keeps for itself", t.Name())
-		case t.Is(core.Linked), t.Is(core.Managed) && grant == Writable:
-			return fmt.Errorf("wasm: cannot expose %q as %s: it is a %s", t.Name(), grant, t.Traits().Role())
+		case t.Role() == store.RoleManyToMany, t.Role() == store.RoleOneToMany && grant == Writable:
+			return fmt.Errorf("wasm: cannot expose %q as %s: it is a %s", t.Name(), grant, t.Role())
 		}
-		plan, err := codec.For(t.Layout().GoType())
+		plan, err := codec.For(t.GoType())
 		if err != nil {
 			return fmt.Errorf("wasm: cannot expose %q: %w", t.Name(), err)
 		}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/store"
 )
 
 // These are the functions of swath:ecs/columns.
@@ -13,28 +13,20 @@ import (
 type selection []*binding
 
 // runs yields each run of enabled rows, in the order of a query.
-func (s selection) runs(yield func(table *core.Table, lo, hi int)) {
+func (s selection) runs(yield func(store.Rows)) {
 	if len(s) == 0 {
 		return
 	}
-	for _, table := range s[0].query.Tables() {
-		if slices.ContainsFunc(s[1:], func(b *binding) bool { return !b.typ.In(table) }) {
-			continue
-		}
-		for lo, hi := table.EnabledRun(0, table.Len()); lo < hi; lo, hi = table.EnabledRun(hi, table.Len()) {
-			yield(table, lo, hi)
+	for rows := range s[0].query.Tables() {
+		if !slices.ContainsFunc(s[1:], func(b *binding) bool { return !rows.Has(b.typ) }) {
+			yield(rows)
 		}
 	}
 }
 
 func (in *instance) countRows(s selection) (n int) {
-	if len(s) > 0 {
-		in.charge(callWork * len(s[0].query.Tables()))
-	}
-	s.runs(func(_ *core.Table, lo, hi int) {
-		in.charge(callWork)
-		n += hi - lo
-	})
+	s[:min(len(s), 1)].runs(func(store.Rows) { in.charge(callWork) })
+	s.runs(func(rows store.Rows) { n += rows.Len() })
 	return n
 }
 
@@ -68,8 +60,8 @@ func (in *instance) columnEntities(args []uint64) { in.returnEntities(args[2], i
 
 func (in *instance) returnEntities(ret uint64, s selection) {
 	list := in.returnList(ret, in.countRows(s), 8)
-	s.runs(func(table *core.Table, lo, hi int) {
-		for _, e := range table.Entities()[lo:hi] {
+	s.runs(func(rows store.Rows) {
+		for _, e := range rows.Entities() {
 			le.PutUint64(list, uint64(e))
 			list = list[8:]
 		}
@@ -87,16 +79,16 @@ func (in *instance) readColumn(args []uint64) {
 	in.checkSelected(s, b)
 	rows := in.countRows(s)
 	if b.plan.Plain() {
-		column := in.returnSome(ret, uint64(rows)*uint64(b.typ.Layout().Size()), columnAlign)
-		s.runs(func(table *core.Table, lo, hi int) {
-			column = column[copy(column, b.typ.Column(table).Slice(lo, hi).Bytes()):]
+		column := in.returnSome(ret, uint64(rows)*uint64(b.described.Size), columnAlign)
+		s.runs(func(rows store.Rows) {
+			column = column[copy(column, b.typ.Read(rows).Bytes()):]
 		})
 		return
 	}
 	in.scratch = in.scratch[:0]
-	s.runs(func(table *core.Table, lo, hi int) {
-		in.charge(hi - lo)
-		in.scratch = in.appendValues(in.scratch, b, b.typ.Column(table).Slice(lo, hi))
+	s.runs(func(rows store.Rows) {
+		in.charge(rows.Len())
+		in.scratch = in.appendValues(in.scratch, b, b.typ.Read(rows))
 	})
 	copy(in.returnSome(ret, uint64(len(in.scratch)), columnAlign), in.scratch)
 }
@@ -115,6 +107,6 @@ func (in *instance) writeColumn(args []uint64) {
 	rows, out := in.countRows(s), in.out
 	first := in.stage(b, data, rows, writeBytes+8*int64(rows))
 	// The entities go with the values, since rows may move before these land.
-	s.runs(func(table *core.Table, lo, hi int) { out.entities = append(out.entities, table.Entities()[lo:hi]...) })
+	s.runs(func(rows store.Rows) { out.entities = append(out.entities, rows.Entities()...) })
 	out.set(b, first, rows)
 }

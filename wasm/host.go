@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/snapfile"
 	"github.com/swath-ecs/swath/internal/suggest"
 	"github.com/swath-ecs/swath/internal/textfile"
 	"github.com/swath-ecs/swath/plugin"
@@ -63,7 +64,7 @@ func NewHost(e *plugin.Engine, options Options) *Host {
 	}
 }
 
-func (h *Host) world() *core.World { return (*core.World)(h.engine.World()) }
+func (h *Host) world() *store.World { return h.engine.World() }
 
 // Plugin returns m as a plugin for the host's engine, whose Install starts the
 // mod and schedules its systems. Uninstalling it leaves the world as it is.
@@ -127,10 +128,10 @@ func (h *Host) start(m *Mod, replaced *installed) (*installed, error) {
 // have registered for the mod's: it could not be uninstalled, or not without loss.
 func (h *Host) checkNamespace(id string) error {
 	names := slices.Concat(h.engine.Scheduler().Plan().Tiers...)
-	for _, t := range h.world().Types() {
+	for _, t := range slices.Concat(h.world().Components(), h.world().Resources()) {
 		names = append(names, t.Name())
 	}
-	for _, chunk := range h.world().Chunks() {
+	for _, chunk := range snapfile.Kept((*core.World)(h.world())) {
 		names = append(names, chunk.Plugin+".")
 	}
 	if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, id+".") }); i >= 0 {
@@ -162,7 +163,7 @@ func (h *Host) find(id string) (*installed, error) {
 // uninstalled on the way, which fails with [plugin.ErrInUse] while anything
 // depends on it.
 func (h *Host) Reload(m *Mod) error {
-	h.world().CheckBetweenFrames("Reload")
+	(*core.World)(h.world()).CheckBetweenFrames("Reload")
 	old, err := h.find(m.manifest.ID)
 	if err != nil {
 		return err
@@ -205,7 +206,7 @@ func (h *Host) reinstall(in *installed) error {
 // writes. The system id is its index in the manifest, and its time step is zero.
 // The result joins the [*Error] values that a frame would report.
 func (h *Host) Call(mod string, system int) error {
-	h.world().CheckBetweenFrames("Call")
+	(*core.World)(h.world()).CheckBetweenFrames("Call")
 	in, err := h.find(mod)
 	if err != nil {
 		return err

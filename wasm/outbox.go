@@ -3,15 +3,15 @@ package wasm
 import (
 	"fmt"
 
-	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/store"
 )
 
 // An outbox holds what one call has produced, until its writes are due. The
 // values of the host's types are in their bindings.
 type outbox struct {
 	writes   []write
-	novel    []byte        // the values of novel components
-	entities []core.Entity // of each setComponent of the host's types, in turn
+	novel    []byte         // the values of novel components
+	entities []store.Entity // of each setComponent of the host's types, in turn
 	printed  []byte
 	spent    int64 // of Limits.MaxOutput
 	skipped  []skipped
@@ -19,7 +19,7 @@ type outbox struct {
 }
 
 type write struct {
-	entity       core.Entity
+	entity       store.Entity
 	first, count int32 // among the binding's values, or the novel bytes
 	binding      uint16
 	op           op
@@ -40,7 +40,7 @@ const (
 type skipped struct {
 	binding *binding
 	reason  outcome
-	first   core.Entity
+	first   store.Entity
 	count   int
 }
 
@@ -83,7 +83,7 @@ func (s skipped) err() error {
 	return fmt.Errorf("%w %s of %s: %s", ErrSkipped, plural(s.count, "write"), s.binding.name, why)
 }
 
-func (o *outbox) skip(b *binding, why outcome, e core.Entity) {
+func (o *outbox) skip(b *binding, why outcome, e store.Entity) {
 	if at := b.skips[why]; at > 0 {
 		o.skipped[at-1].count++
 		return
@@ -111,8 +111,8 @@ func (s *system) dropWrites() {
 	o := &s.out
 	for i := range s.bindings {
 		b := &s.bindings[i]
-		if b.staged > 0 {
-			b.typ.Layout().Release(b.values.Slice(0, b.staged))
+		if b.staged > 0 && b.described.HasPointers {
+			b.values.Slice(0, b.staged).Clear()
 		}
 		b.staged = 0
 		clear(b.skips[:])
@@ -141,14 +141,13 @@ func (s *system) apply() {
 			s.setRun(b, entities[:wr.count], first)
 			entities = entities[wr.count:]
 		case wr.op == addComponent:
-			if !w.Add(e, core.ValueAt(b.typ, b.values.At(first))) {
+			if !w.Add(e, b.values.Value(first)) {
 				o.skip(b, notAlive, e)
 			}
 		case wr.op == removeComponent:
 			w.Remove(e, b.typ)
 		default:
-			b.typ.OpenResource("Set")
-			b.typ.Layout().Copy(b.typ.Value().At(0), b.values.At(first))
+			w.SetResource(b.values.Value(first))
 		}
 	}
 	for _, skip := range o.skipped {
@@ -156,23 +155,17 @@ func (s *system) apply() {
 	}
 }
 
-func (s *system) set(b *binding, e core.Entity, value int) {
-	switch w := b.typ.World(); {
-	case w.Set(e, core.ValueAt(b.typ, b.values.At(value))):
-	case w.Alive(e):
-		s.out.skip(b, notPresent, e)
-	default:
-		s.out.skip(b, notAlive, e)
-	}
-}
-
-func (s *system) setRun(b *binding, entities []core.Entity, first int) {
-	for len(entities) > 0 {
-		n := b.typ.SetRun(entities, b.values.Slice(first, first+len(entities)))
-		if n == 0 {
-			s.set(b, entities[0], first)
-			n = 1
+func (s *system) setRun(b *binding, entities []store.Entity, first int) {
+	for w := s.host.world(); ; {
+		n := w.SetEach(entities, b.values.Slice(first, first+len(entities)))
+		switch {
+		case n == len(entities):
+			return
+		case w.Alive(entities[n]):
+			s.out.skip(b, notPresent, entities[n])
+		default:
+			s.out.skip(b, notAlive, entities[n])
 		}
-		entities, first = entities[n:], first+n
+		entities, first = entities[n+1:], first+n+1
 	}
 }

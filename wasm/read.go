@@ -3,7 +3,7 @@ package wasm
 import (
 	"fmt"
 
-	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/store"
 )
 
 // These are the functions of the contract that read. Nothing can write what a
@@ -17,12 +17,12 @@ func (in *instance) readResource(args []uint64) {
 		in.scratch = in.system.appendTime(in.scratch[:0])
 		in.returnBytes(ret, in.scratch)
 	default:
-		in.returnBytes(ret, in.encode(b, b.typ.Value()))
+		in.returnBytes(ret, in.encode(b, b.typ.ReadOne(0)))
 	}
 }
 
 func (in *instance) readComponent(args []uint64) {
-	e, b, ret := core.Entity(args[0]), in.system.readable(args[1]), args[2]
+	e, b, ret := store.Entity(args[0]), in.system.readable(args[1]), args[2]
 	if b == nil || b.resource {
 		in.returnNone(ret)
 	} else if b.grant == Novel {
@@ -32,15 +32,15 @@ func (in *instance) readComponent(args []uint64) {
 		} else {
 			in.returnNone(ret)
 		}
-	} else if table, row := b.typ.World().TableOf(e); table != nil && b.typ.In(table) {
-		in.returnBytes(ret, in.encode(b, b.typ.Column(table).Slice(row, row+1)))
+	} else if value := b.typ.ReadOne(e); value.Len() > 0 {
+		in.returnBytes(ret, in.encode(b, value))
 	} else {
 		in.returnNone(ret)
 	}
 }
 
 // encode returns the values as postcard, until its next call.
-func (in *instance) encode(b *binding, values core.Array) []byte {
+func (in *instance) encode(b *binding, values store.Column) []byte {
 	if b.plan.Plain() {
 		return values.Bytes()
 	}
@@ -48,10 +48,10 @@ func (in *instance) encode(b *binding, values core.Array) []byte {
 	return in.scratch
 }
 
-func (in *instance) appendValues(dst []byte, b *binding, values core.Array) []byte {
+func (in *instance) appendValues(dst []byte, b *binding, values store.Column) []byte {
 	for i := range values.Len() {
 		var err error
-		if dst, err = b.plan.Append(dst, values.At(i)); err != nil {
+		if dst, err = b.plan.Append(dst, values.At(i).Addr().UnsafePointer()); err != nil {
 			in.spoil(fmt.Errorf("%w: the host's value of %s: %w", ErrUnsupported, b.name, err))
 		}
 		in.checkFits(uint64(len(dst)))

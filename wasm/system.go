@@ -6,9 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/gotype"
 	"github.com/swath-ecs/swath/internal/mix"
 	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
 	"github.com/swath-ecs/swath/wasm/internal/codec"
 )
 
@@ -37,12 +38,13 @@ type binding struct {
 	resource bool
 
 	// For a type that the host exposes.
-	typ         *core.Type
+	typ         *store.Type
+	described   *gotype.Type
 	plan        *codec.Plan
-	query       *core.Query // nil for a resource
-	values      core.Array  // on their way into the world
-	plainWrites bool        // it is a component that the system may write, and its bytes need no decoding
-	staged      int         // of values, by the last call
+	query       *store.Query // nil for a resource
+	values      store.Column // on their way into the world
+	plainWrites bool         // it is a component that the system may write, and its bytes need no decoding
+	staged      int          // of values, by the last call
 
 	skips [outcomes]int // positions in the outbox's list, from 1
 }
@@ -64,11 +66,12 @@ func (h *Host) newSystem(owner *installed, id int) *system {
 		b := binding{id: TypeID(name), name: name, index: uint16(i), written: slices.Contains(declared.Writes, name)}
 		x := h.exposureOf(name)
 		b.grant, b.typ, b.plan = x.grant, x.typ, x.plan
-		if b.resource = name == timeName || b.typ != nil && b.typ.Is(core.Resource); b.typ != nil && !b.resource {
-			var filter core.Filter
-			filter.Add(h.world(), core.NewTerm(core.With, b.typ))
-			b.query = h.world().NewQuery(filter, true)
+		if b.resource = name == timeName || b.typ != nil && b.typ.Role() == store.RoleResource; b.typ != nil && !b.resource {
+			b.query = h.world().View().Query(store.With(b.typ))
 			b.plainWrites = b.written && b.grant == Writable && b.plan.Plain()
+		}
+		if b.typ != nil {
+			b.values, b.described = b.typ.Make(0), gotype.Of(b.typ.GoType())
 		}
 		s.bindings = append(s.bindings, b)
 	}
@@ -105,7 +108,7 @@ func (s *system) hint(undeclared uint64) {
 // describe names a type id as well as can be done, for a message.
 func (s *system) describe(id uint64) string {
 	names := s.owner.mod.typeNames()
-	for _, t := range s.host.world().Types() {
+	for _, t := range slices.Concat(s.host.world().Components(), s.host.world().Resources()) {
 		names = append(names, t.Name())
 	}
 	if i := slices.IndexFunc(names, func(name string) bool { return TypeID(name) == id }); i >= 0 {
@@ -132,23 +135,18 @@ func (s *system) scheduled() scheduler.System {
 }
 
 func (s *system) create(setup *scheduler.Setup) scheduler.Step {
-	w := s.host.world()
-	w.Declare("the memory of "+s.owner.mod.manifest.ID, core.Holds)
+	setup.Declare("the memory of "+s.owner.mod.manifest.ID, scheduler.AccessHold)
 	for _, b := range s.bindings {
 		name := b.name
-		switch {
-		case b.grant == Novel:
+		if b.grant == Novel {
 			// Under its own name it would seem to belong to a plugin, and keep that installed.
 			name = bagName + "[" + name + "]"
-			w.Declare(name, core.LooksUp)
-		case b.typ == nil:
-		case b.resource:
-			w.Declare(name, core.ReadsResource)
-		default:
-			w.Declare(name, core.LooksUp)
+		}
+		if b.grant == Novel || b.typ != nil {
+			setup.Declare(name, scheduler.AccessRead)
 		}
 		if b.written && (b.grant == Writable || b.grant == Novel) {
-			w.Declare(name, core.Queues)
+			setup.Declare(name, scheduler.AccessQueue)
 		}
 	}
 	landing := scheduler.Queues(setup, func(struct{}) error {

@@ -3,7 +3,7 @@ package wasm
 import (
 	"fmt"
 
-	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/store"
 )
 
 // These are the functions of the contract that write. They fill the outbox.
@@ -13,7 +13,7 @@ func (in *instance) writeResource(args []uint64) {
 }
 
 func (in *instance) writeComponent(args []uint64) {
-	e, out := core.Entity(args[0]), in.out
+	e, out := store.Entity(args[0]), in.out
 	// The commonest write, of plain bytes that there is room for, takes a short cut.
 	if b := in.system.find(args[1]); b != nil && b.plainWrites && b.staged < b.values.Len() {
 		value := b.values.Slice(b.staged, b.staged+1).Bytes()
@@ -30,11 +30,11 @@ func (in *instance) writeComponent(args []uint64) {
 }
 
 func (in *instance) insertComponent(args []uint64) {
-	in.queueValue(addComponent, core.Entity(args[0]), args[1], args[2:])
+	in.queueValue(addComponent, store.Entity(args[0]), args[1], args[2:])
 }
 
 func (in *instance) removeComponent(args []uint64) {
-	e, b := core.Entity(args[0]), in.declaredWrite(args[1])
+	e, b := store.Entity(args[0]), in.declaredWrite(args[1])
 	if in.admits(b, false, e) {
 		in.spend(writeBytes + in.surcharge(b, e))
 		in.out.writes = append(in.out.writes, write{entity: e, binding: b.index, op: removeComponent})
@@ -51,7 +51,7 @@ func (in *instance) declaredWrite(id uint64) *binding {
 }
 
 // admits reports whether the host takes such a write, and notes why if it does not.
-func (in *instance) admits(b *binding, resource bool, e core.Entity) bool {
+func (in *instance) admits(b *binding, resource bool, e store.Entity) bool {
 	switch {
 	case b.grant == Unexposed:
 		in.out.skip(b, notExposed, e)
@@ -67,7 +67,7 @@ func (in *instance) admits(b *binding, resource bool, e core.Entity) bool {
 	return false
 }
 
-func (in *instance) queueValue(op op, e core.Entity, id uint64, bytesArg []uint64) {
+func (in *instance) queueValue(op op, e store.Entity, id uint64, bytesArg []uint64) {
 	b := in.declaredWrite(id)
 	data := in.bytesArg(bytesArg)
 	if !in.admits(b, op == setResource, e) {
@@ -80,7 +80,7 @@ func (in *instance) queueValue(op op, e core.Entity, id uint64, bytesArg []uint6
 		w.first, w.count = int32(len(in.out.novel)), int32(len(data))
 		in.out.novel = append(in.out.novel, data...)
 	} else {
-		if b.typ.Layout().HasPointers() {
+		if b.described.HasPointers {
 			in.checkValue(b, len(data))
 		}
 		if w.first = in.stage(b, data, 1, writeBytes); op == setComponent {
@@ -94,7 +94,7 @@ func (in *instance) queueValue(op op, e core.Entity, id uint64, bytesArg []uint6
 
 // surcharge is the output that a change costs for rewriting a bag which others
 // have filled beyond this mod's limit.
-func (in *instance) surcharge(b *binding, e core.Entity) int64 {
+func (in *instance) surcharge(b *binding, e store.Entity) int64 {
 	if b.grant != Novel {
 		return 0
 	}
@@ -111,12 +111,11 @@ func (in *instance) checkValue(b *binding, size int) {
 // stage decodes exactly n values into the binding, and returns the index of the
 // first. The caller needs overhead bytes more to queue them.
 func (in *instance) stage(b *binding, data []byte, n int, overhead int64) int32 {
-	layout := b.typ.Layout()
-	size := int64(n) * int64(layout.Size())
+	size := int64(n) * int64(b.described.Size)
 	in.spend(overhead + max(size, int64(len(data))))
 	first := b.staged
 	b.staged += n
-	b.values = layout.Grown(b.values, b.staged)
+	b.values = b.values.Grow(b.staged)
 	values := b.values.Slice(first, b.staged)
 	if b.plan.Plain() {
 		if size != int64(len(data)) {
@@ -127,10 +126,10 @@ func (in *instance) stage(b *binding, data []byte, n int, overhead int64) int32 
 	}
 	for i := range n {
 		part := data
-		if layout.HasPointers() {
+		if b.described.HasPointers {
 			part = data[:min(int64(len(data)), in.limits.MaxValue)] // a byte can decode to many
 		}
-		rest, allocated, err := b.plan.DecodeSized(part, values.At(i))
+		rest, allocated, err := b.plan.DecodeSized(part, values.At(i).Addr().UnsafePointer())
 		if err != nil && len(part) < len(data) {
 			in.breach(fmt.Errorf("value %d is no %s, or has more bytes than MaxValue: %w", i, b.name, err))
 		} else if err != nil {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/swath-ecs/swath/internal/snapfile"
 	"github.com/swath-ecs/swath/internal/textfile"
-	"github.com/swath-ecs/swath/internal/wire"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/snapshot"
 )
@@ -122,7 +122,7 @@ func (v *inventory) print(c *console) error {
 
 func (c chunk) owner() string {
 	switch {
-	case c.Type == wire.SceneChunk:
+	case c.Type == snapfile.SceneChunk:
 		return "scene"
 	case c.Type >= snapshot.PluginChunk:
 		return fmt.Sprintf("%s, kind %d, version %d", c.Plugin, c.Kind, c.Version)

@@ -46,8 +46,8 @@ func (t *Type) Column(table *Table) Array { return Array{t.Base(table.id), t.lay
 // Value returns the one value of a resource, and stamps nothing.
 func (t *Type) Value() Array { return Array{t.value, t.layout.size, 1} }
 
-// copyArray assigns the elements of src to the first of dst.
-func (l *Layout) copyArray(dst, src Array) {
+// CopyArray assigns the elements of src to the first of dst.
+func (l *Layout) CopyArray(dst, src Array) {
 	if dst.n < src.n {
 		panic("store: copy to a shorter array")
 	}

@@ -25,11 +25,11 @@ func (q *Query) batch(op string, t *Type, skip func(*Table) bool, whole func(*Ta
 				whole(table)
 				continue
 			}
-			entities := w.scratch[:0]
+			entities := w.loops.batch[:0]
 			for lo, hi := q.Run(table, 0, table.Len()); lo < hi; lo, hi = q.Run(table, hi, table.Len()) {
 				entities = append(entities, table.entities[lo:hi]...)
 			}
-			w.scratch = entities
+			w.loops.batch = entities
 			for _, e := range entities {
 				single(e)
 			}
@@ -45,8 +45,8 @@ func (q *Query) DestroyAll(op string) int {
 	return q.batch(op, nil,
 		func(*Table) bool { return false },
 		func(table *Table) {
-			w.releaseAll(table.entities)
-			w.living -= table.Len()
+			w.slots.releaseAll(table.entities)
+			w.slots.Living -= table.Len()
 			table.truncate()
 		},
 		func(e Entity) { w.Destroy(e) })
@@ -67,7 +67,7 @@ func (q *Query) SetAll(op string, v Value) int {
 func (q *Query) AddAll(v Value) (n int) {
 	t, value := Open(&v)
 	w := q.world
-	w.checkWritable("AddAll")
+	w.CheckWritable("AddAll")
 	w.Hold(func() {
 		n = q.SetAll("AddAll", v)
 		n += q.batch("AddAll", t, t.In,
@@ -109,8 +109,8 @@ func (w *World) migrateAll(from *Table, e *edge) {
 	}
 	to.reserve(n)
 	for i, entity := range from.entities {
-		s := &w.slots[uint32(entity)]
-		s.table, s.row = to.id, uint32(first+i)
+		s := &w.slots.List[uint32(entity)]
+		s.Table, s.Row = to.id, uint32(first+i)
 	}
 	if first == 0 && cap(to.entities) == cap(from.entities) {
 		// An empty table can trade its columns for the full ones.
@@ -130,5 +130,5 @@ func (w *World) migrateAll(from *Table, e *edge) {
 		to.entities = append(to.entities, from.entities...)
 		from.truncate()
 	}
-	stamp(to.moved, first, first+n, w.now())
+	stamp(to.moved, first, first+n, w.Now())
 }

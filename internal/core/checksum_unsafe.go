@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/swath-ecs/swath/internal/gotype"
 	"github.com/swath-ecs/swath/internal/mix"
 )
 
@@ -12,7 +13,7 @@ import (
 func (w *World) Checksum() uint64 {
 	const room = 256 // on the stack, as readers may run at once
 	var h uint64
-	for _, table := range w.tablesIn(make([]*Table, room)) {
+	for _, table := range w.tables.inOrder(make([]*Table, room)) {
 		h = mix.Fold(h, uint64(table.Len()))
 		for row, e := range table.entities {
 			if h = mix.Fold(h, uint64(e)); table.Disabled(row) {
@@ -25,16 +26,11 @@ func (w *World) Checksum() uint64 {
 	}
 	// A sum, so that the order of registration does not count.
 	var outside uint64
-	for _, t := range w.typesIn(make([]*Type, room)) {
+	for _, t := range w.types.inOrder(make([]*Type, room)) {
 		if t.Is(Resource) {
 			h = t.hashValues(h, t.value, 1)
 		}
-		outside += t.hashLoadedLinks()
-	}
-	for _, watcher := range w.watchers {
-		if watcher.Hash != nil {
-			outside += watcher.Hash()
-		}
+		outside += t.hashLinks()
 	}
 	return mix.Fold(h, outside)
 }
@@ -54,7 +50,7 @@ func (t *Type) hashValues(h uint64, base unsafe.Pointer, n int) uint64 {
 	if l.HasPointers() {
 		var deep deepHasher
 		for row := range n {
-			h = deep.hash(h, l.reflectAt(l.at(base, row)))
+			h = deep.hash(h, l.described.At(l.at(base, row)))
 		}
 		return h
 	}
@@ -62,30 +58,22 @@ func (t *Type) hashValues(h uint64, base unsafe.Pointer, n int) uint64 {
 		for _, leaf := range l.leaves {
 			first := unsafe.Add(l.at(base, row), leaf.offset)
 			for i := range leaf.count {
-				h = mix.Fold(h, leaf.bits(unsafe.Add(first, i*leaf.size)))
+				h = mix.Fold(h, numberBits(leaf.At(unsafe.Add(first, i*leaf.Size))))
 			}
 		}
 	}
 	return h
 }
 
-// bits returns the number at p in a form that is the same on every platform.
-func (l *leaf) bits(p unsafe.Pointer) uint64 {
+// numberBits returns a number in a form that is the same on every platform.
+func numberBits(v gotype.Value) uint64 {
 	switch {
-	case l.kind == reflect.Float32:
-		return FloatBits(float64(*(*float32)(p)))
-	case l.kind == reflect.Float64:
-		return FloatBits(*(*float64)(p))
-	case l.kind == reflect.Int:
-		return uint64(*(*int)(p))
-	case l.size == 1:
-		return uint64(*(*uint8)(p))
-	case l.size == 2:
-		return uint64(*(*uint16)(p))
-	case l.size == 4:
-		return uint64(*(*uint32)(p))
+	case v.Kind == gotype.Float:
+		return FloatBits(v.Float())
+	case v.Kind == gotype.Int && v.Size == 4 && v.Go.Kind() == reflect.Int:
+		return uint64(v.Int())
 	}
-	return *(*uint64)(p)
+	return v.Bits()
 }
 
 // FloatBits maps every NaN to one value, since CPUs differ in their payloads.

@@ -5,14 +5,14 @@ import "fmt"
 // Add gives e a component, or a new value for it, and reports whether e is alive.
 func (w *World) Add(e Entity, v Value) bool {
 	t, value := Open(&v)
-	s := w.find(e)
+	s := w.slots.Find(e)
 	if s == nil {
 		return false
 	}
-	if t.Base(s.table) != nil {
+	if t.Base(s.Table) != nil {
 		return w.Set(e, v)
 	}
-	from := w.tables[s.table]
+	from := w.tables.all[s.Table]
 	careful := w.state.Load() != 0 || from.special || len(t.watchers) > 0
 	if careful {
 		w.checkChange("Add", e)
@@ -20,11 +20,11 @@ func (w *World) Add(e Entity, v Value) bool {
 	} else {
 		w.migrate(s, t.edgeFrom(from))
 	}
-	t.layout.Copy(t.layout.at(t.places[s.table].base, int(s.row)), value)
+	t.layout.Copy(t.layout.at(t.places[s.Table].base, int(s.Row)), value)
 	if careful {
-		w.notify(touched, e, t.watchers)
-		w.notify(touched, e, w.watchers)
-		w.notify(gained, e, t.watchers)
+		w.notify(Touched, e, t.watchers)
+		w.notify(Touched, e, w.watchers.entities)
+		w.notify(Gained, e, t.watchers)
 		w.settle()
 	}
 	return true
@@ -32,51 +32,51 @@ func (w *World) Add(e Entity, v Value) bool {
 
 // Remove takes a component from e and reports whether it had it.
 func (w *World) Remove(e Entity, t *Type) bool {
-	s := w.find(e)
-	if s == nil || t.Base(s.table) == nil {
+	s := w.slots.Find(e)
+	if s == nil || t.Base(s.Table) == nil {
 		return false
 	}
-	if from := w.tables[s.table]; w.state.Load() == 0 && !from.special {
+	if from := w.tables.all[s.Table]; w.state.Load() == 0 && !from.special {
 		w.migrate(s, t.edgeFrom(from))
 		return true
 	}
 	w.checkChange("Remove", e)
-	w.notify(losing, e, t.watchers)
+	w.notify(Losing, e, t.watchers)
 	w.migrateCarefully(opRemove, e, t)
-	w.notify(touched, e, t.watchers)
-	w.notify(touched, e, w.watchers)
+	w.notify(Touched, e, t.watchers)
+	w.notify(Touched, e, w.watchers.entities)
 	w.settle()
 	return true
 }
 
 func (w *World) migrateCarefully(op op, e Entity, t *Type) {
-	s := w.find(e)
-	from := w.tables[s.table]
+	s := w.slots.Find(e)
+	from := w.tables.all[s.Table]
 	edge := t.edgeFrom(from)
 	w.record(op, e, t)
-	disabled := from.vacateDisabled(int(s.row))
+	disabled := from.vacateDisabled(int(s.Row))
 	w.migrate(s, edge)
-	edge.to.setDisabled(int(s.row), disabled)
+	edge.to.setDisabled(int(s.Row), disabled)
 }
 
 // Set assigns to a component of e and reports whether e has it.
 func (w *World) Set(e Entity, v Value) bool {
 	t, value := Open(&v)
-	s := w.find(e)
-	if s == nil || t.Base(s.table) == nil {
+	s := w.slots.Find(e)
+	if s == nil || t.Base(s.Table) == nil {
 		return false
 	}
 	careful := w.has(frozen|journaling) || len(t.watchers) > 0
 	if careful {
-		w.checkWritable("Set")
+		w.CheckWritable("Set")
 		w.record(opWrite, e, t)
 	}
-	if c := t.places[s.table].column; c != nil {
-		t.layout.Copy(c.at(int(s.row)), value)
-		c.stamps[s.row/BlockRows] = w.now()
+	if c := t.places[s.Table].column; c != nil {
+		t.layout.Copy(c.at(int(s.Row)), value)
+		c.stamps[s.Row/BlockRows] = w.Now()
 	}
 	if careful {
-		w.notify(touched, e, t.watchers)
+		w.notify(Touched, e, t.watchers)
 		w.settle()
 	}
 	return true
@@ -91,7 +91,7 @@ func (t *Type) OpenRow(e Entity) {
 }
 
 func (t *Type) openRows(op string, table *Table, lo, hi int) {
-	t.world.checkWritable(op)
+	t.world.CheckWritable(op)
 	t.CheckUnmanaged()
 	t.world.recordRows(t, table, lo, hi)
 	t.StampRows(table, lo, hi)
@@ -105,4 +105,33 @@ func (t *Type) CheckUnmanaged() {
 	if t.Is(Managed) {
 		panic(fmt.Sprintf("store: %q is a relation and cannot be written in place; use Link and Unlink", t.name))
 	}
+}
+
+// minRun is the number of rows from which one copy beats as many assignments.
+const minRun = 16
+
+// SetEach gives each entity its value, until one is dead or lacks the
+// component, and returns how many it has done.
+func (w *World) SetEach(entities []Entity, values Values) (done int) {
+	t := values.of
+	for done < len(entities) {
+		table, lo := w.TableOf(entities[done])
+		if table == nil || !t.In(table) {
+			break
+		}
+		n, rows := 1, table.entities[lo:min(lo+len(entities)-done, table.Len())]
+		for n < len(rows) && rows[n] == entities[done+n] {
+			n++
+		}
+		if n < minRun || t.Is(Managed) {
+			n = 1
+			w.Set(entities[done], ValueAt(t, values.array.At(done)))
+		} else {
+			t.openRows("SetEach", table, lo, lo+n)
+			t.NoteView()
+			t.layout.CopyArray(t.Column(table).Slice(lo, lo+n), values.array.Slice(done, done+n))
+		}
+		done += n
+	}
+	return done
 }

@@ -1,6 +1,18 @@
 package core
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
+
+// loops is the state of the walks over a world that are in progress.
+type loops struct {
+	views []openView // handed out by them
+	batch []Entity   // of a batch operation, which never nest
+
+	mu             sync.Mutex // guards the cursors, as readers may walk at once
+	cursors, spare []*cursor
+}
 
 // A cursor is a live Entities loop. It goes from tail to head, so the row that
 // fills a hole at the current entity has been visited already or is new.
@@ -12,8 +24,10 @@ type cursor struct {
 // WalkEntities yields each matching entity, allowing changes to that one.
 func (q *Query) WalkEntities(yield func(Entity) bool) {
 	tables := q.Tables()
-	c := q.world.openCursor()
-	defer q.world.closeCursor(c)
+	q.world.state.Add(entityLoop)
+	defer q.world.endLoop(entityLoop)
+	c := q.world.loops.openCursor()
+	defer q.world.loops.closeCursor(c)
 	c.lengths = c.lengths[:0]
 	for _, table := range tables {
 		c.lengths = append(c.lengths, table.Len())
@@ -31,23 +45,21 @@ func (q *Query) WalkEntities(yield func(Entity) bool) {
 	}
 }
 
-func (w *World) openCursor() *cursor {
-	w.state.Add(entityLoop)
-	w.cursorMu.Lock()
-	defer w.cursorMu.Unlock()
-	if len(w.spareCursors) == 0 {
-		w.spareCursors = append(w.spareCursors, new(cursor))
+func (l *loops) openCursor() *cursor {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.spare) == 0 {
+		l.spare = append(l.spare, new(cursor))
 	}
-	last := len(w.spareCursors) - 1
-	c := w.spareCursors[last]
-	w.spareCursors, w.cursors = w.spareCursors[:last], append(w.cursors, c)
+	last := len(l.spare) - 1
+	c := l.spare[last]
+	l.spare, l.cursors = l.spare[:last], append(l.cursors, c)
 	return c
 }
 
-func (w *World) closeCursor(c *cursor) {
-	w.cursorMu.Lock()
-	i := slices.Index(w.cursors, c)
-	w.cursors, w.spareCursors = slices.Delete(w.cursors, i, i+1), append(w.spareCursors, c)
-	w.cursorMu.Unlock()
-	w.endLoop(entityLoop)
+func (l *loops) closeCursor(c *cursor) {
+	l.mu.Lock()
+	i := slices.Index(l.cursors, c)
+	l.cursors, l.spare = slices.Delete(l.cursors, i, i+1), append(l.spare, c)
+	l.mu.Unlock()
 }

@@ -3,9 +3,6 @@ package core
 // The functions here serve steps that the scheduler has cleared to write a
 // type. In a frozen world they tell no watcher, and leave indexes to the stamps.
 
-// Now returns the tick that writes are being stamped with.
-func (w *World) Now() Tick { return w.now() }
-
 // WriteDeclared is Write for a declared writer.
 func WriteDeclared[T any](r Rows, t *Type) []T {
 	column := Read[T](r, t, 1)
@@ -38,7 +35,7 @@ func FindDeclared[T any](t *Type, e Entity) *T {
 // EndDeclared ends the views of a step that began at the tick. If the step read
 // an index meanwhile, that may have missed later writes through them.
 func (t *Type) EndDeclared(began Tick) {
-	if began != t.world.now() {
+	if began != t.world.Now() {
 		t.restamp(began)
 	}
 }

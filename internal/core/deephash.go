@@ -2,9 +2,9 @@ package core
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/gotype"
 	"github.com/swath-ecs/swath/internal/mix"
 )
 
@@ -22,72 +22,52 @@ type deepHasher struct {
 type reference struct {
 	address uintptr
 	length  int
-	typ     reflect.Type
+	typ     *gotype.Type
 }
 
-func (d *deepHasher) hash(h uint64, v reflect.Value) uint64 {
-	switch kind := v.Kind(); {
-	case kind == reflect.Bool:
-		return foldBool(h, v.Bool())
-	case v.CanInt():
+func (d *deepHasher) hash(h uint64, v gotype.Value) uint64 {
+	switch v.Kind {
+	case gotype.Int:
 		return mix.Fold(h, uint64(v.Int()))
-	case v.CanUint():
-		return mix.Fold(h, v.Uint())
-	case v.CanFloat():
-		return mix.Fold(h, FloatBits(v.Float()))
-	case v.CanComplex():
-		return mix.Fold(mix.Fold(h, FloatBits(real(v.Complex()))), FloatBits(imag(v.Complex())))
-	case kind == reflect.String:
-		return mix.String(h, v.String())
-	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			h = d.hash(h, v.Field(i))
-		}
-		return h
-	case kind == reflect.Array:
+	case gotype.Bool, gotype.Uint, gotype.Float, gotype.Entity:
+		return mix.Fold(h, numberBits(v))
+	case gotype.String:
+		return mix.String(h, v.Text())
+	case gotype.Struct, gotype.Array:
 		return d.elements(h, v)
-	case kind == reflect.Slice, kind == reflect.Map:
-		if h = mix.Fold(h, uint64(v.Len())); v.Len() == 0 {
+	case gotype.Slice, gotype.Map:
+		if h = mix.Fold(h, uint64(v.Parts())); v.Parts() == 0 {
 			return h
 		}
-		return mix.Fold(h, d.follow(v, v.Len()))
-	case kind == reflect.Interface && !v.IsNil():
-		return d.hash(mix.String(h, v.Elem().Type().String()), v.Elem())
-	case kind == reflect.Pointer && !v.IsNil() && !isHandle(v.Type()):
-		return mix.Fold(foldBool(h, true), d.follow(v, 0))
+		return mix.Fold(h, d.follow(v, v.Parts()))
 	}
-	return foldBool(h, !v.IsNil())
-}
-
-// isHandle reports whether t points into a world's own machinery.
-func isHandle(t reflect.Type) bool {
-	return t.ConvertibleTo(reflect.TypeFor[*World]()) ||
-		t.ConvertibleTo(reflect.TypeFor[*Type]()) ||
-		t.ConvertibleTo(reflect.TypeFor[*Query]())
-}
-
-func foldBool(h uint64, b bool) uint64 {
-	if b {
-		return mix.Fold(h, 1)
+	switch {
+	case v.Target() == nil:
+		return mix.Fold(h, 0)
+	case v.Kind == gotype.Interface:
+		held := v.Inner()
+		return d.hash(mix.String(h, held.Go.String()), held)
+	case v.Kind == gotype.Pointer:
+		return mix.Fold(mix.Fold(h, 1), d.follow(v, 0))
 	}
-	return mix.Fold(h, 0)
+	return mix.Fold(h, 1)
 }
 
-func (d *deepHasher) elements(h uint64, v reflect.Value) uint64 {
-	for i := range v.Len() {
-		h = d.hash(h, v.Index(i))
+func (d *deepHasher) elements(h uint64, v gotype.Value) uint64 {
+	for i := range v.Parts() {
+		h = d.hash(h, v.Part(i))
 	}
 	return h
 }
 
-func (d *deepHasher) follow(v reflect.Value, length int) uint64 {
+func (d *deepHasher) follow(v gotype.Value, length int) uint64 {
 	if d.limited {
 		if d.depth == 0 {
 			return 0
 		}
 		return (&deepHasher{limited: true, depth: d.depth - 1}).contents(v)
 	}
-	ref := reference{v.Pointer(), length, v.Type()}
+	ref := reference{uintptr(v.Target()), length, v.Type}
 	h, ok := d.known[ref]
 	if !ok {
 		if d.known == nil {
@@ -100,22 +80,22 @@ func (d *deepHasher) follow(v reflect.Value, length int) uint64 {
 	return h
 }
 
-func (d *deepHasher) contents(v reflect.Value) uint64 {
-	switch v.Kind() {
-	case reflect.Pointer:
-		return d.hash(0, v.Elem())
-	case reflect.Slice:
+func (d *deepHasher) contents(v gotype.Value) uint64 {
+	switch v.Kind {
+	case gotype.Pointer:
+		return d.hash(0, v.Inner())
+	case gotype.Slice:
 		return d.elements(0, v)
 	}
 	// Entries are summed, but where a cycle is entered still affects their
 	// digests, so they are also visited in an order drawn from their keys.
 	type entry struct {
 		rank       uint64
-		key, value reflect.Value
+		key, value gotype.Value
 	}
-	entries := make([]entry, 0, v.Len())
-	for iter := v.MapRange(); iter.Next(); {
-		e := entry{key: iter.Key(), value: iter.Value()}
+	entries := make([]entry, 0, v.Parts())
+	for key, value := range v.Entries {
+		e := entry{key: key, value: value}
 		if !d.limited {
 			e.rank = (&deepHasher{limited: true, depth: 2}).hash(0, e.key)
 		}

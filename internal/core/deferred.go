@@ -1,5 +1,12 @@
 package core
 
+// deferral is what waits for the end of the operations in progress.
+type deferral struct {
+	holds  int // the number of those operations
+	tasks  []task
+	panics []any // from hooks
+}
+
 // A task is deferred work: do, or else doFor with the entity.
 type task struct {
 	do     func()
@@ -14,18 +21,18 @@ func (w *World) Defer(f func()) { w.enqueue(task{do: f}) }
 func (w *World) DeferFor(f func(Entity), e Entity) { w.enqueue(task{doFor: f, entity: e}) }
 
 func (w *World) enqueue(t task) {
-	w.checkWritable("Defer")
-	if !w.replaying {
-		w.deferred = append(w.deferred, t)
+	w.CheckWritable("Defer")
+	if !w.journal.reverting {
+		w.later.tasks = append(w.later.tasks, t)
 		w.settle()
 	}
 }
 
 // Hold runs f as one operation: deferred work and hooks' panics wait for its end.
 func (w *World) Hold(f func()) {
-	w.holds++
+	w.later.holds++
 	defer func() {
-		w.holds--
+		w.later.holds--
 		w.settle()
 	}()
 	f()
@@ -35,31 +42,31 @@ func (w *World) Hold(f func()) {
 // before it returns, and what was deferred earlier keeps waiting. The world
 // must be idle.
 func (w *World) Isolate(f func()) {
-	if w.holds > 0 {
-		holds, deferred, panics := w.holds, w.deferred, w.panics
-		w.holds, w.deferred, w.panics = 0, nil, nil
-		defer func() { w.holds, w.deferred, w.panics = holds, deferred, panics }()
+	if w.later.holds > 0 {
+		holds, deferred, panics := w.later.holds, w.later.tasks, w.later.panics
+		w.later.holds, w.later.tasks, w.later.panics = 0, nil, nil
+		defer func() { w.later.holds, w.later.tasks, w.later.panics = holds, deferred, panics }()
 	}
 	f()
 }
 
 // settle ends an operation, unless it is part of a larger one.
 func (w *World) settle() {
-	if len(w.deferred)+len(w.panics) > 0 {
+	if len(w.later.tasks)+len(w.later.panics) > 0 {
 		w.drain()
 	}
 }
 
 func (w *World) drain() {
-	if w.holds > 0 || w.has(inHook|frozen) {
+	if w.later.holds > 0 || w.has(inHook|frozen) {
 		return
 	}
 	if !w.has(loopsMask) {
 		w.runQueue()
 	}
-	if len(w.panics) > 0 {
-		first := w.panics[0]
-		w.panics = nil
+	if len(w.later.panics) > 0 {
+		first := w.later.panics[0]
+		w.later.panics = nil
 		panic(first)
 	}
 }
@@ -67,14 +74,14 @@ func (w *World) drain() {
 // runQueue empties the queue, even if a task ends the goroutine. Work that
 // defers more work lengthens the queue, not the stack.
 func (w *World) runQueue() {
-	w.holds++
+	w.later.holds++
 	defer func() {
-		clear(w.deferred)
-		w.deferred = w.deferred[:0]
-		w.holds--
+		clear(w.later.tasks)
+		w.later.tasks = w.later.tasks[:0]
+		w.later.holds--
 	}()
-	for i := 0; i < len(w.deferred); i++ {
-		w.runDeferred(w.deferred[i])
+	for i := 0; i < len(w.later.tasks); i++ {
+		w.runDeferred(w.later.tasks[i])
 	}
 }
 
@@ -89,6 +96,6 @@ func (w *World) runDeferred(t task) {
 
 func (w *World) keepPanic() {
 	if p := recover(); p != nil {
-		w.panics = append(w.panics, p)
+		w.later.panics = append(w.later.panics, p)
 	}
 }

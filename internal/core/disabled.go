@@ -10,6 +10,14 @@ func (t *Table) Disabled(row int) bool {
 // HasDisabled reports whether any row is disabled.
 func (t *Table) HasDisabled() bool { return t.disabledCount > 0 }
 
+// DisabledBits returns a bit for each row, or nil if none is disabled.
+func (t *Table) DisabledBits() []uint64 {
+	if t.disabledCount == 0 {
+		return nil
+	}
+	return t.disabled[:BlocksIn(t.Len())]
+}
+
 func (t *Table) setDisabled(row int, off bool) {
 	if t.Disabled(row) == off {
 		return
@@ -73,8 +81,8 @@ func (w *World) SetEnabled(e Entity, enabled bool) bool {
 	w.checkChange("SetEnabled", e)
 	w.record(opToggle, e, nil)
 	table.setDisabled(row, !enabled)
-	table.moved[row/BlockRows] = w.now()
-	w.notifyEntity(touched, e, table.types)
+	table.moved[row/BlockRows] = w.Now()
+	w.notifyEntity(Touched, e, table.types)
 	w.settle()
 	return true
 }

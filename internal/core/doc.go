@@ -1,4 +1,6 @@
-// Package core is the untyped engine behind package store.
+// Package core is the untyped engine behind package store: slots, tables, write
+// stamps, queries and the journal. Layers above follow it through watchers, and
+// replace its state through a [Restoration].
 //
 // Package store gives it types and documentation. The scheduler, the scene
 // loader and the layers over the store convert a store value to its twin here

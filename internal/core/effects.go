@@ -13,8 +13,8 @@ type Effect struct {
 	old, now unsafe.Pointer
 }
 
-// Fate is the net change to one entity over a list of changes.
-type Fate struct {
+// EntityEffect is the net change to one entity over a list of changes.
+type EntityEffect struct {
 	Entity        Entity
 	Changed       bool // in anything at all
 	before, after []*Type
@@ -23,7 +23,7 @@ type Fate struct {
 }
 
 // Matches reports whether the entity satisfied the filter before and after.
-func (f *Fate) Matches(filter *Filter) (before, after bool) {
+func (f *EntityEffect) Matches(filter *Filter) (before, after bool) {
 	return f.Was && filter.matchesTypes(f.before, f.wasOff), f.Is && filter.matchesTypes(f.after, f.isOff)
 }
 
@@ -66,26 +66,26 @@ func (t *Type) current(e Entity) unsafe.Pointer {
 // Summarize reduces the changes, which must be the world's latest, to their
 // net result, in order of first touch. The result stays true whatever happens
 // to the world afterwards.
-func (w *World) Summarize(changes []Change) ([]Fate, []Effect) {
-	var fates []Fate
+func (w *World) Summarize(changes []Change) ([]EntityEffect, []Effect) {
+	var entities []EntityEffect
 	var effects []Effect
-	fateOf, seen := make(map[Entity]int), make(map[cell]bool)
+	indexOf, seen := make(map[Entity]int), make(map[cell]bool)
 	note := func(e Entity, t *Type, old unsafe.Pointer) {
 		if !seen[cell{e, t}] {
 			seen[cell{e, t}] = true
 			if effect, changed := effectOn(e, t, old); changed {
 				effects = append(effects, effect)
 				if e != 0 {
-					fates[fateOf[e]].Changed = true
+					entities[indexOf[e]].Changed = true
 				}
 			}
 		}
 	}
 	for i := range changes {
 		c := &changes[i]
-		if _, known := fateOf[c.entity]; !known && c.entity != 0 {
-			fateOf[c.entity] = len(fates)
-			fates = append(fates, w.fate(c))
+		if _, known := indexOf[c.entity]; !known && c.entity != 0 {
+			indexOf[c.entity] = len(entities)
+			entities = append(entities, w.entityEffect(c))
 		}
 		if c.entity == 0 {
 			if c.op == opResource {
@@ -93,13 +93,13 @@ func (w *World) Summarize(changes []Change) ([]Fate, []Effect) {
 			}
 			continue
 		}
-		switch fate := &fates[fateOf[c.entity]]; {
-		case !fate.Was:
-			for _, t := range fate.after {
+		switch net := &entities[indexOf[c.entity]]; {
+		case !net.Was:
+			for _, t := range net.after {
 				note(c.entity, t, nil)
 			}
 		case c.op == opCustom:
-			fate.Changed = true
+			net.Changed = true
 		case c.op == opDestroy:
 			for _, v := range c.values {
 				note(c.entity, v.typ, v.ptr)
@@ -108,12 +108,12 @@ func (w *World) Summarize(changes []Change) ([]Fate, []Effect) {
 			note(c.entity, c.typ, c.old)
 		}
 	}
-	return slices.DeleteFunc(fates, func(f Fate) bool { return !f.Changed }), effects
+	return slices.DeleteFunc(entities, func(f EntityEffect) bool { return !f.Changed }), effects
 }
 
-// fate compares an entity now with what it was before its first change.
-func (w *World) fate(first *Change) Fate {
-	f := Fate{Entity: first.entity, Was: first.op != opSpawn, wasOff: first.disabled}
+// entityEffect compares an entity now with what it was before its first change.
+func (w *World) entityEffect(first *Change) EntityEffect {
+	f := EntityEffect{Entity: first.entity, Was: first.op != opSpawn, wasOff: first.disabled}
 	if f.Was {
 		f.before = first.table.types
 	}

@@ -11,7 +11,7 @@ import (
 func nearlyExhausted() *World {
 	w := NewWorld()
 	w.Destroy(w.Spawn(nil))
-	w.slots[0].generation = math.MaxUint32 - 1
+	w.slots.List[0].Generation = math.MaxUint32 - 1
 	return w
 }
 
@@ -34,7 +34,7 @@ func TestExhaustedSlotRetires(t *testing.T) {
 
 func TestRevivedEntityRetiresItsSlotAgain(t *testing.T) {
 	w := nearlyExhausted()
-	w.slots[0].generation--
+	w.slots.List[0].Generation--
 	older := w.Spawn(nil)
 	position := w.OpenJournal()
 	w.Destroy(older)

@@ -18,8 +18,8 @@ const (
 
 func (w *World) has(flags uint64) bool { return w.state.Load()&flags != 0 }
 
-// checkWritable panics if not even values may be written.
-func (w *World) checkWritable(op string) {
+// CheckWritable panics if not even values may be written.
+func (w *World) CheckWritable(op string) {
 	if w.has(frozen) {
 		panicFrozen(op)
 	}
@@ -32,7 +32,7 @@ func panicFrozen(op string) {
 
 // checkAppend panics unless rows may be appended.
 func (w *World) checkAppend(op string) {
-	w.checkWritable(op)
+	w.CheckWritable(op)
 	switch {
 	case w.has(inHook):
 		panic(fmt.Sprintf("store: %s inside a hook; pass the change to World.Defer", op))
@@ -45,8 +45,8 @@ func (w *World) checkAppend(op string) {
 // checkChange panics unless e's row may be moved.
 func (w *World) checkChange(op string, e Entity) {
 	w.checkAppend(op)
-	for _, c := range w.cursors {
-		if c.current != e || len(w.cursors) > 1 {
+	for _, c := range w.loops.cursors {
+		if c.current != e || len(w.loops.cursors) > 1 {
 			panic(fmt.Sprintf("store: %s of entity %v inside an Entities loop, which allows changes to its "+
 				"current entity alone, and none when nested; pass the change to World.Defer", op, e))
 		}
@@ -69,23 +69,36 @@ func (w *World) CheckUnjournaled(op string) {
 	}
 }
 
-// CheckWritable panics if not even values may be written.
-func (w *World) CheckWritable(op string) { w.checkWritable(op) }
-
 // CheckBetweenFrames is CheckUnjournaled for what begins a new timeline, which
 // the rest of a frame and its queued commands would not belong to.
 func (w *World) CheckBetweenFrames(op string) {
 	w.CheckUnjournaled(op)
-	if w.inFrame {
+	if w.phase == InFrame {
 		panic(fmt.Sprintf("store: %s during a frame; do it once Step has returned", op))
 	}
 }
 
-// SetInFrame says whether a frame is in progress, and returns what held before.
-func (w *World) SetInFrame(inFrame bool) (was bool) {
-	was, w.inFrame = w.inFrame, inFrame
-	return was
+// A Phase says what the world's schedulers are doing.
+type Phase uint8
+
+// The phases.
+const (
+	Idle     Phase = iota
+	Creating       // running a system's Create function
+	InFrame
+)
+
+// Phase returns the furthest that any scheduler has gone.
+func (w *World) Phase() Phase { return w.phase }
+
+// Enter begins a phase, which may be within another, and returns what to give to Leave.
+func (w *World) Enter(p Phase) (outer Phase) {
+	outer, w.phase = w.phase, max(w.phase, p)
+	return outer
 }
+
+// Leave ends a phase.
+func (w *World) Leave(outer Phase) { w.phase = outer }
 
 // Freeze refuses every direct write until Thaw.
 func (w *World) Freeze() { w.state.Or(frozen) }

@@ -5,6 +5,17 @@ import (
 	"unsafe"
 )
 
+// A journal records changes while it is open, so that they can be taken back.
+type journal struct {
+	changes     []Change
+	claimed     bool // it has its one user
+	reverting   bool // what hooks write now is cancelled, and what they defer is dropped
+	rollingBack bool // what is being reverted is the latest changes
+	validators  []*validator
+}
+
+type validator struct{ check func([]Change) error }
+
 type op uint8
 
 const (
@@ -65,8 +76,8 @@ func (c *Change) Needs(f func(Entity)) {
 
 // ClaimJournal reports whether the caller is the first to ask for the journal.
 func (w *World) ClaimJournal() bool {
-	first := !w.claimed
-	w.claimed = true
+	first := !w.journal.claimed
+	w.journal.claimed = true
 	return first
 }
 
@@ -74,21 +85,26 @@ func (w *World) ClaimJournal() bool {
 func (w *World) Journaling() bool { return w.has(journaling) }
 
 // RollingBack reports whether the changes being made cancel the latest ones.
-func (w *World) RollingBack() bool { return w.rollingBack }
+func (w *World) RollingBack() bool { return w.journal.rollingBack }
 
 // OpenJournal starts recording, if need be, and returns a position to roll back to.
 func (w *World) OpenJournal() int {
 	w.state.Or(journaling)
-	return len(w.journal)
+	return len(w.journal.changes)
 }
 
-// Validate returns a watcher's objection to the changes since position.
+// AddValidator lets check object to the changes of each transaction, until stop is called.
+func (w *World) AddValidator(check func([]Change) error) (stop func()) {
+	stop = subscribe(&w.journal.validators, &validator{check})
+	w.Registered("hook", stop, "")
+	return stop
+}
+
+// Validate returns a validator's objection to the changes since position.
 func (w *World) Validate(position int) error {
-	for _, watcher := range w.watchers {
-		if watcher.Validate != nil {
-			if err := watcher.Validate(w.journal[position:]); err != nil {
-				return err
-			}
+	for _, v := range w.journal.validators {
+		if err := v.check(w.journal.changes[position:]); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -97,32 +113,32 @@ func (w *World) Validate(position int) error {
 // CloseJournal stops recording and hands over the changes.
 func (w *World) CloseJournal() []Change {
 	w.state.And(^uint64(journaling))
-	changes := slices.Clone(w.journal)
+	changes := slices.Clone(w.journal.changes)
 	w.truncateJournal(0)
 	return changes
 }
 
 func (w *World) truncateJournal(position int) {
-	clear(w.journal[position:])
-	w.journal = w.journal[:position]
+	clear(w.journal.changes[position:])
+	w.journal.changes = w.journal.changes[:position]
 }
 
 // Rollback reverts and forgets the changes recorded since position.
 func (w *World) Rollback(position int) {
-	w.rollingBack = true
+	w.journal.rollingBack = true
 	defer func() {
-		w.rollingBack = false
+		w.journal.rollingBack = false
 		w.truncateJournal(position)
 	}()
-	w.Revert(w.journal[position:])
+	w.Revert(w.journal.changes[position:])
 }
 
 // Revert takes the changes back, last first. The journal must be open. Hooks
 // run, but what they write is cancelled and what they defer is dropped.
 func (w *World) Revert(changes []Change) {
 	w.Hold(func() {
-		w.replaying = true
-		defer func() { w.replaying = false }()
+		w.journal.reverting = true
+		defer func() { w.journal.reverting = false }()
 		w.revertAll(changes)
 	})
 }
@@ -134,7 +150,7 @@ func (w *World) revertAll(changes []Change) {
 }
 
 func (w *World) cancelWrites(position int) {
-	w.revertAll(w.journal[position:])
+	w.revertAll(w.journal.changes[position:])
 	w.truncateJournal(position)
 }
 
@@ -144,7 +160,7 @@ func (w *World) revert(c *Change) {
 		w.Destroy(c.entity)
 	case opDestroy:
 		table := w.tableOfValues(c.values)
-		w.reissue(c.entity, table.id, table.Len())
+		w.slots.reissue(c.entity, table.id, table.Len())
 		w.appendRow(table, c.entity, c.values)
 		table.setDisabled(table.Len()-1, c.disabled)
 		w.returnToRow(c.entity, c.row)
@@ -169,7 +185,7 @@ func (w *World) revert(c *Change) {
 
 func (w *World) recordSpawn(e Entity) {
 	if w.has(journaling) {
-		w.journal = append(w.journal, Change{op: opSpawn, entity: e})
+		w.journal.changes = append(w.journal.changes, Change{op: opSpawn, entity: e})
 	}
 }
 
@@ -195,7 +211,7 @@ func (w *World) record(op op, e Entity, t *Type) {
 			c.values[i] = ValueAt(t, t.layout.clone(t.pointer(e), 1))
 		}
 	}
-	w.journal = append(w.journal, c)
+	w.journal.changes = append(w.journal.changes, c)
 }
 
 // recordRows notes the values that a write view is about to expose.
@@ -205,7 +221,7 @@ func (w *World) recordRows(t *Type, table *Table, lo, hi int) {
 	}
 	old := t.layout.clone(t.layout.at(t.Base(table.id), lo), hi-lo)
 	for row := lo; row < hi; row++ {
-		w.journal = append(w.journal, Change{
+		w.journal.changes = append(w.journal.changes, Change{
 			op: opWrite, entity: table.entities[row], typ: t, table: table, row: row,
 			disabled: table.Disabled(row), old: t.layout.at(old, row-lo),
 		})
@@ -216,14 +232,14 @@ func (w *World) recordRows(t *Type, table *Table, lo, hi int) {
 // The journal must be open. When revert runs it should record its own inverse.
 func (w *World) RecordLink(a, b Entity, revert func()) {
 	table, row := w.TableOf(a)
-	w.journal = append(w.journal, Change{
+	w.journal.changes = append(w.journal.changes, Change{
 		op: opCustom, entity: a, other: b, table: table, row: row, disabled: table.Disabled(row), revert: revert,
 	})
 }
 
-// NoteLink tells the world's watchers of a change between a and b that is kept
-// outside the tables.
-func (w *World) NoteLink(a, b Entity) {
-	w.notify(touched, a, w.watchers)
-	w.notify(touched, b, w.watchers)
+// holds reports whether the open journal has values or links of t, or may have.
+func (j *journal) holds(t *Type) bool {
+	return slices.ContainsFunc(j.changes, func(c Change) bool {
+		return c.typ == t || c.table != nil && slices.Contains(c.table.types, t) && c.op == opDestroy || c.op == opCustom && t.Is(Linked)
+	})
 }

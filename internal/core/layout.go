@@ -3,16 +3,18 @@ package core
 import (
 	"fmt"
 	"reflect"
+
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 // Layout describes a Go type to code that does not know it.
 type Layout struct {
-	size     uintptr
-	shape    shape
-	goType   reflect.Type
-	typed    typedOps
-	leaves   []leaf    // the numbers in a pointer-free type
-	entities []uintptr // offsets of Entity fields
+	size      uintptr
+	shape     shape
+	described *gotype.Type
+	typed     typedOps
+	leaves    []leaf
+	entities  []uintptr // offsets of Entity fields
 }
 
 // A shape selects the way to copy a value.
@@ -28,74 +30,43 @@ const (
 	shapePointers
 )
 
-// A leaf is a run of numbers of one kind.
+var shapes = map[uintptr]shape{4: shape4, 8: shape8, 12: shape12, 16: shape16, 24: shape24}
+
+// A leaf is a run of parts of one kind, which are neither structs nor arrays.
 type leaf struct {
-	offset uintptr
-	kind   reflect.Kind
-	size   uintptr
-	count  uintptr
+	*gotype.Type
+	offset, count uintptr
 }
 
 // LayoutOf describes T.
 func LayoutOf[T any]() Layout {
-	t := reflect.TypeFor[T]()
-	l := Layout{size: t.Size(), goType: t, typed: opsOf[T]{}}
-	switch l.size {
-	case 4:
-		l.shape = shape4
-	case 8:
-		l.shape = shape8
-	case 12:
-		l.shape = shape12
-	case 16:
-		l.shape = shape16
-	case 24:
-		l.shape = shape24
+	t := gotype.Of(reflect.TypeFor[T]())
+	l := Layout{size: t.Size, described: t, typed: opsOf[T]{}, shape: shapePointers}
+	if !t.HasPointers {
+		l.shape = shapes[t.Size]
 	}
-	l.scan(t, 0)
+	t.Leaves(0, l.addLeaf)
 	return l
 }
 
-func (l *Layout) scan(t reflect.Type, offset uintptr) {
-	if t.Size() == 0 {
-		return
-	}
-	if t == reflect.TypeFor[Entity]() {
+func (l *Layout) addLeaf(t *gotype.Type, offset uintptr) {
+	if t.Kind == gotype.Entity {
 		l.entities = append(l.entities, offset)
 	}
-	switch kind := t.Kind(); {
-	case kind == reflect.Struct:
-		for field := range t.Fields() {
-			l.scan(field.Type, offset+field.Offset)
-		}
-	case kind == reflect.Array:
-		for i := range t.Len() {
-			l.scan(t.Elem(), offset+uintptr(i)*t.Elem().Size())
-		}
-	case kind == reflect.Complex64:
-		l.scan(reflect.TypeFor[[2]float32](), offset)
-	case kind == reflect.Complex128:
-		l.scan(reflect.TypeFor[[2]float64](), offset)
-	case kind <= reflect.Float64:
-		l.addLeaf(leaf{offset, kind, t.Size(), 1})
-	default:
-		l.shape = shapePointers
-	}
-}
-
-func (l *Layout) addLeaf(next leaf) {
 	if n := len(l.leaves); n > 0 {
-		last := &l.leaves[n-1]
-		if last.kind == next.kind && last.offset+last.size*last.count == next.offset {
+		if last := &l.leaves[n-1]; last.Go.Kind() == t.Go.Kind() && last.offset+last.Size*last.count == offset {
 			last.count++
 			return
 		}
 	}
-	l.leaves = append(l.leaves, next)
+	l.leaves = append(l.leaves, leaf{t, offset, 1})
 }
 
+// Described returns the description of the Go type.
+func (l *Layout) Described() *gotype.Type { return l.described }
+
 // GoType returns the described type.
-func (l *Layout) GoType() reflect.Type { return l.goType }
+func (l *Layout) GoType() reflect.Type { return l.described.Go }
 
 // Size returns the size of a value in bytes.
 func (l *Layout) Size() uintptr { return l.size }
@@ -107,10 +78,10 @@ func (l *Layout) HasPointers() bool { return l.shape == shapePointers }
 // panics if t holds anything else.
 func LaneCount[F ~float32 | ~float64](t *Type) int {
 	l, lane := &t.layout, reflect.TypeFor[F]()
-	if l.HasPointers() || len(l.leaves) != 1 || l.leaves[0].kind != lane.Kind() ||
+	if l.HasPointers() || len(l.leaves) != 1 || l.leaves[0].Go.Kind() != lane.Kind() ||
 		l.leaves[0].count*lane.Size() != l.size {
 		panic(fmt.Sprintf("store: %q (%v) is not made of %v alone, so it has no such lanes; use its typed column",
-			t.name, l.goType, lane))
+			t.name, l.GoType(), lane))
 	}
 	return int(l.leaves[0].count)
 }

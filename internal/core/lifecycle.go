@@ -14,20 +14,21 @@ func (w *World) Clear(op string) {
 func (w *World) Restart() {
 	w.CheckBetweenFrames("Restart")
 	// Hooks may defer spawns, which must not outlive their slots.
-	for attempt := 0; w.living > 0; attempt++ {
+	for attempt := 0; w.slots.Living > 0; attempt++ {
 		if attempt == 64 {
 			panic("store: Restart cannot empty the world, because hooks keep spawning; stop them first")
 		}
 		w.runDeferred(task{do: func() { w.Isolate(func() { w.Clear("Restart") }) }})
 	}
-	w.beginEra()
-	w.slots, w.free, w.retired, w.highest, w.seed = w.slots[:0], 0, 0, nil, 0
-	for _, t := range w.types {
+	r := Restoration{w}
+	r.BeginAfresh(0)
+	w.slots = Slots{List: w.slots.List[:0], Reorders: w.slots.Reorders}
+	for _, t := range w.types.all {
 		if t.Is(Resource) {
-			t.resetResource()
+			t.ResetResource()
 		}
 	}
-	w.announceTimeline()
+	r.Announce()
 	w.settle()
 }
 
@@ -36,18 +37,18 @@ func (w *World) Shrink() {
 	w.CheckUnjournaled("Shrink")
 	tables := w.Tables()
 	// Columns move even if they are full, since each may keep a slab alive.
-	slabbed := w.slab.rest != nil
-	w.slab = slab{}
+	slabbed := w.tables.slab.rest != nil
+	w.tables.slab = slab{}
 	for _, table := range tables {
 		if cap(table.entities) > table.Len() || slabbed {
 			table.setCapacity(table.Len())
 		}
 	}
 	w.keepTables(tables)
-	if cap(w.slots) > len(w.slots) {
-		w.slots = resized(w.slots, len(w.slots))
+	if cap(w.slots.List) > len(w.slots.List) {
+		w.slots.List = Resized(w.slots.List, len(w.slots.List))
 	}
-	w.journal, w.scratch, w.deferred = nil, nil, slices.Clone(w.deferred)
+	w.journal.changes, w.loops.batch, w.later.tasks = nil, nil, slices.Clone(w.later.tasks)
 }
 
 // keepTables drops all tables but the given ones, which must include every one
@@ -60,21 +61,21 @@ func (w *World) keepTables(tables []*Table) {
 				c.stamps[b] = max(c.stamps[b], c.typ.places[table.id].swept)
 			}
 		}
-		w.tables[table.id] = nil
+		w.tables.all[table.id] = nil
 	}
-	for _, table := range w.tables {
+	for _, table := range w.tables.all {
 		if table != nil {
 			// Queries and undo history may refer to it for a while yet.
 			*table = Table{types: table.types}
 		}
 	}
-	for _, t := range w.types {
+	for _, t := range w.types.all {
 		t.places, t.tables = nil, nil
 	}
-	w.tables, w.byKey = slices.Clone(w.tables[:noTable+1]), make(map[uint64][]*Table)
-	clear(w.recent[:])
-	w.version++
-	w.epoch++
+	w.tables.all, w.tables.byKey = slices.Clone(w.tables.all[:NoTable+1]), make(map[uint64][]*Table)
+	clear(w.tables.recent[:])
+	w.tables.version++
+	w.tables.droppedAt = w.tables.version
 	for _, table := range tables {
 		table.key = 0
 		for _, t := range table.types {
@@ -82,7 +83,7 @@ func (w *World) keepTables(tables []*Table) {
 		}
 		w.enter(table)
 		for _, e := range table.entities {
-			w.slots[e.Index()].table = table.id
+			w.slots.List[e.Index()].Table = table.id
 		}
 	}
 }
@@ -96,25 +97,29 @@ type Stats struct {
 
 // Stats measures the world.
 func (w *World) Stats() Stats {
-	const slotSize, entitySize = int64(unsafe.Sizeof(slot{})), int64(unsafe.Sizeof(Entity(0)))
+	const slotSize = int64(unsafe.Sizeof(Slot{}))
 	s := Stats{
-		Entities:      w.living,
-		Slots:         len(w.slots),
-		UsedBytes:     int64(len(w.slots)) * slotSize,
-		ReservedBytes: int64(cap(w.slots))*slotSize + int64(len(w.slab.rest)),
+		Entities:      w.slots.Living,
+		Slots:         len(w.slots.List),
+		UsedBytes:     int64(len(w.slots.List)) * slotSize,
+		ReservedBytes: int64(cap(w.slots.List))*slotSize + int64(len(w.tables.slab.rest)),
 	}
-	for _, table := range w.tables[noTable+1:] {
+	for _, table := range w.tables.all[NoTable+1:] {
 		s.Tables++
 		if table.Len() == 0 {
 			s.EmptyTables++
 		}
-		s.Disabled += table.disabledCount
-		rowSize := entitySize
-		for _, c := range table.columns {
-			rowSize += int64(c.size)
-		}
-		s.UsedBytes += rowSize * int64(table.Len())
-		s.ReservedBytes += rowSize * int64(cap(table.entities))
+		own := table.Stats()
+		s.Disabled, s.UsedBytes, s.ReservedBytes = s.Disabled+own.Disabled, s.UsedBytes+own.UsedBytes, s.ReservedBytes+own.ReservedBytes
 	}
 	return s
+}
+
+// Stats measures a table's rows and bytes.
+func (t *Table) Stats() Stats {
+	rowSize := int64(unsafe.Sizeof(Entity(0)))
+	for _, c := range t.columns {
+		rowSize += int64(c.size)
+	}
+	return Stats{Entities: t.Len(), Disabled: t.disabledCount, UsedBytes: rowSize * int64(t.Len()), ReservedBytes: rowSize * int64(cap(t.entities))}
 }

@@ -30,6 +30,8 @@ type LinkStore struct {
 	// Set adds or removes a link, whether or not its ends are alive, and
 	// calls NoteLinked if that is a change.
 	Set func(l Link, linked bool)
+	// Digest returns the sum of the links' digests.
+	Digest func() uint64
 }
 
 // StoreLinksIn says where t's links are, and puts there any that were loaded
@@ -52,26 +54,50 @@ func (t *Type) Links() []Link {
 	})
 }
 
-// NoteLinked reports that a link of t has been added or removed.
-func (t *Type) NoteLinked(l Link, linked bool) {
-	for _, h := range t.world.histories {
-		h.noteLink(linkChange{t, l, linked})
+// SetLink adds or removes a link, and reports whether both its ends are alive.
+func (t *Type) SetLink(l Link, linked bool) bool {
+	t.world.CheckWritable("SetLink")
+	alive := t.world.Alive(l.Source) && t.world.Alive(l.Target)
+	if alive {
+		t.links.Set(l, linked)
 	}
-	t.world.NoteLink(l.Source, l.Target)
+	return alive
 }
 
-// hashLoadedLinks digests the links that no relation has claimed yet.
-func (t *Type) hashLoadedLinks() (sum uint64) {
-	if t.links == nil {
-		salt := LinkSalt(t.name)
-		for _, l := range t.Links() {
-			sum += l.Digest(salt)
+// NoteLinked reports that a link of t has been added or removed.
+func (t *Type) NoteLinked(l Link, linked bool) {
+	w := t.world
+	for _, watcher := range w.watchers.timelines {
+		if watcher.Linked != nil {
+			watcher.Linked(t, l, linked)
 		}
+	}
+	w.NoteLink(l.Source, l.Target)
+}
+
+// NoteLink tells the world's watchers that two entities' relation has changed.
+func (w *World) NoteLink(a, b Entity) {
+	w.notify(Touched, a, w.watchers.entities)
+	w.notify(Touched, b, w.watchers.entities)
+}
+
+// hashLinks digests the links, even those that no relation has claimed yet.
+func (t *Type) hashLinks() (sum uint64) {
+	if t.links != nil {
+		return t.links.Digest()
+	}
+	salt := LinkSalt(t.name)
+	for _, l := range t.Links() {
+		sum += l.Digest(salt)
 	}
 	return sum
 }
 
-func (t *Type) replaceLinks(links []Link) {
+// RestoreLink is SetLink for a [Restoration], in which the ends need not be alive.
+func (t *Type) RestoreLink(l Link, linked bool) { t.links.Set(l, linked) }
+
+// ReplaceLinks gives t exactly these links, on the terms of RestoreLink.
+func (t *Type) ReplaceLinks(links []Link) {
 	if t.links == nil {
 		t.loadedLinks = links
 		return

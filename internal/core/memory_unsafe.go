@@ -2,7 +2,6 @@ package core
 
 import (
 	"bytes"
-	"reflect"
 	"unsafe"
 )
 
@@ -107,10 +106,6 @@ func (l *Layout) sameBytes(a, b unsafe.Pointer) bool {
 	return bytes.Equal(bytesAt(a, l.size), bytesAt(b, l.size))
 }
 
-func (l *Layout) reflectAt(p unsafe.Pointer) reflect.Value {
-	return reflect.NewAt(l.goType, p).Elem()
-}
-
 // HasEntities reports whether the values have Entity fields.
 func (l *Layout) HasEntities() bool { return len(l.entities) > 0 }
 
@@ -124,7 +119,7 @@ func (l *Layout) MapEntities(p unsafe.Pointer, f func(Entity) Entity) {
 
 // newColumn returns room for n values.
 func (t *Type) newColumn(n int) unsafe.Pointer {
-	return t.world.slab.column(&t.layout, n, len(t.world.tables))
+	return t.world.tables.slab.column(&t.layout, n, len(t.world.tables.all))
 }
 
 // A slab packs the small columns of a world with many tables into huge pages. Scattered over
@@ -168,8 +163,8 @@ func alignedBytes(size uintptr) []byte {
 	return block
 }
 
-// resized returns a copy of the pointer-free s with the given capacity.
-func resized[T slot | Entity | Tick | uint64](s []T, capacity int) []T {
+// Resized returns a copy of the pointer-free s with the given capacity.
+func Resized[T Slot | Entity | Tick | uint64](s []T, capacity int) []T {
 	grown := make([]T, len(s), capacity)
 	var zero T
 	adviseHugePages(bytesAt(unsafe.Pointer(unsafe.SliceData(grown)), uintptr(capacity)*unsafe.Sizeof(zero)))

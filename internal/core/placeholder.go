@@ -28,11 +28,24 @@ func (t *Type) Encoding() Encoding { return t.encoding }
 
 func (t *Type) vacant() bool { return t.placeholder && t.encoding == nil }
 
+// Placeholder returns the type of a name that a snapshot has. Unless that is
+// registered, it becomes a placeholder of this form, with the value if it is a resource.
+func (r Restoration) Placeholder(name string, layout Layout, traits Traits, encoding Encoding, value Array) *Type {
+	t := r.w.types.byName[name]
+	if t == nil {
+		t = r.w.newType(name, layout, traits)
+		t.placeholder = true
+	}
+	if t.placeholder {
+		t.layout, t.traits, t.encoding, t.value = layout, traits, encoding, value.base
+	}
+	return t
+}
+
 // forgetLoaded drops what the world kept from a snapshot. No entity may have
 // a placeholder.
 func (w *World) forgetLoaded() {
-	w.chunks = nil
-	for _, t := range w.types {
+	for _, t := range w.types.all {
 		if t.reload = nil; t.placeholder {
 			t.encoding, t.traits, t.value, t.loadedLinks = nil, 0, nil, nil
 		}
@@ -49,12 +62,12 @@ func (t *Type) adopt(layout Layout, traits Traits) {
 	}
 	// Undo steps and checkpoints hold rows and links in their old form.
 	outdates := !t.vacant() && !t.Is(Resource)
-	if outdates && w.journalHolds(t) {
+	if outdates && w.journal.holds(t) {
 		panic(fmt.Sprintf("store: Register of %q, which a snapshot loaded, inside a transaction that has changed it; register it before", t.name))
 	}
 	columns := make([]Array, len(t.tables))
 	for i, table := range t.tables {
-		columns[i] = Array{w.slab.column(&layout, cap(table.entities), len(w.tables)), layout.size, table.Len()}
+		columns[i] = Array{w.tables.slab.column(&layout, cap(table.entities), len(w.tables.all)), layout.size, table.Len()}
 		if table.Len() > 0 && traits&Transient == 0 {
 			t.decoder(&layout, t.Column(table))(columns[i])
 		}
@@ -71,18 +84,14 @@ func (t *Type) adopt(layout Layout, traits Traits) {
 	for i, table := range t.tables {
 		table.replaceColumn(t, columns[i])
 	}
-	for _, other := range w.types {
+	for _, other := range w.types.all {
 		for i := range other.places {
 			other.places[i].edge = nil
 		}
 	}
 	if outdates {
-		w.era++
-		for _, watcher := range w.watchers {
-			if watcher.Retyped != nil {
-				watcher.Retyped()
-			}
-		}
+		w.Outdate()
+		w.tellTimelines(func(o *TimelineWatcher) func() { return o.Retyped })
 	}
 }
 
@@ -110,16 +119,39 @@ func (t *Table) replaceColumn(typ *Type, values Array) {
 	}
 	typ.places[t.id] = place{base: values.base}
 	t.publishColumns()
-	stamp(t.moved, 0, t.Len(), typ.world.now())
+	stamp(t.moved, 0, t.Len(), typ.world.Now())
 }
 
-// Chunk is a snapshot's chunk that the world keeps for the next save.
-type Chunk struct {
-	Type          uint16
-	Plugin        string
-	Kind, Version uint32
-	Data          []byte
+// SetAside copies the placeholder t with its values. If t is then registered,
+// and all changes since are rolled back, putBack makes it that placeholder again.
+func (t *Type) SetAside() (putBack func()) {
+	placeholder, saved := *t, make(map[Entity]Opaque)
+	for _, table := range t.tables {
+		if t.layout.size > 0 {
+			for row, value := range Elements[Opaque](t.Column(table)) {
+				saved[table.entities[row]] = value
+			}
+		}
+	}
+	return func() { t.replaceBy(&placeholder, saved) }
 }
 
-// Chunks returns the chunks that came with the last load.
-func (w *World) Chunks() []Chunk { return w.chunks }
+// replaceBy puts p in t's place. It has an address of its own, since old handles must not reach it.
+func (t *Type) replaceBy(p *Type, saved map[Entity]Opaque) {
+	w := t.world
+	p.id, p.key, p.places, p.tables = t.id, t.key, t.places, t.tables
+	w.types.all[p.id], w.types.byName[p.name] = p, p
+	for _, table := range p.tables {
+		table.types = slices.Clone(table.types)
+		table.types[slices.Index(table.types, t)] = p
+		table.columns = slices.DeleteFunc(slices.Clone(table.columns), func(c column) bool { return c.typ == t })
+		values := Array{w.tables.slab.column(&p.layout, cap(table.entities), len(w.tables.all)), p.layout.size, table.Len()}
+		for row := 0; p.layout.size > 0 && row < table.Len(); row++ {
+			Elements[Opaque](values)[row] = saved[table.entities[row]]
+		}
+		table.replaceColumn(p, values)
+	}
+	w.Outdate()
+	w.keepTables(slices.Clone(w.tables.all[NoTable+1:]))
+	t.kill()
+}

@@ -6,9 +6,6 @@ import (
 	"github.com/swath-ecs/swath/internal/prefetch"
 )
 
-// StorageVersion returns a number that changes when columns move in memory.
-func (w *World) StorageVersion() uint64 { return w.storage }
-
 // AppendHints appends what a sweep of the table reads first: its header, and
 // for each of the types its place and up to limit bytes of its column.
 func (t *Table) AppendHints(hints []prefetch.Range, types []*Type, limit uintptr) []prefetch.Range {

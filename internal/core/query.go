@@ -4,21 +4,24 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 // Query is a filter with its matching tables cached. The world does not know
 // its queries: each catches up when it is used, so a dropped one costs nothing.
 type Query struct {
+	_        gotype.Machinery
 	world    *World
 	filter   Filter
 	readOnly bool
 
-	version atomic.Uint64 // the world's, when tables was last right
-	mu      sync.Mutex    // lets concurrent readers catch up once
-	tables  []*Table      // in walking order; replaced, never edited
-	epoch   uint64
-	rarest  *Type // a needed type whose tables are the only candidates, or nil
-	scanned int   // candidates looked at so far
+	version   atomic.Uint64 // the world's, when tables was last right
+	mu        sync.Mutex    // lets concurrent readers catch up once
+	tables    []*Table      // in walking order; replaced, never edited
+	droppedAt uint64        // the world's, at that time
+	rarest    *Type         // a needed type whose tables are the only candidates, or nil
+	scanned   int           // candidates looked at so far
 }
 
 // NewQuery returns a query of w.
@@ -32,12 +35,12 @@ func (q *Query) Filter() *Filter { return &q.filter }
 // World returns the queried world.
 func (q *Query) World() *World { return q.world }
 
-// TableVersion returns a number that changes with the set of tables.
-func (w *World) TableVersion() uint64 { return w.version }
+// TableVersion returns a number that changes when a table is made or dropped, or a column moves.
+func (w *World) TableVersion() uint64 { return w.tables.version }
 
 // Tables returns the matching tables in walking order, empty ones included.
 func (q *Query) Tables() []*Table {
-	if q.version.Load() != q.world.version {
+	if q.version.Load() != q.world.tables.version {
 		q.catchUp()
 	}
 	return q.tables
@@ -47,16 +50,16 @@ func (q *Query) catchUp() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	w := q.world
-	if q.version.Load() == w.version {
+	if q.version.Load() == w.tables.version {
 		return
 	}
-	if q.epoch != w.epoch {
-		q.epoch, q.tables, q.scanned = w.epoch, nil, 0
+	if q.droppedAt != w.tables.droppedAt {
+		q.droppedAt, q.tables, q.scanned = w.tables.droppedAt, nil, 0
 		if len(q.filter.with) > 0 {
 			q.rarest = slices.MinFunc(q.filter.with, func(a, b *Type) int { return len(a.tables) - len(b.tables) })
 		}
 	}
-	candidates := w.tables[noTable+1:]
+	candidates := w.tables.all[NoTable+1:]
 	if q.rarest != nil {
 		candidates = q.rarest.tables
 	}
@@ -67,7 +70,7 @@ func (q *Query) catchUp() {
 		}
 	}
 	q.tables, q.scanned = MergeTables(q.tables, found), len(candidates)
-	q.version.Store(w.version)
+	q.version.Store(w.tables.version)
 }
 
 // MergeTables returns the union of sorted and extra in walking order. It

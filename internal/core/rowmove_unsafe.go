@@ -12,7 +12,7 @@ type edge struct {
 	dropped  *column // of a removed type, unless it is a tag
 	added    column  // of an added type; only base and size are set
 	toggled  *Type
-	storage  uint64 // the world's, when the pairs' addresses were right
+	version  uint64 // the world's, when the pairs' addresses were right
 }
 
 // A columnPair repeats what a move needs of its columns. Where the CPU lets no
@@ -37,7 +37,7 @@ func (t *Type) newEdge(from *Table) *edge {
 	if !t.In(from) {
 		types = append(types, t)
 	}
-	e := &edge{toggled: t, from: from, to: t.world.tableFor(types)}
+	e := &edge{toggled: t, from: from, to: t.world.TableFor(types)}
 	for i := range from.columns {
 		if c := &from.columns[i]; c.typ == t {
 			e.dropped = c
@@ -60,7 +60,7 @@ func (w *World) prepare(e *edge) {
 	if t := e.toggled; t.In(e.to) {
 		e.added = column{base: t.Base(e.to.id), size: t.layout.size}
 	}
-	e.storage = w.storage
+	e.version = w.tables.version
 }
 
 func shift[T any](dst, hole, tail unsafe.Pointer) {
@@ -70,23 +70,23 @@ func shift[T any](dst, hole, tail unsafe.Pointer) {
 
 // migrate moves the entity of slot s along an edge. It returns where the
 // caller must write the value of an added type.
-func (w *World) migrate(s *slot, e *edge) unsafe.Pointer {
+func (w *World) migrate(s *Slot, e *edge) unsafe.Pointer {
 	from, to := e.from, e.to
-	if e.storage != w.storage || len(to.entities) == cap(to.entities) {
+	if e.version != w.tables.version || len(to.entities) == cap(to.entities) {
 		w.prepare(e)
 	}
 	added := e.added.at(len(to.entities))
 	// All loads come before the first store; see columnPair.
-	row, last, next := uint(s.row), uint(len(from.entities)-1), uint(len(to.entities))
+	row, last, next := uint(s.Row), uint(len(from.entities)-1), uint(len(to.entities))
 	hole, tail, arrival := &from.entities[row], from.entities[last], &to.entities[:next+1][next]
-	entity, tailSlot, id, now := *hole, &w.slots[uint32(tail)], to.id, w.now()
+	entity, tailSlot, id, now := *hole, &w.slots.List[uint32(tail)], to.id, w.Now()
 	holeStamp, arrivalStamp := &from.moved[row/BlockRows], &to.moved[next/BlockRows]
 	*arrival, *hole, *arrivalStamp = entity, tail, now
 	if row != last {
 		*holeStamp = now
 	}
-	tailSlot.row = uint32(row)
-	s.table, s.row = id, uint32(next)
+	tailSlot.Row = uint32(row)
+	s.Table, s.Row = id, uint32(next)
 	from.entities = from.entities[:last]
 	to.entities = to.entities[:next+1]
 
@@ -118,8 +118,8 @@ func (w *World) migrate(s *slot, e *edge) unsafe.Pointer {
 // that nobody watches.
 func AddValue[T any](t *Type, e Entity, value T) bool {
 	w := t.LiveWorld()
-	if s := w.find(e); s != nil && uint(s.table) < uint(len(t.places)) && w.state.Load() == 0 {
-		if p := &t.places[s.table]; p.base == nil && p.edge != nil && !p.edge.from.special && len(t.watchers) == 0 {
+	if s := w.slots.Find(e); s != nil && uint(s.Table) < uint(len(t.places)) && w.state.Load() == 0 {
+		if p := &t.places[s.Table]; p.base == nil && p.edge != nil && !p.edge.from.special && len(t.watchers) == 0 {
 			*(*T)(w.migrate(s, p.edge)) = value
 			return true
 		}
@@ -130,8 +130,8 @@ func AddValue[T any](t *Type, e Entity, value T) bool {
 // RemoveFrom is World.Remove with the same short cut.
 func (t *Type) RemoveFrom(e Entity) bool {
 	w := t.LiveWorld()
-	if s := w.find(e); s != nil && uint(s.table) < uint(len(t.places)) && w.state.Load() == 0 {
-		if p := &t.places[s.table]; p.base != nil && p.edge != nil && !p.edge.from.special {
+	if s := w.slots.Find(e); s != nil && uint(s.Table) < uint(len(t.places)) && w.state.Load() == 0 {
+		if p := &t.places[s.Table]; p.base != nil && p.edge != nil && !p.edge.from.special {
 			w.migrate(s, p.edge)
 			return true
 		}
@@ -154,7 +154,7 @@ func (w *World) dropRow(t *Table, row int, now Tick) {
 	if row != last {
 		tail := t.entities[last]
 		t.entities[row] = tail
-		w.slots[uint32(tail)].row = uint32(row)
+		w.slots.List[uint32(tail)].Row = uint32(row)
 		t.moved[uint(row)/BlockRows] = now
 	}
 	t.entities = t.entities[:last]
@@ -170,7 +170,7 @@ func (w *World) deleteRow(t *Table, row int) {
 			c.fillHole(row, last)
 		}
 	}
-	w.dropRow(t, row, w.now())
+	w.dropRow(t, row, w.Now())
 }
 
 // returnToRow exchanges e's row with the given one, if the table still has it.
@@ -185,8 +185,8 @@ func (w *World) returnToRow(e Entity, row int) {
 	}
 	other := t.entities[row]
 	t.entities[row], t.entities[at] = e, other
-	w.slots[e.Index()].row, w.slots[other.Index()].row = uint32(row), uint32(at)
-	t.moved[row/BlockRows], t.moved[at/BlockRows] = w.now(), w.now()
+	w.slots.List[e.Index()].Row, w.slots.List[other.Index()].Row = uint32(row), uint32(at)
+	t.moved[row/BlockRows], t.moved[at/BlockRows] = w.Now(), w.Now()
 	rowOff, atOff := t.Disabled(row), t.Disabled(at)
 	t.setDisabled(row, atOff)
 	t.setDisabled(at, rowOff)

@@ -15,16 +15,16 @@ func (w *World) tableOfValues(values []Value) *Table {
 		}
 		key += t.key
 	}
-	if t := w.recent[key>>60]; t != nil && t.key == key && t.holds(values) {
+	if t := w.tables.recent[key>>60]; t != nil && t.key == key && t.holds(values) {
 		return t
 	}
 	return w.findTableOfValues(key, values)
 }
 
 func (w *World) findTableOfValues(key uint64, values []Value) *Table {
-	for _, t := range w.byKey[key] {
+	for _, t := range w.tables.byKey[key] {
 		if t.holds(values) {
-			w.recent[key>>60] = t
+			w.tables.recent[key>>60] = t
 			return t
 		}
 	}
@@ -32,7 +32,7 @@ func (w *World) findTableOfValues(key uint64, values []Value) *Table {
 	for i, v := range values {
 		types[i] = v.typ
 	}
-	return w.tableFor(types)
+	return w.TableFor(types)
 }
 
 func (t *Table) holds(values []Value) bool {
@@ -52,8 +52,8 @@ func (w *World) Spawn(given []Value) Entity {
 		w.checkAppend("Spawn")
 	}
 	table := w.tableOfValues(values)
-	w.reserveSlots(1)
-	e := w.issue(table.id, table.Len())
+	w.slots.reserve(1)
+	e := w.slots.issue(table.id, table.Len())
 	w.appendRow(table, e, values)
 	if careful || table.special {
 		w.announce(e, table)
@@ -65,10 +65,10 @@ func (w *World) Spawn(given []Value) Entity {
 func (w *World) appendRow(table *Table, e Entity, values []Value) {
 	table.reserve(1)
 	row := len(table.entities)
-	id, stamp, now := table.id, &table.moved[uint(row)/BlockRows], w.now()
+	id, stamp, now := table.id, &table.moved[uint(row)/BlockRows], w.Now()
 	table.entities = table.entities[:row+1]
 	table.entities[row], *stamp = e, now
-	w.living++
+	w.slots.Living++
 	for i := range values {
 		v := &values[i]
 		l := &v.typ.layout
@@ -81,8 +81,8 @@ func (w *World) appendRow(table *Table, e Entity, values []Value) {
 // announce records and reports the creation of e.
 func (w *World) announce(e Entity, table *Table) {
 	w.recordSpawn(e)
-	w.notifyEntity(touched, e, table.types)
-	w.notifyEntity(gained, e, table.types)
+	w.notifyEntity(Touched, e, table.types)
+	w.notifyEntity(Gained, e, table.types)
 }
 
 // SpawnBatch creates n entities with the same values.
@@ -96,9 +96,9 @@ func (w *World) SpawnBatch(n int, given []Value) Rows {
 	}
 	lo, hi := table.Len(), table.Len()+n
 	table.entities = table.entities[:hi]
-	w.issueAll(table.id, lo, table.entities[lo:])
-	stamp(table.moved, lo, hi, w.now())
-	w.living += n
+	w.slots.issueAll(table.id, lo, table.entities[lo:])
+	stamp(table.moved, lo, hi, w.Now())
+	w.slots.Living += n
 	for i, v := range values {
 		if c := v.typ.places[table.id].column; c != nil {
 			v.typ.layout.fill(c.at(lo), values[i].address(), n)
@@ -110,38 +110,23 @@ func (w *World) SpawnBatch(n int, given []Value) Rows {
 	return w.announceBatch(table, lo, hi)
 }
 
-// issueAll is issue for consecutive rows.
-func (w *World) issueAll(table uint32, row int, entities []Entity) {
-	for len(entities) > 0 && w.free != 0 {
-		entities[0] = w.issue(table, row)
-		entities, row = entities[1:], row+1
-	}
-	first := len(w.slots)
-	w.slots = w.slots[:first+len(entities)]
-	fresh := w.slots[first:][:len(entities)]
-	for i := range entities {
-		fresh[i] = slot{1, table, uint32(row + i)}
-		entities[i] = 1<<32 | Entity(first+i)
-	}
-}
-
 func (w *World) announceBatch(table *Table, lo, hi int) Rows {
 	batch := table.entities[lo:hi]
 	for _, e := range batch {
 		w.recordSpawn(e)
-		w.notifyEntity(touched, e, table.types)
+		w.notifyEntity(Touched, e, table.types)
 	}
 	for _, e := range batch {
-		w.notifyEntity(gained, e, table.types)
+		w.notifyEntity(Gained, e, table.types)
 	}
-	if len(w.deferred) > 0 {
+	if len(w.later.tasks) > 0 {
 		batch = slices.Clone(batch)
 	}
 	w.settle()
 	// Work that hooks deferred may have moved the batch. Its rows are then
 	// made to read as stale, rather than as other entities.
 	if hi > table.Len() || !slices.Equal(batch, table.entities[lo:hi]) {
-		table = w.tables[noTable]
+		table = w.tables.all[NoTable]
 	}
 	return Rows{table: table, world: w, lo: lo, hi: hi}
 }
@@ -149,14 +134,14 @@ func (w *World) announceBatch(table *Table, lo, hi int) Rows {
 // Reserve makes room for n more entities with exactly these components.
 func (w *World) Reserve(n int, types []*Type) {
 	w.checkAppend("Reserve")
-	w.reserveRows("Reserve", w.tableFor(types), n)
+	w.reserveRows("Reserve", w.TableFor(types), n)
 }
 
 func (w *World) reserveRows(op string, table *Table, n int) {
 	if n < 0 {
 		panic(fmt.Sprintf("store: %s of a negative count, %d", op, n))
 	}
-	w.reserveSlots(n)
+	w.slots.reserve(n)
 	table.reserve(n)
 }
 
@@ -177,24 +162,24 @@ func (w *World) Clone(e Entity) Entity {
 
 // Destroy destroys e and reports whether it was alive.
 func (w *World) Destroy(e Entity) bool {
-	s := w.find(e)
+	s := w.slots.Find(e)
 	if s == nil {
 		return false
 	}
-	table := w.tables[s.table]
+	table := w.tables.all[s.Table]
 	careful := w.state.Load() != 0 || table.special
 	if careful {
 		w.checkChange("Destroy", e)
-		w.notifyEntity(losing, e, table.types)
-		w.notify(leaving, e, w.watchers)
+		w.notifyEntity(Losing, e, table.types)
+		w.notify(leaving, e, w.watchers.entities)
 		w.record(opDestroy, e, nil)
-		table.vacateDisabled(int(s.row))
+		table.vacateDisabled(int(s.Row))
 	}
-	w.deleteRow(table, int(s.row))
-	w.release(uint32(e))
-	w.living--
+	w.deleteRow(table, int(s.Row))
+	w.slots.release(uint32(e))
+	w.slots.Living--
 	if careful {
-		w.notifyEntity(touched, e, table.types)
+		w.notifyEntity(Touched, e, table.types)
 		w.settle()
 	}
 	return true

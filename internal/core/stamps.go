@@ -7,7 +7,7 @@ func stamp(stamps []Tick, lo, hi int, now Tick) {
 }
 
 // NoteView records that t is open to writes which no watcher will hear of.
-func (t *Type) NoteView() { t.lastView = t.world.now() }
+func (t *Type) NoteView() { t.lastView = t.world.Now() }
 
 // SweptSince reports whether NoteView was called after the tick.
 func (t *Type) SweptSince(tick Tick) bool { return t.lastView > tick }
@@ -16,16 +16,22 @@ func (t *Type) SweptSince(tick Tick) bool { return t.lastView > tick }
 // different blocks at once.
 func (t *Type) StampRows(table *Table, lo, hi int) {
 	if c := t.places[table.id].column; c != nil {
-		stamp(c.stamps, lo, hi, t.world.now())
+		stamp(c.stamps, lo, hi, t.world.Now())
 	}
 }
 
 // StampTables stamps every row of the tables with these ids, which have the type.
 func (t *Type) StampTables(ids []uint32) {
-	now := t.world.now()
+	now := t.world.Now()
 	for _, id := range ids {
 		t.places[id].swept = now
 	}
+}
+
+// Stamps returns when each block of t's column in a table was last open to
+// writing, and when they last all were at once. t must not be a tag.
+func (t *Type) Stamps(table *Table) (blocks []Tick, all Tick) {
+	return t.places[table.id].column.stamps, t.places[table.id].swept
 }
 
 // ChangedSince reports whether a block of the table may have been written
@@ -57,22 +63,22 @@ func (w *World) loopDepth() uint64 {
 func (t *Type) keepOpen() {
 	w := t.world
 	depth := w.loopDepth()
-	for _, v := range w.views {
+	for _, v := range w.loops.views {
 		if v.typ == t && v.depth == depth {
 			return
 		}
 	}
-	w.views = append(w.views, openView{t, w.now(), depth})
+	w.loops.views = append(w.loops.views, openView{t, w.Now(), depth})
 }
 
 // closeViews ends the views of the loop that has just ended. Whoever took a
 // mark meanwhile may have missed writes through them, so they are stamped again.
 func (w *World) closeViews() {
-	for n := len(w.views); n > 0 && w.views[n-1].depth > w.loopDepth(); n-- {
-		if v := w.views[n-1]; v.since != w.now() {
+	for n := len(w.loops.views); n > 0 && w.loops.views[n-1].depth > w.loopDepth(); n-- {
+		if v := w.loops.views[n-1]; v.since != w.Now() {
 			v.typ.restamp(v.since)
 		}
-		w.views = w.views[:n-1]
+		w.loops.views = w.loops.views[:n-1]
 	}
 }
 

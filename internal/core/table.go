@@ -9,7 +9,23 @@ import (
 // BlockRows is the number of rows that share a write stamp.
 const BlockRows = 64
 
-func blocksIn(rows int) int { return (rows + BlockRows - 1) / BlockRows }
+// BlocksIn returns the number of blocks that the rows take.
+func BlocksIn(rows int) int { return (rows + BlockRows - 1) / BlockRows }
+
+// A tableSet is a world's tables.
+type tableSet struct {
+	all    []*Table // by id; all[NoTable] has no rows or components
+	byKey  map[uint64][]*Table
+	recent [16]*Table // by the top bits of their key
+	slab   slab
+
+	// version changes whenever a table is made or dropped, or a column moves in
+	// memory. What is derived from the tables holds for as long as it stays.
+	version uint64
+	// droppedAt is the version at which tables were last dropped and numbered
+	// afresh. Since then, tables have only been appended to all.
+	droppedAt uint64
+}
 
 // Table holds the entities that have one set of components.
 type Table struct {
@@ -47,13 +63,19 @@ func (t *Table) Len() int { return len(t.entities) }
 // Entities returns the entity of each row.
 func (t *Table) Entities() []Entity { return t.entities }
 
+// Cap returns the number of rows that fit before the columns move.
+func (t *Table) Cap() int { return cap(t.entities) }
+
+// Moved returns, for each block, when a row last arrived or was enabled or disabled.
+func (t *Table) Moved() []Tick { return t.moved }
+
 // Types returns the table's components in name order.
 func (t *Table) Types() []*Type { return t.types }
 
 func compareTables(a, b *Table) int { return slices.CompareFunc(a.types, b.types, compareTypes) }
 
-// tableFor returns the table of the given types, which it may sort and keep.
-func (w *World) tableFor(types []*Type) *Table {
+// TableFor returns the table of the given types, which it may sort and keep.
+func (w *World) TableFor(types []*Type) *Table {
 	var key uint64
 	for _, t := range types {
 		w.Own(t)
@@ -68,7 +90,7 @@ func (w *World) tableFor(types []*Type) *Table {
 			panic(fmt.Sprintf("store: component %q is given twice", types[i].name))
 		}
 	}
-	if table := w.findTable(key, types); table != nil {
+	if table := w.FindTable(types); table != nil {
 		return table
 	}
 	table := &Table{types: types, key: key}
@@ -82,8 +104,13 @@ func (w *World) tableFor(types []*Type) *Table {
 	return table
 }
 
-func (w *World) findTable(key uint64, types []*Type) *Table {
-	for _, table := range w.byKey[key] {
+// FindTable returns the table of the types, which are in name order, or nil.
+func (w *World) FindTable(types []*Type) *Table {
+	var key uint64
+	for _, t := range types {
+		key += t.key
+	}
+	for _, table := range w.tables.byKey[key] {
 		if slices.Equal(table.types, types) {
 			return table
 		}
@@ -93,10 +120,10 @@ func (w *World) findTable(key uint64, types []*Type) *Table {
 
 // enter gives the table an id and tells its types about it.
 func (w *World) enter(table *Table) {
-	table.id = uint32(len(w.tables))
-	w.tables = append(w.tables, table)
-	w.byKey[table.key] = append(w.byKey[table.key], table)
-	w.version++
+	table.id = uint32(len(w.tables.all))
+	w.tables.all = append(w.tables.all, table)
+	w.tables.byKey[table.key] = append(w.tables.byKey[table.key], table)
+	w.tables.version++
 	for _, t := range table.types {
 		t.placeIn(table).base = unsafe.Pointer(&nothing)
 		t.tables = append(t.tables, table)
@@ -110,7 +137,7 @@ func (t *Table) publishColumns() {
 		c := &t.columns[i]
 		p := &c.typ.places[t.id]
 		p.base, p.column = c.base, c
-		c.typ.world.storage++
+		c.typ.world.tables.version++
 	}
 }
 
@@ -134,8 +161,8 @@ func (t *Table) reserve(n int) {
 func (t *Table) grow(n int) { t.setCapacity(grownCapacity(cap(t.entities), len(t.entities)+n)) }
 
 func (t *Table) setCapacity(capacity int) {
-	blocks := blocksIn(capacity)
-	t.entities = resized(t.entities, capacity)
+	blocks := BlocksIn(capacity)
+	t.entities = Resized(t.entities, capacity)
 	t.moved = perBlock(t.moved, blocks)
 	if t.disabled != nil {
 		t.disabled = perBlock(t.disabled, blocks)
@@ -155,5 +182,5 @@ func perBlock[T Tick | uint64](s []T, blocks int) []T {
 	if len(s) == blocks {
 		return s
 	}
-	return resized(s[:min(len(s), blocks)], blocks)[:blocks]
+	return Resized(s[:min(len(s), blocks)], blocks)[:blocks]
 }

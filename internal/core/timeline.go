@@ -2,88 +2,60 @@ package core
 
 import "slices"
 
-// MakeClock gives the resource t the Saved trait, and says where in it the
-// frames are counted.
-func (t *Type) MakeClock(frame *uint64) {
-	if t.world.frame == nil {
-		t.world.frame, t.traits = frame, t.traits|Saved
-	}
+// A TimelineWatcher keeps something about a world's past, and is told when that
+// stops being true. Its functions may be nil.
+type TimelineWatcher struct {
+	// Cleared comes when a restart or a load has destroyed the old entities.
+	Cleared func()
+	// Restarted follows a restart, a load or a rewind. After the last two the
+	// world is not empty: Losing and Touched have reported the difference by
+	// then, and Gained is about to.
+	Restarted func()
+	// Outdated says that no checkpoint so far can be returned to.
+	Outdated func()
+	// Retyped follows the registration of a placeholder, after which recorded
+	// changes must not be reverted.
+	Retyped func()
+	// Linked reports a change to a many-to-many relation, which no stamp records.
+	Linked func(t *Type, l Link, linked bool)
+	// Replaying reports whether a rewind has made the present a replay.
+	Replaying func() bool
 }
 
-// Persists reports whether t belongs in snapshots.
-func (t *Type) Persists() bool { return !t.Is(Transient) || t.Is(Saved) }
-
-// Frame returns the number of frames completed.
-func (w *World) Frame() uint64 {
-	if w.frame == nil {
-		return 0
-	}
-	return *w.frame
+// WatchTimeline starts telling watcher, until stop is called.
+func (w *World) WatchTimeline(watcher *TimelineWatcher) (stop func()) {
+	return subscribe(&w.watchers.timelines, watcher)
 }
 
-// Replaying reports whether a rewind is in progress, or the frame in progress,
-// or else the next, was completed before one.
-func (w *World) Replaying() bool { return w.rewinding || w.Frame() < w.replayUntil }
-
-// RewindMark makes the tick at p part of checkpoints, until stop is called.
-func (w *World) RewindMark(p *Tick) (stop func()) {
-	w.marks = append(w.marks, p)
-	return func() { w.marks = slices.DeleteFunc(w.marks, func(q *Tick) bool { return q == p }) }
-}
-
-// beginTimeline cancels the work that waits for entities of the old timeline.
-func (w *World) beginTimeline() {
-	for i, waiting := range w.deferred {
-		if waiting.doFor != nil {
-			w.deferred[i] = task{do: func() {}}
-		}
-	}
-	w.reshuffles++
-}
-
-// beginEra starts a timeline that no checkpoint leads back from.
-func (w *World) beginEra() {
-	w.beginTimeline()
-	w.forgetLoaded()
-	w.era++
-	w.replayUntil = 0
-}
-
-func (w *World) announceTimeline() {
-	for _, watcher := range w.watchers {
-		if watcher.Restarted != nil {
-			watcher.Restarted()
+// tellTimelines calls the function that event picks from each watcher.
+func (w *World) tellTimelines(event func(*TimelineWatcher) func()) {
+	for _, watcher := range w.watchers.timelines {
+		if f := event(watcher); f != nil {
+			f()
 		}
 	}
 }
 
-// discarding runs hooks as an undo does: the state being restored holds their
-// work already, so what they write is cancelled and what they defer is dropped.
-func (w *World) discarding(callHooks func()) {
-	w.OpenJournal()
-	w.replaying = true
-	defer func() {
-		w.replaying = false
-		w.CloseJournal()
-	}()
-	callHooks()
+// Outdate says that no checkpoint so far can be returned to.
+func (w *World) Outdate() { w.tellTimelines(func(o *TimelineWatcher) func() { return o.Outdated }) }
+
+// Replaying reports whether any watcher says so.
+func (w *World) Replaying() bool {
+	return slices.ContainsFunc(w.watchers.timelines, func(o *TimelineWatcher) bool { return o.Replaying != nil && o.Replaying() })
 }
 
-// notifyTables reports an event for each entity that somebody watches.
-func (w *World) notifyTables(ev event, tables []*Table) {
-	for _, table := range tables {
-		if table.special || w.has(watching) {
-			for _, e := range table.entities {
-				w.notifyEntity(ev, e, table.types)
-			}
-		}
-	}
+// A Backlog is what some reader of changes has yet to hear. A checkpoint keeps
+// it, so that the reader hears the same again after a rewind.
+type Backlog struct {
+	// Keep appends the backlog to words.
+	Keep func(words []uint64) []uint64
+	// Restore takes those words back. If the reader is younger than the
+	// checkpoint, there are none and everything is new to it.
+	Restore func(words []uint64, younger bool)
 }
 
-// resetResource gives a resource the value that it had when it was registered.
-func (t *Type) resetResource() {
-	if t.layout.Copy(t.value, t.initial); t.reload != nil {
-		t.reload()
-	}
-	t.NoteView()
-}
+// AddBacklog makes b part of checkpoints, until stop is called.
+func (w *World) AddBacklog(b *Backlog) (stop func()) { return subscribe(&w.watchers.backlogs, b) }
+
+// Backlogs returns those that checkpoints must keep.
+func (w *World) Backlogs() []*Backlog { return w.watchers.backlogs }

@@ -10,7 +10,7 @@ type Tracker struct {
 	typ   *Type
 	log   []arrival
 	limit int // the length at which the log is reduced to its net result
-	stops [2]func()
+	stops []func()
 
 	added, removed []Entity
 }
@@ -28,12 +28,32 @@ func (t *Type) Track() *Tracker {
 	t.LiveWorld()
 	k := &Tracker{typ: t, limit: minTrackerLimit}
 	k.start()
-	k.stops[0] = t.Watch(&Watcher{
-		Gained: func(e Entity) { k.note(e, true) },
-		Losing: func(e Entity) { k.note(e, false) },
-	})
-	k.stops[1] = t.world.Watch(&Watcher{Restarted: func() { k.log = k.log[:0] }, tracker: k})
+	k.stops = []func(){
+		t.Watch(&Watcher{Gained: func(e Entity) { k.note(e, true) }, Losing: func(e Entity) { k.note(e, false) }}),
+		t.world.WatchTimeline(&TimelineWatcher{Restarted: func() { k.log = k.log[:0] }}),
+		t.world.AddBacklog(&Backlog{k.keep, k.restore}),
+	}
+	t.world.Registered("hook", k.Stop, "")
 	return k
+}
+
+// keep writes each arrival as two words: its entity, and 1 for a gain.
+func (k *Tracker) keep(words []uint64) []uint64 {
+	for _, a := range k.log {
+		if words = append(words, uint64(a.entity), 0); a.gained {
+			words[len(words)-1] = 1
+		}
+	}
+	return words
+}
+
+func (k *Tracker) restore(words []uint64, younger bool) {
+	for k.log = k.log[:0]; len(words) > 0; words = words[2:] {
+		k.log = append(k.log, arrival{entity: Entity(words[0]), gained: words[1] == 1})
+	}
+	if younger {
+		k.start()
+	}
 }
 
 // start makes the present owners the whole log.

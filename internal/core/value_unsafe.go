@@ -1,9 +1,6 @@
 package core
 
-import (
-	"reflect"
-	"unsafe"
-)
+import "unsafe"
 
 // Value is a component's type with one value of it.
 type Value struct {
@@ -48,9 +45,6 @@ func ValueOf[T any](t *Type, value T) Value {
 // ValueAt pairs t with a value on the heap.
 func ValueAt(t *Type, p unsafe.Pointer) Value { return Value{typ: t, ptr: p} }
 
-// ValueFrom pairs t with an addressable value of its Go type.
-func ValueFrom(t *Type, v reflect.Value) Value { return ValueAt(t, v.Addr().UnsafePointer()) }
-
 // Open returns the parts of v. The pointer must not outlive v, nor the call
 // that v was passed to.
 func Open(v *Value) (*Type, unsafe.Pointer) {
@@ -66,8 +60,8 @@ func SetValue[T any](t *Type, e Entity, value T) bool {
 	if p == nil || w.has(frozen|journaling) || len(t.watchers) > 0 || unsafe.Sizeof(value) == 0 {
 		return w.Set(e, ValueOf(t, value))
 	}
-	s := &w.slots[e.Index()]
-	t.places[s.table].column.stamps[s.row/BlockRows], *p = w.now(), value
+	s := &w.slots.List[e.Index()]
+	t.places[s.Table].column.stamps[s.Row/BlockRows], *p = w.Now(), value
 	return true
 }
 
@@ -76,10 +70,10 @@ func unescapedValues(values []Value) []Value { return *unescaped(&values) }
 // Find returns the address of e's value of t, or nil if it has none. T is the
 // Go type of t. It is worded so that store's Get just fits the inliner's budget.
 func Find[T any](t *Type, e Entity) (p *T) {
-	if uint32(e) < uint32(len(t.world.slots)) {
-		if s := t.world.slots[uint32(e)]; s.generation == uint32(e>>32) &&
-			int(s.table) < len(t.places) && t.places[s.table].base != nil {
-			return (*T)(unsafe.Add(t.places[s.table].base, uintptr(s.row)*unsafe.Sizeof(*p)))
+	if uint32(e) < uint32(len(t.slots.List)) {
+		if s := t.slots.List[uint32(e)]; s.Generation == uint32(e>>32) &&
+			int(s.Table) < len(t.places) && t.places[s.Table].base != nil {
+			return (*T)(unsafe.Add(t.places[s.Table].base, uintptr(s.Row)*unsafe.Sizeof(*p)))
 		}
 	}
 	return
@@ -87,9 +81,9 @@ func Find[T any](t *Type, e Entity) (p *T) {
 
 // pointer is Find for an unknown Go type.
 func (t *Type) pointer(e Entity) unsafe.Pointer {
-	if s := t.world.find(e); s != nil {
-		if base := t.Base(s.table); base != nil {
-			return t.layout.at(base, int(s.row))
+	if s := t.world.slots.Find(e); s != nil {
+		if base := t.Base(s.Table); base != nil {
+			return t.layout.at(base, int(s.Row))
 		}
 	}
 	return nil
@@ -97,12 +91,9 @@ func (t *Type) pointer(e Entity) unsafe.Pointer {
 
 // Has reports whether e is alive and has the type.
 func (t *Type) Has(e Entity) bool {
-	s := t.world.find(e)
-	return s != nil && t.Base(s.table) != nil
+	s := t.world.slots.Find(e)
+	return s != nil && t.Base(s.Table) != nil
 }
-
-// Reflect returns e's value of t, for reading. The entity must have one.
-func (t *Type) Reflect(e Entity) reflect.Value { return t.layout.reflectAt(t.pointer(e)) }
 
 // Slice returns n elements of a column from element first on, or nil if the
 // table lacks the type. T is the column's Go type or the type of its lanes.

@@ -2,7 +2,24 @@ package core
 
 import "slices"
 
-// A Watcher is told of changes as they happen, to one type or to any entity.
+// watchers is everybody who listens to a world as a whole, by what they listen for.
+type watchers struct {
+	entities   []*Watcher
+	timelines  []*TimelineWatcher
+	registries []*RegistryWatcher
+	backlogs   []*Backlog
+}
+
+// subscribe adds to a list, until stop is called. It never edits the list in
+// place, since somebody may be walking it.
+func subscribe[T any](list *[]*T, listener *T) (stop func()) {
+	*list = append(slices.Clip(*list), listener)
+	return func() {
+		*list = slices.DeleteFunc(slices.Clone(*list), func(other *T) bool { return other == listener })
+	}
+}
+
+// A Watcher is told of changes to entities as they happen, to one type or to any entity.
 // Its functions may be nil, and may write values but not change structure.
 type Watcher struct {
 	// Touched follows any change to whether an entity is alive, enabled or
@@ -18,43 +35,28 @@ type Watcher struct {
 	// Opened, on a type, precedes a write in place to one entity's value.
 	Opened func(Entity)
 
-	// Restarted, on a world, follows the start of a new timeline. After a
-	// load or rewind the world is not empty: Losing and Touched have reported
-	// the difference by then, and Gained is about to.
-	Restarted func()
-	// Retyped, on a world, follows the registration of a placeholder, after
-	// which recorded changes must not be reverted.
-	Retyped func()
-	// Hash, on a world, returns a digest of state kept outside the tables,
-	// or zero if there is none.
-	Hash func() uint64
-	// Validate, on a world, may object to the changes of a transaction.
-	Validate func([]Change) error
-	// Schedule, on a world, is the state of the scheduler that is watching.
-	Schedule *Schedule
-
-	tracker *Tracker // whose log checkpoints keep
-	owner   string   // whose installation added it, if any
 	stopped bool
 }
 
-type event uint8
+// An Event is one of the things that a [Watcher] is told.
+type Event uint8
 
+// The events.
 const (
-	touched event = iota
-	gained
-	losing
+	Touched Event = iota
+	Gained
+	Losing
 	leaving
 	opened
 )
 
-func (o *Watcher) handler(ev event) func(Entity) {
+func (o *Watcher) handler(ev Event) func(Entity) {
 	switch ev {
-	case touched:
+	case Touched:
 		return o.Touched
-	case gained:
+	case Gained:
 		return o.Gained
-	case losing:
+	case Losing:
 		return o.Losing
 	case leaving:
 		return o.Leaving
@@ -64,11 +66,9 @@ func (o *Watcher) handler(ev event) func(Entity) {
 
 // Watch starts telling watcher about every entity, until stop is called.
 func (w *World) Watch(watcher *Watcher) (stop func()) {
-	return w.subscribe(&w.watchers, watcher, func() {
+	return w.addHook(&w.watchers.entities, watcher, func() {
 		w.state.And(^uint64(watching))
-		if slices.ContainsFunc(w.watchers, func(o *Watcher) bool {
-			return o.Touched != nil || o.Gained != nil || o.Losing != nil || o.Leaving != nil
-		}) {
+		if len(w.watchers.entities) > 0 {
 			w.state.Or(watching)
 		}
 	})
@@ -76,44 +76,48 @@ func (w *World) Watch(watcher *Watcher) (stop func()) {
 
 // Watch starts telling watcher about t, until stop is called.
 func (t *Type) Watch(watcher *Watcher) (stop func()) {
-	return t.LiveWorld().subscribe(&t.watchers, watcher, func() {
+	t.LiveWorld().CheckWritable("adding a hook")
+	release := t.Depend()
+	return t.world.addHook(&t.watchers, watcher, func() {
+		if watcher.stopped {
+			release()
+		}
 		for _, table := range t.tables {
 			table.reclassify()
 		}
 	})
 }
 
-// subscribe never edits a list in place, since a hook may be walking it.
-func (w *World) subscribe(list *[]*Watcher, watcher *Watcher, changed func()) (stop func()) {
-	w.checkWritable("adding a hook")
-	*list = append(slices.Clip(*list), watcher)
+// addHook subscribes a watcher as a registration, and calls changed when it comes and goes.
+func (w *World) addHook(list *[]*Watcher, watcher *Watcher, changed func()) (stop func()) {
+	w.CheckWritable("adding a hook")
+	unsubscribe := subscribe(list, watcher)
 	changed()
 	stop = func() {
-		w.checkWritable("removing a hook")
+		w.CheckWritable("removing a hook")
 		watcher.stopped = true
-		*list = slices.DeleteFunc(slices.Clone(*list), func(o *Watcher) bool { return o == watcher })
+		unsubscribe()
 		changed()
 	}
-	watcher.owner = w.owner()
 	w.Registered("hook", stop, "")
 	return stop
 }
 
 // notifyEntity tells the watchers of the world and of the given types. The
 // world's hear of a creation last and of a destruction first.
-func (w *World) notifyEntity(ev event, e Entity, types []*Type) {
-	if ev == losing {
-		w.notify(ev, e, w.watchers)
+func (w *World) notifyEntity(ev Event, e Entity, types []*Type) {
+	if ev == Losing {
+		w.notify(ev, e, w.watchers.entities)
 	}
 	for _, t := range types {
 		w.notify(ev, e, t.watchers)
 	}
-	if ev != losing {
-		w.notify(ev, e, w.watchers)
+	if ev != Losing {
+		w.notify(ev, e, w.watchers.entities)
 	}
 }
 
-func (w *World) notify(ev event, e Entity, watchers []*Watcher) {
+func (w *World) notify(ev Event, e Entity, watchers []*Watcher) {
 	for _, watcher := range watchers {
 		if f := watcher.handler(ev); f != nil && !watcher.stopped {
 			w.callHook(f, e)
@@ -125,9 +129,9 @@ func (w *World) callHook(f func(Entity), e Entity) {
 	if !w.has(inHook) {
 		w.state.Add(inHook)
 		defer w.state.And(^uint64(inHook))
-		if w.replaying {
+		if w.journal.reverting {
 			// The journal holds what hooks did the first time round.
-			defer w.cancelWrites(len(w.journal))
+			defer w.cancelWrites(len(w.journal.changes))
 		}
 	}
 	defer w.keepPanic()

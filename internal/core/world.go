@@ -1,9 +1,12 @@
 package core
 
 import (
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 // A Tick is a moment in a world's sequence of writes.
@@ -11,108 +14,88 @@ type Tick uint64
 
 // World holds entities, their tables and the registered types.
 type World struct {
-	slots   []slot
-	free    uint32 // first free index + 1, or 0
-	living  int
-	retired int
-	highest map[uint32]uint32 // per slot, where undo went back to an older generation
-	relink  uint32            // the free slot that preceded the last one reissued
+	_ gotype.Machinery
 
-	state atomic.Uint64 // see guard.go
-	tick  atomic.Uint64
+	slots  Slots
+	state  atomic.Uint64 // see guard.go
+	tick   atomic.Uint64
+	tables tableSet
+	types  typeSet
+	seed   uint64
+	phase  Phase
 
-	tables  []*Table // by id; tables[noTable] is a placeholder
-	byKey   map[uint64][]*Table
-	recent  [16]*Table // by the top bits of their key
-	version uint64     // changes with the set of tables
-	slab    slab
-	storage uint64 // changes when columns move in memory
-	epoch   uint64 // changes when tables are dropped
-
-	types  []*Type // components and resources, by id
-	byName map[string]*Type
-
-	watchers []*Watcher
-	seed     uint64
-	views    []openView // handed out by the live loops
-	scratch  []Entity   // for batch operations, which never nest
-
-	journal     []Change
-	registrar   *Registrar
-	declare     func(name string, access Access)
-	inFrame     bool
-	claimed     bool // the journal has its one user
-	replaying   bool
-	rollingBack bool
-
-	holds    int // operations in progress, which deferred work waits for
-	deferred []task
-	panics   []any // from hooks, raised once the operation is complete
-
-	cursorMu     sync.Mutex // guards the two lists, as readers may walk at once
-	cursors      []*cursor
-	spareCursors []*cursor
-
-	era         uint64  // changes when checkpoints become useless
-	reshuffles  uint64  // changes when the free list does other than as a stack
-	frame       *uint64 // in the clock, if there is one
-	replayUntil uint64  // the frames before it have run already
-	rewinding   bool
-	histories   []*History
-	marks       []*Tick  // that checkpoints restore
-	chunks      []Chunk  // from the last load
-	incoming    []*Entry // of a load, while hooks hear of the old entities
+	loops    loops
+	journal  journal
+	later    deferral
+	watchers watchers
+	attached sync.Map // a *T under the type T; see Attached
 }
 
 // NewWorld returns an empty world.
 func NewWorld() *World {
 	w := &World{
-		tables:  []*Table{noTable: {}},
-		byKey:   make(map[uint64][]*Table),
-		byName:  make(map[string]*Type),
-		version: 1,
-		storage: 1,
-		epoch:   1,
+		tables: tableSet{all: []*Table{NoTable: {}}, byKey: make(map[uint64][]*Table), version: 1, droppedAt: 1},
+		types:  typeSet{byName: make(map[string]*Type)},
 	}
 	w.tick.Store(1)
 	return w
 }
 
+// Attached returns the world's one T, which starts as zero. It is where a layer
+// keeps what it has to remember of each world, without the core knowing of it.
+func Attached[T any](w *World) *T {
+	p, ok := w.attached.Load(reflect.TypeFor[T]())
+	if !ok {
+		p, _ = w.attached.LoadOrStore(reflect.TypeFor[T](), new(T))
+	}
+	return p.(*T)
+}
+
 // Len returns the number of living entities.
-func (w *World) Len() int { return w.living }
+func (w *World) Len() int { return w.slots.Living }
+
+// Alive reports whether e is a living entity.
+func (w *World) Alive(e Entity) bool { return w.slots.Find(e) != nil }
+
+// Slots returns the world's slots, which only a [Restoration] may change.
+func (w *World) Slots() *Slots { return &w.slots }
 
 // Seed returns the seed of the world's randomness.
 func (w *World) Seed() uint64 { return w.seed }
 
 // SetSeed sets the seed of the world's randomness.
 func (w *World) SetSeed(seed uint64) {
-	w.checkWritable("SetSeed")
+	w.CheckWritable("SetSeed")
 	if old := w.seed; w.Journaling() {
-		w.journal = append(w.journal, Change{op: opCustom, revert: func() { w.SetSeed(old) }})
+		w.journal.changes = append(w.journal.changes, Change{op: opCustom, revert: func() { w.SetSeed(old) }})
 	}
 	w.seed = seed
 }
 
-func (w *World) now() Tick { return Tick(w.tick.Load()) }
+// Now returns the tick that writes are being stamped with.
+func (w *World) Now() Tick { return Tick(w.tick.Load()) }
 
 // Mark returns a tick that no past write exceeds and every later write does.
 func (w *World) Mark() Tick { return Tick(w.tick.Add(1) - 1) }
 
 // TableOf returns the table and row of e, or nil if e is not alive.
 func (w *World) TableOf(e Entity) (*Table, int) {
-	s := w.find(e)
+	s := w.slots.Find(e)
 	if s == nil {
 		return nil, 0
 	}
-	return w.tables[s.table], int(s.row)
+	return w.tables.all[s.Table], int(s.Row)
 }
 
-// Tables returns the tables that have rows, in walking order.
-func (w *World) Tables() []*Table { return w.tablesIn(nil) }
+// TablesByID returns all tables, empty ones too, at the indexes of their ids.
+func (w *World) TablesByID() []*Table { return w.tables.all }
 
-// tablesIn is Tables in the memory of room, if that is enough.
-func (w *World) tablesIn(room []*Table) []*Table {
-	tables := slices.DeleteFunc(append(room[:0], w.tables...), func(t *Table) bool { return t.Len() == 0 })
+// Tables returns the tables that have rows, in walking order.
+func (w *World) Tables() []*Table { return w.tables.inOrder(nil) }
+
+// inOrder is Tables in the memory of room, if that is enough.
+func (s *tableSet) inOrder(room []*Table) []*Table {
+	tables := slices.DeleteFunc(append(room[:0], s.all...), func(t *Table) bool { return t.Len() == 0 })
 	slices.SortFunc(tables, compareTables)
 	return tables
 }

@@ -71,7 +71,7 @@ func (f *follower[K]) start(c store.AnyComponent, into entries[K], appendKeys fu
 		f.sources, f.stops = append(f.sources, t), append(f.stops, t.Watch(watcher))
 	}
 	if slices.ContainsFunc(options, func(o Option) bool { return o.unique }) {
-		f.stops = append(f.stops, w.Watch(&core.Watcher{Validate: f.validate}))
+		f.stops = append(f.stops, w.AddValidator(f.validate))
 	}
 }
 

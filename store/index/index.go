@@ -26,8 +26,8 @@ package index
 import (
 	"iter"
 
-	"github.com/swath-ecs/swath/internal/ordered"
 	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/store/internal/ordered"
 )
 
 // An Option changes what an index holds or allows.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"iter"
 
-	"github.com/swath-ecs/swath/internal/ordered"
 	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/store/internal/ordered"
 )
 
 // A Sorted is an index in order of key, and within a key of entity.

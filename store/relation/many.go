@@ -4,8 +4,8 @@ import (
 	"iter"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/ordered"
 	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/store/internal/ordered"
 )
 
 // A ManyToMany links each source to any number of targets. Under [Cascade], a
@@ -30,9 +30,9 @@ func NewManyToMany(w *store.World, name string, policy Policy) *ManyToMany {
 		salt:    core.LinkSalt(name),
 	}
 	r.destroy = func(e store.Entity) { w.Destroy(e) }
-	r.world.Watch(&core.Watcher{Leaving: r.detach, Hash: func() uint64 { return r.hash }})
+	r.world.Watch(&core.Watcher{Leaving: r.detach})
 	r.typ.StoreLinksIn(core.LinkStore{
-		All: r.all,
+		All: r.all, Digest: func() uint64 { return r.hash },
 		Set: func(l core.Link, linked bool) { r.set(l.Source, l.Target, linked) },
 	})
 	return r

@@ -22,8 +22,8 @@ import (
 	"iter"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/ordered"
 	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/store/internal/ordered"
 )
 
 // A Policy says what becomes of a source when its target dies.

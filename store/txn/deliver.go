@@ -33,12 +33,12 @@ type observer struct {
 // A notice is a commit that observers have yet to hear of. It is complete in
 // itself, because the world may have moved on by then.
 type notice struct {
-	commit  Commit
-	waiting []*observer
-	calls   []call
-	fates   []core.Fate
-	changed map[store.Entity]bool
-	effects map[*core.Type][]core.Effect
+	commit   Commit
+	waiting  []*observer
+	calls    []call
+	entities []core.EntityEffect
+	changed  map[store.Entity]bool
+	effects  map[*core.Type][]core.Effect
 }
 
 func (m *Manager) subscribe(o *observer) (stop func()) {
@@ -73,10 +73,10 @@ func (m *Manager) post(commit Commit, changes []core.Change) {
 		return
 	}
 	var effects []core.Effect
-	n.fates, effects = m.world.Summarize(changes)
+	n.entities, effects = m.world.Summarize(changes)
 	n.changed, n.effects = make(map[store.Entity]bool), make(map[*core.Type][]core.Effect)
-	for _, fate := range n.fates {
-		n.changed[fate.Entity] = true
+	for _, net := range n.entities {
+		n.changed[net.Entity] = true
 	}
 	for _, effect := range effects {
 		n.effects[effect.Type] = append(n.effects[effect.Type], effect)

@@ -126,12 +126,12 @@ func (m *Manager) OnQuery(q *store.Query, f func(v store.View, entered, left []s
 	}
 	return m.subscribe(&observer{release: release, needsSummary: true, tell: func(v store.View, n *notice) {
 		var entered, left []store.Entity
-		for i := range n.fates {
-			switch before, after := n.fates[i].Matches(query.Filter()); {
+		for i := range n.entities {
+			switch before, after := n.entities[i].Matches(query.Filter()); {
 			case after && !before:
-				entered = append(entered, n.fates[i].Entity)
+				entered = append(entered, n.entities[i].Entity)
 			case before && !after:
-				left = append(left, n.fates[i].Entity)
+				left = append(left, n.entities[i].Entity)
 			}
 		}
 		if len(entered)+len(left) > 0 {

@@ -8,7 +8,10 @@ package codec
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"sync"
+
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 const (
@@ -63,7 +66,7 @@ func For(t reflect.Type) (*Plan, error) {
 	if p, ok := plans.Load(t); ok {
 		return p.(*Plan), nil
 	}
-	p, err := planner{}.shared(t, t.String())
+	p, err := planner{}.shared(gotype.Of(t), t.String())
 	if err != nil {
 		return nil, err
 	}
@@ -76,10 +79,10 @@ func For(t reflect.Type) (*Plan, error) {
 func (p *Plan) Plain() bool { return p.plain }
 
 // A planner holds the plans begun so far, which ends a recursive type's walk.
-type planner map[reflect.Type]*Plan
+type planner map[*gotype.Type]*Plan
 
 // shared returns a plan that may be unfinished until the whole walk ends.
-func (pl planner) shared(t reflect.Type, path string) (*Plan, error) {
+func (pl planner) shared(t *gotype.Type, path string) (*Plan, error) {
 	if p := pl[t]; p != nil {
 		return p, nil
 	}
@@ -88,72 +91,71 @@ func (pl planner) shared(t reflect.Type, path string) (*Plan, error) {
 	return p, pl.build(p, t, path)
 }
 
-func (pl planner) build(p *Plan, t reflect.Type, path string) error {
-	p.typ, p.size = t, int(t.Size())
+func (pl planner) build(p *Plan, t *gotype.Type, path string) error {
+	p.typ, p.size = t.Go, int(t.Size)
 	err := pl.walk(p, t, 0, path)
 	p.plain = len(p.ops) == 0 || len(p.ops) == 1 && p.ops[0].kind == opCopy
 	return err
 }
 
 // walk adds to p the ops of a t at offset.
-func (pl planner) walk(p *Plan, t reflect.Type, offset int, path string) (err error) {
-	o, least := op{offset: offset, size: int(t.Size())}, 1
-	switch t.Kind() {
-	case reflect.Uint8, reflect.Int8:
-		o.kind = opCopy
-	case reflect.Float32, reflect.Float64:
+func (pl planner) walk(p *Plan, t *gotype.Type, offset int, path string) (err error) {
+	o, least := op{offset: offset, size: int(t.Size)}, 1
+	switch goKind := t.Go.Kind(); {
+	case t.Kind >= gotype.Interface, goKind == reflect.Uintptr, goKind == reflect.Complex64, goKind == reflect.Complex128:
+		return errors.New(path + ": " + t.Go.String() + " has no postcard encoding")
+	case t.Kind == gotype.Bool:
+		o.kind = opBool
+	case t.Kind == gotype.Float:
 		o.kind, least = opCopy, o.size
 		if !littleEndian() {
 			o.kind = opReverse
 		}
-	case reflect.Bool:
-		o.kind = opBool
-	case reflect.Uint16, reflect.Uint32, reflect.Uint64:
-		o.kind, o.bits = opUint, uint(t.Bits())
-	case reflect.Int16, reflect.Int32, reflect.Int64:
-		o.kind, o.bits = opInt, uint(t.Bits())
-	case reflect.Uint:
-		o.kind, o.bits = opUint, 64
-	case reflect.Int:
-		o.kind, o.bits = opInt, 64
-	case reflect.String:
+	case t.Kind <= gotype.Entity && t.Size == 1:
+		o.kind = opCopy
+	case t.Kind <= gotype.Entity:
+		o.kind, o.bits = opUint, uint(8*t.Size)
+		if t.Kind == gotype.Int {
+			o.kind = opInt
+		}
+		if goKind == reflect.Int || goKind == reflect.Uint {
+			o.bits = 64
+		}
+	case t.Kind == gotype.String:
 		o.kind = opString
-	case reflect.Pointer:
+	case t.Kind == gotype.Pointer:
 		o.kind = opPointer
-		o.elem, err = pl.shared(t.Elem(), path)
-	case reflect.Slice:
-		o.kind, o.typ = opSlice, t
-		o.elem, err = pl.shared(t.Elem(), path+"[]")
-	case reflect.Map:
-		if !validKey(t.Key()) {
-			return errors.New(path + ": a map key may hold only integers, booleans and strings, unlike " + t.Key().String())
+		o.elem, err = pl.shared(t.Elem, path)
+	case t.Kind == gotype.Slice:
+		o.kind, o.typ = opSlice, t.Go
+		o.elem, err = pl.shared(t.Elem, path+"[]")
+	case t.Kind == gotype.Map:
+		if !validKey(t.Key) {
+			return errors.New(path + ": a map key may hold only integers, booleans and strings, unlike " + t.Key.Go.String())
 		}
-		o.kind, o.typ = opMap, t
-		if o.key, err = pl.shared(t.Key(), path+"[key]"); err == nil {
-			o.elem, err = pl.shared(t.Elem(), path+"[]")
+		o.kind, o.typ = opMap, t.Go
+		if o.key, err = pl.shared(t.Key, path+"[key]"); err == nil {
+			o.elem, err = pl.shared(t.Elem, path+"[]")
 		}
-	case reflect.Array:
+	case t.Kind == gotype.Array:
 		// Not shared, because the element's plan must be finished now.
 		o.kind, o.elem = opArray, new(Plan)
-		err = pl.build(o.elem, t.Elem(), path+"[]")
-		least = t.Len() * o.elem.least
+		err = pl.build(o.elem, t.Elem, path+"[]")
+		least = t.Len * o.elem.least
 		if o.elem.plain {
 			o.kind = opCopy
 		}
-	case reflect.Struct:
-		return pl.walkFields(p, t, offset, path)
 	default:
-		return errors.New(path + ": " + t.String() + " has no postcard encoding")
+		return pl.walkFields(p, t, offset, path)
 	}
 	p.add(o)
 	p.least += least
 	return err
 }
 
-func (pl planner) walkFields(p *Plan, t reflect.Type, offset int, path string) error {
+func (pl planner) walkFields(p *Plan, t *gotype.Type, offset int, path string) error {
 	end := 0
-	for i := range t.NumField() {
-		f := t.Field(i)
+	for _, f := range t.Fields {
 		if f.Name == "_" {
 			continue
 		}
@@ -162,9 +164,9 @@ func (pl planner) walkFields(p *Plan, t reflect.Type, offset int, path string) e
 		if err := pl.walk(p, f.Type, offset+start, path+"."+f.Name); err != nil {
 			return err
 		}
-		end = start + int(f.Type.Size())
+		end = start + int(f.Size)
 	}
-	p.add(op{kind: opHole, offset: offset + end, size: int(t.Size()) - end})
+	p.add(op{kind: opHole, offset: offset + end, size: int(t.Size) - end})
 	return nil
 }
 
@@ -182,20 +184,14 @@ func (p *Plan) add(o op) {
 
 // validKey reports whether two values of t are equal just when their encodings
 // are. Floats and pointers are not.
-func validKey(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Float32, reflect.Float64, reflect.Pointer:
+func validKey(t *gotype.Type) bool {
+	switch t.Kind {
+	case gotype.Float, gotype.Pointer:
 		return false
-	case reflect.Array:
-		return validKey(t.Elem())
-	case reflect.Struct:
-		for i := range t.NumField() {
-			if f := t.Field(i); f.Name != "_" && !validKey(f.Type) {
-				return false
-			}
-		}
+	case gotype.Array:
+		return validKey(t.Elem)
 	}
-	return true
+	return !slices.ContainsFunc(t.Fields, func(f gotype.Field) bool { return f.Name != "_" && !validKey(f.Type) })
 }
 
 // spendFree charges n elements with an empty encoding to *spent, and reports

@@ -1,9 +1,11 @@
-package core
+package image
 
 import (
 	"fmt"
 	"math"
 	"math/bits"
+
+	"github.com/swath-ecs/swath/internal/core"
 )
 
 // Births and deaths shuffle rows, so writing each row's slot where it belongs
@@ -21,15 +23,15 @@ const maxBucketShift = 15
 
 func (m *Image) makeBuckets(tables int) {
 	m.shift = uint8(min(maxBucketShift, 32-bits.Len(uint(tables))))
-	for lo, size := 0, 1<<m.shift; lo < len(m.slots); lo += size {
-		size = min(size, len(m.slots)-lo)
+	for lo, size := 0, 1<<m.shift; lo < len(m.slots.List); lo += size {
+		size = min(size, len(m.slots.List)-lo)
 		m.buckets = append(m.buckets, bucket{next: uint32(lo), end: uint32(lo + size)})
 	}
 }
 
 // place adds the slots of entities in consecutive rows.
-func (m *Image) place(entities []Entity, table, row uint32) error {
-	slots, buckets, shift := m.slots, m.buckets, m.shift&31
+func (m *Image) place(entities []core.Entity, table, row uint32) error {
+	slots, buckets, shift := m.slots.List, m.buckets, m.shift&31
 	for i := 0; i < len(entities); {
 		e := entities[i]
 		if uint(e.Index()) >= uint(len(slots)) || e.Generation() == 0 {
@@ -42,12 +44,12 @@ func (m *Image) place(entities []Entity, table, row uint32) error {
 		}
 		if off := e.Index() ^ at; off != 0 {
 			b.next, b.astray = at+1, off
-			slots[at] = slot{e.Generation(), table | bits.RotateLeft32(off, -int(shift)), row + uint32(i)}
+			slots[at] = core.Slot{Generation: e.Generation(), Table: table | bits.RotateLeft32(off, -int(shift)), Row: row + uint32(i)}
 			i++
 			continue
 		}
 		for ; at < end && i < len(entities) && entities[i].Index() == at && entities[i].Generation() != 0; at, i = at+1, i+1 {
-			slots[at] = slot{entities[i].Generation(), table, row + uint32(i)}
+			slots[at] = core.Slot{Generation: entities[i].Generation(), Table: table, Row: row + uint32(i)}
 		}
 		b.next = at
 	}
@@ -56,20 +58,20 @@ func (m *Image) place(entities []Entity, table, row uint32) error {
 
 // PlaceRows accounts for the slots of rows [lo, hi) of the latest table.
 func (m *Image) PlaceRows(lo, hi int) error {
-	id := len(m.tables)
-	m.living += hi - lo
-	return m.place(m.tables[id-1].entities[lo:hi], uint32(id), uint32(lo))
+	id := len(m.columns)
+	m.slots.Living += hi - lo
+	return m.place(m.entities[lo:hi], uint32(id), uint32(lo))
 }
 
-// AddDead accounts for a slot as DeadHandles gave it.
-func (m *Image) AddDead(e Entity) error {
-	if err := m.place([]Entity{e}, noTable, 0); err != nil {
+// AddDead accounts for a slot as core's Dead gave it.
+func (m *Image) AddDead(e core.Entity) error {
+	if err := m.place([]core.Entity{e}, core.NoTable, 0); err != nil {
 		return err
 	}
 	if e.Generation() == math.MaxUint32 {
-		m.retired++
+		m.slots.Retired++
 	} else {
-		*m.lastFree, m.lastFree = e.Index()+1, &m.slots[m.buckets[e.Index()>>m.shift].next-1].row
+		*m.lastFree, m.lastFree = e.Index()+1, &m.slots.List[m.buckets[e.Index()>>m.shift].next-1].Row
 	}
 	return nil
 }
@@ -77,20 +79,20 @@ func (m *Image) AddDead(e Entity) error {
 // SortSlots is for when there have been as many handles as slots, so that every
 // bucket is full. It fails unless each slot had one.
 func (m *Image) SortSlots() error {
-	var arrived []slot
+	var arrived []core.Slot
 	shift, tableMask := int(m.shift), uint32(math.MaxUint32)>>m.shift
 	for i, b := range m.buckets {
 		if b.astray == 0 {
 			continue
 		}
-		slots := m.slots[i<<shift : b.end]
+		slots := m.slots.List[i<<shift : b.end]
 		arrived = append(arrived[:0], slots...)
 		clear(slots)
 		for at, s := range arrived {
-			slots[uint32(at)^bits.RotateLeft32(s.table&^tableMask, shift)] = slot{s.generation, s.table & tableMask, s.row}
+			slots[uint32(at)^bits.RotateLeft32(s.Table&^tableMask, shift)] = core.Slot{Generation: s.Generation, Table: s.Table & tableMask, Row: s.Row}
 		}
 		for at := range slots {
-			if slots[at].generation == 0 {
+			if slots[at].Generation == 0 {
 				return fmt.Errorf("slot %d is unaccounted for, and another is used twice", i<<shift+at)
 			}
 		}

@@ -36,7 +36,7 @@ func (q *Queue) play(b *Buffer) error {
 	for words.More() {
 		if page := words.Page(); warm != &page[len(page)-1] {
 			warm = &page[len(page)-1]
-			w.WarmSlots(page)
+			w.Slots().Warm(page)
 		}
 		head := words.Next(2)
 		operand, e := uint32(head[0]>>32), q.resolve(core.Entity(head[1]))
@@ -56,7 +56,7 @@ func (q *Queue) play(b *Buffer) error {
 			q.readValue(&value, &words)
 			w.Set(e, value)
 		case opRemove:
-			w.TypeByID(operand).RemoveFrom(e)
+			w.TypesByID()[operand].RemoveFrom(e)
 		case opEnable, opDisable:
 			w.SetEnabled(e, op(head[0]) == opEnable)
 		case opLink:

@@ -7,7 +7,7 @@ package command
 
 import (
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/pagelog"
+	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 )
 
 type op uint8

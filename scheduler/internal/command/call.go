@@ -2,7 +2,7 @@ package command
 
 import (
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/pagelog"
+	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 )
 
 // A callee is a Calls of any argument type.

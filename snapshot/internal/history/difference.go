@@ -1,6 +1,10 @@
-package core
+package history
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/core"
+)
 
 // A difference is what watchers must hear of a rewind.
 type difference struct {
@@ -11,35 +15,35 @@ type difference struct {
 }
 
 type resident struct {
-	entity Entity
-	table  *Table
+	entity core.Entity
+	table  *core.Table
 }
 
 // An assignment says that the values of a Managed type were restored. Its
 // watchers do not read stamps.
 type assignment struct {
-	typ      *Type
-	entities []Entity
+	typ      *core.Type
+	entities []core.Entity
 }
 
-func compareResidents(a, b resident) int { return CompareEntities(a.entity, b.entity) }
+func compareResidents(a, b resident) int { return core.CompareEntities(a.entity, b.entity) }
 
 // find compares the world with the checkpoint at a position.
-func (d *difference) find(h *History, at int) {
+func (d *difference) find(h *History, r core.Restoration, at int) {
 	w := h.world
 	d.before, d.after, d.assigned = d.before[:0], d.after[:0], d.assigned[:0]
-	if !w.has(watching) && !slices.ContainsFunc(w.types, func(t *Type) bool { return len(t.watchers) > 0 }) {
+	if !r.Watched() {
 		return
 	}
-	for id, table := range w.tables {
+	for id, table := range w.TablesByID() {
 		t := h.byTable[id]
 		if t == nil {
-			for _, e := range table.entities {
+			for _, e := range table.Entities() {
 				d.before = append(d.before, resident{e, table})
 			}
 			continue
 		}
-		for b := range blocksIn(max(table.Len(), t.lengths[at])) {
+		for b := range core.BlocksIn(max(table.Len(), t.lengths[at])) {
 			if t.rowsDiffer(b, table.Len(), at, h.latest, h.since) {
 				d.compareBlock(t, at, b)
 			}
@@ -52,9 +56,9 @@ func (d *difference) find(h *History, at int) {
 func (d *difference) compareBlock(t *tableHistory, at, block int) {
 	table := t.table
 	lo, hi := blockOf(block, table.Len())
-	now, then := table.entities[lo:hi], Elements[Entity](t.entities.block(at, block, t.lengths[at]))
+	now, then := table.Entities()[lo:hi], core.Elements[core.Entity](t.entities.block(at, block, t.lengths[at]))
 	for i := range max(len(now), len(then)) {
-		row := block*BlockRows + i
+		row := block*core.BlockRows + i
 		if i < len(now) && i < len(then) && now[i] == then[i] && table.Disabled(row) == t.wasDisabled(at, row) {
 			continue
 		}
@@ -68,18 +72,18 @@ func (d *difference) compareBlock(t *tableHistory, at, block int) {
 }
 
 // notify reports the entities and components that are in one list and not the other.
-func (d *difference) notify(w *World, ev event, one, other []resident) {
+func (d *difference) notify(to core.Restoration, ev core.Event, one, other []resident) {
 	for _, r := range one {
 		for len(other) > 0 && compareResidents(other[0], r) < 0 {
 			other = other[1:]
 		}
 		if len(other) == 0 || other[0].entity != r.entity {
-			w.notifyEntity(ev, r.entity, r.table.types)
+			to.Tell(ev, r.entity, r.table.Types())
 			continue
 		}
-		for _, t := range r.table.types {
+		for _, t := range r.table.Types() {
 			if !t.In(other[0].table) {
-				w.notify(ev, r.entity, t.watchers)
+				to.TellOf(ev, r.entity, t)
 			}
 		}
 	}
@@ -87,16 +91,16 @@ func (d *difference) notify(w *World, ev event, one, other []resident) {
 
 // touch brings derived data up to date, which must let go of a slot's old
 // entity before it meets the new one.
-func (d *difference) touch(w *World) {
+func (d *difference) touch(to core.Restoration) {
 	for _, r := range d.before {
-		w.notifyEntity(touched, r.entity, r.table.types)
+		to.Tell(core.Touched, r.entity, r.table.Types())
 	}
 	for _, r := range d.after {
-		w.notifyEntity(touched, r.entity, r.table.types)
+		to.Tell(core.Touched, r.entity, r.table.Types())
 	}
 	for _, a := range d.assigned {
 		for _, e := range a.entities {
-			w.notify(touched, e, a.typ.watchers)
+			to.TellOf(core.Touched, e, a.typ)
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/pagelog"
+	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 )
 
 // maxInline is the size of the largest value kept among the words.
@@ -35,7 +35,7 @@ func (b *Buffer) pushValue(v *core.Value) {
 }
 
 func (q *Queue) readValue(v *core.Value, words *pagelog.Reader[uint64]) {
-	t := q.world.TypeByID(uint32(words.Next(1)[0]))
+	t := q.world.TypesByID()[uint32(words.Next(1)[0])]
 	l := t.Layout()
 	var p unsafe.Pointer
 	if boxed(l) {

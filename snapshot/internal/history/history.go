@@ -1,26 +1,32 @@
-package core
+// Package history keeps checkpoints of a world in memory, and rewinds to them.
+package history
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/core"
+)
 
 // A Copier separates values that hold references from the copies made of them.
 type Copier interface {
 	// Check returns an error if Unshare could not finish.
-	Check(Array) error
+	Check(core.Array) error
 	// Unshare replaces what the values refer to with copies.
-	Unshare(Array)
+	Unshare(core.Array)
 }
 
 // A History is a ring of checkpoints of one world. A checkpoint is named by a
 // serial number, and kept at a position in the ring.
 type History struct {
-	world     *World
-	copierFor func(*Type) (Copier, error) // nil for a type that assignment copies
-	ring      []checkpoint
-	latest    int // a position
-	count     int
-	serial    uint64
-	era       uint64
-	since     Tick // blocks with no later stamp are as in the latest checkpoint
+	world        *core.World
+	copierFor    func(*core.Type) (Copier, error) // nil for a type that assignment copies
+	ring         []checkpoint
+	latest       int // a position
+	count        int
+	serial       uint64
+	outdated     bool // the world's types have changed under the ring
+	stopWatching func()
+	since        core.Tick // blocks with no later stamp are as in the latest checkpoint
 
 	tables     []*tableHistory
 	byTable    []*tableHistory // by id; nil until the table has rows at a checkpoint
@@ -34,65 +40,53 @@ type History struct {
 // A checkpoint holds the small things, which are copied whole.
 type checkpoint struct {
 	serial, frame, seed uint64
-	trackers            []trackerLog
-	marks               []keptMark
+	backlogs            []keptBacklog
 	links               []linkChange // made since, up to the next checkpoint
 }
 
-type trackerLog struct {
-	tracker *Tracker
-	log     []arrival
-}
-
-type keptMark struct {
-	at   *Tick
-	tick Tick
+type keptBacklog struct {
+	of    *core.Backlog
+	words []uint64
 }
 
 type linkChange struct {
-	typ    *Type
-	link   Link
+	typ    *core.Type
+	link   core.Link
 	linked bool
 }
 
 type resourceHistory struct {
-	typ    *Type
+	typ    *core.Type
 	copier Copier
-	values Array  // by position
-	first  uint64 // the serial of the first checkpoint that has it
+	values core.Array // by position
+	first  uint64     // the serial of the first checkpoint that has it
 }
 
-// NewHistory returns a history of up to depth checkpoints.
-func (w *World) NewHistory(depth int, copierFor func(*Type) (Copier, error)) *History {
-	w.checkWritable("NewRing")
+// New returns a history of up to depth checkpoints.
+func New(w *core.World, depth int, copierFor func(*core.Type) (Copier, error)) *History {
+	w.CheckWritable("NewRing")
 	h := &History{world: w, copierFor: copierFor}
 	h.reset(depth)
-	w.histories = append(w.histories, h)
+	h.stopWatching = w.WatchTimeline(&core.TimelineWatcher{Linked: h.noteLink, Outdated: func() { h.count, h.outdated = 0, true }})
 	return h
 }
 
 func (h *History) reset(depth int) {
 	*h = History{
-		world: h.world, copierFor: h.copierFor, serial: h.serial, era: h.world.era,
+		world: h.world, copierFor: h.copierFor, stopWatching: h.stopWatching, serial: h.serial,
 		ring: make([]checkpoint, depth), slots: newSlotHistory(depth),
 	}
 }
 
 // Close drops the checkpoints for good.
 func (h *History) Close() {
-	w := h.world
-	w.CheckIdle("Close")
-	w.histories = slices.DeleteFunc(w.histories, func(other *History) bool { return other == h })
+	h.world.CheckIdle("Close")
+	h.stopWatching()
 	h.reset(0)
 }
 
 // Len returns the number of checkpoints.
-func (h *History) Len() int {
-	if h.era != h.world.era {
-		return 0
-	}
-	return h.count
-}
+func (h *History) Len() int { return h.count }
 
 func (h *History) position(age int) int { return (h.latest - age + len(h.ring)) % len(h.ring) }
 
@@ -102,10 +96,10 @@ func (h *History) At(age int) (serial, frame uint64) {
 	return c.serial, c.frame
 }
 
-func (h *History) noteLink(change linkChange) {
+func (h *History) noteLink(t *core.Type, l core.Link, linked bool) {
 	if h.Len() > 0 {
 		c := &h.ring[h.latest]
-		c.links = append(c.links, change)
+		c.links = append(c.links, linkChange{t, l, linked})
 	}
 }
 
@@ -117,7 +111,7 @@ func (h *History) Take() error {
 	if len(h.ring) == 0 {
 		panic("store: Checkpoint after Close")
 	}
-	if h.era != w.era {
+	if h.outdated {
 		h.reset(len(h.ring))
 	}
 	if err := h.admitResources(); err != nil {
@@ -134,7 +128,7 @@ func (h *History) Take() error {
 	for _, r := range h.resources {
 		r.copy(r.values.Slice(at, at+1), r.typ.Value())
 	}
-	h.slots.store(w, at, previous)
+	h.slots.store(w.Slots(), at, previous)
 	h.ring[at].store(w, h.serial)
 	h.since = w.Mark()
 	return nil
@@ -142,15 +136,15 @@ func (h *History) Take() error {
 
 // admitResources makes room for new resources, and checks that all can be copied.
 func (h *History) admitResources() error {
-	for id, t := range h.world.types {
-		if !t.Is(Resource) || t.placeholder || !t.Persists() || h.keeps(id) {
+	for id, t := range h.world.TypesByID() {
+		if !t.Is(core.Resource) || t.Encoding() != nil || !t.Persists() || h.keeps(id) {
 			continue
 		}
 		copier, err := h.copierFor(t)
 		if err != nil {
 			return err
 		}
-		h.resources = append(h.resources, resourceHistory{t, copier, t.layout.NewArray(len(h.ring)), h.serial + 1})
+		h.resources = append(h.resources, resourceHistory{t, copier, t.Layout().NewArray(len(h.ring)), h.serial + 1})
 		h.resourceOf = append(h.resourceOf, make([]int, max(0, id+1-len(h.resourceOf)))...)
 		h.resourceOf[id] = len(h.resources)
 	}
@@ -166,92 +160,71 @@ func (h *History) admitResources() error {
 
 func (h *History) keeps(id int) bool { return id < len(h.resourceOf) && h.resourceOf[id] != 0 }
 
-func (r *resourceHistory) copy(dst, src Array) {
-	if r.typ.layout.copyArray(dst, src); r.copier != nil {
+func (r *resourceHistory) copy(dst, src core.Array) {
+	if r.typ.Layout().CopyArray(dst, src); r.copier != nil {
 		r.copier.Unshare(dst)
 	}
 }
 
-func (c *checkpoint) store(w *World, serial uint64) {
-	c.serial, c.frame, c.seed, c.links, c.marks = serial, w.Frame(), w.seed, c.links[:0], c.marks[:0]
-	for _, p := range w.marks {
-		c.marks = append(c.marks, keptMark{p, *p})
-	}
-	c.trackers = c.trackers[:0]
-	for _, watcher := range w.watchers {
-		if k, i := watcher.tracker, len(c.trackers); k != nil {
-			// Growing in place finds the log that was there, to be reused.
-			c.trackers = slices.Grow(c.trackers, 1)[:i+1]
-			c.trackers[i] = trackerLog{k, append(c.trackers[i].log[:0], k.log...)}
-		}
+func (c *checkpoint) store(w *core.World, serial uint64) {
+	c.serial, c.frame, c.seed, c.links, c.backlogs = serial, Frame(w), w.Seed(), c.links[:0], c.backlogs[:0]
+	for i, b := range w.Backlogs() {
+		// Growing in place finds the words that were there, to be reused.
+		c.backlogs = slices.Grow(c.backlogs, 1)[:i+1]
+		c.backlogs[i] = keptBacklog{b, b.Keep(c.backlogs[i].words[:0])}
 	}
 }
 
-// restoreFilters gives change filters what they had yet to report. To one that
-// is younger than the checkpoint, everything is new.
-func (c *checkpoint) restoreFilters(w *World) {
-	for _, p := range w.marks {
-		*p = 0
-	}
-	for _, m := range c.marks {
-		*m.at = m.tick
-	}
-	for _, watcher := range w.watchers {
-		k := watcher.tracker
-		if k == nil {
-			continue
-		}
-		if i := slices.IndexFunc(c.trackers, func(l trackerLog) bool { return l.tracker == k }); i >= 0 {
-			k.log = append(k.log[:0], c.trackers[i].log...)
+func (c *checkpoint) restoreBacklogs(w *core.World) {
+	for _, b := range w.Backlogs() {
+		if i := slices.IndexFunc(c.backlogs, func(kept keptBacklog) bool { return kept.of == b }); i >= 0 {
+			b.Restore(c.backlogs[i].words, false)
 		} else {
-			k.start()
+			b.Restore(nil, true)
 		}
 	}
 }
 
 // Rewind returns the world to the checkpoint of that age, and drops the later ones.
 func (h *History) Rewind(age int) {
-	w := h.world
-	w.CheckBetweenFrames("Rewind")
-	w.Hold(func() {
-		w.rewinding, w.replayUntil = true, max(w.replayUntil, w.Frame())
-		defer func() { w.rewinding = false }()
-		h.rewind(age)
+	h.world.Restore("Rewind", func(r core.Restoration) {
+		replay := beginReplay(h.world)
+		defer func() { replay.rewinding = false }()
+		h.rewind(r, age)
 	})
 }
 
-func (h *History) rewind(age int) {
+func (h *History) rewind(r core.Restoration, age int) {
 	w, at := h.world, h.position(age)
 	c := &h.ring[at]
 	h.reviveTables(at)
-	h.diff.find(h, at)
-	w.discarding(func() { h.diff.notify(w, losing, h.diff.before, h.diff.after) })
+	h.diff.find(h, r, at)
+	r.Discarding(func() { h.diff.notify(r, core.Losing, h.diff.before, h.diff.after) })
 
-	h.slots.load(w, at, h.latest)
+	h.slots.load(w.Slots(), at, h.latest)
 	for id, t := range h.byTable {
-		if table := w.tables[id]; t != nil {
-			t.load(w, at, h.latest, h.since, &h.diff)
+		if table := w.TablesByID()[id]; t != nil {
+			t.load(w, r, at, h.latest, h.since, &h.diff)
 		} else {
-			table.setLength(0)
-			table.setDisabledRows(nil)
+			r.SetLength(table, 0)
+			r.SetDisabled(table, nil)
 		}
 	}
 	h.loadResources(at)
-	w.seed = c.seed
-	w.beginTimeline()
-	h.slots.reshuffles, h.since = w.reshuffles, w.Mark()
+	r.Begin(c.seed)
+	h.slots.reorders, h.since = w.Slots().Reorders, w.Mark()
 
-	h.diff.touch(w)
+	h.diff.touch(r)
 	h.revertLinks(age)
 	h.latest, h.count = at, h.count-age
-	w.announceTimeline()
-	w.discarding(func() { h.diff.notify(w, gained, h.diff.after, h.diff.before) })
-	c.restoreFilters(w)
+	r.Announce()
+	r.Discarding(func() { h.diff.notify(r, core.Gained, h.diff.after, h.diff.before) })
+	c.restoreBacklogs(w)
 }
 
 func (h *History) loadResources(at int) {
-	for id, t := range h.world.types {
-		if !t.Is(Resource) || t.placeholder || !t.Persists() {
+	for id, t := range h.world.TypesByID() {
+		if !t.Is(core.Resource) || t.Encoding() != nil || !t.Persists() {
 			continue
 		}
 		if h.keeps(id) {
@@ -261,7 +234,7 @@ func (h *History) loadResources(at int) {
 				continue
 			}
 		}
-		t.resetResource()
+		t.ResetResource()
 	}
 }
 
@@ -273,7 +246,7 @@ func (h *History) revertLinks(age int) {
 	for younger := range age + 1 {
 		c := &h.ring[h.position(younger)]
 		for _, change := range slices.Backward(c.links) {
-			change.typ.links.Set(change.link, !change.linked)
+			change.typ.RestoreLink(change.link, !change.linked)
 		}
 		c.links = c.links[:0]
 	}

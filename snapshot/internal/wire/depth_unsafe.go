@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"reflect"
 	"unsafe"
 
 	"github.com/swath-ecs/swath/internal/core"
@@ -54,54 +53,4 @@ func (s *Shape) check(p unsafe.Pointer, depth int) (err error) {
 		}
 	}
 	return err
-}
-
-// Unshare replaces all that Go values refer to with copies. They must have
-// passed CheckDepth.
-func (s *Shape) Unshare(values core.Array) {
-	if values.Len() > 0 {
-		s.unshareMany(values.At(0), values.Len())
-	}
-}
-
-func (s *Shape) unshareMany(first unsafe.Pointer, n int) {
-	for i := 0; s.refers && i < n; i++ {
-		s.unshare(s.at(first, i))
-	}
-}
-
-func (s *Shape) unshare(p unsafe.Pointer) {
-	switch s.kind {
-	case kindArray:
-		s.elem.unshareMany(p, s.length)
-		return
-	case kindStruct:
-		for _, f := range s.fields {
-			f.shape.unshareMany(unsafe.Add(p, f.offset), 1)
-		}
-		return
-	}
-	old := s.valueAt(p)
-	if old.IsNil() {
-		return
-	}
-	var fresh reflect.Value
-	switch s.kind {
-	case kindSlice:
-		fresh = reflect.MakeSlice(s.goType, old.Len(), old.Len())
-		s.elem.unshareMany(fresh.UnsafePointer(), reflect.Copy(fresh, old))
-	case kindMap:
-		fresh = reflect.MakeMapWithSize(s.goType, old.Len())
-		s.entries(p, func(key, elem unsafe.Pointer) bool {
-			s.key.unshareMany(key, 1)
-			s.elem.unshareMany(elem, 1)
-			fresh.SetMapIndex(reflect.NewAt(s.goType.Key(), key).Elem(), reflect.NewAt(s.goType.Elem(), elem).Elem())
-			return true
-		})
-	default:
-		fresh = reflect.New(s.goType.Elem())
-		fresh.Elem().Set(old.Elem())
-		s.elem.unshareMany(fresh.UnsafePointer(), 1)
-	}
-	old.Set(fresh)
 }

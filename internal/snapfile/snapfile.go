@@ -1,6 +1,7 @@
-package wire
+// Package snapfile holds what packages besides snapshot know of a snapshot file.
+package snapfile
 
-// What packages snapshot and scene both know of a snapshot file.
+// The marks of the format.
 const (
 	// Magic is how every snapshot begins.
 	Magic = "\x89SWATH\r\n"

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/store"
 )
 
 // A form is how a type is spelt in JSON.
@@ -60,7 +60,7 @@ func (known compiler) compile(t reflect.Type) (c *Codec, err error) {
 	c = new(Codec)
 	known[t] = c
 	switch zero, kind := reflect.Zero(t), t.Kind(); {
-	case t == reflect.TypeFor[core.Entity]():
+	case t == reflect.TypeFor[store.Entity]():
 		err = errors.New("an entity handle means nothing in a file")
 	case kind == reflect.Bool:
 		c.form = boolean

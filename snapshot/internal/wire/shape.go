@@ -1,5 +1,5 @@
-// Package wire describes Go values independently of the platform, and encodes,
-// decodes and copies them by that description. docs/files.md specifies the
+// Package wire describes Go values independently of the platform, and encodes
+// and decodes them by that description. docs/files.md specifies the
 // encoding.
 package wire
 
@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 // A kind is written to files, so its values never change.
@@ -54,7 +54,7 @@ var kinds = map[reflect.Kind]kind{
 	reflect.Int8: kindInt8, reflect.Int16: kindInt16, reflect.Int32: kindInt32, reflect.Int64: kindInt64,
 	reflect.Uint8: kindUint8, reflect.Uint16: kindUint16, reflect.Uint32: kindUint32, reflect.Uint64: kindUint64,
 	reflect.Int: kindInt64, reflect.Uint: kindUint64, reflect.Uintptr: kindUint64,
-	reflect.Array: kindArray, reflect.Struct: kindStruct,
+	reflect.Array: kindArray, reflect.Complex64: kindArray, reflect.Complex128: kindArray, reflect.Struct: kindStruct,
 	reflect.Slice: kindSlice, reflect.Map: kindMap, reflect.Pointer: kindPointer,
 }
 
@@ -127,7 +127,7 @@ var (
 // an interface or an unsafe pointer.
 func ShapeOf(t reflect.Type) (*Shape, error) {
 	var b builder
-	s, err := b.describe(t)
+	s, err := b.describe(gotype.Of(t))
 	if err != nil {
 		return nil, err
 	}
@@ -160,47 +160,39 @@ func (b *builder) finish(root *Shape) error {
 	return nil
 }
 
-func (b *builder) describe(t reflect.Type) (s *Shape, err error) {
-	if i := slices.IndexFunc(b.open, func(s *Shape) bool { return s.goType == t }); i >= 0 {
+func (b *builder) describe(t *gotype.Type) (s *Shape, err error) {
+	if i := slices.IndexFunc(b.open, func(s *Shape) bool { return s.goType == t.Go }); i >= 0 {
 		b.recursive = true
 		return b.open[i], nil
 	}
-	switch t.Kind() {
-	case reflect.Complex64:
-		t = reflect.TypeFor[[2]float32]()
-	case reflect.Complex128:
-		t = reflect.TypeFor[[2]float64]()
-	}
-	s = &Shape{kind: kinds[t.Kind()], goType: t, memory: t.Size()}
+	s = &Shape{kind: kinds[t.Go.Kind()], goType: t.Go, memory: t.Size}
 	if err := b.begin(s); err != nil {
 		return nil, err
 	}
 	defer b.end()
 	switch {
-	case t.Size() == 0:
+	case t.Size == 0:
 		s.kind = kindStruct
-	case t == reflect.TypeFor[core.Entity]():
+	case t.Kind == gotype.Entity:
 		s.kind = kindEntity
-	case s.kind == 0:
-		err = fmt.Errorf("a value of type %v cannot be stored", t)
-	case s.kind == kindStruct:
-		err = b.describeFields(s)
-	case s.kind == kindMap:
-		if s.key, err = b.describe(t.Key()); err == nil {
-			s.elem, err = b.describe(t.Elem())
+	case t.Kind >= gotype.Interface:
+		err = fmt.Errorf("a value of type %v cannot be stored", t.Go)
+	case t.Kind == gotype.Struct:
+		err = b.describeFields(s, t)
+	case t.Kind == gotype.Map:
+		if s.key, err = b.describe(t.Key); err == nil {
+			s.elem, err = b.describe(t.Elem)
 		}
-	case s.kind == kindArray:
-		s.length = t.Len()
-		fallthrough
-	case s.kind.isReference():
-		s.elem, err = b.describe(t.Elem())
+	case t.Elem != nil:
+		s.length = t.Len
+		s.elem, err = b.describe(t.Elem)
 	}
 	return s, err
 }
 
-func (b *builder) describeFields(s *Shape) error {
-	for f := range s.goType.Fields() {
-		if f.Name == "_" || f.Type.Size() == 0 {
+func (b *builder) describeFields(s *Shape, t *gotype.Type) error {
+	for _, f := range t.Fields {
+		if f.Name == "_" || f.Size == 0 {
 			continue
 		}
 		shape, err := b.describe(f.Type)

@@ -1,0 +1,155 @@
+package core
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// A Restoration replaces a world's state wholesale, as a load or a rewind does.
+// Its methods check nothing and tell nobody unless they say so. The restorer
+// must leave slots and tables in agreement, and tell hooks of the difference.
+type Restoration struct{ w *World }
+
+// Restore runs f as one operation, between frames.
+func (w *World) Restore(op string, f func(Restoration)) {
+	w.CheckBetweenFrames(op)
+	w.Hold(func() { f(Restoration{w}) })
+}
+
+// Watched reports whether anybody listens to what Tell and TellOf say.
+func (r Restoration) Watched() bool {
+	return r.w.has(watching) || slices.ContainsFunc(r.w.types.all, func(t *Type) bool { return len(t.watchers) > 0 })
+}
+
+// Tell reports an event of a whole entity, which has these types.
+func (r Restoration) Tell(ev Event, e Entity, types []*Type) { r.w.notifyEntity(ev, e, types) }
+
+// TellOf reports an event of one component of e.
+func (r Restoration) TellOf(ev Event, e Entity, t *Type) { r.w.notify(ev, e, t.watchers) }
+
+// TellTables reports an event of each entity in the tables.
+func (r Restoration) TellTables(ev Event, tables []*Table) {
+	for _, table := range tables {
+		if table.special || r.w.has(watching) {
+			for _, e := range table.entities {
+				r.Tell(ev, e, table.types)
+			}
+		}
+	}
+}
+
+// Discarding runs hooks as an undo does: the state being restored holds their
+// work already, so what they write is cancelled and what they defer is dropped.
+func (r Restoration) Discarding(callHooks func()) {
+	r.w.OpenJournal()
+	r.w.journal.reverting = true
+	defer func() {
+		r.w.journal.reverting = false
+		r.w.CloseJournal()
+	}()
+	callHooks()
+}
+
+// Begin starts a new timeline, and cancels the work that waits for entities of the old one.
+func (r Restoration) Begin(seed uint64) {
+	for i, waiting := range r.w.later.tasks {
+		if waiting.doFor != nil {
+			r.w.later.tasks[i] = task{do: func() {}}
+		}
+	}
+	r.w.seed = seed
+	r.w.slots.Reorders++
+}
+
+// BeginAfresh is Begin for a timeline that no checkpoint leads back from. No entity may be left.
+func (r Restoration) BeginAfresh(seed uint64) {
+	r.Begin(seed)
+	r.w.forgetLoaded()
+	r.w.Outdate()
+	r.w.tellTimelines(func(o *TimelineWatcher) func() { return o.Cleared })
+}
+
+// Announce tells the watchers of timelines that the new one is in place.
+func (r Restoration) Announce() {
+	r.w.tellTimelines(func(o *TimelineWatcher) func() { return o.Restarted })
+}
+
+// DropTables forgets every table and slot, and reports the entities as touched.
+func (r Restoration) DropTables() {
+	old := r.w.Tables()
+	for i, table := range old {
+		old[i] = &Table{entities: table.entities, types: table.types, special: table.special}
+	}
+	r.w.keepTables(nil)
+	r.w.slots = Slots{Reorders: r.w.slots.Reorders}
+	r.TellTables(Touched, old)
+}
+
+// SetLength adds or drops rows at a table's tail. The restorer fills the new ones.
+func (Restoration) SetLength(t *Table, rows int) {
+	for i := 0; rows < t.Len() && i < len(t.columns); i++ {
+		if c := &t.columns[i]; c.shape == shapePointers {
+			c.typ.layout.typed.zero(c.at(rows), t.Len()-rows)
+		}
+	}
+	t.reserve(rows - t.Len())
+	t.entities = t.entities[:rows]
+}
+
+// SetDisabled disables exactly the rows whose bits are set.
+func (Restoration) SetDisabled(t *Table, words []uint64) {
+	if len(words) == 0 && t.disabledCount == 0 {
+		return
+	}
+	if t.disabled == nil {
+		t.disabled = make([]uint64, len(t.moved))
+	}
+	clear(t.disabled[copy(t.disabled, words):])
+	t.disabledCount = 0
+	for _, word := range words {
+		t.disabledCount += bits.OnesCount64(word)
+	}
+	t.reclassify()
+}
+
+// A Draft is tables that belong to no world yet. Their ids will count from 1.
+type Draft struct {
+	tables []*Table
+	slab   slab
+}
+
+// AddTable adds a table with a column for each layout, and returns its entities and values for filling.
+func (d *Draft) AddTable(layouts []*Layout, rows int) (entities []Entity, columns []Array) {
+	blocks := BlocksIn(rows)
+	table := &Table{entities: Resized([]Entity(nil), rows)[:rows], moved: make([]Tick, blocks)}
+	for _, l := range layouts {
+		values := Array{d.slab.column(l, rows, len(d.tables)), l.size, rows}
+		if columns = append(columns, values); l.size > 0 {
+			table.columns = append(table.columns, column{base: values.base, size: l.size, shape: l.shape, stamps: make([]Tick, blocks)})
+		}
+	}
+	d.tables = append(d.tables, table)
+	return table.entities, columns
+}
+
+// Disable disables a row of the latest table.
+func (d *Draft) Disable(row int) { d.tables[len(d.tables)-1].setDisabled(row, true) }
+
+// Adopt gives a world without tables those of a draft, each with its types in
+// name order, and the slots that go with them. It returns the tables.
+func (r Restoration) Adopt(d *Draft, types [][]*Type, slots Slots) []*Table {
+	slots.Reorders = r.w.slots.Reorders
+	r.w.slots, r.w.tables.slab = slots, d.slab
+	for i, table := range d.tables {
+		columns := table.columns
+		for _, t := range types[i] {
+			if table.key += t.key; t.layout.size > 0 {
+				columns[0].typ, columns = t, columns[1:]
+			}
+		}
+		table.types = types[i]
+		stamp(table.moved, 0, table.Len(), r.w.Now())
+		r.w.enter(table)
+	}
+	return d.tables
+}

@@ -1,0 +1,45 @@
+package store
+
+import (
+	"fmt"
+	"strings"
+)
+
+// TableInfo describes the entities that have one set of components.
+type TableInfo struct {
+	Components    []*Type // in name order
+	Len, Disabled int     // Len includes the disabled
+
+	// The bytes of its handles and columns, without what components point to.
+	UsedBytes, ReservedBytes int64
+}
+
+// Tables describes the tables that have entities, in the order of [Query.Tables].
+func (w *World) Tables() []TableInfo {
+	var infos []TableInfo
+	for _, table := range w.core().Tables() {
+		s := table.Stats()
+		infos = append(infos, TableInfo{publicTypes(table.Types()), s.Entities, s.Disabled, s.UsedBytes, s.ReservedBytes})
+	}
+	return infos
+}
+
+// Describe returns e with its values on one line, for people to read, as in
+// "7v2 {demo.frozen, demo.position: {X:1 Y:2}}".
+func (w *World) Describe(e Entity) string {
+	if !w.Alive(e) {
+		return fmt.Sprintf("%v (dead)", e)
+	}
+	var parts []string
+	for _, t := range w.ComponentsOf(e) {
+		part := t.Name()
+		if value, _ := t.Get(e); t.GoType().Size() > 0 && t.Role() != RoleUnregistered {
+			part += fmt.Sprintf(": %+v", value)
+		}
+		parts = append(parts, part)
+	}
+	if !w.Enabled(e) {
+		return fmt.Sprintf("%v (disabled) {%s}", e, strings.Join(parts, ", "))
+	}
+	return fmt.Sprintf("%v {%s}", e, strings.Join(parts, ", "))
+}

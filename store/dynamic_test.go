@@ -1,0 +1,134 @@
+package store_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/swath-ecs/swath/internal/check"
+	"github.com/swath-ecs/swath/store"
+)
+
+type unit struct {
+	Pos    struct{ X, Y float32 }
+	Slots  [2]uint8
+	_      int32
+	name   string
+	Target store.Entity
+}
+
+func TestFieldsAreListedAndReadAsColumns(t *testing.T) {
+	w := store.NewWorld()
+	units := store.Register[unit](w, "t.unit")
+	rows := w.SpawnBatch(3, units.Of(unit{name: "orc"}))
+	for i := range 3 {
+		units.Write(rows)[i].Pos.Y = float32(i)
+	}
+	typ := w.View().Lookup("t.unit")
+	var listed []string
+	for _, f := range typ.Fields() {
+		listed = append(listed, fmt.Sprint(f.Path, " ", f.GoType.Kind()))
+	}
+	check.Slice(t, "fields", listed, "Pos.X float32", "Pos.Y float32", "Slots[0] uint8", "Slots[1] uint8", "name string", "Target uint64")
+
+	heights := typ.Read(rows).Field(typ.Fields()[1])
+	got, err := store.AppendColumn[float32](nil, heights.Slice(1, 3))
+	check.OK(t, err)
+	check.Slice(t, "heights", got, 1, 2)
+	check.Equal(t, "an unexported field", typ.Read(rows).Field(typ.Fields()[4]).At(2).String(), "orc")
+
+	_, err = store.AppendColumn[float64](nil, heights)
+	check.Equal(t, "whether it is ErrWrongType", errors.Is(err, store.ErrWrongType), true)
+	check.Error(t, err, "holds float32, not float64")
+	check.Panics(t, "another type", func() { store.Register[int](w, "t.int").Type().Make(1).Field(typ.Fields()[1]) })
+	check.Panics(t, "needs whole values", func() { heights.Value(0) })
+	check.Panics(t, "holds pointers", func() { typ.Read(rows).Bytes() })
+	check.Panics(t, "out of range", func() { heights.At(3) })
+}
+
+func TestValuesOfRunTimeTypesGoThroughHooks(t *testing.T) {
+	w := store.NewWorld()
+	health := store.Register[int32](w, "t.health")
+	var heard []int32
+	health.OnAdd(func(_ store.Entity, value int32) { heard = append(heard, value) })
+	typ, e := w.Lookup("t.health"), w.Spawn()
+	of := func(value int32) store.Value {
+		v, err := typ.Of(value)
+		check.OK(t, err)
+		return v
+	}
+	check.Equal(t, "Set before Add", w.Set(e, of(1)), false)
+	check.Equal(t, "Add", w.Add(e, of(2)), true)
+	check.Equal(t, "Set", w.Set(e, of(3)), true)
+	w.Spawn(of(4))
+	got, _ := typ.Get(e)
+	check.Equal[any](t, "Get", got, int32(3))
+	check.Slice(t, "what the hook heard", heard, 2, 4)
+	check.Equal(t, "Remove", w.Remove(e, typ), true)
+	_, has := typ.Get(e)
+	check.Equal(t, "Get after Remove", has || typ.Has(e), false)
+	check.Equal(t, "Lookup of an unknown name", w.Lookup("t.none"), nil)
+}
+
+func TestAWrongTypeIsAClearError(t *testing.T) {
+	w, other := store.NewWorld(), store.NewWorld()
+	health, score := store.Register[int32](w, "t.health"), store.RegisterResource(w, "t.score", 7)
+	for _, value := range []any{1, "one", nil} {
+		_, err := health.Type().Of(value)
+		check.Equal(t, "whether it is ErrWrongType", errors.Is(err, store.ErrWrongType), true)
+		check.Error(t, err, `"t.health" holds int32, not `)
+	}
+	store.Register[float32](other, "t.health")
+	_, err := other.RegisterLike(health.Type())
+	check.Error(t, err, `"t.health" is a component of type float32 here, but a component of type int32 there`)
+
+	e, nine := w.Spawn(), score.Type().Make(1)
+	nine.At(0).SetInt(9)
+	check.Panics(t, `"t.score" is a resource`, func() { w.Add(e, nine.Value(0)) })
+	check.Panics(t, `"t.health" is a component`, func() { w.SetResource(health.Of(1)) })
+	check.Panics(t, "another world", func() { other.Add(other.Spawn(), health.Of(1)) })
+	check.Panics(t, "many-to-many", func() { w.SetLink(health.Type(), e, e, true) })
+	w.SetResource(nine.Value(0))
+	check.Equal(t, "score", score.Get(), 9)
+}
+
+func TestSetEachStopsAtAnEntityWithoutTheComponent(t *testing.T) {
+	w := store.NewWorld()
+	numbers := store.Register[int](w, "t.number")
+	rows := w.SpawnBatch(50, numbers.Of(-1))
+	entities, values := append([]store.Entity(nil), rows.Entities()...), numbers.Type().Make(50)
+	for i := range 50 {
+		values.At(i).SetInt(int64(i))
+	}
+	entities[30], entities[31], entities[40] = entities[31], entities[30], w.Spawn()
+	before := w.Mark()
+	check.Equal(t, "done", w.SetEach(entities, values), 40)
+	check.Slice(t, "values", numbers.Read(rows)[29:33], 29, 31, 30, 32)
+	check.Slice(t, "values at the stop", numbers.Read(rows)[39:42], 39, -1, -1)
+	changed := 0
+	for part := range rows.Changed(numbers, before) {
+		changed += part.Len()
+	}
+	check.Equal(t, "changed rows", changed, 50)
+	check.NoAllocs(t, "reading and writing by run-time type", func() {
+		w.SetEach(entities[:20], numbers.Type().Read(rows).Slice(20, 40))
+		w.Set(entities[0], numbers.Type().ReadOne(entities[1]).Value(0))
+	})
+}
+
+func ExampleWorld_Describe() {
+	w := store.NewWorld()
+	pos := store.Register[struct{ X, Y float32 }](w, "demo.position")
+	frozen := store.Register[struct{}](w, "demo.frozen")
+	e := w.Spawn(pos.Of(struct{ X, Y float32 }{1, 2}), frozen.Of(struct{}{}))
+	w.Disable(w.Spawn(frozen.Of(struct{}{})))
+
+	fmt.Println(w.Describe(e))
+	for _, table := range w.Tables() {
+		fmt.Println(len(table.Components), "components,", table.Len, "entity,", table.Disabled, "disabled,", table.UsedBytes, "bytes")
+	}
+	// Output:
+	// 0v1 {demo.frozen, demo.position: {X:1 Y:2}}
+	// 1 components, 1 entity, 1 disabled, 8 bytes
+	// 2 components, 1 entity, 0 disabled, 16 bytes
+}
