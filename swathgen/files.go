@@ -1,16 +1,52 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/swath-ecs/swath/swathgen/internal/emit"
 	"github.com/swath-ecs/swath/swathgen/internal/front"
 )
+
+// folders expands each pattern to those of its packages that mention a kernel or have output.
+func folders(args []string) (dirs []string, err error) {
+	if len(args) == 0 {
+		return []string{"."}, nil
+	}
+	for _, arg := range args {
+		if !strings.Contains(arg, "...") {
+			dirs = append(dirs, arg)
+			continue
+		}
+		list := exec.Command("go", "list", "-e", "-f", "{{.Dir}}", arg)
+		list.Stderr = os.Stderr
+		out, err := list.Output()
+		if err != nil {
+			return nil, fmt.Errorf("listing %s: %w", arg, err)
+		}
+		for line := range strings.Lines(string(out)) {
+			if dir := strings.TrimSpace(line); mentionsKernels(dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs, nil
+}
+
+func mentionsKernels(dir string) bool {
+	names, _ := fs.Glob(os.DirFS(dir), "*.go")
+	return slices.ContainsFunc(names, func(name string) bool {
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		return err != nil || bytes.Contains(text, []byte("swath:")) || bytes.Contains(text, []byte(front.Header))
+	})
+}
 
 // A change gives a file new text, or removes it if there is none.
 type change struct{ path, text string }

@@ -8,7 +8,7 @@
 // it writes walkRows, which does what calling walk on each row does, and
 // walkSystem, which makes a scheduler system of that. The output goes beside the
 // source, in files whose names begin with swath_kernels. Without a folder it
-// compiles the package in the current one.
+// compiles the package in the current one. A folder may be a pattern, as in ./...
 //
 // The flags are:
 //
@@ -46,18 +46,18 @@ func main() {
 		fmt.Fprintf(os.Stderr, "swathgen: unknown pass %q; the passes are %s\n", *after, passes)
 		os.Exit(2)
 	}
-	dirs := flag.Args()
-	if len(dirs) == 0 {
-		dirs = []string{"."}
-	}
-	if err := run(dirs, *check, compile.Dump{After: *after, To: os.Stdout}); err != nil {
+	if err := run(flag.Args(), *check, compile.Dump{After: *after, To: os.Stdout}); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
 // run compiles every package before it writes to any.
-func run(dirs []string, check bool, dump compile.Dump) error {
+func run(args []string, check bool, dump compile.Dump) error {
+	dirs, err := folders(args)
+	if err != nil {
+		return fmt.Errorf("swathgen: %w", err)
+	}
 	var stale []change
 	var problems []error
 	for _, dir := range dirs {
@@ -91,7 +91,7 @@ func compileFolder(dir string, dump compile.Dump) ([]change, error) {
 	if len(kernels) == 0 {
 		fmt.Fprintf(os.Stderr, "swathgen: no function in %s is marked //swath:kernel\n", pkg.Dir)
 	}
-	files, err := emit.Files(pkg, kernels, dump)
+	files, err := emit.Files(pkg, kernels, dump, os.Stderr)
 	if err != nil {
 		return nil, err
 	}

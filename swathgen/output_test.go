@@ -2,6 +2,7 @@ package main_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -178,6 +179,39 @@ func main() {
 `})
 	m.run(tool)
 	m.prints("15 15", "go", "run", ".")
+}
+
+func TestAPatternReachesEveryPackageWithKernels(t *testing.T) {
+	const kernel = "\n//swath:kernel\nfunc Double(x *int32) { *x *= 2 }\n"
+	m := newModule(t, map[string]string{"a/a.go": "package a" + kernel, "a/swath_kernels.go": "", "b/c/c.go": "package c" + kernel, "d/d.go": "package d"})
+	m.fails([]string{tool, "-check", "./..."}, filepath.FromSlash("a/swath_kernels.go is stale"), filepath.FromSlash("c/swath_kernels.go is stale"))
+	m.prints("", tool, "./...")
+	m.run("go", "vet", "./...")
+	m.run(tool, "-check", "a", "b/c")
+}
+
+func TestALongArrayThatIsWrittenByIndexGoesRowByRowWithANote(t *testing.T) {
+	m := newModule(t, map[string]string{"main.go": `package main
+
+type history struct {
+	values [2000]float32
+	next   int
+}
+
+//swath:kernel
+func record(h *history, x float32) { h.values[h.next] = x; h.next++ }
+
+func main() {
+	rows := make([]history, 20)
+	recordRows(rows, 1)
+	recordRows(rows, 2)
+	println(int(rows[0].values[1]), rows[19].next)
+}
+`})
+	if out := m.run(tool); !strings.Contains(out, "main.go:9:6: note: kernel record writes [2000]float32 by a computed index") {
+		t.Errorf("swathgen said %q", out)
+	}
+	m.prints("2 2", "go", "run", ".")
 }
 
 func TestAnyPassCanBeDumped(t *testing.T) {

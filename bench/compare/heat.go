@@ -119,6 +119,9 @@ func (h *heat) keepFastestForms() {
 		h.entrants[i] = name
 	}
 	h.entrants = slices.Compact(h.entrants)
+	if h.times["c"] == nil {
+		h.times["c"] = h.times["gcc"] // the C of a compiled workload
+	}
 }
 
 // turn times an entrant, after a few frames that bring its data back into cache.

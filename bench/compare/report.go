@@ -67,10 +67,13 @@ func writeDocs(dir string, heats []*heat, rounds int) error {
 		return fmt.Errorf("%s lacks the lines %q and %q", path, beginMark, endMark)
 	}
 	isFrame := func(h *heat) bool { return slices.Contains(h.entrants, "go") }
+	isCompiled := func(h *heat) bool { return slices.Contains(h.entrants, "twin") }
 	results := fmt.Sprintf("Measured on %s, %d cores, %v kernels, %s; medians of %d rounds.\n\n",
 		kernels.CPU().Brand, runtime.NumCPU(), kernels.Current(), runtime.Version(), rounds) +
 		"### Frames\n\nNanoseconds per entity and frame.\n\n" +
-		timeTable(heats, isFrame, "swath", "swath2", "go", "c", "entt", "bitecs", "adobe") +
+		timeTable(heats, func(h *heat) bool { return isFrame(h) && (!isCompiled(h) || h.times["entt"] != nil) }, "swath", "swath2", "go", "c", "entt", "bitecs", "adobe") +
+		"\n### Compiled kernels\n\nNanoseconds per entity and frame.\n\n" +
+		timeTable(heats, isCompiled, "swath", "kernel", "steps", "twin", "go", "gcc", "ispc", "gcc-direct", "ispc-direct") +
 		"\n### Store operations\n\nNanoseconds per entity.\n\n" +
 		timeTable(heats, func(h *heat) bool { return !isFrame(h) }, "swath", "batch", "entt") +
 		"\n### Targets\n\n" + targetTable(heats)

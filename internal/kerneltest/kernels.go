@@ -4,6 +4,7 @@ package kerneltest
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 
 	"github.com/swath-ecs/swath/kernels/fmath"
@@ -111,4 +112,11 @@ func functions(single *values[float32], double *values[float64]) {
 //swath:kernel
 func saturate(x *float64, small *int8, unsigned *uint32, large *int64) {
 	*small, *unsigned, *large = int8(*x), uint32(*x), int64(*x)
+}
+
+//swath:kernel
+func divide(x, by *uint32) {
+	for _, high := range []uint32{0, 1} {
+		*x, _ = bits.Div32(high, *x, *by)
+	}
 }

@@ -185,3 +185,15 @@ func TestFloatsSaturateAsIntegers(t *testing.T) {
 		check.Slice(t, "int64", large, slices.Repeat([]int64{math.MaxInt64, math.MinInt64, 0, -200}, 5)...)
 	})
 }
+
+func TestWideDivisionAndItsPanics(t *testing.T) {
+	eachLevel(t, func(t *testing.T) {
+		x, by := slices.Repeat([]uint32{1000}, 32), slices.Repeat([]uint32{4}, 32)
+		divideRows(x, by)
+		check.Slice(t, "quotients", x, slices.Repeat([]uint32{1<<30 + 62}, 32)...)
+		by[20] = 1
+		check.Panics(t, "integer overflow", func() { divideRows(x, by) })
+		by[20] = 0
+		check.Panics(t, "divide by zero", func() { divideRows(x, by) })
+	})
+}

@@ -312,6 +312,31 @@ func saturateSystem(x store.Readable[float64], small store.Component[int8], unsi
 	}}
 }
 
+// divideRows does what calling divide on each row does.
+func divideRows(x []uint32, by []uint32) {
+	if len(by) != len(x) {
+		panic(swath_unequal("divideRows: lengths of x and by", len(x), len(by)))
+	}
+	if done := swath_divide_vector(x, by); done < len(x) {
+		swath_divide_scalar(x[done:], by[done:])
+	}
+}
+
+// divideSystem returns a system that runs divide on every entity with the components.
+// It reads by.
+// It writes x.
+//
+//go:noinline
+func divideSystem(x store.Component[uint32], by store.Readable[uint32]) scheduler.System {
+	return scheduler.System{Name: "divide", Create: func(setup *scheduler.Setup) scheduler.Step {
+		x := scheduler.Writes(setup, x)
+		by := scheduler.Reads(setup, by)
+		return setup.EachTile(func(tile scheduler.Tile) {
+			divideRows(x.In(tile), by.In(tile))
+		})
+	}}
+}
+
 // An error here means that a kernel or one of its types has changed. Run go generate.
 var (
 	_ func(*luck, *scheduler.Dice, int) = gamble
@@ -383,6 +408,7 @@ var (
 		Mod float64
 	})((*values[float64])(nil))
 	_ func(*float64, *int8, *uint32, *int64) = saturate
+	_ func(*uint32, *uint32)                 = divide
 )
 
 func swath_gamble_scalar(p0 []luck, p1 []scheduler.Dice, p2 int) {
@@ -4483,6 +4509,55 @@ func swath_saturate_scalar(p0 []float64, p1 []int8, p2 []uint32, p3 []int64) {
 		(*r2) = v6
 		(*r3) = v8
 		(*r4) = v10
+	}
+}
+
+func swath_divide_scalar(p0 []uint32, p1 []uint32) {
+	p1 = p1[:len(p0)]
+	for i := range p0 {
+		r1 := &p0[i]
+		r2 := &p1[i]
+		var x3 [2]uint32
+		x3[0] = uint32(0)
+		x3[1] = uint32(1)
+		var x4 int
+	L5:
+		for {
+			v6 := x4
+			v7 := v6 < int(2)
+			if !v7 {
+				break L5
+			}
+			v8 := x3[v6]
+			v9 := (*r1)
+			v10 := (*r2)
+			var x11 uint32
+			v12 := v10 == uint32(0)
+			v13 := !v12
+			var x14 bool
+			if v13 {
+				v15 := v10 <= v8
+				x14 = v15
+			}
+			v16 := x14
+			if v16 {
+				panic("runtime error: integer overflow")
+			}
+			v17 := uint64(v8)
+			v18 := v17 << uint64(32)
+			v19 := uint64(v9)
+			v20 := v18 | v19
+			v21 := uint64(v10)
+			v22 := v20 / v21
+			v23 := uint32(v22)
+			v24 := uint64(v10)
+			_ = v20 % v24
+			x11 = v23
+			v25 := x11
+			(*r1) = v25
+			v26 := v6 + int(1)
+			x4 = v26
+		}
 	}
 }
 

@@ -6453,6 +6453,300 @@ L1:
 	MOVD R0, ret+40(FP)
 	RET
 
+TEXT ·swath_divide_neon(SB), 0, $224-32
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1, $0x1, V2
+	VMOVQ $0x100000000, $0x100000000, V3
+	MOVD n+16(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F7
+	WORD $0x6ea08cc8 // cmeq v8.4s, v6.4s, v0.4s
+	WORD $0x6ea08ce9 // cmeq v9.4s, v7.4s, v0.4s
+	WORD $0x6ea034ca // cmhi v10.4s, v6.4s, v0.4s
+	WORD $0x6ea034eb // cmhi v11.4s, v7.4s, v0.4s
+	WORD $0x4ea81d4a // orr v10.16b, v10.16b, v8.16b
+	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	WORD $0x2f20a48a // uxtl v10.2d, v4.2s
+	WORD $0x6f20a484 // uxtl2 v4.2d, v4.4s
+	WORD $0x2f20a4ab // uxtl v11.2d, v5.2s
+	WORD $0x6f20a4a5 // uxtl2 v5.2d, v5.4s
+	WORD $0x2f20a4cc // uxtl v12.2d, v6.2s
+	WORD $0x6f20a4cd // uxtl2 v13.2d, v6.4s
+	WORD $0x2f20a4ee // uxtl v14.2d, v7.2s
+	WORD $0x6f20a4ef // uxtl2 v15.2d, v7.4s
+	WORD $0x6ee08d90 // cmeq v16.2d, v12.2d, v0.2d
+	WORD $0x6ee08db1 // cmeq v17.2d, v13.2d, v0.2d
+	WORD $0x6ee08dd2 // cmeq v18.2d, v14.2d, v0.2d
+	WORD $0x6ee08df3 // cmeq v19.2d, v15.2d, v0.2d
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	VUZP1 V20.H8, V20.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x6eb01c4c // bit v12.16b, v2.16b, v16.16b
+	VMOV V10.D[0], R19
+	VMOV V12.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F16
+	VMOV V10.D[1], R19
+	VMOV V12.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V16.D[1]
+	WORD $0x6eb11c4d // bit v13.16b, v2.16b, v17.16b
+	VMOV V4.D[0], R19
+	VMOV V13.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F10
+	VMOV V4.D[1], R19
+	VMOV V13.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V10.D[1]
+	WORD $0x6eb21c4e // bit v14.16b, v2.16b, v18.16b
+	VMOV V11.D[0], R19
+	VMOV V14.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F4
+	VMOV V11.D[1], R19
+	VMOV V14.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V4.D[1]
+	WORD $0x6eb31c4f // bit v15.16b, v2.16b, v19.16b
+	VMOV V5.D[0], R19
+	VMOV V15.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F11
+	VMOV V5.D[1], R19
+	VMOV V15.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V11.D[1]
+	WORD $0x4e8a1a05 // uzp1 v5.4s, v16.4s, v10.4s
+	WORD $0x4e8b1884 // uzp1 v4.4s, v4.4s, v11.4s
+	VUZP1 V20.H8, V20.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	WORD $0x6ea134c6 // cmhi v6.4s, v6.4s, v1.4s
+	WORD $0x6ea134e7 // cmhi v7.4s, v7.4s, v1.4s
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x2f20a4a6 // uxtl v6.2d, v5.2s
+	WORD $0x6f20a4a5 // uxtl2 v5.2d, v5.4s
+	WORD $0x2f20a487 // uxtl v7.2d, v4.2s
+	WORD $0x6f20a484 // uxtl2 v4.2d, v4.4s
+	WORD $0x4ea61c66 // orr v6.16b, v3.16b, v6.16b
+	WORD $0x4ea51c65 // orr v5.16b, v3.16b, v5.16b
+	WORD $0x4ea71c67 // orr v7.16b, v3.16b, v7.16b
+	WORD $0x4ea41c64 // orr v4.16b, v3.16b, v4.16b
+	VUZP1 V20.H8, V20.H8, V8.H8
+	FMOVD F8, R19
+	CBNZ R19, L1
+	VMOV V6.D[0], R19
+	VMOV V12.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F8
+	VMOV V6.D[1], R19
+	VMOV V12.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V8.D[1]
+	VMOV V5.D[0], R19
+	VMOV V13.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F6
+	VMOV V5.D[1], R19
+	VMOV V13.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V6.D[1]
+	VMOV V7.D[0], R19
+	VMOV V14.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F5
+	VMOV V7.D[1], R19
+	VMOV V14.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V5.D[1]
+	VMOV V4.D[0], R19
+	VMOV V15.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F7
+	VMOV V4.D[1], R19
+	VMOV V15.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V7.D[1]
+	WORD $0x4e861904 // uzp1 v4.4s, v8.4s, v6.4s
+	WORD $0x4e8718a5 // uzp1 v5.4s, v5.4s, v7.4s
+	VUZP1 V20.H8, V20.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	FMOVQ F4, 0(R2)
+	FMOVQ F5, 16(R2)
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-129, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1, $0x1, V2
+	VMOVQ $0x100000000, $0x100000000, V3
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+16(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R3), F5
+	WORD $0x6ea08ca6 // cmeq v6.4s, v5.4s, v0.4s
+	WORD $0x6ea034a7 // cmhi v7.4s, v5.4s, v0.4s
+	WORD $0x4ea61ce7 // orr v7.16b, v7.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	WORD $0x2f20a487 // uxtl v7.2d, v4.2s
+	WORD $0x6f20a484 // uxtl2 v4.2d, v4.4s
+	WORD $0x2f20a4a8 // uxtl v8.2d, v5.2s
+	WORD $0x6f20a4a9 // uxtl2 v9.2d, v5.4s
+	WORD $0x6ee08d0a // cmeq v10.2d, v8.2d, v0.2d
+	WORD $0x6ee08d2b // cmeq v11.2d, v9.2d, v0.2d
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	VUZP1 V12.H8, V12.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	WORD $0x6eaa1c48 // bit v8.16b, v2.16b, v10.16b
+	VMOV V7.D[0], R19
+	VMOV V8.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F10
+	VMOV V7.D[1], R19
+	VMOV V8.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V10.D[1]
+	WORD $0x6eab1c49 // bit v9.16b, v2.16b, v11.16b
+	VMOV V4.D[0], R19
+	VMOV V9.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F7
+	VMOV V4.D[1], R19
+	VMOV V9.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V7.D[1]
+	WORD $0x4e871944 // uzp1 v4.4s, v10.4s, v7.4s
+	VUZP1 V12.H8, V12.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	WORD $0x6ea134a5 // cmhi v5.4s, v5.4s, v1.4s
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBNZ R19, L1
+	WORD $0x2f20a485 // uxtl v5.2d, v4.2s
+	WORD $0x6f20a484 // uxtl2 v4.2d, v4.4s
+	WORD $0x4ea51c65 // orr v5.16b, v3.16b, v5.16b
+	WORD $0x4ea41c64 // orr v4.16b, v3.16b, v4.16b
+	VUZP1 V12.H8, V12.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	VMOV V5.D[0], R19
+	VMOV V8.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F6
+	VMOV V5.D[1], R19
+	VMOV V8.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V6.D[1]
+	VMOV V4.D[0], R19
+	VMOV V9.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F5
+	VMOV V4.D[1], R19
+	VMOV V9.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V5.D[1]
+	WORD $0x4e8518c4 // uzp1 v4.4s, v6.4s, v5.4s
+	VUZP1 V12.H8, V12.H8, V5.H8
+	FMOVD F5, R19
+	CBNZ R19, L1
+	FMOVQ F4, 0(R2)
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-68, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1, $0x1, V2
+	VMOVQ $0x100000000, $0x100000000, V3
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+16(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L4
+L5:
+L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+24(FP)
+	RET
+
 TEXT pause<>(SB), 0, $256-0
 	NO_LOCAL_POINTERS
 	RET

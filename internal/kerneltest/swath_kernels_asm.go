@@ -360,6 +360,36 @@ func swath_saturate_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Point
 //go:noescape
 func swath_saturate_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, n int) int
 
+func swath_divide_vector(p0 []uint32, p1 []uint32) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_divide_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_divide_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_divide_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_divide_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_divide_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_divide_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
+
 // swath_overlap reports whether rows could see each other's writes.
 func swath_overlap[A, B interface{}](a []A, b []B) bool {
 	gap := uintptr(unsafe.Pointer(unsafe.SliceData(a))) - uintptr(unsafe.Pointer(unsafe.SliceData(b)))

@@ -35,3 +35,5 @@ func swath_roll_vector([]uint64, []rand.PCG) int { return 0 }
 func swath_functions_vector([]values[float32], []values[float64]) int { return 0 }
 
 func swath_saturate_vector([]float64, []int8, []uint32, []int64) int { return 0 }
+
+func swath_divide_vector([]uint32, []uint32) int { return 0 }

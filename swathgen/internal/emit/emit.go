@@ -7,6 +7,8 @@ package emit
 import (
 	"errors"
 	"fmt"
+	"go/types"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +17,7 @@ import (
 	"github.com/swath-ecs/swath/swathgen/internal/compile"
 	"github.com/swath-ecs/swath/swathgen/internal/front"
 	"github.com/swath-ecs/swath/swathgen/internal/ir"
+	"github.com/swath-ecs/swath/swathgen/internal/vectorize"
 )
 
 // A File is one file of the output. Without text, it should not exist.
@@ -30,7 +33,7 @@ const (
 )
 
 // Files compiles the kernels, and returns every file that swathgen may write.
-func Files(pkg *front.Package, kernels []*ir.Kernel, dump compile.Dump) ([]File, error) {
+func Files(pkg *front.Package, kernels []*ir.Kernel, dump compile.Dump, notes io.Writer) ([]File, error) {
 	files := []File{
 		{Name: "swath_kernels.go"}, {Name: "swath_kernels_asm.go"}, {Name: "swath_kernels_noasm.go"},
 		{Name: "swath_kernels_amd64.s"}, {Name: "swath_kernels_arm64.s"},
@@ -41,10 +44,18 @@ func Files(pkg *front.Package, kernels []*ir.Kernel, dump compile.Dump) ([]File,
 	portable := newSource(pkg, "")
 	vector := newSource(pkg, "(amd64 || arm64) && "+withAssembly)
 	noVector := newSource(pkg, "!(amd64 || arm64) || purego || race")
+	var vectorized []*ir.Kernel
 	for _, k := range kernels {
 		compile.Simplify(k, dump)
 		portable.rows(k)
 		portable.system(k)
+		if array, found := vectorize.Obstacle(k); found {
+			fmt.Fprintf(notes, "%v: note: kernel %s writes %s by a computed index, which is faster row by row, so it gets no assembly\n",
+				pkg.Position(pkg.Types.Scope().Lookup(k.Name)), k.Name, types.TypeString(array.Go, types.RelativeTo(pkg.Types)))
+			portable.emptyDispatch(k)
+			continue
+		}
+		vectorized = append(vectorized, k)
 		vector.dispatch(k)
 		noVector.emptyDispatch(k)
 	}
@@ -61,7 +72,7 @@ func Files(pkg *front.Package, kernels []*ir.Kernel, dump compile.Dump) ([]File,
 	if err := errors.Join(problems...); err != nil {
 		return nil, err
 	}
-	routines := compileAll(kernels, dump)
+	routines := compileAll(vectorized, dump)
 	files[3].Text, files[4].Text = assembly(routines, "amd64"), assembly(routines, "arm64")
 	return files, nil
 }

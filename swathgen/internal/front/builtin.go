@@ -18,12 +18,12 @@ func (f *frame) builtin(e *ast.CallExpr) []value {
 	name := typeutil.Callee(f.info(), e).Name()
 	switch name {
 	case "Sizeof":
-		shape := f.shapeOf(e.Pos(), f.typeOf(e.Args[0]))
-		if int64(shape.Size) != types.SizesFor("gc", "386").Sizeof(shape.Go) {
-			f.refuse(e.Pos(), "the size of "+f.spell(shape.Go)+", which differs between machines", "use sized types")
-		}
-		return []value{f.scalar(ir.Integer(ir.Uintptr, uint64(shape.Size)))}
+		return []value{f.scalar(f.sizeOf(e))}
 	case "panic":
+		if f.fn.pkg.PkgPath == "math/bits" {
+			f.panicOfBits(e)
+			return nil
+		}
 		message := f.info().Types[e.Args[0]].Value
 		if message == nil || !types.Identical(f.typeOf(e.Args[0]), types.Typ[types.String]) {
 			f.refuse(e.Args[0].Pos(), "a panic with a computed value", "panic with a constant string")
@@ -49,6 +49,22 @@ func (f *frame) builtin(e *ast.CallExpr) []value {
 	}
 	f.refuse(e.Pos(), name, "the built-in functions that it has are len, min, max and panic")
 	return nil
+}
+
+func (f *frame) sizeOf(call *ast.CallExpr) *ir.Value {
+	shape := f.shapeOf(call.Pos(), f.typeOf(call.Args[0]))
+	if int64(shape.Size) != types.SizesFor("gc", "386").Sizeof(shape.Go) {
+		f.refuse(call.Pos(), "the size of "+f.spell(shape.Go)+", which differs between machines", "use sized types")
+	}
+	return ir.Integer(ir.Uintptr, uint64(shape.Size))
+}
+
+// panicOfBits stands for a panic in a division of package bits, whose values are the runtime's own.
+func (f *frame) panicOfBits(call *ast.CallExpr) {
+	if types.ExprString(call.Args[0]) == "divideError" {
+		f.Op(ir.Div, ir.Integer(ir.Uint32, 1), ir.Integer(ir.Uint32, 0))
+	}
+	f.Add(&ir.Panic{Message: "runtime error: integer overflow"})
 }
 
 // exactMath lists the functions of package math that give the same bits everywhere.
@@ -79,7 +95,7 @@ func (f *frame) checkMath(at token.Pos, callee *types.Func) {
 	if !callee.Exported() || slices.Contains(exactMath, callee.Name()) {
 		return
 	}
-	instead := "build it from package github.com/swath-ecs/swath/kernels/fmath"
+	instead := "write it out with math.Sqrt and package github.com/swath-ecs/swath/kernels/fmath, or call it in a plain step"
 	if name := strings.Replace(callee.Name(), "Sincos", "SinCos", 1); slices.Contains([]string{"Exp", "Log", "Sin", "Cos", "SinCos", "Pow"}, name) {
 		instead = "call fmath." + name + " of github.com/swath-ecs/swath/kernels/fmath"
 	}

@@ -8,6 +8,8 @@ import (
 	"math"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/swath-ecs/swath/swathgen/internal/ir"
 )
 
@@ -18,6 +20,9 @@ func (f *frame) constant(e ast.Expr) *ir.Value {
 		f.refuseType(e.Pos(), shape.Go)
 	}
 	for node := range ast.Preorder(e) {
+		if call, ok := node.(*ast.CallExpr); ok && typeutil.Callee(f.info(), call) == types.Unsafe.Scope().Lookup("Sizeof") {
+			f.sizeOf(call)
+		}
 		name, _ := node.(*ast.Ident)
 		object, ok := f.info().Uses[name].(*types.Const)
 		switch {

@@ -92,7 +92,7 @@ func (f *frame) expr(e ast.Expr) value {
 	case *ast.SliceExpr:
 		container := f.container(e.X)
 		if e.Low != nil || e.High != nil {
-			f.refuse(e.Pos(), "a part of a slice or array", "add an offset to the index")
+			f.refuse(e.Pos(), "a part of a slice or array", "index the whole of it, in a loop over the indexes that you want")
 		}
 		return value{kind: slice, place: container.place}
 	case *ast.StarExpr:
@@ -247,11 +247,19 @@ func (f *frame) convert(e *ast.CallExpr) value {
 }
 
 func (f *frame) composite(e *ast.CompositeLit) value {
-	t := f.typeOf(e)
-	shape := f.shapeOf(e.Pos(), t)
-	if shape.Kind == ir.Slice {
-		f.refuse(e.Pos(), "a slice literal", "write an array, as [...]T{…}")
+	shape := f.shapeOf(e.Pos(), f.typeOf(e))
+	if shape.Kind != ir.Slice {
+		return f.fill(e, shape)
 	}
+	if slices.ContainsFunc(e.Elts, func(element ast.Expr) bool { _, keyed := element.(*ast.KeyValueExpr); return keyed }) {
+		f.refuse(e.Pos(), "a slice literal with keys", "write an array, as [...]T{…}")
+	}
+	array := f.fill(e, f.shapeOf(e.Pos(), types.NewArray(shape.Elem.Go, int64(len(e.Elts)))))
+	return value{kind: slice, place: f.placeOf(e.Pos(), array)}
+}
+
+// fill returns a struct or an array with the elements of a literal.
+func (f *frame) fill(e *ast.CompositeLit, shape *ir.Shape) value {
 	result := f.zero(e.Pos(), shape)
 	at := 0
 	for _, element := range e.Elts {

@@ -10,7 +10,7 @@ import (
 
 // These keep the compiler's time and a routine's size within reason.
 const (
-	maxLeaves = 1024   // numbers in a value that is copied, or in an array that is written by index
+	maxLeaves = 1024   // numbers in a value that is copied
 	maxSteps  = 50_000 // expressions in a kernel once its calls are inlined
 	maxSize   = 1 << 20
 )

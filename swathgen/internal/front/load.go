@@ -60,6 +60,9 @@ func Load(dir string) (*Package, error) {
 		ParseFile: func(fset *token.FileSet, name string, source []byte) (*ast.File, error) {
 			mode := parser.SkipObjectResolution
 			if sameFile(filepath.Dir(name), dir) {
+				if len(source) == 0 && strings.HasPrefix(filepath.Base(name), "swath_kernels") {
+					return nil, nil
+				}
 				mode |= parser.ParseComments
 				if bytes.HasPrefix(source, []byte(strings.TrimSpace(Header))) {
 					mode |= parser.PackageClauseOnly

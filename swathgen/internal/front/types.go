@@ -138,13 +138,13 @@ func (f *frame) refuseType(at token.Pos, t types.Type) {
 	case *types.Signature:
 		f.refuse(at, "a function that is chosen as the program runs", "call each candidate by name, in a switch")
 	case *types.Pointer:
-		f.refuse(at, "a pointer whose target is chosen as the program runs", "hold the value itself, or an index into a slice parameter")
+		f.refuse(at, "a pointer that is stored in a field, or chosen as the program runs", "use the value itself, or an index into an array or a slice parameter")
 	case *types.Slice:
 		f.refuse(at, "a slice that is made or chosen as the program runs", "use an array, or pass the slice as a parameter")
 	case *types.Basic:
 		switch {
 		case t.Info()&types.IsString != 0:
-			f.refuse(at, "a string", "use an integer constant")
+			f.refuse(at, "a string", "keep what it needs to know in a number")
 		case t.Info()&types.IsComplex != 0:
 			f.refuse(at, "a complex number", "use a struct of two floats")
 		case t.Kind() == types.UntypedNil:

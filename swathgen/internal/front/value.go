@@ -93,19 +93,6 @@ func (f *frame) checkLeaves(at token.Pos, shape *ir.Shape) {
 	}
 }
 
-// checkChoices bounds a store, which must consider every element that it could reach.
-func (f *frame) checkChoices(at token.Pos, p ir.Place) {
-	choices := 1
-	for _, step := range p.Path {
-		if step.Index != nil {
-			choices *= step.From.Len
-		}
-	}
-	if choices > maxLeaves {
-		f.refuse(at, fmt.Sprintf("a computed index to write among over %d elements", maxLeaves), "make the array shorter, or write it in a plain step")
-	}
-}
-
 // store assigns v to a place.
 func (f *frame) store(at token.Pos, to ir.Place, v value) {
 	switch shape := to.Shape(); {
@@ -120,7 +107,6 @@ func (f *frame) store(at token.Pos, to ir.Place, v value) {
 	}
 	leaves := f.leaves(at, v)
 	for i, p := range to.Scalars() {
-		f.checkChoices(at, p)
 		f.Add(&ir.Store{Place: p, Value: leaves[i]})
 	}
 }

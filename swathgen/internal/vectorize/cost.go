@@ -45,3 +45,42 @@ func valueCost(x *ir.Value) int {
 	}
 	return 1
 }
+
+// longArray is the most elements that a computed index always chooses among in registers.
+const longArray = 32
+
+// Obstacle returns an array that would make the kernel slower in vectors than
+// row by row, if there is one. An array that is written lives in registers, so
+// each computed index into it must consider every element.
+func Obstacle(k *ir.Kernel) (array *ir.Shape, found bool) {
+	for s := range ir.Walk(k.Body) {
+		store, ok := s.(*ir.Store)
+		if !ok {
+			continue
+		}
+		choices := 1
+		for _, step := range store.Place.Path {
+			if step.Index != nil {
+				array, choices = step.From, choices*step.From.Len
+			}
+		}
+		// An element costs about four instructions, and a vector of eight rows pays for them.
+		if choices > longArray && 4*choices > 8*min(straightCost(k.Body), maxRepaid) {
+			return array, true
+		}
+	}
+	return nil, false
+}
+
+// maxRepaid bounds the work that is counted against a long array, and so the size of a routine.
+const maxRepaid = 128
+
+// straightCost is cost as if each loop made one turn.
+func straightCost(list []ir.Stmt) (total int) {
+	for s := range ir.Walk(list) {
+		if x, ok := s.(*ir.Value); ok && x.Op != ir.Load {
+			total += valueCost(x)
+		}
+	}
+	return total
+}
