@@ -99,7 +99,7 @@ soak:
 	$(MAKE) -C examples/mods go c
 	go run ./bench/soak examples/mods/out/columns-c.wasm examples/mods/out/wander-go.wasm
 
-# Needs gcc, g++, npm and micromamba. Rewrites the results in docs/performance.md.
+# Needs amd64, gcc, g++, npm and micromamba. Rewrites the results in docs/performance.md.
 compare:
 	bench/peers/install.sh
 	go run ./bench/compare
