@@ -219,6 +219,7 @@ func (s *Scheduler) Close() {
 	if s.pool != nil {
 		s.pool.close()
 	}
+	s.claimFixedSteps(false)
 	s.stopWatching()
 	closeSystems(s.systems, nil)
 }
