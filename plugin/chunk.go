@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,9 +14,17 @@ import (
 
 // A Chunk is a plugin's own data in a snapshot, such as a cooked mesh.
 type Chunk struct {
-	// Kind tells a plugin's chunks apart, and Version is that of the bytes Save
-	// returns now. Version 0 is reserved.
+	// Type is any from [snapshot.PluginChunk] up; zero stands for that one.
+	// Plugins may share a type, since each chunk also carries its plugin's id.
+	Type uint16
+
+	// Kind tells a plugin's chunks of one type apart, and Version is that of the
+	// bytes Save returns now. Version 0 is reserved.
 	Kind, Version uint32
+
+	// AnyVersion leaves it to Load to judge a version above Version, which is
+	// otherwise refused.
+	AnyVersion bool
 
 	Save func() ([]byte, error)
 
@@ -36,7 +45,11 @@ func (s *Scope) AddChunk(c Chunk) error {
 	if s.plugin == nil || c.Version == 0 || c.Save == nil || c.Load == nil {
 		return s.fail(errors.New("a chunk needs a plugin's scope, a version above 0, and Save and Load functions"))
 	}
-	if err := s.engine.chunks().Add(s, s.Name(fmt.Sprint(c.Kind)), c); err != nil {
+	c.Type = cmp.Or(c.Type, snapshot.PluginChunk)
+	if c.Type < snapshot.PluginChunk {
+		return s.fail(fmt.Errorf("chunk type %#04x is reserved; plugins use the types from %#04x up", c.Type, snapshot.PluginChunk))
+	}
+	if err := s.engine.chunks().Add(s, s.Name(c.name()), c); err != nil {
 		return err
 	}
 	var kept []snapshot.Chunk
@@ -46,16 +59,24 @@ func (s *Scope) AddChunk(c Chunk) error {
 	if found := c.find(s.Owner(), kept); found.Plugin != "" {
 		apply, err := c.prepare(found)
 		if err != nil {
-			return s.fail(fmt.Errorf("loading chunk %d: %w", c.Kind, err))
+			return s.fail(fmt.Errorf("loading chunk %s: %w", c.name(), err))
 		}
 		apply()
 	}
 	return nil
 }
 
+// name tells the chunk from its plugin's others.
+func (c Chunk) name() string {
+	if c.Type == snapshot.PluginChunk {
+		return fmt.Sprint(c.Kind)
+	}
+	return fmt.Sprintf("%#04x/%d", c.Type, c.Kind)
+}
+
 func (c Chunk) find(owner Owner, chunks []snapshot.Chunk) snapshot.Chunk {
 	for _, chunk := range chunks {
-		if chunk.Type == snapshot.PluginChunk && chunk.Plugin == string(owner) && chunk.Kind == c.Kind {
+		if chunk.Type == c.Type && chunk.Plugin == string(owner) && chunk.Kind == c.Kind {
 			return chunk
 		}
 	}
@@ -63,7 +84,7 @@ func (c Chunk) find(owner Owner, chunks []snapshot.Chunk) snapshot.Chunk {
 }
 
 func (c Chunk) prepare(saved snapshot.Chunk) (apply func(), err error) {
-	if saved.Version > c.Version {
+	if saved.Version > c.Version && !c.AnyVersion {
 		return nil, fmt.Errorf("the file has version %d, but the plugin knows only up to %d", saved.Version, c.Version)
 	}
 	err = guarded(func() (err error) {
@@ -80,13 +101,13 @@ func (c Chunk) prepare(saved snapshot.Chunk) (apply func(), err error) {
 func (e *Engine) Save(dst io.Writer, chunks ...snapshot.Chunk) error {
 	chunks = slices.Clip(chunks)
 	for c := range e.chunks().All() {
-		chunk := snapshot.Chunk{Type: snapshot.PluginChunk, Plugin: string(c.Owner), Kind: c.Value.Kind, Version: c.Value.Version}
+		chunk := snapshot.Chunk{Type: c.Value.Type, Plugin: string(c.Owner), Kind: c.Value.Kind, Version: c.Value.Version}
 		err := guarded(func() (err error) {
 			chunk.Data, err = c.Value.Save()
 			return err
 		})
 		if err != nil {
-			return fmt.Errorf("plugin: saving chunk %d of %s: %w", chunk.Kind, c.Owner, err)
+			return fmt.Errorf("plugin: saving chunk %s of %s: %w", c.Value.name(), c.Owner, err)
 		}
 		chunks = append(chunks, chunk)
 	}
@@ -100,7 +121,7 @@ func (e *Engine) Load(f *snapshot.File, options ...snapshot.Option) error {
 	for c := range e.chunks().All() {
 		apply, err := c.Value.prepare(c.Value.find(c.Owner, f.Info().Chunks))
 		if err != nil {
-			return fmt.Errorf("plugin: loading chunk %d of %s: %w", c.Value.Kind, c.Owner, err)
+			return fmt.Errorf("plugin: loading chunk %s of %s: %w", c.Value.name(), c.Owner, err)
 		}
 		applies = append(applies, apply)
 	}

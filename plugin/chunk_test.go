@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/swath-ecs/swath/internal/check"
@@ -39,6 +41,84 @@ func TestChunksAreSavedAndLoadedWholeOrNotAtAll(t *testing.T) {
 
 	check.Error(t, older.Load(save(t, author)), "chunk 7 of acme.cook: the file has version 2")
 	check.Equal(t, "after a refusal", fmt.Sprint(unread, older.World().Len()), "kept5")
+}
+
+// keeping returns a plugin with the chunks. Each saves the plugin's id and its
+// own type, and logs what it loads.
+func keeping(id string, log *[]string, chunks ...plugin.Chunk) *plugin.Plugin {
+	return define(id, func(s *plugin.Scope) (err error) {
+		for _, c := range chunks {
+			name := fmt.Sprintf("%s:%x", id, c.Type)
+			c.Save = func() ([]byte, error) { return []byte(name), nil }
+			c.Load = func(version uint32, data []byte) (func(), error) {
+				if version > 5 {
+					return nil, errBroken
+				}
+				return func() { *log = append(*log, fmt.Sprintf("%s got %s v%d", name, data, version)) }, nil
+			}
+			err = errors.Join(err, s.AddChunk(c))
+		}
+		return err
+	})
+}
+
+func TestChunksOfAnyPluginTypeStayApart(t *testing.T) {
+	var log []string
+	plugins := []*plugin.Plugin{
+		keeping("a.a", &log, plugin.Chunk{Version: 1}, plugin.Chunk{Type: 0x8001, Version: 2}, plugin.Chunk{Type: 0xFFFF, Version: 3}),
+		keeping("b.b", &log, plugin.Chunk{Type: 0xFFFF, Version: 4}),
+	}
+	author, courier, reader := newEngine(t), newEngine(t), newEngine(t)
+	check.OK(t, errors.Join(author.Install(plugins...), reader.Install(plugins...), courier.Load(save(t, author))))
+	loaded := func(when string, err error) {
+		t.Helper()
+		check.OK(t, err)
+		slices.Sort(log)
+		check.Equal(t, when, strings.Join(log, ", "),
+			"a.a:0 got a.a:0 v1, a.a:8001 got a.a:8001 v2, a.a:ffff got a.a:ffff v3, b.b:ffff got b.b:ffff v4")
+		log = nil
+	}
+	loaded("installed before the load", reader.Load(save(t, courier)))
+	loaded("installed after the load", courier.Install(plugins...))
+
+	stored := func() (names []string) {
+		for _, c := range save(t, reader).Info().Chunks {
+			names = append(names, fmt.Sprintf("%s:%x", c.Plugin, c.Type))
+		}
+		slices.Sort(names)
+		return names
+	}
+	check.Equal(t, "saved again", fmt.Sprint(stored()), "[a.a:8000 a.a:8001 a.a:ffff b.b:ffff]")
+	check.OK(t, reader.Uninstall("a.a"))
+	check.Equal(t, "saved after an uninstall", fmt.Sprint(stored()), "[b.b:ffff]")
+}
+
+func TestReservedAndRepeatedChunksAreRefused(t *testing.T) {
+	for want, chunks := range map[string][]plugin.Chunk{
+		"chunk type 0x0001 is reserved": {{Type: 1, Version: 1}},
+		"chunk type 0x0100 is reserved": {{Type: 0x0100, Version: 1}},
+		"chunk type 0x7fff is reserved": {{Type: 0x7FFF, Version: 1}},
+		`"a.a.0" of a.a is registered`:  {{Version: 1}, {Type: snapshot.PluginChunk, Version: 1}},
+		`"a.a.0x9000/0" of a.a is`:      {{Type: 0x9000, Version: 1}, {Type: 0x9000, Version: 2}},
+	} {
+		check.Error(t, newEngine(t).Install(keeping("a.a", nil, chunks...)), want)
+	}
+}
+
+func TestAPluginMayJudgeAChunksVersion(t *testing.T) {
+	var log []string
+	file := func(version uint32) *snapshot.File {
+		author := newEngine(t)
+		author.World().SpawnBatch(int(version), health(author.World()).Of(1))
+		check.OK(t, author.Install(keeping("a.a", &log, plugin.Chunk{Type: 0x9000, Version: version})))
+		return save(t, author)
+	}
+	judge := keeping("a.a", &log, plugin.Chunk{Type: 0x9000, Version: 1, AnyVersion: true})
+	early, late := newEngine(t), newEngine(t)
+	check.OK(t, errors.Join(early.Install(judge), early.Load(file(5)), late.Load(file(4)), late.Install(judge)))
+	check.Error(t, early.Load(file(6)), "loading chunk 0x9000/0 of a.a: broken")
+	check.Equal(t, "loaded", strings.Join(log, ", "), "a.a:9000 got a.a:9000 v5, a.a:9000 got a.a:9000 v4")
+	check.Equal(t, "entities after the refusal", early.World().Len(), 10)
 }
 
 func save(t *testing.T, e *plugin.Engine) *snapshot.File {

@@ -11,7 +11,7 @@ import (
 type Version struct{ Major, Minor, Patch int }
 
 // APIVersion returns the version of the engine API that this module provides.
-func APIVersion() Version { return Version{Major: 1} }
+func APIVersion() Version { return Version{Major: 1, Minor: 1} }
 
 func (v Version) String() string { return fmt.Sprintf("%d.%d.%d", v.Major, v.Minor, v.Patch) }
 

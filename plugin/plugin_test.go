@@ -224,7 +224,7 @@ func TestARefusedInstallChangesNothing(t *testing.T) {
 		"a.b 1.0.0 needs acme.fire 1.2.0 or a later minor version, but there is acme.fire 1.0.0": {
 			with(define("a.b", nil, "acme.fire"), func(p *plugin.Plugin) { p.Extends[0].Version.Minor = 2 }),
 		},
-		"needs engine API 1.9.0, but this engine has 1.0.0": {with(define("a.b", nil), func(p *plugin.Plugin) { p.API.Minor = 9 })},
+		"needs engine API 1.9.0, but this engine has 1.1.0": {with(define("a.b", nil), func(p *plugin.Plugin) { p.API.Minor = 9 })},
 		"needs engine API 2.0.0":                            {with(define("a.b", nil), func(p *plugin.Plugin) { p.API.Major = 2 })},
 		"acme.fire 1.0.0 and acme.fire 3.0.0 are different": {with(define("acme.fire", nil), func(p *plugin.Plugin) { p.Version.Major = 3 })},
 		"not two words":               {define("water", nil)},
