@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store/txn"
 )
 
 // A check is one subtest of a case.
@@ -45,6 +47,9 @@ func (k *kit[S, A]) checks(c Case[S, A]) []check {
 			checks = append(checks, check{"commute/" + strings.Join(names, ","), func() { t.checkTier(names) }})
 		}
 	}
+	for _, name := range k.transactionNames {
+		checks = append(checks, check{"transaction/" + name, func() { t.checkTransaction(name) }})
+	}
 	return append(checks, check{"frame", t.checkFrame})
 }
 
@@ -80,11 +85,25 @@ func (t trial[S, A]) eachStart(name string, f func(state S, isBefore bool)) {
 	}
 }
 
+// applyPure returns what a spec makes of the state, and fails unless it does so twice.
+func (t trial[S, A]) applyPure(state S, name string) S {
+	want := t.apply(state, t.Args, name)
+	t.expect(t.apply(state, t.Args, name), want, 0, "spec %q is not pure: a second call gave another result", name)
+	return want
+}
+
+// checkAfter fails if the case has an After for the name that either side misses.
+func (t trial[S, A]) checkAfter(got, want S, what, name string) {
+	if t.System == name {
+		t.agree(want, *t.After, "spec %q does not give After", name)
+		t.agree(got, *t.After, "%s does not give After", what)
+	}
+}
+
 func (t trial[S, A]) checkSystem(s scheduler.SystemPlan) {
 	what, args := fmt.Sprintf("system %q", s.Name), t.Args
 	t.eachStart(s.Name, func(state S, isBefore bool) {
-		want := t.apply(state, args, s.Name)
-		t.expect(t.apply(state, args, s.Name), want, 0, "spec %q is not pure: a second call gave another result", s.Name)
+		want := t.applyPure(state, s.Name)
 		t.audit(s, state, args)
 		run := func(w way) S { return t.runSystems(w, state, args, s.Name) }
 		if s.Kind == scheduler.KindInit {
@@ -95,9 +114,8 @@ func (t trial[S, A]) checkSystem(s scheduler.SystemPlan) {
 			t.agree(got, state, "%s changes a no-op state", what)
 			t.agree(want, state, "spec %q changes a no-op state", s.Name)
 		}
-		if isBefore && t.System == s.Name {
-			t.agree(want, *t.After, "spec %q does not give After", s.Name)
-			t.agree(got, *t.After, "%s does not give After", what)
+		if isBefore {
+			t.checkAfter(got, want, what, s.Name)
 		}
 		t.agree(got, want, "%s differs from its spec", what)
 		t.checkWays(what, got, run, false)
@@ -105,6 +123,24 @@ func (t trial[S, A]) checkSystem(s scheduler.SystemPlan) {
 			t.checkAllocs(s.Name, state, args)
 		}
 	})
+}
+
+func (t trial[S, A]) checkTransaction(name string) {
+	what, want := fmt.Sprintf("transaction %q", name), t.applyPure(t.Before, name)
+	got, err := t.runTransaction(plain, t.Before, t.Args, name)
+	if errors.As(err, new(*txn.ObserverError)) {
+		failf("%s: %w", what, err)
+	}
+	if err != nil {
+		what = fmt.Sprintf("%s, which failed (%v),", what, err)
+		t.expect(got, t.Before, 0, "%s left changes behind", what)
+	}
+	t.checkAfter(got, want, what, name)
+	t.agree(got, want, "%s differs from its spec", what)
+	t.checkWays(what, got, func(w way) S {
+		state, _ := t.runTransaction(w, t.Before, t.Args, name) // only the states are compared
+		return state
+	}, false)
 }
 
 func (t trial[S, A]) checkFrame() {

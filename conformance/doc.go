@@ -1,7 +1,8 @@
-// Package conformance checks systems against pure functions over plain state.
+// Package conformance checks systems and transactions against pure functions
+// over plain state.
 //
-// A test describes the world as a struct, gives each system a spec of the same
-// name, and hands both to [Test] with some cases:
+// A test describes the world as a struct, gives each system and transaction a
+// spec of the same name, and hands both to [Test] with some cases:
 //
 //	type Body struct {
 //		Position Vec  `swath:"demo.position"`

@@ -43,11 +43,12 @@ func (w way) String() string {
 // A rig is one world with its scheduler, made for one run.
 type rig[S, A any] struct {
 	*kit[S, A]
-	world     *store.World
-	scheduler *scheduler.Scheduler
-	entities  []store.Entity // in the order of the seeded state
-	pending   S              // holds the events that are yet to be sent
-	args      A              // with handles for labels
+	world        *store.World
+	scheduler    *scheduler.Scheduler
+	transactions map[string]func(A) error
+	entities     []store.Entity // in the order of the seeded state
+	pending      S              // holds the events that are yet to be sent
+	args         A              // with handles for labels
 }
 
 func doNothing(*scheduler.Setup) scheduler.Step { return nil }
@@ -58,6 +59,7 @@ func (k *kit[S, A]) build(w way, edit func(*scheduler.System)) *rig[S, A] {
 	must(kernels.Use(w.level))
 	r := &rig[S, A]{kit: k, world: store.NewWorld()}
 	systems := slices.Clone(k.Build(r.world))
+	r.transactions = k.Transactions(r.world)
 	for i := range systems {
 		if s := &systems[i]; k.Specs[s.Name] == nil {
 			s.If, s.Create = nil, doNothing
@@ -162,6 +164,16 @@ func (k *kit[S, A]) runInit(w way, state S, args A, name string) S {
 	must(err)
 	defer s.Close()
 	return r.read()
+}
+
+// runTransaction returns what a transaction makes of the state, and its error.
+func (k *kit[S, A]) runTransaction(w way, state S, args A, name string) (S, error) {
+	r := k.build(w, nil)
+	defer r.scheduler.Close()
+	r.seed(state, args)
+	r.begin()
+	err := r.transactions[name](r.args)
+	return r.read(), err
 }
 
 // runFrame returns what a frame makes of the state.

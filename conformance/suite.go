@@ -23,6 +23,10 @@ type Suite[S, A any] struct {
 	// make are then replaced by those of the case.
 	Build func(*store.World) []scheduler.System
 
+	// Transactions, unless nil, registers transactions and returns a function
+	// that runs each, under its name. It is called after Build, on the same world.
+	Transactions func(*store.World) map[string]func(A) error
+
 	// Args writes a frame's arguments to the world and returns its time step.
 	// If it is nil, the step is 1/60.
 	Args func(*store.World, A) (dt float64)
@@ -30,10 +34,11 @@ type Suite[S, A any] struct {
 	// Specs says what each system does, its run condition included. A spec gets
 	// a deep copy of the state, which it may change and return. That of a fixed
 	// system describes one fixed step, and that of an init-only one its Create.
+	// That of a transaction returns the state unchanged where the run fails.
 	Specs map[string]func(S, A) S
 
-	// Unmodelled gives the reason why each other system has no spec. Such a
-	// system keeps its place in the order, but is not even created.
+	// Unmodelled gives the reason why each other system or transaction has no
+	// spec. Such a system keeps its place in the order, but is not even created.
 	Unmodelled map[string]string
 
 	// Cases are the examples, and Generate, unless nil, draws more.
@@ -70,7 +75,7 @@ type Case[S, A any] struct {
 	Args   A
 
 	// After, unless nil, is the state after a frame, whose events have expired.
-	// If System is set, it is the state after that system alone.
+	// If System is set, it is the state after that system or transaction alone.
 	After  *S
 	System string
 
@@ -82,6 +87,7 @@ type Case[S, A any] struct {
 //
 //   - each system does what its spec does, both to Before and to the state that
 //     the frame has reached at its turn;
+//   - each transaction does to Before what its spec does, and nothing if it fails;
 //   - no step writes what it may only read, or outside its tile's rows;
 //   - the systems of a tier commute, and so do their specs;
 //   - a frame does what the specs do in the order of the schedule;
@@ -146,9 +152,10 @@ func (k *kit[S, A]) property(t *rapid.T) {
 // A kit is a suite with what has been learnt of its implementation.
 type kit[S, A any] struct {
 	Suite[S, A]
-	model   model
-	systems []scheduler.SystemPlan // the modelled ones, in the order of the frame
-	fixed   []bool                 // by event: whether a fixed system receives it
+	model            model
+	systems          []scheduler.SystemPlan // the modelled ones, in the order of the frame
+	transactionNames []string               // the modelled ones, sorted
+	fixed            []bool                 // by event: whether a fixed system receives it
 }
 
 // prepare fails unless systems, specs and state all correspond.
@@ -161,28 +168,44 @@ func (k *kit[S, A]) prepare() {
 	case !(k.Tolerance >= 0 && k.Tolerance < 1):
 		failf("Tolerance is %v; it must be at least 0 and below 1", k.Tolerance)
 	}
-	must(k.checkNames(k.Build(store.NewWorld())))
+	if k.Transactions == nil {
+		k.Transactions = func(*store.World) map[string]func(A) error { return nil }
+	}
+	w := store.NewWorld()
+	systems := k.Build(w)
+	transactions := slices.Sorted(maps.Keys(k.Transactions(w)))
+	must(k.checkNames(systems, transactions))
+	k.transactionNames = slices.DeleteFunc(transactions, func(name string) bool { return k.Specs[name] == nil })
 	r := k.build(way{level: kernels.Current()}, nil)
 	defer r.scheduler.Close()
 	k.systems = slices.DeleteFunc(r.scheduler.Plan().Systems, func(s scheduler.SystemPlan) bool { return k.Specs[s.Name] == nil })
 	k.model = newModel[S](r.world, k.prepareEvents(), k.Write != nil && k.Read != nil)
 }
 
-func (k *kit[S, A]) checkNames(systems []scheduler.System) error {
+func (k *kit[S, A]) checkNames(systems []scheduler.System, transactions []string) error {
 	var names []string
 	var errs []error
 	report := func(format string, args ...any) { errs = append(errs, fmt.Errorf(format, args...)) }
-	for _, s := range systems {
-		names = append(names, s.Name)
-		reason, unmodelled := k.Unmodelled[s.Name]
-		switch modelled := k.Specs[s.Name] != nil; {
+	declare := func(what, name string) {
+		names = append(names, name)
+		reason, unmodelled := k.Unmodelled[name]
+		switch modelled := k.Specs[name] != nil; {
 		case !modelled && !unmodelled:
-			report("system %q has no spec; write one, or list it in Unmodelled", s.Name)
+			report("%s %q has no spec; write one, or list it in Unmodelled", what, name)
 		case modelled && unmodelled:
-			report("system %q has a spec and is also unmodelled", s.Name)
+			report("%s %q has a spec and is also unmodelled", what, name)
 		case unmodelled && reason == "":
-			report("system %q is unmodelled without a reason", s.Name)
+			report("%s %q is unmodelled without a reason", what, name)
 		}
+	}
+	for _, s := range systems {
+		declare("system", s.Name)
+	}
+	for _, name := range transactions {
+		if slices.Contains(names, name) {
+			report("%q names both a system and a transaction, which cannot share a spec", name)
+		}
+		declare("transaction", name)
 	}
 	need := func(what string, given, known []string) {
 		for _, name := range given {
@@ -194,7 +217,8 @@ func (k *kit[S, A]) checkNames(systems []scheduler.System) error {
 	specs := slices.Sorted(maps.Keys(k.Specs))
 	need("Specs", specs, names)
 	need("Unmodelled", slices.Sorted(maps.Keys(k.Unmodelled)), names)
-	need("NoAllocs, which is for modelled systems,", k.NoAllocs, specs)
+	systemSpecs := slices.DeleteFunc(specs, func(name string) bool { return slices.Contains(transactions, name) })
+	need("NoAllocs, which is for modelled systems,", k.NoAllocs, systemSpecs)
 	for _, c := range k.Cases {
 		if err := k.checkCase(c); err != nil {
 			report("case %q: %w", c.Name, err)
