@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"reflect"
@@ -41,10 +40,7 @@ type tierCase struct {
 }
 
 func TestTiersAgreeWithReference(t *testing.T) {
-	data, err := os.ReadFile("../../shared/data/tiers.json")
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("../shared/data/tiers.json is not beside the checkout")
-	}
+	data, err := os.ReadFile("testdata/tiers.json")
 	var cases []tierCase
 	if err := errors.Join(err, json.Unmarshal(data, &cases)); err != nil || len(cases) == 0 {
 		t.Fatalf("read %d cases: %v", len(cases), err)

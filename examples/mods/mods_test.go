@@ -139,11 +139,7 @@ func TestCModsRefuseAWorldOfFloat64(t *testing.T) {
 
 // Our declaration of the contract could share a mistake with the header.
 func TestComponentOfTheContractsOwnWIT(t *testing.T) {
-	const wit = "../../../shared/wasm/ecs.wit"
-	if _, err := os.Stat(wit); err != nil {
-		t.Skip("../shared/wasm/ecs.wit is absent")
-	}
-	code := modbuild.ComponentOf(t, modbuild.C(t, "advance-c/advance.c"), wit)
+	code := modbuild.ComponentOf(t, modbuild.C(t, "advance-c/advance.c"), "testdata/ecs.wit")
 	checkAdvances(t, compile(t, "advance-c", code, wasm.Limits{}), 100, 3)
 }
 
