@@ -30,13 +30,8 @@ func copyWorld(dst *store.World, src store.View) (map[store.Entity]store.Entity,
 		}
 	}
 	valueOf := func(t *store.Type, e store.Entity) store.Value {
-		value := types[t].Make(1)
-		value.At(0).Set(t.ReadOne(e).At(0))
-		for _, f := range t.Fields() {
-			if field := value.Field(f).At(0); f.GoType == reflect.TypeFor[store.Entity]() {
-				field.SetUint(uint64(copies[store.Entity(field.Uint())]))
-			}
-		}
+		// The error is for another Go type, which RegisterLike has ruled out.
+		value, _ := t.ReadOne(e).CopyAs(types[t], func(e store.Entity) store.Entity { return copies[e] })
 		return value.Value(0)
 	}
 	for e := range all.Entities() {
@@ -58,7 +53,7 @@ func copyWorld(dst *store.World, src store.View) (map[store.Entity]store.Entity,
 type creature struct {
 	Name   string
 	weight float64
-	Prey   [2]store.Entity
+	Prey   []store.Entity
 	Bag    map[string][]int
 	Mood   any
 	Phase  complex64
@@ -78,7 +73,7 @@ func TestAnyWorldCanBeCopiedWithoutKnowingItsTypes(t *testing.T) {
 	some := func() store.Entity { return entities[random.IntN(len(entities))] }
 	for i := range 300 {
 		src.Destroy(src.Spawn())
-		e := src.Spawn(creatures.Of(creature{"c", random.Float64(), [2]store.Entity{some()}, map[string][]int{"i": {i}}, i, 1i}))
+		e := src.Spawn(creatures.Of(creature{"c", random.Float64(), []store.Entity{some()}, map[string][]int{"i": {i}}, i, 1i}))
 		parent.Link(e, some())
 		friend.Link(some(), e)
 		tag.Add(some(), struct{}{})
@@ -95,13 +90,18 @@ func TestAnyWorldCanBeCopiedWithoutKnowingItsTypes(t *testing.T) {
 	for _, e := range entities {
 		c := copies[e]
 		want, _ := creatures.Get(e)
-		want.Prey[0] = copies[want.Prey[0]]
+		for i, prey := range want.Prey {
+			want.Prey[i] = copies[prey]
+		}
 		got, _ := ownCreatures.Get(c)
 		wantParent, _ := parent.Target(e)
 		gotParent, _ := ownParent.Target(c)
 		if !reflect.DeepEqual(got, want) || ownTag.Has(c) != tag.Has(e) || dst.Enabled(c) != src.Enabled(e) || gotParent != copies[wantParent] ||
 			ownParent.CountSources(c) != parent.CountSources(e) || ownFriend.CountTargets(c) != friend.CountTargets(e) {
 			t.Fatalf("%s was copied as %s", src.Describe(e), dst.Describe(c))
+		}
+		if len(want.Bag) > 0 && &got.Bag["i"][0] == &want.Bag["i"][0] {
+			t.Fatalf("%v shares memory with its copy", e)
 		}
 		for target := range friend.TargetsOf(e) {
 			if !ownFriend.Has(c, copies[target]) {

@@ -122,3 +122,18 @@ func TestASystemBelongsToWhoeverAddedItLast(t *testing.T) {
 	check.OK(t, removeSecond())
 	check.Equal(t, "systems without both", len(e.Scheduler().Plan().Systems), 0)
 }
+
+func TestUninstallFreesTheFixedStepsOfAPluginsOwnScheduler(t *testing.T) {
+	e := newEngine(t)
+	fixed := writing("own.tick", health(e.World()))
+	fixed.Fixed = true
+	check.OK(t, e.Install(define("own", func(s *plugin.Scope) error {
+		_, err := scheduler.New(s.World(), scheduler.Options{Workers: 1}, scheduler.System{
+			Name: "own.idle", Fixed: true, Create: func(s *scheduler.Setup) scheduler.Step { return s.Task(func() error { return nil }) },
+		})
+		return err
+	})))
+	check.Error(t, e.Scheduler().Add(fixed), "another scheduler")
+	check.OK(t, e.Uninstall("own"))
+	check.OK(t, e.Scheduler().Add(fixed))
+}

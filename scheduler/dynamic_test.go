@@ -27,3 +27,16 @@ func TestAccessByRunTimeType(t *testing.T) {
 		check.Slice(t, "lookups", plan.Lookups, "t.c")
 	})
 }
+
+func TestACommandRefusesAResource(t *testing.T) {
+	f := newFixture()
+	e, limit := f.Spawn(), store.RegisterResource(f.World, "t.limit", 1).Type().Make(1)
+	s := start(t, f.World, scheduler.Options{}, scheduler.System{Name: "set", Create: func(s *scheduler.Setup) scheduler.Step {
+		commands := s.Commands()
+		return s.Task(func() error {
+			commands.Buffer().Set(e, limit.Value(0))
+			return nil
+		})
+	}})
+	check.Error(t, s.Step(1), `"t.limit" is a resource`)
+}

@@ -39,7 +39,9 @@ func New(w *store.World, options Options, systems ...System) (*Scheduler, error)
 	s := &Scheduler{world: (*core.World)(w), options: options.withDefaults()}
 	s.clock = core.ResourceValue[Clock]((*core.Type)(ClockOf(w).Type()))
 	s.home = newPlace(0, &s.frame)
-	s.stopWatching = s.world.WatchTimeline(&core.TimelineWatcher{Restarted: func() { s.failure = nil }})
+	s.world.CheckWritable("scheduler.New")
+	s.stopWatching = s.world.Hook(
+		s.world.WatchTimeline(&core.TimelineWatcher{Restarted: func() { s.failure = nil }}), func() { s.claimFixedSteps(false) })
 	if err := s.Add(systems...); err != nil {
 		s.Close()
 		return nil, err
@@ -219,7 +221,6 @@ func (s *Scheduler) Close() {
 	if s.pool != nil {
 		s.pool.close()
 	}
-	s.claimFixedSteps(false)
 	s.stopWatching()
 	closeSystems(s.systems, nil)
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 // A Column is a slice whose Go type is known only at run time: some values of a
@@ -27,8 +28,16 @@ func (t *Type) Make(n int) Column { return Column(t.core().NewValues(n)) }
 // Len returns the number of values.
 func (c Column) Len() int { return c.core().Array().Len() }
 
-// At returns value i in place. It is addressable and settable, even if it is an unexported field.
-func (c Column) At(i int) reflect.Value { return c.core().At(i).Reflect() }
+// At returns value i in place. It is addressable, even if it is an unexported field.
+// Set it only in a column that is the caller's own, or that a step may write.
+func (c Column) At(i int) reflect.Value { return c.at(i).Reflect() }
+
+func (c Column) at(i int) gotype.Value {
+	if i < 0 || i >= c.Len() {
+		panic(fmt.Sprintf("store: value %d is out of range in a column of %d", i, c.Len()))
+	}
+	return c.core().At(i)
+}
 
 // Slice returns values [lo, hi), in place.
 func (c Column) Slice(lo, hi int) Column { return Column(c.core().Slice(lo, hi)) }
@@ -43,7 +52,8 @@ func (c Column) Field(f Field) Column {
 
 // Value returns value i, for [World.Spawn] and the like. It is read when it is used.
 func (c Column) Value(i int) Value {
-	return core.ValueAt(c.whole("Value").checkStorable(), c.core().Array().Slice(i, i+1).At(0))
+	c.at(i)
+	return core.ValueAt(c.whole("Value").checkStorable(), c.core().Array().At(i))
 }
 
 // Bytes returns the memory of the values, padding included. It panics if they hold pointers.
@@ -54,15 +64,33 @@ func (c Column) Bytes() []byte {
 	return c.core().Array().Bytes()
 }
 
-// Grow returns a column of at least n values that begins with those of c, and is c if that is long enough.
-func (c Column) Grow(n int) Column {
-	c.whole("Grow")
-	return Column(c.core().Grown(n))
+// Resized returns a new column of n values, which begins with those of c.
+func (c Column) Resized(n int) Column { return Column(c.core().Resized(c.whole("Resized").core(), n)) }
+
+// CopyAs returns the values as those of t, which may be another world's. The copy
+// shares no slice, map or pointer with c. If rename is not nil, it replaces each
+// entity within the values. CopyAs fails with [ErrWrongType] unless the Go types are the same.
+func (c Column) CopyAs(t *Type, rename func(Entity) Entity) (Column, error) {
+	t.core().LiveWorld()
+	if from := c.whole("CopyAs"); from.GoType() != t.GoType() {
+		return Column{}, fmt.Errorf("%w: %q holds %v, not %v", ErrWrongType, t.Name(), t.GoType(), from.GoType())
+	}
+	var deep gotype.Copier
+	if rename != nil {
+		deep.Rename = func(e uint64) uint64 { return uint64(rename(Entity(e))) }
+	}
+	copied := Column(c.core().Resized(t.core(), c.Len()))
+	for i := range copied.Len() {
+		deep.Detach(copied.at(i))
+	}
+	return copied, nil
 }
 
-// Clear zeroes the values.
+// Clear zeroes the values. It panics if they are in a world.
 func (c Column) Clear() {
-	c.whole("Clear")
+	if t := c.whole("Clear"); !c.core().Own() {
+		panic(fmt.Sprintf("store: Clear of a column of %q that is the world's; use SetEach", t.Name()))
+	}
 	c.core().Clear()
 }
 

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 // This file serves tools that learn a world's types as they run.
@@ -20,8 +21,10 @@ func (w *World) Lookup(name string) *Type { return (*Type)(w.core().Lookup(name)
 // RegisterLike returns the type of w that has the name of t, which may be
 // another world's. If there is none, it registers one with the same Go type,
 // options and initial value. It fails if w's differs, or if w lacks a relation,
-// which only package relation can make.
+// which only package relation can make. Like [Register], it panics if w has
+// loaded values of that name which do not fit.
 func (w *World) RegisterLike(t *Type) (*Type, error) {
+	t.core().LiveWorld()
 	own := w.Lookup(t.Name())
 	switch {
 	case t.Role() == RoleUnregistered, own == nil && t.core().Is(core.Managed):
@@ -35,9 +38,10 @@ func (w *World) RegisterLike(t *Type) (*Type, error) {
 }
 
 // Has is [Reader.Has].
-func (t *Type) Has(e Entity) bool { return t.core().Has(e) }
+func (t *Type) Has(e Entity) bool { return t.core().LiveWorld().Alive(e) && t.core().Has(e) }
 
-// Get returns a copy of e's value, and whether e is alive and has one. For a resource, e does not matter.
+// Get returns e's value, copied as by assignment, and whether e is alive and has one.
+// For a resource, e does not matter. [Column.CopyAs] copies in depth.
 func (t *Type) Get(e Entity) (value any, ok bool) {
 	if c := t.ReadOne(e); c.Len() > 0 {
 		return c.At(0).Interface(), true
@@ -55,13 +59,14 @@ func (t *Type) Of(value any) (Value, error) {
 	switch {
 	case v.IsValid() && v.Type().AssignableTo(t.GoType()):
 		c.At(0).Set(v)
-	case value != nil || t.GoType().Kind() != reflect.Interface:
+	case value != nil || t.core().Layout().Described().Kind < gotype.Slice:
 		return Value{}, fmt.Errorf("%w: %q holds %v, not %T", ErrWrongType, t.Name(), t.GoType(), value)
 	}
 	return c.Value(0), nil
 }
 
 func (t *Type) storable() error {
+	t.core().LiveWorld()
 	if role := t.Role(); role == RoleManyToMany || role == RoleUnregistered {
 		return fmt.Errorf("%w: the %s %q takes no values", ErrWrongType, role, t.Name())
 	}
@@ -75,7 +80,8 @@ func (t *Type) checkStorable() *core.Type {
 	return t.core()
 }
 
-// Add is [Component.Add] for a value of any component.
+// Add is [Component.Add] for a value of any component. If it is a relation's
+// and the target is dead, the relation's policy applies to e.
 func (w *World) Add(e Entity, v Value) bool { return w.core().Add(e, w.own(v, false)) }
 
 // Set is [Component.Set] for a value of any component.
@@ -85,7 +91,7 @@ func (w *World) Set(e Entity, v Value) bool { return w.core().Set(e, w.own(v, fa
 // a time. It stops at the first that is dead or lacks the component, and
 // returns how many it has done. It panics if the lengths differ.
 func (w *World) SetEach(entities []Entity, values Column) int {
-	w.core().Own(values.whole("SetEach").checkStorable())
+	w.core().OwnComponent(values.whole("SetEach").checkStorable())
 	if len(entities) != values.Len() {
 		panic(fmt.Sprintf("store: SetEach of %d entities and %d values", len(entities), values.Len()))
 	}
@@ -94,7 +100,7 @@ func (w *World) SetEach(entities []Entity, values Column) int {
 
 // Remove is [Component.Remove] for any component.
 func (w *World) Remove(e Entity, c AnyComponent) bool {
-	w.core().Own(c.Type().core())
+	w.core().OwnComponent(c.Type().core())
 	return w.core().Remove(e, c.Type().core())
 }
 

@@ -3,6 +3,7 @@ package store_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/swath-ecs/swath/internal/check"
@@ -88,6 +89,21 @@ func TestAWrongTypeIsAClearError(t *testing.T) {
 	check.Panics(t, `"t.health" is a component`, func() { w.SetResource(health.Of(1)) })
 	check.Panics(t, "another world", func() { other.Add(other.Spawn(), health.Of(1)) })
 	check.Panics(t, "many-to-many", func() { w.SetLink(health.Type(), e, e, true) })
+	check.Panics(t, `"t.score" is a resource`, func() { w.SetEach([]store.Entity{e}, nine) })
+	check.Panics(t, `"t.score" is a resource`, func() { w.Remove(e, score.Type()) })
+	check.Panics(t, "is the world's", func() { score.Type().ReadOne(e).Clear() })
+	check.Panics(t, "a column of 0", func() { health.Type().ReadOne(e).At(0) })
+	none := w.Lookup("t.none")
+	for _, use := range []func(){
+		func() { none.Has(e) }, func() { none.Get(e) }, func() { none.Fields() }, func() { none.Make(1) },
+		func() { _, _ = none.Of(1) }, func() { _, _ = w.RegisterLike(none) },
+	} {
+		check.Panics(t, "Lookup", use)
+	}
+	_, err = nine.CopyAs(health.Type(), nil)
+	check.Error(t, err, `"t.health" holds int32, not int`)
+	_, err = store.Register[[]int](w, "t.list").Type().Of(nil)
+	check.OK(t, err)
 	w.SetResource(nine.Value(0))
 	check.Equal(t, "score", score.Get(), 9)
 }
@@ -111,9 +127,71 @@ func TestSetEachStopsAtAnEntityWithoutTheComponent(t *testing.T) {
 	}
 	check.Equal(t, "changed rows", changed, 50)
 	check.NoAllocs(t, "reading and writing by run-time type", func() {
-		w.SetEach(entities[:20], numbers.Type().Read(rows).Slice(20, 40))
+		w.SetEach(entities[:20], values.Slice(20, 40))
 		w.Set(entities[0], numbers.Type().ReadOne(entities[1]).Value(0))
 	})
+}
+
+func TestSetEachReadsAllValuesBeforeItWrites(t *testing.T) {
+	for _, n := range []int{8, 32} {
+		w := store.NewWorld()
+		numbers := store.Register[int](w, "t.number")
+		rows := w.SpawnBatch(n, numbers.Of(0))
+		for i := range n {
+			numbers.Write(rows)[i] = i
+		}
+		w.SetEach(rows.Entities()[1:], numbers.Type().Read(rows).Slice(0, n-1))
+		check.Slice(t, "values", numbers.Read(rows)[:6], 0, 0, 1, 2, 3, 4)
+	}
+}
+
+func TestDescribeGivesOneShortLine(t *testing.T) {
+	type note struct {
+		Text   string
+		About  *store.Entity
+		Counts map[int8][]uint8
+		Do     func()
+	}
+	w := store.NewWorld()
+	other := w.Spawn()
+	e := w.Spawn(store.Register[note](w, "t.note").Of(note{"a\nb", &other, map[int8][]uint8{2: {1}, 1: nil}, nil}))
+	check.Equal(t, "a note", w.Describe(e), `1v1 {t.note: {Text:"a\nb" About:0v1 Counts:map[1:nil 2:[1]] Do:nil}}`)
+
+	cycle := map[string]any{}
+	cycle["a"], cycle["b"] = cycle, cycle
+	if line := w.Describe(w.Spawn(store.Register[any](w, "t.any").Of(cycle))); len(line) > 2000 || !strings.Contains(line, "...") {
+		t.Errorf("a cycle is printed as %s", line)
+	}
+}
+
+func TestCopiesKeepCycles(t *testing.T) {
+	type ring struct{ Next *ring }
+	byMap, bySlice, byPointer := map[string]any{}, make([]any, 1), &ring{}
+	byMap["self"], bySlice[0], byPointer.Next = byMap, bySlice, byPointer
+	w := store.NewWorld()
+	typ := store.RegisterResource(w, "t.cycles", []any{byMap, bySlice, byPointer}).Type()
+	copied, err := typ.ReadOne(0).CopyAs(typ, nil)
+	check.OK(t, err)
+	got, err := store.AppendColumn[[]any](nil, copied)
+	check.OK(t, err)
+	m, s, p := got[0][0].(map[string]any), got[0][1].([]any), got[0][2].(*ring)
+	m["new"] = 1
+	check.Equal(t, "entries of the original", len(byMap), 1)
+	check.Equal(t, "entries within the copy", len(m["self"].(map[string]any)), 2)
+	check.Equal(t, "whether the slice is a new cycle", &s[0].([]any)[0] == &s[0] && &s[0] != &bySlice[0], true)
+	check.Equal(t, "whether the pointer is a new cycle", p.Next == p && p != byPointer, true)
+}
+
+func TestTheChecksumDoesNotAllocateForEachValue(t *testing.T) {
+	w := store.NewWorld()
+	w.SpawnBatch(1000, store.Register[any](w, "t.any").Of(1.5))
+	counts := store.RegisterResource(w, "t.counts", map[int]int{})
+	for i := range 1000 {
+		counts.Get()[i] = i
+	}
+	if n := testing.AllocsPerRun(3, func() { w.Checksum() }); n > 50 {
+		t.Errorf("%v allocations", n)
+	}
 }
 
 func ExampleWorld_Describe() {

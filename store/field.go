@@ -20,6 +20,7 @@ type Field struct {
 
 // Fields returns the fields of t in the order of memory, unexported ones too, but not blank ones.
 func (t *Type) Fields() (fields []Field) {
+	t.core().LiveWorld()
 	whole := t.core().Layout().Described()
 	var visit func(path string, part *gotype.Type, offset uintptr)
 	visit = func(path string, part *gotype.Type, offset uintptr) {

@@ -115,7 +115,9 @@ func (in *instance) stage(b *binding, data []byte, n int, overhead int64) int32 
 	in.spend(overhead + max(size, int64(len(data))))
 	first := b.staged
 	b.staged += n
-	b.values = b.values.Grow(b.staged)
+	if b.staged > b.values.Len() {
+		b.values = b.values.Resized(max(b.staged, 2*b.values.Len()))
+	}
 	values := b.values.Slice(first, b.staged)
 	if b.plan.Plain() {
 		if size != int64(len(data)) {

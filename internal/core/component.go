@@ -114,6 +114,9 @@ const minRun = 16
 // component, and returns how many it has done.
 func (w *World) SetEach(entities []Entity, values Values) (done int) {
 	t := values.of
+	if !values.own {
+		values = values.Resized(t, values.array.n) // they may be among the rows to be written
+	}
 	for done < len(entities) {
 		table, lo := w.TableOf(entities[done])
 		if table == nil || !t.In(table) {

@@ -17,6 +17,7 @@ type deepHasher struct {
 	// When limited, references are followed depth deep instead.
 	limited bool
 	depth   int
+	spares  gotype.Spares
 }
 
 type reference struct {
@@ -45,8 +46,11 @@ func (d *deepHasher) hash(h uint64, v gotype.Value) uint64 {
 	case v.Target() == nil:
 		return mix.Fold(h, 0)
 	case v.Kind == gotype.Interface:
-		held := v.Inner()
-		return d.hash(mix.String(h, held.Go.String()), held)
+		if d.spares == nil {
+			d.spares = make(gotype.Spares)
+		}
+		d.spares.Borrow(v, func(held gotype.Value) { h = d.hash(mix.String(h, held.Go.String()), held) })
+		return h
 	case v.Kind == gotype.Pointer:
 		return mix.Fold(mix.Fold(h, 1), d.follow(v, 0))
 	}

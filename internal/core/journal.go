@@ -95,9 +95,7 @@ func (w *World) OpenJournal() int {
 
 // AddValidator lets check object to the changes of each transaction, until stop is called.
 func (w *World) AddValidator(check func([]Change) error) (stop func()) {
-	stop = subscribe(&w.journal.validators, &validator{check})
-	w.Registered("hook", stop, "")
-	return stop
+	return w.Hook(subscribe(&w.journal.validators, &validator{check}))
 }
 
 // Validate returns a validator's objection to the changes since position.

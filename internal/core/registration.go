@@ -27,6 +27,18 @@ func (w *World) Registered(kind string, undo func(), names ...string) {
 	}
 }
 
+// Hook reports a registration of a hook, which the given functions take back together.
+func (w *World) Hook(undos ...func()) (stop func()) {
+	stop = func() {
+		w.CheckWritable("removing a hook")
+		for _, undo := range undos {
+			undo()
+		}
+	}
+	w.Registered("hook", stop, "")
+	return stop
+}
+
 func (w *World) noteType(t *Type, fresh bool) {
 	for _, watcher := range w.watchers.registries {
 		if watcher.Type != nil {

@@ -1,5 +1,7 @@
 package core
 
+import "github.com/swath-ecs/swath/internal/gotype"
+
 // RegisterResource returns the resource of that name, creating it with the
 // initial value if need be.
 func RegisterResource[T any](w *World, name string, initial T, traits Traits) *Type {
@@ -10,7 +12,9 @@ func RegisterResource[T any](w *World, name string, initial T, traits Traits) *T
 func (w *World) RegisterLike(other *Type) *Type {
 	t := w.Register(other.name, other.layout, other.traits&^Saved)
 	if t.traits |= other.traits & Saved; t.Is(Resource) {
-		t.startAs(Array{other.initial, other.layout.size, 1})
+		initial := other.layout.clone(other.initial, 1)
+		new(gotype.Copier).Detach(t.layout.described.At(initial))
+		t.startAs(Array{initial, other.layout.size, 1})
 	}
 	return t
 }

@@ -78,10 +78,7 @@ func compareTables(a, b *Table) int { return slices.CompareFunc(a.types, b.types
 func (w *World) TableFor(types []*Type) *Table {
 	var key uint64
 	for _, t := range types {
-		w.Own(t)
-		if t.Is(Resource) {
-			panic(fmt.Sprintf("store: %q is a resource, not a component", t.name))
-		}
+		w.OwnComponent(t)
 		key += t.key
 	}
 	slices.SortFunc(types, compareTypes)

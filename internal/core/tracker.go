@@ -10,7 +10,7 @@ type Tracker struct {
 	typ   *Type
 	log   []arrival
 	limit int // the length at which the log is reduced to its net result
-	stops []func()
+	stops [2]func()
 
 	added, removed []Entity
 }
@@ -28,12 +28,9 @@ func (t *Type) Track() *Tracker {
 	t.LiveWorld()
 	k := &Tracker{typ: t, limit: minTrackerLimit}
 	k.start()
-	k.stops = []func(){
-		t.Watch(&Watcher{Gained: func(e Entity) { k.note(e, true) }, Losing: func(e Entity) { k.note(e, false) }}),
-		t.world.WatchTimeline(&TimelineWatcher{Restarted: func() { k.log = k.log[:0] }}),
-		t.world.AddBacklog(&Backlog{k.keep, k.restore}),
-	}
-	t.world.Registered("hook", k.Stop, "")
+	k.stops[0] = t.Watch(&Watcher{Gained: func(e Entity) { k.note(e, true) }, Losing: func(e Entity) { k.note(e, false) }})
+	k.stops[1] = t.world.Hook(
+		t.world.WatchTimeline(&TimelineWatcher{Restarted: func() { k.log = k.log[:0] }}), t.world.AddBacklog(&Backlog{k.keep, k.restore}))
 	return k
 }
 
@@ -68,9 +65,8 @@ func (k *Tracker) start() {
 
 // Stop ends the tracking.
 func (k *Tracker) Stop() {
-	for _, stop := range k.stops {
-		stop()
-	}
+	k.stops[0]()
+	k.stops[1]()
 }
 
 func (k *Tracker) note(e Entity, gained bool) {

@@ -74,10 +74,17 @@ func (w *World) Own(t *Type) {
 	}
 }
 
+// OwnComponent panics unless t is one of w's components.
+func (w *World) OwnComponent(t *Type) {
+	if w.Own(t); t.Is(Resource) {
+		panic(fmt.Sprintf("store: %q is a resource, not a component", t.name))
+	}
+}
+
 //go:noinline
 func panicForeign(t *Type) {
 	if t == nil {
-		panic("store: zero handle; get one from Register")
+		panic("store: zero handle; get one from Register, or from a Lookup that finds it")
 	}
 	if t.world == nil {
 		panic(fmt.Sprintf("store: %q went with the plugin that was uninstalled; drop its handles", t.name))

@@ -11,16 +11,20 @@ type Values struct {
 	of    *Type // nil for a field
 	elem  *gotype.Type
 	array Array // its size is the distance between the values
+	own   bool  // they are not in a world
 }
 
 // NewValues returns n zero values of t.
-func (t *Type) NewValues(n int) Values { return t.values(t.layout.NewArray(n)) }
+func (t *Type) NewValues(n int) Values {
+	t.LiveWorld()
+	return Values{t, t.layout.described, t.layout.NewArray(n), true}
+}
 
-func (t *Type) values(a Array) Values { return Values{t, t.layout.described, a} }
+func (t *Type) values(a Array) Values { return Values{t, t.layout.described, a, false} }
 
 // ValuesIn returns t's values in some rows, or none if it is optional and absent.
 func (t *Type) ValuesIn(r Rows) Values {
-	if !r.present(t) {
+	if t.LiveWorld(); !r.present(t) {
 		return t.values(Array{})
 	}
 	return t.ValuesAt(r.table, r.lo, r.hi)
@@ -56,24 +60,24 @@ func (v Values) Array() Array { return v.array }
 func (v Values) At(i int) gotype.Value { return v.elem.At(v.array.Slice(i, i+1).base) }
 
 // Slice returns values [lo, hi).
-func (v Values) Slice(lo, hi int) Values { return Values{v.of, v.elem, v.array.Slice(lo, hi)} }
+func (v Values) Slice(lo, hi int) Values { return Values{v.of, v.elem, v.array.Slice(lo, hi), v.own} }
 
 // Field returns the part of each value that is at an offset.
 func (v Values) Field(t *gotype.Type, offset uintptr) Values {
 	if v.array.n > 0 && t.Size > 0 {
 		v.array.base = unsafe.Add(v.array.base, offset)
 	}
-	return Values{nil, t, v.array}
+	return Values{nil, t, v.array, v.own}
 }
 
-// Grown returns at least n values, which begin with these.
-func (v Values) Grown(n int) Values {
-	if n <= v.array.n {
-		return v
-	}
-	grown := v.of.NewValues(grownCapacity(v.array.n, n))
-	v.of.layout.CopyArray(grown.array, v.array)
-	return grown
+// Own reports whether the values are outside any world.
+func (v Values) Own() bool { return v.own }
+
+// Resized returns n new values of t, which begin with these.
+func (v Values) Resized(t *Type, n int) Values {
+	resized := t.NewValues(n)
+	t.layout.CopyArray(resized.array, v.array.Slice(0, min(n, v.array.n)))
+	return resized
 }
 
 // Clear zeroes the values.

@@ -93,14 +93,7 @@ func (w *World) addHook(list *[]*Watcher, watcher *Watcher, changed func()) (sto
 	w.CheckWritable("adding a hook")
 	unsubscribe := subscribe(list, watcher)
 	changed()
-	stop = func() {
-		w.CheckWritable("removing a hook")
-		watcher.stopped = true
-		unsubscribe()
-		changed()
-	}
-	w.Registered("hook", stop, "")
-	return stop
+	return w.Hook(func() { watcher.stopped = true }, unsubscribe, changed)
 }
 
 // notifyEntity tells the watchers of the world and of the given types. The

@@ -2,14 +2,20 @@ package gotype
 
 import "reflect"
 
-// A Copier makes deep copies. It keeps cycles of pointers, but no other sharing.
+// A Copier makes deep copies. It keeps cycles, but no other sharing.
 type Copier struct {
 	// Rename, unless nil, maps each entity.
 	Rename func(uint64) uint64
 	// Keep, unless nil, names the pointers that are to stay as they are.
 	Keep func(pointer *Type) bool
 
-	open map[Value]reflect.Value // the variables being copied, and pointers to their copies
+	open map[reference]reflect.Value // those being copied, and their copies
+}
+
+// A reference is the value of a slice, map or pointer.
+type reference struct {
+	target Value
+	length int
 }
 
 // Detach replaces all that v refers to by copies.
@@ -21,25 +27,12 @@ func (c *Copier) Detach(v Value) {
 	case v.Kind == Struct, v.Kind == Array:
 		c.detachParts(v)
 	case !v.Refers || v.Target() == nil:
-	case v.Kind == Slice:
-		fresh := reflect.MakeSlice(v.Go, v.Parts(), v.Parts())
-		reflect.Copy(fresh, v.Reflect())
-		v.Reflect().Set(fresh)
-		c.detachParts(v)
-	case v.Kind == Map:
-		fresh := reflect.MakeMapWithSize(v.Go, v.Parts())
-		for key, value := range v.Entries {
-			c.Detach(key)
-			c.Detach(value)
-			fresh.SetMapIndex(key.Reflect(), value.Reflect())
-		}
-		v.Reflect().Set(fresh)
 	case v.Kind == Interface:
 		held := v.Inner()
 		c.Detach(held)
 		v.Reflect().Set(held.Reflect())
-	case c.Keep == nil || !c.Keep(v.Type):
-		v.Reflect().Set(c.follow(v.Inner()))
+	case v.Kind != Pointer || c.Keep == nil || !c.Keep(v.Type):
+		c.follow(v)
 	}
 }
 
@@ -52,20 +45,40 @@ func (c *Copier) detachParts(v Value) {
 	}
 }
 
-// follow returns a pointer to a deep copy of target.
-func (c *Copier) follow(target Value) reflect.Value {
-	if p, inCycle := c.open[target]; inCycle {
-		return p
+// follow makes a slice, map or pointer refer to a deep copy.
+func (c *Copier) follow(v Value) {
+	ref, old := reference{v.At(v.Target()), v.Parts()}, v.Reflect()
+	if fresh, inCycle := c.open[ref]; inCycle {
+		old.Set(fresh)
+		return
 	}
-	fresh := target.copyOf(target.Reflect())
-	p := fresh.Reflect().Addr()
-	if target.Refers {
+	var fresh reflect.Value
+	switch v.Kind {
+	case Slice:
+		fresh = reflect.MakeSlice(v.Go, ref.length, ref.length)
+		reflect.Copy(fresh, old)
+	case Map:
+		fresh = reflect.MakeMapWithSize(v.Go, ref.length)
+	default:
+		fresh = v.Elem.copyOf(old.Elem()).Reflect().Addr()
+	}
+	if v.Elem.Refers || v.Kind == Map && v.Key.Refers {
 		if c.open == nil {
-			c.open = make(map[Value]reflect.Value)
+			c.open = make(map[reference]reflect.Value)
 		}
-		c.open[target] = p
-		defer delete(c.open, target)
+		c.open[ref] = fresh
+		defer delete(c.open, ref)
 	}
-	c.Detach(fresh)
-	return p
+	if v.Kind == Map {
+		for key, value := range v.Entries {
+			c.Detach(key)
+			c.Detach(value)
+			fresh.SetMapIndex(key.Reflect(), value.Reflect())
+		}
+	}
+	if old.Set(fresh); v.Kind == Slice {
+		c.detachParts(v)
+	} else if v.Kind == Pointer {
+		c.Detach(v.Inner())
+	}
 }

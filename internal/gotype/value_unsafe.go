@@ -25,6 +25,10 @@ func (t *Type) copyOf(v reflect.Value) Value {
 	return Value{t, p.UnsafePointer()}
 }
 
+func (t *Type) newArray(n int) unsafe.Pointer {
+	return reflect.MakeSlice(reflect.SliceOf(t.Go), n, n).UnsafePointer()
+}
+
 // Reflect returns v as a settable value.
 func (v Value) Reflect() reflect.Value { return reflect.NewAt(v.Go, v.address).Elem() }
 
@@ -90,10 +94,29 @@ func (v Value) Inner() Value {
 	return Of(held.Type()).copyOf(held)
 }
 
+// Spares are variables to copy interfaces' contents into, so that a long walk seldom allocates.
+type Spares map[reflect.Type]Value
+
+// Borrow calls f with a copy of what the interface v holds, which lasts for the call.
+func (s Spares) Borrow(v Value, f func(Value)) {
+	held := v.Reflect().Elem()
+	spare, ok := s[held.Type()]
+	if delete(s, held.Type()); ok {
+		spare.Reflect().Set(held)
+	} else {
+		spare = v.Inner()
+	}
+	f(spare)
+	s[held.Type()] = spare
+}
+
 // Entries yields copies of a map's keys and values, in any order.
 func (v Value) Entries(yield func(key, value Value) bool) {
-	for key, value := range v.Reflect().Seq2() {
-		if !yield(v.Key.copyOf(key), v.Elem.copyOf(value)) {
+	keys, values := v.Key.newArray(v.Parts()), v.Elem.newArray(v.Parts())
+	for i, entry := uintptr(0), v.Reflect().MapRange(); entry.Next(); i++ {
+		key, value := Value{v.Key, unsafe.Add(keys, i*v.Key.Size)}, Value{v.Elem, unsafe.Add(values, i*v.Elem.Size)}
+		key.Reflect().SetIterKey(entry)
+		if value.Reflect().SetIterValue(entry); !yield(key, value) {
 			return
 		}
 	}

@@ -66,10 +66,10 @@ func New(w *store.World, options Options) *Manager {
 		panic("txn: the world already has a Manager; share that one")
 	}
 	m := &Manager{world: world, names: make(map[string]bool), history: history{world: world, limit: options.UndoLimit}}
-	world.WatchTimeline(&core.TimelineWatcher{Retyped: m.history.clear, Restarted: func() {
+	world.Hook(world.WatchTimeline(&core.TimelineWatcher{Retyped: m.history.clear, Restarted: func() {
 		m.history.clear()
 		m.dropObservers(func(o *observer) bool { return o.entity != 0 })
-	}})
+	}}))
 	return m
 }
 

@@ -18,8 +18,8 @@ func payloadWords(l *core.Layout) int { return max(1, int(l.Size()+7)/8) }
 
 func (b *Buffer) pushValue(v *core.Value) {
 	t, value := core.Open(v)
-	if t == nil || t.World() != b.queue.world {
-		b.queue.world.Own(t)
+	if t == nil || t.World() != b.queue.world || t.Is(core.Resource) {
+		b.queue.world.OwnComponent(t)
 	}
 	l := t.Layout()
 	if boxed(l) {
