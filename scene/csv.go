@@ -37,6 +37,7 @@ func (d *decoder) readTable(name string, data []byte) error {
 		Known:      func(name string) bool { _, ok := slots[name]; return ok },
 		MaxColumns: d.loader.maxColumns(),
 		Decimal:    d.loader.options.Decimal,
+		Encoding:   d.loader.options.Encoding,
 	})
 	r := tableReader{decoder: d, table: t, name: name}
 	if fault != nil && errors.Is(fault.Err, csvtext.ErrNoHeader) {

@@ -158,7 +158,7 @@ var tableFaults = []struct{ text, want string }{
 	{"1,2,3\n4,5,6", `1:1: no header row; expected some of the columns name, x, y, z, vx,`},
 	{"1,2\nx,y\n3,4", `1:1: this row of numbers is above the header`},
 	{`{"dt": 1}`, `1:1: the file is named .csv but holds JSON; rename it to .json`},
-	{"PK\x03\x04", `1:1: the file is compressed or is a spreadsheet`},
+	{"PK\x03\x04\x14\x00\xe9", `1:1: the file is compressed, a spreadsheet`},
 	{"name\né\n\xe9", `3:1: invalid UTF-8`},
 	{"x,y,X ", `1:5: columns 1 and 3 are both "x"`},
 	{"x,yy,z", `1:6: there is a column "z" but no "y"; unknown: "yy" (did you mean "y"?)`},

@@ -58,12 +58,3 @@ func (e *Error) Unwrap() error { return e.Err }
 func BadParam(key, format string, args ...any) error {
 	return &Error{Path: key, Err: fmt.Errorf(format, args...)}
 }
-
-// unprefixed words another package's error for the author of a file.
-type unprefixed struct {
-	error
-	pkg string
-}
-
-func (u unprefixed) Error() string { return strings.TrimPrefix(u.error.Error(), u.pkg+": ") }
-func (u unprefixed) Unwrap() error { return u.error }

@@ -128,8 +128,8 @@ func (b *binding) checkWhole(header, unknown []csvtext.Cell) *csvtext.Fault {
 func listColumns(columns []csvtext.Cell, wanted []string) string {
 	var hinted, plain []string
 	for _, c := range columns {
-		if hint := columnHint(string(c.Text), wanted); hint != "" {
-			hinted = append(hinted, fmt.Sprintf("%s (%s)", jsonread.Quote(c.Text), strings.TrimPrefix(hint, "; ")))
+		if near := nearestColumn(string(c.Text), wanted); near != "" {
+			hinted = append(hinted, fmt.Sprintf("%s (did you mean %q?)", jsonread.Quote(c.Text), near))
 		} else {
 			plain = append(plain, jsonread.Quote(c.Text))
 		}
@@ -141,10 +141,10 @@ func listColumns(columns []csvtext.Cell, wanted []string) string {
 	return strings.Join(all, ", ")
 }
 
-// columnHint is stricter than suggest.Hint alone, to which any letter is near x.
-func columnHint(name string, wanted []string) string {
+// nearestColumn is stricter than suggest.Nearest alone, to which any letter is near x.
+func nearestColumn(name string, wanted []string) string {
 	name, _ = csvtext.Fold(name)
-	return suggest.Hint(name, slices.DeleteFunc(slices.Clone(wanted), func(w string) bool {
+	return suggest.Nearest(name, slices.DeleteFunc(slices.Clone(wanted), func(w string) bool {
 		return len(w) <= 2 && !strings.Contains(name, w[len(w)-1:])
 	}))
 }

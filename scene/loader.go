@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/text/encoding/htmlindex"
+
 	"github.com/swath-ecs/swath/internal/jsonread"
 	"github.com/swath-ecs/swath/internal/scenelimit"
 	"github.com/swath-ecs/swath/internal/snapfile"
@@ -29,6 +31,10 @@ type Options struct {
 	// Decimal is the decimal mark in tables, '.' or ','. If it is zero, each
 	// table's numbers must tell.
 	Decimal byte
+
+	// Encoding is that of tables without a byte order mark, by its name on the
+	// web, such as "windows-1250" or "shift_jis". It does not apply to JSON.
+	Encoding string
 
 	// SkipSpawn checks the spawn groups but creates none of their entities, for
 	// callers that want only the systems. Saving such a scene leaves them out.
@@ -172,6 +178,9 @@ func (o Options) check() error {
 		return fmt.Errorf("scene: Options.Precision is %v", o.Precision)
 	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
 		return errors.New("scene: Options.Decimal is neither a point nor a comma")
+	}
+	if _, err := htmlindex.Get(o.Encoding); err != nil && o.Encoding != "" {
+		return fmt.Errorf("scene: unknown encoding %q; expected a name such as windows-1250 or shift_jis", o.Encoding)
 	}
 	return nil
 }

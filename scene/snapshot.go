@@ -68,9 +68,9 @@ func (l *Loader) openSnapshot(in input) (*snapshot.File, error) {
 
 func snapshotError(name string, err error) error {
 	if errors.Is(err, snapshot.ErrLimit) {
-		return &Error{File: name, Err: fmt.Errorf("%w: %w", scenelimit.ErrMemory, unprefixed{err, "snapshot"})}
+		err = fmt.Errorf("%w: %w", scenelimit.ErrMemory, err)
 	}
-	return &Error{File: name, Err: unprefixed{err, "snapshot"}}
+	return &Error{File: name, Err: err}
 }
 
 // readChunk sets the scene up from a snapshot's scene chunk, and calls systems
@@ -96,7 +96,7 @@ func (d *decoder) readChunk(f *snapshot.File, systems func(top fields)) error {
 		}
 	})
 	if fault != nil {
-		return fmt.Errorf("in its scene chunk: %w", unprefixed{&Error{Path: fault.Path, Err: fault.Err}, "scene"})
+		return fmt.Errorf("in its scene chunk: %w", &Error{Path: fault.Path, Err: fault.Err})
 	}
 	return conflict
 }

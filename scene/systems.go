@@ -188,5 +188,5 @@ func (d *decoder) checkOrder(offset int, declared map[string]declaration) {
 		first, second := cycle.Loop[0], cycle.Loop[1%len(cycle.Loop)]
 		offset = cmp.Or(declared[second].after[first], declared[first].before[second], declared[first].offset)
 	}
-	jsonread.Fail(offset, "%w", unprefixed{err, "scheduler"})
+	jsonread.Fail(offset, "%w", err)
 }

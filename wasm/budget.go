@@ -3,6 +3,8 @@ package wasm
 import (
 	"fmt"
 	"time"
+
+	"github.com/swath-ecs/swath/internal/modlimit"
 )
 
 // The host's work is counted in bytes moved, of which workSlice take about 100 µs.
@@ -39,7 +41,7 @@ func (in *instance) exhausted(table bool) {
 	if table {
 		in.abort(fmt.Errorf("%w: a table cannot grow any further", ErrLimit))
 	}
-	in.abort(fmt.Errorf("%w: it needs more memory than MaxMemory, %d bytes, or than it declares", ErrLimit, in.limits.MaxMemory))
+	in.abort(fmt.Errorf("%w: it needs more memory than %w, %d bytes, or than it declares", ErrLimit, modlimit.ErrMemory, in.limits.MaxMemory))
 }
 
 // spend counts bytes of output, before anything is allocated for them.
@@ -51,5 +53,5 @@ func (in *instance) spend(n int64) {
 }
 
 func (in *instance) overspent() {
-	in.abort(fmt.Errorf("%w: it wrote more than MaxOutput, %d bytes", ErrLimit, in.limits.MaxOutput))
+	in.abort(fmt.Errorf("%w: it wrote more than %w, %d bytes", ErrLimit, modlimit.ErrOutput, in.limits.MaxOutput))
 }

@@ -90,6 +90,7 @@ func (in *instance) close() {
 // crashed closes the instance and explains an error of wazero's.
 func (in *instance) crashed(err error) *crash {
 	in.close()
+	// wazero gives the stack only as text.
 	cause, stack, _ := strings.Cut(err.Error(), "\nwasm stack trace:\n")
 	c := &crash{error: in.fault, blameless: in.blameless}
 	if c.error == nil {

@@ -3,6 +3,8 @@ package wasm
 import (
 	"encoding/binary"
 	"fmt"
+
+	"github.com/swath-ecs/swath/internal/modlimit"
 )
 
 var le = binary.LittleEndian
@@ -49,7 +51,7 @@ func (in *instance) checkFits(size uint64) {
 }
 
 func (in *instance) overflow() {
-	in.abort(fmt.Errorf("%w: the answer to %s has more bytes than MaxMemory, %d", ErrLimit, in.function.short(), in.limits.MaxMemory))
+	in.abort(fmt.Errorf("%w: the answer to %s has more bytes than %w, %d", ErrLimit, in.function.short(), modlimit.ErrMemory, in.limits.MaxMemory))
 }
 
 // allocate has the mod make room for a list, and returns its address and memory.

@@ -3,6 +3,7 @@ package wasm
 import (
 	"fmt"
 
+	"github.com/swath-ecs/swath/internal/modlimit"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -78,7 +79,8 @@ func (s skipped) err() error {
 	case notPresent:
 		why = fmt.Sprintf("entity %v lacks it", s.first)
 	case bagFull:
-		why = fmt.Sprintf("the novel components of entity %v would have more bytes than MaxValue", s.first)
+		return fmt.Errorf("%w %s of %s: the novel components of entity %v would have more bytes than %w",
+			ErrSkipped, plural(s.count, "write"), s.binding.name, s.first, modlimit.ErrValue)
 	}
 	return fmt.Errorf("%w %s of %s: %s", ErrSkipped, plural(s.count, "write"), s.binding.name, why)
 }

@@ -3,6 +3,7 @@ package wasm
 import (
 	"fmt"
 
+	"github.com/swath-ecs/swath/internal/modlimit"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -104,7 +105,7 @@ func (in *instance) surcharge(b *binding, e store.Entity) int64 {
 
 func (in *instance) checkValue(b *binding, size int) {
 	if int64(size) > in.limits.MaxValue {
-		in.abort(fmt.Errorf("%w: a value of %s has more bytes than MaxValue, %d", ErrLimit, b.name, in.limits.MaxValue))
+		in.abort(fmt.Errorf("%w: a value of %s has more bytes than %w, %d", ErrLimit, b.name, modlimit.ErrValue, in.limits.MaxValue))
 	}
 }
 
@@ -131,7 +132,7 @@ func (in *instance) stage(b *binding, data []byte, n int, overhead int64) int32 
 		}
 		rest, allocated, err := b.plan.DecodeSized(part, values.At(i).Addr().UnsafePointer())
 		if err != nil && len(part) < len(data) {
-			in.breach(fmt.Errorf("value %d is no %s, or has more bytes than MaxValue: %w", i, b.name, err))
+			in.breach(fmt.Errorf("value %d is no %s, or has more bytes than %w: %w", i, b.name, modlimit.ErrValue, err))
 		} else if err != nil {
 			in.breach(fmt.Errorf("value %d is no %s: %w", i, b.name, err))
 		}

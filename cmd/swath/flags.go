@@ -34,7 +34,10 @@ func parseFlags(flags *pflag.FlagSet, args []string) error {
 		var known []string
 		flags.VisitAll(func(f *pflag.Flag) { known = append(known, f.Name) })
 		name := unknown.GetSpecifiedName()
-		return usagef("unknown flag --%s%s", name, strings.Replace(suggest.Hint(name, known), `"`, `"--`, 1))
+		if near := suggest.Nearest(name, known); near != "" {
+			return usagef("unknown flag --%s; did you mean %q?", name, "--"+near)
+		}
+		return usagef("unknown flag --%s", name)
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		cause := invalid.Unwrap()

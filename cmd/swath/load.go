@@ -8,11 +8,14 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/swath-ecs/swath/internal/modlimit"
 	"github.com/swath-ecs/swath/internal/scenelimit"
 	"github.com/swath-ecs/swath/internal/suggest"
+	"github.com/swath-ecs/swath/internal/textfile"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/wasm"
 )
 
 // A setup is the flags that decide how a scene is loaded and scheduled.
@@ -38,6 +41,7 @@ func defineLoader(flags *pflag.FlagSet, l *scene.Options) {
 		map[string]scene.Precision{"float32": scene.Float32, "float64": scene.Float64})
 	choiceVar(flags, &l.Decimal, "decimal", "the decimal `MARK` in tables, point or comma (default what their numbers show)",
 		map[string]byte{"point": '.', "comma": ','})
+	flags.StringVar(&l.Encoding, "encoding", "", "the `NAME` of the tables' encoding, such as windows-1250 or shift_jis")
 	l.Limits = scene.Limits{
 		MaxColumns: scenelimit.Columns, MaxDepth: scenelimit.Depth, MaxEntities: scenelimit.Entities,
 	}
@@ -48,7 +52,7 @@ func defineLoader(flags *pflag.FlagSet, l *scene.Options) {
 	countVar(flags, &l.Limits.MaxMemory, "max-memory", 1, math.MaxInt64, "refuse a scene that needs more bytes (default what the machine has)")
 }
 
-// remedies are the flags that get past a loader's errors.
+// remedies are the flags that get past the errors of a loader or a mod.
 var remedies = map[error]string{
 	scenelimit.ErrEntities: "see --max-entities",
 	scenelimit.ErrBytes:    "see --max-bytes",
@@ -56,6 +60,11 @@ var remedies = map[error]string{
 	scenelimit.ErrDepth:    "see --max-depth",
 	scenelimit.ErrMemory:   "see --max-memory",
 	scene.ErrDecimal:       "say which with --decimal point or --decimal comma",
+	textfile.ErrNotUTF8:    "for a table, see --encoding",
+	wasm.ErrTimeout:        "see --mod-time",
+	modlimit.ErrMemory:     "see --mod-memory",
+	modlimit.ErrOutput:     "see --mod-output",
+	modlimit.ErrValue:      "see --mod-value",
 }
 
 func withRemedy(err error) error {

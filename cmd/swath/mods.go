@@ -81,7 +81,7 @@ func (m *mods) open() ([]*wasm.Mod, error) {
 	for _, path := range m.paths {
 		mod, err := wasm.OpenFile(path, m.limits)
 		if err != nil {
-			return nil, errors.New(inFlagTerms.Replace(err.Error()))
+			return nil, withRemedy(err)
 		}
 		id := mod.Manifest().ID
 		if i := slices.IndexFunc(opened, func(other *wasm.Mod) bool { return other.Manifest().ID == id }); i >= 0 {
@@ -159,7 +159,7 @@ func (m *mods) report(c *console, sc *scene.Scene, e *wasm.Error) {
 	}
 	switch m.reports++; {
 	case m.reports <= maxReports, errors.Is(e, wasm.ErrSuspended):
-		c.notef("frame %d: %s", sc.Frame()+1, inFlagTerms.Replace(strings.TrimPrefix(e.Error(), "wasm: ")))
+		c.notef("frame %d: %v", sc.Frame()+1, withRemedy(e))
 		if m.reports == 1 {
 			for line := range strings.Lines(e.Stack) {
 				fmt.Fprint(c.err, "\t", line)
@@ -169,9 +169,6 @@ func (m *mods) report(c *console, sc *scene.Scene, e *wasm.Error) {
 		c.notef("further reports of mods are left out")
 	}
 }
-
-var inFlagTerms = strings.NewReplacer(
-	"MaxTime", "--mod-time", "MaxMemory", "--mod-memory", "MaxOutput", "--mod-output", "MaxValue", "--mod-value")
 
 // verdict is the error of a run that went on without some of its mods' work.
 func (m *mods) verdict() error {

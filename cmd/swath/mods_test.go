@@ -71,12 +71,14 @@ func TestCallsWithMods(t *testing.T) {
 		want   []string // on standard error
 	}{
 		{[]string{"--mod", spinning, "--mod-time=10ms"}, 1,
-			[]string{"frame 1: mod acme.mod, system act: out of time", "--mod-time, 10ms", "frame 3: mod acme.mod, system act: suspended", "3 of its mods' calls"}},
+			[]string{"frame 1: wasm: mod acme.mod, system act: out of time", "10ms; see --mod-time", "frame 3: wasm: mod acme.mod, system act: suspended", "3 of its mods' calls"}},
 		{[]string{"--mod", modFile(t, `"reads": []`, `return "no"`)}, 1, []string{"frame 10:", "further reports", "100 of its mods' calls"}},
 		{[]string{"--mod", modFile(t, `"writes": ["scene.name", "motion.postion"]`, `swath_remove(b, 0, swath_id("scene.name"))`)}, 0,
 			[]string{`did you mean "motion.position"`, `"scene.name", which is read-only`, "skipped 1 write of scene.name"}},
 		{[]string{"--mod", modFile(t, `"after": ["atract"]`, ``)}, 1, []string{`"atract"`, `"attract"`}},
 		{[]string{"--mod", spinning, "--mod", spinning}, 1, []string{"both the mod acme.mod"}},
+		{[]string{"--mod", spinning, "--mod-memory=65536"}, 1, []string{"initial memory", "; see --mod-memory"}},
+		{[]string{"--mod", modFile(t, `"reads": []`, `return "MaxTime"`)}, 1, []string{"error: MaxTime\n"}},
 		{[]string{"--mod", "none.wasm"}, 1, []string{"none.wasm"}},
 		{[]string{"--mod", spinning, "--out", strings.TrimSuffix(spinning, "wasm") + "json"}, 2, []string{"overwrite a mod's file"}},
 		{[]string{"--mod", spinning, "--mod-time=5"}, 2, []string{"50ms"}},

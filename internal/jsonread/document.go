@@ -1,11 +1,6 @@
 package jsonread
 
-import (
-	"bytes"
-	"errors"
-
-	"github.com/swath-ecs/swath/internal/textfile"
-)
+import "github.com/swath-ecs/swath/internal/textfile"
 
 // A Document is a JSON text that can be read in any order.
 type Document struct {
@@ -18,10 +13,7 @@ type Document struct {
 //
 // The syntax of a list is checked as it is read, so decode must read them all.
 func Read(data []byte, maxDepth int, decode func(*Document, []Field)) *Fault {
-	data, err := textfile.Decode(data)
-	if err == nil && len(bytes.TrimSpace(data)) == 0 {
-		data, err = nil, errors.New("the file is empty")
-	}
+	data, err := textfile.Decode(data, "")
 	if err != nil {
 		return faultAfter(data, err)
 	}

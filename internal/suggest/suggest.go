@@ -9,9 +9,17 @@ import (
 // maxLength keeps the quadratic comparison away from text that is no name.
 const maxLength = 128
 
-// Hint returns `; did you mean "x"?` for the nearest of the known names, or
-// nothing if none is near. The first of equally near names wins.
+// Hint returns `; did you mean "x"?` for the [Nearest] name, or nothing.
 func Hint(name string, known []string) string {
+	if near := Nearest(name, known); near != "" {
+		return fmt.Sprintf("; did you mean %q?", near)
+	}
+	return ""
+}
+
+// Nearest returns the nearest of the known names, or nothing if none is near.
+// The first of equally near names wins.
+func Nearest(name string, known []string) string {
 	if len(name) > maxLength {
 		return ""
 	}
@@ -28,15 +36,11 @@ func Hint(name string, known []string) string {
 	if best == "" && len(typed) >= 3 {
 		for _, candidate := range known {
 			if strings.HasPrefix(strings.ToLower(candidate), string(typed)) {
-				best = candidate
-				break
+				return candidate
 			}
 		}
 	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %q?", best)
+	return best
 }
 
 // distance counts insertions, deletions, substitutions and swaps of neighbours.

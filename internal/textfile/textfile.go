@@ -4,104 +4,93 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
+	"cmp"
 	"errors"
-	"unicode/utf16"
+	"fmt"
+	"regexp"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // ErrNotUTF8 is the error for text in some encoding that does not declare itself.
 var ErrNotUTF8 = errors.New("invalid UTF-8; save the file in that encoding")
 
-// Decode returns data, which is UTF-8 or UTF-16, as UTF-8 without a byte order
-// mark. With an error, it returns the text that comes before the fault.
-func Decode(data []byte) ([]byte, error) {
-	// JSON and headers begin with ASCII, so zero bytes give the width away.
-	has := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
-	switch {
-	case has("\xff\xfe\x00\x00"), has("\x00\x00\xfe\xff"), has("{\x00\x00\x00"), has("\x00\x00\x00{"):
-		return nil, errors.New("the file is UTF-32; save it as UTF-8")
-	case has("\x1f\x8b"), has("\x28\xb5\x2f\xfd"):
-		return nil, errors.New("the file is compressed; unpack it first")
-	case has("PK\x03\x04"), has("\xd0\xcf\x11\xe0"):
-		return nil, errors.New("the file is compressed or is a spreadsheet; unpack it, or export it as CSV")
-	case has("\xff\xfe"):
-		return fromUTF16(data[2:], binary.LittleEndian)
-	case has("\xfe\xff"):
-		return fromUTF16(data[2:], binary.BigEndian)
-	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
-		return fromUTF16(data, binary.LittleEndian)
-	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
-		return fromUTF16(data, binary.BigEndian)
+const byteOrderMark, replacement = "\ufeff", "\ufffd"
+
+// binary matches a control character early in the first line, as archives have.
+var binary = regexp.MustCompile(`^[^\r\n]{0,32}[^[:^cntrl:]\s]`)
+
+// Decode returns data as UTF-8 without a byte order mark. The encoding is that
+// of the mark, or else the named one, or else UTF-8 or UTF-16. With an error,
+// Decode returns the text that comes before the fault.
+func Decode(data []byte, name string) ([]byte, error) {
+	name = encodingOf(data, name)
+	enc, err := htmlindex.Get(cmp.Or(name, "UTF-8"))
+	if err != nil {
+		return nil, err
+	}
+	text, valid := data, len(data) // good UTF-8 is not copied
+	if enc != unicode.UTF8 || !utf8.Valid(data) {
+		text, _ = enc.NewDecoder().Bytes(data) // a decoder replaces bad bytes, and never fails
+		valid = firstReplaced(text, data, enc)
 	}
 	// Tools that add a mark do not always look for one first.
-	data = bytes.TrimLeft(data, "\ufeff")
-	if utf8.Valid(data) {
-		return data, nil
+	good := bytes.TrimLeft(text[:valid], byteOrderMark)
+	isUTF32 := bytes.IndexByte(good[:min(len(good), 2)], 0) >= 0
+	switch {
+	case valid == len(text) && len(bytes.TrimSpace(good)) == 0:
+		return nil, errors.New("the file is empty")
+	case valid == len(text) && !isUTF32:
+		return good, nil
+	case isUTF32 || binary.Match(text):
+		return nil, errors.New("the file is compressed, a spreadsheet or UTF-32; unpack it, export it as CSV or save it as UTF-8")
+	case name == "":
+		return good, ErrNotUTF8
 	}
-	for i := 0; ; {
-		r, size := utf8.DecodeRune(data[i:])
-		if r == utf8.RuneError && size == 1 {
-			return data[:i], ErrNotUTF8
-		}
-		i += size
-	}
+	return good, fmt.Errorf("invalid %s; the file is damaged or has another encoding", name)
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder) ([]byte, error) {
-	out := make([]byte, 0, len(data)/2)
-	for ; len(data) >= 2; data = data[2:] {
-		r := rune(order.Uint16(data))
-		if utf16.IsSurrogate(r) {
-			if len(data) < 4 {
-				break
-			}
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data[2:]))); r == utf8.RuneError {
-				break
-			}
-			data = data[2:]
+// encodingOf returns the encoding that data declares, or else the given one.
+func encodingOf(data []byte, given string) string {
+	for _, name := range []string{"UTF-8", "UTF-16LE", "UTF-16BE"} {
+		enc, _ := htmlindex.Get(name)
+		if mark, _ := enc.NewEncoder().Bytes([]byte(byteOrderMark)); bytes.HasPrefix(data, mark) {
+			return name
 		}
-		out = utf8.AppendRune(out, r)
 	}
-	if len(data) > 0 {
-		return out, errors.New("invalid UTF-16; save the file as UTF-8")
+	// JSON and headers begin with ASCII, so a zero byte gives UTF-16 away.
+	switch {
+	case given != "" || len(data) < 2 || (data[0] == 0) == (data[1] == 0):
+		return given
+	case data[0] == 0:
+		return "UTF-16BE"
 	}
-	return out, nil
+	return "UTF-16LE"
 }
 
-// windows1252 is where that encoding differs from Latin-1, from 0x80 on.
-var windows1252 = []rune("€\x00‚ƒ„…†‡ˆ‰Š‹Œ\x00Ž\x00\x00‘’“”•–—˜™š›œ\x00žŸ")
-
-// FromWindows1252 returns data as UTF-8. It reports false if data is unlikely to
-// be Windows-1252, because it has an unassigned byte or is UTF-8 in part.
-func FromWindows1252(data []byte) ([]byte, bool) {
-	out := make([]byte, 0, len(data)+len(data)/16)
-	for i, c := range data {
-		r := rune(c)
-		if c >= 0x80 {
-			if c < 0xa0 {
-				r = windows1252[c-0x80]
-			}
-			if _, size := utf8.DecodeRune(data[i:]); size > 1 || r == 0 {
-				return nil, false
-			}
+// firstReplaced returns the offset of the first U+FFFD that the decoder put in
+// text for bad data, or len(text). One that data really holds encodes back to it.
+func firstReplaced(text, data []byte, enc encoding.Encoding) (offset int) {
+	for part := range bytes.SplitAfterSeq(text, []byte(replacement)) {
+		offset += len(part)
+		if !bytes.HasSuffix(part, []byte(replacement)) {
+			break
 		}
-		out = utf8.AppendRune(out, r)
+		source, err := enc.NewEncoder().Bytes(part)
+		if err != nil || !bytes.HasPrefix(data, source) {
+			return offset - len(replacement)
+		}
+		data = data[len(source):]
 	}
-	return out, true
+	return offset
 }
 
 // End returns the line and column that follow text, from 1 and in characters.
 func End(text []byte) (line, column int) {
-	line, column = 1, 1
-	for i, c := range text {
-		switch {
-		case c == '\n' && i > 0 && text[i-1] == '\r':
-		case c == '\n' || c == '\r':
-			line, column = line+1, 1
-		case c&0xc0 != 0x80:
-			column++
-		}
-	}
-	return line, column
+	count := func(end string) int { return bytes.Count(text, []byte(end)) }
+	lastLine := text[bytes.LastIndexAny(text, "\r\n")+1:]
+	return 1 + count("\n") + count("\r") - count("\r\n"), 1 + utf8.RuneCount(lastLine)
 }

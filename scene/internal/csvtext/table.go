@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"unicode"
 
 	"github.com/swath-ecs/swath/internal/textfile"
 )
@@ -12,7 +13,8 @@ import (
 type Options struct {
 	Known      func(folded string) bool // the names by which the header is found
 	MaxColumns int
-	Decimal    byte // '.' or ',', or zero to tell from the numbers
+	Decimal    byte   // '.' or ',', or zero to tell from the numbers
+	Encoding   string // as textfile.Decode takes it
 }
 
 // A Table is the header of a CSV file and a position among its rows.
@@ -29,20 +31,20 @@ type Table struct {
 // Open finds the header in data, which it keeps and does not change. The table
 // is good for [Table.Place] even with a fault.
 func Open(data []byte, options Options) (*Table, *Fault) {
-	text, err := textfile.Decode(data)
+	text, err := textfile.Decode(data, options.Encoding)
 	t := &Table{scanner: scanner{data: text, maxCells: options.MaxColumns}}
 	t.given = options.Decimal
 	if errors.Is(err, textfile.ErrNotUTF8) {
-		if all, ok := textfile.FromWindows1252(data); ok {
+		err = fmt.Errorf("%w, or name its own with the Encoding option", err)
+		// A file that is UTF-8 in part is damaged, and not Windows-1252.
+		mixed := bytes.ContainsFunc(bytes.ToValidUTF8(data, nil), func(r rune) bool { return r > unicode.MaxASCII })
+		if all, failed := textfile.Decode(data, "windows-1252"); failed == nil && !mixed {
 			t.data, err = all, nil
 			t.Warnings = append(t.Warnings, Faultf(len(text), "the file is not UTF-8, and was read as Windows-1252"))
 		}
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return t, &Fault{len(text), err}
-	case len(bytes.TrimSpace(t.data)) == 0:
-		return t, Faultf(0, "the file is empty")
 	}
 	fault := t.findHeader(options.Known)
 	t.body = t.pos

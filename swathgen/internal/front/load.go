@@ -98,7 +98,11 @@ func (p *Package) unreadable() error {
 		var all []error
 		for _, e := range p.root.Errors {
 			if e.Kind == kind && (kind == packages.ParseError || len(p.root.Syntax) == 0) {
-				all = append(all, errors.New(strings.TrimPrefix(e.Error(), "-: ")))
+				var err error = e
+				if e.Pos == "" || e.Pos == "-" {
+					err = errors.New(e.Msg)
+				}
+				all = append(all, err)
 			}
 		}
 		if all != nil {

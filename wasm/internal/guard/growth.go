@@ -1,6 +1,10 @@
 package guard
 
-import "math"
+import (
+	"math"
+
+	"github.com/swath-ecs/swath/internal/modlimit"
+)
 
 // Arguments of Exhausted.
 const (
@@ -45,7 +49,9 @@ func (m *module) memorySection(r *reader) []byte {
 		r.unsupported(multiMemory)
 	}
 	b := r.bounds(formatPages)
-	r.limit("bytes of initial memory (see MaxMemory)", uint64(b.initial)<<16, uint64(m.MaxPages)<<16)
+	if initial, most := uint64(b.initial)<<16, uint64(m.MaxPages)<<16; initial > most {
+		r.failf("%w: %d bytes of initial memory (see %w), at most %d", ErrLimit, initial, modlimit.ErrMemory, most)
+	}
 	return appendBounds([]byte{1}, b, m.MaxPages)
 }
 
