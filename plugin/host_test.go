@@ -129,7 +129,7 @@ func TestUninstallFreesTheFixedStepsOfAPluginsOwnScheduler(t *testing.T) {
 	fixed.Fixed = true
 	check.OK(t, e.Install(define("own", func(s *plugin.Scope) error {
 		_, err := scheduler.New(s.World(), scheduler.Options{Workers: 1}, scheduler.System{
-			Name: "own.idle", Fixed: true, Create: func(s *scheduler.Setup) scheduler.Step { return s.Task(func() error { return nil }) },
+			Name: "own.idle", Fixed: true, Create: func(s *scheduler.Setup) scheduler.Step { return s.Task(func(scheduler.Task) error { return nil }) },
 		})
 		return err
 	})))

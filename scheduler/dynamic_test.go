@@ -33,8 +33,8 @@ func TestACommandRefusesAResource(t *testing.T) {
 	e, limit := f.Spawn(), store.RegisterResource(f.World, "t.limit", 1).Type().Make(1)
 	s := start(t, f.World, scheduler.Options{}, scheduler.System{Name: "set", Create: func(s *scheduler.Setup) scheduler.Step {
 		commands := s.Commands()
-		return s.Task(func() error {
-			commands.Buffer().Set(e, limit.Value(0))
+		return s.Task(func(task scheduler.Task) error {
+			commands.In(task).Set(e, limit.Value(0))
 			return nil
 		})
 	}})
