@@ -125,15 +125,15 @@ func TestASystemBelongsToWhoeverAddedItLast(t *testing.T) {
 
 func TestUninstallFreesTheFixedStepsOfAPluginsOwnScheduler(t *testing.T) {
 	e := newEngine(t)
-	fixed := writing("own.tick", health(e.World()))
+	fixed := writing("game.tick", health(e.World()))
 	fixed.Fixed = true
-	check.OK(t, e.Install(define("own", func(s *plugin.Scope) error {
+	check.OK(t, e.Install(define("acme.own", func(s *plugin.Scope) error {
 		_, err := scheduler.New(s.World(), scheduler.Options{Workers: 1}, scheduler.System{
-			Name: "own.idle", Fixed: true, Create: func(s *scheduler.Setup) scheduler.Step { return s.Task(func(scheduler.Task) error { return nil }) },
+			Name: s.Name("idle"), Fixed: true, Create: func(s *scheduler.Setup) scheduler.Step { return s.Task(func(scheduler.Task) error { return nil }) },
 		})
 		return err
 	})))
 	check.Error(t, e.Scheduler().Add(fixed), "another scheduler")
-	check.OK(t, e.Uninstall("own"))
+	check.OK(t, e.Uninstall("acme.own"))
 	check.OK(t, e.Scheduler().Add(fixed))
 }

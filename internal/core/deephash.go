@@ -49,7 +49,8 @@ func (d *deepHasher) hash(h uint64, v gotype.Value) uint64 {
 		if d.spares == nil {
 			d.spares = make(gotype.Spares)
 		}
-		d.spares.Borrow(v, func(held gotype.Value) { h = d.hash(mix.String(h, held.Go.String()), held) })
+		held := d.spares.Borrow(v)
+		h, d.spares[held.Go] = d.hash(mix.String(h, held.Go.String()), held), held
 		return h
 	case v.Kind == gotype.Pointer:
 		return mix.Fold(mix.Fold(h, 1), d.follow(v, 0))
@@ -97,11 +98,11 @@ func (d *deepHasher) contents(v gotype.Value) uint64 {
 		rank       uint64
 		key, value gotype.Value
 	}
-	entries := make([]entry, 0, v.Parts())
+	entries, ranker := make([]entry, 0, v.Parts()), deepHasher{limited: true, depth: 2}
 	for key, value := range v.Entries {
 		e := entry{key: key, value: value}
 		if !d.limited {
-			e.rank = (&deepHasher{limited: true, depth: 2}).hash(0, e.key)
+			e.rank = ranker.hash(0, e.key)
 		}
 		entries = append(entries, e)
 	}

@@ -97,17 +97,16 @@ func (v Value) Inner() Value {
 // Spares are variables to copy interfaces' contents into, so that a long walk seldom allocates.
 type Spares map[reflect.Type]Value
 
-// Borrow calls f with a copy of what the interface v holds, which lasts for the call.
-func (s Spares) Borrow(v Value, f func(Value)) {
+// Borrow returns a copy of what the interface v holds. The caller puts it back in s when it is done.
+func (s Spares) Borrow(v Value) Value {
 	held := v.Reflect().Elem()
 	spare, ok := s[held.Type()]
-	if delete(s, held.Type()); ok {
-		spare.Reflect().Set(held)
-	} else {
-		spare = v.Inner()
+	if !ok {
+		return v.Inner()
 	}
-	f(spare)
-	s[held.Type()] = spare
+	delete(s, held.Type())
+	spare.Reflect().Set(held)
+	return spare
 }
 
 // Entries yields copies of a map's keys and values, in any order.
