@@ -123,6 +123,7 @@ func (t *tableHistory) store(at, previous int, since core.Tick) {
 			continue
 		}
 		stamps, swept := c.typ.Stamps(table)
+		stamps = stamps[:len(moved)] // spares the loop its bounds check
 		all, values := c.copier != nil || swept > since, c.typ.Column(table)
 		for b, tick := range moved {
 			if all || tick > since || stamps[b] > since {
