@@ -26,7 +26,7 @@ func (t *Type) ReadOne(e Entity) Column { return Column(t.core().ValuesOf(e)) }
 func (t *Type) Make(n int) Column { return Column(t.core().NewValues(n)) }
 
 // Len returns the number of values.
-func (c Column) Len() int { return c.core().Array().Len() }
+func (c Column) Len() int { return c.core().Len() }
 
 // At returns value i in place. It is addressable, even if it is an unexported field.
 // Set it only in a column that is the caller's own, or that a step may write.
@@ -36,7 +36,7 @@ func (c Column) at(i int) gotype.Value {
 	if i < 0 || i >= c.Len() {
 		panic(fmt.Sprintf("store: value %d is out of range in a column of %d", i, c.Len()))
 	}
-	return c.core().At(i)
+	return c.core().Elem().At(c.core().Array().At(i))
 }
 
 // Slice returns values [lo, hi), in place.
@@ -44,10 +44,10 @@ func (c Column) Slice(lo, hi int) Column { return Column(c.core().Slice(lo, hi))
 
 // Field returns one field of each value, in place. It panics unless f is among the Fields of the column's type.
 func (c Column) Field(f Field) Column {
-	if f.of == nil || c.core().Elem() != f.of {
+	if c.core().Type() == nil || c.core().Elem() != f.of {
 		panic(fmt.Sprintf("store: the field %q is of another type than the column's", f.Path))
 	}
-	return Column(c.core().Field(f.described, f.offset))
+	return Column(c.core().Field(f.part))
 }
 
 // Value returns value i, for [World.Spawn] and the like. It is read when it is used.
@@ -98,7 +98,7 @@ func (c Column) Clear() {
 func (c Column) whole(op string) *Type {
 	t := c.core().Type()
 	if t == nil {
-		panic("store: " + op + " of a column of fields, or of the zero Column; it needs whole values")
+		panic("store: " + op + " of a column of fields, or of no type; it needs whole values")
 	}
 	return (*Type)(t)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/gotype"
 )
 
@@ -14,8 +15,8 @@ type Field struct {
 	Path   string
 	GoType reflect.Type
 
-	of, described *gotype.Type
-	offset        uintptr
+	of   *gotype.Type
+	part core.Part
 }
 
 // Fields returns the fields of t in the order of memory, unexported ones too, but not blank ones.
@@ -40,7 +41,7 @@ func (t *Type) Fields() (fields []Field) {
 				}
 			}
 		default:
-			fields = append(fields, Field{path, part.Go, whole, part, offset})
+			fields = append(fields, Field{path, part.Go, whole, core.PartOf(whole, part, offset)})
 		}
 	}
 	visit("", whole, 0)

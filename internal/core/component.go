@@ -114,8 +114,8 @@ const minRun = 16
 // component, and returns how many it has done.
 func (w *World) SetEach(entities []Entity, values Values) (done int) {
 	t := values.of
-	if !values.own {
-		values = values.Resized(t, values.array.n) // they may be among the rows to be written
+	if !values.Own() {
+		values = values.Resized(t, values.n) // they may be among the rows to be written
 	}
 	for done < len(entities) {
 		table, lo := w.TableOf(entities[done])
@@ -128,11 +128,11 @@ func (w *World) SetEach(entities []Entity, values Values) (done int) {
 		}
 		if n < minRun || t.Is(Managed) {
 			n = 1
-			w.Set(entities[done], ValueAt(t, values.array.At(done)))
+			w.Set(entities[done], ValueAt(t, values.Array().At(done)))
 		} else {
 			t.openRows("SetEach", table, lo, lo+n)
 			t.NoteView()
-			t.layout.CopyArray(t.Column(table).Slice(lo, lo+n), values.array.Slice(done, done+n))
+			t.layout.CopyArray(t.Column(table).Slice(lo, lo+n), values.Array().Slice(done, done+n))
 		}
 		done += n
 	}

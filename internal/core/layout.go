@@ -15,6 +15,8 @@ type Layout struct {
 	typed     typedOps
 	leaves    []leaf
 	entities  []uintptr // offsets of Entity fields
+
+	inside, outside *form // of Values in a world, and elsewhere
 }
 
 // A shape selects the way to copy a value.
@@ -42,6 +44,7 @@ type leaf struct {
 func LayoutOf[T any]() Layout {
 	t := gotype.Of(reflect.TypeFor[T]())
 	l := Layout{size: t.Size, described: t, typed: opsOf[T]{}, shape: shapePointers}
+	l.inside, l.outside = &form{t, t.Size, false}, &form{t, t.Size, true}
 	if !t.HasPointers {
 		l.shape = shapes[t.Size]
 	}
