@@ -15,8 +15,11 @@ import (
 // copyWorld copies every entity, resource and link, knowing none of their types.
 // It returns the copy of each entity. Relations must be registered with dst.
 func copyWorld(dst *store.World, src store.View) (map[store.Entity]store.Entity, error) {
-	types := make(map[*store.Type]*store.Type)
-	for _, t := range slices.Concat(src.Components(), src.Resources()) {
+	types, used := make(map[*store.Type]*store.Type), slices.Concat(src.Components(), src.Resources())
+	for _, table := range src.Tables() {
+		used = append(used, table.Components...) // some may be unregistered, which is an error
+	}
+	for _, t := range used {
 		own, err := dst.RegisterLike(t)
 		if err != nil {
 			return nil, err

@@ -2,8 +2,6 @@ package conformance
 
 import (
 	"reflect"
-	"slices"
-	"strings"
 
 	"github.com/swath-ecs/swath/internal/gotype"
 	"github.com/swath-ecs/swath/store"
@@ -11,24 +9,9 @@ import (
 
 var entityType = reflect.TypeFor[store.Entity]()
 
-// machinery lists the packages whose pointers are handles rather than data.
-var machinery = []string{
-	"time", "reflect",
-	"github.com/swath-ecs/swath/store", "github.com/swath-ecs/swath/scheduler", "github.com/swath-ecs/swath/internal",
-}
-
-// opaque reports whether a pointer of type t is not to be followed.
-func opaque(t *gotype.Type) bool {
-	pkg := t.Elem.Go.PkgPath()
-	return t.Elem.Kind == gotype.Struct && slices.ContainsFunc(machinery, func(m string) bool {
-		rest, ok := strings.CutPrefix(pkg, m)
-		return ok && (rest == "" || rest[0] == '/')
-	})
-}
-
 // clone returns a deep copy of v. If rename is not nil, it maps each entity.
 func clone[T any](v T, rename func(store.Entity) store.Entity) T {
-	copier := gotype.Copier{Keep: opaque}
+	var copier gotype.Copier
 	if rename != nil {
 		copier.Rename = func(e uint64) uint64 { return uint64(rename(store.Entity(e))) }
 	}

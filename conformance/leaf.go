@@ -112,7 +112,7 @@ func (f *flattener) value(path string, v gotype.Value) {
 	case kind == gotype.Interface:
 		f.add(path, wordLeaf, 0, v.Inner().Go.String())
 		f.value(path, v.Inner())
-	case kind == gotype.Pointer && !opaque(v.Type):
+	case kind == gotype.Pointer && !v.IsHandle():
 		f.follow(path, v.Inner())
 	default:
 		f.add(path, wordLeaf, 0, "present")

@@ -9,7 +9,6 @@ import (
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/plugin"
 	"github.com/swath-ecs/swath/snapshot"
-	"github.com/swath-ecs/swath/store"
 )
 
 // TestPlugin checks that p leaves nothing behind, and returns what it finds.
@@ -108,7 +107,7 @@ type aspects [6]struct{ name, value string }
 func engineState(e *plugin.Engine) aspects {
 	w := e.World()
 	var types []string
-	for _, t := range slices.Concat[[]*store.Type](w.Components(), w.Resources()) {
+	for _, t := range (*core.World)(w).Types() {
 		types = append(types, t.Name())
 	}
 	return aspects{

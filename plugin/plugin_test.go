@@ -127,11 +127,13 @@ func TestUninstallStripsComponentsAndKillsHandles(t *testing.T) {
 	check.Panics(t, "uninstalled", func() { w.Spawn(heat.Of("")) })
 	check.Panics(t, "uninstalled", func() { w.Query(store.With(heat)) })
 	for name, use := range map[string]func(){
-		"Get": func() { heat.Get(mixed) }, "Set": func() { heat.Set(mixed, "") },
+		"Ptr": func() { heat.Ptr(mixed) }, "Set": func() { heat.Set(mixed, "") },
 		"Add": func() { heat.Add(mixed, "") }, "Remove": func() { heat.Remove(mixed) },
 	} {
-		t.Run(name, func(t *testing.T) { check.Panics(t, "", use) })
+		t.Run(name, func(t *testing.T) { check.Panics(t, "uninstalled", use) })
 	}
+	_, found := heat.Get(mixed)
+	check.Equal(t, "whether Get or Has finds it", found || heat.Has(mixed), false)
 }
 
 func TestAPluginsCascadeSparesTheHostOnUninstall(t *testing.T) {

@@ -55,6 +55,9 @@ func column[T any](s *Setup, c store.AnyComponent, mode mode, width int) Column[
 		sys.columns = append(sys.columns, t)
 	}
 	if mode == writeRow {
+		if core.IsReader(c) {
+			core.PanicReadOnly(t, "declaring a write")
+		}
 		sys.declareWritten(t)
 	}
 	return Column[T]{t, sys, width}
@@ -79,7 +82,7 @@ func Scratch[T any](s *Setup, width int) Buffer[T] {
 	if width < 1 {
 		panic(fmt.Sprintf("scheduler: Scratch of width %d; it must be at least 1", width))
 	}
-	s.system().scratch += width * int(reflect.TypeFor[T]().Size())
+	s.system().scratch += max(width*int(reflect.TypeFor[T]().Size()), 1) // any scratch at all limits the tile
 	return newBuffer[T](s, width, s.scheduler.maxScratchRows())
 }
 

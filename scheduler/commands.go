@@ -54,7 +54,11 @@ func (b *CommandBuffer) Set(e store.Entity, value store.Value) { b.buffer().Set(
 
 // Remove queues taking a component from e.
 func (b *CommandBuffer) Remove(e store.Entity, c store.AnyComponent) {
-	b.buffer().Remove(e, (*core.Type)(c.Type()))
+	t := (*core.Type)(c.Type())
+	if t != nil && core.IsReader(c) {
+		core.PanicReadOnly(t, "Remove")
+	}
+	b.buffer().Remove(e, t)
 }
 
 // Enable queues enabling e.

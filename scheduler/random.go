@@ -27,7 +27,9 @@ type Noise[F kernels.Float] struct {
 }
 
 // Draws declares width random numbers for each row of a tile step, uniform in
-// [0, 1). They come from [kernels.Random], several times as fast as from
+// [0, 1). They are multiples of 2⁻²³ as float32 and of 2⁻⁵² as float64, so
+// scaling one up to pick among n things favours some; use [Dice.IntN] for that.
+// They come from [kernels.Random], several times as fast as from
 // [Tile.Rand], and depend on the same things. Each declaration of a system has
 // numbers of its own.
 func Draws[F kernels.Float](s *Setup, width int) Noise[F] {

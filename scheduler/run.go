@@ -112,7 +112,7 @@ func (r *run) whole() job { return job{run: r, to: position{table: len(r.tables)
 // do carries out the job.
 func (at *place) do(j *job) {
 	r := j.run
-	at.job, at.dt = j.index, at.frame.dt
+	at.job, at.dt, at.streams.used = j.index, at.frame.dt, 0
 	if r.isTask() {
 		at.runTask(r.systems[0])
 		return
@@ -156,7 +156,7 @@ func (at *place) runTask(sys *system) {
 	if sys.skipped {
 		return
 	}
-	at.system = sys
+	at.system, at.streams.used = sys, 0
 	if err := sys.task(Task{at}); err != nil {
 		panic(abort{err})
 	}

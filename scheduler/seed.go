@@ -11,9 +11,3 @@ import (
 func seedDice(d *Dice, e *store.Entity, key uint64) { *d = Dice(mix.Fold(key, uint64(*e))) }
 
 func (p *place) diceKey() uint64 { return p.frame.key ^ p.system.key }
-
-// diceOf starts e's stream for this frame and system.
-func (p *place) diceOf(e store.Entity) *Dice {
-	seedDice(&p.dice, &e, p.diceKey())
-	return &p.dice
-}

@@ -19,9 +19,8 @@ type place struct {
 	index       int  // of the worker
 	frame       *frame
 
-	dice Dice
-	rand rand.Rand // draws from dice
-	_    [64]byte  // keeps workers off each other's cache lines
+	streams streamPool
+	_       [64]byte // keeps workers off each other's cache lines
 }
 
 // frame is what all systems share during one frame or fixed step.
@@ -33,14 +32,8 @@ type frame struct {
 }
 
 func newPlace(index int, frame *frame) *place {
-	p := &place{index: index, frame: frame}
-	p.rand = *rand.New(&p.dice)
-	return p
-}
-
-func (p *place) random(e store.Entity) *rand.Rand {
-	p.diceOf(e)
-	return &p.rand
+	// Any worker may get the largest tile at any time, and must not allocate then.
+	return &place{index: index, frame: frame, streams: streamPool{pages: []*[soloRows]entityStream{{}}}}
 }
 
 // A Context is a [Tile] or a [Task].
@@ -84,8 +77,9 @@ func (t Tile) Has(c store.AnyComponent) bool { return (*core.Type)(c.Type()).In(
 
 // Dice returns e's random numbers for this frame and system. They depend on
 // the world's seed, the frame number, the system's name and e, and on nothing
-// else. Each call starts e's stream from its beginning and ends the stream
-// returned before, so call it once for each entity.
+// else. Each call returns a stream of its own that starts from e's beginning,
+// so call it once for each entity. The streams last until the step returns, and
+// take 24 bytes each.
 func (t Tile) Dice(e store.Entity) *Dice { return t.at.diceOf(e) }
 
 // Rand is [Tile.Dice] with the methods of package rand. Of those, NormFloat64 and

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/internal/gotype"
 	"github.com/swath-ecs/swath/snapshot/internal/history"
 	"github.com/swath-ecs/swath/store"
 )
@@ -19,7 +18,9 @@ var ErrExpired = errors.New("snapshot: the checkpoint is no longer in the ring")
 // and the resources. A rewind copies back the blocks that differ. Neither
 // allocates once the world has stopped growing. The exception is a type that
 // holds slices, maps or pointers: what they refer to can change without a
-// stamp, so all its values are copied in depth each time.
+// stamp, so all of that is copied each time. A rewind puts it back in place:
+// pointers stay equal, what was shared stays shared, and whoever else holds
+// that memory sees its old contents too.
 //
 // To be able to take back n frames, give the ring room for n+1 checkpoints, and
 // take one at the start and one after each frame, replayed ones too.
@@ -43,7 +44,7 @@ func NewRing(w *store.World, size int) *Ring {
 	if size < 1 || size > history.MaxDepth {
 		panic(fmt.Sprintf("snapshot: a ring cannot hold %d checkpoints; give from 1 to %d", size, history.MaxDepth))
 	}
-	return &Ring{history.New((*core.World)(w), size, copierFor)}
+	return &Ring{history.New((*core.World)(w), size, checkFor)}
 }
 
 // Checkpoint records the world's state, and drops the oldest if the ring is
@@ -101,14 +102,8 @@ func (r *Ring) Rewind(to Checkpoint) error {
 // to many-to-many relations. A checkpoint after that panics.
 func (r *Ring) Close() { r.history.Close() }
 
-// A copier is the [history.Copier] of a type that holds references.
-type copier struct {
-	declaration
-	described *gotype.Type
-	deep      gotype.Copier
-}
-
-func copierFor(t *core.Type) (history.Copier, error) {
+// checkFor refuses what Save does, and returns nil for a type without references.
+func checkFor(t *core.Type) (history.Check, error) {
 	if !t.Layout().HasPointers() {
 		return nil, nil
 	}
@@ -116,18 +111,10 @@ func copierFor(t *core.Type) (history.Copier, error) {
 	if err != nil || !d.shape.Refers() {
 		return nil, err
 	}
-	return &copier{declaration: d, described: t.Layout().Described()}, nil
-}
-
-func (c *copier) Unshare(values core.Array) {
-	for i := range values.Len() {
-		c.deep.Detach(c.described.At(values.At(i)))
-	}
-}
-
-func (c *copier) Check(values core.Array) error {
-	if err := c.shape.CheckDepth(values); err != nil {
-		return c.refusal(err)
-	}
-	return nil
+	return func(values core.Array) error {
+		if err := d.shape.CheckDepth(values); err != nil {
+			return d.refusal(err)
+		}
+		return nil
+	}, nil
 }

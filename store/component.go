@@ -20,8 +20,8 @@ type Reader[T any] struct{ t *typed[T] }
 // value, meant to be copied. Its Reader field is its read-only half.
 //
 // Using the zero Component panics, as does using one whose plugin has been
-// uninstalled. [Reader.Get] and [Reader.Has] spend nothing on a check, so their
-// panic is a plain nil dereference.
+// uninstalled. [Reader.Get] and [Reader.Has] spend nothing on a check: after an
+// uninstall they report that no entity has the component.
 type Component[T any] struct{ Reader[T] }
 
 // Register returns the handle to the component of that name, which has the

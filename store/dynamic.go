@@ -100,7 +100,9 @@ func (w *World) SetEach(entities []Entity, values Column) int {
 
 // Remove is [Component.Remove] for any component.
 func (w *World) Remove(e Entity, c AnyComponent) bool {
-	w.core().OwnComponent(c.Type().core())
+	if w.core().OwnComponent(c.Type().core()); core.IsReader(c) {
+		core.PanicReadOnly(c.Type().core(), "Remove")
+	}
 	return w.core().Remove(e, c.Type().core())
 }
 

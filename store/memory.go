@@ -19,9 +19,10 @@ type Stats struct {
 	Tables      int // empty ones included
 	EmptyTables int
 
-	// The bytes of slots and columns, without what components point to.
+	// The bytes of slots, columns, relations and indexes, without what values
+	// point to. For the last two they are estimates.
 	UsedBytes, ReservedBytes int64
 }
 
-// Stats measures the world, in time proportional to its number of tables.
+// Stats measures the world, in time proportional to its number of tables and types.
 func (w *World) Stats() Stats { return Stats(w.core().Stats()) }

@@ -53,16 +53,19 @@ func (t *Type) Role() Role {
 func (t *Type) Transient() bool { return t.core().Is(core.Transient) }
 
 // Components returns the registered components in name order.
-func (w *World) Components() []*Type {
-	return publicTypes(slices.DeleteFunc(w.core().Types(), func(t *core.Type) bool { return t.Is(core.Resource) }))
-}
+func (w *World) Components() []*Type { return w.registered(false) }
 
 // Resources returns the registered resources in name order.
-func (w *World) Resources() []*Type {
-	return publicTypes(slices.DeleteFunc(w.core().Types(), func(t *core.Type) bool { return !t.Is(core.Resource) }))
+func (w *World) Resources() []*Type { return w.registered(true) }
+
+func (w *World) registered(resources bool) []*Type {
+	return publicTypes(slices.DeleteFunc(w.core().Types(), func(t *core.Type) bool {
+		return t.Is(core.Resource) != resources || t.Encoding() != nil
+	}))
 }
 
 // ComponentsOf returns the components of e in name order, or nil if it is dead.
+// Some may have [RoleUnregistered].
 func (w *World) ComponentsOf(e Entity) []*Type {
 	table, _ := w.core().TableOf(e)
 	if table == nil {

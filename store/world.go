@@ -66,7 +66,9 @@ func (w *World) Clear() { w.core().Clear("Clear") }
 
 // Restart makes w behave as a new world with the same registrations, and keeps
 // its capacity. Entities are destroyed, resources return to their initial
-// values, the seed to zero, and undo history is dropped.
+// values, the seed to zero, and undo history is dropped. What the slices, maps
+// and pointers of an initial value refer to gets its old contents back, in
+// place, unless the resource is [Transient].
 //
 // Restart deliberately issues the same handles again, so that a run can be
 // repeated exactly. Handles from before it must be discarded. It panics during

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/store"
 	"github.com/swath-ecs/swath/wasm/internal/codec"
 )
@@ -101,6 +102,8 @@ func (h *Host) expose(grant Grant, types []store.AnyComponent) error {
 			return fmt.Errorf("wasm: cannot expose %q, which the host keeps for itself", t.Name())
 		case t.Role() == store.RoleManyToMany, t.Role() == store.RoleOneToMany && grant == Writable:
 			return fmt.Errorf("wasm: cannot expose %q as %s: it is a %s", t.Name(), grant, t.Role())
+		case grant == Writable && core.IsReader(c):
+			return fmt.Errorf("wasm: cannot expose %q as %s through its read-only Reader; use its Component", t.Name(), grant)
 		}
 		plan, err := codec.For(t.GoType())
 		if err != nil {

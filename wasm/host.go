@@ -128,7 +128,7 @@ func (h *Host) start(m *Mod, replaced *installed) (*installed, error) {
 // have registered for the mod's: it could not be uninstalled, or not without loss.
 func (h *Host) checkNamespace(id string) error {
 	names := slices.Concat(h.engine.Scheduler().Plan().Tiers...)
-	for _, t := range slices.Concat(h.world().Components(), h.world().Resources()) {
+	for _, t := range (*core.World)(h.world()).Types() { // with those that a snapshot has brought
 		names = append(names, t.Name())
 	}
 	for _, chunk := range snapfile.Kept((*core.World)(h.world())) {

@@ -138,3 +138,19 @@ func (w *World) SetEach(entities []Entity, values Values) (done int) {
 	}
 	return done
 }
+
+// PanicReadOnly refuses a write through a store.Reader.
+func PanicReadOnly(t *Type, op string) {
+	panic(fmt.Sprintf("store: %s through the read-only Reader of %q; use its Component", op, t.name))
+}
+
+// IsReader tells a store.Reader from the other handles by its methods.
+func IsReader[H any](handle H) bool {
+	switch any(handle).(type) {
+	case interface{ Remove(Entity) bool }, interface{ Transient() bool }:
+		return false
+	case interface{ Has(Entity) bool }:
+		return true
+	}
+	return false
+}

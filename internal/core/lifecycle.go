@@ -112,7 +112,20 @@ func (w *World) Stats() Stats {
 		own := table.Stats()
 		s.Disabled, s.UsedBytes, s.ReservedBytes = s.Disabled+own.Disabled, s.UsedBytes+own.UsedBytes, s.ReservedBytes+own.ReservedBytes
 	}
+	s.addWatchers(w.watchers.entities)
+	for _, t := range w.types.all {
+		s.addWatchers(t.watchers)
+	}
 	return s
+}
+
+func (s *Stats) addWatchers(watchers []*Watcher) {
+	for _, watcher := range watchers {
+		if watcher.Bytes != nil {
+			used, reserved := watcher.Bytes()
+			s.UsedBytes, s.ReservedBytes = s.UsedBytes+used, s.ReservedBytes+reserved
+		}
+	}
 }
 
 // Stats measures a table's rows and bytes.

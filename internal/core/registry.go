@@ -121,5 +121,5 @@ func (w *World) Unregister(t *Type) {
 	t.kill()
 }
 
-// kill makes the handles to t panic.
-func (t *Type) kill() { *t = Type{name: t.name, layout: t.layout, traits: t.traits} }
+// kill makes the handles to t panic, but for Find and Has, which find nothing.
+func (t *Type) kill() { *t = Type{slots: new(Slots), name: t.name, layout: t.layout, traits: t.traits} }

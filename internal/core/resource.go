@@ -23,6 +23,10 @@ func (w *World) RegisterLike(other *Type) *Type {
 func (t *Type) startAs(initial Array) *Type {
 	if t.value == nil {
 		t.value, t.initial = t.layout.New(), t.layout.clone(initial.base, 1)
+		if !t.Is(Transient) {
+			t.start.Keep(t.layout.described.At(t.initial))
+			t.start.Seal()
+		}
 		t.ResetResource()
 		t.world.noteType(t, true)
 	}
@@ -31,6 +35,7 @@ func (t *Type) startAs(initial Array) *Type {
 
 // ResetResource gives a resource the value that it had when it was registered.
 func (t *Type) ResetResource() {
+	t.start.Restore()
 	t.layout.Copy(t.value, t.initial)
 	if t.reload != nil {
 		t.reload()

@@ -21,8 +21,17 @@ func (r Rows) Entities() []Entity {
 
 func (r Rows) checkFresh() {
 	if r.table == nil || r.hi > r.table.Len() {
-		panic("store: stale Rows; they last until the next structural change")
+		r.panicStale()
 	}
+}
+
+//go:noinline
+func (r Rows) panicStale() {
+	if r.table != nil && r.table.id == NoTable {
+		panic("store: stale Rows, because hooks or a relation's policy moved or destroyed the batch before SpawnBatch " +
+			"returned, as happens with a dead target; find its entities with a query")
+	}
+	panic("store: stale Rows; they last until the next structural change")
 }
 
 // Has reports whether the rows have the type.

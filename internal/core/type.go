@@ -25,6 +25,7 @@ type Type struct {
 	lastView     Tick // when it was last open to writes that no watcher heard of
 
 	value, initial unsafe.Pointer // of a resource
+	start          gotype.Memento // of what initial refers to
 	links          *LinkStore     // of a type with the Linked trait
 
 	// See placeholder.go.

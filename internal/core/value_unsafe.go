@@ -91,7 +91,7 @@ func (t *Type) pointer(e Entity) unsafe.Pointer {
 
 // Has reports whether e is alive and has the type.
 func (t *Type) Has(e Entity) bool {
-	s := t.world.slots.Find(e)
+	s := t.slots.Find(e)
 	return s != nil && t.Base(s.Table) != nil
 }
 

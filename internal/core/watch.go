@@ -35,6 +35,9 @@ type Watcher struct {
 	// Opened, on a type, precedes a write in place to one entity's value.
 	Opened func(Entity)
 
+	// Bytes measures what the watcher keeps, for Stats.
+	Bytes func() (used, reserved int64)
+
 	stopped bool
 }
 

@@ -2,12 +2,10 @@ package gotype
 
 import "reflect"
 
-// A Copier makes deep copies. It keeps cycles, but no other sharing.
+// A Copier makes deep copies. It keeps cycles and handles, but no other sharing.
 type Copier struct {
 	// Rename, unless nil, maps each entity.
 	Rename func(uint64) uint64
-	// Keep, unless nil, names the pointers that are to stay as they are.
-	Keep func(pointer *Type) bool
 
 	open map[reference]reflect.Value // those being copied, and their copies
 }
@@ -31,7 +29,7 @@ func (c *Copier) Detach(v Value) {
 		held := v.Inner()
 		c.Detach(held)
 		v.Reflect().Set(held.Reflect())
-	case v.Kind != Pointer || c.Keep == nil || !c.Keep(v.Type):
+	case !v.IsHandle():
 		c.follow(v)
 	}
 }

@@ -7,6 +7,7 @@ package gotype
 import (
 	"reflect"
 	"sync"
+	"time"
 )
 
 // A Kind says how a value is to be treated.
@@ -44,6 +45,8 @@ type Type struct {
 
 	HasPointers bool // the garbage collector must see its values
 	Refers      bool // its copies can share memory that may change
+
+	foreign bool // see IsHandle
 }
 
 // A Field is a part of a struct.
@@ -79,7 +82,10 @@ func describe(goType reflect.Type, references *[]*Type) *Type {
 		return t
 	}
 	t := &Type{Go: goType, Kind: kindOf(goType), Size: goType.Size()}
-	known[goType] = t
+	known[goType], t.foreign = t, t.Kind == Struct && isForeign(goType.PkgPath())
+	if goType == reflect.TypeFor[time.Location]() {
+		_ = time.Local.String() // which fills it in, so that no later use changes it
+	}
 	include := func(goType reflect.Type) *Type {
 		part := describe(goType, references)
 		if t.Size > 0 {

@@ -2,6 +2,7 @@ package index
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,6 +16,7 @@ type entries[K comparable] interface {
 	Add(K, store.Entity) bool
 	Remove(K, store.Entity) bool
 	Other(K, store.Entity) store.Entity
+	Bytes() (used, reserved int64)
 }
 
 // A follower keeps entries in step with a component. Assignments and
@@ -66,13 +68,20 @@ func (f *follower[K]) start(c store.AnyComponent, into entries[K], appendKeys fu
 		}
 		watcher := &core.Watcher{Touched: f.update}
 		if t == f.typ {
-			watcher.Opened = f.noteOpened
+			watcher.Opened, watcher.Bytes = f.noteOpened, f.bytes
 		}
 		f.sources, f.stops = append(f.sources, t), append(f.stops, t.Watch(watcher))
 	}
 	if slices.ContainsFunc(options, func(o Option) bool { return o.unique }) {
 		f.stops = append(f.stops, w.AddValidator(f.validate))
 	}
+}
+
+func (f *follower[K]) bytes() (used, reserved int64) {
+	used, reserved = f.entries.Bytes()
+	key := int64(reflect.TypeFor[K]().Size())
+	own := int64(cap(f.filed))*8 + int64(cap(f.keys))*key + int64(cap(f.lists))*(24+key)
+	return used + own, reserved + own
 }
 
 func (f *follower[K]) sourceTypes() []*store.Type {

@@ -30,12 +30,18 @@ func NewManyToMany(w *store.World, name string, policy Policy) *ManyToMany {
 		salt:    core.LinkSalt(name),
 	}
 	r.destroy = func(e store.Entity) { w.Destroy(e) }
-	r.world.Watch(&core.Watcher{Leaving: r.detach})
+	r.world.Watch(&core.Watcher{Leaving: r.detach, Bytes: r.bytes})
 	r.typ.StoreLinksIn(core.LinkStore{
 		All: r.all, Digest: func() uint64 { return r.hash },
 		Set: func(l core.Link, linked bool) { r.set(l.Source, l.Target, linked) },
 	})
 	return r
+}
+
+func (r *ManyToMany) bytes() (used, reserved int64) {
+	used, reserved = r.sources.Bytes()
+	u, c := r.targets.Bytes()
+	return used + u, reserved + c
 }
 
 func (r *ManyToMany) all(yield func(core.Link) bool) {

@@ -29,7 +29,7 @@ func NewOneToMany(w *store.World, name string, policy Policy) *OneToMany {
 	r := &OneToMany{inbound: register(w, name, policy, core.LayoutOf[store.Entity](), core.Managed)}
 	r.reader, _ = store.Find[store.Entity](w.View(), name)
 	r.orphan = r.applyPolicy
-	r.typ.Watch(&core.Watcher{Touched: r.follow})
+	r.typ.Watch(&core.Watcher{Touched: r.follow, Bytes: r.bytes})
 	r.world.Watch(&core.Watcher{Leaving: func(e store.Entity) {
 		if r.sources.Count(e) > 0 {
 			r.world.DeferFor(r.orphan, e)
@@ -44,6 +44,12 @@ func NewOneToMany(w *store.World, name string, policy Policy) *OneToMany {
 		}
 	})
 	return r
+}
+
+func (r *OneToMany) bytes() (used, reserved int64) {
+	const linkSize = 16
+	used, reserved = r.sources.Bytes()
+	return used + int64(len(r.links))*linkSize, reserved + int64(cap(r.links))*linkSize
 }
 
 // follow brings the reverse direction into line with e's component.

@@ -5,21 +5,17 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
-// A Copier separates values that hold references from the copies made of them.
-type Copier interface {
-	// Check returns an error if Unshare could not finish.
-	Check(core.Array) error
-	// Unshare replaces what the values refer to with copies.
-	Unshare(core.Array)
-}
+// A Check returns an error if values that hold references cannot be kept.
+type Check func(core.Array) error
 
 // A History is a ring of checkpoints of one world. A checkpoint is named by a
 // serial number, and kept at a position in the ring.
 type History struct {
 	world        *core.World
-	copierFor    func(*core.Type) (Copier, error) // nil for a type that assignment copies
+	checkFor     func(*core.Type) (Check, error) // nil for a type without references
 	ring         []checkpoint
 	latest       int // a position
 	count        int
@@ -40,6 +36,7 @@ type History struct {
 // A checkpoint holds the small things, which are copied whole.
 type checkpoint struct {
 	serial, frame, seed uint64
+	referents           gotype.Memento // of all values
 	backlogs            []keptBacklog
 	links               []linkChange // made since, up to the next checkpoint
 }
@@ -57,15 +54,15 @@ type linkChange struct {
 
 type resourceHistory struct {
 	typ    *core.Type
-	copier Copier
+	check  Check
 	values core.Array // by position
 	first  uint64     // the serial of the first checkpoint that has it
 }
 
 // New returns a history of up to depth checkpoints.
-func New(w *core.World, depth int, copierFor func(*core.Type) (Copier, error)) *History {
+func New(w *core.World, depth int, checkFor func(*core.Type) (Check, error)) *History {
 	w.CheckWritable("NewRing")
-	h := &History{world: w, copierFor: copierFor}
+	h := &History{world: w, checkFor: checkFor}
 	h.reset(depth)
 	h.stopWatching = w.WatchTimeline(&core.TimelineWatcher{Linked: h.noteLink, Outdated: func() { h.count, h.outdated = 0, true }})
 	return h
@@ -73,7 +70,7 @@ func New(w *core.World, depth int, copierFor func(*core.Type) (Copier, error)) *
 
 func (h *History) reset(depth int) {
 	*h = History{
-		world: h.world, copierFor: h.copierFor, stopWatching: h.stopWatching, serial: h.serial,
+		world: h.world, checkFor: h.checkFor, stopWatching: h.stopWatching, serial: h.serial,
 		ring: make([]checkpoint, depth), slots: newSlotHistory(depth),
 	}
 }
@@ -122,12 +119,17 @@ func (h *History) Take() error {
 	}
 	previous, at := h.latest, (h.latest+1)%len(h.ring)
 	h.latest, h.count, h.serial = at, min(h.count+1, len(h.ring)), h.serial+1
+	referents := &h.ring[at].referents
+	*referents = gotype.Memento{}
 	for _, t := range h.tables {
-		t.store(at, previous, h.since)
+		t.store(at, previous, h.since, referents)
 	}
 	for _, r := range h.resources {
-		r.copy(r.values.Slice(at, at+1), r.typ.Value())
+		if r.typ.Layout().CopyArray(r.values.Slice(at, at+1), r.typ.Value()); r.check != nil {
+			keep(referents, r.typ, r.typ.Value())
+		}
 	}
+	referents.Seal()
 	h.slots.store(w.Slots(), at, previous)
 	h.ring[at].store(w, h.serial)
 	h.since = w.Mark()
@@ -140,17 +142,17 @@ func (h *History) admitResources() error {
 		if !t.Is(core.Resource) || t.Encoding() != nil || !t.Persists() || h.keeps(id) {
 			continue
 		}
-		copier, err := h.copierFor(t)
+		check, err := h.checkFor(t)
 		if err != nil {
 			return err
 		}
-		h.resources = append(h.resources, resourceHistory{t, copier, t.Layout().NewArray(len(h.ring)), h.serial + 1})
+		h.resources = append(h.resources, resourceHistory{t, check, t.Layout().NewArray(len(h.ring)), h.serial + 1})
 		h.resourceOf = append(h.resourceOf, make([]int, max(0, id+1-len(h.resourceOf)))...)
 		h.resourceOf[id] = len(h.resources)
 	}
 	for _, r := range h.resources {
-		if r.copier != nil {
-			if err := r.copier.Check(r.typ.Value()); err != nil {
+		if r.check != nil {
+			if err := r.check(r.typ.Value()); err != nil {
 				return err
 			}
 		}
@@ -160,9 +162,9 @@ func (h *History) admitResources() error {
 
 func (h *History) keeps(id int) bool { return id < len(h.resourceOf) && h.resourceOf[id] != 0 }
 
-func (r *resourceHistory) copy(dst, src core.Array) {
-	if r.typ.Layout().CopyArray(dst, src); r.copier != nil {
-		r.copier.Unshare(dst)
+func keep(referents *gotype.Memento, t *core.Type, values core.Array) {
+	for i := range values.Len() {
+		referents.Keep(t.Layout().Described().At(values.At(i)))
 	}
 }
 
@@ -211,6 +213,7 @@ func (h *History) rewind(r core.Restoration, age int) {
 		}
 	}
 	h.loadResources(at)
+	c.referents.Restore()
 	r.Begin(c.seed)
 	h.slots.reorders, h.since = w.Slots().Reorders, w.Mark()
 
@@ -229,7 +232,7 @@ func (h *History) loadResources(at int) {
 		}
 		if h.keeps(id) {
 			if r := &h.resources[h.resourceOf[id]-1]; r.first <= h.ring[at].serial {
-				r.copy(t.Value(), r.values.Slice(at, at+1))
+				t.Layout().CopyArray(t.Value(), r.values.Slice(at, at+1))
 				t.NoteView()
 				continue
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 // A tableHistory holds the checkpoints of one table. It outlives the table if
@@ -20,9 +21,9 @@ type tableHistory struct {
 type columnHistory struct {
 	versions
 	typ *core.Type
-	// copier is set if the values hold references. What they refer to can
+	// check is set if the values hold references. What they refer to can
 	// change without a stamp, so every block then counts as changed.
-	copier Copier
+	check Check
 }
 
 var entityLayout = core.LayoutOf[core.Entity]()
@@ -61,8 +62,8 @@ func (h *History) admitTables() error {
 			h.byTable[id], h.tables = t, append(h.tables, t)
 		}
 		for i := range h.byTable[id].columns {
-			if c := &h.byTable[id].columns[i]; c.copier != nil {
-				if err := c.copier.Check(c.typ.Column(table)); err != nil {
+			if c := &h.byTable[id].columns[i]; c.check != nil {
+				if err := c.check(c.typ.Column(table)); err != nil {
 					return err
 				}
 			}
@@ -84,7 +85,7 @@ func (h *History) newTableHistory(table *core.Table) (*tableHistory, error) {
 		column := columnHistory{versions: newVersions(typ.Layout(), depth), typ: typ}
 		if typ.Persists() && typ.Encoding() == nil {
 			var err error
-			if column.copier, err = h.copierFor(typ); err != nil {
+			if column.check, err = h.checkFor(typ); err != nil {
 				return nil, err
 			}
 		}
@@ -104,7 +105,7 @@ func (h *History) reviveTables(at int) {
 	h.bindTables()
 }
 
-func (t *tableHistory) store(at, previous int, since core.Tick) {
+func (t *tableHistory) store(at, previous int, since core.Tick, referents *gotype.Memento) {
 	table := t.table
 	if table == nil {
 		table = &core.Table{}
@@ -124,13 +125,14 @@ func (t *tableHistory) store(at, previous int, since core.Tick) {
 		}
 		stamps, swept := c.typ.Stamps(table)
 		stamps = stamps[:len(moved)] // spares the loop its bounds check
-		all, values := c.copier != nil || swept > since, c.typ.Column(table)
+		all, values := c.check != nil || swept > since, c.typ.Column(table)
 		for b, tick := range moved {
 			if all || tick > since || stamps[b] > since {
-				if stored := c.store(at, b, values); c.copier != nil {
-					c.copier.Unshare(stored)
-				}
+				c.store(at, b, values)
 			}
+		}
+		if c.check != nil {
+			keep(referents, c.typ, values)
 		}
 	}
 }
@@ -167,14 +169,12 @@ func (t *tableHistory) load(w *core.World, r core.Restoration, at, latest int, s
 	for i := range t.columns {
 		c := &t.columns[i]
 		stamps, swept := c.typ.Stamps(table)
-		all, values, changed := c.copier != nil || swept > since, c.typ.Column(table), false
+		all, values, changed := c.check != nil || swept > since, c.typ.Column(table), false
 		for b, tick := range table.Moved()[:blocks] {
 			if !all && tick <= since && stamps[b] <= since && !c.differs(at, latest, b) {
 				continue
 			}
-			if loaded := c.load(at, b, values); c.copier != nil {
-				c.copier.Unshare(loaded)
-			}
+			c.load(at, b, values)
 			if stamps[b], changed = now, true; c.typ.Is(core.Managed) {
 				lo, hi := blockOf(b, rows)
 				diff.assigned = append(diff.assigned, assignment{c.typ, table.Entities()[lo:hi]})

@@ -42,16 +42,14 @@ func blockOf(block, length int) (lo, hi int) {
 	return min(block*core.BlockRows, length), min((block+1)*core.BlockRows, length)
 }
 
-// store gives a checkpoint its own copy of a block of src, and returns the copy.
-func (v *versions) store(at, block int, src core.Array) core.Array {
+// store gives a checkpoint its own copy of a block of src.
+func (v *versions) store(at, block int, src core.Array) {
 	mirror := &v.mirrorOf[at][block]
 	if *mirror++; int(*mirror) == len(v.mirrors) {
 		*mirror = 0
 	}
 	lo, hi := blockOf(block, src.Len())
-	dst := v.mirrors[*mirror].Slice(lo, hi)
-	v.layout.CopyArray(dst, src.Slice(lo, hi))
-	return dst
+	v.layout.CopyArray(v.mirrors[*mirror].Slice(lo, hi), src.Slice(lo, hi))
 }
 
 // block returns a block as it was at a checkpoint, when the array had that length.
