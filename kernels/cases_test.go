@@ -3,6 +3,7 @@ package kernels_test
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/swath-ecs/swath/kernels"
 )
@@ -162,8 +163,10 @@ func (l *caseList[F]) addMotion() {
 			d2 := plainDot(d[:], d[:]) + rounded(softening, softening)
 			denominator := d2 * F(math.Sqrt(float64(d2)))
 			pull := masses[j] / denominator
-			if denominator == 0 {
-				pull = 0
+			if normal := leastNormal[F](); !(denominator >= normal && max(pull, -pull) >= normal && pull*0 == 0) {
+				// TestAttractFindsEveryPullThatFits checks such a pair's value. Here it must only be the same alone.
+				kernels.Attract(acc[3*i:][:3], targets[3*i:][:3], sources[3*j:][:3], masses[j:][:1], softening)
+				return
 			}
 			for axis := range d {
 				acc[3*i+axis] += rounded(d[axis], pull)
@@ -237,16 +240,44 @@ func plainDot[F kernels.Float](x, y []F) F {
 	return sum
 }
 
+func leastNormal[F kernels.Float]() F {
+	if least := 0x1p-1022; F(least) != 0 {
+		return F(least)
+	}
+	return 0x1p-126
+}
+
 func (l *caseList[F]) addRows(dim int) {
 	row := func(s []F, i int) []F { return s[i*dim:][:dim] }
-	length := func(s []F, i int) F { return F(math.Sqrt(float64(plainDot(row(s, i), row(s, i))))) }
+	// A row whose squares leave the normal numbers is measured times a power of two.
+	measure := func(s []F, i int) (length, scale F) {
+		scaled, step := slices.Clone(row(s, i)), 0x1p600
+		if leastNormal[F]() == 0x1p-126 {
+			step = 0x1p90
+		}
+		switch sum := plainDot(scaled, scaled); {
+		case sum < leastNormal[F]():
+			scale = F(step)
+		case math.IsInf(float64(sum), 1):
+			scale = F(1 / step)
+		default:
+			scale = 1
+		}
+		for k := range scaled {
+			scaled[k] *= scale
+		}
+		return F(math.Sqrt(float64(plainDot(scaled, scaled)))), scale
+	}
 	l.add(fmt.Sprint("Dot", dim), func(a *arena[F], n int) (func(), func()) {
 		dst, x, y := a.lanes(n), a.lanes(n*dim), a.lanes(n*dim)
 		return func() { kernels.Dot(dst, x, y, dim) }, times(n, func(i int) { dst[i] = plainDot(row(x, i), row(y, i)) })
 	})
 	l.add(fmt.Sprint("Length", dim), func(a *arena[F], n int) (func(), func()) {
 		dst, x := a.lanes(n), a.lanes(n*dim)
-		return func() { kernels.Length(dst, x, dim) }, times(n, func(i int) { dst[i] = length(x, i) })
+		return func() { kernels.Length(dst, x, dim) }, times(n, func(i int) {
+			length, scale := measure(x, i)
+			dst[i] = length / scale
+		})
 	})
 
 	l.add(fmt.Sprint("DivRows", dim), func(a *arena[F], n int) (func(), func()) {
@@ -255,33 +286,34 @@ func (l *caseList[F]) addRows(dim int) {
 			times(n*dim, func(i int) { x[i] /= divisors[i/dim]; dst[i] = x[i] })
 	})
 
-	scaling := func(name string, kernel func(dst, src, factors []F), factor func(length, given F) F) {
+	scaling := func(name string, kernel func(dst, src, factors []F), factors func(length, scale, given F) (F, F)) {
 		l.add(fmt.Sprint(name, dim), func(a *arena[F], n int) (func(), func()) {
-			dst, x, factors := a.lanes(n*dim), a.lanes(n*dim), a.lanes(n)
+			dst, x, given := a.lanes(n*dim), a.lanes(n*dim), a.lanes(n)
 			if n > 0 {
 				clear(row(x, n/2))
 			}
-			return func() { kernel(dst, x, factors); kernel(x, x, factors) }, times(n, func(i int) {
-				f := factor(length(x, i), factors[i])
+			return func() { kernel(dst, x, given); kernel(x, x, given) }, times(n, func(i int) {
+				length, scale := measure(x, i)
+				first, second := factors(length, scale, given[i])
 				for j := i * dim; j < (i+1)*dim; j++ {
-					x[j] *= f
+					x[j] = x[j] * first * second
 					dst[j] = x[j]
 				}
 			})
 		})
 	}
-	scaling("MulRows", func(dst, src, f []F) { kernels.MulRows(dst, src, f, dim) }, func(_, given F) F { return given })
-	scaling("Normalize", func(dst, src, _ []F) { kernels.Normalize(dst, src, dim) }, func(length, _ F) F {
+	scaling("MulRows", func(dst, src, f []F) { kernels.MulRows(dst, src, f, dim) }, func(_, _, given F) (F, F) { return 1, given })
+	scaling("Normalize", func(dst, src, _ []F) { kernels.Normalize(dst, src, dim) }, func(length, scale, _ F) (F, F) {
 		if length == 0 {
-			return 0
+			return scale, 0
 		}
-		return 1 / length
+		return scale, 1 / length
 	})
-	scaling("ClampLength", func(dst, src, _ []F) { kernels.ClampLength(dst, src, dim, 6) }, func(length, _ F) F {
-		if length > 6 {
-			return 6 / length
+	scaling("ClampLength", func(dst, src, _ []F) { kernels.ClampLength(dst, src, dim, 6) }, func(length, scale, _ F) (F, F) {
+		if length > 6*scale {
+			return scale, 6 / length
 		}
-		return 1
+		return 1, 1
 	})
 
 	l.add(fmt.Sprint("Bounds", dim), func(a *arena[F], n int) (func(), func()) {

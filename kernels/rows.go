@@ -3,7 +3,7 @@ package kernels
 import (
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels/asm"
-	"github.com/swath-ecs/swath/kernels/fmath"
+	"github.com/swath-ecs/swath/kernels/internal/item"
 )
 
 // byDim names the routine for rows of dim lanes, where dim is 2 or 3.
@@ -37,13 +37,17 @@ func dotGeneric[F Float](a, b []F, i, dim int) F {
 }
 
 // Length sets dst[i] to the length of row i of src, which is the square root
-// of its [Dot] with itself. The squares may overflow or underflow.
+// of its [Dot] with itself. It is right even where that overflows or underflows.
 func Length[F Float](dst, src []F, dim int) {
 	checkRows("Length", "dst", len(dst), countRows("Length", "src", len(src), dim))
 	checkApart("Length", "dst and src", dst, src)
 	n := asm.Run(byDim[F](dim, isa.Length2, isa.Length3), len(dst), data(dst), data(src), nil, nil)
 	for i := n; i < len(dst); i++ {
-		dst[i] = fmath.Sqrt(dotGeneric(src, src, i*dim, dim))
+		if dim == 2 {
+			item.Length(&dst[i], (*[2]F)(src[2*i:]))
+		} else {
+			item.Length(&dst[i], (*[3]F)(src[3*i:]))
+		}
 	}
 }
 
@@ -54,11 +58,11 @@ func Normalize[F Float](dst, src []F, dim int) {
 	rows := countRows("Normalize", "src", len(src), dim)
 	n := asm.Run(byDim[F](dim, isa.Normalize2, isa.Normalize3), rows, data(dst), data(src), nil, nil)
 	for i := n * dim; i < len(src); i += dim {
-		var factor F
-		if length := fmath.Sqrt(dotGeneric(src, src, i, dim)); length != 0 {
-			factor = 1 / length
+		if dim == 2 {
+			item.Normalize[F]((*[2]F)(dst[i:]), (*[2]F)(src[i:]))
+		} else {
+			item.Normalize[F]((*[3]F)(dst[i:]), (*[3]F)(src[i:]))
 		}
-		mulRowGeneric(dst, src, i, dim, factor)
 	}
 }
 
@@ -70,11 +74,11 @@ func ClampLength[F Float](dst, src []F, dim int, limit F) {
 	limit = max(limit, 0)
 	n := asm.Run(byDim[F](dim, isa.ClampLength2, isa.ClampLength3), rows, data(dst), data(src), addr(&[1]F{limit}), nil)
 	for i := n * dim; i < len(src); i += dim {
-		factor := F(1)
-		if length := fmath.Sqrt(dotGeneric(src, src, i, dim)); length > limit {
-			factor = limit / length
+		if dim == 2 {
+			item.ClampLength((*[2]F)(dst[i:]), (*[2]F)(src[i:]), limit)
+		} else {
+			item.ClampLength((*[3]F)(dst[i:]), (*[3]F)(src[i:]), limit)
 		}
-		mulRowGeneric(dst, src, i, dim, factor)
 	}
 }
 

@@ -10495,1174 +10495,150 @@ L1:
 	RET
 
 TEXT ·length2F32NEON(SB), NOSPLIT, $0-24
-	MOVD n+16(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p1+8(FP), R2
-	CMP $16, R0
-	BLT L3
-L2:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R2), F3
-	FMOVQ 48(R2), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 64(R2), F6
-	FMOVQ 80(R2), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 96(R2), F9
-	FMOVQ 112(R2), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e23d502 // fadd v2.4s, v8.4s, v3.4s
-	WORD $0x4e24d563 // fadd v3.4s, v11.4s, v4.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ F0, 0(R1)
-	FMOVQ F1, 16(R1)
-	FMOVQ F2, 32(R1)
-	FMOVQ F3, 48(R1)
-	ADD $64, R1, R1
-	ADD $128, R2, R2
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE L2
-L3:
-	CMP $4, R0
-	BLT L5
-L4:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	FMOVQ F0, 0(R1)
-	ADD $16, R1, R1
-	ADD $32, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE L4
-L5:
-L1:
-	RET
-
-TEXT ·length2F64NEON(SB), NOSPLIT, $0-24
-	MOVD n+16(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p1+8(FP), R2
-	CMP $16, R0
-	BLT L3
-L2:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R2), F3
-	FMOVQ 48(R2), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R2), F6
-	FMOVQ 80(R2), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R2), F9
-	FMOVQ 112(R2), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	FMOVQ 128(R2), F12
-	FMOVQ 144(R2), F13
-	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
-	FMOVQ 160(R2), F15
-	FMOVQ 176(R2), F16
-	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
-	FMOVQ 192(R2), F18
-	FMOVQ 208(R2), F19
-	WORD $0x4ed31a54 // uzp1 v20.2d, v18.2d, v19.2d
-	FMOVQ 224(R2), F21
-	FMOVQ 240(R2), F22
-	WORD $0x4ed61ab7 // uzp1 v23.2d, v21.2d, v22.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	WORD $0x4ecd5986 // uzp2 v6.2d, v12.2d, v13.2d
-	WORD $0x4ed059e7 // uzp2 v7.2d, v15.2d, v16.2d
-	WORD $0x4ed35a49 // uzp2 v9.2d, v18.2d, v19.2d
-	WORD $0x4ed65aaa // uzp2 v10.2d, v21.2d, v22.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e63d502 // fadd v2.2d, v8.2d, v3.2d
-	WORD $0x4e64d563 // fadd v3.2d, v11.2d, v4.2d
-	WORD $0x4e66d5c4 // fadd v4.2d, v14.2d, v6.2d
-	WORD $0x4e67d625 // fadd v5.2d, v17.2d, v7.2d
-	WORD $0x4e69d686 // fadd v6.2d, v20.2d, v9.2d
-	WORD $0x4e6ad6e7 // fadd v7.2d, v23.2d, v10.2d
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	FMOVQ F0, 0(R1)
-	FMOVQ F1, 16(R1)
-	FMOVQ F2, 32(R1)
-	FMOVQ F3, 48(R1)
-	FMOVQ F4, 64(R1)
-	FMOVQ F5, 80(R1)
-	FMOVQ F6, 96(R1)
-	FMOVQ F7, 112(R1)
-	ADD $128, R1, R1
-	ADD $256, R2, R2
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE L2
-L3:
-	CMP $4, R0
-	BLT L5
-L4:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R2), F3
-	FMOVQ 48(R2), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	FMOVQ F0, 0(R1)
-	FMOVQ F1, 16(R1)
-	ADD $32, R1, R1
-	ADD $64, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE L4
-L5:
-L1:
-	RET
-
-TEXT ·length3F32NEON(SB), NOSPLIT, $0-24
-	VMOVQ $0xffffffff00000000, $0x0, V0
-	VMOVQ $0x0, $0xffffffff, V1
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
-	MOVD n+16(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p1+8(FP), R2
-	CMP $16, R0
-	BLT L3
-L2:
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F7
-	VMOV V5.B16, V8.B16
-	WORD $0x6ea01ce8 // bit v8.16b, v7.16b, v0.16b
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	VTBL V2.B16, [V8.B16], V8.B16
-	FMOVQ 48(R2), F9
-	FMOVQ 64(R2), F10
-	FMOVQ 80(R2), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x6ea01d6c // bit v12.16b, v11.16b, v0.16b
-	WORD $0x6ea11d4c // bit v12.16b, v10.16b, v1.16b
-	VTBL V2.B16, [V12.B16], V12.B16
-	FMOVQ 96(R2), F13
-	FMOVQ 112(R2), F14
-	FMOVQ 128(R2), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea01df0 // bit v16.16b, v15.16b, v0.16b
-	WORD $0x6ea11dd0 // bit v16.16b, v14.16b, v1.16b
-	VTBL V2.B16, [V16.B16], V16.B16
-	FMOVQ 144(R2), F17
-	FMOVQ 160(R2), F18
-	FMOVQ 176(R2), F19
-	VMOV V17.B16, V20.B16
-	WORD $0x6ea01e74 // bit v20.16b, v19.16b, v0.16b
-	WORD $0x6ea11e54 // bit v20.16b, v18.16b, v1.16b
-	VTBL V2.B16, [V20.B16], V20.B16
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	VMOV V6.B16, V21.B16
-	WORD $0x6ea01cb5 // bit v21.16b, v5.16b, v0.16b
-	WORD $0x6ea11cf5 // bit v21.16b, v7.16b, v1.16b
-	VTBL V3.B16, [V21.B16], V21.B16
-	VMOV V10.B16, V22.B16
-	WORD $0x6ea01d36 // bit v22.16b, v9.16b, v0.16b
-	WORD $0x6ea11d76 // bit v22.16b, v11.16b, v1.16b
-	VTBL V3.B16, [V22.B16], V22.B16
-	VMOV V14.B16, V23.B16
-	WORD $0x6ea01db7 // bit v23.16b, v13.16b, v0.16b
-	WORD $0x6ea11df7 // bit v23.16b, v15.16b, v1.16b
-	VTBL V3.B16, [V23.B16], V23.B16
-	VMOV V18.B16, V24.B16
-	WORD $0x6ea01e38 // bit v24.16b, v17.16b, v0.16b
-	WORD $0x6ea11e78 // bit v24.16b, v19.16b, v1.16b
-	VTBL V3.B16, [V24.B16], V24.B16
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6ea01cc7 // bit v7.16b, v6.16b, v0.16b
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	VTBL V4.B16, [V7.B16], V5.B16
-	WORD $0x6ea01d4b // bit v11.16b, v10.16b, v0.16b
-	WORD $0x6ea11d2b // bit v11.16b, v9.16b, v1.16b
-	VTBL V4.B16, [V11.B16], V6.B16
-	WORD $0x6ea01dcf // bit v15.16b, v14.16b, v0.16b
-	WORD $0x6ea11daf // bit v15.16b, v13.16b, v1.16b
-	VTBL V4.B16, [V15.B16], V7.B16
-	WORD $0x6ea01e53 // bit v19.16b, v18.16b, v0.16b
-	WORD $0x6ea11e33 // bit v19.16b, v17.16b, v1.16b
-	VTBL V4.B16, [V19.B16], V9.B16
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-	WORD $0x4e29d688 // fadd v8.4s, v20.4s, v9.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	FMOVQ F5, 0(R1)
-	FMOVQ F6, 16(R1)
-	FMOVQ F7, 32(R1)
-	FMOVQ F8, 48(R1)
-	ADD $64, R1, R1
-	ADD $192, R2, R2
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE L2
-L3:
-	CMP $4, R0
-	BLT L5
-L4:
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F7
-	VMOV V5.B16, V8.B16
-	WORD $0x6ea01ce8 // bit v8.16b, v7.16b, v0.16b
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	VTBL V2.B16, [V8.B16], V8.B16
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	VMOV V6.B16, V9.B16
-	WORD $0x6ea01ca9 // bit v9.16b, v5.16b, v0.16b
-	WORD $0x6ea11ce9 // bit v9.16b, v7.16b, v1.16b
-	VTBL V3.B16, [V9.B16], V9.B16
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6ea01cc7 // bit v7.16b, v6.16b, v0.16b
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	VTBL V4.B16, [V7.B16], V5.B16
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FMOVQ F5, 0(R1)
-	ADD $16, R1, R1
-	ADD $48, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE L4
-L5:
-L1:
-	RET
-
-TEXT ·length3F64NEON(SB), NOSPLIT, $0-24
-	VMOVQ $0x0, $0xffffffffffffffff, V0
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	MOVD n+16(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p1+8(FP), R2
-	CMP $8, R0
-	BLT L3
-L2:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	VMOV V2.B16, V5.B16
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	FMOVQ 48(R2), F6
-	FMOVQ 64(R2), F7
-	FMOVQ 80(R2), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x6ea01ce9 // bit v9.16b, v7.16b, v0.16b
-	FMOVQ 96(R2), F10
-	FMOVQ 112(R2), F11
-	FMOVQ 128(R2), F12
-	VMOV V10.B16, V13.B16
-	WORD $0x6ea01d6d // bit v13.16b, v11.16b, v0.16b
-	FMOVQ 144(R2), F14
-	FMOVQ 160(R2), F15
-	FMOVQ 176(R2), F16
-	VMOV V14.B16, V17.B16
-	WORD $0x6ea01df1 // bit v17.16b, v15.16b, v0.16b
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	VMOV V4.B16, V18.B16
-	WORD $0x6ea01c52 // bit v18.16b, v2.16b, v0.16b
-	VTBL V1.B16, [V18.B16], V2.B16
-	VMOV V8.B16, V18.B16
-	WORD $0x6ea01cd2 // bit v18.16b, v6.16b, v0.16b
-	VTBL V1.B16, [V18.B16], V6.B16
-	VMOV V12.B16, V18.B16
-	WORD $0x6ea01d52 // bit v18.16b, v10.16b, v0.16b
-	VTBL V1.B16, [V18.B16], V10.B16
-	VMOV V16.B16, V18.B16
-	WORD $0x6ea01dd2 // bit v18.16b, v14.16b, v0.16b
-	VTBL V1.B16, [V18.B16], V14.B16
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
-	WORD $0x4e6ad5a6 // fadd v6.2d, v13.2d, v10.2d
-	WORD $0x4e6ed629 // fadd v9.2d, v17.2d, v14.2d
-	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
-	WORD $0x6ea01d07 // bit v7.16b, v8.16b, v0.16b
-	WORD $0x6ea01d8b // bit v11.16b, v12.16b, v0.16b
-	WORD $0x6ea01e0f // bit v15.16b, v16.16b, v0.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e67dce4 // fmul v4.2d, v7.2d, v7.2d
-	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
-	WORD $0x6e6fdde8 // fmul v8.2d, v15.2d, v15.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
-	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
-	WORD $0x4e68d525 // fadd v5.2d, v9.2d, v8.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	FMOVQ F2, 0(R1)
-	FMOVQ F3, 16(R1)
-	FMOVQ F4, 32(R1)
-	FMOVQ F5, 48(R1)
-	ADD $64, R1, R1
-	ADD $192, R2, R2
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE L2
-L3:
-	CMP $4, R0
-	BLT L5
-L4:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	VMOV V2.B16, V5.B16
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	FMOVQ 48(R2), F6
-	FMOVQ 64(R2), F7
-	FMOVQ 80(R2), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x6ea01ce9 // bit v9.16b, v7.16b, v0.16b
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	VMOV V4.B16, V10.B16
-	WORD $0x6ea01c4a // bit v10.16b, v2.16b, v0.16b
-	VTBL V1.B16, [V10.B16], V2.B16
-	VMOV V8.B16, V10.B16
-	WORD $0x6ea01cca // bit v10.16b, v6.16b, v0.16b
-	VTBL V1.B16, [V10.B16], V6.B16
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
-	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
-	WORD $0x6ea01d07 // bit v7.16b, v8.16b, v0.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e67dce4 // fmul v4.2d, v7.2d, v7.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	FMOVQ F2, 0(R1)
-	FMOVQ F3, 16(R1)
-	ADD $32, R1, R1
-	ADD $96, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE L4
-L5:
-L1:
-	RET
-
-TEXT ·normalize2F32NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x80000000800000, $0x80000000800000, V2
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V4
+	VMOVQ $0x1280000012800000, $0x1280000012800000, V5
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
 	MOVD n+16(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p1+8(FP), R2
-	CMP $16, R0
+	CMP $8, R0
 	BLT L3
+	WORD $0x4e21d827 // scvtf v7.4s, v1.4s
 L2:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F6
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	FMOVQ 64(R2), F8
-	FMOVQ 80(R2), F9
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
 	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
-	FMOVQ 96(R2), F11
-	FMOVQ 112(R2), F12
+	FMOVQ 32(R2), F11
+	FMOVQ 48(R2), F12
 	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x6e24dc8e // fmul v14.4s, v4.4s, v4.4s
-	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
-	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
-	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e8658a3 // uzp2 v3.4s, v5.4s, v6.4s
-	WORD $0x4e895905 // uzp2 v5.4s, v8.4s, v9.4s
-	WORD $0x4e8c5966 // uzp2 v6.4s, v11.4s, v12.4s
-	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
-	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
-	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x4e20e50e // fcmeq v14.4s, v8.4s, v0.4s
-	WORD $0x4e20e52f // fcmeq v15.4s, v9.4s, v0.4s
-	WORD $0x4e20e570 // fcmeq v16.4s, v11.4s, v0.4s
-	WORD $0x4e20e591 // fcmeq v17.4s, v12.4s, v0.4s
-	WORD $0x6e28fc28 // fdiv v8.4s, v1.4s, v8.4s
-	WORD $0x6e29fc29 // fdiv v9.4s, v1.4s, v9.4s
-	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
-	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
-	WORD $0x6eae1c08 // bit v8.16b, v0.16b, v14.16b
-	WORD $0x6eaf1c09 // bit v9.16b, v0.16b, v15.16b
-	WORD $0x6eb01c0b // bit v11.16b, v0.16b, v16.16b
-	WORD $0x6eb11c0c // bit v12.16b, v0.16b, v17.16b
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e823888 // zip1 v8.4s, v4.4s, v2.4s
-	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
-	FMOVQ F8, 0(R1)
-	FMOVQ F2, 16(R1)
-	WORD $0x4e8338e2 // zip1 v2.4s, v7.4s, v3.4s
-	WORD $0x4e8378e3 // zip2 v3.4s, v7.4s, v3.4s
-	FMOVQ F2, 32(R1)
-	FMOVQ F3, 48(R1)
-	WORD $0x4e853942 // zip1 v2.4s, v10.4s, v5.4s
-	WORD $0x4e857943 // zip2 v3.4s, v10.4s, v5.4s
-	FMOVQ F2, 64(R1)
-	FMOVQ F3, 80(R1)
-	WORD $0x4e8639a2 // zip1 v2.4s, v13.4s, v6.4s
-	WORD $0x4e8679a3 // zip2 v3.4s, v13.4s, v6.4s
-	FMOVQ F2, 96(R1)
-	FMOVQ F3, 112(R1)
-	ADD $128, R1, R1
-	ADD $128, R2, R2
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE L2
-L3:
-	CMP $4, R0
-	BLT L5
-L4:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x4e20e465 // fcmeq v5.4s, v3.4s, v0.4s
-	WORD $0x6e23fc23 // fdiv v3.4s, v1.4s, v3.4s
-	WORD $0x6ea51c03 // bit v3.16b, v0.16b, v5.16b
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e823883 // zip1 v3.4s, v4.4s, v2.4s
-	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
-	FMOVQ F3, 0(R1)
-	FMOVQ F2, 16(R1)
-	ADD $32, R1, R1
-	ADD $32, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE L4
-L5:
-L1:
-	RET
-
-TEXT ·normalize2F64NEON(SB), NOSPLIT, $0-24
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	MOVD n+16(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p1+8(FP), R2
-	CMP $8, R0
-	BLT L3
-L2:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ 64(R2), F8
-	FMOVQ 80(R2), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	FMOVQ 96(R2), F11
-	FMOVQ 112(R2), F12
-	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	WORD $0x6e64dc8e // fmul v14.2d, v4.2d, v4.2d
-	WORD $0x6e67dcef // fmul v15.2d, v7.2d, v7.2d
-	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
-	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
-	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
-	WORD $0x4ecc5966 // uzp2 v6.2d, v11.2d, v12.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
-	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
-	WORD $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
-	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
-	WORD $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
-	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
-	WORD $0x4e60e50e // fcmeq v14.2d, v8.2d, v0.2d
-	WORD $0x4e60e52f // fcmeq v15.2d, v9.2d, v0.2d
-	WORD $0x4e60e570 // fcmeq v16.2d, v11.2d, v0.2d
-	WORD $0x4e60e591 // fcmeq v17.2d, v12.2d, v0.2d
-	WORD $0x6e68fc28 // fdiv v8.2d, v1.2d, v8.2d
-	WORD $0x6e69fc29 // fdiv v9.2d, v1.2d, v9.2d
-	WORD $0x6e6bfc2b // fdiv v11.2d, v1.2d, v11.2d
-	WORD $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
-	WORD $0x6eae1c08 // bit v8.16b, v0.16b, v14.16b
-	WORD $0x6eaf1c09 // bit v9.16b, v0.16b, v15.16b
-	WORD $0x6eb01c0b // bit v11.16b, v0.16b, v16.16b
-	WORD $0x6eb11c0c // bit v12.16b, v0.16b, v17.16b
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
-	WORD $0x4ec23888 // zip1 v8.2d, v4.2d, v2.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x4ec338e4 // zip1 v4.2d, v7.2d, v3.2d
-	WORD $0x4ec378e3 // zip2 v3.2d, v7.2d, v3.2d
-	FMOVQ F8, 0(R1)
-	FMOVQ F2, 16(R1)
-	FMOVQ F4, 32(R1)
-	FMOVQ F3, 48(R1)
-	WORD $0x4ec53942 // zip1 v2.2d, v10.2d, v5.2d
-	WORD $0x4ec57943 // zip2 v3.2d, v10.2d, v5.2d
-	WORD $0x4ec639a4 // zip1 v4.2d, v13.2d, v6.2d
-	WORD $0x4ec679a5 // zip2 v5.2d, v13.2d, v6.2d
-	FMOVQ F2, 64(R1)
-	FMOVQ F3, 80(R1)
-	FMOVQ F4, 96(R1)
-	FMOVQ F5, 112(R1)
-	ADD $128, R1, R1
-	ADD $128, R2, R2
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE L2
-L3:
-	CMP $4, R0
-	BLT L5
-L4:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x4e60e4a8 // fcmeq v8.2d, v5.2d, v0.2d
-	WORD $0x4e60e4c9 // fcmeq v9.2d, v6.2d, v0.2d
-	WORD $0x6e65fc25 // fdiv v5.2d, v1.2d, v5.2d
-	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
-	WORD $0x6ea81c05 // bit v5.16b, v0.16b, v8.16b
-	WORD $0x6ea91c06 // bit v6.16b, v0.16b, v9.16b
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x4ec23885 // zip1 v5.2d, v4.2d, v2.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x4ec338e4 // zip1 v4.2d, v7.2d, v3.2d
-	WORD $0x4ec378e3 // zip2 v3.2d, v7.2d, v3.2d
-	FMOVQ F5, 0(R1)
-	FMOVQ F2, 16(R1)
-	FMOVQ F4, 32(R1)
-	FMOVQ F3, 48(R1)
-	ADD $64, R1, R1
-	ADD $64, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE L4
-L5:
-L1:
-	RET
-
-TEXT ·normalize3F32NEON(SB), NOSPLIT, $0-24
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
-	VMOVQ $0x302010003020100, $0x706050403020100, V7
-	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V8
-	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V9
-	MOVD n+16(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p1+8(FP), R2
-	CMP $8, R0
-	BLT L3
-L2:
-	FMOVQ 0(R2), F10
-	FMOVQ 16(R2), F11
-	FMOVQ 32(R2), F12
-	VMOV V10.B16, V13.B16
-	WORD $0x6ea21d8d // bit v13.16b, v12.16b, v2.16b
-	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
-	VTBL V4.B16, [V13.B16], V13.B16
-	FMOVQ 48(R2), F14
-	FMOVQ 64(R2), F15
-	FMOVQ 80(R2), F16
-	VMOV V14.B16, V17.B16
-	WORD $0x6ea21e11 // bit v17.16b, v16.16b, v2.16b
-	WORD $0x6ea31df1 // bit v17.16b, v15.16b, v3.16b
-	VTBL V4.B16, [V17.B16], V17.B16
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	VMOV V11.B16, V18.B16
-	WORD $0x6ea21d52 // bit v18.16b, v10.16b, v2.16b
-	WORD $0x6ea31d92 // bit v18.16b, v12.16b, v3.16b
-	VTBL V5.B16, [V18.B16], V18.B16
-	VMOV V15.B16, V19.B16
-	WORD $0x6ea21dd3 // bit v19.16b, v14.16b, v2.16b
-	WORD $0x6ea31e13 // bit v19.16b, v16.16b, v3.16b
-	VTBL V5.B16, [V19.B16], V19.B16
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6ea21d6c // bit v12.16b, v11.16b, v2.16b
-	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
-	VTBL V6.B16, [V12.B16], V10.B16
-	WORD $0x6ea21df0 // bit v16.16b, v15.16b, v2.16b
-	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
-	VTBL V6.B16, [V16.B16], V11.B16
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8c5969 // uzp2 v9.4s, v11.4s, v12.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	WORD $0x6eabe44e // fcmgt v14.4s, v2.4s, v11.4s
+	WORD $0x6eace44f // fcmgt v15.4s, v2.4s, v12.4s
+	WORD $0x6ea3e570 // fcmgt v16.4s, v11.4s, v3.4s
+	WORD $0x6ea3e591 // fcmgt v17.4s, v12.4s, v3.4s
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L8
+	WORD $0x6ea6e570 // fcmgt v16.4s, v11.4s, v6.4s
+	WORD $0x6ea6e591 // fcmgt v17.4s, v12.4s, v6.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x6eb01cb2 // bit v18.16b, v5.16b, v16.16b
+	VMOV V4.B16, V19.B16
+	WORD $0x6eb11cb3 // bit v19.16b, v5.16b, v17.16b
+	VMOV V5.B16, V20.B16
+	WORD $0x6eb01c94 // bit v20.16b, v4.16b, v16.16b
+	VMOV V5.B16, V16.B16
+	WORD $0x6eb11c90 // bit v16.16b, v4.16b, v17.16b
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x4e20e54c // fcmeq v12.4s, v10.4s, v0.4s
-	WORD $0x4e20e56d // fcmeq v13.4s, v11.4s, v0.4s
-	WORD $0x6e2afc2a // fdiv v10.4s, v1.4s, v10.4s
-	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
-	WORD $0x6eac1c0a // bit v10.16b, v0.16b, v12.16b
-	WORD $0x6ead1c0b // bit v11.16b, v0.16b, v13.16b
-	FMOVQ 0(R2), F12
-	FMOVQ 16(R2), F13
-	FMOVQ 32(R2), F14
-	VTBL V7.B16, [V10.B16], V15.B16
-	VTBL V8.B16, [V10.B16], V16.B16
-	VTBL V9.B16, [V10.B16], V10.B16
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
-	FMOVQ F12, 0(R1)
-	FMOVQ F13, 16(R1)
-	FMOVQ F10, 32(R1)
-	FMOVQ 48(R2), F10
-	FMOVQ 64(R2), F12
-	FMOVQ 80(R2), F13
-	VTBL V7.B16, [V11.B16], V14.B16
-	VTBL V8.B16, [V11.B16], V15.B16
-	VTBL V9.B16, [V11.B16], V11.B16
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	FMOVQ F10, 48(R1)
-	FMOVQ F12, 64(R1)
-	FMOVQ F11, 80(R1)
-	ADD $96, R1, R1
-	ADD $96, R2, R2
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE L2
-L3:
-	CMP $4, R0
-	BLT L5
-L4:
-	FMOVQ 0(R2), F10
-	FMOVQ 16(R2), F11
-	FMOVQ 32(R2), F12
-	VMOV V10.B16, V13.B16
-	WORD $0x6ea21d8d // bit v13.16b, v12.16b, v2.16b
-	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
-	VTBL V4.B16, [V13.B16], V13.B16
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	VMOV V11.B16, V14.B16
-	WORD $0x6ea21d4e // bit v14.16b, v10.16b, v2.16b
-	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
-	VTBL V5.B16, [V14.B16], V14.B16
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6ea21d6c // bit v12.16b, v11.16b, v2.16b
-	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
-	VTBL V6.B16, [V12.B16], V10.B16
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x4e20e54b // fcmeq v11.4s, v10.4s, v0.4s
-	WORD $0x6e2afc2a // fdiv v10.4s, v1.4s, v10.4s
-	WORD $0x6eab1c0a // bit v10.16b, v0.16b, v11.16b
-	FMOVQ 0(R2), F11
-	FMOVQ 16(R2), F12
-	FMOVQ 32(R2), F13
-	VTBL V7.B16, [V10.B16], V14.B16
-	VTBL V8.B16, [V10.B16], V15.B16
-	VTBL V9.B16, [V10.B16], V10.B16
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	FMOVQ F11, 0(R1)
-	FMOVQ F12, 16(R1)
-	FMOVQ F10, 32(R1)
-	ADD $48, R1, R1
-	ADD $48, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE L4
-L5:
-L1:
-	RET
-
-TEXT ·normalize3F64NEON(SB), NOSPLIT, $0-24
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x0, $0xffffffffffffffff, V2
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	MOVD n+16(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p1+8(FP), R2
-	CMP $8, R0
-	BLT L3
-L2:
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	VMOV V4.B16, V7.B16
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	FMOVQ 48(R2), F8
-	FMOVQ 64(R2), F9
-	FMOVQ 80(R2), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
-	FMOVQ 96(R2), F12
-	FMOVQ 112(R2), F13
-	FMOVQ 128(R2), F14
-	VMOV V12.B16, V15.B16
-	WORD $0x6ea21daf // bit v15.16b, v13.16b, v2.16b
-	FMOVQ 144(R2), F16
-	FMOVQ 160(R2), F17
-	FMOVQ 176(R2), F18
-	VMOV V16.B16, V19.B16
-	WORD $0x6ea21e33 // bit v19.16b, v17.16b, v2.16b
-	WORD $0x6e67dcf4 // fmul v20.2d, v7.2d, v7.2d
-	WORD $0x6e6bdd75 // fmul v21.2d, v11.2d, v11.2d
-	WORD $0x6e6fddf6 // fmul v22.2d, v15.2d, v15.2d
-	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
-	VMOV V6.B16, V24.B16
-	WORD $0x6ea21c98 // bit v24.16b, v4.16b, v2.16b
-	VTBL V3.B16, [V24.B16], V4.B16
-	VMOV V10.B16, V24.B16
-	WORD $0x6ea21d18 // bit v24.16b, v8.16b, v2.16b
-	VTBL V3.B16, [V24.B16], V8.B16
-	VMOV V14.B16, V24.B16
-	WORD $0x6ea21d98 // bit v24.16b, v12.16b, v2.16b
-	VTBL V3.B16, [V24.B16], V12.B16
-	VMOV V18.B16, V24.B16
-	WORD $0x6ea21e18 // bit v24.16b, v16.16b, v2.16b
-	VTBL V3.B16, [V24.B16], V16.B16
-	WORD $0x6e64dc98 // fmul v24.2d, v4.2d, v4.2d
-	WORD $0x6e68dd19 // fmul v25.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd9a // fmul v26.2d, v12.2d, v12.2d
-	WORD $0x6e70de1b // fmul v27.2d, v16.2d, v16.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
-	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
-	WORD $0x6ea21dcd // bit v13.16b, v14.16b, v2.16b
-	WORD $0x6ea21e51 // bit v17.16b, v18.16b, v2.16b
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
-	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
-	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
-	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
-	WORD $0x4e6ed6ce // fadd v14.2d, v22.2d, v14.2d
-	WORD $0x4e72d6f2 // fadd v18.2d, v23.2d, v18.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
-	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
-	WORD $0x4e60e4d4 // fcmeq v20.2d, v6.2d, v0.2d
-	WORD $0x4e60e555 // fcmeq v21.2d, v10.2d, v0.2d
-	WORD $0x4e60e5d6 // fcmeq v22.2d, v14.2d, v0.2d
-	WORD $0x4e60e657 // fcmeq v23.2d, v18.2d, v0.2d
-	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
-	WORD $0x6e6afc2a // fdiv v10.2d, v1.2d, v10.2d
-	WORD $0x6e6efc2e // fdiv v14.2d, v1.2d, v14.2d
-	WORD $0x6e72fc32 // fdiv v18.2d, v1.2d, v18.2d
-	WORD $0x6eb41c06 // bit v6.16b, v0.16b, v20.16b
-	WORD $0x6eb51c0a // bit v10.16b, v0.16b, v21.16b
-	WORD $0x6eb61c0e // bit v14.16b, v0.16b, v22.16b
-	WORD $0x6eb71c12 // bit v18.16b, v0.16b, v23.16b
-	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
-	WORD $0x6e72de73 // fmul v19.2d, v19.2d, v18.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e6add26 // fmul v6.2d, v9.2d, v10.2d
-	WORD $0x6e6edda9 // fmul v9.2d, v13.2d, v14.2d
-	WORD $0x6e72de2a // fmul v10.2d, v17.2d, v18.2d
-	VTBL V3.B16, [V4.B16], V4.B16
-	VMOV V7.B16, V13.B16
-	WORD $0x6ea21c8d // bit v13.16b, v4.16b, v2.16b
-	VMOV V5.B16, V14.B16
-	WORD $0x6ea21cee // bit v14.16b, v7.16b, v2.16b
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	VTBL V3.B16, [V8.B16], V5.B16
-	VMOV V11.B16, V7.B16
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
-	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
-	FMOVQ F13, 0(R1)
-	FMOVQ F14, 16(R1)
-	FMOVQ F4, 32(R1)
-	FMOVQ F7, 48(R1)
-	FMOVQ F8, 64(R1)
-	FMOVQ F5, 80(R1)
-	VTBL V3.B16, [V12.B16], V4.B16
-	VMOV V15.B16, V5.B16
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	VMOV V9.B16, V6.B16
-	WORD $0x6ea21de6 // bit v6.16b, v15.16b, v2.16b
-	WORD $0x6ea21d24 // bit v4.16b, v9.16b, v2.16b
-	VTBL V3.B16, [V16.B16], V7.B16
-	VMOV V19.B16, V8.B16
-	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x6ea21e69 // bit v9.16b, v19.16b, v2.16b
-	WORD $0x6ea21d47 // bit v7.16b, v10.16b, v2.16b
-	FMOVQ F5, 96(R1)
-	FMOVQ F6, 112(R1)
-	FMOVQ F4, 128(R1)
-	FMOVQ F8, 144(R1)
-	FMOVQ F9, 160(R1)
-	FMOVQ F7, 176(R1)
-	ADD $192, R1, R1
-	ADD $192, R2, R2
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE L2
-L3:
-	CMP $4, R0
-	BLT L5
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	B L4
+L8:
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
 L4:
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	VMOV V4.B16, V7.B16
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	FMOVQ 48(R2), F8
-	FMOVQ 64(R2), F9
-	FMOVQ 80(R2), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	VMOV V6.B16, V14.B16
-	WORD $0x6ea21c8e // bit v14.16b, v4.16b, v2.16b
-	VTBL V3.B16, [V14.B16], V4.B16
-	VMOV V10.B16, V14.B16
-	WORD $0x6ea21d0e // bit v14.16b, v8.16b, v2.16b
-	VTBL V3.B16, [V14.B16], V8.B16
-	WORD $0x6e64dc8e // fmul v14.2d, v4.2d, v4.2d
-	WORD $0x6e68dd0f // fmul v15.2d, v8.2d, v8.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
-	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x4e60e4cc // fcmeq v12.2d, v6.2d, v0.2d
-	WORD $0x4e60e54d // fcmeq v13.2d, v10.2d, v0.2d
-	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
-	WORD $0x6e6afc2a // fdiv v10.2d, v1.2d, v10.2d
-	WORD $0x6eac1c06 // bit v6.16b, v0.16b, v12.16b
-	WORD $0x6ead1c0a // bit v10.16b, v0.16b, v13.16b
-	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e6add26 // fmul v6.2d, v9.2d, v10.2d
-	VTBL V3.B16, [V4.B16], V4.B16
+	WORD $0x6eae1d0b // bit v11.16b, v8.16b, v14.16b
+	WORD $0x6eaf1d2c // bit v12.16b, v9.16b, v15.16b
+	VMOV V7.B16, V8.B16
+	WORD $0x6eae1e88 // bit v8.16b, v20.16b, v14.16b
 	VMOV V7.B16, V9.B16
-	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
-	VMOV V5.B16, V10.B16
-	WORD $0x6ea21cea // bit v10.16b, v7.16b, v2.16b
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	VTBL V3.B16, [V8.B16], V5.B16
-	VMOV V11.B16, V7.B16
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
-	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
-	FMOVQ F9, 0(R1)
-	FMOVQ F10, 16(R1)
-	FMOVQ F4, 32(R1)
-	FMOVQ F7, 48(R1)
-	FMOVQ F8, 64(R1)
-	FMOVQ F5, 80(R1)
-	ADD $96, R1, R1
-	ADD $96, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE L4
-L5:
-L1:
-	RET
-
-TEXT ·clampLength2F32NEON(SB), NOSPLIT, $0-32
-	VMOVQ $0x100000001, $0x100000001, V0
-	MOVD n+24(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p1+8(FP), R2
-	CMP $16, R0
-	BLT L3
-	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
-	MOVD p2+16(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V2.S4
-L2:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 64(R2), F9
-	FMOVQ 80(R2), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	FMOVQ 96(R2), F12
-	FMOVQ 112(R2), F13
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x6e25dcaf // fmul v15.4s, v5.4s, v5.4s
-	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
-	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
-	WORD $0x4e8d5987 // uzp2 v7.4s, v12.4s, v13.4s
-	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
-	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6ea2e52f // fcmgt v15.4s, v9.4s, v2.4s
-	WORD $0x6ea2e550 // fcmgt v16.4s, v10.4s, v2.4s
-	WORD $0x6ea2e591 // fcmgt v17.4s, v12.4s, v2.4s
-	WORD $0x6ea2e5b2 // fcmgt v18.4s, v13.4s, v2.4s
-	WORD $0x6e29fc49 // fdiv v9.4s, v2.4s, v9.4s
-	WORD $0x6e2afc4a // fdiv v10.4s, v2.4s, v10.4s
-	WORD $0x6e2cfc4c // fdiv v12.4s, v2.4s, v12.4s
-	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
-	VMOV V1.B16, V19.B16
-	WORD $0x6eaf1d33 // bit v19.16b, v9.16b, v15.16b
-	VMOV V1.B16, V9.B16
-	WORD $0x6eb01d49 // bit v9.16b, v10.16b, v16.16b
-	VMOV V1.B16, V10.B16
-	WORD $0x6eb11d8a // bit v10.16b, v12.16b, v17.16b
-	VMOV V1.B16, V12.B16
-	WORD $0x6eb21dac // bit v12.16b, v13.16b, v18.16b
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x6e2cddcd // fmul v13.4s, v14.4s, v12.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e8338a9 // zip1 v9.4s, v5.4s, v3.4s
-	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
-	FMOVQ F9, 0(R1)
-	FMOVQ F3, 16(R1)
-	WORD $0x4e843903 // zip1 v3.4s, v8.4s, v4.4s
-	WORD $0x4e847904 // zip2 v4.4s, v8.4s, v4.4s
-	FMOVQ F3, 32(R1)
-	FMOVQ F4, 48(R1)
-	WORD $0x4e863963 // zip1 v3.4s, v11.4s, v6.4s
-	WORD $0x4e867964 // zip2 v4.4s, v11.4s, v6.4s
-	FMOVQ F3, 64(R1)
-	FMOVQ F4, 80(R1)
-	WORD $0x4e8739a3 // zip1 v3.4s, v13.4s, v7.4s
-	WORD $0x4e8779a4 // zip2 v4.4s, v13.4s, v7.4s
-	FMOVQ F3, 96(R1)
-	FMOVQ F4, 112(R1)
-	ADD $128, R1, R1
-	ADD $128, R2, R2
-	ADD $-16, R0, R0
-	CMP $16, R0
+	WORD $0x6eaf1e09 // bit v9.16b, v16.16b, v15.16b
+	WORD $0x6ea1f96a // fsqrt v10.4s, v11.4s
+	WORD $0x6ea1f98b // fsqrt v11.4s, v12.4s
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	FMOVQ F8, 0(R1)
+	FMOVQ F9, 16(R1)
+	ADD $32, R1, R1
+	ADD $64, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE L2
 L3:
 	CMP $4, R0
-	BLT L5
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	MOVD p2+16(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V1.S4
-L4:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6ea1e465 // fcmgt v5.4s, v3.4s, v1.4s
-	WORD $0x6e23fc23 // fdiv v3.4s, v1.4s, v3.4s
-	VMOV V0.B16, V6.B16
-	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
-	WORD $0x6e26dc83 // fmul v3.4s, v4.4s, v6.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
-	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
-	FMOVQ F4, 0(R1)
-	FMOVQ F2, 16(R1)
-	ADD $32, R1, R1
+	BLT L6
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+L5:
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x6ea8e44a // fcmgt v10.4s, v2.4s, v8.4s
+	WORD $0x6ea3e50b // fcmgt v11.4s, v8.4s, v3.4s
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L9
+	WORD $0x6ea6e50b // fcmgt v11.4s, v8.4s, v6.4s
+	VMOV V4.B16, V12.B16
+	WORD $0x6eab1cac // bit v12.16b, v5.16b, v11.16b
+	VMOV V5.B16, V13.B16
+	WORD $0x6eab1c8d // bit v13.16b, v4.16b, v11.16b
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	B L7
+L9:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V7.B16
+L7:
+	WORD $0x6eaa1ce8 // bit v8.16b, v7.16b, v10.16b
+	VMOV V1.B16, V7.B16
+	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	FMOVQ F7, 0(R1)
+	ADD $16, R1, R1
 	ADD $32, R2, R2
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BGE L4
-L5:
+	BGE L5
+L6:
 L1:
 	RET
 
-TEXT ·clampLength2F64NEON(SB), NOSPLIT, $0-32
-	VMOVQ $0x100000001, $0x100000001, V0
-	MOVD n+24(FP), R0
+TEXT ·length2F64NEON(SB), 0, $208-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x6570000000000000, $0x6570000000000000, V1
+	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V2
+	MOVD n+16(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p1+8(FP), R2
 	CMP $8, R0
 	BLT L3
-	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	MOVD p2+16(FP), R20
-	MOVD 0(R20), R19
-	VDUP R19, V2.D2
+	VMOVQ $0x100000001, $0x100000001, V3
+	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FMOVQ F3, 128(RSP)
 L2:
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
@@ -11692,200 +10668,1634 @@ L2:
 	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
 	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
 	WORD $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
-	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
-	WORD $0x6ee2e52f // fcmgt v15.2d, v9.2d, v2.2d
-	WORD $0x6ee2e550 // fcmgt v16.2d, v10.2d, v2.2d
-	WORD $0x6ee2e591 // fcmgt v17.2d, v12.2d, v2.2d
-	WORD $0x6ee2e5b2 // fcmgt v18.2d, v13.2d, v2.2d
-	WORD $0x6e69fc49 // fdiv v9.2d, v2.2d, v9.2d
-	WORD $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
-	WORD $0x6e6cfc4c // fdiv v12.2d, v2.2d, v12.2d
-	WORD $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
-	VMOV V1.B16, V19.B16
-	WORD $0x6eaf1d33 // bit v19.16b, v9.16b, v15.16b
-	VMOV V1.B16, V9.B16
-	WORD $0x6eb01d49 // bit v9.16b, v10.16b, v16.16b
-	VMOV V1.B16, V10.B16
-	WORD $0x6eb11d8a // bit v10.16b, v12.16b, v17.16b
-	VMOV V1.B16, V12.B16
-	WORD $0x6eb21dac // bit v12.16b, v13.16b, v18.16b
-	WORD $0x6e73dca5 // fmul v5.2d, v5.2d, v19.2d
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x6e6cddcd // fmul v13.2d, v14.2d, v12.2d
-	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	WORD $0x4ec338a9 // zip1 v9.2d, v5.2d, v3.2d
-	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
-	WORD $0x4ec43905 // zip1 v5.2d, v8.2d, v4.2d
-	WORD $0x4ec47904 // zip2 v4.2d, v8.2d, v4.2d
-	FMOVQ F9, 0(R1)
-	FMOVQ F3, 16(R1)
+	VMOVQ $0x10000000000000, $0x10000000000000, V15
+	WORD $0x6ee9e5ef // fcmgt v15.2d, v15.2d, v9.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V16
+	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V17
+	WORD $0x6eece631 // fcmgt v17.2d, v17.2d, v12.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V18
+	WORD $0x6eede652 // fcmgt v18.2d, v18.2d, v13.2d
+	WORD $0x4e9019f3 // uzp1 v19.4s, v15.4s, v16.4s
+	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V21
+	WORD $0x6ef5e535 // fcmgt v21.2d, v9.2d, v21.2d
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V22
+	WORD $0x6ef6e556 // fcmgt v22.2d, v10.2d, v22.2d
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V23
+	WORD $0x6ef7e597 // fcmgt v23.2d, v12.2d, v23.2d
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V24
+	WORD $0x6ef8e5b8 // fcmgt v24.2d, v13.2d, v24.2d
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
+	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
+	WORD $0x4eba1e94 // orr v20.16b, v20.16b, v26.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L8
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V19
+	WORD $0x6ef3e533 // fcmgt v19.2d, v9.2d, v19.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
+	WORD $0x6ef4e554 // fcmgt v20.2d, v10.2d, v20.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x6ef9e599 // fcmgt v25.2d, v12.2d, v25.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x6efae5ba // fcmgt v26.2d, v13.2d, v26.2d
+	VMOV V1.B16, V27.B16
+	WORD $0x6eb31c5b // bit v27.16b, v2.16b, v19.16b
+	VMOV V1.B16, V28.B16
+	WORD $0x6eb41c5c // bit v28.16b, v2.16b, v20.16b
+	VMOV V1.B16, V29.B16
+	WORD $0x6eb91c5d // bit v29.16b, v2.16b, v25.16b
+	VMOV V1.B16, V30.B16
+	WORD $0x6eba1c5e // bit v30.16b, v2.16b, v26.16b
+	VMOV V2.B16, V31.B16
+	WORD $0x6eb31c3f // bit v31.16b, v1.16b, v19.16b
+	VMOV V2.B16, V19.B16
+	WORD $0x6eb41c33 // bit v19.16b, v1.16b, v20.16b
+	VMOV V2.B16, V20.B16
+	WORD $0x6eb91c34 // bit v20.16b, v1.16b, v25.16b
+	VMOV V2.B16, V25.B16
+	WORD $0x6eba1c39 // bit v25.16b, v1.16b, v26.16b
+	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
+	WORD $0x6e7cdd08 // fmul v8.2d, v8.2d, v28.2d
+	WORD $0x6e7ddd6b // fmul v11.2d, v11.2d, v29.2d
+	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
+	WORD $0x6e7bdc63 // fmul v3.2d, v3.2d, v27.2d
+	WORD $0x6e7cdc84 // fmul v4.2d, v4.2d, v28.2d
+	WORD $0x6e7ddcc6 // fmul v6.2d, v6.2d, v29.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x4e66d565 // fadd v5.2d, v11.2d, v6.2d
+	WORD $0x4e67d5c6 // fadd v6.2d, v14.2d, v7.2d
+	B L4
+L8:
+	VMOV V0.B16, V31.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+L4:
+	WORD $0x4eb51de7 // orr v7.16b, v15.16b, v21.16b
+	WORD $0x4eb61e08 // orr v8.16b, v16.16b, v22.16b
+	WORD $0x4eb71e2b // orr v11.16b, v17.16b, v23.16b
+	WORD $0x4eb81e4e // orr v14.16b, v18.16b, v24.16b
+	WORD $0x6ea71c69 // bit v9.16b, v3.16b, v7.16b
+	WORD $0x6ea81c8a // bit v10.16b, v4.16b, v8.16b
+	WORD $0x6eab1cac // bit v12.16b, v5.16b, v11.16b
+	WORD $0x6eae1ccd // bit v13.16b, v6.16b, v14.16b
+	FMOVQ 128(RSP), F3
+	WORD $0x6ea71fe3 // bit v3.16b, v31.16b, v7.16b
+	FMOVQ 128(RSP), F4
+	WORD $0x6ea81e64 // bit v4.16b, v19.16b, v8.16b
+	FMOVQ 128(RSP), F5
+	WORD $0x6eab1e85 // bit v5.16b, v20.16b, v11.16b
+	FMOVQ 128(RSP), F6
+	WORD $0x6eae1f26 // bit v6.16b, v25.16b, v14.16b
+	WORD $0x6ee1f927 // fsqrt v7.2d, v9.2d
+	WORD $0x6ee1f948 // fsqrt v8.2d, v10.2d
+	WORD $0x6ee1f989 // fsqrt v9.2d, v12.2d
+	WORD $0x6ee1f9aa // fsqrt v10.2d, v13.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	FMOVQ F3, 0(R1)
+	FMOVQ F4, 16(R1)
 	FMOVQ F5, 32(R1)
-	FMOVQ F4, 48(R1)
-	WORD $0x4ec63963 // zip1 v3.2d, v11.2d, v6.2d
-	WORD $0x4ec67964 // zip2 v4.2d, v11.2d, v6.2d
-	WORD $0x4ec739a5 // zip1 v5.2d, v13.2d, v7.2d
-	WORD $0x4ec779a6 // zip2 v6.2d, v13.2d, v7.2d
-	FMOVQ F3, 64(R1)
-	FMOVQ F4, 80(R1)
-	FMOVQ F5, 96(R1)
-	FMOVQ F6, 112(R1)
-	ADD $128, R1, R1
+	FMOVQ F6, 48(R1)
+	ADD $64, R1, R1
 	ADD $128, R2, R2
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BGE L2
 L3:
 	CMP $4, R0
-	BLT L5
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	MOVD p2+16(FP), R20
-	MOVD 0(R20), R19
-	VDUP R19, V1.D2
-L4:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1e4a8 // fcmgt v8.2d, v5.2d, v1.2d
-	WORD $0x6ee1e4c9 // fcmgt v9.2d, v6.2d, v1.2d
-	WORD $0x6e65fc25 // fdiv v5.2d, v1.2d, v5.2d
-	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
-	VMOV V0.B16, V10.B16
-	WORD $0x6ea81caa // bit v10.16b, v5.16b, v8.16b
+	BLT L6
+	VMOVQ $0x100000001, $0x100000001, V3
+	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+L5:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	FMOVQ 32(R2), F7
+	FMOVQ 48(R2), F8
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V10
+	WORD $0x6ee7e54a // fcmgt v10.2d, v10.2d, v7.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V11
+	WORD $0x6ee8e56b // fcmgt v11.2d, v11.2d, v8.2d
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V13
+	WORD $0x6eede4ed // fcmgt v13.2d, v7.2d, v13.2d
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V14
+	WORD $0x6eeee50e // fcmgt v14.2d, v8.2d, v14.2d
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L9
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x6eece4ec // fcmgt v12.2d, v7.2d, v12.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
+	WORD $0x6eefe50f // fcmgt v15.2d, v8.2d, v15.2d
+	VMOV V1.B16, V16.B16
+	WORD $0x6eac1c50 // bit v16.16b, v2.16b, v12.16b
+	VMOV V1.B16, V17.B16
+	WORD $0x6eaf1c51 // bit v17.16b, v2.16b, v15.16b
+	VMOV V2.B16, V18.B16
+	WORD $0x6eac1c32 // bit v18.16b, v1.16b, v12.16b
+	VMOV V2.B16, V12.B16
+	WORD $0x6eaf1c2c // bit v12.16b, v1.16b, v15.16b
+	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
+	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
+	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	B L7
+L9:
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	WORD $0x6ea91cc5 // bit v5.16b, v6.16b, v9.16b
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e65dce6 // fmul v6.2d, v7.2d, v5.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4ec23885 // zip1 v5.2d, v4.2d, v2.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x4ec338c4 // zip1 v4.2d, v6.2d, v3.2d
-	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
-	FMOVQ F5, 0(R1)
-	FMOVQ F2, 16(R1)
-	FMOVQ F4, 32(R1)
-	FMOVQ F3, 48(R1)
-	ADD $64, R1, R1
+L7:
+	WORD $0x4ead1d46 // orr v6.16b, v10.16b, v13.16b
+	WORD $0x4eae1d69 // orr v9.16b, v11.16b, v14.16b
+	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
+	WORD $0x6ea91ca8 // bit v8.16b, v5.16b, v9.16b
+	VMOV V3.B16, V4.B16
+	WORD $0x6ea61e44 // bit v4.16b, v18.16b, v6.16b
+	VMOV V3.B16, V5.B16
+	WORD $0x6ea91d85 // bit v5.16b, v12.16b, v9.16b
+	WORD $0x6ee1f8e6 // fsqrt v6.2d, v7.2d
+	WORD $0x6ee1f907 // fsqrt v7.2d, v8.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 16(R1)
+	ADD $32, R1, R1
 	ADD $64, R2, R2
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BGE L4
-L5:
+	BGE L5
+L6:
 L1:
 	RET
 
-TEXT ·clampLength3F32NEON(SB), NOSPLIT, $0-32
-	VMOVQ $0x100000001, $0x100000001, V0
-	VMOVQ $0xffffffff00000000, $0x0, V1
-	VMOVQ $0x0, $0xffffffff, V2
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V3
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V4
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
-	VMOVQ $0x302010003020100, $0x706050403020100, V6
-	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V7
-	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V8
-	MOVD n+24(FP), R0
+TEXT ·length3F32NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x80000000800000, $0x80000000800000, V2
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V4
+	VMOVQ $0x1280000012800000, $0x1280000012800000, V5
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	VMOVQ $0x0, $0xffffffff, V8
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V11
+	MOVD n+16(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p1+8(FP), R2
 	CMP $8, R0
 	BLT L3
-	WORD $0x4e21d809 // scvtf v9.4s, v0.4s
-	MOVD p2+16(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V10.S4
+	WORD $0x4e21d82c // scvtf v12.4s, v1.4s
+L2:
+	FMOVQ 0(R2), F13
+	FMOVQ 16(R2), F14
+	FMOVQ 32(R2), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea71df0 // bit v16.16b, v15.16b, v7.16b
+	WORD $0x6ea81dd0 // bit v16.16b, v14.16b, v8.16b
+	VTBL V9.B16, [V16.B16], V16.B16
+	FMOVQ 48(R2), F17
+	FMOVQ 64(R2), F18
+	FMOVQ 80(R2), F19
+	VMOV V17.B16, V20.B16
+	WORD $0x6ea71e74 // bit v20.16b, v19.16b, v7.16b
+	WORD $0x6ea81e54 // bit v20.16b, v18.16b, v8.16b
+	VTBL V9.B16, [V20.B16], V20.B16
+	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	VMOV V14.B16, V23.B16
+	WORD $0x6ea71db7 // bit v23.16b, v13.16b, v7.16b
+	WORD $0x6ea81df7 // bit v23.16b, v15.16b, v8.16b
+	VTBL V10.B16, [V23.B16], V23.B16
+	VMOV V18.B16, V24.B16
+	WORD $0x6ea71e38 // bit v24.16b, v17.16b, v7.16b
+	WORD $0x6ea81e78 // bit v24.16b, v19.16b, v8.16b
+	VTBL V10.B16, [V24.B16], V24.B16
+	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
+	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6ea71dcf // bit v15.16b, v14.16b, v7.16b
+	WORD $0x6ea81daf // bit v15.16b, v13.16b, v8.16b
+	VTBL V11.B16, [V15.B16], V13.B16
+	WORD $0x6ea71e53 // bit v19.16b, v18.16b, v7.16b
+	WORD $0x6ea81e33 // bit v19.16b, v17.16b, v8.16b
+	VTBL V11.B16, [V19.B16], V14.B16
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
+	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
+	WORD $0x6eafe452 // fcmgt v18.4s, v2.4s, v15.4s
+	WORD $0x6eb1e453 // fcmgt v19.4s, v2.4s, v17.4s
+	WORD $0x6ea3e5f5 // fcmgt v21.4s, v15.4s, v3.4s
+	WORD $0x6ea3e636 // fcmgt v22.4s, v17.4s, v3.4s
+	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
+	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
+	WORD $0x4eb31e55 // orr v21.16b, v18.16b, v19.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L8
+	WORD $0x6ea6e5f5 // fcmgt v21.4s, v15.4s, v6.4s
+	WORD $0x6ea6e636 // fcmgt v22.4s, v17.4s, v6.4s
+	VMOV V4.B16, V25.B16
+	WORD $0x6eb51cb9 // bit v25.16b, v5.16b, v21.16b
+	VMOV V4.B16, V26.B16
+	WORD $0x6eb61cba // bit v26.16b, v5.16b, v22.16b
+	VMOV V5.B16, V27.B16
+	WORD $0x6eb51c9b // bit v27.16b, v4.16b, v21.16b
+	VMOV V5.B16, V21.B16
+	WORD $0x6eb61c95 // bit v21.16b, v4.16b, v22.16b
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e39def6 // fmul v22.4s, v23.4s, v25.4s
+	WORD $0x6e3adf17 // fmul v23.4s, v24.4s, v26.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	B L4
+L8:
+	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+L4:
+	WORD $0x6eb21daf // bit v15.16b, v13.16b, v18.16b
+	WORD $0x6eb31dd1 // bit v17.16b, v14.16b, v19.16b
+	VMOV V12.B16, V13.B16
+	WORD $0x6eb21f6d // bit v13.16b, v27.16b, v18.16b
+	VMOV V12.B16, V14.B16
+	WORD $0x6eb31eae // bit v14.16b, v21.16b, v19.16b
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6ea1fa30 // fsqrt v16.4s, v17.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	FMOVQ F13, 0(R1)
+	FMOVQ F14, 16(R1)
+	ADD $32, R1, R1
+	ADD $96, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L6
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+L5:
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ 32(R2), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea71dcf // bit v15.16b, v14.16b, v7.16b
+	WORD $0x6ea81daf // bit v15.16b, v13.16b, v8.16b
+	VTBL V9.B16, [V15.B16], V15.B16
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	VMOV V13.B16, V17.B16
+	WORD $0x6ea71d91 // bit v17.16b, v12.16b, v7.16b
+	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
+	VTBL V10.B16, [V17.B16], V17.B16
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
+	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
+	VTBL V11.B16, [V14.B16], V12.B16
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	WORD $0x6eade44e // fcmgt v14.4s, v2.4s, v13.4s
+	WORD $0x6ea3e5b0 // fcmgt v16.4s, v13.4s, v3.4s
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	VUZP1 V14.H8, V14.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L9
+	WORD $0x6ea6e5b0 // fcmgt v16.4s, v13.4s, v6.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x6eb01cb2 // bit v18.16b, v5.16b, v16.16b
+	VMOV V5.B16, V19.B16
+	WORD $0x6eb01c93 // bit v19.16b, v4.16b, v16.16b
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e32de30 // fmul v16.4s, v17.4s, v18.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	B L7
+L9:
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V12.B16
+L7:
+	WORD $0x6eae1d8d // bit v13.16b, v12.16b, v14.16b
+	VMOV V1.B16, V12.B16
+	WORD $0x6eae1e6c // bit v12.16b, v19.16b, v14.16b
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	FMOVQ F12, 0(R1)
+	ADD $16, R1, R1
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L5
+L6:
+L1:
+	RET
+
+TEXT ·length3F64NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x10000000000000, $0x10000000000000, V2
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V3
+	VMOVQ $0x6570000000000000, $0x6570000000000000, V4
+	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V5
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $4, R0
+	BLT L3
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+L2:
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F10
+	FMOVQ 32(R2), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea71d4c // bit v12.16b, v10.16b, v7.16b
+	FMOVQ 48(R2), F13
+	FMOVQ 64(R2), F14
+	FMOVQ 80(R2), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
+	WORD $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	VMOV V11.B16, V19.B16
+	WORD $0x6ea71d33 // bit v19.16b, v9.16b, v7.16b
+	VTBL V8.B16, [V19.B16], V9.B16
+	VMOV V15.B16, V19.B16
+	WORD $0x6ea71db3 // bit v19.16b, v13.16b, v7.16b
+	VTBL V8.B16, [V19.B16], V13.B16
+	WORD $0x6e69dd33 // fmul v19.2d, v9.2d, v9.2d
+	WORD $0x6e6dddb4 // fmul v20.2d, v13.2d, v13.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
+	WORD $0x6ea71dee // bit v14.16b, v15.16b, v7.16b
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	WORD $0x4e6bd62b // fadd v11.2d, v17.2d, v11.2d
+	WORD $0x4e6fd64f // fadd v15.2d, v18.2d, v15.2d
+	WORD $0x6eebe451 // fcmgt v17.2d, v2.2d, v11.2d
+	WORD $0x6eefe452 // fcmgt v18.2d, v2.2d, v15.2d
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	WORD $0x6ee3e574 // fcmgt v20.2d, v11.2d, v3.2d
+	WORD $0x6ee3e5f5 // fcmgt v21.2d, v15.2d, v3.2d
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L5
+	WORD $0x6ee6e573 // fcmgt v19.2d, v11.2d, v6.2d
+	WORD $0x6ee6e5f6 // fcmgt v22.2d, v15.2d, v6.2d
+	VMOV V4.B16, V23.B16
+	WORD $0x6eb31cb7 // bit v23.16b, v5.16b, v19.16b
+	VMOV V4.B16, V24.B16
+	WORD $0x6eb61cb8 // bit v24.16b, v5.16b, v22.16b
+	VMOV V5.B16, V25.B16
+	WORD $0x6eb31c99 // bit v25.16b, v4.16b, v19.16b
+	VMOV V5.B16, V19.B16
+	WORD $0x6eb61c93 // bit v19.16b, v4.16b, v22.16b
+	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
+	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
+	WORD $0x6e77dd29 // fmul v9.2d, v9.2d, v23.2d
+	WORD $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
+	WORD $0x6e77dd4a // fmul v10.2d, v10.2d, v23.2d
+	WORD $0x6e78ddce // fmul v14.2d, v14.2d, v24.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x4e69d589 // fadd v9.2d, v12.2d, v9.2d
+	WORD $0x4e6dd60c // fadd v12.2d, v16.2d, v13.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6eddcd // fmul v13.2d, v14.2d, v14.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6dd58a // fadd v10.2d, v12.2d, v13.2d
+	B L4
+L5:
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+L4:
+	WORD $0x4eb41e2c // orr v12.16b, v17.16b, v20.16b
+	WORD $0x4eb51e4d // orr v13.16b, v18.16b, v21.16b
+	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
+	WORD $0x6ead1d4f // bit v15.16b, v10.16b, v13.16b
+	VMOV V1.B16, V9.B16
+	WORD $0x6eac1f29 // bit v9.16b, v25.16b, v12.16b
+	VMOV V1.B16, V10.B16
+	WORD $0x6ead1e6a // bit v10.16b, v19.16b, v13.16b
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6ee1f9ec // fsqrt v12.2d, v15.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	FMOVQ F9, 0(R1)
+	FMOVQ F10, 16(R1)
+	ADD $32, R1, R1
+	ADD $96, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L2
+L3:
+L1:
+	RET
+
+TEXT ·normalize2F32NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x80000000800000, $0x80000000800000, V2
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V4
+	VMOVQ $0x1280000012800000, $0x1280000012800000, V5
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	FMOVQ 32(R2), F9
+	FMOVQ 48(R2), F10
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8a5927 // uzp2 v7.4s, v9.4s, v10.4s
+	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6ea1f92c // fsqrt v12.4s, v9.4s
+	WORD $0x6ea1f94d // fsqrt v13.4s, v10.4s
+	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
+	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
+	WORD $0x6ea9e44e // fcmgt v14.4s, v2.4s, v9.4s
+	WORD $0x6eaae44f // fcmgt v15.4s, v2.4s, v10.4s
+	WORD $0x6ea3e530 // fcmgt v16.4s, v9.4s, v3.4s
+	WORD $0x6ea3e551 // fcmgt v17.4s, v10.4s, v3.4s
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L8
+	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
+	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
+	VMOV V4.B16, V16.B16
+	WORD $0x6ea91cb0 // bit v16.16b, v5.16b, v9.16b
+	VMOV V4.B16, V9.B16
+	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
+	WORD $0x6e30dd0a // fmul v10.4s, v8.4s, v16.4s
+	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
+	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x6e29dd35 // fmul v21.4s, v9.4s, v9.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e20e654 // fcmeq v20.4s, v18.4s, v0.4s
+	WORD $0x4e20e675 // fcmeq v21.4s, v19.4s, v0.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6e32fc32 // fdiv v18.4s, v1.4s, v18.4s
+	WORD $0x6e33fc33 // fdiv v19.4s, v1.4s, v19.4s
+	WORD $0x6eb41c12 // bit v18.16b, v0.16b, v20.16b
+	WORD $0x6eb51c13 // bit v19.16b, v0.16b, v21.16b
+	B L4
+L8:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+L4:
+	WORD $0x6eae1d48 // bit v8.16b, v10.16b, v14.16b
+	WORD $0x6eaf1e2b // bit v11.16b, v17.16b, v15.16b
+	WORD $0x6eae1e06 // bit v6.16b, v16.16b, v14.16b
+	WORD $0x6eaf1d27 // bit v7.16b, v9.16b, v15.16b
+	WORD $0x6eae1e4c // bit v12.16b, v18.16b, v14.16b
+	WORD $0x6eaf1e6d // bit v13.16b, v19.16b, v15.16b
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd69 // fmul v9.4s, v11.4s, v13.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x4e86390a // zip1 v10.4s, v8.4s, v6.4s
+	WORD $0x4e867906 // zip2 v6.4s, v8.4s, v6.4s
+	FMOVQ F10, 0(R1)
+	FMOVQ F6, 16(R1)
+	WORD $0x4e873926 // zip1 v6.4s, v9.4s, v7.4s
+	WORD $0x4e877927 // zip2 v7.4s, v9.4s, v7.4s
+	FMOVQ F6, 32(R1)
+	FMOVQ F7, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L6
+L5:
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x6ea1f8e9 // fsqrt v9.4s, v7.4s
+	WORD $0x6e29fc29 // fdiv v9.4s, v1.4s, v9.4s
+	WORD $0x6ea7e44a // fcmgt v10.4s, v2.4s, v7.4s
+	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L9
+	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
+	VMOV V4.B16, V11.B16
+	WORD $0x6ea71cab // bit v11.16b, v5.16b, v7.16b
+	WORD $0x6e2bdd07 // fmul v7.4s, v8.4s, v11.4s
+	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
+	WORD $0x6e27dcec // fmul v12.4s, v7.4s, v7.4s
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e20e58d // fcmeq v13.4s, v12.4s, v0.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
+	WORD $0x6ead1c0c // bit v12.16b, v0.16b, v13.16b
+	B L7
+L9:
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+L7:
+	WORD $0x6eaa1ce8 // bit v8.16b, v7.16b, v10.16b
+	WORD $0x6eaa1d66 // bit v6.16b, v11.16b, v10.16b
+	WORD $0x6eaa1d89 // bit v9.16b, v12.16b, v10.16b
+	WORD $0x6e29dd07 // fmul v7.4s, v8.4s, v9.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e8638e8 // zip1 v8.4s, v7.4s, v6.4s
+	WORD $0x4e8678e6 // zip2 v6.4s, v7.4s, v6.4s
+	FMOVQ F8, 0(R1)
+	FMOVQ F6, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L5
+L6:
+L1:
+	RET
+
+TEXT ·normalize2F64NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x10000000000000, $0x10000000000000, V2
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V3
+	VMOVQ $0x6570000000000000, $0x6570000000000000, V4
+	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V5
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $4, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ 32(R2), F9
+	FMOVQ 48(R2), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
+	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x4e69d589 // fadd v9.2d, v12.2d, v9.2d
+	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD $0x6ee1f92c // fsqrt v12.2d, v9.2d
+	WORD $0x6ee1f94d // fsqrt v13.2d, v10.2d
+	WORD $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD $0x6e6dfc2d // fdiv v13.2d, v1.2d, v13.2d
+	WORD $0x6ee9e44e // fcmgt v14.2d, v2.2d, v9.2d
+	WORD $0x6eeae44f // fcmgt v15.2d, v2.2d, v10.2d
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x6ee3e531 // fcmgt v17.2d, v9.2d, v3.2d
+	WORD $0x6ee3e552 // fcmgt v18.2d, v10.2d, v3.2d
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	VUZP1 V16.H8, V16.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L7
+	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
+	WORD $0x6ee1e54a // fcmgt v10.2d, v10.2d, v1.2d
+	VMOV V4.B16, V19.B16
+	WORD $0x6ea91cb3 // bit v19.16b, v5.16b, v9.16b
+	VMOV V4.B16, V9.B16
+	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
+	WORD $0x6e73dd0a // fmul v10.2d, v8.2d, v19.2d
+	WORD $0x6e69dd74 // fmul v20.2d, v11.2d, v9.2d
+	WORD $0x6e73dcd3 // fmul v19.2d, v6.2d, v19.2d
+	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
+	WORD $0x6e6add55 // fmul v21.2d, v10.2d, v10.2d
+	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
+	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
+	WORD $0x6e69dd38 // fmul v24.2d, v9.2d, v9.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e60e6b7 // fcmeq v23.2d, v21.2d, v0.2d
+	WORD $0x4e60e6d8 // fcmeq v24.2d, v22.2d, v0.2d
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e791e10 // bic v16.16b, v16.16b, v25.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L6
+	WORD $0x6ee1fab0 // fsqrt v16.2d, v21.2d
+	WORD $0x6ee1fad5 // fsqrt v21.2d, v22.2d
+	WORD $0x6e70fc30 // fdiv v16.2d, v1.2d, v16.2d
+	WORD $0x6e75fc35 // fdiv v21.2d, v1.2d, v21.2d
+	B L5
+L6:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V21.B16
+L5:
+	WORD $0x6eb71c10 // bit v16.16b, v0.16b, v23.16b
+	WORD $0x6eb81c15 // bit v21.16b, v0.16b, v24.16b
+	B L4
+L7:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V21.B16
+L4:
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
+	WORD $0x6eae1d48 // bit v8.16b, v10.16b, v14.16b
+	WORD $0x6eaf1e8b // bit v11.16b, v20.16b, v15.16b
+	WORD $0x6eae1e66 // bit v6.16b, v19.16b, v14.16b
+	WORD $0x6eaf1d27 // bit v7.16b, v9.16b, v15.16b
+	WORD $0x6eae1e0c // bit v12.16b, v16.16b, v14.16b
+	WORD $0x6eaf1ead // bit v13.16b, v21.16b, v15.16b
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x6e6ddd69 // fmul v9.2d, v11.2d, v13.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
+	WORD $0x4ec6390a // zip1 v10.2d, v8.2d, v6.2d
+	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
+	WORD $0x4ec73928 // zip1 v8.2d, v9.2d, v7.2d
+	WORD $0x4ec77927 // zip2 v7.2d, v9.2d, v7.2d
+	FMOVQ F10, 0(R1)
+	FMOVQ F6, 16(R1)
+	FMOVQ F8, 32(R1)
+	FMOVQ F7, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L2
+L3:
+L1:
+	RET
+
+TEXT ·normalize3F32NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x80000000800000, $0x80000000800000, V2
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V4
+	VMOVQ $0x1280000012800000, $0x1280000012800000, V5
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	VMOVQ $0x0, $0xffffffff, V7
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
 L2:
 	FMOVQ 0(R2), F11
 	FMOVQ 16(R2), F12
 	FMOVQ 32(R2), F13
 	VMOV V11.B16, V14.B16
-	WORD $0x6ea11dae // bit v14.16b, v13.16b, v1.16b
-	WORD $0x6ea21d8e // bit v14.16b, v12.16b, v2.16b
-	VTBL V3.B16, [V14.B16], V14.B16
+	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
+	WORD $0x6ea71d8e // bit v14.16b, v12.16b, v7.16b
+	VTBL V8.B16, [V14.B16], V14.B16
 	FMOVQ 48(R2), F15
 	FMOVQ 64(R2), F16
 	FMOVQ 80(R2), F17
 	VMOV V15.B16, V18.B16
-	WORD $0x6ea11e32 // bit v18.16b, v17.16b, v1.16b
-	WORD $0x6ea21e12 // bit v18.16b, v16.16b, v2.16b
-	VTBL V3.B16, [V18.B16], V18.B16
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	VMOV V12.B16, V19.B16
-	WORD $0x6ea11d73 // bit v19.16b, v11.16b, v1.16b
-	WORD $0x6ea21db3 // bit v19.16b, v13.16b, v2.16b
-	VTBL V4.B16, [V19.B16], V19.B16
-	VMOV V16.B16, V20.B16
-	WORD $0x6ea11df4 // bit v20.16b, v15.16b, v1.16b
-	WORD $0x6ea21e34 // bit v20.16b, v17.16b, v2.16b
-	VTBL V4.B16, [V20.B16], V20.B16
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6ea11d8d // bit v13.16b, v12.16b, v1.16b
-	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
-	VTBL V5.B16, [V13.B16], V11.B16
-	WORD $0x6ea11e11 // bit v17.16b, v16.16b, v1.16b
-	WORD $0x6ea21df1 // bit v17.16b, v15.16b, v2.16b
-	VTBL V5.B16, [V17.B16], V12.B16
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6eaae56d // fcmgt v13.4s, v11.4s, v10.4s
-	WORD $0x6eaae58e // fcmgt v14.4s, v12.4s, v10.4s
-	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
-	WORD $0x6e2cfd4c // fdiv v12.4s, v10.4s, v12.4s
-	VMOV V9.B16, V15.B16
-	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
-	VMOV V9.B16, V11.B16
-	WORD $0x6eae1d8b // bit v11.16b, v12.16b, v14.16b
-	FMOVQ 0(R2), F12
-	FMOVQ 16(R2), F13
-	FMOVQ 32(R2), F14
-	VTBL V6.B16, [V15.B16], V16.B16
-	VTBL V7.B16, [V15.B16], V17.B16
-	VTBL V8.B16, [V15.B16], V15.B16
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	FMOVQ F12, 0(R1)
-	FMOVQ F13, 16(R1)
-	FMOVQ F14, 32(R1)
+	WORD $0x6ea61e32 // bit v18.16b, v17.16b, v6.16b
+	WORD $0x6ea71e12 // bit v18.16b, v16.16b, v7.16b
+	VTBL V8.B16, [V18.B16], V18.B16
+	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	VMOV V12.B16, V21.B16
+	WORD $0x6ea61d75 // bit v21.16b, v11.16b, v6.16b
+	WORD $0x6ea71db5 // bit v21.16b, v13.16b, v7.16b
+	VTBL V9.B16, [V21.B16], V21.B16
+	VMOV V16.B16, V22.B16
+	WORD $0x6ea61df6 // bit v22.16b, v15.16b, v6.16b
+	WORD $0x6ea71e36 // bit v22.16b, v17.16b, v7.16b
+	VTBL V9.B16, [V22.B16], V22.B16
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6ea61d8d // bit v13.16b, v12.16b, v6.16b
+	WORD $0x6ea71d6d // bit v13.16b, v11.16b, v7.16b
+	VTBL V10.B16, [V13.B16], V11.B16
+	WORD $0x6ea61e11 // bit v17.16b, v16.16b, v6.16b
+	WORD $0x6ea71df1 // bit v17.16b, v15.16b, v7.16b
+	VTBL V10.B16, [V17.B16], V12.B16
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	WORD $0x6ea1f9b0 // fsqrt v16.4s, v13.4s
+	WORD $0x6ea1f9f1 // fsqrt v17.4s, v15.4s
+	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
+	WORD $0x6e31fc31 // fdiv v17.4s, v1.4s, v17.4s
+	WORD $0x6eade453 // fcmgt v19.4s, v2.4s, v13.4s
+	WORD $0x6eafe454 // fcmgt v20.4s, v2.4s, v15.4s
+	WORD $0x6ea3e5b7 // fcmgt v23.4s, v13.4s, v3.4s
+	WORD $0x6ea3e5f8 // fcmgt v24.4s, v15.4s, v3.4s
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
+	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x4eb41e77 // orr v23.16b, v19.16b, v20.16b
+	VUZP1 V23.H8, V23.H8, V23.H8
+	FMOVD F23, R19
+	CBZ R19, L8
+	WORD $0x6ea1e5ad // fcmgt v13.4s, v13.4s, v1.4s
+	WORD $0x6ea1e5ef // fcmgt v15.4s, v15.4s, v1.4s
+	VMOV V4.B16, V23.B16
+	WORD $0x6ead1cb7 // bit v23.16b, v5.16b, v13.16b
+	VMOV V4.B16, V13.B16
+	WORD $0x6eaf1cad // bit v13.16b, v5.16b, v15.16b
+	WORD $0x6e37ddcf // fmul v15.4s, v14.4s, v23.4s
+	WORD $0x6e2dde58 // fmul v24.4s, v18.4s, v13.4s
+	WORD $0x6e37deb9 // fmul v25.4s, v21.4s, v23.4s
+	WORD $0x6e2ddeda // fmul v26.4s, v22.4s, v13.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
+	WORD $0x6e2dddbe // fmul v30.4s, v13.4s, v13.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e20e77d // fcmeq v29.4s, v27.4s, v0.4s
+	WORD $0x4e20e79e // fcmeq v30.4s, v28.4s, v0.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6e3bfc3b // fdiv v27.4s, v1.4s, v27.4s
+	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
+	WORD $0x6ebd1c1b // bit v27.16b, v0.16b, v29.16b
+	WORD $0x6ebe1c1c // bit v28.16b, v0.16b, v30.16b
+	B L4
+L8:
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V26.B16
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V28.B16
+L4:
+	WORD $0x6eb31dee // bit v14.16b, v15.16b, v19.16b
+	WORD $0x6eb41f12 // bit v18.16b, v24.16b, v20.16b
+	WORD $0x6eb31f35 // bit v21.16b, v25.16b, v19.16b
+	WORD $0x6eb41f56 // bit v22.16b, v26.16b, v20.16b
+	WORD $0x6eb31eeb // bit v11.16b, v23.16b, v19.16b
+	WORD $0x6eb41dac // bit v12.16b, v13.16b, v20.16b
+	WORD $0x6eb31f70 // bit v16.16b, v27.16b, v19.16b
+	WORD $0x6eb41f91 // bit v17.16b, v28.16b, v20.16b
+	WORD $0x6e30ddcd // fmul v13.4s, v14.4s, v16.4s
+	WORD $0x6e31de4e // fmul v14.4s, v18.4s, v17.4s
+	WORD $0x6e30deaf // fmul v15.4s, v21.4s, v16.4s
+	WORD $0x6e31ded2 // fmul v18.4s, v22.4s, v17.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	VTBL V8.B16, [V13.B16], V13.B16
+	VTBL V9.B16, [V15.B16], V15.B16
+	VTBL V10.B16, [V11.B16], V11.B16
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea61df0 // bit v16.16b, v15.16b, v6.16b
+	WORD $0x6ea71d70 // bit v16.16b, v11.16b, v7.16b
+	VMOV V15.B16, V17.B16
+	WORD $0x6ea61d71 // bit v17.16b, v11.16b, v6.16b
+	WORD $0x6ea71db1 // bit v17.16b, v13.16b, v7.16b
+	WORD $0x6ea61dab // bit v11.16b, v13.16b, v6.16b
+	WORD $0x6ea71deb // bit v11.16b, v15.16b, v7.16b
+	FMOVQ F16, 0(R1)
+	FMOVQ F17, 16(R1)
+	FMOVQ F11, 32(R1)
+	VTBL V8.B16, [V14.B16], V11.B16
+	VTBL V9.B16, [V18.B16], V13.B16
+	VTBL V10.B16, [V12.B16], V12.B16
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
+	WORD $0x6ea71d8e // bit v14.16b, v12.16b, v7.16b
+	VMOV V13.B16, V15.B16
+	WORD $0x6ea61d8f // bit v15.16b, v12.16b, v6.16b
+	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
+	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
+	WORD $0x6ea71dac // bit v12.16b, v13.16b, v7.16b
+	FMOVQ F14, 48(R1)
+	FMOVQ F15, 64(R1)
+	FMOVQ F12, 80(R1)
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L6
+L5:
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 32(R2), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
+	WORD $0x6ea71d8e // bit v14.16b, v12.16b, v7.16b
+	VTBL V8.B16, [V14.B16], V14.B16
+	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
+	VMOV V12.B16, V16.B16
+	WORD $0x6ea61d70 // bit v16.16b, v11.16b, v6.16b
+	WORD $0x6ea71db0 // bit v16.16b, v13.16b, v7.16b
+	VTBL V9.B16, [V16.B16], V16.B16
+	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6ea61d8d // bit v13.16b, v12.16b, v6.16b
+	WORD $0x6ea71d6d // bit v13.16b, v11.16b, v7.16b
+	VTBL V10.B16, [V13.B16], V11.B16
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	WORD $0x6ea1f98d // fsqrt v13.4s, v12.4s
+	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
+	WORD $0x6eace44f // fcmgt v15.4s, v2.4s, v12.4s
+	WORD $0x6ea3e591 // fcmgt v17.4s, v12.4s, v3.4s
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	VUZP1 V15.H8, V15.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L9
+	WORD $0x6ea1e58c // fcmgt v12.4s, v12.4s, v1.4s
+	VMOV V4.B16, V17.B16
+	WORD $0x6eac1cb1 // bit v17.16b, v5.16b, v12.16b
+	WORD $0x6e31ddcc // fmul v12.4s, v14.4s, v17.4s
+	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e20e674 // fcmeq v20.4s, v19.4s, v0.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6e33fc33 // fdiv v19.4s, v1.4s, v19.4s
+	WORD $0x6eb41c13 // bit v19.16b, v0.16b, v20.16b
+	B L7
+L9:
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V19.B16
+L7:
+	WORD $0x6eaf1d8e // bit v14.16b, v12.16b, v15.16b
+	WORD $0x6eaf1e50 // bit v16.16b, v18.16b, v15.16b
+	WORD $0x6eaf1e2b // bit v11.16b, v17.16b, v15.16b
+	WORD $0x6eaf1e6d // bit v13.16b, v19.16b, v15.16b
+	WORD $0x6e2dddcc // fmul v12.4s, v14.4s, v13.4s
+	WORD $0x6e2dde0e // fmul v14.4s, v16.4s, v13.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	VTBL V8.B16, [V12.B16], V12.B16
+	VTBL V9.B16, [V14.B16], V13.B16
+	VTBL V10.B16, [V11.B16], V11.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
+	WORD $0x6ea71d6e // bit v14.16b, v11.16b, v7.16b
+	VMOV V13.B16, V15.B16
+	WORD $0x6ea61d6f // bit v15.16b, v11.16b, v6.16b
+	WORD $0x6ea71d8f // bit v15.16b, v12.16b, v7.16b
+	WORD $0x6ea61d8b // bit v11.16b, v12.16b, v6.16b
+	WORD $0x6ea71dab // bit v11.16b, v13.16b, v7.16b
+	FMOVQ F14, 0(R1)
+	FMOVQ F15, 16(R1)
+	FMOVQ F11, 32(R1)
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L5
+L6:
+L1:
+	RET
+
+TEXT ·normalize3F64NEON(SB), NOSPLIT, $0-24
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x10000000000000, $0x10000000000000, V2
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V3
+	VMOVQ $0x6570000000000000, $0x6570000000000000, V4
+	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V5
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $4, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
 	FMOVQ 48(R2), F12
 	FMOVQ 64(R2), F13
 	FMOVQ 80(R2), F14
-	VTBL V6.B16, [V11.B16], V15.B16
-	VTBL V7.B16, [V11.B16], V16.B16
-	VTBL V8.B16, [V11.B16], V11.B16
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
-	FMOVQ F12, 48(R1)
-	FMOVQ F13, 64(R1)
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
+	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	VMOV V10.B16, V18.B16
+	WORD $0x6ea61d12 // bit v18.16b, v8.16b, v6.16b
+	VTBL V7.B16, [V18.B16], V8.B16
+	VMOV V14.B16, V18.B16
+	WORD $0x6ea61d92 // bit v18.16b, v12.16b, v6.16b
+	VTBL V7.B16, [V18.B16], V12.B16
+	WORD $0x6e68dd12 // fmul v18.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd93 // fmul v19.2d, v12.2d, v12.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
+	WORD $0x6ea61dcd // bit v13.16b, v14.16b, v6.16b
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
+	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
+	WORD $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
+	WORD $0x6ee1f950 // fsqrt v16.2d, v10.2d
+	WORD $0x6ee1f9d1 // fsqrt v17.2d, v14.2d
+	WORD $0x6e70fc30 // fdiv v16.2d, v1.2d, v16.2d
+	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
+	WORD $0x6eeae452 // fcmgt v18.2d, v2.2d, v10.2d
+	WORD $0x6eeee453 // fcmgt v19.2d, v2.2d, v14.2d
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x6ee3e555 // fcmgt v21.2d, v10.2d, v3.2d
+	WORD $0x6ee3e5d6 // fcmgt v22.2d, v14.2d, v3.2d
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
+	VUZP1 V20.H8, V20.H8, V23.H8
+	FMOVD F23, R19
+	CBZ R19, L7
+	WORD $0x6ee1e54a // fcmgt v10.2d, v10.2d, v1.2d
+	WORD $0x6ee1e5ce // fcmgt v14.2d, v14.2d, v1.2d
+	VMOV V4.B16, V23.B16
+	WORD $0x6eaa1cb7 // bit v23.16b, v5.16b, v10.16b
+	VMOV V4.B16, V10.B16
+	WORD $0x6eae1caa // bit v10.16b, v5.16b, v14.16b
+	WORD $0x6e77dd6e // fmul v14.2d, v11.2d, v23.2d
+	WORD $0x6e6addf8 // fmul v24.2d, v15.2d, v10.2d
+	WORD $0x6e77dd19 // fmul v25.2d, v8.2d, v23.2d
+	WORD $0x6e6add9a // fmul v26.2d, v12.2d, v10.2d
+	WORD $0x6e77dd37 // fmul v23.2d, v9.2d, v23.2d
+	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
+	WORD $0x6e6edddb // fmul v27.2d, v14.2d, v14.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
+	WORD $0x6e7adf5e // fmul v30.2d, v26.2d, v26.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x6e77defd // fmul v29.2d, v23.2d, v23.2d
+	WORD $0x6e6add5e // fmul v30.2d, v10.2d, v10.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e60e77d // fcmeq v29.2d, v27.2d, v0.2d
+	WORD $0x4e60e79e // fcmeq v30.2d, v28.2d, v0.2d
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x4e7f1e94 // bic v20.16b, v20.16b, v31.16b
+	VUZP1 V20.H8, V20.H8, V20.H8
+	FMOVD F20, R19
+	CBZ R19, L6
+	WORD $0x6ee1fb74 // fsqrt v20.2d, v27.2d
+	WORD $0x6ee1fb9b // fsqrt v27.2d, v28.2d
+	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6e7bfc3b // fdiv v27.2d, v1.2d, v27.2d
+	B L5
+L6:
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V27.B16
+L5:
+	WORD $0x6ebd1c14 // bit v20.16b, v0.16b, v29.16b
+	WORD $0x6ebe1c1b // bit v27.16b, v0.16b, v30.16b
+	B L4
+L7:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V26.B16
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V27.B16
+L4:
+	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
+	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
+	WORD $0x6eb21dcb // bit v11.16b, v14.16b, v18.16b
+	WORD $0x6eb31f0f // bit v15.16b, v24.16b, v19.16b
+	WORD $0x6eb21f28 // bit v8.16b, v25.16b, v18.16b
+	WORD $0x6eb31f4c // bit v12.16b, v26.16b, v19.16b
+	WORD $0x6eb21ee9 // bit v9.16b, v23.16b, v18.16b
+	WORD $0x6eb31d4d // bit v13.16b, v10.16b, v19.16b
+	WORD $0x6eb21e90 // bit v16.16b, v20.16b, v18.16b
+	WORD $0x6eb31f71 // bit v17.16b, v27.16b, v19.16b
+	WORD $0x6e70dd6a // fmul v10.2d, v11.2d, v16.2d
+	WORD $0x6e71ddeb // fmul v11.2d, v15.2d, v17.2d
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
+	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
+	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	VTBL V7.B16, [V8.B16], V8.B16
+	VMOV V10.B16, V14.B16
+	WORD $0x6ea61d0e // bit v14.16b, v8.16b, v6.16b
+	VMOV V9.B16, V15.B16
+	WORD $0x6ea61d4f // bit v15.16b, v10.16b, v6.16b
+	WORD $0x6ea61d28 // bit v8.16b, v9.16b, v6.16b
+	VTBL V7.B16, [V12.B16], V9.B16
+	VMOV V11.B16, V10.B16
+	WORD $0x6ea61d2a // bit v10.16b, v9.16b, v6.16b
+	VMOV V13.B16, V12.B16
+	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
+	WORD $0x6ea61da9 // bit v9.16b, v13.16b, v6.16b
+	FMOVQ F14, 0(R1)
+	FMOVQ F15, 16(R1)
+	FMOVQ F8, 32(R1)
+	FMOVQ F10, 48(R1)
+	FMOVQ F12, 64(R1)
+	FMOVQ F9, 80(R1)
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L2
+L3:
+L1:
+	RET
+
+TEXT ·clampLength2F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x80000000800000, $0x80000000800000, V2
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V4
+	VMOVQ $0x1280000012800000, $0x1280000012800000, V5
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+	WORD $0x4e21d827 // scvtf v7.4s, v1.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V8.S4
+L2:
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F10
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	FMOVQ 32(R2), F12
+	FMOVQ 48(R2), F13
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8d598a // uzp2 v10.4s, v12.4s, v13.4s
+	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	WORD $0x6ea1f98f // fsqrt v15.4s, v12.4s
+	WORD $0x6ea1f9b0 // fsqrt v16.4s, v13.4s
+	WORD $0x6ea8e5f1 // fcmgt v17.4s, v15.4s, v8.4s
+	WORD $0x6ea8e612 // fcmgt v18.4s, v16.4s, v8.4s
+	WORD $0x6e2ffd0f // fdiv v15.4s, v8.4s, v15.4s
+	WORD $0x6e30fd10 // fdiv v16.4s, v8.4s, v16.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x6eb11df3 // bit v19.16b, v15.16b, v17.16b
+	VMOV V7.B16, V15.B16
+	WORD $0x6eb21e0f // bit v15.16b, v16.16b, v18.16b
+	WORD $0x6eace450 // fcmgt v16.4s, v2.4s, v12.4s
+	WORD $0x6eade451 // fcmgt v17.4s, v2.4s, v13.4s
+	WORD $0x6ea3e592 // fcmgt v18.4s, v12.4s, v3.4s
+	WORD $0x6ea3e5b4 // fcmgt v20.4s, v13.4s, v3.4s
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
+	WORD $0x4eb11e12 // orr v18.16b, v16.16b, v17.16b
+	VUZP1 V18.H8, V18.H8, V18.H8
+	FMOVD F18, R19
+	CBZ R19, L8
+	WORD $0x6ea6e58c // fcmgt v12.4s, v12.4s, v6.4s
+	WORD $0x6ea6e5ad // fcmgt v13.4s, v13.4s, v6.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x6eac1cb2 // bit v18.16b, v5.16b, v12.16b
+	VMOV V4.B16, V12.B16
+	WORD $0x6ead1cac // bit v12.16b, v5.16b, v13.16b
+	WORD $0x6e32dd6d // fmul v13.4s, v11.4s, v18.4s
+	WORD $0x6e2cddd4 // fmul v20.4s, v14.4s, v12.4s
+	WORD $0x6e32dd35 // fmul v21.4s, v9.4s, v18.4s
+	WORD $0x6e2cdd56 // fmul v22.4s, v10.4s, v12.4s
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x6eb2e6f2 // fcmgt v18.4s, v23.4s, v18.4s
+	WORD $0x6eace70c // fcmgt v12.4s, v24.4s, v12.4s
+	WORD $0x6e37fd17 // fdiv v23.4s, v8.4s, v23.4s
+	WORD $0x6e38fd18 // fdiv v24.4s, v8.4s, v24.4s
+	VMOV V6.B16, V25.B16
+	WORD $0x6eb21ef9 // bit v25.16b, v23.16b, v18.16b
+	VMOV V6.B16, V23.B16
+	WORD $0x6eac1f17 // bit v23.16b, v24.16b, v12.16b
+	B L4
+L8:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V23.B16
+L4:
+	WORD $0x4e321e12 // and v18.16b, v16.16b, v18.16b
+	WORD $0x6eb21dab // bit v11.16b, v13.16b, v18.16b
+	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
+	WORD $0x6eac1e8e // bit v14.16b, v20.16b, v12.16b
+	WORD $0x6eb21ea9 // bit v9.16b, v21.16b, v18.16b
+	WORD $0x6eac1eca // bit v10.16b, v22.16b, v12.16b
+	WORD $0x6eb01f33 // bit v19.16b, v25.16b, v16.16b
+	WORD $0x6eb11eef // bit v15.16b, v23.16b, v17.16b
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x6e2fddcc // fmul v12.4s, v14.4s, v15.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x4e89396d // zip1 v13.4s, v11.4s, v9.4s
+	WORD $0x4e897969 // zip2 v9.4s, v11.4s, v9.4s
+	FMOVQ F13, 0(R1)
+	FMOVQ F9, 16(R1)
+	WORD $0x4e8a3989 // zip1 v9.4s, v12.4s, v10.4s
+	WORD $0x4e8a798a // zip2 v10.4s, v12.4s, v10.4s
+	FMOVQ F9, 32(R1)
+	FMOVQ F10, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L6
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V7.S4
+L5:
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	WORD $0x6ea1f92b // fsqrt v11.4s, v9.4s
+	WORD $0x6ea7e56c // fcmgt v12.4s, v11.4s, v7.4s
+	WORD $0x6e2bfceb // fdiv v11.4s, v7.4s, v11.4s
+	VMOV V1.B16, V13.B16
+	WORD $0x6eac1d6d // bit v13.16b, v11.16b, v12.16b
+	WORD $0x6ea9e44b // fcmgt v11.4s, v2.4s, v9.4s
+	WORD $0x6ea3e52c // fcmgt v12.4s, v9.4s, v3.4s
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	VUZP1 V11.H8, V11.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L9
+	WORD $0x6ea6e529 // fcmgt v9.4s, v9.4s, v6.4s
+	VMOV V4.B16, V12.B16
+	WORD $0x6ea91cac // bit v12.16b, v5.16b, v9.16b
+	WORD $0x6e2cdd49 // fmul v9.4s, v10.4s, v12.4s
+	WORD $0x6e2cdd0e // fmul v14.4s, v8.4s, v12.4s
+	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
+	WORD $0x6eace5ec // fcmgt v12.4s, v15.4s, v12.4s
+	WORD $0x6e2ffcef // fdiv v15.4s, v7.4s, v15.4s
+	VMOV V6.B16, V16.B16
+	WORD $0x6eac1df0 // bit v16.16b, v15.16b, v12.16b
+	B L7
+L9:
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V16.B16
+L7:
+	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
+	WORD $0x6eac1d2a // bit v10.16b, v9.16b, v12.16b
+	WORD $0x6eac1dc8 // bit v8.16b, v14.16b, v12.16b
+	WORD $0x6eab1e0d // bit v13.16b, v16.16b, v11.16b
+	WORD $0x6e2ddd49 // fmul v9.4s, v10.4s, v13.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e88392a // zip1 v10.4s, v9.4s, v8.4s
+	WORD $0x4e887928 // zip2 v8.4s, v9.4s, v8.4s
+	FMOVQ F10, 0(R1)
+	FMOVQ F8, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L5
+L6:
+L1:
+	RET
+
+TEXT ·clampLength2F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x10000000000000, $0x10000000000000, V2
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V3
+	VMOVQ $0x6570000000000000, $0x6570000000000000, V4
+	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V5
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $4, R0
+	BLT L3
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V7.D2
+L2:
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ 32(R2), F11
+	FMOVQ 48(R2), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	WORD $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
+	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	WORD $0x4ecc5969 // uzp2 v9.2d, v11.2d, v12.2d
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x4e6bd5cb // fadd v11.2d, v14.2d, v11.2d
+	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
+	WORD $0x6ee1f96e // fsqrt v14.2d, v11.2d
+	WORD $0x6ee1f98f // fsqrt v15.2d, v12.2d
+	WORD $0x6ee7e5d0 // fcmgt v16.2d, v14.2d, v7.2d
+	WORD $0x6ee7e5f1 // fcmgt v17.2d, v15.2d, v7.2d
+	WORD $0x6e6efcee // fdiv v14.2d, v7.2d, v14.2d
+	WORD $0x6e6ffcef // fdiv v15.2d, v7.2d, v15.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb01dd2 // bit v18.16b, v14.16b, v16.16b
+	VMOV V1.B16, V14.B16
+	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
+	WORD $0x6eebe44f // fcmgt v15.2d, v2.2d, v11.2d
+	WORD $0x6eece450 // fcmgt v16.2d, v2.2d, v12.2d
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	WORD $0x6ee3e573 // fcmgt v19.2d, v11.2d, v3.2d
+	WORD $0x6ee3e594 // fcmgt v20.2d, v12.2d, v3.2d
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L5
+	WORD $0x6ee6e56b // fcmgt v11.2d, v11.2d, v6.2d
+	WORD $0x6ee6e58c // fcmgt v12.2d, v12.2d, v6.2d
+	VMOV V4.B16, V17.B16
+	WORD $0x6eab1cb1 // bit v17.16b, v5.16b, v11.16b
+	VMOV V4.B16, V11.B16
+	WORD $0x6eac1cab // bit v11.16b, v5.16b, v12.16b
+	WORD $0x6e71dd4c // fmul v12.2d, v10.2d, v17.2d
+	WORD $0x6e6bddb5 // fmul v21.2d, v13.2d, v11.2d
+	WORD $0x6e71dd16 // fmul v22.2d, v8.2d, v17.2d
+	WORD $0x6e6bdd37 // fmul v23.2d, v9.2d, v11.2d
+	WORD $0x6e6cdd98 // fmul v24.2d, v12.2d, v12.2d
+	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
+	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
+	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x6ee1fb18 // fsqrt v24.2d, v24.2d
+	WORD $0x6ee1fb39 // fsqrt v25.2d, v25.2d
+	WORD $0x6e71dcf1 // fmul v17.2d, v7.2d, v17.2d
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+	WORD $0x6ef1e711 // fcmgt v17.2d, v24.2d, v17.2d
+	WORD $0x6eebe72b // fcmgt v11.2d, v25.2d, v11.2d
+	WORD $0x6e78fcf8 // fdiv v24.2d, v7.2d, v24.2d
+	WORD $0x6e79fcf9 // fdiv v25.2d, v7.2d, v25.2d
+	VMOV V6.B16, V26.B16
+	WORD $0x6eb11f1a // bit v26.16b, v24.16b, v17.16b
+	VMOV V6.B16, V24.B16
+	WORD $0x6eab1f38 // bit v24.16b, v25.16b, v11.16b
+	B L4
+L5:
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V26.B16
+	VMOV V0.B16, V24.B16
+L4:
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
+	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
+	WORD $0x6eb11d8a // bit v10.16b, v12.16b, v17.16b
+	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
+	WORD $0x6eab1ead // bit v13.16b, v21.16b, v11.16b
+	WORD $0x6eb11ec8 // bit v8.16b, v22.16b, v17.16b
+	WORD $0x6eab1ee9 // bit v9.16b, v23.16b, v11.16b
+	WORD $0x6eaf1f52 // bit v18.16b, v26.16b, v15.16b
+	WORD $0x6eb01f0e // bit v14.16b, v24.16b, v16.16b
+	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
+	WORD $0x6e6eddab // fmul v11.2d, v13.2d, v14.2d
+	WORD $0x6e72dd08 // fmul v8.2d, v8.2d, v18.2d
+	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	WORD $0x4ec8394c // zip1 v12.2d, v10.2d, v8.2d
+	WORD $0x4ec87948 // zip2 v8.2d, v10.2d, v8.2d
+	WORD $0x4ec9396a // zip1 v10.2d, v11.2d, v9.2d
+	WORD $0x4ec97969 // zip2 v9.2d, v11.2d, v9.2d
+	FMOVQ F12, 0(R1)
+	FMOVQ F8, 16(R1)
+	FMOVQ F10, 32(R1)
+	FMOVQ F9, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L2
+L3:
+L1:
+	RET
+
+TEXT ·clampLength3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1280000012800000, $0x1280000012800000, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0xffffffff00000000, $0x0, V3
+	VMOVQ $0x0, $0xffffffff, V4
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V5
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+	VMOVQ $0x100000001, $0x100000001, V8
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V9.S4
+L2:
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F12
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea31d8d // bit v13.16b, v12.16b, v3.16b
+	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
+	VTBL V5.B16, [V13.B16], V13.B16
+	FMOVQ 48(R2), F14
+	FMOVQ 64(R2), F15
+	FMOVQ 80(R2), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea31e11 // bit v17.16b, v16.16b, v3.16b
+	WORD $0x6ea41df1 // bit v17.16b, v15.16b, v4.16b
+	VTBL V5.B16, [V17.B16], V17.B16
+	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	VMOV V11.B16, V20.B16
+	WORD $0x6ea31d54 // bit v20.16b, v10.16b, v3.16b
+	WORD $0x6ea41d94 // bit v20.16b, v12.16b, v4.16b
+	VTBL V6.B16, [V20.B16], V20.B16
+	VMOV V15.B16, V21.B16
+	WORD $0x6ea31dd5 // bit v21.16b, v14.16b, v3.16b
+	WORD $0x6ea41e15 // bit v21.16b, v16.16b, v4.16b
+	VTBL V6.B16, [V21.B16], V21.B16
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6ea31d6c // bit v12.16b, v11.16b, v3.16b
+	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
+	VTBL V7.B16, [V12.B16], V10.B16
+	WORD $0x6ea31df0 // bit v16.16b, v15.16b, v3.16b
+	WORD $0x6ea41dd0 // bit v16.16b, v14.16b, v4.16b
+	VTBL V7.B16, [V16.B16], V11.B16
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	WORD $0x6ea1f98f // fsqrt v15.4s, v12.4s
+	WORD $0x6ea1f9d0 // fsqrt v16.4s, v14.4s
+	WORD $0x6ea9e5f2 // fcmgt v18.4s, v15.4s, v9.4s
+	WORD $0x6ea9e613 // fcmgt v19.4s, v16.4s, v9.4s
+	WORD $0x6e2ffd2f // fdiv v15.4s, v9.4s, v15.4s
+	WORD $0x6e30fd30 // fdiv v16.4s, v9.4s, v16.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x6eb21df6 // bit v22.16b, v15.16b, v18.16b
+	VMOV V8.B16, V15.B16
+	WORD $0x6eb31e0f // bit v15.16b, v16.16b, v19.16b
+	VMOVQ $0x80000000800000, $0x80000000800000, V16
+	WORD $0x6eace610 // fcmgt v16.4s, v16.4s, v12.4s
+	VMOVQ $0x80000000800000, $0x80000000800000, V18
+	WORD $0x6eaee652 // fcmgt v18.4s, v18.4s, v14.4s
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V19
+	WORD $0x6eb3e593 // fcmgt v19.4s, v12.4s, v19.4s
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V23
+	WORD $0x6eb7e5d7 // fcmgt v23.4s, v14.4s, v23.4s
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x4eb21e13 // orr v19.16b, v16.16b, v18.16b
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L8
+	WORD $0x6ea2e58c // fcmgt v12.4s, v12.4s, v2.4s
+	WORD $0x6ea2e5ce // fcmgt v14.4s, v14.4s, v2.4s
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V19
+	WORD $0x6eac1c33 // bit v19.16b, v1.16b, v12.16b
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V12
+	WORD $0x6eae1c2c // bit v12.16b, v1.16b, v14.16b
+	WORD $0x6e33ddae // fmul v14.4s, v13.4s, v19.4s
+	WORD $0x6e2cde37 // fmul v23.4s, v17.4s, v12.4s
+	WORD $0x6e33de98 // fmul v24.4s, v20.4s, v19.4s
+	WORD $0x6e2cdeb9 // fmul v25.4s, v21.4s, v12.4s
+	WORD $0x6e33dd5a // fmul v26.4s, v10.4s, v19.4s
+	WORD $0x6e2cdd7b // fmul v27.4s, v11.4s, v12.4s
+	WORD $0x6e2edddc // fmul v28.4s, v14.4s, v14.4s
+	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
+	WORD $0x6e38df1e // fmul v30.4s, v24.4s, v24.4s
+	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7f // fmul v31.4s, v27.4s, v27.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	WORD $0x6eb3e793 // fcmgt v19.4s, v28.4s, v19.4s
+	WORD $0x6eace7ac // fcmgt v12.4s, v29.4s, v12.4s
+	WORD $0x6e3cfd3c // fdiv v28.4s, v9.4s, v28.4s
+	WORD $0x6e3dfd3d // fdiv v29.4s, v9.4s, v29.4s
+	VMOV V2.B16, V30.B16
+	WORD $0x6eb31f9e // bit v30.16b, v28.16b, v19.16b
+	VMOV V2.B16, V28.B16
+	WORD $0x6eac1fbc // bit v28.16b, v29.16b, v12.16b
+	B L4
+L8:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V26.B16
+	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V28.B16
+L4:
+	WORD $0x4e331e13 // and v19.16b, v16.16b, v19.16b
+	WORD $0x6eb31dcd // bit v13.16b, v14.16b, v19.16b
+	WORD $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
+	WORD $0x6eac1ef1 // bit v17.16b, v23.16b, v12.16b
+	WORD $0x6eb31f14 // bit v20.16b, v24.16b, v19.16b
+	WORD $0x6eac1f35 // bit v21.16b, v25.16b, v12.16b
+	WORD $0x6eb31f4a // bit v10.16b, v26.16b, v19.16b
+	WORD $0x6eac1f6b // bit v11.16b, v27.16b, v12.16b
+	WORD $0x6eb01fd6 // bit v22.16b, v30.16b, v16.16b
+	WORD $0x6eb21f8f // bit v15.16b, v28.16b, v18.16b
+	WORD $0x6e36ddac // fmul v12.4s, v13.4s, v22.4s
+	WORD $0x6e2fde2d // fmul v13.4s, v17.4s, v15.4s
+	WORD $0x6e36de8e // fmul v14.4s, v20.4s, v22.4s
+	WORD $0x6e2fdeb0 // fmul v16.4s, v21.4s, v15.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	VTBL V5.B16, [V12.B16], V12.B16
+	VTBL V6.B16, [V14.B16], V14.B16
+	VTBL V7.B16, [V10.B16], V10.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea31dcf // bit v15.16b, v14.16b, v3.16b
+	WORD $0x6ea41d4f // bit v15.16b, v10.16b, v4.16b
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea31d51 // bit v17.16b, v10.16b, v3.16b
+	WORD $0x6ea41d91 // bit v17.16b, v12.16b, v4.16b
+	WORD $0x6ea31d8a // bit v10.16b, v12.16b, v3.16b
+	WORD $0x6ea41dca // bit v10.16b, v14.16b, v4.16b
+	FMOVQ F15, 0(R1)
+	FMOVQ F17, 16(R1)
+	FMOVQ F10, 32(R1)
+	VTBL V5.B16, [V13.B16], V10.B16
+	VTBL V6.B16, [V16.B16], V12.B16
+	VTBL V7.B16, [V11.B16], V11.B16
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea31d8d // bit v13.16b, v12.16b, v3.16b
+	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
+	VMOV V12.B16, V14.B16
+	WORD $0x6ea31d6e // bit v14.16b, v11.16b, v3.16b
+	WORD $0x6ea41d4e // bit v14.16b, v10.16b, v4.16b
+	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
+	WORD $0x6ea41d8b // bit v11.16b, v12.16b, v4.16b
+	FMOVQ F13, 48(R1)
+	FMOVQ F14, 64(R1)
 	FMOVQ F11, 80(R1)
 	ADD $96, R1, R1
 	ADD $96, R2, R2
@@ -11894,278 +12304,261 @@ L2:
 	BGE L2
 L3:
 	CMP $4, R0
-	BLT L5
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	BLT L6
+	VMOVQ $0x100000001, $0x100000001, V8
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	MOVD p2+16(FP), R20
 	MOVWU 0(R20), R19
 	VDUP R19, V9.S4
-L4:
+L5:
 	FMOVQ 0(R2), F10
 	FMOVQ 16(R2), F11
 	FMOVQ 32(R2), F12
 	VMOV V10.B16, V13.B16
-	WORD $0x6ea11d8d // bit v13.16b, v12.16b, v1.16b
-	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
-	VTBL V3.B16, [V13.B16], V13.B16
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	VMOV V11.B16, V14.B16
-	WORD $0x6ea11d4e // bit v14.16b, v10.16b, v1.16b
-	WORD $0x6ea21d8e // bit v14.16b, v12.16b, v2.16b
-	VTBL V4.B16, [V14.B16], V14.B16
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6ea11d6c // bit v12.16b, v11.16b, v1.16b
-	WORD $0x6ea21d4c // bit v12.16b, v10.16b, v2.16b
-	VTBL V5.B16, [V12.B16], V10.B16
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
-	WORD $0x6e2afd2a // fdiv v10.4s, v9.4s, v10.4s
-	VMOV V0.B16, V12.B16
-	WORD $0x6eab1d4c // bit v12.16b, v10.16b, v11.16b
-	FMOVQ 0(R2), F10
-	FMOVQ 16(R2), F11
-	FMOVQ 32(R2), F13
-	VTBL V6.B16, [V12.B16], V14.B16
-	VTBL V7.B16, [V12.B16], V15.B16
-	VTBL V8.B16, [V12.B16], V12.B16
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	FMOVQ F10, 0(R1)
-	FMOVQ F11, 16(R1)
-	FMOVQ F12, 32(R1)
+	WORD $0x6ea31d8d // bit v13.16b, v12.16b, v3.16b
+	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
+	VTBL V5.B16, [V13.B16], V13.B16
+	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
+	VMOV V11.B16, V15.B16
+	WORD $0x6ea31d4f // bit v15.16b, v10.16b, v3.16b
+	WORD $0x6ea41d8f // bit v15.16b, v12.16b, v4.16b
+	VTBL V6.B16, [V15.B16], V15.B16
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6ea31d6c // bit v12.16b, v11.16b, v3.16b
+	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
+	VTBL V7.B16, [V12.B16], V10.B16
+	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x6ea1f96c // fsqrt v12.4s, v11.4s
+	WORD $0x6ea9e58e // fcmgt v14.4s, v12.4s, v9.4s
+	WORD $0x6e2cfd2c // fdiv v12.4s, v9.4s, v12.4s
+	VMOV V8.B16, V16.B16
+	WORD $0x6eae1d90 // bit v16.16b, v12.16b, v14.16b
+	VMOVQ $0x80000000800000, $0x80000000800000, V12
+	WORD $0x6eabe58c // fcmgt v12.4s, v12.4s, v11.4s
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V14
+	WORD $0x6eaee56e // fcmgt v14.4s, v11.4s, v14.4s
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	VUZP1 V12.H8, V12.H8, V14.H8
+	FMOVD F14, R19
+	CBZ R19, L9
+	WORD $0x6ea2e56b // fcmgt v11.4s, v11.4s, v2.4s
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V14
+	WORD $0x6eab1c2e // bit v14.16b, v1.16b, v11.16b
+	WORD $0x6e2eddab // fmul v11.4s, v13.4s, v14.4s
+	WORD $0x6e2eddf1 // fmul v17.4s, v15.4s, v14.4s
+	WORD $0x6e2edd52 // fmul v18.4s, v10.4s, v14.4s
+	WORD $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x6eaee66e // fcmgt v14.4s, v19.4s, v14.4s
+	WORD $0x6e33fd33 // fdiv v19.4s, v9.4s, v19.4s
+	VMOV V2.B16, V20.B16
+	WORD $0x6eae1e74 // bit v20.16b, v19.16b, v14.16b
+	B L7
+L9:
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+L7:
+	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
+	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
+	WORD $0x6eae1e2f // bit v15.16b, v17.16b, v14.16b
+	WORD $0x6eae1e4a // bit v10.16b, v18.16b, v14.16b
+	WORD $0x6eac1e90 // bit v16.16b, v20.16b, v12.16b
+	WORD $0x6e30ddab // fmul v11.4s, v13.4s, v16.4s
+	WORD $0x6e30ddec // fmul v12.4s, v15.4s, v16.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	VTBL V5.B16, [V11.B16], V11.B16
+	VTBL V6.B16, [V12.B16], V12.B16
+	VTBL V7.B16, [V10.B16], V10.B16
+	VMOV V11.B16, V13.B16
+	WORD $0x6ea31d8d // bit v13.16b, v12.16b, v3.16b
+	WORD $0x6ea41d4d // bit v13.16b, v10.16b, v4.16b
+	VMOV V12.B16, V14.B16
+	WORD $0x6ea31d4e // bit v14.16b, v10.16b, v3.16b
+	WORD $0x6ea41d6e // bit v14.16b, v11.16b, v4.16b
+	WORD $0x6ea31d6a // bit v10.16b, v11.16b, v3.16b
+	WORD $0x6ea41d8a // bit v10.16b, v12.16b, v4.16b
+	FMOVQ F13, 0(R1)
+	FMOVQ F14, 16(R1)
+	FMOVQ F10, 32(R1)
 	ADD $48, R1, R1
 	ADD $48, R2, R2
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BGE L4
-L5:
+	BGE L5
+L6:
 L1:
 	RET
 
 TEXT ·clampLength3F64NEON(SB), NOSPLIT, $0-32
-	VMOVQ $0x100000001, $0x100000001, V0
-	VMOVQ $0x0, $0xffffffffffffffff, V1
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x6570000000000000, $0x6570000000000000, V2
+	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V3
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
 	MOVD n+24(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p1+8(FP), R2
-	CMP $8, R0
+	CMP $4, R0
 	BLT L3
-	WORD $0x0f20a403 // sxtl v3.2d, v0.2s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	MOVD p2+16(FP), R20
 	MOVD 0(R20), R19
-	VDUP R19, V4.D2
+	VDUP R19, V7.D2
 L2:
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F7
-	VMOV V5.B16, V8.B16
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	FMOVQ 48(R2), F9
-	FMOVQ 64(R2), F10
-	FMOVQ 80(R2), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x6ea11d4c // bit v12.16b, v10.16b, v1.16b
-	FMOVQ 96(R2), F13
-	FMOVQ 112(R2), F14
-	FMOVQ 128(R2), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea11dd0 // bit v16.16b, v14.16b, v1.16b
-	FMOVQ 144(R2), F17
-	FMOVQ 160(R2), F18
-	FMOVQ 176(R2), F19
-	VMOV V17.B16, V20.B16
-	WORD $0x6ea11e54 // bit v20.16b, v18.16b, v1.16b
-	WORD $0x6e68dd15 // fmul v21.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd96 // fmul v22.2d, v12.2d, v12.2d
-	WORD $0x6e70de17 // fmul v23.2d, v16.2d, v16.2d
-	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
-	VMOV V7.B16, V25.B16
-	WORD $0x6ea11cb9 // bit v25.16b, v5.16b, v1.16b
-	VTBL V2.B16, [V25.B16], V5.B16
-	VMOV V11.B16, V25.B16
-	WORD $0x6ea11d39 // bit v25.16b, v9.16b, v1.16b
-	VTBL V2.B16, [V25.B16], V9.B16
-	VMOV V15.B16, V25.B16
-	WORD $0x6ea11db9 // bit v25.16b, v13.16b, v1.16b
-	VTBL V2.B16, [V25.B16], V13.B16
-	VMOV V19.B16, V25.B16
-	WORD $0x6ea11e39 // bit v25.16b, v17.16b, v1.16b
-	VTBL V2.B16, [V25.B16], V17.B16
-	WORD $0x6e65dcb9 // fmul v25.2d, v5.2d, v5.2d
-	WORD $0x6e69dd3a // fmul v26.2d, v9.2d, v9.2d
-	WORD $0x6e6dddbb // fmul v27.2d, v13.2d, v13.2d
-	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
-	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	WORD $0x6ea11ce6 // bit v6.16b, v7.16b, v1.16b
-	WORD $0x6ea11d6a // bit v10.16b, v11.16b, v1.16b
-	WORD $0x6ea11dee // bit v14.16b, v15.16b, v1.16b
-	WORD $0x6ea11e72 // bit v18.16b, v19.16b, v1.16b
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
-	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
-	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
-	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
-	WORD $0x4e73d713 // fadd v19.2d, v24.2d, v19.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
-	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
-	WORD $0x6ee4e4f5 // fcmgt v21.2d, v7.2d, v4.2d
-	WORD $0x6ee4e576 // fcmgt v22.2d, v11.2d, v4.2d
-	WORD $0x6ee4e5f7 // fcmgt v23.2d, v15.2d, v4.2d
-	WORD $0x6ee4e678 // fcmgt v24.2d, v19.2d, v4.2d
-	WORD $0x6e67fc87 // fdiv v7.2d, v4.2d, v7.2d
-	WORD $0x6e6bfc8b // fdiv v11.2d, v4.2d, v11.2d
-	WORD $0x6e6ffc8f // fdiv v15.2d, v4.2d, v15.2d
-	WORD $0x6e73fc93 // fdiv v19.2d, v4.2d, v19.2d
-	VMOV V3.B16, V25.B16
-	WORD $0x6eb51cf9 // bit v25.16b, v7.16b, v21.16b
-	VMOV V3.B16, V7.B16
-	WORD $0x6eb61d67 // bit v7.16b, v11.16b, v22.16b
-	VMOV V3.B16, V11.B16
-	WORD $0x6eb71deb // bit v11.16b, v15.16b, v23.16b
-	VMOV V3.B16, V15.B16
-	WORD $0x6eb81e6f // bit v15.16b, v19.16b, v24.16b
-	WORD $0x6e79dd08 // fmul v8.2d, v8.2d, v25.2d
-	WORD $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
-	WORD $0x6e6bde10 // fmul v16.2d, v16.2d, v11.2d
-	WORD $0x6e6fde93 // fmul v19.2d, v20.2d, v15.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
-	WORD $0x6e6fde31 // fmul v17.2d, v17.2d, v15.2d
-	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
-	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD $0x6e6bddca // fmul v10.2d, v14.2d, v11.2d
-	WORD $0x6e6fde4b // fmul v11.2d, v18.2d, v15.2d
-	VTBL V2.B16, [V5.B16], V5.B16
-	VMOV V8.B16, V14.B16
-	WORD $0x6ea11cae // bit v14.16b, v5.16b, v1.16b
-	VMOV V6.B16, V15.B16
-	WORD $0x6ea11d0f // bit v15.16b, v8.16b, v1.16b
-	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
-	VTBL V2.B16, [V9.B16], V6.B16
-	VMOV V12.B16, V8.B16
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	VMOV V7.B16, V9.B16
-	WORD $0x6ea11d89 // bit v9.16b, v12.16b, v1.16b
-	WORD $0x6ea11ce6 // bit v6.16b, v7.16b, v1.16b
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
+	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	VMOV V10.B16, V18.B16
+	WORD $0x6ea51d12 // bit v18.16b, v8.16b, v5.16b
+	VTBL V6.B16, [V18.B16], V8.B16
+	VMOV V14.B16, V18.B16
+	WORD $0x6ea51d92 // bit v18.16b, v12.16b, v5.16b
+	VTBL V6.B16, [V18.B16], V12.B16
+	WORD $0x6e68dd12 // fmul v18.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd93 // fmul v19.2d, v12.2d, v12.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6ea51d49 // bit v9.16b, v10.16b, v5.16b
+	WORD $0x6ea51dcd // bit v13.16b, v14.16b, v5.16b
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
+	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
+	WORD $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
+	WORD $0x6ee1f950 // fsqrt v16.2d, v10.2d
+	WORD $0x6ee1f9d1 // fsqrt v17.2d, v14.2d
+	WORD $0x6ee7e612 // fcmgt v18.2d, v16.2d, v7.2d
+	WORD $0x6ee7e633 // fcmgt v19.2d, v17.2d, v7.2d
+	WORD $0x6e70fcf0 // fdiv v16.2d, v7.2d, v16.2d
+	WORD $0x6e71fcf1 // fdiv v17.2d, v7.2d, v17.2d
+	VMOV V1.B16, V20.B16
+	WORD $0x6eb21e14 // bit v20.16b, v16.16b, v18.16b
+	VMOV V1.B16, V16.B16
+	WORD $0x6eb31e30 // bit v16.16b, v17.16b, v19.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V17
+	WORD $0x6eeae631 // fcmgt v17.2d, v17.2d, v10.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V18
+	WORD $0x6eeee652 // fcmgt v18.2d, v18.2d, v14.2d
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V21
+	WORD $0x6ef5e555 // fcmgt v21.2d, v10.2d, v21.2d
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V22
+	WORD $0x6ef6e5d6 // fcmgt v22.2d, v14.2d, v22.2d
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L5
+	WORD $0x6ee4e54a // fcmgt v10.2d, v10.2d, v4.2d
+	WORD $0x6ee4e5ce // fcmgt v14.2d, v14.2d, v4.2d
+	VMOV V2.B16, V19.B16
+	WORD $0x6eaa1c73 // bit v19.16b, v3.16b, v10.16b
+	VMOV V2.B16, V10.B16
+	WORD $0x6eae1c6a // bit v10.16b, v3.16b, v14.16b
+	WORD $0x6e73dd6e // fmul v14.2d, v11.2d, v19.2d
+	WORD $0x6e6addf7 // fmul v23.2d, v15.2d, v10.2d
+	WORD $0x6e73dd18 // fmul v24.2d, v8.2d, v19.2d
+	WORD $0x6e6add99 // fmul v25.2d, v12.2d, v10.2d
+	WORD $0x6e73dd3a // fmul v26.2d, v9.2d, v19.2d
+	WORD $0x6e6addbb // fmul v27.2d, v13.2d, v10.2d
+	WORD $0x6e6edddc // fmul v28.2d, v14.2d, v14.2d
+	WORD $0x6e77defd // fmul v29.2d, v23.2d, v23.2d
+	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
+	WORD $0x6e79df3f // fmul v31.2d, v25.2d, v25.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	WORD $0x6e7adf5e // fmul v30.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf7f // fmul v31.2d, v27.2d, v27.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	WORD $0x6ee1fb9c // fsqrt v28.2d, v28.2d
+	WORD $0x6ee1fbbd // fsqrt v29.2d, v29.2d
+	WORD $0x6e73dcf3 // fmul v19.2d, v7.2d, v19.2d
+	WORD $0x6e6adcea // fmul v10.2d, v7.2d, v10.2d
+	WORD $0x6ef3e793 // fcmgt v19.2d, v28.2d, v19.2d
+	WORD $0x6eeae7aa // fcmgt v10.2d, v29.2d, v10.2d
+	WORD $0x6e7cfcfc // fdiv v28.2d, v7.2d, v28.2d
+	WORD $0x6e7dfcfd // fdiv v29.2d, v7.2d, v29.2d
+	VMOV V4.B16, V30.B16
+	WORD $0x6eb31f9e // bit v30.16b, v28.16b, v19.16b
+	VMOV V4.B16, V28.B16
+	WORD $0x6eaa1fbc // bit v28.16b, v29.16b, v10.16b
+	B L4
+L5:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V26.B16
+	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V28.B16
+L4:
+	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
+	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
+	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
+	WORD $0x6eb31dcb // bit v11.16b, v14.16b, v19.16b
+	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
+	WORD $0x6eaa1eef // bit v15.16b, v23.16b, v10.16b
+	WORD $0x6eb31f08 // bit v8.16b, v24.16b, v19.16b
+	WORD $0x6eaa1f2c // bit v12.16b, v25.16b, v10.16b
+	WORD $0x6eb31f49 // bit v9.16b, v26.16b, v19.16b
+	WORD $0x6eaa1f6d // bit v13.16b, v27.16b, v10.16b
+	WORD $0x6eb11fd4 // bit v20.16b, v30.16b, v17.16b
+	WORD $0x6eb21f90 // bit v16.16b, v28.16b, v18.16b
+	WORD $0x6e74dd6a // fmul v10.2d, v11.2d, v20.2d
+	WORD $0x6e70ddeb // fmul v11.2d, v15.2d, v16.2d
+	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
+	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
+	VTBL V6.B16, [V8.B16], V8.B16
+	VMOV V10.B16, V14.B16
+	WORD $0x6ea51d0e // bit v14.16b, v8.16b, v5.16b
+	VMOV V9.B16, V15.B16
+	WORD $0x6ea51d4f // bit v15.16b, v10.16b, v5.16b
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	VTBL V6.B16, [V12.B16], V9.B16
+	VMOV V11.B16, V10.B16
+	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
+	VMOV V13.B16, V12.B16
+	WORD $0x6ea51d6c // bit v12.16b, v11.16b, v5.16b
+	WORD $0x6ea51da9 // bit v9.16b, v13.16b, v5.16b
 	FMOVQ F14, 0(R1)
 	FMOVQ F15, 16(R1)
-	FMOVQ F5, 32(R1)
-	FMOVQ F8, 48(R1)
-	FMOVQ F9, 64(R1)
-	FMOVQ F6, 80(R1)
-	VTBL V2.B16, [V13.B16], V5.B16
-	VMOV V16.B16, V6.B16
-	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
-	VMOV V10.B16, V7.B16
-	WORD $0x6ea11e07 // bit v7.16b, v16.16b, v1.16b
-	WORD $0x6ea11d45 // bit v5.16b, v10.16b, v1.16b
-	VTBL V2.B16, [V17.B16], V8.B16
-	VMOV V19.B16, V9.B16
-	WORD $0x6ea11d09 // bit v9.16b, v8.16b, v1.16b
-	VMOV V11.B16, V10.B16
-	WORD $0x6ea11e6a // bit v10.16b, v19.16b, v1.16b
-	WORD $0x6ea11d68 // bit v8.16b, v11.16b, v1.16b
-	FMOVQ F6, 96(R1)
-	FMOVQ F7, 112(R1)
-	FMOVQ F5, 128(R1)
-	FMOVQ F9, 144(R1)
-	FMOVQ F10, 160(R1)
-	FMOVQ F8, 176(R1)
-	ADD $192, R1, R1
-	ADD $192, R2, R2
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE L2
-L3:
-	CMP $4, R0
-	BLT L5
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	MOVD p2+16(FP), R20
-	MOVD 0(R20), R19
-	VDUP R19, V3.D2
-L4:
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	VMOV V4.B16, V7.B16
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	FMOVQ 48(R2), F8
-	FMOVQ 64(R2), F9
-	FMOVQ 80(R2), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea11d2b // bit v11.16b, v9.16b, v1.16b
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	VMOV V6.B16, V14.B16
-	WORD $0x6ea11c8e // bit v14.16b, v4.16b, v1.16b
-	VTBL V2.B16, [V14.B16], V4.B16
-	VMOV V10.B16, V14.B16
-	WORD $0x6ea11d0e // bit v14.16b, v8.16b, v1.16b
-	VTBL V2.B16, [V14.B16], V8.B16
-	WORD $0x6e64dc8e // fmul v14.2d, v4.2d, v4.2d
-	WORD $0x6e68dd0f // fmul v15.2d, v8.2d, v8.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
-	WORD $0x6ea11d49 // bit v9.16b, v10.16b, v1.16b
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x6ee3e4cc // fcmgt v12.2d, v6.2d, v3.2d
-	WORD $0x6ee3e54d // fcmgt v13.2d, v10.2d, v3.2d
-	WORD $0x6e66fc66 // fdiv v6.2d, v3.2d, v6.2d
-	WORD $0x6e6afc6a // fdiv v10.2d, v3.2d, v10.2d
-	VMOV V0.B16, V14.B16
-	WORD $0x6eac1cce // bit v14.16b, v6.16b, v12.16b
-	VMOV V0.B16, V6.B16
-	WORD $0x6ead1d46 // bit v6.16b, v10.16b, v13.16b
-	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
-	WORD $0x6e66dd6a // fmul v10.2d, v11.2d, v6.2d
-	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
-	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x6e66dd26 // fmul v6.2d, v9.2d, v6.2d
-	VTBL V2.B16, [V4.B16], V4.B16
-	VMOV V7.B16, V9.B16
-	WORD $0x6ea11c89 // bit v9.16b, v4.16b, v1.16b
-	VMOV V5.B16, V11.B16
-	WORD $0x6ea11ceb // bit v11.16b, v7.16b, v1.16b
-	WORD $0x6ea11ca4 // bit v4.16b, v5.16b, v1.16b
-	VTBL V2.B16, [V8.B16], V5.B16
-	VMOV V10.B16, V7.B16
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	VMOV V6.B16, V8.B16
-	WORD $0x6ea11d48 // bit v8.16b, v10.16b, v1.16b
-	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
-	FMOVQ F9, 0(R1)
-	FMOVQ F11, 16(R1)
-	FMOVQ F4, 32(R1)
-	FMOVQ F7, 48(R1)
-	FMOVQ F8, 64(R1)
-	FMOVQ F5, 80(R1)
+	FMOVQ F8, 32(R1)
+	FMOVQ F10, 48(R1)
+	FMOVQ F12, 64(R1)
+	FMOVQ F9, 80(R1)
 	ADD $96, R1, R1
 	ADD $96, R2, R2
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BGE L4
-L5:
+	BGE L2
+L3:
 L1:
 	RET
 

@@ -5,13 +5,26 @@ import "github.com/swath-ecs/swath/kernels/fmath"
 // A Row is a vector in two or three dimensions.
 type Row[F fmath.Float] interface{ [2]F | [3]F }
 
-// Length adds the squares from left to right.
-func Length[F fmath.Float, R Row[F]](dst *F, src *R) {
-	sum := (*src)[0] * (*src)[0]
+// squares adds them from left to right.
+//
+//nolint:unconvert // the conversions keep Go from fusing products and sums
+func squares[F fmath.Float, R Row[F]](src *R) F {
+	sum := F((*src)[0] * (*src)[0])
 	for i := 1; i < len(*src); i++ {
-		sum += (*src)[i] * (*src)[i]
+		sum += F((*src)[i] * (*src)[i])
 	}
-	*dst = fmath.Sqrt(sum)
+	return sum
+}
+
+// Length measures a row.
+func Length[F fmath.Float, R Row[F]](dst *F, src *R) {
+	sum, unit := squares[F](src), F(1)
+	if outOfRange(sum) {
+		var row R
+		_, unit = rescale(&row, src, sum)
+		sum = squares[F](&row)
+	}
+	*dst = fmath.Sqrt(sum) * unit
 }
 
 // MulRows scales a row.
@@ -30,18 +43,30 @@ func DivRows[F fmath.Float, R Row[F]](dst, src *R, divisor *F) {
 
 // Normalize scales a row to length 1, unless it has none.
 func Normalize[F fmath.Float, R Row[F]](dst, src *R) {
-	var length, factor F
-	if Length(&length, src); length != 0 {
-		factor = 1 / length
+	row, sum := *src, squares[F](src)
+	factor := 1 / fmath.Sqrt(sum)
+	if outOfRange(sum) {
+		rescale(&row, src, sum)
+		if factor, sum = 0, squares[F](&row); sum != 0 {
+			factor = 1 / fmath.Sqrt(sum)
+		}
 	}
-	MulRows(dst, src, &factor)
+	MulRows(dst, &row, &factor)
 }
 
 // ClampLength shortens a row that is longer than the limit.
 func ClampLength[F fmath.Float, R Row[F]](dst, src *R, limit F) {
-	length, factor := F(0), F(1)
-	if Length(&length, src); length > limit {
+	row, sum, factor := *src, squares[F](src), F(1)
+	if length := fmath.Sqrt(sum); length > limit {
 		factor = limit / length
 	}
-	MulRows(dst, src, &factor)
+	if outOfRange(sum) {
+		var scaled R
+		scale, _ := rescale(&scaled, src, sum)
+		factor = 1
+		if length := fmath.Sqrt(squares[F](&scaled)); length > limit*scale {
+			row, factor = scaled, limit/length
+		}
+	}
+	MulRows(dst, &row, &factor)
 }
