@@ -133,7 +133,11 @@ func defineImports(ctx context.Context, r wazero.Runtime) error {
 		in.poll()
 	})
 	define(guard.Module, guard.Exhausted, signature("i").types(), nil, func(ctx context.Context, _ api.Module, args []uint64) {
-		ctx.(*instance).exhausted(uint32(args[0]) == 1)
+		in := ctx.(*instance)
+		in.denied = memoryGrowth
+		if uint32(args[0]) == 1 {
+			in.denied = tableGrowth
+		}
 	})
 
 	// One call of WASI can work through all of a mod's memory, so each checks the time.

@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -37,11 +38,29 @@ func (in *instance) poll() {
 	}
 }
 
-func (in *instance) exhausted(table bool) {
-	if table {
-		in.abort(fmt.Errorf("%w: a table cannot grow any further", ErrLimit))
+// A growth is a kind of grow instruction. One that fails gives the mod -1.
+type growth uint8
+
+const (
+	noGrowth growth = iota
+	memoryGrowth
+	tableGrowth
+)
+
+// blameGrowth makes the failure of a call an ErrLimit if the mod was denied room in it.
+func (in *instance) blameGrowth(failure error) error {
+	if in.denied == noGrowth || errors.Is(failure, ErrLimit) {
+		return failure
 	}
-	in.abort(fmt.Errorf("%w: it needs more memory than %w, %d bytes, or than it declares", ErrLimit, modlimit.ErrMemory, in.limits.MaxMemory))
+	limit := fmt.Errorf("%w: a table cannot grow any further", ErrLimit)
+	if in.denied == memoryGrowth {
+		limit = fmt.Errorf("%w: it needs more memory than %w, %d bytes, or than it declares", ErrLimit, modlimit.ErrMemory, in.limits.MaxMemory)
+	}
+	if errors.Is(failure, ErrTrap) || errors.Is(failure, ErrReturned) {
+		// These are only how a mod gives up, so they are no second cause.
+		failure = errors.New(failure.Error())
+	}
+	return fmt.Errorf("%w; then: %w", limit, failure)
 }
 
 // spend counts bytes of output, before anything is allocated for them.

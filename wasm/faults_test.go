@@ -25,22 +25,23 @@ func TestAFailedCallIsContained(t *testing.T) {
 		cause    error // nil for a bundle error
 		want     string
 	}{
-		"trap":              {[]command{{op: trap}}, wasm.Limits{}, wasm.ErrTrap, "unreachable"},
-		"error result":      {[]command{{op: fail, data: bytes.Repeat([]byte("x"), 5000)}}, wasm.Limits{}, wasm.ErrReturned, "xx…"},
-		"endless recursion": {[]command{{op: recurse}}, wasm.Limits{MaxTime: time.Minute}, wasm.ErrTrap, "stack overflow"},
-		"endless loop":      {[]command{{op: spin}}, brief, wasm.ErrTimeout, "MaxTime, 30ms"},
-		"without a loop":    {[]command{{op: branchOut}}, brief, wasm.ErrTimeout, "MaxTime"},
-		"in the host":       {[]command{{op: queryForever, name: "test.pos"}}, brief, wasm.ErrTimeout, "MaxTime"},
-		"in WASI":           {[]command{{op: randomForever}}, brief, wasm.ErrTimeout, "MaxTime"},
-		"memory":            {[]command{{op: grow, e: 16}}, wasm.Limits{MaxMemory: 1 << 20}, wasm.ErrLimit, "MaxMemory, 1048576"},
-		"trusted memory":    {[]command{{op: grow, e: 16}}, wasm.Limits{MaxMemory: 1 << 20, Trusted: true}, wasm.ErrLimit, "MaxMemory"},
-		"a long answer":     {[]command{{op: query, name: "test.pos"}}, wasm.Limits{MaxMemory: 1 << 18}, wasm.ErrLimit, "the answer to query-entities"},
-		"writes":            {[]command{{op: flood, name: "test.marked"}}, wasm.Limits{MaxOutput: 1 << 16}, wasm.ErrLimit, "MaxOutput, 65536"},
-		"novel writes":      {[]command{{op: flood, name: "acme.mana"}}, wasm.Limits{MaxOutput: 1 << 16}, wasm.ErrLimit, "MaxOutput"},
-		"skipped writes":    {[]command{{op: flood, name: "test.vel"}}, brief, wasm.ErrTimeout, "MaxTime"},
-		"printing":          {[]command{{op: chatter, data: []byte("spam")}}, wasm.Limits{MaxOutput: 1 << 12}, wasm.ErrLimit, "MaxOutput"},
-		"a novel value":     {[]command{{op: insert, name: "acme.mana", data: make([]byte, 4097)}}, wasm.Limits{}, wasm.ErrLimit, "MaxValue, 4096"},
-		"empty lines":       {[]command{{op: printText, data: bytes.Repeat([]byte("\n"), 500)}}, wasm.Limits{MaxOutput: 1 << 12}, wasm.ErrLimit, "MaxOutput"},
+		"trap":                  {[]command{{op: trap}}, wasm.Limits{}, wasm.ErrTrap, "unreachable"},
+		"error result":          {[]command{{op: fail, data: bytes.Repeat([]byte("x"), 5000)}}, wasm.Limits{}, wasm.ErrReturned, "xx…"},
+		"endless recursion":     {[]command{{op: recurse}}, wasm.Limits{MaxTime: time.Minute}, wasm.ErrTrap, "stack overflow"},
+		"endless loop":          {[]command{{op: spin}}, brief, wasm.ErrTimeout, "MaxTime, 30ms"},
+		"without a loop":        {[]command{{op: branchOut}}, brief, wasm.ErrTimeout, "MaxTime"},
+		"in the host":           {[]command{{op: queryForever, name: "test.pos"}}, brief, wasm.ErrTimeout, "MaxTime"},
+		"in WASI":               {[]command{{op: randomForever}}, brief, wasm.ErrTimeout, "MaxTime"},
+		"memory":                {[]command{{op: grow, e: 16}, {op: trap}}, wasm.Limits{MaxMemory: 1 << 20}, wasm.ErrLimit, "MaxMemory, 1048576"},
+		"trusted memory":        {[]command{{op: grow, e: 16}, {op: trap}}, wasm.Limits{MaxMemory: 1 << 20, Trusted: true}, wasm.ErrLimit, "MaxMemory"},
+		"memory, then an error": {[]command{{op: grow, e: 16}, {op: fail, data: []byte("no room")}}, wasm.Limits{MaxMemory: 1 << 20}, wasm.ErrLimit, "no room"},
+		"a long answer":         {[]command{{op: query, name: "test.pos"}}, wasm.Limits{MaxMemory: 1 << 18}, wasm.ErrLimit, "the answer to query-entities"},
+		"writes":                {[]command{{op: flood, name: "test.marked"}}, wasm.Limits{MaxOutput: 1 << 16}, wasm.ErrLimit, "MaxOutput, 65536"},
+		"novel writes":          {[]command{{op: flood, name: "acme.mana"}}, wasm.Limits{MaxOutput: 1 << 16}, wasm.ErrLimit, "MaxOutput"},
+		"skipped writes":        {[]command{{op: flood, name: "test.vel"}}, brief, wasm.ErrTimeout, "MaxTime"},
+		"printing":              {[]command{{op: chatter, data: []byte("spam")}}, wasm.Limits{MaxOutput: 1 << 12}, wasm.ErrLimit, "MaxOutput"},
+		"a novel value":         {[]command{{op: insert, name: "acme.mana", data: make([]byte, 4097)}}, wasm.Limits{}, wasm.ErrLimit, "MaxValue, 4096"},
+		"empty lines":           {[]command{{op: printText, data: bytes.Repeat([]byte("\n"), 500)}}, wasm.Limits{MaxOutput: 1 << 12}, wasm.ErrLimit, "MaxOutput"},
 		"decoded memory": {[]command{{op: insert, name: "test.profile", data: encoded(profile{Scores: make([]uint16, 2000)})}},
 			wasm.Limits{MaxOutput: 1 << 12}, wasm.ErrLimit, "MaxOutput"},
 		"a long string": {[]command{{op: insert, name: "test.profile", data: encoded(profile{Name: "too long"})}},
@@ -232,5 +233,25 @@ func TestTheHostFollowsMemoryThatGrows(t *testing.T) {
 		r.writer("test.score", "test.level")
 		lines := r.quiet(command{op: readResource, name: "test.score"}, command{op: grow, e: 100}, command{op: readResource, name: "test.level"})
 		check.Slice(t, "answers", lines, "07", "ac02")
+	}
+}
+
+func TestDeniedGrowthIsForgottenAfterItsCall(t *testing.T) {
+	r := newRig(t)
+	r.limits.MaxMemory = 1 << 20
+	r.writer()
+	r.quiet(command{op: grow, e: 16})
+	r.frame(command{op: trap})
+	r.reported(wasm.ErrTrap)
+}
+
+func TestEmptyListsAreAllocatedToo(t *testing.T) {
+	r := newRig(t)
+	r.writer("test.pos", "test.marked")
+	e := r.w.Spawn(r.marked.Of(struct{}{}))
+	for _, c := range []command{{op: query, name: "test.pos"}, {op: read, e: e, name: "test.marked"}, {op: entities}} {
+		r.quiet(c)
+		r.frame(command{op: allocateTrap}, c)
+		r.reported(wasm.ErrTrap, "unreachable")
 	}
 }

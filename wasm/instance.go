@@ -23,6 +23,7 @@ type instance struct {
 	bytes              []byte       // all of the memory, or nil if it may have moved
 	run, post, realloc api.Function // post and realloc may be nil
 	handles            uint32       // issued so far
+	allocatesEmpty     bool         // realloc is called for empty lists too
 
 	// The call in progress.
 	system    *system
@@ -32,7 +33,9 @@ type instance struct {
 	fault     error       // why the host ended the call
 	blameless bool        // it was no fault of the mod
 	deadline  time.Time
-	work      int // that the host has done since it last read the clock
+	work      int    // that the host has done since it last read the clock
+	denied    growth // the last that failed
+	nested    int    // calls on the engine's stack; see unwinder
 
 	stack, reallocStack [4]uint64
 	scratch, found      []byte
@@ -65,6 +68,9 @@ func (m *Mod) instantiate(out *outbox) (*instance, *crash) {
 	if in.module, err = m.runtime.InstantiateModule(in, m.code, config); err == nil {
 		in.memory = in.module.Memory()
 		in.run, in.post, in.realloc = runExport.in(in.module), postExport.in(in.module), reallocExport.in(in.module)
+		// The canonical ABI allocates even empty lists. Package guest has no use for
+		// that, and its first release would hold on to a buffer for each.
+		in.allocatesEmpty = in.realloc != nil && !m.goSDK
 		if initialize := initExport.in(in.module); initialize != nil {
 			err = initialize.CallWithStack(in, nil)
 		}
@@ -96,6 +102,9 @@ func (in *instance) crashed(err error) *crash {
 	if c.error == nil {
 		c.error = fmt.Errorf("%w: %s", ErrTrap, excerpt(strings.TrimPrefix(cause, "wasm error: ")))
 	}
+	if !c.blameless {
+		c.error = in.blameGrowth(c.error)
+	}
 	for line := range strings.Lines(stack) {
 		c.stack += excerpt(strings.TrimSpace(line)) + "\n"
 	}
@@ -107,6 +116,7 @@ func (in *instance) crashed(err error) *crash {
 func (in *instance) call(s *system) (*crash, error) {
 	in.handles = in.handles%math.MaxInt32 + 1
 	in.system, in.out, in.handle, in.deadline = s, &s.out, in.handles, time.Time{}
+	in.denied = noGrowth
 	in.stack[0], in.stack[1] = uint64(s.id), uint64(in.handle)
 	if err := in.run.CallWithStack(in, in.stack[:]); err != nil {
 		return in.crashed(err), nil
@@ -124,6 +134,10 @@ func (in *instance) call(s *system) (*crash, error) {
 		if err := in.post.CallWithStack(in, in.stack[:]); err != nil {
 			return in.crashed(err), nil
 		}
+	}
+	if returned != nil && in.denied != noGrowth {
+		in.fault = returned
+		return in.crashed(returned), nil
 	}
 	return nil, returned
 }

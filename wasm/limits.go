@@ -12,7 +12,8 @@ type Limits struct {
 	MaxBytes int64
 
 	// MaxMemory bounds the mod's linear memory, from 64 KiB to 2 GiB. The
-	// default is 256 MiB.
+	// default is 256 MiB. Growth past it gives the mod -1, and a call that
+	// then fails is an [ErrLimit].
 	MaxMemory int64
 
 	// MaxOutput bounds the bytes that one call queues and prints. A value counts

@@ -56,7 +56,7 @@ func (in *instance) overflow() {
 
 // allocate has the mod make room for a list, and returns its address and memory.
 func (in *instance) allocate(size uint64, align uint32) (uint32, []byte) {
-	if size == 0 {
+	if size == 0 && !in.allocatesEmpty {
 		return align, nil
 	}
 	in.checkFits(size)

@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,11 @@ type Mod struct {
 	limits   Limits
 	runtime  wazero.Runtime
 	code     wazero.CompiledModule
+	goSDK    bool // it is built with package guest
 }
+
+// goSDKPrefix starts the names of package guest's functions, which even a stripped binary has.
+const goSDKPrefix = "github.com/swath-ecs/swath/wasm/guest."
 
 // OpenFile is [Compile] for the binary at path and the manifest beside it, which
 // has the extension ".json".
@@ -99,8 +104,10 @@ func (m *Mod) compile(binary []byte) (err error) {
 	if binary, err = guard.Unwrap(binary, runExport.isNamed); err != nil {
 		return err
 	}
+	m.goSDK = bytes.Contains(binary, []byte(goSDKPrefix))
 	binary, err = guard.Rewrite(binary, guard.Options{
-		Meter: !m.limits.Trusted, MaxPages: uint32(m.limits.MaxMemory / pageBytes), Rename: firstSpelling,
+		Meter: !m.limits.Trusted, MatchNaNs: !nativeNaNs(),
+		MaxPages: uint32(m.limits.MaxMemory / pageBytes), Rename: firstSpelling,
 	})
 	if err != nil {
 		return err
@@ -117,7 +124,7 @@ func (m *Mod) compile(binary []byte) (err error) {
 	if err := defineImports(ctx, m.runtime); err != nil {
 		return err
 	}
-	if m.code, err = m.runtime.CompileModule(ctx, binary); err != nil {
+	if m.code, err = m.runtime.CompileModule(compileContext(ctx), binary); err != nil {
 		return fmt.Errorf("invalid WebAssembly: %s", excerpt(err.Error()))
 	}
 	if err := m.checkImports(); err != nil {

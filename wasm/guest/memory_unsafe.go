@@ -11,6 +11,8 @@ var (
 	// lists holds what the host allocates, as words for their alignment. An
 	// import allocates once at most, so its list is the last one taken.
 	lists pool[uint64]
+	// emptyList is the address of every empty list, which takes nothing from the pool.
+	emptyList uint64
 
 	result        [3]uint32 // of run-system
 	resultMessage string    // keeps the text alive until the host has read it
@@ -18,7 +20,10 @@ var (
 
 // allocate is cabi_realloc. The host only ever asks for new memory.
 func allocate(size uint32) *uint64 {
-	return &lists.take(max(1, (int(size)+7)/8))[0]
+	if size == 0 {
+		return &emptyList
+	}
+	return &lists.take((int(size) + 7) / 8)[0]
 }
 
 // runSystem is run-system.

@@ -8,6 +8,7 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"github.com/swath-ecs/swath/internal/modbuild"
+	"github.com/swath-ecs/swath/wasm/internal/guard"
 )
 
 // guests are real programs, with exports that take an amount of work.
@@ -20,8 +21,8 @@ var guests = []struct {
 	{"Go", func(tb testing.TB) []byte { return modbuild.Go(tb, "./testdata/goguest") }, []string{"arithmetic", "mixed"}},
 }
 
-// BenchmarkGuard runs plain code, metered code and wazero's own checks in
-// turn, and reports the ratios of their best times.
+// BenchmarkGuard runs plain code, metered code, wazero's own checks and metered
+// code with matched NaNs in turn, and reports the ratios of their best times.
 func BenchmarkGuard(b *testing.B) {
 	const work = 1 << 20
 	for _, g := range guests {
@@ -31,10 +32,11 @@ func BenchmarkGuard(b *testing.B) {
 			if err := closing.load(binary); err != nil {
 				b.Fatal(err)
 			}
-			hosts := [...]*host{start(b, binary), start(b, rewrite(b, binary, metered)), closing}
+			matched := start(b, rewrite(b, binary, guard.Options{Meter: true, MatchNaNs: true}))
+			hosts := [...]*host{start(b, binary), start(b, rewrite(b, binary, metered)), closing, matched}
 			for _, export := range g.exports {
 				b.Run(export, func(b *testing.B) {
-					best := [...]float64{math.MaxFloat64, math.MaxFloat64, math.MaxFloat64}
+					best := [...]float64{math.MaxFloat64, math.MaxFloat64, math.MaxFloat64, math.MaxFloat64}
 					hosts[1].polls = 0
 					for b.Loop() {
 						for i, h := range hosts {
@@ -46,6 +48,7 @@ func BenchmarkGuard(b *testing.B) {
 					b.ReportMetric(best[0], "ns/op")
 					b.ReportMetric(best[1]/best[0], "metered/plain")
 					b.ReportMetric(best[2]/best[0], "closing/plain")
+					b.ReportMetric(best[3]/best[1], "matched/metered")
 					b.ReportMetric(best[1]/1e3*float64(b.N)/float64(hosts[1].polls), "µs/poll")
 				})
 			}

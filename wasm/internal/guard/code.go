@@ -13,6 +13,9 @@ type function struct {
 	usesScratch bool
 	debt        int // see meter.go
 	callDebt    int // the greatest debt at a call of guest code
+
+	usesFloatLocals bool // which follow the scratch local; see nan.go
+	nanBranches     int
 }
 
 func (m *module) codeSection(r *reader) []byte {
@@ -44,6 +47,9 @@ func (f *function) rewrite(out []byte, sig signature) []byte {
 	body := len(f.out)
 	if f.usesScratch {
 		head = extend(head, 1, []byte{1, typeI32})
+	}
+	if f.usesFloatLocals {
+		head = extend(head, uint32(len(floatLocals)/2), floatLocals)
 	}
 	f.emit(head...)
 	f.meterEntry()
@@ -123,7 +129,11 @@ func (f *function) instruction() {
 	case opRefNull:
 		r.refType()
 	case opPrefixVector:
-		f.countVector(r.skipVector())
+		op := r.skipVector()
+		f.countVector(op)
+		s, rule := vectorNaN(op)
+		f.arithmetic(r.since(start), s, rule)
+		return
 	case opNop, opDrop, opSelect, opRefIsNull:
 	default:
 		if opFirstAccess <= op && op <= opLastAccess {
@@ -132,6 +142,9 @@ func (f *function) instruction() {
 		} else if op < opFirstNumeric || op > opLastNumeric {
 			r.refuseOpcode(op)
 		}
+		s, rule := scalarNaN(op)
+		f.arithmetic(r.since(start), s, rule)
+		return
 	}
 	f.emit(r.since(start)...)
 }

@@ -36,7 +36,7 @@ func verdict(module []byte) (err error) {
 }
 
 func checkSameVerdict(t *testing.T, core []byte, meter bool) {
-	out, err := guard.Rewrite(core, guard.Options{Meter: meter, MaxPages: 64})
+	out, err := guard.Rewrite(core, guard.Options{Meter: meter, MatchNaNs: meter, MaxPages: 64})
 	if err != nil {
 		return
 	}

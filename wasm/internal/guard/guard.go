@@ -4,7 +4,7 @@
 // the gaps in wazero's own limits: it refuses modules that would be costly to
 // decode or compile, caps memory and tables, and makes guest code call the
 // host at short intervals, so that a deadline can stop it and the garbage
-// collector can stop the world.
+// collector can stop the world. It can also make NaNs the same on every machine.
 //
 // Rewrite checks structure and indices, not operand types, which it leaves to
 // wazero: an invalid module stays invalid. An error names the section or
@@ -41,6 +41,9 @@ var (
 type Options struct {
 	// Meter makes guest code call [Poll].
 	Meter bool
+	// MatchNaNs gives every NaN that arithmetic makes the bits that it has in
+	// wazero's code for amd64.
+	MatchNaNs bool
 	// MaxPages caps memory, in pages of 64 KiB. Zero means the format's 4 GiB.
 	MaxPages uint32
 	// Rename maps the name of each of the guest's imports. Nil keeps them.

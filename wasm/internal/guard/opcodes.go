@@ -37,9 +37,19 @@ const (
 	opFirstNumeric = 0x45 // i32.eqz
 	opI32Eq        = 0x46
 	opI64GeS       = 0x59
+	opF32Eq        = 0x5b
+	opF32Ne        = 0x5c
+	opF64Eq        = 0x61
+	opF64Ne        = 0x62
+	opI32Or        = 0x72
 	opI64Sub       = 0x7d
+	opI64Or        = 0x84
 	opI64ShrU      = 0x88
 	opI64ExtendU   = 0xad
+	opF32Bits      = 0xbc // i32.reinterpret_f32
+	opF64Bits      = 0xbd
+	opF32FromBits  = 0xbe
+	opF64FromBits  = 0xbf
 	opLastNumeric  = 0xc4 // i64.extend32_s
 	opRefNull      = 0xd0
 	opRefIsNull    = 0xd1
@@ -64,7 +74,18 @@ const (
 	miscTableFill
 )
 
-const vectorConst = 12
+// Opcodes after opPrefixVector.
+const (
+	vectorConst     = 0x0c
+	vectorF32Eq     = 0x41
+	vectorF32Ne     = 0x42
+	vectorF64Eq     = 0x47
+	vectorF64Ne     = 0x48
+	vectorAnd       = 0x4e
+	vectorOr        = 0x50
+	vectorBitselect = 0x52
+	vectorAllTrue   = 0x63 // of bytes
+)
 
 // unassignedVector lists the gaps among the opcodes after opPrefixVector.
 var unassignedVector = []uint32{
