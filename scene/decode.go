@@ -163,7 +163,7 @@ func (d *decoder) settings(top fields, keys []string) {
 
 // register gives the scene its components and the decoder its system kinds.
 func (d *decoder) register() {
-	d.clock = scheduler.ClockOf(d.World)
+	d.loaded, d.clock = d.World, scheduler.ClockOf(d.World)
 	d.Name = store.Register[string](d.World, "scene.name")
 	d.components = []component{builtin("name", d.Name)}
 	if d.Precision == Float32 {

@@ -31,7 +31,11 @@ type Recorder struct {
 // NewRecorder returns a recorder that writes to w. It fails if a component's
 // column has the name of another.
 func (s *Scene) NewRecorder(w io.Writer) (*Recorder, error) {
-	spans, err := s.spans(recordColumns...)
+	adopted, err := s.adopted()
+	if err != nil {
+		return nil, err
+	}
+	spans, err := adopted.spans(recordColumns...)
 	if err != nil {
 		return nil, &Error{Err: err}
 	}

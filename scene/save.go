@@ -22,6 +22,10 @@ import (
 // to the loader or, in CSV, an entity without components. Part of the scene may
 // have been written by then.
 func (s *Scene) Save(dst io.Writer, format Format) error {
+	s, err := s.adopted()
+	if err != nil {
+		return err
+	}
 	switch format {
 	case JSON:
 		return s.writeJSON(dst)

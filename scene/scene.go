@@ -8,6 +8,10 @@ import (
 )
 
 // A Scene is a loaded world and what is needed to run it.
+//
+// One that is built by hand can be saved and recorded too. It knows the name and
+// motion components, and a zero Precision is that of the world's positions. Its
+// Systems have no written form, so JSON and snapshots refuse it if it has any.
 type Scene struct {
 	World     *store.World
 	Dt        float64   // the time that a frame lasts
@@ -22,9 +26,10 @@ type Scene struct {
 
 	Source Source
 
-	components []component // in the order in which they are written
-	systems    [][]byte    // as JSON
-	groups     []group     // those that were not spawned
+	loaded     *store.World // the world that components and clock belong to
+	components []component  // in the order in which they are written
+	systems    [][]byte     // as JSON
+	groups     []group      // those that were not spawned
 	clock      store.Resource[scheduler.Clock]
 	epoch      epoch
 }
@@ -46,7 +51,16 @@ type epoch struct {
 }
 
 // Frame returns the number of frames completed, before a snapshot included.
-func (s *Scene) Frame() uint64 { return s.clock.Get().Frame }
+func (s *Scene) Frame() uint64 {
+	switch s.World {
+	case nil:
+		return 0
+	case s.loaded:
+		return s.clock.Get().Frame
+	}
+	clock, _ := store.FindResource[scheduler.Clock](s.World.View(), "swath.clock")
+	return clock.Frame
+}
 
 // Time returns the time that those frames lasted, given that each since the
 // scene was loaded lasted Dt.

@@ -29,6 +29,9 @@ func (s *Scene) writeJSON(w io.Writer) error {
 
 // settingsJSON returns all of the scene but its entities, as an unclosed object.
 func (s *Scene) settingsJSON() ([]byte, error) {
+	if s.loaded == nil && len(s.Systems) > 0 {
+		return nil, &Error{Path: "systems", Err: errors.New("only those that a Loader read can be written; save a Scene without Systems")}
+	}
 	b := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"dt\": ", version)
 	b, err := jsoncodec.AppendFloat(b, s.Dt, 64)
 	if err == nil && s.Dt <= 0 {
@@ -94,8 +97,8 @@ func (s *Scene) entityError(i int, e store.Entity, key string, err error) error 
 	if key != "" {
 		path += "." + key
 	}
-	if s.components != nil {
-		if name, ok := s.Name.Get(e); ok {
+	if names, ok := store.Find[string](s.World.View(), "scene.name"); ok {
+		if name, ok := names.Get(e); ok {
 			who = jsonread.Quote(name)
 		}
 	}
