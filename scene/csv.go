@@ -2,6 +2,7 @@ package scene
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,7 +42,7 @@ func (d *decoder) readTable(name string, data []byte) error {
 	})
 	r := tableReader{decoder: d, table: t, name: name}
 	if fault != nil && errors.Is(fault.Err, csvtext.ErrNoHeader) {
-		fault.Err = fmt.Errorf("%w; expected some of the columns %s, separated by commas, semicolons or tabs",
+		fault.Err = fmt.Errorf("%w; expected some of the columns %s, separated by commas, semicolons, tabs or spaces",
 			fault.Err, strings.Join(columnNames(spans), ", "))
 	}
 	if fault == nil {
@@ -121,7 +122,7 @@ func (r *tableReader) read(b *binding, cells []csvtext.Cell) (bool, error) {
 			continue
 		}
 		c := cells[column]
-		if len(c.Text) == 0 {
+		if r.table.Missing(c, b.codec.IsText()) {
 			empty = lane
 			continue
 		}
@@ -131,8 +132,9 @@ func (r *tableReader) read(b *binding, cells []csvtext.Cell) (bool, error) {
 		}
 	}
 	if full != absent && empty != absent {
-		return false, r.place(csvtext.Faultf(cells[b.columns[empty]].Offset,
-			"the cell is empty, but %s is not; give all of the %s or none", b.names[full], b.key), b.names[empty])
+		gap := cells[b.columns[empty]]
+		return false, r.place(csvtext.Faultf(gap.Offset, "the cell is %s, but %s is not; give all of the %s or none",
+			cmp.Or(string(gap.Text), "empty"), b.names[full], b.key), b.names[empty])
 	}
 	return full != absent, nil
 }
@@ -159,7 +161,7 @@ func (r *tableReader) explain(err error, b *binding, cells []csvtext.Cell) error
 	}
 	words := 0
 	for i, c := range cells {
-		if r.table.Numeric[i] && len(c.Text) > 0 {
+		if r.table.Numeric[i] && !r.table.Missing(c, false) {
 			if bytes.ContainsAny(c.Text, "0123456789") {
 				return err
 			}

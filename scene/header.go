@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +23,9 @@ const absent = -1
 
 // maxListed keeps a wide table from filling the screen with its columns.
 const maxListed = 12
+
+// maxLabels bounds the columns of row labels, each of which costs a pass over the rows.
+const maxLabels = 4
 
 // A slot is one column of one span.
 type slot struct{ span, lane int }
@@ -56,11 +60,12 @@ func bind(t *csvtext.Table, spans []span, slots map[string]slot) ([]binding, *cs
 	}
 	var unknown, withUnits []csvtext.Cell
 	t.Numeric = make([]bool, len(t.Header))
+	labels, leading := labelColumns(t)
 	for i, h := range t.Header {
 		folded, unit := csvtext.Fold(string(h.Text))
 		at, ok := slots[folded]
 		if !ok {
-			if !isFiller(t.Header, i, folded) {
+			if i >= leading && !isTrailing(t.Header, i) {
 				unknown = append(unknown, h)
 			}
 			continue
@@ -72,6 +77,12 @@ func bind(t *csvtext.Table, spans []span, slots map[string]slot) ([]binding, *cs
 		if b.columns[at.lane], t.Numeric[i] = i, b.bits != 0; unit != "" {
 			withUnits = append(withUnits, h)
 		}
+	}
+	if name := bindings[slots["name"].span].columns; name[0] == absent && len(labels) > 0 {
+		name[0], labels = labels[0], labels[1:]
+	}
+	for _, i := range labels {
+		t.Warnings = append(t.Warnings, csvtext.Faultf(t.Header[i].Offset, "skipped the row labels in column %d, since another column has the names", i+1))
 	}
 
 	var unused []string
@@ -101,12 +112,24 @@ func bind(t *csvtext.Table, spans []span, slots map[string]slot) ([]binding, *cs
 	return bindings, nil
 }
 
-// isFiller reports whether column i is one that nobody put there: the index of
-// pandas or R, or what a trailing separator leaves.
-func isFiller(header []csvtext.Cell, i int, folded string) bool {
-	if i == 0 {
-		return folded == "" || folded == "unnamed:0"
+// labelColumns returns the columns that lead a table with the row labels of
+// pandas or R, and how many there are with those that only number the rows.
+func labelColumns(t *csvtext.Table) (labels []int, n int) {
+	for ; n < len(t.Header); n++ {
+		// A blank heading gets a name when pandas or readr has read the file.
+		folded, _ := csvtext.Fold(string(t.Header[n].Text))
+		if folded != "" && folded != "...1" && !strings.HasPrefix(folded, "unnamed:0") || n == maxLabels {
+			break
+		}
+		if t.HasWords(n) {
+			labels = append(labels, n)
+		}
 	}
+	return labels, n
+}
+
+// isTrailing reports whether column i is what a trailing separator leaves.
+func isTrailing(header []csvtext.Cell, i int) bool {
 	return len(header[i].Text) == 0 && (i == len(header)-1 || len(header[i+1].Text) == 0)
 }
 
@@ -141,10 +164,23 @@ func listColumns(columns []csvtext.Cell, wanted []string) string {
 	return strings.Join(all, ", ")
 }
 
-// nearestColumn is stricter than suggest.Nearest alone, to which any letter is near x.
+// nearestColumn is stricter than suggest.Nearest alone, to which any letter is
+// near x and "frame" is near "name". It also knows "m" and "mass_kg" for "mass".
 func nearestColumn(name string, wanted []string) string {
 	name, _ = csvtext.Fold(name)
-	return suggest.Nearest(name, slices.DeleteFunc(slices.Clone(wanted), func(w string) bool {
-		return len(w) <= 2 && !strings.Contains(name, w[len(w)-1:])
-	}))
+	var near []string
+	sameStart := ""
+	for _, w := range wanted {
+		switch folded, _ := csvtext.Fold(w); {
+		case len(w) <= 2:
+			if strings.Contains(name, w[len(w)-1:]) {
+				near = append(near, w)
+			}
+		case suggest.IsTypo(name, folded):
+			near = append(near, w)
+		case name == "m" && w == "mass", len(name) > 2 && strings.HasPrefix(folded, name), strings.HasPrefix(name, folded):
+			sameStart = cmp.Or(sameStart, w)
+		}
+	}
+	return cmp.Or(suggest.Nearest(name, near), sameStart)
 }

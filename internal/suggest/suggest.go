@@ -43,6 +43,11 @@ func Nearest(name string, known []string) string {
 	return best
 }
 
+// IsTypo reports whether name differs from known in at most one letter of four.
+func IsTypo(name, known string) bool {
+	return len(name) <= maxLength && distance([]rune(name), []rune(known)) <= max(len(known)/4, 1)
+}
+
 // distance counts insertions, deletions, substitutions and swaps of neighbours.
 func distance(a, b []rune) int {
 	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)

@@ -18,6 +18,9 @@ import (
 // ErrNotUTF8 is the error for text in some encoding that does not declare itself.
 var ErrNotUTF8 = errors.New("invalid UTF-8; save the file in that encoding")
 
+// ErrGuessed is the warning for such text that was read all the same.
+var ErrGuessed = errors.New("the file is not UTF-8, and was read as Windows-1252")
+
 const byteOrderMark, replacement = "\ufeff", "\ufffd"
 
 // binary matches a control character early in the first line, as archives have.

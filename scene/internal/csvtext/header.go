@@ -13,6 +13,9 @@ import (
 // maxPreamble is how many lines of titles and remarks may precede the header.
 const maxPreamble = 1000
 
+// separators are those that are tried before the space.
+const separators = ",;\t|"
+
 // ErrNoHeader is the error for text in which no line names a known column.
 var ErrNoHeader = errors.New("no header row")
 
@@ -46,19 +49,48 @@ func (c *candidate) sure() bool {
 
 // findHeader reads the header and settles the separator.
 func (t *Table) findHeader(known func(string) bool) *Fault {
-	seps := []byte(",;\t|")
+	seps := []byte(separators)
 	line, next := t.line()
 	if sep, ok := declaredSeparator(line); ok {
 		seps, t.pos = []byte{sep}, next
 	}
 	first := t.pos
-	var best candidate
+	best, fault := t.search(first, seps, known)
+	if fault == nil && best.known == 0 {
+		// Spaces come last, or a title that mentions x and y would be a header.
+		best, fault = t.search(first, []byte{' '}, known)
+	}
+	if fault != nil {
+		return fault
+	}
+	if best.known == 0 {
+		return &Fault{first, ErrNoHeader}
+	}
+	if len(best.cells) == 1 {
+		// "x (m) y (m)" passes for one column with a long unit.
+		t.pos = best.start
+		if spaced, fault := t.try(' ', known); fault == nil && spaced.known > 1 {
+			best = spaced
+		}
+	}
+	best.settleSeparator()
+	t.scanner, t.Header = best.at(first), slices.Clone(best.cells)
+	if fault := t.skipPreamble(best.start); fault != nil {
+		return fault
+	}
+	t.pos = best.pos
+	return nil
+}
+
+// search returns the line from first on that is most like a header.
+func (t *Table) search(first int, seps []byte, known func(string) bool) (best candidate, _ *Fault) {
+	t.pos = first
 	for n := 0; n < maxPreamble && !t.done() && !best.sure(); n++ {
 		var here candidate
 		for _, sep := range seps {
 			c, fault := t.try(sep, known)
 			if fault != nil && errors.Is(fault.Err, scenelimit.ErrColumns) {
-				return fault
+				return best, fault
 			}
 			if c.known > here.known {
 				here = c
@@ -69,15 +101,7 @@ func (t *Table) findHeader(known func(string) bool) *Fault {
 		}
 		_, t.pos = t.line()
 	}
-	if best.known == 0 {
-		return &Fault{first, ErrNoHeader}
-	}
-	t.pos, t.sep, t.Header = first, best.sep, slices.Clone(best.cells)
-	if fault := t.skipPreamble(best.start); fault != nil {
-		return fault
-	}
-	t.pos = best.pos
-	return nil
+	return best, nil
 }
 
 // declaredSeparator reads the line by which a file tells Excel its separator.
@@ -90,19 +114,26 @@ func declaredSeparator(line []byte) (sep byte, ok bool) {
 }
 
 func (t *Table) try(sep byte, known func(string) bool) (candidate, *Fault) {
-	c := candidate{scanner: scanner{data: t.data, pos: t.pos, sep: sep, maxCells: t.maxCells}, start: t.pos}
-	if i := c.pastPadding(c.pos); i < len(c.data) && c.data[i] == '#' {
-		c.pos, c.commented = i+1, true
+	c := candidate{scanner: t.at(t.pos), start: t.pos}
+	c.splitAt(sep)
+	if c.atComment() {
+		c.pos, c.commented = c.pastPadding(c.pos)+1, true
 	}
 	if fault := c.row(); fault != nil {
 		return c, fault
 	}
 	// A "#" alone heads a column of row numbers.
 	c.commented = c.commented && len(c.cells[0].Text) > 0
+	if c.aligned {
+		c.joinUnits()
+	}
 	for _, cell := range c.cells {
 		if name, _ := Fold(string(cell.Text)); known(name) {
 			c.known++
 		}
+	}
+	if c.aligned && c.known > 0 && c.isProse() {
+		c.known = 0
 	}
 	return c, nil
 }
@@ -130,7 +161,11 @@ func (t *Table) skipPreamble(header int) *Fault {
 
 // survey counts the cells and numbers of a line that may not be valid CSV.
 func (t *Table) survey(line []byte) (cells, numbers int) {
-	for cell := range bytes.SplitSeq(line, []byte{t.sep}) {
+	parts := bytes.SplitSeq(line, []byte{t.sep})
+	if t.aligned {
+		parts = bytes.FieldsSeq(line)
+	}
+	for cell := range parts {
 		if cells++; looksNumeric(bytes.Trim(cell, ` "`)) {
 			numbers++
 		}

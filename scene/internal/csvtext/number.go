@@ -26,8 +26,9 @@ type numbers struct {
 
 // A usage is what a mark does in the numbers that leave no doubt.
 type usage struct {
-	decimal, thousands bool
-	scientific         bool // weak evidence, since such numbers often escape conversion
+	decimal   string // a number that shows it to be the decimal mark, in quotes
+	thousands bool
+	weak      bool // it is in 0.0 or 1.5e9, which often escape conversion
 }
 
 // grouped matches numbers with the other mark, or a space or an apostrophe,
@@ -40,7 +41,7 @@ var grouped = map[byte]*regexp.Regexp{
 // Float reads a number, rounded once to a float of that many bits.
 func (t *Table) Float(cell []byte, bits int) (float64, error) {
 	// Only three digits after the point can leave a plain number in doubt.
-	if n := len(cell) - len(".234"); n < 0 || cell[n] != '.' {
+	if n := len(cell) - len(".234"); t.given != ',' && (n < 0 || cell[n] != '.') {
 		if f, ok := jsonread.ShortFloat(cell, bits); ok {
 			return f, nil
 		}
@@ -48,22 +49,40 @@ func (t *Table) Float(cell []byte, bits int) (float64, error) {
 	text := tidy(cell)
 	mark, doubtful := markOf(text)
 	switch {
-	case doubtful && t.given != 0:
+	case t.given != 0:
 		mark = t.given
 	case doubtful && !t.isDecimal(mark):
-		whole, fraction, _ := bytes.Cut(text, []byte{mark})
-		return 0, fmt.Errorf("%w: %q may be %s.%s or %[3]s%[4]s", ErrDecimal, text, whole, fraction)
-	case mark == ',' && t.given == 0 && bytes.IndexByte(text, ',') < 0 && t.isDecimal('.'):
+		return 0, t.unclear(text, mark)
+	case mark == ',' && bytes.IndexByte(text, ',') < 0 && t.isDecimal('.'):
 		mark = '.' // 1.234.567 is then no number
 	}
 	f, err := t.parse(text, mark, bits)
 	switch {
 	case errors.Is(err, strconv.ErrRange):
 		return 0, fmt.Errorf("%s is too large for float%d", jsonread.Quote(cell), bits)
+	case err != nil && t.given != 0 && t.readsWith(text, opposite(mark)):
+		return 0, fmt.Errorf("%s is no number with the decimal %s that was asked for", jsonread.Quote(cell), markNames[mark])
 	case err != nil:
 		return 0, fmt.Errorf("expected a number, found %s%s", jsonread.Quote(cell), advice(text))
 	}
 	return f, nil
+}
+
+var markNames = map[byte]string{'.': "point", ',': "comma"}
+
+func (t *Table) readsWith(text []byte, mark byte) bool {
+	_, err := t.parse(text, mark, 64)
+	return err == nil
+}
+
+// unclear returns the error for a number whose mark may separate thousands.
+func (t *Table) unclear(text []byte, mark byte) error {
+	whole, fraction, _ := bytes.Cut(text, []byte{mark})
+	err := fmt.Errorf("%w: %q may be %s.%s or %[3]s%[4]s", ErrDecimal, text, whole, fraction)
+	if comma, point := t.usage[','].decimal, t.usage['.'].decimal; comma != "" && point != "" {
+		return fmt.Errorf("%w, since the table mixes the decimal comma of %s with the decimal point of %s", err, comma, point)
+	}
+	return err
 }
 
 // tidy removes space and mends a word processor's minus sign.
@@ -122,8 +141,10 @@ func (t *Table) isDecimal(mark byte) bool {
 		t.study()
 	}
 	own, other := t.usage[mark], t.usage[opposite(mark)]
-	unopposed := !other.decimal && !other.scientific
-	return !own.thousands && (own.decimal || unopposed && (own.scientific || mark == '.' && t.sep != ';'))
+	if own.thousands || other.decimal != "" {
+		return false
+	}
+	return own.decimal != "" || !other.weak && (own.weak || mark == '.' && t.sep != ';')
 }
 
 func opposite(mark byte) byte { return '.' + ',' - mark }
@@ -146,10 +167,12 @@ func (t *Table) study() {
 			case bytes.IndexByte(text, opposite(mark)) >= 0:
 				t.usage[opposite(mark)].thousands = true
 				fallthrough
-			case !bytes.ContainsAny(text, "eE"):
-				t.usage[mark].decimal = true
+			case !bytes.ContainsAny(text, "eE") && bytes.ContainsAny(text, "123456789"):
+				if t.usage[mark].decimal == "" {
+					t.usage[mark].decimal = jsonread.Quote(text)
+				}
 			default:
-				t.usage[mark].scientific = true
+				t.usage[mark].weak = true
 			}
 		}
 	}

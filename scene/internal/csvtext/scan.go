@@ -28,18 +28,27 @@ func Faultf(offset int, format string, args ...any) *Fault {
 type Cell struct {
 	Text   []byte
 	Offset int
+	Quoted bool
 }
 
-// A scanner splits text into rows. A copy reads on independently once its
-// buffers are dropped.
+// A scanner splits text into rows.
 type scanner struct {
 	data     []byte
 	pos      int
 	sep      byte
+	aligned  bool // sep is a space, and any run of spaces and tabs counts as one
 	maxCells int
 	cells    []Cell // of the last row
 	unquoted []byte // holds its cells that had doubled quotes
 }
+
+// at returns a scanner that splits the same text the same way from pos on.
+func (s *scanner) at(pos int) scanner {
+	return scanner{data: s.data, pos: pos, sep: s.sep, aligned: s.aligned, maxCells: s.maxCells}
+}
+
+// splitAt sets the separator. A space stands for any run of blanks.
+func (s *scanner) splitAt(sep byte) { s.sep, s.aligned = sep, sep == ' ' }
 
 func (s *scanner) done() bool { return s.pos >= len(s.data) }
 
@@ -62,7 +71,18 @@ func (s *scanner) pastBreak(i int) int {
 }
 
 // isPadding is true of the NULs that fixed-width exports leave, too.
-func (s *scanner) isPadding(c byte) bool { return c == ' ' || c == 0 || c == '\t' && s.sep != '\t' }
+func (s *scanner) isPadding(c byte) bool {
+	return c == 0 || (c == ' ' || c == '\t') && (c != s.sep || s.aligned)
+}
+
+// cellEnd returns where an unquoted cell that has reached i ends.
+func (s *scanner) cellEnd(i int) int {
+	data, sep, aligned := s.data, s.sep, s.aligned
+	for i < len(data) && data[i] != sep && !isBreak(data[i]) && (data[i] != '\t' || !aligned) {
+		i++
+	}
+	return i
+}
 
 func (s *scanner) pastPadding(i int) int {
 	for i < len(s.data) && s.isPadding(s.data[i]) {
@@ -74,7 +94,7 @@ func (s *scanner) pastPadding(i int) int {
 // row reads the next row into s.cells.
 func (s *scanner) row() *Fault {
 	s.cells, s.unquoted = s.cells[:0], s.unquoted[:0]
-	data, sep := s.data, s.sep
+	data := s.data
 	for i := s.pos; ; i++ {
 		if len(s.cells) == s.maxCells {
 			return Faultf(i, "%w: the limit is %d", scenelimit.ErrColumns, s.maxCells)
@@ -83,13 +103,12 @@ func (s *scanner) row() *Fault {
 		cell := Cell{Offset: i}
 		if i < len(data) && data[i] == '"' {
 			var fault *Fault
+			cell.Quoted = true
 			if cell.Text, i, fault = s.quoted(i); fault != nil {
 				return fault
 			}
 		} else {
-			for i < len(data) && data[i] != sep && !isBreak(data[i]) {
-				i++
-			}
+			i = s.cellEnd(i)
 			end := i
 			for end > cell.Offset && s.isPadding(data[end-1]) {
 				end--
@@ -97,11 +116,32 @@ func (s *scanner) row() *Fault {
 			cell.Text = data[cell.Offset:end]
 		}
 		s.cells = append(s.cells, cell)
-		if i == len(data) || data[i] != sep {
-			s.pos = s.pastBreak(i)
+		if next := s.pastPadding(i); next == len(data) || isBreak(data[next]) {
+			s.pos = s.pastBreak(next)
 			return nil
 		}
 	}
+}
+
+// dataRow reads the next row that is neither empty nor a comment, whatever its
+// width. It returns nil at the end or at a fault.
+func (s *scanner) dataRow() []Cell {
+	for !s.done() {
+		switch {
+		case s.atComment():
+			_, s.pos = s.line()
+		case s.row() != nil:
+			return nil
+		case filled(s.cells) > 0:
+			return s.cells
+		}
+	}
+	return nil
+}
+
+func (s *scanner) atComment() bool {
+	i := s.pastPadding(s.pos)
+	return i < len(s.data) && s.data[i] == '#'
 }
 
 // quoted reads the cell whose quote is at open, up to its separator.
@@ -122,7 +162,10 @@ func (s *scanner) quoted(open int) (text []byte, end int, fault *Fault) {
 		s.unquoted = append(s.unquoted, text...)
 		text = s.unquoted[start:]
 	}
-	if end = s.pastPadding(end); end < len(s.data) && s.data[end] != s.sep && !isBreak(s.data[end]) {
+	if !s.aligned {
+		end = s.pastPadding(end)
+	}
+	if s.cellEnd(end) != end {
 		return nil, 0, Faultf(open, `text follows the closing quote of this cell; a quote inside quotes is written ""`)
 	}
 	return text, end, nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"unicode"
 
 	"github.com/swath-ecs/swath/internal/textfile"
@@ -23,8 +24,9 @@ type Table struct {
 	Warnings []*Fault
 
 	scanner
-	body  int // where the rows begin
-	width int // the cells in the first row, or zero before it
+	body       int  // where the rows begin
+	width      int  // the cells in the first row, or zero before it
+	quotesText bool // the whole header is in quotes, and so presumably is all text
 	numbers
 }
 
@@ -40,15 +42,19 @@ func Open(data []byte, options Options) (*Table, *Fault) {
 		mixed := bytes.ContainsFunc(bytes.ToValidUTF8(data, nil), func(r rune) bool { return r > unicode.MaxASCII })
 		if all, failed := textfile.Decode(data, "windows-1252"); failed == nil && !mixed {
 			t.data, err = all, nil
-			t.Warnings = append(t.Warnings, Faultf(len(text), "the file is not UTF-8, and was read as Windows-1252"))
+			t.Warnings = append(t.Warnings, &Fault{len(text), textfile.ErrGuessed})
 		}
 	}
 	if err != nil {
 		return t, &Fault{len(text), err}
 	}
-	fault := t.findHeader(options.Known)
+	if fault := t.findHeader(options.Known); fault != nil {
+		return t, fault
+	}
 	t.body = t.pos
-	return t, fault
+	t.quotesText = !slices.ContainsFunc(t.Header, func(c Cell) bool { return !c.Quoted && len(c.Text) > 0 })
+	t.headLabels()
+	return t, nil
 }
 
 // Place returns the line and column of an offset.
@@ -56,7 +62,7 @@ func (t *Table) Place(offset int) (line, column int) { return textfile.End(t.dat
 
 // fork returns a table that reads the rows from the first on.
 func (t *Table) fork() *Table {
-	return &Table{Header: t.Header, scanner: scanner{data: t.data, pos: t.body, sep: t.sep, maxCells: t.maxCells}}
+	return &Table{Header: t.Header, scanner: t.at(t.body)}
 }
 
 // Count checks the shape of every row and returns their number, without moving
@@ -92,7 +98,7 @@ func totalsRow(cells []Cell) *Fault {
 // end. It has a cell for each of the header's, which last until the next call.
 func (t *Table) Next() ([]Cell, *Fault) {
 	for !t.done() {
-		if i := t.pastPadding(t.pos); i < len(t.data) && t.data[i] == '#' {
+		if t.atComment() {
 			if fault := t.skipComment(); fault != nil {
 				return nil, fault
 			}
@@ -119,7 +125,8 @@ func (t *Table) Next() ([]Cell, *Fault) {
 func (t *Table) skipComment() *Fault {
 	line, next := t.line()
 	cells, numbers := t.survey(line)
-	if cells >= filled(t.Header) && (numbers > 0 || !bytes.HasPrefix(bytes.TrimSpace(line), []byte("# "))) {
+	remark := bytes.HasPrefix(bytes.TrimSpace(line), []byte("# ")) && (numbers == 0 || t.sep == ' ')
+	if cells >= filled(t.Header) && !remark {
 		return Faultf(t.pos, `a row that begins with "#" may be data or a comment; put its first cell in quotes, or delete the row`)
 	}
 	t.pos = next
