@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/swath-ecs/swath/internal/modlimit"
 	"github.com/swath-ecs/swath/internal/scenelimit"
@@ -41,7 +43,13 @@ func defineLoader(flags *pflag.FlagSet, l *scene.Options) {
 		map[string]scene.Precision{"float32": scene.Float32, "float64": scene.Float64})
 	choiceVar(flags, &l.Decimal, "decimal", "the decimal `MARK` in tables, point or comma (default what their numbers show)",
 		map[string]byte{"point": '.', "comma": ','})
-	flags.StringVar(&l.Encoding, "encoding", "", "the `NAME` of the tables' encoding, such as windows-1250 or shift_jis")
+	flags.Func("encoding", "the `NAME` of the tables' encoding, such as windows-1250 or shift_jis", func(name string) error {
+		if _, err := htmlindex.Get(name); err != nil && name != "" {
+			return errors.New("unknown encoding; expected a name such as windows-1250 or shift_jis")
+		}
+		l.Encoding = name
+		return nil
+	})
 	l.Limits = scene.Limits{
 		MaxColumns: scenelimit.Columns, MaxDepth: scenelimit.Depth, MaxEntities: scenelimit.Entities,
 	}
@@ -61,6 +69,7 @@ var remedies = map[error]string{
 	scenelimit.ErrMemory:   "see --max-memory",
 	scene.ErrDecimal:       "say which with --decimal point or --decimal comma",
 	textfile.ErrNotUTF8:    "for a table, see --encoding",
+	textfile.ErrGuessed:    "if it has another encoding, name it, as in --encoding windows-1251",
 	wasm.ErrTimeout:        "see --mod-time",
 	modlimit.ErrMemory:     "see --mod-memory",
 	modlimit.ErrOutput:     "see --mod-output",
@@ -90,12 +99,47 @@ func (s *setup) open(c *console, path string) (*scene.Scene, *scheduler.Schedule
 	warnOfIdleHints(c, sc.Systems)
 	s.options.NoFusion = !s.fuse
 	sched, err := s.mods.schedule(c, sc, s.options, opened)
+	// Spawn groups that were skipped might have had what a system needs.
+	if err == nil && (!s.loading.SkipSpawn || sc.Source.Spawned == 0) {
+		warnOfIdleSystems(c, sc.World, sched.Plan().Systems)
+	}
 	return sc, sched, err
+}
+
+// warnOfIdleSystems points out the systems that have no entity to work on. The
+// built-in kinds are tile steps that need every component that they select by.
+func warnOfIdleSystems(c *console, w *store.World, systems []scheduler.SystemPlan) {
+	for _, system := range systems {
+		if system.Kind != scheduler.KindTile {
+			continue
+		}
+		var needs []store.AnyComponent
+		var keys, lacking []string
+		for _, name := range system.Selects {
+			t, key := w.Lookup(name), strings.TrimPrefix(name, "motion.")
+			needs, keys = append(needs, t), append(keys, key)
+			if w.Query(store.With(t)).Len() == 0 {
+				lacking = append(lacking, key)
+			}
+		}
+		if w.Query(store.With(needs...)).Len() > 0 {
+			continue
+		}
+		// The default system is no mistake in a scene that has no motion at all.
+		if len(systems) == 1 && system.Name == "advance" && len(lacking) == len(keys) {
+			continue
+		}
+		why := "all of them"
+		if len(lacking) > 0 {
+			why = strings.Join(lacking, " or ")
+		}
+		c.notef("warning: %q matches no entity: it needs %s, and none has %s", system.Name, strings.Join(keys, " and "), why)
+	}
 }
 
 func warnOfSource(c *console, warnings []*scene.Error) {
 	for _, w := range warnings {
-		c.notef("warning: %v", w)
+		c.notef("warning: %v", withRemedy(w))
 	}
 }
 
