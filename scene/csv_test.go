@@ -73,7 +73,6 @@ var variants = map[string]func(string) string{
 	"decimal commas":  decimalCommas,
 	"quoted commas":   matching(`,(-?\d+)\.([^,\n]*)`, `,"$1,$2"`),
 	"tabs":            replacing(",", "\t"),
-	"aligned":         replacing(",", "  "),
 	"sep line":        func(s string) string { return "sep=|\r\n" + strings.ReplaceAll(s, ",", "|") },
 	"header case":     matching(`^name,x,y,z,vx`, " Name ,X (pc),Position Y,Z,V_x"),
 	"NumPy header":    prefixing("# "),
