@@ -12,6 +12,7 @@ type journal struct {
 	reverting   bool // what hooks write now is cancelled, and what they defer is dropped
 	rollingBack bool // what is being reverted is the latest changes
 	validators  []*validator
+	overfull    []*Tracker // to shrink when the journal closes
 }
 
 type validator struct{ check func([]Change) error }
@@ -113,6 +114,10 @@ func (w *World) CloseJournal() []Change {
 	w.state.And(^uint64(journaling))
 	changes := slices.Clone(w.journal.changes)
 	w.truncateJournal(0)
+	for _, k := range w.journal.overfull {
+		k.shrink()
+	}
+	w.journal.overfull = nil
 	return changes
 }
 

@@ -76,10 +76,20 @@ func (k *Tracker) note(e Entity, gained bool) {
 		return
 	}
 	k.log = append(k.log, arrival{entity: e, gained: gained})
-	if len(k.log) > k.limit && !w.Journaling() {
-		k.reduce()
-		k.limit = max(2*len(k.log), minTrackerLimit)
+	switch {
+	case len(k.log) <= k.limit:
+	case !w.Journaling():
+		k.shrink()
+	case !slices.Contains(w.journal.overfull, k):
+		// A rollback takes entries off the end, so they must stay in order for now.
+		w.journal.overfull = append(w.journal.overfull, k)
 	}
+}
+
+// shrink reduces the log, and lets it double before the next time.
+func (k *Tracker) shrink() {
+	k.reduce()
+	k.limit = max(2*len(k.log), minTrackerLimit)
 }
 
 // reduce sorts the log and keeps, per entity, a first loss and a last gain.
