@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/store"
@@ -22,14 +21,6 @@ func (e *ObserverError) Error() string {
 	return fmt.Sprintf("txn: %s was committed and stands, but an observer panicked: %v", e.Commit.Name, e.Value)
 }
 
-type observer struct {
-	release      func() // ends its hold on a type, if it has one
-	tell         func(store.View, *notice)
-	needsSummary bool
-	entity       store.Entity // the one observed, if any
-	stopped      bool
-}
-
 // A notice is a commit that observers have yet to hear of. It is complete in
 // itself, because the world may have moved on by then.
 type notice struct {
@@ -37,50 +28,27 @@ type notice struct {
 	waiting  []*observer
 	calls    []call
 	entities []core.EntityEffect
-	changed  map[store.Entity]bool
 	effects  map[*core.Type][]core.Effect
-}
-
-func (m *Manager) subscribe(o *observer) (stop func()) {
-	m.world.CheckWritable("adding an observer")
-	m.observers = append(m.observers, o)
-	stop = func() {
-		m.world.CheckWritable("removing an observer")
-		m.dropObservers(func(other *observer) bool { return other == o })
-	}
-	m.world.Registered("observer", stop, "")
-	return stop
-}
-
-func (m *Manager) dropObservers(drop func(*observer) bool) {
-	m.observers = slices.DeleteFunc(slices.Clone(m.observers), func(o *observer) bool {
-		if o.stopped = drop(o); o.stopped && o.release != nil {
-			o.release()
-		}
-		return o.stopped
-	})
 }
 
 // post queues the notice of the commit that has just happened.
 func (m *Manager) post(commit Commit, changes []core.Change) {
 	calls := m.calls
-	if m.calls = nil; len(m.observers) == 0 {
+	m.calls = nil
+	if len(m.audiences) == 0 {
 		return
 	}
-	n := &notice{commit: commit, waiting: m.observers, calls: calls}
+	n := &notice{commit: commit, calls: calls}
+	if m.summaryReaders > 0 {
+		var effects []core.Effect
+		n.entities, effects = m.world.Summarize(changes)
+		n.effects = make(map[*core.Type][]core.Effect)
+		for _, effect := range effects {
+			n.effects[effect.Type] = append(n.effects[effect.Type], effect)
+		}
+	}
+	n.waiting = m.concerned(n)
 	m.queue = append(m.queue, n)
-	if !slices.ContainsFunc(m.observers, func(o *observer) bool { return o.needsSummary }) {
-		return
-	}
-	var effects []core.Effect
-	n.entities, effects = m.world.Summarize(changes)
-	n.changed, n.effects = make(map[store.Entity]bool), make(map[*core.Type][]core.Effect)
-	for _, net := range n.entities {
-		n.changed[net.Entity] = true
-	}
-	for _, effect := range effects {
-		n.effects[effect.Type] = append(n.effects[effect.Type], effect)
-	}
 }
 
 // deliver empties the queue, unless a call further up the stack is doing so.

@@ -28,6 +28,7 @@ type Commit struct {
 // transactions tell them nothing. An observer may subscribe, unsubscribe, and
 // run or undo transactions. Those take effect at once, but are announced after
 // the present commit has been, so the view may be ahead of what is announced.
+// A commit spends no time on observers of other entities, types or transactions.
 func (m *Manager) OnCommit(f func(store.View, Commit)) (stop func()) {
 	return m.subscribe(&observer{tell: func(v store.View, n *notice) { f(v, n.commit) }})
 }
@@ -35,7 +36,7 @@ func (m *Manager) OnCommit(f func(store.View, Commit)) (stop func()) {
 // OnRun calls f with the arguments of each run that was committed, nested
 // ones included, until stop is called. Undo and redo are not runs.
 func (t *Transaction[A]) OnRun(f func(store.View, A)) (stop func()) {
-	o := new(observer)
+	o := &observer{subject: &t.definition}
 	o.tell = func(v store.View, n *notice) {
 		for _, c := range n.calls {
 			if c, ok := c.(*callOf[A]); ok && c.transaction == t && !o.stopped {
@@ -47,14 +48,14 @@ func (t *Transaction[A]) OnRun(f func(store.View, A)) (stop func()) {
 }
 
 // A call is a successful run: a callOf some type.
-type call interface{ isCall() }
+type call interface{ of() *definition }
 
 type callOf[A any] struct {
 	transaction *Transaction[A]
 	args        A
 }
 
-func (*callOf[A]) isCall() {}
+func (c *callOf[A]) of() *definition { return &c.transaction.definition }
 
 // A Change is the net change to one entity's component.
 type Change[T any] struct {
@@ -68,7 +69,7 @@ type Change[T any] struct {
 // or slice at another address counts as a change.
 func OnComponent[T any](m *Manager, c store.Readable[T], f func(store.View, []Change[T])) (stop func()) {
 	t := m.own(c)
-	return m.subscribe(&observer{release: t.Depend(), needsSummary: true, tell: func(v store.View, n *notice) {
+	return m.subscribe(&observer{subject: t, release: t.Depend(), needsSummary: true, tell: func(v store.View, n *notice) {
 		var changes []Change[T]
 		for _, effect := range n.effects[t] {
 			before, after := core.EffectValues[T](effect)
@@ -83,7 +84,7 @@ func OnComponent[T any](m *Manager, c store.Readable[T], f func(store.View, []Ch
 // OnResource calls f after each commit that changed r, until stop is called.
 func OnResource[T any](m *Manager, r store.Resource[T], f func(v store.View, before, after T)) (stop func()) {
 	t := m.own(r)
-	return m.subscribe(&observer{release: t.Depend(), needsSummary: true, tell: func(v store.View, n *notice) {
+	return m.subscribe(&observer{subject: t, release: t.Depend(), needsSummary: true, tell: func(v store.View, n *notice) {
 		for _, effect := range n.effects[t] {
 			before, after := core.EffectValues[T](effect)
 			f(v, before, after)
@@ -101,11 +102,7 @@ func (m *Manager) own(c store.AnyComponent) *core.Type {
 // enabled, its components, or links from it. It ends when stop is called or the
 // world restarts, but not when e dies, since an undo may bring it back.
 func (m *Manager) OnEntity(e store.Entity, f func(store.View)) (stop func()) {
-	return m.subscribe(&observer{needsSummary: true, entity: e, tell: func(v store.View, n *notice) {
-		if n.changed[e] {
-			f(v)
-		}
-	}})
+	return m.subscribe(&observer{subject: e, needsSummary: true, tell: func(v store.View, _ *notice) { f(v) }})
 }
 
 // OnQuery calls f after each commit that changed which entities q selects,

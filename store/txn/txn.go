@@ -50,7 +50,10 @@ type Manager struct {
 	depth int    // of the transactions in progress
 	calls []call // those that have succeeded within the outermost
 
-	observers  []*observer // only ever appended to or replaced
+	audiences      map[any]audience // by subject
+	subscriptions  uint64           // so far
+	summaryReaders int              // observers that need the net changes
+
 	queue      []*notice
 	delivering bool
 }
@@ -66,9 +69,10 @@ func New(w *store.World, options Options) *Manager {
 		panic("txn: the world already has a Manager; share that one")
 	}
 	m := &Manager{world: world, names: make(map[string]bool), history: history{world: world, limit: options.UndoLimit}}
+	m.audiences = make(map[any]audience)
 	world.Hook(world.WatchTimeline(&core.TimelineWatcher{Retyped: m.history.clear, Restarted: func() {
 		m.history.clear()
-		m.dropObservers(func(o *observer) bool { return o.entity != 0 })
+		m.dropEntityObservers()
 	}}))
 	return m
 }
