@@ -27,6 +27,14 @@ func (m mode) writes() bool  { return m == writeRow || m == update || m == write
 func (m mode) byRow() bool   { return m == readRow || m == writeRow }
 func (m mode) isEvent() bool { return m == emit || m == receive }
 
+// excludes reports whether two systems that touch one thing in these modes must take turns.
+func (m mode) excludes(other mode) bool {
+	if m == other && (m == hold || m == queue || m == emit) {
+		return m != emit
+	}
+	return m.isEvent() == other.isEvent() && (m.writes() || other.writes())
+}
+
 func (s *system) declare(name string, mode mode) {
 	if a := (access{name, mode}); !slices.Contains(s.access, a) {
 		s.access = append(s.access, a)
@@ -58,29 +66,22 @@ func (s *system) overwrites(later *system) bool {
 // wholeWorld is what an exclusive step conflicts over.
 const wholeWorld = "the whole world"
 
-// conflict returns what makes the order of a and b matter, and whether it is
-// enough to keep that order within each tile.
-func conflict(a, b *system) (over []string, byRow bool) {
+// conflict returns what makes the order of a and b matter.
+func conflict(a, b *system) (over []string) {
 	if a.kind == KindExclusive || b.kind == KindExclusive {
-		return []string{wholeWorld}, false
+		return []string{wholeWorld}
 	}
-	byRow = true
 	for _, x := range a.access {
 		for _, y := range b.access {
-			bothByRow := x.mode.byRow() && y.mode.byRow()
 			switch {
-			case x.name != y.name, x.mode.isEvent() != y.mode.isEvent():
-			case x.mode == hold && y.mode == hold:
-				byRow = false // they take turns, which no user needs to hear of
-			case x.mode == queue && y.mode == queue:
-				over, byRow = append(over, x.name), false
-			case !x.mode.writes() && !y.mode.writes(), x.mode == emit && y.mode == emit:
-			case bothByRow && a.filter.Disjoint(&b.filter):
+			case x.name != y.name, !x.mode.excludes(y.mode):
+			case x.mode == hold && y.mode == hold: // they take turns, which no user needs to hear of
+			case x.mode.byRow() && y.mode.byRow() && a.filter.Disjoint(&b.filter):
 			default:
-				over, byRow = append(over, x.name), byRow && bothByRow
+				over = append(over, x.name)
 			}
 		}
 	}
 	slices.Sort(over)
-	return slices.Compact(over), byRow
+	return slices.Compact(over)
 }

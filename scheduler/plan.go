@@ -65,7 +65,7 @@ func findConflicts(systems []*system) []Conflict {
 			if b.tier != a.tier {
 				break
 			}
-			if over, _ := conflict(a, b); len(over) > 0 {
+			if over := conflict(a, b); len(over) > 0 {
 				conflicts = append(conflicts, Conflict{a.name, b.name, over})
 			}
 		}
@@ -75,6 +75,7 @@ func findConflicts(systems []*system) []Conflict {
 
 // Plan returns the tiers, each system's access, the conflicts and the fused runs.
 func (s *Scheduler) Plan() Plan {
+	s.plan()
 	p := Plan{
 		Tiers:     make([][]string, len(s.tiers)),
 		Systems:   []SystemPlan{},

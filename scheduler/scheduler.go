@@ -16,7 +16,9 @@ type Scheduler struct {
 
 	systems             []*system   // by tier, then name
 	tiers               [][]*system // the same, with the fixed tiers first
+	roster              roster
 	fixedStages, stages []*stage
+	planned             bool // the stages are those of systems
 	channels            []anyChannel
 	bufferSerials       uint32
 
@@ -38,6 +40,7 @@ func New(w *store.World, options Options, systems ...System) (*Scheduler, error)
 	}
 	s := &Scheduler{world: (*core.World)(w), options: options.withDefaults()}
 	s.clock = core.ResourceValue[Clock]((*core.Type)(ClockOf(w).Type()))
+	s.roster = newRoster(nil)
 	s.home = newPlace(0, &s.frame)
 	s.world.CheckWritable("scheduler.New")
 	s.stopWatching = s.world.Hook(
@@ -46,6 +49,7 @@ func New(w *store.World, options Options, systems ...System) (*Scheduler, error)
 		s.Close()
 		return nil, err
 	}
+	s.plan()
 	return s, nil
 }
 
@@ -56,19 +60,26 @@ func New(w *store.World, options Options, systems ...System) (*Scheduler, error)
 // found before any Create runs. After any error the schedule is as it was, but
 // the world keeps what Create functions have put there.
 func (s *Scheduler) Add(systems ...System) error {
+	s.checkBetweenFrames("Add")
+	if len(systems) == 1 && !s.closed {
+		if tier, ok := s.tierFor(systems[0]); ok {
+			return s.insert(systems[0], tier)
+		}
+	}
 	return s.rebuild("Add", append(s.definitions(), systems...))
 }
 
 // Remove takes systems out of the schedule, between frames. It fails, and
 // removes none, if one that remains names one of them in Before or After.
 func (s *Scheduler) Remove(names ...string) error {
-	known := systemNames(s.systems)
+	unwanted := make(map[string]bool, len(names))
 	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return fmt.Errorf("scheduler: no system %q to remove%s", name, suggest.Hint(name, known))
+		if s.roster.byName[name] == nil {
+			return fmt.Errorf("scheduler: no system %q to remove%s", name, suggest.Hint(name, systemNames(s.systems)))
 		}
+		unwanted[name] = true
 	}
-	return s.rebuild("Remove", slices.DeleteFunc(s.definitions(), func(def System) bool { return slices.Contains(names, def.Name) }))
+	return s.rebuild("Remove", slices.DeleteFunc(s.definitions(), func(def System) bool { return unwanted[def.Name] }))
 }
 
 func (s *Scheduler) definitions() []System {
@@ -110,9 +121,7 @@ func (s *Scheduler) rebuild(op string, defs []System) error {
 	if err == nil {
 		unwanted, s.tiers = s.tiers, tiers
 	}
-	s.systems = numberTiers(s.tiers)
-	closeSystems(slices.Concat(unwanted...), s.systems)
-	s.plan()
+	s.settle(slices.Concat(unwanted...))
 	if err == nil {
 		s.world.Registered("system", nil, added...)
 	}
@@ -122,15 +131,11 @@ func (s *Scheduler) rebuild(op string, defs []System) error {
 // instantiate finds or creates each system. After an error it returns those
 // that it got to.
 func (s *Scheduler) instantiate(sorted [][]System) ([][]*system, error) {
-	existing := make(map[string]*system, len(s.systems))
-	for _, sys := range s.systems {
-		existing[sys.name] = sys
-	}
 	tiers := make([][]*system, len(sorted))
 	for i, defs := range sorted {
 		for _, def := range defs {
 			var err error
-			sys := existing[def.Name]
+			sys := s.roster.byName[def.Name]
 			if sys == nil {
 				sys, err = s.create(def)
 			}
@@ -165,27 +170,43 @@ func (s *Scheduler) check(tiers [][]*system) error {
 	return checkEventOrder(systems)
 }
 
-func closeSystems(systems, except []*system) {
+func closeSystems(systems []*system) {
 	for _, sys := range slices.Backward(systems) {
-		if !slices.Contains(except, sys) {
-			callAll(sys.hooks.close)
-		}
+		callAll(sys.hooks.close)
 	}
 }
 
-// plan derives the stages and buffers from s.systems.
+// settle derives all but the stages from s.tiers, and closes those of the
+// candidates that are not in them.
+func (s *Scheduler) settle(candidates []*system) {
+	s.systems, s.planned = numberTiers(s.tiers), false
+	s.roster = newRoster(s.systems)
+	closeSystems(without(candidates, s.systems))
+	systems := stepping(s.systems)
+	s.claimFixedSteps(len(systems) > 0 && systems[0].def.Fixed)
+	events := make(map[string]bool)
+	for _, sys := range systems {
+		for _, name := range sys.names(emit, receive) {
+			events[name] = true
+		}
+	}
+	s.channels = slices.DeleteFunc(s.channels, func(c anyChannel) bool { return !events[c.eventName()] })
+	s.growBuffers()
+}
+
+// plan brings the stages up to date. It waits until they are needed, so that
+// many changes to the schedule share its cost.
 func (s *Scheduler) plan() {
+	if s.planned {
+		return
+	}
 	systems := stepping(s.systems)
 	fixed := 0
 	for fixed < len(systems) && systems[fixed].def.Fixed {
 		fixed++
 	}
-	s.claimFixedSteps(fixed > 0)
 	s.fixedStages, s.stages = planStages(systems[:fixed], s.options), planStages(systems[fixed:], s.options)
-	s.channels = slices.DeleteFunc(s.channels, func(c anyChannel) bool {
-		return !slices.ContainsFunc(systems, func(sys *system) bool { return slices.Contains(sys.names(emit, receive), c.eventName()) })
-	})
-	s.growBuffers()
+	s.planned = true
 }
 
 // stepping returns the systems that do more than initialise.
@@ -197,13 +218,17 @@ func stepping(systems []*system) []*system {
 // called in the middle of a tier, so what the buffers hold is kept.
 func (s *Scheduler) growBuffers() {
 	for _, sys := range stepping(s.systems) {
-		workers, jobs := 1, 1
-		if s.pool != nil && sys.kind == KindTile {
-			workers, jobs = s.options.Workers, s.options.Workers*maxJobsPerWorker
-		}
-		for _, grow := range sys.hooks.grow {
-			grow(workers, jobs)
-		}
+		s.growBuffersOf(sys)
+	}
+}
+
+func (s *Scheduler) growBuffersOf(sys *system) {
+	workers, jobs := 1, 1
+	if s.pool != nil && sys.kind == KindTile {
+		workers, jobs = s.options.Workers, s.options.Workers*maxJobsPerWorker
+	}
+	for _, grow := range sys.hooks.grow {
+		grow(workers, jobs)
 	}
 }
 
@@ -222,5 +247,5 @@ func (s *Scheduler) Close() {
 		s.pool.close()
 	}
 	s.stopWatching()
-	closeSystems(s.systems, nil)
+	closeSystems(s.systems)
 }
