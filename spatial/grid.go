@@ -40,6 +40,11 @@ type Grid[F kernels.Float] struct {
 
 	keys []int32 // by row: its cell while Refresh runs, and then its slot
 
+	// While refined is set, fine has the same points in better cells.
+	refined bool
+	fine    *Grid[F]
+	slotOf  []int32 // by slot of fine
+
 	// For Sums, as of the build numbered indexed.
 	indexed uint64
 	rowAt   []int32    // by slot
@@ -112,11 +117,13 @@ func (g *Grid[F]) Refresh() {
 		g.measure()
 	}
 	g.points, g.entities, g.keys = resize(g.points, n), resize(g.entities, n), resize(g.keys, n)
+	g.refined = false
 	if n > 0 {
 		g.layOut()
 		g.findKeys()
 		g.findSlots()
 		g.place()
+		g.refine()
 	}
 	clear(g.runs) // so as not to keep old columns alive
 }

@@ -13,6 +13,13 @@ func (g *Grid[F]) Nearest(dst []Neighbor[F], center motion.Vec3[F], radius F) []
 	if k == 0 {
 		return dst[:0]
 	}
+	if g.refined {
+		best := g.fine.Nearest(dst, center, radius)
+		for i := range best {
+			best[i].Slot = g.slotOf[best[i].Slot]
+		}
+		return best
+	}
 	// Once a ball holds k entities, the nearest k are among them.
 	_, tiny := precision[F]()
 	best := dst[:0]

@@ -71,6 +71,10 @@ type search[F kernels.Float] struct {
 	next, planned int // in spans
 	touched       F   // keeps the early reads in plan from being optimised away
 
+	refined bool   // the slots come from the fine grid
+	radius  F      // for searching that
+	floor   uint64 // the least rank that is yet to be found there
+
 	count int
 	found [batch]int32
 }
@@ -89,6 +93,7 @@ func (s *search[F]) start(g *Grid[F], center motion.Vec3[F], radius F) {
 		return
 	}
 	s.grid, s.limit = g, radius*radius
+	s.refined, s.radius = g.refined, radius
 	reach := reachOf(radius)
 	x, y, z := &g.axes[0], &g.axes[1], &g.axes[2]
 	if !x.holds(center.X) || !y.holds(center.Y) || !z.holds(center.Z) {
@@ -134,6 +139,9 @@ func (s *search[F]) plan() bool {
 
 // advance finds the next slots, and reports whether there were any.
 func (s *search[F]) advance() bool {
+	if s.refined && s.advanceFine() {
+		return s.count > 0
+	}
 	for s.count = 0; s.count < batch*3/4 && (s.next < s.planned || s.plan()); {
 		sp := &s.spans[s.next]
 		points := s.grid.points[sp.at:][:min(int(sp.end-sp.at), batch-s.count)]

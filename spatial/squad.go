@@ -52,6 +52,10 @@ func (s *Sums[F]) sweep(at, end int) {
 	for i := range s.grid.axes {
 		q.rule.period[i], q.rule.half[i] = s.grid.axes[i].period, s.grid.axes[i].half
 	}
+	if s.grid.refined {
+		q.sweepFine(at, end)
+		return
+	}
 	for ; at < end; at += q.size {
 		q.addAround(q.form(s.grid.points[at:end]))
 		q.deliver(s.grid.rowAt[at:][:q.size])
