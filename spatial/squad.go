@@ -40,7 +40,7 @@ type (
 		count int
 		point *motion.Vec3[F]
 		value *F
-		slot  int // of the point
+		_     int // pads a run to the size that the assembly expects
 	}
 )
 
@@ -142,7 +142,7 @@ func (q *squad[F]) add(at, end int) {
 			q.flush()
 		}
 		r := &q.runs[q.rule.runs]
-		r.count, r.point, r.slot = min(end-at, maxSources), &q.grid.points[at], at
+		r.count, r.point = min(end-at, maxSources), &q.grid.points[at]
 		if q.width > 0 {
 			r.value = &q.values[at*q.dim]
 		}
@@ -166,7 +166,8 @@ func (q *squad[F]) addGeneric(target int) {
 	g, dim := q.grid, q.dim
 	from := motion.Vec3[F]{X: q.targets[0][target], Y: q.targets[1][target], Z: q.targets[2][target]}
 	for _, r := range q.runs[:q.rule.runs] {
-		for i, p := range g.points[r.slot:][:r.count] {
+		points, values := r.slices(dim * oneIf(q.width > 0))
+		for i, p := range points {
 			d := sub(p, from)
 			if q.rule.seam != 0 {
 				d = g.shortest(d)
@@ -186,7 +187,7 @@ func (q *squad[F]) addGeneric(target int) {
 				q.sums[3][target] += mul(d.Z, weight)
 			}
 			for lane := range q.width {
-				q.sums[1+dim+lane][target] += mul(q.values[(r.slot+i)*dim+lane], weight)
+				q.sums[1+dim+lane][target] += mul(values[i*dim+lane], weight)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/kernels/asm"
+	"github.com/swath-ecs/swath/motion"
 )
 
 // squadCapacity returns the most targets in a squad, which is whole vectors. A
@@ -24,4 +25,10 @@ func (q *squad[F]) addVectors() int {
 	kernel := [2][2]isa.Kernel{{isa.Near2, isa.Near3}, {isa.NearValues2, isa.NearValues3}}[oneIf(q.width > 0)][q.dim-2]
 	return asm.Run(isa.Routine{Kernel: kernel, LaneSize: uint8(unsafe.Sizeof(F(0)))}, q.capacity,
 		unsafe.Pointer(&q.sums), unsafe.Pointer(&q.targets), unsafe.Pointer(&q.rule), unsafe.Pointer(&q.runs))
+}
+
+// slices returns the run's points, and its values, which have so many lanes each.
+// Whoever queued the run has made sure that count of both lie behind its pointers.
+func (r sourceRun[F]) slices(lanes int) ([]motion.Vec3[F], []F) {
+	return unsafe.Slice(r.point, r.count), unsafe.Slice(r.value, r.count*lanes)
 }
