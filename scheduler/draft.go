@@ -37,7 +37,7 @@ func (d *draft) admits(sys *system) bool {
 	}
 	for _, a := range sys.access {
 		for _, earlier := range d.modes[a.name] {
-			if earlier.excludes(a.mode) && !(earlier.byRow() && a.mode.byRow()) {
+			if earlier.excludes(a.mode) && (!earlier.byRow() || !a.mode.byRow()) {
 				return false
 			}
 		}
