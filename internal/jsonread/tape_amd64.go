@@ -7,12 +7,23 @@ import (
 	"math"
 	"sync"
 
+	"github.com/klauspost/cpuid/v2"
 	"github.com/minio/simdjson-go"
 	"golang.org/x/sys/cpu"
 )
 
 // SIMD reports whether simdjson can run here. Its own check ignores GODEBUG.
-var SIMD = cpu.X86.HasAVX2 && simdjson.SupportedCPU()
+var SIMD = simdjson.SupportedCPU() && allowed()
+
+// allowed reports whether x/sys permits every instruction that simdjson would
+// use. It takes AVX-512 wherever cpuid finds it, and cannot be told otherwise
+// short of changing cpuid's answer for the whole program.
+func allowed() bool {
+	x := &cpu.X86
+	wide := x.HasAVX512 && x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL
+	return x.HasAVX && x.HasAVX2 && x.HasPCLMULQDQ && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT &&
+		(wide || !cpuid.CPU.Has(cpuid.AVX512F))
+}
 
 // tape reads simdjson's output: a word per token, with the tag in the top byte,
 // and a second word for a number's bits or a string's length.
