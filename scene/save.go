@@ -35,8 +35,9 @@ func (s *Scene) Save(dst io.Writer, format Format) error {
 
 // SaveFile is [Scene.Save] to a file, in the [Format] that its extension names.
 //
-// The file is replaced whole or not at all. It keeps its permissions, and a
-// symbolic link is followed.
+// The file is replaced whole or not at all. It keeps its owner and permissions,
+// and a symbolic link is followed. One that cannot be replaced, such as a mount
+// point, is overwritten from a finished copy, which stays if that fails.
 func (s *Scene) SaveFile(path string) error {
 	format, err := FormatOf(path)
 	if err != nil {

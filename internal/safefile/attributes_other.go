@@ -1,0 +1,7 @@
+//go:build !linux
+
+package safefile
+
+import "os"
+
+func copyAttributes(*os.File, string) {}
