@@ -100,6 +100,9 @@ func (r *tableReader) readRows() error {
 			}
 		}
 		if len(values) > 0 {
+			if err := r.admitListed(shape); err != nil {
+				return r.place(&csvtext.Fault{Offset: cells[0].Offset, Err: err}, "")
+			}
 			r.World.Spawn(values...)
 			sizer.note(r.decoder, shape, left-1)
 		} else if bare++; bare == 1 {

@@ -30,7 +30,8 @@ type decoder struct {
 	advance scheduler.System // for a scene that lists no systems
 	room    int              // entities left within the limit
 	memory  float64          // the bytes that the entities so far need at least
-	folder  string           // of the scene's tables, or "" if it may have none
+	growth  growth
+	folder  string // of the scene's tables, or "" if it may have none
 }
 
 func (l *Loader) newDecoder() *decoder {

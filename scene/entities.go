@@ -30,6 +30,7 @@ func (d *decoder) readEntities(list jsonread.Field) {
 			c.read(r)
 			values = append(values, c.ref)
 		}
+		failAt(list.Offset, d.admitListed(keys.Seen()))
 		d.World.Spawn(values...)
 		sizer.note(d, keys.Seen(), list.Len-d.World.Len())
 	})
@@ -54,8 +55,12 @@ func (s *sizer) note(d *decoder, shape []bool, left int) {
 	}
 }
 
-// reserve makes room for n entities with the components that shape marks.
+// reserve makes room for n entities with the components that shape marks, if
+// there is the memory: n may be a guess.
 func (d *decoder) reserve(n int, shape []bool) {
+	if d.afford(n, shape) != nil {
+		return
+	}
 	var types []store.AnyComponent
 	for i, c := range d.components {
 		if shape[i] {

@@ -27,12 +27,13 @@ type Limits struct {
 	// 200 million, and more than [store.MaxEntities] counts as that.
 	MaxEntities int
 	// MaxMemory bounds the least number of bytes that the entities could need.
-	// The default is what the machine has.
+	// The default is what the machine has, within the limits of the process and
+	// of its control groups.
 	MaxMemory int64
 }
 
-// entityBytes is what an entity takes without components: its slot and handle.
-const entityBytes = 20
+// What an entity takes without components.
+const slotBytes, handleBytes = 12, 8
 
 func (l *Loader) maxBytes() int64 {
 	return limit(l.options.Limits.MaxBytes, scenelimit.Bytes, math.MaxInt64-bytes.MinRead)
@@ -97,12 +98,16 @@ func (d *decoder) take(n uint64, shape []bool) error {
 	if err := d.count(n); err != nil {
 		return err
 	}
-	size := float64(entityBytes)
+	d.memory += float64(n) * (slotBytes + handleBytes + d.componentBytes(shape))
+	return d.loader.checkMemory(d.memory)
+}
+
+// componentBytes returns the size of the components that shape marks.
+func (d *decoder) componentBytes(shape []bool) (size float64) {
 	for i, has := range shape {
 		if has {
 			size += float64(d.components[i].typ.GoType().Size())
 		}
 	}
-	d.memory += float64(n) * size
-	return d.loader.checkMemory(d.memory)
+	return size
 }

@@ -13,6 +13,7 @@ import (
 // A group is an element of the spawn list, checked but not yet spawned.
 type group struct {
 	count int
+	at    int    // the offset of the count
 	shape []bool // for each of the scene's components, whether the group has it
 	parts []part
 }
@@ -33,7 +34,7 @@ func (d *decoder) readGroups(list jsonread.Field) []group {
 		members.allow(keys)
 		at := members.require(offset, "count").Offset
 		count := jsoncodec.ReadUint(d.doc.At(at), 64)
-		g := group{count: int(count), shape: make([]bool, len(d.components))}
+		g := group{count: int(count), at: at, shape: make([]bool, len(d.components))}
 		for _, f := range members {
 			if i := slices.Index(keys, f.Key); i < len(d.components) {
 				g.shape[i] = true
@@ -98,6 +99,7 @@ func (d *decoder) spawn(groups []group) {
 		shape := fmt.Sprint(g.shape)
 		d.reserve(totals[shape], g.shape)
 		totals[shape] -= g.count
+		failAt(g.at, d.admit(g.count, g.shape))
 
 		values := make([]store.Value, len(g.parts))
 		for j, p := range g.parts {

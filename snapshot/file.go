@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/memory"
 	"github.com/swath-ecs/swath/internal/snapfile"
 	"github.com/swath-ecs/swath/snapshot/internal/wire"
 )
@@ -19,7 +20,7 @@ type Limits struct {
 	// MaxBytes bounds the size of the file. The default is 64 GiB.
 	MaxBytes int64
 	// MaxMemory bounds the bytes that its entities and values need. The default
-	// is 64 GiB, or what the platform can address.
+	// is 64 GiB, or what the process can have if that is less.
 	MaxMemory int64
 	// MaxEntities bounds the entities and free slots together. The default is 250 million.
 	MaxEntities int
@@ -27,7 +28,7 @@ type Limits struct {
 
 func (l Limits) withDefaults() Limits {
 	return Limits{
-		MaxMemory:   min(cmp.Or(l.MaxMemory, 64<<30), math.MaxInt),
+		MaxMemory:   min(cmp.Or(l.MaxMemory, min(64<<30, memory.Ceiling())), math.MaxInt),
 		MaxBytes:    min(cmp.Or(l.MaxBytes, 64<<30), math.MaxInt),
 		MaxEntities: min(cmp.Or(l.MaxEntities, 250_000_000), core.MaxEntities),
 	}

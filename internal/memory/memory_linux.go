@@ -1,27 +1,55 @@
 package memory
 
 import (
+	"fmt"
 	"math"
 	"os"
-	"strconv"
-	"strings"
+	"sync"
 	"syscall"
 )
 
-func installed() uint64 {
+// installed returns the memory and swap that the machine and the control groups allow.
+var installed = sync.OnceValue(func() uint64 {
 	var info syscall.Sysinfo_t
 	if syscall.Sysinfo(&info) != nil {
 		return math.MaxUint64
 	}
-	ram := inBytes(info.Totalram, info.Unit)
-	// A container sees its own control group at the root, in version 2 or 1.
-	for _, path := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
-		text, _ := os.ReadFile(path)
-		if limit, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64); err == nil {
-			ram = min(ram, limit)
-		}
-	}
-	return ram + inBytes(info.Totalswap, info.Unit)
-}
+	return withinGroups(os.DirFS("/"), inBytes(info.Totalram, info.Unit), inBytes(info.Totalswap, info.Unit))
+})
 
 func inBytes[N uint32 | uint64](n N, unit uint32) uint64 { return uint64(n) * uint64(unit) }
+
+// The runtime reserves addresses for the heap in arenas, and maps them in chunks.
+const (
+	arena = 64 << 20
+	chunk = 4 << 20
+)
+
+// mappable returns the size of the largest heap within "ulimit -v" and "ulimit -d".
+func mappable() uint64 {
+	space, data := softLimit(syscall.RLIMIT_AS), softLimit(syscall.RLIMIT_DATA)
+	if min(space, data) == math.MaxUint64 {
+		return math.MaxUint64
+	}
+	var allPages, dataPages, unused uint64
+	text, _ := os.ReadFile("/proc/self/statm")
+	_, _ = fmt.Sscan(string(text), &allPages, &unused, &unused, &unused, &unused, &dataPages) // or else they stay zero
+	heap := heapBytes("objects", "unused", "free", "released")
+	left := func(limit, pages, step uint64) uint64 {
+		// Go has reserved about a gigabyte of addresses before main begins.
+		mapped := pages * uint64(os.Getpagesize())
+		room := limit - min(limit, mapped)
+		// The heap grows in whole steps, and its bookkeeping grows with it.
+		return heap + (room-room/64)/step*step
+	}
+	// What the heap has not yet mapped of its last arena is left out, as a margin.
+	return min(left(space, allPages, arena), left(data, dataPages, chunk))
+}
+
+func softLimit(resource int) uint64 {
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(resource, &limit) != nil {
+		return math.MaxUint64
+	}
+	return limit.Cur
+}

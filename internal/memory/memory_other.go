@@ -6,3 +6,5 @@ import "math"
 
 // Other systems grow their swap on demand, so what is installed bounds nothing.
 func installed() uint64 { return math.MaxUint64 }
+
+func mappable() uint64 { return math.MaxUint64 }
