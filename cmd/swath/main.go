@@ -24,6 +24,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/swath-ecs/swath/internal/memory"
 	"github.com/swath-ecs/swath/internal/suggest"
 	"github.com/swath-ecs/swath/scene"
 )
@@ -51,7 +52,13 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-func main() { os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	// Left alone, the collector lets garbage double the heap, whatever the limit.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(max(memory.Ceiling()/10*9, 64<<20))
+	}
+	os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr))
+}
 
 // execute carries out a call and returns the exit status.
 func execute(args []string, stdout, stderr io.Writer) int {

@@ -106,14 +106,19 @@ func (o *outputs) protect(source scene.Source, input string) error {
 	return usagef("--out %s would overwrite the scene and lose %s; pick another name", o.path, lost)
 }
 
-// rehearse finds out before the run whether a text file can hold what a
-// snapshot has brought, such as the components of mods.
+// rehearse finds out before the run whether a text file can hold what a richer
+// format has brought, such as the components of mods or an entity with none.
 func (o *outputs) rehearse(sc *scene.Scene) error {
-	if o.path == "" || o.format == scene.Snapshot || sc.Source.Format != scene.Snapshot {
+	richer := sc.Source.Format == scene.Snapshot || sc.Source.Format == scene.JSON && o.format == scene.CSV
+	if o.path == "" || o.format == scene.Snapshot || !richer {
 		return nil
 	}
 	if err := sc.Save(io.Discard, o.format); err != nil {
-		return fmt.Errorf("--out %s cannot hold this snapshot, but a .swath file can: %w", o.path, err)
+		what := "scene"
+		if sc.Source.Format == scene.Snapshot {
+			what = "snapshot"
+		}
+		return fmt.Errorf("--out %s cannot hold this %s, but a .swath file can: %w", o.path, what, err)
 	}
 	return nil
 }

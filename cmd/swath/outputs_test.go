@@ -147,3 +147,11 @@ func TestMisnamedFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatATableCannotHoldIsRefusedFirst(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "x.csv")
+	status, _, said := swath(t, "run", sceneFile(t, `{"entities": [{}]}`), "--frames", "1e15", "--out", out)
+	if status != 1 || !strings.Contains(said, "cannot hold this scene") {
+		t.Errorf("status %d with %q", status, said)
+	}
+}

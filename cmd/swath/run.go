@@ -1,13 +1,9 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"math"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -39,6 +35,7 @@ func defineRun(flags *pflag.FlagSet) action {
 }
 
 func (r *runner) run(c *console, path string) error {
+	outliveReaders()
 	if err := r.prepare(path); err != nil {
 		return err
 	}
@@ -61,10 +58,8 @@ func (r *runner) run(c *console, path string) error {
 		return err
 	}
 
-	// The first signal ends the run in good order. A second one kills it.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilStopped()
 	defer stop()
-	context.AfterFunc(ctx, stop)
 
 	warnOfConflicts(c, sched.Plan().Conflicts)
 	bar := startProgress(c.err, r.frames)

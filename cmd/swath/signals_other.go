@@ -1,0 +1,9 @@
+//go:build !unix
+
+package main
+
+import "os"
+
+func noticeSignals() []os.Signal { return nil }
+
+func outliveReaders() {}
