@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 
 	"github.com/swath-ecs/swath/internal/memory"
@@ -73,6 +74,27 @@ func (l *Loader) checkMemory(need float64) error {
 		return fmt.Errorf("%w: the scene needs at least %s, and there is %s", scenelimit.ErrMemory, inUnits(need), inUnits(most))
 	}
 	return nil
+}
+
+// A growingInput feeds a bytes.Buffer from a file of unknown size, such as a
+// pipe, and fails where the buffer would grow past the memory.
+type growingInput struct {
+	loader *Loader
+	path   string
+	from   io.Reader
+	total  float64
+}
+
+func (g *growingInput) Read(p []byte) (int, error) {
+	n, err := g.from.Read(p)
+	g.total += float64(n)
+	if err == nil && len(p)-n < bytes.MinRead && g.total > uncheckedBytes {
+		// The buffer doubles, beside the old one and those before it.
+		if err := g.loader.checkMemory(4 * g.total); err != nil {
+			return n, &Error{File: g.path, Err: err}
+		}
+	}
+	return n, err
 }
 
 func inUnits(n float64) string {

@@ -145,7 +145,7 @@ func (l *Loader) readAll(path string, r io.Reader, size int64) ([]byte, error) {
 		return nil, &Error{File: path, Err: fmt.Errorf("%w for a 32-bit program", scenelimit.ErrBytes)}
 	}
 	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	n, err := data.ReadFrom(io.LimitReader(r, l.maxBytes()+1))
+	n, err := data.ReadFrom(io.LimitReader(&growingInput{loader: l, path: path, from: r}, l.maxBytes()+1))
 	if err == nil {
 		err = l.checkSize(path, n)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"sync"
 	"syscall"
 )
@@ -25,6 +26,9 @@ const (
 	chunk = 4 << 20
 )
 
+// threadStack is what a thread takes in a program that is linked with C.
+const threadStack = 8 << 20
+
 // mappable returns the size of the largest heap within "ulimit -v" and "ulimit -d".
 func mappable() uint64 {
 	space, data := softLimit(syscall.RLIMIT_AS), softLimit(syscall.RLIMIT_DATA)
@@ -38,9 +42,10 @@ func mappable() uint64 {
 	left := func(limit, pages, step uint64) uint64 {
 		// Go has reserved about a gigabyte of addresses before main begins.
 		mapped := pages * uint64(os.Getpagesize())
-		room := limit - min(limit, mapped)
-		// The heap grows in whole steps, and its bookkeeping grows with it.
-		return heap + (room-room/64)/step*step
+		most := heap + (limit-min(limit, mapped))/step*step
+		// The heap's bookkeeping grows with it, and threads are yet to start.
+		threads := uint64(runtime.GOMAXPROCS(0)+2)*threadStack + step
+		return most - most/64 - min(threads, most/4)
 	}
 	// What the heap has not yet mapped of its last arena is left out, as a margin.
 	return min(left(space, allPages, arena), left(data, dataPages, chunk))
