@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 
 	"github.com/swath-ecs/swath/internal/memory"
@@ -27,12 +28,13 @@ type Limits struct {
 	// 200 million, and more than [store.MaxEntities] counts as that.
 	MaxEntities int
 	// MaxMemory bounds the least number of bytes that the entities could need.
-	// The default is what the machine has.
+	// The default is what the machine has, within the limits of the process and
+	// of its control groups.
 	MaxMemory int64
 }
 
-// entityBytes is what an entity takes without components: its slot and handle.
-const entityBytes = 20
+// What an entity takes without components.
+const slotBytes, handleBytes = 12, 8
 
 func (l *Loader) maxBytes() int64 {
 	return limit(l.options.Limits.MaxBytes, scenelimit.Bytes, math.MaxInt64-bytes.MinRead)
@@ -74,6 +76,27 @@ func (l *Loader) checkMemory(need float64) error {
 	return nil
 }
 
+// A growingInput feeds a bytes.Buffer from a file of unknown size, such as a
+// pipe, and fails where the buffer would grow past the memory.
+type growingInput struct {
+	loader *Loader
+	path   string
+	from   io.Reader
+	total  float64
+}
+
+func (g *growingInput) Read(p []byte) (int, error) {
+	n, err := g.from.Read(p)
+	g.total += float64(n)
+	if err == nil && len(p)-n < bytes.MinRead && g.total > uncheckedBytes {
+		// The buffer doubles, beside the old one and those before it.
+		if err := g.loader.checkMemory(4 * g.total); err != nil {
+			return n, &Error{File: g.path, Err: err}
+		}
+	}
+	return n, err
+}
+
 func inUnits(n float64) string {
 	units := []string{"bytes", "kB", "MB", "GB", "TB"}
 	for ; n >= 999.5 && len(units) > 1; units = units[1:] {
@@ -97,12 +120,16 @@ func (d *decoder) take(n uint64, shape []bool) error {
 	if err := d.count(n); err != nil {
 		return err
 	}
-	size := float64(entityBytes)
+	d.memory += float64(n) * (slotBytes + handleBytes + d.componentBytes(shape))
+	return d.loader.checkMemory(d.memory)
+}
+
+// componentBytes returns the size of the components that shape marks.
+func (d *decoder) componentBytes(shape []bool) (size float64) {
 	for i, has := range shape {
 		if has {
 			size += float64(d.components[i].typ.GoType().Size())
 		}
 	}
-	d.memory += float64(n) * size
-	return d.loader.checkMemory(d.memory)
+	return size
 }
