@@ -2,9 +2,12 @@ package snapshot_test
 
 import (
 	"bytes"
+	"errors"
 	"math/big"
 	"math/rand/v2"
 	"net/netip"
+	"os"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -53,21 +56,44 @@ type standard struct {
 	When    time.Time
 	Address netip.Addr
 	Big     *big.Int
+	Count   *atomic.Int64
+	Due     *time.Time
 }
 
 func TestRewindKeepsTheStandardLibrarysValues(t *testing.T) {
 	w := store.NewWorld()
-	want := standard{time.Date(2026, 3, 1, 17, 13, 0, 0, time.Local), netip.MustParseAddr("10.0.0.1"), big.NewInt(5)}
+	want := standard{time.Date(2026, 3, 1, 17, 13, 0, 0, time.Local), netip.MustParseAddr("10.0.0.1"), big.NewInt(5), new(atomic.Int64), new(time.Time)}
 	values := store.Register[standard](w, "t.standard")
 	e, ring := w.Spawn(values.Of(want)), snapshot.NewRing(w, 1)
 	start, err := ring.Checkpoint()
 	check.OK(t, err)
 	want.Big.Lsh(want.Big, 200)
+	want.Count.Add(1)
+	*want.Due = want.When
 	w.Destroy(e)
 	check.OK(t, ring.Rewind(start))
 	got, _ := values.Get(e)
 	check.Equal(t, "the value", got, want)
 	check.Equal(t, "the number", got.Big.String(), "5")
+	check.Equal(t, "the count", got.Count.Load(), 0)
+	check.Equal(t, "whether the due time is zero", got.Due.IsZero(), true)
+
+	column, err := values.Type().ReadOne(e).CopyAs(values.Type(), nil)
+	check.OK(t, err)
+	copies, err := store.AppendColumn[standard](nil, column)
+	check.OK(t, err)
+	check.Equal(t, "whether a copy is equal", copies[0].When == want.When && copies[0].Address == want.Address, true) //nolint:staticcheck // even to ==
+}
+
+func TestRestartLeavesHandlesAlone(t *testing.T) {
+	w := store.NewWorld()
+	f, err := os.Create(t.TempDir() + "/log")
+	check.OK(t, err)
+	store.RegisterResource(w, "t.log", f)
+	check.OK(t, f.Close())
+	w.Restart()
+	_, err = f.WriteString("x")
+	check.Equal(t, "whether the file is still closed", errors.Is(err, os.ErrClosed), true)
 }
 
 func TestRestartRestoresWhatResourcesReferTo(t *testing.T) {

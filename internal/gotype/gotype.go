@@ -46,7 +46,7 @@ type Type struct {
 	HasPointers bool // the garbage collector must see its values
 	Refers      bool // its copies can share memory that may change
 
-	foreign bool // see IsHandle
+	handle bool
 }
 
 // A Field is a part of a struct.
@@ -74,6 +74,9 @@ func Of(t reflect.Type) *Type {
 			r.Key = describe(r.Go.Key(), &references)
 		}
 	}
+	for _, r := range references {
+		r.handle = r.Kind == Pointer && standsFor(r.Elem)
+	}
 	return described
 }
 
@@ -82,7 +85,7 @@ func describe(goType reflect.Type, references *[]*Type) *Type {
 		return t
 	}
 	t := &Type{Go: goType, Kind: kindOf(goType), Size: goType.Size()}
-	known[goType], t.foreign = t, t.Kind == Struct && isForeign(goType.PkgPath())
+	known[goType] = t
 	if goType == reflect.TypeFor[time.Location]() {
 		_ = time.Local.String() // which fills it in, so that no later use changes it
 	}

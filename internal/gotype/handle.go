@@ -1,11 +1,15 @@
 package gotype
 
 import (
+	"reflect"
 	"slices"
 	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
-// The packages whose structs belong to the process or to a world's workings. They
+// The packages whose structs may belong to the process or to a world's workings. Those
 // change by rules of their own, and perhaps on other goroutines.
 var (
 	processPackages = []string{
@@ -17,7 +21,26 @@ var (
 
 // IsHandle reports whether t is a pointer that stands for something, such as a
 // file, a time zone or an index, rather than for the data behind it.
-func (t *Type) IsHandle() bool { return t.Kind == Pointer && t.Elem.foreign }
+func (t *Type) IsHandle() bool { return t.handle }
+
+// standsFor reports whether pointers to t are handles. Among those packages' structs,
+// only an exported one that is plain data throughout is not, such as a time or a camera.
+func standsFor(t *Type) bool {
+	if t.Kind != Struct || !isForeign(t.Go.PkgPath()) {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(t.Go.Name())
+	return !unicode.IsUpper(first) || t.Go == reflect.TypeFor[time.Location]() || !isData(t, map[*Type]bool{})
+}
+
+func isData(t *Type, seen map[*Type]bool) bool {
+	if t == nil || seen[t] {
+		return true
+	}
+	seen[t] = true
+	return t.Kind < Interface && isData(t.Key, seen) && isData(t.Elem, seen) &&
+		!slices.ContainsFunc(t.Fields, func(f Field) bool { return !isData(f.Type, seen) })
+}
 
 func isForeign(pkgPath string) bool {
 	packages := processPackages
