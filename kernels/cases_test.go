@@ -163,7 +163,8 @@ func (l *caseList[F]) addMotion() {
 			d2 := plainDot(d[:], d[:]) + rounded(softening, softening)
 			denominator := d2 * F(math.Sqrt(float64(d2)))
 			pull := masses[j] / denominator
-			if normal := leastNormal[F](); !(denominator >= normal && max(pull, -pull) >= normal && pull*0 == 0) {
+			normal := leastNormal[F]()
+			if inRange := denominator >= normal && max(pull, -pull) >= normal && pull*0 == 0; !inRange {
 				// TestAttractFindsEveryPullThatFits checks such a pair's value. Here it must only be the same alone.
 				kernels.Attract(acc[3*i:][:3], targets[3*i:][:3], sources[3*j:][:3], masses[j:][:1], softening)
 				return
