@@ -93,7 +93,8 @@ func checkFlat(out io.Writer, samples []sample) error {
 	}{
 		{"heap MiB", func(s sample) float64 { return s.heap }, 1},
 		{"resident MiB", func(s sample) float64 { return s.resident }, 16},
-		{"goroutines", func(s sample) float64 { return float64(s.goroutines) }, 0},
+		// The workers start when a stage first seems worth sharing, which may be late.
+		{"goroutines", func(s sample) float64 { return float64(s.goroutines) }, float64(runtime.GOMAXPROCS(0) - 1)},
 	} {
 		median := func(part []sample) float64 {
 			var values []float64

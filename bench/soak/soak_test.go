@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/swath-ecs/swath/internal/check"
@@ -31,7 +32,7 @@ func TestGrowthIsNoticed(t *testing.T) {
 	for want, grow := range map[string]func(*sample, int){
 		"heap":       func(s *sample, i int) { s.heap += float64(i) },
 		"resident":   func(s *sample, i int) { s.resident += float64(10 * i) },
-		"goroutines": func(s *sample, i int) { s.goroutines += i / 6 },
+		"goroutines": func(s *sample, i int) { s.goroutines += i / 6 * runtime.GOMAXPROCS(0) },
 	} {
 		samples := make([]sample, minRounds)
 		for i := range samples {
