@@ -27,7 +27,7 @@ func exponent[F Float](x F) int { return min(max(math.Ilogb(float64(x)), -1<<12)
 
 // precision returns the exponents of F's normal numbers, and the bits of its fraction.
 func precision[F Float]() (normal span, bits int) {
-	if nearOne := 1 + 0x1p-30; F(nearOne) == 1 {
+	if is32[F]() {
 		return span{-126, 127}, 23
 	}
 	return span{-1022, 1023}, 52

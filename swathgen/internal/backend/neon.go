@@ -14,20 +14,7 @@ type neon struct{}
 // A neonSelector lowers one instruction.
 type neonSelector struct{ *Routine }
 
-func (neon) lower(r *Routine, in vec.Instr) reg {
-	s := neonSelector{r}
-	switch {
-	case in.Op <= vec.Gather:
-		return s.fetch(in)
-	case in.Op <= vec.ToInt:
-		return s.laneWise(in)
-	case in.Op <= vec.Permute:
-		return s.shuffle(in)
-	case in.Op <= vec.Splat, vec.Store <= in.Op && in.Op <= vec.Prefetch:
-		return s.access(in)
-	}
-	return s.control(in)
-}
+func (neon) lower(r *Routine, in vec.Instr) reg { return selectFor(neonSelector{r}, in) }
 
 func (s neonSelector) control(in vec.Instr) reg {
 	word := func(text string, operands ...reg) reg { return s.define(vec.Word, instr{text: text}, operands...) }

@@ -19,20 +19,7 @@ type x86Selector struct {
 	*Routine
 }
 
-func (x x86) lower(r *Routine, in vec.Instr) reg {
-	s := x86Selector{x, r}
-	switch {
-	case in.Op <= vec.Gather:
-		return s.fetch(in)
-	case in.Op <= vec.ToInt:
-		return s.laneWise(in)
-	case in.Op <= vec.Permute:
-		return s.shuffle(in)
-	case in.Op <= vec.Splat, vec.Store <= in.Op && in.Op <= vec.Prefetch:
-		return s.access(in)
-	}
-	return s.control(in)
-}
+func (x x86) lower(r *Routine, in vec.Instr) reg { return selectFor(x86Selector{x, r}, in) }
 
 func (s x86Selector) control(in vec.Instr) reg {
 	word := func(text string, operands ...reg) reg { return s.define(vec.Word, instr{text: text}, operands...) }
