@@ -44,6 +44,8 @@ vet:
 	for target in darwin/arm64 windows/amd64 wasip1/wasm; do \
 		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./... || exit; done
 
+# The linter's cache holds absolute paths, so checkouts cannot share one.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/lint-results$(CURDIR)
 lint: vet $(GOLANGCI_LINT)
 	for module in $(MODULES); do (cd $$module && $(CURDIR)/$(GOLANGCI_LINT) run ./...) || exit; done
 
