@@ -55,7 +55,7 @@ func (k *kit[S, A]) auditOnce(s scheduler.SystemPlan, state S, args A, scattered
 // small case would otherwise be one tile, with no rows outside it.
 func scatter(w *store.World, entities []store.Entity) {
 	for bit := range 3 {
-		tag := store.Register[struct{}](w, fmt.Sprint("conformance.scatter", bit), store.Transient())
+		tag := store.Register[struct{}](w, fmt.Sprint("conformance.scatter", bit))
 		for i, e := range entities {
 			if i>>bit&1 == 1 {
 				tag.Add(e, struct{}{})

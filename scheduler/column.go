@@ -22,11 +22,16 @@ const errForeignHandle = "scheduler: handle used outside the step of the system 
 
 // In returns the tile's rows, or nil if the column is optional and absent.
 func (c Column[T]) In(t Tile) []T {
-	x := t.at
-	if x.system != c.owner {
-		panic(errForeignHandle)
-	}
-	return core.Slice[T](c.typ, x.tableID, x.first*c.width, x.rows*c.width)
+	return core.Inline(func() []T {
+		x := t.at
+		if x.system != c.owner {
+			panic(errForeignHandle)
+		}
+		if c.typ.Switched() && !c.typ.At(x.table, x.first+x.lead) {
+			return nil
+		}
+		return core.Slice[T](c.typ, x.tableID, x.first*c.width, x.rows*c.width)
+	})
 }
 
 // Reads declares that a tile step reads c in its own rows. The step must not

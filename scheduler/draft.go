@@ -51,7 +51,7 @@ func (d *draft) admits(sys *system) bool {
 // meets reports whether an access of sys by row conflicts with one of the
 // draft's fusable systems, or with one of its others.
 func (d *draft) meets(sys *system, a access, fused bool) bool {
-	overlaps := func(i int) bool { return !d.systems[i].filter.Disjoint(&sys.filter) }
+	overlaps := func(i int) bool { return !d.systems[i].filter.Apart(&sys.filter) }
 	return slices.ContainsFunc(d.rows[rowUse{access{a.name, writeRow}, fused}], overlaps) ||
 		a.mode == writeRow && slices.ContainsFunc(d.rows[rowUse{access{a.name, readRow}, fused}], overlaps)
 }

@@ -52,5 +52,8 @@ func (s *Setup) WritesAny(c store.AnyComponent) AnyColumn {
 // In returns the tile's rows, which are none if the column is optional and absent.
 func (c AnyColumn) In(t Tile) store.Column {
 	at := placeOf(t, c.column.owner)
+	if !c.column.typ.At(at.table, at.first+at.lead) {
+		return store.Column(c.column.typ.ValuesAt(nil, 0, 0))
+	}
 	return store.Column(c.column.typ.ValuesAt(at.table, at.first, at.first+at.rows))
 }

@@ -18,6 +18,7 @@ func LooksUp[T any](s *Setup, c store.Readable[T]) store.Reader[T] {
 // declaration, but reading a column needs [LooksUp] and writing one [Updates].
 func (s *Setup) Query(terms ...store.Term) *store.Query {
 	sys, q := s.system(), s.World().View().Query(terms...)
+	sys.queries = append(sys.queries, (*core.Query)(q))
 	sys.selects = append(sys.selects, (*core.Query)(q).Filter().Deciders()...)
 	return q
 }

@@ -77,7 +77,7 @@ func (s *system) bind(tables []*core.Table) {
 		w.tables = w.tables[:0]
 		for _, table := range tables {
 			// A step with a change filter stamps just the blocks that it visits.
-			if s.changed == nil && w.typ.In(table) {
+			if s.changed == nil && (w.typ.In(table) || w.typ.Switched()) {
 				w.tables = append(w.tables, table.ID())
 			}
 		}
@@ -113,6 +113,7 @@ func (r *run) whole() job { return job{run: r, to: position{table: len(r.tables)
 func (at *place) do(j *job) {
 	r := j.run
 	at.job, at.dt, at.streams.used = j.index, at.frame.dt, 0
+	at.lead, at.masked = 0, false // a step may have failed under a mask
 	if r.isTask() {
 		at.runTask(r.systems[0])
 		return
@@ -166,7 +167,7 @@ func (at *place) runTask(sys *system) {
 // and asks for next before the last tile.
 func (at *place) sweep(bound *boundTable, lo, hi, tileRows int, next []prefetch.Range) {
 	at.table, at.tableID = bound.table, bound.table.ID()
-	direct := at.direct && !bound.table.HasDisabled()
+	direct := at.direct && bound.table.Uniform()
 	for ; lo < hi; lo += tileRows {
 		rows := min(tileRows, hi-lo)
 		if lo+rows == hi && next != nil {
@@ -191,10 +192,9 @@ func (at *place) runSteps(steps []*system) {
 }
 
 func (at *place) runStepsCarefully(steps []*system, lo, rows int) {
-	allEnabled := !at.table.HasDisabled()
 	for _, sys := range steps {
 		at.system = sys
-		if sys.direct && allEnabled {
+		if sys.direct && !sys.query.Sifts(at.table) {
 			at.first, at.rows = lo, rows
 			sys.tile(Tile{at})
 		} else if !sys.skipped {
@@ -207,6 +207,9 @@ func (at *place) runStepsCarefully(steps []*system, lo, rows int) {
 func (at *place) sweepBlocks(sys *system, lo, hi int) {
 	for lo < hi {
 		end := lo
+		if sys.changed == nil && !sys.reduces {
+			end = hi
+		}
 		for end < hi && sys.visits(at.table, end/core.BlockRows) && (end == lo || !sys.reduces) {
 			end = min(core.BlockEnd(end), hi)
 		}
@@ -214,21 +217,21 @@ func (at *place) sweepBlocks(sys *system, lo, hi int) {
 			lo = core.BlockEnd(lo)
 			continue
 		}
-		at.sweepEnabled(sys, lo, end)
+		at.sweepSelected(sys, lo, end)
 		lo = end
 	}
 }
 
 func (s *system) visits(table *core.Table, block int) bool {
 	for _, t := range s.changed {
-		if t.ChangedSince(table, block, s.since) {
+		if s.query.ChangedSince(t, table, block, s.since) {
 			return true
 		}
 	}
 	return s.changed == nil
 }
 
-func (at *place) sweepEnabled(sys *system, lo, hi int) {
+func (at *place) sweepSelected(sys *system, lo, hi int) {
 	if sys.changed != nil {
 		for _, w := range sys.written {
 			if w.typ.In(at.table) {
@@ -236,8 +239,17 @@ func (at *place) sweepEnabled(sys *system, lo, hi int) {
 			}
 		}
 	}
-	for first, end := sys.query.Run(at.table, lo, hi); first < end; first, end = sys.query.Run(at.table, end, hi) {
-		at.first, at.rows = first, end-first
+	switch {
+	case !sys.query.Sifts(at.table):
+		at.first, at.rows = lo, hi-lo
 		sys.tile(Tile{at})
+	case sys.masks && !sys.query.Divides(at.table):
+		at.sweepMasked(sys, lo, hi)
+	default:
+		sys.query.Runs(at.table, lo, hi, func(first, end int) bool {
+			at.first, at.rows = first, end-first
+			sys.tile(Tile{at})
+			return true
+		})
 	}
 }

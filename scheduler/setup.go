@@ -110,6 +110,7 @@ func (s *Scheduler) create(def System) (sys *system, err error) {
 	if sys.kind == KindTile {
 		setup.finishQuery()
 	}
+	setup.shieldFromTransients()
 	if s.options.Profile && sys.kind != KindInit {
 		sys.startProfile(s.options.Workers)
 	}
@@ -138,7 +139,7 @@ func (s *Setup) validate() error {
 		return errors.New("its step is a nil function")
 	case sys.kind != KindTile:
 		if s.hasRows {
-			return errors.New("declares columns, Where, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
+			return errors.New("declares columns, Where, Mask, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
 		}
 		return nil
 	}
@@ -169,4 +170,30 @@ func (s *Setup) finishQuery() {
 	}
 	sys.query = w.NewQuery(sys.filter, true)
 	sys.selects = append(sys.selects, sys.filter.Deciders()...)
+	sys.sifts = sys.reduces || sys.changed != nil || sys.query.ByRow()
+}
+
+// shieldFromTransients keeps transient components that a system does not name from
+// ending its runs, wherever that could change the order in which it adds numbers up.
+func (s *Setup) shieldFromTransients() {
+	sys := s.building
+	steers := sys.commands != nil || sys.kind == KindExclusive || slices.ContainsFunc(sys.access, func(a access) bool {
+		t := s.scheduler.world.Lookup(a.name)
+		return a.mode.writes() && (t == nil || !t.Is(core.Transient))
+	})
+	for i := 0; steers && i < len(sys.queries); i++ {
+		sys.queries[i].SetIncurious()
+	}
+	if sys.kind == KindTile && (steers && sys.reduces || sys.masks) {
+		sys.query.SetIncurious()
+	}
+	sys.steers = steers
+}
+
+// noteRun does the same for speed, once a tile step has had a frame in which to ask about them.
+func (s *system) noteRun() {
+	if s.hasRun && s.steers && s.kind == KindTile {
+		s.query.SetIncurious()
+	}
+	s.hasRun = true
 }

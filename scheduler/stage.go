@@ -87,8 +87,10 @@ func (s *Scheduler) prepare(st *stage) {
 			callAll(sys.hooks.beforeCondition)
 			sys.skipped = !sys.condition()
 		}
-		if sys.direct = !sys.skipped && !sys.reduces && sys.changed == nil; !sys.skipped {
+		sys.direct = !sys.skipped && !sys.sifts
+		if !sys.skipped {
 			callAll(sys.hooks.before)
+			sys.noteRun()
 		}
 	}
 	version, tick := s.world.TableVersion(), s.world.Now()

@@ -119,8 +119,13 @@ type system struct {
 	changed   []*core.Type
 	since     core.Tick // when it last ran, if it has a change filter
 	reduces   bool
-	scratch   int // bytes per row
-	streams   int // of random numbers, declared so far
+	masks     bool // it takes tiles with rows that are not its own
+	sifts     bool // it never takes a tile as it comes
+	hasRun    bool
+	steers    bool          // it writes something that is not transient
+	queries   []*core.Query // those that it walks itself
+	scratch   int           // bytes per row
+	streams   int           // of random numbers, declared so far
 
 	condition func() bool
 	commands  *command.Queue

@@ -12,6 +12,8 @@ type place struct {
 	system      *system
 	tableID     uint32
 	first, rows int
+	masked      bool    // some of the rows are not the step's
+	lead        int     // how many of those come first
 	dt          float64 // the frame's, one load nearer
 	table       *core.Table
 	direct      bool // the run is
@@ -72,8 +74,12 @@ func (t Tile) Entities() []store.Entity {
 	return t.at.table.Entities()[t.at.first:end:end]
 }
 
-// Has reports whether the tile's entities have the component.
-func (t Tile) Has(c store.AnyComponent) bool { return (*core.Type)(c.Type()).In(t.at.table) }
+// Has reports whether the tile's entities have the component, on the terms of [store.Rows.Has].
+func (t Tile) Has(c store.AnyComponent) bool { return t.at.has((*core.Type)(c.Type())) }
+
+func (at *place) has(t *core.Type) bool {
+	return at.system.query.Has(t, at.table, at.first+at.lead, at.first+at.rows)
+}
 
 // Dice returns e's random numbers for this frame and system. They depend on
 // the world's seed, the frame number, the system's name and e, and on nothing

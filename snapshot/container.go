@@ -14,7 +14,9 @@ import (
 // A file is a header, the chunks' bytes, a directory of them, and a trailer.
 // With the directory last, a writer need not know a chunk's length beforehand.
 const (
-	version     = 1
+	// A file has the oldest version that can hold it.
+	firstVersion, lastVersion = 1, 2
+
 	endMarker   = "SWATHEND"
 	headerSize  = 12 // magic, version
 	entrySize   = 14 // type, checksum, length
@@ -34,6 +36,7 @@ const (
 	disabledChunk
 	valuesChunk
 	linksChunk
+	ownersChunk
 )
 
 // Errors about a file wrap one of these, unless reading failed or the file's
@@ -63,7 +66,7 @@ type writer struct {
 	sum       uint32
 }
 
-func newWriter(dst io.Writer) *writer {
+func newWriter(dst io.Writer, version uint32) *writer {
 	w := &writer{out: bufio.NewWriterSize(dst, 32<<10), header: binary.LittleEndian.AppendUint32([]byte(snapfile.Magic), version)}
 	w.put(w.header)
 	return w
@@ -128,11 +131,13 @@ func readHeader(src io.ReaderAt, size int64) ([]byte, error) {
 	if size < headerSize+trailerSize {
 		return nil, corrupt("it is cut short")
 	}
-	if v := binary.LittleEndian.Uint32(header[len(snapfile.Magic):]); v != version {
-		return nil, fmt.Errorf("%w %d; this program reads version %d", ErrVersion, v, version)
+	if v := versionIn(header); v < firstVersion || v > lastVersion {
+		return nil, fmt.Errorf("%w %d; this program reads version %d to %d", ErrVersion, v, firstVersion, lastVersion)
 	}
 	return header, nil
 }
+
+func versionIn(header []byte) uint32 { return binary.LittleEndian.Uint32(header[len(snapfile.Magic):]) }
 
 // readDirectory returns the sections, which cover all the bytes between the
 // header and the directory.

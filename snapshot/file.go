@@ -42,11 +42,13 @@ type File struct {
 	owned  *os.File // src, if OpenFile opened it
 	limits Limits
 
+	version     uint32
 	seed, frame uint64
 	schema      []declaration
 	tables      []fileTable
 	dead, spent section
-	outside     map[int]section // the data of resources and many-to-many relations, by index in schema
+	outside     map[int]section // the data of types that are in no table, by index in schema
+	owners      map[int]section // the entities that have a switchable component, likewise
 	entities    int
 	chunks      []Chunk
 }
@@ -110,6 +112,7 @@ func (f *File) open(size int64) error {
 	if err != nil {
 		return err
 	}
+	f.version = versionIn(header)
 	if size > f.limits.MaxBytes {
 		return fmt.Errorf("a file of %d bytes is %w of %d", size, ErrLimit, f.limits.MaxBytes)
 	}
@@ -194,7 +197,7 @@ func (f *File) parseTable(r *wire.Reader) (table fileTable) {
 // against it. After that no count in the outline exceeds the file's size.
 func (f *File) locate(parts *sequence) error {
 	f.dead, f.spent = parts.records(deadChunk, 8), parts.records(spentChunk, 8)
-	f.outside = make(map[int]section)
+	f.outside, f.owners = make(map[int]section), make(map[int]section)
 	var entities int64
 	for i := range f.tables {
 		t := &f.tables[i]
@@ -213,6 +216,10 @@ func (f *File) locate(parts *sequence) error {
 			f.outside[i] = parts.values(d.shape, 1)
 		case manyToMany:
 			f.outside[i] = parts.records(linksChunk, 16)
+		case switchable:
+			f.owners[i] = parts.records(ownersChunk, 8)
+			parts.require(f.owners[i], f.owners[i].length <= 8*entities)
+			f.outside[i] = parts.values(d.shape, f.owners[i].length/8)
 		}
 	}
 	switch slots := entities + f.dead.length/8; {

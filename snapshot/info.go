@@ -29,7 +29,7 @@ type TypeInfo struct {
 // Info describes the file, from what [Open] has read.
 func (f *File) Info() Info {
 	info := Info{
-		Version: version, Entities: f.entities, FreeSlots: int(f.dead.length / 8), Tables: len(f.tables),
+		Version: int(f.version), Entities: f.entities, FreeSlots: int(f.dead.length / 8), Tables: len(f.tables),
 		Frame: f.frame, Seed: f.seed, Chunks: slices.Clone(f.chunks),
 	}
 	types := make([]TypeInfo, len(f.schema))
@@ -45,6 +45,8 @@ func (f *File) Info() Info {
 		switch d.role {
 		case component:
 			t.Type, list = d.shape.String(), &info.Components
+		case switchable:
+			t.Type, t.Count, t.Bytes, list = d.shape.String(), int(f.owners[i].length/8), t.Bytes+f.owners[i].length, &info.Components
 		case resource:
 			t.Type, t.Count, list = d.shape.String(), 1, &info.Resources
 		case oneToMany:

@@ -96,10 +96,10 @@ func (t *target) bind(registered *core.Type, options []Option) (err error) {
 	switch {
 	case !registered.Persists():
 		return nil
-	case roleOf(registered) != t.role:
+	case roleOf(registered).String() != t.role.String():
 		return t.fault(fmt.Errorf("the name is now that of a %v", roleOf(registered)))
 	}
-	t.entry = &image.Entry{Name: t.name, Layout: registered.Layout()}
+	t.entry = &image.Entry{Name: t.name, Layout: registered.Layout(), Traits: registered.Traits()}
 	t.converter, err = converterFor(t.declaration, registered.Layout().GoType(), options)
 	return err
 }
@@ -168,6 +168,8 @@ func (l *loader) readImage() error {
 			err = l.readResource(t, l.outside[i])
 		case manyToMany:
 			err = l.readLinks(t, l.outside[i])
+		case switchable:
+			err = l.readSwitchable(t, l.owners[i], l.outside[i])
 		}
 		if err != nil {
 			return t.fault(err)
@@ -180,11 +182,11 @@ func (l *loader) readImage() error {
 }
 
 // groups returns the file's tables in walking order, those together that differ
-// only in dropped components.
+// only in components that are dropped, or switchable by now.
 func (l *loader) groups() (groups [][]*fileTable) {
 	byKey := make(map[string][]*fileTable)
 	for i := range l.tables {
-		key := tableKey(slices.DeleteFunc(slices.Clone(l.tables[i].types), l.drops))
+		key := tableKey(slices.DeleteFunc(slices.Clone(l.tables[i].types), l.leavesTables))
 		byKey[key] = append(byKey[key], &l.tables[i])
 	}
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
@@ -193,7 +195,10 @@ func (l *loader) groups() (groups [][]*fileTable) {
 	return groups
 }
 
-func (l *loader) drops(typ int) bool { return l.targets[typ].entry == nil }
+func (l *loader) leavesTables(typ int) bool {
+	entry := l.targets[typ].entry
+	return entry == nil || entry.Traits&core.Switchable != 0
+}
 
 func (l *loader) readTable(group []*fileTable) error {
 	rows := 0
@@ -202,7 +207,7 @@ func (l *loader) readTable(group []*fileTable) error {
 	}
 	var entries []*image.Entry
 	for _, i := range group[0].types {
-		if entry := l.targets[i].entry; entry != nil {
+		if entry := l.targets[i].entry; !l.leavesTables(i) {
 			if err := l.budget.Spend(rows, entry.Layout.Size()); err != nil {
 				return err
 			}
@@ -211,7 +216,7 @@ func (l *loader) readTable(group []*fileTable) error {
 	}
 	entities, columns := l.image.AddTable(entries, rows)
 	if rows < minParallelRows {
-		return cmp.Or(l.readRows(group, entities), l.readColumns(group, columns))
+		return cmp.Or(l.readRows(group, entities), l.readColumns(group, entities, columns))
 	}
 	// Placing rows waits on memory and reading columns on the system, so they
 	// overlap well. They have nothing in common but the buffer.
@@ -220,7 +225,7 @@ func (l *loader) readTable(group []*fileTable) error {
 	twin := loader{File: l.File, image: l.image}
 	defer placing.Wait() // in case a migration panics
 	placing.Go(func() { rowsErr = twin.readRows(group, entities) })
-	err := l.readColumns(group, columns)
+	err := l.readColumns(group, entities, columns)
 	placing.Wait()
 	return cmp.Or(rowsErr, err)
 }
@@ -238,14 +243,16 @@ func (l *loader) readRows(group []*fileTable, entities []core.Entity) error {
 	return nil
 }
 
-func (l *loader) readColumns(group []*fileTable, columns []core.Array) error {
+func (l *loader) readColumns(group []*fileTable, entities []core.Entity, columns []core.Array) error {
 	first := 0
 	for _, part := range group {
 		rest := columns
 		for column, i := range part.types {
 			var values core.Array
-			if !l.drops(i) {
+			if !l.leavesTables(i) {
 				values, rest = rest[0].Slice(first, first+part.rows), rest[1:]
+			} else if err := l.addLoose(&l.targets[i], entities[first:][:part.rows], &values); err != nil {
+				return err
 			}
 			if err := l.readValues(&l.targets[i], part.columns[column], values, part.rows); err != nil {
 				return l.targets[i].fault(err)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/snapshot/internal/image"
 	"github.com/swath-ecs/swath/snapshot/internal/wire"
 )
 
@@ -126,6 +127,47 @@ func (l *loader) readResource(t *target, s section) error {
 		t.entry.Value = value
 	}
 	return l.readValues(t, s, value, 1)
+}
+
+// addLoose makes room for the values that some entities have outside their table, unless the type is dropped.
+func (l *loader) addLoose(t *target, owners []core.Entity, values *core.Array) error {
+	if t.entry == nil {
+		return nil
+	}
+	if err := l.budget.Spend(len(owners), 2*t.entry.Layout.Size()); err != nil {
+		return err
+	}
+	*values = t.entry.Layout.NewArray(len(owners))
+	t.entry.Loose = append(t.entry.Loose, image.Loose{Owners: owners, Values: *values})
+	return nil
+}
+
+func (l *loader) readSwitchable(t *target, ownersAt, valuesAt section) error {
+	if err := l.budget.Spend(int(ownersAt.length), 1); err != nil {
+		return err
+	}
+	owners := make([]core.Entity, 0, ownersAt.length/8)
+	err := l.readHandles(ownersAt, func(e core.Entity) error {
+		owners = append(owners, e)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := l.image.CheckOwners(owners); err != nil {
+		return damaged(err)
+	}
+	if t.entry != nil && t.entry.Traits&core.Switchable != 0 {
+		// Every row of an owner's table gets room for a value.
+		if err := l.budget.Spend(l.image.RowsBeside(owners), t.entry.Layout.Size()+1); err != nil {
+			return err
+		}
+	}
+	var values core.Array
+	if err := l.addLoose(t, owners, &values); err != nil {
+		return err
+	}
+	return l.readValues(t, valuesAt, values, len(owners))
 }
 
 func (l *loader) readLinks(t *target, s section) error {

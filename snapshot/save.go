@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/safefile"
@@ -47,11 +45,13 @@ func prefixed(err error) error {
 // A saver holds a world that is known to be fit for saving.
 type saver struct {
 	*writer
-	world  *core.World
-	types  []savedType
-	tables []savedTable
-	chunks []Chunk
-	buffer []byte
+	world   *core.World
+	types   []savedType
+	index   map[*core.Type]int // into types
+	tables  []*core.Table
+	version uint32
+	chunks  []Chunk
+	buffer  []byte
 }
 
 type savedType struct {
@@ -59,85 +59,80 @@ type savedType struct {
 	typ   *core.Type
 	plan  *wire.Plan // nil for a placeholder
 	links []core.Link
-}
 
-// A savedTable joins the tables that differ only in transient components.
-type savedTable struct {
-	types []int
-	parts []*core.Table
-	rows  int
+	// Of a switchable component.
+	owners []core.Entity
+	values core.Array
 }
 
 func newSaver(w *store.World, chunks []Chunk) (*saver, error) {
-	s := &saver{world: (*core.World)(w), chunks: mergeChunks(keptChunks(w), chunks)}
+	s := &saver{world: (*core.World)(w), index: make(map[*core.Type]int), version: firstVersion, chunks: mergeChunks(keptChunks(w), chunks)}
 	for i := range chunks {
 		if err := chunks[i].check(); err != nil {
 			return nil, err
 		}
 	}
-	index := make(map[*core.Type]int)
 	for _, t := range s.world.Types() {
-		// Types without data are left out, so that registering one changes no file.
-		links := t.Links()
-		if !t.Persists() || len(links) == 0 && len(valuesOf(t)) == 0 {
+		if !t.Persists() {
 			continue
 		}
-		saved, err := prepareType(t)
-		if err != nil {
+		saved := savedType{typ: t, links: t.Links()}
+		values := saved.gather()
+		// Types without data are left out, so that registering one changes no file.
+		if len(saved.links)+len(values) == 0 {
+			continue
+		}
+		if err := saved.prepare(values); err != nil {
 			return nil, err
 		}
-		saved.links, index[t] = links, len(s.types)
-		s.types = append(s.types, saved)
-	}
-	byKey := make(map[string]savedTable)
-	for _, table := range s.world.Tables() {
-		var types []int
-		for _, t := range table.Types() {
-			if i, ok := index[t]; ok {
-				types = append(types, i)
-			}
+		if saved.role == switchable {
+			s.version = lastVersion
 		}
-		key := tableKey(types)
-		byKey[key] = savedTable{types, append(byKey[key].parts, table), byKey[key].rows + table.Len()}
+		s.index[t], s.types = len(s.types), append(s.types, saved)
 	}
-	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		s.tables = append(s.tables, byKey[key])
-	}
+	s.tables = s.world.Tables()
 	return s, nil
 }
 
-// valuesOf returns all the values of a type, in arrays that are not empty.
-func valuesOf(t *core.Type) (values []core.Array) {
-	if t.Is(core.Resource) {
-		return []core.Array{t.Value()}
-	}
-	for _, table := range t.Tables() {
-		if table.Len() > 0 {
-			values = append(values, t.Column(table))
+// gather returns all the values of the type, in arrays that are not empty.
+func (s *savedType) gather() (values []core.Array) {
+	switch t := s.typ; {
+	case t.Is(core.Resource):
+		values = append(values, t.Value())
+	case t.Switched():
+		if s.owners, s.values = t.Gather(); len(s.owners) > 0 {
+			values = append(values, s.values)
+		}
+	default:
+		for _, table := range t.Tables() {
+			if table.Len() > 0 {
+				values = append(values, t.Column(table))
+			}
 		}
 	}
 	return values
 }
 
-func prepareType(t *core.Type) (savedType, error) {
-	if e, ok := t.Encoding().(*encoding); ok {
-		return savedType{declaration: e.declaration, typ: t}, nil
+// prepare declares the type, and checks that its values can be saved.
+func (s *savedType) prepare(all []core.Array) (err error) {
+	if e, ok := s.typ.Encoding().(*encoding); ok {
+		s.declaration = e.declaration
+		return nil
 	}
-	d, err := declare(t)
-	if err != nil {
-		return savedType{}, err
+	if s.declaration, err = declare(s.typ); err != nil {
+		return err
 	}
-	for _, values := range valuesOf(t) {
-		if err := d.shape.CheckDepth(values); err != nil {
-			return savedType{}, d.refusal(err)
+	for _, values := range all {
+		if err := s.shape.CheckDepth(values); err != nil {
+			return s.refusal(err)
 		}
 	}
-	plan, err := wire.Match(d.shape, d.shape)
-	return savedType{declaration: d, typ: t, plan: plan}, err
+	s.plan, err = wire.Match(s.shape, s.shape)
+	return err
 }
 
 func (s *saver) save(dst io.Writer) error {
-	s.writer = newWriter(dst)
+	s.writer = newWriter(dst, s.version)
 	s.writeOutline()
 	for e := range s.world.Slots().Dead {
 		s.word(uint64(e))
@@ -159,6 +154,11 @@ func (s *saver) save(dst io.Writer) error {
 				s.word(uint64(l.Target))
 			}
 			s.finish(linksChunk)
+		case switchable:
+			s.handles(t.owners)
+			s.finish(ownersChunk)
+			s.values(t, t.values)
+			s.finish(valuesChunk)
 		}
 	}
 	for _, c := range s.chunks {
@@ -179,43 +179,27 @@ func (s *saver) writeOutline() {
 	s.word(history.Frame(s.world))
 	s.count(len(s.tables))
 	for _, table := range s.tables {
-		s.count(table.rows)
-		s.count(len(table.types))
-		for _, i := range table.types {
-			s.count(i)
+		s.count(table.Len())
+		s.count(len(table.Types()))
+		for _, t := range table.Types() {
+			s.count(s.index[t])
 		}
 	}
 	s.finish(worldChunk)
 }
 
-func (s *saver) writeTable(table savedTable) {
-	for _, part := range table.parts {
-		s.handles(part.Entities())
-	}
+func (s *saver) writeTable(table *core.Table) {
+	s.handles(table.Entities())
 	s.finish(entitiesChunk)
-	if slices.ContainsFunc(table.parts, (*core.Table).HasDisabled) {
-		s.write(disabledBits(table))
+	for _, word := range table.DisabledBits() {
+		s.buffer = binary.LittleEndian.AppendUint64(s.buffer, word)
 	}
+	s.buffer = s.buffer[:min(len(s.buffer), (table.Len()+7)/8)]
 	s.finish(disabledChunk)
-	for _, i := range table.types {
-		for _, part := range table.parts {
-			s.values(&s.types[i], s.types[i].typ.Column(part))
-		}
+	for _, t := range table.Types() {
+		s.values(&s.types[s.index[t]], t.Column(table))
 		s.finish(valuesChunk)
 	}
-}
-
-func disabledBits(table savedTable) []byte {
-	bits, at := make([]byte, (table.rows+7)/8), 0
-	for _, part := range table.parts {
-		for row := range part.Len() {
-			if part.Disabled(row) {
-				bits[at/8] |= 1 << (at % 8)
-			}
-			at++
-		}
-	}
-	return bits
 }
 
 func (s *saver) handles(entities []core.Entity) {

@@ -16,12 +16,14 @@ const (
 	resource
 	oneToMany
 	manyToMany
+	switchable // since version 2
 )
 
 var roleTraits = [...]core.Traits{
 	resource:   core.Resource,
 	oneToMany:  core.Managed,
 	manyToMany: core.Managed | core.Linked,
+	switchable: core.Switchable,
 }
 
 func roleOf(t *core.Type) role {
@@ -32,6 +34,8 @@ func roleOf(t *core.Type) role {
 		return manyToMany
 	case t.Is(core.Managed):
 		return oneToMany
+	case t.Is(core.Switchable):
+		return switchable
 	}
 	return component
 }
@@ -80,7 +84,7 @@ func parseSchema(data []byte) ([]declaration, error) {
 		switch {
 		case !core.ValidName(d.name) || len(schema) > 0 && d.name <= schema[len(schema)-1].name:
 			return nil, corrupt("the name %q is invalid or out of order", d.name)
-		case d.role < component || d.role > manyToMany,
+		case d.role < component || d.role > switchable,
 			d.role == oneToMany && !d.shape.IsEntity(), d.role == manyToMany && size > 0:
 			return nil, corrupt("%q of type %v cannot have role %d", d.name, d.shape, d.role)
 		}

@@ -11,7 +11,7 @@ import (
 
 // TableInfo describes the entities that have one set of components.
 type TableInfo struct {
-	Components    []*Type // in name order
+	Components    []*Type // in name order, without the switchable and the transient
 	Len, Disabled int     // Len includes the disabled
 
 	// The bytes of its handles and columns, without what components point to.

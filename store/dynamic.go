@@ -29,7 +29,7 @@ func (w *World) RegisterLike(t *Type) (*Type, error) {
 	switch {
 	case t.Role() == RoleUnregistered, own == nil && t.core().Is(core.Managed):
 		return nil, fmt.Errorf("store: cannot register a copy of the %s %q; register it as its own program does", t.Role(), t.Name())
-	case own != nil && (own.GoType() != t.GoType() || own.Role() != t.Role() || own.Transient() != t.Transient()):
+	case own != nil && (own.GoType() != t.GoType() || own.Role() != t.Role() || own.Transient() != t.Transient() || own.Switchable() != t.Switchable()):
 		return nil, fmt.Errorf("%w: %q is %s here, but %s there", ErrWrongType, t.Name(), own.core().Describe(), t.core().Describe())
 	case own != nil:
 		return own, nil

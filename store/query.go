@@ -55,8 +55,9 @@ func (q *Query) Len() int { return q.core().Len() }
 func (q *Query) Contains(e Entity) bool { return q.core().Filter().Matches(q.core().World(), e) }
 
 // Tables yields the selected rows of each table, with tables in the order of
-// their sorted component names. Disabled entities split a table into several
-// runs. A structural change inside the loop panics.
+// their sorted component names. Disabled entities, and components that are
+// [Switchable] or [Transient], split a table into several runs. A structural
+// change inside the loop panics.
 func (q *Query) Tables() iter.Seq[Rows] {
 	return func(yield func(Rows) bool) {
 		q.core().WalkRows(func(rows core.Rows) bool { return yield(Rows(rows)) })
@@ -85,5 +86,6 @@ func (r Rows) Len() int { return core.Rows(r).Len() }
 // Entities returns the entity of each row, which the caller must not change.
 func (r Rows) Entities() []Entity { return core.Rows(r).Entities() }
 
-// Has reports whether the rows have the component.
+// Has reports whether the rows have the component. It panics for a [Switchable]
+// one that the query does not name, unless that names no component at all.
 func (r Rows) Has(c AnyComponent) bool { return core.Rows(r).Has(c.Type().core()) }

@@ -52,6 +52,9 @@ func (t *Type) Role() Role {
 // Transient reports whether t was registered with [Transient].
 func (t *Type) Transient() bool { return t.core().Is(core.Transient) }
 
+// Switchable reports whether t was registered with [Switchable].
+func (t *Type) Switchable() bool { return t.core().Is(core.Switchable) }
+
 // Components returns the registered components in name order.
 func (w *World) Components() []*Type { return w.registered(false) }
 
@@ -67,11 +70,11 @@ func (w *World) registered(resources bool) []*Type {
 // ComponentsOf returns the components of e in name order, or nil if it is dead.
 // Some may have [RoleUnregistered].
 func (w *World) ComponentsOf(e Entity) []*Type {
-	table, _ := w.core().TableOf(e)
+	table, row := w.core().TableOf(e)
 	if table == nil {
 		return nil
 	}
-	return publicTypes(table.Types())
+	return publicTypes(table.TypesAt(row, nil))
 }
 
 func publicTypes(types []*core.Type) []*Type {
@@ -95,8 +98,15 @@ type Option struct{ traits core.Traits }
 
 // Transient marks data that belongs to this process rather than to the
 // simulation, such as a canvas or a cache. It is left out of the checksum and
-// of snapshots.
+// of snapshots. Like a [Switchable] one, a transient component never moves a
+// row, so it cannot change the order of entities either.
 func Transient() Option { return Option{core.Transient} }
+
+// Switchable is for a component that comes and goes often, such as a status
+// effect. Adding or removing it flips a bit and moves no row. In return it takes
+// room in every row of a table in which any entity has had it, and a query that
+// names it yields shorter runs.
+func Switchable() Option { return Option{core.Switchable} }
 
 func traitsOf(options []Option) core.Traits {
 	var traits core.Traits

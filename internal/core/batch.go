@@ -7,8 +7,9 @@ import "fmt"
 // watches, so adding a hook never changes a result.
 
 // batch applies whole or single to every matching row that existed at the
-// start, and returns how many there were. Tables that skip accepts are left out.
-func (q *Query) batch(op string, t *Type, skip func(*Table) bool, whole func(*Table), single func(Entity)) int {
+// start, and returns how many there were, less those for which single did nothing.
+// Tables that skip accepts are left out.
+func (q *Query) batch(op string, t *Type, skip func(*Table) bool, whole func(*Table), single func(Entity) bool) int {
 	w := q.world
 	if q.readOnly {
 		panic(fmt.Sprintf("store: %s through a read-only query; query the World", op))
@@ -20,20 +21,22 @@ func (q *Query) batch(op string, t *Type, skip func(*Table) bool, whole func(*Ta
 			if table.Len() == 0 || skip(table) {
 				continue
 			}
-			if w.state.Load() == 0 && !table.special && (t == nil || len(t.watchers) == 0) {
+			if w.state.Load() == 0 && !table.special && !q.filter.byRow && (t == nil || len(t.watchers) == 0 && !t.switched) {
 				n += table.Len()
 				whole(table)
 				continue
 			}
 			entities := w.loops.batch[:0]
-			for lo, hi := q.Run(table, 0, table.Len()); lo < hi; lo, hi = q.Run(table, hi, table.Len()) {
+			q.Runs(table, 0, table.Len(), func(lo, hi int) bool {
 				entities = append(entities, table.entities[lo:hi]...)
-			}
+				return true
+			})
 			w.loops.batch = entities
 			for _, e := range entities {
-				single(e)
+				if single(e) {
+					n++
+				}
 			}
-			n += len(entities)
 		}
 	})
 	return n
@@ -49,7 +52,7 @@ func (q *Query) DestroyAll(op string) int {
 			w.slots.Living -= table.Len()
 			table.truncate()
 		},
-		func(e Entity) { w.Destroy(e) })
+		w.Destroy)
 }
 
 // SetAll assigns v to the matching entities that have its type, and returns
@@ -60,7 +63,7 @@ func (q *Query) SetAll(op string, v Value) int {
 	return q.batch(op, t,
 		func(table *Table) bool { return !t.In(table) },
 		func(table *Table) { t.fillRows(table, 0, ValueAt(t, value)) },
-		func(e Entity) { q.world.Set(e, ValueAt(t, value)) })
+		func(e Entity) bool { return q.world.Set(e, ValueAt(t, value)) })
 }
 
 // AddAll gives v to the matching entities and returns their number.
@@ -70,14 +73,15 @@ func (q *Query) AddAll(v Value) (n int) {
 	w.CheckWritable("AddAll")
 	w.Hold(func() {
 		n = q.SetAll("AddAll", v)
-		n += q.batch("AddAll", t, t.In,
+		n += q.batch("AddAll", t,
+			func(table *Table) bool { return t.In(table) && !t.switched },
 			func(table *Table) {
 				edge := t.edgeFrom(table)
 				first := edge.to.Len()
 				w.migrateAll(table, edge)
 				t.fillRows(edge.to, first, ValueAt(t, value))
 			},
-			func(e Entity) { w.Add(e, ValueAt(t, value)) })
+			func(e Entity) bool { return !t.Has(e) && w.Add(e, ValueAt(t, value)) })
 	})
 	return n
 }
@@ -89,12 +93,12 @@ func (q *Query) RemoveAll(t *Type) int {
 	return q.batch("RemoveAll", t,
 		func(table *Table) bool { return !t.In(table) },
 		func(table *Table) { w.migrateAll(table, t.edgeFrom(table)) },
-		func(e Entity) { w.Remove(e, t) })
+		func(e Entity) bool { return w.Remove(e, t) })
 }
 
 // fillRows assigns v, which is not inline, to the table's rows from first on.
 func (t *Type) fillRows(table *Table, first int, v Value) {
-	if c := t.places[table.id].column; c != nil {
+	if c := t.place(table.id).column; c != nil {
 		t.layout.fill(c.at(first), v.ptr, table.Len()-first)
 		t.StampRows(table, first, table.Len())
 	}

@@ -23,6 +23,9 @@ func (w *World) Checksum() uint64 {
 		for _, t := range table.types {
 			h = t.hashValues(h, t.Base(table.id), table.Len())
 		}
+		for _, s := range table.switches {
+			h = s.hash(h, table)
+		}
 	}
 	// A sum, so that the order of registration does not count.
 	var outside uint64
@@ -35,11 +38,25 @@ func (w *World) Checksum() uint64 {
 	return mix.Fold(h, outside)
 }
 
+func (s *Switch) hash(h uint64, table *Table) uint64 {
+	if s.on.count == 0 || s.typ.Is(Transient) {
+		return h
+	}
+	h = mix.String(h, s.typ.name)
+	for row := range s.typ.rowsIn(table) {
+		h = s.typ.foldValues(mix.Fold(h, uint64(row)), s.at(row), 1)
+	}
+	return h
+}
+
 func (t *Type) hashValues(h uint64, base unsafe.Pointer, n int) uint64 {
 	if t.Is(Transient) {
 		return h
 	}
-	h = mix.String(h, t.name)
+	return t.foldValues(mix.String(h, t.name), base, n)
+}
+
+func (t *Type) foldValues(h uint64, base unsafe.Pointer, n int) uint64 {
 	l := &t.layout
 	if t.placeholder && l.size > 0 {
 		for _, value := range unsafe.Slice((*Opaque)(base), n) {

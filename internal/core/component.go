@@ -1,6 +1,9 @@
 package core
 
-import "fmt"
+import (
+	"fmt"
+	"unsafe"
+)
 
 // Add gives e a component, or a new value for it, and reports whether e is alive.
 func (w *World) Add(e Entity, v Value) bool {
@@ -9,21 +12,17 @@ func (w *World) Add(e Entity, v Value) bool {
 	if s == nil {
 		return false
 	}
-	if t.Base(s.Table) != nil {
+	if t.place(s.Table).has(int(s.Row)) {
 		return w.Set(e, v)
 	}
-	from := w.tables.all[s.Table]
-	careful := w.state.Load() != 0 || from.special || len(t.watchers) > 0
+	careful := w.state.Load() != 0 || len(t.watchers) > 0
 	if careful {
 		w.checkChange("Add", e)
-		w.migrateCarefully(opAdd, e, t)
-	} else {
-		w.migrate(s, t.edgeFrom(from))
+		w.record(opAdd, e, t)
 	}
-	t.layout.Copy(t.layout.at(t.places[s.Table].base, int(s.Row)), value)
+	t.layout.Copy(w.place(s, t), value)
 	if careful {
-		w.notify(Touched, e, t.watchers)
-		w.notify(Touched, e, w.watchers.entities)
+		w.touch(e, t)
 		w.notify(Gained, e, t.watchers)
 		w.settle()
 	}
@@ -33,37 +32,68 @@ func (w *World) Add(e Entity, v Value) bool {
 // Remove takes a component from e and reports whether it had it.
 func (w *World) Remove(e Entity, t *Type) bool {
 	s := w.slots.Find(e)
-	if s == nil || t.Base(s.Table) == nil {
+	if s == nil || !t.place(s.Table).has(int(s.Row)) {
 		return false
 	}
-	if from := w.tables.all[s.Table]; w.state.Load() == 0 && !from.special {
-		w.migrate(s, t.edgeFrom(from))
-		return true
+	careful := w.state.Load() != 0 || len(t.watchers) > 0
+	if careful {
+		w.checkChange("Remove", e)
+		w.notify(Losing, e, t.watchers)
+		w.record(opRemove, e, t)
 	}
-	w.checkChange("Remove", e)
-	w.notify(Losing, e, t.watchers)
-	w.migrateCarefully(opRemove, e, t)
-	w.notify(Touched, e, t.watchers)
-	w.notify(Touched, e, w.watchers.entities)
-	w.settle()
+	w.unplace(s, t)
+	if careful {
+		w.touch(e, t)
+		w.settle()
+	}
 	return true
 }
 
-func (w *World) migrateCarefully(op op, e Entity, t *Type) {
-	s := w.slots.Find(e)
-	from := w.tables.all[s.Table]
+// touch reports that e has gained or lost t. To those who follow whole entities, transient data is nothing.
+func (w *World) touch(e Entity, t *Type) {
+	w.notify(Touched, e, t.watchers)
+	if !t.Is(Transient) {
+		w.notify(Touched, e, w.watchers.entities)
+	}
+}
+
+// place gives the entity of a slot a type that it lacks, and returns where the caller must write the value.
+func (w *World) place(s *Slot, t *Type) unsafe.Pointer {
+	if t.switched {
+		return t.switchIn(w.tables.all[s.Table]).give(int(s.Row), w.Now())
+	}
+	return w.move(s, t)
+}
+
+// unplace takes from the entity of a slot a type that it has.
+func (w *World) unplace(s *Slot, t *Type) {
+	if t.switched {
+		t.place(s.Table).sw.take(int(s.Row), w.Now())
+	} else {
+		w.move(s, t)
+	}
+}
+
+// move is migrate from any table, to the one that differs from it in t.
+func (w *World) move(s *Slot, t *Type) unsafe.Pointer {
+	from, row := w.tables.all[s.Table], int(s.Row)
 	edge := t.edgeFrom(from)
-	w.record(op, e, t)
-	disabled := from.vacateDisabled(int(s.Row))
-	w.migrate(s, edge)
+	if !from.special {
+		return w.migrate(s, edge)
+	}
+	disabled := from.Disabled(row)
+	from.carrySwitches(row, edge.to, w.Now())
+	from.vacate(row)
+	added := w.migrate(s, edge)
 	edge.to.setDisabled(int(s.Row), disabled)
+	return added
 }
 
 // Set assigns to a component of e and reports whether e has it.
 func (w *World) Set(e Entity, v Value) bool {
 	t, value := Open(&v)
 	s := w.slots.Find(e)
-	if s == nil || t.Base(s.Table) == nil {
+	if s == nil || !t.place(s.Table).has(int(s.Row)) {
 		return false
 	}
 	careful := w.has(frozen|journaling) || len(t.watchers) > 0
@@ -71,7 +101,7 @@ func (w *World) Set(e Entity, v Value) bool {
 		w.CheckWritable("Set")
 		w.record(opWrite, e, t)
 	}
-	if c := t.places[s.Table].column; c != nil {
+	if c := t.place(s.Table).column; c != nil {
 		t.layout.Copy(c.at(int(s.Row)), value)
 		c.stamps[s.Row/BlockRows] = w.Now()
 	}
@@ -84,7 +114,7 @@ func (w *World) Set(e Entity, v Value) bool {
 
 // OpenRow prepares e's value of t for writing in place, if it has one.
 func (t *Type) OpenRow(e Entity) {
-	if table, row := t.LiveWorld().TableOf(e); table != nil && t.In(table) {
+	if table, row := t.LiveWorld().TableOf(e); table != nil && t.At(table, row) {
 		t.openRows("Ptr", table, row, row+1)
 		t.world.notify(opened, e, t.watchers)
 	}
@@ -119,11 +149,11 @@ func (w *World) SetEach(entities []Entity, values Values) (done int) {
 	}
 	for done < len(entities) {
 		table, lo := w.TableOf(entities[done])
-		if table == nil || !t.In(table) {
+		if table == nil || !t.At(table, lo) {
 			break
 		}
 		n, rows := 1, table.entities[lo:min(lo+len(entities)-done, table.Len())]
-		for n < len(rows) && rows[n] == entities[done+n] {
+		for n < len(rows) && rows[n] == entities[done+n] && (!t.switched || t.At(table, lo+n)) {
 			n++
 		}
 		if n < minRun || t.Is(Managed) {

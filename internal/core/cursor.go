@@ -34,7 +34,7 @@ func (q *Query) WalkEntities(yield func(Entity) bool) {
 	}
 	for i, table := range tables {
 		for row := c.lengths[i] - 1; row >= 0; row-- {
-			if table.Disabled(row) && !q.filter.includeDisabled {
+			if !q.filter.selects(table, row) {
 				continue
 			}
 			c.current = table.entities[row]

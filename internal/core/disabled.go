@@ -1,69 +1,36 @@
 package core
 
-import "math/bits"
-
 // Disabled reports whether a row is disabled.
-func (t *Table) Disabled(row int) bool {
-	return t.disabledCount > 0 && t.disabled[row/BlockRows]>>(row%BlockRows)&1 != 0
-}
+func (t *Table) Disabled(row int) bool { return t.disabled.has(row) }
 
 // HasDisabled reports whether any row is disabled.
-func (t *Table) HasDisabled() bool { return t.disabledCount > 0 }
+func (t *Table) HasDisabled() bool { return t.disabled.count > 0 }
 
 // DisabledBits returns a bit for each row, or nil if none is disabled.
-func (t *Table) DisabledBits() []uint64 {
-	if t.disabledCount == 0 {
-		return nil
-	}
-	return t.disabled[:BlocksIn(t.Len())]
-}
+func (t *Table) DisabledBits() []uint64 { return t.disabled.upTo(t.Len()) }
 
 func (t *Table) setDisabled(row int, off bool) {
 	if t.Disabled(row) == off {
 		return
 	}
-	if t.disabled == nil {
-		t.disabled = make([]uint64, len(t.moved))
+	if t.disabled.words == nil {
+		t.disabled.words = make([]uint64, len(t.moved))
 	}
-	t.disabled[row/BlockRows] ^= 1 << (row % BlockRows)
-	if off {
-		t.disabledCount++
-	} else {
-		t.disabledCount--
-	}
-	if t.disabledCount <= 1 {
+	t.disabled.put(row, off)
+	if t.disabled.count <= 1 {
 		t.reclassify()
 	}
 }
 
-// vacateDisabled moves the last row's bit to row, as deleting row is about to
-// do with its values, and returns the bit that row had.
-func (t *Table) vacateDisabled(row int) bool {
-	off, last := t.Disabled(row), t.Len()-1
+// vacate moves what the last row has outside the columns to row, as deleting
+// row is about to do with its values.
+func (t *Table) vacate(row int) {
+	last := t.Len() - 1
 	t.setDisabled(row, t.Disabled(last))
 	t.setDisabled(last, false)
-	return off
-}
-
-// EnabledRun returns the first run of enabled rows in [lo, hi). It is empty
-// if there is none.
-func (t *Table) EnabledRun(lo, hi int) (start, end int) {
-	if t.disabledCount == 0 {
-		return lo, hi
+	for _, s := range t.switches {
+		s.fillHole(row, last)
 	}
-	start = t.nextBit(lo, hi, ^uint64(0))
-	return start, t.nextBit(start, hi, 0)
-}
-
-// nextBit returns the first row in [lo, hi) whose bit differs from skip, or hi.
-func (t *Table) nextBit(lo, hi int, skip uint64) int {
-	for lo < hi {
-		if word := (t.disabled[lo/BlockRows] ^ skip) >> (lo % BlockRows); word != 0 {
-			return min(lo+bits.TrailingZeros64(word), hi)
-		}
-		lo += BlockRows - lo%BlockRows
-	}
-	return hi
 }
 
 // Enabled reports whether e is alive and not disabled.
@@ -82,7 +49,8 @@ func (w *World) SetEnabled(e Entity, enabled bool) bool {
 	w.record(opToggle, e, nil)
 	table.setDisabled(row, !enabled)
 	table.moved[row/BlockRows] = w.Now()
-	w.notifyEntity(Touched, e, table.types)
+	var room typeRoom
+	w.notifyEntity(Touched, e, table.TypesAt(row, room[:0]))
 	w.settle()
 	return true
 }

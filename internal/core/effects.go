@@ -115,10 +115,10 @@ func (w *World) Summarize(changes []Change) ([]EntityEffect, []Effect) {
 func (w *World) entityEffect(first *Change) EntityEffect {
 	f := EntityEffect{Entity: first.entity, Was: first.op != opSpawn, wasOff: first.disabled}
 	if f.Was {
-		f.before = first.table.types
+		f.before = first.types
 	}
 	if table, row := w.TableOf(f.Entity); table != nil {
-		f.Is, f.after, f.isOff = true, table.types, table.Disabled(row)
+		f.Is, f.after, f.isOff = true, table.TypesAt(row, nil), table.Disabled(row)
 	}
 	f.Changed = f.Was != f.Is || f.wasOff != f.isOff
 	return f

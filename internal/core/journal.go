@@ -35,11 +35,11 @@ const (
 // entries that step forward again.
 type Change struct {
 	op       op
-	disabled bool // like table and row, as it was before
+	disabled bool // like types and row, as it was before
 	entity   Entity
 	other    Entity // a second entity that a custom change depends on
 	typ      *Type
-	table    *Table
+	types    []*Type
 	row      int
 	old      unsafe.Pointer
 	values   []Value // of a destroyed entity
@@ -167,13 +167,13 @@ func (w *World) revert(c *Change) {
 		w.appendRow(table, c.entity, c.values)
 		table.setDisabled(table.Len()-1, c.disabled)
 		w.returnToRow(c.entity, c.row)
-		w.announce(c.entity, table)
+		w.announce(c.entity, table, int(w.slots.Find(c.entity).Row))
 	case opAdd:
 		w.Remove(c.entity, c.typ)
-		w.returnToRow(c.entity, c.row)
+		w.unmove(c)
 	case opRemove:
 		w.Add(c.entity, ValueAt(c.typ, c.old))
-		w.returnToRow(c.entity, c.row)
+		w.unmove(c)
 	case opToggle:
 		w.SetEnabled(c.entity, !c.disabled)
 	case opWrite:
@@ -184,6 +184,18 @@ func (w *World) revert(c *Change) {
 	case opCustom:
 		c.revert()
 	}
+}
+
+// unmove returns an entity to the row that it left to gain or lose a type.
+func (w *World) unmove(c *Change) {
+	if !c.typ.switched {
+		w.returnToRow(c.entity, c.row)
+	}
+}
+
+// changeTo begins the record of a change to a row.
+func changeTo(table *Table, row int, op op, t *Type) Change {
+	return Change{op: op, entity: table.entities[row], typ: t, types: table.TypesAt(row, nil), row: row, disabled: table.Disabled(row)}
 }
 
 func (w *World) recordSpawn(e Entity) {
@@ -204,13 +216,13 @@ func (w *World) record(op op, e Entity, t *Type) {
 		return
 	}
 	table, row := w.TableOf(e)
-	c := Change{op: op, entity: e, typ: t, table: table, row: row, disabled: table.Disabled(row)}
+	c := changeTo(table, row, op, t)
 	switch op {
 	case opRemove, opWrite:
 		c.old = t.layout.clone(t.pointer(e), 1)
 	case opDestroy:
-		c.values = make([]Value, len(table.types))
-		for i, t := range table.types {
+		c.values = make([]Value, len(c.types))
+		for i, t := range c.types {
 			c.values[i] = ValueAt(t, t.layout.clone(t.pointer(e), 1))
 		}
 	}
@@ -224,10 +236,9 @@ func (w *World) recordRows(t *Type, table *Table, lo, hi int) {
 	}
 	old := t.layout.clone(t.layout.at(t.Base(table.id), lo), hi-lo)
 	for row := lo; row < hi; row++ {
-		w.journal.changes = append(w.journal.changes, Change{
-			op: opWrite, entity: table.entities[row], typ: t, table: table, row: row,
-			disabled: table.Disabled(row), old: t.layout.at(old, row-lo),
-		})
+		c := changeTo(table, row, opWrite, t)
+		c.old = t.layout.at(old, row-lo)
+		w.journal.changes = append(w.journal.changes, c)
 	}
 }
 
@@ -235,14 +246,14 @@ func (w *World) recordRows(t *Type, table *Table, lo, hi int) {
 // The journal must be open. When revert runs it should record its own inverse.
 func (w *World) RecordLink(a, b Entity, revert func()) {
 	table, row := w.TableOf(a)
-	w.journal.changes = append(w.journal.changes, Change{
-		op: opCustom, entity: a, other: b, table: table, row: row, disabled: table.Disabled(row), revert: revert,
-	})
+	c := changeTo(table, row, opCustom, nil)
+	c.other, c.revert = b, revert
+	w.journal.changes = append(w.journal.changes, c)
 }
 
 // holds reports whether the open journal has values or links of t, or may have.
 func (j *journal) holds(t *Type) bool {
 	return slices.ContainsFunc(j.changes, func(c Change) bool {
-		return c.typ == t || c.table != nil && slices.Contains(c.table.types, t) && c.op == opDestroy || c.op == opCustom && t.Is(Linked)
+		return c.typ == t || slices.Contains(c.types, t) && c.op == opDestroy || c.op == opCustom && t.Is(Linked)
 	})
 }

@@ -56,11 +56,15 @@ func (w *World) Shrink() {
 func (w *World) keepTables(tables []*Table) {
 	for _, table := range tables {
 		// Places are about to be rebuilt, so their stamps move to the blocks.
-		for _, c := range table.columns {
-			for b := range c.stamps {
-				c.stamps[b] = max(c.stamps[b], c.typ.places[table.id].swept)
-			}
+		for i := range table.columns {
+			table.columns[i].absorbSweep(table)
 		}
+		table.switches = slices.DeleteFunc(table.switches, func(s *Switch) bool {
+			if s.absorbSweep(table); s.on.count == 0 {
+				s.typ.shrunk = w.Now()
+			}
+			return s.on.count == 0
+		})
 		w.tables.all[table.id] = nil
 	}
 	for _, table := range w.tables.all {
@@ -70,17 +74,14 @@ func (w *World) keepTables(tables []*Table) {
 		}
 	}
 	for _, t := range w.types.all {
-		t.places, t.tables = nil, nil
+		t.near, t.far, t.tables = nil, nil, nil
 	}
 	w.tables.all, w.tables.byKey = slices.Clone(w.tables.all[:NoTable+1]), make(map[uint64][]*Table)
 	clear(w.tables.recent[:])
+	w.tables.nearGiven = 0
 	w.tables.version++
 	w.tables.droppedAt = w.tables.version
 	for _, table := range tables {
-		table.key = 0
-		for _, t := range table.types {
-			table.key += t.key
-		}
 		w.enter(table)
 		for _, e := range table.entities {
 			w.slots.List[e.Index()].Table = table.id
@@ -134,5 +135,8 @@ func (t *Table) Stats() Stats {
 	for _, c := range t.columns {
 		rowSize += int64(c.size)
 	}
-	return Stats{Entities: t.Len(), Disabled: t.disabledCount, UsedBytes: rowSize * int64(t.Len()), ReservedBytes: rowSize * int64(cap(t.entities))}
+	for _, s := range t.switches {
+		rowSize += int64(s.size)
+	}
+	return Stats{Entities: t.Len(), Disabled: t.disabled.count, UsedBytes: rowSize * int64(t.Len()), ReservedBytes: rowSize * int64(cap(t.entities))}
 }

@@ -37,7 +37,7 @@ func (r Restoration) Placeholder(name string, layout Layout, traits Traits, enco
 		t.placeholder = true
 	}
 	if t.placeholder {
-		t.layout, t.traits, t.encoding, t.value = layout, traits, encoding, value.base
+		t.layout, t.traits, t.switched, t.encoding, t.value = layout, traits, traits.switched(), encoding, value.base
 	}
 	return t
 }
@@ -65,13 +65,11 @@ func (t *Type) adopt(layout Layout, traits Traits) {
 	if outdates && w.journal.holds(t) {
 		panic(fmt.Sprintf("store: Register of %q, which a snapshot loaded, inside a transaction that has changed it; register it before", t.name))
 	}
-	columns := make([]Array, len(t.tables))
-	for i, table := range t.tables {
-		columns[i] = Array{w.tables.slab.column(&layout, cap(table.entities), len(w.tables.all)), layout.size, table.Len()}
-		if table.Len() > 0 && traits&Transient == 0 {
-			t.decoder(&layout, t.Column(table))(columns[i])
-		}
+	install := t.decodeInPlace
+	if len(t.tables) > 0 && (t.switched || traits.switched()) {
+		install = t.decodeAside
 	}
+	finish := install(&layout, traits)
 	if t.Is(Resource) && traits&Transient == 0 {
 		decode := t.decoder(&layout, t.Value())
 		decode(layout.NewArray(1))
@@ -80,19 +78,44 @@ func (t *Type) adopt(layout Layout, traits Traits) {
 			decode(t.Value())
 		}
 	}
-	t.layout, t.traits, t.placeholder, t.encoding, t.value = layout, traits, false, nil, nil
-	for i, table := range t.tables {
-		table.replaceColumn(t, columns[i])
-	}
-	for _, other := range w.types.all {
-		for i := range other.places {
-			other.places[i].edge = nil
-		}
-	}
+	t.layout, t.traits, t.switched, t.placeholder, t.encoding, t.value = layout, traits, traits.switched(), false, nil, nil
+	finish()
 	if outdates {
 		w.Outdate()
 		w.tellTimelines(func(o *TimelineWatcher) func() { return o.Retyped })
 	}
+}
+
+// decodeInPlace decodes the placeholder's columns, and returns what installs them once it is a real type.
+func (t *Type) decodeInPlace(layout *Layout, _ Traits) (finish func()) {
+	w := t.world
+	columns := make([]Array, len(t.tables))
+	for i, table := range t.tables {
+		columns[i] = Array{w.tables.slab.column(layout, cap(table.entities), len(w.tables.all)), layout.size, table.Len()}
+		if table.Len() > 0 {
+			t.decoder(layout, t.Column(table))(columns[i])
+		}
+	}
+	return func() {
+		for i, table := range t.tables {
+			table.replaceColumn(t, columns[i])
+		}
+		for _, other := range w.types.all {
+			other.forgetEdges()
+		}
+	}
+}
+
+// decodeAside is decodeInPlace for a type that is or becomes switched, which takes the values out of the tables.
+func (t *Type) decodeAside(layout *Layout, traits Traits) (finish func()) {
+	t.world.CheckIdle(fmt.Sprintf("Register of %q, which a snapshot loaded,", t.name))
+	owners, encoded := t.Gather()
+	values := layout.NewArray(len(owners))
+	if len(owners) > 0 && traits&Transient == 0 {
+		t.decoder(layout, encoded)(values)
+	}
+	t.withdraw(owners)
+	return func() { Restoration{t.world}.Scatter(t, owners, values) }
 }
 
 // decoder returns a function that decodes values of the placeholder t, or panics.
@@ -117,7 +140,7 @@ func (t *Table) replaceColumn(typ *Type, values Array) {
 		t.columns = append(t.columns,
 			column{base: values.base, size: l.size, shape: l.shape, typ: typ, stamps: make([]Tick, len(t.moved))})
 	}
-	typ.places[t.id] = place{base: values.base}
+	*typ.placeIn(t) = place{base: values.base}
 	t.publishColumns()
 	stamp(t.moved, 0, t.Len(), typ.world.Now())
 }
@@ -125,33 +148,27 @@ func (t *Table) replaceColumn(typ *Type, values Array) {
 // SetAside copies the placeholder t with its values. If t is then registered,
 // and all changes since are rolled back, putBack makes it that placeholder again.
 func (t *Type) SetAside() (putBack func()) {
-	placeholder, saved := *t, make(map[Entity]Opaque)
-	for _, table := range t.tables {
-		if t.layout.size > 0 {
-			for row, value := range Elements[Opaque](t.Column(table)) {
-				saved[table.entities[row]] = value
-			}
-		}
-	}
-	return func() { t.replaceBy(&placeholder, saved) }
+	placeholder := *t
+	owners, values := t.Gather()
+	return func() { t.replaceBy(&placeholder, owners, values) }
 }
 
 // replaceBy puts p in t's place. It has an address of its own, since old handles must not reach it.
-func (t *Type) replaceBy(p *Type, saved map[Entity]Opaque) {
-	w := t.world
-	p.id, p.key, p.places, p.tables = t.id, t.key, t.places, t.tables
+func (t *Type) replaceBy(p *Type, owners []Entity, values Array) {
+	w, aside := t.world, t.switched || p.switched
+	if aside {
+		t.withdraw(owners)
+	}
+	p.id, p.key, p.near, p.far, p.tables = t.id, t.key, t.near, t.far, t.tables
 	w.types.all[p.id], w.types.byName[p.name] = p, p
 	for _, table := range p.tables {
 		table.types = slices.Clone(table.types)
 		table.types[slices.Index(table.types, t)] = p
 		table.columns = slices.DeleteFunc(slices.Clone(table.columns), func(c column) bool { return c.typ == t })
-		values := Array{w.tables.slab.column(&p.layout, cap(table.entities), len(w.tables.all)), p.layout.size, table.Len()}
-		for row := 0; p.layout.size > 0 && row < table.Len(); row++ {
-			Elements[Opaque](values)[row] = saved[table.entities[row]]
-		}
-		table.replaceColumn(p, values)
+		table.replaceColumn(p, Array{base: p.newColumn(table.Cap())})
 	}
 	w.Outdate()
 	w.keepTables(slices.Clone(w.tables.all[NoTable+1:]))
+	Restoration{w}.Scatter(p, owners, values)
 	t.kill()
 }

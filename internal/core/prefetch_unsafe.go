@@ -15,8 +15,8 @@ func (t *Table) AppendHints(hints []prefetch.Range, types []*Type, limit uintptr
 	hint(unsafe.Pointer(t), unsafe.Offsetof(t.columns))
 	for _, typ := range types {
 		if typ.In(t) {
-			hint(unsafe.Pointer(&typ.places[t.id]), 0)
-			hint(typ.places[t.id].base, min(limit, uintptr(t.Len())*typ.layout.size))
+			hint(unsafe.Pointer(typ.place(t.id)), 0)
+			hint(typ.place(t.id).base, min(limit, uintptr(t.Len())*typ.layout.size))
 		}
 	}
 	return hints

@@ -16,6 +16,10 @@ type Query struct {
 	filter   Filter
 	readOnly bool
 
+	// See selection.go.
+	incurious bool
+	asked     atomic.Bool
+
 	version   atomic.Uint64 // the world's, when tables was last right
 	mu        sync.Mutex    // lets concurrent readers catch up once
 	tables    []*Table      // in walking order; replaced, never edited
@@ -55,8 +59,10 @@ func (q *Query) catchUp() {
 	}
 	if q.droppedAt != w.tables.droppedAt {
 		q.droppedAt, q.tables, q.scanned = w.tables.droppedAt, nil, 0
-		if len(q.filter.with) > 0 {
-			q.rarest = slices.MinFunc(q.filter.with, func(a, b *Type) int { return len(a.tables) - len(b.tables) })
+		for _, t := range q.filter.with {
+			if !t.switched && (q.rarest == nil || len(t.tables) < len(q.rarest.tables)) {
+				q.rarest = t
+			}
 		}
 	}
 	candidates := w.tables.all[NoTable+1:]
@@ -94,20 +100,9 @@ func MergeTables(sorted, extra []*Table) []*Table {
 func (q *Query) Len() int {
 	n := 0
 	for _, table := range q.Tables() {
-		n += table.Len()
-		if !q.filter.includeDisabled {
-			n -= table.disabledCount
-		}
+		n += q.count(table)
 	}
 	return n
-}
-
-// Run returns the first run of matching rows in [lo, hi) of a matching table.
-func (q *Query) Run(table *Table, lo, hi int) (start, end int) {
-	if q.filter.includeDisabled {
-		return lo, hi
-	}
-	return table.EnabledRun(lo, hi)
 }
 
 // WalkRows yields each run of matching rows, refusing structural changes meanwhile.
@@ -119,10 +114,12 @@ func (q *Query) WalkRows(yield func(Rows) bool) {
 		defer w.endLoop(tableLoop)
 	}
 	for _, table := range q.Tables() {
-		for lo, hi := q.Run(table, 0, table.Len()); lo < hi; lo, hi = q.Run(table, hi, table.Len()) {
-			if !yield(Rows{table, w, q, lo, hi}) {
+		if q.Sifts(table) {
+			if !q.Runs(table, 0, table.Len(), func(lo, hi int) bool { return yield(Rows{table, w, q, lo, hi}) }) {
 				return
 			}
+		} else if table.Len() > 0 && !yield(Rows{table, w, q, 0, table.Len()}) {
+			return
 		}
 	}
 }

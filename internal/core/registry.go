@@ -35,6 +35,9 @@ func (w *World) Register(name string, layout Layout, traits Traits) *Type {
 	if !ValidName(name) {
 		panic(fmt.Sprintf("store: name %q is not of the form namespace.name, as in \"game.health\"", name))
 	}
+	if traits&Resource != 0 && traits&Switchable != 0 {
+		panic(fmt.Sprintf("store: the resource %q cannot be Switchable, since a world always has it", name))
+	}
 	w.CheckWritable("Register")
 	if t == nil {
 		t = w.newType(name, layout, traits)
@@ -49,7 +52,7 @@ func (w *World) Register(name string, layout Layout, traits Traits) *Type {
 
 func (w *World) newType(name string, layout Layout, traits Traits) *Type {
 	id := uint32(len(w.types.all))
-	t := &Type{world: w, slots: &w.slots, layout: layout, name: name, id: id, key: mix.Hash(uint64(id) + 1), traits: traits}
+	t := &Type{world: w, slots: &w.slots, layout: layout, name: name, id: id, key: mix.Hash(uint64(id) + 1), traits: traits, switched: traits.switched()}
 	w.types.all = append(w.types.all, t)
 	w.types.byName[name] = t
 	return t
@@ -60,6 +63,9 @@ func (t *Type) Describe() string { return describe(t.layout, t.traits) }
 
 func describe(l Layout, traits Traits) string {
 	kind := traits.Role()
+	if traits&Switchable != 0 {
+		kind = "switchable " + kind
+	}
 	if traits&Transient != 0 {
 		kind = "transient " + kind
 	}
@@ -102,7 +108,7 @@ func (w *World) Strip(t *Type) {
 	case t.Is(Linked):
 		t.ReplaceLinks(nil)
 	case !t.Is(Resource):
-		w.NewQuery(Filter{with: []*Type{t}, includeDisabled: true}, false).RemoveAll(t)
+		w.NewQuery(Filter{with: []*Type{t}, includeDisabled: true, byRow: t.switched}, false).RemoveAll(t)
 	}
 }
 
@@ -117,7 +123,7 @@ func (w *World) Unregister(t *Type) {
 	w.types.all = slices.Delete(w.types.all, len(w.types.all)-1, len(w.types.all))
 	delete(w.types.byName, t.name)
 	w.Outdate()
-	w.keepTables(slices.DeleteFunc(slices.Clone(w.tables.all[NoTable+1:]), t.In))
+	t.withdraw(nil)
 	t.kill()
 }
 

@@ -29,10 +29,11 @@ func (r Restoration) TellOf(ev Event, e Entity, t *Type) { r.w.notify(ev, e, t.w
 
 // TellTables reports an event of each entity in the tables.
 func (r Restoration) TellTables(ev Event, tables []*Table) {
+	var room typeRoom
 	for _, table := range tables {
 		if table.special || r.w.has(watching) {
-			for _, e := range table.entities {
-				r.Tell(ev, e, table.types)
+			for row, e := range table.entities {
+				r.Tell(ev, e, table.TypesAt(row, room[:0]))
 			}
 		}
 	}
@@ -78,7 +79,7 @@ func (r Restoration) Announce() {
 func (r Restoration) DropTables() {
 	old := r.w.Tables()
 	for i, table := range old {
-		old[i] = &Table{entities: table.entities, types: table.types, special: table.special}
+		old[i] = &Table{entities: table.entities, types: table.types, special: table.special, switches: table.switches}
 	}
 	r.w.keepTables(nil)
 	r.w.slots = Slots{Reorders: r.w.slots.Reorders}
@@ -92,24 +93,43 @@ func (Restoration) SetLength(t *Table, rows int) {
 			c.typ.layout.typed.zero(c.at(rows), t.Len()-rows)
 		}
 	}
+	for _, s := range t.switches {
+		for row := rows; row < t.Len() && s.on.count > 0; row++ {
+			if s.on.has(row) {
+				s.drop(row)
+			}
+		}
+	}
 	t.reserve(rows - t.Len())
 	t.entities = t.entities[:rows]
 }
 
 // SetDisabled disables exactly the rows whose bits are set.
 func (Restoration) SetDisabled(t *Table, words []uint64) {
-	if len(words) == 0 && t.disabledCount == 0 {
+	if len(words) == 0 && !t.HasDisabled() {
 		return
 	}
-	if t.disabled == nil {
-		t.disabled = make([]uint64, len(t.moved))
-	}
-	clear(t.disabled[copy(t.disabled, words):])
-	t.disabledCount = 0
-	for _, word := range words {
-		t.disabledCount += bits.OnesCount64(word)
+	t.disabled = rowSet{words: perBlock(t.disabled.words, len(t.moved))}
+	clear(t.disabled.words)
+	for b, word := range words {
+		t.disabled.putBlock(b, word)
 	}
 	t.reclassify()
+}
+
+// SetSwitched gives a switched type to exactly the rows of a block whose bits are set.
+// The restorer fills in their values. It reports whether any row has changed.
+func (r Restoration) SetSwitched(t *Type, table *Table, block int, word uint64) bool {
+	if t.Block(table, block) == word {
+		return false
+	}
+	s := t.switchIn(table)
+	for lost := s.on.block(block) &^ word; lost != 0; lost &= lost - 1 {
+		s.drop(block*BlockRows + bits.TrailingZeros64(lost))
+	}
+	s.on.putBlock(block, word)
+	s.flipped[block] = r.w.Now()
+	return true
 }
 
 // A Draft is tables that belong to no world yet. Their ids will count from 1.
@@ -136,14 +156,14 @@ func (d *Draft) AddTable(layouts []*Layout, rows int) (entities []Entity, column
 func (d *Draft) Disable(row int) { d.tables[len(d.tables)-1].setDisabled(row, true) }
 
 // Adopt gives a world without tables those of a draft, each with its types in
-// name order, and the slots that go with them. It returns the tables.
-func (r Restoration) Adopt(d *Draft, types [][]*Type, slots Slots) []*Table {
+// name order, and the slots that go with them.
+func (r Restoration) Adopt(d *Draft, types [][]*Type, slots Slots) {
 	slots.Reorders = r.w.slots.Reorders
 	r.w.slots, r.w.tables.slab = slots, d.slab
 	for i, table := range d.tables {
 		columns := table.columns
 		for _, t := range types[i] {
-			if table.key += t.key; t.layout.size > 0 {
+			if t.layout.size > 0 {
 				columns[0].typ, columns = t, columns[1:]
 			}
 		}
@@ -151,5 +171,4 @@ func (r Restoration) Adopt(d *Draft, types [][]*Type, slots Slots) []*Table {
 		stamp(table.moved, 0, table.Len(), r.w.Now())
 		r.w.enter(table)
 	}
-	return d.tables
 }

@@ -26,8 +26,8 @@ type columnPair struct {
 
 // edgeFrom returns the edge that adds t to the table, or removes it.
 func (t *Type) edgeFrom(table *Table) *edge {
-	if uint(table.id) < uint(len(t.places)) && t.places[table.id].edge != nil {
-		return t.places[table.id].edge
+	if e := t.place(table.id).edge; e != nil {
+		return e
 	}
 	return t.newEdge(table)
 }
@@ -42,7 +42,7 @@ func (t *Type) newEdge(from *Table) *edge {
 		if c := &from.columns[i]; c.typ == t {
 			e.dropped = c
 		} else {
-			e.kept = append(e.kept, columnPair{size: c.size, shape: c.shape, from: c, to: c.typ.places[e.to.id].column})
+			e.kept = append(e.kept, columnPair{size: c.size, shape: c.shape, from: c, to: c.typ.place(e.to.id).column})
 		}
 	}
 	t.placeIn(from).edge = e
@@ -115,12 +115,16 @@ func (w *World) migrate(s *Slot, e *edge) unsafe.Pointer {
 }
 
 // AddValue is World.Add for a known Go type, with a short cut for a known edge
-// that nobody watches.
+// or switch that nobody watches.
 func AddValue[T any](t *Type, e Entity, value T) bool {
 	w := t.LiveWorld()
-	if s := w.slots.Find(e); s != nil && uint(s.Table) < uint(len(t.places)) && w.state.Load() == 0 {
-		if p := &t.places[s.Table]; p.base == nil && p.edge != nil && !p.edge.from.special && len(t.watchers) == 0 {
+	if s := w.slots.Find(e); s != nil && w.state.Load() == 0 && len(t.watchers) == 0 {
+		switch p := t.place(s.Table); {
+		case p.base == nil && p.edge != nil && !p.edge.from.special:
 			*(*T)(w.migrate(s, p.edge)) = value
+			return true
+		case p.sw != nil && !p.sw.on.has(int(s.Row)):
+			*(*T)(p.sw.give(int(s.Row), w.Now())) = value
 			return true
 		}
 	}
@@ -130,9 +134,13 @@ func AddValue[T any](t *Type, e Entity, value T) bool {
 // RemoveFrom is World.Remove with the same short cut.
 func (t *Type) RemoveFrom(e Entity) bool {
 	w := t.LiveWorld()
-	if s := w.slots.Find(e); s != nil && uint(s.Table) < uint(len(t.places)) && w.state.Load() == 0 {
-		if p := &t.places[s.Table]; p.base != nil && p.edge != nil && !p.edge.from.special {
+	if s := w.slots.Find(e); s != nil && w.state.Load() == 0 {
+		switch p := t.place(s.Table); {
+		case p.base != nil && p.edge != nil && !p.edge.from.special:
 			w.migrate(s, p.edge)
+			return true
+		case p.sw != nil && len(t.watchers) == 0 && p.sw.on.has(int(s.Row)):
+			p.sw.take(int(s.Row), w.Now())
 			return true
 		}
 	}
@@ -182,6 +190,9 @@ func (w *World) returnToRow(e Entity, row int) {
 	for i := range t.columns {
 		c := &t.columns[i]
 		c.typ.layout.typed.swap(c.at(row), c.at(at))
+	}
+	for _, s := range t.switches {
+		s.swap(row, at)
 	}
 	other := t.entities[row]
 	t.entities[row], t.entities[at] = e, other

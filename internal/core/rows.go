@@ -38,7 +38,13 @@ func (r Rows) panicStale() {
 func (r Rows) Has(t *Type) bool {
 	r.checkFresh()
 	r.world.Own(t)
-	return t.In(r.table)
+	switch {
+	case !t.switched || r.Len() == 0:
+		return t.In(r.table)
+	case r.query == nil:
+		return t.At(r.table, r.lo)
+	}
+	return r.query.Has(t, r.table, r.lo, r.hi)
 }
 
 // present is Has for a caller that needs the column unless it is optional.
@@ -81,7 +87,7 @@ func (r Rows) Changed(t *Type, tick Tick, yield func(Rows) bool) {
 	for lo := r.lo; lo < r.hi; {
 		run := r
 		run.lo, run.hi = lo, lo
-		for run.hi < r.hi && t.ChangedSince(r.table, run.hi/BlockRows, tick) {
+		for run.hi < r.hi && r.changedSince(t, run.hi/BlockRows, tick) {
 			run.hi = min(BlockEnd(run.hi), r.hi)
 		}
 		if run.Len() > 0 && !yield(run) {
@@ -89,6 +95,13 @@ func (r Rows) Changed(t *Type, tick Tick, yield func(Rows) bool) {
 		}
 		lo = BlockEnd(run.hi)
 	}
+}
+
+func (r Rows) changedSince(t *Type, block int, tick Tick) bool {
+	if r.query == nil {
+		return t.ChangedSince(r.table, block, tick)
+	}
+	return r.query.ChangedSince(t, r.table, block, tick)
 }
 
 // BlockEnd returns the first row after the block that row is in.

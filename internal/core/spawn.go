@@ -13,7 +13,9 @@ func (w *World) tableOfValues(values []Value) *Table {
 		if t == nil || t.world != w {
 			panicForeign(t)
 		}
-		key += t.key
+		if !t.switched {
+			key += t.key
+		}
 	}
 	if t := w.tables.recent[key>>60]; t != nil && t.key == key && t.holds(values) {
 		return t
@@ -36,12 +38,16 @@ func (w *World) findTableOfValues(key uint64, values []Value) *Table {
 }
 
 func (t *Table) holds(values []Value) bool {
+	missing := len(t.types)
 	for i := range values {
-		if values[i].typ.Base(t.id) == nil {
+		switch typ := values[i].typ; {
+		case !typ.switched && typ.In(t):
+			missing--
+		case !typ.switched, slices.ContainsFunc(values[:i], func(v Value) bool { return v.typ == typ }):
 			return false
 		}
 	}
-	return len(values) == len(t.types)
+	return missing == 0
 }
 
 // Spawn creates an entity.
@@ -56,7 +62,7 @@ func (w *World) Spawn(given []Value) Entity {
 	e := w.slots.issue(table.id, table.Len())
 	w.appendRow(table, e, values)
 	if careful || table.special {
-		w.announce(e, table)
+		w.announce(e, table, table.Len()-1)
 		w.settle()
 	}
 	return e
@@ -72,17 +78,22 @@ func (w *World) appendRow(table *Table, e Entity, values []Value) {
 	for i := range values {
 		v := &values[i]
 		l := &v.typ.layout
-		if dst := l.at(v.typ.places[id].base, row); !l.copySmall(dst, v.address()) {
+		if v.typ.switched {
+			v.typ.switchIn(table).give(row, now)
+		}
+		if dst := l.at(v.typ.Base(id), row); !l.copySmall(dst, v.address()) {
 			l.Copy(dst, v.address())
 		}
 	}
 }
 
 // announce records and reports the creation of e.
-func (w *World) announce(e Entity, table *Table) {
+func (w *World) announce(e Entity, table *Table, row int) {
 	w.recordSpawn(e)
-	w.notifyEntity(Touched, e, table.types)
-	w.notifyEntity(Gained, e, table.types)
+	var room typeRoom
+	types := table.TypesAt(row, room[:0])
+	w.notifyEntity(Touched, e, types)
+	w.notifyEntity(Gained, e, types)
 }
 
 // SpawnBatch creates n entities with the same values.
@@ -91,16 +102,21 @@ func (w *World) SpawnBatch(n int, given []Value) Rows {
 	w.checkAppend("SpawnBatch")
 	table := w.tableOfValues(values)
 	w.reserveRows("SpawnBatch", table, n)
+	lo, hi := table.Len(), table.Len()+n
+	for _, v := range values {
+		if v.typ.switched {
+			v.typ.switchIn(table).giveAll(lo, hi, w.Now())
+		}
+	}
 	if n == 0 {
 		return Rows{table: table, world: w}
 	}
-	lo, hi := table.Len(), table.Len()+n
 	table.entities = table.entities[:hi]
 	w.slots.issueAll(table.id, lo, table.entities[lo:])
 	stamp(table.moved, lo, hi, w.Now())
 	w.slots.Living += n
 	for i, v := range values {
-		if c := v.typ.places[table.id].column; c != nil {
+		if c := v.typ.place(table.id).column; c != nil {
 			v.typ.layout.fill(c.at(lo), values[i].address(), n)
 		}
 	}
@@ -111,13 +127,14 @@ func (w *World) SpawnBatch(n int, given []Value) Rows {
 }
 
 func (w *World) announceBatch(table *Table, lo, hi int) Rows {
-	batch := table.entities[lo:hi]
+	var room typeRoom
+	batch, types := table.entities[lo:hi], table.TypesAt(lo, room[:0])
 	for _, e := range batch {
 		w.recordSpawn(e)
-		w.notifyEntity(Touched, e, table.types)
+		w.notifyEntity(Touched, e, types)
 	}
 	for _, e := range batch {
-		w.notifyEntity(Gained, e, table.types)
+		w.notifyEntity(Gained, e, types)
 	}
 	if len(w.later.tasks) > 0 {
 		batch = slices.Clone(batch)
@@ -134,7 +151,13 @@ func (w *World) announceBatch(table *Table, lo, hi int) Rows {
 // Reserve makes room for n more entities with exactly these components.
 func (w *World) Reserve(n int, types []*Type) {
 	w.checkAppend("Reserve")
-	w.reserveRows("Reserve", w.TableFor(types), n)
+	table := w.TableFor(types)
+	w.reserveRows("Reserve", table, n)
+	for _, t := range types {
+		if t.switched {
+			t.switchIn(table)
+		}
+	}
 }
 
 func (w *World) reserveRows(op string, table *Table, n int) {
@@ -154,8 +177,9 @@ func (w *World) Clone(e Entity) Entity {
 	// If the table grows, these pointers keep its old columns alive.
 	var buffer [16]Value
 	values := buffer[:0]
-	for _, t := range table.types {
-		values = append(values, ValueAt(t, t.layout.at(t.places[table.id].base, row)))
+	var room typeRoom
+	for _, t := range table.TypesAt(row, room[:0]) {
+		values = append(values, ValueAt(t, t.layout.at(t.place(table.id).base, row)))
 	}
 	return w.Spawn(values)
 }
@@ -167,20 +191,27 @@ func (w *World) Destroy(e Entity) bool {
 		return false
 	}
 	table := w.tables.all[s.Table]
-	careful := w.state.Load() != 0 || table.special
-	if careful {
-		w.checkChange("Destroy", e)
-		w.notifyEntity(Losing, e, table.types)
-		w.notify(leaving, e, w.watchers.entities)
-		w.record(opDestroy, e, nil)
-		table.vacateDisabled(int(s.Row))
+	if w.state.Load() != 0 || table.special {
+		w.destroyCarefully(e, table, int(s.Row))
+		return true
 	}
 	w.deleteRow(table, int(s.Row))
 	w.slots.release(uint32(e))
 	w.slots.Living--
-	if careful {
-		w.notifyEntity(Touched, e, table.types)
-		w.settle()
-	}
 	return true
+}
+
+func (w *World) destroyCarefully(e Entity, table *Table, row int) {
+	w.checkChange("Destroy", e)
+	var room typeRoom
+	types := table.TypesAt(row, room[:0])
+	w.notifyEntity(Losing, e, types)
+	w.notify(leaving, e, w.watchers.entities)
+	w.record(opDestroy, e, nil)
+	table.vacate(row)
+	w.deleteRow(table, row)
+	w.slots.release(uint32(e))
+	w.slots.Living--
+	w.notifyEntity(Touched, e, types)
+	w.settle()
 }

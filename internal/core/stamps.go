@@ -15,33 +15,41 @@ func (t *Type) SweptSince(tick Tick) bool { return t.lastView > tick }
 // StampRows stamps rows of a table that has the type. Callers may stamp
 // different blocks at once.
 func (t *Type) StampRows(table *Table, lo, hi int) {
-	if c := t.places[table.id].column; c != nil {
+	if c := t.place(table.id).column; c != nil {
 		stamp(c.stamps, lo, hi, t.world.Now())
 	}
 }
 
-// StampTables stamps every row of the tables with these ids, which have the type.
+// StampTables stamps every row of the tables with these ids that the type is in.
 func (t *Type) StampTables(ids []uint32) {
 	now := t.world.Now()
 	for _, id := range ids {
-		t.places[id].swept = now
+		if p := t.place(id); p.base != nil {
+			p.swept = now
+		}
+	}
+}
+
+// absorbSweep moves the stamp of all rows to each block.
+func (c *column) absorbSweep(table *Table) {
+	swept := c.typ.place(table.id).swept
+	for b := range c.stamps {
+		c.stamps[b] = max(c.stamps[b], swept)
 	}
 }
 
 // Stamps returns when each block of t's column in a table was last open to
 // writing, and when they last all were at once. t must not be a tag.
 func (t *Type) Stamps(table *Table) (blocks []Tick, all Tick) {
-	return t.places[table.id].column.stamps, t.places[table.id].swept
+	return t.place(table.id).column.stamps, t.place(table.id).swept
 }
 
 // ChangedSince reports whether a block of the table may have been written
 // after the tick. It is false if the table lacks the type.
 func (t *Type) ChangedSince(table *Table, block int, tick Tick) bool {
-	if !t.In(table) {
-		return false
-	}
-	p := &t.places[table.id]
-	return p.swept > tick || table.moved[block] > tick || p.column != nil && p.column.stamps[block] > tick
+	p := t.place(table.id)
+	return p.base != nil && (p.swept > tick || table.moved[block] > tick ||
+		p.column != nil && p.column.stamps[block] > tick || p.sw != nil && p.sw.flipped[block] > tick)
 }
 
 // Looping reports whether a loop is live, whose write views may still be in use.
@@ -85,7 +93,7 @@ func (w *World) closeViews() {
 func (t *Type) restamp(since Tick) {
 	t.NoteView()
 	for _, table := range t.tables {
-		if c := t.places[table.id].column; c != nil {
+		if c := t.place(table.id).column; c != nil {
 			for b, tick := range c.stamps {
 				if tick >= since {
 					c.stamps[b] = t.lastView

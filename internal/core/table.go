@@ -25,20 +25,22 @@ type tableSet struct {
 	// droppedAt is the version at which tables were last dropped and numbered
 	// afresh. Since then, tables have only been appended to all.
 	droppedAt uint64
+	// nearGiven counts the places that types have beyond their need; see place.go.
+	nearGiven int
 }
 
 // Table holds the entities that have one set of components.
 type Table struct {
-	entities      []Entity // its capacity is the table's
-	disabledCount int
-	id            uint32
+	entities []Entity // its capacity is the table's
+	id       uint32
 	// special sends changes down the careful path: the table has watched
-	// types or disabled rows.
+	// types, disabled rows or switches.
 	special bool
 
 	columns  []column
-	moved    []Tick   // per block, when a row last arrived
-	disabled []uint64 // a bit per row, once any was disabled
+	moved    []Tick // per block, when a row last arrived
+	disabled rowSet
+	switches []*Switch // in name order
 
 	types []*Type // in name order, tags included
 	key   uint64
@@ -74,12 +76,12 @@ func (t *Table) Types() []*Type { return t.types }
 
 func compareTables(a, b *Table) int { return slices.CompareFunc(a.types, b.types, compareTypes) }
 
-// TableFor returns the table of the given types, which it may sort and keep.
-func (w *World) TableFor(types []*Type) *Table {
-	var key uint64
+// TableFor returns the table of an entity with the given types.
+func (w *World) TableFor(given []*Type) *Table {
+	var room typeRoom
+	types := append(room[:0], given...)
 	for _, t := range types {
 		w.OwnComponent(t)
-		key += t.key
 	}
 	slices.SortFunc(types, compareTypes)
 	for i := 1; i < len(types); i++ {
@@ -87,10 +89,11 @@ func (w *World) TableFor(types []*Type) *Table {
 			panic(fmt.Sprintf("store: component %q is given twice", types[i].name))
 		}
 	}
+	types = slices.DeleteFunc(types, (*Type).Switched)
 	if table := w.FindTable(types); table != nil {
 		return table
 	}
-	table := &Table{types: types, key: key}
+	table := &Table{types: slices.Clone(types)}
 	for _, t := range types {
 		if t.layout.size > 0 {
 			table.columns = append(table.columns,
@@ -103,11 +106,7 @@ func (w *World) TableFor(types []*Type) *Table {
 
 // FindTable returns the table of the types, which are in name order, or nil.
 func (w *World) FindTable(types []*Type) *Table {
-	var key uint64
-	for _, t := range types {
-		key += t.key
-	}
-	for _, table := range w.tables.byKey[key] {
+	for _, table := range w.tables.byKey[keyOf(types)] {
 		if slices.Equal(table.types, types) {
 			return table
 		}
@@ -115,15 +114,25 @@ func (w *World) FindTable(types []*Type) *Table {
 	return nil
 }
 
+func keyOf(types []*Type) (key uint64) {
+	for _, t := range types {
+		key += t.key
+	}
+	return key
+}
+
 // enter gives the table an id and tells its types about it.
 func (w *World) enter(table *Table) {
-	table.id = uint32(len(w.tables.all))
+	table.id, table.key = uint32(len(w.tables.all)), keyOf(table.types)
 	w.tables.all = append(w.tables.all, table)
 	w.tables.byKey[table.key] = append(w.tables.byKey[table.key], table)
 	w.tables.version++
 	for _, t := range table.types {
 		t.placeIn(table).base = unsafe.Pointer(&nothing)
 		t.tables = append(t.tables, table)
+	}
+	for _, s := range table.switches {
+		s.typ.tables = append(s.typ.tables, table)
 	}
 	table.publishColumns()
 	table.reclassify()
@@ -132,14 +141,17 @@ func (w *World) enter(table *Table) {
 func (t *Table) publishColumns() {
 	for i := range t.columns {
 		c := &t.columns[i]
-		p := &c.typ.places[t.id]
+		p := c.typ.placeIn(t)
 		p.base, p.column = c.base, c
 		c.typ.world.tables.version++
+	}
+	for _, s := range t.switches {
+		s.publish(t)
 	}
 }
 
 func (t *Table) reclassify() {
-	t.special = t.disabledCount > 0 ||
+	t.special = t.HasDisabled() || len(t.switches) > 0 ||
 		slices.ContainsFunc(t.types, func(t *Type) bool { return len(t.watchers) > 0 })
 }
 
@@ -161,8 +173,11 @@ func (t *Table) setCapacity(capacity int) {
 	blocks := BlocksIn(capacity)
 	t.entities = Resized(t.entities, capacity)
 	t.moved = perBlock(t.moved, blocks)
-	if t.disabled != nil {
-		t.disabled = perBlock(t.disabled, blocks)
+	if t.disabled.words != nil {
+		t.disabled.words = perBlock(t.disabled.words, blocks)
+	}
+	for _, s := range t.switches {
+		s.setCapacity(capacity, t.Len())
 	}
 	for i := range t.columns {
 		c := &t.columns[i]

@@ -56,10 +56,8 @@ func (k *Tracker) restore(words []uint64, younger bool) {
 // start makes the present owners the whole log.
 func (k *Tracker) start() {
 	k.log = k.log[:0]
-	for _, table := range k.typ.tables {
-		for _, e := range table.entities {
-			k.note(e, true)
-		}
+	for table, row := range k.typ.Owners {
+		k.note(table.entities[row], true)
 	}
 }
 

@@ -9,17 +9,20 @@ import (
 
 // Type is a component or a resource registered with one world.
 type Type struct {
-	_      gotype.Machinery
-	places []place // by table id, up to the last table that needs one
-	world  *World
-	slots  *Slots // the world's, one load nearer
-	layout Layout
-	name   string
-	id     uint32
-	key    uint64 // summed over a table's types to find the table
-	traits Traits
+	_        gotype.Machinery
+	near     []place // by table id; see place.go
+	world    *World
+	slots    *Slots // the world's, one load nearer
+	switched bool   // see switch.go
+	layout   Layout
+	name     string
+	id       uint32
+	key      uint64 // summed over a table's types to find the table
+	traits   Traits
 
-	tables       []*Table // those that have the type, in order of creation
+	far          map[uint32]*place // by table id, past near
+	tables       []*Table          // those that it is In, in order of creation
+	shrunk       Tick              // when an empty switch of it was last dropped, with its stamps
 	dependencies []*Dependency
 	watchers     []*Watcher
 	lastView     Tick // when it was last open to writes that no watcher heard of
@@ -35,24 +38,17 @@ type Type struct {
 	reload      func() // gives a resource the value that was loaded before it was registered
 }
 
-// A place is what a type knows about one table.
-type place struct {
-	base   unsafe.Pointer // row 0; nil exactly when the table lacks the type
-	swept  Tick           // when every row was last stamped at once
-	column *column        // nil for a tag
-	edge   *edge          // adds the type if the table lacks it, else removes it
-}
-
 // Traits are the ways in which a type departs from a plain component.
 type Traits uint8
 
 // The traits.
 const (
-	Resource  Traits = 1 << iota // one value per world
-	Transient                    // not part of the simulation's state
-	Managed                      // changed only through Set, Add and Remove
-	Linked                       // on no entity: it names links kept outside the tables
-	Saved                        // in snapshots and checkpoints although Transient
+	Resource   Traits = 1 << iota // one value per world
+	Transient                     // not part of the simulation's state
+	Managed                       // changed only through Set, Add and Remove
+	Linked                        // on no entity: it names links kept outside the tables
+	Saved                         // in snapshots and checkpoints although Transient
+	Switchable                    // comes and goes without moving a row, and ends only the runs of queries that name it
 )
 
 // Role says in words what a type with these traits is.
@@ -126,24 +122,5 @@ func (t *Type) MarkSaved() { t.traits |= Saved }
 // Persists reports whether t belongs in snapshots.
 func (t *Type) Persists() bool { return !t.Is(Transient) || t.Is(Saved) }
 
-// Tables returns the tables that have the type, in no particular order.
+// Tables returns the tables that the type is [Type.In], in no particular order.
 func (t *Type) Tables() []*Table { return t.tables }
-
-// In reports whether the table has the type.
-func (t *Type) In(table *Table) bool { return t.Base(table.id) != nil }
-
-// Base returns the address of row 0 in a table, or nil if it lacks the type.
-func (t *Type) Base(table uint32) unsafe.Pointer {
-	if uint(table) < uint(len(t.places)) {
-		return t.places[table].base
-	}
-	return nil
-}
-
-// placeIn returns t's place for a table, creating it if need be.
-func (t *Type) placeIn(table *Table) *place {
-	if missing := int(table.id) + 1 - len(t.places); missing > 0 {
-		t.places = append(t.places, make([]place, missing)...)
-	}
-	return &t.places[table.id]
-}

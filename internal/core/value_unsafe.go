@@ -61,47 +61,47 @@ func SetValue[T any](t *Type, e Entity, value T) bool {
 		return w.Set(e, ValueOf(t, value))
 	}
 	s := &w.slots.List[e.Index()]
-	t.places[s.Table].column.stamps[s.Row/BlockRows], *p = w.Now(), value
+	t.place(s.Table).column.stamps[s.Row/BlockRows], *p = w.Now(), value
 	return true
 }
 
 func unescapedValues(values []Value) []Value { return *unescaped(&values) }
 
-// Find returns the address of e's value of t, or nil if it has none. T is the
-// Go type of t. It is worded so that store's Get just fits the inliner's budget.
-func Find[T any](t *Type, e Entity) (p *T) {
-	if uint32(e) < uint32(len(t.slots.List)) {
-		if s := t.slots.List[uint32(e)]; s.Generation == uint32(e>>32) &&
-			int(s.Table) < len(t.places) && t.places[s.Table].base != nil {
-			return (*T)(unsafe.Add(t.places[s.Table].base, uintptr(s.Row)*unsafe.Sizeof(*p)))
+// Inline calls f. Go inlines a function literal that is called once at ten times the
+// size of any other function, and counts little of it against the function that holds it.
+func Inline[T any](f func() T) T { return f() }
+
+// Find returns the address of e's value of t, or nil if it has none. T is the Go type of t.
+func Find[T any](t *Type, e Entity) *T {
+	return Inline(func() *T {
+		if uint32(e) >= uint32(len(t.slots.List)) {
+			return nil
 		}
-	}
-	return
+		s := t.slots.List[uint32(e)]
+		p := t.place(s.Table)
+		if s.Generation != uint32(e>>32) || p.base == nil || t.switched && !p.sw.on.has(int(s.Row)) {
+			return nil
+		}
+		return (*T)(unsafe.Add(p.base, uintptr(s.Row)*unsafe.Sizeof(*(*T)(nil))))
+	})
 }
 
 // pointer is Find for an unknown Go type.
 func (t *Type) pointer(e Entity) unsafe.Pointer {
-	if s := t.world.slots.Find(e); s != nil {
-		if base := t.Base(s.Table); base != nil {
-			return t.layout.at(base, int(s.Row))
-		}
+	if s := t.world.slots.Find(e); s != nil && t.place(s.Table).has(int(s.Row)) {
+		return t.layout.at(t.Base(s.Table), int(s.Row))
 	}
 	return nil
 }
 
 // Has reports whether e is alive and has the type.
-func (t *Type) Has(e Entity) bool {
-	s := t.slots.Find(e)
-	return s != nil && t.Base(s.Table) != nil
-}
+func (t *Type) Has(e Entity) bool { return Find[struct{}](t, e) != nil }
 
 // Slice returns n elements of a column from element first on, or nil if the
 // table lacks the type. T is the column's Go type or the type of its lanes.
 func Slice[T any](t *Type, table uint32, first, n int) []T {
-	if uint(table) < uint(len(t.places)) {
-		if base := t.places[table].base; base != nil {
-			return unsafe.Slice((*T)(unsafe.Add(base, uintptr(first)*unsafe.Sizeof(*(*T)(nil)))), n)
-		}
+	if base := t.Base(table); base != nil {
+		return unsafe.Slice((*T)(unsafe.Add(base, uintptr(first)*unsafe.Sizeof(*(*T)(nil)))), n)
 	}
 	return nil
 }

@@ -12,10 +12,11 @@ import (
 type tableHistory struct {
 	table    *core.Table // nil while the world has none of these types
 	types    []*core.Type
-	lengths  []int      // by position
-	disabled [][]uint64 // by position; empty if no row was
+	lengths  []int     // by position
+	disabled []rowBits // by position
 	entities versions
 	columns  []columnHistory
+	switches []*switchHistory // in name order
 }
 
 type columnHistory struct {
@@ -61,6 +62,9 @@ func (h *History) admitTables() error {
 			}
 			h.byTable[id], h.tables = t, append(h.tables, t)
 		}
+		if err := h.admitSwitches(h.byTable[id]); err != nil {
+			return err
+		}
 		for i := range h.byTable[id].columns {
 			if c := &h.byTable[id].columns[i]; c.check != nil {
 				if err := c.check(c.typ.Column(table)); err != nil {
@@ -76,22 +80,27 @@ func (h *History) newTableHistory(table *core.Table) (*tableHistory, error) {
 	depth := len(h.ring)
 	t := &tableHistory{
 		table: table, types: table.Types(),
-		lengths: make([]int, depth), disabled: make([][]uint64, depth), entities: newVersions(&entityLayout, depth),
+		lengths: make([]int, depth), disabled: make([]rowBits, depth), entities: newVersions(&entityLayout, depth),
 	}
 	for _, typ := range table.Types() {
 		if typ.Layout().Size() == 0 {
 			continue
 		}
-		column := columnHistory{versions: newVersions(typ.Layout(), depth), typ: typ}
-		if typ.Persists() && typ.Encoding() == nil {
-			var err error
-			if column.check, err = h.checkFor(typ); err != nil {
-				return nil, err
-			}
+		column, err := h.newColumnHistory(typ)
+		if err != nil {
+			return nil, err
 		}
 		t.columns = append(t.columns, column)
 	}
 	return t, nil
+}
+
+func (h *History) newColumnHistory(typ *core.Type) (column columnHistory, err error) {
+	column = columnHistory{versions: newVersions(typ.Layout(), len(h.ring)), typ: typ}
+	if typ.Persists() && typ.Encoding() == nil {
+		column.check, err = h.checkFor(typ)
+	}
+	return column, err
 }
 
 // reviveTables makes the tables that a checkpoint needs and Shrink has dropped.
@@ -135,6 +144,9 @@ func (t *tableHistory) store(at, previous int, since core.Tick, referents *gotyp
 			keep(referents, c.typ, values)
 		}
 	}
+	for _, s := range t.switches {
+		s.store(table, at, previous, since, referents)
+	}
 }
 
 // rowsDiffer reports whether a block may have other entities than at a
@@ -148,8 +160,7 @@ func (t *tableHistory) rowsDiffer(block, length, at, latest int, since core.Tick
 }
 
 func (t *tableHistory) wasDisabled(at, row int) bool {
-	words := t.disabled[at]
-	return len(words) > 0 && words[row/core.BlockRows]>>(row%core.BlockRows)&1 != 0
+	return t.disabled[at].has(row)
 }
 
 // load returns the table to a checkpoint, and stamps what that changes.
@@ -184,6 +195,7 @@ func (t *tableHistory) load(w *core.World, r core.Restoration, at, latest int, s
 			c.typ.NoteView()
 		}
 	}
+	t.loadSwitches(r, at, latest, since)
 	if anyMoved || rows != length {
 		r.SetDisabled(table, t.disabled[at])
 	}

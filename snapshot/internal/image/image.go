@@ -16,8 +16,10 @@ type Image struct {
 	Entries []*Entry
 
 	columns  [][]*Entry    // of each table, tags included
+	lengths  []int         // of each table
 	entities []core.Entity // of the latest
 	slots    core.Slots
+	seen     []bool   // by slot, within CheckOwners
 	buckets  []bucket // see slots.go
 	shift    uint8    // from an index to its bucket
 	lastFree *uint32  // the link at the end of the free list
@@ -31,8 +33,15 @@ type Entry struct {
 	Encoding core.Encoding // nil if the type is registered
 	Value    core.Array    // of a resource
 	Links    []core.Link   // of a type with the Linked trait, in order
+	Loose    []Loose       // of a component that is switchable, in the file or in the world
 
 	typ *core.Type // once it is installed
+}
+
+// Loose values are those that entities get once their tables are in place.
+type Loose struct {
+	Owners []core.Entity
+	Values core.Array
 }
 
 // New returns an image in which each of the slots is yet to be accounted
@@ -51,7 +60,7 @@ func (m *Image) AddTable(entries []*Entry, rows int) (entities []core.Entity, co
 	for i, entry := range entries {
 		layouts[i] = entry.Layout
 	}
-	m.columns = append(m.columns, entries)
+	m.columns, m.lengths = append(m.columns, entries), append(m.lengths, rows)
 	m.entities, columns = m.Draft.AddTable(layouts, rows)
 	return m.entities, columns
 }
@@ -73,6 +82,34 @@ func (m *Image) AddSpent(e core.Entity) error {
 // Alive reports whether e has a row in the image.
 func (m *Image) Alive(e core.Entity) bool { return m.slots.Find(e) != nil }
 
+// CheckOwners returns an error unless the entities are alive and distinct.
+func (m *Image) CheckOwners(owners []core.Entity) error {
+	if m.seen == nil {
+		m.seen = make([]bool, len(m.slots.List))
+	}
+	for _, e := range owners {
+		if !m.Alive(e) || m.seen[e.Index()] {
+			return fmt.Errorf("its owner %v is dead, or is listed twice", e)
+		}
+		m.seen[e.Index()] = true
+	}
+	for _, e := range owners {
+		m.seen[e.Index()] = false
+	}
+	return nil
+}
+
+// RowsBeside returns the number of rows in the tables of these living entities.
+func (m *Image) RowsBeside(entities []core.Entity) (rows int) {
+	counted := make([]bool, len(m.lengths))
+	for _, e := range entities {
+		if i := m.slots.Find(e).Table - 1; !counted[i] {
+			rows, counted[i] = rows+m.lengths[i], true
+		}
+	}
+	return rows
+}
+
 // Install replaces the world's contents with the image, which it uses up. The
 // entries without an Encoding must be registered. It calls installed before
 // hooks hear of the new entities.
@@ -92,7 +129,13 @@ func (m *Image) Install(w *core.World, installed func()) {
 				types[i] = append(types[i], entry.typ)
 			}
 		}
-		tables := r.Adopt(&m.Draft, types, m.slots)
+		r.Adopt(&m.Draft, types, m.slots)
+		for _, entry := range m.Entries {
+			for _, loose := range entry.Loose {
+				r.Scatter(entry.typ, loose.Owners, loose.Values)
+			}
+		}
+		tables := w.Tables()
 		r.TellTables(core.Touched, tables)
 		for _, t := range w.TypesByID() {
 			if t.Is(core.Linked) {

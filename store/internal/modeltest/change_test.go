@@ -3,8 +3,6 @@ package modeltest
 import (
 	"slices"
 
-	"pgregory.net/rapid"
-
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -43,7 +41,7 @@ func (m *machine) values() (values []store.Value, r record) {
 }
 
 func (m *machine) text() string {
-	return rapid.SampledFrom([]string{"a", "ab", "bcb", "cab"}).Draw(m.t, "text")
+	return []string{"a", "ab", "bcb", "cab"}[m.intn(4)]
 }
 
 func (m *machine) born(e store.Entity, r record) {

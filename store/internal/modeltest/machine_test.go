@@ -9,6 +9,7 @@ import (
 
 	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 	"github.com/swath-ecs/swath/store/index"
 	"github.com/swath-ecs/swath/store/relation"
@@ -32,6 +33,7 @@ func noteOf(text string) note { return note{new(string([]byte(text)))} }
 type machine struct {
 	model
 	t       *rapid.T
+	intn    func(n int) int
 	handles []store.Entity // every one issued in this timeline
 
 	w     *store.World
@@ -66,6 +68,9 @@ type machine struct {
 	mark    store.Tick
 	marked  model
 
+	ring        *snapshot.Ring
+	checkpoints []checkpoint
+
 	scheduler *scheduler.Scheduler
 	script    script
 }
@@ -77,14 +82,20 @@ type state struct {
 
 func (m *machine) state() state { return state{m.clone(), m.w.Checksum()} }
 
-func newMachine(t *rapid.T) *machine {
+func drawFrom(t *rapid.T) func(n int) int {
+	return func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "n") }
+}
+
+func newMachine(t *rapid.T, intn func(n int) int) *machine {
 	w := store.NewWorld()
+	// No result in the model depends on how a component is kept.
+	kept := func() []store.Option { return []store.Option{store.Switchable()}[:intn(2)] }
 	m := &machine{
-		model: newModel(), t: t, w: w,
-		num:     store.Register[int32](w, "model.num"),
-		note:    store.Register[note](w, "model.note"),
-		badge:   store.Register[int16](w, "model.badge"),
-		tag:     store.Register[struct{}](w, "model.tag"),
+		model: newModel(), t: t, intn: intn, w: w,
+		num:     store.Register[int32](w, "model.num", kept()...),
+		note:    store.Register[note](w, "model.note", kept()...),
+		badge:   store.Register[int16](w, "model.badge", kept()...),
+		tag:     store.Register[struct{}](w, "model.tag", kept()...),
 		score:   store.RegisterResource(w, "model.score", 0),
 		census:  store.RegisterResource(w, "model.census", 0),
 		manager: txn.New(w, txn.Options{UndoLimit: 1 << 20}),
@@ -106,12 +117,11 @@ func newMachine(t *rapid.T) *machine {
 	w.OnDestroy(func(store.Entity) { *m.census.Ptr()-- })
 	m.note.OnAdd(func(e store.Entity, _ note) { m.hooked[e] = true })
 	m.note.OnRemove(func(e store.Entity, _ note) { delete(m.hooked, e) })
+	m.ring = snapshot.NewRing(w, ringDepth)
 	m.observe()
 	m.schedule()
 	return m
 }
-
-func (m *machine) intn(n int) int { return rapid.IntRange(0, n-1).Draw(m.t, "n") }
 
 // pick returns a handle, usually a living one.
 func (m *machine) pick() store.Entity {
@@ -126,28 +136,37 @@ func (m *machine) pick() store.Entity {
 
 func TestEverythingMixedAgreesWithModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := newMachine(t)
+		m := newMachine(t, drawFrom(t))
 		defer m.scheduler.Close()
-		direct := func(*rapid.T) {
-			m.change()
-			m.noteDirectChange()
+		actions := map[string]func(*rapid.T){"": func(*rapid.T) { m.verify() }}
+		for name, act := range m.actions() {
+			actions[name] = func(*rapid.T) { act() }
 		}
-		t.Repeat(map[string]func(*rapid.T){
-			"":            func(*rapid.T) { m.verify() },
-			"change":      direct,
-			"changes":     func(t *rapid.T) { direct(t); direct(t); direct(t) },
-			"transaction": func(*rapid.T) { m.transact() },
-			"undo":        func(*rapid.T) { m.travel(m.manager.Undo, &m.undo, &m.redo) },
-			"redo":        func(*rapid.T) { m.travel(m.manager.Redo, &m.redo, &m.undo) },
-			"frame":       func(*rapid.T) { m.frame() },
-			"upkeep":      func(*rapid.T) { m.upkeep() },
-		})
+		t.Repeat(actions)
 	})
+}
+
+func (m *machine) actions() map[string]func() {
+	direct := func() {
+		m.change()
+		m.noteDirectChange()
+	}
+	return map[string]func(){
+		"change":      direct,
+		"changes":     func() { direct(); direct(); direct() },
+		"transaction": m.transact,
+		"undo":        func() { m.travel(m.manager.Undo, &m.undo, &m.redo) },
+		"redo":        func() { m.travel(m.manager.Redo, &m.redo, &m.undo) },
+		"frame":       m.frame,
+		"upkeep":      m.upkeep,
+		"checkpoint":  m.checkpoint,
+		"go back":     m.goBack,
+	}
 }
 
 func TestUndoAllThenRedoAll(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := newMachine(t)
+		m := newMachine(t, drawFrom(t))
 		defer m.scheduler.Close()
 		for range m.intn(20) {
 			m.change()
@@ -187,6 +206,7 @@ func (m *machine) upkeep() {
 		m.w.Reserve(m.intn(200), m.num, m.tag)
 	case 3:
 		m.w.Restart()
+		m.checkpoints = nil
 		m.model, m.marked, m.handles = newModel(), newModel(), nil
 		clear(m.tracked)
 		m.undo, m.redo, m.disturbed = nil, nil, false
