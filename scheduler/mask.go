@@ -1,14 +1,14 @@
 package scheduler
 
 import (
-	"encoding/binary"
+	"iter"
 	"math/bits"
 
 	"github.com/swath-ecs/swath/internal/core"
 )
 
 // A Mask tells a tile step which rows of a tile are its own.
-type Mask struct{ rows Buffer[bool] }
+type Mask struct{ owner *system }
 
 // Mask declares that a tile step passes over rows by itself. Otherwise a tile
 // ends at each row that is disabled, or that a [store.Switchable] component
@@ -17,58 +17,55 @@ type Mask struct{ rows Buffer[bool] }
 // The step must leave those rows as they are, and its result must not depend on
 // their values. Systems that swathgen writes have a mask.
 func (s *Setup) Mask() Mask {
-	s.system().masks = true
-	return Mask{newBuffer[bool](s, 1, s.scheduler.largestTile())}
+	sys := s.system()
+	if sys.maskRoom == nil {
+		sys.maskRoom = newBuffer[uint64](s, 1, core.BlocksIn(s.scheduler.largestTile())+2*wordsPerLine).perWorker
+	}
+	return Mask{sys}
 }
 
-// In returns, for each row of the tile, whether it is the step's. It returns nil if all are.
-func (m Mask) In(t Tile) []bool {
-	at := placeOf(t, m.rows.owner)
-	if !at.masked {
-		return nil
-	}
-	mask := m.rows.In(t)
-	spread := bytesOf(mask[:cap(mask)])
-	for b := at.first / core.BlockRows; b*core.BlockRows < at.first+at.rows; b++ {
-		word, block := at.system.query.Selected(at.table, b), (*[core.BlockRows]byte)(spread)
-		for i := 0; i < core.BlockRows; i += 8 {
-			binary.LittleEndian.PutUint64(block[i:], bitsAsBytes[uint8(word>>i)])
-		}
-		spread = spread[core.BlockRows:]
-	}
-	return mask
-}
+// wordsPerLine of padding keep workers' masks off each other's cache lines.
+const wordsPerLine = 8
 
-// bitsAsBytes has a byte for each bit of its index.
-var bitsAsBytes = func() (table [256]uint64) {
-	for i := range table {
-		for bit := range 8 {
-			table[i] |= uint64(i>>bit&1) << (8 * bit)
+// In returns nil if all the tile's rows are the step's. Otherwise row i is
+// if bit i%64 of word i/64 is set. The step must not change the words.
+func (m Mask) In(t Tile) []uint64 { return placeOf(t, m.owner).mask }
+
+// Rows yields the index of each row of the tile that is the step's.
+func (m Mask) Rows(t Tile) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		mask, rows := m.In(t), t.Len()
+		for b := range core.BlocksIn(rows) {
+			word := core.Within(b, 0, rows)
+			if mask != nil {
+				word = mask[b]
+			}
+			for ; word != 0; word &= word - 1 {
+				if !yield(b*core.BlockRows + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
 		}
 	}
-	return table
-}()
+}
 
 // sweepMasked runs a step on each stretch of blocks in which it has rows. lo is the first row of a block.
 func (at *place) sweepMasked(sys *system, lo, hi int) {
-	for lo < hi {
-		end, partial := lo, false
-		for ; end < hi; end = min(core.BlockEnd(end), hi) {
-			all := core.Within(end/core.BlockRows, end, hi)
-			selected := sys.query.Selected(at.table, end/core.BlockRows) & all
-			if selected == 0 {
-				break
-			}
-			if end == lo {
-				at.lead = bits.TrailingZeros64(selected)
-			}
-			partial = partial || selected != all
+	words := sys.query.Selection(at.table, lo, hi, (*sys.maskRoom)[at.index][wordsPerLine:])
+	for first := 0; first < len(words); first++ {
+		end, all := first, ^uint64(0)
+		for ; end < len(words) && words[end] != 0; end++ {
+			all &= words[end]
 		}
-		if end > lo {
-			at.first, at.rows, at.masked = lo, end-lo, partial
-			sys.tile(Tile{at})
-			at.lead, at.masked = 0, false
+		if end == first {
+			continue
 		}
-		lo = core.BlockEnd(end)
+		at.first = lo + first*core.BlockRows
+		at.rows = min(lo+end*core.BlockRows, hi) - at.first
+		if all != ^uint64(0) {
+			at.mask, at.lead = words[first:end:end], bits.TrailingZeros64(words[first])
+		}
+		sys.tile(Tile{at})
+		at.mask, at.lead, first = nil, 0, end
 	}
 }

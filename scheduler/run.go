@@ -113,7 +113,7 @@ func (r *run) whole() job { return job{run: r, to: position{table: len(r.tables)
 func (at *place) do(j *job) {
 	r := j.run
 	at.job, at.dt, at.streams.used = j.index, at.frame.dt, 0
-	at.lead, at.masked = 0, false // a step may have failed under a mask
+	at.mask, at.lead = nil, 0 // a step may have failed under a mask
 	if r.isTask() {
 		at.runTask(r.systems[0])
 		return
@@ -243,7 +243,7 @@ func (at *place) sweepSelected(sys *system, lo, hi int) {
 	case !sys.query.Sifts(at.table):
 		at.first, at.rows = lo, hi-lo
 		sys.tile(Tile{at})
-	case sys.masks && !sys.query.Divides(at.table):
+	case sys.maskRoom != nil && !sys.query.Divides(at.table):
 		at.sweepMasked(sys, lo, hi)
 	default:
 		sys.query.Runs(at.table, lo, hi, func(first, end int) bool {

@@ -184,7 +184,7 @@ func (s *Setup) shieldFromTransients() {
 	for i := 0; steers && i < len(sys.queries); i++ {
 		sys.queries[i].SetIncurious()
 	}
-	if sys.kind == KindTile && (steers && sys.reduces || sys.masks) {
+	if sys.kind == KindTile && (steers && sys.reduces || sys.maskRoom != nil) {
 		sys.query.SetIncurious()
 	}
 	sys.steers = steers

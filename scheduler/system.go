@@ -119,8 +119,8 @@ type system struct {
 	changed   []*core.Type
 	since     core.Tick // when it last ran, if it has a change filter
 	reduces   bool
-	masks     bool // it takes tiles with rows that are not its own
-	sifts     bool // it never takes a tile as it comes
+	maskRoom  *[][]uint64 // per worker, if it takes tiles with rows that are not its own
+	sifts     bool        // it never takes a tile as it comes
 	hasRun    bool
 	steers    bool          // it writes something that is not transient
 	queries   []*core.Query // those that it walks itself

@@ -12,9 +12,9 @@ type place struct {
 	system      *system
 	tableID     uint32
 	first, rows int
-	masked      bool    // some of the rows are not the step's
-	lead        int     // how many of those come first
-	dt          float64 // the frame's, one load nearer
+	mask        []uint64 // nil if all the rows are the step's
+	lead        int      // how many that are not come first
+	dt          float64  // the frame's, one load nearer
 	table       *core.Table
 	direct      bool // the run is
 	job         int  // which of the system's buffers is being filled

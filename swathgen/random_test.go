@@ -26,7 +26,7 @@ func TestRandomProgramsMeanWhatTheyDoInGo(t *testing.T) {
 			source, checks := randprog.Prelude, ""
 			for seed := from; seed < min(from+batch, end); seed++ {
 				source += randprog.Program(seed)
-				checks += fmt.Sprintf("check(\"kernel%d\", reference%[1]d, kernel%[1]dRows, swath_kernel%[1]d_vector)\n", seed)
+				checks += fmt.Sprintf("check(\"kernel%d\", reference%[1]d, kernel%[1]dRows, swath_kernel%[1]d_maskedrows, swath_kernel%[1]d_vector)\n", seed)
 			}
 			m := newModule(t, map[string]string{
 				"programs.go": source + "\nfunc checkAll() {\n" + checks + "}\n",

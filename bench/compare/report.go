@@ -17,7 +17,7 @@ import (
 func label(entrant string) string {
 	return map[string]string{
 		"swath": "Swath", "swath2": "2 workers", "unfused": "unfused", "single": "one archetype",
-		"chained": "100 tiers", "batch": "Swath's batch call", "pass": "one bare pass",
+		"chained": "100 tiers", "batch": "Swath's batch call", "pass": "one bare pass", "switchable": "switchable",
 		"kernel": "one kernel", "steps": "plain steps", "twin": "portable twin",
 		"gcc": "gcc, tuned", "ispc": "ISPC, tuned", "gcc-direct": "gcc, direct", "ispc-direct": "ISPC, direct",
 		"go": "Go loop", "c": "C loop", "entt": "EnTT", "bitecs": "bitecs", "adobe": "@adobe/data",
@@ -75,7 +75,7 @@ func writeDocs(dir string, heats []*heat, rounds int) error {
 		"\n### Compiled kernels\n\nNanoseconds per entity and frame.\n\n" +
 		timeTable(heats, isCompiled, "swath", "kernel", "steps", "twin", "go", "gcc", "ispc", "gcc-direct", "ispc-direct") +
 		"\n### Store operations\n\nNanoseconds per entity.\n\n" +
-		timeTable(heats, func(h *heat) bool { return !isFrame(h) }, "swath", "batch", "entt") +
+		timeTable(heats, func(h *heat) bool { return !isFrame(h) }, "swath", "batch", "switchable", "entt") +
 		"\n### Targets\n\n" + targetTable(heats)
 	if err := os.WriteFile(filepath.Join(dir, "performance.svg"), []byte(chart(heats)), 0o666); err != nil {
 		return err

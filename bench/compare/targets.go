@@ -77,6 +77,7 @@ func targets() []target {
 		within("destroy", nil, "swath", "entt", 1),
 		within("get", nil, "swath", "entt", 1.5),
 		within("addremove", nil, "swath", "entt", 2),
+		within("addremove", nil, "switchable", "entt", 1),
 		faster("create", nil, "batch", "entt", 3),
 		faster("destroy", nil, "batch", "entt", 3),
 		faster("addremove", nil, "batch", "entt", 3),

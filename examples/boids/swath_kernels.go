@@ -35,10 +35,29 @@ func flySystem(position store.Component[vec], velocity store.Component[vec], ste
 		steering := scheduler.Reads(setup, steering)
 		dt := dt(setup)
 		side := side(setup)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			flyRows(position.In(tile), velocity.In(tile), steering.In(tile), dt(tile), side(tile))
+			swath_fly_maskedrows(position.In(tile), velocity.In(tile), steering.In(tile), dt(tile), side(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_fly_maskedrows(p0 []vec, p1 []vec, p2 []vec, p3 float32, p4 float32, p5 []uint64) {
+	if p5 == nil {
+		flyRows(p0, p1, p2, p3, p4)
+		return
+	}
+	_ = p1[len(p0)-1]
+	_ = p2[len(p0)-1]
+	for end := swath_fly_maskedvector(p0, p1, p2, &p3, &p4, p5); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p5[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_fly_scalar(p0[first:end], p1[first:end], p2[first:end], p3, p4)
+		}
+	}
 }
 
 // An error here means that a kernel or one of its types has changed. Run go generate.

@@ -313,6 +313,381 @@ L1:
 	MOVD R0, ret+48(FP)
 	RET
 
+TEXT ·swath_fly_maskedneon(SB), 0, $304-72
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V1
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x200000001, $0x800000004, V4
+	MOVD n+56(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	CMP $8, R0
+	BLT L3
+	MOVD p3+24(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V5.S4
+	MOVD p4+32(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V6.S4
+L2:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R5
+	MOVD p5+40(FP), R6
+	ADD $0, R5, R20
+	ADD R20>>3, R6, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V7.S4
+	VCMTST V4.S4, V7.S4, V7.S4
+	ADD $4, R5, R20
+	ADD R20>>3, R6, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V8.S4
+	VCMTST V4.S4, V8.S4, V8.S4
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	FMOVQ 32(R3), F12
+	FMOVQ 48(R3), F13
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8d598a // uzp2 v10.4s, v12.4s, v13.4s
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
+	FMOVQ 32(R2), F16
+	FMOVQ 48(R2), F17
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	WORD $0x4e915a0d // uzp2 v13.4s, v16.4s, v17.4s
+	WORD $0x4ea81cf0 // orr v16.16b, v7.16b, v8.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L8
+	FMOVQ 0(R4), F16
+	FMOVQ 16(R4), F17
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	FMOVQ 32(R4), F20
+	FMOVQ 48(R4), F21
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
+	WORD $0x4e36d5d6 // fadd v22.4s, v14.4s, v22.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	WORD $0x4e955a91 // uzp2 v17.4s, v20.4s, v21.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e30d530 // fadd v16.4s, v9.4s, v16.4s
+	WORD $0x4e31d551 // fadd v17.4s, v10.4s, v17.4s
+	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
+	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x6e31de38 // fmul v24.4s, v17.4s, v17.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
+	WORD $0x4e20e697 // fcmeq v23.4s, v20.4s, v0.4s
+	WORD $0x4e20e6b8 // fcmeq v24.4s, v21.4s, v0.4s
+	WORD $0x6eb4e439 // fcmgt v25.4s, v1.4s, v20.4s
+	VMOV V20.B16, V26.B16
+	WORD $0x6eb91c3a // bit v26.16b, v1.16b, v25.16b
+	WORD $0x6eb5e439 // fcmgt v25.4s, v1.4s, v21.4s
+	VMOV V21.B16, V27.B16
+	WORD $0x6eb91c3b // bit v27.16b, v1.16b, v25.16b
+	WORD $0x6ea2e759 // fcmgt v25.4s, v26.4s, v2.4s
+	WORD $0x6eb91c5a // bit v26.16b, v2.16b, v25.16b
+	WORD $0x6ea2e779 // fcmgt v25.4s, v27.4s, v2.4s
+	WORD $0x6eb91c5b // bit v27.16b, v2.16b, v25.16b
+	WORD $0x6e34fc74 // fdiv v20.4s, v3.4s, v20.4s
+	WORD $0x6e35fc75 // fdiv v21.4s, v3.4s, v21.4s
+	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
+	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	WORD $0x6eb71e79 // bit v25.16b, v19.16b, v23.16b
+	WORD $0x6eb81edc // bit v28.16b, v22.16b, v24.16b
+	WORD $0x6eb71e14 // bit v20.16b, v16.16b, v23.16b
+	WORD $0x6eb81e35 // bit v21.16b, v17.16b, v24.16b
+	WORD $0x6e25df30 // fmul v16.4s, v25.4s, v5.4s
+	WORD $0x6e25df91 // fmul v17.4s, v28.4s, v5.4s
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	WORD $0x6e26fe13 // fdiv v19.4s, v16.4s, v6.4s
+	WORD $0x6e26fe36 // fdiv v22.4s, v17.4s, v6.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e20e613 // fcmge v19.4s, v16.4s, v0.4s
+	WORD $0x6e20e636 // fcmge v22.4s, v17.4s, v0.4s
+	WORD $0x6eb0e4d7 // fcmgt v23.4s, v6.4s, v16.4s
+	WORD $0x6eb1e4d8 // fcmgt v24.4s, v6.4s, v17.4s
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	VMOV V0.B16, V23.B16
+	WORD $0x6eb31e17 // bit v23.16b, v16.16b, v19.16b
+	VMOV V0.B16, V16.B16
+	WORD $0x6eb61e30 // bit v16.16b, v17.16b, v22.16b
+	WORD $0x6e25de91 // fmul v17.4s, v20.4s, v5.4s
+	WORD $0x6e25deb3 // fmul v19.4s, v21.4s, v5.4s
+	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
+	WORD $0x4e33d5b3 // fadd v19.4s, v13.4s, v19.4s
+	WORD $0x6e26fe36 // fdiv v22.4s, v17.4s, v6.4s
+	WORD $0x6e26fe78 // fdiv v24.4s, v19.4s, v6.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x6e20e636 // fcmge v22.4s, v17.4s, v0.4s
+	WORD $0x6e20e678 // fcmge v24.4s, v19.4s, v0.4s
+	WORD $0x6eb1e4da // fcmgt v26.4s, v6.4s, v17.4s
+	WORD $0x6eb3e4db // fcmgt v27.4s, v6.4s, v19.4s
+	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
+	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
+	VMOV V0.B16, V26.B16
+	WORD $0x6eb61e3a // bit v26.16b, v17.16b, v22.16b
+	VMOV V0.B16, V17.B16
+	WORD $0x6eb81e71 // bit v17.16b, v19.16b, v24.16b
+	B L4
+L8:
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V26.B16
+	VMOV V0.B16, V17.B16
+L4:
+	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
+	WORD $0x6ea81f8e // bit v14.16b, v28.16b, v8.16b
+	WORD $0x6ea71e89 // bit v9.16b, v20.16b, v7.16b
+	WORD $0x6ea81eaa // bit v10.16b, v21.16b, v8.16b
+	WORD $0x6ea71eef // bit v15.16b, v23.16b, v7.16b
+	WORD $0x6ea81e12 // bit v18.16b, v16.16b, v8.16b
+	WORD $0x6ea71f4c // bit v12.16b, v26.16b, v7.16b
+	WORD $0x6ea81e2d // bit v13.16b, v17.16b, v8.16b
+	WORD $0x4e8c39e7 // zip1 v7.4s, v15.4s, v12.4s
+	WORD $0x4e8c79e8 // zip2 v8.4s, v15.4s, v12.4s
+	WORD $0x4e89396c // zip1 v12.4s, v11.4s, v9.4s
+	WORD $0x4e897969 // zip2 v9.4s, v11.4s, v9.4s
+	FMOVQ F7, 0(R2)
+	FMOVQ F12, 0(R3)
+	FMOVQ F8, 16(R2)
+	FMOVQ F9, 16(R3)
+	WORD $0x4e8d3a47 // zip1 v7.4s, v18.4s, v13.4s
+	WORD $0x4e8d7a48 // zip2 v8.4s, v18.4s, v13.4s
+	WORD $0x4e8a39c9 // zip1 v9.4s, v14.4s, v10.4s
+	WORD $0x4e8a79ca // zip2 v10.4s, v14.4s, v10.4s
+	FMOVQ F7, 32(R2)
+	FMOVQ F9, 32(R3)
+	FMOVQ F8, 48(R2)
+	FMOVQ F10, 48(R3)
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $64, R4, R4
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-173, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	FMOVQ F5, 176(RSP)
+	FMOVQ F6, 192(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V1
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x200000001, $0x800000004, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	FMOVQ 176(RSP), F5
+	FMOVQ 192(RSP), F6
+	MOVD $131072, R1
+	MOVD n+56(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R4
+	B L2
+L3:
+	CMP $4, R0
+	BLT L6
+	MOVD p3+24(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V5.S4
+	MOVD p4+32(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V6.S4
+L5:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R5
+	MOVD p5+40(FP), R6
+	ADD $0, R5, R20
+	ADD R20>>3, R6, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V7.S4
+	VCMTST V4.S4, V7.S4, V7.S4
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F11
+	WORD $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	VUZP1 V7.H8, V7.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L9
+	FMOVQ 0(R4), F11
+	FMOVQ 16(R4), F13
+	WORD $0x4e8d196e // uzp1 v14.4s, v11.4s, v13.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4e2bd50b // fadd v11.4s, v8.4s, v11.4s
+	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
+	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x4e20e5af // fcmeq v15.4s, v13.4s, v0.4s
+	WORD $0x6eade430 // fcmgt v16.4s, v1.4s, v13.4s
+	VMOV V13.B16, V17.B16
+	WORD $0x6eb01c31 // bit v17.16b, v1.16b, v16.16b
+	WORD $0x6ea2e630 // fcmgt v16.4s, v17.4s, v2.4s
+	WORD $0x6eb01c51 // bit v17.16b, v2.16b, v16.16b
+	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
+	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6eaf1dd0 // bit v16.16b, v14.16b, v15.16b
+	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
+	WORD $0x6e25de0b // fmul v11.4s, v16.4s, v5.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x6e26fd6e // fdiv v14.4s, v11.4s, v6.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x6e20e56e // fcmge v14.4s, v11.4s, v0.4s
+	WORD $0x6eabe4cf // fcmgt v15.4s, v6.4s, v11.4s
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	VMOV V0.B16, V15.B16
+	WORD $0x6eae1d6f // bit v15.16b, v11.16b, v14.16b
+	WORD $0x6e25ddab // fmul v11.4s, v13.4s, v5.4s
+	WORD $0x4e2bd52b // fadd v11.4s, v9.4s, v11.4s
+	WORD $0x6e26fd6e // fdiv v14.4s, v11.4s, v6.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x6e20e56e // fcmge v14.4s, v11.4s, v0.4s
+	WORD $0x6eabe4d1 // fcmgt v17.4s, v6.4s, v11.4s
+	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	VMOV V0.B16, V17.B16
+	WORD $0x6eae1d71 // bit v17.16b, v11.16b, v14.16b
+	B L7
+L9:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V17.B16
+L7:
+	WORD $0x6ea71e0a // bit v10.16b, v16.16b, v7.16b
+	WORD $0x6ea71da8 // bit v8.16b, v13.16b, v7.16b
+	WORD $0x6ea71dec // bit v12.16b, v15.16b, v7.16b
+	WORD $0x6ea71e29 // bit v9.16b, v17.16b, v7.16b
+	WORD $0x4e893987 // zip1 v7.4s, v12.4s, v9.4s
+	WORD $0x4e897989 // zip2 v9.4s, v12.4s, v9.4s
+	WORD $0x4e88394b // zip1 v11.4s, v10.4s, v8.4s
+	WORD $0x4e887948 // zip2 v8.4s, v10.4s, v8.4s
+	FMOVQ F7, 0(R2)
+	FMOVQ F11, 0(R3)
+	FMOVQ F9, 16(R2)
+	FMOVQ F8, 16(R3)
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $32, R4, R4
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L6
+	ADD $-93, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	FMOVQ F5, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V1
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x200000001, $0x800000004, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	FMOVQ 208(RSP), F5
+	FMOVQ 224(RSP), F6
+	MOVD $131072, R1
+	MOVD n+56(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R4
+	B L5
+L6:
+L1:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+64(FP)
+	RET
+
 TEXT pause<>(SB), 0, $256-0
 	NO_LOCAL_POINTERS
 	RET

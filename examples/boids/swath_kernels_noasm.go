@@ -5,3 +5,5 @@
 package main
 
 func swath_fly_vector([]vec, []vec, []vec, *float32, *float32) int { return 0 }
+
+func swath_fly_maskedvector([]vec, []vec, []vec, *float32, *float32, []uint64) int { return 0 }

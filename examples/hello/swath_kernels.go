@@ -28,10 +28,28 @@ func turnSystem(pos store.Readable[vec], vel store.Component[vec]) scheduler.Sys
 	return scheduler.System{Name: "turn", Create: func(setup *scheduler.Setup) scheduler.Step {
 		pos := scheduler.Reads(setup, pos)
 		vel := scheduler.Writes(setup, vel)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			turnRows(pos.In(tile), vel.In(tile))
+			swath_turn_maskedrows(pos.In(tile), vel.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_turn_maskedrows(p0 []vec, p1 []vec, p2 []uint64) {
+	if p2 == nil {
+		turnRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_turn_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_turn_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // advanceRows does what calling advance on each row does.
@@ -54,10 +72,28 @@ func advanceSystem(pos store.Component[vec], vel store.Readable[vec], dt schedul
 		pos := scheduler.Writes(setup, pos)
 		vel := scheduler.Reads(setup, vel)
 		dt := dt(setup)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			advanceRows(pos.In(tile), vel.In(tile), dt(tile))
+			swath_advance_maskedrows(pos.In(tile), vel.In(tile), dt(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_advance_maskedrows(p0 []vec, p1 []vec, p2 float32, p3 []uint64) {
+	if p3 == nil {
+		advanceRows(p0, p1, p2)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_advance_maskedvector(p0, p1, &p2, p3); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p3[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_advance_scalar(p0[first:end], p1[first:end], p2)
+		}
+	}
 }
 
 // An error here means that a kernel or one of its types has changed. Run go generate.

@@ -41,6 +41,36 @@ func swath_turn_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 //go:noescape
 func swath_turn_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
+func swath_turn_maskedvector(p0 []vec, p1 []vec, p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_turn_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_turn_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_turn_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_turn_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_turn_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_turn_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
 func swath_advance_vector(p0 []vec, p1 []vec, p2 *float32) int {
 	if swath_overlap(p0, p1) {
 		return 0
@@ -71,8 +101,48 @@ func swath_advance_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointe
 //go:noescape
 func swath_advance_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
 
+func swath_advance_maskedvector(p0 []vec, p1 []vec, p2 *float32, p3 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_advance_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_advance_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_advance_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_advance_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_advance_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_advance_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
 // swath_overlap reports whether rows could see each other's writes.
 func swath_overlap[A, B interface{}](a []A, b []B) bool {
 	gap := uintptr(unsafe.Pointer(unsafe.SliceData(a))) - uintptr(unsafe.Pointer(unsafe.SliceData(b)))
 	return gap < uintptr(len(b))*unsafe.Sizeof(b[0]) || -gap < uintptr(len(a))*unsafe.Sizeof(a[0])
 }
+
+// swath_table returns memory for idle lanes to read, even if the table is empty.
+func swath_table[T interface{}](table []T, spare unsafe.Pointer) unsafe.Pointer {
+	if len(table) == 0 {
+		return spare
+	}
+	return unsafe.Pointer(&table[0])
+}
+
+var swath_spare2 [2]uint64

@@ -6,4 +6,8 @@ package main
 
 func swath_turn_vector([]vec, []vec) int { return 0 }
 
+func swath_turn_maskedvector([]vec, []vec, []uint64) int { return 0 }
+
 func swath_advance_vector([]vec, []vec, *float32) int { return 0 }
+
+func swath_advance_maskedvector([]vec, []vec, *float32, []uint64) int { return 0 }

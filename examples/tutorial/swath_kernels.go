@@ -24,10 +24,27 @@ func fallSystem(vel store.Component[vec], dt scheduler.Input[float32]) scheduler
 	return scheduler.System{Name: "fall", Create: func(setup *scheduler.Setup) scheduler.Step {
 		vel := scheduler.Writes(setup, vel)
 		dt := dt(setup)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			fallRows(vel.In(tile), dt(tile))
+			swath_fall_maskedrows(vel.In(tile), dt(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_fall_maskedrows(p0 []vec, p1 float32, p2 []uint64) {
+	if p2 == nil {
+		fallRows(p0, p1)
+		return
+	}
+	for end := swath_fall_maskedvector(p0, &p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_fall_scalar(p0[first:end], p1)
+		}
+	}
 }
 
 // moveRows does what calling move on each row does.
@@ -50,10 +67,28 @@ func moveSystem(pos store.Component[vec], vel store.Readable[vec], dt scheduler.
 		pos := scheduler.Writes(setup, pos)
 		vel := scheduler.Reads(setup, vel)
 		dt := dt(setup)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			moveRows(pos.In(tile), vel.In(tile), dt(tile))
+			swath_move_maskedrows(pos.In(tile), vel.In(tile), dt(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_move_maskedrows(p0 []vec, p1 []vec, p2 float32, p3 []uint64) {
+	if p3 == nil {
+		moveRows(p0, p1, p2)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_move_maskedvector(p0, p1, &p2, p3); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p3[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_move_scalar(p0[first:end], p1[first:end], p2)
+		}
+	}
 }
 
 // gustRows does what calling gust on each row does.
@@ -74,11 +109,29 @@ func gustSystem(vel store.Component[vec]) scheduler.System {
 	return scheduler.System{Name: "gust", Create: func(setup *scheduler.Setup) scheduler.Step {
 		vel := scheduler.Writes(setup, vel)
 		dice := new(scheduler.Dice).Port(setup)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			gustRows(vel.In(tile), dice.In(tile))
+			swath_gust_maskedrows(vel.In(tile), dice.In(tile), mask.In(tile))
 			dice.Flush(tile)
 		})
 	}}
+}
+
+func swath_gust_maskedrows(p0 []vec, p1 []scheduler.Dice, p2 []uint64) {
+	if p2 == nil {
+		gustRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_gust_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_gust_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // measureRows does what calling measure on each row does.
@@ -99,11 +152,29 @@ func measureSystem(pos store.Readable[vec], heights store.Resource[float64]) sch
 	return scheduler.System{Name: "measure", Create: func(setup *scheduler.Setup) scheduler.Step {
 		pos := scheduler.Reads(setup, pos)
 		heights := new(scheduler.Total[float64]).Port(setup, heights)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			measureRows(pos.In(tile), heights.In(tile))
+			swath_measure_maskedrows(pos.In(tile), heights.In(tile), mask.In(tile))
 			heights.Flush(tile)
 		})
 	}}
+}
+
+func swath_measure_maskedrows(p0 []vec, p1 []scheduler.Total[float64], p2 []uint64) {
+	if p2 == nil {
+		measureRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_measure_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_measure_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // An error here means that a kernel or one of its types has changed. Run go generate.

@@ -119,6 +119,78 @@ L1:
 	MOVD R0, ret+24(FP)
 	RET
 
+TEXT ·swath_fall_maskedneon(SB), 0, $240-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x200000001, $0x800000004, V0
+	VMOVQ $0x302010003020100, $0x706050407060504, V1
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V2
+	VMOVQ $0xb0a09080b0a0908, $0xf0e0d0c0f0e0d0c, V3
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $4, R0
+	BLT L3
+	MOVD p1+8(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V4.S4
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R3
+	MOVD p2+16(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VCMTST V0.S4, V5.S4, V5.S4
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4ea4d4c7 // fsub v7.4s, v6.4s, v4.4s
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F7
+	VTBL V1.B16, [V6.B16], V8.B16
+	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
+	VTBL V3.B16, [V6.B16], V6.B16
+	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
+	FMOVQ F5, 0(R2)
+	FMOVQ F7, 16(R2)
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-22, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	FMOVQ F4, 160(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x200000001, $0x800000004, V0
+	VMOVQ $0x302010003020100, $0x706050407060504, V1
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V2
+	VMOVQ $0xb0a09080b0a0908, $0xf0e0d0c0f0e0d0c, V3
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	FMOVQ 160(RSP), F4
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
+	RET
+
 TEXT ·swath_move_neon(SB), 0, $256-40
 	NO_LOCAL_POINTERS
 	MOVD n+24(FP), R0
@@ -251,6 +323,92 @@ L1:
 	MOVD n+24(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·swath_move_maskedneon(SB), 0, $240-56
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	VMOVQ $0x200000001, $0x800000004, V2
+	VMOVQ $0x302010003020100, $0x706050407060504, V3
+	VMOVQ $0xb0a09080b0a0908, $0xf0e0d0c0f0e0d0c, V4
+	MOVD n+40(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V5.S4
+L2:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p3+24(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V6.S4
+	VCMTST V2.S4, V6.S4, V6.S4
+	VMOV V0.B16, V7.B16
+	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
+	VTBL V3.B16, [V7.B16], V6.B16
+	VTBL V4.B16, [V7.B16], V7.B16
+	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R3), F11
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4e2ad50a // fadd v10.4s, v8.4s, v10.4s
+	WORD $0x6ea61d48 // bit v8.16b, v10.16b, v6.16b
+	WORD $0x4ea73406 // cmgt v6.4s, v0.4s, v7.4s
+	WORD $0x6e25dd67 // fmul v7.4s, v11.4s, v5.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x6ea61ce9 // bit v9.16b, v7.16b, v6.16b
+	FMOVQ F8, 0(R2)
+	FMOVQ F9, 16(R2)
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-42, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F5, 160(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	VMOVQ $0x200000001, $0x800000004, V2
+	VMOVQ $0x302010003020100, $0x706050407060504, V3
+	VMOVQ $0xb0a09080b0a0908, $0xf0e0d0c0f0e0d0c, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F5
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+L1:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+48(FP)
 	RET
 
 TEXT ·swath_gust_neon(SB), 0, $224-32
@@ -825,6 +983,663 @@ L1:
 	MOVD R0, ret+24(FP)
 	RET
 
+TEXT ·swath_gust_maskedneon(SB), 0, $224-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V1
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V2
+	VMOVQ $0xbf58476d, $0xbf58476d, V3
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V4
+	VMOVQ $0x94d049bb, $0x94d049bb, V5
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V6
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V7
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V8.S4
+	VMOVQ $0x200000001, $0x800000004, V9
+	VCMTST V9.S4, V8.S4, V8.S4
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V9.S4
+	VMOVQ $0x200000001, $0x800000004, V10
+	VCMTST V10.S4, V9.S4, V9.S4
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R3), F11
+	FMOVQ 32(R3), F12
+	FMOVQ 48(R3), F13
+	FMOVQ 0(R2), F14
+	FMOVQ 16(R2), F15
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	FMOVQ 32(R2), F17
+	FMOVQ 48(R2), F18
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e925a2f // uzp2 v15.4s, v17.4s, v18.4s
+	WORD $0x4ea91d11 // orr v17.16b, v8.16b, v9.16b
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L8
+	WORD $0x4ee18551 // add v17.2d, v10.2d, v1.2d
+	WORD $0x4ee18572 // add v18.2d, v11.2d, v1.2d
+	WORD $0x4ee18594 // add v20.2d, v12.2d, v1.2d
+	WORD $0x4ee185b5 // add v21.2d, v13.2d, v1.2d
+	WORD $0x6f620636 // ushr v22.2d, v17.2d, #30
+	WORD $0x6f620657 // ushr v23.2d, v18.2d, #30
+	WORD $0x6f620698 // ushr v24.2d, v20.2d, #30
+	WORD $0x6f6206b9 // ushr v25.2d, v21.2d, #30
+	WORD $0x6e361e36 // eor v22.16b, v17.16b, v22.16b
+	WORD $0x6e371e57 // eor v23.16b, v18.16b, v23.16b
+	WORD $0x6e381e98 // eor v24.16b, v20.16b, v24.16b
+	WORD $0x6e391eb9 // eor v25.16b, v21.16b, v25.16b
+	WORD $0x6f6006da // ushr v26.2d, v22.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12adb // xtn v27.2s, v22.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc2d6 // umull v22.2d, v22.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa86d6 // add v22.2d, v22.2d, v26.2d
+	WORD $0x6f6006fa // ushr v26.2d, v23.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12afb // xtn v27.2s, v23.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc2f7 // umull v23.2d, v23.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
+	WORD $0x6f60071a // ushr v26.2d, v24.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12b1b // xtn v27.2s, v24.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc318 // umull v24.2d, v24.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12b3b // xtn v27.2s, v25.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc339 // umull v25.2d, v25.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x6f6506da // ushr v26.2d, v22.2d, #27
+	WORD $0x6f6506fb // ushr v27.2d, v23.2d, #27
+	WORD $0x6f65071c // ushr v28.2d, v24.2d, #27
+	WORD $0x6f65073d // ushr v29.2d, v25.2d, #27
+	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
+	WORD $0x6e3b1ef7 // eor v23.16b, v23.16b, v27.16b
+	WORD $0x6e3c1f18 // eor v24.16b, v24.16b, v28.16b
+	WORD $0x6e3d1f39 // eor v25.16b, v25.16b, v29.16b
+	WORD $0x6f6006da // ushr v26.2d, v22.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12adb // xtn v27.2s, v22.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc2d6 // umull v22.2d, v22.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa86d6 // add v22.2d, v22.2d, v26.2d
+	WORD $0x6f6006fa // ushr v26.2d, v23.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12afb // xtn v27.2s, v23.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc2f7 // umull v23.2d, v23.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
+	WORD $0x6f60071a // ushr v26.2d, v24.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12b1b // xtn v27.2s, v24.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc318 // umull v24.2d, v24.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12b3b // xtn v27.2s, v25.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc339 // umull v25.2d, v25.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x6f6106da // ushr v26.2d, v22.2d, #31
+	WORD $0x6f6106fb // ushr v27.2d, v23.2d, #31
+	WORD $0x6f61071c // ushr v28.2d, v24.2d, #31
+	WORD $0x6f61073d // ushr v29.2d, v25.2d, #31
+	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
+	WORD $0x6e3b1ef7 // eor v23.16b, v23.16b, v27.16b
+	WORD $0x6e3c1f18 // eor v24.16b, v24.16b, v28.16b
+	WORD $0x6e3d1f39 // eor v25.16b, v25.16b, v29.16b
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x4e971ad6 // uzp1 v22.4s, v22.4s, v23.4s
+	WORD $0x4e991b17 // uzp1 v23.4s, v24.4s, v25.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V24
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V24
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	WORD $0x4e36d616 // fadd v22.4s, v16.4s, v22.4s
+	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
+	WORD $0x4ee18631 // add v17.2d, v17.2d, v1.2d
+	WORD $0x4ee18652 // add v18.2d, v18.2d, v1.2d
+	WORD $0x4ee18694 // add v20.2d, v20.2d, v1.2d
+	WORD $0x4ee186b5 // add v21.2d, v21.2d, v1.2d
+	WORD $0x6f620638 // ushr v24.2d, v17.2d, #30
+	WORD $0x6f620659 // ushr v25.2d, v18.2d, #30
+	WORD $0x6f62069a // ushr v26.2d, v20.2d, #30
+	WORD $0x6f6206bb // ushr v27.2d, v21.2d, #30
+	WORD $0x6e381e38 // eor v24.16b, v17.16b, v24.16b
+	WORD $0x6e391e59 // eor v25.16b, v18.16b, v25.16b
+	WORD $0x6e3a1e9a // eor v26.16b, v20.16b, v26.16b
+	WORD $0x6e3b1ebb // eor v27.16b, v21.16b, v27.16b
+	WORD $0x6f60071c // ushr v28.2d, v24.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b1d // xtn v29.2s, v24.2d
+	WORD $0x0ea1287e // xtn v30.2s, v3.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc318 // umull v24.2d, v24.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
+	WORD $0x6f60073c // ushr v28.2d, v25.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b3d // xtn v29.2s, v25.2d
+	WORD $0x0ea1287e // xtn v30.2s, v3.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc339 // umull v25.2d, v25.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	WORD $0x6f60075c // ushr v28.2d, v26.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b5d // xtn v29.2s, v26.2d
+	WORD $0x0ea1287e // xtn v30.2s, v3.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc35a // umull v26.2d, v26.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x6f60077c // ushr v28.2d, v27.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b7d // xtn v29.2s, v27.2d
+	WORD $0x0ea1287e // xtn v30.2s, v3.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc37b // umull v27.2d, v27.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f65071c // ushr v28.2d, v24.2d, #27
+	WORD $0x6f65073d // ushr v29.2d, v25.2d, #27
+	WORD $0x6f65075e // ushr v30.2d, v26.2d, #27
+	WORD $0x6f65077f // ushr v31.2d, v27.2d, #27
+	WORD $0x6e3c1f18 // eor v24.16b, v24.16b, v28.16b
+	WORD $0x6e3d1f39 // eor v25.16b, v25.16b, v29.16b
+	WORD $0x6e3e1f5a // eor v26.16b, v26.16b, v30.16b
+	WORD $0x6e3f1f7b // eor v27.16b, v27.16b, v31.16b
+	WORD $0x6f60071c // ushr v28.2d, v24.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b1d // xtn v29.2s, v24.2d
+	WORD $0x0ea128be // xtn v30.2s, v5.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc318 // umull v24.2d, v24.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
+	WORD $0x6f60073c // ushr v28.2d, v25.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b3d // xtn v29.2s, v25.2d
+	WORD $0x0ea128be // xtn v30.2s, v5.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc339 // umull v25.2d, v25.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	WORD $0x6f60075c // ushr v28.2d, v26.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b5d // xtn v29.2s, v26.2d
+	WORD $0x0ea128be // xtn v30.2s, v5.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc35a // umull v26.2d, v26.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x6f60077c // ushr v28.2d, v27.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b7d // xtn v29.2s, v27.2d
+	WORD $0x0ea128be // xtn v30.2s, v5.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc37b // umull v27.2d, v27.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f61071c // ushr v28.2d, v24.2d, #31
+	WORD $0x6f61073d // ushr v29.2d, v25.2d, #31
+	WORD $0x6f61075e // ushr v30.2d, v26.2d, #31
+	WORD $0x6f61077f // ushr v31.2d, v27.2d, #31
+	WORD $0x6e3c1f18 // eor v24.16b, v24.16b, v28.16b
+	WORD $0x6e3d1f39 // eor v25.16b, v25.16b, v29.16b
+	WORD $0x6e3e1f5a // eor v26.16b, v26.16b, v30.16b
+	WORD $0x6e3f1f7b // eor v27.16b, v27.16b, v31.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b59 // uzp1 v25.4s, v26.4s, v27.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V26
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V26
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
+	WORD $0x4ea7d739 // fsub v25.4s, v25.4s, v7.4s
+	WORD $0x4e38d5d8 // fadd v24.4s, v14.4s, v24.4s
+	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
+	B L4
+L8:
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V25.B16
+L4:
+	WORD $0x0f20a51a // sxtl v26.2d, v8.2s
+	WORD $0x4f20a51b // sxtl2 v27.2d, v8.4s
+	WORD $0x0f20a53c // sxtl v28.2d, v9.2s
+	WORD $0x4f20a53d // sxtl2 v29.2d, v9.4s
+	WORD $0x6eba1e2a // bit v10.16b, v17.16b, v26.16b
+	WORD $0x6ebb1e4b // bit v11.16b, v18.16b, v27.16b
+	WORD $0x6ebc1e8c // bit v12.16b, v20.16b, v28.16b
+	WORD $0x6ebd1ead // bit v13.16b, v21.16b, v29.16b
+	WORD $0x6ea81ed0 // bit v16.16b, v22.16b, v8.16b
+	WORD $0x6ea91ef3 // bit v19.16b, v23.16b, v9.16b
+	WORD $0x6ea81f0e // bit v14.16b, v24.16b, v8.16b
+	WORD $0x6ea91f2f // bit v15.16b, v25.16b, v9.16b
+	WORD $0x4e8e3a08 // zip1 v8.4s, v16.4s, v14.4s
+	WORD $0x4e8e7a09 // zip2 v9.4s, v16.4s, v14.4s
+	FMOVQ F8, 0(R2)
+	FMOVQ F10, 0(R3)
+	FMOVQ F9, 16(R2)
+	FMOVQ F11, 16(R3)
+	WORD $0x4e8f3a68 // zip1 v8.4s, v19.4s, v15.4s
+	WORD $0x4e8f7a69 // zip2 v9.4s, v19.4s, v15.4s
+	FMOVQ F8, 32(R2)
+	FMOVQ F12, 32(R3)
+	FMOVQ F9, 48(R2)
+	FMOVQ F13, 48(R3)
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-251, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V1
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V2
+	VMOVQ $0xbf58476d, $0xbf58476d, V3
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V4
+	VMOVQ $0x94d049bb, $0x94d049bb, V5
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V6
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V7
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L6
+L5:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V8.S4
+	VMOVQ $0x200000001, $0x800000004, V9
+	VCMTST V9.S4, V8.S4, V8.S4
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	VUZP1 V8.H8, V8.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L9
+	WORD $0x4ee1852c // add v12.2d, v9.2d, v1.2d
+	WORD $0x4ee1854e // add v14.2d, v10.2d, v1.2d
+	WORD $0x6f62058f // ushr v15.2d, v12.2d, #30
+	WORD $0x6f6205d0 // ushr v16.2d, v14.2d, #30
+	WORD $0x6e2f1d8f // eor v15.16b, v12.16b, v15.16b
+	WORD $0x6e301dd0 // eor v16.16b, v14.16b, v16.16b
+	WORD $0x6f6005f1 // ushr v17.2d, v15.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12852 // xtn v18.2s, v2.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x0ea129f2 // xtn v18.2s, v15.2d
+	WORD $0x0ea12873 // xtn v19.2s, v3.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12852 // xtn v18.2s, v2.2d
+	WORD $0x2eb2c1ef // umull v15.2d, v15.2s, v18.2s
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x4ef185ef // add v15.2d, v15.2d, v17.2d
+	WORD $0x6f600611 // ushr v17.2d, v16.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12852 // xtn v18.2s, v2.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x0ea12a12 // xtn v18.2s, v16.2d
+	WORD $0x0ea12873 // xtn v19.2s, v3.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12852 // xtn v18.2s, v2.2d
+	WORD $0x2eb2c210 // umull v16.2d, v16.2s, v18.2s
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x6f6505f1 // ushr v17.2d, v15.2d, #27
+	WORD $0x6f650612 // ushr v18.2d, v16.2d, #27
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x6f6005f1 // ushr v17.2d, v15.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12892 // xtn v18.2s, v4.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x0ea129f2 // xtn v18.2s, v15.2d
+	WORD $0x0ea128b3 // xtn v19.2s, v5.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12892 // xtn v18.2s, v4.2d
+	WORD $0x2eb2c1ef // umull v15.2d, v15.2s, v18.2s
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x4ef185ef // add v15.2d, v15.2d, v17.2d
+	WORD $0x6f600611 // ushr v17.2d, v16.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12892 // xtn v18.2s, v4.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x0ea12a12 // xtn v18.2s, v16.2d
+	WORD $0x0ea128b3 // xtn v19.2s, v5.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12892 // xtn v18.2s, v4.2d
+	WORD $0x2eb2c210 // umull v16.2d, v16.2s, v18.2s
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x6f6105f1 // ushr v17.2d, v15.2d, #31
+	WORD $0x6f610612 // ushr v18.2d, v16.2d, #31
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
+	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
+	WORD $0x4e9019ef // uzp1 v15.4s, v15.4s, v16.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V16
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd5af // fadd v15.4s, v13.4s, v15.4s
+	WORD $0x4ee1858c // add v12.2d, v12.2d, v1.2d
+	WORD $0x4ee185ce // add v14.2d, v14.2d, v1.2d
+	WORD $0x6f620590 // ushr v16.2d, v12.2d, #30
+	WORD $0x6f6205d1 // ushr v17.2d, v14.2d, #30
+	WORD $0x6e301d90 // eor v16.16b, v12.16b, v16.16b
+	WORD $0x6e311dd1 // eor v17.16b, v14.16b, v17.16b
+	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12853 // xtn v19.2s, v2.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12a13 // xtn v19.2s, v16.2d
+	WORD $0x0ea12874 // xtn v20.2s, v3.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12853 // xtn v19.2s, v2.2d
+	WORD $0x2eb3c210 // umull v16.2d, v16.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x6f600632 // ushr v18.2d, v17.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12853 // xtn v19.2s, v2.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12a33 // xtn v19.2s, v17.2d
+	WORD $0x0ea12874 // xtn v20.2s, v3.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12853 // xtn v19.2s, v2.2d
+	WORD $0x2eb3c231 // umull v17.2d, v17.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x6f650612 // ushr v18.2d, v16.2d, #27
+	WORD $0x6f650633 // ushr v19.2d, v17.2d, #27
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
+	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12a13 // xtn v19.2s, v16.2d
+	WORD $0x0ea128b4 // xtn v20.2s, v5.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c210 // umull v16.2d, v16.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x6f600632 // ushr v18.2d, v17.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12a33 // xtn v19.2s, v17.2d
+	WORD $0x0ea128b4 // xtn v20.2s, v5.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c231 // umull v17.2d, v17.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x6f610612 // ushr v18.2d, v16.2d, #31
+	WORD $0x6f610633 // ushr v19.2d, v17.2d, #31
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
+	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x4e911a10 // uzp1 v16.4s, v16.4s, v17.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V17
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d570 // fadd v16.4s, v11.4s, v16.4s
+	B L7
+L9:
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V16.B16
+L7:
+	WORD $0x0f20a511 // sxtl v17.2d, v8.2s
+	WORD $0x4f20a512 // sxtl2 v18.2d, v8.4s
+	WORD $0x6eb11d89 // bit v9.16b, v12.16b, v17.16b
+	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
+	WORD $0x6ea81ded // bit v13.16b, v15.16b, v8.16b
+	WORD $0x6ea81e0b // bit v11.16b, v16.16b, v8.16b
+	WORD $0x4e8b39a8 // zip1 v8.4s, v13.4s, v11.4s
+	WORD $0x4e8b79ab // zip2 v11.4s, v13.4s, v11.4s
+	FMOVQ F8, 0(R2)
+	FMOVQ F9, 0(R3)
+	FMOVQ F11, 16(R2)
+	FMOVQ F10, 16(R3)
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L6
+	ADD $-130, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V1
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V2
+	VMOVQ $0xbf58476d, $0xbf58476d, V3
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V4
+	VMOVQ $0x94d049bb, $0x94d049bb, V5
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V6
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V7
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L5
+L6:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
+	RET
+
 TEXT ·swath_measure_neon(SB), 0, $224-32
 	NO_LOCAL_POINTERS
 	MOVD n+16(FP), R0
@@ -952,6 +1767,76 @@ L1:
 	MOVD n+16(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·swath_measure_maskedneon(SB), 0, $224-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x200000001, $0x800000004, V0
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V1.S4
+	VCMTST V0.S4, V1.S4, V1.S4
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x6ea61c64 // bit v4.16b, v3.16b, v6.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-25, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x200000001, $0x800000004, V0
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
 	RET
 
 TEXT pause<>(SB), 0, $256-0

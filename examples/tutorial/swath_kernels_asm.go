@@ -39,6 +39,33 @@ func swath_fall_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 //go:noescape
 func swath_fall_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
+func swath_fall_maskedvector(p0 []vec, p1 *float32, p2 []uint64) int {
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_fall_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_fall_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_fall_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_fall_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_fall_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_fall_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
 func swath_move_vector(p0 []vec, p1 []vec, p2 *float32) int {
 	if swath_overlap(p0, p1) {
 		return 0
@@ -68,6 +95,36 @@ func swath_move_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, 
 
 //go:noescape
 func swath_move_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
+
+func swath_move_maskedvector(p0 []vec, p1 []vec, p2 *float32, p3 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_move_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_move_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_move_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_move_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_move_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_move_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
 
 func swath_gust_vector(p0 []vec, p1 []scheduler.Dice) int {
 	if swath_overlap(p0, p1) {
@@ -99,6 +156,36 @@ func swath_gust_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 //go:noescape
 func swath_gust_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
+func swath_gust_maskedvector(p0 []vec, p1 []scheduler.Dice, p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_gust_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_gust_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_gust_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_gust_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_gust_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_gust_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
 func swath_measure_vector(p0 []vec, p1 []scheduler.Total[float64]) int {
 	if swath_overlap(p0, p1) {
 		return 0
@@ -128,6 +215,46 @@ func swath_measure_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
 //go:noescape
 func swath_measure_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
+
+func swath_measure_maskedvector(p0 []vec, p1 []scheduler.Total[float64], p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_measure_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_measure_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_measure_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_measure_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_measure_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_measure_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+// swath_table returns memory for idle lanes to read, even if the table is empty.
+func swath_table[T interface{}](table []T, spare unsafe.Pointer) unsafe.Pointer {
+	if len(table) == 0 {
+		return spare
+	}
+	return unsafe.Pointer(&table[0])
+}
+
+var swath_spare2 [2]uint64
 
 // swath_overlap reports whether rows could see each other's writes.
 func swath_overlap[A, B interface{}](a []A, b []B) bool {

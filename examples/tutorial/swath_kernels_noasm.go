@@ -10,8 +10,16 @@ import (
 
 func swath_fall_vector([]vec, *float32) int { return 0 }
 
+func swath_fall_maskedvector([]vec, *float32, []uint64) int { return 0 }
+
 func swath_move_vector([]vec, []vec, *float32) int { return 0 }
+
+func swath_move_maskedvector([]vec, []vec, *float32, []uint64) int { return 0 }
 
 func swath_gust_vector([]vec, []scheduler.Dice) int { return 0 }
 
+func swath_gust_maskedvector([]vec, []scheduler.Dice, []uint64) int { return 0 }
+
 func swath_measure_vector([]vec, []scheduler.Total[float64]) int { return 0 }
+
+func swath_measure_maskedvector([]vec, []scheduler.Total[float64], []uint64) int { return 0 }

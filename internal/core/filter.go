@@ -31,7 +31,8 @@ type Filter struct {
 	with, without, optional []*Type
 	anyOf                   [][]*Type
 	includeDisabled         bool
-	byRow                   bool // a switched type is among the deciders
+	byRow                   bool  // a switched type is among the deciders
+	only                    *Type // that type, if it is needed and there is no other
 }
 
 // Add adds a term about types of w.
@@ -41,7 +42,14 @@ func (f *Filter) Add(w *World, term Term) {
 		if t.Is(Resource) {
 			panic(fmt.Sprintf("store: %q is a resource; queries take components", t.name))
 		}
-		f.byRow = f.byRow || t.switched && term.kind != Optional
+		if t.switched && term.kind != Optional {
+			if term.kind == With && (!f.byRow || f.only == t) {
+				f.only = t
+			} else {
+				f.only = nil
+			}
+			f.byRow = true
+		}
 	}
 	switch term.kind {
 	case With:
@@ -97,31 +105,61 @@ func (f *Filter) MatchesTable(table *Table) bool {
 	return f.matches(func(t *Type) bool { return t.In(table) && !t.switched || t.switched && !slices.Contains(f.without, t) })
 }
 
-// selected returns a bit for each row of a block that satisfies the filter, in a table that matches.
-func (f *Filter) selected(table *Table, b int) uint64 {
-	word := ^uint64(0)
-	if !f.includeDisabled {
-		word &^= table.disabled.block(b)
+// selection returns a bit for each row in [lo, hi) that satisfies the filter, in a table that
+// matches. The first bit is that of the first row of lo's block. The result is read-only, and may be in room.
+func (f *Filter) selection(table *Table, lo, hi int, room []uint64) []uint64 {
+	first, end := lo/BlockRows, BlocksIn(hi)
+	hidesRows := table.HasDisabled() && !f.includeDisabled
+	if f.only != nil && !hidesRows && lo%BlockRows == 0 && (hi%BlockRows == 0 || hi == table.Len()) {
+		if s := f.only.place(table.id).sw; s != nil {
+			return s.on.words[first:end]
+		}
 	}
-	if !f.byRow {
-		return word
+	words := room[:end-first]
+	for i := range words {
+		words[i] = ^uint64(0)
 	}
+	words[0] = Within(first, lo, hi)
+	words[len(words)-1] &= Within(end-1, lo, hi)
+	if hidesRows {
+		exclude(words, table.disabled.words[first:])
+	}
+	if f.byRow {
+		f.applySwitches(table, first, words)
+	}
+	return words
+}
+
+func exclude(words, unwanted []uint64) {
+	for i, word := range unwanted[:len(words)] {
+		words[i] &^= word
+	}
+}
+
+func (f *Filter) applySwitches(table *Table, first int, words []uint64) {
 	for _, t := range f.with {
-		if t.switched {
-			word &= t.Block(table, b)
+		if s := t.place(table.id).sw; s != nil {
+			for i, word := range s.on.words[first:][:len(words)] {
+				words[i] &= word
+			}
+		} else if t.switched {
+			clear(words)
 		}
 	}
 	for _, t := range f.without {
-		word &^= t.Block(table, b)
+		if s := t.place(table.id).sw; s != nil {
+			exclude(words, s.on.words[first:])
+		}
 	}
 	for _, types := range f.anyOf {
-		var some uint64
-		for _, t := range types {
-			some |= t.Block(table, b)
+		for i := range words {
+			var some uint64
+			for _, t := range types {
+				some |= t.Block(table, first+i)
+			}
+			words[i] &= some
 		}
-		word &= some
 	}
-	return word
 }
 
 // selects reports whether a row of a table that matches satisfies the filter.
@@ -129,7 +167,8 @@ func (f *Filter) selects(table *Table, row int) bool {
 	if !f.byRow {
 		return f.includeDisabled || !table.Disabled(row)
 	}
-	return f.selected(table, row/BlockRows)>>(row%BlockRows)&1 != 0
+	var room [1]uint64
+	return f.selection(table, row, row+1, room[:])[0] != 0
 }
 
 // flippedSince reports whether a row of the block may have gained or lost a decider after the tick.

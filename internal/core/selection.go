@@ -42,14 +42,33 @@ func (q *Query) tacit(t *Type) bool { return !t.Is(Switchable) || q.filter.names
 // SetIncurious keeps tacit types from ending runs, until the query's user asks about one.
 func (q *Query) SetIncurious() { q.incurious = true }
 
-// Selected returns a bit for each row of a block that the query selects. Those past the table's end mean nothing.
-func (q *Query) Selected(table *Table, block int) uint64 { return q.filter.selected(table, block) }
+// Selection returns a bit for each selected row in [lo, hi) of a matching table, counting from the first
+// row of lo's block. The range must not be empty. The result is read-only, and may be in room.
+func (q *Query) Selection(table *Table, lo, hi int, room []uint64) []uint64 {
+	return q.filter.selection(table, lo, hi, room)
+}
+
+// Blocks yields each block that [lo, hi) reaches in a matching table, with a bit for each selected row.
+func (q *Query) Blocks(table *Table, lo, hi int) iter.Seq2[int, uint64] {
+	return func(yield func(int, uint64) bool) {
+		var room [16]uint64
+		for lo < hi {
+			first := lo / BlockRows
+			end := min((first+len(room))*BlockRows, hi)
+			for i, word := range q.filter.selection(table, lo, end, room[:]) {
+				if !yield(first+i, word) {
+					return
+				}
+			}
+			lo = end
+		}
+	}
+}
 
 // Runs yields each run of selected rows in [lo, hi) of a matching table, and reports whether it came to the end.
 func (q *Query) Runs(table *Table, lo, hi int, yield func(lo, hi int) bool) bool {
 	start, divides := -1, q.Divides(table)
-	for b := lo / BlockRows; b*BlockRows < hi && lo < hi; b++ {
-		selected := q.filter.selected(table, b) & Within(b, lo, hi)
+	for b, selected := range q.Blocks(table, lo, hi) {
 		edges := selected ^ selected<<1
 		if start >= 0 {
 			edges ^= 1
@@ -89,8 +108,8 @@ func (q *Query) differences(table *Table, b int) (differ uint64) {
 func (q *Query) count(table *Table) (n int) {
 	switch {
 	case q.filter.byRow:
-		for b := range BlocksIn(table.Len()) {
-			n += bits.OnesCount64(q.filter.selected(table, b) & Within(b, 0, table.Len()))
+		for _, selected := range q.Blocks(table, 0, table.Len()) {
+			n += bits.OnesCount64(selected)
 		}
 		return n
 	case q.filter.includeDisabled:

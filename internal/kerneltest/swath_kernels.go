@@ -33,11 +33,29 @@ func gambleSystem(l store.Component[luck], faces scheduler.Input[int]) scheduler
 		l := scheduler.Writes(setup, l)
 		dice := new(scheduler.Dice).Port(setup)
 		faces := faces(setup)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			gambleRows(l.In(tile), dice.In(tile), faces(tile))
+			swath_gamble_maskedrows(l.In(tile), dice.In(tile), faces(tile), mask.In(tile))
 			dice.Flush(tile)
 		})
 	}}
+}
+
+func swath_gamble_maskedrows(p0 []luck, p1 []scheduler.Dice, p2 int, p3 []uint64) {
+	if p3 == nil {
+		gambleRows(p0, p1, p2)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_gamble_maskedvector(p0, p1, &p2, p3); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p3[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_gamble_scalar(p0[first:end], p1[first:end], p2)
+		}
+	}
 }
 
 // starveRows does what calling starve on each row does.
@@ -67,13 +85,33 @@ func starveSystem(food store.Component[float32], news scheduler.Event[obituary],
 		dies := new(scheduler.Dies).Port(setup)
 		news := new(scheduler.Outbox[obituary]).Port(setup, news)
 		appetite := appetite(setup)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			starveRows(food.In(tile), self.In(tile), dies.In(tile), news.In(tile), appetite(tile))
+			swath_starve_maskedrows(food.In(tile), self.In(tile), dies.In(tile), news.In(tile), appetite(tile), mask.In(tile))
 			self.Flush(tile)
 			dies.Flush(tile)
 			news.Flush(tile)
 		})
 	}}
+}
+
+func swath_starve_maskedrows(p0 []float32, p1 []scheduler.Self, p2 []scheduler.Dies, p3 []scheduler.Outbox[obituary], p4 float32, p5 []uint64) {
+	if p5 == nil {
+		starveRows(p0, p1, p2, p3, p4)
+		return
+	}
+	_ = p1[len(p0)-1]
+	_ = p2[len(p0)-1]
+	_ = p3[len(p0)-1]
+	for end := swath_starve_maskedvector(p0, p1, p2, p3, &p4, p5); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p5[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_starve_scalar(p0[first:end], p1[first:end], p2[first:end], p3[first:end], p4)
+		}
+	}
 }
 
 // surveyRows does what calling survey on each row does.
@@ -106,14 +144,35 @@ func surveySystem(food store.Readable[float32], sum store.Resource[float32], fed
 		fed := new(scheduler.Total[int]).Port(setup, fed)
 		least := new(scheduler.Least[float32]).Port(setup, least)
 		most := new(scheduler.Greatest[int32]).Port(setup, most)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			surveyRows(food.In(tile), sum.In(tile), fed.In(tile), least.In(tile), most.In(tile))
+			swath_survey_maskedrows(food.In(tile), sum.In(tile), fed.In(tile), least.In(tile), most.In(tile), mask.In(tile))
 			sum.Flush(tile)
 			fed.Flush(tile)
 			least.Flush(tile)
 			most.Flush(tile)
 		})
 	}}
+}
+
+func swath_survey_maskedrows(p0 []float32, p1 []scheduler.Total[float32], p2 []scheduler.Total[int], p3 []scheduler.Least[float32], p4 []scheduler.Greatest[int32], p5 []uint64) {
+	if p5 == nil {
+		surveyRows(p0, p1, p2, p3, p4)
+		return
+	}
+	_ = p1[len(p0)-1]
+	_ = p2[len(p0)-1]
+	_ = p3[len(p0)-1]
+	_ = p4[len(p0)-1]
+	for end := swath_survey_maskedvector(p0, p1, p2, p3, p4, p5); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p5[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_survey_scalar(p0[first:end], p1[first:end], p2[first:end], p3[first:end], p4[first:end])
+		}
+	}
 }
 
 // stutterRows does what calling stutter on each row does.
@@ -134,11 +193,29 @@ func stutterSystem(arg store.Readable[float32], news scheduler.Event[int32]) sch
 	return scheduler.System{Name: "stutter", Create: func(setup *scheduler.Setup) scheduler.Step {
 		arg := scheduler.Reads(setup, arg)
 		news := new(scheduler.Outbox[int32]).Port(setup, news)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			stutterRows(arg.In(tile), news.In(tile))
+			swath_stutter_maskedrows(arg.In(tile), news.In(tile), mask.In(tile))
 			news.Flush(tile)
 		})
 	}}
+}
+
+func swath_stutter_maskedrows(p0 []float32, p1 []scheduler.Outbox[int32], p2 []uint64) {
+	if p2 == nil {
+		stutterRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_stutter_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_stutter_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // growRows does what calling grow on each row does.
@@ -155,10 +232,27 @@ func growRows(p []pet) {
 func growSystem(p store.Component[pet]) scheduler.System {
 	return scheduler.System{Name: "grow", Create: func(setup *scheduler.Setup) scheduler.Step {
 		p := scheduler.Writes(setup, p)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			growRows(p.In(tile))
+			swath_grow_maskedrows(p.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_grow_maskedrows(p0 []pet, p1 []uint64) {
+	if p1 == nil {
+		growRows(p0)
+		return
+	}
+	for end := swath_grow_maskedvector(p0, p1); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p1[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_grow_scalar(p0[first:end])
+		}
+	}
 }
 
 // accumulateRows does what calling accumulate on each row does.
@@ -180,10 +274,28 @@ func accumulateSystem(sum store.Component[int32], previous store.Readable[int32]
 	return scheduler.System{Name: "accumulate", Create: func(setup *scheduler.Setup) scheduler.Step {
 		sum := scheduler.Writes(setup, sum)
 		previous := scheduler.Reads(setup, previous)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			accumulateRows(sum.In(tile), previous.In(tile))
+			swath_accumulate_maskedrows(sum.In(tile), previous.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_accumulate_maskedrows(p0 []int32, p1 []int32, p2 []uint64) {
+	if p2 == nil {
+		accumulateRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_accumulate_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_accumulate_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // lookUpRows does what calling lookUp on each row does.
@@ -201,10 +313,27 @@ func lookUpSystem(value store.Component[int32], table scheduler.Input[[]int32]) 
 	return scheduler.System{Name: "lookUp", Create: func(setup *scheduler.Setup) scheduler.Step {
 		value := scheduler.Writes(setup, value)
 		table := table(setup)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			lookUpRows(value.In(tile), table(tile))
+			swath_lookUp_maskedrows(value.In(tile), table(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_lookUp_maskedrows(p0 []int32, p1 []int32, p2 []uint64) {
+	if p2 == nil {
+		lookUpRows(p0, p1)
+		return
+	}
+	for end := swath_lookUp_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_lookUp_scalar(p0[first:end], p1)
+		}
+	}
 }
 
 // spinRows does what calling spin on each row does.
@@ -225,10 +354,28 @@ func spinSystem(state store.Component[uint32], turns store.Component[uint64]) sc
 	return scheduler.System{Name: "spin", Create: func(setup *scheduler.Setup) scheduler.Step {
 		state := scheduler.Writes(setup, state)
 		turns := scheduler.Writes(setup, turns)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			spinRows(state.In(tile), turns.In(tile))
+			swath_spin_maskedrows(state.In(tile), turns.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_spin_maskedrows(p0 []uint32, p1 []uint64, p2 []uint64) {
+	if p2 == nil {
+		spinRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_spin_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_spin_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // rollRows does what calling roll on each row does.
@@ -249,10 +396,28 @@ func rollSystem(result store.Component[uint64], source store.Component[rand.PCG]
 	return scheduler.System{Name: "roll", Create: func(setup *scheduler.Setup) scheduler.Step {
 		result := scheduler.Writes(setup, result)
 		source := scheduler.Writes(setup, source)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			rollRows(result.In(tile), source.In(tile))
+			swath_roll_maskedrows(result.In(tile), source.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_roll_maskedrows(p0 []uint64, p1 []rand.PCG, p2 []uint64) {
+	if p2 == nil {
+		rollRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_roll_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_roll_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // functionsRows does what calling functions on each row does.
@@ -273,10 +438,28 @@ func functionsSystem(single store.Component[values[float32]], double store.Compo
 	return scheduler.System{Name: "functions", Create: func(setup *scheduler.Setup) scheduler.Step {
 		single := scheduler.Writes(setup, single)
 		double := scheduler.Writes(setup, double)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			functionsRows(single.In(tile), double.In(tile))
+			swath_functions_maskedrows(single.In(tile), double.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_functions_maskedrows(p0 []values[float32], p1 []values[float64], p2 []uint64) {
+	if p2 == nil {
+		functionsRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_functions_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_functions_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // saturateRows does what calling saturate on each row does.
@@ -306,10 +489,30 @@ func saturateSystem(x store.Readable[float64], small store.Component[int8], unsi
 		small := scheduler.Writes(setup, small)
 		unsigned := scheduler.Writes(setup, unsigned)
 		large := scheduler.Writes(setup, large)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			saturateRows(x.In(tile), small.In(tile), unsigned.In(tile), large.In(tile))
+			swath_saturate_maskedrows(x.In(tile), small.In(tile), unsigned.In(tile), large.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_saturate_maskedrows(p0 []float64, p1 []int8, p2 []uint32, p3 []int64, p4 []uint64) {
+	if p4 == nil {
+		saturateRows(p0, p1, p2, p3)
+		return
+	}
+	_ = p1[len(p0)-1]
+	_ = p2[len(p0)-1]
+	_ = p3[len(p0)-1]
+	for end := swath_saturate_maskedvector(p0, p1, p2, p3, p4); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p4[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_saturate_scalar(p0[first:end], p1[first:end], p2[first:end], p3[first:end])
+		}
+	}
 }
 
 // divideRows does what calling divide on each row does.
@@ -331,10 +534,28 @@ func divideSystem(x store.Component[uint32], by store.Readable[uint32]) schedule
 	return scheduler.System{Name: "divide", Create: func(setup *scheduler.Setup) scheduler.Step {
 		x := scheduler.Writes(setup, x)
 		by := scheduler.Reads(setup, by)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			divideRows(x.In(tile), by.In(tile))
+			swath_divide_maskedrows(x.In(tile), by.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_divide_maskedrows(p0 []uint32, p1 []uint32, p2 []uint64) {
+	if p2 == nil {
+		divideRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_divide_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_divide_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // An error here means that a kernel or one of its types has changed. Run go generate.

@@ -1574,6 +1574,1709 @@ L1:
 	MOVD R0, ret+32(FP)
 	RET
 
+TEXT ·swath_gamble_maskedneon(SB), 0, $944-56
+	NO_LOCAL_POINTERS
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V2
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
+	VMOVQ $0x10000000000000, $0x10000000000000, V4
+	MOVD n+40(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V5.D2
+	VMOVQ $0x0, $0x0, V6
+	WORD $0x4ee634a6 // cmgt v6.2d, v5.2d, v6.2d
+	FMOVQ F6, 128(RSP)
+	VMOVQ $0x1, $0x1, V6
+	WORD $0x6ee684a6 // sub v6.2d, v5.2d, v6.2d
+	FMOVQ F6, 288(RSP)
+	FMOVQ 288(RSP), F6
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	VMOVQ $0x0, $0x0, V7
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	FMOVQ F6, 272(RSP)
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	VMOVQ $0x0, $0x0, V7
+	WORD $0x6ee584e7 // sub v7.2d, v7.2d, v5.2d
+	VMOVQ $0x0, $0x0, V8
+	WORD $0x6ee88ca8 // cmeq v8.2d, v5.2d, v8.2d
+	FMOVQ F8, 240(RSP)
+	VMOV V5.B16, V8.B16
+	VMOVQ $0x1, $0x1, V9
+	FMOVQ 240(RSP), F10
+	WORD $0x6eaa1d28 // bit v8.16b, v9.16b, v10.16b
+	VMOV V7.D[0], R19
+	VMOV V8.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F9
+	VMOV V7.D[1], R19
+	VMOV V8.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V9.D[1]
+	WORD $0x6f600528 // ushr v8.2d, v9.2d, #32
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x0ea128aa // xtn v10.2s, v5.2d
+	WORD $0x2eaac108 // umull v8.2d, v8.2s, v10.2s
+	WORD $0x0ea1292a // xtn v10.2s, v9.2d
+	WORD $0x0ea128cb // xtn v11.2s, v6.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea128aa // xtn v10.2s, v5.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
+	WORD $0x4ee88528 // add v8.2d, v9.2d, v8.2d
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 304(RSP)
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V7
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVQ F7, 144(RSP)
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V7
+	FMOVQ 144(RSP), F8
+	WORD $0x4e6168e8 // fcvtn2 v8.4s, v7.2d
+	FMOVQ F8, 144(RSP)
+L2:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p3+24(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V7.S4
+	VMOVQ $0x200000001, $0x800000004, V8
+	VCMTST V8.S4, V7.S4, V7.S4
+	FMOVQ F7, 256(RSP)
+	FMOVQ 0(R3), F7
+	FMOVQ 16(R3), F8
+	FMOVQ 256(RSP), F9
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L17
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x6f6204e9 // ushr v9.2d, v7.2d, #30
+	WORD $0x6f62050a // ushr v10.2d, v8.2d, #30
+	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1292c // xtn v12.2s, v9.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1294c // xtn v12.2s, v10.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f65052b // ushr v11.2d, v9.2d, #27
+	WORD $0x6f65054c // ushr v12.2d, v10.2d, #27
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1292c // xtn v12.2s, v9.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1294c // xtn v12.2s, v10.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f61052b // ushr v11.2d, v9.2d, #31
+	WORD $0x6f61054c // ushr v12.2d, v10.2d, #31
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	FMOVQ F9, 176(RSP)
+	WORD $0x6e2c1d49 // eor v9.16b, v10.16b, v12.16b
+	FMOVQ F9, 160(RSP)
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x6f6204e9 // ushr v9.2d, v7.2d, #30
+	WORD $0x6f62050a // ushr v10.2d, v8.2d, #30
+	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1292c // xtn v12.2s, v9.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1294c // xtn v12.2s, v10.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f65052b // ushr v11.2d, v9.2d, #27
+	WORD $0x6f65054c // ushr v12.2d, v10.2d, #27
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1292c // xtn v12.2s, v9.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1294c // xtn v12.2s, v10.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f61052b // ushr v11.2d, v9.2d, #31
+	WORD $0x6f61054c // ushr v12.2d, v10.2d, #31
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
+	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 192(RSP)
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x6f6204e9 // ushr v9.2d, v7.2d, #30
+	WORD $0x6f62050a // ushr v10.2d, v8.2d, #30
+	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1292c // xtn v12.2s, v9.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1294c // xtn v12.2s, v10.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1280c // xtn v12.2s, v0.2d
+	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f65052b // ushr v11.2d, v9.2d, #27
+	WORD $0x6f65054c // ushr v12.2d, v10.2d, #27
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1292c // xtn v12.2s, v9.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1294c // xtn v12.2s, v10.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f61052b // ushr v11.2d, v9.2d, #31
+	WORD $0x6f61054c // ushr v12.2d, v10.2d, #31
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V11
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V11
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	FMOVQ F9, 224(RSP)
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V9
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	FMOVQ F9, 208(RSP)
+	FMOVQ 256(RSP), F9
+	FMOVQ 128(RSP), F10
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	VMOV V7.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	FMOVQ 256(RSP), F7
+	FMOVQ 256(RSP), F14
+	VUZP1 V14.H8, V14.H8, V14.H8
+	FMOVD F14, R19
+	CBZ R19, L6
+L5:
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V14
+	WORD $0x4eee852e // add v14.2d, v9.2d, v14.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V15
+	WORD $0x4eef854f // add v15.2d, v10.2d, v15.2d
+	WORD $0x6f6205d0 // ushr v16.2d, v14.2d, #30
+	WORD $0x6f6205f1 // ushr v17.2d, v15.2d, #30
+	WORD $0x6e301dd0 // eor v16.16b, v14.16b, v16.16b
+	WORD $0x6e311df1 // eor v17.16b, v15.16b, v17.16b
+	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12813 // xtn v19.2s, v0.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12a13 // xtn v19.2s, v16.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12813 // xtn v19.2s, v0.2d
+	WORD $0x2eb3c210 // umull v16.2d, v16.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x6f600632 // ushr v18.2d, v17.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12813 // xtn v19.2s, v0.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12a33 // xtn v19.2s, v17.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12813 // xtn v19.2s, v0.2d
+	WORD $0x2eb3c231 // umull v17.2d, v17.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x6f650612 // ushr v18.2d, v16.2d, #27
+	WORD $0x6f650633 // ushr v19.2d, v17.2d, #27
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
+	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12833 // xtn v19.2s, v1.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12a13 // xtn v19.2s, v16.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12833 // xtn v19.2s, v1.2d
+	WORD $0x2eb3c210 // umull v16.2d, v16.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x6f600632 // ushr v18.2d, v17.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12833 // xtn v19.2s, v1.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12a33 // xtn v19.2s, v17.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12833 // xtn v19.2s, v1.2d
+	WORD $0x2eb3c231 // umull v17.2d, v17.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x6f610612 // ushr v18.2d, v16.2d, #31
+	WORD $0x6f610633 // ushr v19.2d, v17.2d, #31
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
+	FMOVQ 272(RSP), F18
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	FMOVQ 288(RSP), F19
+	WORD $0x4e331e13 // and v19.16b, v16.16b, v19.16b
+	FMOVQ 288(RSP), F20
+	WORD $0x4e341e34 // and v20.16b, v17.16b, v20.16b
+	WORD $0x0f20a655 // sxtl v21.2d, v18.2s
+	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
+	WORD $0x6eb51dc8 // bit v8.16b, v14.16b, v21.16b
+	WORD $0x6eb21deb // bit v11.16b, v15.16b, v18.16b
+	WORD $0x6eb51e6c // bit v12.16b, v19.16b, v21.16b
+	WORD $0x6eb21e8d // bit v13.16b, v20.16b, v18.16b
+	FMOVQ 272(RSP), F18
+	WORD $0x4e721cf2 // bic v18.16b, v7.16b, v18.16b
+	VUZP1 V18.H8, V18.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L6
+	WORD $0x6f600613 // ushr v19.2d, v16.2d, #32
+	WORD $0x0ea12a74 // xtn v20.2s, v19.2d
+	WORD $0x0ea128b5 // xtn v21.2s, v5.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x0ea12a15 // xtn v21.2s, v16.2d
+	WORD $0x0ea128b6 // xtn v22.2s, v5.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x4ef68696 // add v22.2d, v20.2d, v22.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea128d7 // xtn v23.2s, v6.2d
+	WORD $0x2eb7c210 // umull v16.2d, v16.2s, v23.2s
+	VMOVQ $0xffffffff, $0xffffffff, V23
+	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
+	WORD $0x4ef78617 // add v23.2d, v16.2d, v23.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x0ea128d8 // xtn v24.2s, v6.2d
+	WORD $0x2eb8c273 // umull v19.2d, v19.2s, v24.2s
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x4ef68673 // add v19.2d, v19.2d, v22.2d
+	WORD $0x6f6006f6 // ushr v22.2d, v23.2d, #32
+	WORD $0x4ef68673 // add v19.2d, v19.2d, v22.2d
+	WORD $0x6f600636 // ushr v22.2d, v17.2d, #32
+	WORD $0x0ea12ad7 // xtn v23.2s, v22.2d
+	WORD $0x0ea128b8 // xtn v24.2s, v5.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12a38 // xtn v24.2s, v17.2d
+	WORD $0x0ea128b9 // xtn v25.2s, v5.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
+	WORD $0x4ef986f9 // add v25.2d, v23.2d, v25.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea128da // xtn v26.2s, v6.2d
+	WORD $0x2ebac231 // umull v17.2d, v17.2s, v26.2s
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	WORD $0x4efa863a // add v26.2d, v17.2d, v26.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea128db // xtn v27.2s, v6.2d
+	WORD $0x2ebbc2d6 // umull v22.2d, v22.2s, v27.2s
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x4ef986d6 // add v22.2d, v22.2d, v25.2d
+	WORD $0x6f600759 // ushr v25.2d, v26.2d, #32
+	WORD $0x4ef986d6 // add v22.2d, v22.2d, v25.2d
+	WORD $0x4ef08690 // add v16.2d, v20.2d, v16.2d
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x4ef086b0 // add v16.2d, v21.2d, v16.2d
+	WORD $0x4ef186f1 // add v17.2d, v23.2d, v17.2d
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x4ef18711 // add v17.2d, v24.2d, v17.2d
+	WORD $0x6ef034b4 // cmhi v20.2d, v5.2d, v16.2d
+	WORD $0x6ef134b5 // cmhi v21.2d, v5.2d, v17.2d
+	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD $0x4e341e55 // and v21.16b, v18.16b, v20.16b
+	VUZP1 V21.H8, V21.H8, V23.H8
+	FMOVD F23, R19
+	CBZ R19, L14
+	FMOVQ 240(RSP), F23
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	FMOVQ 304(RSP), F21
+	WORD $0x6ef036b0 // cmhi v16.2d, v21.2d, v16.2d
+	FMOVQ 304(RSP), F21
+	WORD $0x6ef136b1 // cmhi v17.2d, v21.2d, v17.2d
+	WORD $0x4e911a10 // uzp1 v16.4s, v16.4s, v17.4s
+	B L7
+L14:
+	VMOVQ $0x0, $0x0, V16
+L7:
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	WORD $0x4e701e51 // bic v17.16b, v18.16b, v16.16b
+	WORD $0x0f20a634 // sxtl v20.2d, v17.2s
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD $0x6eb41dc8 // bit v8.16b, v14.16b, v20.16b
+	WORD $0x6eb11deb // bit v11.16b, v15.16b, v17.16b
+	WORD $0x6eb41e6c // bit v12.16b, v19.16b, v20.16b
+	WORD $0x6eb11ecd // bit v13.16b, v22.16b, v17.16b
+	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	VUZP1 V16.H8, V16.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L6
+	VMOV V14.B16, V9.B16
+	VMOV V15.B16, V10.B16
+	VMOV V16.B16, V7.B16
+	ADD $-157, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	FMOVQ F5, 384(RSP)
+	FMOVQ F6, 400(RSP)
+	FMOVQ F9, 416(RSP)
+	FMOVQ F10, 432(RSP)
+	FMOVQ F7, 448(RSP)
+	FMOVQ F8, 464(RSP)
+	FMOVQ F11, 480(RSP)
+	FMOVQ F12, 496(RSP)
+	FMOVQ F13, 512(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V2
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
+	VMOVQ $0x10000000000000, $0x10000000000000, V4
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	FMOVQ 384(RSP), F5
+	FMOVQ 400(RSP), F6
+	FMOVQ 416(RSP), F9
+	FMOVQ 432(RSP), F10
+	FMOVQ 448(RSP), F7
+	FMOVQ 464(RSP), F8
+	FMOVQ 480(RSP), F11
+	FMOVQ 496(RSP), F12
+	FMOVQ 512(RSP), F13
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L5
+L6:
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V7
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V8
+	WORD $0x4ee88568 // add v8.2d, v11.2d, v8.2d
+	WORD $0x6f6204e9 // ushr v9.2d, v7.2d, #30
+	WORD $0x6f62050a // ushr v10.2d, v8.2d, #30
+	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x0ea1292e // xtn v14.2s, v9.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec129 // umull v9.2d, v9.2s, v14.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x0ea1294e // xtn v14.2s, v10.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f65052b // ushr v11.2d, v9.2d, #27
+	WORD $0x6f65054e // ushr v14.2d, v10.2d, #27
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x0ea1292e // xtn v14.2s, v9.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec129 // umull v9.2d, v9.2s, v14.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x0ea1294e // xtn v14.2s, v10.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f61052b // ushr v11.2d, v9.2d, #31
+	WORD $0x6f61054e // ushr v14.2d, v10.2d, #31
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x6f60054e // ushr v14.2d, v10.2d, #32
+	WORD $0x4e8e196b // uzp1 v11.4s, v11.4s, v14.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V14
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V14
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	VMOVQ $0x80000000800000, $0x80000000800000, V11
+	WORD $0x6eaae56b // fcmgt v11.4s, v11.4s, v10.4s
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V14
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	VMOV V10.B16, V15.B16
+	WORD $0x6eab1dcf // bit v15.16b, v14.16b, v11.16b
+	VMOVQ $0x42fe000042fe0000, $0x42fe000042fe0000, V14
+	VMOVQ $0x4316000043160000, $0x4316000043160000, V16
+	WORD $0x6eab1e0e // bit v14.16b, v16.16b, v11.16b
+	WORD $0x6f2905eb // ushr v11.4s, v15.4s, #23
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V16
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V16
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V16
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	VMOVQ $0x3fb504f33fb504f3, $0x3fb504f33fb504f3, V14
+	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V16
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V17
+	WORD $0x4e31d571 // fadd v17.4s, v11.4s, v17.4s
+	WORD $0x6eae1e2b // bit v11.16b, v17.16b, v14.16b
+	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V15
+	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
+	WORD $0x6e2ffdcf // fdiv v15.4s, v14.4s, v15.4s
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	VMOVQ $0x3e638e393e638e39, $0x3e638e393e638e39, V17
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	VMOVQ $0x3e9249253e924925, $0x3e9249253e924925, V18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	VMOVQ $0x3ecccccd3ecccccd, $0x3ecccccd3ecccccd, V18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	VMOVQ $0x3f2aaaab3f2aaaab, $0x3f2aaaab3f2aaaab, V18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4eb0d5d0 // fsub v16.4s, v14.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V16
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V16
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	VMOVQ $0x0, $0x0, V14
+	WORD $0x6eaae5ce // fcmgt v14.4s, v14.4s, v10.4s
+	VMOVQ $0x0, $0x0, V15
+	WORD $0x4e2fe54f // fcmeq v15.4s, v10.4s, v15.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
+	WORD $0x6eaae610 // fcmgt v16.4s, v16.4s, v10.4s
+	WORD $0x6eb01d6a // bit v10.16b, v11.16b, v16.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V11
+	WORD $0x6eaf1d6a // bit v10.16b, v11.16b, v15.16b
+	FMOVQ 144(RSP), F11
+	WORD $0x6eae1d6a // bit v10.16b, v11.16b, v14.16b
+	VMOVQ $0xc0000000c0000000, $0xc0000000c0000000, V11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	VMOVQ $0x40c90fdb40c90fdb, $0x40c90fdb40c90fdb, V11
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V11
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	VMOVQ $0x4600000046000000, $0x4600000046000000, V11
+	WORD $0x6eabe52b // fcmgt v11.4s, v9.4s, v11.4s
+	FMOVQ 256(RSP), F14
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	VUZP1 V14.H8, V14.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L15
+	WORD $0x0e61792f // fcvtl v15.2d, v9.2s
+	WORD $0x4e617930 // fcvtl2 v16.2d, v9.4s
+	VMOVQ $0x0, $0x0, V17
+	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
+	VMOVQ $0x0, $0x0, V18
+	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	VMOV V15.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V14.B16, V15.B16
+	VUZP1 V14.H8, V14.H8, V14.H8
+	FMOVD F14, R19
+	CBZ R19, L10
+L9:
+	WORD $0x6e62e62e // fcmge v14.2d, v17.2d, v2.2d
+	WORD $0x6e62e654 // fcmge v20.2d, v18.2d, v2.2d
+	WORD $0x4e9419ce // uzp1 v14.4s, v14.4s, v20.4s
+	WORD $0x4e2e1df4 // and v20.16b, v15.16b, v14.16b
+	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD $0x0f20a5d5 // sxtl v21.2d, v14.2s
+	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
+	WORD $0x6eb51e30 // bit v16.16b, v17.16b, v21.16b
+	WORD $0x6eae1e53 // bit v19.16b, v18.16b, v14.16b
+	VUZP1 V20.H8, V20.H8, V14.H8
+	FMOVD F14, R19
+	CBZ R19, L10
+	WORD $0x4e631e2e // bic v14.16b, v17.16b, v3.16b
+	WORD $0x4e631e55 // bic v21.16b, v18.16b, v3.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V22
+	WORD $0x4eb61dce // orr v14.16b, v14.16b, v22.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V22
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x6ef1e5d6 // fcmgt v22.2d, v14.2d, v17.2d
+	WORD $0x6ef2e6b7 // fcmgt v23.2d, v21.2d, v18.2d
+	WORD $0x6ee485d8 // sub v24.2d, v14.2d, v4.2d
+	WORD $0x6ee486b9 // sub v25.2d, v21.2d, v4.2d
+	WORD $0x6eb61f0e // bit v14.16b, v24.16b, v22.16b
+	WORD $0x6eb71f35 // bit v21.16b, v25.16b, v23.16b
+	WORD $0x4eeed631 // fsub v17.2d, v17.2d, v14.2d
+	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
+	VMOV V20.B16, V15.B16
+	ADD $-40, R1, R1
+	CMP $0, R1
+	BGE L9
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	FMOVQ F5, 384(RSP)
+	FMOVQ F6, 400(RSP)
+	FMOVQ F12, 496(RSP)
+	FMOVQ F13, 512(RSP)
+	FMOVQ F7, 528(RSP)
+	FMOVQ F8, 544(RSP)
+	FMOVQ F10, 560(RSP)
+	FMOVQ F9, 576(RSP)
+	FMOVQ F11, 592(RSP)
+	FMOVQ F17, 608(RSP)
+	FMOVQ F18, 624(RSP)
+	FMOVQ F15, 640(RSP)
+	FMOVQ F16, 656(RSP)
+	FMOVQ F19, 672(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V2
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
+	VMOVQ $0x10000000000000, $0x10000000000000, V4
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	FMOVQ 384(RSP), F5
+	FMOVQ 400(RSP), F6
+	FMOVQ 496(RSP), F12
+	FMOVQ 512(RSP), F13
+	FMOVQ 528(RSP), F7
+	FMOVQ 544(RSP), F8
+	FMOVQ 560(RSP), F10
+	FMOVQ 576(RSP), F9
+	FMOVQ 592(RSP), F11
+	FMOVQ 608(RSP), F17
+	FMOVQ 624(RSP), F18
+	FMOVQ 640(RSP), F15
+	FMOVQ 656(RSP), F16
+	FMOVQ 672(RSP), F19
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L9
+L10:
+	WORD $0x0e616a0e // fcvtn v14.2s, v16.2d
+	WORD $0x4e616a6e // fcvtn2 v14.4s, v19.2d
+	B L8
+L15:
+	VMOVQ $0x0, $0x0, V14
+L8:
+	WORD $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V11
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V14
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V14
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	VMOVQ $0x3fc900003fc90000, $0x3fc900003fc90000, V14
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	VMOVQ $0x39fda00039fda000, $0x39fda00039fda000, V15
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	VMOVQ $0x33a2200033a22000, $0x33a2200033a22000, V16
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	VMOVQ $0x2c34611a2c34611a, $0x2c34611a2c34611a, V17
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
+	WORD $0x6e2edd2f // fmul v15.4s, v9.4s, v14.4s
+	VMOVQ $0x3638ef1d3638ef1d, $0x3638ef1d3638ef1d, V16
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	VMOVQ $0xb9500d01b9500d01, $0xb9500d01b9500d01, V17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	VMOVQ $0xbe2aaaabbe2aaaab, $0xbe2aaaabbe2aaaab, V17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	VMOVQ $0xb493f27eb493f27e, $0xb493f27eb493f27e, V16
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	VMOVQ $0x37d00d0137d00d01, $0x37d00d0137d00d01, V17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	VMOVQ $0xbab60b61bab60b61, $0xbab60b61bab60b61, V17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V15
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	VMOVQ $0x100000001, $0x100000001, V15
+	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
+	VMOVQ $0x0, $0x0, V16
+	WORD $0x6eb08def // cmeq v15.4s, v15.4s, v16.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V16
+	WORD $0x6e301d29 // eor v9.16b, v9.16b, v16.16b
+	WORD $0x6eaf1dc9 // bit v9.16b, v14.16b, v15.16b
+	WORD $0x4f3e556b // shl v11.4s, v11.4s, #30
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V14
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
+	FMOVQ F9, 320(RSP)
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x6f6204e9 // ushr v9.2d, v7.2d, #30
+	WORD $0x6f62050a // ushr v10.2d, v8.2d, #30
+	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x0ea1292e // xtn v14.2s, v9.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec129 // umull v9.2d, v9.2s, v14.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x0ea1294e // xtn v14.2s, v10.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f65052b // ushr v11.2d, v9.2d, #27
+	WORD $0x6f65054e // ushr v14.2d, v10.2d, #27
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x0ea1292e // xtn v14.2s, v9.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec129 // umull v9.2d, v9.2s, v14.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x0ea1294e // xtn v14.2s, v10.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f61052b // ushr v11.2d, v9.2d, #31
+	WORD $0x6f61054e // ushr v14.2d, v10.2d, #31
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V11
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V11
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V11
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
+	WORD $0x4eeb84e7 // add v7.2d, v7.2d, v11.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
+	WORD $0x4eeb8508 // add v8.2d, v8.2d, v11.2d
+	WORD $0x6f6204eb // ushr v11.2d, v7.2d, #30
+	WORD $0x6f62050e // ushr v14.2d, v8.2d, #30
+	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
+	WORD $0x6e2e1d0e // eor v14.16b, v8.16b, v14.16b
+	WORD $0x6f60056f // ushr v15.2d, v11.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea12970 // xtn v16.2s, v11.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c16b // umull v11.2d, v11.2s, v16.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef856b // add v11.2d, v11.2d, v15.2d
+	WORD $0x6f6005cf // ushr v15.2d, v14.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea129d0 // xtn v16.2s, v14.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ce // umull v14.2d, v14.2s, v16.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x6f65056f // ushr v15.2d, v11.2d, #27
+	WORD $0x6f6505d0 // ushr v16.2d, v14.2d, #27
+	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x6f60056f // ushr v15.2d, v11.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea12970 // xtn v16.2s, v11.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c16b // umull v11.2d, v11.2s, v16.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef856b // add v11.2d, v11.2d, v15.2d
+	WORD $0x6f6005cf // ushr v15.2d, v14.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea129d0 // xtn v16.2s, v14.2d
+	VMOVQ $0x94d049bb, $0x94d049bb, V17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c1ce // umull v14.2d, v14.2s, v16.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x6f61056f // ushr v15.2d, v11.2d, #31
+	WORD $0x6f6105d0 // ushr v16.2d, v14.2d, #31
+	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V15
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V15
+	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
+	WORD $0x4ee9d5e9 // fsub v9.2d, v15.2d, v9.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
+	WORD $0x4eead5ea // fsub v10.2d, v15.2d, v10.2d
+	WORD $0x6ee9e48f // fcmgt v15.2d, v4.2d, v9.2d
+	WORD $0x6eeae490 // fcmgt v16.2d, v4.2d, v10.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V17
+	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V18
+	WORD $0x6e72dd52 // fmul v18.2d, v10.2d, v18.2d
+	VMOV V9.B16, V19.B16
+	WORD $0x6eaf1e33 // bit v19.16b, v17.16b, v15.16b
+	VMOV V10.B16, V17.B16
+	WORD $0x6eb01e51 // bit v17.16b, v18.16b, v16.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V18
+	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V20
+	WORD $0x6eaf1e92 // bit v18.16b, v20.16b, v15.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V15
+	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V20
+	WORD $0x6eb01e8f // bit v15.16b, v20.16b, v16.16b
+	WORD $0x6f4c0670 // ushr v16.2d, v19.2d, #52
+	WORD $0x6f4c0634 // ushr v20.2d, v17.2d, #52
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V21
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V21
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
+	WORD $0x4e231e31 // and v17.16b, v17.16b, v3.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
+	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V21
+	WORD $0x4ef5d610 // fsub v16.2d, v16.2d, v21.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V21
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x4eefd68f // fsub v15.2d, v20.2d, v15.2d
+	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V18
+	WORD $0x6ef2e672 // fcmgt v18.2d, v19.2d, v18.2d
+	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V20
+	WORD $0x6ef4e634 // fcmgt v20.2d, v17.2d, v20.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V21
+	WORD $0x6e75de75 // fmul v21.2d, v19.2d, v21.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V22
+	WORD $0x6e76de36 // fmul v22.2d, v17.2d, v22.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
+	WORD $0x4e77d617 // fadd v23.2d, v16.2d, v23.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
+	WORD $0x4e78d5f8 // fadd v24.2d, v15.2d, v24.2d
+	WORD $0x6eb21ef0 // bit v16.16b, v23.16b, v18.16b
+	WORD $0x6eb41f0f // bit v15.16b, v24.16b, v20.16b
+	WORD $0x6eb21eb3 // bit v19.16b, v21.16b, v18.16b
+	WORD $0x6eb41ed1 // bit v17.16b, v22.16b, v20.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V18
+	WORD $0x4ef2d672 // fsub v18.2d, v19.2d, v18.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V19
+	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V19
+	WORD $0x4e73d653 // fadd v19.2d, v18.2d, v19.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V20
+	WORD $0x4e74d634 // fadd v20.2d, v17.2d, v20.2d
+	WORD $0x6e73fe53 // fdiv v19.2d, v18.2d, v19.2d
+	WORD $0x6e74fe34 // fdiv v20.2d, v17.2d, v20.2d
+	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
+	VMOVQ $0x3fb8618618618618, $0x3fb8618618618618, V23
+	WORD $0x6e77deb7 // fmul v23.2d, v21.2d, v23.2d
+	VMOVQ $0x3fb8618618618618, $0x3fb8618618618618, V24
+	WORD $0x6e78ded8 // fmul v24.2d, v22.2d, v24.2d
+	VMOVQ $0x3fbaf286bca1af28, $0x3fbaf286bca1af28, V25
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	VMOVQ $0x3fbaf286bca1af28, $0x3fbaf286bca1af28, V25
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
+	VMOVQ $0x3fbe1e1e1e1e1e1e, $0x3fbe1e1e1e1e1e1e, V25
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	VMOVQ $0x3fbe1e1e1e1e1e1e, $0x3fbe1e1e1e1e1e1e, V25
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
+	VMOVQ $0x3fc1111111111111, $0x3fc1111111111111, V25
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	VMOVQ $0x3fc1111111111111, $0x3fc1111111111111, V25
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
+	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V25
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V25
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
+	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V25
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V25
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
+	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V25
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V25
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
+	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V25
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V25
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
+	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V25
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V25
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V25
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V25
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
+	WORD $0x4ef5d655 // fsub v21.2d, v18.2d, v21.2d
+	WORD $0x4ef6d636 // fsub v22.2d, v17.2d, v22.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V21
+	WORD $0x6e75de15 // fmul v21.2d, v16.2d, v21.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V22
+	WORD $0x6e76ddf6 // fmul v22.2d, v15.2d, v22.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V21
+	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V21
+	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
+	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
+	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	VMOVQ $0x0, $0x0, V17
+	WORD $0x6ee9e631 // fcmgt v17.2d, v17.2d, v9.2d
+	VMOVQ $0x0, $0x0, V18
+	WORD $0x6eeae652 // fcmgt v18.2d, v18.2d, v10.2d
+	VMOVQ $0x0, $0x0, V19
+	WORD $0x4e73e533 // fcmeq v19.2d, v9.2d, v19.2d
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x4e74e554 // fcmeq v20.2d, v10.2d, v20.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
+	WORD $0x6ee9e6b5 // fcmgt v21.2d, v21.2d, v9.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
+	WORD $0x6eeae6d6 // fcmgt v22.2d, v22.2d, v10.2d
+	WORD $0x6eb51e09 // bit v9.16b, v16.16b, v21.16b
+	WORD $0x6eb61dea // bit v10.16b, v15.16b, v22.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V15
+	WORD $0x6eb31de9 // bit v9.16b, v15.16b, v19.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V15
+	WORD $0x6eb41dea // bit v10.16b, v15.16b, v20.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V15
+	WORD $0x6eb11de9 // bit v9.16b, v15.16b, v17.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V15
+	WORD $0x6eb21dea // bit v10.16b, v15.16b, v18.16b
+	VMOVQ $0xc000000000000000, $0xc000000000000000, V15
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	VMOVQ $0xc000000000000000, $0xc000000000000000, V15
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	FMOVQ F9, 336(RSP)
+	WORD $0x6ee1f949 // fsqrt v9.2d, v10.2d
+	WORD $0x6e62dd6a // fmul v10.2d, v11.2d, v2.2d
+	WORD $0x6e62ddcb // fmul v11.2d, v14.2d, v2.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V14
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V14
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V14
+	WORD $0x6eeee54e // fcmgt v14.2d, v10.2d, v14.2d
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V15
+	WORD $0x6eefe56f // fcmgt v15.2d, v11.2d, v15.2d
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	FMOVQ 256(RSP), F17
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	VUZP1 V16.H8, V16.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L16
+	VMOVQ $0x0, $0x0, V17
+	WORD $0x6e71dd51 // fmul v17.2d, v10.2d, v17.2d
+	VMOVQ $0x0, $0x0, V18
+	WORD $0x6e72dd72 // fmul v18.2d, v11.2d, v18.2d
+	WORD $0x4e71d551 // fadd v17.2d, v10.2d, v17.2d
+	WORD $0x4e72d572 // fadd v18.2d, v11.2d, v18.2d
+	VMOV V17.B16, V19.B16
+	VMOV V18.B16, V20.B16
+	VMOV V16.B16, V17.B16
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L13
+L12:
+	WORD $0x6e62e670 // fcmge v16.2d, v19.2d, v2.2d
+	WORD $0x6e62e696 // fcmge v22.2d, v20.2d, v2.2d
+	WORD $0x4e961a10 // uzp1 v16.4s, v16.4s, v22.4s
+	WORD $0x4e301e36 // and v22.16b, v17.16b, v16.16b
+	WORD $0x4e701e30 // bic v16.16b, v17.16b, v16.16b
+	WORD $0x0f20a617 // sxtl v23.2d, v16.2s
+	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD $0x6eb71e72 // bit v18.16b, v19.16b, v23.16b
+	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
+	VUZP1 V22.H8, V22.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L13
+	WORD $0x4e631e70 // bic v16.16b, v19.16b, v3.16b
+	WORD $0x4e631e97 // bic v23.16b, v20.16b, v3.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V24
+	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V24
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x6ef3e618 // fcmgt v24.2d, v16.2d, v19.2d
+	WORD $0x6ef4e6f9 // fcmgt v25.2d, v23.2d, v20.2d
+	WORD $0x6ee4861a // sub v26.2d, v16.2d, v4.2d
+	WORD $0x6ee486fb // sub v27.2d, v23.2d, v4.2d
+	WORD $0x6eb81f50 // bit v16.16b, v26.16b, v24.16b
+	WORD $0x6eb91f77 // bit v23.16b, v27.16b, v25.16b
+	WORD $0x4ef0d673 // fsub v19.2d, v19.2d, v16.2d
+	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
+	VMOV V22.B16, V17.B16
+	ADD $-40, R1, R1
+	CMP $0, R1
+	BGE L12
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	FMOVQ F5, 384(RSP)
+	FMOVQ F6, 400(RSP)
+	FMOVQ F12, 496(RSP)
+	FMOVQ F13, 512(RSP)
+	FMOVQ F7, 688(RSP)
+	FMOVQ F8, 704(RSP)
+	FMOVQ F9, 720(RSP)
+	FMOVQ F10, 736(RSP)
+	FMOVQ F11, 752(RSP)
+	FMOVQ F14, 768(RSP)
+	FMOVQ F15, 784(RSP)
+	FMOVQ F19, 800(RSP)
+	FMOVQ F20, 816(RSP)
+	FMOVQ F17, 832(RSP)
+	FMOVQ F18, 848(RSP)
+	FMOVQ F21, 864(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V2
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
+	VMOVQ $0x10000000000000, $0x10000000000000, V4
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	FMOVQ 384(RSP), F5
+	FMOVQ 400(RSP), F6
+	FMOVQ 496(RSP), F12
+	FMOVQ 512(RSP), F13
+	FMOVQ 688(RSP), F7
+	FMOVQ 704(RSP), F8
+	FMOVQ 720(RSP), F9
+	FMOVQ 736(RSP), F10
+	FMOVQ 752(RSP), F11
+	FMOVQ 768(RSP), F14
+	FMOVQ 784(RSP), F15
+	FMOVQ 800(RSP), F19
+	FMOVQ 816(RSP), F20
+	FMOVQ 832(RSP), F17
+	FMOVQ 848(RSP), F18
+	FMOVQ 864(RSP), F21
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L12
+L13:
+	B L11
+L16:
+	VMOVQ $0x0, $0x0, V18
+	VMOVQ $0x0, $0x0, V21
+L11:
+	WORD $0x6eae1e4a // bit v10.16b, v18.16b, v14.16b
+	WORD $0x6eaf1eab // bit v11.16b, v21.16b, v15.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V14
+	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V15
+	WORD $0x6e6fdd6f // fmul v15.2d, v11.2d, v15.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
+	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
+	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V16
+	WORD $0x6e70ddd0 // fmul v16.2d, v14.2d, v16.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V17
+	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V18
+	WORD $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V19
+	WORD $0x6e73ddf3 // fmul v19.2d, v15.2d, v19.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V20
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V21
+	WORD $0x6e75ddf5 // fmul v21.2d, v15.2d, v21.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V22
+	WORD $0x6e76ddd6 // fmul v22.2d, v14.2d, v22.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V23
+	WORD $0x6e77ddf7 // fmul v23.2d, v15.2d, v23.2d
+	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
+	WORD $0x4ef1d56b // fsub v11.2d, v11.2d, v17.2d
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
+	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
+	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
+	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
+	WORD $0x4ef7d56b // fsub v11.2d, v11.2d, v23.2d
+	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
+	WORD $0x6e70dd52 // fmul v18.2d, v10.2d, v16.2d
+	WORD $0x6e71dd73 // fmul v19.2d, v11.2d, v17.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V20
+	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V21
+	WORD $0x6e75de35 // fmul v21.2d, v17.2d, v21.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V20
+	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V21
+	WORD $0x6e75de35 // fmul v21.2d, v17.2d, v21.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V22
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V18
+	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V18
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V18
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V18
+	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	VMOVQ $0x1, $0x1, V18
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	VMOVQ $0x1, $0x1, V19
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6ef48e52 // cmeq v18.2d, v18.2d, v20.2d
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6ef48e73 // cmeq v19.2d, v19.2d, v20.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x6e341d4a // eor v10.16b, v10.16b, v20.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
+	WORD $0x6eb21e0a // bit v10.16b, v16.16b, v18.16b
+	WORD $0x6eb31e2b // bit v11.16b, v17.16b, v19.16b
+	WORD $0x4f7e55ce // shl v14.2d, v14.2d, #62
+	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
+	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
+	FMOVQ 336(RSP), F14
+	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	B L4
+L17:
+	VMOVQ $0x0, $0x0, V11
+	FMOVQ F11, 176(RSP)
+	VMOVQ $0x0, $0x0, V11
+	FMOVQ F11, 160(RSP)
+	VMOVQ $0x0, $0x0, V11
+	FMOVQ F11, 192(RSP)
+	VMOVQ $0x0, $0x0, V11
+	FMOVQ F11, 224(RSP)
+	VMOVQ $0x0, $0x0, V11
+	FMOVQ F11, 208(RSP)
+	VMOVQ $0x0, $0x0, V12
+	VMOVQ $0x0, $0x0, V13
+	VMOVQ $0x0, $0x0, V11
+	FMOVQ F11, 320(RSP)
+	VMOVQ $0x0, $0x0, V7
+	VMOVQ $0x0, $0x0, V8
+	VMOVQ $0x0, $0x0, V10
+	VMOVQ $0x0, $0x0, V9
+L4:
+	FMOVQ 0(R3), F11
+	FMOVQ 16(R3), F14
+	FMOVQ 256(RSP), F15
+	WORD $0x0f20a5ef // sxtl v15.2d, v15.2s
+	FMOVQ 256(RSP), F16
+	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD $0x6eaf1ceb // bit v11.16b, v7.16b, v15.16b
+	WORD $0x6eb01d0e // bit v14.16b, v8.16b, v16.16b
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F17
+	FMOVQ 48(R2), F18
+	FMOVQ 64(R2), F19
+	VMOV V7.B16, V20.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V21
+	WORD $0x6eb51e34 // bit v20.16b, v17.16b, v21.16b
+	FMOVQ 80(R2), F21
+	FMOVQ 96(R2), F22
+	FMOVQ 112(R2), F23
+	FMOVQ 128(R2), F24
+	FMOVQ 144(R2), F25
+	VMOV V21.B16, V26.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V27
+	WORD $0x6ebb1efa // bit v26.16b, v23.16b, v27.16b
+	FMOVQ 176(RSP), F27
+	WORD $0x6eaf1f74 // bit v20.16b, v27.16b, v15.16b
+	FMOVQ 160(RSP), F27
+	WORD $0x6eb01f7a // bit v26.16b, v27.16b, v16.16b
+	VMOV V19.B16, V27.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V28
+	WORD $0x6ebc1d1b // bit v27.16b, v8.16b, v28.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V28
+	VTBL V28.B16, [V27.B16], V27.B16
+	VMOV V25.B16, V28.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V29
+	WORD $0x6ebd1edc // bit v28.16b, v22.16b, v29.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V29
+	VTBL V29.B16, [V28.B16], V28.B16
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	FMOVQ 192(RSP), F30
+	FMOVQ 256(RSP), F31
+	WORD $0x6ebf1fdd // bit v29.16b, v30.16b, v31.16b
+	VMOV V18.B16, V30.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V31
+	WORD $0x6ebf1cfe // bit v30.16b, v7.16b, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	VTBL V7.B16, [V30.B16], V7.B16
+	VMOV V24.B16, V30.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V31
+	WORD $0x6ebf1ebe // bit v30.16b, v21.16b, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V21
+	VTBL V21.B16, [V30.B16], V21.B16
+	FMOVQ 224(RSP), F30
+	WORD $0x6eaf1fc7 // bit v7.16b, v30.16b, v15.16b
+	FMOVQ 208(RSP), F30
+	WORD $0x6eb01fd5 // bit v21.16b, v30.16b, v16.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V30
+	WORD $0x6ebe1e71 // bit v17.16b, v19.16b, v30.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31f37 // bit v23.16b, v25.16b, v19.16b
+	WORD $0x6eaf1d91 // bit v17.16b, v12.16b, v15.16b
+	WORD $0x6eb01db7 // bit v23.16b, v13.16b, v16.16b
+	WORD $0x4e9c5b6c // uzp2 v12.4s, v27.4s, v28.4s
+	FMOVQ 320(RSP), F13
+	FMOVQ 256(RSP), F19
+	WORD $0x6eb31dac // bit v12.16b, v13.16b, v19.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V13
+	WORD $0x6ead1e48 // bit v8.16b, v18.16b, v13.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V13
+	WORD $0x6ead1f16 // bit v22.16b, v24.16b, v13.16b
+	WORD $0x6eaf1d48 // bit v8.16b, v10.16b, v15.16b
+	WORD $0x6eb01d36 // bit v22.16b, v9.16b, v16.16b
+	WORD $0x4e8c3ba9 // zip1 v9.4s, v29.4s, v12.4s
+	WORD $0x4e8c7baa // zip2 v10.4s, v29.4s, v12.4s
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V12
+	VTBL V12.B16, [V7.B16], V7.B16
+	VMOV V20.B16, V12.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V13
+	WORD $0x6ead1cec // bit v12.16b, v7.16b, v13.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V13
+	VTBL V13.B16, [V9.B16], V9.B16
+	VMOV V8.B16, V13.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1d2d // bit v13.16b, v9.16b, v15.16b
+	VMOV V17.B16, V15.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01e8f // bit v15.16b, v20.16b, v16.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01d07 // bit v7.16b, v8.16b, v16.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81e29 // bit v9.16b, v17.16b, v8.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VTBL V8.B16, [V21.B16], V8.B16
+	VMOV V26.B16, V16.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11d10 // bit v16.16b, v8.16b, v17.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V17
+	VTBL V17.B16, [V10.B16], V10.B16
+	VMOV V22.B16, V17.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V18
+	WORD $0x6eb21d51 // bit v17.16b, v10.16b, v18.16b
+	VMOV V23.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31f52 // bit v18.16b, v26.16b, v19.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31ec8 // bit v8.16b, v22.16b, v19.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31eea // bit v10.16b, v23.16b, v19.16b
+	FMOVQ F12, 0(R2)
+	FMOVQ F11, 0(R3)
+	FMOVQ F13, 16(R2)
+	FMOVQ F14, 16(R3)
+	FMOVQ F15, 32(R2)
+	FMOVQ F7, 48(R2)
+	FMOVQ F9, 64(R2)
+	FMOVQ F16, 80(R2)
+	FMOVQ F17, 96(R2)
+	FMOVQ F18, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F10, 144(R2)
+	ADD $160, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-1105, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	FMOVQ F5, 384(RSP)
+	FMOVQ F6, 400(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V2
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
+	VMOVQ $0x10000000000000, $0x10000000000000, V4
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	FMOVQ 384(RSP), F5
+	FMOVQ 400(RSP), F6
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+L1:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+48(FP)
+	RET
+
 TEXT ·swath_starve_neon(SB), 0, $256-56
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
@@ -1752,6 +3455,208 @@ L1:
 	MOVD R0, ret+48(FP)
 	RET
 
+TEXT ·swath_starve_maskedneon(SB), 0, $256-72
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
+	VMOVQ $0xff000000ff, $0xff000000ff, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
+	VMOVQ $0x200000001, $0x800000004, V5
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	MOVD n+56(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p3+24(FP), R5
+	CMP $4, R0
+	BLT L3
+	MOVD p4+32(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V8.S4
+L2:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R6
+	MOVD p5+40(FP), R7
+	ADD $0, R6, R20
+	ADD R20>>3, R7, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V9.S4
+	VCMTST V5.S4, V9.S4, V9.S4
+	FMOVQ 0(R2), F10
+	WORD $0x4ea8d54b // fsub v11.4s, v10.4s, v8.4s
+	WORD $0x6eabe40c // fcmgt v12.4s, v0.4s, v11.4s
+	WORD $0x4e2c1d2d // and v13.16b, v9.16b, v12.16b
+	FMOVQ 0(R3), F14
+	FMOVQ 16(R3), F15
+	WORD $0x6e211d70 // eor v16.16b, v11.16b, v1.16b
+	FMOVQ 0(R5), F17
+	FMOVQ 16(R5), F18
+	FMOVQ 32(R5), F19
+	VMOV V18.B16, V20.B16
+	WORD $0x6ea61e74 // bit v20.16b, v19.16b, v6.16b
+	FMOVQ 48(R5), F21
+	FMOVQ 64(R5), F22
+	FMOVQ 80(R5), F23
+	VMOV V22.B16, V24.B16
+	WORD $0x6ea61ef8 // bit v24.16b, v23.16b, v6.16b
+	WORD $0x4e981a94 // uzp1 v20.4s, v20.4s, v24.4s
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x4e741db8 // bic v24.16b, v13.16b, v20.16b
+	VUZP1 V24.H8, V24.H8, V24.H8
+	FMOVD F24, R19
+	CBNZ R19, L1
+	MOVBU 0(R4), R19
+	FMOVD R19, F24
+	MOVBU 1(R4), R19
+	VMOV R19, V24.S[1]
+	MOVBU 2(R4), R19
+	VMOV R19, V24.S[2]
+	MOVBU 3(R4), R19
+	VMOV R19, V24.S[3]
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x4e6c1f19 // bic v25.16b, v24.16b, v12.16b
+	WORD $0x4e6c1e9a // bic v26.16b, v20.16b, v12.16b
+	VMOV V17.B16, V27.B16
+	WORD $0x6ea61e5b // bit v27.16b, v18.16b, v6.16b
+	VMOV V21.B16, V18.B16
+	WORD $0x6ea61ed2 // bit v18.16b, v22.16b, v6.16b
+	WORD $0x0f20a596 // sxtl v22.2d, v12.2s
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD $0x6ea61e33 // bit v19.16b, v17.16b, v6.16b
+	VTBL V7.B16, [V19.B16], V17.B16
+	WORD $0x6ea61eb7 // bit v23.16b, v21.16b, v6.16b
+	VTBL V7.B16, [V23.B16], V19.B16
+	WORD $0x4e931a31 // uzp1 v17.4s, v17.4s, v19.4s
+	WORD $0x6ea91d6a // bit v10.16b, v11.16b, v9.16b
+	WORD $0x4e791d2b // bic v11.16b, v9.16b, v25.16b
+	WORD $0x4ea91f13 // orr v19.16b, v24.16b, v9.16b
+	WORD $0x4e6b1e6b // bic v11.16b, v19.16b, v11.16b
+	WORD $0x4e7a1d33 // bic v19.16b, v9.16b, v26.16b
+	WORD $0x4ea91e94 // orr v20.16b, v20.16b, v9.16b
+	WORD $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
+	WORD $0x0f20a534 // sxtl v20.2d, v9.2s
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x6eb41ddb // bit v27.16b, v14.16b, v20.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x6ea91df2 // bit v18.16b, v15.16b, v9.16b
+	WORD $0x6ead1e11 // bit v17.16b, v16.16b, v13.16b
+	VMOV V3.B16, V9.B16
+	WORD $0x6eab1c09 // bit v9.16b, v0.16b, v11.16b
+	FMOVQ 0(R5), F11
+	FMOVQ 16(R5), F12
+	FMOVQ 32(R5), F13
+	VMOV V13.B16, V14.B16
+	WORD $0x6ea61d6e // bit v14.16b, v11.16b, v6.16b
+	VTBL V7.B16, [V14.B16], V11.B16
+	FMOVQ 48(R5), F14
+	FMOVQ 64(R5), F15
+	FMOVQ 80(R5), F16
+	VMOV V16.B16, V20.B16
+	WORD $0x6ea61dd4 // bit v20.16b, v14.16b, v6.16b
+	VTBL V7.B16, [V20.B16], V14.B16
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	WORD $0x4e8b3a2e // zip1 v14.4s, v17.4s, v11.4s
+	VMOV V3.B16, V20.B16
+	WORD $0x6eb31c14 // bit v20.16b, v0.16b, v19.16b
+	WORD $0x6ea61dac // bit v12.16b, v13.16b, v6.16b
+	WORD $0x6ea61e0f // bit v15.16b, v16.16b, v6.16b
+	WORD $0x4e8f198d // uzp1 v13.4s, v12.4s, v15.4s
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
+	WORD $0x4ead1e8d // orr v13.16b, v20.16b, v13.16b
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8c39af // zip1 v15.4s, v13.4s, v12.4s
+	WORD $0x4e8b7a2b // zip2 v11.4s, v17.4s, v11.4s
+	WORD $0x4e8c79ac // zip2 v12.4s, v13.4s, v12.4s
+	VTBL V7.B16, [V14.B16], V13.B16
+	VMOV V27.B16, V14.B16
+	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
+	VMOV V15.B16, V16.B16
+	WORD $0x6ea61f70 // bit v16.16b, v27.16b, v6.16b
+	WORD $0x6ea61ded // bit v13.16b, v15.16b, v6.16b
+	VTBL V7.B16, [V11.B16], V11.B16
+	VMOV V18.B16, V15.B16
+	WORD $0x6ea61d6f // bit v15.16b, v11.16b, v6.16b
+	VMOV V12.B16, V17.B16
+	WORD $0x6ea61e51 // bit v17.16b, v18.16b, v6.16b
+	WORD $0x6ea61d8b // bit v11.16b, v12.16b, v6.16b
+	FMOVQ F10, 0(R2)
+	VMOV V9.S[0], R19
+	MOVB R19, 0(R4)
+	VMOV V9.S[1], R19
+	MOVB R19, 1(R4)
+	VMOV V9.S[2], R19
+	MOVB R19, 2(R4)
+	VMOV V9.S[3], R19
+	MOVB R19, 3(R4)
+	FMOVQ F14, 0(R5)
+	FMOVQ F16, 16(R5)
+	FMOVQ F13, 32(R5)
+	FMOVQ F15, 48(R5)
+	FMOVQ F17, 64(R5)
+	FMOVQ F11, 80(R5)
+	ADD $16, R2, R2
+	ADD $32, R3, R3
+	ADD $4, R4, R4
+	ADD $96, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-116, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	MOVD R5, 168(RSP)
+	FMOVQ F8, 176(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
+	VMOVQ $0xff000000ff, $0xff000000ff, V2
+	VMOVQ $0x100000001, $0x100000001, V3
+	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
+	VMOVQ $0x200000001, $0x800000004, V5
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	MOVD 168(RSP), R5
+	FMOVQ 176(RSP), F8
+	MOVD $131072, R1
+	MOVD n+56(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R4
+	MOVD p3+24(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R6, R5
+	B L2
+L3:
+L1:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+64(FP)
+	RET
+
 TEXT ·swath_survey_neon(SB), 0, $256-56
 	NO_LOCAL_POINTERS
 	VMOVQ $0x42c8000042c80000, $0x42c8000042c80000, V0
@@ -1857,6 +3762,132 @@ L1:
 	MOVD n+40(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+48(FP)
+	RET
+
+TEXT ·swath_survey_maskedneon(SB), 0, $256-72
+	NO_LOCAL_POINTERS
+	VMOVQ $0x42c8000042c80000, $0x42c8000042c80000, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x4f0000004f000000, $0x4f0000004f000000, V3
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V4
+	VMOVQ $0x200000001, $0x800000004, V5
+	MOVD n+56(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p4+32(FP), R6
+	CMP $4, R0
+	BLT L3
+L2:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R7
+	MOVD p5+40(FP), R8
+	ADD $0, R7, R20
+	ADD R20>>3, R8, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V6.S4
+	VCMTST V5.S4, V6.S4, V6.S4
+	FMOVQ 0(R2), F7
+	FMOVQ 0(R3), F8
+	WORD $0x4e27d509 // fadd v9.4s, v8.4s, v7.4s
+	WORD $0x6ea0e4ea // fcmgt v10.4s, v7.4s, v0.4s
+	WORD $0x4e2a1ccb // and v11.16b, v6.16b, v10.16b
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F13
+	WORD $0x4ee1858e // add v14.2d, v12.2d, v1.2d
+	WORD $0x4ee185af // add v15.2d, v13.2d, v1.2d
+	FMOVQ 0(R5), F16
+	WORD $0x6ea7e611 // fcmgt v17.4s, v16.4s, v7.4s
+	VMOV V16.B16, V18.B16
+	WORD $0x6eb11cf2 // bit v18.16b, v7.16b, v17.16b
+	WORD $0x6e23e4f1 // fcmge v17.4s, v7.4s, v3.4s
+	WORD $0x4ea1b8f3 // fcvtzs v19.4s, v7.4s
+	WORD $0x6eb11c93 // bit v19.16b, v4.16b, v17.16b
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	VMOV V2.B16, V17.B16
+	WORD $0x6ea71e71 // bit v17.16b, v19.16b, v7.16b
+	WORD $0x6eb18447 // sub v7.4s, v2.4s, v17.4s
+	FMOVQ 0(R6), F17
+	WORD $0x4eb134f3 // cmgt v19.4s, v7.4s, v17.4s
+	WORD $0x0f20a554 // sxtl v20.2d, v10.2s
+	WORD $0x4f20a555 // sxtl2 v21.2d, v10.4s
+	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD $0x6ea61d28 // bit v8.16b, v9.16b, v6.16b
+	WORD $0x0f20a4c9 // sxtl v9.2d, v6.2s
+	WORD $0x4f20a4d3 // sxtl2 v19.2d, v6.4s
+	WORD $0x4e341d29 // and v9.16b, v9.16b, v20.16b
+	WORD $0x6ea91dcc // bit v12.16b, v14.16b, v9.16b
+	WORD $0x4e351e69 // and v9.16b, v19.16b, v21.16b
+	WORD $0x6ea91ded // bit v13.16b, v15.16b, v9.16b
+	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x6ea61cf1 // bit v17.16b, v7.16b, v6.16b
+	FMOVQ F8, 0(R3)
+	FMOVQ F12, 0(R4)
+	FMOVQ F16, 0(R5)
+	FMOVQ F17, 0(R6)
+	FMOVQ F13, 16(R4)
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-67, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	MOVD R5, 168(RSP)
+	MOVD R6, 176(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x42c8000042c80000, $0x42c8000042c80000, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x4f0000004f000000, $0x4f0000004f000000, V3
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V4
+	VMOVQ $0x200000001, $0x800000004, V5
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	MOVD 168(RSP), R5
+	MOVD 176(RSP), R6
+	MOVD $131072, R1
+	MOVD n+56(FP), R19
+	SUB R0, R19, R7
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R7, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R7, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R4
+	MOVD p3+24(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R7, R5
+	MOVD p4+32(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R7, R6
+	B L2
+L3:
+L1:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+64(FP)
 	RET
 
 TEXT ·swath_stutter_neon(SB), 0, $224-32
@@ -1969,6 +4000,165 @@ L1:
 	MOVD n+16(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·swath_stutter_maskedneon(SB), 0, $224-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0xff000000ff, $0xff000000ff, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x200000001, $0x800000004, V2
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
+	BLT L3
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R3
+	MOVD p2+16(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V3.S4
+	VCMTST V2.S4, V3.S4, V3.S4
+	ADD $4, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V4.S4
+	VCMTST V2.S4, V4.S4, V4.S4
+	ADD $8, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VCMTST V2.S4, V5.S4, V5.S4
+	ADD $12, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V6.S4
+	VCMTST V2.S4, V6.S4, V6.S4
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x6ea18ce7 // cmeq v7.4s, v7.4s, v1.4s
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6ea18d08 // cmeq v8.4s, v8.4s, v1.4s
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x6ea18d29 // cmeq v9.4s, v9.4s, v1.4s
+	FMOVQ 96(R2), F10
+	FMOVQ 112(R2), F11
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x6ea18d4a // cmeq v10.4s, v10.4s, v1.4s
+	WORD $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
+	WORD $0x4e681c88 // bic v8.16b, v4.16b, v8.16b
+	WORD $0x4e691ca9 // bic v9.16b, v5.16b, v9.16b
+	WORD $0x4e6a1cca // bic v10.16b, v6.16b, v10.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	VUZP1 V3.H8, V3.H8, V3.H8
+	FMOVD F3, R19
+	CBNZ R19, L1
+	ADD $128, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BLT L3
+	ADD $-56, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xff000000ff, $0xff000000ff, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x200000001, $0x800000004, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R3
+	MOVD p2+16(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V3.S4
+	VCMTST V2.S4, V3.S4, V3.S4
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
+	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
+	VUZP1 V4.H8, V4.H8, V4.H8
+	FMOVD F4, R19
+	CBNZ R19, L1
+	VUZP1 V3.H8, V3.H8, V3.H8
+	FMOVD F3, R19
+	CBNZ R19, L1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-19, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xff000000ff, $0xff000000ff, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x200000001, $0x800000004, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R3
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R3, R2
+	B L4
+L5:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
 	RET
 
 TEXT ·swath_grow_neon(SB), 0, $224-24
@@ -2113,6 +4303,168 @@ L1:
 	MOVD R0, ret+16(FP)
 	RET
 
+TEXT ·swath_grow_maskedneon(SB), 0, $224-40
+	NO_LOCAL_POINTERS
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0xff000000ff, $0xff000000ff, V1
+	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V3
+	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
+	VMOVQ $0x200000001, $0x800000004, V5
+	MOVD n+24(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $4, R0
+	BLT L3
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p1+8(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V6.S4
+	VCMTST V5.S4, V6.S4, V6.S4
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F9
+	FMOVQ 48(R2), F10
+	FMOVQ 64(R2), F11
+	FMOVQ 80(R2), F12
+	FMOVQ 96(R2), F13
+	FMOVQ 112(R2), F14
+	WORD $0x4ec818e7 // uzp1 v7.2d, v7.2d, v8.2d
+	WORD $0x4eca1928 // uzp1 v8.2d, v9.2d, v10.2d
+	WORD $0x4ecc1969 // uzp1 v9.2d, v11.2d, v12.2d
+	WORD $0x4ece19aa // uzp1 v10.2d, v13.2d, v14.2d
+	WORD $0x4ec858eb // uzp2 v11.2d, v7.2d, v8.2d
+	WORD $0x4eca592c // uzp2 v12.2d, v9.2d, v10.2d
+	WORD $0x4ecc196b // uzp1 v11.2d, v11.2d, v12.2d
+	FMOVQ 128(R2), F12
+	FMOVQ 144(R2), F13
+	FMOVQ 160(R2), F14
+	FMOVQ 176(R2), F15
+	FMOVQ 192(R2), F16
+	FMOVQ 208(R2), F17
+	FMOVQ 224(R2), F18
+	FMOVQ 240(R2), F19
+	WORD $0x4ecd198c // uzp1 v12.2d, v12.2d, v13.2d
+	WORD $0x4ecf19cd // uzp1 v13.2d, v14.2d, v15.2d
+	WORD $0x4ed11a0e // uzp1 v14.2d, v16.2d, v17.2d
+	WORD $0x4ed31a4f // uzp1 v15.2d, v18.2d, v19.2d
+	WORD $0x4ecd5990 // uzp2 v16.2d, v12.2d, v13.2d
+	WORD $0x4ecf59d1 // uzp2 v17.2d, v14.2d, v15.2d
+	WORD $0x4ed11a10 // uzp1 v16.2d, v16.2d, v17.2d
+	WORD $0x4e901971 // uzp1 v17.4s, v11.4s, v16.4s
+	WORD $0x4ea08632 // add v18.4s, v17.4s, v0.4s
+	WORD $0x4e90596b // uzp2 v11.4s, v11.4s, v16.4s
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x6ea28d6b // cmeq v11.4s, v11.4s, v2.4s
+	WORD $0x4ec818e7 // uzp1 v7.2d, v7.2d, v8.2d
+	WORD $0x4eca1928 // uzp1 v8.2d, v9.2d, v10.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ecd1988 // uzp1 v8.2d, v12.2d, v13.2d
+	WORD $0x4ecf19c9 // uzp1 v9.2d, v14.2d, v15.2d
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	WORD $0x4e63d4e9 // fadd v9.2d, v7.2d, v3.2d
+	WORD $0x4e63d50a // fadd v10.2d, v8.2d, v3.2d
+	WORD $0x6ea61e51 // bit v17.16b, v18.16b, v6.16b
+	WORD $0x4e2b1ccc // and v12.16b, v6.16b, v11.16b
+	WORD $0x4ea61d6b // orr v11.16b, v11.16b, v6.16b
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD $0x0f20a4cc // sxtl v12.2d, v6.2s
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x6eac1d27 // bit v7.16b, v9.16b, v12.16b
+	WORD $0x6ea61d48 // bit v8.16b, v10.16b, v6.16b
+	VMOV V0.B16, V6.B16
+	WORD $0x6eab1c46 // bit v6.16b, v2.16b, v11.16b
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F10
+	FMOVQ 32(R2), F11
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	FMOVQ 96(R2), F15
+	FMOVQ 112(R2), F16
+	WORD $0x4eca1929 // uzp1 v9.2d, v9.2d, v10.2d
+	WORD $0x4ecc196a // uzp1 v10.2d, v11.2d, v12.2d
+	WORD $0x4ece19ab // uzp1 v11.2d, v13.2d, v14.2d
+	WORD $0x4ed019ec // uzp1 v12.2d, v15.2d, v16.2d
+	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
+	WORD $0x4ecc596a // uzp2 v10.2d, v11.2d, v12.2d
+	WORD $0x4eca1929 // uzp1 v9.2d, v9.2d, v10.2d
+	FMOVQ 128(R2), F10
+	FMOVQ 144(R2), F11
+	FMOVQ 160(R2), F12
+	FMOVQ 176(R2), F13
+	FMOVQ 192(R2), F14
+	FMOVQ 208(R2), F15
+	FMOVQ 224(R2), F16
+	FMOVQ 240(R2), F18
+	WORD $0x4ecb194a // uzp1 v10.2d, v10.2d, v11.2d
+	WORD $0x4ecd198b // uzp1 v11.2d, v12.2d, v13.2d
+	WORD $0x4ecf19cc // uzp1 v12.2d, v14.2d, v15.2d
+	WORD $0x4ed21a0d // uzp1 v13.2d, v16.2d, v18.2d
+	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
+	WORD $0x4ecd598b // uzp2 v11.2d, v12.2d, v13.2d
+	WORD $0x4ecb194a // uzp1 v10.2d, v10.2d, v11.2d
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	WORD $0x4e863a29 // zip1 v9.4s, v17.4s, v6.4s
+	WORD $0x4e867a26 // zip2 v6.4s, v17.4s, v6.4s
+	VMOV V9.D[0], R19
+	MOVD R19, 16(R2)
+	VMOV V9.D[1], R19
+	MOVD R19, 80(R2)
+	VMOV V7.D[0], R19
+	MOVD R19, 32(R2)
+	VMOV V7.D[1], R19
+	MOVD R19, 96(R2)
+	VMOV V6.D[0], R19
+	MOVD R19, 144(R2)
+	VMOV V6.D[1], R19
+	MOVD R19, 208(R2)
+	VMOV V8.D[0], R19
+	MOVD R19, 160(R2)
+	VMOV V8.D[1], R19
+	MOVD R19, 224(R2)
+	ADD $256, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-105, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0xff000000ff, $0xff000000ff, V1
+	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V3
+	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
+	VMOVQ $0x200000001, $0x800000004, V5
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $64, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
+	RET
+
 TEXT ·swath_accumulate_neon(SB), 0, $224-32
 	NO_LOCAL_POINTERS
 	MOVD n+16(FP), R0
@@ -2207,6 +4559,149 @@ L1:
 	MOVD R0, ret+24(FP)
 	RET
 
+TEXT ·swath_accumulate_maskedneon(SB), 0, $224-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x200000001, $0x800000004, V0
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $16, R0
+	BLT L3
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V1.S4
+	VCMTST V0.S4, V1.S4, V1.S4
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V2.S4
+	VCMTST V0.S4, V2.S4, V2.S4
+	ADD $8, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V3.S4
+	VCMTST V0.S4, V3.S4, V3.S4
+	ADD $12, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V4.S4
+	VCMTST V0.S4, V4.S4, V4.S4
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	FMOVQ 48(R2), F8
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	FMOVQ 32(R3), F11
+	FMOVQ 48(R3), F12
+	WORD $0x4ea984a9 // add v9.4s, v5.4s, v9.4s
+	WORD $0x4eaa84ca // add v10.4s, v6.4s, v10.4s
+	WORD $0x4eab84eb // add v11.4s, v7.4s, v11.4s
+	WORD $0x4eac850c // add v12.4s, v8.4s, v12.4s
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
+	WORD $0x6ea41d88 // bit v8.16b, v12.16b, v4.16b
+	FMOVQ F5, 0(R2)
+	FMOVQ F6, 16(R2)
+	FMOVQ F7, 32(R2)
+	FMOVQ F8, 48(R2)
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BLT L3
+	ADD $-36, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x200000001, $0x800000004, V0
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V1.S4
+	VCMTST V0.S4, V1.S4, V1.S4
+	FMOVQ 0(R2), F2
+	FMOVQ 0(R3), F3
+	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	FMOVQ F2, 0(R2)
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-15, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x200000001, $0x800000004, V0
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L4
+L5:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
+	RET
+
 TEXT ·swath_lookUp_neon(SB), 0, $240-40
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
@@ -2278,6 +4773,91 @@ L1:
 	MOVD n+24(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·swath_lookUp_maskedneon(SB), 0, $240-56
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x200000001, $0x800000004, V1
+	MOVD n+40(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $4, R0
+	BLT L3
+	MOVD len1+16(FP), R19
+	VDUP R19, V2.D2
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+L2:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R3
+	MOVD p2+24(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V3.S4
+	VCMTST V1.S4, V3.S4, V3.S4
+	FMOVQ 0(R2), F4
+	WORD $0x4ea43405 // cmgt v5.4s, v0.4s, v4.4s
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	WORD $0x6ea43445 // cmhi v5.4s, v2.4s, v4.4s
+	WORD $0x4e651c66 // bic v6.16b, v3.16b, v5.16b
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x4f225486 // shl v6.4s, v4.4s, #2
+	VMOV V0.B16, V7.B16
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	MOVD p1+8(FP), R20
+	VMOV V7.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F5
+	VMOV V7.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V5.S[1]
+	VMOV V7.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V5.S[2]
+	VMOV V7.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V5.S[3]
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	FMOVQ F4, 0(R2)
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-26, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	FMOVQ F2, 160(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x200000001, $0x800000004, V1
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	FMOVQ 160(RSP), F2
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+L1:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+48(FP)
 	RET
 
 TEXT ·swath_spin_neon(SB), 0, $560-32
@@ -2535,6 +5115,348 @@ L1:
 	MOVD n+16(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·swath_spin_maskedneon(SB), 0, $608-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V4.S4
+	VCMTST V3.S4, V4.S4, V4.S4
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VCMTST V3.S4, V5.S4, V5.S4
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	WORD $0x4ea51c8c // orr v12.16b, v4.16b, v5.16b
+	VUZP1 V12.H8, V12.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L12
+	VMOV V6.B16, V13.B16
+	VMOV V7.B16, V14.B16
+	VMOV V8.B16, V6.B16
+	VMOV V9.B16, V7.B16
+	VMOV V10.B16, V15.B16
+	VMOV V11.B16, V16.B16
+	VMOV V4.B16, V8.B16
+	VMOV V5.B16, V9.B16
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L6
+L5:
+	WORD $0x6ea08dac // cmeq v12.4s, v13.4s, v0.4s
+	WORD $0x6ea08dd5 // cmeq v21.4s, v14.4s, v0.4s
+	WORD $0x4e6c1d16 // bic v22.16b, v8.16b, v12.16b
+	WORD $0x4e751d37 // bic v23.16b, v9.16b, v21.16b
+	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
+	WORD $0x4e351d35 // and v21.16b, v9.16b, v21.16b
+	WORD $0x6eac1daa // bit v10.16b, v13.16b, v12.16b
+	WORD $0x6eb51dcb // bit v11.16b, v14.16b, v21.16b
+	WORD $0x0f20a598 // sxtl v24.2d, v12.2s
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD $0x0f20a6b9 // sxtl v25.2d, v21.2s
+	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	WORD $0x6eb81cd1 // bit v17.16b, v6.16b, v24.16b
+	WORD $0x6eac1cf2 // bit v18.16b, v7.16b, v12.16b
+	WORD $0x6eb91df3 // bit v19.16b, v15.16b, v25.16b
+	WORD $0x6eb51e14 // bit v20.16b, v16.16b, v21.16b
+	WORD $0x4eb71ecc // orr v12.16b, v22.16b, v23.16b
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L6
+	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
+	WORD $0x4ee184e7 // add v7.2d, v7.2d, v1.2d
+	WORD $0x4ee185ef // add v15.2d, v15.2d, v1.2d
+	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
+	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
+	WORD $0x6ea285ce // sub v14.4s, v14.4s, v2.4s
+	VMOV V22.B16, V8.B16
+	VMOV V23.B16, V9.B16
+	ADD $-60, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F4, 160(RSP)
+	FMOVQ F5, 176(RSP)
+	FMOVQ F13, 192(RSP)
+	FMOVQ F14, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	FMOVQ F7, 240(RSP)
+	FMOVQ F15, 256(RSP)
+	FMOVQ F16, 272(RSP)
+	FMOVQ F8, 288(RSP)
+	FMOVQ F9, 304(RSP)
+	FMOVQ F10, 320(RSP)
+	FMOVQ F11, 336(RSP)
+	FMOVQ F17, 352(RSP)
+	FMOVQ F18, 368(RSP)
+	FMOVQ F19, 384(RSP)
+	FMOVQ F20, 400(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F4
+	FMOVQ 176(RSP), F5
+	FMOVQ 192(RSP), F13
+	FMOVQ 208(RSP), F14
+	FMOVQ 224(RSP), F6
+	FMOVQ 240(RSP), F7
+	FMOVQ 256(RSP), F15
+	FMOVQ 272(RSP), F16
+	FMOVQ 288(RSP), F8
+	FMOVQ 304(RSP), F9
+	FMOVQ 320(RSP), F10
+	FMOVQ 336(RSP), F11
+	FMOVQ 352(RSP), F17
+	FMOVQ 368(RSP), F18
+	FMOVQ 384(RSP), F19
+	FMOVQ 400(RSP), F20
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L5
+L6:
+	B L4
+L12:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+L4:
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	WORD $0x6ea41d46 // bit v6.16b, v10.16b, v4.16b
+	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	WORD $0x0f20a48c // sxtl v12.2d, v4.2s
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x0f20a4ad // sxtl v13.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x6eac1e28 // bit v8.16b, v17.16b, v12.16b
+	WORD $0x6ea41e49 // bit v9.16b, v18.16b, v4.16b
+	WORD $0x6ead1e6a // bit v10.16b, v19.16b, v13.16b
+	WORD $0x6ea51e8b // bit v11.16b, v20.16b, v5.16b
+	FMOVQ F6, 0(R2)
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F7, 16(R2)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	ADD $32, R2, R2
+	ADD $64, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-149, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L8
+L7:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V4.S4
+	VCMTST V3.S4, V4.S4, V4.S4
+	FMOVQ 0(R2), F5
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F7
+	VUZP1 V4.H8, V4.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L13
+	VMOV V5.B16, V8.B16
+	VMOV V6.B16, V5.B16
+	VMOV V7.B16, V9.B16
+	VMOV V4.B16, V6.B16
+	VUZP1 V4.H8, V4.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L11
+L10:
+	WORD $0x6ea08d0c // cmeq v12.4s, v8.4s, v0.4s
+	WORD $0x4e6c1ccd // bic v13.16b, v6.16b, v12.16b
+	WORD $0x4e2c1ccc // and v12.16b, v6.16b, v12.16b
+	WORD $0x6eac1d07 // bit v7.16b, v8.16b, v12.16b
+	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD $0x6eae1caa // bit v10.16b, v5.16b, v14.16b
+	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
+	VUZP1 V13.H8, V13.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L11
+	WORD $0x4ee184a5 // add v5.2d, v5.2d, v1.2d
+	WORD $0x4ee18529 // add v9.2d, v9.2d, v1.2d
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	VMOV V13.B16, V6.B16
+	ADD $-30, R1, R1
+	CMP $0, R1
+	BGE L10
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F4, 416(RSP)
+	FMOVQ F8, 432(RSP)
+	FMOVQ F5, 448(RSP)
+	FMOVQ F9, 464(RSP)
+	FMOVQ F6, 480(RSP)
+	FMOVQ F7, 496(RSP)
+	FMOVQ F10, 512(RSP)
+	FMOVQ F11, 528(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 416(RSP), F4
+	FMOVQ 432(RSP), F8
+	FMOVQ 448(RSP), F5
+	FMOVQ 464(RSP), F9
+	FMOVQ 480(RSP), F6
+	FMOVQ 496(RSP), F7
+	FMOVQ 512(RSP), F10
+	FMOVQ 528(RSP), F11
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L10
+L11:
+	B L9
+L13:
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+L9:
+	FMOVQ 0(R2), F5
+	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F7
+	WORD $0x0f20a488 // sxtl v8.2d, v4.2s
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x6ea81d46 // bit v6.16b, v10.16b, v8.16b
+	WORD $0x6ea41d67 // bit v7.16b, v11.16b, v4.16b
+	FMOVQ F5, 0(R2)
+	FMOVQ F6, 0(R3)
+	FMOVQ F7, 16(R3)
+	ADD $16, R2, R2
+	ADD $32, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L8
+	ADD $-86, R1, R1
+	CMP $0, R1
+	BGE L7
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R3
+	B L7
+L8:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
 	RET
 
 TEXT ·swath_roll_neon(SB), 0, $224-32
@@ -2798,6 +5720,864 @@ L1:
 	MOVD n+16(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·swath_roll_maskedneon(SB), 0, $384-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x4385df649fccf645, $0x4385df649fccf645, V1
+	VMOVQ $0x4385df64, $0x4385df64, V2
+	VMOVQ $0x14057b7ef767814f, $0x14057b7ef767814f, V3
+	VMOVQ $0xda942042e4dd58b5, $0xda942042e4dd58b5, V4
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VMOVQ $0x200000001, $0x800000004, V6
+	VCMTST V6.S4, V5.S4, V5.S4
+	FMOVQ F5, 192(RSP)
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VMOVQ $0x200000001, $0x800000004, V6
+	VCMTST V6.S4, V5.S4, V5.S4
+	FMOVQ F5, 208(RSP)
+	FMOVQ 0(R3), F5
+	FMOVQ 16(R3), F6
+	WORD $0x4ec658a7 // uzp2 v7.2d, v5.2d, v6.2d
+	FMOVQ 32(R3), F8
+	FMOVQ 48(R3), F9
+	WORD $0x4ec9590a // uzp2 v10.2d, v8.2d, v9.2d
+	FMOVQ 64(R3), F11
+	FMOVQ 80(R3), F12
+	WORD $0x4ecc596d // uzp2 v13.2d, v11.2d, v12.2d
+	FMOVQ 96(R3), F14
+	FMOVQ 112(R3), F15
+	WORD $0x4ecf59d0 // uzp2 v16.2d, v14.2d, v15.2d
+	WORD $0x4ec618a5 // uzp1 v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 272(RSP)
+	WORD $0x4ec91905 // uzp1 v5.2d, v8.2d, v9.2d
+	FMOVQ F5, 256(RSP)
+	WORD $0x4ecc1965 // uzp1 v5.2d, v11.2d, v12.2d
+	FMOVQ F5, 240(RSP)
+	WORD $0x4ecf19c5 // uzp1 v5.2d, v14.2d, v15.2d
+	FMOVQ F5, 224(RSP)
+	FMOVQ 0(R2), F5
+	FMOVQ F5, 176(RSP)
+	FMOVQ 16(R2), F5
+	FMOVQ F5, 160(RSP)
+	FMOVQ 32(R2), F5
+	FMOVQ F5, 144(RSP)
+	FMOVQ 48(R2), F5
+	FMOVQ F5, 128(RSP)
+	FMOVQ 192(RSP), F5
+	FMOVQ 208(RSP), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L8
+	WORD $0x6f6004e5 // ushr v5.2d, v7.2d, #32
+	WORD $0x0ea128a6 // xtn v6.2s, v5.2d
+	WORD $0x0ea12828 // xtn v8.2s, v1.2d
+	WORD $0x2ea8c0c6 // umull v6.2d, v6.2s, v8.2s
+	WORD $0x0ea128e8 // xtn v8.2s, v7.2d
+	WORD $0x0ea12829 // xtn v9.2s, v1.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x6f600509 // ushr v9.2d, v8.2d, #32
+	WORD $0x4ee984c9 // add v9.2d, v6.2d, v9.2d
+	WORD $0x0ea128eb // xtn v11.2s, v7.2d
+	WORD $0x0ea1284c // xtn v12.2s, v2.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	VMOVQ $0xffffffff, $0xffffffff, V12
+	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
+	WORD $0x4eec856c // add v12.2d, v11.2d, v12.2d
+	WORD $0x0ea128ae // xtn v14.2s, v5.2d
+	WORD $0x0ea1284f // xtn v15.2s, v2.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
+	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
+	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
+	WORD $0x4eec8529 // add v9.2d, v9.2d, v12.2d
+	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
+	WORD $0x0ea1298e // xtn v14.2s, v12.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x0ea1294f // xtn v15.2s, v10.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x6f6005f1 // ushr v17.2d, v15.2d, #32
+	WORD $0x4ef185d1 // add v17.2d, v14.2d, v17.2d
+	WORD $0x0ea12952 // xtn v18.2s, v10.2d
+	WORD $0x0ea12853 // xtn v19.2s, v2.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	VMOVQ $0xffffffff, $0xffffffff, V19
+	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
+	WORD $0x4ef38653 // add v19.2d, v18.2d, v19.2d
+	WORD $0x0ea12994 // xtn v20.2s, v12.2d
+	WORD $0x0ea12855 // xtn v21.2s, v2.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x4ef18691 // add v17.2d, v20.2d, v17.2d
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x4ef38631 // add v17.2d, v17.2d, v19.2d
+	WORD $0x6f6005b3 // ushr v19.2d, v13.2d, #32
+	WORD $0x0ea12a74 // xtn v20.2s, v19.2d
+	WORD $0x0ea12835 // xtn v21.2s, v1.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x0ea129b5 // xtn v21.2s, v13.2d
+	WORD $0x0ea12836 // xtn v22.2s, v1.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x4ef68696 // add v22.2d, v20.2d, v22.2d
+	WORD $0x0ea129b7 // xtn v23.2s, v13.2d
+	WORD $0x0ea12858 // xtn v24.2s, v2.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	VMOVQ $0xffffffff, $0xffffffff, V24
+	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
+	WORD $0x4ef886f8 // add v24.2d, v23.2d, v24.2d
+	WORD $0x0ea12a79 // xtn v25.2s, v19.2d
+	WORD $0x0ea1285a // xtn v26.2s, v2.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x4ef68736 // add v22.2d, v25.2d, v22.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	WORD $0x6f600618 // ushr v24.2d, v16.2d, #32
+	WORD $0x0ea12b19 // xtn v25.2s, v24.2d
+	WORD $0x0ea1283a // xtn v26.2s, v1.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x0ea12a1a // xtn v26.2s, v16.2d
+	WORD $0x0ea1283b // xtn v27.2s, v1.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x4efb873b // add v27.2d, v25.2d, v27.2d
+	WORD $0x0ea12a1c // xtn v28.2s, v16.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1f7d // and v29.16b, v27.16b, v29.16b
+	WORD $0x4efd879d // add v29.2d, v28.2d, v29.2d
+	WORD $0x0ea12b1e // xtn v30.2s, v24.2d
+	WORD $0x0ea1285f // xtn v31.2s, v2.2d
+	WORD $0x2ebfc3de // umull v30.2d, v30.2s, v31.2s
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x4efb87db // add v27.2d, v30.2d, v27.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x4eeb84c6 // add v6.2d, v6.2d, v11.2d
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee68506 // add v6.2d, v8.2d, v6.2d
+	WORD $0x4ef285c8 // add v8.2d, v14.2d, v18.2d
+	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
+	WORD $0x4ee885e8 // add v8.2d, v15.2d, v8.2d
+	WORD $0x4ef7868b // add v11.2d, v20.2d, v23.2d
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb86ab // add v11.2d, v21.2d, v11.2d
+	WORD $0x4efc872e // add v14.2d, v25.2d, v28.2d
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee874e // add v14.2d, v26.2d, v14.2d
+	FMOVQ 272(RSP), F15
+	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12832 // xtn v18.2s, v1.2d
+	WORD $0x2eb2c1ef // umull v15.2d, v15.2s, v18.2s
+	FMOVQ 272(RSP), F18
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12854 // xtn v20.2s, v2.2d
+	WORD $0x2eb4c252 // umull v18.2d, v18.2s, v20.2s
+	WORD $0x4ef285ef // add v15.2d, v15.2d, v18.2d
+	FMOVQ 272(RSP), F18
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12834 // xtn v20.2s, v1.2d
+	WORD $0x2eb4c252 // umull v18.2d, v18.2s, v20.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef864f // add v15.2d, v18.2d, v15.2d
+	FMOVQ 256(RSP), F18
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12834 // xtn v20.2s, v1.2d
+	WORD $0x2eb4c252 // umull v18.2d, v18.2s, v20.2s
+	FMOVQ 256(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12855 // xtn v21.2s, v2.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
+	FMOVQ 256(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12835 // xtn v21.2s, v1.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28692 // add v18.2d, v20.2d, v18.2d
+	FMOVQ 240(RSP), F20
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12835 // xtn v21.2s, v1.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	FMOVQ 240(RSP), F21
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12857 // xtn v23.2s, v2.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	FMOVQ 240(RSP), F21
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12837 // xtn v23.2s, v1.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	WORD $0x4f605694 // shl v20.2d, v20.2d, #32
+	WORD $0x4ef486b4 // add v20.2d, v21.2d, v20.2d
+	FMOVQ 224(RSP), F21
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12837 // xtn v23.2s, v1.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	FMOVQ 224(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
+	FMOVQ 224(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12839 // xtn v25.2s, v1.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef586f5 // add v21.2d, v23.2d, v21.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c0a5 // umull v5.2d, v5.2s, v23.2s
+	WORD $0x0ea128f7 // xtn v23.2s, v7.2d
+	VMOVQ $0x2360ed05, $0x2360ed05, V25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4ef784a5 // add v5.2d, v5.2d, v23.2d
+	WORD $0x0ea128f7 // xtn v23.2s, v7.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee586e5 // add v5.2d, v23.2d, v5.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c18c // umull v12.2d, v12.2s, v23.2s
+	WORD $0x0ea12957 // xtn v23.2s, v10.2d
+	VMOVQ $0x2360ed05, $0x2360ed05, V25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4ef7858c // add v12.2d, v12.2d, v23.2d
+	WORD $0x0ea12957 // xtn v23.2s, v10.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
+	WORD $0x4eec86ec // add v12.2d, v23.2d, v12.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c273 // umull v19.2d, v19.2s, v23.2s
+	WORD $0x0ea129b7 // xtn v23.2s, v13.2d
+	VMOVQ $0x2360ed05, $0x2360ed05, V25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4ef78673 // add v19.2d, v19.2d, v23.2d
+	WORD $0x0ea129b7 // xtn v23.2s, v13.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4f605673 // shl v19.2d, v19.2d, #32
+	WORD $0x4ef386f3 // add v19.2d, v23.2d, v19.2d
+	WORD $0x0ea12b17 // xtn v23.2s, v24.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12a18 // xtn v24.2s, v16.2d
+	VMOVQ $0x2360ed05, $0x2360ed05, V25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12a18 // xtn v24.2s, v16.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
+	WORD $0x4ee585e5 // add v5.2d, v15.2d, v5.2d
+	WORD $0x4eec864c // add v12.2d, v18.2d, v12.2d
+	WORD $0x4ef3868f // add v15.2d, v20.2d, v19.2d
+	WORD $0x4ef786b2 // add v18.2d, v21.2d, v23.2d
+	WORD $0x4ee58525 // add v5.2d, v9.2d, v5.2d
+	WORD $0x4eec8629 // add v9.2d, v17.2d, v12.2d
+	WORD $0x4eef86cc // add v12.2d, v22.2d, v15.2d
+	WORD $0x4ef2876f // add v15.2d, v27.2d, v18.2d
+	WORD $0x4ee384d1 // add v17.2d, v6.2d, v3.2d
+	WORD $0x4ee38512 // add v18.2d, v8.2d, v3.2d
+	WORD $0x4ee38573 // add v19.2d, v11.2d, v3.2d
+	WORD $0x4ee385d4 // add v20.2d, v14.2d, v3.2d
+	WORD $0x4e231cd5 // and v21.16b, v6.16b, v3.16b
+	WORD $0x4e231d16 // and v22.16b, v8.16b, v3.16b
+	WORD $0x4e231d77 // and v23.16b, v11.16b, v3.16b
+	WORD $0x4e231dd8 // and v24.16b, v14.16b, v3.16b
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
+	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
+	WORD $0x4ea31dce // orr v14.16b, v14.16b, v3.16b
+	WORD $0x4e711cc6 // bic v6.16b, v6.16b, v17.16b
+	WORD $0x4e721d08 // bic v8.16b, v8.16b, v18.16b
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e741dce // bic v14.16b, v14.16b, v20.16b
+	WORD $0x4ea61ea6 // orr v6.16b, v21.16b, v6.16b
+	WORD $0x4ea81ec8 // orr v8.16b, v22.16b, v8.16b
+	WORD $0x4eab1eeb // orr v11.16b, v23.16b, v11.16b
+	WORD $0x4eae1f0e // orr v14.16b, v24.16b, v14.16b
+	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
+	WORD $0x6f410508 // ushr v8.2d, v8.2d, #63
+	WORD $0x6f41056b // ushr v11.2d, v11.2d, #63
+	WORD $0x6f4105ce // ushr v14.2d, v14.2d, #63
+	VMOVQ $0x5851f42d4c957f2d, $0x5851f42d4c957f2d, V21
+	WORD $0x4ef584a5 // add v5.2d, v5.2d, v21.2d
+	VMOVQ $0x5851f42d4c957f2d, $0x5851f42d4c957f2d, V21
+	WORD $0x4ef58529 // add v9.2d, v9.2d, v21.2d
+	VMOVQ $0x5851f42d4c957f2d, $0x5851f42d4c957f2d, V21
+	WORD $0x4ef5858c // add v12.2d, v12.2d, v21.2d
+	VMOVQ $0x5851f42d4c957f2d, $0x5851f42d4c957f2d, V21
+	WORD $0x4ef585ef // add v15.2d, v15.2d, v21.2d
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4ee88526 // add v6.2d, v9.2d, v8.2d
+	WORD $0x4eeb8588 // add v8.2d, v12.2d, v11.2d
+	WORD $0x4eee85e9 // add v9.2d, v15.2d, v14.2d
+	WORD $0x6f6004ab // ushr v11.2d, v5.2d, #32
+	WORD $0x6f6004cc // ushr v12.2d, v6.2d, #32
+	WORD $0x6f60050e // ushr v14.2d, v8.2d, #32
+	WORD $0x6f60052f // ushr v15.2d, v9.2d, #32
+	WORD $0x6e2b1cab // eor v11.16b, v5.16b, v11.16b
+	WORD $0x6e2c1ccc // eor v12.16b, v6.16b, v12.16b
+	WORD $0x6e2e1d0e // eor v14.16b, v8.16b, v14.16b
+	WORD $0x6e2f1d2f // eor v15.16b, v9.16b, v15.16b
+	WORD $0x6f600575 // ushr v21.2d, v11.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12896 // xtn v22.2s, v4.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea12976 // xtn v22.2s, v11.2d
+	VMOVQ $0xda942042, $0xda942042, V23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea12896 // xtn v22.2s, v4.2d
+	WORD $0x2eb6c16b // umull v11.2d, v11.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
+	WORD $0x6f600595 // ushr v21.2d, v12.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12896 // xtn v22.2s, v4.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea12996 // xtn v22.2s, v12.2d
+	VMOVQ $0xda942042, $0xda942042, V23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea12896 // xtn v22.2s, v4.2d
+	WORD $0x2eb6c18c // umull v12.2d, v12.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef5858c // add v12.2d, v12.2d, v21.2d
+	WORD $0x6f6005d5 // ushr v21.2d, v14.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12896 // xtn v22.2s, v4.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea129d6 // xtn v22.2s, v14.2d
+	VMOVQ $0xda942042, $0xda942042, V23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12896 // xtn v22.2s, v4.2d
+	WORD $0x2eb6c1ce // umull v14.2d, v14.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef585ce // add v14.2d, v14.2d, v21.2d
+	WORD $0x6f6005f5 // ushr v21.2d, v15.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12896 // xtn v22.2s, v4.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea129f6 // xtn v22.2s, v15.2d
+	VMOVQ $0xda942042, $0xda942042, V23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12896 // xtn v22.2s, v4.2d
+	WORD $0x2eb6c1ef // umull v15.2d, v15.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef585ef // add v15.2d, v15.2d, v21.2d
+	WORD $0x6f500575 // ushr v21.2d, v11.2d, #48
+	WORD $0x6f500596 // ushr v22.2d, v12.2d, #48
+	WORD $0x6f5005d7 // ushr v23.2d, v14.2d, #48
+	WORD $0x6f5005f8 // ushr v24.2d, v15.2d, #48
+	WORD $0x6e351d6b // eor v11.16b, v11.16b, v21.16b
+	WORD $0x6e361d8c // eor v12.16b, v12.16b, v22.16b
+	WORD $0x6e371dce // eor v14.16b, v14.16b, v23.16b
+	WORD $0x6e381def // eor v15.16b, v15.16b, v24.16b
+	VMOVQ $0x1, $0x1, V21
+	WORD $0x4eb51e35 // orr v21.16b, v17.16b, v21.16b
+	VMOVQ $0x1, $0x1, V22
+	WORD $0x4eb61e56 // orr v22.16b, v18.16b, v22.16b
+	VMOVQ $0x1, $0x1, V23
+	WORD $0x4eb71e77 // orr v23.16b, v19.16b, v23.16b
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x4eb81e98 // orr v24.16b, v20.16b, v24.16b
+	WORD $0x6f600579 // ushr v25.2d, v11.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea12aba // xtn v26.2s, v21.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
+	WORD $0x0ea1297b // xtn v27.2s, v11.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c16b // umull v11.2d, v11.2s, v21.2s
+	WORD $0x4f605735 // shl v21.2d, v25.2d, #32
+	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
+	WORD $0x6f600595 // ushr v21.2d, v12.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12ad9 // xtn v25.2s, v22.2d
+	WORD $0x2eb9c2b5 // umull v21.2d, v21.2s, v25.2s
+	WORD $0x6f6006d9 // ushr v25.2d, v22.2d, #32
+	WORD $0x0ea1299a // xtn v26.2s, v12.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
+	WORD $0x4ef986b5 // add v21.2d, v21.2d, v25.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c18c // umull v12.2d, v12.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef5858c // add v12.2d, v12.2d, v21.2d
+	WORD $0x6f6005d5 // ushr v21.2d, v14.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12af6 // xtn v22.2s, v23.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x6f6006f6 // ushr v22.2d, v23.2d, #32
+	WORD $0x0ea129d9 // xtn v25.2s, v14.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c336 // umull v22.2d, v25.2s, v22.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12af6 // xtn v22.2s, v23.2d
+	WORD $0x2eb6c1ce // umull v14.2d, v14.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef585ce // add v14.2d, v14.2d, v21.2d
+	WORD $0x6f6005f5 // ushr v21.2d, v15.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12b16 // xtn v22.2s, v24.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x6f600716 // ushr v22.2d, v24.2d, #32
+	WORD $0x0ea129f7 // xtn v23.2s, v15.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c2f6 // umull v22.2d, v23.2s, v22.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12b16 // xtn v22.2s, v24.2d
+	WORD $0x2eb6c1ef // umull v15.2d, v15.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef585ef // add v15.2d, v15.2d, v21.2d
+	B L4
+L8:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+L4:
+	FMOVQ 192(RSP), F21
+	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
+	FMOVQ 192(RSP), F22
+	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
+	FMOVQ 208(RSP), F23
+	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
+	FMOVQ 208(RSP), F24
+	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
+	WORD $0x6eb51e27 // bit v7.16b, v17.16b, v21.16b
+	WORD $0x6eb61e4a // bit v10.16b, v18.16b, v22.16b
+	WORD $0x6eb71e6d // bit v13.16b, v19.16b, v23.16b
+	WORD $0x6eb81e90 // bit v16.16b, v20.16b, v24.16b
+	FMOVQ 272(RSP), F17
+	WORD $0x6eb51cb1 // bit v17.16b, v5.16b, v21.16b
+	FMOVQ 256(RSP), F5
+	WORD $0x6eb61cc5 // bit v5.16b, v6.16b, v22.16b
+	FMOVQ 240(RSP), F6
+	WORD $0x6eb71d06 // bit v6.16b, v8.16b, v23.16b
+	FMOVQ 224(RSP), F8
+	WORD $0x6eb81d28 // bit v8.16b, v9.16b, v24.16b
+	FMOVQ 176(RSP), F9
+	WORD $0x6eb51d69 // bit v9.16b, v11.16b, v21.16b
+	FMOVQ 160(RSP), F11
+	WORD $0x6eb61d8b // bit v11.16b, v12.16b, v22.16b
+	FMOVQ 144(RSP), F12
+	WORD $0x6eb71dcc // bit v12.16b, v14.16b, v23.16b
+	FMOVQ 128(RSP), F14
+	WORD $0x6eb81dee // bit v14.16b, v15.16b, v24.16b
+	WORD $0x4ec73a2f // zip1 v15.2d, v17.2d, v7.2d
+	WORD $0x4ec77a27 // zip2 v7.2d, v17.2d, v7.2d
+	WORD $0x4eca38b1 // zip1 v17.2d, v5.2d, v10.2d
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	FMOVQ F9, 0(R2)
+	FMOVQ F15, 0(R3)
+	FMOVQ F11, 16(R2)
+	FMOVQ F7, 16(R3)
+	FMOVQ F17, 32(R3)
+	FMOVQ F5, 48(R3)
+	WORD $0x4ecd38c5 // zip1 v5.2d, v6.2d, v13.2d
+	WORD $0x4ecd78c6 // zip2 v6.2d, v6.2d, v13.2d
+	WORD $0x4ed03907 // zip1 v7.2d, v8.2d, v16.2d
+	WORD $0x4ed07908 // zip2 v8.2d, v8.2d, v16.2d
+	FMOVQ F12, 32(R2)
+	FMOVQ F5, 64(R3)
+	FMOVQ F14, 48(R2)
+	FMOVQ F6, 80(R3)
+	FMOVQ F7, 96(R3)
+	FMOVQ F8, 112(R3)
+	ADD $64, R2, R2
+	ADD $128, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-308, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 288(RSP)
+	MOVD R1, 296(RSP)
+	MOVD R2, 304(RSP)
+	MOVD R3, 312(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x4385df649fccf645, $0x4385df649fccf645, V1
+	VMOVQ $0x4385df64, $0x4385df64, V2
+	VMOVQ $0x14057b7ef767814f, $0x14057b7ef767814f, V3
+	VMOVQ $0xda942042e4dd58b5, $0xda942042e4dd58b5, V4
+	MOVD 288(RSP), R0
+	MOVD 296(RSP), R1
+	MOVD 304(RSP), R2
+	MOVD 312(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L6
+L5:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VMOVQ $0x200000001, $0x800000004, V6
+	VCMTST V6.S4, V5.S4, V5.S4
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F7
+	WORD $0x4ec758c8 // uzp2 v8.2d, v6.2d, v7.2d
+	FMOVQ 32(R3), F9
+	FMOVQ 48(R3), F10
+	WORD $0x4eca592b // uzp2 v11.2d, v9.2d, v10.2d
+	WORD $0x4ec718c6 // uzp1 v6.2d, v6.2d, v7.2d
+	WORD $0x4eca1927 // uzp1 v7.2d, v9.2d, v10.2d
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F10
+	VUZP1 V5.H8, V5.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L9
+	WORD $0x6f60050c // ushr v12.2d, v8.2d, #32
+	WORD $0x0ea1298d // xtn v13.2s, v12.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1290e // xtn v14.2s, v8.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x6f6005cf // ushr v15.2d, v14.2d, #32
+	WORD $0x4eef85af // add v15.2d, v13.2d, v15.2d
+	WORD $0x0ea12910 // xtn v16.2s, v8.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	VMOVQ $0xffffffff, $0xffffffff, V17
+	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
+	WORD $0x4ef18611 // add v17.2d, v16.2d, v17.2d
+	WORD $0x0ea12992 // xtn v18.2s, v12.2d
+	WORD $0x0ea12853 // xtn v19.2s, v2.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
+	WORD $0x4eef864f // add v15.2d, v18.2d, v15.2d
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x4ef185ef // add v15.2d, v15.2d, v17.2d
+	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
+	WORD $0x0ea12a32 // xtn v18.2s, v17.2d
+	WORD $0x0ea12833 // xtn v19.2s, v1.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12973 // xtn v19.2s, v11.2d
+	WORD $0x0ea12834 // xtn v20.2s, v1.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
+	WORD $0x4ef48654 // add v20.2d, v18.2d, v20.2d
+	WORD $0x0ea12975 // xtn v21.2s, v11.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	VMOVQ $0xffffffff, $0xffffffff, V22
+	WORD $0x4e361e96 // and v22.16b, v20.16b, v22.16b
+	WORD $0x4ef686b6 // add v22.2d, v21.2d, v22.2d
+	WORD $0x0ea12a37 // xtn v23.2s, v17.2d
+	WORD $0x0ea12858 // xtn v24.2s, v2.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x4ef486f4 // add v20.2d, v23.2d, v20.2d
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x4ef68694 // add v20.2d, v20.2d, v22.2d
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed85cd // add v13.2d, v14.2d, v13.2d
+	WORD $0x4ef5864e // add v14.2d, v18.2d, v21.2d
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee866e // add v14.2d, v19.2d, v14.2d
+	WORD $0x6f6004d0 // ushr v16.2d, v6.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12832 // xtn v18.2s, v1.2d
+	WORD $0x2eb2c210 // umull v16.2d, v16.2s, v18.2s
+	WORD $0x0ea128d2 // xtn v18.2s, v6.2d
+	WORD $0x0ea12853 // xtn v19.2s, v2.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x0ea128d2 // xtn v18.2s, v6.2d
+	WORD $0x0ea12833 // xtn v19.2s, v1.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
+	WORD $0x6f6004f2 // ushr v18.2d, v7.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12833 // xtn v19.2s, v1.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea128f3 // xtn v19.2s, v7.2d
+	WORD $0x0ea12855 // xtn v21.2s, v2.2d
+	WORD $0x2eb5c273 // umull v19.2d, v19.2s, v21.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea128f3 // xtn v19.2s, v7.2d
+	WORD $0x0ea12835 // xtn v21.2s, v1.2d
+	WORD $0x2eb5c273 // umull v19.2d, v19.2s, v21.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28672 // add v18.2d, v19.2d, v18.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V19
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c18c // umull v12.2d, v12.2s, v19.2s
+	WORD $0x0ea12913 // xtn v19.2s, v8.2d
+	VMOVQ $0x2360ed05, $0x2360ed05, V21
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c273 // umull v19.2d, v19.2s, v21.2s
+	WORD $0x4ef3858c // add v12.2d, v12.2d, v19.2d
+	WORD $0x0ea12913 // xtn v19.2s, v8.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V21
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c273 // umull v19.2d, v19.2s, v21.2s
+	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
+	WORD $0x4eec866c // add v12.2d, v19.2d, v12.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V19
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c231 // umull v17.2d, v17.2s, v19.2s
+	WORD $0x0ea12973 // xtn v19.2s, v11.2d
+	VMOVQ $0x2360ed05, $0x2360ed05, V21
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c273 // umull v19.2d, v19.2s, v21.2s
+	WORD $0x4ef38631 // add v17.2d, v17.2d, v19.2d
+	WORD $0x0ea12973 // xtn v19.2s, v11.2d
+	VMOVQ $0x2360ed051fc65da4, $0x2360ed051fc65da4, V21
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c273 // umull v19.2d, v19.2s, v21.2s
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
+	WORD $0x4eec860c // add v12.2d, v16.2d, v12.2d
+	WORD $0x4ef18650 // add v16.2d, v18.2d, v17.2d
+	WORD $0x4eec85ec // add v12.2d, v15.2d, v12.2d
+	WORD $0x4ef0868f // add v15.2d, v20.2d, v16.2d
+	WORD $0x4ee385b0 // add v16.2d, v13.2d, v3.2d
+	WORD $0x4ee385d1 // add v17.2d, v14.2d, v3.2d
+	WORD $0x4e231db2 // and v18.16b, v13.16b, v3.16b
+	WORD $0x4e231dd3 // and v19.16b, v14.16b, v3.16b
+	WORD $0x4ea31dad // orr v13.16b, v13.16b, v3.16b
+	WORD $0x4ea31dce // orr v14.16b, v14.16b, v3.16b
+	WORD $0x4e701dad // bic v13.16b, v13.16b, v16.16b
+	WORD $0x4e711dce // bic v14.16b, v14.16b, v17.16b
+	WORD $0x4ead1e4d // orr v13.16b, v18.16b, v13.16b
+	WORD $0x4eae1e6e // orr v14.16b, v19.16b, v14.16b
+	WORD $0x6f4105ad // ushr v13.2d, v13.2d, #63
+	WORD $0x6f4105ce // ushr v14.2d, v14.2d, #63
+	VMOVQ $0x5851f42d4c957f2d, $0x5851f42d4c957f2d, V18
+	WORD $0x4ef2858c // add v12.2d, v12.2d, v18.2d
+	VMOVQ $0x5851f42d4c957f2d, $0x5851f42d4c957f2d, V18
+	WORD $0x4ef285ef // add v15.2d, v15.2d, v18.2d
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x4eee85ed // add v13.2d, v15.2d, v14.2d
+	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
+	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
+	WORD $0x6e2e1d8e // eor v14.16b, v12.16b, v14.16b
+	WORD $0x6e2f1daf // eor v15.16b, v13.16b, v15.16b
+	WORD $0x6f6005d2 // ushr v18.2d, v14.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea129d3 // xtn v19.2s, v14.2d
+	VMOVQ $0xda942042, $0xda942042, V20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c1ce // umull v14.2d, v14.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef285ce // add v14.2d, v14.2d, v18.2d
+	WORD $0x6f6005f2 // ushr v18.2d, v15.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea129f3 // xtn v19.2s, v15.2d
+	VMOVQ $0xda942042, $0xda942042, V20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c1ef // umull v15.2d, v15.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef285ef // add v15.2d, v15.2d, v18.2d
+	WORD $0x6f5005d2 // ushr v18.2d, v14.2d, #48
+	WORD $0x6f5005f3 // ushr v19.2d, v15.2d, #48
+	WORD $0x6e321dce // eor v14.16b, v14.16b, v18.16b
+	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	VMOVQ $0x1, $0x1, V18
+	WORD $0x4eb21e12 // orr v18.16b, v16.16b, v18.16b
+	VMOVQ $0x1, $0x1, V19
+	WORD $0x4eb31e33 // orr v19.16b, v17.16b, v19.16b
+	WORD $0x6f6005d4 // ushr v20.2d, v14.2d, #32
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12a55 // xtn v21.2s, v18.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x6f600655 // ushr v21.2d, v18.2d, #32
+	WORD $0x0ea129d6 // xtn v22.2s, v14.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c2d5 // umull v21.2d, v22.2s, v21.2s
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c1ce // umull v14.2d, v14.2s, v18.2s
+	WORD $0x4f605692 // shl v18.2d, v20.2d, #32
+	WORD $0x4ef285ce // add v14.2d, v14.2d, v18.2d
+	WORD $0x6f6005f2 // ushr v18.2d, v15.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12a74 // xtn v20.2s, v19.2d
+	WORD $0x2eb4c252 // umull v18.2d, v18.2s, v20.2s
+	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
+	WORD $0x0ea129f5 // xtn v21.2s, v15.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c2b4 // umull v20.2d, v21.2s, v20.2s
+	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c1ef // umull v15.2d, v15.2s, v19.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef285ef // add v15.2d, v15.2d, v18.2d
+	B L7
+L9:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+L7:
+	WORD $0x0f20a4b2 // sxtl v18.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x6eb21e08 // bit v8.16b, v16.16b, v18.16b
+	WORD $0x6ea51e2b // bit v11.16b, v17.16b, v5.16b
+	WORD $0x6eb21d86 // bit v6.16b, v12.16b, v18.16b
+	WORD $0x6ea51da7 // bit v7.16b, v13.16b, v5.16b
+	WORD $0x6eb21dc9 // bit v9.16b, v14.16b, v18.16b
+	WORD $0x6ea51dea // bit v10.16b, v15.16b, v5.16b
+	WORD $0x4ec838c5 // zip1 v5.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4ecb38e8 // zip1 v8.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
+	FMOVQ F9, 0(R2)
+	FMOVQ F5, 0(R3)
+	FMOVQ F10, 16(R2)
+	FMOVQ F6, 16(R3)
+	FMOVQ F8, 32(R3)
+	FMOVQ F7, 48(R3)
+	ADD $32, R2, R2
+	ADD $64, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L6
+	ADD $-158, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 288(RSP)
+	MOVD R1, 296(RSP)
+	MOVD R2, 304(RSP)
+	MOVD R3, 312(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x4385df649fccf645, $0x4385df649fccf645, V1
+	VMOVQ $0x4385df64, $0x4385df64, V2
+	VMOVQ $0x14057b7ef767814f, $0x14057b7ef767814f, V3
+	VMOVQ $0xda942042e4dd58b5, $0xda942042e4dd58b5, V4
+	MOVD 288(RSP), R0
+	MOVD 296(RSP), R1
+	MOVD 304(RSP), R2
+	MOVD 312(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R4, R3
+	B L5
+L6:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
 	RET
 
 TEXT ·swath_functions_neon(SB), 0, $2096-32
@@ -6324,6 +10104,3712 @@ L1:
 	MOVD R0, ret+24(FP)
 	RET
 
+TEXT ·swath_functions_maskedneon(SB), 0, $2288-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	FMOVQ F1, 128(RSP)
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
+	FMOVQ 128(RSP), F2
+	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
+	FMOVQ F2, 128(RSP)
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V1
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V2
+	WORD $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 160(RSP)
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V1
+	FMOVQ 160(RSP), F2
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 144(RSP)
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V1.S4
+	VMOVQ $0x200000001, $0x800000004, V2
+	VCMTST V2.S4, V1.S4, V1.S4
+	FMOVQ F1, 208(RSP)
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R2), F6
+	FMOVQ 96(R2), F7
+	FMOVQ 112(R2), F8
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	FMOVQ 208(RSP), F3
+	VUZP1 V3.H8, V3.H8, V3.H8
+	FMOVD F3, R19
+	CBZ R19, L39
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	VMOVQ $0x42b2000042b20000, $0x42b2000042b20000, V2
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	VMOVQ $0x42b2000042b20000, $0x42b2000042b20000, V4
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	VMOVQ $0xc2d00000c2d00000, $0xc2d00000c2d00000, V2
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	VMOVQ $0xc2d00000c2d00000, $0xc2d00000c2d00000, V4
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V2
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V4
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V4
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V5
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	VMOVQ $0x39500d0139500d01, $0x39500d0139500d01, V4
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V4
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V5
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V5
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 176(RSP)
+	VMOVQ $0x80000000800000, $0x80000000800000, V2
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	VMOV V1.B16, V4.B16
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	VMOVQ $0x42fe000042fe0000, $0x42fe000042fe0000, V3
+	VMOVQ $0x4316000043160000, $0x4316000043160000, V5
+	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	WORD $0x6f290482 // ushr v2.4s, v4.4s, #23
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V5
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOVQ $0x3fb504f33fb504f3, $0x3fb504f33fb504f3, V3
+	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V5
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	WORD $0x6ea31cc2 // bit v2.16b, v6.16b, v3.16b
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V4
+	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
+	WORD $0x6e24fc64 // fdiv v4.4s, v3.4s, v4.4s
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	VMOVQ $0x3e638e393e638e39, $0x3e638e393e638e39, V6
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	VMOVQ $0x3e9249253e924925, $0x3e9249253e924925, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	VMOVQ $0x3ecccccd3ecccccd, $0x3ecccccd3ecccccd, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	VMOVQ $0x3f2aaaab3f2aaaab, $0x3f2aaaab3f2aaaab, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V5
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V5
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x4e20e424 // fcmeq v4.4s, v1.4s, v0.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V5
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	VMOV V1.B16, V6.B16
+	WORD $0x6ea51c46 // bit v6.16b, v2.16b, v5.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V2
+	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
+	FMOVQ 128(RSP), F2
+	WORD $0x6ea31c46 // bit v6.16b, v2.16b, v3.16b
+	FMOVQ F6, 192(RSP)
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	VMOVQ $0x4600000046000000, $0x4600000046000000, V3
+	WORD $0x6ea3e443 // fcmgt v3.4s, v2.4s, v3.4s
+	FMOVQ 208(RSP), F4
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L28
+	WORD $0x0e617845 // fcvtl v5.2d, v2.2s
+	WORD $0x4e617846 // fcvtl2 v6.2d, v2.4s
+	WORD $0x6e60dca7 // fmul v7.2d, v5.2d, v0.2d
+	WORD $0x6e60dcc8 // fmul v8.2d, v6.2d, v0.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	VMOV V4.B16, V5.B16
+	VUZP1 V4.H8, V4.H8, V4.H8
+	FMOVD F4, R19
+	CBZ R19, L7
+L6:
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V4
+	WORD $0x6e64e4e4 // fcmge v4.2d, v7.2d, v4.2d
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V10
+	WORD $0x6e6ae50a // fcmge v10.2d, v8.2d, v10.2d
+	WORD $0x4e8a1884 // uzp1 v4.4s, v4.4s, v10.4s
+	WORD $0x4e241caa // and v10.16b, v5.16b, v4.16b
+	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
+	WORD $0x0f20a48b // sxtl v11.2d, v4.2s
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x6eab1ce6 // bit v6.16b, v7.16b, v11.16b
+	WORD $0x6ea41d09 // bit v9.16b, v8.16b, v4.16b
+	VUZP1 V10.H8, V10.H8, V4.H8
+	FMOVD F4, R19
+	CBZ R19, L7
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V4
+	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V11
+	WORD $0x4e6b1d0b // bic v11.16b, v8.16b, v11.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V12
+	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V12
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6ee7e48c // fcmgt v12.2d, v4.2d, v7.2d
+	WORD $0x6ee8e56d // fcmgt v13.2d, v11.2d, v8.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V14
+	WORD $0x6eee848e // sub v14.2d, v4.2d, v14.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V15
+	WORD $0x6eef856f // sub v15.2d, v11.2d, v15.2d
+	WORD $0x6eac1dc4 // bit v4.16b, v14.16b, v12.16b
+	WORD $0x6ead1deb // bit v11.16b, v15.16b, v13.16b
+	WORD $0x4ee4d4e7 // fsub v7.2d, v7.2d, v4.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	VMOV V10.B16, V5.B16
+	ADD $-40, R1, R1
+	CMP $0, R1
+	BGE L6
+	MOVD R0, 1088(RSP)
+	MOVD R1, 1096(RSP)
+	MOVD R2, 1104(RSP)
+	MOVD R3, 1112(RSP)
+	FMOVQ F1, 1120(RSP)
+	FMOVQ F2, 1136(RSP)
+	FMOVQ F3, 1152(RSP)
+	FMOVQ F7, 1168(RSP)
+	FMOVQ F8, 1184(RSP)
+	FMOVQ F5, 1200(RSP)
+	FMOVQ F6, 1216(RSP)
+	FMOVQ F9, 1232(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 1088(RSP), R0
+	MOVD 1096(RSP), R1
+	MOVD 1104(RSP), R2
+	MOVD 1112(RSP), R3
+	FMOVQ 1120(RSP), F1
+	FMOVQ 1136(RSP), F2
+	FMOVQ 1152(RSP), F3
+	FMOVQ 1168(RSP), F7
+	FMOVQ 1184(RSP), F8
+	FMOVQ 1200(RSP), F5
+	FMOVQ 1216(RSP), F6
+	FMOVQ 1232(RSP), F9
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $64, R20
+	MADD R20, R19, R4, R3
+	B L6
+L7:
+	WORD $0x0e6168c4 // fcvtn v4.2s, v6.2d
+	WORD $0x4e616924 // fcvtn2 v4.4s, v9.2d
+	B L5
+L28:
+	VMOV V0.B16, V4.B16
+L5:
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V4
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	VMOVQ $0x3fc900003fc90000, $0x3fc900003fc90000, V4
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	VMOVQ $0x39fda00039fda000, $0x39fda00039fda000, V5
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	VMOVQ $0x33a2200033a22000, $0x33a2200033a22000, V6
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	VMOVQ $0x2c34611a2c34611a, $0x2c34611a2c34611a, V7
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
+	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
+	VMOVQ $0x3638ef1d3638ef1d, $0x3638ef1d3638ef1d, V6
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	VMOVQ $0xb9500d01b9500d01, $0xb9500d01b9500d01, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	VMOVQ $0xbe2aaaabbe2aaaab, $0xbe2aaaabbe2aaaab, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	VMOVQ $0xb493f27eb493f27e, $0xb493f27eb493f27e, V6
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	VMOVQ $0x37d00d0137d00d01, $0x37d00d0137d00d01, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	VMOVQ $0xbab60b61bab60b61, $0xbab60b61bab60b61, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	VMOVQ $0x100000001, $0x100000001, V5
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	WORD $0x4f3e5462 // shl v2.4s, v3.4s, #30
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
+	FMOVQ F1, 224(RSP)
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R2), F6
+	FMOVQ 96(R2), F7
+	FMOVQ 112(R2), F8
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	VMOVQ $0x4600000046000000, $0x4600000046000000, V2
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	FMOVQ 208(RSP), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	VUZP1 V3.H8, V3.H8, V4.H8
+	FMOVD F4, R19
+	CBZ R19, L29
+	WORD $0x0e617824 // fcvtl v4.2d, v1.2s
+	WORD $0x4e617825 // fcvtl2 v5.2d, v1.4s
+	WORD $0x6e60dc86 // fmul v6.2d, v4.2d, v0.2d
+	WORD $0x6e60dca7 // fmul v7.2d, v5.2d, v0.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VMOV V4.B16, V6.B16
+	VMOV V5.B16, V7.B16
+	VMOV V3.B16, V4.B16
+	VUZP1 V3.H8, V3.H8, V3.H8
+	FMOVD F3, R19
+	CBZ R19, L10
+L9:
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V3
+	WORD $0x6e63e4c3 // fcmge v3.2d, v6.2d, v3.2d
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V9
+	WORD $0x6e69e4e9 // fcmge v9.2d, v7.2d, v9.2d
+	WORD $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
+	WORD $0x4e231c89 // and v9.16b, v4.16b, v3.16b
+	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+	WORD $0x0f20a46a // sxtl v10.2d, v3.2s
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x6eaa1cc5 // bit v5.16b, v6.16b, v10.16b
+	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	VUZP1 V9.H8, V9.H8, V3.H8
+	FMOVD F3, R19
+	CBZ R19, L10
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
+	WORD $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V10
+	WORD $0x4e6a1cea // bic v10.16b, v7.16b, v10.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V11
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V11
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6ee6e46b // fcmgt v11.2d, v3.2d, v6.2d
+	WORD $0x6ee7e54c // fcmgt v12.2d, v10.2d, v7.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V13
+	WORD $0x6eed846d // sub v13.2d, v3.2d, v13.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V14
+	WORD $0x6eee854e // sub v14.2d, v10.2d, v14.2d
+	WORD $0x6eab1da3 // bit v3.16b, v13.16b, v11.16b
+	WORD $0x6eac1dca // bit v10.16b, v14.16b, v12.16b
+	WORD $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	VMOV V9.B16, V4.B16
+	ADD $-40, R1, R1
+	CMP $0, R1
+	BGE L9
+	MOVD R0, 1088(RSP)
+	MOVD R1, 1096(RSP)
+	MOVD R2, 1104(RSP)
+	MOVD R3, 1112(RSP)
+	FMOVQ F1, 1248(RSP)
+	FMOVQ F2, 1264(RSP)
+	FMOVQ F6, 1280(RSP)
+	FMOVQ F7, 1296(RSP)
+	FMOVQ F4, 1312(RSP)
+	FMOVQ F5, 1328(RSP)
+	FMOVQ F8, 1344(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 1088(RSP), R0
+	MOVD 1096(RSP), R1
+	MOVD 1104(RSP), R2
+	MOVD 1112(RSP), R3
+	FMOVQ 1248(RSP), F1
+	FMOVQ 1264(RSP), F2
+	FMOVQ 1280(RSP), F6
+	FMOVQ 1296(RSP), F7
+	FMOVQ 1312(RSP), F4
+	FMOVQ 1328(RSP), F5
+	FMOVQ 1344(RSP), F8
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $64, R20
+	MADD R20, R19, R4, R3
+	B L9
+L10:
+	WORD $0x0e6168a3 // fcvtn v3.2s, v5.2d
+	WORD $0x4e616903 // fcvtn2 v3.4s, v8.2d
+	B L8
+L29:
+	VMOV V0.B16, V3.B16
+L8:
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOVQ $0x3fc900003fc90000, $0x3fc900003fc90000, V3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	VMOVQ $0x39fda00039fda000, $0x39fda00039fda000, V4
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	VMOVQ $0x33a2200033a22000, $0x33a2200033a22000, V5
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	VMOVQ $0x2c34611a2c34611a, $0x2c34611a2c34611a, V6
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	VMOVQ $0x3638ef1d3638ef1d, $0x3638ef1d3638ef1d, V5
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	VMOVQ $0xb9500d01b9500d01, $0xb9500d01b9500d01, V6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	VMOVQ $0xbe2aaaabbe2aaaab, $0xbe2aaaabbe2aaaab, V6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	VMOVQ $0xb493f27eb493f27e, $0xb493f27eb493f27e, V5
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	VMOVQ $0x37d00d0137d00d01, $0x37d00d0137d00d01, V6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	VMOVQ $0xbab60b61bab60b61, $0xbab60b61bab60b61, V6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	VMOVQ $0x100000001, $0x100000001, V4
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
+	WORD $0x4f3e5442 // shl v2.4s, v2.4s, #30
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 240(RSP)
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R2), F6
+	FMOVQ 96(R2), F7
+	FMOVQ 112(R2), F8
+	WORD $0x4e821829 // uzp1 v9.4s, v1.4s, v2.4s
+	WORD $0x4e84186a // uzp1 v10.4s, v3.4s, v4.4s
+	WORD $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
+	WORD $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8658a3 // uzp2 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8858e4 // uzp2 v4.4s, v7.4s, v8.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
+	WORD $0x4e621d22 // bic v2.16b, v9.16b, v2.16b
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
+	VMOVQ $0x10000000000000, $0x10000000000000, V5
+	WORD $0x6ee3e4a5 // fcmgt v5.2d, v5.2d, v3.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V6
+	WORD $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V7
+	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V8
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	VMOV V3.B16, V10.B16
+	WORD $0x6ea51cea // bit v10.16b, v7.16b, v5.16b
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V8
+	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V11
+	WORD $0x6ea51d68 // bit v8.16b, v11.16b, v5.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V5
+	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V11
+	WORD $0x6ea61d65 // bit v5.16b, v11.16b, v6.16b
+	WORD $0x6f4c0546 // ushr v6.2d, v10.2d, #52
+	WORD $0x6f4c04eb // ushr v11.2d, v7.2d, #52
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V12
+	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V12
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
+	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V12
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V12
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4ee5d565 // fsub v5.2d, v11.2d, v5.2d
+	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V8
+	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
+	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V11
+	WORD $0x6eebe4eb // fcmgt v11.2d, v7.2d, v11.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V12
+	WORD $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V13
+	WORD $0x6e6ddced // fmul v13.2d, v7.2d, v13.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
+	WORD $0x4e6ed4ce // fadd v14.2d, v6.2d, v14.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
+	WORD $0x4e6fd4af // fadd v15.2d, v5.2d, v15.2d
+	WORD $0x6ea81dc6 // bit v6.16b, v14.16b, v8.16b
+	WORD $0x6eab1de5 // bit v5.16b, v15.16b, v11.16b
+	WORD $0x6ea81d8a // bit v10.16b, v12.16b, v8.16b
+	WORD $0x6eab1da7 // bit v7.16b, v13.16b, v11.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
+	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V10
+	WORD $0x4e6ad50a // fadd v10.2d, v8.2d, v10.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V11
+	WORD $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD $0x6e6afd0a // fdiv v10.2d, v8.2d, v10.2d
+	WORD $0x6e6bfceb // fdiv v11.2d, v7.2d, v11.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	VMOVQ $0x3fb8618618618618, $0x3fb8618618618618, V14
+	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	VMOVQ $0x3fb8618618618618, $0x3fb8618618618618, V15
+	WORD $0x6e6fddaf // fmul v15.2d, v13.2d, v15.2d
+	VMOVQ $0x3fbaf286bca1af28, $0x3fbaf286bca1af28, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3fbaf286bca1af28, $0x3fbaf286bca1af28, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	VMOVQ $0x3fbe1e1e1e1e1e1e, $0x3fbe1e1e1e1e1e1e, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3fbe1e1e1e1e1e1e, $0x3fbe1e1e1e1e1e1e, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	VMOVQ $0x3fc1111111111111, $0x3fc1111111111111, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3fc1111111111111, $0x3fc1111111111111, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V16
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4eecd50c // fsub v12.2d, v8.2d, v12.2d
+	WORD $0x4eedd4ed // fsub v13.2d, v7.2d, v13.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V12
+	WORD $0x6e6cdccc // fmul v12.2d, v6.2d, v12.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V13
+	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V12
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V12
+	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6ea2e407 // fcmgt v7.4s, v0.4s, v2.4s
+	WORD $0x4e20e448 // fcmeq v8.4s, v2.4s, v0.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
+	WORD $0x6ea2e542 // fcmgt v2.4s, v10.4s, v2.4s
+	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x6eaa1cc3 // bit v3.16b, v6.16b, v10.16b
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
+	WORD $0x0f20a502 // sxtl v2.2d, v8.2s
+	WORD $0x4f20a505 // sxtl2 v5.2d, v8.4s
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V6
+	WORD $0x6ea21cc3 // bit v3.16b, v6.16b, v2.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V2
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	WORD $0x0f20a4e2 // sxtl v2.2d, v7.2s
+	WORD $0x4f20a4e5 // sxtl2 v5.2d, v7.4s
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V6
+	WORD $0x6ea21cc3 // bit v3.16b, v6.16b, v2.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V2
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	WORD $0x0e617822 // fcvtl v2.2d, v1.2s
+	WORD $0x4e617825 // fcvtl2 v5.2d, v1.4s
+	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V6
+	WORD $0x6ee6e466 // fcmgt v6.2d, v3.2d, v6.2d
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V7
+	WORD $0x6ea61ce3 // bit v3.16b, v7.16b, v6.16b
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V6
+	WORD $0x6ee6e486 // fcmgt v6.2d, v4.2d, v6.2d
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V7
+	WORD $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V6
+	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V7
+	WORD $0x6ea61ce3 // bit v3.16b, v7.16b, v6.16b
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V6
+	WORD $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V7
+	WORD $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V6
+	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V7
+	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V8
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V10
+	WORD $0x6e6adcea // fmul v10.2d, v7.2d, v10.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V11
+	WORD $0x6e6bdccb // fmul v11.2d, v6.2d, v11.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V12
+	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V8
+	WORD $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V10
+	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	VMOVQ $0x3e5ae64567f544e4, $0x3e5ae64567f544e4, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3e5ae64567f544e4, $0x3e5ae64567f544e4, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	VMOVQ $0x3e927e4fb7789f5c, $0x3e927e4fb7789f5c, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3e927e4fb7789f5c, $0x3e927e4fb7789f5c, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	VMOVQ $0x3f56c16c16c16c17, $0x3f56c16c16c16c17, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3f56c16c16c16c17, $0x3f56c16c16c16c17, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	VMOVQ $0x3fc5555555555555, $0x3fc5555555555555, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3fc5555555555555, $0x3fc5555555555555, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
+	WORD $0x6e64dc8c // fmul v12.2d, v4.2d, v4.2d
+	WORD $0x6e68dd68 // fmul v8.2d, v11.2d, v8.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V8
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
+	WORD $0x6e6adcea // fmul v10.2d, v7.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V11
+	WORD $0x4e6bd50b // fadd v11.2d, v8.2d, v11.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V12
+	WORD $0x4e6cd54c // fadd v12.2d, v10.2d, v12.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V8
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	WORD $0x4e219824 // frintm v4.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e20e426 // fcmeq v6.4s, v1.4s, v0.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
+	WORD $0x4e27e527 // fcmeq v7.4s, v9.4s, v7.4s
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V8
+	WORD $0x4e28e528 // fcmeq v8.4s, v9.4s, v8.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
+	WORD $0x4e6a1c2a // bic v10.16b, v1.16b, v10.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
+	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x6ea9e407 // fcmgt v7.4s, v0.4s, v9.4s
+	WORD $0x4e641ce8 // bic v8.16b, v7.16b, v4.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V10
+	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V10
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x4e21982a // frintm v10.4s, v1.4s
+	WORD $0x4e21e541 // fcmeq v1.4s, v10.4s, v1.4s
+	WORD $0x4e611c81 // bic v1.16b, v4.16b, v1.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
+	WORD $0x6e29fc84 // fdiv v4.4s, v4.4s, v9.4s
+	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
+	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	WORD $0x6e241c64 // eor v4.16b, v3.16b, v4.16b
+	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
+	FMOVQ 128(RSP), F1
+	WORD $0x6ea81c23 // bit v3.16b, v1.16b, v8.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	WORD $0x6ea61c23 // bit v3.16b, v1.16b, v6.16b
+	FMOVQ F3, 256(RSP)
+	WORD $0x0e617921 // fcvtl v1.2d, v9.2s
+	WORD $0x4e617923 // fcvtl2 v3.2d, v9.4s
+	WORD $0x4e60e444 // fcmeq v4.2d, v2.2d, v0.2d
+	WORD $0x4e60e4a6 // fcmeq v6.2d, v5.2d, v0.2d
+	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	WORD $0x4e261c26 // and v6.16b, v1.16b, v6.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V8
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V10
+	WORD $0x6eeae4c6 // fcmgt v6.2d, v6.2d, v10.2d
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V10
+	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
+	WORD $0x4e8818c6 // uzp1 v6.4s, v6.4s, v8.4s
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4e29e526 // fcmeq v6.4s, v9.4s, v9.4s
+	WORD $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
+	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD $0x4e65e4a8 // fcmeq v8.2d, v5.2d, v5.2d
+	WORD $0x4e8818c6 // uzp1 v6.4s, v6.4s, v8.4s
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	FMOVQ F4, 272(RSP)
+	FMOVQ 208(RSP), F4
+	FMOVQ 272(RSP), F6
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	VUZP1 V4.H8, V4.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L32
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e60e446 // fcmeq v6.2d, v2.2d, v0.2d
+	WORD $0x4e60e4a8 // fcmeq v8.2d, v5.2d, v0.2d
+	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
+	FMOVQ F9, 320(RSP)
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V9
+	WORD $0x6ee9e449 // fcmgt v9.2d, v2.2d, v9.2d
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V10
+	WORD $0x6eeae4aa // fcmgt v10.2d, v5.2d, v10.2d
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x4e62e44c // fcmeq v12.2d, v2.2d, v2.2d
+	WORD $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e6b1dcb // bic v11.16b, v14.16b, v11.16b
+	FMOVQ F11, 336(RSP)
+	VMOVQ $0x10000000000000, $0x10000000000000, V11
+	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V14
+	WORD $0x6ee5e5ce // fcmgt v14.2d, v14.2d, v5.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V15
+	WORD $0x6e6fdc4f // fmul v15.2d, v2.2d, v15.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V16
+	WORD $0x6e70dcb0 // fmul v16.2d, v5.2d, v16.2d
+	VMOV V2.B16, V17.B16
+	WORD $0x6eab1df1 // bit v17.16b, v15.16b, v11.16b
+	VMOV V5.B16, V15.B16
+	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
+	FMOVQ F0, 416(RSP)
+	VMOVQ $0xffffffffffffffcc, $0xffffffffffffffcc, V16
+	FMOVQ 416(RSP), F18
+	WORD $0x6eab1e12 // bit v18.16b, v16.16b, v11.16b
+	FMOVQ F18, 416(RSP)
+	FMOVQ F0, 1024(RSP)
+	VMOVQ $0xffffffffffffffcc, $0xffffffffffffffcc, V11
+	FMOVQ 1024(RSP), F16
+	WORD $0x6eae1d70 // bit v16.16b, v11.16b, v14.16b
+	FMOVQ F16, 1024(RSP)
+	WORD $0x6f4c062b // ushr v11.2d, v17.2d, #52
+	WORD $0x6f4c05ee // ushr v14.2d, v15.2d, #52
+	VMOVQ $0x7ff, $0x7ff, V16
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
+	VMOVQ $0x7ff, $0x7ff, V16
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	VMOVQ $0x3ff, $0x3ff, V16
+	WORD $0x6ef0856b // sub v11.2d, v11.2d, v16.2d
+	FMOVQ F11, 352(RSP)
+	VMOVQ $0x3ff, $0x3ff, V11
+	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
+	FMOVQ F11, 368(RSP)
+	FMOVQ 352(RSP), F11
+	VMOVQ $0x1, $0x1, V14
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	FMOVQ 368(RSP), F14
+	VMOVQ $0x1, $0x1, V16
+	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
+	FMOVQ 416(RSP), F16
+	WORD $0x4eeb860b // add v11.2d, v16.2d, v11.2d
+	FMOVQ 1024(RSP), F16
+	WORD $0x4eee860e // add v14.2d, v16.2d, v14.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
+	WORD $0x4e701e30 // bic v16.16b, v17.16b, v16.16b
+	FMOVQ F16, 384(RSP)
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
+	WORD $0x4e701df0 // bic v16.16b, v15.16b, v16.16b
+	FMOVQ F16, 400(RSP)
+	FMOVQ 384(RSP), F16
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V18
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	FMOVQ 400(RSP), F18
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V19
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
+	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD $0x4e661d26 // bic v6.16b, v9.16b, v6.16b
+	VMOV V2.B16, V9.B16
+	WORD $0x6ea61e09 // bit v9.16b, v16.16b, v6.16b
+	WORD $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x6ea81e4a // bit v10.16b, v18.16b, v8.16b
+	VMOV V0.B16, V12.B16
+	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
+	VMOV V0.B16, V11.B16
+	WORD $0x6ea81dcb // bit v11.16b, v14.16b, v8.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V13
+	WORD $0x6e2d1c2d // eor v13.16b, v1.16b, v13.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V14
+	WORD $0x6e2e1c6e // eor v14.16b, v3.16b, v14.16b
+	WORD $0x0f20a4f0 // sxtl v16.2d, v7.2s
+	FMOVQ F16, 304(RSP)
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	FMOVQ F7, 288(RSP)
+	FMOVQ 304(RSP), F7
+	WORD $0x6ea71da1 // bit v1.16b, v13.16b, v7.16b
+	FMOVQ 288(RSP), F7
+	WORD $0x6ea71dc3 // bit v3.16b, v14.16b, v7.16b
+	VMOV V1.B16, V7.B16
+	VMOV V3.B16, V13.B16
+	VMOV V4.B16, V1.B16
+	VUZP1 V4.H8, V4.H8, V4.H8
+	FMOVD F4, R19
+	CBZ R19, L13
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V4
+	WORD $0x4e241e24 // and v4.16b, v17.16b, v4.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
+	WORD $0x6ef1e411 // fcmgt v17.2d, v0.2d, v17.2d
+	WORD $0x6eefe40f // fcmgt v15.2d, v0.2d, v15.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V19
+	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V19
+	WORD $0x6eaf1e71 // bit v17.16b, v19.16b, v15.16b
+L12:
+	WORD $0x6e62e4ef // fcmge v15.2d, v7.2d, v2.2d
+	WORD $0x6e65e5b3 // fcmge v19.2d, v13.2d, v5.2d
+	WORD $0x4e9319ef // uzp1 v15.4s, v15.4s, v19.4s
+	WORD $0x4e2f1c33 // and v19.16b, v1.16b, v15.16b
+	WORD $0x4e6f1c2f // bic v15.16b, v1.16b, v15.16b
+	WORD $0x0f20a5f4 // sxtl v20.2d, v15.2s
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+	WORD $0x6eb41ce3 // bit v3.16b, v7.16b, v20.16b
+	WORD $0x6eaf1dae // bit v14.16b, v13.16b, v15.16b
+	VUZP1 V19.H8, V19.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L13
+	WORD $0x4e60e4ef // fcmeq v15.2d, v7.2d, v0.2d
+	WORD $0x4e60e5b4 // fcmeq v20.2d, v13.2d, v0.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V21
+	WORD $0x4e351cf5 // and v21.16b, v7.16b, v21.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V22
+	WORD $0x4e361db6 // and v22.16b, v13.16b, v22.16b
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V23
+	WORD $0x6ef7e6b7 // fcmgt v23.2d, v21.2d, v23.2d
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V24
+	WORD $0x6ef8e6d8 // fcmgt v24.2d, v22.2d, v24.2d
+	WORD $0x4e67e4f9 // fcmeq v25.2d, v7.2d, v7.2d
+	WORD $0x4e6de5ba // fcmeq v26.2d, v13.2d, v13.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x6ef5e775 // fcmgt v21.2d, v27.2d, v21.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x6ef6e776 // fcmgt v22.2d, v27.2d, v22.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V27
+	WORD $0x6e7bdcfb // fmul v27.2d, v7.2d, v27.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V28
+	WORD $0x6e7cddbc // fmul v28.2d, v13.2d, v28.2d
+	VMOV V7.B16, V29.B16
+	WORD $0x6eb51f7d // bit v29.16b, v27.16b, v21.16b
+	VMOV V13.B16, V27.B16
+	WORD $0x6eb61f9b // bit v27.16b, v28.16b, v22.16b
+	VMOV V0.B16, V28.B16
+	VMOVQ $0xffffffffffffffcc, $0xffffffffffffffcc, V30
+	WORD $0x6eb51fdc // bit v28.16b, v30.16b, v21.16b
+	VMOV V0.B16, V21.B16
+	VMOVQ $0xffffffffffffffcc, $0xffffffffffffffcc, V30
+	WORD $0x6eb61fd5 // bit v21.16b, v30.16b, v22.16b
+	WORD $0x6f4c07b6 // ushr v22.2d, v29.2d, #52
+	WORD $0x6f4c077e // ushr v30.2d, v27.2d, #52
+	VMOVQ $0x7ff, $0x7ff, V31
+	WORD $0x4e3f1ed6 // and v22.16b, v22.16b, v31.16b
+	VMOVQ $0x7ff, $0x7ff, V31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VMOVQ $0x3ff, $0x3ff, V31
+	WORD $0x6eff86d6 // sub v22.2d, v22.2d, v31.2d
+	VMOVQ $0x3ff, $0x3ff, V31
+	WORD $0x6eff87de // sub v30.2d, v30.2d, v31.2d
+	VMOVQ $0x1, $0x1, V31
+	WORD $0x4eff86d6 // add v22.2d, v22.2d, v31.2d
+	VMOVQ $0x1, $0x1, V31
+	WORD $0x4eff87de // add v30.2d, v30.2d, v31.2d
+	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
+	WORD $0x4efe86b5 // add v21.2d, v21.2d, v30.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V28
+	WORD $0x4e7c1fbc // bic v28.16b, v29.16b, v28.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V29
+	WORD $0x4e7d1f7b // bic v27.16b, v27.16b, v29.16b
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V29
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V29
+	WORD $0x4ebd1f7b // orr v27.16b, v27.16b, v29.16b
+	WORD $0x4e771f37 // bic v23.16b, v25.16b, v23.16b
+	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+	WORD $0x4e6f1eef // bic v15.16b, v23.16b, v15.16b
+	VMOV V7.B16, V23.B16
+	WORD $0x6eaf1f97 // bit v23.16b, v28.16b, v15.16b
+	WORD $0x4e741f14 // bic v20.16b, v24.16b, v20.16b
+	VMOV V13.B16, V24.B16
+	WORD $0x6eb41f78 // bit v24.16b, v27.16b, v20.16b
+	VMOV V0.B16, V25.B16
+	WORD $0x6eaf1ed9 // bit v25.16b, v22.16b, v15.16b
+	VMOV V0.B16, V15.B16
+	WORD $0x6eb41eaf // bit v15.16b, v21.16b, v20.16b
+	WORD $0x6ef7e534 // fcmgt v20.2d, v9.2d, v23.2d
+	WORD $0x6ef8e555 // fcmgt v21.2d, v10.2d, v24.2d
+	VMOVQ $0x1, $0x1, V22
+	WORD $0x6ef68736 // sub v22.2d, v25.2d, v22.2d
+	VMOVQ $0x1, $0x1, V23
+	WORD $0x6ef785f7 // sub v23.2d, v15.2d, v23.2d
+	WORD $0x6eb41ed9 // bit v25.16b, v22.16b, v20.16b
+	WORD $0x6eb51eef // bit v15.16b, v23.16b, v21.16b
+	WORD $0x6eec8734 // sub v20.2d, v25.2d, v12.2d
+	WORD $0x6eeb85ef // sub v15.2d, v15.2d, v11.2d
+	FMOVQ 320(RSP), F21
+	WORD $0x4e751e75 // bic v21.16b, v19.16b, v21.16b
+	VUZP1 V21.H8, V21.H8, V22.H8
+	FMOVD F22, R19
+	CBZ R19, L31
+	FMOVQ 336(RSP), F22
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L30
+	FMOVQ 416(RSP), F21
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	FMOVQ 1024(RSP), F21
+	WORD $0x4ef585ef // add v15.2d, v15.2d, v21.2d
+	FMOVQ 352(RSP), F21
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	FMOVQ 368(RSP), F21
+	WORD $0x4ef585ef // add v15.2d, v15.2d, v21.2d
+	VMOVQ $0xfffffffffffffbcd, $0xfffffffffffffbcd, V21
+	WORD $0x4ef436b5 // cmgt v21.2d, v21.2d, v20.2d
+	VMOVQ $0xfffffffffffffbcd, $0xfffffffffffffbcd, V22
+	WORD $0x4eef36d6 // cmgt v22.2d, v22.2d, v15.2d
+	VMOVQ $0x3ff, $0x3ff, V23
+	WORD $0x4ef73697 // cmgt v23.2d, v20.2d, v23.2d
+	VMOVQ $0x3ff, $0x3ff, V24
+	WORD $0x4ef835f8 // cmgt v24.2d, v15.2d, v24.2d
+	VMOVQ $0xfffffffffffffc02, $0xfffffffffffffc02, V25
+	WORD $0x4ef43739 // cmgt v25.2d, v25.2d, v20.2d
+	VMOVQ $0xfffffffffffffc02, $0xfffffffffffffc02, V26
+	WORD $0x4eef375a // cmgt v26.2d, v26.2d, v15.2d
+	VMOVQ $0x35, $0x35, V27
+	WORD $0x4efb869b // add v27.2d, v20.2d, v27.2d
+	VMOVQ $0x35, $0x35, V28
+	WORD $0x4efc85fc // add v28.2d, v15.2d, v28.2d
+	WORD $0x6eb91f74 // bit v20.16b, v27.16b, v25.16b
+	WORD $0x6eba1f8f // bit v15.16b, v28.16b, v26.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V28
+	WORD $0x6eb91f9b // bit v27.16b, v28.16b, v25.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V28
+	WORD $0x6eba1f99 // bit v25.16b, v28.16b, v26.16b
+	VMOVQ $0x3ff, $0x3ff, V26
+	WORD $0x4efa8694 // add v20.2d, v20.2d, v26.2d
+	VMOVQ $0x3ff, $0x3ff, V26
+	WORD $0x4efa85ef // add v15.2d, v15.2d, v26.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	FMOVQ 384(RSP), F26
+	WORD $0x4eb41f54 // orr v20.16b, v26.16b, v20.16b
+	FMOVQ 400(RSP), F26
+	WORD $0x4eaf1f4f // orr v15.16b, v26.16b, v15.16b
+	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
+	WORD $0x6e6fdf2f // fmul v15.2d, v25.2d, v15.2d
+	WORD $0x6eb71e54 // bit v20.16b, v18.16b, v23.16b
+	WORD $0x6eb81e2f // bit v15.16b, v17.16b, v24.16b
+	WORD $0x6eb51c94 // bit v20.16b, v4.16b, v21.16b
+	WORD $0x6eb61e0f // bit v15.16b, v16.16b, v22.16b
+	B L15
+L30:
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V15.B16
+L15:
+	B L14
+L31:
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V15.B16
+L14:
+	VMOV V2.B16, V21.B16
+	WORD $0x6ea61e95 // bit v21.16b, v20.16b, v6.16b
+	VMOV V5.B16, V20.B16
+	WORD $0x6ea81df4 // bit v20.16b, v15.16b, v8.16b
+	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
+	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
+	VMOV V19.B16, V1.B16
+	ADD $-192, R1, R1
+	CMP $0, R1
+	BGE L12
+	MOVD R0, 1088(RSP)
+	MOVD R1, 1096(RSP)
+	MOVD R2, 1104(RSP)
+	MOVD R3, 1112(RSP)
+	FMOVQ F2, 1360(RSP)
+	FMOVQ F5, 1376(RSP)
+	FMOVQ F6, 1392(RSP)
+	FMOVQ F9, 1408(RSP)
+	FMOVQ F8, 1424(RSP)
+	FMOVQ F10, 1440(RSP)
+	FMOVQ F12, 1456(RSP)
+	FMOVQ F11, 1472(RSP)
+	FMOVQ F7, 1488(RSP)
+	FMOVQ F13, 1504(RSP)
+	FMOVQ F1, 1520(RSP)
+	FMOVQ F3, 1536(RSP)
+	FMOVQ F14, 1552(RSP)
+	FMOVQ F4, 1568(RSP)
+	FMOVQ F16, 1584(RSP)
+	FMOVQ F18, 1600(RSP)
+	FMOVQ F17, 1616(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 1088(RSP), R0
+	MOVD 1096(RSP), R1
+	MOVD 1104(RSP), R2
+	MOVD 1112(RSP), R3
+	FMOVQ 1360(RSP), F2
+	FMOVQ 1376(RSP), F5
+	FMOVQ 1392(RSP), F6
+	FMOVQ 1408(RSP), F9
+	FMOVQ 1424(RSP), F8
+	FMOVQ 1440(RSP), F10
+	FMOVQ 1456(RSP), F12
+	FMOVQ 1472(RSP), F11
+	FMOVQ 1488(RSP), F7
+	FMOVQ 1504(RSP), F13
+	FMOVQ 1520(RSP), F1
+	FMOVQ 1536(RSP), F3
+	FMOVQ 1552(RSP), F14
+	FMOVQ 1568(RSP), F4
+	FMOVQ 1584(RSP), F16
+	FMOVQ 1600(RSP), F18
+	FMOVQ 1616(RSP), F17
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $64, R20
+	MADD R20, R19, R4, R3
+	B L12
+L13:
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
+	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
+	WORD $0x6e221dc2 // eor v2.16b, v14.16b, v2.16b
+	FMOVQ 304(RSP), F4
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	FMOVQ 288(RSP), F1
+	WORD $0x6ea11c4e // bit v14.16b, v2.16b, v1.16b
+	B L11
+L32:
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V14.B16
+L11:
+	FMOVQ 272(RSP), F1
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	FMOVQ 272(RSP), F2
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V4
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
+	WORD $0x6ea21dc1 // bit v1.16b, v14.16b, v2.16b
+	WORD $0x0e616882 // fcvtn v2.2s, v4.2d
+	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
+	FMOVQ F2, 432(RSP)
+	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F2
+	FMOVQ 32(R3), F3
+	FMOVQ 48(R3), F4
+	FMOVQ 64(R3), F5
+	FMOVQ 80(R3), F6
+	FMOVQ 96(R3), F7
+	FMOVQ 112(R3), F8
+	WORD $0x4ec21821 // uzp1 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec41862 // uzp1 v2.2d, v3.2d, v4.2d
+	WORD $0x4ec618a3 // uzp1 v3.2d, v5.2d, v6.2d
+	WORD $0x4ec818e4 // uzp1 v4.2d, v7.2d, v8.2d
+	WORD $0x4ec21821 // uzp1 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec41862 // uzp1 v2.2d, v3.2d, v4.2d
+	WORD $0x4ec21821 // uzp1 v1.2d, v1.2d, v2.2d
+	FMOVQ 128(R3), F2
+	FMOVQ 144(R3), F3
+	FMOVQ 160(R3), F4
+	FMOVQ 176(R3), F5
+	FMOVQ 192(R3), F6
+	FMOVQ 208(R3), F7
+	FMOVQ 224(R3), F8
+	FMOVQ 240(R3), F9
+	WORD $0x4ec31842 // uzp1 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
+	WORD $0x4ec718c4 // uzp1 v4.2d, v6.2d, v7.2d
+	WORD $0x4ec91905 // uzp1 v5.2d, v8.2d, v9.2d
+	WORD $0x4ec31842 // uzp1 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
+	WORD $0x4ec31842 // uzp1 v2.2d, v2.2d, v3.2d
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V3
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VMOV V1.B16, V4.B16
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V5
+	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V3
+	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	VMOV V2.B16, V5.B16
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V6
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V3
+	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V6
+	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V3
+	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V6
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V3
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V6
+	WORD $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V7
+	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V8
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V9
+	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V10
+	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V7
+	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V8
+	WORD $0x6e68dca8 // fmul v8.2d, v5.2d, v8.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	VMOVQ $0x3e5ae64567f544e4, $0x3e5ae64567f544e4, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3e5ae64567f544e4, $0x3e5ae64567f544e4, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	VMOVQ $0x3e927e4fb7789f5c, $0x3e927e4fb7789f5c, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3e927e4fb7789f5c, $0x3e927e4fb7789f5c, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	VMOVQ $0x3f56c16c16c16c17, $0x3f56c16c16c16c17, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3f56c16c16c16c17, $0x3f56c16c16c16c17, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	VMOVQ $0x3fc5555555555555, $0x3fc5555555555555, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3fc5555555555555, $0x3fc5555555555555, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
+	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V8
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V9
+	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V10
+	WORD $0x4e6ad50a // fadd v10.2d, v8.2d, v10.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V7
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	FMOVQ F3, 464(RSP)
+	WORD $0x6e66dca3 // fmul v3.2d, v5.2d, v6.2d
+	FMOVQ F3, 448(RSP)
+	VMOVQ $0x10000000000000, $0x10000000000000, V3
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V4
+	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V5
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V6
+	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	VMOV V1.B16, V7.B16
+	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
+	VMOV V2.B16, V5.B16
+	WORD $0x6ea41cc5 // bit v5.16b, v6.16b, v4.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V6
+	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V8
+	WORD $0x6ea31d06 // bit v6.16b, v8.16b, v3.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V3
+	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V8
+	WORD $0x6ea41d03 // bit v3.16b, v8.16b, v4.16b
+	WORD $0x6f4c04e4 // ushr v4.2d, v7.2d, #52
+	WORD $0x6f4c04a8 // ushr v8.2d, v5.2d, #52
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V9
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V9
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V9
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V9
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V9
+	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
+	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V6
+	WORD $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
+	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V8
+	WORD $0x6ee8e4a8 // fcmgt v8.2d, v5.2d, v8.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
+	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
+	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
+	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x6ea61d64 // bit v4.16b, v11.16b, v6.16b
+	WORD $0x6ea81d83 // bit v3.16b, v12.16b, v8.16b
+	WORD $0x6ea61d27 // bit v7.16b, v9.16b, v6.16b
+	WORD $0x6ea81d45 // bit v5.16b, v10.16b, v8.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
+	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V7
+	WORD $0x4e67d4c7 // fadd v7.2d, v6.2d, v7.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V8
+	WORD $0x4e68d4a8 // fadd v8.2d, v5.2d, v8.2d
+	WORD $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
+	WORD $0x6e68fca8 // fdiv v8.2d, v5.2d, v8.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
+	VMOVQ $0x3fb8618618618618, $0x3fb8618618618618, V11
+	WORD $0x6e6bdd2b // fmul v11.2d, v9.2d, v11.2d
+	VMOVQ $0x3fb8618618618618, $0x3fb8618618618618, V12
+	WORD $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	VMOVQ $0x3fbaf286bca1af28, $0x3fbaf286bca1af28, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fbaf286bca1af28, $0x3fbaf286bca1af28, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	VMOVQ $0x3fbe1e1e1e1e1e1e, $0x3fbe1e1e1e1e1e1e, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fbe1e1e1e1e1e1e, $0x3fbe1e1e1e1e1e1e, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	VMOVQ $0x3fc1111111111111, $0x3fc1111111111111, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fc1111111111111, $0x3fc1111111111111, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x4ee9d4c9 // fsub v9.2d, v6.2d, v9.2d
+	WORD $0x4eead4aa // fsub v10.2d, v5.2d, v10.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V9
+	WORD $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V10
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V9
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V9
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6ee1e405 // fcmgt v5.2d, v0.2d, v1.2d
+	WORD $0x6ee2e406 // fcmgt v6.2d, v0.2d, v2.2d
+	WORD $0x4e60e427 // fcmeq v7.2d, v1.2d, v0.2d
+	WORD $0x4e60e448 // fcmeq v8.2d, v2.2d, v0.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V9
+	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
+	WORD $0x6ee2e54a // fcmgt v10.2d, v10.2d, v2.2d
+	VMOV V1.B16, V11.B16
+	WORD $0x6ea91c8b // bit v11.16b, v4.16b, v9.16b
+	VMOV V2.B16, V4.B16
+	WORD $0x6eaa1c64 // bit v4.16b, v3.16b, v10.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V3
+	WORD $0x6ea71c6b // bit v11.16b, v3.16b, v7.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V3
+	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
+	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
+	FMOVQ F11, 480(RSP)
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
+	WORD $0x6ea61c64 // bit v4.16b, v3.16b, v6.16b
+	FMOVQ F4, 496(RSP)
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V4
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V5
+	WORD $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V6
+	WORD $0x6ee6e486 // fcmgt v6.2d, v4.2d, v6.2d
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	FMOVQ 208(RSP), F8
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	VUZP1 V7.H8, V7.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L33
+	WORD $0x6e60dc68 // fmul v8.2d, v3.2d, v0.2d
+	WORD $0x6e60dc89 // fmul v9.2d, v4.2d, v0.2d
+	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
+	WORD $0x4e69d489 // fadd v9.2d, v4.2d, v9.2d
+	VMOV V8.B16, V10.B16
+	VMOV V9.B16, V11.B16
+	VMOV V7.B16, V8.B16
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L18
+L17:
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V7
+	WORD $0x6e67e547 // fcmge v7.2d, v10.2d, v7.2d
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V13
+	WORD $0x6e6de56d // fcmge v13.2d, v11.2d, v13.2d
+	WORD $0x4e8d18e7 // uzp1 v7.4s, v7.4s, v13.4s
+	WORD $0x4e271d0d // and v13.16b, v8.16b, v7.16b
+	WORD $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	WORD $0x0f20a4ee // sxtl v14.2d, v7.2s
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	WORD $0x6eae1d49 // bit v9.16b, v10.16b, v14.16b
+	WORD $0x6ea71d6c // bit v12.16b, v11.16b, v7.16b
+	VUZP1 V13.H8, V13.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L18
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V7
+	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V14
+	WORD $0x4e6e1d6e // bic v14.16b, v11.16b, v14.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V15
+	WORD $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V15
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6eeae4ef // fcmgt v15.2d, v7.2d, v10.2d
+	WORD $0x6eebe5d0 // fcmgt v16.2d, v14.2d, v11.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V17
+	WORD $0x6ef184f1 // sub v17.2d, v7.2d, v17.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V18
+	WORD $0x6ef285d2 // sub v18.2d, v14.2d, v18.2d
+	WORD $0x6eaf1e27 // bit v7.16b, v17.16b, v15.16b
+	WORD $0x6eb01e4e // bit v14.16b, v18.16b, v16.16b
+	WORD $0x4ee7d54a // fsub v10.2d, v10.2d, v7.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	VMOV V13.B16, V8.B16
+	ADD $-40, R1, R1
+	CMP $0, R1
+	BGE L17
+	MOVD R0, 1088(RSP)
+	MOVD R1, 1096(RSP)
+	MOVD R2, 1104(RSP)
+	MOVD R3, 1112(RSP)
+	FMOVQ F1, 1632(RSP)
+	FMOVQ F2, 1648(RSP)
+	FMOVQ F3, 1664(RSP)
+	FMOVQ F4, 1680(RSP)
+	FMOVQ F5, 1696(RSP)
+	FMOVQ F6, 1712(RSP)
+	FMOVQ F10, 1728(RSP)
+	FMOVQ F11, 1744(RSP)
+	FMOVQ F8, 1760(RSP)
+	FMOVQ F9, 1776(RSP)
+	FMOVQ F12, 1792(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 1088(RSP), R0
+	MOVD 1096(RSP), R1
+	MOVD 1104(RSP), R2
+	MOVD 1112(RSP), R3
+	FMOVQ 1632(RSP), F1
+	FMOVQ 1648(RSP), F2
+	FMOVQ 1664(RSP), F3
+	FMOVQ 1680(RSP), F4
+	FMOVQ 1696(RSP), F5
+	FMOVQ 1712(RSP), F6
+	FMOVQ 1728(RSP), F10
+	FMOVQ 1744(RSP), F11
+	FMOVQ 1760(RSP), F8
+	FMOVQ 1776(RSP), F9
+	FMOVQ 1792(RSP), F12
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $64, R20
+	MADD R20, R19, R4, R3
+	B L17
+L18:
+	B L16
+L33:
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V12.B16
+L16:
+	WORD $0x6ea51d23 // bit v3.16b, v9.16b, v5.16b
+	WORD $0x6ea61d84 // bit v4.16b, v12.16b, v6.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V5
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V6
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V7
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V8
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V9
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V10
+	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V11
+	WORD $0x6e6bdcab // fmul v11.2d, v5.2d, v11.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V12
+	WORD $0x6e6cdccc // fmul v12.2d, v6.2d, v12.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V13
+	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V14
+	WORD $0x6e6edcce // fmul v14.2d, v6.2d, v14.2d
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e67dc69 // fmul v9.2d, v3.2d, v7.2d
+	WORD $0x6e68dc8a // fmul v10.2d, v4.2d, v8.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V11
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V12
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V11
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V12
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V13
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V13
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
+	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	VMOVQ $0x1, $0x1, V9
+	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	VMOVQ $0x1, $0x1, V10
+	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
+	WORD $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
+	WORD $0x6ee08d4a // cmeq v10.2d, v10.2d, v0.2d
+	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
+	WORD $0x6eaa1c88 // bit v8.16b, v4.16b, v10.16b
+	WORD $0x4f7e54a3 // shl v3.2d, v5.2d, #62
+	WORD $0x4f7e54c4 // shl v4.2d, v6.2d, #62
+	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	FMOVQ F1, 528(RSP)
+	WORD $0x6e221d01 // eor v1.16b, v8.16b, v2.16b
+	FMOVQ F1, 512(RSP)
+	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F2
+	FMOVQ 32(R3), F3
+	FMOVQ 48(R3), F4
+	FMOVQ 64(R3), F5
+	FMOVQ 80(R3), F6
+	FMOVQ 96(R3), F7
+	FMOVQ 112(R3), F8
+	WORD $0x4ec21821 // uzp1 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec41862 // uzp1 v2.2d, v3.2d, v4.2d
+	WORD $0x4ec618a3 // uzp1 v3.2d, v5.2d, v6.2d
+	WORD $0x4ec818e4 // uzp1 v4.2d, v7.2d, v8.2d
+	WORD $0x4ec21821 // uzp1 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec41862 // uzp1 v2.2d, v3.2d, v4.2d
+	WORD $0x4ec21821 // uzp1 v1.2d, v1.2d, v2.2d
+	FMOVQ 128(R3), F2
+	FMOVQ 144(R3), F3
+	FMOVQ 160(R3), F4
+	FMOVQ 176(R3), F5
+	FMOVQ 192(R3), F6
+	FMOVQ 208(R3), F7
+	FMOVQ 224(R3), F8
+	FMOVQ 240(R3), F9
+	WORD $0x4ec31842 // uzp1 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
+	WORD $0x4ec718c4 // uzp1 v4.2d, v6.2d, v7.2d
+	WORD $0x4ec91905 // uzp1 v5.2d, v8.2d, v9.2d
+	WORD $0x4ec31842 // uzp1 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
+	WORD $0x4ec31842 // uzp1 v2.2d, v2.2d, v3.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V3
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V4
+	WORD $0x6ee4e444 // fcmgt v4.2d, v2.2d, v4.2d
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	FMOVQ 208(RSP), F6
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	VUZP1 V5.H8, V5.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L34
+	WORD $0x6e60dc26 // fmul v6.2d, v1.2d, v0.2d
+	WORD $0x6e60dc47 // fmul v7.2d, v2.2d, v0.2d
+	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
+	WORD $0x4e67d447 // fadd v7.2d, v2.2d, v7.2d
+	VMOV V6.B16, V8.B16
+	VMOV V7.B16, V9.B16
+	VMOV V5.B16, V6.B16
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L21
+L20:
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V5
+	WORD $0x6e65e505 // fcmge v5.2d, v8.2d, v5.2d
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V11
+	WORD $0x6e6be52b // fcmge v11.2d, v9.2d, v11.2d
+	WORD $0x4e8b18a5 // uzp1 v5.4s, v5.4s, v11.4s
+	WORD $0x4e251ccb // and v11.16b, v6.16b, v5.16b
+	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	WORD $0x0f20a4ac // sxtl v12.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x6eac1d07 // bit v7.16b, v8.16b, v12.16b
+	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
+	VUZP1 V11.H8, V11.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L21
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V5
+	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
+	WORD $0x4e6c1d2c // bic v12.16b, v9.16b, v12.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V13
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6ee8e4ad // fcmgt v13.2d, v5.2d, v8.2d
+	WORD $0x6ee9e58e // fcmgt v14.2d, v12.2d, v9.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V15
+	WORD $0x6eef84af // sub v15.2d, v5.2d, v15.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V16
+	WORD $0x6ef08590 // sub v16.2d, v12.2d, v16.2d
+	WORD $0x6ead1de5 // bit v5.16b, v15.16b, v13.16b
+	WORD $0x6eae1e0c // bit v12.16b, v16.16b, v14.16b
+	WORD $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	VMOV V11.B16, V6.B16
+	ADD $-40, R1, R1
+	CMP $0, R1
+	BGE L20
+	MOVD R0, 1088(RSP)
+	MOVD R1, 1096(RSP)
+	MOVD R2, 1104(RSP)
+	MOVD R3, 1112(RSP)
+	FMOVQ F1, 1808(RSP)
+	FMOVQ F2, 1824(RSP)
+	FMOVQ F3, 1840(RSP)
+	FMOVQ F4, 1856(RSP)
+	FMOVQ F8, 1872(RSP)
+	FMOVQ F9, 1888(RSP)
+	FMOVQ F6, 1904(RSP)
+	FMOVQ F7, 1920(RSP)
+	FMOVQ F10, 1936(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 1088(RSP), R0
+	MOVD 1096(RSP), R1
+	MOVD 1104(RSP), R2
+	MOVD 1112(RSP), R3
+	FMOVQ 1808(RSP), F1
+	FMOVQ 1824(RSP), F2
+	FMOVQ 1840(RSP), F3
+	FMOVQ 1856(RSP), F4
+	FMOVQ 1872(RSP), F8
+	FMOVQ 1888(RSP), F9
+	FMOVQ 1904(RSP), F6
+	FMOVQ 1920(RSP), F7
+	FMOVQ 1936(RSP), F10
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $64, R20
+	MADD R20, R19, R4, R3
+	B L20
+L21:
+	B L19
+L34:
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V10.B16
+L19:
+	WORD $0x6ea31ce1 // bit v1.16b, v7.16b, v3.16b
+	WORD $0x6ea41d42 // bit v2.16b, v10.16b, v4.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V4
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V5
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V5
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V5
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V5
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V6
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V7
+	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V8
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V9
+	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V10
+	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V11
+	WORD $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V12
+	WORD $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x4eebd421 // fsub v1.2d, v1.2d, v11.2d
+	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e65dc27 // fmul v7.2d, v1.2d, v5.2d
+	WORD $0x6e66dc48 // fmul v8.2d, v2.2d, v6.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V9
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V10
+	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V9
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V10
+	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOVQ $0x1, $0x1, V7
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	VMOVQ $0x1, $0x1, V8
+	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
+	WORD $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	WORD $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	WORD $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	WORD $0x6e291c42 // eor v2.16b, v2.16b, v9.16b
+	WORD $0x6ea71ca1 // bit v1.16b, v5.16b, v7.16b
+	WORD $0x6ea81cc2 // bit v2.16b, v6.16b, v8.16b
+	WORD $0x4f7e5463 // shl v3.2d, v3.2d, #62
+	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ F1, 560(RSP)
+	WORD $0x6e241c41 // eor v1.16b, v2.16b, v4.16b
+	FMOVQ F1, 544(RSP)
+	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F2
+	FMOVQ 32(R3), F3
+	FMOVQ 48(R3), F4
+	FMOVQ 64(R3), F5
+	FMOVQ 80(R3), F6
+	FMOVQ 96(R3), F7
+	FMOVQ 112(R3), F8
+	WORD $0x4ec21829 // uzp1 v9.2d, v1.2d, v2.2d
+	WORD $0x4ec4186a // uzp1 v10.2d, v3.2d, v4.2d
+	WORD $0x4ec618ab // uzp1 v11.2d, v5.2d, v6.2d
+	WORD $0x4ec818ec // uzp1 v12.2d, v7.2d, v8.2d
+	WORD $0x4eca1929 // uzp1 v9.2d, v9.2d, v10.2d
+	WORD $0x4ecc196a // uzp1 v10.2d, v11.2d, v12.2d
+	WORD $0x4eca1929 // uzp1 v9.2d, v9.2d, v10.2d
+	FMOVQ 128(R3), F10
+	FMOVQ 144(R3), F11
+	FMOVQ 160(R3), F12
+	FMOVQ 176(R3), F13
+	FMOVQ 192(R3), F14
+	FMOVQ 208(R3), F15
+	FMOVQ 224(R3), F16
+	FMOVQ 240(R3), F17
+	WORD $0x4ecb1952 // uzp1 v18.2d, v10.2d, v11.2d
+	WORD $0x4ecd1993 // uzp1 v19.2d, v12.2d, v13.2d
+	WORD $0x4ecf19d4 // uzp1 v20.2d, v14.2d, v15.2d
+	WORD $0x4ed11a15 // uzp1 v21.2d, v16.2d, v17.2d
+	WORD $0x4ed31a52 // uzp1 v18.2d, v18.2d, v19.2d
+	WORD $0x4ed51a93 // uzp1 v19.2d, v20.2d, v21.2d
+	WORD $0x4ed31a52 // uzp1 v18.2d, v18.2d, v19.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec45862 // uzp2 v2.2d, v3.2d, v4.2d
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	WORD $0x4ec858e4 // uzp2 v4.2d, v7.2d, v8.2d
+	WORD $0x4ec21821 // uzp1 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec41862 // uzp1 v2.2d, v3.2d, v4.2d
+	WORD $0x4ec21821 // uzp1 v1.2d, v1.2d, v2.2d
+	WORD $0x4ecb5942 // uzp2 v2.2d, v10.2d, v11.2d
+	WORD $0x4ecd5983 // uzp2 v3.2d, v12.2d, v13.2d
+	WORD $0x4ecf59c4 // uzp2 v4.2d, v14.2d, v15.2d
+	WORD $0x4ed15a05 // uzp2 v5.2d, v16.2d, v17.2d
+	WORD $0x4ec31842 // uzp1 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
+	WORD $0x4ec31842 // uzp1 v2.2d, v2.2d, v3.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
+	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V4
+	WORD $0x4e241e44 // and v4.16b, v18.16b, v4.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V5
+	WORD $0x6ee3e4a5 // fcmgt v5.2d, v5.2d, v3.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V6
+	WORD $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V7
+	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V8
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	VMOV V3.B16, V10.B16
+	WORD $0x6ea51cea // bit v10.16b, v7.16b, v5.16b
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V8
+	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V11
+	WORD $0x6ea51d68 // bit v8.16b, v11.16b, v5.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V5
+	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V11
+	WORD $0x6ea61d65 // bit v5.16b, v11.16b, v6.16b
+	WORD $0x6f4c0546 // ushr v6.2d, v10.2d, #52
+	WORD $0x6f4c04eb // ushr v11.2d, v7.2d, #52
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V12
+	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V12
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
+	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V12
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V12
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4ee5d565 // fsub v5.2d, v11.2d, v5.2d
+	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V8
+	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
+	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V11
+	WORD $0x6eebe4eb // fcmgt v11.2d, v7.2d, v11.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V12
+	WORD $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V13
+	WORD $0x6e6ddced // fmul v13.2d, v7.2d, v13.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
+	WORD $0x4e6ed4ce // fadd v14.2d, v6.2d, v14.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
+	WORD $0x4e6fd4af // fadd v15.2d, v5.2d, v15.2d
+	WORD $0x6ea81dc6 // bit v6.16b, v14.16b, v8.16b
+	WORD $0x6eab1de5 // bit v5.16b, v15.16b, v11.16b
+	WORD $0x6ea81d8a // bit v10.16b, v12.16b, v8.16b
+	WORD $0x6eab1da7 // bit v7.16b, v13.16b, v11.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
+	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V10
+	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V11
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V12
+	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V13
+	WORD $0x4eedd56d // fsub v13.2d, v11.2d, v13.2d
+	WORD $0x4eecd50c // fsub v12.2d, v8.2d, v12.2d
+	WORD $0x4eedd4ed // fsub v13.2d, v7.2d, v13.2d
+	WORD $0x6e6afd0e // fdiv v14.2d, v8.2d, v10.2d
+	WORD $0x6e6bfcef // fdiv v15.2d, v7.2d, v11.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V16
+	WORD $0x6e70ddd0 // fmul v16.2d, v14.2d, v16.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V17
+	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
+	WORD $0x4eeed613 // fsub v19.2d, v16.2d, v14.2d
+	WORD $0x4eefd634 // fsub v20.2d, v17.2d, v15.2d
+	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
+	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
+	WORD $0x4ef0d5d3 // fsub v19.2d, v14.2d, v16.2d
+	WORD $0x4ef1d5f4 // fsub v20.2d, v15.2d, v17.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V21
+	WORD $0x6e75dd55 // fmul v21.2d, v10.2d, v21.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V22
+	WORD $0x6e76dd76 // fmul v22.2d, v11.2d, v22.2d
+	WORD $0x4eead6b7 // fsub v23.2d, v21.2d, v10.2d
+	WORD $0x4eebd6d8 // fsub v24.2d, v22.2d, v11.2d
+	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
+	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
+	WORD $0x4ef5d557 // fsub v23.2d, v10.2d, v21.2d
+	WORD $0x4ef6d578 // fsub v24.2d, v11.2d, v22.2d
+	WORD $0x6e6addd9 // fmul v25.2d, v14.2d, v10.2d
+	WORD $0x6e6bddfa // fmul v26.2d, v15.2d, v11.2d
+	WORD $0x6e75de1b // fmul v27.2d, v16.2d, v21.2d
+	WORD $0x6e76de3c // fmul v28.2d, v17.2d, v22.2d
+	WORD $0x6e77de1d // fmul v29.2d, v16.2d, v23.2d
+	WORD $0x6e78de3e // fmul v30.2d, v17.2d, v24.2d
+	WORD $0x6e75de75 // fmul v21.2d, v19.2d, v21.2d
+	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
+	WORD $0x6e77de77 // fmul v23.2d, v19.2d, v23.2d
+	WORD $0x6e78de98 // fmul v24.2d, v20.2d, v24.2d
+	WORD $0x4ef9d77b // fsub v27.2d, v27.2d, v25.2d
+	WORD $0x4efad79c // fsub v28.2d, v28.2d, v26.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e75d775 // fadd v21.2d, v27.2d, v21.2d
+	WORD $0x4e76d796 // fadd v22.2d, v28.2d, v22.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x4ef9d508 // fsub v8.2d, v8.2d, v25.2d
+	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
+	WORD $0x4ef5d508 // fsub v8.2d, v8.2d, v21.2d
+	WORD $0x4ef6d4e7 // fsub v7.2d, v7.2d, v22.2d
+	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
+	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
+	WORD $0x6e6afd08 // fdiv v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
+	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
+	WORD $0x6e6fddeb // fmul v11.2d, v15.2d, v15.2d
+	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
+	WORD $0x6e71de2d // fmul v13.2d, v17.2d, v17.2d
+	WORD $0x6e73de15 // fmul v21.2d, v16.2d, v19.2d
+	WORD $0x6e74de36 // fmul v22.2d, v17.2d, v20.2d
+	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
+	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
+	WORD $0x4eead58c // fsub v12.2d, v12.2d, v10.2d
+	WORD $0x4eebd5ad // fsub v13.2d, v13.2d, v11.2d
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
+	WORD $0x4e78d5ad // fadd v13.2d, v13.2d, v24.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V21
+	WORD $0x6e75dd55 // fmul v21.2d, v10.2d, v21.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V22
+	WORD $0x6e76dd76 // fmul v22.2d, v11.2d, v22.2d
+	WORD $0x4eead6b7 // fsub v23.2d, v21.2d, v10.2d
+	WORD $0x4eebd6d8 // fsub v24.2d, v22.2d, v11.2d
+	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
+	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
+	WORD $0x4ef5d557 // fsub v23.2d, v10.2d, v21.2d
+	WORD $0x4ef6d578 // fsub v24.2d, v11.2d, v22.2d
+	WORD $0x6e6edd59 // fmul v25.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd7a // fmul v26.2d, v11.2d, v15.2d
+	WORD $0x6e70debb // fmul v27.2d, v21.2d, v16.2d
+	WORD $0x6e71dedc // fmul v28.2d, v22.2d, v17.2d
+	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
+	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
+	WORD $0x6e70def0 // fmul v16.2d, v23.2d, v16.2d
+	WORD $0x6e71df11 // fmul v17.2d, v24.2d, v17.2d
+	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
+	WORD $0x4ef9d777 // fsub v23.2d, v27.2d, v25.2d
+	WORD $0x4efad798 // fsub v24.2d, v28.2d, v26.2d
+	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
+	WORD $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
+	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	WORD $0x4e71d6d1 // fadd v17.2d, v22.2d, v17.2d
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V19
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V20
+	WORD $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
+	WORD $0x4ef9d675 // fsub v21.2d, v19.2d, v25.2d
+	WORD $0x4efad696 // fsub v22.2d, v20.2d, v26.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
+	WORD $0x4ef3d735 // fsub v21.2d, v25.2d, v19.2d
+	WORD $0x4ef4d756 // fsub v22.2d, v26.2d, v20.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V23
+	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V24
+	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
+	FMOVQ 160(RSP), F27
+	WORD $0x6e7bde7b // fmul v27.2d, v19.2d, v27.2d
+	FMOVQ 160(RSP), F28
+	WORD $0x6e7cde9c // fmul v28.2d, v20.2d, v28.2d
+	FMOVQ 144(RSP), F29
+	WORD $0x6e7dde73 // fmul v19.2d, v19.2d, v29.2d
+	FMOVQ 144(RSP), F29
+	WORD $0x6e7dde94 // fmul v20.2d, v20.2d, v29.2d
+	FMOVQ 160(RSP), F29
+	WORD $0x6e7ddebd // fmul v29.2d, v21.2d, v29.2d
+	FMOVQ 160(RSP), F30
+	WORD $0x6e7edede // fmul v30.2d, v22.2d, v30.2d
+	FMOVQ 144(RSP), F31
+	WORD $0x6e7fdeb5 // fmul v21.2d, v21.2d, v31.2d
+	FMOVQ 144(RSP), F31
+	WORD $0x6e7fded6 // fmul v22.2d, v22.2d, v31.2d
+	WORD $0x4ef7d77b // fsub v27.2d, v27.2d, v23.2d
+	WORD $0x4ef8d79c // fsub v28.2d, v28.2d, v24.2d
+	WORD $0x4e73d773 // fadd v19.2d, v27.2d, v19.2d
+	WORD $0x4e74d794 // fadd v20.2d, v28.2d, v20.2d
+	WORD $0x4e7dd673 // fadd v19.2d, v19.2d, v29.2d
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3fb8618618618618, $0x3fb8618618618618, V21
+	WORD $0x6e75dd55 // fmul v21.2d, v10.2d, v21.2d
+	VMOVQ $0x3fb8618618618618, $0x3fb8618618618618, V22
+	WORD $0x6e76dd76 // fmul v22.2d, v11.2d, v22.2d
+	VMOVQ $0x3fbaf286bca1af28, $0x3fbaf286bca1af28, V27
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	VMOVQ $0x3fbaf286bca1af28, $0x3fbaf286bca1af28, V27
+	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x6e6bded6 // fmul v22.2d, v22.2d, v11.2d
+	VMOVQ $0x3fbe1e1e1e1e1e1e, $0x3fbe1e1e1e1e1e1e, V27
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	VMOVQ $0x3fbe1e1e1e1e1e1e, $0x3fbe1e1e1e1e1e1e, V27
+	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x6e6bded6 // fmul v22.2d, v22.2d, v11.2d
+	VMOVQ $0x3fc1111111111111, $0x3fc1111111111111, V27
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	VMOVQ $0x3fc1111111111111, $0x3fc1111111111111, V27
+	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x6e6bded6 // fmul v22.2d, v22.2d, v11.2d
+	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V27
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	VMOVQ $0x3fc3b13b13b13b14, $0x3fc3b13b13b13b14, V27
+	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x6e6bded6 // fmul v22.2d, v22.2d, v11.2d
+	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V27
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	VMOVQ $0x3fc745d1745d1746, $0x3fc745d1745d1746, V27
+	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x6e6bded6 // fmul v22.2d, v22.2d, v11.2d
+	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V27
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	VMOVQ $0x3fcc71c71c71c71c, $0x3fcc71c71c71c71c, V27
+	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x6e6bded6 // fmul v22.2d, v22.2d, v11.2d
+	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V27
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	VMOVQ $0x3fd2492492492492, $0x3fd2492492492492, V27
+	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x6e6bded6 // fmul v22.2d, v22.2d, v11.2d
+	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V27
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	VMOVQ $0x3fd999999999999a, $0x3fd999999999999a, V27
+	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
+	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
+	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
+	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
+	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
+	VMOVQ $0x3fb642c8590b2164, $0x3fb642c8590b2164, V29
+	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
+	VMOVQ $0x3fb642c8590b2164, $0x3fb642c8590b2164, V29
+	WORD $0x6e7ddf9c // fmul v28.2d, v28.2d, v29.2d
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V16
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	VMOVQ $0x3fe5555555555555, $0x3fe5555555555555, V16
+	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
+	WORD $0x6e75dd50 // fmul v16.2d, v10.2d, v21.2d
+	WORD $0x6e76dd71 // fmul v17.2d, v11.2d, v22.2d
+	VMOVQ $0x3c85555555555555, $0x3c85555555555555, V21
+	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	VMOVQ $0x3c85555555555555, $0x3c85555555555555, V21
+	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
+	WORD $0x6e70df30 // fmul v16.2d, v25.2d, v16.2d
+	WORD $0x6e71df51 // fmul v17.2d, v26.2d, v17.2d
+	WORD $0x6e6add55 // fmul v21.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd76 // fmul v22.2d, v11.2d, v11.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V25
+	WORD $0x6e79dd08 // fmul v8.2d, v8.2d, v25.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V25
+	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x4e6ad72a // fadd v10.2d, v25.2d, v10.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x4e6bd72b // fadd v11.2d, v25.2d, v11.2d
+	WORD $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
+	WORD $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x4e6cd66a // fadd v10.2d, v19.2d, v12.2d
+	WORD $0x4e6dd68b // fadd v11.2d, v20.2d, v13.2d
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V10
+	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V11
+	WORD $0x6e6bdcab // fmul v11.2d, v5.2d, v11.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V12
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V13
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x4e6cd54e // fadd v14.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56f // fadd v15.2d, v11.2d, v13.2d
+	WORD $0x4eead5ca // fsub v10.2d, v14.2d, v10.2d
+	WORD $0x4eebd5eb // fsub v11.2d, v15.2d, v11.2d
+	WORD $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
+	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	WORD $0x4e77d5cc // fadd v12.2d, v14.2d, v23.2d
+	WORD $0x4e78d5ed // fadd v13.2d, v15.2d, v24.2d
+	WORD $0x4eeed58e // fsub v14.2d, v12.2d, v14.2d
+	WORD $0x4eefd5af // fsub v15.2d, v13.2d, v15.2d
+	WORD $0x4eeed6ee // fsub v14.2d, v23.2d, v14.2d
+	WORD $0x4eefd70f // fsub v15.2d, v24.2d, v15.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V16
+	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V16
+	WORD $0x6e70dca5 // fmul v5.2d, v5.2d, v16.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD $0x4e66d587 // fadd v7.2d, v12.2d, v6.2d
+	WORD $0x4e65d5a8 // fadd v8.2d, v13.2d, v5.2d
+	WORD $0x4eecd4ea // fsub v10.2d, v7.2d, v12.2d
+	WORD $0x4eedd50b // fsub v11.2d, v8.2d, v13.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	WORD $0x6ee3e40a // fcmgt v10.2d, v0.2d, v3.2d
+	WORD $0x6ee4e40b // fcmgt v11.2d, v0.2d, v4.2d
+	WORD $0x4e60e46c // fcmeq v12.2d, v3.2d, v0.2d
+	WORD $0x4e60e48d // fcmeq v13.2d, v4.2d, v0.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
+	WORD $0x6ee3e5ce // fcmgt v14.2d, v14.2d, v3.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
+	WORD $0x6ee4e5ef // fcmgt v15.2d, v15.2d, v4.2d
+	VMOV V3.B16, V16.B16
+	WORD $0x6eae1cf0 // bit v16.16b, v7.16b, v14.16b
+	VMOV V4.B16, V7.B16
+	WORD $0x6eaf1d07 // bit v7.16b, v8.16b, v15.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V8
+	WORD $0x6eac1d10 // bit v16.16b, v8.16b, v12.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V8
+	WORD $0x6ead1d07 // bit v7.16b, v8.16b, v13.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V8
+	WORD $0x6eaa1d10 // bit v16.16b, v8.16b, v10.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V8
+	WORD $0x6eab1d07 // bit v7.16b, v8.16b, v11.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V8
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	FMOVQ F8, 800(RSP)
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V8
+	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	FMOVQ F8, 816(RSP)
+	FMOVQ 800(RSP), F8
+	VMOVQ $0x4450000000000000, $0x4450000000000000, V10
+	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
+	FMOVQ 816(RSP), F10
+	VMOVQ $0x4450000000000000, $0x4450000000000000, V11
+	WORD $0x6eebe54a // fcmgt v10.2d, v10.2d, v11.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V11
+	WORD $0x4e2b1c2b // and v11.16b, v1.16b, v11.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
+	WORD $0x4e2c1c4c // and v12.16b, v2.16b, v12.16b
+	VMOVQ $0x4450000000000000, $0x4450000000000000, V13
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	VMOVQ $0x4450000000000000, $0x4450000000000000, V13
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x6ea81d6d // bit v13.16b, v11.16b, v8.16b
+	VMOV V2.B16, V8.B16
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V10
+	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V11
+	WORD $0x6e6bdd0b // fmul v11.2d, v8.2d, v11.2d
+	WORD $0x4eedd54c // fsub v12.2d, v10.2d, v13.2d
+	WORD $0x4ee8d56e // fsub v14.2d, v11.2d, v8.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eead5ac // fsub v12.2d, v13.2d, v10.2d
+	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V15
+	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
+	VMOVQ $0x41a0000002000000, $0x41a0000002000000, V17
+	WORD $0x6e71dcf1 // fmul v17.2d, v7.2d, v17.2d
+	WORD $0x4ef0d5f3 // fsub v19.2d, v15.2d, v16.2d
+	WORD $0x4ee7d634 // fsub v20.2d, v17.2d, v7.2d
+	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
+	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
+	WORD $0x4eefd613 // fsub v19.2d, v16.2d, v15.2d
+	WORD $0x4ef1d4f4 // fsub v20.2d, v7.2d, v17.2d
+	WORD $0x6e70ddb0 // fmul v16.2d, v13.2d, v16.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x6e6fdd55 // fmul v21.2d, v10.2d, v15.2d
+	WORD $0x6e71dd76 // fmul v22.2d, v11.2d, v17.2d
+	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
+	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
+	WORD $0x6e6fdd8f // fmul v15.2d, v12.2d, v15.2d
+	WORD $0x6e71ddd1 // fmul v17.2d, v14.2d, v17.2d
+	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x4ef0d6b3 // fsub v19.2d, v21.2d, v16.2d
+	WORD $0x4ee7d6d4 // fsub v20.2d, v22.2d, v7.2d
+	WORD $0x4e6ad66a // fadd v10.2d, v19.2d, v10.2d
+	WORD $0x4e6bd68b // fadd v11.2d, v20.2d, v11.2d
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	WORD $0x6e66dda6 // fmul v6.2d, v13.2d, v6.2d
+	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
+	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V8
+	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V10
+	WORD $0x4e2a1cea // and v10.16b, v7.16b, v10.16b
+	VMOVQ $0x408f400000000000, $0x408f400000000000, V11
+	WORD $0x6ee8e568 // fcmgt v8.2d, v11.2d, v8.2d
+	VMOVQ $0x408f400000000000, $0x408f400000000000, V11
+	WORD $0x6eeae56a // fcmgt v10.2d, v11.2d, v10.2d
+	VMOV V0.B16, V11.B16
+	WORD $0x6ea81ccb // bit v11.16b, v6.16b, v8.16b
+	VMOV V0.B16, V6.B16
+	WORD $0x6eaa1ca6 // bit v6.16b, v5.16b, v10.16b
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V5
+	WORD $0x6ee5e605 // fcmgt v5.2d, v16.2d, v5.2d
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V8
+	WORD $0x6ea51d10 // bit v16.16b, v8.16b, v5.16b
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V5
+	WORD $0x6ee5e4e5 // fcmgt v5.2d, v7.2d, v5.2d
+	VMOVQ $0x4086300000000000, $0x4086300000000000, V8
+	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V5
+	WORD $0x6ef0e4a5 // fcmgt v5.2d, v5.2d, v16.2d
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V8
+	WORD $0x6ea51d10 // bit v16.16b, v8.16b, v5.16b
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V5
+	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
+	VMOVQ $0xc087500000000000, $0xc087500000000000, V8
+	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V5
+	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V8
+	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V10
+	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
+	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V12
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V13
+	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
+	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V14
+	WORD $0x6e6edd0e // fmul v14.2d, v8.2d, v14.2d
+	WORD $0x4eead60a // fsub v10.2d, v16.2d, v10.2d
+	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
+	WORD $0x4eeed4e7 // fsub v7.2d, v7.2d, v14.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V7
+	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V11
+	WORD $0x6e6bdccb // fmul v11.2d, v6.2d, v11.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	VMOVQ $0x3e5ae64567f544e4, $0x3e5ae64567f544e4, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3e5ae64567f544e4, $0x3e5ae64567f544e4, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	VMOVQ $0x3e927e4fb7789f5c, $0x3e927e4fb7789f5c, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3e927e4fb7789f5c, $0x3e927e4fb7789f5c, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3f2a01a01a01a01a, $0x3f2a01a01a01a01a, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	VMOVQ $0x3f56c16c16c16c17, $0x3f56c16c16c16c17, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3f56c16c16c16c17, $0x3f56c16c16c16c17, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	VMOVQ $0x3fc5555555555555, $0x3fc5555555555555, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3fc5555555555555, $0x3fc5555555555555, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD $0x6e66dccd // fmul v13.2d, v6.2d, v6.2d
+	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
+	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
+	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
+	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
+	WORD $0x6e6bdd0b // fmul v11.2d, v8.2d, v11.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V12
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V12
+	WORD $0x4e6cd54c // fadd v12.2d, v10.2d, v12.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V13
+	WORD $0x4e6dd56d // fadd v13.2d, v11.2d, v13.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V10
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V10
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x4e619827 // frintm v7.2d, v1.2d
+	WORD $0x4e619848 // frintm v8.2d, v2.2d
+	WORD $0x4e61e4e7 // fcmeq v7.2d, v7.2d, v1.2d
+	WORD $0x4e62e508 // fcmeq v8.2d, v8.2d, v2.2d
+	WORD $0x4e60e42a // fcmeq v10.2d, v1.2d, v0.2d
+	FMOVQ F10, 624(RSP)
+	WORD $0x4e60e44a // fcmeq v10.2d, v2.2d, v0.2d
+	FMOVQ F10, 608(RSP)
+	FMOVQ 624(RSP), F10
+	FMOVQ 608(RSP), F11
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
+	WORD $0x4e6be52b // fcmeq v11.2d, v9.2d, v11.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x4e6ce64c // fcmeq v12.2d, v18.2d, v12.2d
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V14
+	WORD $0x4e6ee52e // fcmeq v14.2d, v9.2d, v14.2d
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V15
+	WORD $0x4e6fe64f // fcmeq v15.2d, v18.2d, v15.2d
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	FMOVQ 800(RSP), F17
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
+	WORD $0x4e73e631 // fcmeq v17.2d, v17.2d, v19.2d
+	FMOVQ 816(RSP), F19
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
+	WORD $0x4e74e673 // fcmeq v19.2d, v19.2d, v20.2d
+	WORD $0x4e931a34 // uzp1 v20.4s, v17.4s, v19.4s
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
+	WORD $0x4ead1d4d // orr v13.16b, v10.16b, v13.16b
+	FMOVQ 208(RSP), F16
+	WORD $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L35
+	WORD $0x6ee9e40d // fcmgt v13.2d, v0.2d, v9.2d
+	WORD $0x6ef2e410 // fcmgt v16.2d, v0.2d, v18.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V20
+	WORD $0x6ef4e534 // fcmgt v20.2d, v9.2d, v20.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V21
+	WORD $0x6ef5e655 // fcmgt v21.2d, v18.2d, v21.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V22
+	WORD $0x6e76dc36 // fmul v22.2d, v1.2d, v22.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V23
+	WORD $0x6e77dc57 // fmul v23.2d, v2.2d, v23.2d
+	WORD $0x4e619ad8 // frintm v24.2d, v22.2d
+	WORD $0x4e619af9 // frintm v25.2d, v23.2d
+	WORD $0x4e76e716 // fcmeq v22.2d, v24.2d, v22.2d
+	WORD $0x4e77e737 // fcmeq v23.2d, v25.2d, v23.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
+	WORD $0x6e69ff18 // fdiv v24.2d, v24.2d, v9.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x6e72ff39 // fdiv v25.2d, v25.2d, v18.2d
+	WORD $0x6ef8e418 // fcmgt v24.2d, v0.2d, v24.2d
+	WORD $0x6ef9e419 // fcmgt v25.2d, v0.2d, v25.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V26
+	WORD $0x6e3a1cba // eor v26.16b, v5.16b, v26.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V27
+	WORD $0x6e3b1cdb // eor v27.16b, v6.16b, v27.16b
+	WORD $0x4e761cf6 // bic v22.16b, v7.16b, v22.16b
+	WORD $0x4eb81db8 // orr v24.16b, v13.16b, v24.16b
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x4e771d17 // bic v23.16b, v8.16b, v23.16b
+	WORD $0x4eb91e18 // orr v24.16b, v16.16b, v25.16b
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x6eb61f45 // bit v5.16b, v26.16b, v22.16b
+	WORD $0x6eb71f66 // bit v6.16b, v27.16b, v23.16b
+	WORD $0x4e671da7 // bic v7.16b, v13.16b, v7.16b
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	WORD $0x4e681e08 // bic v8.16b, v16.16b, v8.16b
+	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V13
+	WORD $0x6ea71da5 // bit v5.16b, v13.16b, v7.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V7
+	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
+	B L22
+L35:
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+L22:
+	WORD $0x4e311dc7 // and v7.16b, v14.16b, v17.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	FMOVQ 624(RSP), F8
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x4e331de8 // and v8.16b, v15.16b, v19.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	FMOVQ 608(RSP), F11
+	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
+	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
+	FMOVQ F5, 576(RSP)
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	WORD $0x6ea81ca6 // bit v6.16b, v5.16b, v8.16b
+	FMOVQ F6, 592(RSP)
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V5
+	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 656(RSP)
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V3
+	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
+	FMOVQ F3, 640(RSP)
+	FMOVQ 656(RSP), F3
+	FMOVQ 640(RSP), F4
+	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
+	WORD $0x4ea31d43 // orr v3.16b, v10.16b, v3.16b
+	WORD $0x4e69e524 // fcmeq v4.2d, v9.2d, v9.2d
+	FMOVQ F4, 688(RSP)
+	WORD $0x4e72e644 // fcmeq v4.2d, v18.2d, v18.2d
+	FMOVQ F4, 672(RSP)
+	FMOVQ 688(RSP), F4
+	FMOVQ 672(RSP), F5
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	FMOVQ F1, 720(RSP)
+	WORD $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
+	FMOVQ F1, 704(RSP)
+	FMOVQ 720(RSP), F1
+	FMOVQ 704(RSP), F2
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 208(RSP), F2
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L38
+	FMOVQ 800(RSP), F2
+	WORD $0x4e60e442 // fcmeq v2.2d, v2.2d, v0.2d
+	FMOVQ 816(RSP), F3
+	WORD $0x4e60e463 // fcmeq v3.2d, v3.2d, v0.2d
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	FMOVQ F4, 768(RSP)
+	FMOVQ 800(RSP), F4
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V5
+	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	FMOVQ 816(RSP), F5
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V6
+	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	FMOVQ 800(RSP), F7
+	FMOVQ 800(RSP), F8
+	WORD $0x4e68e4e7 // fcmeq v7.2d, v7.2d, v8.2d
+	FMOVQ 816(RSP), F8
+	FMOVQ 816(RSP), F10
+	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
+	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
+	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
+	FMOVQ F6, 784(RSP)
+	VMOVQ $0x10000000000000, $0x10000000000000, V6
+	FMOVQ 800(RSP), F10
+	WORD $0x6eeae4c6 // fcmgt v6.2d, v6.2d, v10.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V10
+	FMOVQ 816(RSP), F11
+	WORD $0x6eebe54a // fcmgt v10.2d, v10.2d, v11.2d
+	FMOVQ 800(RSP), F11
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V12
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	FMOVQ 816(RSP), F12
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V13
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	FMOVQ 800(RSP), F13
+	WORD $0x6ea61d6d // bit v13.16b, v11.16b, v6.16b
+	FMOVQ 816(RSP), F11
+	WORD $0x6eaa1d8b // bit v11.16b, v12.16b, v10.16b
+	VMOV V0.B16, V12.B16
+	VMOVQ $0xffffffffffffffcc, $0xffffffffffffffcc, V14
+	WORD $0x6ea61dcc // bit v12.16b, v14.16b, v6.16b
+	VMOV V0.B16, V6.B16
+	VMOVQ $0xffffffffffffffcc, $0xffffffffffffffcc, V14
+	WORD $0x6eaa1dc6 // bit v6.16b, v14.16b, v10.16b
+	WORD $0x6f4c05aa // ushr v10.2d, v13.2d, #52
+	WORD $0x6f4c056e // ushr v14.2d, v11.2d, #52
+	VMOVQ $0x7ff, $0x7ff, V15
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	VMOVQ $0x7ff, $0x7ff, V15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	VMOVQ $0x3ff, $0x3ff, V15
+	WORD $0x6eef854a // sub v10.2d, v10.2d, v15.2d
+	FMOVQ F10, 832(RSP)
+	VMOVQ $0x3ff, $0x3ff, V10
+	WORD $0x6eea85ca // sub v10.2d, v14.2d, v10.2d
+	FMOVQ F10, 848(RSP)
+	FMOVQ 832(RSP), F10
+	VMOVQ $0x1, $0x1, V14
+	WORD $0x4eee854a // add v10.2d, v10.2d, v14.2d
+	FMOVQ 848(RSP), F14
+	VMOVQ $0x1, $0x1, V15
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
+	WORD $0x4eee84ce // add v14.2d, v6.2d, v14.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
+	WORD $0x4e6f1daf // bic v15.16b, v13.16b, v15.16b
+	FMOVQ F15, 864(RSP)
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
+	WORD $0x4e6f1d6f // bic v15.16b, v11.16b, v15.16b
+	FMOVQ F15, 1040(RSP)
+	FMOVQ 864(RSP), F15
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V16
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V16
+	FMOVQ 1040(RSP), F17
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
+	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
+	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	FMOVQ 800(RSP), F4
+	WORD $0x6ea21de4 // bit v4.16b, v15.16b, v2.16b
+	WORD $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+	FMOVQ 816(RSP), F5
+	WORD $0x6ea31e05 // bit v5.16b, v16.16b, v3.16b
+	VMOV V0.B16, V7.B16
+	WORD $0x6ea21d47 // bit v7.16b, v10.16b, v2.16b
+	VMOV V0.B16, V8.B16
+	WORD $0x6ea31dc8 // bit v8.16b, v14.16b, v3.16b
+	WORD $0x6ee9e40a // fcmgt v10.2d, v0.2d, v9.2d
+	FMOVQ F10, 752(RSP)
+	WORD $0x6ef2e40a // fcmgt v10.2d, v0.2d, v18.2d
+	FMOVQ F10, 736(RSP)
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V10
+	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V14
+	WORD $0x6e2e1e4e // eor v14.16b, v18.16b, v14.16b
+	FMOVQ 752(RSP), F15
+	WORD $0x6eaf1d49 // bit v9.16b, v10.16b, v15.16b
+	FMOVQ 736(RSP), F10
+	WORD $0x6eaa1dd2 // bit v18.16b, v14.16b, v10.16b
+	VMOV V9.B16, V10.B16
+	VMOV V18.B16, V14.B16
+	VMOV V1.B16, V9.B16
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBZ R19, L25
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
+	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
+	WORD $0x4e311d71 // and v17.16b, v11.16b, v17.16b
+	WORD $0x6eede40d // fcmgt v13.2d, v0.2d, v13.2d
+	WORD $0x6eebe40b // fcmgt v11.2d, v0.2d, v11.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V19
+	WORD $0x6ead1e72 // bit v18.16b, v19.16b, v13.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V13
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V19
+	WORD $0x6eab1e6d // bit v13.16b, v19.16b, v11.16b
+L24:
+	FMOVQ 800(RSP), F11
+	WORD $0x6e6be54b // fcmge v11.2d, v10.2d, v11.2d
+	FMOVQ 816(RSP), F19
+	WORD $0x6e73e5d3 // fcmge v19.2d, v14.2d, v19.2d
+	WORD $0x4e93196b // uzp1 v11.4s, v11.4s, v19.4s
+	WORD $0x4e2b1d33 // and v19.16b, v9.16b, v11.16b
+	WORD $0x4e6b1d2b // bic v11.16b, v9.16b, v11.16b
+	WORD $0x0f20a574 // sxtl v20.2d, v11.2s
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD $0x6eb41d4f // bit v15.16b, v10.16b, v20.16b
+	WORD $0x6eab1dd0 // bit v16.16b, v14.16b, v11.16b
+	VUZP1 V19.H8, V19.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L25
+	WORD $0x4e60e54b // fcmeq v11.2d, v10.2d, v0.2d
+	WORD $0x4e60e5d4 // fcmeq v20.2d, v14.2d, v0.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V21
+	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V22
+	WORD $0x4e361dd6 // and v22.16b, v14.16b, v22.16b
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V23
+	WORD $0x6ef7e6b7 // fcmgt v23.2d, v21.2d, v23.2d
+	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V24
+	WORD $0x6ef8e6d8 // fcmgt v24.2d, v22.2d, v24.2d
+	WORD $0x4e6ae559 // fcmeq v25.2d, v10.2d, v10.2d
+	WORD $0x4e6ee5da // fcmeq v26.2d, v14.2d, v14.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x6ef5e775 // fcmgt v21.2d, v27.2d, v21.2d
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x6ef6e776 // fcmgt v22.2d, v27.2d, v22.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V27
+	WORD $0x6e7bdd5b // fmul v27.2d, v10.2d, v27.2d
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V28
+	WORD $0x6e7cdddc // fmul v28.2d, v14.2d, v28.2d
+	VMOV V10.B16, V29.B16
+	WORD $0x6eb51f7d // bit v29.16b, v27.16b, v21.16b
+	VMOV V14.B16, V27.B16
+	WORD $0x6eb61f9b // bit v27.16b, v28.16b, v22.16b
+	VMOV V0.B16, V28.B16
+	VMOVQ $0xffffffffffffffcc, $0xffffffffffffffcc, V30
+	WORD $0x6eb51fdc // bit v28.16b, v30.16b, v21.16b
+	VMOV V0.B16, V21.B16
+	VMOVQ $0xffffffffffffffcc, $0xffffffffffffffcc, V30
+	WORD $0x6eb61fd5 // bit v21.16b, v30.16b, v22.16b
+	WORD $0x6f4c07b6 // ushr v22.2d, v29.2d, #52
+	WORD $0x6f4c077e // ushr v30.2d, v27.2d, #52
+	VMOVQ $0x7ff, $0x7ff, V31
+	WORD $0x4e3f1ed6 // and v22.16b, v22.16b, v31.16b
+	VMOVQ $0x7ff, $0x7ff, V31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VMOVQ $0x3ff, $0x3ff, V31
+	WORD $0x6eff86d6 // sub v22.2d, v22.2d, v31.2d
+	VMOVQ $0x3ff, $0x3ff, V31
+	WORD $0x6eff87de // sub v30.2d, v30.2d, v31.2d
+	VMOVQ $0x1, $0x1, V31
+	WORD $0x4eff86d6 // add v22.2d, v22.2d, v31.2d
+	VMOVQ $0x1, $0x1, V31
+	WORD $0x4eff87de // add v30.2d, v30.2d, v31.2d
+	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
+	WORD $0x4efe86b5 // add v21.2d, v21.2d, v30.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V28
+	WORD $0x4e7c1fbc // bic v28.16b, v29.16b, v28.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V29
+	WORD $0x4e7d1f7b // bic v27.16b, v27.16b, v29.16b
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V29
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V29
+	WORD $0x4ebd1f7b // orr v27.16b, v27.16b, v29.16b
+	WORD $0x4e771f37 // bic v23.16b, v25.16b, v23.16b
+	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+	WORD $0x4e6b1eeb // bic v11.16b, v23.16b, v11.16b
+	VMOV V10.B16, V23.B16
+	WORD $0x6eab1f97 // bit v23.16b, v28.16b, v11.16b
+	WORD $0x4e741f14 // bic v20.16b, v24.16b, v20.16b
+	VMOV V14.B16, V24.B16
+	WORD $0x6eb41f78 // bit v24.16b, v27.16b, v20.16b
+	VMOV V0.B16, V25.B16
+	WORD $0x6eab1ed9 // bit v25.16b, v22.16b, v11.16b
+	VMOV V0.B16, V11.B16
+	WORD $0x6eb41eab // bit v11.16b, v21.16b, v20.16b
+	WORD $0x6ef7e494 // fcmgt v20.2d, v4.2d, v23.2d
+	WORD $0x6ef8e4b5 // fcmgt v21.2d, v5.2d, v24.2d
+	VMOVQ $0x1, $0x1, V22
+	WORD $0x6ef68736 // sub v22.2d, v25.2d, v22.2d
+	VMOVQ $0x1, $0x1, V23
+	WORD $0x6ef78577 // sub v23.2d, v11.2d, v23.2d
+	WORD $0x6eb41ed9 // bit v25.16b, v22.16b, v20.16b
+	WORD $0x6eb51eeb // bit v11.16b, v23.16b, v21.16b
+	WORD $0x6ee78734 // sub v20.2d, v25.2d, v7.2d
+	WORD $0x6ee8856b // sub v11.2d, v11.2d, v8.2d
+	FMOVQ 768(RSP), F21
+	WORD $0x4e751e75 // bic v21.16b, v19.16b, v21.16b
+	VUZP1 V21.H8, V21.H8, V22.H8
+	FMOVD F22, R19
+	CBZ R19, L37
+	FMOVQ 784(RSP), F22
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L36
+	WORD $0x4eec8694 // add v20.2d, v20.2d, v12.2d
+	WORD $0x4ee6856b // add v11.2d, v11.2d, v6.2d
+	FMOVQ 832(RSP), F21
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	FMOVQ 848(RSP), F21
+	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
+	VMOVQ $0xfffffffffffffbcd, $0xfffffffffffffbcd, V21
+	WORD $0x4ef436b5 // cmgt v21.2d, v21.2d, v20.2d
+	VMOVQ $0xfffffffffffffbcd, $0xfffffffffffffbcd, V22
+	WORD $0x4eeb36d6 // cmgt v22.2d, v22.2d, v11.2d
+	VMOVQ $0x3ff, $0x3ff, V23
+	WORD $0x4ef73697 // cmgt v23.2d, v20.2d, v23.2d
+	VMOVQ $0x3ff, $0x3ff, V24
+	WORD $0x4ef83578 // cmgt v24.2d, v11.2d, v24.2d
+	VMOVQ $0xfffffffffffffc02, $0xfffffffffffffc02, V25
+	WORD $0x4ef43739 // cmgt v25.2d, v25.2d, v20.2d
+	VMOVQ $0xfffffffffffffc02, $0xfffffffffffffc02, V26
+	WORD $0x4eeb375a // cmgt v26.2d, v26.2d, v11.2d
+	VMOVQ $0x35, $0x35, V27
+	WORD $0x4efb869b // add v27.2d, v20.2d, v27.2d
+	VMOVQ $0x35, $0x35, V28
+	WORD $0x4efc857c // add v28.2d, v11.2d, v28.2d
+	WORD $0x6eb91f74 // bit v20.16b, v27.16b, v25.16b
+	WORD $0x6eba1f8b // bit v11.16b, v28.16b, v26.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V28
+	WORD $0x6eb91f9b // bit v27.16b, v28.16b, v25.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V28
+	WORD $0x6eba1f99 // bit v25.16b, v28.16b, v26.16b
+	VMOVQ $0x3ff, $0x3ff, V26
+	WORD $0x4efa8694 // add v20.2d, v20.2d, v26.2d
+	VMOVQ $0x3ff, $0x3ff, V26
+	WORD $0x4efa856b // add v11.2d, v11.2d, v26.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	FMOVQ 864(RSP), F26
+	WORD $0x4eb41f54 // orr v20.16b, v26.16b, v20.16b
+	FMOVQ 1040(RSP), F26
+	WORD $0x4eab1f4b // orr v11.16b, v26.16b, v11.16b
+	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
+	WORD $0x6e6bdf2b // fmul v11.2d, v25.2d, v11.2d
+	WORD $0x6eb71e54 // bit v20.16b, v18.16b, v23.16b
+	WORD $0x6eb81dab // bit v11.16b, v13.16b, v24.16b
+	WORD $0x6eb51c34 // bit v20.16b, v1.16b, v21.16b
+	WORD $0x6eb61e2b // bit v11.16b, v17.16b, v22.16b
+	B L27
+L36:
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V11.B16
+L27:
+	B L26
+L37:
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V11.B16
+L26:
+	FMOVQ 800(RSP), F21
+	WORD $0x6ea21e95 // bit v21.16b, v20.16b, v2.16b
+	FMOVQ 816(RSP), F20
+	WORD $0x6ea31d74 // bit v20.16b, v11.16b, v3.16b
+	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
+	WORD $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
+	VMOV V19.B16, V9.B16
+	ADD $-192, R1, R1
+	CMP $0, R1
+	BGE L24
+	MOVD R0, 1088(RSP)
+	MOVD R1, 1096(RSP)
+	MOVD R2, 1104(RSP)
+	MOVD R3, 1112(RSP)
+	FMOVQ F12, 1952(RSP)
+	FMOVQ F6, 1968(RSP)
+	FMOVQ F2, 1984(RSP)
+	FMOVQ F4, 2000(RSP)
+	FMOVQ F3, 2016(RSP)
+	FMOVQ F5, 2032(RSP)
+	FMOVQ F7, 2048(RSP)
+	FMOVQ F8, 2064(RSP)
+	FMOVQ F10, 2080(RSP)
+	FMOVQ F14, 2096(RSP)
+	FMOVQ F9, 2112(RSP)
+	FMOVQ F15, 2128(RSP)
+	FMOVQ F16, 2144(RSP)
+	FMOVQ F1, 2160(RSP)
+	FMOVQ F17, 2176(RSP)
+	FMOVQ F18, 2192(RSP)
+	FMOVQ F13, 2208(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 1088(RSP), R0
+	MOVD 1096(RSP), R1
+	MOVD 1104(RSP), R2
+	MOVD 1112(RSP), R3
+	FMOVQ 1952(RSP), F12
+	FMOVQ 1968(RSP), F6
+	FMOVQ 1984(RSP), F2
+	FMOVQ 2000(RSP), F4
+	FMOVQ 2016(RSP), F3
+	FMOVQ 2032(RSP), F5
+	FMOVQ 2048(RSP), F7
+	FMOVQ 2064(RSP), F8
+	FMOVQ 2080(RSP), F10
+	FMOVQ 2096(RSP), F14
+	FMOVQ 2112(RSP), F9
+	FMOVQ 2128(RSP), F15
+	FMOVQ 2144(RSP), F16
+	FMOVQ 2160(RSP), F1
+	FMOVQ 2176(RSP), F17
+	FMOVQ 2192(RSP), F18
+	FMOVQ 2208(RSP), F13
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $64, R20
+	MADD R20, R19, R4, R3
+	B L24
+L25:
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
+	WORD $0x6e211de1 // eor v1.16b, v15.16b, v1.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
+	WORD $0x6e221e02 // eor v2.16b, v16.16b, v2.16b
+	FMOVQ 752(RSP), F3
+	WORD $0x6ea31c2f // bit v15.16b, v1.16b, v3.16b
+	FMOVQ 736(RSP), F1
+	WORD $0x6ea11c50 // bit v16.16b, v2.16b, v1.16b
+	B L23
+L38:
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+L23:
+	FMOVQ 624(RSP), F1
+	FMOVQ 656(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 688(RSP), F2
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	FMOVQ 720(RSP), F2
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	FMOVQ 608(RSP), F2
+	FMOVQ 640(RSP), F3
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 672(RSP), F3
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
+	FMOVQ 704(RSP), F3
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
+	WORD $0x6ea11de3 // bit v3.16b, v15.16b, v1.16b
+	FMOVQ F3, 880(RSP)
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
+	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
+	FMOVQ F1, 896(RSP)
+	B L4
+L39:
+	FMOVQ F0, 176(RSP)
+	FMOVQ F0, 192(RSP)
+	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 240(RSP)
+	FMOVQ F0, 256(RSP)
+	FMOVQ F0, 432(RSP)
+	FMOVQ F0, 464(RSP)
+	FMOVQ F0, 448(RSP)
+	FMOVQ F0, 480(RSP)
+	FMOVQ F0, 496(RSP)
+	FMOVQ F0, 528(RSP)
+	FMOVQ F0, 512(RSP)
+	FMOVQ F0, 560(RSP)
+	FMOVQ F0, 544(RSP)
+	FMOVQ F0, 576(RSP)
+	FMOVQ F0, 592(RSP)
+	FMOVQ F0, 880(RSP)
+	FMOVQ F0, 896(RSP)
+L4:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R2), F6
+	FMOVQ 96(R2), F7
+	FMOVQ 112(R2), F8
+	WORD $0x4e821829 // uzp1 v9.4s, v1.4s, v2.4s
+	WORD $0x4e84186a // uzp1 v10.4s, v3.4s, v4.4s
+	WORD $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
+	WORD $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
+	WORD $0x4e8a592d // uzp2 v13.4s, v9.4s, v10.4s
+	WORD $0x4e8c596e // uzp2 v14.4s, v11.4s, v12.4s
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	FMOVQ F15, 928(RSP)
+	FMOVQ 176(RSP), F15
+	FMOVQ 208(RSP), F16
+	FMOVQ 928(RSP), F17
+	WORD $0x6eb01df1 // bit v17.16b, v15.16b, v16.16b
+	FMOVQ F17, 928(RSP)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8658a3 // uzp2 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8858e4 // uzp2 v4.4s, v7.4s, v8.4s
+	WORD $0x4e825825 // uzp2 v5.4s, v1.4s, v2.4s
+	WORD $0x4e845866 // uzp2 v6.4s, v3.4s, v4.4s
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	FMOVQ F7, 912(RSP)
+	FMOVQ 192(RSP), F7
+	FMOVQ 208(RSP), F8
+	FMOVQ 912(RSP), F15
+	WORD $0x6ea81cef // bit v15.16b, v7.16b, v8.16b
+	FMOVQ F15, 912(RSP)
+	WORD $0x4e8a1927 // uzp1 v7.4s, v9.4s, v10.4s
+	WORD $0x4e8c1968 // uzp1 v8.4s, v11.4s, v12.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 976(RSP)
+	FMOVQ 224(RSP), F7
+	FMOVQ 208(RSP), F8
+	FMOVQ 976(RSP), F9
+	WORD $0x6ea81ce9 // bit v9.16b, v7.16b, v8.16b
+	FMOVQ F9, 976(RSP)
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 944(RSP)
+	FMOVQ 240(RSP), F1
+	FMOVQ 208(RSP), F2
+	FMOVQ 944(RSP), F3
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	FMOVQ F3, 944(RSP)
+	WORD $0x4e8e59a1 // uzp2 v1.4s, v13.4s, v14.4s
+	FMOVQ F1, 992(RSP)
+	FMOVQ 256(RSP), F1
+	FMOVQ 208(RSP), F2
+	FMOVQ 992(RSP), F3
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	FMOVQ F3, 992(RSP)
+	WORD $0x4e8658a1 // uzp2 v1.4s, v5.4s, v6.4s
+	FMOVQ F1, 960(RSP)
+	FMOVQ 432(RSP), F1
+	FMOVQ 208(RSP), F2
+	FMOVQ 960(RSP), F3
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	FMOVQ F3, 960(RSP)
+	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F2
+	FMOVQ 32(R3), F3
+	FMOVQ 48(R3), F4
+	FMOVQ 64(R3), F5
+	FMOVQ 80(R3), F6
+	FMOVQ 96(R3), F7
+	FMOVQ 112(R3), F8
+	WORD $0x4ec21829 // uzp1 v9.2d, v1.2d, v2.2d
+	WORD $0x4ec4186a // uzp1 v10.2d, v3.2d, v4.2d
+	WORD $0x4ec618ab // uzp1 v11.2d, v5.2d, v6.2d
+	WORD $0x4ec818ec // uzp1 v12.2d, v7.2d, v8.2d
+	WORD $0x4eca592d // uzp2 v13.2d, v9.2d, v10.2d
+	FMOVQ F13, 1008(RSP)
+	WORD $0x4ecc596d // uzp2 v13.2d, v11.2d, v12.2d
+	FMOVQ F13, 1072(RSP)
+	FMOVQ 1008(RSP), F13
+	FMOVQ 1072(RSP), F14
+	WORD $0x4ece19ad // uzp1 v13.2d, v13.2d, v14.2d
+	FMOVQ 128(R3), F14
+	FMOVQ 144(R3), F15
+	FMOVQ 160(R3), F16
+	FMOVQ 176(R3), F17
+	FMOVQ 192(R3), F18
+	FMOVQ 208(R3), F19
+	FMOVQ 224(R3), F20
+	FMOVQ 240(R3), F21
+	WORD $0x4ecf19d6 // uzp1 v22.2d, v14.2d, v15.2d
+	WORD $0x4ed11a17 // uzp1 v23.2d, v16.2d, v17.2d
+	WORD $0x4ed31a58 // uzp1 v24.2d, v18.2d, v19.2d
+	WORD $0x4ed51a99 // uzp1 v25.2d, v20.2d, v21.2d
+	WORD $0x4ed75ada // uzp2 v26.2d, v22.2d, v23.2d
+	WORD $0x4ed95b1b // uzp2 v27.2d, v24.2d, v25.2d
+	WORD $0x4edb1b5c // uzp1 v28.2d, v26.2d, v27.2d
+	FMOVQ 208(RSP), F29
+	WORD $0x0f20a7bd // sxtl v29.2d, v29.2s
+	FMOVQ 208(RSP), F30
+	WORD $0x4f20a7de // sxtl2 v30.2d, v30.4s
+	FMOVQ F13, 1056(RSP)
+	FMOVQ 464(RSP), F13
+	FMOVQ 1056(RSP), F31
+	WORD $0x6ebd1dbf // bit v31.16b, v13.16b, v29.16b
+	FMOVQ F31, 1056(RSP)
+	FMOVQ 448(RSP), F13
+	WORD $0x6ebe1dbc // bit v28.16b, v13.16b, v30.16b
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec45862 // uzp2 v2.2d, v3.2d, v4.2d
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	WORD $0x4ec858e4 // uzp2 v4.2d, v7.2d, v8.2d
+	WORD $0x4ec25825 // uzp2 v5.2d, v1.2d, v2.2d
+	WORD $0x4ec45866 // uzp2 v6.2d, v3.2d, v4.2d
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ecf59c8 // uzp2 v8.2d, v14.2d, v15.2d
+	WORD $0x4ed15a0d // uzp2 v13.2d, v16.2d, v17.2d
+	WORD $0x4ed35a4e // uzp2 v14.2d, v18.2d, v19.2d
+	WORD $0x4ed55a8f // uzp2 v15.2d, v20.2d, v21.2d
+	WORD $0x4ecd5910 // uzp2 v16.2d, v8.2d, v13.2d
+	WORD $0x4ecf59d1 // uzp2 v17.2d, v14.2d, v15.2d
+	WORD $0x4ed11a12 // uzp1 v18.2d, v16.2d, v17.2d
+	FMOVQ 480(RSP), F19
+	WORD $0x6ebd1e67 // bit v7.16b, v19.16b, v29.16b
+	FMOVQ 496(RSP), F19
+	WORD $0x6ebe1e72 // bit v18.16b, v19.16b, v30.16b
+	WORD $0x4eca1929 // uzp1 v9.2d, v9.2d, v10.2d
+	WORD $0x4ecc196a // uzp1 v10.2d, v11.2d, v12.2d
+	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
+	WORD $0x4ed71aca // uzp1 v10.2d, v22.2d, v23.2d
+	WORD $0x4ed91b0b // uzp1 v11.2d, v24.2d, v25.2d
+	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
+	FMOVQ 528(RSP), F11
+	WORD $0x6ebd1d69 // bit v9.16b, v11.16b, v29.16b
+	FMOVQ 512(RSP), F11
+	WORD $0x6ebe1d6a // bit v10.16b, v11.16b, v30.16b
+	WORD $0x4ec21821 // uzp1 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec41862 // uzp1 v2.2d, v3.2d, v4.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x4ecd1902 // uzp1 v2.2d, v8.2d, v13.2d
+	WORD $0x4ecf19c3 // uzp1 v3.2d, v14.2d, v15.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	FMOVQ 560(RSP), F3
+	WORD $0x6ebd1c61 // bit v1.16b, v3.16b, v29.16b
+	FMOVQ 544(RSP), F3
+	WORD $0x6ebe1c62 // bit v2.16b, v3.16b, v30.16b
+	FMOVQ 1008(RSP), F3
+	FMOVQ 1072(RSP), F4
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4edb5b44 // uzp2 v4.2d, v26.2d, v27.2d
+	FMOVQ 576(RSP), F8
+	WORD $0x6ebd1d03 // bit v3.16b, v8.16b, v29.16b
+	FMOVQ 592(RSP), F8
+	WORD $0x6ebe1d04 // bit v4.16b, v8.16b, v30.16b
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ed15a06 // uzp2 v6.2d, v16.2d, v17.2d
+	FMOVQ 880(RSP), F8
+	WORD $0x6ebd1d05 // bit v5.16b, v8.16b, v29.16b
+	FMOVQ 896(RSP), F8
+	WORD $0x6ebe1d06 // bit v6.16b, v8.16b, v30.16b
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F12
+	FMOVQ 48(R2), F13
+	FMOVQ 64(R2), F14
+	FMOVQ 80(R2), F15
+	FMOVQ 96(R2), F16
+	FMOVQ 112(R2), F17
+	WORD $0x4e8b1913 // uzp1 v19.4s, v8.4s, v11.4s
+	WORD $0x4e8d1994 // uzp1 v20.4s, v12.4s, v13.4s
+	WORD $0x4e8f19d5 // uzp1 v21.4s, v14.4s, v15.4s
+	WORD $0x4e911a16 // uzp1 v22.4s, v16.4s, v17.4s
+	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
+	WORD $0x4e961ab4 // uzp1 v20.4s, v21.4s, v22.4s
+	FMOVQ 976(RSP), F21
+	VMOVQ $0x302010003020100, $0x706050407060504, V22
+	VTBL V22.B16, [V21.B16], V21.B16
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V22
+	WORD $0x6eb61eb3 // bit v19.16b, v21.16b, v22.16b
+	FMOVQ 976(RSP), F22
+	VMOVQ $0xb0a09080b0a0908, $0xf0e0d0c0f0e0d0c, V23
+	VTBL V23.B16, [V22.B16], V22.B16
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V23
+	WORD $0x6eb71ed4 // bit v20.16b, v22.16b, v23.16b
+	FMOVQ 928(RSP), F23
+	FMOVQ 992(RSP), F24
+	WORD $0x4e983af7 // zip1 v23.4s, v23.4s, v24.4s
+	FMOVQ 928(RSP), F24
+	FMOVQ 992(RSP), F25
+	WORD $0x4e997b18 // zip2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e973a79 // zip1 v25.4s, v19.4s, v23.4s
+	WORD $0x4e977a73 // zip2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e983a9a // zip1 v26.4s, v20.4s, v24.4s
+	WORD $0x4e987a94 // zip2 v20.4s, v20.4s, v24.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8f59cc // uzp2 v12.4s, v14.4s, v15.4s
+	WORD $0x4e915a0d // uzp2 v13.4s, v16.4s, v17.4s
+	WORD $0x4e8b1908 // uzp1 v8.4s, v8.4s, v11.4s
+	WORD $0x4e8d198b // uzp1 v11.4s, v12.4s, v13.4s
+	FMOVQ 944(RSP), F12
+	VMOVQ $0x302010003020100, $0x706050407060504, V13
+	VTBL V13.B16, [V12.B16], V12.B16
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V13
+	WORD $0x6ead1d88 // bit v8.16b, v12.16b, v13.16b
+	FMOVQ 944(RSP), F13
+	VMOVQ $0xb0a09080b0a0908, $0xf0e0d0c0f0e0d0c, V14
+	VTBL V14.B16, [V13.B16], V13.B16
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V14
+	WORD $0x6eae1dab // bit v11.16b, v13.16b, v14.16b
+	FMOVQ 912(RSP), F14
+	FMOVQ 960(RSP), F15
+	WORD $0x4e8f39ce // zip1 v14.4s, v14.4s, v15.4s
+	FMOVQ 912(RSP), F15
+	FMOVQ 960(RSP), F16
+	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
+	WORD $0x4e8e3910 // zip1 v16.4s, v8.4s, v14.4s
+	WORD $0x4e8e7908 // zip2 v8.4s, v8.4s, v14.4s
+	WORD $0x4e8f3971 // zip1 v17.4s, v11.4s, v15.4s
+	WORD $0x4e8f796b // zip2 v11.4s, v11.4s, v15.4s
+	WORD $0x4e903b30 // zip1 v16.4s, v25.4s, v16.4s
+	WORD $0x4e883a68 // zip1 v8.4s, v19.4s, v8.4s
+	WORD $0x4e913b51 // zip1 v17.4s, v26.4s, v17.4s
+	WORD $0x4e8b3a8b // zip1 v11.4s, v20.4s, v11.4s
+	VMOVQ $0x706050403020100, $0x706050403020100, V19
+	VTBL V19.B16, [V9.B16], V19.B16
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V20
+	VTBL V20.B16, [V9.B16], V9.B16
+	FMOVQ 1056(RSP), F20
+	WORD $0x4ec33a94 // zip1 v20.2d, v20.2d, v3.2d
+	FMOVQ 1056(RSP), F25
+	WORD $0x4ec37b23 // zip2 v3.2d, v25.2d, v3.2d
+	WORD $0x4ed43a79 // zip1 v25.2d, v19.2d, v20.2d
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	WORD $0x4ec33934 // zip1 v20.2d, v9.2d, v3.2d
+	WORD $0x4ec37923 // zip2 v3.2d, v9.2d, v3.2d
+	VMOVQ $0x706050403020100, $0x706050403020100, V9
+	VTBL V9.B16, [V1.B16], V9.B16
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V26
+	VTBL V26.B16, [V1.B16], V1.B16
+	WORD $0x4ec538fa // zip1 v26.2d, v7.2d, v5.2d
+	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
+	WORD $0x4eda3927 // zip1 v7.2d, v9.2d, v26.2d
+	WORD $0x4eda7929 // zip2 v9.2d, v9.2d, v26.2d
+	WORD $0x4ec5383a // zip1 v26.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	WORD $0x4ec77b25 // zip2 v5.2d, v25.2d, v7.2d
+	WORD $0x4ec93a67 // zip1 v7.2d, v19.2d, v9.2d
+	WORD $0x4ec97a69 // zip2 v9.2d, v19.2d, v9.2d
+	WORD $0x4eda7a93 // zip2 v19.2d, v20.2d, v26.2d
+	WORD $0x4ec13874 // zip1 v20.2d, v3.2d, v1.2d
+	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
+	WORD $0x4e973aa3 // zip1 v3.4s, v21.4s, v23.4s
+	WORD $0x4e977ab5 // zip2 v21.4s, v21.4s, v23.4s
+	WORD $0x4e983ad7 // zip1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e987ad6 // zip2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e8e3998 // zip1 v24.4s, v12.4s, v14.4s
+	WORD $0x4e8e798c // zip2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8f39ae // zip1 v14.4s, v13.4s, v15.4s
+	WORD $0x4e8f79ad // zip2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e987863 // zip2 v3.4s, v3.4s, v24.4s
+	WORD $0x4e8c7aac // zip2 v12.4s, v21.4s, v12.4s
+	WORD $0x4e8e7aee // zip2 v14.4s, v23.4s, v14.4s
+	WORD $0x4e8d7acd // zip2 v13.4s, v22.4s, v13.4s
+	VMOVQ $0x706050403020100, $0x706050403020100, V15
+	VTBL V15.B16, [V10.B16], V15.B16
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V21
+	VTBL V21.B16, [V10.B16], V10.B16
+	WORD $0x4ec43b95 // zip1 v21.2d, v28.2d, v4.2d
+	WORD $0x4ec47b84 // zip2 v4.2d, v28.2d, v4.2d
+	WORD $0x4ed539f6 // zip1 v22.2d, v15.2d, v21.2d
+	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
+	WORD $0x4ec43955 // zip1 v21.2d, v10.2d, v4.2d
+	WORD $0x4ec47944 // zip2 v4.2d, v10.2d, v4.2d
+	VMOVQ $0x706050403020100, $0x706050403020100, V10
+	VTBL V10.B16, [V2.B16], V10.B16
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0b0a0908, V23
+	VTBL V23.B16, [V2.B16], V2.B16
+	WORD $0x4ec63a57 // zip1 v23.2d, v18.2d, v6.2d
+	WORD $0x4ec67a46 // zip2 v6.2d, v18.2d, v6.2d
+	WORD $0x4ed73952 // zip1 v18.2d, v10.2d, v23.2d
+	WORD $0x4ed7794a // zip2 v10.2d, v10.2d, v23.2d
+	WORD $0x4ec63857 // zip1 v23.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	WORD $0x4ed27ac6 // zip2 v6.2d, v22.2d, v18.2d
+	WORD $0x4eca39f2 // zip1 v18.2d, v15.2d, v10.2d
+	WORD $0x4eca79ea // zip2 v10.2d, v15.2d, v10.2d
+	WORD $0x4ed77aaf // zip2 v15.2d, v21.2d, v23.2d
+	WORD $0x4ec23895 // zip1 v21.2d, v4.2d, v2.2d
+	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
+	FMOVQ F16, 0(R2)
+	FMOVQ F5, 16(R3)
+	FMOVQ F3, 16(R2)
+	FMOVQ F7, 32(R3)
+	FMOVQ F8, 32(R2)
+	FMOVQ F9, 48(R3)
+	FMOVQ F12, 48(R2)
+	FMOVQ F19, 80(R3)
+	FMOVQ F17, 64(R2)
+	FMOVQ F20, 96(R3)
+	FMOVQ F14, 80(R2)
+	FMOVQ F1, 112(R3)
+	FMOVQ F11, 96(R2)
+	FMOVQ F6, 144(R3)
+	FMOVQ F13, 112(R2)
+	FMOVQ F18, 160(R3)
+	FMOVQ F10, 176(R3)
+	FMOVQ F15, 208(R3)
+	FMOVQ F21, 224(R3)
+	FMOVQ F2, 240(R3)
+	ADD $128, R2, R2
+	ADD $256, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-2947, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 1088(RSP)
+	MOVD R1, 1096(RSP)
+	MOVD R2, 1104(RSP)
+	MOVD R3, 1112(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 1088(RSP), R0
+	MOVD 1096(RSP), R1
+	MOVD 1104(RSP), R2
+	MOVD 1112(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $64, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
+	RET
+
 TEXT ·swath_saturate_neon(SB), 0, $240-48
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
@@ -6451,6 +13937,166 @@ L1:
 	MOVD n+32(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+40(FP)
+	RET
+
+TEXT ·swath_saturate_maskedneon(SB), 0, $240-64
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x405fc00000000000, $0x405fc00000000000, V1
+	VMOVQ $0xc060000000000000, $0xc060000000000000, V2
+	VMOVQ $0x41efffffffe00000, $0x41efffffffe00000, V3
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V4
+	VMOVQ $0x43e0000000000000, $0x43e0000000000000, V5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	VMOVQ $0xff000000ff, $0xff000000ff, V7
+	VMOVQ $0x200000001, $0x800000004, V8
+	MOVD n+48(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p3+24(FP), R5
+	CMP $4, R0
+	BLT L3
+L2:
+	MOVD n+48(FP), R19
+	SUB R0, R19, R6
+	MOVD p4+32(FP), R7
+	ADD $0, R6, R20
+	ADD R20>>3, R7, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V9.S4
+	VCMTST V8.S4, V9.S4, V9.S4
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	WORD $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	VMOV V0.B16, V13.B16
+	WORD $0x6eac1d4d // bit v13.16b, v10.16b, v12.16b
+	WORD $0x6ee1e5ae // fcmgt v14.2d, v13.2d, v1.2d
+	VMOV V13.B16, V15.B16
+	WORD $0x6eae1c2f // bit v15.16b, v1.16b, v14.16b
+	WORD $0x6eefe44e // fcmgt v14.2d, v2.2d, v15.2d
+	WORD $0x6eae1c4f // bit v15.16b, v2.16b, v14.16b
+	WORD $0x4e6be56e // fcmeq v14.2d, v11.2d, v11.2d
+	VMOV V0.B16, V16.B16
+	WORD $0x6eae1d70 // bit v16.16b, v11.16b, v14.16b
+	WORD $0x6ee1e611 // fcmgt v17.2d, v16.2d, v1.2d
+	VMOV V16.B16, V18.B16
+	WORD $0x6eb11c32 // bit v18.16b, v1.16b, v17.16b
+	WORD $0x6ef2e451 // fcmgt v17.2d, v2.2d, v18.2d
+	WORD $0x6eb11c52 // bit v18.16b, v2.16b, v17.16b
+	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
+	WORD $0x4ee1ba51 // fcvtzs v17.2d, v18.2d
+	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
+	WORD $0x6ee3e5b1 // fcmgt v17.2d, v13.2d, v3.2d
+	WORD $0x6eb11c6d // bit v13.16b, v3.16b, v17.16b
+	WORD $0x6eede411 // fcmgt v17.2d, v0.2d, v13.2d
+	WORD $0x6eb11c0d // bit v13.16b, v0.16b, v17.16b
+	WORD $0x6ee3e611 // fcmgt v17.2d, v16.2d, v3.2d
+	WORD $0x6eb11c70 // bit v16.16b, v3.16b, v17.16b
+	WORD $0x6ef0e411 // fcmgt v17.2d, v0.2d, v16.2d
+	WORD $0x6eb11c10 // bit v16.16b, v0.16b, v17.16b
+	WORD $0x4ee199ad // frintz v13.2d, v13.2d
+	WORD $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	WORD $0x4ee19a10 // frintz v16.2d, v16.2d
+	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
+	WORD $0x6e65e550 // fcmge v16.2d, v10.2d, v5.2d
+	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
+	WORD $0x6eb01cca // bit v10.16b, v6.16b, v16.16b
+	VMOV V0.B16, V16.B16
+	WORD $0x6eac1d50 // bit v16.16b, v10.16b, v12.16b
+	WORD $0x6e65e56a // fcmge v10.2d, v11.2d, v5.2d
+	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
+	WORD $0x6eaa1ccb // bit v11.16b, v6.16b, v10.16b
+	VMOV V0.B16, V10.B16
+	WORD $0x6eae1d6a // bit v10.16b, v11.16b, v14.16b
+	MOVBU 0(R3), R19
+	FMOVD R19, F11
+	MOVBU 1(R3), R19
+	VMOV R19, V11.S[1]
+	MOVBU 2(R3), R19
+	VMOV R19, V11.S[2]
+	MOVBU 3(R3), R19
+	VMOV R19, V11.S[3]
+	WORD $0x4f38556b // shl v11.4s, v11.4s, #24
+	WORD $0x4f28056b // sshr v11.4s, v11.4s, #24
+	WORD $0x6ea91deb // bit v11.16b, v15.16b, v9.16b
+	FMOVQ 0(R4), F12
+	WORD $0x6ea91dac // bit v12.16b, v13.16b, v9.16b
+	FMOVQ 0(R5), F13
+	FMOVQ 16(R5), F14
+	WORD $0x0f20a52f // sxtl v15.2d, v9.2s
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x6eaf1e0d // bit v13.16b, v16.16b, v15.16b
+	WORD $0x6ea91d4e // bit v14.16b, v10.16b, v9.16b
+	WORD $0x4e271d69 // and v9.16b, v11.16b, v7.16b
+	VMOV V9.S[0], R19
+	MOVB R19, 0(R3)
+	VMOV V9.S[1], R19
+	MOVB R19, 1(R3)
+	VMOV V9.S[2], R19
+	MOVB R19, 2(R3)
+	VMOV V9.S[3], R19
+	MOVB R19, 3(R3)
+	FMOVQ F12, 0(R4)
+	FMOVQ F13, 0(R5)
+	FMOVQ F14, 16(R5)
+	ADD $32, R2, R2
+	ADD $4, R3, R3
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-59, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	MOVD R5, 168(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x405fc00000000000, $0x405fc00000000000, V1
+	VMOVQ $0xc060000000000000, $0xc060000000000000, V2
+	VMOVQ $0x41efffffffe00000, $0x41efffffffe00000, V3
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V4
+	VMOVQ $0x43e0000000000000, $0x43e0000000000000, V5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	VMOVQ $0xff000000ff, $0xff000000ff, V7
+	VMOVQ $0x200000001, $0x800000004, V8
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	MOVD 168(RSP), R5
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R6, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R5
+	B L2
+L3:
+L1:
+	MOVD n+48(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+56(FP)
 	RET
 
 TEXT ·swath_divide_neon(SB), 0, $224-32
@@ -6745,6 +14391,354 @@ L1:
 	MOVD n+16(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·swath_divide_maskedneon(SB), 0, $224-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1, $0x1, V2
+	VMOVQ $0x100000000, $0x100000000, V3
+	VMOVQ $0x200000001, $0x800000004, V4
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VCMTST V4.S4, V5.S4, V5.S4
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V6.S4
+	VCMTST V4.S4, V6.S4, V6.S4
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	WORD $0x4ea61ca9 // orr v9.16b, v5.16b, v6.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L8
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	WORD $0x6ea08d2b // cmeq v11.4s, v9.4s, v0.4s
+	WORD $0x6ea08d4c // cmeq v12.4s, v10.4s, v0.4s
+	WORD $0x6ea0352d // cmhi v13.4s, v9.4s, v0.4s
+	WORD $0x6ea0354e // cmhi v14.4s, v10.4s, v0.4s
+	WORD $0x4eab1dad // orr v13.16b, v13.16b, v11.16b
+	WORD $0x4eac1dce // orr v14.16b, v14.16b, v12.16b
+	WORD $0x4e6d1cad // bic v13.16b, v5.16b, v13.16b
+	WORD $0x4e6e1cce // bic v14.16b, v6.16b, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	WORD $0x2f20a4ed // uxtl v13.2d, v7.2s
+	WORD $0x6f20a4ee // uxtl2 v14.2d, v7.4s
+	WORD $0x2f20a50f // uxtl v15.2d, v8.2s
+	WORD $0x6f20a510 // uxtl2 v16.2d, v8.4s
+	WORD $0x2f20a531 // uxtl v17.2d, v9.2s
+	WORD $0x6f20a532 // uxtl2 v18.2d, v9.4s
+	WORD $0x2f20a553 // uxtl v19.2d, v10.2s
+	WORD $0x6f20a554 // uxtl2 v20.2d, v10.4s
+	WORD $0x6ee08e35 // cmeq v21.2d, v17.2d, v0.2d
+	WORD $0x6ee08e56 // cmeq v22.2d, v18.2d, v0.2d
+	WORD $0x6ee08e77 // cmeq v23.2d, v19.2d, v0.2d
+	WORD $0x6ee08e98 // cmeq v24.2d, v20.2d, v0.2d
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
+	WORD $0x4e391cb9 // and v25.16b, v5.16b, v25.16b
+	WORD $0x4e3a1cda // and v26.16b, v6.16b, v26.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	VUZP1 V25.H8, V25.H8, V26.H8
+	FMOVD F26, R19
+	CBNZ R19, L1
+	WORD $0x6eb51c51 // bit v17.16b, v2.16b, v21.16b
+	VMOV V13.D[0], R19
+	VMOV V17.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F21
+	VMOV V13.D[1], R19
+	VMOV V17.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V21.D[1]
+	WORD $0x6eb61c52 // bit v18.16b, v2.16b, v22.16b
+	VMOV V14.D[0], R19
+	VMOV V18.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F13
+	VMOV V14.D[1], R19
+	VMOV V18.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V13.D[1]
+	WORD $0x6eb71c53 // bit v19.16b, v2.16b, v23.16b
+	VMOV V15.D[0], R19
+	VMOV V19.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F14
+	VMOV V15.D[1], R19
+	VMOV V19.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V14.D[1]
+	WORD $0x6eb81c54 // bit v20.16b, v2.16b, v24.16b
+	VMOV V16.D[0], R19
+	VMOV V20.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F15
+	VMOV V16.D[1], R19
+	VMOV V20.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V15.D[1]
+	WORD $0x4e8d1aad // uzp1 v13.4s, v21.4s, v13.4s
+	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
+	VUZP1 V25.H8, V25.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	WORD $0x6ea13529 // cmhi v9.4s, v9.4s, v1.4s
+	WORD $0x6ea1354a // cmhi v10.4s, v10.4s, v1.4s
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4e691ca9 // bic v9.16b, v5.16b, v9.16b
+	WORD $0x4e6a1cca // bic v10.16b, v6.16b, v10.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	WORD $0x2f20a5a9 // uxtl v9.2d, v13.2s
+	WORD $0x6f20a5aa // uxtl2 v10.2d, v13.4s
+	WORD $0x2f20a5cb // uxtl v11.2d, v14.2s
+	WORD $0x6f20a5cc // uxtl2 v12.2d, v14.4s
+	WORD $0x4ea91c69 // orr v9.16b, v3.16b, v9.16b
+	WORD $0x4eaa1c6a // orr v10.16b, v3.16b, v10.16b
+	WORD $0x4eab1c6b // orr v11.16b, v3.16b, v11.16b
+	WORD $0x4eac1c6c // orr v12.16b, v3.16b, v12.16b
+	VUZP1 V25.H8, V25.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	VMOV V9.D[0], R19
+	VMOV V17.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F13
+	VMOV V9.D[1], R19
+	VMOV V17.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V13.D[1]
+	VMOV V10.D[0], R19
+	VMOV V18.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F9
+	VMOV V10.D[1], R19
+	VMOV V18.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V9.D[1]
+	VMOV V11.D[0], R19
+	VMOV V19.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F10
+	VMOV V11.D[1], R19
+	VMOV V19.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V10.D[1]
+	VMOV V12.D[0], R19
+	VMOV V20.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F11
+	VMOV V12.D[1], R19
+	VMOV V20.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V11.D[1]
+	WORD $0x4e8919a9 // uzp1 v9.4s, v13.4s, v9.4s
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	VUZP1 V25.H8, V25.H8, V11.H8
+	FMOVD F11, R19
+	CBNZ R19, L1
+	B L4
+L8:
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+L4:
+	WORD $0x6ea51d27 // bit v7.16b, v9.16b, v5.16b
+	WORD $0x6ea61d48 // bit v8.16b, v10.16b, v6.16b
+	FMOVQ F7, 0(R2)
+	FMOVQ F8, 16(R2)
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-152, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1, $0x1, V2
+	VMOVQ $0x100000000, $0x100000000, V3
+	VMOVQ $0x200000001, $0x800000004, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L6
+L5:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VCMTST V4.S4, V5.S4, V5.S4
+	FMOVQ 0(R2), F6
+	VUZP1 V5.H8, V5.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L9
+	FMOVQ 0(R3), F7
+	WORD $0x6ea08ce8 // cmeq v8.4s, v7.4s, v0.4s
+	WORD $0x6ea034e9 // cmhi v9.4s, v7.4s, v0.4s
+	WORD $0x4ea81d29 // orr v9.16b, v9.16b, v8.16b
+	WORD $0x4e691ca9 // bic v9.16b, v5.16b, v9.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	WORD $0x2f20a4c9 // uxtl v9.2d, v6.2s
+	WORD $0x6f20a4ca // uxtl2 v10.2d, v6.4s
+	WORD $0x2f20a4eb // uxtl v11.2d, v7.2s
+	WORD $0x6f20a4ec // uxtl2 v12.2d, v7.4s
+	WORD $0x6ee08d6d // cmeq v13.2d, v11.2d, v0.2d
+	WORD $0x6ee08d8e // cmeq v14.2d, v12.2d, v0.2d
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e2f1caf // and v15.16b, v5.16b, v15.16b
+	VUZP1 V15.H8, V15.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x6ead1c4b // bit v11.16b, v2.16b, v13.16b
+	VMOV V9.D[0], R19
+	VMOV V11.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F13
+	VMOV V9.D[1], R19
+	VMOV V11.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V13.D[1]
+	WORD $0x6eae1c4c // bit v12.16b, v2.16b, v14.16b
+	VMOV V10.D[0], R19
+	VMOV V12.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F9
+	VMOV V10.D[1], R19
+	VMOV V12.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V9.D[1]
+	WORD $0x4e8919a9 // uzp1 v9.4s, v13.4s, v9.4s
+	VUZP1 V15.H8, V15.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	WORD $0x6ea134e7 // cmhi v7.4s, v7.4s, v1.4s
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4e671ca7 // bic v7.16b, v5.16b, v7.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	WORD $0x2f20a527 // uxtl v7.2d, v9.2s
+	WORD $0x6f20a528 // uxtl2 v8.2d, v9.4s
+	WORD $0x4ea71c67 // orr v7.16b, v3.16b, v7.16b
+	WORD $0x4ea81c68 // orr v8.16b, v3.16b, v8.16b
+	VUZP1 V15.H8, V15.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	VMOV V7.D[0], R19
+	VMOV V11.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F9
+	VMOV V7.D[1], R19
+	VMOV V11.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V9.D[1]
+	VMOV V8.D[0], R19
+	VMOV V12.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F7
+	VMOV V8.D[1], R19
+	VMOV V12.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V7.D[1]
+	WORD $0x4e871927 // uzp1 v7.4s, v9.4s, v7.4s
+	VUZP1 V15.H8, V15.H8, V8.H8
+	FMOVD F8, R19
+	CBNZ R19, L1
+	B L7
+L9:
+	VMOV V0.B16, V7.B16
+L7:
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	FMOVQ F6, 0(R2)
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L6
+	ADD $-82, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1, $0x1, V2
+	VMOVQ $0x100000000, $0x100000000, V3
+	VMOVQ $0x200000001, $0x800000004, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L5
+L6:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
 	RET
 
 TEXT pause<>(SB), 0, $256-0

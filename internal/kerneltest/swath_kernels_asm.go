@@ -43,6 +43,36 @@ func swath_gamble_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer
 //go:noescape
 func swath_gamble_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
 
+func swath_gamble_maskedvector(p0 []luck, p1 []scheduler.Dice, p2 *int, p3 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_gamble_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_gamble_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_gamble_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_gamble_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_gamble_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_gamble_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
 func swath_starve_vector(p0 []float32, p1 []scheduler.Self, p2 []scheduler.Dies, p3 []scheduler.Outbox[obituary], p4 *float32) int {
 	if swath_overlap(p0, p1) ||
 		swath_overlap(p0, p2) ||
@@ -77,6 +107,41 @@ func swath_starve_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer
 
 //go:noescape
 func swath_starve_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+
+func swath_starve_maskedvector(p0 []float32, p1 []scheduler.Self, p2 []scheduler.Dies, p3 []scheduler.Outbox[obituary], p4 *float32, p5 []uint64) int {
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p0, p2) ||
+		swath_overlap(p1, p2) ||
+		swath_overlap(p0, p3) ||
+		swath_overlap(p1, p3) ||
+		swath_overlap(p2, p3) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_starve_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_starve_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_starve_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_starve_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
+
+//go:noescape
+func swath_starve_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
+
+//go:noescape
+func swath_starve_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
 
 func swath_survey_vector(p0 []float32, p1 []scheduler.Total[float32], p2 []scheduler.Total[int], p3 []scheduler.Least[float32], p4 []scheduler.Greatest[int32]) int {
 	if swath_overlap(p0, p1) ||
@@ -117,6 +182,45 @@ func swath_survey_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer
 //go:noescape
 func swath_survey_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
 
+func swath_survey_maskedvector(p0 []float32, p1 []scheduler.Total[float32], p2 []scheduler.Total[int], p3 []scheduler.Least[float32], p4 []scheduler.Greatest[int32], p5 []uint64) int {
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p0, p2) ||
+		swath_overlap(p1, p2) ||
+		swath_overlap(p0, p3) ||
+		swath_overlap(p1, p3) ||
+		swath_overlap(p2, p3) ||
+		swath_overlap(p0, p4) ||
+		swath_overlap(p1, p4) ||
+		swath_overlap(p2, p4) ||
+		swath_overlap(p3, p4) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_survey_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_survey_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_survey_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_survey_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
+
+//go:noescape
+func swath_survey_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
+
+//go:noescape
+func swath_survey_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
+
 func swath_stutter_vector(p0 []float32, p1 []scheduler.Outbox[int32]) int {
 	if swath_overlap(p0, p1) {
 		return 0
@@ -147,6 +251,36 @@ func swath_stutter_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 //go:noescape
 func swath_stutter_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
+func swath_stutter_maskedvector(p0 []float32, p1 []scheduler.Outbox[int32], p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_stutter_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_stutter_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_stutter_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_stutter_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_stutter_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_stutter_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
 func swath_grow_vector(p0 []pet) int {
 	switch kernels.Current() {
 	case kernels.AVX2:
@@ -173,6 +307,33 @@ func swath_grow_avx512(p0 unsafe.Pointer, n int) int
 
 //go:noescape
 func swath_grow_neon(p0 unsafe.Pointer, n int) int
+
+func swath_grow_maskedvector(p0 []pet, p1 []uint64) int {
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_grow_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_grow_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_grow_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_grow_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+//go:noescape
+func swath_grow_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+//go:noescape
+func swath_grow_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
 
 func swath_accumulate_vector(p0 []int32, p1 []int32) int {
 	if swath_overlap(p0, p1) {
@@ -203,6 +364,36 @@ func swath_accumulate_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
 //go:noescape
 func swath_accumulate_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
+
+func swath_accumulate_maskedvector(p0 []int32, p1 []int32, p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_accumulate_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_accumulate_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_accumulate_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_accumulate_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_accumulate_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_accumulate_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
 
 func swath_lookUp_vector(p0 []int32, p1 []int32) int {
 	if len(p1) > (1<<31-1)/4 ||
@@ -235,6 +426,37 @@ func swath_lookUp_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) 
 //go:noescape
 func swath_lookUp_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
 
+func swath_lookUp_maskedvector(p0 []int32, p1 []int32, p2 []uint64) int {
+	if len(p1) > (1<<31-1)/4 ||
+		swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_lookUp_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare1)), len(p1), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_lookUp_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare1)), len(p1), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_lookUp_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare1)), len(p1), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_lookUp_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_lookUp_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_lookUp_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, p2 unsafe.Pointer, len2 int, n int) int
+
 func swath_spin_vector(p0 []uint32, p1 []uint64) int {
 	if swath_overlap(p0, p1) {
 		return 0
@@ -264,6 +486,36 @@ func swath_spin_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
 //go:noescape
 func swath_spin_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
+
+func swath_spin_maskedvector(p0 []uint32, p1 []uint64, p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_spin_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_spin_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_spin_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_spin_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_spin_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_spin_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
 
 func swath_roll_vector(p0 []uint64, p1 []rand.PCG) int {
 	if swath_overlap(p0, p1) {
@@ -295,6 +547,36 @@ func swath_roll_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 //go:noescape
 func swath_roll_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
+func swath_roll_maskedvector(p0 []uint64, p1 []rand.PCG, p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_roll_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_roll_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_roll_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_roll_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_roll_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_roll_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
 func swath_functions_vector(p0 []values[float32], p1 []values[float64]) int {
 	if swath_overlap(p0, p1) {
 		return 0
@@ -324,6 +606,36 @@ func swath_functions_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
 //go:noescape
 func swath_functions_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
+
+func swath_functions_maskedvector(p0 []values[float32], p1 []values[float64], p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_functions_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_functions_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_functions_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_functions_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_functions_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_functions_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
 
 func swath_saturate_vector(p0 []float64, p1 []int8, p2 []uint32, p3 []int64) int {
 	if swath_overlap(p0, p1) ||
@@ -360,6 +672,41 @@ func swath_saturate_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Point
 //go:noescape
 func swath_saturate_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, n int) int
 
+func swath_saturate_maskedvector(p0 []float64, p1 []int8, p2 []uint32, p3 []int64, p4 []uint64) int {
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p0, p2) ||
+		swath_overlap(p1, p2) ||
+		swath_overlap(p0, p3) ||
+		swath_overlap(p1, p3) ||
+		swath_overlap(p2, p3) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_saturate_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_saturate_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_saturate_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_saturate_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, n int) int
+
+//go:noescape
+func swath_saturate_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, n int) int
+
+//go:noescape
+func swath_saturate_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, n int) int
+
 func swath_divide_vector(p0 []uint32, p1 []uint32) int {
 	if swath_overlap(p0, p1) {
 		return 0
@@ -390,6 +737,36 @@ func swath_divide_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 //go:noescape
 func swath_divide_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
+func swath_divide_maskedvector(p0 []uint32, p1 []uint32, p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_divide_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_divide_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_divide_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_divide_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_divide_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_divide_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
 // swath_overlap reports whether rows could see each other's writes.
 func swath_overlap[A, B interface{}](a []A, b []B) bool {
 	gap := uintptr(unsafe.Pointer(unsafe.SliceData(a))) - uintptr(unsafe.Pointer(unsafe.SliceData(b)))
@@ -403,5 +780,7 @@ func swath_table[T interface{}](table []T, spare unsafe.Pointer) unsafe.Pointer 
 	}
 	return unsafe.Pointer(&table[0])
 }
+
+var swath_spare2 [2]uint64
 
 var swath_spare1 [1]uint64

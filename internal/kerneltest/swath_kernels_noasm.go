@@ -12,7 +12,13 @@ import (
 
 func swath_gamble_vector([]luck, []scheduler.Dice, *int) int { return 0 }
 
+func swath_gamble_maskedvector([]luck, []scheduler.Dice, *int, []uint64) int { return 0 }
+
 func swath_starve_vector([]float32, []scheduler.Self, []scheduler.Dies, []scheduler.Outbox[obituary], *float32) int {
+	return 0
+}
+
+func swath_starve_maskedvector([]float32, []scheduler.Self, []scheduler.Dies, []scheduler.Outbox[obituary], *float32, []uint64) int {
 	return 0
 }
 
@@ -20,20 +26,42 @@ func swath_survey_vector([]float32, []scheduler.Total[float32], []scheduler.Tota
 	return 0
 }
 
+func swath_survey_maskedvector([]float32, []scheduler.Total[float32], []scheduler.Total[int], []scheduler.Least[float32], []scheduler.Greatest[int32], []uint64) int {
+	return 0
+}
+
 func swath_stutter_vector([]float32, []scheduler.Outbox[int32]) int { return 0 }
+
+func swath_stutter_maskedvector([]float32, []scheduler.Outbox[int32], []uint64) int { return 0 }
 
 func swath_grow_vector([]pet) int { return 0 }
 
+func swath_grow_maskedvector([]pet, []uint64) int { return 0 }
+
 func swath_accumulate_vector([]int32, []int32) int { return 0 }
+
+func swath_accumulate_maskedvector([]int32, []int32, []uint64) int { return 0 }
 
 func swath_lookUp_vector([]int32, []int32) int { return 0 }
 
+func swath_lookUp_maskedvector([]int32, []int32, []uint64) int { return 0 }
+
 func swath_spin_vector([]uint32, []uint64) int { return 0 }
+
+func swath_spin_maskedvector([]uint32, []uint64, []uint64) int { return 0 }
 
 func swath_roll_vector([]uint64, []rand.PCG) int { return 0 }
 
+func swath_roll_maskedvector([]uint64, []rand.PCG, []uint64) int { return 0 }
+
 func swath_functions_vector([]values[float32], []values[float64]) int { return 0 }
+
+func swath_functions_maskedvector([]values[float32], []values[float64], []uint64) int { return 0 }
 
 func swath_saturate_vector([]float64, []int8, []uint32, []int64) int { return 0 }
 
+func swath_saturate_maskedvector([]float64, []int8, []uint32, []int64, []uint64) int { return 0 }
+
 func swath_divide_vector([]uint32, []uint32) int { return 0 }
+
+func swath_divide_maskedvector([]uint32, []uint32, []uint64) int { return 0 }

@@ -184,3 +184,8 @@ func agentContenders() []Contender {
 		{"twin", scalar(passes(thinkRows, walkRows, tireRows))},
 	}
 }
+
+// burn is about the least that a kernel can do, which makes any cost for each row show.
+//
+//swath:kernel
+func burn(fuel *float32) { *fuel -= dt }

@@ -93,7 +93,7 @@ func Workloads() []Workload {
 		{"create", "create", ops, operation(create), entt},
 		{"destroy", "destroy", ops, operation(destroy), entt},
 		{"get", "random get", ops, operation(get)[:1], entt},
-		{"addremove", "add, then remove", ops, operation(addRemove), entt},
+		{"addremove", "add, then remove", ops, append(operation(addRemove), switching()), entt},
 	}
 }
 

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/swath-ecs/swath/store"
@@ -19,29 +20,44 @@ type operations struct {
 
 // operation returns the contenders for single calls and for batch calls.
 func operation(frame func(*operations) time.Duration) []Contender {
-	contender := func(name string, batched bool) Contender {
-		return Contender{name, func(n int) Trial {
-			o := &operations{particleWorld: newParticleWorld(nil), entities: make([]store.Entity, n), batched: batched}
-			o.all = o.Query(store.With(o.Position))
-			o.create()
-			for i := range n {
-				j := int(hash(i, 7) % uint32(i+1))
-				o.order = append(o.order, int32(i))
-				o.order[i], o.order[j] = o.order[j], o.order[i]
-			}
-			return Trial{
-				Run: func(frames int) (total time.Duration) {
-					for range frames {
-						total += frame(o)
-					}
-					return total
-				},
-				Digest: func() Digest { return Digest{float64(o.Len()), o.digest()[1], o.sum} },
-				Close:  func() {},
-			}
-		}}
+	return []Contender{
+		operator("swath", frame, func(*operations) {}),
+		operator("batch", frame, func(o *operations) { o.batched = true }),
 	}
-	return []Contender{contender("swath", false), contender("batch", true)}
+}
+
+// switching adds and removes a switchable component, on entities that carry eight more.
+func switching() Contender {
+	return operator("switchable", addRemove, func(o *operations) {
+		o.Mass = store.Register[float32](o.World, "bench.status", store.Switchable())
+		for i := range 8 {
+			store.Register[vec](o.World, fmt.Sprint("bench.cargo", i)).AddAll(o.all, vec{})
+		}
+	})
+}
+
+func operator(name string, frame func(*operations) time.Duration, prepare func(*operations)) Contender {
+	return Contender{name, func(n int) Trial {
+		o := &operations{particleWorld: newParticleWorld(nil), entities: make([]store.Entity, n)}
+		o.all = o.Query(store.With(o.Position))
+		o.create()
+		prepare(o)
+		for i := range n {
+			j := int(hash(i, 7) % uint32(i+1))
+			o.order = append(o.order, int32(i))
+			o.order[i], o.order[j] = o.order[j], o.order[i]
+		}
+		return Trial{
+			Run: func(frames int) (total time.Duration) {
+				for range frames {
+					total += frame(o)
+				}
+				return total
+			},
+			Digest: func() Digest { return Digest{float64(o.Len()), o.digest()[1], o.sum} },
+			Close:  func() {},
+		}
+	}}
 }
 
 func timed(f func()) time.Duration {

@@ -28,10 +28,28 @@ func thinkSystem(b store.Component[body], m store.Component[mind]) scheduler.Sys
 	return scheduler.System{Name: "think", Create: func(setup *scheduler.Setup) scheduler.Step {
 		b := scheduler.Writes(setup, b)
 		m := scheduler.Writes(setup, m)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			thinkRows(b.In(tile), m.In(tile))
+			swath_think_maskedrows(b.In(tile), m.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_think_maskedrows(p0 []body, p1 []mind, p2 []uint64) {
+	if p2 == nil {
+		thinkRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_think_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_think_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // walkRows does what calling walk on each row does.
@@ -53,10 +71,28 @@ func walkSystem(b store.Component[body], m store.Readable[mind]) scheduler.Syste
 	return scheduler.System{Name: "walk", Create: func(setup *scheduler.Setup) scheduler.Step {
 		b := scheduler.Writes(setup, b)
 		m := scheduler.Reads(setup, m)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			walkRows(b.In(tile), m.In(tile))
+			swath_walk_maskedrows(b.In(tile), m.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_walk_maskedrows(p0 []body, p1 []mind, p2 []uint64) {
+	if p2 == nil {
+		walkRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_walk_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_walk_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // tireRows does what calling tire on each row does.
@@ -73,10 +109,27 @@ func tireRows(m []mind) {
 func tireSystem(m store.Component[mind]) scheduler.System {
 	return scheduler.System{Name: "tire", Create: func(setup *scheduler.Setup) scheduler.Step {
 		m := scheduler.Writes(setup, m)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			tireRows(m.In(tile))
+			swath_tire_maskedrows(m.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_tire_maskedrows(p0 []mind, p1 []uint64) {
+	if p1 == nil {
+		tireRows(p0)
+		return
+	}
+	for end := swath_tire_maskedvector(p0, p1); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p1[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_tire_scalar(p0[first:end])
+		}
+	}
 }
 
 // liveRows does what calling live on each row does.
@@ -97,10 +150,65 @@ func liveSystem(b store.Component[body], m store.Component[mind]) scheduler.Syst
 	return scheduler.System{Name: "live", Create: func(setup *scheduler.Setup) scheduler.Step {
 		b := scheduler.Writes(setup, b)
 		m := scheduler.Writes(setup, m)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			liveRows(b.In(tile), m.In(tile))
+			swath_live_maskedrows(b.In(tile), m.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_live_maskedrows(p0 []body, p1 []mind, p2 []uint64) {
+	if p2 == nil {
+		liveRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_live_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_live_scalar(p0[first:end], p1[first:end])
+		}
+	}
+}
+
+// burnRows does what calling burn on each row does.
+func burnRows(fuel []float32) {
+	if done := swath_burn_vector(fuel); done < len(fuel) {
+		swath_burn_scalar(fuel[done:])
+	}
+}
+
+// burnSystem returns a system that runs burn on every entity with the components.
+// It writes fuel.
+//
+//go:noinline
+func burnSystem(fuel store.Component[float32]) scheduler.System {
+	return scheduler.System{Name: "burn", Create: func(setup *scheduler.Setup) scheduler.Step {
+		fuel := scheduler.Writes(setup, fuel)
+		mask := setup.Mask()
+		return setup.EachTile(func(tile scheduler.Tile) {
+			swath_burn_maskedrows(fuel.In(tile), mask.In(tile))
+		})
+	}}
+}
+
+func swath_burn_maskedrows(p0 []float32, p1 []uint64) {
+	if p1 == nil {
+		burnRows(p0)
+		return
+	}
+	for end := swath_burn_maskedvector(p0, p1); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p1[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_burn_scalar(p0[first:end])
+		}
+	}
 }
 
 // mandelbrotRows does what calling mandelbrot on each row does.
@@ -117,10 +225,27 @@ func mandelbrotRows(p []pixel) {
 func mandelbrotSystem(p store.Component[pixel]) scheduler.System {
 	return scheduler.System{Name: "mandelbrot", Create: func(setup *scheduler.Setup) scheduler.Step {
 		p := scheduler.Writes(setup, p)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			mandelbrotRows(p.In(tile))
+			swath_mandelbrot_maskedrows(p.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_mandelbrot_maskedrows(p0 []pixel, p1 []uint64) {
+	if p1 == nil {
+		mandelbrotRows(p0)
+		return
+	}
+	for end := swath_mandelbrot_maskedvector(p0, p1); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p1[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_mandelbrot_scalar(p0[first:end])
+		}
+	}
 }
 
 // priceRows does what calling price on each row does.
@@ -137,10 +262,27 @@ func priceRows(o []option) {
 func priceSystem(o store.Component[option]) scheduler.System {
 	return scheduler.System{Name: "price", Create: func(setup *scheduler.Setup) scheduler.Step {
 		o := scheduler.Writes(setup, o)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			priceRows(o.In(tile))
+			swath_price_maskedrows(o.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_price_maskedrows(p0 []option, p1 []uint64) {
+	if p1 == nil {
+		priceRows(p0)
+		return
+	}
+	for end := swath_price_maskedvector(p0, p1); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p1[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_price_scalar(p0[first:end])
+		}
+	}
 }
 
 // sprayRows does what calling spray on each row does.
@@ -161,10 +303,28 @@ func spraySystem(p store.Component[vec], v store.Component[vec]) scheduler.Syste
 	return scheduler.System{Name: "spray", Create: func(setup *scheduler.Setup) scheduler.Step {
 		p := scheduler.Writes(setup, p)
 		v := scheduler.Writes(setup, v)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			sprayRows(p.In(tile), v.In(tile))
+			swath_spray_maskedrows(p.In(tile), v.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_spray_maskedrows(p0 []vec, p1 []vec, p2 []uint64) {
+	if p2 == nil {
+		sprayRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_spray_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_spray_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // steerRows does what calling steer on each row does.
@@ -186,10 +346,28 @@ func steerSystem(p store.Readable[vec], v store.Component[vec]) scheduler.System
 	return scheduler.System{Name: "steer", Create: func(setup *scheduler.Setup) scheduler.Step {
 		p := scheduler.Reads(setup, p)
 		v := scheduler.Writes(setup, v)
+		mask := setup.Mask()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			steerRows(p.In(tile), v.In(tile))
+			swath_steer_maskedrows(p.In(tile), v.In(tile), mask.In(tile))
 		})
 	}}
+}
+
+func swath_steer_maskedrows(p0 []vec, p1 []vec, p2 []uint64) {
+	if p2 == nil {
+		steerRows(p0, p1)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_steer_maskedvector(p0, p1, p2); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_steer_scalar(p0[first:end], p1[first:end])
+		}
+	}
 }
 
 // An error here means that a kernel or one of its types has changed. Run go generate.
@@ -210,6 +388,7 @@ var (
 	_ func(*body, *mind) = walk
 	_ func(*mind)        = tire
 	_ func(*body, *mind) = live
+	_ func(*float32)     = burn
 	_ func(*pixel)       = mandelbrot
 	_                    = (*struct {
 		X     float32
@@ -389,6 +568,15 @@ func swath_live_scalar(p0 []body, p1 []mind) {
 				}
 			}
 		}
+	}
+}
+
+func swath_burn_scalar(p0 []float32) {
+	for i := range p0 {
+		r1 := &p0[i]
+		v2 := (*r1)
+		v3 := v2 - float32(0.01)
+		(*r1) = v3
 	}
 }
 

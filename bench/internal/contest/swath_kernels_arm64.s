@@ -178,6 +178,190 @@ L1:
 	MOVD R0, ret+24(FP)
 	RET
 
+TEXT ·swath_think_maskedneon(SB), 0, $224-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0xaaaaaaabaaaaaaab, $0xaaaaaaabaaaaaaab, V1
+	VMOVQ $0xaaaaaaab, $0xaaaaaaab, V2
+	VMOVQ $0x1f0000001f, $0x1f0000001f, V3
+	VMOVQ $0x1400000014, $0x1400000014, V4
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	VMOVQ $0x200000001, $0x800000004, V6
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	VMOVQ $0x0, $0xffffffff, V8
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V11
+	VMOVQ $0x0, $0xffffffff00000000, V12
+	VMOVQ $0x30201000f0e0d0c, $0xb0a090807060504, V13
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V14
+	VMOVQ $0xb0a090807060504, $0x30201000f0e0d0c, V15
+	VMOVQ $0xffffffff00000000, $0xffffffffffffffff, V16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V18.S4
+	VCMTST V6.S4, V18.S4, V18.S4
+	FMOVQ 0(R3), F19
+	FMOVQ 16(R3), F20
+	FMOVQ 32(R3), F21
+	VMOV V20.B16, V22.B16
+	WORD $0x6ea71e76 // bit v22.16b, v19.16b, v7.16b
+	WORD $0x6ea81eb6 // bit v22.16b, v21.16b, v8.16b
+	VTBL V9.B16, [V22.B16], V22.B16
+	WORD $0x6ea086d7 // sub v23.4s, v22.4s, v0.4s
+	VMOVQ $0x0, $0x0, V24
+	WORD $0x4eb836f8 // cmgt v24.4s, v23.4s, v24.4s
+	WORD $0x4e781e59 // bic v25.16b, v18.16b, v24.16b
+	WORD $0x6ea71e95 // bit v21.16b, v20.16b, v7.16b
+	WORD $0x6ea81e75 // bit v21.16b, v19.16b, v8.16b
+	VTBL V10.B16, [V21.B16], V19.B16
+	WORD $0x4ea08674 // add v20.4s, v19.4s, v0.4s
+	WORD $0x4f210695 // sshr v21.4s, v20.4s, #31
+	WORD $0x6e351e9a // eor v26.16b, v20.16b, v21.16b
+	WORD $0x6eb5875a // sub v26.4s, v26.4s, v21.4s
+	WORD $0x0ea12b5b // xtn v27.2s, v26.2d
+	WORD $0x0ea1283c // xtn v28.2s, v1.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1285c // xtn v28.2s, v2.2d
+	WORD $0x2ebcc35a // umull v26.2d, v26.2s, v28.2s
+	WORD $0x6eab1f5b // bit v27.16b, v26.16b, v11.16b
+	WORD $0x6f3f077a // ushr v26.4s, v27.4s, #1
+	WORD $0x6e351f5a // eor v26.16b, v26.16b, v21.16b
+	WORD $0x6eb58755 // sub v21.4s, v26.4s, v21.4s
+	VMOVQ $0x300000003, $0x300000003, V26
+	WORD $0x4eba9eb5 // mul v21.4s, v21.4s, v26.4s
+	WORD $0x6eb58694 // sub v20.4s, v20.4s, v21.4s
+	FMOVQ 0(R2), F21
+	FMOVQ 16(R2), F26
+	FMOVQ 32(R2), F27
+	FMOVQ 48(R2), F28
+	FMOVQ 64(R2), F29
+	VMOV V26.B16, V30.B16
+	WORD $0x6ea71f7e // bit v30.16b, v27.16b, v7.16b
+	WORD $0x6ea81f9e // bit v30.16b, v28.16b, v8.16b
+	WORD $0x6eac1fbe // bit v30.16b, v29.16b, v12.16b
+	WORD $0x4e231fde // and v30.16b, v30.16b, v3.16b
+	WORD $0x4ebe849e // add v30.4s, v4.4s, v30.4s
+	WORD $0x6ea71f9b // bit v27.16b, v28.16b, v7.16b
+	WORD $0x6ea81fbb // bit v27.16b, v29.16b, v8.16b
+	WORD $0x6eac1ebb // bit v27.16b, v21.16b, v12.16b
+	VTBL V13.B16, [V27.B16], V27.B16
+	WORD $0x6e251f7f // eor v31.16b, v27.16b, v5.16b
+	WORD $0x6ea71fbc // bit v28.16b, v29.16b, v7.16b
+	WORD $0x6ea81ebc // bit v28.16b, v21.16b, v8.16b
+	WORD $0x6eac1f5c // bit v28.16b, v26.16b, v12.16b
+	VTBL V14.B16, [V28.B16], V21.B16
+	WORD $0x6eb81efe // bit v30.16b, v23.16b, v24.16b
+	WORD $0x6eb21fd6 // bit v22.16b, v30.16b, v18.16b
+	WORD $0x6eb91e93 // bit v19.16b, v20.16b, v25.16b
+	WORD $0x6eb91ebb // bit v27.16b, v21.16b, v25.16b
+	WORD $0x6eb91ff5 // bit v21.16b, v31.16b, v25.16b
+	FMOVQ 0(R2), F18
+	FMOVQ 16(R2), F20
+	FMOVQ 32(R2), F23
+	FMOVQ 48(R2), F24
+	FMOVQ 64(R2), F25
+	VTBL V14.B16, [V21.B16], V21.B16
+	VTBL V15.B16, [V27.B16], V26.B16
+	WORD $0x6ea81eb2 // bit v18.16b, v21.16b, v8.16b
+	WORD $0x6eac1f52 // bit v18.16b, v26.16b, v12.16b
+	WORD $0x6eac1eb4 // bit v20.16b, v21.16b, v12.16b
+	VMOV V26.B16, V27.B16
+	WORD $0x6eb01efb // bit v27.16b, v23.16b, v16.16b
+	VMOV V21.B16, V23.B16
+	WORD $0x6ea71f57 // bit v23.16b, v26.16b, v7.16b
+	WORD $0x6eb11f17 // bit v23.16b, v24.16b, v17.16b
+	WORD $0x6ea71eb9 // bit v25.16b, v21.16b, v7.16b
+	WORD $0x6ea81f59 // bit v25.16b, v26.16b, v8.16b
+	FMOVQ 0(R3), F21
+	FMOVQ 16(R3), F24
+	FMOVQ 32(R3), F26
+	VTBL V9.B16, [V22.B16], V22.B16
+	VTBL V10.B16, [V19.B16], V19.B16
+	WORD $0x6ea71ed5 // bit v21.16b, v22.16b, v7.16b
+	WORD $0x6ea81e75 // bit v21.16b, v19.16b, v8.16b
+	VMOV V22.B16, V28.B16
+	WORD $0x6ea71e7c // bit v28.16b, v19.16b, v7.16b
+	WORD $0x6ea81f1c // bit v28.16b, v24.16b, v8.16b
+	WORD $0x6ea71f53 // bit v19.16b, v26.16b, v7.16b
+	WORD $0x6ea81ed3 // bit v19.16b, v22.16b, v8.16b
+	FMOVQ F18, 0(R2)
+	FMOVQ F21, 0(R3)
+	FMOVQ F20, 16(R2)
+	FMOVQ F28, 16(R3)
+	FMOVQ F27, 32(R2)
+	FMOVQ F19, 32(R3)
+	FMOVQ F23, 48(R2)
+	FMOVQ F25, 64(R2)
+	ADD $80, R2, R2
+	ADD $48, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-101, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0xaaaaaaabaaaaaaab, $0xaaaaaaabaaaaaaab, V1
+	VMOVQ $0xaaaaaaab, $0xaaaaaaab, V2
+	VMOVQ $0x1f0000001f, $0x1f0000001f, V3
+	VMOVQ $0x1400000014, $0x1400000014, V4
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	VMOVQ $0x200000001, $0x800000004, V6
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	VMOVQ $0x0, $0xffffffff, V8
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V11
+	VMOVQ $0x0, $0xffffffff00000000, V12
+	VMOVQ $0x30201000f0e0d0c, $0xb0a090807060504, V13
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V14
+	VMOVQ $0xb0a090807060504, $0x30201000f0e0d0c, V15
+	VMOVQ $0xffffffff00000000, $0xffffffffffffffff, V16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $20, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
+	RET
+
 TEXT ·swath_walk_neon(SB), 0, $224-32
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
@@ -314,6 +498,155 @@ L1:
 	MOVD R0, ret+24(FP)
 	RET
 
+TEXT ·swath_walk_maskedneon(SB), 0, $224-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	VMOVQ $0x0, $0xffffffff00000000, V7
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VMOVQ $0xb0a090807060504, $0x30201000f0e0d0c, V9
+	VMOVQ $0x30201000f0e0d0c, $0xb0a090807060504, V10
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	VMOVQ $0xffffffff00000000, $0xffffffff, V12
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V13.S4
+	VCMTST V3.S4, V13.S4, V13.S4
+	FMOVQ 0(R3), F14
+	FMOVQ 16(R3), F15
+	FMOVQ 32(R3), F16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
+	VTBL V6.B16, [V16.B16], V14.B16
+	WORD $0x6ea08dcf // cmeq v15.4s, v14.4s, v0.4s
+	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	FMOVQ 0(R2), F15
+	FMOVQ 16(R2), F16
+	FMOVQ 32(R2), F17
+	FMOVQ 48(R2), F18
+	FMOVQ 64(R2), F19
+	VMOV V15.B16, V20.B16
+	WORD $0x6ea41e14 // bit v20.16b, v16.16b, v4.16b
+	WORD $0x6ea51e34 // bit v20.16b, v17.16b, v5.16b
+	WORD $0x6ea71e54 // bit v20.16b, v18.16b, v7.16b
+	VMOV V18.B16, V21.B16
+	WORD $0x6ea41e75 // bit v21.16b, v19.16b, v4.16b
+	WORD $0x6ea51df5 // bit v21.16b, v15.16b, v5.16b
+	WORD $0x6ea71e15 // bit v21.16b, v16.16b, v7.16b
+	VTBL V8.B16, [V21.B16], V21.B16
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	WORD $0x4e35d695 // fadd v21.4s, v20.4s, v21.4s
+	VMOV V19.B16, V22.B16
+	WORD $0x6ea41df6 // bit v22.16b, v15.16b, v4.16b
+	WORD $0x6ea51e16 // bit v22.16b, v16.16b, v5.16b
+	WORD $0x6ea71e36 // bit v22.16b, v17.16b, v7.16b
+	VTBL V9.B16, [V22.B16], V22.B16
+	VMOV V17.B16, V23.B16
+	WORD $0x6ea41e57 // bit v23.16b, v18.16b, v4.16b
+	WORD $0x6ea51e77 // bit v23.16b, v19.16b, v5.16b
+	WORD $0x6ea71df7 // bit v23.16b, v15.16b, v7.16b
+	VTBL V10.B16, [V23.B16], V15.B16
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	WORD $0x6ea41e30 // bit v16.16b, v17.16b, v4.16b
+	WORD $0x6ea51e50 // bit v16.16b, v18.16b, v5.16b
+	WORD $0x6ea71e70 // bit v16.16b, v19.16b, v7.16b
+	WORD $0x4ea2860f // add v15.4s, v16.4s, v2.4s
+	WORD $0x6ead1eb4 // bit v20.16b, v21.16b, v13.16b
+	WORD $0x6ead1dd6 // bit v22.16b, v14.16b, v13.16b
+	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
+	FMOVQ 0(R2), F13
+	FMOVQ 16(R2), F14
+	FMOVQ 32(R2), F15
+	FMOVQ 48(R2), F17
+	FMOVQ 64(R2), F18
+	VTBL V10.B16, [V22.B16], V19.B16
+	VMOV V20.B16, V21.B16
+	WORD $0x6ea41e75 // bit v21.16b, v19.16b, v4.16b
+	WORD $0x6eab1db5 // bit v21.16b, v13.16b, v11.16b
+	VMOV V16.B16, V13.B16
+	WORD $0x6ea41e8d // bit v13.16b, v20.16b, v4.16b
+	WORD $0x6ea51e6d // bit v13.16b, v19.16b, v5.16b
+	WORD $0x6ea71dcd // bit v13.16b, v14.16b, v7.16b
+	WORD $0x6ea41e0f // bit v15.16b, v16.16b, v4.16b
+	WORD $0x6ea51e8f // bit v15.16b, v20.16b, v5.16b
+	WORD $0x6ea71e6f // bit v15.16b, v19.16b, v7.16b
+	WORD $0x6ea51e11 // bit v17.16b, v16.16b, v5.16b
+	WORD $0x6ea71e91 // bit v17.16b, v20.16b, v7.16b
+	WORD $0x6eac1e53 // bit v19.16b, v18.16b, v12.16b
+	WORD $0x6ea71e13 // bit v19.16b, v16.16b, v7.16b
+	FMOVQ F21, 0(R2)
+	FMOVQ F13, 16(R2)
+	FMOVQ F15, 32(R2)
+	FMOVQ F17, 48(R2)
+	FMOVQ F19, 64(R2)
+	ADD $80, R2, R2
+	ADD $48, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-81, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	VMOVQ $0x0, $0xffffffff00000000, V7
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VMOVQ $0xb0a090807060504, $0x30201000f0e0d0c, V9
+	VMOVQ $0x30201000f0e0d0c, $0xb0a090807060504, V10
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	VMOVQ $0xffffffff00000000, $0xffffffff, V12
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $20, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
+	RET
+
 TEXT ·swath_tire_neon(SB), 0, $224-24
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
@@ -414,6 +747,123 @@ L1:
 	MOVD n+8(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·swath_tire_maskedneon(SB), 0, $224-40
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V1
+	VMOVQ $0x42c8000042c80000, $0x42c8000042c80000, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0x3f4000003f400000, $0x3f4000003f400000, V4
+	VMOVQ $0x100000001, $0x100000001, V5
+	VMOVQ $0x200000001, $0x800000004, V6
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	VMOVQ $0x0, $0xffffffff, V8
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V9
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V10
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V11
+	MOVD n+24(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $4, R0
+	BLT L3
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p1+8(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V12.S4
+	VCMTST V6.S4, V12.S4, V12.S4
+	FMOVQ 0(R2), F13
+	FMOVQ 16(R2), F14
+	FMOVQ 32(R2), F15
+	VMOV V15.B16, V16.B16
+	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
+	WORD $0x6ea81db0 // bit v16.16b, v13.16b, v8.16b
+	VTBL V9.B16, [V16.B16], V16.B16
+	WORD $0x6ea08e11 // cmeq v17.4s, v16.4s, v0.4s
+	VMOV V13.B16, V18.B16
+	WORD $0x6ea71df2 // bit v18.16b, v15.16b, v7.16b
+	WORD $0x6ea81dd2 // bit v18.16b, v14.16b, v8.16b
+	VTBL V10.B16, [V18.B16], V18.B16
+	WORD $0x4e21d653 // fadd v19.4s, v18.4s, v1.4s
+	WORD $0x6ea2e674 // fcmgt v20.4s, v19.4s, v2.4s
+	WORD $0x6eb41c53 // bit v19.16b, v2.16b, v20.16b
+	WORD $0x6ea38e10 // cmeq v16.4s, v16.4s, v3.4s
+	WORD $0x4ea4d654 // fsub v20.4s, v18.4s, v4.4s
+	WORD $0x6eb4e415 // fcmgt v21.4s, v0.4s, v20.4s
+	WORD $0x6eb4e416 // fcmgt v22.4s, v0.4s, v20.4s
+	WORD $0x6eb61c14 // bit v20.16b, v0.16b, v22.16b
+	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
+	WORD $0x6ea81dee // bit v14.16b, v15.16b, v8.16b
+	VTBL V11.B16, [V14.B16], V13.B16
+	VMOV V18.B16, V14.B16
+	WORD $0x6eb01e8e // bit v14.16b, v20.16b, v16.16b
+	WORD $0x4e351e0f // and v15.16b, v16.16b, v21.16b
+	WORD $0x6eb11e6e // bit v14.16b, v19.16b, v17.16b
+	WORD $0x4e711def // bic v15.16b, v15.16b, v17.16b
+	WORD $0x6eac1dd2 // bit v18.16b, v14.16b, v12.16b
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	WORD $0x6eac1cad // bit v13.16b, v5.16b, v12.16b
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F14
+	FMOVQ 32(R2), F15
+	VTBL V10.B16, [V18.B16], V16.B16
+	VTBL V11.B16, [V13.B16], V13.B16
+	VMOV V16.B16, V17.B16
+	WORD $0x6ea71db1 // bit v17.16b, v13.16b, v7.16b
+	WORD $0x6ea81d91 // bit v17.16b, v12.16b, v8.16b
+	VMOV V13.B16, V12.B16
+	WORD $0x6ea71dcc // bit v12.16b, v14.16b, v7.16b
+	WORD $0x6ea81e0c // bit v12.16b, v16.16b, v8.16b
+	WORD $0x6ea71e0f // bit v15.16b, v16.16b, v7.16b
+	WORD $0x6ea81daf // bit v15.16b, v13.16b, v8.16b
+	FMOVQ F17, 0(R2)
+	FMOVQ F12, 16(R2)
+	FMOVQ F15, 32(R2)
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-60, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V1
+	VMOVQ $0x42c8000042c80000, $0x42c8000042c80000, V2
+	VMOVQ $0x200000002, $0x200000002, V3
+	VMOVQ $0x3f4000003f400000, $0x3f4000003f400000, V4
+	VMOVQ $0x100000001, $0x100000001, V5
+	VMOVQ $0x200000001, $0x800000004, V6
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	VMOVQ $0x0, $0xffffffff, V8
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V9
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V10
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V11
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
 	RET
 
 TEXT ·swath_live_neon(SB), 0, $224-32
@@ -629,6 +1079,446 @@ L1:
 	MOVD n+16(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·swath_live_maskedneon(SB), 0, $224-48
+	NO_LOCAL_POINTERS
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	VMOVQ $0x0, $0xffffffff00000000, V4
+	VMOVQ $0xb0a090807060504, $0x30201000f0e0d0c, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	MOVD n+32(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
+L2:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V7.S4
+	VMOVQ $0x200000001, $0x800000004, V8
+	VCMTST V8.S4, V7.S4, V7.S4
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	VMOV V9.B16, V11.B16
+	WORD $0x6ea21d0b // bit v11.16b, v8.16b, v2.16b
+	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V12
+	VTBL V12.B16, [V11.B16], V11.B16
+	WORD $0x6ea0856c // sub v12.4s, v11.4s, v0.4s
+	WORD $0x4ea1358d // cmgt v13.4s, v12.4s, v1.4s
+	WORD $0x4e6d1cee // bic v14.16b, v7.16b, v13.16b
+	VMOV V10.B16, V15.B16
+	WORD $0x6ea21d2f // bit v15.16b, v9.16b, v2.16b
+	WORD $0x6ea31d0f // bit v15.16b, v8.16b, v3.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V16
+	VTBL V16.B16, [V15.B16], V15.B16
+	WORD $0x4ea085f0 // add v16.4s, v15.4s, v0.4s
+	WORD $0x4f210611 // sshr v17.4s, v16.4s, #31
+	WORD $0x6e311e12 // eor v18.16b, v16.16b, v17.16b
+	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
+	WORD $0x0ea12a53 // xtn v19.2s, v18.2d
+	VMOVQ $0xaaaaaaabaaaaaaab, $0xaaaaaaabaaaaaaab, V20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	VMOVQ $0xaaaaaaab, $0xaaaaaaab, V20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c252 // umull v18.2d, v18.2s, v20.2s
+	VMOVQ $0xffffffff00000000, $0xffffffff00000000, V20
+	WORD $0x6eb41e53 // bit v19.16b, v18.16b, v20.16b
+	WORD $0x6f3f0672 // ushr v18.4s, v19.4s, #1
+	WORD $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD $0x6eb18651 // sub v17.4s, v18.4s, v17.4s
+	VMOVQ $0x300000003, $0x300000003, V18
+	WORD $0x4eb29e31 // mul v17.4s, v17.4s, v18.4s
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	FMOVQ 0(R2), F17
+	FMOVQ 16(R2), F18
+	FMOVQ 32(R2), F19
+	FMOVQ 48(R2), F20
+	FMOVQ 64(R2), F21
+	VMOV V18.B16, V22.B16
+	WORD $0x6ea21e76 // bit v22.16b, v19.16b, v2.16b
+	WORD $0x6ea31e96 // bit v22.16b, v20.16b, v3.16b
+	WORD $0x6ea41eb6 // bit v22.16b, v21.16b, v4.16b
+	VMOVQ $0x1f0000001f, $0x1f0000001f, V23
+	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
+	VMOVQ $0x1400000014, $0x1400000014, V24
+	WORD $0x4eb78717 // add v23.4s, v24.4s, v23.4s
+	VMOV V19.B16, V24.B16
+	WORD $0x6ea21e98 // bit v24.16b, v20.16b, v2.16b
+	WORD $0x6ea31eb8 // bit v24.16b, v21.16b, v3.16b
+	WORD $0x6ea41e38 // bit v24.16b, v17.16b, v4.16b
+	VMOVQ $0x30201000f0e0d0c, $0xb0a090807060504, V25
+	VTBL V25.B16, [V24.B16], V24.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V25
+	WORD $0x6e391f19 // eor v25.16b, v24.16b, v25.16b
+	VMOV V20.B16, V26.B16
+	WORD $0x6ea21eba // bit v26.16b, v21.16b, v2.16b
+	WORD $0x6ea31e3a // bit v26.16b, v17.16b, v3.16b
+	WORD $0x6ea41e5a // bit v26.16b, v18.16b, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V27
+	VTBL V27.B16, [V26.B16], V26.B16
+	WORD $0x6ead1d97 // bit v23.16b, v12.16b, v13.16b
+	VMOV V16.B16, V12.B16
+	WORD $0x6ead1dec // bit v12.16b, v15.16b, v13.16b
+	VMOV V26.B16, V27.B16
+	WORD $0x6ead1f1b // bit v27.16b, v24.16b, v13.16b
+	VMOV V25.B16, V28.B16
+	WORD $0x6ead1f5c // bit v28.16b, v26.16b, v13.16b
+	WORD $0x6ea18d8d // cmeq v13.4s, v12.4s, v1.4s
+	WORD $0x4e6d1cfd // bic v29.16b, v7.16b, v13.16b
+	WORD $0x4e21d99e // scvtf v30.4s, v12.4s
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V31
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x6ea21e5f // bit v31.16b, v18.16b, v2.16b
+	WORD $0x6ea31e7f // bit v31.16b, v19.16b, v3.16b
+	WORD $0x6ea41e9f // bit v31.16b, v20.16b, v4.16b
+	WORD $0x6e3edf94 // fmul v20.4s, v28.4s, v30.4s
+	WORD $0x4e34d7f4 // fadd v20.4s, v31.4s, v20.4s
+	WORD $0x6ea21e35 // bit v21.16b, v17.16b, v2.16b
+	WORD $0x6ea31e55 // bit v21.16b, v18.16b, v3.16b
+	WORD $0x6ea41e75 // bit v21.16b, v19.16b, v4.16b
+	VTBL V5.B16, [V21.B16], V17.B16
+	WORD $0x6e3edf72 // fmul v18.4s, v27.4s, v30.4s
+	WORD $0x4e32d632 // fadd v18.4s, v17.4s, v18.4s
+	WORD $0x4ea086d3 // add v19.4s, v22.4s, v0.4s
+	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
+	WORD $0x6ea31d28 // bit v8.16b, v9.16b, v3.16b
+	VTBL V6.B16, [V8.B16], V8.B16
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V9
+	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
+	VMOVQ $0x42c8000042c80000, $0x42c8000042c80000, V10
+	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
+	VMOVQ $0x42c8000042c80000, $0x42c8000042c80000, V21
+	WORD $0x6eaa1ea9 // bit v9.16b, v21.16b, v10.16b
+	VMOVQ $0x200000002, $0x200000002, V10
+	WORD $0x6eaa8d8a // cmeq v10.4s, v12.4s, v10.4s
+	VMOVQ $0x3f4000003f400000, $0x3f4000003f400000, V12
+	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
+	WORD $0x6eace435 // fcmgt v21.4s, v1.4s, v12.4s
+	WORD $0x6eace43b // fcmgt v27.4s, v1.4s, v12.4s
+	WORD $0x6ebb1c2c // bit v12.16b, v1.16b, v27.16b
+	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
+	VMOV V8.B16, V27.B16
+	WORD $0x6eaa1d9b // bit v27.16b, v12.16b, v10.16b
+	WORD $0x4e6d1eaa // bic v10.16b, v21.16b, v13.16b
+	WORD $0x6eaa1c17 // bit v23.16b, v0.16b, v10.16b
+	WORD $0x6ead1d3b // bit v27.16b, v9.16b, v13.16b
+	WORD $0x6ea71eeb // bit v11.16b, v23.16b, v7.16b
+	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
+	WORD $0x6ebd1e76 // bit v22.16b, v19.16b, v29.16b
+	WORD $0x6eae1f58 // bit v24.16b, v26.16b, v14.16b
+	WORD $0x6eae1f3a // bit v26.16b, v25.16b, v14.16b
+	WORD $0x6ebd1e9f // bit v31.16b, v20.16b, v29.16b
+	WORD $0x6ebd1e51 // bit v17.16b, v18.16b, v29.16b
+	WORD $0x6ea71f68 // bit v8.16b, v27.16b, v7.16b
+	VMOVQ $0x30201000f0e0d0c, $0xb0a090807060504, V7
+	VTBL V7.B16, [V17.B16], V7.B16
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
+	VTBL V9.B16, [V26.B16], V9.B16
+	VTBL V5.B16, [V24.B16], V10.B16
+	VMOV V31.B16, V12.B16
+	WORD $0x6ea21cec // bit v12.16b, v7.16b, v2.16b
+	WORD $0x6ea31d2c // bit v12.16b, v9.16b, v3.16b
+	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
+	VMOV V22.B16, V13.B16
+	WORD $0x6ea21fed // bit v13.16b, v31.16b, v2.16b
+	WORD $0x6ea31ced // bit v13.16b, v7.16b, v3.16b
+	WORD $0x6ea41d2d // bit v13.16b, v9.16b, v4.16b
+	VMOV V10.B16, V14.B16
+	WORD $0x6ea21ece // bit v14.16b, v22.16b, v2.16b
+	WORD $0x6ea31fee // bit v14.16b, v31.16b, v3.16b
+	WORD $0x6ea41cee // bit v14.16b, v7.16b, v4.16b
+	VMOV V9.B16, V16.B16
+	WORD $0x6ea21d50 // bit v16.16b, v10.16b, v2.16b
+	WORD $0x6ea31ed0 // bit v16.16b, v22.16b, v3.16b
+	WORD $0x6ea41ff0 // bit v16.16b, v31.16b, v4.16b
+	WORD $0x6ea21d27 // bit v7.16b, v9.16b, v2.16b
+	WORD $0x6ea31d47 // bit v7.16b, v10.16b, v3.16b
+	WORD $0x6ea41ec7 // bit v7.16b, v22.16b, v4.16b
+	VTBL V6.B16, [V8.B16], V8.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
+	VTBL V9.B16, [V11.B16], V9.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
+	VTBL V10.B16, [V15.B16], V10.B16
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
+	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
+	VMOV V9.B16, V15.B16
+	WORD $0x6ea21d4f // bit v15.16b, v10.16b, v2.16b
+	WORD $0x6ea31d0f // bit v15.16b, v8.16b, v3.16b
+	WORD $0x6ea21d0a // bit v10.16b, v8.16b, v2.16b
+	WORD $0x6ea31d2a // bit v10.16b, v9.16b, v3.16b
+	FMOVQ F12, 0(R2)
+	FMOVQ F11, 0(R3)
+	FMOVQ F13, 16(R2)
+	FMOVQ F15, 16(R3)
+	FMOVQ F14, 32(R2)
+	FMOVQ F10, 32(R3)
+	FMOVQ F16, 48(R2)
+	FMOVQ F7, 64(R2)
+	ADD $80, R2, R2
+	ADD $48, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-150, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	VMOVQ $0x0, $0xffffffff00000000, V4
+	VMOVQ $0xb0a090807060504, $0x30201000f0e0d0c, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+32(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $20, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+L1:
+	MOVD n+32(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+40(FP)
+	RET
+
+TEXT ·swath_burn_neon(SB), 0, $224-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V0
+	MOVD n+8(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $16, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 48(R2)
+	ADD $64, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BLT L3
+	ADD $-16, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V0
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+8(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F1
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R2)
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-7, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V0
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+8(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L4
+L5:
+L1:
+	MOVD n+8(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·swath_burn_maskedneon(SB), 0, $224-40
+	NO_LOCAL_POINTERS
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V0
+	VMOVQ $0x200000001, $0x800000004, V1
+	MOVD n+24(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $16, R0
+	BLT L3
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p1+8(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V2.S4
+	VCMTST V1.S4, V2.S4, V2.S4
+	ADD $4, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V3.S4
+	VCMTST V1.S4, V3.S4, V3.S4
+	ADD $8, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V4.S4
+	VCMTST V1.S4, V4.S4, V4.S4
+	ADD $12, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VCMTST V1.S4, V5.S4, V5.S4
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4ea0d4ca // fsub v10.4s, v6.4s, v0.4s
+	WORD $0x4ea0d4eb // fsub v11.4s, v7.4s, v0.4s
+	WORD $0x4ea0d50c // fsub v12.4s, v8.4s, v0.4s
+	WORD $0x4ea0d52d // fsub v13.4s, v9.4s, v0.4s
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
+	WORD $0x6ea41d88 // bit v8.16b, v12.16b, v4.16b
+	WORD $0x6ea51da9 // bit v9.16b, v13.16b, v5.16b
+	FMOVQ F6, 0(R2)
+	FMOVQ F7, 16(R2)
+	FMOVQ F8, 32(R2)
+	FMOVQ F9, 48(R2)
+	ADD $64, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BLT L3
+	ADD $-30, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V0
+	VMOVQ $0x200000001, $0x800000004, V1
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p1+8(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V2.S4
+	VCMTST V1.S4, V2.S4, V2.S4
+	FMOVQ 0(R2), F3
+	WORD $0x4ea0d464 // fsub v4.4s, v3.4s, v0.4s
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	FMOVQ F3, 0(R2)
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-12, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V0
+	VMOVQ $0x200000001, $0x800000004, V1
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L4
+L5:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
 	RET
 
 TEXT ·swath_mandelbrot_neon(SB), 0, $544-24
@@ -950,6 +1840,402 @@ L1:
 	MOVD n+8(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·swath_mandelbrot_maskedneon(SB), 0, $592-40
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x10000000100, $0x10000000100, V1
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V3
+	VMOVQ $0x100000001, $0x100000001, V4
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VMOVQ $0xffffffff00000000, $0xffffffff, V8
+	MOVD n+24(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $8, R0
+	BLT L3
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p1+8(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V9.S4
+	VMOVQ $0x200000001, $0x800000004, V10
+	VCMTST V10.S4, V9.S4, V9.S4
+	ADD $4, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V10.S4
+	VMOVQ $0x200000001, $0x800000004, V11
+	VCMTST V11.S4, V10.S4, V10.S4
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 32(R2), F13
+	FMOVQ 48(R2), F14
+	FMOVQ 64(R2), F15
+	FMOVQ 80(R2), F16
+	WORD $0x4eaa1d31 // orr v17.16b, v9.16b, v10.16b
+	VUZP1 V17.H8, V17.H8, V18.H8
+	FMOVD F18, R19
+	CBZ R19, L12
+	VMOV V11.B16, V18.B16
+	WORD $0x6ea51db2 // bit v18.16b, v13.16b, v5.16b
+	WORD $0x6ea61d92 // bit v18.16b, v12.16b, v6.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V19
+	VTBL V19.B16, [V18.B16], V18.B16
+	VMOV V14.B16, V19.B16
+	WORD $0x6ea51e13 // bit v19.16b, v16.16b, v5.16b
+	WORD $0x6ea61df3 // bit v19.16b, v15.16b, v6.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V20
+	VTBL V20.B16, [V19.B16], V19.B16
+	WORD $0x6ea51d6c // bit v12.16b, v11.16b, v5.16b
+	WORD $0x6ea61dac // bit v12.16b, v13.16b, v6.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V11
+	VTBL V11.B16, [V12.B16], V11.B16
+	WORD $0x6ea51dcf // bit v15.16b, v14.16b, v5.16b
+	WORD $0x6ea61e0f // bit v15.16b, v16.16b, v6.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V12
+	VTBL V12.B16, [V15.B16], V12.B16
+	VMOV V18.B16, V13.B16
+	VMOV V19.B16, V14.B16
+	VMOV V11.B16, V15.B16
+	VMOV V12.B16, V16.B16
+	VMOV V0.B16, V20.B16
+	VMOV V9.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L6
+L5:
+	WORD $0x4eb43431 // cmgt v17.4s, v1.4s, v20.4s
+	WORD $0x6e2dddb9 // fmul v25.4s, v13.4s, v13.4s
+	WORD $0x6e2eddda // fmul v26.4s, v14.4s, v14.4s
+	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
+	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
+	WORD $0x4e3bd73d // fadd v29.4s, v25.4s, v27.4s
+	WORD $0x4e3cd75e // fadd v30.4s, v26.4s, v28.4s
+	WORD $0x6e3de45d // fcmge v29.4s, v2.4s, v29.4s
+	WORD $0x6e3ee45e // fcmge v30.4s, v2.4s, v30.4s
+	WORD $0x4e3d1e3d // and v29.16b, v17.16b, v29.16b
+	WORD $0x4e3e1e31 // and v17.16b, v17.16b, v30.16b
+	WORD $0x4e3d1ebe // and v30.16b, v21.16b, v29.16b
+	WORD $0x4e311edf // and v31.16b, v22.16b, v17.16b
+	WORD $0x4e7d1ebd // bic v29.16b, v21.16b, v29.16b
+	WORD $0x4e711ed1 // bic v17.16b, v22.16b, v17.16b
+	WORD $0x6ebd1e97 // bit v23.16b, v20.16b, v29.16b
+	WORD $0x6eb11e98 // bit v24.16b, v20.16b, v17.16b
+	WORD $0x4ebf1fd1 // orr v17.16b, v30.16b, v31.16b
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L6
+	WORD $0x4ebbd731 // fsub v17.4s, v25.4s, v27.4s
+	WORD $0x4ebcd759 // fsub v25.4s, v26.4s, v28.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	WORD $0x4e39d679 // fadd v25.4s, v19.4s, v25.4s
+	WORD $0x6e23ddba // fmul v26.4s, v13.4s, v3.4s
+	WORD $0x6e23dddb // fmul v27.4s, v14.4s, v3.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x4e3ad56f // fadd v15.4s, v11.4s, v26.4s
+	WORD $0x4e3bd590 // fadd v16.4s, v12.4s, v27.4s
+	WORD $0x4ea48694 // add v20.4s, v20.4s, v4.4s
+	VMOV V17.B16, V13.B16
+	VMOV V25.B16, V14.B16
+	VMOV V30.B16, V21.B16
+	VMOV V31.B16, V22.B16
+	ADD $-73, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	FMOVQ F9, 160(RSP)
+	FMOVQ F10, 176(RSP)
+	FMOVQ F18, 192(RSP)
+	FMOVQ F19, 208(RSP)
+	FMOVQ F11, 224(RSP)
+	FMOVQ F12, 240(RSP)
+	FMOVQ F13, 256(RSP)
+	FMOVQ F14, 272(RSP)
+	FMOVQ F15, 288(RSP)
+	FMOVQ F16, 304(RSP)
+	FMOVQ F20, 320(RSP)
+	FMOVQ F21, 336(RSP)
+	FMOVQ F22, 352(RSP)
+	FMOVQ F23, 368(RSP)
+	FMOVQ F24, 384(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x10000000100, $0x10000000100, V1
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V3
+	VMOVQ $0x100000001, $0x100000001, V4
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VMOVQ $0xffffffff00000000, $0xffffffff, V8
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F18
+	FMOVQ 208(RSP), F19
+	FMOVQ 224(RSP), F11
+	FMOVQ 240(RSP), F12
+	FMOVQ 256(RSP), F13
+	FMOVQ 272(RSP), F14
+	FMOVQ 288(RSP), F15
+	FMOVQ 304(RSP), F16
+	FMOVQ 320(RSP), F20
+	FMOVQ 336(RSP), F21
+	FMOVQ 352(RSP), F22
+	FMOVQ 368(RSP), F23
+	FMOVQ 384(RSP), F24
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R3, R2
+	B L5
+L6:
+	B L4
+L12:
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V24.B16
+L4:
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 32(R2), F13
+	FMOVQ 48(R2), F14
+	FMOVQ 64(R2), F15
+	FMOVQ 80(R2), F16
+	WORD $0x6ea51d8d // bit v13.16b, v12.16b, v5.16b
+	WORD $0x6ea61d6d // bit v13.16b, v11.16b, v6.16b
+	VTBL V7.B16, [V13.B16], V11.B16
+	WORD $0x6ea51df0 // bit v16.16b, v15.16b, v5.16b
+	WORD $0x6ea61dd0 // bit v16.16b, v14.16b, v6.16b
+	VTBL V7.B16, [V16.B16], V12.B16
+	WORD $0x6ea91eeb // bit v11.16b, v23.16b, v9.16b
+	WORD $0x6eaa1f0c // bit v12.16b, v24.16b, v10.16b
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F10
+	FMOVQ 32(R2), F13
+	VTBL V7.B16, [V11.B16], V11.B16
+	WORD $0x6ea61d69 // bit v9.16b, v11.16b, v6.16b
+	WORD $0x6ea51d6a // bit v10.16b, v11.16b, v5.16b
+	WORD $0x6ea81dab // bit v11.16b, v13.16b, v8.16b
+	FMOVQ F9, 0(R2)
+	FMOVQ F10, 16(R2)
+	FMOVQ F11, 32(R2)
+	FMOVQ 48(R2), F9
+	FMOVQ 64(R2), F10
+	FMOVQ 80(R2), F11
+	VTBL V7.B16, [V12.B16], V12.B16
+	WORD $0x6ea61d89 // bit v9.16b, v12.16b, v6.16b
+	WORD $0x6ea51d8a // bit v10.16b, v12.16b, v5.16b
+	WORD $0x6ea81d6c // bit v12.16b, v11.16b, v8.16b
+	FMOVQ F9, 48(R2)
+	FMOVQ F10, 64(R2)
+	FMOVQ F12, 80(R2)
+	ADD $96, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-203, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x10000000100, $0x10000000100, V1
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V3
+	VMOVQ $0x100000001, $0x100000001, V4
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VMOVQ $0xffffffff00000000, $0xffffffff, V8
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+	CMP $4, R0
+	BLT L8
+L7:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p1+8(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V9.S4
+	VMOVQ $0x200000001, $0x800000004, V10
+	VCMTST V10.S4, V9.S4, V9.S4
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F12
+	VUZP1 V9.H8, V9.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L13
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea51d8d // bit v13.16b, v12.16b, v5.16b
+	WORD $0x6ea61d6d // bit v13.16b, v11.16b, v6.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V14
+	VTBL V14.B16, [V13.B16], V13.B16
+	WORD $0x6ea51d4b // bit v11.16b, v10.16b, v5.16b
+	WORD $0x6ea61d8b // bit v11.16b, v12.16b, v6.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
+	VTBL V10.B16, [V11.B16], V10.B16
+	VMOV V13.B16, V11.B16
+	VMOV V10.B16, V12.B16
+	VMOV V0.B16, V14.B16
+	VMOV V9.B16, V15.B16
+	VUZP1 V9.H8, V9.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L11
+L10:
+	WORD $0x4eae3431 // cmgt v17.4s, v1.4s, v14.4s
+	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
+	WORD $0x4e33d654 // fadd v20.4s, v18.4s, v19.4s
+	WORD $0x6e34e454 // fcmge v20.4s, v2.4s, v20.4s
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x4e311df4 // and v20.16b, v15.16b, v17.16b
+	WORD $0x4e711df1 // bic v17.16b, v15.16b, v17.16b
+	WORD $0x6eb11dd0 // bit v16.16b, v14.16b, v17.16b
+	VUZP1 V20.H8, V20.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L11
+	WORD $0x4eb3d651 // fsub v17.4s, v18.4s, v19.4s
+	WORD $0x4e31d5b1 // fadd v17.4s, v13.4s, v17.4s
+	WORD $0x6e23dd72 // fmul v18.4s, v11.4s, v3.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x4e32d54c // fadd v12.4s, v10.4s, v18.4s
+	WORD $0x4ea485ce // add v14.4s, v14.4s, v4.4s
+	VMOV V17.B16, V11.B16
+	VMOV V20.B16, V15.B16
+	ADD $-39, R1, R1
+	CMP $0, R1
+	BGE L10
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	FMOVQ F9, 400(RSP)
+	FMOVQ F13, 416(RSP)
+	FMOVQ F10, 432(RSP)
+	FMOVQ F11, 448(RSP)
+	FMOVQ F12, 464(RSP)
+	FMOVQ F14, 480(RSP)
+	FMOVQ F15, 496(RSP)
+	FMOVQ F16, 512(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x10000000100, $0x10000000100, V1
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V3
+	VMOVQ $0x100000001, $0x100000001, V4
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VMOVQ $0xffffffff00000000, $0xffffffff, V8
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	FMOVQ 400(RSP), F9
+	FMOVQ 416(RSP), F13
+	FMOVQ 432(RSP), F10
+	FMOVQ 448(RSP), F11
+	FMOVQ 464(RSP), F12
+	FMOVQ 480(RSP), F14
+	FMOVQ 496(RSP), F15
+	FMOVQ 512(RSP), F16
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R3, R2
+	B L10
+L11:
+	B L9
+L13:
+	VMOV V0.B16, V16.B16
+L9:
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F12
+	WORD $0x6ea51d6c // bit v12.16b, v11.16b, v5.16b
+	WORD $0x6ea61d4c // bit v12.16b, v10.16b, v6.16b
+	VTBL V7.B16, [V12.B16], V10.B16
+	WORD $0x6ea91e0a // bit v10.16b, v16.16b, v9.16b
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F12
+	VTBL V7.B16, [V10.B16], V10.B16
+	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
+	WORD $0x6ea51d4b // bit v11.16b, v10.16b, v5.16b
+	WORD $0x6ea81d8a // bit v10.16b, v12.16b, v8.16b
+	FMOVQ F9, 0(R2)
+	FMOVQ F11, 16(R2)
+	FMOVQ F10, 32(R2)
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L8
+	ADD $-114, R1, R1
+	CMP $0, R1
+	BGE L7
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x10000000100, $0x10000000100, V1
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V3
+	VMOVQ $0x100000001, $0x100000001, V4
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VMOVQ $0xffffffff00000000, $0xffffffff, V8
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R3, R2
+	B L7
+L8:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
 	RET
 
 TEXT ·swath_price_neon(SB), 0, $240-24
@@ -1330,6 +2616,422 @@ L1:
 	MOVD n+8(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·swath_price_maskedneon(SB), 0, $240-40
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V2
+	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V3
+	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V4
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V5
+	VMOVQ $0x42b2000042b20000, $0x42b2000042b20000, V6
+	VMOVQ $0xc2d00000c2d00000, $0xc2d00000c2d00000, V7
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V8
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V9
+	VMOVQ $0xffffffff00000000, $0x0, V10
+	VMOVQ $0x0, $0xffffffff, V11
+	VMOVQ $0x0, $0xffffffff00000000, V12
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V13
+	MOVD n+24(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $4, R0
+	BLT L3
+	WORD $0x0e6168ae // fcvtn v14.2s, v5.2d
+	FMOVQ F14, 128(RSP)
+	FMOVQ 128(RSP), F14
+	WORD $0x4e6168ae // fcvtn2 v14.4s, v5.2d
+	FMOVQ F14, 128(RSP)
+L2:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p1+8(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VMOVQ $0x200000001, $0x800000004, V14
+	VCMTST V14.S4, V5.S4, V5.S4
+	FMOVQ 0(R2), F14
+	FMOVQ 16(R2), F15
+	FMOVQ 32(R2), F16
+	FMOVQ 48(R2), F17
+	FMOVQ 64(R2), F18
+	FMOVQ 80(R2), F19
+	FMOVQ 96(R2), F20
+	VMOV V17.B16, V21.B16
+	WORD $0x6eaa1df5 // bit v21.16b, v15.16b, v10.16b
+	WORD $0x6eab1e95 // bit v21.16b, v20.16b, v11.16b
+	WORD $0x6eac1e55 // bit v21.16b, v18.16b, v12.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V22
+	VTBL V22.B16, [V21.B16], V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x6eaa1e36 // bit v22.16b, v17.16b, v10.16b
+	WORD $0x6eab1df6 // bit v22.16b, v15.16b, v11.16b
+	WORD $0x6eac1e96 // bit v22.16b, v20.16b, v12.16b
+	VTBL V13.B16, [V22.B16], V22.B16
+	VUZP1 V5.H8, V5.H8, V23.H8
+	FMOVD F23, R19
+	CBZ R19, L5
+	VMOV V18.B16, V23.B16
+	WORD $0x6eaa1e17 // bit v23.16b, v16.16b, v10.16b
+	WORD $0x6eab1dd7 // bit v23.16b, v14.16b, v11.16b
+	WORD $0x6eac1e77 // bit v23.16b, v19.16b, v12.16b
+	VTBL V13.B16, [V23.B16], V23.B16
+	WORD $0x6ea1faf8 // fsqrt v24.4s, v23.4s
+	VMOV V15.B16, V25.B16
+	WORD $0x6eaa1e99 // bit v25.16b, v20.16b, v10.16b
+	WORD $0x6eab1e59 // bit v25.16b, v18.16b, v11.16b
+	WORD $0x6eac1e19 // bit v25.16b, v16.16b, v12.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V26
+	VTBL V26.B16, [V25.B16], V25.B16
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	VMOV V14.B16, V26.B16
+	WORD $0x6eaa1e7a // bit v26.16b, v19.16b, v10.16b
+	WORD $0x6eab1e3a // bit v26.16b, v17.16b, v11.16b
+	WORD $0x6eac1dfa // bit v26.16b, v15.16b, v12.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V15
+	VTBL V15.B16, [V26.B16], V15.B16
+	VMOV V16.B16, V26.B16
+	WORD $0x6eaa1dda // bit v26.16b, v14.16b, v10.16b
+	WORD $0x6eab1e7a // bit v26.16b, v19.16b, v11.16b
+	WORD $0x6eac1e3a // bit v26.16b, v17.16b, v12.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V17
+	VTBL V17.B16, [V26.B16], V17.B16
+	WORD $0x6e31fdf3 // fdiv v19.4s, v15.4s, v17.4s
+	VMOVQ $0x80000000800000, $0x80000000800000, V26
+	WORD $0x6eb3e75a // fcmgt v26.4s, v26.4s, v19.4s
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V27
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	VMOV V19.B16, V28.B16
+	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
+	VMOVQ $0x42fe000042fe0000, $0x42fe000042fe0000, V27
+	VMOVQ $0x4316000043160000, $0x4316000043160000, V29
+	WORD $0x6eba1fbb // bit v27.16b, v29.16b, v26.16b
+	WORD $0x6f29079a // ushr v26.4s, v28.4s, #23
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V29
+	WORD $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V29
+	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
+	WORD $0x4ea11f9c // orr v28.16b, v28.16b, v1.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V29
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	VMOVQ $0x3fb504f33fb504f3, $0x3fb504f33fb504f3, V27
+	WORD $0x6ebbe79b // fcmgt v27.4s, v28.4s, v27.4s
+	WORD $0x6e22df9d // fmul v29.4s, v28.4s, v2.4s
+	WORD $0x4e21d75e // fadd v30.4s, v26.4s, v1.4s
+	WORD $0x6ebb1fda // bit v26.16b, v30.16b, v27.16b
+	WORD $0x6ebb1fbc // bit v28.16b, v29.16b, v27.16b
+	WORD $0x4ea1d79b // fsub v27.4s, v28.4s, v1.4s
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V28
+	WORD $0x4e3cd77c // fadd v28.4s, v27.4s, v28.4s
+	WORD $0x6e3cff7c // fdiv v28.4s, v27.4s, v28.4s
+	WORD $0x6e3cdf9d // fmul v29.4s, v28.4s, v28.4s
+	VMOVQ $0x3e638e393e638e39, $0x3e638e393e638e39, V30
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	VMOVQ $0x3e9249253e924925, $0x3e9249253e924925, V31
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	VMOVQ $0x3ecccccd3ecccccd, $0x3ecccccd3ecccccd, V31
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	VMOVQ $0x3f2aaaab3f2aaaab, $0x3f2aaaab3f2aaaab, V31
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	WORD $0x4ebdd77d // fsub v29.4s, v27.4s, v29.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x6e24df5d // fmul v29.4s, v26.4s, v4.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6eb3e41b // fcmgt v27.4s, v0.4s, v19.4s
+	WORD $0x4e20e67c // fcmeq v28.4s, v19.4s, v0.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V29
+	WORD $0x6eb3e7bd // fcmgt v29.4s, v29.4s, v19.4s
+	WORD $0x6ebd1f53 // bit v19.16b, v26.16b, v29.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V26
+	WORD $0x6ebc1f53 // bit v19.16b, v26.16b, v28.16b
+	FMOVQ 128(RSP), F26
+	WORD $0x6ebb1f53 // bit v19.16b, v26.16b, v27.16b
+	WORD $0x6eaa1e54 // bit v20.16b, v18.16b, v10.16b
+	WORD $0x6eab1e14 // bit v20.16b, v16.16b, v11.16b
+	WORD $0x6eac1dd4 // bit v20.16b, v14.16b, v12.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V14
+	VTBL V14.B16, [V20.B16], V14.B16
+	WORD $0x6e22df30 // fmul v16.4s, v25.4s, v2.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
+	WORD $0x6e38fe10 // fdiv v16.4s, v16.4s, v24.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
+	WORD $0x6e321dce // eor v14.16b, v14.16b, v18.16b
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x6ea6e5d2 // fcmgt v18.4s, v14.4s, v6.4s
+	WORD $0x6eb21cce // bit v14.16b, v6.16b, v18.16b
+	WORD $0x6eaee4f2 // fcmgt v18.4s, v7.4s, v14.4s
+	WORD $0x6eb21cee // bit v14.16b, v7.16b, v18.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V18
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
+	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
+	WORD $0x6e24de54 // fmul v20.4s, v18.4s, v4.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	VMOVQ $0x39500d0139500d01, $0x39500d0139500d01, V19
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e2ed42e // fadd v14.4s, v1.4s, v14.4s
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x4e29d674 // fadd v20.4s, v19.4s, v9.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V17
+	WORD $0x4e711e11 // bic v17.16b, v16.16b, v17.16b
+	VMOVQ $0x3e6d33893e6d3389, $0x3e6d33893e6d3389, V18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
+	WORD $0x6e31fc31 // fdiv v17.4s, v1.4s, v17.4s
+	VMOVQ $0x3faa466f3faa466f, $0x3faa466f3faa466f, V18
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	VMOVQ $0xbfe91eeabfe91eea, $0xbfe91eeabfe91eea, V19
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	VMOVQ $0x3fe407783fe40778, $0x3fe407783fe40778, V19
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	VMOVQ $0xbeb68f87beb68f87, $0xbeb68f87beb68f87, V19
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	VMOVQ $0x3ea385fa3ea385fa, $0x3ea385fa3ea385fa, V19
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V18
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x6ea6e653 // fcmgt v19.4s, v18.4s, v6.4s
+	WORD $0x6eb31cd2 // bit v18.16b, v6.16b, v19.16b
+	WORD $0x6eb2e4f3 // fcmgt v19.4s, v7.4s, v18.4s
+	WORD $0x6eb31cf2 // bit v18.16b, v7.16b, v19.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V19
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x6e23de74 // fmul v20.4s, v19.4s, v3.4s
+	WORD $0x6e24de77 // fmul v23.4s, v19.4s, v4.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	VMOVQ $0x39500d0139500d01, $0x39500d0139500d01, V20
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
+	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	WORD $0x6e22de74 // fmul v20.4s, v19.4s, v2.4s
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x4e29d697 // fadd v23.4s, v20.4s, v9.4s
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	VMOVQ $0x3ecc422a3ecc422a, $0x3ecc422a3ecc422a, V19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
+	WORD $0x4eb1d433 // fsub v19.4s, v1.4s, v17.4s
+	WORD $0x6eb21e71 // bit v17.16b, v19.16b, v18.16b
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
+	WORD $0x4e721e12 // bic v18.16b, v16.16b, v18.16b
+	VMOVQ $0x3e6d33893e6d3389, $0x3e6d33893e6d3389, V19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	WORD $0x6e32fc32 // fdiv v18.4s, v1.4s, v18.4s
+	VMOVQ $0x3faa466f3faa466f, $0x3faa466f3faa466f, V19
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	VMOVQ $0xbfe91eeabfe91eea, $0xbfe91eeabfe91eea, V20
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	VMOVQ $0x3fe407783fe40778, $0x3fe407783fe40778, V20
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	VMOVQ $0xbeb68f87beb68f87, $0xbeb68f87beb68f87, V20
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	VMOVQ $0x3ea385fa3ea385fa, $0x3ea385fa3ea385fa, V20
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V19
+	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x6ea6e674 // fcmgt v20.4s, v19.4s, v6.4s
+	WORD $0x6eb41cd3 // bit v19.16b, v6.16b, v20.16b
+	WORD $0x6eb3e4f4 // fcmgt v20.4s, v7.4s, v19.4s
+	WORD $0x6eb41cf3 // bit v19.16b, v7.16b, v20.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V20
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x6e23de97 // fmul v23.4s, v20.4s, v3.4s
+	WORD $0x6e24de98 // fmul v24.4s, v20.4s, v4.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	VMOVQ $0x39500d0139500d01, $0x39500d0139500d01, V23
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e33d433 // fadd v19.4s, v1.4s, v19.4s
+	WORD $0x6e22de97 // fmul v23.4s, v20.4s, v2.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
+	WORD $0x4e29d6f8 // fadd v24.4s, v23.4s, v9.4s
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	VMOVQ $0x3ecc422a3ecc422a, $0x3ecc422a3ecc422a, V20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6ea0e610 // fcmgt v16.4s, v16.4s, v0.4s
+	WORD $0x4eb2d433 // fsub v19.4s, v1.4s, v18.4s
+	WORD $0x6eb01e72 // bit v18.16b, v19.16b, v16.16b
+	WORD $0x6e31ddf0 // fmul v16.4s, v15.4s, v17.4s
+	WORD $0x6e32ddd1 // fmul v17.4s, v14.4s, v18.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	B L4
+L5:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V14.B16
+L4:
+	WORD $0x6ea51e15 // bit v21.16b, v16.16b, v5.16b
+	WORD $0x6ea51dd6 // bit v22.16b, v14.16b, v5.16b
+	FMOVQ 16(R2), F5
+	FMOVQ 48(R2), F14
+	FMOVQ 64(R2), F15
+	FMOVQ 80(R2), F16
+	FMOVQ 96(R2), F17
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V18
+	VTBL V18.B16, [V21.B16], V18.B16
+	VTBL V13.B16, [V22.B16], V19.B16
+	WORD $0x6eaa1e45 // bit v5.16b, v18.16b, v10.16b
+	WORD $0x6eab1e65 // bit v5.16b, v19.16b, v11.16b
+	VMOV V18.B16, V20.B16
+	WORD $0x6eaa1e74 // bit v20.16b, v19.16b, v10.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V21
+	WORD $0x6eb51dd4 // bit v20.16b, v14.16b, v21.16b
+	WORD $0x6eac1e4f // bit v15.16b, v18.16b, v12.16b
+	VMOV V19.B16, V14.B16
+	VMOVQ $0xffffffff00000000, $0xffffffffffffffff, V21
+	WORD $0x6eb51e0e // bit v14.16b, v16.16b, v21.16b
+	WORD $0x6eab1e51 // bit v17.16b, v18.16b, v11.16b
+	WORD $0x6eac1e71 // bit v17.16b, v19.16b, v12.16b
+	FMOVQ F5, 16(R2)
+	FMOVQ F20, 48(R2)
+	FMOVQ F15, 64(R2)
+	FMOVQ F14, 80(R2)
+	FMOVQ F17, 96(R2)
+	ADD $112, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-288, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 144(RSP)
+	MOVD R1, 152(RSP)
+	MOVD R2, 160(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V2
+	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V3
+	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V4
+	VMOVQ $0x42b2000042b20000, $0x42b2000042b20000, V6
+	VMOVQ $0xc2d00000c2d00000, $0xc2d00000c2d00000, V7
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V8
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V9
+	VMOVQ $0xffffffff00000000, $0x0, V10
+	VMOVQ $0x0, $0xffffffff, V11
+	VMOVQ $0x0, $0xffffffff00000000, V12
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V13
+	MOVD 144(RSP), R0
+	MOVD 152(RSP), R1
+	MOVD 160(RSP), R2
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $28, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
 	RET
 
 TEXT ·swath_spray_neon(SB), 0, $416-48
@@ -1729,6 +3431,502 @@ L1:
 	MOVD R0, ret+40(FP)
 	RET
 
+TEXT ·swath_spray_maskedneon(SB), 0, $416-64
+	NO_LOCAL_POINTERS
+	VMOVQ $0xbdc8e8a7bdc8e8a7, $0xbdc8e8a7bdc8e8a7, V0
+	VMOVQ $0x3f7fbe773f7fbe77, $0x3f7fbe773f7fbe77, V1
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V2
+	VMOVQ $0x0, $0x0, V3
+	VMOVQ $0xbf4ccccdbf4ccccd, $0xbf4ccccdbf4ccccd, V4
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0x302010003020100, $0x706050403020100, V7
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V8
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V9
+	VMOVQ $0xffffffff00000000, $0xffffffff, V10
+	MOVD n+48(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+	MOVD p3+32(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V11.S4
+	MOVD p4+40(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V12.S4
+	MOVD p3+32(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V13.S4
+	MOVD p4+40(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V14.S4
+	MOVD p3+32(FP), R20
+	MOVWU 8(R20), R19
+	VDUP R19, V15.S4
+	MOVD p4+40(FP), R20
+	MOVWU 8(R20), R19
+	VDUP R19, V16.S4
+	VMOV V11.B16, V17.B16
+	WORD $0x6ea51db1 // bit v17.16b, v13.16b, v5.16b
+	WORD $0x6ea61df1 // bit v17.16b, v15.16b, v6.16b
+	VMOV V12.B16, V18.B16
+	WORD $0x6ea51dd2 // bit v18.16b, v14.16b, v5.16b
+	WORD $0x6ea61e12 // bit v18.16b, v16.16b, v6.16b
+	VMOV V13.B16, V19.B16
+	WORD $0x6ea51df3 // bit v19.16b, v15.16b, v5.16b
+	WORD $0x6ea61d73 // bit v19.16b, v11.16b, v6.16b
+	VMOV V14.B16, V20.B16
+	WORD $0x6ea51e14 // bit v20.16b, v16.16b, v5.16b
+	WORD $0x6ea61d94 // bit v20.16b, v12.16b, v6.16b
+	WORD $0x6ea51d6f // bit v15.16b, v11.16b, v5.16b
+	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
+	WORD $0x6ea51d90 // bit v16.16b, v12.16b, v5.16b
+	WORD $0x6ea61dd0 // bit v16.16b, v14.16b, v6.16b
+L2:
+	MOVD n+48(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V11.S4
+	VMOVQ $0x200000001, $0x800000004, V12
+	VCMTST V12.S4, V11.S4, V11.S4
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V12.S4
+	VMOVQ $0x200000001, $0x800000004, V13
+	VCMTST V13.S4, V12.S4, V12.S4
+	WORD $0x4eac1d6d // orr v13.16b, v11.16b, v12.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L4
+L4:
+	VMOV V3.B16, V13.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
+	WORD $0x6eab1dcd // bit v13.16b, v14.16b, v11.16b
+	VTBL V7.B16, [V13.B16], V11.B16
+	VTBL V8.B16, [V13.B16], V14.B16
+	VTBL V9.B16, [V13.B16], V13.B16
+	WORD $0x4eab346b // cmgt v11.4s, v3.4s, v11.4s
+	FMOVQ 0(R2), F21
+	FMOVQ 16(R2), F22
+	FMOVQ 32(R2), F23
+	FMOVQ 0(R3), F24
+	FMOVQ 16(R3), F25
+	FMOVQ 32(R3), F26
+	WORD $0x4e20d71b // fadd v27.4s, v24.4s, v0.4s
+	VMOV V24.B16, V28.B16
+	WORD $0x6ea51f7c // bit v28.16b, v27.16b, v5.16b
+	WORD $0x6e21df9b // fmul v27.4s, v28.4s, v1.4s
+	WORD $0x6e22df7c // fmul v28.4s, v27.4s, v2.4s
+	WORD $0x4e3cd6bc // fadd v28.4s, v21.4s, v28.4s
+	WORD $0x6ebce63d // fcmgt v29.4s, v17.4s, v28.4s
+	WORD $0x6eb2e79e // fcmgt v30.4s, v28.4s, v18.4s
+	VMOV V28.B16, V31.B16
+	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	WORD $0x6ebd1e3f // bit v31.16b, v17.16b, v29.16b
+	WORD $0x6eab1ff5 // bit v21.16b, v31.16b, v11.16b
+	WORD $0x6ebbe47e // fcmgt v30.4s, v3.4s, v27.4s
+	WORD $0x4e3e1fbe // and v30.16b, v29.16b, v30.16b
+	WORD $0x6eb2e79c // fcmgt v28.4s, v28.4s, v18.4s
+	WORD $0x6ea3e77f // fcmgt v31.4s, v27.4s, v3.4s
+	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	WORD $0x4ebc1fdc // orr v28.16b, v30.16b, v28.16b
+	WORD $0x6e24df7d // fmul v29.4s, v27.4s, v4.4s
+	WORD $0x6ebc1fbb // bit v27.16b, v29.16b, v28.16b
+	WORD $0x6eab1f78 // bit v24.16b, v27.16b, v11.16b
+	WORD $0x4eae346b // cmgt v11.4s, v3.4s, v14.4s
+	WORD $0x4e20d72e // fadd v14.4s, v25.4s, v0.4s
+	WORD $0x6eaa1f2e // bit v14.16b, v25.16b, v10.16b
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x6e22dddb // fmul v27.4s, v14.4s, v2.4s
+	WORD $0x4e3bd6db // fadd v27.4s, v22.4s, v27.4s
+	WORD $0x6ebbe67c // fcmgt v28.4s, v19.4s, v27.4s
+	WORD $0x6eb4e77d // fcmgt v29.4s, v27.4s, v20.4s
+	VMOV V27.B16, V30.B16
+	WORD $0x6ebd1e9e // bit v30.16b, v20.16b, v29.16b
+	WORD $0x6ebc1e7e // bit v30.16b, v19.16b, v28.16b
+	WORD $0x6eab1fd6 // bit v22.16b, v30.16b, v11.16b
+	WORD $0x6eaee47d // fcmgt v29.4s, v3.4s, v14.4s
+	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
+	WORD $0x6eb4e77b // fcmgt v27.4s, v27.4s, v20.4s
+	WORD $0x6ea3e5de // fcmgt v30.4s, v14.4s, v3.4s
+	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
+	WORD $0x6e24dddc // fmul v28.4s, v14.4s, v4.4s
+	WORD $0x6ebb1f8e // bit v14.16b, v28.16b, v27.16b
+	WORD $0x6eab1dd9 // bit v25.16b, v14.16b, v11.16b
+	WORD $0x4ead346b // cmgt v11.4s, v3.4s, v13.4s
+	WORD $0x4e20d74d // fadd v13.4s, v26.4s, v0.4s
+	VMOV V26.B16, V14.B16
+	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
+	WORD $0x6e21ddcd // fmul v13.4s, v14.4s, v1.4s
+	WORD $0x6e22ddae // fmul v14.4s, v13.4s, v2.4s
+	WORD $0x4e2ed6ee // fadd v14.4s, v23.4s, v14.4s
+	WORD $0x6eaee5fb // fcmgt v27.4s, v15.4s, v14.4s
+	WORD $0x6eb0e5dc // fcmgt v28.4s, v14.4s, v16.4s
+	VMOV V14.B16, V29.B16
+	WORD $0x6ebc1e1d // bit v29.16b, v16.16b, v28.16b
+	WORD $0x6ebb1dfd // bit v29.16b, v15.16b, v27.16b
+	WORD $0x6eab1fb7 // bit v23.16b, v29.16b, v11.16b
+	WORD $0x6eade47c // fcmgt v28.4s, v3.4s, v13.4s
+	WORD $0x4e3c1f7c // and v28.16b, v27.16b, v28.16b
+	WORD $0x6eb0e5ce // fcmgt v14.4s, v14.4s, v16.4s
+	WORD $0x6ea3e5bd // fcmgt v29.4s, v13.4s, v3.4s
+	WORD $0x4e3d1dce // and v14.16b, v14.16b, v29.16b
+	WORD $0x4e7b1dce // bic v14.16b, v14.16b, v27.16b
+	WORD $0x4eae1f8e // orr v14.16b, v28.16b, v14.16b
+	WORD $0x6e24ddbb // fmul v27.4s, v13.4s, v4.4s
+	WORD $0x6eae1f6d // bit v13.16b, v27.16b, v14.16b
+	WORD $0x6eab1dba // bit v26.16b, v13.16b, v11.16b
+	FMOVQ F21, 0(R2)
+	FMOVQ F24, 0(R3)
+	FMOVQ F22, 16(R2)
+	FMOVQ F25, 16(R3)
+	FMOVQ F23, 32(R2)
+	FMOVQ F26, 32(R3)
+	VMOV V3.B16, V11.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
+	WORD $0x6eac1dab // bit v11.16b, v13.16b, v12.16b
+	VTBL V7.B16, [V11.B16], V12.B16
+	VTBL V8.B16, [V11.B16], V13.B16
+	VTBL V9.B16, [V11.B16], V11.B16
+	WORD $0x4eac346c // cmgt v12.4s, v3.4s, v12.4s
+	FMOVQ 48(R2), F14
+	FMOVQ 64(R2), F21
+	FMOVQ 80(R2), F22
+	FMOVQ 48(R3), F23
+	FMOVQ 64(R3), F24
+	FMOVQ 80(R3), F25
+	WORD $0x4e20d6fa // fadd v26.4s, v23.4s, v0.4s
+	VMOV V23.B16, V27.B16
+	WORD $0x6ea51f5b // bit v27.16b, v26.16b, v5.16b
+	WORD $0x6e21df7a // fmul v26.4s, v27.4s, v1.4s
+	WORD $0x6e22df5b // fmul v27.4s, v26.4s, v2.4s
+	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
+	WORD $0x6ebbe63c // fcmgt v28.4s, v17.4s, v27.4s
+	WORD $0x6eb2e77d // fcmgt v29.4s, v27.4s, v18.4s
+	VMOV V27.B16, V30.B16
+	WORD $0x6ebd1e5e // bit v30.16b, v18.16b, v29.16b
+	WORD $0x6ebc1e3e // bit v30.16b, v17.16b, v28.16b
+	WORD $0x6eac1fce // bit v14.16b, v30.16b, v12.16b
+	WORD $0x6ebae47d // fcmgt v29.4s, v3.4s, v26.4s
+	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
+	WORD $0x6eb2e77b // fcmgt v27.4s, v27.4s, v18.4s
+	WORD $0x6ea3e75e // fcmgt v30.4s, v26.4s, v3.4s
+	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
+	WORD $0x6e24df5c // fmul v28.4s, v26.4s, v4.4s
+	WORD $0x6ebb1f9a // bit v26.16b, v28.16b, v27.16b
+	WORD $0x6eac1f57 // bit v23.16b, v26.16b, v12.16b
+	WORD $0x4ead346c // cmgt v12.4s, v3.4s, v13.4s
+	WORD $0x4e20d70d // fadd v13.4s, v24.4s, v0.4s
+	WORD $0x6eaa1f0d // bit v13.16b, v24.16b, v10.16b
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e22ddba // fmul v26.4s, v13.4s, v2.4s
+	WORD $0x4e3ad6ba // fadd v26.4s, v21.4s, v26.4s
+	WORD $0x6ebae67b // fcmgt v27.4s, v19.4s, v26.4s
+	WORD $0x6eb4e75c // fcmgt v28.4s, v26.4s, v20.4s
+	VMOV V26.B16, V29.B16
+	WORD $0x6ebc1e9d // bit v29.16b, v20.16b, v28.16b
+	WORD $0x6ebb1e7d // bit v29.16b, v19.16b, v27.16b
+	WORD $0x6eac1fb5 // bit v21.16b, v29.16b, v12.16b
+	WORD $0x6eade47c // fcmgt v28.4s, v3.4s, v13.4s
+	WORD $0x4e3c1f7c // and v28.16b, v27.16b, v28.16b
+	WORD $0x6eb4e75a // fcmgt v26.4s, v26.4s, v20.4s
+	WORD $0x6ea3e5bd // fcmgt v29.4s, v13.4s, v3.4s
+	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
+	WORD $0x6e24ddbb // fmul v27.4s, v13.4s, v4.4s
+	WORD $0x6eba1f6d // bit v13.16b, v27.16b, v26.16b
+	WORD $0x6eac1db8 // bit v24.16b, v13.16b, v12.16b
+	WORD $0x4eab346b // cmgt v11.4s, v3.4s, v11.4s
+	WORD $0x4e20d72c // fadd v12.4s, v25.4s, v0.4s
+	VMOV V25.B16, V13.B16
+	WORD $0x6ea61d8d // bit v13.16b, v12.16b, v6.16b
+	WORD $0x6e21ddac // fmul v12.4s, v13.4s, v1.4s
+	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
+	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
+	WORD $0x6eade5fa // fcmgt v26.4s, v15.4s, v13.4s
+	WORD $0x6eb0e5bb // fcmgt v27.4s, v13.4s, v16.4s
+	VMOV V13.B16, V28.B16
+	WORD $0x6ebb1e1c // bit v28.16b, v16.16b, v27.16b
+	WORD $0x6eba1dfc // bit v28.16b, v15.16b, v26.16b
+	WORD $0x6eab1f96 // bit v22.16b, v28.16b, v11.16b
+	WORD $0x6eace47b // fcmgt v27.4s, v3.4s, v12.4s
+	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
+	WORD $0x6eb0e5ad // fcmgt v13.4s, v13.4s, v16.4s
+	WORD $0x6ea3e59c // fcmgt v28.4s, v12.4s, v3.4s
+	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
+	WORD $0x4e7a1dad // bic v13.16b, v13.16b, v26.16b
+	WORD $0x4ead1f6d // orr v13.16b, v27.16b, v13.16b
+	WORD $0x6e24dd9a // fmul v26.4s, v12.4s, v4.4s
+	WORD $0x6ead1f4c // bit v12.16b, v26.16b, v13.16b
+	WORD $0x6eab1d99 // bit v25.16b, v12.16b, v11.16b
+	FMOVQ F14, 48(R2)
+	FMOVQ F23, 48(R3)
+	FMOVQ F21, 64(R2)
+	FMOVQ F24, 64(R3)
+	FMOVQ F22, 80(R2)
+	FMOVQ F25, 80(R3)
+	ADD $96, R2, R2
+	ADD $96, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-429, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F17, 160(RSP)
+	FMOVQ F18, 176(RSP)
+	FMOVQ F19, 192(RSP)
+	FMOVQ F20, 208(RSP)
+	FMOVQ F15, 224(RSP)
+	FMOVQ F16, 240(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xbdc8e8a7bdc8e8a7, $0xbdc8e8a7bdc8e8a7, V0
+	VMOVQ $0x3f7fbe773f7fbe77, $0x3f7fbe773f7fbe77, V1
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V2
+	VMOVQ $0x0, $0x0, V3
+	VMOVQ $0xbf4ccccdbf4ccccd, $0xbf4ccccdbf4ccccd, V4
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0x302010003020100, $0x706050403020100, V7
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V8
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V9
+	VMOVQ $0xffffffff00000000, $0xffffffff, V10
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F17
+	FMOVQ 176(RSP), F18
+	FMOVQ 192(RSP), F19
+	FMOVQ 208(RSP), F20
+	FMOVQ 224(RSP), F15
+	FMOVQ 240(RSP), F16
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L6
+	MOVD p3+32(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V11.S4
+	MOVD p4+40(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V12.S4
+	MOVD p3+32(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V13.S4
+	MOVD p4+40(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V14.S4
+	MOVD p3+32(FP), R20
+	MOVWU 8(R20), R19
+	VDUP R19, V15.S4
+	MOVD p4+40(FP), R20
+	MOVWU 8(R20), R19
+	VDUP R19, V16.S4
+	VMOV V11.B16, V17.B16
+	WORD $0x6ea51db1 // bit v17.16b, v13.16b, v5.16b
+	WORD $0x6ea61df1 // bit v17.16b, v15.16b, v6.16b
+	VMOV V12.B16, V18.B16
+	WORD $0x6ea51dd2 // bit v18.16b, v14.16b, v5.16b
+	WORD $0x6ea61e12 // bit v18.16b, v16.16b, v6.16b
+	VMOV V13.B16, V19.B16
+	WORD $0x6ea51df3 // bit v19.16b, v15.16b, v5.16b
+	WORD $0x6ea61d73 // bit v19.16b, v11.16b, v6.16b
+	VMOV V14.B16, V20.B16
+	WORD $0x6ea51e14 // bit v20.16b, v16.16b, v5.16b
+	WORD $0x6ea61d94 // bit v20.16b, v12.16b, v6.16b
+	WORD $0x6ea51d6f // bit v15.16b, v11.16b, v5.16b
+	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
+	WORD $0x6ea51d90 // bit v16.16b, v12.16b, v5.16b
+	WORD $0x6ea61dd0 // bit v16.16b, v14.16b, v6.16b
+L5:
+	MOVD n+48(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V11.S4
+	VMOVQ $0x200000001, $0x800000004, V12
+	VCMTST V12.S4, V11.S4, V11.S4
+	VUZP1 V11.H8, V11.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L7
+L7:
+	VMOV V3.B16, V12.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
+	WORD $0x6eab1dac // bit v12.16b, v13.16b, v11.16b
+	VTBL V7.B16, [V12.B16], V11.B16
+	VTBL V8.B16, [V12.B16], V13.B16
+	VTBL V9.B16, [V12.B16], V12.B16
+	WORD $0x4eab346b // cmgt v11.4s, v3.4s, v11.4s
+	FMOVQ 0(R2), F14
+	FMOVQ 16(R2), F21
+	FMOVQ 32(R2), F22
+	FMOVQ 0(R3), F23
+	FMOVQ 16(R3), F24
+	FMOVQ 32(R3), F25
+	WORD $0x4e20d6fa // fadd v26.4s, v23.4s, v0.4s
+	VMOV V23.B16, V27.B16
+	WORD $0x6ea51f5b // bit v27.16b, v26.16b, v5.16b
+	WORD $0x6e21df7a // fmul v26.4s, v27.4s, v1.4s
+	WORD $0x6e22df5b // fmul v27.4s, v26.4s, v2.4s
+	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
+	WORD $0x6ebbe63c // fcmgt v28.4s, v17.4s, v27.4s
+	WORD $0x6eb2e77d // fcmgt v29.4s, v27.4s, v18.4s
+	VMOV V27.B16, V30.B16
+	WORD $0x6ebd1e5e // bit v30.16b, v18.16b, v29.16b
+	WORD $0x6ebc1e3e // bit v30.16b, v17.16b, v28.16b
+	WORD $0x6eab1fce // bit v14.16b, v30.16b, v11.16b
+	WORD $0x6ebae47d // fcmgt v29.4s, v3.4s, v26.4s
+	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
+	WORD $0x6eb2e77b // fcmgt v27.4s, v27.4s, v18.4s
+	WORD $0x6ea3e75e // fcmgt v30.4s, v26.4s, v3.4s
+	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
+	WORD $0x6e24df5c // fmul v28.4s, v26.4s, v4.4s
+	WORD $0x6ebb1f9a // bit v26.16b, v28.16b, v27.16b
+	WORD $0x6eab1f57 // bit v23.16b, v26.16b, v11.16b
+	WORD $0x4ead346b // cmgt v11.4s, v3.4s, v13.4s
+	WORD $0x4e20d70d // fadd v13.4s, v24.4s, v0.4s
+	WORD $0x6eaa1f0d // bit v13.16b, v24.16b, v10.16b
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e22ddba // fmul v26.4s, v13.4s, v2.4s
+	WORD $0x4e3ad6ba // fadd v26.4s, v21.4s, v26.4s
+	WORD $0x6ebae67b // fcmgt v27.4s, v19.4s, v26.4s
+	WORD $0x6eb4e75c // fcmgt v28.4s, v26.4s, v20.4s
+	VMOV V26.B16, V29.B16
+	WORD $0x6ebc1e9d // bit v29.16b, v20.16b, v28.16b
+	WORD $0x6ebb1e7d // bit v29.16b, v19.16b, v27.16b
+	WORD $0x6eab1fb5 // bit v21.16b, v29.16b, v11.16b
+	WORD $0x6eade47c // fcmgt v28.4s, v3.4s, v13.4s
+	WORD $0x4e3c1f7c // and v28.16b, v27.16b, v28.16b
+	WORD $0x6eb4e75a // fcmgt v26.4s, v26.4s, v20.4s
+	WORD $0x6ea3e5bd // fcmgt v29.4s, v13.4s, v3.4s
+	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
+	WORD $0x6e24ddbb // fmul v27.4s, v13.4s, v4.4s
+	WORD $0x6eba1f6d // bit v13.16b, v27.16b, v26.16b
+	WORD $0x6eab1db8 // bit v24.16b, v13.16b, v11.16b
+	WORD $0x4eac346b // cmgt v11.4s, v3.4s, v12.4s
+	WORD $0x4e20d72c // fadd v12.4s, v25.4s, v0.4s
+	VMOV V25.B16, V13.B16
+	WORD $0x6ea61d8d // bit v13.16b, v12.16b, v6.16b
+	WORD $0x6e21ddac // fmul v12.4s, v13.4s, v1.4s
+	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
+	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
+	WORD $0x6eade5fa // fcmgt v26.4s, v15.4s, v13.4s
+	WORD $0x6eb0e5bb // fcmgt v27.4s, v13.4s, v16.4s
+	VMOV V13.B16, V28.B16
+	WORD $0x6ebb1e1c // bit v28.16b, v16.16b, v27.16b
+	WORD $0x6eba1dfc // bit v28.16b, v15.16b, v26.16b
+	WORD $0x6eab1f96 // bit v22.16b, v28.16b, v11.16b
+	WORD $0x6eace47b // fcmgt v27.4s, v3.4s, v12.4s
+	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
+	WORD $0x6eb0e5ad // fcmgt v13.4s, v13.4s, v16.4s
+	WORD $0x6ea3e59c // fcmgt v28.4s, v12.4s, v3.4s
+	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
+	WORD $0x4e7a1dad // bic v13.16b, v13.16b, v26.16b
+	WORD $0x4ead1f6d // orr v13.16b, v27.16b, v13.16b
+	WORD $0x6e24dd9a // fmul v26.4s, v12.4s, v4.4s
+	WORD $0x6ead1f4c // bit v12.16b, v26.16b, v13.16b
+	WORD $0x6eab1d99 // bit v25.16b, v12.16b, v11.16b
+	FMOVQ F14, 0(R2)
+	FMOVQ F23, 0(R3)
+	FMOVQ F21, 16(R2)
+	FMOVQ F24, 16(R3)
+	FMOVQ F22, 32(R2)
+	FMOVQ F25, 32(R3)
+	ADD $48, R2, R2
+	ADD $48, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L6
+	ADD $-227, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F17, 256(RSP)
+	FMOVQ F18, 272(RSP)
+	FMOVQ F19, 288(RSP)
+	FMOVQ F20, 304(RSP)
+	FMOVQ F15, 320(RSP)
+	FMOVQ F16, 336(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xbdc8e8a7bdc8e8a7, $0xbdc8e8a7bdc8e8a7, V0
+	VMOVQ $0x3f7fbe773f7fbe77, $0x3f7fbe773f7fbe77, V1
+	VMOVQ $0x3c23d70a3c23d70a, $0x3c23d70a3c23d70a, V2
+	VMOVQ $0x0, $0x0, V3
+	VMOVQ $0xbf4ccccdbf4ccccd, $0xbf4ccccdbf4ccccd, V4
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0x302010003020100, $0x706050403020100, V7
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V8
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V9
+	VMOVQ $0xffffffff00000000, $0xffffffff, V10
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 256(RSP), F17
+	FMOVQ 272(RSP), F18
+	FMOVQ 288(RSP), F19
+	FMOVQ 304(RSP), F20
+	FMOVQ 320(RSP), F15
+	FMOVQ 336(RSP), F16
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
+	B L5
+L6:
+L1:
+	MOVD n+48(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+56(FP)
+	RET
+
 TEXT ·swath_steer_neon(SB), 0, $320-40
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
@@ -2086,6 +4284,435 @@ L1:
 	MOVD n+24(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·swath_steer_maskedneon(SB), 0, $320-56
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x200000001, $0x800000004, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	MOVD n+40(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+	MOVD p3+32(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V7.S4
+	MOVD p3+32(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V8.S4
+	MOVD p3+32(FP), R20
+	MOVWU 8(R20), R19
+	VDUP R19, V9.S4
+L2:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V10.S4
+	VCMTST V1.S4, V10.S4, V10.S4
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V11.S4
+	VCMTST V1.S4, V11.S4, V11.S4
+	FMOVQ 0(R3), F12
+	FMOVQ 16(R3), F13
+	FMOVQ 32(R3), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea21dcf // bit v15.16b, v14.16b, v2.16b
+	WORD $0x6ea31daf // bit v15.16b, v13.16b, v3.16b
+	VTBL V4.B16, [V15.B16], V15.B16
+	FMOVQ 48(R3), F16
+	FMOVQ 64(R3), F17
+	FMOVQ 80(R3), F18
+	VMOV V16.B16, V19.B16
+	WORD $0x6ea21e53 // bit v19.16b, v18.16b, v2.16b
+	WORD $0x6ea31e33 // bit v19.16b, v17.16b, v3.16b
+	VTBL V4.B16, [V19.B16], V19.B16
+	VMOV V13.B16, V20.B16
+	WORD $0x6ea21d94 // bit v20.16b, v12.16b, v2.16b
+	WORD $0x6ea31dd4 // bit v20.16b, v14.16b, v3.16b
+	VTBL V5.B16, [V20.B16], V20.B16
+	VMOV V17.B16, V21.B16
+	WORD $0x6ea21e15 // bit v21.16b, v16.16b, v2.16b
+	WORD $0x6ea31e55 // bit v21.16b, v18.16b, v3.16b
+	VTBL V5.B16, [V21.B16], V21.B16
+	WORD $0x6ea21dae // bit v14.16b, v13.16b, v2.16b
+	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
+	VTBL V6.B16, [V14.B16], V12.B16
+	WORD $0x6ea21e32 // bit v18.16b, v17.16b, v2.16b
+	WORD $0x6ea31e12 // bit v18.16b, v16.16b, v3.16b
+	VTBL V6.B16, [V18.B16], V13.B16
+	WORD $0x4eab1d4e // orr v14.16b, v10.16b, v11.16b
+	VUZP1 V14.H8, V14.H8, V14.H8
+	FMOVD F14, R19
+	CBZ R19, L8
+	FMOVQ 0(R2), F14
+	FMOVQ 16(R2), F16
+	FMOVQ 32(R2), F17
+	VMOV V14.B16, V18.B16
+	WORD $0x6ea21e32 // bit v18.16b, v17.16b, v2.16b
+	WORD $0x6ea31e12 // bit v18.16b, v16.16b, v3.16b
+	VTBL V4.B16, [V18.B16], V18.B16
+	FMOVQ 48(R2), F22
+	FMOVQ 64(R2), F23
+	FMOVQ 80(R2), F24
+	VMOV V22.B16, V25.B16
+	WORD $0x6ea21f19 // bit v25.16b, v24.16b, v2.16b
+	WORD $0x6ea31ef9 // bit v25.16b, v23.16b, v3.16b
+	VTBL V4.B16, [V25.B16], V25.B16
+	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
+	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x6ea21dda // bit v26.16b, v14.16b, v2.16b
+	WORD $0x6ea31e3a // bit v26.16b, v17.16b, v3.16b
+	VTBL V5.B16, [V26.B16], V26.B16
+	VMOV V23.B16, V27.B16
+	WORD $0x6ea21edb // bit v27.16b, v22.16b, v2.16b
+	WORD $0x6ea31f1b // bit v27.16b, v24.16b, v3.16b
+	VTBL V5.B16, [V27.B16], V27.B16
+	WORD $0x4ebad51a // fsub v26.4s, v8.4s, v26.4s
+	WORD $0x4ebbd51b // fsub v27.4s, v8.4s, v27.4s
+	WORD $0x6ea21e11 // bit v17.16b, v16.16b, v2.16b
+	WORD $0x6ea31dd1 // bit v17.16b, v14.16b, v3.16b
+	VTBL V6.B16, [V17.B16], V14.B16
+	WORD $0x6ea21ef8 // bit v24.16b, v23.16b, v2.16b
+	WORD $0x6ea31ed8 // bit v24.16b, v22.16b, v3.16b
+	VTBL V6.B16, [V24.B16], V16.B16
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
+	WORD $0x6e39df36 // fmul v22.4s, v25.4s, v25.4s
+	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf78 // fmul v24.4s, v27.4s, v27.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e2eddd7 // fmul v23.4s, v14.4s, v14.4s
+	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6ea0e637 // fcmgt v23.4s, v17.4s, v0.4s
+	WORD $0x6ea0e6d8 // fcmgt v24.4s, v22.4s, v0.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	VMOVQ $0x3e99999a3e99999a, $0x3e99999a3e99999a, V28
+	WORD $0x6e31ff91 // fdiv v17.4s, v28.4s, v17.4s
+	VMOVQ $0x3e99999a3e99999a, $0x3e99999a3e99999a, V28
+	WORD $0x6e36ff96 // fdiv v22.4s, v28.4s, v22.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
+	WORD $0x4e39d679 // fadd v25.4s, v19.4s, v25.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	WORD $0x4e3ad69a // fadd v26.4s, v20.4s, v26.4s
+	WORD $0x4e3bd6bb // fadd v27.4s, v21.4s, v27.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x4e2ed58e // fadd v14.4s, v12.4s, v14.4s
+	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
+	VMOV V15.B16, V17.B16
+	WORD $0x6eb71e51 // bit v17.16b, v18.16b, v23.16b
+	VMOV V19.B16, V18.B16
+	WORD $0x6eb81f32 // bit v18.16b, v25.16b, v24.16b
+	VMOV V20.B16, V22.B16
+	WORD $0x6eb71f56 // bit v22.16b, v26.16b, v23.16b
+	VMOV V21.B16, V25.B16
+	WORD $0x6eb81f79 // bit v25.16b, v27.16b, v24.16b
+	VMOV V12.B16, V26.B16
+	WORD $0x6eb71dda // bit v26.16b, v14.16b, v23.16b
+	VMOV V13.B16, V14.B16
+	WORD $0x6eb81e0e // bit v14.16b, v16.16b, v24.16b
+	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
+	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e3adf58 // fmul v24.4s, v26.4s, v26.4s
+	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	VMOVQ $0x4310000043100000, $0x4310000043100000, V24
+	WORD $0x6eb8e618 // fcmgt v24.4s, v16.4s, v24.4s
+	VMOVQ $0x4310000043100000, $0x4310000043100000, V27
+	WORD $0x6ebbe6fb // fcmgt v27.4s, v23.4s, v27.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V28
+	WORD $0x6e30ff90 // fdiv v16.4s, v28.4s, v16.4s
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V28
+	WORD $0x6e37ff97 // fdiv v23.4s, v28.4s, v23.4s
+	WORD $0x6e30de3c // fmul v28.4s, v17.4s, v16.4s
+	WORD $0x6e37de5d // fmul v29.4s, v18.4s, v23.4s
+	WORD $0x6e30dede // fmul v30.4s, v22.4s, v16.4s
+	WORD $0x6e37df3f // fmul v31.4s, v25.4s, v23.4s
+	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
+	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
+	WORD $0x6eb81f91 // bit v17.16b, v28.16b, v24.16b
+	WORD $0x6ebb1fb2 // bit v18.16b, v29.16b, v27.16b
+	WORD $0x6eb81fd6 // bit v22.16b, v30.16b, v24.16b
+	WORD $0x6ebb1ff9 // bit v25.16b, v31.16b, v27.16b
+	WORD $0x6eb81e1a // bit v26.16b, v16.16b, v24.16b
+	WORD $0x6ebb1eee // bit v14.16b, v23.16b, v27.16b
+	B L4
+L8:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V26.B16
+	VMOV V0.B16, V14.B16
+L4:
+	WORD $0x6eaa1e2f // bit v15.16b, v17.16b, v10.16b
+	WORD $0x6eab1e53 // bit v19.16b, v18.16b, v11.16b
+	WORD $0x6eaa1ed4 // bit v20.16b, v22.16b, v10.16b
+	WORD $0x6eab1f35 // bit v21.16b, v25.16b, v11.16b
+	WORD $0x6eaa1f4c // bit v12.16b, v26.16b, v10.16b
+	WORD $0x6eab1dcd // bit v13.16b, v14.16b, v11.16b
+	VTBL V4.B16, [V15.B16], V10.B16
+	VTBL V5.B16, [V20.B16], V11.B16
+	VTBL V6.B16, [V12.B16], V12.B16
+	VMOV V10.B16, V14.B16
+	WORD $0x6ea21d6e // bit v14.16b, v11.16b, v2.16b
+	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
+	VMOV V11.B16, V15.B16
+	WORD $0x6ea21d8f // bit v15.16b, v12.16b, v2.16b
+	WORD $0x6ea31d4f // bit v15.16b, v10.16b, v3.16b
+	WORD $0x6ea21d4c // bit v12.16b, v10.16b, v2.16b
+	WORD $0x6ea31d6c // bit v12.16b, v11.16b, v3.16b
+	FMOVQ F14, 0(R3)
+	FMOVQ F15, 16(R3)
+	FMOVQ F12, 32(R3)
+	VTBL V4.B16, [V19.B16], V10.B16
+	VTBL V5.B16, [V21.B16], V11.B16
+	VTBL V6.B16, [V13.B16], V12.B16
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
+	WORD $0x6ea31d8d // bit v13.16b, v12.16b, v3.16b
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea21d8e // bit v14.16b, v12.16b, v2.16b
+	WORD $0x6ea31d4e // bit v14.16b, v10.16b, v3.16b
+	WORD $0x6ea21d4c // bit v12.16b, v10.16b, v2.16b
+	WORD $0x6ea31d6c // bit v12.16b, v11.16b, v3.16b
+	FMOVQ F13, 48(R3)
+	FMOVQ F14, 64(R3)
+	FMOVQ F12, 80(R3)
+	ADD $96, R2, R2
+	ADD $96, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-178, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F7, 160(RSP)
+	FMOVQ F8, 176(RSP)
+	FMOVQ F9, 192(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x200000001, $0x800000004, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F7
+	FMOVQ 176(RSP), F8
+	FMOVQ 192(RSP), F9
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L6
+	MOVD p3+32(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V7.S4
+	MOVD p3+32(FP), R20
+	MOVWU 4(R20), R19
+	VDUP R19, V8.S4
+	MOVD p3+32(FP), R20
+	MOVWU 8(R20), R19
+	VDUP R19, V9.S4
+L5:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V10.S4
+	VCMTST V1.S4, V10.S4, V10.S4
+	FMOVQ 0(R3), F11
+	FMOVQ 16(R3), F12
+	FMOVQ 32(R3), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea21dae // bit v14.16b, v13.16b, v2.16b
+	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
+	VTBL V4.B16, [V14.B16], V14.B16
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea21d6f // bit v15.16b, v11.16b, v2.16b
+	WORD $0x6ea31daf // bit v15.16b, v13.16b, v3.16b
+	VTBL V5.B16, [V15.B16], V15.B16
+	WORD $0x6ea21d8d // bit v13.16b, v12.16b, v2.16b
+	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
+	VTBL V6.B16, [V13.B16], V11.B16
+	VUZP1 V10.H8, V10.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L9
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ 32(R2), F16
+	VMOV V12.B16, V17.B16
+	WORD $0x6ea21e11 // bit v17.16b, v16.16b, v2.16b
+	WORD $0x6ea31db1 // bit v17.16b, v13.16b, v3.16b
+	VTBL V4.B16, [V17.B16], V17.B16
+	WORD $0x4eb1d4f1 // fsub v17.4s, v7.4s, v17.4s
+	VMOV V13.B16, V18.B16
+	WORD $0x6ea21d92 // bit v18.16b, v12.16b, v2.16b
+	WORD $0x6ea31e12 // bit v18.16b, v16.16b, v3.16b
+	VTBL V5.B16, [V18.B16], V18.B16
+	WORD $0x4eb2d512 // fsub v18.4s, v8.4s, v18.4s
+	WORD $0x6ea21db0 // bit v16.16b, v13.16b, v2.16b
+	WORD $0x6ea31d90 // bit v16.16b, v12.16b, v3.16b
+	VTBL V6.B16, [V16.B16], V12.B16
+	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
+	WORD $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6ea0e5b0 // fcmgt v16.4s, v13.4s, v0.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	VMOVQ $0x3e99999a3e99999a, $0x3e99999a3e99999a, V19
+	WORD $0x6e2dfe6d // fdiv v13.4s, v19.4s, v13.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
+	VMOV V14.B16, V13.B16
+	WORD $0x6eb01e2d // bit v13.16b, v17.16b, v16.16b
+	VMOV V15.B16, V17.B16
+	WORD $0x6eb01e51 // bit v17.16b, v18.16b, v16.16b
+	VMOV V11.B16, V18.B16
+	WORD $0x6eb01d92 // bit v18.16b, v12.16b, v16.16b
+	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	VMOVQ $0x4310000043100000, $0x4310000043100000, V16
+	WORD $0x6eb0e590 // fcmgt v16.4s, v12.4s, v16.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V19
+	WORD $0x6e2cfe6c // fdiv v12.4s, v19.4s, v12.4s
+	WORD $0x6e2cddb3 // fmul v19.4s, v13.4s, v12.4s
+	WORD $0x6e2cde34 // fmul v20.4s, v17.4s, v12.4s
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
+	WORD $0x6eb01e6d // bit v13.16b, v19.16b, v16.16b
+	WORD $0x6eb01e91 // bit v17.16b, v20.16b, v16.16b
+	WORD $0x6eb01d92 // bit v18.16b, v12.16b, v16.16b
+	B L7
+L9:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+L7:
+	WORD $0x6eaa1dae // bit v14.16b, v13.16b, v10.16b
+	WORD $0x6eaa1e2f // bit v15.16b, v17.16b, v10.16b
+	WORD $0x6eaa1e4b // bit v11.16b, v18.16b, v10.16b
+	VTBL V4.B16, [V14.B16], V10.B16
+	VTBL V5.B16, [V15.B16], V12.B16
+	VTBL V6.B16, [V11.B16], V11.B16
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea21d8d // bit v13.16b, v12.16b, v2.16b
+	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
+	VMOV V12.B16, V14.B16
+	WORD $0x6ea21d6e // bit v14.16b, v11.16b, v2.16b
+	WORD $0x6ea31d4e // bit v14.16b, v10.16b, v3.16b
+	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
+	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
+	FMOVQ F13, 0(R3)
+	FMOVQ F14, 16(R3)
+	FMOVQ F11, 32(R3)
+	ADD $48, R2, R2
+	ADD $48, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L6
+	ADD $-94, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F7, 208(RSP)
+	FMOVQ F8, 224(RSP)
+	FMOVQ F9, 240(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x200000001, $0x800000004, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 208(RSP), F7
+	FMOVQ 224(RSP), F8
+	FMOVQ 240(RSP), F9
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R4, R3
+	B L5
+L6:
+L1:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+48(FP)
 	RET
 
 TEXT pause<>(SB), 0, $256-0

@@ -41,6 +41,36 @@ func swath_think_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 //go:noescape
 func swath_think_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
+func swath_think_maskedvector(p0 []body, p1 []mind, p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_think_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_think_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_think_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_think_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_think_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_think_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
 func swath_walk_vector(p0 []body, p1 []mind) int {
 	if swath_overlap(p0, p1) {
 		return 0
@@ -71,6 +101,36 @@ func swath_walk_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 //go:noescape
 func swath_walk_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
+func swath_walk_maskedvector(p0 []body, p1 []mind, p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_walk_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_walk_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_walk_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_walk_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_walk_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_walk_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
 func swath_tire_vector(p0 []mind) int {
 	switch kernels.Current() {
 	case kernels.AVX2:
@@ -97,6 +157,33 @@ func swath_tire_avx512(p0 unsafe.Pointer, n int) int
 
 //go:noescape
 func swath_tire_neon(p0 unsafe.Pointer, n int) int
+
+func swath_tire_maskedvector(p0 []mind, p1 []uint64) int {
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_tire_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_tire_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_tire_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_tire_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+//go:noescape
+func swath_tire_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+//go:noescape
+func swath_tire_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
 
 func swath_live_vector(p0 []body, p1 []mind) int {
 	if swath_overlap(p0, p1) {
@@ -128,6 +215,90 @@ func swath_live_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 //go:noescape
 func swath_live_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
+func swath_live_maskedvector(p0 []body, p1 []mind, p2 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_live_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_live_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_live_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_live_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_live_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+//go:noescape
+func swath_live_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
+
+func swath_burn_vector(p0 []float32) int {
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_burn_avx2(unsafe.Pointer(unsafe.SliceData(p0)), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_burn_avx512(unsafe.Pointer(unsafe.SliceData(p0)), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_burn_neon(unsafe.Pointer(unsafe.SliceData(p0)), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_burn_avx2(p0 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_burn_avx512(p0 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_burn_neon(p0 unsafe.Pointer, n int) int
+
+func swath_burn_maskedvector(p0 []float32, p1 []uint64) int {
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_burn_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_burn_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_burn_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_burn_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+//go:noescape
+func swath_burn_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+//go:noescape
+func swath_burn_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
 func swath_mandelbrot_vector(p0 []pixel) int {
 	switch kernels.Current() {
 	case kernels.AVX2:
@@ -155,6 +326,33 @@ func swath_mandelbrot_avx512(p0 unsafe.Pointer, n int) int
 //go:noescape
 func swath_mandelbrot_neon(p0 unsafe.Pointer, n int) int
 
+func swath_mandelbrot_maskedvector(p0 []pixel, p1 []uint64) int {
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_mandelbrot_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_mandelbrot_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_mandelbrot_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_mandelbrot_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+//go:noescape
+func swath_mandelbrot_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+//go:noescape
+func swath_mandelbrot_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
 func swath_price_vector(p0 []option) int {
 	switch kernels.Current() {
 	case kernels.AVX2:
@@ -181,6 +379,33 @@ func swath_price_avx512(p0 unsafe.Pointer, n int) int
 
 //go:noescape
 func swath_price_neon(p0 unsafe.Pointer, n int) int
+
+func swath_price_maskedvector(p0 []option, p1 []uint64) int {
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_price_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_price_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_price_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), swath_table(p1, unsafe.Pointer(&swath_spare2)), len(p1), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_price_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+//go:noescape
+func swath_price_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+//go:noescape
+func swath_price_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
 
 func swath_spray_vector(p0 []vec, p1 []vec) int {
 	p2 := &boxLo
@@ -218,6 +443,42 @@ func swath_spray_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer,
 //go:noescape
 func swath_spray_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, n int) int
 
+func swath_spray_maskedvector(p0 []vec, p1 []vec, p2 []uint64) int {
+	p3 := &boxLo
+	p4 := &boxHi
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p0, unsafe.Slice(p3, 1)) ||
+		swath_overlap(p1, unsafe.Slice(p3, 1)) ||
+		swath_overlap(p0, unsafe.Slice(p4, 1)) ||
+		swath_overlap(p1, unsafe.Slice(p4, 1)) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_spray_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), unsafe.Pointer(p3), unsafe.Pointer(p4), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_spray_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), unsafe.Pointer(p3), unsafe.Pointer(p4), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_spray_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), unsafe.Pointer(p3), unsafe.Pointer(p4), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_spray_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_spray_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_spray_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+
 func swath_steer_vector(p0 []vec, p1 []vec) int {
 	p2 := &goal
 	if swath_overlap(p0, p1) ||
@@ -250,8 +511,50 @@ func swath_steer_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer,
 //go:noescape
 func swath_steer_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
 
+func swath_steer_maskedvector(p0 []vec, p1 []vec, p2 []uint64) int {
+	p3 := &goal
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p1, unsafe.Slice(p3, 1)) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_steer_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), unsafe.Pointer(p3), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_steer_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), unsafe.Pointer(p3), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_steer_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), unsafe.Pointer(p3), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_steer_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_steer_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_steer_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, n int) int
+
 // swath_overlap reports whether rows could see each other's writes.
 func swath_overlap[A, B interface{}](a []A, b []B) bool {
 	gap := uintptr(unsafe.Pointer(unsafe.SliceData(a))) - uintptr(unsafe.Pointer(unsafe.SliceData(b)))
 	return gap < uintptr(len(b))*unsafe.Sizeof(b[0]) || -gap < uintptr(len(a))*unsafe.Sizeof(a[0])
 }
+
+// swath_table returns memory for idle lanes to read, even if the table is empty.
+func swath_table[T interface{}](table []T, spare unsafe.Pointer) unsafe.Pointer {
+	if len(table) == 0 {
+		return spare
+	}
+	return unsafe.Pointer(&table[0])
+}
+
+var swath_spare2 [2]uint64

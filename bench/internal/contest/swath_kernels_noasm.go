@@ -6,16 +6,36 @@ package contest
 
 func swath_think_vector([]body, []mind) int { return 0 }
 
+func swath_think_maskedvector([]body, []mind, []uint64) int { return 0 }
+
 func swath_walk_vector([]body, []mind) int { return 0 }
+
+func swath_walk_maskedvector([]body, []mind, []uint64) int { return 0 }
 
 func swath_tire_vector([]mind) int { return 0 }
 
+func swath_tire_maskedvector([]mind, []uint64) int { return 0 }
+
 func swath_live_vector([]body, []mind) int { return 0 }
+
+func swath_live_maskedvector([]body, []mind, []uint64) int { return 0 }
+
+func swath_burn_vector([]float32) int { return 0 }
+
+func swath_burn_maskedvector([]float32, []uint64) int { return 0 }
 
 func swath_mandelbrot_vector([]pixel) int { return 0 }
 
+func swath_mandelbrot_maskedvector([]pixel, []uint64) int { return 0 }
+
 func swath_price_vector([]option) int { return 0 }
+
+func swath_price_maskedvector([]option, []uint64) int { return 0 }
 
 func swath_spray_vector([]vec, []vec) int { return 0 }
 
+func swath_spray_maskedvector([]vec, []vec, []uint64) int { return 0 }
+
 func swath_steer_vector([]vec, []vec) int { return 0 }
+
+func swath_steer_maskedvector([]vec, []vec, []uint64) int { return 0 }

@@ -106,6 +106,9 @@ func (s neonSelector) access(in vec.Instr) reg {
 	case in.Op == vec.Splat:
 		s.effect(neonMoves[in.Type.Size()]+" "+at(0)+", R19", in.A)
 		return s.splatScratch(in.Type)
+	case in.Op == vec.LoadBits:
+		s.effect(fmt.Sprintf("ADD $%d, R{1}, R20\nADD R20>>3, R{2}, R19\nMOVBU (R19), R19\nAND $4, R20\nLSR R20, R19", in.Imm), in.A, in.B)
+		return s.vector("VCMTST V{2}.S4, V{1}.S4, V{0}.S4", s.splatScratch(vec.I32), s.lanes(4, func(i int) int { return 1 << i }))
 	case in.Op == vec.LoadPieces:
 		return s.assemble(in, func(i int) string { return neonMoves[in.Size] + " " + at(i) + ", R19" })
 	case in.Op == vec.StorePieces:

@@ -58,6 +58,15 @@ func (s x86Selector) access(in vec.Instr) reg {
 		return s.define(vec.Vector, instr{text: "VMOVUPS " + at + ", {0}", address: at}, in.A)
 	case vec.Splat:
 		return s.vector("VBROADCASTS"+floatLetter(t)+" "+at+", {0}", in.A)
+	case vec.LoadBits:
+		s.effect("MOVQ {1}, DX\nSHRQ $3, DX", in.A)
+		at = fmt.Sprintf("%d({1})(DX*1)", in.Imm/8)
+		if s.evex {
+			return s.define(vec.Mask, instr{text: "KMOVW " + at + ", {0}"}, in.B)
+		}
+		bits := s.lanes(4, func(i int) int { return 1 << i })
+		own := s.vector("VPAND {2}, {1}, {0}", s.vector("VPBROADCASTB "+at+", {0}", in.B), bits)
+		return s.vector("VPCMPEQD {2}, {1}, {0}", own, bits)
 	case vec.LoadPieces:
 		if in.Size == in.Stride {
 			return s.vector("VPMOVZX"+sizeLetters[in.Size]+intLetter(t)+" "+at+", {0}", in.A)

@@ -48,16 +48,26 @@ func Files(pkg *front.Package, kernels []*ir.Kernel, dump compile.Dump, notes io
 	for _, k := range kernels {
 		compile.Simplify(k, dump)
 		portable.rows(k)
-		portable.system(k)
-		if array, found := vectorize.Obstacle(k); found {
+		forms := []*ir.Kernel{k}
+		if portable.needsSystem(k) {
+			forms = append(forms, ir.Masked(k))
+			portable.system(k)
+			portable.maskedRows(k, forms[1])
+		}
+		array, obstructed := vectorize.Obstacle(k)
+		if obstructed {
 			fmt.Fprintf(notes, "%v: note: kernel %s writes %s by a computed index, which is faster row by row, so it gets no assembly\n",
 				pkg.Position(pkg.Types.Scope().Lookup(k.Name)), k.Name, types.TypeString(array.Go, types.RelativeTo(pkg.Types)))
-			portable.emptyDispatch(k)
-			continue
 		}
-		vectorized = append(vectorized, k)
-		vector.dispatch(k)
-		noVector.emptyDispatch(k)
+		for _, form := range forms {
+			if obstructed {
+				portable.emptyDispatch(form)
+				continue
+			}
+			vectorized = append(vectorized, form)
+			vector.dispatch(form)
+			noVector.emptyDispatch(form)
+		}
 	}
 	portable.guards(kernels)
 	for _, k := range kernels {
@@ -79,6 +89,9 @@ func Files(pkg *front.Package, kernels []*ir.Kernel, dump compile.Dump, notes io
 
 // privateName names one of the functions behind a kernel.
 func privateName(k *ir.Kernel, part string) string {
+	if k.Mask != nil {
+		part = "masked" + part
+	}
 	return "swath_" + k.Name + "_" + strings.ToLower(part)
 }
 
@@ -88,7 +101,11 @@ func compileAll(kernels []*ir.Kernel, dump compile.Dump) []*backend.Routine {
 	var group sync.WaitGroup
 	for i := range routines {
 		k, target := kernels[i/len(backend.Targets)], backend.Targets[i%len(backend.Targets)]
-		group.Go(func() { routines[i] = compile.Kernel(k, privateName(k, target.Name), target, dump) })
+		wanted := dump
+		if k.Mask != nil {
+			wanted = compile.Dump{}
+		}
+		group.Go(func() { routines[i] = compile.Kernel(k, privateName(k, target.Name), target, wanted) })
 		if dump.After != "" {
 			group.Wait()
 		}

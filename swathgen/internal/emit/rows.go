@@ -59,6 +59,31 @@ func (s *source) rows(k *ir.Kernel) {
 	s.line("%s(%s)\n}\n}", privateName(k, "scalar"), args(map[ir.Role]string{ir.Row: "%s[" + done + ":]", ir.Uniform: "%s", ir.Table: "%s"}))
 }
 
+// maskedRows writes the function that runs a kernel on the rows that a mask selects, or on all if it is nil.
+func (s *source) maskedRows(k, masked *ir.Kernel) {
+	names := s.rootNames(masked)
+	mask, first, end := names[masked.Mask], s.fresh("first"), s.fresh("end")
+	args := func(of *ir.Kernel, row, uniform string) string {
+		return list(of.Params, func(_ int, root *ir.Root) string {
+			return fmt.Sprintf(map[ir.Role]string{ir.Row: row, ir.Uniform: uniform, ir.Table: "%s"}[root.Role], names[root])
+		})
+	}
+	s.line("\nfunc %s(%s) {", privateName(masked, "rows"), list(masked.Params, func(_ int, root *ir.Root) string {
+		return names[root] + " " + s.rootType(root)
+	}))
+	s.line("if %s == %s {\n%sRows(%s)\nreturn\n}", mask, s.builtin("nil"), k.Name, args(k, "%s", "%s"))
+	// The assembly checks no lengths, and a column is nil if it is optional and absent.
+	rows, has := "len("+names[k.Params[firstRow(k)]]+")", fmt.Sprintf("%s[%s/64]>>(%[2]s%%64)&1 != 0", mask, end)
+	for _, root := range k.Params[firstRow(k)+1:] {
+		if root.Role == ir.Row {
+			s.line("_ = %s[%s-1]", names[root], rows)
+		}
+	}
+	s.line("for %s := %s(%s); %[1]s < %[4]s; %[1]s++ {", end, privateName(masked, "vector"), args(masked, "%s", "&%s"), rows)
+	s.line("%s := %s\nfor %[2]s < %s && %s {\n%[2]s++\n}", first, end, rows, has)
+	s.line("if %s < %s {\n%s(%s)\n}\n}\n}", first, end, privateName(k, "scalar"), args(k, "%s["+first+":"+end+"]", "%s"))
+}
+
 // rootNames names the roots of a kernel in the functions behind it.
 func (s *source) rootNames(k *ir.Kernel) map[*ir.Root]string {
 	names := make(map[*ir.Root]string)
@@ -129,7 +154,7 @@ func (s *source) dispatch(k *ir.Kernel) {
 
 // obstacles returns the conditions under which rows must be done one by one.
 func (s *source) obstacles(k *ir.Kernel, names map[*ir.Root]string) (conditions []string) {
-	roots := k.Roots()
+	roots := slices.DeleteFunc(slices.Clone(k.Roots()), func(root *ir.Root) bool { return root == k.Mask })
 	for i, a := range roots {
 		if a.Role == ir.Table && a.Shape.Elem.Size > 0 {
 			conditions = append(conditions, fmt.Sprintf("len(%s) > (1<<31-1)/%d", names[a], a.Shape.Elem.Size))

@@ -9,16 +9,17 @@ import (
 	"github.com/swath-ecs/swath/swathgen/internal/ir"
 )
 
-// system writes the function that makes a scheduler system of a kernel. It
-// leaves that to a package which has taken the name, or which the scheduler imports.
+// needsSystem is false for a package which has taken the name, or which the scheduler imports.
+func (s *source) needsSystem(k *ir.Kernel) bool {
+	return s.pkg.Types.Scope().Lookup(k.Name+"System") == nil && s.pkg.Types.Path() != schedulerPath
+}
+
+// system writes the function that makes a scheduler system of a kernel.
 func (s *source) system(k *ir.Kernel) {
-	name := k.Name + "System"
-	if s.pkg.Types.Scope().Lookup(name) != nil || s.pkg.Types.Path() == schedulerPath {
-		return
-	}
+	name, rows := k.Name+"System", privateName(ir.Masked(k), "rows")
 	scheduler := func(name string) string { return s.use(schedulerPath, name) }
 	system := scheduler("System")
-	n := namer{[]string{s.imports[schedulerPath], k.Name + "Rows"}}
+	n := namer{[]string{s.imports[schedulerPath], rows}}
 	for _, root := range k.Params {
 		if portOf(root) != nil {
 			// The body spells these types, so no variable may hide a name in them.
@@ -62,9 +63,10 @@ func (s *source) system(k *ir.Kernel) {
 	s.line("//\n//go:noinline")
 	s.line("func %s(%s) %s {", name, strings.Join(params, ", "), system)
 	s.line("return %s{Name: %q, Create: func(%s *%s) %s {", system, k.Name, setup, scheduler("Setup"), scheduler("Step"))
-	s.line("%s", strings.Join(declarations, "\n"))
+	mask := n.name("mask")
+	s.line("%s\n%s := %s.Mask()", strings.Join(declarations, "\n"), mask, setup)
 	s.line("return %s.EachTile(func(%s %s) {", setup, tile, scheduler("Tile"))
-	s.line("%s", strings.Join(append([]string{fmt.Sprintf("%sRows(%s)", k.Name, strings.Join(args, ", "))}, flushes...), "\n"))
+	s.line("%s", strings.Join(append([]string{fmt.Sprintf("%s(%s, %s.In(%s))", rows, strings.Join(args, ", "), mask, tile)}, flushes...), "\n"))
 	s.line("})\n}}\n}")
 }
 

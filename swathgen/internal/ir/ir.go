@@ -14,6 +14,7 @@ type Kernel struct {
 	Params    []*Root // in the order of the signature
 	Implied   []*Root // the package's variables and the nested slices that it reads
 	Body      []Stmt
+	Mask      *Root // the last parameter, if the kernel is Masked
 }
 
 // A Stmt is a *Value or one of the types below.
@@ -98,6 +99,7 @@ const (
 	RoundToEven
 	OnesCount // of an unsigned integer, as the same type
 	BitLen
+	RowBit // the row's own, in the table of uint64s Place
 )
 
 // A Value is a number or a boolean that is computed once.

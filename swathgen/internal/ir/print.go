@@ -9,7 +9,7 @@ func (o Op) String() string {
 	return [...]string{
 		"const", "load", "len", "add", "sub", "mul", "mulhigh", "div", "rem", "and", "or", "xor", "andnot",
 		"shl", "shr", "neg", "not", "min", "max", "equal", "less", "lessequal", "convert", "bitcast",
-		"abs", "sqrt", "floor", "ceil", "trunc", "roundtoeven", "onescount", BitLen: "bitlen",
+		"abs", "sqrt", "floor", "ceil", "trunc", "roundtoeven", "onescount", "bitlen", RowBit: "rowbit",
 	}[o]
 }
 

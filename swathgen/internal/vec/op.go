@@ -70,6 +70,7 @@ const (
 	// These read at A plus Imm.
 	Load
 	LoadPieces // Size bytes every Stride; a piece smaller than a lane gets a lane of its own
+	LoadBits   // a mask of the bits from number A plus Imm on, of those that the word B points to
 	Splat      // one lane
 	LoadWord
 
@@ -106,7 +107,7 @@ var opNames = [...]string{
 	"widensigned", "widenunsigned", "widenfloat", "widentofloat", "widenmask",
 	"narrowfloat", "narrowtoint", "narrowmask",
 	"even", "odd", "ziplow", "ziphigh", "blend", "permute",
-	"load", "loadpieces", "splat", "loadword",
+	"load", "loadpieces", "loadbits", "splat", "loadword",
 	"parameter", "rowof", "number", "advance", "remaining", "undefined", "copy",
 	"store", "storepieces", "storefirst", "storebits", "prefetch", "pause",
 	"here", "jump", "jumpifany", "jumpifnone", "jumpifbelow", "jumpifatleast", Return: "return",

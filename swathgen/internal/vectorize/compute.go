@@ -24,6 +24,11 @@ func (v *vectorizer) compute(s *ir.Value) value {
 		return v.load(s.Place)
 	case ir.Len:
 		return v.length(s.Place.Root)
+	case ir.RowBit:
+		row, bits := v.rowsDone(), v.parameter(v.params[s.Place.Root])
+		return v.build(ir.Bool, false, func(way int) vec.Reg {
+			return v.Emit(vec.Mask, vec.Instr{Op: vec.LoadBits, Type: vec.I32, A: row, B: bits, Imm: int64(way * v.Lanes(vec.I32))})
+		})
 	}
 	t, lane := s.Args[0].Type, laneOf(s.Args[0].Type)
 	x, y := v.valueOf(s.Args[0]), v.valueOf(s.Args[len(s.Args)-1])

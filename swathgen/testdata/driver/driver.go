@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -140,24 +141,24 @@ func panics(f reflect.Value, args []reflect.Value) (did bool) {
 
 // A trial is the arguments for maxRows rows, before and after the reference has run.
 type trial struct {
-	name                    string
-	reference, rows, vector reflect.Value
-	before, after           []reflect.Value
-	good                    int // the rows before the first that panics
+	name                            string
+	reference, rows, masked, vector reflect.Value
+	before, after                   []reflect.Value
+	good                            int // the rows before the first that panics
 }
 
 func (t *trial) isRow(i int) bool { return t.reference.Type().In(i).Kind() == reflect.Pointer }
 
-func check(name string, reference, rows, vector any) {
+func check(name string, reference, rows, masked, vector any) {
 	for round := range 4 {
-		t := &trial{name: name, reference: reflect.ValueOf(reference), rows: reflect.ValueOf(rows), vector: reflect.ValueOf(vector)}
+		t := &trial{name: name, reference: reflect.ValueOf(reference), rows: reflect.ValueOf(rows), masked: reflect.ValueOf(masked), vector: reflect.ValueOf(vector)}
 		t.prepare(round == 3)
 		for _, level := range kernels.Levels() {
 			if err := kernels.Use(level); err != nil {
 				panic(err)
 			}
 			for n := 0; n <= maxRows; n++ {
-				if problem := t.run(n, round%2 == 0); problem != "" {
+				if problem := cmp.Or(t.run(n, round%2 == 0), t.runMasked(n, round%2 == 0)); problem != "" {
 					fmt.Printf("%s on %v, %d rows: %s\n", name, level, n, problem)
 					failures++
 					return
@@ -253,6 +254,32 @@ func (t *trial) run(n int, atEnd bool) (problem string) {
 		}
 		if done := int(t.vector.Call(args)[0].Int()); done != n/lanes*lanes {
 			return fmt.Sprintf("the assembly did %d rows", done)
+		}
+	}
+	return ""
+}
+
+// runMasked leaves out random rows, and all that may panic.
+func (t *trial) runMasked(n int, atEnd bool) (problem string) {
+	if n == 0 {
+		return ""
+	}
+	mask, words, odds := make([]bool, n), make([]uint64, (n+63)/64), 1+random.IntN(9)
+	for row := range min(n, t.good) {
+		if mask[row] = random.IntN(10) < odds; mask[row] {
+			words[row/64] |= 1 << (row % 64)
+		}
+	}
+	args := t.arguments(n, atEnd)
+	if panics(t.masked, append(args, guarded(len(args), reflect.ValueOf(words), atEnd))) {
+		return "a row outside the mask panicked"
+	}
+	for i, arg := range args {
+		for row := 0; t.isRow(i) && row < n; row++ {
+			if mask[row] && !same(arg.Index(row), t.after[i].Index(row)) ||
+				!mask[row] && !bytes.Equal(bytesOf(arg.Slice(row, row+1)), bytesOf(t.before[i].Slice(row, row+1))) {
+				return fmt.Sprintf("parameter %d, row %d, under the mask %v:\n\twas %v\n\tgot %v", i, row, mask[row], t.before[i].Index(row), arg.Index(row))
+			}
 		}
 	}
 	return ""
