@@ -101,6 +101,8 @@ func (f *flattener) value(path string, v gotype.Value) {
 		f.add(path, wordLeaf, 0, strconv.FormatBool(v.Bits() != 0))
 	case kind == gotype.String:
 		f.add(path, stringLeaf, 0, v.Text())
+	case v.IsTime():
+		f.fields(path, v.WallTime(), nil)
 	case kind == gotype.Struct:
 		f.fields(path, v, nil)
 	case kind == gotype.Slice, kind == gotype.Array:
@@ -112,7 +114,9 @@ func (f *flattener) value(path string, v gotype.Value) {
 	case kind == gotype.Interface:
 		f.add(path, wordLeaf, 0, v.Inner().Go.String())
 		f.value(path, v.Inner())
-	case kind == gotype.Pointer && !v.IsHandle():
+	case v.IsZone():
+		f.zone(path, v)
+	case kind == gotype.Pointer && !v.IsLive():
 		f.follow(path, v.Inner())
 	default:
 		f.add(path, wordLeaf, 0, "present")
@@ -122,7 +126,7 @@ func (f *flattener) value(path string, v gotype.Value) {
 // fields adds those of a struct, except the ones at the given indexes.
 func (f *flattener) fields(path string, v gotype.Value, except []int) {
 	for i := range v.Parts() {
-		if slices.Contains(except, i) {
+		if slices.Contains(except, i) || v.Fields[i].Uncounted {
 			continue
 		}
 		name := ""
@@ -167,6 +171,14 @@ func (f *flattener) entries(path string, v gotype.Value) {
 	for _, e := range entries {
 		f.add(path, wordLeaf, 0, "key "+e.key)
 		f.value(path+e.key, e.value)
+	}
+}
+
+func (f *flattener) zone(path string, v gotype.Value) {
+	if name, alone := v.ZoneName(); alone {
+		f.add(path, wordLeaf, 0, name)
+	} else {
+		f.follow(path, v.Inner())
 	}
 }
 

@@ -85,7 +85,7 @@ func (r *rig[S, A]) seed(state S, args A) {
 	r.world.Clear()
 	var rename func(store.Entity) store.Entity
 	r.entities, rename = r.model.spawn(r.world, reflect.ValueOf(&state).Elem())
-	r.pending, r.args = clone(state, rename), clone(args, rename)
+	r.pending, r.args = r.cloneCase(state, args, rename)
 	r.model.write(r.world, r.entities, reflect.ValueOf(&r.pending).Elem())
 	if r.Write != nil {
 		r.Write(r.world, r.pending)

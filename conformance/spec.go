@@ -10,7 +10,7 @@ import (
 // apply returns what the named specs, in that order, make of the state.
 func (k *kit[S, A]) apply(state S, args A, names ...string) S {
 	for _, name := range names {
-		within(fmt.Sprintf("spec %q", name), func() { state = k.Specs[name](clone(state, nil), clone(args, nil)) })
+		within(fmt.Sprintf("spec %q", name), func() { state = k.Specs[name](k.cloneCase(state, args, nil)) })
 	}
 	return state
 }

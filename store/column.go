@@ -68,8 +68,10 @@ func (c Column) Bytes() []byte {
 func (c Column) Resized(n int) Column { return Column(c.core().Resized(c.whole("Resized").core(), n)) }
 
 // CopyAs returns the values as those of t, which may be another world's. The copy
-// shares no slice, map or pointer with c. If rename is not nil, it replaces each
-// entity within the values. CopyAs fails with [ErrWrongType] unless the Go types are the same.
+// shares no slice, map or pointer with c, but for handles such as files and time
+// zones. What the values share with each other, their copies do too. If rename is
+// not nil, it replaces each entity within the values. CopyAs fails with
+// [ErrWrongType] unless the Go types are the same.
 func (c Column) CopyAs(t *Type, rename func(Entity) Entity) (Column, error) {
 	t.core().LiveWorld()
 	if from := c.whole("CopyAs"); from.GoType() != t.GoType() {
@@ -80,8 +82,8 @@ func (c Column) CopyAs(t *Type, rename func(Entity) Entity) (Column, error) {
 		deep.Rename = func(e uint64) uint64 { return uint64(rename(Entity(e))) }
 	}
 	copied := Column(c.core().Resized(t.core(), c.Len()))
-	for i := range copied.Len() {
-		deep.Detach(copied.at(i))
+	if copied.Len() > 0 {
+		deep.DetachAll(copied.at(0), copied.Len())
 	}
 	return copied, nil
 }

@@ -7,7 +7,7 @@ import "github.com/swath-ecs/swath/internal/core"
 type Lanes[F ~float32 | ~float64] struct {
 	t        *core.Type
 	width    int
-	readOnly bool
+	readOnly bool `checksum:"-"`
 }
 
 // LanesOf returns the flat view of c. It panics if c holds anything but F.

@@ -9,7 +9,8 @@ import (
 )
 
 // A deepHasher digests values by content, following pointers. Addresses never
-// count, and neither does whether two values share memory.
+// count, and neither does whether two values share memory, what is behind a live
+// handle, or what a time holds about the process.
 type deepHasher struct {
 	// known holds the digests of references seen so far. One that is still
 	// being walked has zero, which ends a cycle.
@@ -34,7 +35,9 @@ func (d *deepHasher) hash(h uint64, v gotype.Value) uint64 {
 		return mix.Fold(h, numberBits(v))
 	case gotype.String:
 		return mix.String(h, v.Text())
-	case gotype.Struct, gotype.Array:
+	case gotype.Struct:
+		return d.fields(h, v)
+	case gotype.Array:
 		return d.elements(h, v)
 	case gotype.Slice, gotype.Map:
 		if h = mix.Fold(h, uint64(v.Parts())); v.Parts() == 0 {
@@ -52,10 +55,22 @@ func (d *deepHasher) hash(h uint64, v gotype.Value) uint64 {
 		held := d.spares.Borrow(v)
 		h, d.spares[held.Go] = d.hash(mix.String(h, held.Go.String()), held), held
 		return h
-	case v.Kind == gotype.Pointer:
+	case v.Kind == gotype.Pointer && !v.IsLive():
 		return mix.Fold(mix.Fold(h, 1), d.follow(v, 0))
 	}
 	return mix.Fold(h, 1)
+}
+
+func (d *deepHasher) fields(h uint64, v gotype.Value) uint64 {
+	if v.IsTime() {
+		v = v.WallTime()
+	}
+	for i := range v.Fields {
+		if !v.Fields[i].Uncounted {
+			h = d.hash(h, v.Part(i))
+		}
+	}
+	return h
 }
 
 func (d *deepHasher) elements(h uint64, v gotype.Value) uint64 {
@@ -88,6 +103,11 @@ func (d *deepHasher) follow(v gotype.Value, length int) uint64 {
 func (d *deepHasher) contents(v gotype.Value) uint64 {
 	switch v.Kind {
 	case gotype.Pointer:
+		if v.IsZone() {
+			if name, alone := v.ZoneName(); alone {
+				return mix.String(0, name)
+			}
+		}
 		return d.hash(0, v.Inner())
 	case gotype.Slice:
 		return d.elements(0, v)

@@ -46,7 +46,7 @@ type Type struct {
 	HasPointers bool // the garbage collector must see its values
 	Refers      bool // its copies can share memory that may change
 
-	handle bool
+	handle, live, interned, time bool
 }
 
 // A Field is a part of a struct.
@@ -54,6 +54,9 @@ type Field struct {
 	*Type
 	Name   string
 	Offset uintptr
+	// Uncounted fields are left out of the checksum. Swath's own structs mark
+	// with `checksum:"-"` what says how they work rather than what they stand for.
+	Uncounted bool
 }
 
 var (
@@ -75,7 +78,9 @@ func Of(t reflect.Type) *Type {
 		}
 	}
 	for _, r := range references {
-		r.handle = r.Kind == Pointer && standsFor(r.Elem)
+		if r.Kind == Pointer {
+			r.classify()
+		}
 	}
 	return described
 }
@@ -105,7 +110,15 @@ func describe(goType reflect.Type, references *[]*Type) *Type {
 		t.Len, t.Elem = goType.Len(), include(goType.Elem())
 	case t.Kind == Struct:
 		for f := range goType.Fields() {
-			t.Fields = append(t.Fields, Field{include(f.Type), f.Name, f.Offset})
+			part := include(f.Type)
+			if f.PkgPath == "unique" && f.Name == "value" {
+				// Other pointers of the same Go type are ordinary ones.
+				interned := *part
+				interned.interned, part = true, &interned
+				*references = append(*references, part)
+			}
+			t.time = t.time || f.PkgPath == "time" && f.Name == "wall"
+			t.Fields = append(t.Fields, Field{part, f.Name, f.Offset, f.Tag.Get("checksum") == "-" && isForeign(f.PkgPath)})
 		}
 	default:
 		t.HasPointers, t.Refers = t.Kind >= String, Slice <= t.Kind && t.Kind <= Interface

@@ -23,18 +23,27 @@ var (
 // file, a time zone or an index, rather than for the data behind it.
 func (t *Type) IsHandle() bool { return t.handle }
 
-// standsFor reports whether pointers to t are handles. Among those packages' structs,
+// IsLive reports whether t is a handle to something that is not data throughout,
+// such as a file or an index. Nothing looks behind it. Behind any other handle
+// is data that never changes, which is read but not copied.
+func (t *Type) IsLive() bool { return t.live }
+
+// IsInterned reports whether t is the pointer in a unique.Handle.
+func (t *Type) IsInterned() bool { return t.interned }
+
+// classify decides whether the pointer t is a handle. Among those packages' structs,
 // only an exported one that is plain data throughout is not, such as a time or a camera.
-func standsFor(t *Type) bool {
-	if t.Kind != Struct || !isForeign(t.Go.PkgPath()) {
-		return false
+func (t *Type) classify() {
+	t.handle = t.interned
+	if target := t.Elem; target.Kind == Struct && isForeign(target.Go.PkgPath()) {
+		first, _ := utf8.DecodeRuneInString(target.Go.Name())
+		t.live = !isData(target, map[*Type]bool{})
+		t.handle = t.interned || t.live || !unicode.IsUpper(first) || target.Go == reflect.TypeFor[time.Location]()
 	}
-	first, _ := utf8.DecodeRuneInString(t.Go.Name())
-	return !unicode.IsUpper(first) || t.Go == reflect.TypeFor[time.Location]() || !isData(t, map[*Type]bool{})
 }
 
 func isData(t *Type, seen map[*Type]bool) bool {
-	if t == nil || seen[t] {
+	if t == nil || t.Size == 0 || seen[t] {
 		return true
 	}
 	seen[t] = true

@@ -29,6 +29,12 @@ func (t *Type) newArray(n int) unsafe.Pointer {
 	return reflect.MakeSlice(reflect.SliceOf(t.Go), n, n).UnsafePointer()
 }
 
+// Address returns where v is.
+func (v Value) Address() unsafe.Pointer { return v.address }
+
+// next returns the variable i places after v in an array.
+func (v Value) next(i int) Value { return Value{v.Type, unsafe.Add(v.address, uintptr(i)*v.Size)} }
+
 // Reflect returns v as a settable value.
 func (v Value) Reflect() reflect.Value { return reflect.NewAt(v.Go, v.address).Elem() }
 
