@@ -14,7 +14,7 @@ import (
 // A file is a header, the chunks' bytes, a directory of them, and a trailer.
 // With the directory last, a writer need not know a chunk's length beforehand.
 const (
-	version     = 1
+	version     = 2 // the latest; a file has the earliest that can hold its world
 	endMarker   = "SWATHEND"
 	headerSize  = 12 // magic, version
 	entrySize   = 14 // type, checksum, length
@@ -63,8 +63,8 @@ type writer struct {
 	sum       uint32
 }
 
-func newWriter(dst io.Writer) *writer {
-	w := &writer{out: bufio.NewWriterSize(dst, 32<<10), header: binary.LittleEndian.AppendUint32([]byte(snapfile.Magic), version)}
+func newWriter(dst io.Writer, version int) *writer {
+	w := &writer{out: bufio.NewWriterSize(dst, 32<<10), header: binary.LittleEndian.AppendUint32([]byte(snapfile.Magic), uint32(version))}
 	w.put(w.header)
 	return w
 }
@@ -128,11 +128,13 @@ func readHeader(src io.ReaderAt, size int64) ([]byte, error) {
 	if size < headerSize+trailerSize {
 		return nil, corrupt("it is cut short")
 	}
-	if v := binary.LittleEndian.Uint32(header[len(snapfile.Magic):]); v != version {
-		return nil, fmt.Errorf("%w %d; this program reads version %d", ErrVersion, v, version)
+	if v := versionIn(header); v < 1 || v > version {
+		return nil, fmt.Errorf("%w %d; this program reads up to version %d", ErrVersion, v, version)
 	}
 	return header, nil
 }
+
+func versionIn(header []byte) uint32 { return binary.LittleEndian.Uint32(header[len(snapfile.Magic):]) }
 
 // readDirectory returns the sections, which cover all the bytes between the
 // header and the directory.

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -92,18 +93,26 @@ func converterFor(d *declaration, to reflect.Type, options []Option) (converter,
 func (c converter) verbatim() bool { return c.migration == nil && c.plan.Verbatim() }
 
 // decode fills values, which are zero, from data that has passed Check.
-func (c converter) decode(values core.Array, data []byte, budget *wire.Budget) error {
+func (c converter) decode(values core.Array, data []byte, budget *wire.Budget, referents *wire.Referents) error {
 	if c.migration == nil {
-		return c.plan.Decode(values, data, budget)
+		return invalid(c.plan.Decode(values, data, budget, referents))
 	}
 	// The old values last no longer than this call, but must fit meanwhile.
 	if spare := *budget; spare.Spend(values.Len(), c.migration.from.Size()) != nil {
 		return wire.ErrBudget
 	}
 	old := c.migration.from.NewArray(values.Len())
-	err := c.plan.Decode(old, data, budget)
+	err := c.plan.Decode(old, data, budget, referents)
 	if err == nil {
 		c.migration.convert(values, old)
+	}
+	return invalid(err)
+}
+
+// invalid makes an ErrCorrupt of an error that is the file's fault.
+func invalid(err error) error {
+	if errors.Is(err, wire.ErrInvalid) {
+		return damaged(err)
 	}
 	return err
 }
@@ -111,8 +120,9 @@ func (c converter) decode(values core.Array, data []byte, budget *wire.Budget) e
 // An encoding is the [core.Encoding] of a type that was loaded but not registered.
 type encoding struct {
 	declaration
-	options []Option
-	limits  Limits
+	options   []Option
+	limits    Limits
+	referents *wire.Referents // of its load, so that a late registration shares with the rest
 }
 
 func (e *encoding) Hash(h uint64, value core.Opaque) uint64 { return e.shape.Hash(h, value) }
@@ -123,5 +133,5 @@ func (e *encoding) Decode(dst core.Array, layout *core.Layout, values []core.Opa
 		return err
 	}
 	budget := wire.Budget(e.limits.MaxMemory)
-	return c.decode(dst, slices.Concat(values...), &budget)
+	return c.decode(dst, slices.Concat(values...), &budget, e.referents)
 }

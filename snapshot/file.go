@@ -42,6 +42,8 @@ type File struct {
 	owned  *os.File // src, if OpenFile opened it
 	limits Limits
 
+	size        int64
+	version     int
 	seed, frame uint64
 	schema      []declaration
 	tables      []fileTable
@@ -113,6 +115,7 @@ func (f *File) open(size int64) error {
 	if size > f.limits.MaxBytes {
 		return fmt.Errorf("a file of %d bytes is %w of %d", size, ErrLimit, f.limits.MaxBytes)
 	}
+	f.size, f.version = size, int(versionIn(header))
 	sections, err := readDirectory(f.src, size, header)
 	if err != nil {
 		return err
@@ -153,7 +156,7 @@ func (f *File) readOutline(schema, world section) error {
 	if err != nil {
 		return err
 	}
-	if f.schema, err = parseSchema(data); err != nil {
+	if f.schema, err = parseSchema(data, f.version); err != nil {
 		return err
 	}
 	if data, err = world.readAll(f.src); err != nil {

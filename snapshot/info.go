@@ -29,7 +29,7 @@ type TypeInfo struct {
 // Info describes the file, from what [Open] has read.
 func (f *File) Info() Info {
 	info := Info{
-		Version: version, Entities: f.entities, FreeSlots: int(f.dead.length / 8), Tables: len(f.tables),
+		Version: f.version, Entities: f.entities, FreeSlots: int(f.dead.length / 8), Tables: len(f.tables),
 		Frame: f.frame, Seed: f.seed, Chunks: slices.Clone(f.chunks),
 	}
 	types := make([]TypeInfo, len(f.schema))

@@ -68,7 +68,7 @@ func (f *File) load(w *store.World, options []Option) error {
 				return err
 			}
 		} else if keep {
-			t.keep(&encoding{*t.declaration, slices.Clone(options), f.limits})
+			t.keep(&encoding{*t.declaration, slices.Clone(options), f.limits, l.referents})
 		}
 	}
 	if err := l.read(); err != nil {
@@ -115,15 +115,17 @@ func (t *target) keep(e *encoding) {
 // A loader reads a file into an image.
 type loader struct {
 	*File
-	targets []target // by index in the schema
-	image   *image.Image
-	budget  wire.Budget
-	buffer  []byte
+	targets   []target // by index in the schema
+	image     *image.Image
+	budget    wire.Budget
+	buffer    []byte
+	referents *wire.Referents
 }
 
 // newLoader returns a loader that drops every type.
 func newLoader(f *File) *loader {
 	l := &loader{File: f, targets: make([]target, len(f.schema)), budget: wire.Budget(f.limits.MaxMemory)}
+	l.referents = wire.NewReferents(f.size)
 	for i := range l.targets {
 		l.targets[i].declaration = &f.schema[i]
 	}

@@ -96,7 +96,7 @@ func (l *loader) readValues(t *target, s section, dst core.Array, n int) error {
 		if err := t.plan.Check(data, hi-lo); err != nil || t.verbatim() {
 			return damaged(err)
 		}
-		return t.decode(dst.Slice(lo, hi), data, &l.budget)
+		return t.decode(dst.Slice(lo, hi), data, &l.budget, l.referents)
 	}
 	size, fixed := t.shape.Size()
 	kept := t.entry != nil && t.plan == nil

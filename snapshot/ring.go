@@ -48,7 +48,7 @@ func NewRing(w *store.World, size int) *Ring {
 }
 
 // Checkpoint records the world's state, and drops the oldest if the ring is
-// full. It fails, and changes nothing, for the values that [Save] refuses.
+// full. It fails, and changes nothing, for the types and cycles that [Save] refuses.
 func (r *Ring) Checkpoint() (Checkpoint, error) {
 	if err := r.history.Take(); err != nil {
 		return Checkpoint{}, prefixed(err)
@@ -102,7 +102,7 @@ func (r *Ring) Rewind(to Checkpoint) error {
 // to many-to-many relations. A checkpoint after that panics.
 func (r *Ring) Close() { r.history.Close() }
 
-// checkFor refuses what Save does, and returns nil for a type without references.
+// checkFor refuses the types and cycles that Save does, and returns nil for a type without references.
 func checkFor(t *core.Type) (history.Check, error) {
 	if !t.Layout().HasPointers() {
 		return nil, nil

@@ -16,6 +16,7 @@ import (
 
 // Save writes w and the chunks to dst. It only reads the world, and equal
 // worlds give equal bytes. If a value cannot be saved, nothing is written.
+// Values that share memory do so after a load too.
 //
 // What the last load did not understand is written again, and so are its
 // chunks, but for those with the Type, Plugin and Kind of one given here.
@@ -47,11 +48,12 @@ func prefixed(err error) error {
 // A saver holds a world that is known to be fit for saving.
 type saver struct {
 	*writer
-	world  *core.World
-	types  []savedType
-	tables []savedTable
-	chunks []Chunk
-	buffer []byte
+	world   *core.World
+	types   []savedType
+	tables  []savedTable
+	chunks  []Chunk
+	buffer  []byte
+	sharing wire.Sharing
 }
 
 type savedType struct {
@@ -88,6 +90,9 @@ func newSaver(w *store.World, chunks []Chunk) (*saver, error) {
 		}
 		saved.links, index[t] = links, len(s.types)
 		s.types = append(s.types, saved)
+	}
+	if err := s.findSharing(); err != nil {
+		return nil, err
 	}
 	byKey := make(map[string]savedTable)
 	for _, table := range s.world.Tables() {
@@ -137,7 +142,7 @@ func prepareType(t *core.Type) (savedType, error) {
 }
 
 func (s *saver) save(dst io.Writer) error {
-	s.writer = newWriter(dst)
+	s.writer = newWriter(dst, s.version())
 	s.writeOutline()
 	for e := range s.world.Slots().Dead {
 		s.word(uint64(e))
@@ -172,7 +177,7 @@ func (s *saver) save(dst io.Writer) error {
 func (s *saver) writeOutline() {
 	s.count(len(s.types))
 	for i := range s.types {
-		s.buffer = s.types[i].append(s.buffer)
+		s.buffer = s.types[i].append(s.buffer, s.sharing.Marks(s.types[i].shape))
 	}
 	s.finish(schemaChunk)
 	s.word(s.world.Seed())
@@ -234,7 +239,7 @@ func (s *saver) values(t *savedType, values core.Array) {
 	case size == 0:
 	case t.plan == nil:
 		for _, value := range core.Elements[core.Opaque](values) {
-			s.buffer = append(s.buffer, value...)
+			s.buffer = s.sharing.AppendEncoded(s.buffer, t.shape, value)
 			s.spill()
 		}
 	case t.plan.Verbatim():
@@ -245,7 +250,7 @@ func (s *saver) values(t *savedType, values core.Array) {
 			step = max(1, bufferSize/size)
 		}
 		for lo := 0; lo < values.Len() && !s.failed; lo += step {
-			s.buffer = t.plan.Encode(s.buffer, values.Slice(lo, min(lo+step, values.Len())))
+			s.buffer = t.plan.Encode(s.buffer, values.Slice(lo, min(lo+step, values.Len())), &s.sharing)
 			s.spill()
 		}
 	}

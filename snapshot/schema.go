@@ -50,8 +50,8 @@ type declaration struct {
 // fault says which declaration err is about.
 func (d *declaration) fault(err error) error { return fmt.Errorf("%v %q: %w", d.role, d.name, err) }
 
-func (d *declaration) append(b []byte) []byte {
-	return d.shape.Append(append(wire.AppendText(b, d.name), byte(d.role)))
+func (d *declaration) append(b []byte, marked bool) []byte {
+	return d.shape.Append(append(wire.AppendText(b, d.name), byte(d.role)), marked)
 }
 
 // declare describes a registered type.
@@ -68,7 +68,7 @@ func (d *declaration) refusal(err error) error {
 	return d.fault(fmt.Errorf("%w; change the type, or register it as store.Transient", err))
 }
 
-func parseSchema(data []byte) ([]declaration, error) {
+func parseSchema(data []byte, version int) ([]declaration, error) {
 	r := wire.NewReader(data)
 	var schema []declaration
 	for n := r.Count(6); n > 0; n-- {
@@ -83,6 +83,8 @@ func parseSchema(data []byte) ([]declaration, error) {
 		case d.role < component || d.role > manyToMany,
 			d.role == oneToMany && !d.shape.IsEntity(), d.role == manyToMany && size > 0:
 			return nil, corrupt("%q of type %v cannot have role %d", d.name, d.shape, d.role)
+		case d.shape.Marked() && version < sharingVersion:
+			return nil, corrupt("%q needs version %d of the format", d.name, sharingVersion)
 		}
 		schema = append(schema, d)
 	}

@@ -3,6 +3,8 @@ package core
 import (
 	"fmt"
 	"slices"
+
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 // A placeholder is a type that a snapshot has and the program has not
@@ -72,12 +74,18 @@ func (t *Type) adopt(layout Layout, traits Traits) {
 			t.decoder(&layout, t.Column(table))(columns[i])
 		}
 	}
+	if layout.described.Refers && t.layout.size > 0 && traits&Transient == 0 {
+		t.joinClones(&layout, columns)
+	}
 	if t.Is(Resource) && traits&Transient == 0 {
-		decode := t.decoder(&layout, t.Value())
-		decode(layout.NewArray(1))
+		var referents gotype.Memento
+		loaded := layout.NewArray(1)
+		t.decoder(&layout, t.Value())(loaded)
+		referents.Keep(layout.described.At(loaded.base))
+		referents.Seal()
 		t.reload = func() {
-			layout.Zero(t.value)
-			decode(t.Value())
+			referents.Restore()
+			layout.Copy(t.value, loaded.base)
 		}
 	}
 	t.layout, t.traits, t.placeholder, t.encoding, t.value = layout, traits, false, nil, nil
@@ -92,6 +100,22 @@ func (t *Type) adopt(layout Layout, traits Traits) {
 	if outdates {
 		w.Outdate()
 		w.tellTimelines(func(o *TimelineWatcher) func() { return o.Retyped })
+	}
+}
+
+// joinClones makes the decoded values of cloned entities share what they refer
+// to, as they would have if t had been registered all along.
+func (t *Type) joinClones(layout *Layout, columns []Array) {
+	decoded := make(map[*byte]Array)
+	for i, table := range t.tables {
+		for row := range table.Len() {
+			encoded, value := &Elements[Opaque](t.Column(table))[row][0], columns[i].Slice(row, row+1)
+			if first, ok := decoded[encoded]; ok {
+				layout.CopyArray(value, first)
+			} else {
+				decoded[encoded] = value
+			}
+		}
 	}
 }
 

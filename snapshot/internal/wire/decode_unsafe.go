@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"time"
 	"unsafe"
 
 	"github.com/swath-ecs/swath/internal/core"
@@ -25,13 +26,13 @@ func (b *Budget) Spend(n int, size uintptr) error {
 }
 
 // Decode fills values, which must be zero, from data that has passed Check.
-func (p *Plan) Decode(values core.Array, data []byte, budget *Budget) error {
+func (p *Plan) Decode(values core.Array, data []byte, budget *Budget, referents *Referents) error {
 	n := values.Len()
 	if n == 0 {
 		return nil
 	}
 	if p.moves == nil {
-		d := decoder{Reader{data: data}, budget}
+		d := decoder{Reader: p.from.reader(data), budget: budget, referents: referents}
 		return d.decodeMany(p, values.At(0), n)
 	}
 	data = data[:n*p.from.size]
@@ -43,7 +44,9 @@ func (p *Plan) Decode(values core.Array, data []byte, budget *Budget) error {
 
 type decoder struct {
 	Reader
-	budget *Budget
+	budget    *Budget
+	referents *Referents
+	apart     bool // equal zones and handles get pointers of their own
 }
 
 func (d *decoder) decodeMany(p *Plan, first unsafe.Pointer, n int) error {
@@ -78,21 +81,19 @@ func (d *decoder) decode(p *Plan, dst unsafe.Pointer) error {
 				return inField(saved.name, err)
 			}
 		}
+		if p.to.described.IsTime() {
+			// An older file may have a reading of its writer's monotonic clock.
+			*(*time.Time)(dst) = (*time.Time)(dst).Round(0)
+		}
 		return nil
 	case kindSlice:
 		return d.decodeSlice(p, dst)
 	case kindMap:
 		return d.decodeMap(p, dst)
 	case kindPointer:
-		if !d.flag() {
-			return nil
-		}
-		if err := d.budget.Spend(1, p.to.elem.memory); err != nil {
-			return err
-		}
-		target := reflect.New(p.to.goType.Elem()).UnsafePointer()
+		target, err := d.decodePointer(p)
 		*(*unsafe.Pointer)(dst) = target
-		return d.decode(p.elem, target)
+		return err
 	}
 	return p.to.setNumber(dst, d.Uint(p.from.size))
 }
@@ -113,10 +114,40 @@ func (s *Shape) setNumber(p unsafe.Pointer, n uint64) error {
 	return nil
 }
 
+func (d *decoder) decodePointer(p *Plan) (unsafe.Pointer, error) {
+	switch n, m := d.reference(p.from, 0); {
+	case n < 0:
+		return nil, nil
+	case p.to.described.IsInterned() && !d.apart:
+		return d.decodeInterned(p.elem)
+	case p.to.described.IsZone() && !d.apart:
+		return d.decodeZone(p.elem)
+	case m.id != 0:
+		return d.sharedElements(p.elem, m, 1)
+	}
+	return d.decodeNew(p.elem)
+}
+
+// decodeNew decodes a value into a new variable.
+func (d *decoder) decodeNew(p *Plan) (unsafe.Pointer, error) {
+	if err := d.budget.Spend(1, p.to.memory); err != nil {
+		return nil, err
+	}
+	target := reflect.New(p.to.goType).UnsafePointer()
+	return target, d.decode(p, target)
+}
+
 func (d *decoder) decodeSlice(p *Plan, dst unsafe.Pointer) error {
-	n := d.length(p.from)
+	n, m := d.reference(p.from, 0)
 	if n < 0 {
 		return nil
+	}
+	if m.id != 0 {
+		first, err := d.sharedElements(p.elem, m, n)
+		if err == nil {
+			*(*sliceHeader)(dst) = sliceHeader{first, n, n}
+		}
+		return err
 	}
 	if err := d.budget.Spend(n, p.to.elem.memory); err != nil {
 		return err
@@ -127,10 +158,17 @@ func (d *decoder) decodeSlice(p *Plan, dst unsafe.Pointer) error {
 }
 
 func (d *decoder) decodeMap(p *Plan, dst unsafe.Pointer) error {
-	n := d.length(p.from)
-	if n < 0 {
+	switch n, m := d.reference(p.from, 0); {
+	case n < 0:
 		return nil
+	case m.id != 0:
+		return d.sharedMap(p, dst, m, n)
+	default:
+		return d.decodeEntries(p, dst, n)
 	}
+}
+
+func (d *decoder) decodeEntries(p *Plan, dst unsafe.Pointer, n int) error {
 	if err := d.budget.Spend(n, p.to.key.memory+p.to.elem.memory); err != nil {
 		return err
 	}
@@ -138,7 +176,7 @@ func (d *decoder) decodeMap(p *Plan, dst unsafe.Pointer) error {
 	m, key, elem := reflect.MakeMapWithSize(t, n), reflect.New(t.Key()), reflect.New(t.Elem())
 	p.to.valueAt(dst).Set(m)
 	for range n {
-		if err := d.decode(p.key, key.UnsafePointer()); err != nil {
+		if err := d.decodeKey(p.key, key, m); err != nil {
 			return err
 		}
 		if err := d.decode(p.elem, elem.UnsafePointer()); err != nil {
@@ -152,4 +190,17 @@ func (d *decoder) decodeMap(p *Plan, dst unsafe.Pointer) error {
 		return errors.New("two keys of a map are equal")
 	}
 	return nil
+}
+
+// decodeKey decodes a key for m. Two times may have differed only in their
+// zones' addresses or their monotonic readings, and each keeps its entry.
+func (d *decoder) decodeKey(p *Plan, key, m reflect.Value) error {
+	again := *d
+	err := d.decode(p, key.UnsafePointer())
+	if err != nil || !p.to.refers || d.apart || !m.MapIndex(key.Elem()).IsValid() {
+		return err
+	}
+	again.apart = true
+	key.Elem().SetZero()
+	return again.decode(p, key.UnsafePointer())
 }

@@ -5,9 +5,11 @@ import (
 	"encoding/binary"
 	"reflect"
 	"slices"
+	"time"
 	"unsafe"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 // Every unsafe.Pointer in this package is the address of a value of the Go type
@@ -46,12 +48,15 @@ func (s *Shape) entries(p unsafe.Pointer, f func(key, elem unsafe.Pointer) bool)
 }
 
 // Encode appends values that have passed CheckDepth. The plan must be from
-// their shape to itself.
-func (p *Plan) Encode(b []byte, values core.Array) []byte {
+// their shape to itself, and h must have settled with them.
+func (p *Plan) Encode(b []byte, values core.Array, h *Sharing) []byte {
 	s, n := p.to, values.Len()
+	if !h.Marks(s) {
+		h = nil
+	}
 	if p.moves == nil || n == 0 {
 		for i := range n {
-			b = s.encode(b, values.At(i))
+			b = s.encode(b, values.At(i), h)
 		}
 		return b
 	}
@@ -87,17 +92,18 @@ func copyEach[T any](dst unsafe.Pointer, dstStride uintptr, src unsafe.Pointer, 
 	}
 }
 
-func (s *Shape) encodeMany(b []byte, first unsafe.Pointer, n int) []byte {
+func (s *Shape) encodeMany(b []byte, first unsafe.Pointer, n int, h *Sharing) []byte {
 	if s.verbatim {
 		return append(b, bytesAt(first, n*s.size)...)
 	}
 	for i := range n {
-		b = s.encode(b, s.at(first, i))
+		b = s.encode(b, s.at(first, i), h)
 	}
 	return b
 }
 
-func (s *Shape) encode(b []byte, p unsafe.Pointer) []byte {
+// encode appends a value, with marks unless h is nil.
+func (s *Shape) encode(b []byte, p unsafe.Pointer, h *Sharing) []byte {
 	if s.verbatim {
 		return append(b, bytesAt(p, s.size)...)
 	}
@@ -105,22 +111,33 @@ func (s *Shape) encode(b []byte, p unsafe.Pointer) []byte {
 	case kindString:
 		return AppendText(b, *(*string)(p))
 	case kindArray:
-		return s.elem.encodeMany(b, p, s.length)
+		return s.elem.encodeMany(b, p, s.length, h)
 	case kindStruct:
+		if s.described.IsTime() {
+			p = s.described.At(p).WallTime().Address()
+		}
 		for _, f := range s.fields {
-			b = f.shape.encode(b, unsafe.Add(p, f.offset))
+			b = f.shape.encode(b, unsafe.Add(p, f.offset), h)
 		}
 		return b
 	case kindSlice:
 		slice := (*sliceHeader)(p)
-		return s.elem.encodeMany(s.appendLength(b, slice.len, slice.first == nil), slice.first, slice.len)
-	case kindMap:
-		return s.encodeMap(b, p)
-	case kindPointer:
-		if target := *(*unsafe.Pointer)(p); target != nil {
-			return s.elem.encode(append(b, 1), target)
+		if slice.first == nil {
+			return append(b, 0)
 		}
-		return append(b, 0)
+		b = h.appendMark(s.appendLength(b, slice.len), slice.first, uintptr(slice.len)*s.elem.memory)
+		return s.elem.encodeMany(b, slice.first, slice.len, h)
+	case kindMap:
+		return s.encodeMap(b, p, h)
+	case kindPointer:
+		target := *(*unsafe.Pointer)(p)
+		if target == nil {
+			return append(b, 0)
+		}
+		if s.described.IsZone() {
+			target = unsafe.Pointer(gotype.PortableZone((*time.Location)(target)))
+		}
+		return s.elem.encode(h.appendMark(append(b, 1), target, s.elem.memory), target, h)
 	}
 	return binary.LittleEndian.AppendUint64(b, s.number(p))[:len(b)+s.size]
 }
@@ -140,10 +157,7 @@ func (s *Shape) number(p unsafe.Pointer) uint64 {
 	return *(*uint64)(p)
 }
 
-func (s *Shape) appendLength(b []byte, n int, isNil bool) []byte {
-	if isNil {
-		return append(b, 0)
-	}
+func (s *Shape) appendLength(b []byte, n int) []byte {
 	b = binary.AppendUvarint(b, uint64(n)+1)
 	if _, padded := s.stride(); padded {
 		b = append(b, make([]byte, n)...)
@@ -151,16 +165,22 @@ func (s *Shape) appendLength(b []byte, n int, isNil bool) []byte {
 	return b
 }
 
-func (s *Shape) encodeMap(b []byte, p unsafe.Pointer) []byte {
+func (s *Shape) encodeMap(b []byte, p unsafe.Pointer, h *Sharing) []byte {
 	m := s.valueAt(p)
-	if b = s.appendLength(b, m.Len(), m.IsNil()); m.Len() == 0 {
+	if m.IsNil() {
+		return append(b, 0)
+	}
+	if b = h.appendMark(s.appendLength(b, m.Len()), m.UnsafePointer(), 1); m.Len() == 0 {
 		return b
+	}
+	if h != nil && !h.peeking && (s.key.refers || s.elem.refers) {
+		return s.encodeMarkedEntries(b, p, h)
 	}
 	// The entries are encoded after b as they come, then again in order.
 	start, spans := len(b), make([][2]int, 0, m.Len())
 	s.entries(p, func(key, elem unsafe.Pointer) bool {
 		lo := len(b)
-		b = s.elem.encode(s.key.encode(b, key), elem)
+		b = s.elem.encode(s.key.encode(b, key, h), elem, h)
 		spans = append(spans, [2]int{lo, len(b)})
 		return true
 	})
@@ -170,4 +190,32 @@ func (s *Shape) encodeMap(b []byte, p unsafe.Pointer) []byte {
 		b = append(b, b[span[0]:span[1]]...)
 	}
 	return append(b[:start], b[end:]...)
+}
+
+// encodeMarkedEntries sorts the entries before it writes them, so that the
+// map's own order does not number the arrays that they share. It sorts a map
+// only once, because new numbers could give a second copy another order.
+func (s *Shape) encodeMarkedEntries(b []byte, p unsafe.Pointer, h *Sharing) []byte {
+	target := *(*unsafe.Pointer)(p)
+	if written, ok := h.entries[target]; ok {
+		return append(b, written...)
+	}
+	type entry struct {
+		rank      []byte
+		key, elem unsafe.Pointer
+	}
+	var entries []entry
+	h.peeking = true
+	for key, elem := range s.described.At(p).Entries {
+		rank := s.elem.encode(s.key.encode(nil, key.Address(), h), elem.Address(), h)
+		entries = append(entries, entry{rank, key.Address(), elem.Address()})
+	}
+	h.peeking = false
+	slices.SortFunc(entries, func(x, y entry) int { return bytes.Compare(x.rank, y.rank) })
+	start := len(b)
+	for _, e := range entries {
+		b = s.elem.encode(s.key.encode(b, e.key, h), e.elem, h)
+	}
+	h.entries[target] = bytes.Clone(b[start:])
+	return b
 }

@@ -10,6 +10,9 @@ import (
 type Reader struct {
 	data []byte
 	err  error
+
+	marked bool // the references in its values have marks
+	onSite func(site)
 }
 
 var errShort = errors.New("the data ends too early")
@@ -37,6 +40,9 @@ func (r *Reader) End() error {
 
 // Rest returns the bytes that have not been read.
 func (r *Reader) Rest() []byte { return r.data }
+
+// since returns what has been read since from was the rest.
+func (r *Reader) since(from []byte) []byte { return from[:len(from)-len(r.data)] }
 
 func (r *Reader) take(n int) []byte {
 	if n > len(r.data) {

@@ -14,18 +14,18 @@ var errBool = errors.New("a flag is neither 0 nor 1")
 
 // Check returns an error unless data is exactly n valid values.
 func (s *Shape) Check(data []byte, n int) error {
-	r := Reader{data: data}
+	r := s.reader(data)
 	r.skipMany(s, n, 0)
 	return r.End()
 }
 
 // Split cuts data, which has passed Check, into its values.
 func (s *Shape) Split(values []core.Opaque, data []byte) {
-	r := Reader{data: data}
+	r := s.reader(data)
 	for i := range values {
 		start := r.data
 		r.skip(s, 0)
-		values[i] = start[:len(start)-len(r.data)]
+		values[i] = r.since(start)
 	}
 }
 
@@ -50,6 +50,31 @@ func (r *Reader) length(s *Shape) int {
 		r.take(length)
 	}
 	return length
+}
+
+// reference reads a slice, map or pointer up to its n elements or entries. For nil, n is -1.
+func (r *Reader) reference(s *Shape, depth int) (n int, m mark) {
+	from := r.data
+	switch {
+	case s.kind != kindPointer:
+		n = r.length(s)
+	case r.flag():
+		n = 1
+	default:
+		n = -1
+	}
+	if n < 0 {
+		return n, mark{}
+	}
+	elements, atMark := n, r.data
+	if s.kind == kindMap {
+		elements = 1
+	}
+	m = r.mark(elements)
+	if r.onSite != nil {
+		r.onSite(site{s, m, elements, depth, from, atMark, r.data})
+	}
+	return n, m
 }
 
 func (r *Reader) flag() bool {
@@ -92,23 +117,29 @@ func (r *Reader) skip(s *Shape, depth int) {
 			r.skip(s.fields[i].shape, depth)
 		}
 	case kindSlice:
-		r.skipMany(s.elem, max(r.length(s), 0), depth+1)
+		n, _ := r.reference(s, depth)
+		r.skipMany(s.elem, max(n, 0), depth+1)
 	case kindMap:
-		for n := r.length(s); n > 0 && r.err == nil; n-- {
-			r.skip(s.key, depth+1)
-			r.skip(s.elem, depth+1)
-		}
+		n, _ := r.reference(s, depth)
+		r.skipEntries(s, n, depth+1)
 	case kindPointer:
-		if r.flag() {
+		if n, _ := r.reference(s, depth); n > 0 {
 			r.skip(s.elem, depth+1)
 		}
+	}
+}
+
+func (r *Reader) skipEntries(s *Shape, n, depth int) {
+	for ; n > 0 && r.err == nil; n-- {
+		r.skip(s.key, depth)
+		r.skip(s.elem, depth)
 	}
 }
 
 // Hash adds a valid value to h as the world's checksum would add the Go value
 // that it was made from.
 func (s *Shape) Hash(h uint64, value core.Opaque) uint64 {
-	r := Reader{data: value}
+	r := s.reader(value)
 	return r.hash(h, s, s.varies)
 }
 
@@ -139,12 +170,13 @@ func (r *Reader) hash(h uint64, s *Shape, extend bool) uint64 {
 		}
 		return h
 	case s.kind == kindPointer:
-		if !r.flag() {
+		if n, _ := r.reference(s, 0); n < 0 {
 			return mix.Fold(h, 0)
 		}
-		return mix.Fold(mix.Fold(h, 1), r.hash(0, s.elem, true))
+		return mix.Fold(mix.Fold(h, 1), r.hashTarget(s.elem))
 	}
-	n := max(r.length(s), 0)
+	n, _ := r.reference(s, 0)
+	n = max(n, 0)
 	if h = mix.Fold(h, uint64(n)); n == 0 {
 		return h
 	}
@@ -157,4 +189,14 @@ func (r *Reader) hash(h uint64, s *Shape, extend bool) uint64 {
 		}
 	}
 	return mix.Fold(h, contents)
+}
+
+func (r *Reader) hashTarget(s *Shape) uint64 {
+	if s.resembles(zoneShape()) {
+		if name, alone := r.zoneName(s); alone {
+			r.skip(s, 0)
+			return mix.String(0, name)
+		}
+	}
+	return r.hash(0, s, true)
 }

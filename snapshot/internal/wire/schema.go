@@ -10,8 +10,13 @@ import (
 	"unicode"
 )
 
-// Append appends the description of s, as Reader.Shape reads it.
-func (s *Shape) Append(b []byte) []byte { return s.append(b, nil) }
+// Append appends the description of s, as Reader.Shape reads it, for values with or without marks.
+func (s *Shape) Append(b []byte, marked bool) []byte {
+	if marked {
+		b = append(b, byte(kindMarked))
+	}
+	return s.append(b, nil)
+}
 
 func (s *Shape) append(b []byte, open []*Shape) []byte {
 	if i := slices.Index(open, s); i >= 0 {
@@ -35,16 +40,23 @@ func (s *Shape) append(b []byte, open []*Shape) []byte {
 	return b
 }
 
-// Equal reports whether two shapes have the same description.
-func (s *Shape) Equal(t *Shape) bool { return bytes.Equal(s.Append(nil), t.Append(nil)) }
+// Equal reports whether two shapes have the same description, marked or not.
+func (s *Shape) Equal(t *Shape) bool { return bytes.Equal(s.append(nil, nil), t.append(nil, nil)) }
 
 // Shape reads a description. The result is nil if the reader has failed.
 func (r *Reader) Shape() *Shape {
 	var b builder
+	marked := len(r.data) > 0 && kind(r.data[0]) == kindMarked
+	if marked {
+		r.take(1)
+	}
 	s := b.read(r)
 	if r.err == nil {
 		if err := b.finish(s); err != nil {
 			r.Fail(err)
+		}
+		if s.marked = marked; marked && !s.refers {
+			r.Fail(errors.New("a type without references has marks"))
 		}
 	}
 	if r.err != nil {

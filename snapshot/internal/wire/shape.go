@@ -35,7 +35,8 @@ const (
 	kindSlice
 	kindMap
 	kindPointer
-	kindBack // in a file only: a shape that encloses this one
+	kindBack   // in a file only: a shape that encloses this one
+	kindMarked // in a file only, before the outermost shape: its values have marks
 )
 
 // scalars names the kinds up to kindString, and gives their least sizes.
@@ -82,7 +83,9 @@ type Shape struct {
 	refers   bool // by slices, maps or pointers
 
 	goType    reflect.Type // nil if the shape comes from a file
+	described *gotype.Type // likewise
 	recursive bool         // set on the outermost shape alone
+	marked    bool         // likewise, and only if it comes from a file
 	verbatim  bool         // a value in memory is its encoding
 	memory    uintptr      // goType's size
 }
@@ -116,6 +119,27 @@ func inField(name string, err error) error {
 	}
 	inner.path = slices.Insert(inner.path, 0, name)
 	return inner
+}
+
+// blame says that err arose at part, which lies within s.
+func (s *Shape) blame(part *Shape, err error) error {
+	seen := make(map[*Shape]bool)
+	var find func(s *Shape) bool
+	find = func(s *Shape) bool {
+		if s == nil || seen[s] {
+			return false
+		}
+		seen[s] = true
+		for _, f := range s.fields {
+			if find(f.shape) {
+				err = inField(f.name, err)
+				return true
+			}
+		}
+		return s == part || find(s.key) || find(s.elem)
+	}
+	find(s)
+	return err
 }
 
 var (
@@ -161,11 +185,11 @@ func (b *builder) finish(root *Shape) error {
 }
 
 func (b *builder) describe(t *gotype.Type) (s *Shape, err error) {
-	if i := slices.IndexFunc(b.open, func(s *Shape) bool { return s.goType == t.Go }); i >= 0 {
+	if i := slices.IndexFunc(b.open, func(s *Shape) bool { return s.goType == t.Go && !t.IsInterned() && !s.described.IsInterned() }); i >= 0 {
 		b.recursive = true
 		return b.open[i], nil
 	}
-	s = &Shape{kind: kinds[t.Go.Kind()], goType: t.Go, memory: t.Size}
+	s = &Shape{kind: kinds[t.Go.Kind()], goType: t.Go, described: t, memory: t.Size}
 	if err := b.begin(s); err != nil {
 		return nil, err
 	}
@@ -175,7 +199,7 @@ func (b *builder) describe(t *gotype.Type) (s *Shape, err error) {
 		s.kind = kindStruct
 	case t.Kind == gotype.Entity:
 		s.kind = kindEntity
-	case t.Kind >= gotype.Interface:
+	case t.Kind >= gotype.Interface, t.IsLive():
 		err = fmt.Errorf("a value of type %v cannot be stored", t.Go)
 	case t.Kind == gotype.Struct:
 		err = b.describeFields(s, t)
