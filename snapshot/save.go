@@ -14,6 +14,7 @@ import (
 
 // Save writes w and the chunks to dst. It only reads the world, and equal
 // worlds give equal bytes. If a value cannot be saved, nothing is written.
+// Values that share memory do so after a load too.
 //
 // What the last load did not understand is written again, and so are its
 // chunks, but for those with the Type, Plugin and Kind of one given here.
@@ -49,24 +50,22 @@ type saver struct {
 	types   []savedType
 	index   map[*core.Type]int // into types
 	tables  []*core.Table
-	version uint32
 	chunks  []Chunk
 	buffer  []byte
+	sharing wire.Sharing
 }
 
 type savedType struct {
 	declaration
-	typ   *core.Type
-	plan  *wire.Plan // nil for a placeholder
-	links []core.Link
-
-	// Of a switchable component.
-	owners []core.Entity
-	values core.Array
+	typ    *core.Type
+	plan   *wire.Plan // nil for a placeholder
+	links  []core.Link
+	values []core.Array  // all of them, in arrays that are not empty
+	owners []core.Entity // of a switchable component, whose values are one array
 }
 
 func newSaver(w *store.World, chunks []Chunk) (*saver, error) {
-	s := &saver{world: (*core.World)(w), index: make(map[*core.Type]int), version: firstVersion, chunks: mergeChunks(keptChunks(w), chunks)}
+	s := &saver{world: (*core.World)(w), index: make(map[*core.Type]int), chunks: mergeChunks(keptChunks(w), chunks)}
 	for i := range chunks {
 		if err := chunks[i].check(); err != nil {
 			return nil, err
@@ -77,44 +76,39 @@ func newSaver(w *store.World, chunks []Chunk) (*saver, error) {
 			continue
 		}
 		saved := savedType{typ: t, links: t.Links()}
-		values := saved.gather()
+		saved.gather()
 		// Types without data are left out, so that registering one changes no file.
-		if len(saved.links)+len(values) == 0 {
+		if len(saved.links)+len(saved.values) == 0 {
 			continue
 		}
-		if err := saved.prepare(values); err != nil {
+		if err := saved.prepare(); err != nil {
 			return nil, err
-		}
-		if saved.role == switchable {
-			s.version = lastVersion
 		}
 		s.index[t], s.types = len(s.types), append(s.types, saved)
 	}
 	s.tables = s.world.Tables()
-	return s, nil
+	return s, s.findSharing()
 }
 
-// gather returns all the values of the type, in arrays that are not empty.
-func (s *savedType) gather() (values []core.Array) {
+func (s *savedType) gather() {
 	switch t := s.typ; {
 	case t.Is(core.Resource):
-		values = append(values, t.Value())
+		s.values = []core.Array{t.Value()}
 	case t.Switched():
-		if s.owners, s.values = t.Gather(); len(s.owners) > 0 {
-			values = append(values, s.values)
+		if owners, values := t.Gather(); len(owners) > 0 {
+			s.owners, s.values = owners, []core.Array{values}
 		}
 	default:
 		for _, table := range t.Tables() {
 			if table.Len() > 0 {
-				values = append(values, t.Column(table))
+				s.values = append(s.values, t.Column(table))
 			}
 		}
 	}
-	return values
 }
 
 // prepare declares the type, and checks that its values can be saved.
-func (s *savedType) prepare(all []core.Array) (err error) {
+func (s *savedType) prepare() (err error) {
 	if e, ok := s.typ.Encoding().(*encoding); ok {
 		s.declaration = e.declaration
 		return nil
@@ -122,7 +116,7 @@ func (s *savedType) prepare(all []core.Array) (err error) {
 	if s.declaration, err = declare(s.typ); err != nil {
 		return err
 	}
-	for _, values := range all {
+	for _, values := range s.values {
 		if err := s.shape.CheckDepth(values); err != nil {
 			return s.refusal(err)
 		}
@@ -132,7 +126,7 @@ func (s *savedType) prepare(all []core.Array) (err error) {
 }
 
 func (s *saver) save(dst io.Writer) error {
-	s.writer = newWriter(dst, s.version)
+	s.writer = newWriter(dst, s.version())
 	s.writeOutline()
 	for e := range s.world.Slots().Dead {
 		s.word(uint64(e))
@@ -157,7 +151,7 @@ func (s *saver) save(dst io.Writer) error {
 		case switchable:
 			s.handles(t.owners)
 			s.finish(ownersChunk)
-			s.values(t, t.values)
+			s.values(t, t.values[0])
 			s.finish(valuesChunk)
 		}
 	}
@@ -172,7 +166,7 @@ func (s *saver) save(dst io.Writer) error {
 func (s *saver) writeOutline() {
 	s.count(len(s.types))
 	for i := range s.types {
-		s.buffer = s.types[i].append(s.buffer)
+		s.buffer = s.types[i].append(s.buffer, s.sharing.Marks(s.types[i].shape))
 	}
 	s.finish(schemaChunk)
 	s.word(s.world.Seed())
@@ -218,7 +212,7 @@ func (s *saver) values(t *savedType, values core.Array) {
 	case size == 0:
 	case t.plan == nil:
 		for _, value := range core.Elements[core.Opaque](values) {
-			s.buffer = append(s.buffer, value...)
+			s.buffer = s.sharing.AppendEncoded(s.buffer, t.shape, value)
 			s.spill()
 		}
 	case t.plan.Verbatim():
@@ -229,7 +223,7 @@ func (s *saver) values(t *savedType, values core.Array) {
 			step = max(1, bufferSize/size)
 		}
 		for lo := 0; lo < values.Len() && !s.failed; lo += step {
-			s.buffer = t.plan.Encode(s.buffer, values.Slice(lo, min(lo+step, values.Len())))
+			s.buffer = t.plan.Encode(s.buffer, values.Slice(lo, min(lo+step, values.Len())), &s.sharing)
 			s.spill()
 		}
 	}

@@ -10,7 +10,7 @@
 //
 // # By task
 //
-//   - Declare data: [Register], [RegisterResource], [Transient].
+//   - Declare data: [Register], [RegisterResource], [Transient], [Switchable].
 //   - Create and destroy: [World.Spawn], [World.SpawnBatch], [World.Clone],
 //     [World.Destroy], [Query.DestroyAll], [World.Clear], [World.Restart].
 //   - One entity: [Reader.Get], [Component.Set], [Component.Ptr],

@@ -3,6 +3,8 @@ package core
 import (
 	"fmt"
 	"slices"
+
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 // A placeholder is a type that a snapshot has and the program has not
@@ -65,57 +67,59 @@ func (t *Type) adopt(layout Layout, traits Traits) {
 	if outdates && w.journal.holds(t) {
 		panic(fmt.Sprintf("store: Register of %q, which a snapshot loaded, inside a transaction that has changed it; register it before", t.name))
 	}
-	install := t.decodeInPlace
-	if len(t.tables) > 0 && (t.switched || traits.switched()) {
-		install = t.decodeAside
+	// Without tables there are no rows to move.
+	moves := len(t.tables) > 0 && (t.switched || traits.switched())
+	if moves {
+		w.CheckIdle(fmt.Sprintf("Register of %q, which a snapshot loaded,", t.name))
 	}
-	finish := install(&layout, traits)
+	owners, encoded := t.Gather()
+	values := layout.NewArray(len(owners))
+	if len(owners) > 0 && traits&Transient == 0 {
+		t.decoder(&layout, encoded)(values)
+		joinClones(&layout, encoded, values)
+	}
 	if t.Is(Resource) && traits&Transient == 0 {
-		decode := t.decoder(&layout, t.Value())
-		decode(layout.NewArray(1))
+		var referents gotype.Memento
+		loaded := layout.NewArray(1)
+		t.decoder(&layout, t.Value())(loaded)
+		referents.Keep(layout.described.At(loaded.base))
+		referents.Seal()
 		t.reload = func() {
-			layout.Zero(t.value)
-			decode(t.Value())
+			referents.Restore()
+			layout.Copy(t.value, loaded.base)
 		}
 	}
+	if moves {
+		t.withdraw(owners)
+	}
 	t.layout, t.traits, t.switched, t.placeholder, t.encoding, t.value = layout, traits, traits.switched(), false, nil, nil
-	finish()
+	for _, table := range t.tables {
+		table.replaceColumn(t)
+	}
+	for _, other := range w.types.all {
+		other.forgetEdges()
+	}
+	Restoration{w}.Scatter(t, owners, values)
 	if outdates {
 		w.Outdate()
 		w.tellTimelines(func(o *TimelineWatcher) func() { return o.Retyped })
 	}
 }
 
-// decodeInPlace decodes the placeholder's columns, and returns what installs them once it is a real type.
-func (t *Type) decodeInPlace(layout *Layout, _ Traits) (finish func()) {
-	w := t.world
-	columns := make([]Array, len(t.tables))
-	for i, table := range t.tables {
-		columns[i] = Array{w.tables.slab.column(layout, cap(table.entities), len(w.tables.all)), layout.size, table.Len()}
-		if table.Len() > 0 {
-			t.decoder(layout, t.Column(table))(columns[i])
+// joinClones makes the decoded values of cloned entities share what they refer
+// to, as they would have if their type had been registered all along.
+func joinClones(layout *Layout, encoded, values Array) {
+	if !layout.described.Refers || encoded.size == 0 {
+		return
+	}
+	firstWith := make(map[*byte]int)
+	for i, value := range Elements[Opaque](encoded) {
+		if first, ok := firstWith[&value[0]]; ok {
+			layout.Copy(values.At(i), values.At(first))
+		} else {
+			firstWith[&value[0]] = i
 		}
 	}
-	return func() {
-		for i, table := range t.tables {
-			table.replaceColumn(t, columns[i])
-		}
-		for _, other := range w.types.all {
-			other.forgetEdges()
-		}
-	}
-}
-
-// decodeAside is decodeInPlace for a type that is or becomes switched, which takes the values out of the tables.
-func (t *Type) decodeAside(layout *Layout, traits Traits) (finish func()) {
-	t.world.CheckIdle(fmt.Sprintf("Register of %q, which a snapshot loaded,", t.name))
-	owners, encoded := t.Gather()
-	values := layout.NewArray(len(owners))
-	if len(owners) > 0 && traits&Transient == 0 {
-		t.decoder(layout, encoded)(values)
-	}
-	t.withdraw(owners)
-	return func() { Restoration{t.world}.Scatter(t, owners, values) }
 }
 
 // decoder returns a function that decodes values of the placeholder t, or panics.
@@ -133,14 +137,15 @@ func (t *Type) decoder(layout *Layout, encoded Array) func(dst Array) {
 	}
 }
 
-// replaceColumn gives the table new values of typ, whose layout has changed.
-func (t *Table) replaceColumn(typ *Type, values Array) {
+// replaceColumn gives the table room for typ, whose layout has changed.
+func (t *Table) replaceColumn(typ *Type) {
+	base := typ.newColumn(t.Cap())
 	t.columns = slices.DeleteFunc(slices.Clone(t.columns), func(c column) bool { return c.typ == typ })
 	if l := &typ.layout; l.size > 0 {
 		t.columns = append(t.columns,
-			column{base: values.base, size: l.size, shape: l.shape, typ: typ, stamps: make([]Tick, len(t.moved))})
+			column{base: base, size: l.size, shape: l.shape, typ: typ, stamps: make([]Tick, len(t.moved))})
 	}
-	*typ.placeIn(t) = place{base: values.base}
+	*typ.placeIn(t) = place{base: base}
 	t.publishColumns()
 	stamp(t.moved, 0, t.Len(), typ.world.Now())
 }
@@ -165,7 +170,7 @@ func (t *Type) replaceBy(p *Type, owners []Entity, values Array) {
 		table.types = slices.Clone(table.types)
 		table.types[slices.Index(table.types, t)] = p
 		table.columns = slices.DeleteFunc(slices.Clone(table.columns), func(c column) bool { return c.typ == t })
-		table.replaceColumn(p, Array{base: p.newColumn(table.Cap())})
+		table.replaceColumn(p)
 	}
 	w.Outdate()
 	w.keepTables(slices.Clone(w.tables.all[NoTable+1:]))

@@ -159,3 +159,30 @@ func TestFramesOfKernelsAllocateNothing(t *testing.T) {
 	check.OK(t, s.Step(100))
 	check.NoAllocs(t, "a frame", func() { check.OK(t, s.Step(0.5)) })
 }
+
+func TestAKernelLeavesOutTheRowsThatASwitchDoes(t *testing.T) {
+	eachWay(t, func(t *testing.T, o scheduler.Options) {
+		w, food, entities := newLarder(3000)
+		fasting := store.Register[struct{}](w, "t.fasting", store.Switchable())
+		fasts := func(i int) bool { return i*i%7 < 2 || i/130%4 == 1 }
+		for i, e := range entities {
+			if fasts(i) {
+				fasting.Add(e, struct{}{})
+			}
+		}
+		news := scheduler.NewEvent[obituary]("t.news")
+		s := start(t, w, o, starveSystem(food, news, scheduler.Const[float32](500)).Where(store.Without(fasting)))
+		check.OK(t, s.Step(1))
+		for i, e := range entities {
+			want := float32(i) / 3
+			if !fasts(i) {
+				want -= 500
+			}
+			got, alive := food.Get(e)
+			if check.Equal(t, "alive", alive, want >= 0); alive {
+				check.Equal(t, "food", got, want)
+			}
+		}
+		check.Equal(t, "events", len(news.From(s)), len(entities)-w.Len())
+	})
+}
