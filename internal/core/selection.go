@@ -129,8 +129,10 @@ func (q *Query) Has(t *Type, table *Table, lo, hi int) bool {
 
 func (q *Query) checkTacit(t *Type, table *Table, lo, hi int) {
 	agree := q.tacit(t)
-	if agree && q.incurious {
+	if !q.asked.Load() {
 		q.asked.Store(true)
+	}
+	if agree && q.incurious {
 		all := -(t.Block(table, lo/BlockRows) >> (lo % BlockRows) & 1)
 		for b := lo / BlockRows; b*BlockRows < hi; b++ {
 			agree = agree && (t.Block(table, b)^all)&Within(b, lo, hi) == 0
