@@ -162,9 +162,10 @@ func (w *World) revert(c *Change) {
 	case opSpawn:
 		w.Destroy(c.entity)
 	case opDestroy:
-		table := w.tableOfValues(c.values)
+		r := w.recipeFor(c.values)
+		table := r.table
 		w.slots.reissue(c.entity, table.id, table.Len())
-		w.appendRow(table, c.entity, c.values)
+		w.appendRow(r, c.entity, c.values)
 		table.setDisabled(table.Len()-1, c.disabled)
 		w.returnToRow(c.entity, c.row)
 		w.announce(c.entity, table, int(w.slots.Find(c.entity).Row))

@@ -74,10 +74,10 @@ func (w *World) keepTables(tables []*Table) {
 		}
 	}
 	for _, t := range w.types.all {
-		t.near, t.far, t.tables = nil, nil, nil
+		t.direct, t.near, t.far, t.tables = nil, nil, nil, nil
 	}
 	w.tables.all, w.tables.byKey = slices.Clone(w.tables.all[:NoTable+1]), make(map[uint64][]*Table)
-	clear(w.tables.recent[:])
+	w.tables.recipes = recipes{}
 	w.tables.nearGiven = 0
 	w.tables.version++
 	w.tables.droppedAt = w.tables.version

@@ -53,9 +53,11 @@ func (t *Type) placeIn(table *Table) *place {
 		*given += missing
 	}
 	t.near = append(t.near, make([]place, missing)...)
+	t.direct = append(t.direct, make([]unsafe.Pointer, missing)...)
 	for id, p := range t.far {
 		if int(id) < needed {
 			t.near[id] = *p
+			t.setBase(id, p.base)
 			delete(t.far, id)
 		}
 	}
@@ -63,6 +65,14 @@ func (t *Type) placeIn(table *Table) *place {
 		t.far = nil
 	}
 	return &t.near[table.id]
+}
+
+// setBase notes where row 0 is, in a place that exists.
+func (t *Type) setBase(table uint32, base unsafe.Pointer) {
+	t.place(table).base = base
+	if uint(table) < uint(len(t.direct)) && !t.switched {
+		t.direct[table] = base
+	}
 }
 
 // In reports whether the table has the type or, if that is switched, room for it.

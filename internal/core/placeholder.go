@@ -96,6 +96,7 @@ func (t *Type) adopt(layout Layout, traits Traits) {
 	for _, table := range t.tables {
 		table.replaceColumn(t)
 	}
+	w.tables.recipes = recipes{}
 	for _, other := range w.types.all {
 		other.forgetEdges()
 	}
@@ -145,7 +146,8 @@ func (t *Table) replaceColumn(typ *Type) {
 		t.columns = append(t.columns,
 			column{base: base, size: l.size, shape: l.shape, typ: typ, stamps: make([]Tick, len(t.moved))})
 	}
-	*typ.placeIn(t) = place{base: base}
+	*typ.placeIn(t) = place{}
+	typ.setBase(t.id, base)
 	t.publishColumns()
 	stamp(t.moved, 0, t.Len(), typ.world.Now())
 }
@@ -164,7 +166,7 @@ func (t *Type) replaceBy(p *Type, owners []Entity, values Array) {
 	if aside {
 		t.withdraw(owners)
 	}
-	p.id, p.key, p.near, p.far, p.tables = t.id, t.key, t.near, t.far, t.tables
+	p.id, p.key, p.direct, p.near, p.far, p.tables = t.id, t.key, t.direct, t.near, t.far, t.tables
 	w.types.all[p.id], w.types.byName[p.name] = p, p
 	for _, table := range p.tables {
 		table.types = slices.Clone(table.types)

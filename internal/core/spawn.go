@@ -5,51 +5,6 @@ import (
 	"slices"
 )
 
-// tableOfValues returns the table for an entity with these components.
-func (w *World) tableOfValues(values []Value) *Table {
-	var key uint64
-	for i := range values {
-		t := values[i].typ
-		if t == nil || t.world != w {
-			panicForeign(t)
-		}
-		if !t.switched {
-			key += t.key
-		}
-	}
-	if t := w.tables.recent[key>>60]; t != nil && t.key == key && t.holds(values) {
-		return t
-	}
-	return w.findTableOfValues(key, values)
-}
-
-func (w *World) findTableOfValues(key uint64, values []Value) *Table {
-	for _, t := range w.tables.byKey[key] {
-		if t.holds(values) {
-			w.tables.recent[key>>60] = t
-			return t
-		}
-	}
-	types := make([]*Type, len(values))
-	for i, v := range values {
-		types[i] = v.typ
-	}
-	return w.TableFor(types)
-}
-
-func (t *Table) holds(values []Value) bool {
-	missing := len(t.types)
-	for i := range values {
-		switch typ := values[i].typ; {
-		case !typ.switched && typ.In(t):
-			missing--
-		case !typ.switched, slices.ContainsFunc(values[:i], func(v Value) bool { return v.typ == typ }):
-			return false
-		}
-	}
-	return missing == 0
-}
-
 // Spawn creates an entity.
 func (w *World) Spawn(given []Value) Entity {
 	values := unescapedValues(given)
@@ -57,10 +12,14 @@ func (w *World) Spawn(given []Value) Entity {
 	if careful {
 		w.checkAppend("Spawn")
 	}
-	table := w.tableOfValues(values)
+	r := w.tables.recipes.last
+	if !r.fits(values) {
+		r = w.recipeFor(values)
+	}
+	table := r.table
 	w.slots.reserve(1)
 	e := w.slots.issue(table.id, table.Len())
-	w.appendRow(table, e, values)
+	w.appendRow(r, e, values)
 	if careful || table.special {
 		w.announce(e, table, table.Len()-1)
 		w.settle()
@@ -68,21 +27,25 @@ func (w *World) Spawn(given []Value) Entity {
 	return e
 }
 
-func (w *World) appendRow(table *Table, e Entity, values []Value) {
+func (w *World) appendRow(r *recipe, e Entity, values []Value) {
+	table := r.table
 	table.reserve(1)
 	row := len(table.entities)
-	id, stamp, now := table.id, &table.moved[uint(row)/BlockRows], w.Now()
+	stamp, now := &table.moved[uint(row)/BlockRows], w.Now()
 	table.entities = table.entities[:row+1]
 	table.entities[row], *stamp = e, now
 	w.slots.Living++
-	for i := range values {
-		v := &values[i]
-		l := &v.typ.layout
-		if v.typ.switched {
-			v.typ.switchIn(table).give(row, now)
-		}
-		if dst := l.at(v.typ.Base(id), row); !l.copySmall(dst, v.address()) {
-			l.Copy(dst, v.address())
+	if !r.copySmall(row, values) {
+		r.copyAll(row, values, now)
+	}
+}
+
+func (r *recipe) copyAll(row int, values []Value, now Tick) {
+	for i, part := range r.parts {
+		if part.column != nil {
+			part.typ.layout.Copy(part.column.at(row), values[i].address())
+		} else if part.typ.switched {
+			part.typ.layout.Copy(part.typ.switchIn(r.table).give(row, now), values[i].address())
 		}
 	}
 }
@@ -100,7 +63,7 @@ func (w *World) announce(e Entity, table *Table, row int) {
 func (w *World) SpawnBatch(n int, given []Value) Rows {
 	values := unescapedValues(given)
 	w.checkAppend("SpawnBatch")
-	table := w.tableOfValues(values)
+	table := w.recipeFor(values).table
 	w.reserveRows("SpawnBatch", table, n)
 	lo, hi := table.Len(), table.Len()+n
 	for _, v := range values {

@@ -14,10 +14,10 @@ func BlocksIn(rows int) int { return (rows + BlockRows - 1) / BlockRows }
 
 // A tableSet is a world's tables.
 type tableSet struct {
-	all    []*Table // by id; all[NoTable] has no rows or components
-	byKey  map[uint64][]*Table
-	recent [16]*Table // by the top bits of their key
-	slab   slab
+	all     []*Table // by id; all[NoTable] has no rows or components
+	byKey   map[uint64][]*Table
+	recipes recipes
+	slab    slab
 
 	// version changes whenever a table is made or dropped, or a column moves in
 	// memory. What is derived from the tables holds for as long as it stays.
@@ -128,7 +128,8 @@ func (w *World) enter(table *Table) {
 	w.tables.byKey[table.key] = append(w.tables.byKey[table.key], table)
 	w.tables.version++
 	for _, t := range table.types {
-		t.placeIn(table).base = unsafe.Pointer(&nothing)
+		t.placeIn(table)
+		t.setBase(table.id, unsafe.Pointer(&nothing))
 		t.tables = append(t.tables, table)
 	}
 	for _, s := range table.switches {
@@ -141,8 +142,8 @@ func (w *World) enter(table *Table) {
 func (t *Table) publishColumns() {
 	for i := range t.columns {
 		c := &t.columns[i]
-		p := c.typ.placeIn(t)
-		p.base, p.column = c.base, c
+		c.typ.placeIn(t).column = c
+		c.typ.setBase(t.id, c.base)
 		c.typ.world.tables.version++
 	}
 	for _, s := range t.switches {

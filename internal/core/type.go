@@ -10,7 +10,8 @@ import (
 // Type is a component or a resource registered with one world.
 type Type struct {
 	_        gotype.Machinery
-	near     []place // by table id; see place.go
+	direct   []unsafe.Pointer // the base of each near place, unless the type is switched
+	near     []place          // by table id; see place.go
 	world    *World
 	slots    *Slots // the world's, one load nearer
 	switched bool   // see switch.go

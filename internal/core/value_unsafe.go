@@ -74,15 +74,16 @@ func Inline[T any](f func() T) T { return f() }
 // Find returns the address of e's value of t, or nil if it has none. T is the Go type of t.
 func Find[T any](t *Type, e Entity) *T {
 	return Inline(func() *T {
-		if uint32(e) >= uint32(len(t.slots.List)) {
-			return nil
+		if i := uint(uint32(e)); i < uint(len(t.slots.List)) {
+			s := t.slots.List[i]
+			if s.Generation == uint32(e>>32) && uint(s.Table) < uint(len(t.direct)) && t.direct[s.Table] != nil {
+				return (*T)(unsafe.Add(t.direct[s.Table], uintptr(s.Row)*unsafe.Sizeof(*(*T)(nil))))
+			}
+			if t.switched || t.far != nil {
+				return (*T)(t.pointer(e))
+			}
 		}
-		s := t.slots.List[uint32(e)]
-		p := t.place(s.Table)
-		if s.Generation != uint32(e>>32) || p.base == nil || t.switched && !p.sw.on.has(int(s.Row)) {
-			return nil
-		}
-		return (*T)(unsafe.Add(p.base, uintptr(s.Row)*unsafe.Sizeof(*(*T)(nil))))
+		return nil
 	})
 }
 
