@@ -145,10 +145,18 @@ func (p *pool) attempt(at *place, j *job) {
 	returned := false
 	defer func() {
 		if !returned {
-			p.fail(j, recovered(at.system.name, recover()))
+			name := ""
+			if j.chore == nil {
+				name = at.system.name
+			}
+			p.fail(j, recovered(name, recover()))
 		}
 	}()
-	at.doTraced(j)
+	if j.chore != nil {
+		j.chore(j.index)
+	} else {
+		at.doTraced(j)
+	}
 	returned = true
 }
 
@@ -156,7 +164,7 @@ func (p *pool) attempt(at *place, j *job) {
 func (p *pool) fail(j *job, err *SystemError) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.failure == nil || j.run.order < p.failed.run.order || j.run == p.failed.run && j.index < p.failed.index {
+	if p.failure == nil || j.run == p.failed.run && j.index < p.failed.index || j.run != p.failed.run && j.run.order < p.failed.run.order {
 		p.failure, p.failed = err, *j
 	}
 }

@@ -11,11 +11,15 @@ const (
 	tableCost = 32
 )
 
-func (s *Scheduler) runParallel(st *stage) {
+func (s *Scheduler) startPool() {
 	if s.pool == nil {
 		s.pool = newPool(s.home, s.options.Workers)
 		s.growBuffers()
 	}
+}
+
+func (s *Scheduler) runParallel(st *stage) {
+	s.startPool()
 	for i, r := range st.runs {
 		switch {
 		case r.idle():
@@ -63,7 +67,7 @@ func (r *run) split(p *pool, firstWorker int) {
 			before += n + tableCost
 		}
 		if to != from {
-			p.assign(firstWorker+k*min(workers, jobs)/jobs, job{r, k, from, to})
+			p.assign(firstWorker+k*min(workers, jobs)/jobs, job{run: r, index: k, from: from, to: to})
 		}
 		from = to
 	}

@@ -46,7 +46,9 @@ func (s *Scheduler) runFrame(op string, dt float64, pass func(fixed bool)) (err 
 	s.busy, s.clock.Dt = true, dt
 	s.world.Freeze()
 	completed, outer := false, s.world.Enter(core.InFrame)
+	outerCrew := s.world.SetCrew((*crew)(s))
 	defer func() {
+		s.world.SetCrew(outerCrew)
 		s.world.Leave(outer)
 		s.busy = false
 		s.world.Thaw()

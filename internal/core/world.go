@@ -23,6 +23,7 @@ type World struct {
 	types  typeSet
 	seed   uint64
 	phase  Phase
+	crew   Crew
 
 	loops    loops
 	journal  journal
