@@ -11,10 +11,11 @@ type access struct {
 type mode uint8
 
 const (
-	readRow  mode = iota // a column, in the tile's own rows
-	writeRow             // likewise
-	lookUp               // a component, in any row
-	update               // likewise
+	readRow    mode = iota // a column, in the tile's own rows
+	writeRow               // likewise
+	lookUp                 // a component, in any row
+	update                 // likewise
+	accumulate             // likewise, once the step has ended
 	readResource
 	writeResource
 	emit
@@ -23,7 +24,9 @@ const (
 	hold  // something outside the world, alone
 )
 
-func (m mode) writes() bool  { return m == writeRow || m == update || m == writeResource || m == emit }
+func (m mode) writes() bool {
+	return m == writeRow || m == update || m == accumulate || m == writeResource || m == emit
+}
 func (m mode) byRow() bool   { return m == readRow || m == writeRow }
 func (m mode) isEvent() bool { return m == emit || m == receive }
 

@@ -35,6 +35,7 @@ func (s *Scheduler) driveTier(t *Tier, host func(*Tier) error) {
 	for _, sys := range t.systems {
 		callAll(sys.hooks.publish)
 	}
+	s.world.Freeze()
 	s.playBack(slices.DeleteFunc(t.systems, func(sys *system) bool { return sys.commands == nil }))
 }
 
@@ -78,7 +79,7 @@ func (t *Tier) Run(name string) (err error) {
 	s.world.CheckUnjournaled("Run")
 	s.world.Freeze()
 	defer func() {
-		s.world.Thaw()
+		s.thaw()
 		s.home.system = nil
 		if p := recover(); p != nil {
 			t.err = recovered(name, p)

@@ -53,6 +53,11 @@ func (u Updater[T]) Write(rows store.Rows) []T {
 	return core.WriteDeclared[T](core.Rows(rows), (*core.Type)(u.Type()))
 }
 
+// Lineup is [store.Component.Lineup] for a query from [Setup.Query].
+func (u Updater[T]) Lineup(q *store.Query) store.Lineup[T] {
+	return store.Lineup[T](core.NewLineup[T]((*core.Type)(u.Type()), (*core.Query)(q), true))
+}
+
 // ReadsResource declares that a step reads r. The result always points to the
 // current value, which the step must not change.
 func ReadsResource[T any](s *Setup, r store.Resource[T]) *T {

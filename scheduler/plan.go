@@ -84,7 +84,7 @@ func (s *Scheduler) Plan() Plan {
 	}
 	for _, sys := range s.systems {
 		p.Tiers[sys.tier] = append(p.Tiers[sys.tier], sys.name)
-		writes := sys.names(writeRow, update, writeResource, queue)
+		writes := sys.names(writeRow, update, accumulate, writeResource, queue)
 		p.Systems = append(p.Systems, SystemPlan{
 			Name: sys.name, Kind: sys.kind, Tier: sys.tier, Fixed: sys.def.Fixed,
 			After:    append([]string{}, sys.def.After...),

@@ -4,14 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/store"
 )
 
 // A Port is a column that is no component: the scheduler fills it before a
 // kernel runs on a tile, and acts on it afterwards. The systems that swathgen
 // writes get one from the Port method of each parameter that has such a method:
-// [Dice], [Self], [Dies], [Outbox], [Total], [Least] and [Greatest].
+// [Dice], [Self], [Dies], [Birth], [Outbox], [Effect], [Other], [Total], [Least] and [Greatest].
 type Port[T any] struct {
 	rows        Buffer[T]
 	fill, flush func(Tile, []T)
@@ -57,16 +56,11 @@ func (*Self) Port(s *Setup) Port[Self] {
 // entity goes at the end of the system's tier.
 type Dies bool
 
-// Port queues the destruction of the rows that die.
+// Port marks the rows that die, as [Deaths.MarkAll] does.
 func (*Dies) Port(s *Setup) Port[Dies] {
 	s.once("Dies")
-	commands, dying := s.Commands(), newBuffer[int32](s, 1, s.scheduler.maxScratchRows())
-	return newPort(s, zeroRows, func(t Tile, rows []Dies) {
-		entities, buffer := t.Entities(), commands.In(t)
-		for _, row := range kernels.Indices(dying.In(t), maskOf(rows)) {
-			buffer.Destroy(entities[row])
-		}
-	})
+	deaths := s.Deaths()
+	return newPort(s, zeroRows, func(t Tile, rows []Dies) { deaths.MarkAll(t, maskOf(rows)) })
 }
 
 // An Outbox lets a kernel emit one event from its row.
@@ -93,4 +87,24 @@ func (*Outbox[T]) Port(s *Setup, e Event[T]) Port[Outbox[T]] {
 			}
 		}
 	})
+}
+
+// An Other shows a kernel the value that another entity has.
+type Other[T any] struct {
+	Value T // zero unless it is found
+	Found bool
+}
+
+// Port gives each row the value of c on the entity that the row's own value of via
+// names, such as the target of a relation. It counts as [LooksUp] of c.
+func (*Other[T]) Port(s *Setup, via store.Readable[store.Entity], c store.Readable[T]) Port[Other[T]] {
+	entities, reader := Reads(s, via), LooksUp(s, c)
+	values, found := Scratch[T](s, 1), Scratch[bool](s, 1)
+	return newPort(s, func(t Tile, rows []Other[T]) {
+		values, found := values.In(t), found.In(t)
+		reader.GetEach(entities.In(t), values, found)
+		for i := range rows {
+			rows[i] = Other[T]{values[i], found[i]}
+		}
+	}, nil)
 }

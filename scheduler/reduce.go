@@ -103,3 +103,9 @@ func (r Reducer[T]) In(t Tile) *T {
 func Sum[N ~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~float32 | ~float64](total, part *N) {
 	*total += *part
 }
+
+// Min is the merge function for keeping the least number.
+func Min[N Number](total, part *N) { *total = min(*total, *part) }
+
+// Max is the merge function for keeping the greatest number.
+func Max[N Number](total, part *N) { *total = max(*total, *part) }

@@ -22,10 +22,12 @@ type Scheduler struct {
 	channels            []anyChannel
 	bufferSerials       uint32
 
-	clock *Clock
-	frame frame
-	home  *place // the calling goroutine's
-	pool  *pool  // nil until needed
+	clock    *Clock
+	frame    frame
+	home     *place         // the calling goroutine's
+	turnover *core.Turnover // nil until a system has births or deaths
+	broods   []*core.Brood  // room for those that are being applied
+	pool     *pool          // nil until needed
 
 	busy         bool // in a frame or a Create function
 	closed       bool

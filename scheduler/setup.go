@@ -139,7 +139,7 @@ func (s *Setup) validate() error {
 		return errors.New("its step is a nil function")
 	case sys.kind != KindTile:
 		if s.hasRows {
-			return errors.New("declares columns, Where, Mask, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
+			return errors.New("declares columns, Where, Mask, Deaths, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
 		}
 		return nil
 	}

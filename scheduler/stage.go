@@ -54,7 +54,7 @@ func (s *Scheduler) runStage(st *stage) {
 	}
 	switch {
 	case st.exclusive:
-		s.world.Thaw()
+		s.thaw()
 		s.runInline(st)
 		s.world.Freeze()
 	case st.splittable:
@@ -108,6 +108,9 @@ func (s *Scheduler) prepare(st *stage) {
 	for _, sys := range st.systems {
 		if !sys.skipped {
 			sys.stamp(tick)
+			if sys.kills {
+				s.turnover.Prepare(sys.tables)
+			}
 		}
 	}
 }
@@ -142,7 +145,11 @@ func (at *place) doTraced(j *job) {
 }
 
 func (s *Scheduler) playBack(systems []*system) {
+	if len(systems) == 0 {
+		return
+	}
 	s.world.Thaw()
+	s.applyTurnover(systems[0])
 	for _, sys := range systems {
 		s.home.system = sys
 		if err := s.play(sys); err != nil {

@@ -48,7 +48,7 @@ func (l *Least[N]) Offer(x N) {
 // Port makes r the least of the rows' offers.
 func (*Least[N]) Port(s *Setup, r store.Resource[N]) Port[Least[N]] {
 	_, top := limits[N]()
-	reducer := Reduces(s, r, top, func(total, part *N) { *total = min(*total, *part) })
+	reducer := Reduces(s, r, top, Min)
 	return newPort(s, fillWith(Least[N]{top}), func(t Tile, rows []Least[N]) {
 		part := reducer.In(t)
 		least := Least[N]{*part}
@@ -72,7 +72,7 @@ func (g *Greatest[N]) Offer(x N) {
 // Port makes r the greatest of the rows' offers.
 func (*Greatest[N]) Port(s *Setup, r store.Resource[N]) Port[Greatest[N]] {
 	bottom, _ := limits[N]()
-	reducer := Reduces(s, r, bottom, func(total, part *N) { *total = max(*total, *part) })
+	reducer := Reduces(s, r, bottom, Max)
 	return newPort(s, fillWith(Greatest[N]{bottom}), func(t Tile, rows []Greatest[N]) {
 		part := reducer.In(t)
 		greatest := Greatest[N]{*part}

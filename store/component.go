@@ -1,6 +1,10 @@
 package store
 
-import "github.com/swath-ecs/swath/internal/core"
+import (
+	"fmt"
+
+	"github.com/swath-ecs/swath/internal/core"
+)
 
 // typed ties a handle to T, so that handles of two types do not convert.
 type typed[T any] core.Type
@@ -49,6 +53,16 @@ func (r Reader[T]) Get(e Entity) (value T, ok bool) {
 		return *p, true
 	}
 	return
+}
+
+// GetEach is Get for many entities, whose cache misses it overlaps. It sets each
+// element of values, and of found unless that is nil, and returns how many have
+// the component. It panics if the lengths differ.
+func (r Reader[T]) GetEach(entities []Entity, values []T, found []bool) int {
+	if len(values) != len(entities) || found != nil && len(found) != len(entities) {
+		panic(fmt.Sprintf("store: GetEach of %d entities into %d values and %d flags", len(entities), len(values), len(found)))
+	}
+	return core.GetEach((*core.Type)(r.t), entities, values, found)
 }
 
 // Read returns the rows' values, which the caller must not change.

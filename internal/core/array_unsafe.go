@@ -67,3 +67,8 @@ func (s *slab) column(l *Layout, n, tables int) unsafe.Pointer {
 	size := (uintptr(n)*l.size + columnAlign - 1) &^ (columnAlign - 1)
 	return unsafe.Pointer(&s.take(size, tables)[0])
 }
+
+// Whole returns t's values in a table that has it. T is the Go type.
+func Whole[T any](t *Type, table uint32) []T {
+	return Slice[T](t, table, 0, t.world.tables.all[table].Len())
+}

@@ -50,7 +50,7 @@ func (q *Query) DestroyAll(op string) int {
 		func(table *Table) {
 			w.slots.releaseAll(table.entities)
 			w.slots.Living -= table.Len()
-			table.truncate()
+			table.truncate(0)
 		},
 		w.Destroy)
 }
@@ -132,7 +132,7 @@ func (w *World) migrateAll(from *Table, e *edge) {
 			pair.from.typ.layout.typed.copyMany(pair.to.at(first), pair.from.base, n)
 		}
 		to.entities = append(to.entities, from.entities...)
-		from.truncate()
+		from.truncate(0)
 	}
 	stamp(to.moved, first, first+n, w.Now())
 }

@@ -22,14 +22,26 @@ func (t *Table) setDisabled(row int, off bool) {
 	}
 }
 
-// vacate moves what the last row has outside the columns to row, as deleting
-// row is about to do with its values.
-func (t *Table) vacate(row int) {
-	last := t.Len() - 1
-	t.setDisabled(row, t.Disabled(last))
-	t.setDisabled(last, false)
+// A row's extras are what it has outside the columns: whether it is disabled, and its switched types.
+
+// vacate moves the extras of the last row to row, as deleting row is about to do with its values.
+func (t *Table) vacate(row int) { t.moveExtras(row, t.Len()-1) }
+
+// moveExtras leaves the row from without any.
+func (t *Table) moveExtras(to, from int) {
+	t.setDisabled(to, t.Disabled(from))
+	t.setDisabled(from, false)
 	for _, s := range t.switches {
-		s.fillHole(row, last)
+		s.fillHole(to, from)
+	}
+}
+
+func (t *Table) swapExtras(a, b int) {
+	aOff, bOff := t.Disabled(a), t.Disabled(b)
+	t.setDisabled(a, bOff)
+	t.setDisabled(b, aOff)
+	for _, s := range t.switches {
+		s.swap(a, b)
 	}
 }
 

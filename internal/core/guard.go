@@ -14,6 +14,7 @@ const (
 	inHook     = 1 << 49
 	journaling = 1 << 50
 	watching   = 1 << 51 // the world itself has watchers
+	ranked     = 1 << 52 // some query holds ranks, which a structural change must outdate
 )
 
 func (w *World) has(flags uint64) bool { return w.state.Load()&flags != 0 }
@@ -40,6 +41,7 @@ func (w *World) checkAppend(op string) {
 		panic(fmt.Sprintf("store: %s inside a Tables loop, whose slices it could move; "+
 			"loop over Entities, or pass the change to World.Defer", op))
 	}
+	w.outdateRanks()
 }
 
 // checkChange panics unless e's row may be moved.

@@ -21,3 +21,64 @@ func (t *Table) AppendHints(hints []prefetch.Range, types []*Type, limit uintptr
 	}
 	return hints
 }
+
+// prefetchSlots asks for the slots of a few entities.
+func (w *World) prefetchSlots(entities []Entity) {
+	var hints [lookAhead]uintptr
+	first := uintptr(unsafe.Pointer(unsafe.SliceData(w.slots.List)))
+	for i, e := range entities {
+		hints[i] = first + uintptr(e.Index())*unsafe.Sizeof(Slot{})
+	}
+	prefetch.Lines(hints[:len(entities)])
+}
+
+// prefetchValues asks for the values of a few entities.
+func (t *Type) prefetchValues(entities []Entity) {
+	if t.layout.size == 0 {
+		return
+	}
+	var hints [lookAhead]uintptr
+	n := 0
+	for _, e := range entities {
+		if s := t.slots.Find(e); s != nil {
+			hints[n] = uintptr(t.Base(s.Table)) + uintptr(s.Row)*t.layout.size
+			n++
+		}
+	}
+	prefetch.Lines(hints[:n])
+}
+
+// GetEach gives each entity's value of t, or zero, to its element of values, and likewise
+// tells found whether it has one, unless that is nil. It returns how many have one.
+func GetEach[T any](t *Type, entities []Entity, values []T, found []bool) (n int) {
+	w := t.LiveWorld()
+	// Three batches are under way: one's slots, another's values, and the copying of a third.
+	var pointers [2][lookAhead]*T
+	var hints [lookAhead]uintptr
+	w.prefetchSlots(batchAt(entities, 0))
+	for batch := 0; (batch-1)*lookAhead < len(entities); batch++ {
+		w.prefetchSlots(batchAt(entities, batch+1))
+		next, arriving := batchAt(entities, batch), &pointers[batch&1]
+		for i, e := range next {
+			arriving[i] = Find[T](t, e)
+			hints[i] = uintptr(unsafe.Pointer(arriving[i]))
+		}
+		prefetch.Lines(hints[:len(next)])
+		if batch == 0 {
+			continue
+		}
+		arrived, dst := &pointers[1-batch&1], batchAt(values, batch-1)
+		for i, p := range arrived[:len(dst)] {
+			if p != nil {
+				dst[i] = *p
+				n++
+			} else {
+				dst[i] = *new(T)
+			}
+		}
+		for i, flags := 0, batchAt(found, batch-1); i < len(flags); i++ {
+			flags[i] = arrived[i] != nil
+		}
+	}
+	return n
+}

@@ -26,6 +26,10 @@ type Query struct {
 	droppedAt uint64        // the world's, at that time
 	rarest    *Type         // a needed type whose tables are the only candidates, or nil
 	scanned   int           // candidates looked at so far
+
+	ranks        Ranks
+	rankedAt     atomic.Uint64 // the world's reshapes, when ranks was right
+	spareShuffle atomic.Pointer[shuffle]
 }
 
 // NewQuery returns a query of w.

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"math/bits"
 	"slices"
 )
 
@@ -88,11 +87,6 @@ func (r Restoration) DropTables() {
 
 // SetLength adds or drops rows at a table's tail. The restorer fills the new ones.
 func (Restoration) SetLength(t *Table, rows int) {
-	for i := 0; rows < t.Len() && i < len(t.columns); i++ {
-		if c := &t.columns[i]; c.shape == shapePointers {
-			c.typ.layout.typed.zero(c.at(rows), t.Len()-rows)
-		}
-	}
 	for _, s := range t.switches {
 		for row := rows; row < t.Len() && s.on.count > 0; row++ {
 			if s.on.has(row) {
@@ -100,6 +94,7 @@ func (Restoration) SetLength(t *Table, rows int) {
 			}
 		}
 	}
+	t.truncate(min(rows, t.Len()))
 	t.reserve(rows - t.Len())
 	t.entities = t.entities[:rows]
 }
@@ -124,9 +119,7 @@ func (r Restoration) SetSwitched(t *Type, table *Table, block int, word uint64) 
 		return false
 	}
 	s := t.switchIn(table)
-	for lost := s.on.block(block) &^ word; lost != 0; lost &= lost - 1 {
-		s.drop(block*BlockRows + bits.TrailingZeros64(lost))
-	}
+	s.dropAll(block, ^word)
 	s.on.putBlock(block, word)
 	s.flipped[block] = r.w.Now()
 	return true

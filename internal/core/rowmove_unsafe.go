@@ -191,26 +191,21 @@ func (w *World) returnToRow(e Entity, row int) {
 		c := &t.columns[i]
 		c.typ.layout.typed.swap(c.at(row), c.at(at))
 	}
-	for _, s := range t.switches {
-		s.swap(row, at)
-	}
+	t.swapExtras(row, at)
 	other := t.entities[row]
 	t.entities[row], t.entities[at] = e, other
 	w.slots.List[e.Index()].Row, w.slots.List[other.Index()].Row = uint32(row), uint32(at)
 	t.moved[row/BlockRows], t.moved[at/BlockRows] = w.Now(), w.Now()
-	rowOff, atOff := t.Disabled(row), t.Disabled(at)
-	t.setDisabled(row, atOff)
-	t.setDisabled(at, rowOff)
 }
 
-// truncate removes every row, leaving the slots to the caller.
-func (t *Table) truncate() {
+// truncate removes the rows from one on, leaving their slots and extras to the caller.
+func (t *Table) truncate(rows int) {
 	for i := range t.columns {
-		if c := &t.columns[i]; c.shape == shapePointers && t.Len() > 0 {
-			c.typ.layout.typed.zero(c.base, t.Len())
+		if c := &t.columns[i]; c.shape == shapePointers && t.Len() > rows {
+			c.typ.layout.typed.zero(c.at(rows), t.Len()-rows)
 		}
 	}
-	t.entities = t.entities[:0]
+	t.entities = t.entities[:rows]
 }
 
 // copySmall writes a row's values without a call if all are small, and reports whether they were.

@@ -30,6 +30,13 @@ func (t *Type) StampTables(ids []uint32) {
 	}
 }
 
+// StampAll stamps every row that has the type.
+func (t *Type) StampAll() {
+	for _, table := range t.tables {
+		t.place(table.id).swept = t.world.Now()
+	}
+}
+
 // absorbSweep moves the stamp of all rows to each block.
 func (c *column) absorbSweep(table *Table) {
 	swept := c.typ.place(table.id).swept

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"math/bits"
 	"slices"
 	"unsafe"
 )
@@ -96,7 +97,14 @@ func (s *Switch) drop(row int) {
 	}
 }
 
-// fillHole moves the last row to another.
+// dropAll switches off those rows of a block whose bits are set.
+func (s *Switch) dropAll(block int, rows uint64) {
+	for rows &= s.on.words[block]; rows != 0; rows &= rows - 1 {
+		s.drop(block*BlockRows + bits.TrailingZeros64(rows))
+	}
+}
+
+// fillHole moves the last row, or one that is about to be dropped, to another.
 func (s *Switch) fillHole(row, last int) {
 	if row != last && s.on.has(last) {
 		s.on.put(row, true)

@@ -25,6 +25,9 @@ type World struct {
 	phase  Phase
 	crew   Crew
 
+	// reshapes changes at the first structural change after any query has ranked its entities.
+	reshapes uint64
+
 	loops    loops
 	journal  journal
 	later    deferral
@@ -38,6 +41,7 @@ func NewWorld() *World {
 		tables: tableSet{all: []*Table{NoTable: {}}, byKey: make(map[uint64][]*Table), version: 1, droppedAt: 1},
 		types:  typeSet{byName: make(map[string]*Type)},
 	}
+	w.reshapes = 1
 	w.tick.Store(1)
 	return w
 }

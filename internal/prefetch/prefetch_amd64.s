@@ -25,3 +25,20 @@ line:
 
 done:
 	RET
+
+// func Lines(addresses []uintptr)
+// SI: next address. CX: addresses left.
+TEXT ·Lines(SB), NOSPLIT, $0-24
+	MOVQ addresses_base+0(FP), SI
+	MOVQ addresses_len+8(FP), CX
+	JMP  test
+
+line:
+	MOVQ       (SI), AX
+	ADDQ       $8, SI
+	PREFETCHT0 (AX)
+
+test:
+	DECQ CX
+	JGE  line
+	RET

@@ -23,3 +23,19 @@ line:
 
 done:
 	RET
+
+// func Lines(addresses []uintptr)
+// R0: next address. R1: addresses left.
+TEXT ·Lines(SB), NOSPLIT, $0-24
+	MOVD addresses_base+0(FP), R0
+	MOVD addresses_len+8(FP), R1
+
+line:
+	CBZ    R1, done
+	SUB    $1, R1
+	MOVD.P 8(R0), R2
+	PRFM   (R2), PLDL1KEEP
+	B      line
+
+done:
+	RET

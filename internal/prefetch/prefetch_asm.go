@@ -6,3 +6,8 @@ package prefetch
 //
 //go:noescape
 func Ranges(ranges []Range)
+
+// Lines prefetches the cache line of each address, which is a hint as a [Range] is.
+//
+//go:noescape
+func Lines(addresses []uintptr)

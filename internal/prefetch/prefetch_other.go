@@ -4,3 +4,6 @@ package prefetch
 
 // Ranges does nothing on this platform.
 func Ranges([]Range) {}
+
+// Lines does nothing on this platform.
+func Lines([]uintptr) {}

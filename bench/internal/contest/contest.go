@@ -92,7 +92,7 @@ func Workloads() []Workload {
 		{"tasks", "empty task systems", []int{100}, taskContenders(), nil},
 		{"create", "create", ops, operation(create), entt},
 		{"destroy", "destroy", ops, operation(destroy), entt},
-		{"get", "random get", ops, operation(get)[:1], entt},
+		{"get", "random get", ops, operation(get), entt},
 		{"addremove", "add, then remove", ops, append(operation(addRemove), switching()), entt},
 	}
 }

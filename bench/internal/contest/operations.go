@@ -2,6 +2,7 @@ package contest
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/swath-ecs/swath/store"
@@ -108,6 +109,10 @@ func get(o *operations) time.Duration {
 	}
 	return timed(func() {
 		position, count := o.Position, 0
+		if o.batched {
+			o.sum += float64(o.getEach())
+			return
+		}
 		for _, e := range o.entities {
 			if p, _ := position.Get(e); p.Y > 0 {
 				count++
@@ -115,6 +120,20 @@ func get(o *operations) time.Duration {
 		}
 		o.sum += float64(count)
 	})
+}
+
+func (o *operations) getEach() (count int) {
+	var room [1024]vec
+	for entities := range slices.Chunk(o.entities, len(room)) {
+		positions := room[:len(entities)]
+		o.Position.GetEach(entities, positions, nil)
+		for i := range positions {
+			if positions[i].Y > 0 {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 func addRemove(o *operations) time.Duration {

@@ -33,7 +33,8 @@ type Log[T any] struct {
 	tail        []T // the last page's items
 	first, last *page[T]
 	set         *Set[T]
-	_           [80]byte // keeps neighbouring logs off each other's cache lines
+	earlier     int      // the items before tail
+	_           [72]byte // keeps neighbouring logs off each other's cache lines
 }
 
 // Grow adds logs until there are that many. Earlier results of Log go stale.
@@ -43,6 +44,9 @@ func (s *Set[T]) Grow(logs int) {
 		s.logs = append(s.logs, Log[T]{set: s})
 	}
 }
+
+// Len returns the number of logs.
+func (s *Set[T]) Len() int { return len(s.logs) }
 
 // Log returns log i.
 func (s *Set[T]) Log(i int) *Log[T] { return &s.logs[i] }
@@ -63,7 +67,7 @@ func (s *Set[T]) Reset() {
 		}
 		items -= s.pageSize - len(l.tail)
 		l.last.next, s.free = s.free, l.first
-		l.tail, l.first, l.last = nil, nil, nil
+		l.tail, l.first, l.last, l.earlier = nil, nil, nil, 0
 	}
 	if needed := items/s.pageSize + len(s.logs); items > 0 && s.made < needed {
 		s.stock(needed + needed/8 - s.made)
@@ -100,6 +104,9 @@ func (l *Log[T]) Extend(n int) []T {
 	return l.tail[len(l.tail)-n:]
 }
 
+// Len returns the number of items.
+func (l *Log[T]) Len() int { return l.earlier + len(l.tail) }
+
 // Empty reports whether the log has no items.
 func (l *Log[T]) Empty() bool { return l.first == nil }
 
@@ -111,6 +118,7 @@ func (l *Log[T]) turnPage() {
 	} else {
 		l.last.items, l.last.next = l.tail, p
 	}
+	l.earlier += len(l.tail)
 	l.last, l.tail = p, p.items[:0]
 }
 
