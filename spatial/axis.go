@@ -87,6 +87,21 @@ func (a *axis[F]) shortest(d F) F {
 	return d
 }
 
+// gap returns the least length of the shortest image of any offset from lo to hi.
+func (a *axis[F]) gap(lo, hi F) F {
+	switch {
+	case lo > 0 && hi > a.half:
+		return min(lo, a.period-hi)
+	case lo > 0:
+		return lo
+	case hi < 0 && lo < -a.half:
+		return min(-hi, a.period+lo)
+	case hi < 0:
+		return -hi
+	}
+	return 0
+}
+
 // A window is count cells of an axis from start on, going round at the end.
 type window struct{ start, count int }
 
@@ -118,6 +133,18 @@ func (a *axis[F]) window(least, greatest, reach F) (w window, seam bool) {
 	return window{int(from), count}, seam
 }
 
+// narrow returns the part of a window around x that a lesser reach needs, unless
+// its cells would come in another order.
+func (a *axis[F]) narrow(w window, x, reach F) window {
+	part, _ := a.window(x, x, reach)
+	if w.count == a.cells && part.goesRound(a.cells) {
+		return w
+	}
+	return part
+}
+
+func (w window) goesRound(cells int) bool { return w.start+w.count > cells }
+
 // cell returns the window's ith cell on an axis that has so many.
 func (w window) cell(i, cells int) int {
 	if i += w.start; i >= cells {
@@ -133,14 +160,4 @@ func (w window) ascending(i, cells int) int {
 		return i
 	}
 	return w.start + i - round
-}
-
-// reachOf returns a distance that takes in whatever rounding lets pass for being
-// within radius.
-func reachOf[F kernels.Float](radius F) F {
-	if !finite(radius * radius) {
-		return F(math.Inf(1))
-	}
-	relative, tiny := precision[F]()
-	return radius + mul(radius, relative) + tiny
 }

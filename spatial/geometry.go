@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/swath-ecs/swath/kernels"
+	"github.com/swath-ecs/swath/kernels/fmath"
 	"github.com/swath-ecs/swath/motion"
 )
 
@@ -58,6 +59,11 @@ func sub[F kernels.Float](a, b motion.Vec3[F]) motion.Vec3[F] {
 
 func div[F kernels.Float](v motion.Vec3[F], by F) motion.Vec3[F] {
 	return motion.Vec3[F]{X: v.X / by, Y: v.Y / by, Z: v.Z / by}
+}
+
+// longest returns the greatest magnitude on any axis.
+func longest[F kernels.Float](v motion.Vec3[F]) F {
+	return max(fmath.Abs(v.X), fmath.Abs(v.Y), fmath.Abs(v.Z))
 }
 
 func lanesOf[F kernels.Float](v motion.Vec3[F]) [3]F { return [3]F{v.X, v.Y, v.Z} }

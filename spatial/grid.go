@@ -3,6 +3,7 @@ package spatial
 import (
 	"fmt"
 	"math"
+	"sync/atomic"
 
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
@@ -40,10 +41,14 @@ type Grid[F kernels.Float] struct {
 
 	keys []int32 // by row: its cell while Refresh runs, and then its slot
 
-	// While refined is set, fine has the same points in better cells.
-	refined bool
-	fine    *Grid[F]
-	slotOf  []int32 // by slot of fine
+	crowded bool    // the cells part the points much worse than cubes of edge pitch would
+	pitch   F       // the size of a cell, unless crowded
+	crowd   float64 // points in the cell of an average point, if crowded
+
+	// Searches build these when they need them.
+	hashed hashed[F]
+	tree   pointTree[F]
+	wasted atomic.Int64 // by Nearest since the last build, for want of the tree
 
 	// For Sums, as of the build numbered indexed.
 	indexed uint64
@@ -117,13 +122,14 @@ func (g *Grid[F]) Refresh() {
 		g.measure()
 	}
 	g.points, g.entities, g.keys = resize(g.points, n), resize(g.entities, n), resize(g.keys, n)
-	g.refined = false
+	g.crowded = false
+	g.wasted.Store(0)
 	if n > 0 {
 		g.layOut()
 		g.findKeys()
-		g.findSlots()
+		findPlaces(g.keys, g.starts)
 		g.place()
-		g.refine()
+		g.measureCrowd()
 	}
 	clear(g.runs) // so as not to keep old columns alive
 }

@@ -63,6 +63,9 @@ var scatters = []scatter{
 	{"clusters", func(rng *rand.Rand) float64 { return lattice(rng)/8 + oneOf(rng, 0, 1e5, -3e4) }, true},
 	{"coincident", func(*rand.Rand) float64 { return 3 }, true},
 	{"minute", func(rng *rand.Rand) float64 { return uniform(rng) * oneOf(rng, 1e-25, 1e-44, 1e-170) }, false},
+	{"tiny", func(rng *rand.Rand) float64 { return uniform(rng) * 1e-30 }, false},
+	{"huge", func(rng *rand.Rand) float64 { return lattice(rng) * 0x1p100 }, false},
+	{"every scale", func(rng *rand.Rand) float64 { return uniform(rng) * math.Pow(10, float64(-rng.IntN(30))) }, false},
 	{"seams", func(rng *rand.Rand) float64 { return oneOf(rng, -8+rng.Float64()*1e-5, 8-1e-6-rng.Float64()*1e-5) }, false},
 }
 
@@ -118,16 +121,36 @@ func (s *space[F]) within(center [3]F, radius F) []spatial.Neighbor[F] {
 			d[axis] = s.offset(axis, center[axis], p[axis])
 		}
 		dist2 := F(d[0]*d[0]) + F(d[1]*d[1]) + F(d[2]*d[2]) //nolint:unconvert // prevents fusing
-		if s.usable(p) && s.usable(center) && radius >= 0 && dist2 <= radius*radius {
+		if s.usable(p) && s.usable(center) && radius >= 0 && squareOf(vec(d), radius) <= squareOf(motion.Vec3[F]{X: radius}, radius) {
 			found = append(found, spatial.Neighbor[F]{Entity: s.entities[i], Offset: vec(d), Dist2: dist2})
 		}
 	}
 	return byDistance(found)
 }
 
+func longest[F kernels.Float](d motion.Vec3[F]) F { return max(d.X, -d.X, d.Y, -d.Y, d.Z, -d.Z) }
+
+// squareOf returns the square of d's length in a power of two near unit, so that
+// lengths like unit are rounded as usual but stay in range.
+func squareOf[F kernels.Float](d motion.Vec3[F], unit F) (sum F) {
+	_, exponent := math.Frexp(float64(unit))
+	if unit == 0 {
+		exponent = -1074
+	}
+	for _, x := range [...]F{d.X, d.Y, d.Z} {
+		x = F(math.Ldexp(float64(x), -exponent))
+		sum += rounded(x, x)
+	}
+	return sum
+}
+
 func byDistance[F kernels.Float](ns []spatial.Neighbor[F]) []spatial.Neighbor[F] {
 	slices.SortFunc(ns, func(a, b spatial.Neighbor[F]) int {
-		return cmp.Or(cmp.Compare(a.Dist2, b.Dist2), cmp.Compare(a.Entity, b.Entity))
+		unit := min(longest(a.Offset), longest(b.Offset))
+		if unit == 0 {
+			return cmp.Or(cmp.Compare(longest(a.Offset), longest(b.Offset)), cmp.Compare(a.Entity, b.Entity))
+		}
+		return cmp.Or(cmp.Compare(squareOf(a.Offset, unit), squareOf(b.Offset, unit)), cmp.Compare(a.Entity, b.Entity))
 	})
 	return ns
 }
@@ -140,7 +163,7 @@ func withoutSlots[F kernels.Float](ns []spatial.Neighbor[F]) []spatial.Neighbor[
 }
 
 func TestGridAgreesWithBruteForce(t *testing.T) {
-	eachScatter(t, 160, compareGrid[float32], compareGrid[float64])
+	eachScatter(t, 120, compareGrid[float32], compareGrid[float64])
 }
 
 func compareGrid[F kernels.Float](t *testing.T, sc scatter, seed uint64) {
@@ -159,7 +182,7 @@ func compareGrid[F kernels.Float](t *testing.T, sc scatter, seed uint64) {
 	draw := func() [3]F { return [3]F{F(sc.draw(rng)), F(sc.draw(rng)), F(sc.draw(rng))} }
 	flat, solid := store.Register[[2]F](w, "test.flat"), store.Register[[3]F](w, "test.solid")
 	other, hidden := store.Register[int](w, "test.other"), store.Register[struct{}](w, "test.hidden")
-	for range oneOf(rng, 0, 1, 5, 60, 300) {
+	for range oneOf(rng, 0, 1, 5, 60, 300, 800) {
 		p := draw()
 		e := w.Spawn(flat.Of([2]F(p[:2])), solid.Of(p))
 		switch rng.IntN(10) {
@@ -180,12 +203,15 @@ func compareGrid[F kernels.Float](t *testing.T, sc scatter, seed uint64) {
 	}
 	grid := spatial.NewGrid([]store.AnyComponent{flat, solid}[model.dim-2], options, store.Without(hidden))
 	grid.Refresh()
-	for range 12 {
+	for i := range 12 {
+		for j := 0; i == 6 && j < 100; j++ { // searches from afar change how Nearest goes about it
+			grid.Nearest(make([]spatial.Neighbor[F], 1), motion.Vec3[F]{X: 1e37}, F(inf))
+		}
 		center := draw()
 		if len(model.points) > 0 && rng.IntN(2) == 0 {
 			center = oneOf(rng, model.points...)
 		}
-		radius := F(oneOf(rng, 0, 1e-40, 1e-24, 1e-5, 0.25, 1, 1, 2, rng.Float64()*9, 8, 40, 1e5, 1e25, 1e200, inf, -1, nan))
+		radius := F(oneOf(rng, 0, 1e-40, 2e-30, 1e-24, 7e-20, 1e-5, 0.25, 1, 1, 2, rng.Float64()*9, 8, 40, 1e5, 1e25, 3e30, 1e200, inf, -1, nan))
 		what := fmt.Sprintf("seed %d, %T, %dD, %v: within %v of %v", seed, radius, model.dim, options, radius, center)
 		want := model.within(center, radius)
 		check.Slice(t, what, byDistance(withoutSlots(slices.Collect(grid.Within(vec(center), radius)))), want...)

@@ -9,7 +9,7 @@ import (
 // present rows alone, so a world that is rewound or loaded gets the same one.
 func (g *Grid[F]) layOut() {
 	n, axes := len(g.points), g.axes[:g.position.Dim()]
-	budget := cellBudget(n)
+	budget := 4*min(n, 1<<26) + 64
 	size := g.cellSize
 	if size == 0 {
 		size = F(fittingSize(g.spread(), n))
@@ -24,25 +24,19 @@ func (g *Grid[F]) layOut() {
 		total *= steps[i]
 	}
 	if g.folded = total > float64(budget); g.folded {
-		g.fold(size, g.shareCells(size, budget))
+		g.fold(size, budget)
 	} else {
 		for i := range axes {
 			a := &axes[i]
 			a.origin, a.size, a.first, a.last, a.cells = a.lo, size, 0, int64(steps[i])-1, int(steps[i])
 		}
 	}
-	g.reserveCells()
+	// Reserving the whole budget means that points which spread out never allocate.
+	g.starts = resize(g.starts, budget+1)[:g.axes[0].cells*g.axes[1].cells*g.axes[2].cells+1]
 }
 
-func cellBudget(points int) int { return 4*min(points, 1<<26) + 64 }
-
-// reserveCells takes the whole budget, so that points which spread out never allocate.
-func (g *Grid[F]) reserveCells() {
-	g.starts = resize(g.starts, cellBudget(len(g.points))+1)[:g.axes[0].cells*g.axes[1].cells*g.axes[2].cells+1]
-}
-
-// shareCells shares a budget of cells among the axes, by how far most points spread.
-func (g *Grid[F]) shareCells(size F, budget int) [3]int {
+// fold shares a budget of cells among the axes, by how far most points spread.
+func (g *Grid[F]) fold(size F, budget int) {
 	spread, cells := g.spread(), [3]int{1, 1, 1}
 	for total := 2; total <= budget; total *= 2 {
 		i := slices.Index(spread[:], max(spread[0], spread[1], spread[2]))
@@ -52,11 +46,6 @@ func (g *Grid[F]) shareCells(size F, budget int) [3]int {
 		spread[i] /= 2
 		cells[i] *= 2
 	}
-	return cells
-}
-
-// fold gives each axis a power of two of cells, which distant steps share.
-func (g *Grid[F]) fold(size F, cells [3]int) {
 	for i := range g.position.Dim() {
 		a := &g.axes[i]
 		a.origin, a.size, a.first, a.last, a.cells = 0, size, -maxSteps, maxSteps, cells[i]
@@ -72,29 +61,22 @@ func (g *Grid[F]) fold(size F, cells [3]int) {
 // spread estimates from a sample how far the points extend on each axis,
 // leaving out the few that lie farthest.
 func (g *Grid[F]) spread() (spread [3]float64) {
-	var buffer [sampleSize]F
-	for i := range g.position.Dim() {
-		sample := g.sample(&buffer, i)
+	var buffer [128]F
+	dim := g.position.Dim()
+	stride := len(g.points)/len(buffer) + 1
+	for i := range dim {
+		sample, row := buffer[:0], 0
+		for _, r := range g.runs {
+			for ; row < len(r.entities); row += stride {
+				sample = append(sample, r.lanes[row*dim+i])
+			}
+			row -= len(r.entities)
+		}
+		slices.Sort(sample)
 		trim := len(sample) / 16
 		spread[i] = min(float64(sample[len(sample)-1-trim])-float64(sample[trim]), math.MaxFloat64)
 	}
 	return spread
-}
-
-const sampleSize = 128
-
-// sample returns, sorted, one coordinate of evenly spaced rows.
-func (g *Grid[F]) sample(buffer *[sampleSize]F, axis int) []F {
-	dim, stride := g.position.Dim(), len(g.points)/sampleSize+1
-	sample, row := buffer[:0], 0
-	for _, r := range g.runs {
-		for ; row < len(r.entities); row += stride {
-			sample = append(sample, r.lanes[row*dim+axis])
-		}
-		row -= len(r.entities)
-	}
-	slices.Sort(sample)
-	return sample
 }
 
 // fittingSize returns a cell size that puts a few of n points in each cell. It

@@ -7,44 +7,73 @@ import (
 
 // Nearest fills dst with the len(dst) nearest of the entities that [Grid.Within]
 // would yield, and returns the part that it filled. They are ordered by Dist2,
-// then by Entity. The radius may be infinite.
+// then by Entity. Where Dist2 overflows or underflows, the true distance decides.
+// The radius may be infinite.
 func (g *Grid[F]) Nearest(dst []Neighbor[F], center motion.Vec3[F], radius F) []Neighbor[F] {
 	k := min(len(dst), g.Len())
 	if k == 0 {
 		return dst[:0]
 	}
-	if g.refined {
-		best := g.fine.Nearest(dst, center, radius)
-		for i := range best {
-			best[i].Slot = g.slotOf[best[i].Slot]
-		}
-		return best
+	best := shortlist[F](dst[:0:k])
+	// Cells serve badly far from all points, and where the density varies widely.
+	// A tree takes over once they have wasted as much as it costs to build.
+	if g.wasted.Load() > treeWork*int64(len(g.points)) {
+		best = g.nearestInTree(best, center, radius)
+	} else {
+		best = g.nearestInCells(best, center, radius)
 	}
-	// Once a ball holds k entities, the nearest k are among them.
-	_, tiny := precision[F]()
-	best := dst[:0]
-	for r := min(radius, max(g.axes[0].size, tiny)); ; r = min(radius, 2*r) {
-		if g.spans(center, r) {
+	best.sort()
+	return dst[:len(best)]
+}
+
+// Work is counted in points that are tested.
+const (
+	lineWork      = 4
+	hitWork       = 2
+	treeWork      = 48   // for each point, to build the tree
+	usualWork     = 1024 // for a search, beyond which it is waste
+	usualWorkEach = 64   // and for each neighbour that is wanted
+)
+
+// nearestInCells searches growing balls. Once one holds enough entities, the nearest are among them.
+func (g *Grid[F]) nearestInCells(best shortlist[F], center motion.Vec3[F], radius F) shortlist[F] {
+	least, _ := squareRange[F]()
+	work := 0
+	for r := g.pitch; ; r *= 2 {
+		if least/4 < r && r < 2*least {
+			r = 2 * least // between these, a ball and nearer round differently
+		}
+		if r = min(r, radius); g.spans(center, r) {
 			r = radius
 		}
-		best = best[:0]
-		for n := range g.Within(center, r) {
-			switch {
-			case len(best) < k:
-				best = best[:len(best)+1]
-				raise(best, n)
-			case nearer(n, best[0]):
-				sink(best, n)
+		var s search[F]
+		var hits []hit
+		if s.start(g, center, r); g.crowded {
+			var buffer [fewHits]hit
+			hits = s.list(&buffer, r)
+		}
+		for best = best[:0]; s.advance(hits); {
+			s.work += hitWork * s.count
+			points, entities, slots := s.arrays()
+			for _, slot := range s.found[:s.count] {
+				d, e := sub(points[slot], s.center), entities[slot]
+				if slots != nil {
+					slot = slots[slot]
+				}
+				if s.seam {
+					d = g.shortest(d)
+				}
+				best = best.offer(&Neighbor[F]{e, d, mul(d.X, d.X) + mul(d.Y, d.Y) + mul(d.Z, d.Z), slot})
 			}
 		}
-		if growing := len(best) < k && r < radius; !growing {
+		s.finish()
+		work += s.work
+		if growing := !best.full() && r < radius; !growing {
 			break
 		}
 	}
-	for end := len(best) - 1; end > 0; end-- {
-		farthest := best[0]
-		sink(best[:end], best[end])
-		best[end] = farthest
+	if waste := int64(work) - usualWork - usualWorkEach*int64(cap(best)); waste > 0 {
+		g.wasted.Add(waste)
 	}
 	return best
 }
@@ -54,37 +83,55 @@ func (g *Grid[F]) Nearest(dst []Neighbor[F], center motion.Vec3[F], radius F) []
 func (g *Grid[F]) spans(center motion.Vec3[F], r F) bool {
 	at := lanesOf(center)
 	for i := range g.position.Dim() {
-		if a := &g.axes[i]; finite(at[i]) && 2*r < a.size*F(a.cells) {
+		if a := &g.axes[i]; finite(at[i]) && 2*r < max(a.size*F(a.cells), 8*g.pitch) {
 			return false
 		}
 	}
 	return true
 }
 
-func nearer[F kernels.Float](a, b Neighbor[F]) bool {
-	return a.Dist2 < b.Dist2 || a.Dist2 == b.Dist2 && a.Entity < b.Entity
-}
+// A shortlist keeps the nearest neighbours that it is offered, as many as its
+// capacity. It is a heap with the farthest on top.
+type shortlist[F kernels.Float] []Neighbor[F]
 
-// raise puts n in place of the last element of a heap that has the farthest on top.
-func raise[F kernels.Float](heap []Neighbor[F], n Neighbor[F]) {
-	i := len(heap) - 1
-	for ; i > 0 && nearer(heap[(i-1)/2], n); i = (i - 1) / 2 {
-		heap[i] = heap[(i-1)/2]
+func (h shortlist[F]) full() bool { return len(h) == cap(h) }
+
+func (h shortlist[F]) offer(n *Neighbor[F]) shortlist[F] {
+	if h.full() {
+		if nearer(n, &h[0]) {
+			h.sink(n)
+		}
+		return h
 	}
-	heap[i] = n
+	i := len(h)
+	h = h[:i+1]
+	for ; i > 0 && nearer(&h[(i-1)/2], n); i = (i - 1) / 2 {
+		h[i] = h[(i-1)/2]
+	}
+	h[i] = *n
+	return h
 }
 
-// sink puts n in place of the top of such a heap.
-func sink[F kernels.Float](heap []Neighbor[F], n Neighbor[F]) {
+// sink puts n in place of the top.
+func (h shortlist[F]) sink(n *Neighbor[F]) {
 	i := 0
-	for child := 1; child < len(heap); i, child = child, 2*child+1 {
-		if child+1 < len(heap) && nearer(heap[child], heap[child+1]) {
+	for child := 1; child < len(h); i, child = child, 2*child+1 {
+		if child+1 < len(h) && nearer(&h[child], &h[child+1]) {
 			child++
 		}
-		if !nearer(n, heap[child]) {
+		if !nearer(n, &h[child]) {
 			break
 		}
-		heap[i] = heap[child]
+		h[i] = h[child]
 	}
-	heap[i] = n
+	h[i] = *n
+}
+
+// sort turns the heap into a list with the nearest first.
+func (h shortlist[F]) sort() {
+	for end := len(h) - 1; end > 0; end-- {
+		farthest := h[0]
+		h[:end].sink(&h[end])
+		h[end] = farthest
+	}
 }

@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"math"
 	"slices"
 
 	"github.com/swath-ecs/swath/kernels"
@@ -17,12 +18,24 @@ func (t *Transform) undo(r Ray) Ray {
 	if *t == (Transform{Offset: t.Offset}) {
 		return r
 	}
-	x, y, z := cross(t.Y, t.Z), cross(t.Z, t.X), cross(t.X, t.Y)
-	solve := func(v motion.Vec3[float64]) motion.Vec3[float64] {
-		return div(motion.Vec3[float64]{X: dot(x, v), Y: dot(y, v), Z: dot(z, v)}, dot(t.X, x))
+	// Powers of two are kept apart, or the products could leave the range of a float64.
+	tx, ex := splitExponent(t.X)
+	ty, ey := splitExponent(t.Y)
+	tz, ez := splitExponent(t.Z)
+	x, y, z := cross(ty, tz), cross(tz, tx), cross(tx, ty)
+	solve := func(v motion.Vec3[float64], e int) motion.Vec3[float64] {
+		v = div(motion.Vec3[float64]{X: dot(x, v), Y: dot(y, v), Z: dot(z, v)}, dot(tx, x))
+		return motion.Vec3[float64]{X: math.Ldexp(v.X, e-ex), Y: math.Ldexp(v.Y, e-ey), Z: math.Ldexp(v.Z, e-ez)}
 	}
-	r.Origin, r.Direction = solve(r.Origin), solve(r.Direction)
+	direction, _ := splitExponent(r.Direction) // whose length does not matter
+	r.Origin, r.Direction = solve(splitExponent(r.Origin)), solve(direction, (min(ex, ey, ez)+max(ex, ey, ez))/2)
 	return r
+}
+
+// splitExponent returns v as a vector of about length one, times two to the power e.
+func splitExponent(v motion.Vec3[float64]) (unit motion.Vec3[float64], e int) {
+	_, e = math.Frexp(longest(v))
+	return motion.Vec3[float64]{X: math.Ldexp(v.X, -e), Y: math.Ldexp(v.Y, -e), Z: math.Ldexp(v.Z, -e)}, e
 }
 
 // A Picker finds what a ray points at in a scene. Any number of goroutines may

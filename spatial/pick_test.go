@@ -122,6 +122,17 @@ func TestBothPicksUndoTheRootAlike(t *testing.T) {
 	check.Slice(t, "objects under a flat root", s.Objects(nil, alongX))
 }
 
+func TestRootMayScaleByAnything(t *testing.T) {
+	s := newStage(t)
+	e := s.World().Spawn(s.bounds.Of(cube(4, 0, 0)))
+	s.Tree.Refresh()
+	for _, unit := range []float64{0x1p-1000, 0x1p-400, 0x1p400, 0x1p1000} {
+		s.Root = spatial.Transform{X: vec64{Y: unit}, Y: vec64{X: -unit}, Z: vec64{Z: unit}}
+		hit, _ := s.Entity(spatial.Ray{Origin: vec64{X: -unit / 2, Z: unit / 2}, Direction: vec64{Y: 1}})
+		check.Equal(t, "hit", hit, spatial.Hit{Distance: 4, Point: vec64{X: 4, Y: 0.5, Z: 0.5}, Entity: e})
+	}
+}
+
 func TestProviderBringsItsOwnRaycast(t *testing.T) {
 	s := newStage(t)
 	e, dead := s.World().Spawn(), s.World().Spawn()

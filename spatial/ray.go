@@ -55,7 +55,7 @@ type probe struct {
 func newProbe(r Ray) (probe, bool) {
 	// Scaling first keeps the squares from overflowing or vanishing.
 	d := r.Direction
-	d = div(d, max(math.Abs(d.X), math.Abs(d.Y), math.Abs(d.Z)))
+	d = div(d, longest(d))
 	r.Direction = div(d, math.Sqrt(dot(d, d)))
 	r.MaxDistance = min(cmp.Or(r.MaxDistance, math.MaxFloat64), math.MaxFloat64)
 	inverse := motion.Vec3[float64]{X: 1 / r.Direction.X, Y: 1 / r.Direction.Y, Z: 1 / r.Direction.Z}

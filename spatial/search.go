@@ -23,8 +23,9 @@ type Neighbor[F kernels.Float] struct {
 }
 
 // Within yields, once each, the entities whose Dist2 from center is at most
-// radius². An entity at center is among them. A grid of two dimensions ignores
-// center.Z. Nothing is found if center is not finite, or radius is negative or NaN.
+// radius². Where radius² overflows or underflows, the true distance decides. An
+// entity at center is among them. A grid of two dimensions ignores center.Z.
+// Nothing is found if center is not finite, or radius is negative or NaN.
 //
 // Entities come cell by cell, with X changing fastest and Z slowest, and within
 // a cell in the order of the query's rows. That order depends only on the
@@ -33,19 +34,30 @@ func (g *Grid[F]) Within(center motion.Vec3[F], radius F) iter.Seq[Neighbor[F]] 
 	// This is kept small enough to be inlined, and the caller's loop into it.
 	return func(yield func(Neighbor[F]) bool) {
 		var s search[F]
-		for s.start(g, center, radius); s.advance(); {
-			points, entities, from, seam := g.points, g.entities[:len(g.points)], s.center, s.seam
+		var hits []hit
+		if s.start(g, center, radius); g.crowded {
+			var buffer [fewHits]hit
+			hits = s.list(&buffer, radius)
+		}
+	batches:
+		for s.advance(hits) {
+			points, entities, slots := s.arrays()
+			entities, from, seam := entities[:len(points)], s.center, s.seam
 			for _, slot := range s.found[:s.count] {
-				p := &points[slot]
+				p, e := &points[slot], entities[slot]
 				d := motion.Vec3[F]{X: p.X - from.X, Y: p.Y - from.Y, Z: p.Z - from.Z}
 				if seam {
 					d = g.shortest(d)
 				}
-				if !yield(Neighbor[F]{entities[slot], d, mul(d.X, d.X) + mul(d.Y, d.Y) + mul(d.Z, d.Z), slot}) {
-					return
+				if slots != nil {
+					slot = slots[slot]
+				}
+				if !yield(Neighbor[F]{e, d, mul(d.X, d.X) + mul(d.Y, d.Y) + mul(d.Z, d.Z), slot}) {
+					break batches
 				}
 			}
 		}
+		s.finish()
 	}
 }
 
@@ -62,7 +74,7 @@ const batch = 64
 type search[F kernels.Float] struct {
 	grid    *Grid[F]
 	center  motion.Vec3[F]
-	limit   F // on the squared distance
+	ball    ball[F]
 	seam    bool
 	x, y, z window
 
@@ -71,9 +83,9 @@ type search[F kernels.Float] struct {
 	next, planned int // in spans
 	touched       F   // keeps the early reads in plan from being optimised away
 
-	refined bool   // the slots come from the fine grid
-	radius  F      // for searching that
-	floor   uint64 // the least rank that is yet to be found there
+	listed bool   // the hits are known, and need only be put in order
+	spill  *spill // or nil
+	work   int    // done so far
 
 	count int
 	found [batch]int32
@@ -85,30 +97,51 @@ type span struct{ at, end int32 }
 // start sets up a zero search.
 func (s *search[F]) start(g *Grid[F], center motion.Vec3[F], radius F) {
 	g.checkRead()
-	flat := g.position.Dim() == 2
-	if flat {
-		center.Z = 0
-	}
-	if valid := radius >= 0 && finite(center.X) && finite(center.Y) && finite(center.Z); !valid || len(g.points) == 0 {
+	center, ok := g.locate(center)
+	if valid := ok && radius >= 0; !valid || len(g.points) == 0 {
 		return
 	}
-	s.grid, s.limit = g, radius*radius
-	s.refined, s.radius = g.refined, radius
-	reach := reachOf(radius)
+	s.grid, s.ball = g, newBall(radius)
+	flat, reach := g.position.Dim() == 2, reachOf(radius)
 	x, y, z := &g.axes[0], &g.axes[1], &g.axes[2]
-	if !x.holds(center.X) || !y.holds(center.Y) || !z.holds(center.Z) {
-		center = motion.Vec3[F]{X: x.wrap(center.X), Y: y.wrap(center.Y), Z: z.wrap(center.Z)}
-	}
 	var seamX, seamY, seamZ bool
 	s.x, seamX = x.window(center.X, center.X, reach)
 	s.y, seamY = y.window(center.Y, center.Y, reach)
 	if s.z.count = 1; !flat {
 		s.z, seamZ = z.window(center.Z, center.Z, reach)
 	}
+	if least := closeReach(radius); reach > 2*least {
+		s.x, s.y = x.narrow(s.x, center.X, least), y.narrow(s.y, center.Y, least)
+		if !flat {
+			s.z = z.narrow(s.z, center.Z, least)
+		}
+	}
 	s.center, s.seam = center, seamX || seamY || seamZ
 	if s.x.count == 0 || s.y.count == 0 {
 		s.z.count = 0
 	}
+}
+
+// arrays returns what s.found indexes. If slots is nil, those indexes are the slots.
+func (s *search[F]) arrays() (points []motion.Vec3[F], entities []store.Entity, slots []int32) {
+	if h := &s.grid.hashed; s.listed {
+		return h.points, h.entities, h.slots
+	}
+	return s.grid.points, s.grid.entities, nil
+}
+
+// locate returns the image of a centre that lies in the grid's space, if it is finite.
+func (g *Grid[F]) locate(p motion.Vec3[F]) (motion.Vec3[F], bool) {
+	if g.position.Dim() == 2 {
+		p.Z = 0
+	}
+	if !finite(p.X) || !finite(p.Y) || !finite(p.Z) {
+		return p, false
+	}
+	if x, y, z := &g.axes[0], &g.axes[1], &g.axes[2]; !x.holds(p.X) || !y.holds(p.Y) || !z.holds(p.Z) {
+		p = motion.Vec3[F]{X: x.wrap(p.X), Y: y.wrap(p.Y), Z: z.wrap(p.Z)}
+	}
+	return p, true
 }
 
 // plan lists the next spans that are not empty, and reports whether there were any.
@@ -124,6 +157,7 @@ func (s *search[F]) plan() bool {
 			s.spans[n] = span{starts[0], starts[stop-width]}
 			n += oneIf(s.spans[n].at < s.spans[n].end)
 		}
+		s.work += lineWork
 		if s.line++; s.line == s.y.count {
 			s.line, s.layer = 0, s.layer+1
 		}
@@ -137,19 +171,16 @@ func (s *search[F]) plan() bool {
 	return n > 0
 }
 
-// advance finds the next slots, and reports whether there were any.
-func (s *search[F]) advance() bool {
-	if s.refined && s.advanceFine() {
-		return s.count > 0
+// advance finds the next slots, and reports whether there were any. The hits are
+// those that list returned, if it was called.
+func (s *search[F]) advance(hits []hit) bool {
+	if s.listed {
+		return s.advanceListed(hits)
 	}
 	for s.count = 0; s.count < batch*3/4 && (s.next < s.planned || s.plan()); {
 		sp := &s.spans[s.next]
 		points := s.grid.points[sp.at:][:min(int(sp.end-sp.at), batch-s.count)]
-		if s.seam {
-			s.siftAcross(points, sp.at)
-		} else {
-			s.sift(points, sp.at)
-		}
+		s.sift(points, sp.at)
 		sp.at += int32(len(points))
 		s.next += oneIf(sp.at == sp.end)
 	}
@@ -159,7 +190,16 @@ func (s *search[F]) advance() bool {
 // sift keeps the slots of the points that are in range. Whether one is cannot
 // be predicted, so every slot is written and only the count depends on the test.
 func (s *search[F]) sift(points []motion.Vec3[F], slot int32) {
-	from, limit, n := s.center, s.limit, s.count
+	s.work += len(points)
+	if s.ball.scale != 1 {
+		s.siftScaled(points, slot)
+		return
+	}
+	if s.seam {
+		s.siftAcross(points, slot)
+		return
+	}
+	from, limit, n := s.center, s.ball.limit, s.count
 	for i := range points {
 		at := &points[i]
 		x, y, z := at.X-from.X, at.Y-from.Y, at.Z-from.Z
@@ -176,7 +216,15 @@ func (s *search[F]) siftAcross(points []motion.Vec3[F], slot int32) {
 		d := sub(points[i], s.center)
 		x, y, z := axes[0].shortest(d.X), axes[1].shortest(d.Y), axes[2].shortest(d.Z)
 		s.found[s.count] = slot + int32(i)
-		s.count += oneIf(mul(x, x)+mul(y, y)+mul(z, z) <= s.limit)
+		s.count += oneIf(mul(x, x)+mul(y, y)+mul(z, z) <= s.ball.limit)
+	}
+}
+
+// siftScaled is sift for a radius whose square is out of range.
+func (s *search[F]) siftScaled(points []motion.Vec3[F], slot int32) {
+	for i, p := range points {
+		s.found[s.count] = slot + int32(i)
+		s.count += oneIf(s.ball.holds(s.grid.shortest(sub(p, s.center))))
 	}
 }
 

@@ -16,39 +16,50 @@ func (g *Grid[F]) findKeys() {
 	for _, r := range g.runs {
 		own := keys[:len(r.entities)]
 		keys = keys[len(own):]
-		if !g.folded {
+		if g.folded {
+			g.foldedKeys(own, r.lanes)
+		} else {
 			kernels.CellKeys(own, r.lanes, dim, shape)
-			continue
-		}
-		for row := range own {
-			key := 0
-			for i := dim - 1; i >= 0; i-- {
-				a := &g.axes[i]
-				key = key*a.cells + int(a.step(r.lanes[row*dim+i])&int64(a.cells-1))
-			}
-			own[row] = int32(key)
 		}
 	}
 }
 
-// findSlots replaces each row's key with its slot, by a counting sort that keeps
-// the rows of a cell in order.
-func (g *Grid[F]) findSlots() {
-	// Cell c counts in starts[c+1], so filling the cell turns that element from
-	// its start into its end.
-	clear(g.starts)
-	next, keys := g.starts[1:], g.keys
+// foldedKeys is kernels.CellKeys for a grid that is folded.
+func (g *Grid[F]) foldedKeys(keys []int32, lanes []F) {
+	dim, x, y, z := g.position.Dim(), &g.axes[0], &g.axes[1], &g.axes[2]
+	for row := range keys {
+		p := lanes[row*dim:][:dim]
+		key := int(y.step(p[1])) & (y.cells - 1)
+		if dim == 3 {
+			key += y.cells * (int(z.step(p[2])) & (z.cells - 1))
+		}
+		keys[row] = int32(key*x.cells + int(x.step(p[0]))&(x.cells-1))
+	}
+}
+
+// findPlaces replaces each key with its place in a counting sort that keeps equal
+// keys in order. Key k then has the places from starts[k] up to starts[k+1].
+func findPlaces(keys, starts []int32) {
+	// Key k counts in starts[k+1], so handing out its places turns that element
+	// from its start into its end.
+	clear(starts)
+	next := starts[1:]
 	for _, key := range keys {
 		next[key]++
 	}
-	total := int32(0)
-	for c, count := range next {
-		next[c] = total
-		total += count
-	}
+	startsFromCounts(next)
 	for i, key := range keys {
 		keys[i] = next[key]
 		next[key]++
+	}
+}
+
+// startsFromCounts replaces each count with the sum of those before it.
+func startsFromCounts(counts []int32) {
+	var total int32
+	for i, count := range counts {
+		counts[i] = total
+		total += count
 	}
 }
 

@@ -44,18 +44,18 @@ type (
 	}
 )
 
-// sweep finds the totals of the slots from at up to end.
-func (s *Sums[F]) sweep(at, end int) {
-	q := squad[F]{Sums: s, capacity: squadCapacity[F](), reach: reachOf(s.radius)}
-	limit := s.radius * s.radius
-	q.rule = rule[F]{falloff: s.falloff, limit: limit, inverse: 1 / limit}
+func (s *Sums[F]) newSquad() squad[F] {
+	q := squad[F]{Sums: s, capacity: squadCapacity[F](), reach: closeReach(s.radius)}
+	q.rule = rule[F]{falloff: s.falloff, limit: s.ball.limit, inverse: 1 / s.ball.limit}
 	for i := range s.grid.axes {
 		q.rule.period[i], q.rule.half[i] = s.grid.axes[i].period, s.grid.axes[i].half
 	}
-	if s.grid.refined {
-		q.sweepFine(at, end)
-		return
-	}
+	return q
+}
+
+// sweep finds the totals of the slots from at up to end.
+func (s *Sums[F]) sweep(at, end int) {
+	q := s.newSquad()
 	for ; at < end; at += q.size {
 		q.addAround(q.form(s.grid.points[at:end]))
 		q.deliver(s.grid.rowAt[at:][:q.size])
@@ -155,7 +155,11 @@ func (q *squad[F]) flush() {
 	if q.rule.runs == 0 {
 		return
 	}
-	for target := q.addVectors(); target < q.size; target++ {
+	served := 0
+	if q.ball.scale == 1 { // the assembly does not scale
+		served = q.addVectors()
+	}
+	for target := served; target < q.size; target++ {
 		q.addGeneric(target)
 	}
 	q.rule.runs = 0
@@ -173,6 +177,9 @@ func (q *squad[F]) addGeneric(target int) {
 				d = g.shortest(d)
 			}
 			d2 := mul(d.X, d.X) + mul(d.Y, d.Y) + mul(d.Z, d.Z)
+			if scale := q.ball.scale; scale != 1 {
+				d2 = scaledSquare(d, scale)
+			}
 			if d2 > q.rule.limit {
 				continue
 			}

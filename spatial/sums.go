@@ -35,9 +35,11 @@ type SumOptions[F kernels.Float] struct {
 // The neighbours are those that Within would yield, so an entity is its own,
 // with weight one. They are added in the order of their slots. Beside memory for
 // each entity, sums take 12 bytes for each index up to the highest in the grid.
+// A Radius whose square overflows or underflows is served without SIMD.
 type Sums[F kernels.Float] struct {
 	grid    *Grid[F]
 	radius  F
+	ball    ball[F]
 	falloff int
 	build   uint64 // of the grid, at the last Refresh
 
@@ -48,10 +50,13 @@ type Sums[F kernels.Float] struct {
 	values  []F // by slot
 	totals  []F // by row: the weight, the offset, and the value if there is one
 
+	blocked bool // the points are found in blocks, and not in the grid's cells
+	blocks  blocks
+
 	// The first readers after a Refresh share the adding, so that it runs on the
 	// workers of a tile step. Each holds adding for reading while it takes part.
 	adding  sync.RWMutex
-	claimed atomic.Int64 // slots
+	claimed atomic.Int64 // slots, or entries of blocks
 	added   atomic.Bool
 }
 
@@ -62,9 +67,10 @@ func NewSums[F kernels.Float](g *Grid[F], options SumOptions[F]) *Sums[F] {
 	if s.radius == 0 {
 		s.radius = g.cellSize
 	}
-	if limit := s.radius * s.radius; s.radius <= 0 || !finite(limit) || !finite(1/limit) {
-		panic(fmt.Sprintf("spatial: Radius is %v; it must be positive, with a square that neither overflows nor underflows", s.radius))
+	if s.radius <= 0 || !finite(s.radius) {
+		panic(fmt.Sprintf("spatial: Radius is %v; it must be positive and finite", s.radius))
 	}
+	s.ball = newBall(s.radius)
 	if s.falloff < 0 || s.falloff > 3 {
 		panic(fmt.Sprintf("spatial: Falloff is %d; it must be from 0 to 3", s.falloff))
 	}
@@ -95,6 +101,11 @@ func (s *Sums[F]) Refresh() {
 		return
 	}
 	g.indexRows()
+	if s.build != g.builds {
+		if s.blocked = s.wantsBlocks(); s.blocked {
+			fillBlocks(&s.blocks, g, s.radius)
+		}
+	}
 	s.build, s.totals = g.builds, resize(s.totals, (len(g.points)+1)*s.terms())
 	clear(s.totals[len(g.points)*s.terms():])
 	s.claimed.Store(0)
@@ -205,15 +216,21 @@ func checkLanes[F kernels.Float](name string, lanes []F, want int) {
 	}
 }
 
-// share is how many slots a goroutine claims at a time.
-const share = 1024
+// How much a goroutine claims at a time.
+const (
+	shareOfSlots   = 1024
+	shareOfEntries = 8 * shareOfSlots
+)
 
 // add returns once every slot has its totals.
 func (s *Sums[F]) add() {
-	n := int64(len(s.grid.points))
+	n, share, sweep := int64(len(s.grid.points)), int64(shareOfSlots), s.sweep
+	if s.blocked {
+		n, share, sweep = int64(len(s.blocks.entries)), shareOfEntries, s.sweepBlocks
+	}
 	s.adding.RLock()
 	for end := s.claimed.Add(share); end-share < n; end = s.claimed.Add(share) {
-		s.sweep(int(end-share), int(min(end, n)))
+		sweep(int(end-share), int(min(end, n)))
 	}
 	s.adding.RUnlock()
 	s.adding.Lock() // waits for the slots that others have claimed

@@ -74,6 +74,14 @@ func newCrowd[F kernels.Float](n, dim, width int, rng *rand.Rand, draw func(*ran
 	return c
 }
 
+// share returns a neighbour's d²/Radius².
+func share[F kernels.Float](n spatial.Neighbor[F], radius F) F {
+	if inverse := 1 / (radius * radius); inverse != 0 && !math.IsInf(float64(inverse), 0) {
+		return rounded(n.Dist2, inverse)
+	}
+	return rounded(squareOf(n.Offset, radius), 1/squareOf(motion.Vec3[F]{X: radius}, radius))
+}
+
 // byWithin adds up the totals as the documentation defines them.
 func (c *crowd[F]) byWithin(grid *spatial.Grid[F]) totals[F] {
 	want, radius := newTotals[F](len(c.entities), c.dim, c.width), c.options.Radius
@@ -86,7 +94,7 @@ func (c *crowd[F]) byWithin(grid *spatial.Grid[F]) totals[F] {
 		for _, n := range slices.SortedFunc(grid.Within(vec(p), radius), bySlot) {
 			weight := F(1)
 			for range c.options.Falloff {
-				weight = rounded(weight, 1-rounded(n.Dist2, 1/(radius*radius)))
+				weight = rounded(weight, 1-share(n, radius))
 			}
 			want.weights[i] += weight
 			for axis, d := range []F{n.Offset.X, n.Offset.Y, n.Offset.Z}[:c.dim] {
@@ -122,7 +130,7 @@ func TestSumsAgreeWithWithin(t *testing.T) {
 func compareSums[F kernels.Float](t *testing.T, sc scatter, seed uint64) {
 	rng := rand.New(rand.NewPCG(seed, 2))
 	c := newCrowd[F](oneOf(rng, 0, 1, 5, 60, 150), 2+int(seed%2), int(seed/2%4), rng, sc.draw)
-	c.options.Radius, c.options.Falloff = oneOf[F](rng, 1e-5, 0.25, 1, 2, 3.3, 8, 40, 1e18), rng.IntN(4)
+	c.options.Radius, c.options.Falloff = oneOf[F](rng, 2e-30, 7e-20, 1e-5, 0.25, 1, 2, 3.3, 8, 40, 1e18, 3e30), rng.IntN(4)
 	var lo, hi [3]F
 	if rng.IntN(2) == 0 {
 		for axis := range 3 {
@@ -133,6 +141,22 @@ func compareSums[F kernels.Float](t *testing.T, sc scatter, seed uint64) {
 		CellSize: oneOf[F](rng, 0, 0, 1e-30, 0.01, 0.3, 1, 2.5, 7, 1e30),
 		Period:   spatial.Box[F]{Min: vec(lo), Max: vec(hi)},
 	})
+}
+
+func TestSumsOverClustersAgreeWithWithin(t *testing.T) {
+	for seed := range trials(48) {
+		rng := rand.New(rand.NewPCG(seed, 3))
+		dim, unit := 2+int(seed%2), oneOf(rng, 1, 1, 1, 0x1p-100, 0x1p100)
+		c := newCrowd[float32](1200, dim, int(seed/2%4), rng, func(rng *rand.Rand) float64 {
+			return unit * (uniform(rng)/float64(dim) + oneOf(rng, 0, 0, 0, 4096.0))
+		})
+		c.options.Radius, c.options.Falloff = float32(unit*oneOf(rng, 0.3, 1, 3)), rng.IntN(4)
+		period := float32(unit * oneOf(rng, 0.0, 8192))
+		c.compare(t, fmt.Sprint("seed ", seed), spatial.GridOptions[float32]{
+			CellSize: float32(unit * oneOf(rng, 0, 0.3, 1)),
+			Period:   spatial.Box[float32]{Max: vec32{X: period, Y: period, Z: period}},
+		})
+	}
 }
 
 func TestSumsOverOneCrowdedCell(t *testing.T) {
@@ -199,8 +223,7 @@ func TestSumsMisuse(t *testing.T) {
 		"Radius is 0":      {},
 		"Radius is -1":     {Radius: -1},
 		"Radius is NaN":    {Radius: float32(nan)},
-		"Radius is 1e+30":  {Radius: 1e30},
-		"Radius is 1e-30":  {Radius: 1e-30},
+		"Radius is +Inf":   {Radius: float32(inf)},
 		"Falloff is 4":     {Radius: 1, Falloff: 4},
 		"Falloff is -1":    {Radius: 1, Falloff: -1},
 		`"test.wide" is 4`: {Radius: 1, Values: wide},

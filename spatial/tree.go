@@ -14,17 +14,14 @@ type Tree[F kernels.Float] struct {
 	source
 	bounds store.Lanes[F]
 
-	// The tree is complete: node 1 is the root, node i has the children 2i and
-	// 2i+1, and the 1<<depth leaves share the items evenly. Its shape depends on
-	// its history, so no query may let the shape show in its result.
-	depth int
+	// The shape depends on the tree's history, so no query may let it show in its result.
+	halving[F]
 	nodes []Box[F]
 	items []item[F]
 
 	girths   []F            // of each node when it was built
 	entities []store.Entity // by row
 	places   []int32        // by row, in items
-	centers  []center[F]    // scratch for building
 }
 
 type item[F kernels.Float] struct {
@@ -59,12 +56,6 @@ func (t *Tree[F]) Refresh() {
 	if first || !t.sameRows() || !t.refit() {
 		t.build()
 	}
-}
-
-// share returns the items of the ith node at some depth.
-func (t *Tree[F]) share(i, depth int) (lo, hi int) {
-	n := int64(len(t.items))
-	return int(int64(i) * n >> depth), int(int64(i+1) * n >> depth)
 }
 
 // leaf returns the items of a node, and whether it is a leaf.
