@@ -83,11 +83,17 @@ func (b *blocks) appendKeys(keys []uint32, px, py, pz, reach float64) []uint32 {
 	if rz.inverse != 0 {
 		zs, homeZ = rz.around(pz, reach), rz.step(pz)
 	}
-	first := len(keys)
+	pair := xs.count == 2 && rx.after(xs.first, 1)%stripCells != 0
+	first, second := len(keys), uint32(oneIf(homeX != xs.first))
 	for k := range zs.count {
 		for j := range ys.count {
 			y, z := ry.after(ys.first, j), rz.after(zs.first, k)
 			line, away := lineHash(y, z), (y^homeY)|(z^homeZ)
+			if pair { // the usual case, whose buckets are neighbours
+				key, home := uint32(b.bucket(xs.first, line)<<keyShift), uint32(oneIf(away == 0))
+				keys = append(keys, key|home&^second, key+1<<keyShift|home&second)
+				continue
+			}
 			for i := range xs.count {
 				x := rx.after(xs.first, i)
 				keys = append(keys, uint32(b.bucket(x, line)<<keyShift|keyHome*oneIf((x^homeX)|away == 0)))

@@ -1,7 +1,6 @@
 package spatial
 
 import (
-	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 )
 
@@ -54,26 +53,42 @@ func (g *Grid[F]) nearestInCells(best shortlist[F], center motion.Vec3[F], radiu
 		}
 		for best = best[:0]; s.advance(hits); {
 			s.work += hitWork * s.count
-			points, entities, slots := s.arrays()
-			for _, slot := range s.found[:s.count] {
-				d, e := sub(points[slot], s.center), entities[slot]
-				if slots != nil {
-					slot = slots[slot]
-				}
-				if s.seam {
-					d = g.shortest(d)
-				}
-				best = best.offer(&Neighbor[F]{e, d, mul(d.X, d.X) + mul(d.Y, d.Y) + mul(d.Z, d.Z), slot})
-			}
+			best = s.offerTo(best)
 		}
 		s.finish()
 		work += s.work
+		if !s.listed {
+			work += lineWork * s.y.count * s.z.count
+		}
 		if growing := !best.full() && r < radius; !growing {
 			break
 		}
 	}
 	if waste := int64(work) - usualWork - usualWorkEach*int64(cap(best)); waste > 0 {
 		g.wasted.Add(waste)
+	}
+	return best
+}
+
+// offerTo offers what the search has last found.
+func (s *search[F]) offerTo(best shortlist[F]) shortlist[F] {
+	points, entities, slots := s.arrays()
+	limit := best.limit()
+	for _, i := range s.found[:s.count] {
+		d := sub(points[i], s.center)
+		if s.seam {
+			d = s.grid.shortest(d)
+		}
+		dist2 := mul(d.X, d.X) + mul(d.Y, d.Y) + mul(d.Z, d.Z)
+		if dist2 > limit {
+			continue
+		}
+		n := Neighbor[F]{entities[i], d, dist2, i}
+		if slots != nil {
+			n.Slot = slots[i]
+		}
+		best = best.offer(&n)
+		limit = best.limit()
 	}
 	return best
 }
@@ -88,50 +103,4 @@ func (g *Grid[F]) spans(center motion.Vec3[F], r F) bool {
 		}
 	}
 	return true
-}
-
-// A shortlist keeps the nearest neighbours that it is offered, as many as its
-// capacity. It is a heap with the farthest on top.
-type shortlist[F kernels.Float] []Neighbor[F]
-
-func (h shortlist[F]) full() bool { return len(h) == cap(h) }
-
-func (h shortlist[F]) offer(n *Neighbor[F]) shortlist[F] {
-	if h.full() {
-		if nearer(n, &h[0]) {
-			h.sink(n)
-		}
-		return h
-	}
-	i := len(h)
-	h = h[:i+1]
-	for ; i > 0 && nearer(&h[(i-1)/2], n); i = (i - 1) / 2 {
-		h[i] = h[(i-1)/2]
-	}
-	h[i] = *n
-	return h
-}
-
-// sink puts n in place of the top.
-func (h shortlist[F]) sink(n *Neighbor[F]) {
-	i := 0
-	for child := 1; child < len(h); i, child = child, 2*child+1 {
-		if child+1 < len(h) && nearer(&h[child], &h[child+1]) {
-			child++
-		}
-		if !nearer(n, &h[child]) {
-			break
-		}
-		h[i] = h[child]
-	}
-	h[i] = *n
-}
-
-// sort turns the heap into a list with the nearest first.
-func (h shortlist[F]) sort() {
-	for end := len(h) - 1; end > 0; end-- {
-		farthest := h[0]
-		h[:end].sink(&h[end])
-		h[end] = farthest
-	}
 }

@@ -94,16 +94,17 @@ func (d *descent[F]) visit(best shortlist[F], node int) shortlist[F] {
 
 func (d *descent[F]) scan(best shortlist[F], points []center[F]) shortlist[F] {
 	g := d.grid
-	least, _ := squareRange[F]()
+	limit := best.limit()
 	for i := range points {
 		c := &points[i]
 		x, y, z := g.axes[0].shortest(c.at[0]-d.from.X), g.axes[1].shortest(c.at[1]-d.from.Y), g.axes[2].shortest(c.at[2]-d.from.Z)
 		dist2 := mul(x, x) + mul(y, y) + mul(z, z)
-		if best.full() && dist2 > best[0].Dist2 && dist2 >= least*least {
+		if dist2 > limit {
 			continue
 		}
 		if offset := (motion.Vec3[F]{X: x, Y: y, Z: z}); d.ball.holds(offset) {
 			best = best.offer(&Neighbor[F]{g.entities[c.row], offset, dist2, c.row})
+			limit = best.limit()
 		}
 	}
 	return best

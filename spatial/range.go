@@ -20,6 +20,12 @@ func squareRange[F kernels.Float]() (least, lift F) {
 	return F(small), F(large)
 }
 
+// leastSquare returns the least normal number.
+func leastSquare[F kernels.Float]() F {
+	least, _ := squareRange[F]()
+	return least * least
+}
+
 // A ball tells which offsets are within a radius.
 type ball[F kernels.Float] struct {
 	scale F // of lengths; 1 for all but extreme radii
@@ -64,19 +70,11 @@ func reachOf[F kernels.Float](radius F) F {
 
 // nearer orders neighbours by distance, and then by entity.
 func nearer[F kernels.Float](a, b *Neighbor[F]) bool {
-	if least, _ := squareRange[F](); a.Dist2 != b.Dist2 && (a.Dist2 >= least*least || b.Dist2 >= least*least) {
-		return a.Dist2 < b.Dist2
-	}
-	return nearerScaled(a, b)
-}
-
-// nearerScaled is nearer where Dist2 cannot tell.
-func nearerScaled[F kernels.Float](a, b *Neighbor[F]) bool {
 	x, y := a.Dist2, b.Dist2
-	switch least, lift := squareRange[F](); {
-	case x < least*least:
+	switch _, lift := squareRange[F](); {
+	case max(x, y) < leastSquare[F]():
 		x, y = scaledSquare(a.Offset, lift), scaledSquare(b.Offset, lift)
-	case !finite(x):
+	case x == y && !finite(x):
 		x, y = scaledSquare(a.Offset, 1/lift), scaledSquare(b.Offset, 1/lift)
 	}
 	return x < y || x == y && a.Entity < b.Entity

@@ -76,6 +76,7 @@ type search[F kernels.Float] struct {
 	center  motion.Vec3[F]
 	ball    ball[F]
 	seam    bool
+	plain   bool // there is no seam to cross, and nothing to scale
 	x, y, z window
 
 	line, layer   int // the next to plan, in y and z
@@ -117,6 +118,7 @@ func (s *search[F]) start(g *Grid[F], center motion.Vec3[F], radius F) {
 		}
 	}
 	s.center, s.seam = center, seamX || seamY || seamZ
+	s.plain = !s.seam && s.ball.scale == 1
 	if s.x.count == 0 || s.y.count == 0 {
 		s.z.count = 0
 	}
@@ -157,7 +159,6 @@ func (s *search[F]) plan() bool {
 			s.spans[n] = span{starts[0], starts[stop-width]}
 			n += oneIf(s.spans[n].at < s.spans[n].end)
 		}
-		s.work += lineWork
 		if s.line++; s.line == s.y.count {
 			s.line, s.layer = 0, s.layer+1
 		}
@@ -165,6 +166,7 @@ func (s *search[F]) plan() bool {
 	// Reading from every span now lets their cache misses overlap.
 	for _, sp := range s.spans[:n] {
 		points := s.grid.points
+		s.work += int(sp.end - sp.at)
 		s.touched = points[sp.at].X + points[sp.end-1].Z + points[uint32(sp.at+sp.end)/2].X
 	}
 	s.next, s.planned = 0, n
@@ -180,7 +182,11 @@ func (s *search[F]) advance(hits []hit) bool {
 	for s.count = 0; s.count < batch*3/4 && (s.next < s.planned || s.plan()); {
 		sp := &s.spans[s.next]
 		points := s.grid.points[sp.at:][:min(int(sp.end-sp.at), batch-s.count)]
-		s.sift(points, sp.at)
+		if s.plain {
+			s.sift(points, sp.at)
+		} else {
+			s.siftAcross(points, sp.at)
+		}
 		sp.at += int32(len(points))
 		s.next += oneIf(sp.at == sp.end)
 	}
@@ -190,15 +196,6 @@ func (s *search[F]) advance(hits []hit) bool {
 // sift keeps the slots of the points that are in range. Whether one is cannot
 // be predicted, so every slot is written and only the count depends on the test.
 func (s *search[F]) sift(points []motion.Vec3[F], slot int32) {
-	s.work += len(points)
-	if s.ball.scale != 1 {
-		s.siftScaled(points, slot)
-		return
-	}
-	if s.seam {
-		s.siftAcross(points, slot)
-		return
-	}
 	from, limit, n := s.center, s.ball.limit, s.count
 	for i := range points {
 		at := &points[i]
@@ -209,8 +206,12 @@ func (s *search[F]) sift(points []motion.Vec3[F], slot int32) {
 	s.count = n
 }
 
-// siftAcross is sift for a search that crosses a seam.
+// siftAcross is sift for a search that is not plain.
 func (s *search[F]) siftAcross(points []motion.Vec3[F], slot int32) {
+	if s.ball.scale != 1 {
+		s.siftScaled(points, slot)
+		return
+	}
 	axes := &s.grid.axes
 	for i := range points {
 		d := sub(points[i], s.center)

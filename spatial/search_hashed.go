@@ -87,6 +87,7 @@ func (s *search[F]) siftHashed(hits []hit, spans []span) []hit {
 	// Reading from every span now lets their cache misses overlap.
 	for _, sp := range spans {
 		if sp.at < sp.end {
+			s.work += int(sp.end - sp.at)
 			middle := uint32(sp.at+sp.end) / 2
 			s.touched = h.points[sp.at].X + h.points[middle].X + h.points[sp.end-1].Z + F(h.slots[sp.at]+h.slots[sp.end-1])
 		}
@@ -94,7 +95,11 @@ func (s *search[F]) siftHashed(hits []hit, spans []span) []hit {
 	for _, sp := range spans {
 		for at := sp.at; at < sp.end && !s.tooMany(hits); at += batch {
 			s.count = 0
-			s.sift(h.points[at:min(at+batch, sp.end)], at)
+			if points := h.points[at:min(at+batch, sp.end)]; s.plain {
+				s.sift(points, at)
+			} else {
+				s.siftAcross(points, at)
+			}
 			n := len(hits)
 			if n+s.count > cap(hits) {
 				hits = s.grow(hits)

@@ -10,7 +10,8 @@ import (
 // A platoon is squads that share one copy of the points around them.
 type platoon[F kernels.Float] struct {
 	squads [8]squad[F]
-	rows   [8][maxTargets]int32
+	rows   [8 * maxTargets]int32
+	slots  [maxSources]int32
 	points [maxSources]motion.Vec3[F]
 	values [maxSources * 3]F
 }
@@ -44,7 +45,7 @@ func (s *Sums[F]) sweepBlocks(at, end int) {
 		}
 		for i := range squads {
 			q := &p.squads[i]
-			q.deliver(p.rows[i][:q.size])
+			q.deliver(p.rows[i*q.capacity:][:q.size])
 		}
 	}
 }
@@ -52,18 +53,20 @@ func (s *Sums[F]) sweepBlocks(at, end int) {
 // enlist takes the first home entries as targets. It returns how many squads they
 // make, and how many entries it went through.
 func (p *platoon[F]) enlist(s *Sums[F], entries []entry) (squads, taken int) {
-	var buffer [len(p.squads) * maxTargets]int32
-	g, capacity, n := s.grid, p.squads[0].capacity, 0
+	g, buffer, capacity, n := s.grid, &p.slots, p.squads[0].capacity, 0
 	for ; taken < len(entries) && n < len(p.squads)*capacity; taken++ {
 		buffer[n] = int32(entries[taken].slot())
 		n += oneIf(entries[taken].home())
+	}
+	for i, slot := range buffer[:n] {
+		p.rows[i] = g.rowAt[slot] // in a loop of its own, where the cache misses overlap
 	}
 	for slots := buffer[:n]; len(slots) > 0; squads++ {
 		q := &p.squads[squads]
 		q.size, q.rule.seam = min(len(slots), capacity), 0
 		for i, slot := range slots[:q.size] {
 			at := &g.points[slot]
-			q.targets[0][i], q.targets[1][i], q.targets[2][i], p.rows[squads][i] = at.X, at.Y, at.Z, g.rowAt[slot]
+			q.targets[0][i], q.targets[1][i], q.targets[2][i] = at.X, at.Y, at.Z
 		}
 		for i := range g.axes {
 			if a := &g.axes[i]; a.period != 0 {
@@ -81,19 +84,21 @@ func (p *platoon[F]) enlist(s *Sums[F], entries []entry) (squads, taken int) {
 // copySources copies the points and values of the entries that follow the slot last,
 // and returns their number. A point is listed twice where its blocks share a bucket.
 func (p *platoon[F]) copySources(s *Sums[F], entries []entry, last int) (n int) {
-	points, values, dim := s.grid.points, s.values, s.dim
 	for _, e := range entries {
-		slot := e.slot()
-		if slot == last {
-			continue
-		}
-		p.points[n] = points[slot]
-		if s.width > 0 {
-			// The last lane is the second again if there are only two.
-			to, from := p.values[n*dim:][:dim], values[slot*dim:][:dim]
-			to[0], to[1], to[dim-1] = from[0], from[1], from[dim-1]
-		}
-		n, last = n+1, slot
+		p.slots[n&(maxSources-1)] = int32(e.slot())
+		n, last = n+oneIf(e.slot() != last), e.slot()
+	}
+	points, values, dim := s.grid.points, s.values, s.dim
+	for i, slot := range p.slots[:n] {
+		p.points[i] = points[slot]
+	}
+	if s.width == 0 {
+		return n
+	}
+	for i, slot := range p.slots[:n] {
+		// The last lane is the second again if there are only two.
+		to, from := p.values[i*dim:][:dim], values[int(slot)*dim:][:dim]
+		to[0], to[1], to[dim-1] = from[0], from[1], from[dim-1]
 	}
 	return n
 }
