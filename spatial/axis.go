@@ -3,6 +3,7 @@ package spatial
 import (
 	"math"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 )
 
@@ -32,11 +33,7 @@ const maxSteps = 1 << 60
 // precision returns a bound on the relative error of a few operations in F, and
 // a length whose square does not underflow.
 func precision[F kernels.Float]() (relative, tiny F) {
-	if probe := 1e-60; F(probe) == 0 {
-		return 0x1p-20, 0x1p-60
-	}
-	small := 0x1p-500
-	return 0x1p-49, F(small)
+	return floats.By[F](0x1p-20, 0x1p-49), floats.By[F](0x1p-60, 0x1p-500)
 }
 
 func (a *axis[F]) setPeriod(lo, hi F) {
@@ -116,7 +113,7 @@ func (a *axis[F]) window(least, greatest, reach F) (w window, seam bool) {
 		return window{}, false
 	case a.period == 0 || a.lo <= lo && hi < a.hi:
 		from, to = a.step(lo), a.step(hi)
-	case (greatest-least)/2+reach >= a.half || !finite(hi-lo):
+	case (greatest-least)/2+reach >= a.half || !floats.Finite(hi-lo):
 		return window{0, a.cells}, true
 	case lo < a.lo:
 		from, to, seam = a.step(lo+a.period), a.step(hi)+a.last+1, true

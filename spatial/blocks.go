@@ -3,6 +3,7 @@ package spatial
 import (
 	"math"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 )
 
@@ -32,7 +33,7 @@ const (
 // wantsBlocks reports whether squads of consecutive slots would be slow.
 func (s *Sums[F]) wantsBlocks() bool {
 	g := s.grid
-	if n := len(g.points); n < minCrowded || n > math.MaxInt32/27 || !finite(8*max(s.radius, g.pitch)) {
+	if n := len(g.points); n < minCrowded || n > math.MaxInt32/27 || !floats.Finite(8*max(s.radius, g.pitch)) {
 		return false
 	}
 	if !g.folded {

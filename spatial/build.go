@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 )
@@ -85,7 +86,7 @@ func (t *Tree[F]) build() {
 }
 
 func middle[F kernels.Float](lo, hi F) F {
-	if m := mul(lo, 0.5) + mul(hi, 0.5); finite(m) {
+	if m := mul(lo, 0.5) + mul(hi, 0.5); floats.Finite(m) {
 		return m
 	}
 	return 0

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 )
@@ -46,7 +47,7 @@ func (g *Grid[F]) measureCrowd() {
 	for i, cell := range cells {
 		parted += countNear(cell, g.points[g.sampleSlot(i)], near)
 	}
-	if finite(2*pitch) && total >= 2.5*parted {
+	if floats.Finite(2*pitch) && total >= 2.5*parted {
 		g.crowded, g.pitch = true, pitch
 	}
 }

@@ -27,8 +27,8 @@
 // Searches see the state at the last Refresh, and panic before the first. A
 // [Neighbor.Slot] and the result of [Carried.Values] last until the next.
 //
-// Results and their order are the same on every platform. Searches allocate
-// nothing, except to grow a slice that they append to.
+// Results and their order are the same on every platform. Once warm, searches
+// allocate nothing, except to grow a slice that they append to.
 package spatial
 
 import "github.com/swath-ecs/swath/scheduler"

@@ -3,6 +3,7 @@ package spatial
 import (
 	"math"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/kernels/fmath"
 	"github.com/swath-ecs/swath/motion"
@@ -68,6 +69,6 @@ func longest[F kernels.Float](v motion.Vec3[F]) F {
 
 func lanesOf[F kernels.Float](v motion.Vec3[F]) [3]F { return [3]F{v.X, v.Y, v.Z} }
 
-func finite[F kernels.Float](x F) bool { return math.Abs(float64(x)) <= math.MaxFloat64 }
-
-func allFinite[F kernels.Float](v [3]F) bool { return finite(v[0]) && finite(v[1]) && finite(v[2]) }
+func allFinite[F kernels.Float](v [3]F) bool {
+	return floats.Finite(v[0]) && floats.Finite(v[1]) && floats.Finite(v[2])
+}

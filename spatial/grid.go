@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/store"
@@ -79,14 +80,14 @@ func NewGrid[F kernels.Float](position store.AnyComponent, options GridOptions[F
 	if dim != 2 && dim != 3 {
 		panic(fmt.Sprintf("spatial: a position is 2 or 3 floats, but %q is %d", position.Type().Name(), dim))
 	}
-	if g.cellSize < 0 || !finite(g.cellSize) {
+	if g.cellSize < 0 || !floats.Finite(g.cellSize) {
 		panic(fmt.Sprintf("spatial: CellSize is %v; it must be finite and not negative", g.cellSize))
 	}
 	lo, hi := lanesOf(options.Period.Min), lanesOf(options.Period.Max)
 	for i := range g.axes {
 		g.axes[i] = axis[F]{half: F(math.Inf(1)), size: 1, cells: 1}
 		switch period := hi[i] - lo[i]; {
-		case period < 0 || !finite(period):
+		case period < 0 || !floats.Finite(period):
 			panic(fmt.Sprintf("spatial: Period is %v; it must be finite, with Min at most Max", options.Period))
 		case period > 0 && i < dim:
 			g.axes[i].setPeriod(lo[i], hi[i])
@@ -147,7 +148,7 @@ func (g *Grid[F]) measure() bool {
 	}
 	for i := range g.axes {
 		a := &g.axes[i]
-		if !finite(lo[i]) || !finite(hi[i]) || !a.holds(lo[i]) || !a.holds(hi[i]) {
+		if !floats.Finite(lo[i]) || !floats.Finite(hi[i]) || !a.holds(lo[i]) || !a.holds(hi[i]) {
 			return false
 		}
 		if a.period == 0 {
@@ -166,7 +167,7 @@ func (g *Grid[F]) tidy() int {
 	rows:
 		for row, e := range r.entities {
 			for i, x := range r.lanes[row*dim:][:dim] {
-				if !finite(x) {
+				if !floats.Finite(x) {
 					continue rows
 				}
 				if a := &g.axes[i]; !a.holds(x) {

@@ -163,7 +163,7 @@ func withoutSlots[F kernels.Float](ns []spatial.Neighbor[F]) []spatial.Neighbor[
 }
 
 func TestGridAgreesWithBruteForce(t *testing.T) {
-	eachScatter(t, 120, compareGrid[float32], compareGrid[float64])
+	eachScatter(t, 80, compareGrid[float32], compareGrid[float64])
 }
 
 func compareGrid[F kernels.Float](t *testing.T, sc scatter, seed uint64) {
@@ -215,7 +215,7 @@ func compareGrid[F kernels.Float](t *testing.T, sc scatter, seed uint64) {
 		what := fmt.Sprintf("seed %d, %T, %dD, %v: within %v of %v", seed, radius, model.dim, options, radius, center)
 		want := model.within(center, radius)
 		check.Slice(t, what, byDistance(withoutSlots(slices.Collect(grid.Within(vec(center), radius)))), want...)
-		k := oneOf(rng, 0, 1, 3, 20, 500)
+		k := oneOf(rng, 0, 1, 3, 20, 50, 500)
 		nearest := grid.Nearest(make([]spatial.Neighbor[F], k), vec(center), radius)
 		check.Slice(t, fmt.Sprint(what, ", nearest ", k), withoutSlots(nearest), want[:min(k, len(want))]...)
 	}

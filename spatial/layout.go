@@ -3,6 +3,8 @@ package spatial
 import (
 	"math"
 	"slices"
+
+	"github.com/swath-ecs/swath/internal/floats"
 )
 
 // layOut chooses the cells of a grid that has points. The choice depends on the
@@ -13,7 +15,7 @@ func (g *Grid[F]) layOut() {
 	size := g.cellSize
 	if size == 0 {
 		size = F(fittingSize(g.spread(), n))
-		if size == 0 || !finite(size) {
+		if size == 0 || !floats.Finite(size) {
 			size = 1
 		}
 	}

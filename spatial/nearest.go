@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/motion"
 )
 
@@ -87,7 +88,7 @@ func (s *search[F]) offerTo(best shortlist[F]) shortlist[F] {
 		if slots != nil {
 			n.Slot = slots[i]
 		}
-		best = best.offer(&n)
+		best = best.offer(n)
 		limit = best.limit()
 	}
 	return best
@@ -98,7 +99,7 @@ func (s *search[F]) offerTo(best shortlist[F]) shortlist[F] {
 func (g *Grid[F]) spans(center motion.Vec3[F], r F) bool {
 	at := lanesOf(center)
 	for i := range g.position.Dim() {
-		if a := &g.axes[i]; finite(at[i]) && 2*r < max(a.size*F(a.cells), 8*g.pitch) {
+		if a := &g.axes[i]; floats.Finite(at[i]) && 2*r < max(a.size*F(a.cells), 8*g.pitch) {
 			return false
 		}
 	}

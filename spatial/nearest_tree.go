@@ -83,9 +83,9 @@ func (d *descent[F]) visit(best shortlist[F], node int) shortlist[F] {
 		gap := motion.Vec3[F]{X: g.axes[0].gap(lo.X, hi.X), Y: g.axes[1].gap(lo.Y, hi.Y), Z: g.axes[2].gap(lo.Z, hi.Z)}
 		bounds[i] = Neighbor[F]{Entity: child.entity, Offset: gap, Dist2: dot(gap, gap)}
 	}
-	first := oneIf(nearer(&bounds[1], &bounds[0]))
+	first := oneIf(nearer(bounds[1], bounds[0]))
 	for _, i := range [...]int{first, 1 - first} {
-		if (!best.full() || nearer(&bounds[i], &best[0])) && d.ball.holds(bounds[i].Offset) {
+		if (!best.full() || nearer(bounds[i], *best.farthest())) && d.ball.holds(bounds[i].Offset) {
 			best = d.visit(best, 2*node+i)
 		}
 	}
@@ -103,7 +103,7 @@ func (d *descent[F]) scan(best shortlist[F], points []center[F]) shortlist[F] {
 			continue
 		}
 		if offset := (motion.Vec3[F]{X: x, Y: y, Z: z}); d.ball.holds(offset) {
-			best = best.offer(&Neighbor[F]{g.entities[c.row], offset, dist2, c.row})
+			best = best.offer(Neighbor[F]{g.entities[c.row], offset, dist2, c.row})
 			limit = best.limit()
 		}
 	}

@@ -3,6 +3,7 @@ package spatial
 import (
 	"math"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 )
@@ -13,18 +14,11 @@ import (
 // squareRange returns the least length with a normal square, and the power of two
 // that makes every lesser length's square normal. Its reciprocal serves for huge ones.
 func squareRange[F kernels.Float]() (least, lift F) {
-	if probe := 1e-60; F(probe) == 0 {
-		return 0x1p-63, 0x1p90
-	}
-	small, large := 0x1p-511, 0x1p600
-	return F(small), F(large)
+	return floats.By[F](0x1p-63, 0x1p-511), floats.By[F](0x1p90, 0x1p600)
 }
 
 // leastSquare returns the least normal number.
-func leastSquare[F kernels.Float]() F {
-	least, _ := squareRange[F]()
-	return least * least
-}
+func leastSquare[F kernels.Float]() F { return floats.By[F](0x1p-126, 0x1p-1022) }
 
 // A ball tells which offsets are within a radius.
 type ball[F kernels.Float] struct {
@@ -35,9 +29,9 @@ type ball[F kernels.Float] struct {
 func newBall[F kernels.Float](radius F) ball[F] {
 	least, lift := squareRange[F]()
 	switch square := radius * radius; {
-	case radius < least && !finite(1/square):
+	case radius < least && !floats.Finite(1/square):
 		return ball[F]{lift, (radius * lift) * (radius * lift)}
-	case !finite(square) && finite(radius):
+	case !floats.Finite(square) && floats.Finite(radius):
 		return ball[F]{1 / lift, (radius / lift) * (radius / lift)}
 	default:
 		return ball[F]{1, square}
@@ -61,7 +55,7 @@ func closeReach[F kernels.Float](radius F) F {
 // reachOf is closeReach with a margin. Where cells go round, the window that it
 // gives decides the order of a search.
 func reachOf[F kernels.Float](radius F) F {
-	if !finite(radius * radius) {
+	if !floats.Finite(radius * radius) {
 		return F(math.Inf(1))
 	}
 	_, tiny := precision[F]()
@@ -69,12 +63,12 @@ func reachOf[F kernels.Float](radius F) F {
 }
 
 // nearer orders neighbours by distance, and then by entity.
-func nearer[F kernels.Float](a, b *Neighbor[F]) bool {
+func nearer[F kernels.Float](a, b Neighbor[F]) bool {
 	x, y := a.Dist2, b.Dist2
 	switch _, lift := squareRange[F](); {
 	case max(x, y) < leastSquare[F]():
 		x, y = scaledSquare(a.Offset, lift), scaledSquare(b.Offset, lift)
-	case x == y && !finite(x):
+	case x == y && !floats.Finite(x):
 		x, y = scaledSquare(a.Offset, 1/lift), scaledSquare(b.Offset, 1/lift)
 	}
 	return x < y || x == y && a.Entity < b.Entity

@@ -3,6 +3,7 @@ package spatial
 import (
 	"iter"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/store"
@@ -137,7 +138,7 @@ func (g *Grid[F]) locate(p motion.Vec3[F]) (motion.Vec3[F], bool) {
 	if g.position.Dim() == 2 {
 		p.Z = 0
 	}
-	if !finite(p.X) || !finite(p.Y) || !finite(p.Z) {
+	if !floats.Finite(p.X) || !floats.Finite(p.Y) || !floats.Finite(p.Z) {
 		return p, false
 	}
 	if x, y, z := &g.axes[0], &g.axes[1], &g.axes[2]; !x.holds(p.X) || !y.holds(p.Y) || !z.holds(p.Z) {

@@ -3,6 +3,7 @@ package spatial
 import (
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/store"
@@ -38,7 +39,7 @@ func (h *hashed[F]) build(g *Grid[F]) {
 // The search must be finished once the hits have been read.
 func (s *search[F]) list(buffer *[fewHits]hit, radius F) []hit {
 	g := s.grid
-	if s.z.count == 0 || !finite(closeReach(radius)) {
+	if s.z.count == 0 || !floats.Finite(closeReach(radius)) {
 		return nil
 	}
 	h, reach := &g.hashed, float64(closeReach(radius))

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/store"
 )
@@ -67,7 +68,7 @@ func NewSums[F kernels.Float](g *Grid[F], options SumOptions[F]) *Sums[F] {
 	if s.radius == 0 {
 		s.radius = g.cellSize
 	}
-	if s.radius <= 0 || !finite(s.radius) {
+	if s.radius <= 0 || !floats.Finite(s.radius) {
 		panic(fmt.Sprintf("spatial: Radius is %v; it must be positive and finite", s.radius))
 	}
 	s.ball = newBall(s.radius)
