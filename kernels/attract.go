@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels/asm"
 	"github.com/swath-ecs/swath/kernels/fmath"
@@ -56,7 +57,7 @@ func Attract[F Float](acc, targets, sources, masses []F, softening F) {
 				copy(before[:], a)
 				n := 3 * asm.Run(routine[F](isa.Attract), end-i, data(a), data(t), addr(&from), nil)
 				attractGeneric(a[n:], t[n:], at, weight, mul(softening, softening))
-				if !slices.ContainsFunc(a, func(x F) bool { return !isFinite(x) }) {
+				if !slices.ContainsFunc(a, func(x F) bool { return !floats.Finite(x) }) {
 					continue
 				}
 				copy(a, before[:]) // a mass over a cube may have overflowed
@@ -102,7 +103,14 @@ func attractCarefully[F Float](acc, targets, sources, masses []F, softening F) {
 			d2 := mul(d[0], d[0]) + mul(d[1], d[1]) + mul(d[2], d[2]) + mul(softening, softening)
 			cube := d2 * fmath.Sqrt(d2)
 			longest := max(fmath.Abs(d[0]), fmath.Abs(d[1]), fmath.Abs(d[2]), fmath.Abs(softening))
-			if isNormal(cube) && isNormal(m/cube) || longest == 0 || !isFinite(longest) || !isFinite(m) {
+			if !floats.Finite(longest) { // half of the offset may fit
+				for k := range 3 {
+					d[k] = mul(sources[3*j+k], 0.5) - mul(targets[i+k], 0.5)
+				}
+				d[3], m = softening/2, m/4
+				longest = max(fmath.Abs(d[0]), fmath.Abs(d[1]), fmath.Abs(d[2]), fmath.Abs(d[3]))
+			}
+			if isNormal(cube) && isNormal(m/cube) || longest == 0 || !floats.Finite(longest) || !floats.Finite(m) {
 				attractGeneric(acc[i:i+3], targets[i:i+3], sources[3*j:], masses[j:j+1], mul(softening, softening))
 			} else {
 				addScaledPull(acc[i:i+3], d, exponent(longest), m)

@@ -3,6 +3,7 @@ package kernels
 import (
 	"math"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels/asm"
 )
@@ -30,17 +31,25 @@ func CellKeys[F Float](keys []int32, pos []F, dim int, l Lattice[F]) {
 		}
 	}
 	n := 0
-	if !is32[F]() || total <= 1<<24 { // the assembly counts cells in floats
+	if (!floats.Is32[F]() || total <= 1<<24) && !mayOverflow(&l.Origin) { // the assembly counts cells in floats
 		grid := [7]F{l.Origin[0], l.Origin[1], l.Origin[2], F(l.Cells[0]), F(l.Cells[1]), F(l.Cells[2]), l.CellSize}
 		n = asm.Run(byDim[F](dim, isa.CellKeys2, isa.CellKeys3), len(keys), data(keys), data(pos), addr(&grid), nil)
 	}
 	for i := n; i < len(keys); i++ {
 		key := 0
 		for axis := dim - 1; axis >= 0; axis-- {
-			key = key*l.Cells[axis] + cellGeneric((pos[i*dim+axis]-l.Origin[axis])/l.CellSize, l.Cells[axis])
+			key = key*l.Cells[axis] + cellGeneric(cellsFrom(l.Origin[axis], pos[i*dim+axis], l.CellSize), l.Cells[axis])
 		}
 		keys[i] = int32(key)
 	}
+}
+
+// cellsFrom returns (x-origin)/size, even if the difference overflows.
+func cellsFrom[F Float](origin, x, size F) F {
+	if d := x - origin; floats.Finite(d) {
+		return d / size
+	}
+	return (mul(x, 0.5) - mul(origin, 0.5)) / size * 2
 }
 
 func cellGeneric[F Float](x F, count int) int {

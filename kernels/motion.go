@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels/asm"
 	"github.com/swath-ecs/swath/kernels/fmath"
@@ -87,7 +88,10 @@ func bounceGeneric[F Float](p, v *F, lo, hi, factor F) {
 // lane of an axis with hi <= lo.
 func Wrap[F Float](pos []F, dim int, lo, hi [3]F) {
 	rows := countRows("Wrap", "pos", len(pos), dim)
-	n := dim * asm.Run(byDim[F](dim, isa.Wrap2, isa.Wrap3), rows, data(pos), addr(&lo), addr(&hi), nil)
+	n := 0
+	if !mayOverflow(&lo) {
+		n = dim * asm.Run(byDim[F](dim, isa.Wrap2, isa.Wrap3), rows, data(pos), addr(&lo), addr(&hi), nil)
+	}
 	for i := n; i < len(pos); i += dim {
 		for axis, p := range pos[i : i+dim] {
 			if p < lo[axis] || p >= hi[axis] {
@@ -99,7 +103,11 @@ func Wrap[F Float](pos []F, dim int, lo, hi [3]F) {
 
 func wrapGeneric[F Float](p, lo, hi F) F {
 	d, width := p-lo, hi-lo
-	p = lo + (d - mul(fmath.Floor(d/width), width))
+	if (!floats.Finite(d) || !floats.Finite(width)) && floats.Finite(p) && floats.Finite(lo) && floats.Finite(hi) {
+		p = 4 * wrapGeneric(mul(p, 0.25), mul(lo, 0.25), mul(hi, 0.25))
+	} else {
+		p = lo + (d - mul(fmath.Floor(d/width), width))
+	}
 	if p >= lo && p < hi {
 		return p
 	}

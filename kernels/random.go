@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/internal/mix"
 	"github.com/swath-ecs/swath/kernels/asm"
@@ -24,7 +25,7 @@ func Random[F Float, C ~uint64](dst []F, key uint64, counters []C) {
 	n := asm.Run(routine[F](isa.Random), len(dst), data(dst), data(counters), addr(&keys), nil)
 	for i := n; i < len(dst); i++ {
 		x := spread(scramble(uint64(counters[i]), keys[0], keys[1]))
-		if is32[F]() {
+		if floats.Is32[F]() {
 			dst[i] = F(int32(x>>9)) * 0x1p-23
 		} else {
 			high := spread(scramble(uint64(counters[i]), keys[0]>>32, keys[1]>>32))

@@ -3,6 +3,7 @@ package kernels
 import (
 	"math"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels/fmath"
 )
 
@@ -27,15 +28,19 @@ func exponent[F Float](x F) int { return min(max(math.Ilogb(float64(x)), -1<<12)
 
 // precision returns the exponents of F's normal numbers, and the bits of its fraction.
 func precision[F Float]() (normal span, bits int) {
-	if is32[F]() {
+	if floats.Is32[F]() {
 		return span{-126, 127}, 23
 	}
 	return span{-1022, 1023}, 52
 }
 
-func isFinite[F Float](x F) bool { return !math.IsNaN(float64(x * 0)) }
-
 func isNormal[F Float](x F) bool {
 	normal, _ := precision[F]()
-	return isFinite(x) && exponent(x) >= normal.least
+	return floats.Finite(x) && exponent(x) >= normal.least
+}
+
+// mayOverflow reports whether the offset of a finite number from one of these can be infinite.
+func mayOverflow[F Float](origin *[3]F) bool {
+	huge := floats.By[F](0x1p103, 0x1p970) // half a step of the greatest number
+	return fmath.Abs(origin[0]) >= huge || fmath.Abs(origin[1]) >= huge || fmath.Abs(origin[2]) >= huge
 }

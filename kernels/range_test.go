@@ -65,3 +65,49 @@ func testLengths[F kernels.Float](t *testing.T, units ...float64) {
 		}
 	}
 }
+
+func TestOffsetsMayExceedThePrecision(t *testing.T) {
+	onEachLevel(t, func(t *testing.T) {
+		pos, keys := slices.Repeat([]float32{3e38, 0.5}, 35), make([]int32, 35)
+		kernels.CellKeys(keys, pos, 2, kernels.Lattice[float32]{Origin: [3]float32{-2.5e38}, CellSize: 1e38, Cells: [3]int{9, 1}})
+		if slices.Min(keys) != 5 || slices.Max(keys) != 5 {
+			t.Errorf("keys are %v, want 5", keys)
+		}
+		kernels.Wrap(pos, 2, [3]float32{-2e38}, [3]float32{2e38, 1})
+		checkNear(t, "Wrap", pos, -1e38, 0.5)
+		acc := make([]float32, 3)
+		kernels.Attract(acc, []float32{-0x1p127, 0, 0}, []float32{0x1p127, 0, 0}, []float32{0x1p127}, 0)
+		checkNear(t, "pull", acc, 0x1p-129, 0, 0)
+	}, func(t *testing.T) {
+		pos := slices.Repeat([]float64{1.5e308, 0.5}, 35)
+		kernels.Wrap(pos, 2, [3]float64{-1e308}, [3]float64{1e308, 1})
+		checkNear(t, "Wrap", pos, -0.5e308, 0.5)
+	})
+}
+
+func TestOneOddRowAmongUsualOnes(t *testing.T) {
+	onEachLevel(t, testOddRow[float32], testOddRow[float64])
+}
+
+func testOddRow[F kernels.Float](t *testing.T) {
+	const rows = 9000 // more than one call of the assembly takes
+	for _, row := range []int{0, 17, 40, 8191, 8192, rows - 1} {
+		for _, odd := range []F{0, 1e30} {
+			unit := slices.Repeat([]F{3, 4}, rows)
+			unit[2*row], unit[2*row+1] = 3*odd, 4*odd
+			clamped := slices.Clone(unit)
+			lengths := make([]F, rows)
+			kernels.Length(lengths, unit, 2)
+			checkNear(t, "Length", lengths[row:row+1], 5*float64(odd))
+			checkNear(t, "Length", slices.Delete(lengths, row, row+1), 5)
+			kernels.Normalize(unit, unit, 2)
+			kernels.ClampLength(clamped, clamped, 2, 1)
+			want := slices.Repeat([]float64{0.6, 0.8}, rows)
+			if odd == 0 {
+				clear(want[2*row:][:2])
+			}
+			checkNear(t, "Normalize", unit, want...)
+			checkNear(t, "ClampLength", clamped, want...)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/swath-ecs/swath/internal/isa"
 	"github.com/swath-ecs/swath/kernels/asm"
+	"github.com/swath-ecs/swath/kernels/fmath"
 	"github.com/swath-ecs/swath/kernels/internal/item"
 )
 
@@ -41,9 +42,14 @@ func dotGeneric[F Float](a, b []F, i, dim int) F {
 func Length[F Float](dst, src []F, dim int) {
 	checkRows("Length", "dst", len(dst), countRows("Length", "src", len(src), dim))
 	checkApart("Length", "dst and src", dst, src)
-	n := asm.Run(byDim[F](dim, isa.Length2, isa.Length3), len(dst), data(dst), data(src), nil, nil)
+	n := asm.Run(byDim[F](dim, isa.QuickLength2, isa.QuickLength3), len(dst), data(dst), data(src), nil, nil)
+	if n < len(dst) {
+		n += asm.Run(byDim[F](dim, isa.Length2, isa.Length3), len(dst)-n, data(dst[n:]), data(src[n*dim:]), nil, nil)
+	}
 	for i := n; i < len(dst); i++ {
-		if dim == 2 {
+		if sum := dotGeneric(src, src, i*dim, dim); !item.OutOfRange(sum) {
+			dst[i] = fmath.Sqrt(sum)
+		} else if dim == 2 {
 			item.Length(&dst[i], (*[2]F)(src[2*i:]))
 		} else {
 			item.Length(&dst[i], (*[3]F)(src[3*i:]))
@@ -56,9 +62,14 @@ func Length[F Float](dst, src []F, dim int) {
 func Normalize[F Float](dst, src []F, dim int) {
 	checkPair("Normalize", "dst and src", dst, src)
 	rows := countRows("Normalize", "src", len(src), dim)
-	n := asm.Run(byDim[F](dim, isa.Normalize2, isa.Normalize3), rows, data(dst), data(src), nil, nil)
+	n := asm.Run(byDim[F](dim, isa.QuickNormalize2, isa.QuickNormalize3), rows, data(dst), data(src), nil, nil)
+	if n < rows {
+		n += asm.Run(byDim[F](dim, isa.Normalize2, isa.Normalize3), rows-n, data(dst[n*dim:]), data(src[n*dim:]), nil, nil)
+	}
 	for i := n * dim; i < len(src); i += dim {
-		if dim == 2 {
+		if sum := dotGeneric(src, src, i, dim); !item.OutOfRange(sum) {
+			mulRowGeneric(dst, src, i, dim, 1/fmath.Sqrt(sum))
+		} else if dim == 2 {
 			item.Normalize[F]((*[2]F)(dst[i:]), (*[2]F)(src[i:]))
 		} else {
 			item.Normalize[F]((*[3]F)(dst[i:]), (*[3]F)(src[i:]))
@@ -72,9 +83,18 @@ func ClampLength[F Float](dst, src []F, dim int, limit F) {
 	checkPair("ClampLength", "dst and src", dst, src)
 	rows := countRows("ClampLength", "src", len(src), dim)
 	limit = max(limit, 0)
-	n := asm.Run(byDim[F](dim, isa.ClampLength2, isa.ClampLength3), rows, data(dst), data(src), addr(&[1]F{limit}), nil)
+	n := asm.Run(byDim[F](dim, isa.QuickClampLength2, isa.QuickClampLength3), rows, data(dst), data(src), addr(&[1]F{limit}), nil)
+	if n < rows {
+		n += asm.Run(byDim[F](dim, isa.ClampLength2, isa.ClampLength3), rows-n, data(dst[n*dim:]), data(src[n*dim:]), addr(&[1]F{limit}), nil)
+	}
 	for i := n * dim; i < len(src); i += dim {
-		if dim == 2 {
+		if sum := dotGeneric(src, src, i, dim); !item.OutOfRange(sum) {
+			factor := F(1)
+			if length := fmath.Sqrt(sum); length > limit {
+				factor = limit / length
+			}
+			mulRowGeneric(dst, src, i, dim, factor)
+		} else if dim == 2 {
 			item.ClampLength((*[2]F)(dst[i:]), (*[2]F)(src[i:]), limit)
 		} else {
 			item.ClampLength((*[3]F)(dst[i:]), (*[3]F)(src[i:]), limit)

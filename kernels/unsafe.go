@@ -11,9 +11,6 @@ func routine[F Float](k isa.Kernel) isa.Routine {
 	return isa.Routine{Kernel: k, LaneSize: uint8(unsafe.Sizeof(F(0)))}
 }
 
-// is32 reports whether F is a float32. It is a constant once compiled.
-func is32[F Float]() bool { return unsafe.Sizeof(F(0)) == 4 }
-
 // data and addr make arguments for asm.Run, which stays within the item count
 // it is given and keeps no pointer.
 func data[T any](s []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }

@@ -54,10 +54,16 @@ const (
 	SinCos
 	Length2
 	Length3
+	QuickLength2
+	QuickLength3
 	Normalize2
 	Normalize3
+	QuickNormalize2
+	QuickNormalize3
 	ClampLength2
 	ClampLength3
+	QuickClampLength2
+	QuickClampLength3
 	MulRows2
 	MulRows3
 	DivRows2

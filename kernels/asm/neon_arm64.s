@@ -10496,82 +10496,74 @@ L1:
 
 TEXT ·length2F32NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x80000000800000, $0x80000000800000, V2
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
-	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V4
-	VMOVQ $0x1280000012800000, $0x1280000012800000, V5
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	VMOVQ $0x80000000800000, $0x80000000800000, V1
+	VMOVQ $0x100000001000000, $0x100000001000000, V2
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V3
+	VMOVQ $0x1280000012800000, $0x1280000012800000, V4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
 	MOVD n+16(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p1+8(FP), R2
 	CMP $8, R0
 	BLT L3
-	WORD $0x4e21d827 // scvtf v7.4s, v1.4s
 L2:
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
-	FMOVQ 32(R2), F11
-	FMOVQ 48(R2), F12
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8c5969 // uzp2 v9.4s, v11.4s, v12.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	WORD $0x6eabe44e // fcmgt v14.4s, v2.4s, v11.4s
-	WORD $0x6eace44f // fcmgt v15.4s, v2.4s, v12.4s
-	WORD $0x6ea3e570 // fcmgt v16.4s, v11.4s, v3.4s
-	WORD $0x6ea3e591 // fcmgt v17.4s, v12.4s, v3.4s
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	FMOVQ 32(R2), F9
+	FMOVQ 48(R2), F10
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8a5927 // uzp2 v7.4s, v9.4s, v10.4s
+	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6ea1f92c // fsqrt v12.4s, v9.4s
+	WORD $0x6ea1f94d // fsqrt v13.4s, v10.4s
+	WORD $0x4ea1852e // add v14.4s, v9.4s, v1.4s
+	WORD $0x4ea1854f // add v15.4s, v10.4s, v1.4s
+	WORD $0x4eae344e // cmgt v14.4s, v2.4s, v14.4s
+	WORD $0x4eaf344f // cmgt v15.4s, v2.4s, v15.4s
 	WORD $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
 	VUZP1 V16.H8, V16.H8, V16.H8
 	FMOVD F16, R19
 	CBZ R19, L8
-	WORD $0x6ea6e570 // fcmgt v16.4s, v11.4s, v6.4s
-	WORD $0x6ea6e591 // fcmgt v17.4s, v12.4s, v6.4s
+	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
+	WORD $0x6ea5e54a // fcmgt v10.4s, v10.4s, v5.4s
+	VMOV V3.B16, V16.B16
+	WORD $0x6ea91c90 // bit v16.16b, v4.16b, v9.16b
+	VMOV V3.B16, V17.B16
+	WORD $0x6eaa1c91 // bit v17.16b, v4.16b, v10.16b
 	VMOV V4.B16, V18.B16
-	WORD $0x6eb01cb2 // bit v18.16b, v5.16b, v16.16b
-	VMOV V4.B16, V19.B16
-	WORD $0x6eb11cb3 // bit v19.16b, v5.16b, v17.16b
-	VMOV V5.B16, V20.B16
-	WORD $0x6eb01c94 // bit v20.16b, v4.16b, v16.16b
-	VMOV V5.B16, V16.B16
-	WORD $0x6eb11c90 // bit v16.16b, v4.16b, v17.16b
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6ea91c72 // bit v18.16b, v3.16b, v9.16b
+	VMOV V4.B16, V9.B16
+	WORD $0x6eaa1c69 // bit v9.16b, v3.16b, v10.16b
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x6e31dd6a // fmul v10.4s, v11.4s, v17.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 	B L4
 L8:
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 L4:
-	WORD $0x6eae1d0b // bit v11.16b, v8.16b, v14.16b
-	WORD $0x6eaf1d2c // bit v12.16b, v9.16b, v15.16b
-	VMOV V7.B16, V8.B16
-	WORD $0x6eae1e88 // bit v8.16b, v20.16b, v14.16b
-	VMOV V7.B16, V9.B16
-	WORD $0x6eaf1e09 // bit v9.16b, v16.16b, v15.16b
-	WORD $0x6ea1f96a // fsqrt v10.4s, v11.4s
-	WORD $0x6ea1f98b // fsqrt v11.4s, v12.4s
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	FMOVQ F8, 0(R1)
-	FMOVQ F9, 16(R1)
+	WORD $0x6eae1ccc // bit v12.16b, v6.16b, v14.16b
+	WORD $0x6eaf1ced // bit v13.16b, v7.16b, v15.16b
+	FMOVQ F12, 0(R1)
+	FMOVQ F13, 16(R1)
 	ADD $32, R1, R1
 	ADD $64, R2, R2
 	ADD $-8, R0, R0
@@ -10580,42 +10572,38 @@ L4:
 L3:
 	CMP $4, R0
 	BLT L6
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 L5:
-	FMOVQ 0(R2), F7
-	FMOVQ 16(R2), F8
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x6ea8e44a // fcmgt v10.4s, v2.4s, v8.4s
-	WORD $0x6ea3e50b // fcmgt v11.4s, v8.4s, v3.4s
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x6ea1f8e9 // fsqrt v9.4s, v7.4s
+	WORD $0x4ea184ea // add v10.4s, v7.4s, v1.4s
+	WORD $0x4eaa344a // cmgt v10.4s, v2.4s, v10.4s
 	VUZP1 V10.H8, V10.H8, V11.H8
 	FMOVD F11, R19
 	CBZ R19, L9
-	WORD $0x6ea6e50b // fcmgt v11.4s, v8.4s, v6.4s
+	WORD $0x6ea5e4e7 // fcmgt v7.4s, v7.4s, v5.4s
+	VMOV V3.B16, V11.B16
+	WORD $0x6ea71c8b // bit v11.16b, v4.16b, v7.16b
 	VMOV V4.B16, V12.B16
-	WORD $0x6eab1cac // bit v12.16b, v5.16b, v11.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6eab1c8d // bit v13.16b, v4.16b, v11.16b
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6ea71c6c // bit v12.16b, v3.16b, v7.16b
+	WORD $0x6e2bdd07 // fmul v7.4s, v8.4s, v11.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
 	B L7
 L9:
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V6.B16
 L7:
-	WORD $0x6eaa1ce8 // bit v8.16b, v7.16b, v10.16b
-	VMOV V1.B16, V7.B16
-	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	FMOVQ F7, 0(R1)
+	WORD $0x6eaa1cc9 // bit v9.16b, v6.16b, v10.16b
+	FMOVQ F9, 0(R1)
 	ADD $16, R1, R1
 	ADD $32, R2, R2
 	ADD $-4, R0, R0
@@ -10625,158 +10613,128 @@ L6:
 L1:
 	RET
 
-TEXT ·length2F64NEON(SB), 0, $208-24
-	NO_LOCAL_POINTERS
+TEXT ·length2F64NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x6570000000000000, $0x6570000000000000, V1
-	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V2
+	VMOVQ $0x10000000000000, $0x10000000000000, V1
+	VMOVQ $0x20000000000000, $0x20000000000000, V2
+	VMOVQ $0x6570000000000000, $0x6570000000000000, V3
+	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V4
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
 	MOVD n+16(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p1+8(FP), R2
 	CMP $8, R0
 	BLT L3
-	VMOVQ $0x100000001, $0x100000001, V3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ F3, 128(RSP)
 L2:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
 	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 64(R2), F9
-	FMOVQ 80(R2), F10
+	FMOVQ 32(R2), F9
+	FMOVQ 48(R2), F10
 	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	FMOVQ 96(R2), F12
-	FMOVQ 112(R2), F13
+	FMOVQ 64(R2), F12
+	FMOVQ 80(R2), F13
 	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
-	WORD $0x6e65dcaf // fmul v15.2d, v5.2d, v5.2d
-	WORD $0x6e68dd10 // fmul v16.2d, v8.2d, v8.2d
-	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
-	WORD $0x6e6eddd2 // fmul v18.2d, v14.2d, v14.2d
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
-	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ecd5987 // uzp2 v7.2d, v12.2d, v13.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	FMOVQ 96(R2), F15
+	FMOVQ 112(R2), F16
+	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
+	WORD $0x6e68dd12 // fmul v18.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
+	WORD $0x6e6eddd4 // fmul v20.2d, v14.2d, v14.2d
+	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
+	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
+	WORD $0x4ecd5989 // uzp2 v9.2d, v12.2d, v13.2d
+	WORD $0x4ed059ea // uzp2 v10.2d, v15.2d, v16.2d
 	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
 	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
-	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
-	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
-	WORD $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
-	VMOVQ $0x10000000000000, $0x10000000000000, V15
-	WORD $0x6ee9e5ef // fcmgt v15.2d, v15.2d, v9.2d
-	VMOVQ $0x10000000000000, $0x10000000000000, V16
-	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
-	VMOVQ $0x10000000000000, $0x10000000000000, V17
-	WORD $0x6eece631 // fcmgt v17.2d, v17.2d, v12.2d
-	VMOVQ $0x10000000000000, $0x10000000000000, V18
-	WORD $0x6eede652 // fcmgt v18.2d, v18.2d, v13.2d
-	WORD $0x4e9019f3 // uzp1 v19.4s, v15.4s, v16.4s
-	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V21
-	WORD $0x6ef5e535 // fcmgt v21.2d, v9.2d, v21.2d
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V22
-	WORD $0x6ef6e556 // fcmgt v22.2d, v10.2d, v22.2d
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V23
-	WORD $0x6ef7e597 // fcmgt v23.2d, v12.2d, v23.2d
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V24
-	WORD $0x6ef8e5b8 // fcmgt v24.2d, v13.2d, v24.2d
-	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
-	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
-	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
-	WORD $0x4eba1e94 // orr v20.16b, v20.16b, v26.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	VUZP1 V19.H8, V19.H8, V19.H8
-	FMOVD F19, R19
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
+	WORD $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD $0x4e6dd66d // fadd v13.2d, v19.2d, v13.2d
+	WORD $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	WORD $0x6ee1f992 // fsqrt v18.2d, v12.2d
+	WORD $0x6ee1f9b3 // fsqrt v19.2d, v13.2d
+	WORD $0x6ee1f9f4 // fsqrt v20.2d, v15.2d
+	WORD $0x6ee1fa15 // fsqrt v21.2d, v16.2d
+	WORD $0x4ee18596 // add v22.2d, v12.2d, v1.2d
+	WORD $0x4ee185b7 // add v23.2d, v13.2d, v1.2d
+	WORD $0x4ee185f8 // add v24.2d, v15.2d, v1.2d
+	WORD $0x4ee18619 // add v25.2d, v16.2d, v1.2d
+	WORD $0x4ef63456 // cmgt v22.2d, v2.2d, v22.2d
+	WORD $0x4ef73457 // cmgt v23.2d, v2.2d, v23.2d
+	WORD $0x4ef83458 // cmgt v24.2d, v2.2d, v24.2d
+	WORD $0x4ef93459 // cmgt v25.2d, v2.2d, v25.2d
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	VUZP1 V26.H8, V26.H8, V26.H8
+	FMOVD F26, R19
 	CBZ R19, L8
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V19
-	WORD $0x6ef3e533 // fcmgt v19.2d, v9.2d, v19.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x6ef4e554 // fcmgt v20.2d, v10.2d, v20.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
-	WORD $0x6ef9e599 // fcmgt v25.2d, v12.2d, v25.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
-	WORD $0x6efae5ba // fcmgt v26.2d, v13.2d, v26.2d
-	VMOV V1.B16, V27.B16
-	WORD $0x6eb31c5b // bit v27.16b, v2.16b, v19.16b
-	VMOV V1.B16, V28.B16
-	WORD $0x6eb41c5c // bit v28.16b, v2.16b, v20.16b
-	VMOV V1.B16, V29.B16
-	WORD $0x6eb91c5d // bit v29.16b, v2.16b, v25.16b
-	VMOV V1.B16, V30.B16
-	WORD $0x6eba1c5e // bit v30.16b, v2.16b, v26.16b
-	VMOV V2.B16, V31.B16
-	WORD $0x6eb31c3f // bit v31.16b, v1.16b, v19.16b
-	VMOV V2.B16, V19.B16
-	WORD $0x6eb41c33 // bit v19.16b, v1.16b, v20.16b
-	VMOV V2.B16, V20.B16
-	WORD $0x6eb91c34 // bit v20.16b, v1.16b, v25.16b
-	VMOV V2.B16, V25.B16
-	WORD $0x6eba1c39 // bit v25.16b, v1.16b, v26.16b
-	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
-	WORD $0x6e7cdd08 // fmul v8.2d, v8.2d, v28.2d
-	WORD $0x6e7ddd6b // fmul v11.2d, v11.2d, v29.2d
-	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
-	WORD $0x6e7bdc63 // fmul v3.2d, v3.2d, v27.2d
-	WORD $0x6e7cdc84 // fmul v4.2d, v4.2d, v28.2d
-	WORD $0x6e7ddcc6 // fmul v6.2d, v6.2d, v29.2d
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6ee5e58c // fcmgt v12.2d, v12.2d, v5.2d
+	WORD $0x6ee5e5ad // fcmgt v13.2d, v13.2d, v5.2d
+	WORD $0x6ee5e5ef // fcmgt v15.2d, v15.2d, v5.2d
+	WORD $0x6ee5e610 // fcmgt v16.2d, v16.2d, v5.2d
+	VMOV V3.B16, V26.B16
+	WORD $0x6eac1c9a // bit v26.16b, v4.16b, v12.16b
+	VMOV V3.B16, V27.B16
+	WORD $0x6ead1c9b // bit v27.16b, v4.16b, v13.16b
+	VMOV V3.B16, V28.B16
+	WORD $0x6eaf1c9c // bit v28.16b, v4.16b, v15.16b
+	VMOV V3.B16, V29.B16
+	WORD $0x6eb01c9d // bit v29.16b, v4.16b, v16.16b
+	VMOV V4.B16, V30.B16
+	WORD $0x6eac1c7e // bit v30.16b, v3.16b, v12.16b
+	VMOV V4.B16, V12.B16
+	WORD $0x6ead1c6c // bit v12.16b, v3.16b, v13.16b
+	VMOV V4.B16, V13.B16
+	WORD $0x6eaf1c6d // bit v13.16b, v3.16b, v15.16b
+	VMOV V4.B16, V15.B16
+	WORD $0x6eb01c6f // bit v15.16b, v3.16b, v16.16b
+	WORD $0x6e7add08 // fmul v8.2d, v8.2d, v26.2d
+	WORD $0x6e7bdd6b // fmul v11.2d, v11.2d, v27.2d
+	WORD $0x6e7cddce // fmul v14.2d, v14.2d, v28.2d
+	WORD $0x6e7dde30 // fmul v16.2d, v17.2d, v29.2d
+	WORD $0x6e7adcc6 // fmul v6.2d, v6.2d, v26.2d
+	WORD $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
+	WORD $0x6e7cdd29 // fmul v9.2d, v9.2d, v28.2d
+	WORD $0x6e7ddd4a // fmul v10.2d, v10.2d, v29.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4e66d565 // fadd v5.2d, v11.2d, v6.2d
-	WORD $0x4e67d5c6 // fadd v6.2d, v14.2d, v7.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	WORD $0x4e69d5c8 // fadd v8.2d, v14.2d, v9.2d
+	WORD $0x4e6ad609 // fadd v9.2d, v16.2d, v10.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
 	B L4
 L8:
-	VMOV V0.B16, V31.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V25.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
 L4:
-	WORD $0x4eb51de7 // orr v7.16b, v15.16b, v21.16b
-	WORD $0x4eb61e08 // orr v8.16b, v16.16b, v22.16b
-	WORD $0x4eb71e2b // orr v11.16b, v17.16b, v23.16b
-	WORD $0x4eb81e4e // orr v14.16b, v18.16b, v24.16b
-	WORD $0x6ea71c69 // bit v9.16b, v3.16b, v7.16b
-	WORD $0x6ea81c8a // bit v10.16b, v4.16b, v8.16b
-	WORD $0x6eab1cac // bit v12.16b, v5.16b, v11.16b
-	WORD $0x6eae1ccd // bit v13.16b, v6.16b, v14.16b
-	FMOVQ 128(RSP), F3
-	WORD $0x6ea71fe3 // bit v3.16b, v31.16b, v7.16b
-	FMOVQ 128(RSP), F4
-	WORD $0x6ea81e64 // bit v4.16b, v19.16b, v8.16b
-	FMOVQ 128(RSP), F5
-	WORD $0x6eab1e85 // bit v5.16b, v20.16b, v11.16b
-	FMOVQ 128(RSP), F6
-	WORD $0x6eae1f26 // bit v6.16b, v25.16b, v14.16b
-	WORD $0x6ee1f927 // fsqrt v7.2d, v9.2d
-	WORD $0x6ee1f948 // fsqrt v8.2d, v10.2d
-	WORD $0x6ee1f989 // fsqrt v9.2d, v12.2d
-	WORD $0x6ee1f9aa // fsqrt v10.2d, v13.2d
-	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
-	FMOVQ F3, 0(R1)
-	FMOVQ F4, 16(R1)
-	FMOVQ F5, 32(R1)
-	FMOVQ F6, 48(R1)
+	WORD $0x6eb61cd2 // bit v18.16b, v6.16b, v22.16b
+	WORD $0x6eb71cf3 // bit v19.16b, v7.16b, v23.16b
+	WORD $0x6eb81d14 // bit v20.16b, v8.16b, v24.16b
+	WORD $0x6eb91d35 // bit v21.16b, v9.16b, v25.16b
+	FMOVQ F18, 0(R1)
+	FMOVQ F19, 16(R1)
+	FMOVQ F20, 32(R1)
+	FMOVQ F21, 48(R1)
 	ADD $64, R1, R1
 	ADD $128, R2, R2
 	ADD $-8, R0, R0
@@ -10785,81 +10743,64 @@ L4:
 L3:
 	CMP $4, R0
 	BLT L6
-	VMOVQ $0x100000001, $0x100000001, V3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 L5:
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	FMOVQ 32(R2), F7
-	FMOVQ 48(R2), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
-	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
-	VMOVQ $0x10000000000000, $0x10000000000000, V10
-	WORD $0x6ee7e54a // fcmgt v10.2d, v10.2d, v7.2d
-	VMOVQ $0x10000000000000, $0x10000000000000, V11
-	WORD $0x6ee8e56b // fcmgt v11.2d, v11.2d, v8.2d
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V13
-	WORD $0x6eede4ed // fcmgt v13.2d, v7.2d, v13.2d
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V14
-	WORD $0x6eeee50e // fcmgt v14.2d, v8.2d, v14.2d
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	VUZP1 V12.H8, V12.H8, V12.H8
-	FMOVD F12, R19
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ 32(R2), F9
+	FMOVQ 48(R2), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
+	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x4e69d589 // fadd v9.2d, v12.2d, v9.2d
+	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD $0x6ee1f92c // fsqrt v12.2d, v9.2d
+	WORD $0x6ee1f94d // fsqrt v13.2d, v10.2d
+	WORD $0x4ee1852e // add v14.2d, v9.2d, v1.2d
+	WORD $0x4ee1854f // add v15.2d, v10.2d, v1.2d
+	WORD $0x4eee344e // cmgt v14.2d, v2.2d, v14.2d
+	WORD $0x4eef344f // cmgt v15.2d, v2.2d, v15.2d
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
 	CBZ R19, L9
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
-	WORD $0x6eece4ec // fcmgt v12.2d, v7.2d, v12.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x6eefe50f // fcmgt v15.2d, v8.2d, v15.2d
-	VMOV V1.B16, V16.B16
-	WORD $0x6eac1c50 // bit v16.16b, v2.16b, v12.16b
-	VMOV V1.B16, V17.B16
-	WORD $0x6eaf1c51 // bit v17.16b, v2.16b, v15.16b
-	VMOV V2.B16, V18.B16
-	WORD $0x6eac1c32 // bit v18.16b, v1.16b, v12.16b
-	VMOV V2.B16, V12.B16
-	WORD $0x6eaf1c2c // bit v12.16b, v1.16b, v15.16b
+	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
+	WORD $0x6ee5e54a // fcmgt v10.2d, v10.2d, v5.2d
+	VMOV V3.B16, V16.B16
+	WORD $0x6ea91c90 // bit v16.16b, v4.16b, v9.16b
+	VMOV V3.B16, V17.B16
+	WORD $0x6eaa1c91 // bit v17.16b, v4.16b, v10.16b
+	VMOV V4.B16, V18.B16
+	WORD $0x6ea91c72 // bit v18.16b, v3.16b, v9.16b
+	VMOV V4.B16, V9.B16
+	WORD $0x6eaa1c69 // bit v9.16b, v3.16b, v10.16b
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
+	WORD $0x6e71dd6a // fmul v10.2d, v11.2d, v17.2d
 	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
-	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
-	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
-	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
+	WORD $0x6e71dce7 // fmul v7.2d, v7.2d, v17.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
 	B L7
 L9:
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 L7:
-	WORD $0x4ead1d46 // orr v6.16b, v10.16b, v13.16b
-	WORD $0x4eae1d69 // orr v9.16b, v11.16b, v14.16b
-	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
-	WORD $0x6ea91ca8 // bit v8.16b, v5.16b, v9.16b
-	VMOV V3.B16, V4.B16
-	WORD $0x6ea61e44 // bit v4.16b, v18.16b, v6.16b
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea91d85 // bit v5.16b, v12.16b, v9.16b
-	WORD $0x6ee1f8e6 // fsqrt v6.2d, v7.2d
-	WORD $0x6ee1f907 // fsqrt v7.2d, v8.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
-	FMOVQ F4, 0(R1)
-	FMOVQ F5, 16(R1)
+	WORD $0x6eae1ccc // bit v12.16b, v6.16b, v14.16b
+	WORD $0x6eaf1ced // bit v13.16b, v7.16b, v15.16b
+	FMOVQ F12, 0(R1)
+	FMOVQ F13, 16(R1)
 	ADD $32, R1, R1
 	ADD $64, R2, R2
 	ADD $-4, R0, R0
@@ -10871,117 +10812,109 @@ L1:
 
 TEXT ·length3F32NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x80000000800000, $0x80000000800000, V2
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
-	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V4
-	VMOVQ $0x1280000012800000, $0x1280000012800000, V5
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	VMOVQ $0x0, $0xffffffff, V8
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V11
+	VMOVQ $0x80000000800000, $0x80000000800000, V1
+	VMOVQ $0x100000001000000, $0x100000001000000, V2
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V3
+	VMOVQ $0x1280000012800000, $0x1280000012800000, V4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	VMOVQ $0x0, $0xffffffff, V7
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
 	MOVD n+16(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p1+8(FP), R2
 	CMP $8, R0
 	BLT L3
-	WORD $0x4e21d82c // scvtf v12.4s, v1.4s
 L2:
-	FMOVQ 0(R2), F13
-	FMOVQ 16(R2), F14
-	FMOVQ 32(R2), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea71df0 // bit v16.16b, v15.16b, v7.16b
-	WORD $0x6ea81dd0 // bit v16.16b, v14.16b, v8.16b
-	VTBL V9.B16, [V16.B16], V16.B16
-	FMOVQ 48(R2), F17
-	FMOVQ 64(R2), F18
-	FMOVQ 80(R2), F19
-	VMOV V17.B16, V20.B16
-	WORD $0x6ea71e74 // bit v20.16b, v19.16b, v7.16b
-	WORD $0x6ea81e54 // bit v20.16b, v18.16b, v8.16b
-	VTBL V9.B16, [V20.B16], V20.B16
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	VMOV V14.B16, V23.B16
-	WORD $0x6ea71db7 // bit v23.16b, v13.16b, v7.16b
-	WORD $0x6ea81df7 // bit v23.16b, v15.16b, v8.16b
-	VTBL V10.B16, [V23.B16], V23.B16
-	VMOV V18.B16, V24.B16
-	WORD $0x6ea71e38 // bit v24.16b, v17.16b, v7.16b
-	WORD $0x6ea81e78 // bit v24.16b, v19.16b, v8.16b
-	VTBL V10.B16, [V24.B16], V24.B16
-	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
-	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6ea71dcf // bit v15.16b, v14.16b, v7.16b
-	WORD $0x6ea81daf // bit v15.16b, v13.16b, v8.16b
-	VTBL V11.B16, [V15.B16], V13.B16
-	WORD $0x6ea71e53 // bit v19.16b, v18.16b, v7.16b
-	WORD $0x6ea81e33 // bit v19.16b, v17.16b, v8.16b
-	VTBL V11.B16, [V19.B16], V14.B16
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
-	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
-	WORD $0x6eafe452 // fcmgt v18.4s, v2.4s, v15.4s
-	WORD $0x6eb1e453 // fcmgt v19.4s, v2.4s, v17.4s
-	WORD $0x6ea3e5f5 // fcmgt v21.4s, v15.4s, v3.4s
-	WORD $0x6ea3e636 // fcmgt v22.4s, v17.4s, v3.4s
-	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
-	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
-	WORD $0x4eb31e55 // orr v21.16b, v18.16b, v19.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 32(R2), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
+	WORD $0x6ea71d8e // bit v14.16b, v12.16b, v7.16b
+	VTBL V8.B16, [V14.B16], V14.B16
+	FMOVQ 48(R2), F15
+	FMOVQ 64(R2), F16
+	FMOVQ 80(R2), F17
+	VMOV V15.B16, V18.B16
+	WORD $0x6ea61e32 // bit v18.16b, v17.16b, v6.16b
+	WORD $0x6ea71e12 // bit v18.16b, v16.16b, v7.16b
+	VTBL V8.B16, [V18.B16], V18.B16
+	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	VMOV V12.B16, V21.B16
+	WORD $0x6ea61d75 // bit v21.16b, v11.16b, v6.16b
+	WORD $0x6ea71db5 // bit v21.16b, v13.16b, v7.16b
+	VTBL V9.B16, [V21.B16], V21.B16
+	VMOV V16.B16, V22.B16
+	WORD $0x6ea61df6 // bit v22.16b, v15.16b, v6.16b
+	WORD $0x6ea71e36 // bit v22.16b, v17.16b, v7.16b
+	VTBL V9.B16, [V22.B16], V22.B16
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6ea61d8d // bit v13.16b, v12.16b, v6.16b
+	WORD $0x6ea71d6d // bit v13.16b, v11.16b, v7.16b
+	VTBL V10.B16, [V13.B16], V11.B16
+	WORD $0x6ea61e11 // bit v17.16b, v16.16b, v6.16b
+	WORD $0x6ea71df1 // bit v17.16b, v15.16b, v7.16b
+	VTBL V10.B16, [V17.B16], V12.B16
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	WORD $0x6ea1f9b0 // fsqrt v16.4s, v13.4s
+	WORD $0x6ea1f9f1 // fsqrt v17.4s, v15.4s
+	WORD $0x4ea185b3 // add v19.4s, v13.4s, v1.4s
+	WORD $0x4ea185f4 // add v20.4s, v15.4s, v1.4s
+	WORD $0x4eb33453 // cmgt v19.4s, v2.4s, v19.4s
+	WORD $0x4eb43454 // cmgt v20.4s, v2.4s, v20.4s
+	WORD $0x4eb41e77 // orr v23.16b, v19.16b, v20.16b
+	VUZP1 V23.H8, V23.H8, V23.H8
+	FMOVD F23, R19
 	CBZ R19, L8
-	WORD $0x6ea6e5f5 // fcmgt v21.4s, v15.4s, v6.4s
-	WORD $0x6ea6e636 // fcmgt v22.4s, v17.4s, v6.4s
+	WORD $0x6ea5e5ad // fcmgt v13.4s, v13.4s, v5.4s
+	WORD $0x6ea5e5ef // fcmgt v15.4s, v15.4s, v5.4s
+	VMOV V3.B16, V23.B16
+	WORD $0x6ead1c97 // bit v23.16b, v4.16b, v13.16b
+	VMOV V3.B16, V24.B16
+	WORD $0x6eaf1c98 // bit v24.16b, v4.16b, v15.16b
 	VMOV V4.B16, V25.B16
-	WORD $0x6eb51cb9 // bit v25.16b, v5.16b, v21.16b
-	VMOV V4.B16, V26.B16
-	WORD $0x6eb61cba // bit v26.16b, v5.16b, v22.16b
-	VMOV V5.B16, V27.B16
-	WORD $0x6eb51c9b // bit v27.16b, v4.16b, v21.16b
-	VMOV V5.B16, V21.B16
-	WORD $0x6eb61c95 // bit v21.16b, v4.16b, v22.16b
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x6e39def6 // fmul v22.4s, v23.4s, v25.4s
-	WORD $0x6e3adf17 // fmul v23.4s, v24.4s, v26.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6ead1c79 // bit v25.16b, v3.16b, v13.16b
+	VMOV V4.B16, V13.B16
+	WORD $0x6eaf1c6d // bit v13.16b, v3.16b, v15.16b
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x6e38de4f // fmul v15.4s, v18.4s, v24.4s
+	WORD $0x6e37deb2 // fmul v18.4s, v21.4s, v23.4s
+	WORD $0x6e38ded5 // fmul v21.4s, v22.4s, v24.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	B L4
 L8:
-	VMOV V0.B16, V27.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
 L4:
-	WORD $0x6eb21daf // bit v15.16b, v13.16b, v18.16b
-	WORD $0x6eb31dd1 // bit v17.16b, v14.16b, v19.16b
-	VMOV V12.B16, V13.B16
-	WORD $0x6eb21f6d // bit v13.16b, v27.16b, v18.16b
-	VMOV V12.B16, V14.B16
-	WORD $0x6eb31eae // bit v14.16b, v21.16b, v19.16b
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6ea1fa30 // fsqrt v16.4s, v17.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	FMOVQ F13, 0(R1)
-	FMOVQ F14, 16(R1)
+	WORD $0x6eb31d70 // bit v16.16b, v11.16b, v19.16b
+	WORD $0x6eb41d91 // bit v17.16b, v12.16b, v20.16b
+	FMOVQ F16, 0(R1)
+	FMOVQ F17, 16(R1)
 	ADD $32, R1, R1
 	ADD $96, R2, R2
 	ADD $-8, R0, R0
@@ -10990,57 +10923,53 @@ L4:
 L3:
 	CMP $4, R0
 	BLT L6
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 L5:
-	FMOVQ 0(R2), F12
-	FMOVQ 16(R2), F13
-	FMOVQ 32(R2), F14
-	VMOV V12.B16, V15.B16
-	WORD $0x6ea71dcf // bit v15.16b, v14.16b, v7.16b
-	WORD $0x6ea81daf // bit v15.16b, v13.16b, v8.16b
-	VTBL V9.B16, [V15.B16], V15.B16
-	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
-	VMOV V13.B16, V17.B16
-	WORD $0x6ea71d91 // bit v17.16b, v12.16b, v7.16b
-	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
-	VTBL V10.B16, [V17.B16], V17.B16
-	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
-	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
-	VTBL V11.B16, [V14.B16], V12.B16
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	WORD $0x6eade44e // fcmgt v14.4s, v2.4s, v13.4s
-	WORD $0x6ea3e5b0 // fcmgt v16.4s, v13.4s, v3.4s
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	VUZP1 V14.H8, V14.H8, V16.H8
-	FMOVD F16, R19
-	CBZ R19, L9
-	WORD $0x6ea6e5b0 // fcmgt v16.4s, v13.4s, v6.4s
-	VMOV V4.B16, V18.B16
-	WORD $0x6eb01cb2 // bit v18.16b, v5.16b, v16.16b
-	VMOV V5.B16, V19.B16
-	WORD $0x6eb01c93 // bit v19.16b, v4.16b, v16.16b
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e32de30 // fmul v16.4s, v17.4s, v18.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 32(R2), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
+	WORD $0x6ea71d8e // bit v14.16b, v12.16b, v7.16b
+	VTBL V8.B16, [V14.B16], V14.B16
+	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
+	VMOV V12.B16, V16.B16
+	WORD $0x6ea61d70 // bit v16.16b, v11.16b, v6.16b
+	WORD $0x6ea71db0 // bit v16.16b, v13.16b, v7.16b
+	VTBL V9.B16, [V16.B16], V16.B16
+	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6ea61d8d // bit v13.16b, v12.16b, v6.16b
+	WORD $0x6ea71d6d // bit v13.16b, v11.16b, v7.16b
+	VTBL V10.B16, [V13.B16], V11.B16
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
 	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	WORD $0x6ea1f98d // fsqrt v13.4s, v12.4s
+	WORD $0x4ea1858f // add v15.4s, v12.4s, v1.4s
+	WORD $0x4eaf344f // cmgt v15.4s, v2.4s, v15.4s
+	VUZP1 V15.H8, V15.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L9
+	WORD $0x6ea5e58c // fcmgt v12.4s, v12.4s, v5.4s
+	VMOV V3.B16, V17.B16
+	WORD $0x6eac1c91 // bit v17.16b, v4.16b, v12.16b
+	VMOV V4.B16, V18.B16
+	WORD $0x6eac1c72 // bit v18.16b, v3.16b, v12.16b
+	WORD $0x6e31ddcc // fmul v12.4s, v14.4s, v17.4s
+	WORD $0x6e31de0e // fmul v14.4s, v16.4s, v17.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
 	B L7
 L9:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V11.B16
 L7:
-	WORD $0x6eae1d8d // bit v13.16b, v12.16b, v14.16b
-	VMOV V1.B16, V12.B16
-	WORD $0x6eae1e6c // bit v12.16b, v19.16b, v14.16b
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	FMOVQ F12, 0(R1)
+	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
+	FMOVQ F13, 0(R1)
 	ADD $16, R1, R1
 	ADD $48, R2, R2
 	ADD $-4, R0, R0
@@ -11052,107 +10981,96 @@ L1:
 
 TEXT ·length3F64NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x10000000000000, $0x10000000000000, V2
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V3
-	VMOVQ $0x6570000000000000, $0x6570000000000000, V4
-	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V5
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VMOVQ $0x10000000000000, $0x10000000000000, V1
+	VMOVQ $0x20000000000000, $0x20000000000000, V2
+	VMOVQ $0x6570000000000000, $0x6570000000000000, V3
+	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V4
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
 	MOVD n+16(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p1+8(FP), R2
 	CMP $4, R0
 	BLT L3
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 L2:
-	FMOVQ 0(R2), F9
-	FMOVQ 16(R2), F10
-	FMOVQ 32(R2), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x6ea71d4c // bit v12.16b, v10.16b, v7.16b
-	FMOVQ 48(R2), F13
-	FMOVQ 64(R2), F14
-	FMOVQ 80(R2), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
-	WORD $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
-	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	VMOV V11.B16, V19.B16
-	WORD $0x6ea71d33 // bit v19.16b, v9.16b, v7.16b
-	VTBL V8.B16, [V19.B16], V9.B16
-	VMOV V15.B16, V19.B16
-	WORD $0x6ea71db3 // bit v19.16b, v13.16b, v7.16b
-	VTBL V8.B16, [V19.B16], V13.B16
-	WORD $0x6e69dd33 // fmul v19.2d, v9.2d, v9.2d
-	WORD $0x6e6dddb4 // fmul v20.2d, v13.2d, v13.2d
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
+	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	VMOV V10.B16, V18.B16
+	WORD $0x6ea61d12 // bit v18.16b, v8.16b, v6.16b
+	VTBL V7.B16, [V18.B16], V8.B16
+	VMOV V14.B16, V18.B16
+	WORD $0x6ea61d92 // bit v18.16b, v12.16b, v6.16b
+	VTBL V7.B16, [V18.B16], V12.B16
+	WORD $0x6e68dd12 // fmul v18.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd93 // fmul v19.2d, v12.2d, v12.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
 	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
-	WORD $0x6ea71dee // bit v14.16b, v15.16b, v7.16b
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	WORD $0x4e6bd62b // fadd v11.2d, v17.2d, v11.2d
-	WORD $0x4e6fd64f // fadd v15.2d, v18.2d, v15.2d
-	WORD $0x6eebe451 // fcmgt v17.2d, v2.2d, v11.2d
-	WORD $0x6eefe452 // fcmgt v18.2d, v2.2d, v15.2d
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	WORD $0x6ee3e574 // fcmgt v20.2d, v11.2d, v3.2d
-	WORD $0x6ee3e5f5 // fcmgt v21.2d, v15.2d, v3.2d
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
-	VUZP1 V19.H8, V19.H8, V19.H8
-	FMOVD F19, R19
+	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
+	WORD $0x6ea61dcd // bit v13.16b, v14.16b, v6.16b
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
+	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
+	WORD $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
+	WORD $0x6ee1f950 // fsqrt v16.2d, v10.2d
+	WORD $0x6ee1f9d1 // fsqrt v17.2d, v14.2d
+	WORD $0x4ee18552 // add v18.2d, v10.2d, v1.2d
+	WORD $0x4ee185d3 // add v19.2d, v14.2d, v1.2d
+	WORD $0x4ef23452 // cmgt v18.2d, v2.2d, v18.2d
+	WORD $0x4ef33453 // cmgt v19.2d, v2.2d, v19.2d
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	VUZP1 V20.H8, V20.H8, V20.H8
+	FMOVD F20, R19
 	CBZ R19, L5
-	WORD $0x6ee6e573 // fcmgt v19.2d, v11.2d, v6.2d
-	WORD $0x6ee6e5f6 // fcmgt v22.2d, v15.2d, v6.2d
-	VMOV V4.B16, V23.B16
-	WORD $0x6eb31cb7 // bit v23.16b, v5.16b, v19.16b
-	VMOV V4.B16, V24.B16
-	WORD $0x6eb61cb8 // bit v24.16b, v5.16b, v22.16b
-	VMOV V5.B16, V25.B16
-	WORD $0x6eb31c99 // bit v25.16b, v4.16b, v19.16b
-	VMOV V5.B16, V19.B16
-	WORD $0x6eb61c93 // bit v19.16b, v4.16b, v22.16b
-	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
-	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
-	WORD $0x6e77dd29 // fmul v9.2d, v9.2d, v23.2d
-	WORD $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
-	WORD $0x6e77dd4a // fmul v10.2d, v10.2d, v23.2d
-	WORD $0x6e78ddce // fmul v14.2d, v14.2d, v24.2d
+	WORD $0x6ee5e54a // fcmgt v10.2d, v10.2d, v5.2d
+	WORD $0x6ee5e5ce // fcmgt v14.2d, v14.2d, v5.2d
+	VMOV V3.B16, V20.B16
+	WORD $0x6eaa1c94 // bit v20.16b, v4.16b, v10.16b
+	VMOV V3.B16, V21.B16
+	WORD $0x6eae1c95 // bit v21.16b, v4.16b, v14.16b
+	VMOV V4.B16, V22.B16
+	WORD $0x6eaa1c76 // bit v22.16b, v3.16b, v10.16b
+	VMOV V4.B16, V10.B16
+	WORD $0x6eae1c6a // bit v10.16b, v3.16b, v14.16b
+	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
+	WORD $0x6e75ddee // fmul v14.2d, v15.2d, v21.2d
+	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
+	WORD $0x6e75dd8c // fmul v12.2d, v12.2d, v21.2d
+	WORD $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
+	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
+	WORD $0x4e6cd5cb // fadd v11.2d, v14.2d, v12.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x4e69d589 // fadd v9.2d, v12.2d, v9.2d
-	WORD $0x4e6dd60c // fadd v12.2d, v16.2d, v13.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6eddcd // fmul v13.2d, v14.2d, v14.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e6dd58a // fadd v10.2d, v12.2d, v13.2d
+	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e6cd569 // fadd v9.2d, v11.2d, v12.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6e76dd08 // fmul v8.2d, v8.2d, v22.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	B L4
 L5:
-	VMOV V0.B16, V25.B16
-	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
 L4:
-	WORD $0x4eb41e2c // orr v12.16b, v17.16b, v20.16b
-	WORD $0x4eb51e4d // orr v13.16b, v18.16b, v21.16b
-	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
-	WORD $0x6ead1d4f // bit v15.16b, v10.16b, v13.16b
-	VMOV V1.B16, V9.B16
-	WORD $0x6eac1f29 // bit v9.16b, v25.16b, v12.16b
-	VMOV V1.B16, V10.B16
-	WORD $0x6ead1e6a // bit v10.16b, v19.16b, v13.16b
-	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	WORD $0x6ee1f9ec // fsqrt v12.2d, v15.2d
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
-	FMOVQ F9, 0(R1)
-	FMOVQ F10, 16(R1)
+	WORD $0x6eb21d10 // bit v16.16b, v8.16b, v18.16b
+	WORD $0x6eb31d31 // bit v17.16b, v9.16b, v19.16b
+	FMOVQ F16, 0(R1)
+	FMOVQ F17, 16(R1)
 	ADD $32, R1, R1
 	ADD $96, R2, R2
 	ADD $-4, R0, R0
@@ -11162,11 +11080,472 @@ L3:
 L1:
 	RET
 
+TEXT ·quickLength2F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x80000000800000, $0x80000000800000, V0
+	VMOVQ $0x100000001000000, $0x100000001000000, V1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	FMOVQ 64(R2), F8
+	FMOVQ 80(R2), F9
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	FMOVQ 96(R2), F11
+	FMOVQ 112(R2), F12
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e8658a3 // uzp2 v3.4s, v5.4s, v6.4s
+	WORD $0x4e895905 // uzp2 v5.4s, v8.4s, v9.4s
+	WORD $0x4e8c5966 // uzp2 v6.4s, v11.4s, v12.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e25d544 // fadd v4.4s, v10.4s, v5.4s
+	WORD $0x4e26d5a5 // fadd v5.4s, v13.4s, v6.4s
+	WORD $0x4ea08446 // add v6.4s, v2.4s, v0.4s
+	WORD $0x4ea08467 // add v7.4s, v3.4s, v0.4s
+	WORD $0x4ea08488 // add v8.4s, v4.4s, v0.4s
+	WORD $0x4ea084a9 // add v9.4s, v5.4s, v0.4s
+	WORD $0x4ea63426 // cmgt v6.4s, v1.4s, v6.4s
+	WORD $0x4ea73427 // cmgt v7.4s, v1.4s, v7.4s
+	WORD $0x4ea83428 // cmgt v8.4s, v1.4s, v8.4s
+	WORD $0x4ea93429 // cmgt v9.4s, v1.4s, v9.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	FMOVQ F2, 0(R1)
+	FMOVQ F3, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F5, 48(R1)
+	ADD $64, R1, R1
+	ADD $128, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4ea08443 // add v3.4s, v2.4s, v0.4s
+	WORD $0x4ea33423 // cmgt v3.4s, v1.4s, v3.4s
+	VUZP1 V3.H8, V3.H8, V3.H8
+	FMOVD F3, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ F2, 0(R1)
+	ADD $16, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·quickLength2F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x10000000000000, $0x10000000000000, V0
+	VMOVQ $0x20000000000000, $0x20000000000000, V1
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ 64(R2), F8
+	FMOVQ 80(R2), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ 96(R2), F11
+	FMOVQ 112(R2), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
+	WORD $0x4ecc5966 // uzp2 v6.2d, v11.2d, v12.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x4e65d544 // fadd v4.2d, v10.2d, v5.2d
+	WORD $0x4e66d5a5 // fadd v5.2d, v13.2d, v6.2d
+	WORD $0x4ee08446 // add v6.2d, v2.2d, v0.2d
+	WORD $0x4ee08467 // add v7.2d, v3.2d, v0.2d
+	WORD $0x4ee08488 // add v8.2d, v4.2d, v0.2d
+	WORD $0x4ee084a9 // add v9.2d, v5.2d, v0.2d
+	WORD $0x4ee63426 // cmgt v6.2d, v1.2d, v6.2d
+	WORD $0x4ee73427 // cmgt v7.2d, v1.2d, v7.2d
+	WORD $0x4ee83428 // cmgt v8.2d, v1.2d, v8.2d
+	WORD $0x4ee93429 // cmgt v9.2d, v1.2d, v9.2d
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	FMOVQ F2, 0(R1)
+	FMOVQ F3, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F5, 48(R1)
+	ADD $64, R1, R1
+	ADD $128, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x4ee08444 // add v4.2d, v2.2d, v0.2d
+	WORD $0x4ee08465 // add v5.2d, v3.2d, v0.2d
+	WORD $0x4ee43424 // cmgt v4.2d, v1.2d, v4.2d
+	WORD $0x4ee53425 // cmgt v5.2d, v1.2d, v5.2d
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	VUZP1 V4.H8, V4.H8, V4.H8
+	FMOVD F4, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	FMOVQ F2, 0(R1)
+	FMOVQ F3, 16(R1)
+	ADD $32, R1, R1
+	ADD $64, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·quickLength3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x80000000800000, $0x80000000800000, V0
+	VMOVQ $0x100000001000000, $0x100000001000000, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F9
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
+	WORD $0x6ea31d0a // bit v10.16b, v8.16b, v3.16b
+	VTBL V4.B16, [V10.B16], V10.B16
+	FMOVQ 48(R2), F11
+	FMOVQ 64(R2), F12
+	FMOVQ 80(R2), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea21dae // bit v14.16b, v13.16b, v2.16b
+	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
+	VTBL V4.B16, [V14.B16], V14.B16
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	VMOV V8.B16, V15.B16
+	WORD $0x6ea21cef // bit v15.16b, v7.16b, v2.16b
+	WORD $0x6ea31d2f // bit v15.16b, v9.16b, v3.16b
+	VTBL V5.B16, [V15.B16], V15.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x6ea21d70 // bit v16.16b, v11.16b, v2.16b
+	WORD $0x6ea31db0 // bit v16.16b, v13.16b, v3.16b
+	VTBL V5.B16, [V16.B16], V16.B16
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6ea21d09 // bit v9.16b, v8.16b, v2.16b
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VTBL V6.B16, [V9.B16], V7.B16
+	WORD $0x6ea21d8d // bit v13.16b, v12.16b, v2.16b
+	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
+	VTBL V6.B16, [V13.B16], V8.B16
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
+	WORD $0x4ea084e9 // add v9.4s, v7.4s, v0.4s
+	WORD $0x4ea0850a // add v10.4s, v8.4s, v0.4s
+	WORD $0x4ea93429 // cmgt v9.4s, v1.4s, v9.4s
+	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	FMOVQ F7, 0(R1)
+	FMOVQ F8, 16(R1)
+	ADD $32, R1, R1
+	ADD $96, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F9
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
+	WORD $0x6ea31d0a // bit v10.16b, v8.16b, v3.16b
+	VTBL V4.B16, [V10.B16], V10.B16
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea21ceb // bit v11.16b, v7.16b, v2.16b
+	WORD $0x6ea31d2b // bit v11.16b, v9.16b, v3.16b
+	VTBL V5.B16, [V11.B16], V11.B16
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6ea21d09 // bit v9.16b, v8.16b, v2.16b
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VTBL V6.B16, [V9.B16], V7.B16
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4ea084e8 // add v8.4s, v7.4s, v0.4s
+	WORD $0x4ea83428 // cmgt v8.4s, v1.4s, v8.4s
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	FMOVQ F7, 0(R1)
+	ADD $16, R1, R1
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·quickLength3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x10000000000000, $0x10000000000000, V0
+	VMOVQ $0x20000000000000, $0x20000000000000, V1
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	FMOVQ 48(R2), F8
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
+	FMOVQ 96(R2), F12
+	FMOVQ 112(R2), F13
+	FMOVQ 128(R2), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea21daf // bit v15.16b, v13.16b, v2.16b
+	FMOVQ 144(R2), F16
+	FMOVQ 160(R2), F17
+	FMOVQ 176(R2), F18
+	VMOV V16.B16, V19.B16
+	WORD $0x6ea21e33 // bit v19.16b, v17.16b, v2.16b
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	VMOV V6.B16, V20.B16
+	WORD $0x6ea21c94 // bit v20.16b, v4.16b, v2.16b
+	VTBL V3.B16, [V20.B16], V4.B16
+	VMOV V10.B16, V20.B16
+	WORD $0x6ea21d14 // bit v20.16b, v8.16b, v2.16b
+	VTBL V3.B16, [V20.B16], V8.B16
+	VMOV V14.B16, V20.B16
+	WORD $0x6ea21d94 // bit v20.16b, v12.16b, v2.16b
+	VTBL V3.B16, [V20.B16], V12.B16
+	VMOV V18.B16, V20.B16
+	WORD $0x6ea21e14 // bit v20.16b, v16.16b, v2.16b
+	VTBL V3.B16, [V20.B16], V16.B16
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e68d567 // fadd v7.2d, v11.2d, v8.2d
+	WORD $0x4e6cd5e8 // fadd v8.2d, v15.2d, v12.2d
+	WORD $0x4e70d66b // fadd v11.2d, v19.2d, v16.2d
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
+	WORD $0x6ea21dcd // bit v13.16b, v14.16b, v2.16b
+	WORD $0x6ea21e51 // bit v17.16b, v18.16b, v2.16b
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
+	WORD $0x6e6ddda9 // fmul v9.2d, v13.2d, v13.2d
+	WORD $0x6e71de2a // fmul v10.2d, v17.2d, v17.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4e5 // fadd v5.2d, v7.2d, v6.2d
+	WORD $0x4e69d506 // fadd v6.2d, v8.2d, v9.2d
+	WORD $0x4e6ad567 // fadd v7.2d, v11.2d, v10.2d
+	WORD $0x4ee08488 // add v8.2d, v4.2d, v0.2d
+	WORD $0x4ee084a9 // add v9.2d, v5.2d, v0.2d
+	WORD $0x4ee084ca // add v10.2d, v6.2d, v0.2d
+	WORD $0x4ee084eb // add v11.2d, v7.2d, v0.2d
+	WORD $0x4ee83428 // cmgt v8.2d, v1.2d, v8.2d
+	WORD $0x4ee93429 // cmgt v9.2d, v1.2d, v9.2d
+	WORD $0x4eea342a // cmgt v10.2d, v1.2d, v10.2d
+	WORD $0x4eeb342b // cmgt v11.2d, v1.2d, v11.2d
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8b1949 // uzp1 v9.4s, v10.4s, v11.4s
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 16(R1)
+	FMOVQ F6, 32(R1)
+	FMOVQ F7, 48(R1)
+	ADD $64, R1, R1
+	ADD $192, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	FMOVQ 48(R2), F8
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	VMOV V6.B16, V12.B16
+	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
+	VTBL V3.B16, [V12.B16], V4.B16
+	VMOV V10.B16, V12.B16
+	WORD $0x6ea21d0c // bit v12.16b, v8.16b, v2.16b
+	VTBL V3.B16, [V12.B16], V8.B16
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e68d567 // fadd v7.2d, v11.2d, v8.2d
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4e5 // fadd v5.2d, v7.2d, v6.2d
+	WORD $0x4ee08486 // add v6.2d, v4.2d, v0.2d
+	WORD $0x4ee084a7 // add v7.2d, v5.2d, v0.2d
+	WORD $0x4ee63426 // cmgt v6.2d, v1.2d, v6.2d
+	WORD $0x4ee73427 // cmgt v7.2d, v1.2d, v7.2d
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 16(R1)
+	ADD $32, R1, R1
+	ADD $96, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+24(FP)
+	RET
+
 TEXT ·normalize2F32NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	VMOVQ $0x80000000800000, $0x80000000800000, V2
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
+	VMOVQ $0x100000001000000, $0x100000001000000, V3
 	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V4
 	VMOVQ $0x1280000012800000, $0x1280000012800000, V5
 	MOVD n+16(FP), R0
@@ -11193,12 +11572,10 @@ L2:
 	WORD $0x6ea1f94d // fsqrt v13.4s, v10.4s
 	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
 	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
-	WORD $0x6ea9e44e // fcmgt v14.4s, v2.4s, v9.4s
-	WORD $0x6eaae44f // fcmgt v15.4s, v2.4s, v10.4s
-	WORD $0x6ea3e530 // fcmgt v16.4s, v9.4s, v3.4s
-	WORD $0x6ea3e551 // fcmgt v17.4s, v10.4s, v3.4s
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4ea2852e // add v14.4s, v9.4s, v2.4s
+	WORD $0x4ea2854f // add v15.4s, v10.4s, v2.4s
+	WORD $0x4eae346e // cmgt v14.4s, v3.4s, v14.4s
+	WORD $0x4eaf346f // cmgt v15.4s, v3.4s, v15.4s
 	WORD $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
 	VUZP1 V16.H8, V16.H8, V16.H8
 	FMOVD F16, R19
@@ -11272,9 +11649,8 @@ L5:
 	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
 	WORD $0x6ea1f8e9 // fsqrt v9.4s, v7.4s
 	WORD $0x6e29fc29 // fdiv v9.4s, v1.4s, v9.4s
-	WORD $0x6ea7e44a // fcmgt v10.4s, v2.4s, v7.4s
-	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4ea284ea // add v10.4s, v7.4s, v2.4s
+	WORD $0x4eaa346a // cmgt v10.4s, v3.4s, v10.4s
 	VUZP1 V10.H8, V10.H8, V11.H8
 	FMOVD F11, R19
 	CBZ R19, L9
@@ -11318,7 +11694,7 @@ TEXT ·normalize2F64NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x10000000000000, $0x10000000000000, V2
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V3
+	VMOVQ $0x20000000000000, $0x20000000000000, V3
 	VMOVQ $0x6570000000000000, $0x6570000000000000, V4
 	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V5
 	MOVD n+16(FP), R0
@@ -11345,67 +11721,63 @@ L2:
 	WORD $0x6ee1f94d // fsqrt v13.2d, v10.2d
 	WORD $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
 	WORD $0x6e6dfc2d // fdiv v13.2d, v1.2d, v13.2d
-	WORD $0x6ee9e44e // fcmgt v14.2d, v2.2d, v9.2d
-	WORD $0x6eeae44f // fcmgt v15.2d, v2.2d, v10.2d
+	WORD $0x4ee2852e // add v14.2d, v9.2d, v2.2d
+	WORD $0x4ee2854f // add v15.2d, v10.2d, v2.2d
+	WORD $0x4eee346e // cmgt v14.2d, v3.2d, v14.2d
+	WORD $0x4eef346f // cmgt v15.2d, v3.2d, v15.2d
 	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	WORD $0x6ee3e531 // fcmgt v17.2d, v9.2d, v3.2d
-	WORD $0x6ee3e552 // fcmgt v18.2d, v10.2d, v3.2d
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	VUZP1 V16.H8, V16.H8, V19.H8
-	FMOVD F19, R19
+	VUZP1 V16.H8, V16.H8, V17.H8
+	FMOVD F17, R19
 	CBZ R19, L7
 	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
 	WORD $0x6ee1e54a // fcmgt v10.2d, v10.2d, v1.2d
-	VMOV V4.B16, V19.B16
-	WORD $0x6ea91cb3 // bit v19.16b, v5.16b, v9.16b
+	VMOV V4.B16, V17.B16
+	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
 	VMOV V4.B16, V9.B16
 	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
-	WORD $0x6e73dd0a // fmul v10.2d, v8.2d, v19.2d
-	WORD $0x6e69dd74 // fmul v20.2d, v11.2d, v9.2d
-	WORD $0x6e73dcd3 // fmul v19.2d, v6.2d, v19.2d
+	WORD $0x6e71dd0a // fmul v10.2d, v8.2d, v17.2d
+	WORD $0x6e69dd72 // fmul v18.2d, v11.2d, v9.2d
+	WORD $0x6e71dcd1 // fmul v17.2d, v6.2d, v17.2d
 	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
-	WORD $0x6e6add55 // fmul v21.2d, v10.2d, v10.2d
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
-	WORD $0x6e69dd38 // fmul v24.2d, v9.2d, v9.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e60e6b7 // fcmeq v23.2d, v21.2d, v0.2d
-	WORD $0x4e60e6d8 // fcmeq v24.2d, v22.2d, v0.2d
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e791e10 // bic v16.16b, v16.16b, v25.16b
+	WORD $0x6e6add53 // fmul v19.2d, v10.2d, v10.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x6e69dd36 // fmul v22.2d, v9.2d, v9.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e60e675 // fcmeq v21.2d, v19.2d, v0.2d
+	WORD $0x4e60e696 // fcmeq v22.2d, v20.2d, v0.2d
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	WORD $0x4e771e10 // bic v16.16b, v16.16b, v23.16b
 	VUZP1 V16.H8, V16.H8, V16.H8
 	FMOVD F16, R19
 	CBZ R19, L6
-	WORD $0x6ee1fab0 // fsqrt v16.2d, v21.2d
-	WORD $0x6ee1fad5 // fsqrt v21.2d, v22.2d
+	WORD $0x6ee1fa70 // fsqrt v16.2d, v19.2d
+	WORD $0x6ee1fa93 // fsqrt v19.2d, v20.2d
 	WORD $0x6e70fc30 // fdiv v16.2d, v1.2d, v16.2d
-	WORD $0x6e75fc35 // fdiv v21.2d, v1.2d, v21.2d
+	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
 	B L5
 L6:
 	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V19.B16
 L5:
-	WORD $0x6eb71c10 // bit v16.16b, v0.16b, v23.16b
-	WORD $0x6eb81c15 // bit v21.16b, v0.16b, v24.16b
+	WORD $0x6eb51c10 // bit v16.16b, v0.16b, v21.16b
+	WORD $0x6eb61c13 // bit v19.16b, v0.16b, v22.16b
 	B L4
 L7:
 	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V19.B16
 L4:
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
 	WORD $0x6eae1d48 // bit v8.16b, v10.16b, v14.16b
-	WORD $0x6eaf1e8b // bit v11.16b, v20.16b, v15.16b
-	WORD $0x6eae1e66 // bit v6.16b, v19.16b, v14.16b
+	WORD $0x6eaf1e4b // bit v11.16b, v18.16b, v15.16b
+	WORD $0x6eae1e26 // bit v6.16b, v17.16b, v14.16b
 	WORD $0x6eaf1d27 // bit v7.16b, v9.16b, v15.16b
 	WORD $0x6eae1e0c // bit v12.16b, v16.16b, v14.16b
-	WORD $0x6eaf1ead // bit v13.16b, v21.16b, v15.16b
+	WORD $0x6eaf1e6d // bit v13.16b, v19.16b, v15.16b
 	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
 	WORD $0x6e6ddd69 // fmul v9.2d, v11.2d, v13.2d
 	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
@@ -11431,7 +11803,7 @@ TEXT ·normalize3F32NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	VMOVQ $0x80000000800000, $0x80000000800000, V2
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
+	VMOVQ $0x100000001000000, $0x100000001000000, V3
 	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V4
 	VMOVQ $0x1280000012800000, $0x1280000012800000, V5
 	VMOVQ $0xffffffff00000000, $0x0, V6
@@ -11487,12 +11859,10 @@ L2:
 	WORD $0x6ea1f9f1 // fsqrt v17.4s, v15.4s
 	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
 	WORD $0x6e31fc31 // fdiv v17.4s, v1.4s, v17.4s
-	WORD $0x6eade453 // fcmgt v19.4s, v2.4s, v13.4s
-	WORD $0x6eafe454 // fcmgt v20.4s, v2.4s, v15.4s
-	WORD $0x6ea3e5b7 // fcmgt v23.4s, v13.4s, v3.4s
-	WORD $0x6ea3e5f8 // fcmgt v24.4s, v15.4s, v3.4s
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x4ea285b3 // add v19.4s, v13.4s, v2.4s
+	WORD $0x4ea285f4 // add v20.4s, v15.4s, v2.4s
+	WORD $0x4eb33473 // cmgt v19.4s, v3.4s, v19.4s
+	WORD $0x4eb43474 // cmgt v20.4s, v3.4s, v20.4s
 	WORD $0x4eb41e77 // orr v23.16b, v19.16b, v20.16b
 	VUZP1 V23.H8, V23.H8, V23.H8
 	FMOVD F23, R19
@@ -11610,9 +11980,8 @@ L5:
 	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
 	WORD $0x6ea1f98d // fsqrt v13.4s, v12.4s
 	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
-	WORD $0x6eace44f // fcmgt v15.4s, v2.4s, v12.4s
-	WORD $0x6ea3e591 // fcmgt v17.4s, v12.4s, v3.4s
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4ea2858f // add v15.4s, v12.4s, v2.4s
+	WORD $0x4eaf346f // cmgt v15.4s, v3.4s, v15.4s
 	VUZP1 V15.H8, V15.H8, V17.H8
 	FMOVD F17, R19
 	CBZ R19, L9
@@ -11672,7 +12041,7 @@ TEXT ·normalize3F64NEON(SB), NOSPLIT, $0-24
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x10000000000000, $0x10000000000000, V2
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V3
+	VMOVQ $0x20000000000000, $0x20000000000000, V3
 	VMOVQ $0x6570000000000000, $0x6570000000000000, V4
 	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V5
 	VMOVQ $0x0, $0xffffffffffffffff, V6
@@ -11715,77 +12084,73 @@ L2:
 	WORD $0x6ee1f9d1 // fsqrt v17.2d, v14.2d
 	WORD $0x6e70fc30 // fdiv v16.2d, v1.2d, v16.2d
 	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
-	WORD $0x6eeae452 // fcmgt v18.2d, v2.2d, v10.2d
-	WORD $0x6eeee453 // fcmgt v19.2d, v2.2d, v14.2d
+	WORD $0x4ee28552 // add v18.2d, v10.2d, v2.2d
+	WORD $0x4ee285d3 // add v19.2d, v14.2d, v2.2d
+	WORD $0x4ef23472 // cmgt v18.2d, v3.2d, v18.2d
+	WORD $0x4ef33473 // cmgt v19.2d, v3.2d, v19.2d
 	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	WORD $0x6ee3e555 // fcmgt v21.2d, v10.2d, v3.2d
-	WORD $0x6ee3e5d6 // fcmgt v22.2d, v14.2d, v3.2d
-	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	VUZP1 V20.H8, V20.H8, V23.H8
-	FMOVD F23, R19
+	VUZP1 V20.H8, V20.H8, V21.H8
+	FMOVD F21, R19
 	CBZ R19, L7
 	WORD $0x6ee1e54a // fcmgt v10.2d, v10.2d, v1.2d
 	WORD $0x6ee1e5ce // fcmgt v14.2d, v14.2d, v1.2d
-	VMOV V4.B16, V23.B16
-	WORD $0x6eaa1cb7 // bit v23.16b, v5.16b, v10.16b
+	VMOV V4.B16, V21.B16
+	WORD $0x6eaa1cb5 // bit v21.16b, v5.16b, v10.16b
 	VMOV V4.B16, V10.B16
 	WORD $0x6eae1caa // bit v10.16b, v5.16b, v14.16b
-	WORD $0x6e77dd6e // fmul v14.2d, v11.2d, v23.2d
-	WORD $0x6e6addf8 // fmul v24.2d, v15.2d, v10.2d
-	WORD $0x6e77dd19 // fmul v25.2d, v8.2d, v23.2d
-	WORD $0x6e6add9a // fmul v26.2d, v12.2d, v10.2d
-	WORD $0x6e77dd37 // fmul v23.2d, v9.2d, v23.2d
+	WORD $0x6e75dd6e // fmul v14.2d, v11.2d, v21.2d
+	WORD $0x6e6addf6 // fmul v22.2d, v15.2d, v10.2d
+	WORD $0x6e75dd17 // fmul v23.2d, v8.2d, v21.2d
+	WORD $0x6e6add98 // fmul v24.2d, v12.2d, v10.2d
+	WORD $0x6e75dd35 // fmul v21.2d, v9.2d, v21.2d
 	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
-	WORD $0x6e6edddb // fmul v27.2d, v14.2d, v14.2d
+	WORD $0x6e6eddd9 // fmul v25.2d, v14.2d, v14.2d
+	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
+	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
 	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
-	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
-	WORD $0x6e7adf5e // fmul v30.2d, v26.2d, v26.2d
-	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x6e77defd // fmul v29.2d, v23.2d, v23.2d
-	WORD $0x6e6add5e // fmul v30.2d, v10.2d, v10.2d
-	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x4e60e77d // fcmeq v29.2d, v27.2d, v0.2d
-	WORD $0x4e60e79e // fcmeq v30.2d, v28.2d, v0.2d
-	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
-	WORD $0x4e7f1e94 // bic v20.16b, v20.16b, v31.16b
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
+	WORD $0x6e6add5c // fmul v28.2d, v10.2d, v10.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	WORD $0x4e60e73b // fcmeq v27.2d, v25.2d, v0.2d
+	WORD $0x4e60e75c // fcmeq v28.2d, v26.2d, v0.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e7d1e94 // bic v20.16b, v20.16b, v29.16b
 	VUZP1 V20.H8, V20.H8, V20.H8
 	FMOVD F20, R19
 	CBZ R19, L6
-	WORD $0x6ee1fb74 // fsqrt v20.2d, v27.2d
-	WORD $0x6ee1fb9b // fsqrt v27.2d, v28.2d
+	WORD $0x6ee1fb34 // fsqrt v20.2d, v25.2d
+	WORD $0x6ee1fb59 // fsqrt v25.2d, v26.2d
 	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
-	WORD $0x6e7bfc3b // fdiv v27.2d, v1.2d, v27.2d
+	WORD $0x6e79fc39 // fdiv v25.2d, v1.2d, v25.2d
 	B L5
 L6:
 	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V25.B16
 L5:
-	WORD $0x6ebd1c14 // bit v20.16b, v0.16b, v29.16b
-	WORD $0x6ebe1c1b // bit v27.16b, v0.16b, v30.16b
+	WORD $0x6ebb1c14 // bit v20.16b, v0.16b, v27.16b
+	WORD $0x6ebc1c19 // bit v25.16b, v0.16b, v28.16b
 	B L4
 L7:
 	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V24.B16
-	VMOV V0.B16, V25.B16
-	VMOV V0.B16, V26.B16
+	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V25.B16
 L4:
-	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
-	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
 	WORD $0x6eb21dcb // bit v11.16b, v14.16b, v18.16b
-	WORD $0x6eb31f0f // bit v15.16b, v24.16b, v19.16b
-	WORD $0x6eb21f28 // bit v8.16b, v25.16b, v18.16b
-	WORD $0x6eb31f4c // bit v12.16b, v26.16b, v19.16b
-	WORD $0x6eb21ee9 // bit v9.16b, v23.16b, v18.16b
+	WORD $0x6eb31ecf // bit v15.16b, v22.16b, v19.16b
+	WORD $0x6eb21ee8 // bit v8.16b, v23.16b, v18.16b
+	WORD $0x6eb31f0c // bit v12.16b, v24.16b, v19.16b
+	WORD $0x6eb21ea9 // bit v9.16b, v21.16b, v18.16b
 	WORD $0x6eb31d4d // bit v13.16b, v10.16b, v19.16b
 	WORD $0x6eb21e90 // bit v16.16b, v20.16b, v18.16b
-	WORD $0x6eb31f71 // bit v17.16b, v27.16b, v19.16b
+	WORD $0x6eb31f31 // bit v17.16b, v25.16b, v19.16b
 	WORD $0x6e70dd6a // fmul v10.2d, v11.2d, v16.2d
 	WORD $0x6e71ddeb // fmul v11.2d, v15.2d, v17.2d
 	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
@@ -11819,11 +12184,653 @@ L3:
 L1:
 	RET
 
+TEXT ·quickNormalize2F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x80000000800000, $0x80000000800000, V0
+	VMOVQ $0x100000001000000, $0x100000001000000, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $16, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	FMOVQ 96(R2), F12
+	FMOVQ 112(R2), F13
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x6e25dcaf // fmul v15.4s, v5.4s, v5.4s
+	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
+	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
+	WORD $0x4e8d5987 // uzp2 v7.4s, v12.4s, v13.4s
+	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	WORD $0x4ea0852f // add v15.4s, v9.4s, v0.4s
+	WORD $0x4ea08550 // add v16.4s, v10.4s, v0.4s
+	WORD $0x4ea08591 // add v17.4s, v12.4s, v0.4s
+	WORD $0x4ea085b2 // add v18.4s, v13.4s, v0.4s
+	WORD $0x4eaf342f // cmgt v15.4s, v1.4s, v15.4s
+	WORD $0x4eb03430 // cmgt v16.4s, v1.4s, v16.4s
+	WORD $0x4eb13431 // cmgt v17.4s, v1.4s, v17.4s
+	WORD $0x4eb23432 // cmgt v18.4s, v1.4s, v18.4s
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e29fc49 // fdiv v9.4s, v2.4s, v9.4s
+	WORD $0x6e2afc4a // fdiv v10.4s, v2.4s, v10.4s
+	WORD $0x6e2cfc4c // fdiv v12.4s, v2.4s, v12.4s
+	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x4e8338a9 // zip1 v9.4s, v5.4s, v3.4s
+	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
+	FMOVQ F9, 0(R1)
+	FMOVQ F3, 16(R1)
+	WORD $0x4e843903 // zip1 v3.4s, v8.4s, v4.4s
+	WORD $0x4e847904 // zip2 v4.4s, v8.4s, v4.4s
+	FMOVQ F3, 32(R1)
+	FMOVQ F4, 48(R1)
+	WORD $0x4e863963 // zip1 v3.4s, v11.4s, v6.4s
+	WORD $0x4e867964 // zip2 v4.4s, v11.4s, v6.4s
+	FMOVQ F3, 64(R1)
+	FMOVQ F4, 80(R1)
+	WORD $0x4e8739c3 // zip1 v3.4s, v14.4s, v7.4s
+	WORD $0x4e8779c4 // zip2 v4.4s, v14.4s, v7.4s
+	FMOVQ F3, 96(R1)
+	FMOVQ F4, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x4ea08486 // add v6.4s, v4.4s, v0.4s
+	WORD $0x4ea63426 // cmgt v6.4s, v1.4s, v6.4s
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24fc44 // fdiv v4.4s, v2.4s, v4.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e8338a4 // zip1 v4.4s, v5.4s, v3.4s
+	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
+	FMOVQ F4, 0(R1)
+	FMOVQ F3, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·quickNormalize2F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x10000000000000, $0x10000000000000, V0
+	VMOVQ $0x20000000000000, $0x20000000000000, V1
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	FMOVQ 96(R2), F12
+	FMOVQ 112(R2), F13
+	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
+	WORD $0x6e65dcaf // fmul v15.2d, v5.2d, v5.2d
+	WORD $0x6e68dd10 // fmul v16.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
+	WORD $0x6e6eddd2 // fmul v18.2d, v14.2d, v14.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
+	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ecd5987 // uzp2 v7.2d, v12.2d, v13.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
+	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
+	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
+	WORD $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
+	WORD $0x4ee0852f // add v15.2d, v9.2d, v0.2d
+	WORD $0x4ee08550 // add v16.2d, v10.2d, v0.2d
+	WORD $0x4ee08591 // add v17.2d, v12.2d, v0.2d
+	WORD $0x4ee085b2 // add v18.2d, v13.2d, v0.2d
+	WORD $0x4eef342f // cmgt v15.2d, v1.2d, v15.2d
+	WORD $0x4ef03430 // cmgt v16.2d, v1.2d, v16.2d
+	WORD $0x4ef13431 // cmgt v17.2d, v1.2d, v17.2d
+	WORD $0x4ef23432 // cmgt v18.2d, v1.2d, v18.2d
+	WORD $0x4e9019ef // uzp1 v15.4s, v15.4s, v16.4s
+	WORD $0x4e921a30 // uzp1 v16.4s, v17.4s, v18.4s
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
+	WORD $0x6e69fc49 // fdiv v9.2d, v2.2d, v9.2d
+	WORD $0x6e6afc4a // fdiv v10.2d, v2.2d, v10.2d
+	WORD $0x6e6cfc4c // fdiv v12.2d, v2.2d, v12.2d
+	WORD $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x6e6dddce // fmul v14.2d, v14.2d, v13.2d
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
+	WORD $0x4ec338a9 // zip1 v9.2d, v5.2d, v3.2d
+	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
+	WORD $0x4ec43905 // zip1 v5.2d, v8.2d, v4.2d
+	WORD $0x4ec47904 // zip2 v4.2d, v8.2d, v4.2d
+	FMOVQ F9, 0(R1)
+	FMOVQ F3, 16(R1)
+	FMOVQ F5, 32(R1)
+	FMOVQ F4, 48(R1)
+	WORD $0x4ec63963 // zip1 v3.2d, v11.2d, v6.2d
+	WORD $0x4ec67964 // zip2 v4.2d, v11.2d, v6.2d
+	WORD $0x4ec739c5 // zip1 v5.2d, v14.2d, v7.2d
+	WORD $0x4ec779c6 // zip2 v6.2d, v14.2d, v7.2d
+	FMOVQ F3, 64(R1)
+	FMOVQ F4, 80(R1)
+	FMOVQ F5, 96(R1)
+	FMOVQ F6, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
+	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	WORD $0x4ee084c9 // add v9.2d, v6.2d, v0.2d
+	WORD $0x4ee084ea // add v10.2d, v7.2d, v0.2d
+	WORD $0x4ee93429 // cmgt v9.2d, v1.2d, v9.2d
+	WORD $0x4eea342a // cmgt v10.2d, v1.2d, v10.2d
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6e66fc46 // fdiv v6.2d, v2.2d, v6.2d
+	WORD $0x6e67fc47 // fdiv v7.2d, v2.2d, v7.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x4ec338a6 // zip1 v6.2d, v5.2d, v3.2d
+	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
+	WORD $0x4ec43905 // zip1 v5.2d, v8.2d, v4.2d
+	WORD $0x4ec47904 // zip2 v4.2d, v8.2d, v4.2d
+	FMOVQ F6, 0(R1)
+	FMOVQ F3, 16(R1)
+	FMOVQ F5, 32(R1)
+	FMOVQ F4, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·quickNormalize3F32NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x80000000800000, $0x80000000800000, V0
+	VMOVQ $0x100000001000000, $0x100000001000000, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0xffffffff00000000, $0x0, V3
+	VMOVQ $0x0, $0xffffffff, V4
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V5
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VMOVQ $0x302010003020100, $0x706050403020100, V8
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V9
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V10
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 32(R2), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea31dae // bit v14.16b, v13.16b, v3.16b
+	WORD $0x6ea41d8e // bit v14.16b, v12.16b, v4.16b
+	VTBL V5.B16, [V14.B16], V14.B16
+	FMOVQ 48(R2), F15
+	FMOVQ 64(R2), F16
+	FMOVQ 80(R2), F17
+	VMOV V15.B16, V18.B16
+	WORD $0x6ea31e32 // bit v18.16b, v17.16b, v3.16b
+	WORD $0x6ea41e12 // bit v18.16b, v16.16b, v4.16b
+	VTBL V5.B16, [V18.B16], V18.B16
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	VMOV V12.B16, V19.B16
+	WORD $0x6ea31d73 // bit v19.16b, v11.16b, v3.16b
+	WORD $0x6ea41db3 // bit v19.16b, v13.16b, v4.16b
+	VTBL V6.B16, [V19.B16], V19.B16
+	VMOV V16.B16, V20.B16
+	WORD $0x6ea31df4 // bit v20.16b, v15.16b, v3.16b
+	WORD $0x6ea41e34 // bit v20.16b, v17.16b, v4.16b
+	VTBL V6.B16, [V20.B16], V20.B16
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6ea31d8d // bit v13.16b, v12.16b, v3.16b
+	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
+	VTBL V7.B16, [V13.B16], V11.B16
+	WORD $0x6ea31e11 // bit v17.16b, v16.16b, v3.16b
+	WORD $0x6ea41df1 // bit v17.16b, v15.16b, v4.16b
+	VTBL V7.B16, [V17.B16], V12.B16
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x4ea0856d // add v13.4s, v11.4s, v0.4s
+	WORD $0x4ea0858e // add v14.4s, v12.4s, v0.4s
+	WORD $0x4ead342d // cmgt v13.4s, v1.4s, v13.4s
+	WORD $0x4eae342e // cmgt v14.4s, v1.4s, v14.4s
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e2bfc4b // fdiv v11.4s, v2.4s, v11.4s
+	WORD $0x6e2cfc4c // fdiv v12.4s, v2.4s, v12.4s
+	FMOVQ 0(R2), F13
+	FMOVQ 16(R2), F14
+	FMOVQ 32(R2), F15
+	VTBL V8.B16, [V11.B16], V16.B16
+	VTBL V9.B16, [V11.B16], V17.B16
+	VTBL V10.B16, [V11.B16], V11.B16
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
+	FMOVQ F13, 0(R1)
+	FMOVQ F14, 16(R1)
+	FMOVQ F11, 32(R1)
+	FMOVQ 48(R2), F11
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	VTBL V8.B16, [V12.B16], V15.B16
+	VTBL V9.B16, [V12.B16], V16.B16
+	VTBL V10.B16, [V12.B16], V12.B16
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	FMOVQ F11, 48(R1)
+	FMOVQ F13, 64(R1)
+	FMOVQ F12, 80(R1)
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 32(R2), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea31dae // bit v14.16b, v13.16b, v3.16b
+	WORD $0x6ea41d8e // bit v14.16b, v12.16b, v4.16b
+	VTBL V5.B16, [V14.B16], V14.B16
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea31d6f // bit v15.16b, v11.16b, v3.16b
+	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
+	VTBL V6.B16, [V15.B16], V15.B16
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6ea31d8d // bit v13.16b, v12.16b, v3.16b
+	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
+	VTBL V7.B16, [V13.B16], V11.B16
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x4ea0856c // add v12.4s, v11.4s, v0.4s
+	WORD $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6e2bfc4b // fdiv v11.4s, v2.4s, v11.4s
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ 32(R2), F14
+	VTBL V8.B16, [V11.B16], V15.B16
+	VTBL V9.B16, [V11.B16], V16.B16
+	VTBL V10.B16, [V11.B16], V11.B16
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	FMOVQ F12, 0(R1)
+	FMOVQ F13, 16(R1)
+	FMOVQ F11, 32(R1)
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·quickNormalize3F64NEON(SB), NOSPLIT, $0-32
+	VMOVQ $0x10000000000000, $0x10000000000000, V0
+	VMOVQ $0x20000000000000, $0x20000000000000, V1
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	MOVD n+16(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea31cc8 // bit v8.16b, v6.16b, v3.16b
+	FMOVQ 48(R2), F9
+	FMOVQ 64(R2), F10
+	FMOVQ 80(R2), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
+	FMOVQ 96(R2), F13
+	FMOVQ 112(R2), F14
+	FMOVQ 128(R2), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
+	FMOVQ 144(R2), F17
+	FMOVQ 160(R2), F18
+	FMOVQ 176(R2), F19
+	VMOV V17.B16, V20.B16
+	WORD $0x6ea31e54 // bit v20.16b, v18.16b, v3.16b
+	WORD $0x6e68dd15 // fmul v21.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd96 // fmul v22.2d, v12.2d, v12.2d
+	WORD $0x6e70de17 // fmul v23.2d, v16.2d, v16.2d
+	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
+	VMOV V7.B16, V25.B16
+	WORD $0x6ea31cb9 // bit v25.16b, v5.16b, v3.16b
+	VTBL V4.B16, [V25.B16], V5.B16
+	VMOV V11.B16, V25.B16
+	WORD $0x6ea31d39 // bit v25.16b, v9.16b, v3.16b
+	VTBL V4.B16, [V25.B16], V9.B16
+	VMOV V15.B16, V25.B16
+	WORD $0x6ea31db9 // bit v25.16b, v13.16b, v3.16b
+	VTBL V4.B16, [V25.B16], V13.B16
+	VMOV V19.B16, V25.B16
+	WORD $0x6ea31e39 // bit v25.16b, v17.16b, v3.16b
+	VTBL V4.B16, [V25.B16], V17.B16
+	WORD $0x6e65dcb9 // fmul v25.2d, v5.2d, v5.2d
+	WORD $0x6e69dd3a // fmul v26.2d, v9.2d, v9.2d
+	WORD $0x6e6dddbb // fmul v27.2d, v13.2d, v13.2d
+	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
+	WORD $0x6ea31d6a // bit v10.16b, v11.16b, v3.16b
+	WORD $0x6ea31dee // bit v14.16b, v15.16b, v3.16b
+	WORD $0x6ea31e72 // bit v18.16b, v19.16b, v3.16b
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
+	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
+	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4e73d713 // fadd v19.2d, v24.2d, v19.2d
+	WORD $0x4ee084f5 // add v21.2d, v7.2d, v0.2d
+	WORD $0x4ee08576 // add v22.2d, v11.2d, v0.2d
+	WORD $0x4ee085f7 // add v23.2d, v15.2d, v0.2d
+	WORD $0x4ee08678 // add v24.2d, v19.2d, v0.2d
+	WORD $0x4ef53435 // cmgt v21.2d, v1.2d, v21.2d
+	WORD $0x4ef63436 // cmgt v22.2d, v1.2d, v22.2d
+	WORD $0x4ef73437 // cmgt v23.2d, v1.2d, v23.2d
+	WORD $0x4ef83438 // cmgt v24.2d, v1.2d, v24.2d
+	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
+	WORD $0x4e981af6 // uzp1 v22.4s, v23.4s, v24.4s
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
+	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
+	WORD $0x6e67fc47 // fdiv v7.2d, v2.2d, v7.2d
+	WORD $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
+	WORD $0x6e6ffc4f // fdiv v15.2d, v2.2d, v15.2d
+	WORD $0x6e73fc53 // fdiv v19.2d, v2.2d, v19.2d
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
+	WORD $0x6e73de94 // fmul v20.2d, v20.2d, v19.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x6e6bdd47 // fmul v7.2d, v10.2d, v11.2d
+	WORD $0x6e6fddca // fmul v10.2d, v14.2d, v15.2d
+	WORD $0x6e73de4b // fmul v11.2d, v18.2d, v19.2d
+	VTBL V4.B16, [V5.B16], V5.B16
+	VMOV V8.B16, V14.B16
+	WORD $0x6ea31cae // bit v14.16b, v5.16b, v3.16b
+	VMOV V6.B16, V15.B16
+	WORD $0x6ea31d0f // bit v15.16b, v8.16b, v3.16b
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	VTBL V4.B16, [V9.B16], V6.B16
+	VMOV V12.B16, V8.B16
+	WORD $0x6ea31cc8 // bit v8.16b, v6.16b, v3.16b
+	VMOV V7.B16, V9.B16
+	WORD $0x6ea31d89 // bit v9.16b, v12.16b, v3.16b
+	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
+	FMOVQ F14, 0(R1)
+	FMOVQ F15, 16(R1)
+	FMOVQ F5, 32(R1)
+	FMOVQ F8, 48(R1)
+	FMOVQ F9, 64(R1)
+	FMOVQ F6, 80(R1)
+	VTBL V4.B16, [V13.B16], V5.B16
+	VMOV V16.B16, V6.B16
+	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
+	VMOV V10.B16, V7.B16
+	WORD $0x6ea31e07 // bit v7.16b, v16.16b, v3.16b
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+	VTBL V4.B16, [V17.B16], V8.B16
+	VMOV V20.B16, V9.B16
+	WORD $0x6ea31d09 // bit v9.16b, v8.16b, v3.16b
+	VMOV V11.B16, V10.B16
+	WORD $0x6ea31e8a // bit v10.16b, v20.16b, v3.16b
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	FMOVQ F5, 128(R1)
+	FMOVQ F9, 144(R1)
+	FMOVQ F10, 160(R1)
+	FMOVQ F8, 176(R1)
+	ADD $192, R1, R1
+	ADD $192, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea31cc8 // bit v8.16b, v6.16b, v3.16b
+	FMOVQ 48(R2), F9
+	FMOVQ 64(R2), F10
+	FMOVQ 80(R2), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
+	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
+	VMOV V7.B16, V15.B16
+	WORD $0x6ea31caf // bit v15.16b, v5.16b, v3.16b
+	VTBL V4.B16, [V15.B16], V5.B16
+	VMOV V11.B16, V15.B16
+	WORD $0x6ea31d2f // bit v15.16b, v9.16b, v3.16b
+	VTBL V4.B16, [V15.B16], V9.B16
+	WORD $0x6e65dcaf // fmul v15.2d, v5.2d, v5.2d
+	WORD $0x6e69dd30 // fmul v16.2d, v9.2d, v9.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
+	WORD $0x6ea31d6a // bit v10.16b, v11.16b, v3.16b
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
+	WORD $0x4e6bd5cb // fadd v11.2d, v14.2d, v11.2d
+	WORD $0x4ee084ed // add v13.2d, v7.2d, v0.2d
+	WORD $0x4ee0856e // add v14.2d, v11.2d, v0.2d
+	WORD $0x4eed342d // cmgt v13.2d, v1.2d, v13.2d
+	WORD $0x4eee342e // cmgt v14.2d, v1.2d, v14.2d
+	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6e67fc47 // fdiv v7.2d, v2.2d, v7.2d
+	WORD $0x6e6bfc4b // fdiv v11.2d, v2.2d, v11.2d
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x6e6bdd47 // fmul v7.2d, v10.2d, v11.2d
+	VTBL V4.B16, [V5.B16], V5.B16
+	VMOV V8.B16, V10.B16
+	WORD $0x6ea31caa // bit v10.16b, v5.16b, v3.16b
+	VMOV V6.B16, V11.B16
+	WORD $0x6ea31d0b // bit v11.16b, v8.16b, v3.16b
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	VTBL V4.B16, [V9.B16], V6.B16
+	VMOV V12.B16, V8.B16
+	WORD $0x6ea31cc8 // bit v8.16b, v6.16b, v3.16b
+	VMOV V7.B16, V9.B16
+	WORD $0x6ea31d89 // bit v9.16b, v12.16b, v3.16b
+	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
+	FMOVQ F10, 0(R1)
+	FMOVQ F11, 16(R1)
+	FMOVQ F5, 32(R1)
+	FMOVQ F8, 48(R1)
+	FMOVQ F9, 64(R1)
+	FMOVQ F6, 80(R1)
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+24(FP)
+	RET
+
 TEXT ·clampLength2F32NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
 	VMOVQ $0x80000000800000, $0x80000000800000, V2
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
+	VMOVQ $0x100000001000000, $0x100000001000000, V3
 	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V4
 	VMOVQ $0x1280000012800000, $0x1280000012800000, V5
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
@@ -11861,12 +12868,10 @@ L2:
 	WORD $0x6eb11df3 // bit v19.16b, v15.16b, v17.16b
 	VMOV V7.B16, V15.B16
 	WORD $0x6eb21e0f // bit v15.16b, v16.16b, v18.16b
-	WORD $0x6eace450 // fcmgt v16.4s, v2.4s, v12.4s
-	WORD $0x6eade451 // fcmgt v17.4s, v2.4s, v13.4s
-	WORD $0x6ea3e592 // fcmgt v18.4s, v12.4s, v3.4s
-	WORD $0x6ea3e5b4 // fcmgt v20.4s, v13.4s, v3.4s
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
+	WORD $0x4ea28590 // add v16.4s, v12.4s, v2.4s
+	WORD $0x4ea285b1 // add v17.4s, v13.4s, v2.4s
+	WORD $0x4eb03470 // cmgt v16.4s, v3.4s, v16.4s
+	WORD $0x4eb13471 // cmgt v17.4s, v3.4s, v17.4s
 	WORD $0x4eb11e12 // orr v18.16b, v16.16b, v17.16b
 	VUZP1 V18.H8, V18.H8, V18.H8
 	FMOVD F18, R19
@@ -11955,9 +12960,8 @@ L5:
 	WORD $0x6e2bfceb // fdiv v11.4s, v7.4s, v11.4s
 	VMOV V1.B16, V13.B16
 	WORD $0x6eac1d6d // bit v13.16b, v11.16b, v12.16b
-	WORD $0x6ea9e44b // fcmgt v11.4s, v2.4s, v9.4s
-	WORD $0x6ea3e52c // fcmgt v12.4s, v9.4s, v3.4s
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4ea2852b // add v11.4s, v9.4s, v2.4s
+	WORD $0x4eab346b // cmgt v11.4s, v3.4s, v11.4s
 	VUZP1 V11.H8, V11.H8, V12.H8
 	FMOVD F12, R19
 	CBZ R19, L9
@@ -12005,7 +13009,7 @@ TEXT ·clampLength2F64NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
 	VMOVQ $0x10000000000000, $0x10000000000000, V2
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V3
+	VMOVQ $0x20000000000000, $0x20000000000000, V3
 	VMOVQ $0x6570000000000000, $0x6570000000000000, V4
 	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V5
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
@@ -12044,13 +13048,11 @@ L2:
 	WORD $0x6eb01dd2 // bit v18.16b, v14.16b, v16.16b
 	VMOV V1.B16, V14.B16
 	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
-	WORD $0x6eebe44f // fcmgt v15.2d, v2.2d, v11.2d
-	WORD $0x6eece450 // fcmgt v16.2d, v2.2d, v12.2d
+	WORD $0x4ee2856f // add v15.2d, v11.2d, v2.2d
+	WORD $0x4ee28590 // add v16.2d, v12.2d, v2.2d
+	WORD $0x4eef346f // cmgt v15.2d, v3.2d, v15.2d
+	WORD $0x4ef03470 // cmgt v16.2d, v3.2d, v16.2d
 	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD $0x6ee3e573 // fcmgt v19.2d, v11.2d, v3.2d
-	WORD $0x6ee3e594 // fcmgt v20.2d, v12.2d, v3.2d
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
 	VUZP1 V17.H8, V17.H8, V17.H8
 	FMOVD F17, R19
 	CBZ R19, L5
@@ -12061,48 +13063,46 @@ L2:
 	VMOV V4.B16, V11.B16
 	WORD $0x6eac1cab // bit v11.16b, v5.16b, v12.16b
 	WORD $0x6e71dd4c // fmul v12.2d, v10.2d, v17.2d
-	WORD $0x6e6bddb5 // fmul v21.2d, v13.2d, v11.2d
-	WORD $0x6e71dd16 // fmul v22.2d, v8.2d, v17.2d
-	WORD $0x6e6bdd37 // fmul v23.2d, v9.2d, v11.2d
-	WORD $0x6e6cdd98 // fmul v24.2d, v12.2d, v12.2d
+	WORD $0x6e6bddb3 // fmul v19.2d, v13.2d, v11.2d
+	WORD $0x6e71dd14 // fmul v20.2d, v8.2d, v17.2d
+	WORD $0x6e6bdd35 // fmul v21.2d, v9.2d, v11.2d
+	WORD $0x6e6cdd96 // fmul v22.2d, v12.2d, v12.2d
+	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
+	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
 	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
-	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
-	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x6ee1fb18 // fsqrt v24.2d, v24.2d
-	WORD $0x6ee1fb39 // fsqrt v25.2d, v25.2d
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x6ee1fad6 // fsqrt v22.2d, v22.2d
+	WORD $0x6ee1faf7 // fsqrt v23.2d, v23.2d
 	WORD $0x6e71dcf1 // fmul v17.2d, v7.2d, v17.2d
 	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-	WORD $0x6ef1e711 // fcmgt v17.2d, v24.2d, v17.2d
-	WORD $0x6eebe72b // fcmgt v11.2d, v25.2d, v11.2d
-	WORD $0x6e78fcf8 // fdiv v24.2d, v7.2d, v24.2d
-	WORD $0x6e79fcf9 // fdiv v25.2d, v7.2d, v25.2d
-	VMOV V6.B16, V26.B16
-	WORD $0x6eb11f1a // bit v26.16b, v24.16b, v17.16b
+	WORD $0x6ef1e6d1 // fcmgt v17.2d, v22.2d, v17.2d
+	WORD $0x6eebe6eb // fcmgt v11.2d, v23.2d, v11.2d
+	WORD $0x6e76fcf6 // fdiv v22.2d, v7.2d, v22.2d
+	WORD $0x6e77fcf7 // fdiv v23.2d, v7.2d, v23.2d
 	VMOV V6.B16, V24.B16
-	WORD $0x6eab1f38 // bit v24.16b, v25.16b, v11.16b
+	WORD $0x6eb11ed8 // bit v24.16b, v22.16b, v17.16b
+	VMOV V6.B16, V22.B16
+	WORD $0x6eab1ef6 // bit v22.16b, v23.16b, v11.16b
 	B L4
 L5:
 	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V26.B16
 	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V22.B16
 L4:
-	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
 	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
 	WORD $0x6eb11d8a // bit v10.16b, v12.16b, v17.16b
 	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
-	WORD $0x6eab1ead // bit v13.16b, v21.16b, v11.16b
-	WORD $0x6eb11ec8 // bit v8.16b, v22.16b, v17.16b
-	WORD $0x6eab1ee9 // bit v9.16b, v23.16b, v11.16b
-	WORD $0x6eaf1f52 // bit v18.16b, v26.16b, v15.16b
-	WORD $0x6eb01f0e // bit v14.16b, v24.16b, v16.16b
+	WORD $0x6eab1e6d // bit v13.16b, v19.16b, v11.16b
+	WORD $0x6eb11e88 // bit v8.16b, v20.16b, v17.16b
+	WORD $0x6eab1ea9 // bit v9.16b, v21.16b, v11.16b
+	WORD $0x6eaf1f12 // bit v18.16b, v24.16b, v15.16b
+	WORD $0x6eb01ece // bit v14.16b, v22.16b, v16.16b
 	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
 	WORD $0x6e6eddab // fmul v11.2d, v13.2d, v14.2d
 	WORD $0x6e72dd08 // fmul v8.2d, v8.2d, v18.2d
@@ -12193,15 +13193,13 @@ L2:
 	VMOV V8.B16, V15.B16
 	WORD $0x6eb31e0f // bit v15.16b, v16.16b, v19.16b
 	VMOVQ $0x80000000800000, $0x80000000800000, V16
-	WORD $0x6eace610 // fcmgt v16.4s, v16.4s, v12.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
 	VMOVQ $0x80000000800000, $0x80000000800000, V18
-	WORD $0x6eaee652 // fcmgt v18.4s, v18.4s, v14.4s
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V19
-	WORD $0x6eb3e593 // fcmgt v19.4s, v12.4s, v19.4s
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V23
-	WORD $0x6eb7e5d7 // fcmgt v23.4s, v14.4s, v23.4s
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x4eb285d2 // add v18.4s, v14.4s, v18.4s
+	VMOVQ $0x100000001000000, $0x100000001000000, V19
+	WORD $0x4eb03670 // cmgt v16.4s, v19.4s, v16.4s
+	VMOVQ $0x100000001000000, $0x100000001000000, V19
+	WORD $0x4eb23672 // cmgt v18.4s, v19.4s, v18.4s
 	WORD $0x4eb21e13 // orr v19.16b, v16.16b, v18.16b
 	VUZP1 V19.H8, V19.H8, V19.H8
 	FMOVD F19, R19
@@ -12336,10 +13334,9 @@ L5:
 	VMOV V8.B16, V16.B16
 	WORD $0x6eae1d90 // bit v16.16b, v12.16b, v14.16b
 	VMOVQ $0x80000000800000, $0x80000000800000, V12
-	WORD $0x6eabe58c // fcmgt v12.4s, v12.4s, v11.4s
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V14
-	WORD $0x6eaee56e // fcmgt v14.4s, v11.4s, v14.4s
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
+	VMOVQ $0x100000001000000, $0x100000001000000, V14
+	WORD $0x4eac35cc // cmgt v12.4s, v14.4s, v12.4s
 	VUZP1 V12.H8, V12.H8, V14.H8
 	FMOVD F14, R19
 	CBZ R19, L9
@@ -12402,11 +13399,13 @@ L1:
 TEXT ·clampLength3F64NEON(SB), NOSPLIT, $0-32
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x6570000000000000, $0x6570000000000000, V2
-	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V3
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	VMOVQ $0x10000000000000, $0x10000000000000, V2
+	VMOVQ $0x20000000000000, $0x20000000000000, V3
+	VMOVQ $0x6570000000000000, $0x6570000000000000, V4
+	VMOVQ $0x1a70000000000000, $0x1a70000000000000, V5
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
 	MOVD n+24(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p1+8(FP), R2
@@ -12416,73 +13415,67 @@ TEXT ·clampLength3F64NEON(SB), NOSPLIT, $0-32
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	MOVD p2+16(FP), R20
 	MOVD 0(R20), R19
-	VDUP R19, V7.D2
+	VDUP R19, V9.D2
 L2:
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
-	FMOVQ 48(R2), F12
-	FMOVQ 64(R2), F13
-	FMOVQ 80(R2), F14
-	VMOV V12.B16, V15.B16
-	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
-	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	VMOV V10.B16, V18.B16
-	WORD $0x6ea51d12 // bit v18.16b, v8.16b, v5.16b
-	VTBL V6.B16, [V18.B16], V8.B16
-	VMOV V14.B16, V18.B16
-	WORD $0x6ea51d92 // bit v18.16b, v12.16b, v5.16b
-	VTBL V6.B16, [V18.B16], V12.B16
-	WORD $0x6e68dd12 // fmul v18.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd93 // fmul v19.2d, v12.2d, v12.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6ea51d49 // bit v9.16b, v10.16b, v5.16b
-	WORD $0x6ea51dcd // bit v13.16b, v14.16b, v5.16b
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
-	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
-	WORD $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
-	WORD $0x6ee1f950 // fsqrt v16.2d, v10.2d
-	WORD $0x6ee1f9d1 // fsqrt v17.2d, v14.2d
-	WORD $0x6ee7e612 // fcmgt v18.2d, v16.2d, v7.2d
-	WORD $0x6ee7e633 // fcmgt v19.2d, v17.2d, v7.2d
-	WORD $0x6e70fcf0 // fdiv v16.2d, v7.2d, v16.2d
-	WORD $0x6e71fcf1 // fdiv v17.2d, v7.2d, v17.2d
-	VMOV V1.B16, V20.B16
-	WORD $0x6eb21e14 // bit v20.16b, v16.16b, v18.16b
-	VMOV V1.B16, V16.B16
-	WORD $0x6eb31e30 // bit v16.16b, v17.16b, v19.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V17
-	WORD $0x6eeae631 // fcmgt v17.2d, v17.2d, v10.2d
-	VMOVQ $0x10000000000000, $0x10000000000000, V18
-	WORD $0x6eeee652 // fcmgt v18.2d, v18.2d, v14.2d
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V21
-	WORD $0x6ef5e555 // fcmgt v21.2d, v10.2d, v21.2d
-	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V22
-	WORD $0x6ef6e5d6 // fcmgt v22.2d, v14.2d, v22.2d
-	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	VUZP1 V19.H8, V19.H8, V19.H8
-	FMOVD F19, R19
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F12
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea71d6d // bit v13.16b, v11.16b, v7.16b
+	FMOVQ 48(R2), F14
+	FMOVQ 64(R2), F15
+	FMOVQ 80(R2), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea71df1 // bit v17.16b, v15.16b, v7.16b
+	WORD $0x6e6dddb2 // fmul v18.2d, v13.2d, v13.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOV V12.B16, V20.B16
+	WORD $0x6ea71d54 // bit v20.16b, v10.16b, v7.16b
+	VTBL V8.B16, [V20.B16], V10.B16
+	VMOV V16.B16, V20.B16
+	WORD $0x6ea71dd4 // bit v20.16b, v14.16b, v7.16b
+	VTBL V8.B16, [V20.B16], V14.B16
+	WORD $0x6e6add54 // fmul v20.2d, v10.2d, v10.2d
+	WORD $0x6e6eddd5 // fmul v21.2d, v14.2d, v14.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x6ea71d8b // bit v11.16b, v12.16b, v7.16b
+	WORD $0x6ea71e0f // bit v15.16b, v16.16b, v7.16b
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x6e6fddf0 // fmul v16.2d, v15.2d, v15.2d
+	WORD $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD $0x4e70d670 // fadd v16.2d, v19.2d, v16.2d
+	WORD $0x6ee1f992 // fsqrt v18.2d, v12.2d
+	WORD $0x6ee1fa13 // fsqrt v19.2d, v16.2d
+	WORD $0x6ee9e654 // fcmgt v20.2d, v18.2d, v9.2d
+	WORD $0x6ee9e675 // fcmgt v21.2d, v19.2d, v9.2d
+	WORD $0x6e72fd32 // fdiv v18.2d, v9.2d, v18.2d
+	WORD $0x6e73fd33 // fdiv v19.2d, v9.2d, v19.2d
+	VMOV V1.B16, V22.B16
+	WORD $0x6eb41e56 // bit v22.16b, v18.16b, v20.16b
+	VMOV V1.B16, V18.B16
+	WORD $0x6eb51e72 // bit v18.16b, v19.16b, v21.16b
+	WORD $0x4ee28593 // add v19.2d, v12.2d, v2.2d
+	WORD $0x4ee28614 // add v20.2d, v16.2d, v2.2d
+	WORD $0x4ef33473 // cmgt v19.2d, v3.2d, v19.2d
+	WORD $0x4ef43474 // cmgt v20.2d, v3.2d, v20.2d
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
 	CBZ R19, L5
-	WORD $0x6ee4e54a // fcmgt v10.2d, v10.2d, v4.2d
-	WORD $0x6ee4e5ce // fcmgt v14.2d, v14.2d, v4.2d
-	VMOV V2.B16, V19.B16
-	WORD $0x6eaa1c73 // bit v19.16b, v3.16b, v10.16b
-	VMOV V2.B16, V10.B16
-	WORD $0x6eae1c6a // bit v10.16b, v3.16b, v14.16b
-	WORD $0x6e73dd6e // fmul v14.2d, v11.2d, v19.2d
-	WORD $0x6e6addf7 // fmul v23.2d, v15.2d, v10.2d
-	WORD $0x6e73dd18 // fmul v24.2d, v8.2d, v19.2d
-	WORD $0x6e6add99 // fmul v25.2d, v12.2d, v10.2d
-	WORD $0x6e73dd3a // fmul v26.2d, v9.2d, v19.2d
-	WORD $0x6e6addbb // fmul v27.2d, v13.2d, v10.2d
-	WORD $0x6e6edddc // fmul v28.2d, v14.2d, v14.2d
+	WORD $0x6ee6e58c // fcmgt v12.2d, v12.2d, v6.2d
+	WORD $0x6ee6e610 // fcmgt v16.2d, v16.2d, v6.2d
+	VMOV V4.B16, V21.B16
+	WORD $0x6eac1cb5 // bit v21.16b, v5.16b, v12.16b
+	VMOV V4.B16, V12.B16
+	WORD $0x6eb01cac // bit v12.16b, v5.16b, v16.16b
+	WORD $0x6e75ddb0 // fmul v16.2d, v13.2d, v21.2d
+	WORD $0x6e6cde37 // fmul v23.2d, v17.2d, v12.2d
+	WORD $0x6e75dd58 // fmul v24.2d, v10.2d, v21.2d
+	WORD $0x6e6cddd9 // fmul v25.2d, v14.2d, v12.2d
+	WORD $0x6e75dd7a // fmul v26.2d, v11.2d, v21.2d
+	WORD $0x6e6cddfb // fmul v27.2d, v15.2d, v12.2d
+	WORD $0x6e70de1c // fmul v28.2d, v16.2d, v16.2d
 	WORD $0x6e77defd // fmul v29.2d, v23.2d, v23.2d
 	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
 	WORD $0x6e79df3f // fmul v31.2d, v25.2d, v25.2d
@@ -12494,65 +13487,63 @@ L2:
 	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
 	WORD $0x6ee1fb9c // fsqrt v28.2d, v28.2d
 	WORD $0x6ee1fbbd // fsqrt v29.2d, v29.2d
-	WORD $0x6e73dcf3 // fmul v19.2d, v7.2d, v19.2d
-	WORD $0x6e6adcea // fmul v10.2d, v7.2d, v10.2d
-	WORD $0x6ef3e793 // fcmgt v19.2d, v28.2d, v19.2d
-	WORD $0x6eeae7aa // fcmgt v10.2d, v29.2d, v10.2d
-	WORD $0x6e7cfcfc // fdiv v28.2d, v7.2d, v28.2d
-	WORD $0x6e7dfcfd // fdiv v29.2d, v7.2d, v29.2d
-	VMOV V4.B16, V30.B16
-	WORD $0x6eb31f9e // bit v30.16b, v28.16b, v19.16b
-	VMOV V4.B16, V28.B16
-	WORD $0x6eaa1fbc // bit v28.16b, v29.16b, v10.16b
+	WORD $0x6e75dd35 // fmul v21.2d, v9.2d, v21.2d
+	WORD $0x6e6cdd2c // fmul v12.2d, v9.2d, v12.2d
+	WORD $0x6ef5e795 // fcmgt v21.2d, v28.2d, v21.2d
+	WORD $0x6eece7ac // fcmgt v12.2d, v29.2d, v12.2d
+	WORD $0x6e7cfd3c // fdiv v28.2d, v9.2d, v28.2d
+	WORD $0x6e7dfd3d // fdiv v29.2d, v9.2d, v29.2d
+	VMOV V6.B16, V30.B16
+	WORD $0x6eb51f9e // bit v30.16b, v28.16b, v21.16b
+	VMOV V6.B16, V28.B16
+	WORD $0x6eac1fbc // bit v28.16b, v29.16b, v12.16b
 	B L4
 L5:
-	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
 	VMOV V0.B16, V26.B16
 	VMOV V0.B16, V27.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V30.B16
 	VMOV V0.B16, V28.B16
 L4:
-	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
-	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
-	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
-	WORD $0x6eb31dcb // bit v11.16b, v14.16b, v19.16b
-	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
-	WORD $0x6eaa1eef // bit v15.16b, v23.16b, v10.16b
-	WORD $0x6eb31f08 // bit v8.16b, v24.16b, v19.16b
-	WORD $0x6eaa1f2c // bit v12.16b, v25.16b, v10.16b
-	WORD $0x6eb31f49 // bit v9.16b, v26.16b, v19.16b
-	WORD $0x6eaa1f6d // bit v13.16b, v27.16b, v10.16b
-	WORD $0x6eb11fd4 // bit v20.16b, v30.16b, v17.16b
-	WORD $0x6eb21f90 // bit v16.16b, v28.16b, v18.16b
-	WORD $0x6e74dd6a // fmul v10.2d, v11.2d, v20.2d
-	WORD $0x6e70ddeb // fmul v11.2d, v15.2d, v16.2d
-	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
-	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
-	VTBL V6.B16, [V8.B16], V8.B16
-	VMOV V10.B16, V14.B16
-	WORD $0x6ea51d0e // bit v14.16b, v8.16b, v5.16b
-	VMOV V9.B16, V15.B16
-	WORD $0x6ea51d4f // bit v15.16b, v10.16b, v5.16b
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	VTBL V6.B16, [V12.B16], V9.B16
-	VMOV V11.B16, V10.B16
-	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
+	WORD $0x4e351e75 // and v21.16b, v19.16b, v21.16b
+	WORD $0x6eb51e0d // bit v13.16b, v16.16b, v21.16b
+	WORD $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
+	WORD $0x6eac1ef1 // bit v17.16b, v23.16b, v12.16b
+	WORD $0x6eb51f0a // bit v10.16b, v24.16b, v21.16b
+	WORD $0x6eac1f2e // bit v14.16b, v25.16b, v12.16b
+	WORD $0x6eb51f4b // bit v11.16b, v26.16b, v21.16b
+	WORD $0x6eac1f6f // bit v15.16b, v27.16b, v12.16b
+	WORD $0x6eb31fd6 // bit v22.16b, v30.16b, v19.16b
+	WORD $0x6eb41f92 // bit v18.16b, v28.16b, v20.16b
+	WORD $0x6e76ddac // fmul v12.2d, v13.2d, v22.2d
+	WORD $0x6e72de2d // fmul v13.2d, v17.2d, v18.2d
+	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
+	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
+	WORD $0x6e76dd6b // fmul v11.2d, v11.2d, v22.2d
+	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
+	VTBL V8.B16, [V10.B16], V10.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x6ea71d50 // bit v16.16b, v10.16b, v7.16b
+	VMOV V11.B16, V17.B16
+	WORD $0x6ea71d91 // bit v17.16b, v12.16b, v7.16b
+	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
+	VTBL V8.B16, [V14.B16], V11.B16
 	VMOV V13.B16, V12.B16
-	WORD $0x6ea51d6c // bit v12.16b, v11.16b, v5.16b
-	WORD $0x6ea51da9 // bit v9.16b, v13.16b, v5.16b
-	FMOVQ F14, 0(R1)
-	FMOVQ F15, 16(R1)
-	FMOVQ F8, 32(R1)
-	FMOVQ F10, 48(R1)
-	FMOVQ F12, 64(R1)
-	FMOVQ F9, 80(R1)
+	WORD $0x6ea71d6c // bit v12.16b, v11.16b, v7.16b
+	VMOV V15.B16, V14.B16
+	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
+	WORD $0x6ea71deb // bit v11.16b, v15.16b, v7.16b
+	FMOVQ F16, 0(R1)
+	FMOVQ F17, 16(R1)
+	FMOVQ F10, 32(R1)
+	FMOVQ F12, 48(R1)
+	FMOVQ F14, 64(R1)
+	FMOVQ F11, 80(R1)
 	ADD $96, R1, R1
 	ADD $96, R2, R2
 	ADD $-4, R0, R0
@@ -12560,6 +13551,702 @@ L4:
 	BGE L2
 L3:
 L1:
+	RET
+
+TEXT ·quickClampLength2F32NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x80000000800000, $0x80000000800000, V1
+	VMOVQ $0x100000001000000, $0x100000001000000, V2
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+	WORD $0x4e21d803 // scvtf v3.4s, v0.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V4.S4
+L2:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e895906 // uzp2 v6.4s, v8.4s, v9.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x4ea1850b // add v11.4s, v8.4s, v1.4s
+	WORD $0x4ea1852c // add v12.4s, v9.4s, v1.4s
+	WORD $0x4eab344b // cmgt v11.4s, v2.4s, v11.4s
+	WORD $0x4eac344c // cmgt v12.4s, v2.4s, v12.4s
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
+	WORD $0x6ea4e52c // fcmgt v12.4s, v9.4s, v4.4s
+	WORD $0x6e28fc88 // fdiv v8.4s, v4.4s, v8.4s
+	WORD $0x6e29fc89 // fdiv v9.4s, v4.4s, v9.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x6eab1d0d // bit v13.16b, v8.16b, v11.16b
+	VMOV V3.B16, V8.B16
+	WORD $0x6eac1d28 // bit v8.16b, v9.16b, v12.16b
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e28dd49 // fmul v9.4s, v10.4s, v8.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4e8538e8 // zip1 v8.4s, v7.4s, v5.4s
+	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
+	FMOVQ F8, 0(R1)
+	FMOVQ F5, 16(R1)
+	WORD $0x4e863925 // zip1 v5.4s, v9.4s, v6.4s
+	WORD $0x4e867926 // zip2 v6.4s, v9.4s, v6.4s
+	FMOVQ F5, 32(R1)
+	FMOVQ F6, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V3.S4
+L4:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4ea184a7 // add v7.4s, v5.4s, v1.4s
+	WORD $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
+	WORD $0x6e25fc65 // fdiv v5.4s, v3.4s, v5.4s
+	VMOV V0.B16, V8.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6e28dcc5 // fmul v5.4s, v6.4s, v8.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e8438a6 // zip1 v6.4s, v5.4s, v4.4s
+	WORD $0x4e8478a4 // zip2 v4.4s, v5.4s, v4.4s
+	FMOVQ F6, 0(R1)
+	FMOVQ F4, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·quickClampLength2F64NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x10000000000000, $0x10000000000000, V1
+	VMOVQ $0x20000000000000, $0x20000000000000, V2
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+	WORD $0x0f20a403 // sxtl v3.2d, v0.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V4.D2
+L2:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ 64(R2), F11
+	FMOVQ 80(R2), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	FMOVQ 96(R2), F14
+	FMOVQ 112(R2), F15
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
+	WORD $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
+	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
+	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
+	WORD $0x4ecc5968 // uzp2 v8.2d, v11.2d, v12.2d
+	WORD $0x4ecf59c9 // uzp2 v9.2d, v14.2d, v15.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x4e6bd62b // fadd v11.2d, v17.2d, v11.2d
+	WORD $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD $0x4e6ed66e // fadd v14.2d, v19.2d, v14.2d
+	WORD $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD $0x4ee18571 // add v17.2d, v11.2d, v1.2d
+	WORD $0x4ee18592 // add v18.2d, v12.2d, v1.2d
+	WORD $0x4ee185d3 // add v19.2d, v14.2d, v1.2d
+	WORD $0x4ee185f4 // add v20.2d, v15.2d, v1.2d
+	WORD $0x4ef13451 // cmgt v17.2d, v2.2d, v17.2d
+	WORD $0x4ef23452 // cmgt v18.2d, v2.2d, v18.2d
+	WORD $0x4ef33453 // cmgt v19.2d, v2.2d, v19.2d
+	WORD $0x4ef43454 // cmgt v20.2d, v2.2d, v20.2d
+	WORD $0x4e921a31 // uzp1 v17.4s, v17.4s, v18.4s
+	WORD $0x4e941a72 // uzp1 v18.4s, v19.4s, v20.4s
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
+	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
+	WORD $0x6ee4e571 // fcmgt v17.2d, v11.2d, v4.2d
+	WORD $0x6ee4e592 // fcmgt v18.2d, v12.2d, v4.2d
+	WORD $0x6ee4e5d3 // fcmgt v19.2d, v14.2d, v4.2d
+	WORD $0x6ee4e5f4 // fcmgt v20.2d, v15.2d, v4.2d
+	WORD $0x6e6bfc8b // fdiv v11.2d, v4.2d, v11.2d
+	WORD $0x6e6cfc8c // fdiv v12.2d, v4.2d, v12.2d
+	WORD $0x6e6efc8e // fdiv v14.2d, v4.2d, v14.2d
+	WORD $0x6e6ffc8f // fdiv v15.2d, v4.2d, v15.2d
+	VMOV V3.B16, V21.B16
+	WORD $0x6eb11d75 // bit v21.16b, v11.16b, v17.16b
+	VMOV V3.B16, V11.B16
+	WORD $0x6eb21d8b // bit v11.16b, v12.16b, v18.16b
+	VMOV V3.B16, V12.B16
+	WORD $0x6eb31dcc // bit v12.16b, v14.16b, v19.16b
+	VMOV V3.B16, V14.B16
+	WORD $0x6eb41dee // bit v14.16b, v15.16b, v20.16b
+	WORD $0x6e75dce7 // fmul v7.2d, v7.2d, v21.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x6e6ede0f // fmul v15.2d, v16.2d, v14.2d
+	WORD $0x6e75dca5 // fmul v5.2d, v5.2d, v21.2d
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	WORD $0x4ec538eb // zip1 v11.2d, v7.2d, v5.2d
+	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
+	WORD $0x4ec63947 // zip1 v7.2d, v10.2d, v6.2d
+	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
+	FMOVQ F11, 0(R1)
+	FMOVQ F5, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F6, 48(R1)
+	WORD $0x4ec839a5 // zip1 v5.2d, v13.2d, v8.2d
+	WORD $0x4ec879a6 // zip2 v6.2d, v13.2d, v8.2d
+	WORD $0x4ec939e7 // zip1 v7.2d, v15.2d, v9.2d
+	WORD $0x4ec979e8 // zip2 v8.2d, v15.2d, v9.2d
+	FMOVQ F5, 64(R1)
+	FMOVQ F6, 80(R1)
+	FMOVQ F7, 96(R1)
+	FMOVQ F8, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V3.D2
+L4:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	FMOVQ 32(R2), F7
+	FMOVQ 48(R2), F8
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
+	WORD $0x4ee184ea // add v10.2d, v7.2d, v1.2d
+	WORD $0x4ee1850b // add v11.2d, v8.2d, v1.2d
+	WORD $0x4eea344a // cmgt v10.2d, v2.2d, v10.2d
+	WORD $0x4eeb344b // cmgt v11.2d, v2.2d, v11.2d
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee3e4ea // fcmgt v10.2d, v7.2d, v3.2d
+	WORD $0x6ee3e50b // fcmgt v11.2d, v8.2d, v3.2d
+	WORD $0x6e67fc67 // fdiv v7.2d, v3.2d, v7.2d
+	WORD $0x6e68fc68 // fdiv v8.2d, v3.2d, v8.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x6eaa1cec // bit v12.16b, v7.16b, v10.16b
+	VMOV V0.B16, V7.B16
+	WORD $0x6eab1d07 // bit v7.16b, v8.16b, v11.16b
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e67dd28 // fmul v8.2d, v9.2d, v7.2d
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4ec438c7 // zip1 v7.2d, v6.2d, v4.2d
+	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
+	WORD $0x4ec53906 // zip1 v6.2d, v8.2d, v5.2d
+	WORD $0x4ec57905 // zip2 v5.2d, v8.2d, v5.2d
+	FMOVQ F7, 0(R1)
+	FMOVQ F4, 16(R1)
+	FMOVQ F6, 32(R1)
+	FMOVQ F5, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·quickClampLength3F32NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x80000000800000, $0x80000000800000, V1
+	VMOVQ $0x100000001000000, $0x100000001000000, V2
+	VMOVQ $0xffffffff00000000, $0x0, V3
+	VMOVQ $0x0, $0xffffffff, V4
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V5
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VMOVQ $0x302010003020100, $0x706050403020100, V8
+	VMOVQ $0x706050407060504, $0xb0a09080b0a0908, V9
+	VMOVQ $0xf0e0d0c0b0a0908, $0xf0e0d0c0f0e0d0c, V10
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+	WORD $0x4e21d80b // scvtf v11.4s, v0.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V12.S4
+L2:
+	FMOVQ 0(R2), F13
+	FMOVQ 16(R2), F14
+	FMOVQ 32(R2), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea31df0 // bit v16.16b, v15.16b, v3.16b
+	WORD $0x6ea41dd0 // bit v16.16b, v14.16b, v4.16b
+	VTBL V5.B16, [V16.B16], V16.B16
+	FMOVQ 48(R2), F17
+	FMOVQ 64(R2), F18
+	FMOVQ 80(R2), F19
+	VMOV V17.B16, V20.B16
+	WORD $0x6ea31e74 // bit v20.16b, v19.16b, v3.16b
+	WORD $0x6ea41e54 // bit v20.16b, v18.16b, v4.16b
+	VTBL V5.B16, [V20.B16], V20.B16
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	VMOV V14.B16, V21.B16
+	WORD $0x6ea31db5 // bit v21.16b, v13.16b, v3.16b
+	WORD $0x6ea41df5 // bit v21.16b, v15.16b, v4.16b
+	VTBL V6.B16, [V21.B16], V21.B16
+	VMOV V18.B16, V22.B16
+	WORD $0x6ea31e36 // bit v22.16b, v17.16b, v3.16b
+	WORD $0x6ea41e76 // bit v22.16b, v19.16b, v4.16b
+	VTBL V6.B16, [V22.B16], V22.B16
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6ea31dcf // bit v15.16b, v14.16b, v3.16b
+	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
+	VTBL V7.B16, [V15.B16], V13.B16
+	WORD $0x6ea31e53 // bit v19.16b, v18.16b, v3.16b
+	WORD $0x6ea41e33 // bit v19.16b, v17.16b, v4.16b
+	VTBL V7.B16, [V19.B16], V14.B16
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	WORD $0x4ea185af // add v15.4s, v13.4s, v1.4s
+	WORD $0x4ea185d0 // add v16.4s, v14.4s, v1.4s
+	WORD $0x4eaf344f // cmgt v15.4s, v2.4s, v15.4s
+	WORD $0x4eb03450 // cmgt v16.4s, v2.4s, v16.4s
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
+	WORD $0x6eace5d0 // fcmgt v16.4s, v14.4s, v12.4s
+	WORD $0x6e2dfd8d // fdiv v13.4s, v12.4s, v13.4s
+	WORD $0x6e2efd8e // fdiv v14.4s, v12.4s, v14.4s
+	VMOV V11.B16, V17.B16
+	WORD $0x6eaf1db1 // bit v17.16b, v13.16b, v15.16b
+	VMOV V11.B16, V13.B16
+	WORD $0x6eb01dcd // bit v13.16b, v14.16b, v16.16b
+	FMOVQ 0(R2), F14
+	FMOVQ 16(R2), F15
+	FMOVQ 32(R2), F16
+	VTBL V8.B16, [V17.B16], V18.B16
+	VTBL V9.B16, [V17.B16], V19.B16
+	VTBL V10.B16, [V17.B16], V17.B16
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ F14, 0(R1)
+	FMOVQ F15, 16(R1)
+	FMOVQ F16, 32(R1)
+	FMOVQ 48(R2), F14
+	FMOVQ 64(R2), F15
+	FMOVQ 80(R2), F16
+	VTBL V8.B16, [V13.B16], V17.B16
+	VTBL V9.B16, [V13.B16], V18.B16
+	VTBL V10.B16, [V13.B16], V13.B16
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	FMOVQ F14, 48(R1)
+	FMOVQ F15, 64(R1)
+	FMOVQ F13, 80(R1)
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V11.S4
+L4:
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ 32(R2), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea31dcf // bit v15.16b, v14.16b, v3.16b
+	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
+	VTBL V5.B16, [V15.B16], V15.B16
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea31d90 // bit v16.16b, v12.16b, v3.16b
+	WORD $0x6ea41dd0 // bit v16.16b, v14.16b, v4.16b
+	VTBL V6.B16, [V16.B16], V16.B16
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6ea31dae // bit v14.16b, v13.16b, v3.16b
+	WORD $0x6ea41d8e // bit v14.16b, v12.16b, v4.16b
+	VTBL V7.B16, [V14.B16], V12.B16
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	WORD $0x4ea1858d // add v13.4s, v12.4s, v1.4s
+	WORD $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
+	WORD $0x6e2cfd6c // fdiv v12.4s, v11.4s, v12.4s
+	VMOV V0.B16, V14.B16
+	WORD $0x6ead1d8e // bit v14.16b, v12.16b, v13.16b
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ 32(R2), F15
+	VTBL V8.B16, [V14.B16], V16.B16
+	VTBL V9.B16, [V14.B16], V17.B16
+	VTBL V10.B16, [V14.B16], V14.B16
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	FMOVQ F12, 0(R1)
+	FMOVQ F13, 16(R1)
+	FMOVQ F14, 32(R1)
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·quickClampLength3F64NEON(SB), NOSPLIT, $0-40
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x10000000000000, $0x10000000000000, V1
+	VMOVQ $0x20000000000000, $0x20000000000000, V2
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	MOVD n+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	CMP $8, R0
+	BLT L3
+	WORD $0x0f20a405 // sxtl v5.2d, v0.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V6.D2
+L2:
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F9
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea31d0a // bit v10.16b, v8.16b, v3.16b
+	FMOVQ 48(R2), F11
+	FMOVQ 64(R2), F12
+	FMOVQ 80(R2), F13
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
+	FMOVQ 96(R2), F15
+	FMOVQ 112(R2), F16
+	FMOVQ 128(R2), F17
+	VMOV V15.B16, V18.B16
+	WORD $0x6ea31e12 // bit v18.16b, v16.16b, v3.16b
+	FMOVQ 144(R2), F19
+	FMOVQ 160(R2), F20
+	FMOVQ 176(R2), F21
+	VMOV V19.B16, V22.B16
+	WORD $0x6ea31e96 // bit v22.16b, v20.16b, v3.16b
+	WORD $0x6e6add57 // fmul v23.2d, v10.2d, v10.2d
+	WORD $0x6e6eddd8 // fmul v24.2d, v14.2d, v14.2d
+	WORD $0x6e72de59 // fmul v25.2d, v18.2d, v18.2d
+	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
+	VMOV V9.B16, V27.B16
+	WORD $0x6ea31cfb // bit v27.16b, v7.16b, v3.16b
+	VTBL V4.B16, [V27.B16], V7.B16
+	VMOV V13.B16, V27.B16
+	WORD $0x6ea31d7b // bit v27.16b, v11.16b, v3.16b
+	VTBL V4.B16, [V27.B16], V11.B16
+	VMOV V17.B16, V27.B16
+	WORD $0x6ea31dfb // bit v27.16b, v15.16b, v3.16b
+	VTBL V4.B16, [V27.B16], V15.B16
+	VMOV V21.B16, V27.B16
+	WORD $0x6ea31e7b // bit v27.16b, v19.16b, v3.16b
+	VTBL V4.B16, [V27.B16], V19.B16
+	WORD $0x6e67dcfb // fmul v27.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd7c // fmul v28.2d, v11.2d, v11.2d
+	WORD $0x6e6fddfd // fmul v29.2d, v15.2d, v15.2d
+	WORD $0x6e73de7e // fmul v30.2d, v19.2d, v19.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x6ea31d28 // bit v8.16b, v9.16b, v3.16b
+	WORD $0x6ea31dac // bit v12.16b, v13.16b, v3.16b
+	WORD $0x6ea31e30 // bit v16.16b, v17.16b, v3.16b
+	WORD $0x6ea31eb4 // bit v20.16b, v21.16b, v3.16b
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
+	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	WORD $0x4e69d6e9 // fadd v9.2d, v23.2d, v9.2d
+	WORD $0x4e6dd70d // fadd v13.2d, v24.2d, v13.2d
+	WORD $0x4e71d731 // fadd v17.2d, v25.2d, v17.2d
+	WORD $0x4e75d755 // fadd v21.2d, v26.2d, v21.2d
+	WORD $0x4ee18537 // add v23.2d, v9.2d, v1.2d
+	WORD $0x4ee185b8 // add v24.2d, v13.2d, v1.2d
+	WORD $0x4ee18639 // add v25.2d, v17.2d, v1.2d
+	WORD $0x4ee186ba // add v26.2d, v21.2d, v1.2d
+	WORD $0x4ef73457 // cmgt v23.2d, v2.2d, v23.2d
+	WORD $0x4ef83458 // cmgt v24.2d, v2.2d, v24.2d
+	WORD $0x4ef93459 // cmgt v25.2d, v2.2d, v25.2d
+	WORD $0x4efa345a // cmgt v26.2d, v2.2d, v26.2d
+	WORD $0x4e981af7 // uzp1 v23.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b38 // uzp1 v24.4s, v25.4s, v26.4s
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	VUZP1 V23.H8, V23.H8, V23.H8
+	FMOVD F23, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6ee1fab5 // fsqrt v21.2d, v21.2d
+	WORD $0x6ee6e537 // fcmgt v23.2d, v9.2d, v6.2d
+	WORD $0x6ee6e5b8 // fcmgt v24.2d, v13.2d, v6.2d
+	WORD $0x6ee6e639 // fcmgt v25.2d, v17.2d, v6.2d
+	WORD $0x6ee6e6ba // fcmgt v26.2d, v21.2d, v6.2d
+	WORD $0x6e69fcc9 // fdiv v9.2d, v6.2d, v9.2d
+	WORD $0x6e6dfccd // fdiv v13.2d, v6.2d, v13.2d
+	WORD $0x6e71fcd1 // fdiv v17.2d, v6.2d, v17.2d
+	WORD $0x6e75fcd5 // fdiv v21.2d, v6.2d, v21.2d
+	VMOV V5.B16, V27.B16
+	WORD $0x6eb71d3b // bit v27.16b, v9.16b, v23.16b
+	VMOV V5.B16, V9.B16
+	WORD $0x6eb81da9 // bit v9.16b, v13.16b, v24.16b
+	VMOV V5.B16, V13.B16
+	WORD $0x6eb91e2d // bit v13.16b, v17.16b, v25.16b
+	VMOV V5.B16, V17.B16
+	WORD $0x6eba1eb1 // bit v17.16b, v21.16b, v26.16b
+	WORD $0x6e7bdd4a // fmul v10.2d, v10.2d, v27.2d
+	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
+	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
+	WORD $0x6e71ded5 // fmul v21.2d, v22.2d, v17.2d
+	WORD $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	WORD $0x6e71de73 // fmul v19.2d, v19.2d, v17.2d
+	WORD $0x6e7bdd08 // fmul v8.2d, v8.2d, v27.2d
+	WORD $0x6e69dd89 // fmul v9.2d, v12.2d, v9.2d
+	WORD $0x6e6dde0c // fmul v12.2d, v16.2d, v13.2d
+	WORD $0x6e71de8d // fmul v13.2d, v20.2d, v17.2d
+	VTBL V4.B16, [V7.B16], V7.B16
+	VMOV V10.B16, V16.B16
+	WORD $0x6ea31cf0 // bit v16.16b, v7.16b, v3.16b
+	VMOV V8.B16, V17.B16
+	WORD $0x6ea31d51 // bit v17.16b, v10.16b, v3.16b
+	WORD $0x6ea31d07 // bit v7.16b, v8.16b, v3.16b
+	VTBL V4.B16, [V11.B16], V8.B16
+	VMOV V14.B16, V10.B16
+	WORD $0x6ea31d0a // bit v10.16b, v8.16b, v3.16b
+	VMOV V9.B16, V11.B16
+	WORD $0x6ea31dcb // bit v11.16b, v14.16b, v3.16b
+	WORD $0x6ea31d28 // bit v8.16b, v9.16b, v3.16b
+	FMOVQ F16, 0(R1)
+	FMOVQ F17, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F10, 48(R1)
+	FMOVQ F11, 64(R1)
+	FMOVQ F8, 80(R1)
+	VTBL V4.B16, [V15.B16], V7.B16
+	VMOV V18.B16, V8.B16
+	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	VMOV V12.B16, V9.B16
+	WORD $0x6ea31e49 // bit v9.16b, v18.16b, v3.16b
+	WORD $0x6ea31d87 // bit v7.16b, v12.16b, v3.16b
+	VTBL V4.B16, [V19.B16], V10.B16
+	VMOV V21.B16, V11.B16
+	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
+	VMOV V13.B16, V12.B16
+	WORD $0x6ea31eac // bit v12.16b, v21.16b, v3.16b
+	WORD $0x6ea31daa // bit v10.16b, v13.16b, v3.16b
+	FMOVQ F8, 96(R1)
+	FMOVQ F9, 112(R1)
+	FMOVQ F7, 128(R1)
+	FMOVQ F11, 144(R1)
+	FMOVQ F12, 160(R1)
+	FMOVQ F10, 176(R1)
+	ADD $192, R1, R1
+	ADD $192, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE L2
+L3:
+	CMP $4, R0
+	BLT L5
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V5.D2
+L4:
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 32(R2), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	FMOVQ 48(R2), F10
+	FMOVQ 64(R2), F11
+	FMOVQ 80(R2), F12
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
+	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
+	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
+	VMOV V8.B16, V16.B16
+	WORD $0x6ea31cd0 // bit v16.16b, v6.16b, v3.16b
+	VTBL V4.B16, [V16.B16], V6.B16
+	VMOV V12.B16, V16.B16
+	WORD $0x6ea31d50 // bit v16.16b, v10.16b, v3.16b
+	VTBL V4.B16, [V16.B16], V10.B16
+	WORD $0x6e66dcd0 // fmul v16.2d, v6.2d, v6.2d
+	WORD $0x6e6add51 // fmul v17.2d, v10.2d, v10.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6ea31d07 // bit v7.16b, v8.16b, v3.16b
+	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
+	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
+	WORD $0x4ee1850e // add v14.2d, v8.2d, v1.2d
+	WORD $0x4ee1858f // add v15.2d, v12.2d, v1.2d
+	WORD $0x4eee344e // cmgt v14.2d, v2.2d, v14.2d
+	WORD $0x4eef344f // cmgt v15.2d, v2.2d, v15.2d
+	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
+	VUZP1 V14.H8, V14.H8, V14.H8
+	FMOVD F14, R19
+	CBNZ R19, L1
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6ee5e50e // fcmgt v14.2d, v8.2d, v5.2d
+	WORD $0x6ee5e58f // fcmgt v15.2d, v12.2d, v5.2d
+	WORD $0x6e68fca8 // fdiv v8.2d, v5.2d, v8.2d
+	WORD $0x6e6cfcac // fdiv v12.2d, v5.2d, v12.2d
+	VMOV V0.B16, V16.B16
+	WORD $0x6eae1d10 // bit v16.16b, v8.16b, v14.16b
+	VMOV V0.B16, V8.B16
+	WORD $0x6eaf1d88 // bit v8.16b, v12.16b, v15.16b
+	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
+	WORD $0x6e68ddac // fmul v12.2d, v13.2d, v8.2d
+	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
+	WORD $0x6e68dd68 // fmul v8.2d, v11.2d, v8.2d
+	VTBL V4.B16, [V6.B16], V6.B16
+	VMOV V9.B16, V11.B16
+	WORD $0x6ea31ccb // bit v11.16b, v6.16b, v3.16b
+	VMOV V7.B16, V13.B16
+	WORD $0x6ea31d2d // bit v13.16b, v9.16b, v3.16b
+	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
+	VTBL V4.B16, [V10.B16], V7.B16
+	VMOV V12.B16, V9.B16
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V8.B16, V10.B16
+	WORD $0x6ea31d8a // bit v10.16b, v12.16b, v3.16b
+	WORD $0x6ea31d07 // bit v7.16b, v8.16b, v3.16b
+	FMOVQ F11, 0(R1)
+	FMOVQ F13, 16(R1)
+	FMOVQ F6, 32(R1)
+	FMOVQ F9, 48(R1)
+	FMOVQ F10, 64(R1)
+	FMOVQ F7, 80(R1)
+	ADD $96, R1, R1
+	ADD $96, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE L4
+L5:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
 	RET
 
 TEXT ·mulRows2F32NEON(SB), NOSPLIT, $0-32

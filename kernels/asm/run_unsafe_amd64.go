@@ -13,7 +13,8 @@ import (
 
 // Run applies routine r to as many of the first n items as make whole groups
 // on the current level, and returns how many that was. The pointers are the
-// routine's arguments, in order, and must be good for n items.
+// routine's arguments, in order, and must be good for n items. A routine
+// stops short of a group in which its plain Go would panic.
 func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	if n > maxItems {
 		return runLong(r, n, a, b, c, d)
@@ -415,6 +416,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 8 - 1; n > 0 {
 			length3F64AVX2(a, b, n)
 		}
+	case isa.AVX2*perLevel + int(isa.QuickLength2)*2:
+		if n &^= 8 - 1; n > 0 {
+			return quickLength2F32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.QuickLength2)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			return quickLength2F64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.QuickLength3)*2:
+		if n &^= 8 - 1; n > 0 {
+			return quickLength3F32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.QuickLength3)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			return quickLength3F64AVX2(a, b, n)
+		}
 	case isa.AVX2*perLevel + int(isa.Normalize2)*2:
 		if n &^= 8 - 1; n > 0 {
 			normalize2F32AVX2(a, b, n)
@@ -431,6 +448,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 8 - 1; n > 0 {
 			normalize3F64AVX2(a, b, n)
 		}
+	case isa.AVX2*perLevel + int(isa.QuickNormalize2)*2:
+		if n &^= 8 - 1; n > 0 {
+			return quickNormalize2F32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.QuickNormalize2)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			return quickNormalize2F64AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.QuickNormalize3)*2:
+		if n &^= 8 - 1; n > 0 {
+			return quickNormalize3F32AVX2(a, b, n)
+		}
+	case isa.AVX2*perLevel + int(isa.QuickNormalize3)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			return quickNormalize3F64AVX2(a, b, n)
+		}
 	case isa.AVX2*perLevel + int(isa.ClampLength2)*2:
 		if n &^= 8 - 1; n > 0 {
 			clampLength2F32AVX2(a, b, c, n)
@@ -446,6 +479,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	case isa.AVX2*perLevel + int(isa.ClampLength3)*2 + 1:
 		if n &^= 8 - 1; n > 0 {
 			clampLength3F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.QuickClampLength2)*2:
+		if n &^= 8 - 1; n > 0 {
+			return quickClampLength2F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.QuickClampLength2)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			return quickClampLength2F64AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.QuickClampLength3)*2:
+		if n &^= 8 - 1; n > 0 {
+			return quickClampLength3F32AVX2(a, b, c, n)
+		}
+	case isa.AVX2*perLevel + int(isa.QuickClampLength3)*2 + 1:
+		if n &^= 8 - 1; n > 0 {
+			return quickClampLength3F64AVX2(a, b, c, n)
 		}
 	case isa.AVX2*perLevel + int(isa.MulRows2)*2:
 		if n &^= 8 - 1; n > 0 {
@@ -875,6 +924,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 16 - 1; n > 0 {
 			length3F64AVX512(a, b, n)
 		}
+	case isa.AVX512*perLevel + int(isa.QuickLength2)*2:
+		if n &^= 16 - 1; n > 0 {
+			return quickLength2F32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.QuickLength2)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			return quickLength2F64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.QuickLength3)*2:
+		if n &^= 16 - 1; n > 0 {
+			return quickLength3F32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.QuickLength3)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			return quickLength3F64AVX512(a, b, n)
+		}
 	case isa.AVX512*perLevel + int(isa.Normalize2)*2:
 		if n &^= 16 - 1; n > 0 {
 			normalize2F32AVX512(a, b, n)
@@ -891,6 +956,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 16 - 1; n > 0 {
 			normalize3F64AVX512(a, b, n)
 		}
+	case isa.AVX512*perLevel + int(isa.QuickNormalize2)*2:
+		if n &^= 16 - 1; n > 0 {
+			return quickNormalize2F32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.QuickNormalize2)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			return quickNormalize2F64AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.QuickNormalize3)*2:
+		if n &^= 16 - 1; n > 0 {
+			return quickNormalize3F32AVX512(a, b, n)
+		}
+	case isa.AVX512*perLevel + int(isa.QuickNormalize3)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			return quickNormalize3F64AVX512(a, b, n)
+		}
 	case isa.AVX512*perLevel + int(isa.ClampLength2)*2:
 		if n &^= 16 - 1; n > 0 {
 			clampLength2F32AVX512(a, b, c, n)
@@ -906,6 +987,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	case isa.AVX512*perLevel + int(isa.ClampLength3)*2 + 1:
 		if n &^= 16 - 1; n > 0 {
 			clampLength3F64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.QuickClampLength2)*2:
+		if n &^= 16 - 1; n > 0 {
+			return quickClampLength2F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.QuickClampLength2)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			return quickClampLength2F64AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.QuickClampLength3)*2:
+		if n &^= 16 - 1; n > 0 {
+			return quickClampLength3F32AVX512(a, b, c, n)
+		}
+	case isa.AVX512*perLevel + int(isa.QuickClampLength3)*2 + 1:
+		if n &^= 16 - 1; n > 0 {
+			return quickClampLength3F64AVX512(a, b, c, n)
 		}
 	case isa.AVX512*perLevel + int(isa.MulRows2)*2:
 		if n &^= 16 - 1; n > 0 {
@@ -1243,6 +1340,18 @@ func length3F32AVX2(p0, p1 unsafe.Pointer, n int)
 func length3F64AVX2(p0, p1 unsafe.Pointer, n int)
 
 //go:noescape
+func quickLength2F32AVX2(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickLength2F64AVX2(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickLength3F32AVX2(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickLength3F64AVX2(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
 func normalize2F32AVX2(p0, p1 unsafe.Pointer, n int)
 
 //go:noescape
@@ -1255,6 +1364,18 @@ func normalize3F32AVX2(p0, p1 unsafe.Pointer, n int)
 func normalize3F64AVX2(p0, p1 unsafe.Pointer, n int)
 
 //go:noescape
+func quickNormalize2F32AVX2(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickNormalize2F64AVX2(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickNormalize3F32AVX2(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickNormalize3F64AVX2(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
 func clampLength2F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
@@ -1265,6 +1386,18 @@ func clampLength3F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
 func clampLength3F64AVX2(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func quickClampLength2F32AVX2(p0, p1, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickClampLength2F64AVX2(p0, p1, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickClampLength3F32AVX2(p0, p1, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickClampLength3F64AVX2(p0, p1, p2 unsafe.Pointer, n int) int
 
 //go:noescape
 func mulRows2F32AVX2(p0, p1, p2 unsafe.Pointer, n int)
@@ -1588,6 +1721,18 @@ func length3F32AVX512(p0, p1 unsafe.Pointer, n int)
 func length3F64AVX512(p0, p1 unsafe.Pointer, n int)
 
 //go:noescape
+func quickLength2F32AVX512(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickLength2F64AVX512(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickLength3F32AVX512(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickLength3F64AVX512(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
 func normalize2F32AVX512(p0, p1 unsafe.Pointer, n int)
 
 //go:noescape
@@ -1600,6 +1745,18 @@ func normalize3F32AVX512(p0, p1 unsafe.Pointer, n int)
 func normalize3F64AVX512(p0, p1 unsafe.Pointer, n int)
 
 //go:noescape
+func quickNormalize2F32AVX512(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickNormalize2F64AVX512(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickNormalize3F32AVX512(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickNormalize3F64AVX512(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
 func clampLength2F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
@@ -1610,6 +1767,18 @@ func clampLength3F32AVX512(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
 func clampLength3F64AVX512(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func quickClampLength2F32AVX512(p0, p1, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickClampLength2F64AVX512(p0, p1, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickClampLength3F32AVX512(p0, p1, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickClampLength3F64AVX512(p0, p1, p2 unsafe.Pointer, n int) int
 
 //go:noescape
 func mulRows2F32AVX512(p0, p1, p2 unsafe.Pointer, n int)

@@ -13,7 +13,8 @@ import (
 
 // Run applies routine r to as many of the first n items as make whole groups
 // on the current level, and returns how many that was. The pointers are the
-// routine's arguments, in order, and must be good for n items.
+// routine's arguments, in order, and must be good for n items. A routine
+// stops short of a group in which its plain Go would panic.
 func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	if n > maxItems {
 		return runLong(r, n, a, b, c, d)
@@ -415,6 +416,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 4 - 1; n > 0 {
 			length3F64NEON(a, b, n)
 		}
+	case isa.NEON*perLevel + int(isa.QuickLength2)*2:
+		if n &^= 4 - 1; n > 0 {
+			return quickLength2F32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.QuickLength2)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			return quickLength2F64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.QuickLength3)*2:
+		if n &^= 4 - 1; n > 0 {
+			return quickLength3F32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.QuickLength3)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			return quickLength3F64NEON(a, b, n)
+		}
 	case isa.NEON*perLevel + int(isa.Normalize2)*2:
 		if n &^= 4 - 1; n > 0 {
 			normalize2F32NEON(a, b, n)
@@ -431,6 +448,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 		if n &^= 4 - 1; n > 0 {
 			normalize3F64NEON(a, b, n)
 		}
+	case isa.NEON*perLevel + int(isa.QuickNormalize2)*2:
+		if n &^= 4 - 1; n > 0 {
+			return quickNormalize2F32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.QuickNormalize2)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			return quickNormalize2F64NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.QuickNormalize3)*2:
+		if n &^= 4 - 1; n > 0 {
+			return quickNormalize3F32NEON(a, b, n)
+		}
+	case isa.NEON*perLevel + int(isa.QuickNormalize3)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			return quickNormalize3F64NEON(a, b, n)
+		}
 	case isa.NEON*perLevel + int(isa.ClampLength2)*2:
 		if n &^= 4 - 1; n > 0 {
 			clampLength2F32NEON(a, b, c, n)
@@ -446,6 +479,22 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	case isa.NEON*perLevel + int(isa.ClampLength3)*2 + 1:
 		if n &^= 4 - 1; n > 0 {
 			clampLength3F64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.QuickClampLength2)*2:
+		if n &^= 4 - 1; n > 0 {
+			return quickClampLength2F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.QuickClampLength2)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			return quickClampLength2F64NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.QuickClampLength3)*2:
+		if n &^= 4 - 1; n > 0 {
+			return quickClampLength3F32NEON(a, b, c, n)
+		}
+	case isa.NEON*perLevel + int(isa.QuickClampLength3)*2 + 1:
+		if n &^= 4 - 1; n > 0 {
+			return quickClampLength3F64NEON(a, b, c, n)
 		}
 	case isa.NEON*perLevel + int(isa.MulRows2)*2:
 		if n &^= 4 - 1; n > 0 {
@@ -783,6 +832,18 @@ func length3F32NEON(p0, p1 unsafe.Pointer, n int)
 func length3F64NEON(p0, p1 unsafe.Pointer, n int)
 
 //go:noescape
+func quickLength2F32NEON(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickLength2F64NEON(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickLength3F32NEON(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickLength3F64NEON(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
 func normalize2F32NEON(p0, p1 unsafe.Pointer, n int)
 
 //go:noescape
@@ -795,6 +856,18 @@ func normalize3F32NEON(p0, p1 unsafe.Pointer, n int)
 func normalize3F64NEON(p0, p1 unsafe.Pointer, n int)
 
 //go:noescape
+func quickNormalize2F32NEON(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickNormalize2F64NEON(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickNormalize3F32NEON(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickNormalize3F64NEON(p0, p1 unsafe.Pointer, n int) int
+
+//go:noescape
 func clampLength2F32NEON(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
@@ -805,6 +878,18 @@ func clampLength3F32NEON(p0, p1, p2 unsafe.Pointer, n int)
 
 //go:noescape
 func clampLength3F64NEON(p0, p1, p2 unsafe.Pointer, n int)
+
+//go:noescape
+func quickClampLength2F32NEON(p0, p1, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickClampLength2F64NEON(p0, p1, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickClampLength3F32NEON(p0, p1, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func quickClampLength3F64NEON(p0, p1, p2 unsafe.Pointer, n int) int
 
 //go:noescape
 func mulRows2F32NEON(p0, p1, p2 unsafe.Pointer, n int)

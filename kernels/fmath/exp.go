@@ -1,12 +1,16 @@
 package fmath
 
-import "math"
+import (
+	"math"
+
+	"github.com/swath-ecs/swath/internal/floats"
+)
 
 // The polynomials here are Taylor's, cut where the next term is below a tenth of an ulp.
 
 // ln2 returns two parts of ln 2. The first is so short that its product with any exponent is exact.
 func ln2[F Float]() (high, low F) {
-	return by[F](0x1.62ep-1, 0x1.62e42feep-1), by[F](math.Ln2-0x1.62ep-1, math.Ln2-0x1.62e42feep-1)
+	return floats.By[F](0x1.62ep-1, 0x1.62e42feep-1), floats.By[F](math.Ln2-0x1.62ep-1, math.Ln2-0x1.62e42feep-1)
 }
 
 // Exp returns e to the power x, with an error below 1.5 ulp. It overflows to
@@ -18,7 +22,7 @@ func Exp[F Float](x F) F {
 
 // splitExponent writes x as k·ln 2 + r, so that exp x = 2^k · exp r.
 func splitExponent[F Float](x F) (k, r F) {
-	x = max(min(x, by[F](89, 710)), by[F](-104, -746))
+	x = max(min(x, floats.By[F](89, 710)), floats.By[F](-104, -746))
 	high, low := ln2[F]()
 	k = nearest(x, math.Log2E)
 	return k, x - mul(k, high) - mul(k, low)
@@ -27,7 +31,7 @@ func splitExponent[F Float](x F) (k, r F) {
 // expTail returns exp r − 1 − r.
 func expTail[F Float](r F) F {
 	y := F(1.0 / 5040)
-	if !is32[F]() {
+	if !floats.Is32[F]() {
 		y = horner(1.0/6227020800, r, 1.0/479001600)
 		y = horner(y, r, 1.0/39916800)
 		y = horner(y, r, 1.0/3628800)
@@ -51,7 +55,7 @@ func scale[F Float](y, k F) F {
 
 // pow2 returns 2^k, which must be a normal number.
 func pow2[F Float](k F) F {
-	if is32[F]() {
+	if floats.Is32[F]() {
 		return F(math.Float32frombits(math.Float32bits(float32(k+(0x1.8p23+127))) << 23))
 	}
 	return F(math.Float64frombits(math.Float64bits(float64(k)+(0x1.8p52+1023)) << 52))

@@ -5,14 +5,18 @@
 // The sign and payload of a NaN are not specified.
 package fmath
 
-import "math"
+import (
+	"math"
+
+	"github.com/swath-ecs/swath/internal/floats"
+)
 
 // Float is either precision.
 type Float interface{ ~float32 | ~float64 }
 
 // Abs returns the absolute value of x.
 func Abs[F Float](x F) F {
-	if is32[F]() {
+	if floats.Is32[F]() {
 		return F(math.Float32frombits(math.Float32bits(float32(x)) &^ (1 << 31)))
 	}
 	return F(math.Abs(float64(x)))
@@ -32,16 +36,8 @@ func mul[F Float](x, y F) F {
 // horner is one step in the evaluation of a polynomial.
 func horner[F Float](y, x, term F) F { return mul(y, x) + term }
 
-// by chooses a constant by the precision.
-func by[F Float](single, double float64) F {
-	if is32[F]() {
-		return F(single)
-	}
-	return F(double)
-}
-
 // rounder is the number whose addition rounds to an integer, and leaves that integer in the lowest bits.
-func rounder[F Float]() F { return by[F](0x1.8p23, 0x1.8p52) }
+func rounder[F Float]() F { return floats.By[F](0x1.8p23, 0x1.8p52) }
 
 // nearest returns x*factor rounded to an integer.
 func nearest[F Float](x, factor F) F { return mul(x, factor) + rounder[F]() - rounder[F]() }

@@ -1,6 +1,10 @@
 package fmath
 
-import "math"
+import (
+	"math"
+
+	"github.com/swath-ecs/swath/internal/floats"
+)
 
 // Log returns the natural logarithm of x, with an error below 1.5 ulp. Zero
 // gives -Inf and a negative number gives NaN.
@@ -28,12 +32,12 @@ func logOrLimit[F Float](x, y F) F {
 
 // splitFraction writes a positive x as 2^e · (1+f), with 1+f within √2 of 1.
 func splitFraction[F Float](x F) (e, f F) {
-	unit, bias := by[F](0x1p23, 0x1p52), by[F](127, 1023)
-	if x < by[F](0x1p-126, 0x1p-1022) {
-		x, bias = mul(x, unit), by[F](127+23, 1023+52)
+	unit, bias := floats.By[F](0x1p23, 0x1p52), floats.By[F](127, 1023)
+	if x < floats.By[F](0x1p-126, 0x1p-1022) {
+		x, bias = mul(x, unit), floats.By[F](127+23, 1023+52)
 	}
 	var m F
-	if is32[F]() {
+	if floats.Is32[F]() {
 		bits := math.Float32bits(float32(x))
 		e, m = F(math.Float32frombits(bits>>23|(127+23)<<23)), F(math.Float32frombits(bits&(1<<23-1)|127<<23))
 	} else {
@@ -52,7 +56,7 @@ func logTail[F Float](z F) F { return mul(z, horner(logRest(z), z, 2.0/3)) }
 // logRest returns (logTail(z)/z − 2/3)/z.
 func logRest[F Float](z F) F {
 	y := F(2.0 / 9)
-	if !is32[F]() {
+	if !floats.Is32[F]() {
 		y = horner(2.0/21, z, 2.0/19)
 		y = horner(y, z, 2.0/17)
 		y = horner(y, z, 2.0/15)

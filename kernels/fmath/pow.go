@@ -1,12 +1,16 @@
 package fmath
 
-import "math"
+import (
+	"math"
+
+	"github.com/swath-ecs/swath/internal/floats"
+)
 
 // Pow returns x to the power y, with an error below 2 ulp. Its special cases
 // are those of [math.Pow].
 func Pow[F Float](x, y F) F {
 	var result F
-	if base := float64(Abs(x)); is32[F]() {
+	if base := float64(Abs(x)); floats.Is32[F]() {
 		result = F(Exp(mul(float64(y), Log(base))))
 	} else {
 		result = F(powPositive(base, float64(y)))

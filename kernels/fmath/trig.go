@@ -1,6 +1,10 @@
 package fmath
 
-import "math"
+import (
+	"math"
+
+	"github.com/swath-ecs/swath/internal/floats"
+)
 
 // Sin returns the sine of x radians, as [SinCos] does.
 func Sin[F Float](x F) F {
@@ -22,7 +26,7 @@ func Cos[F Float](x F) F {
 // 4e-17 times the angle.
 func SinCos[F Float](x F) (sin, cos F) {
 	a := Abs(x)
-	if a > by[F](1<<13, 1<<23) {
+	if a > floats.By[F](1<<13, 1<<23) {
 		a = F(modTurn(float64(a)))
 	}
 	// a = k·π/2 + r. The leading parts of π/2 are so short that their products with k are exact.
@@ -31,15 +35,15 @@ func SinCos[F Float](x F) (sin, cos F) {
 		double1, double2, double3 = 0x1.921fb54p0, 0x1.10b461p-30, 0x1.a62633p-58
 	)
 	k := nearest(a, 2/math.Pi)
-	r := a - mul(k, by[F](single1, double1)) - mul(k, by[F](single2, double2)) - mul(k, by[F](single3, double3)) -
-		mul(k, by[F](math.Pi/2-single1-single2-single3, math.Pi/2-double1-double2-double3))
+	r := a - mul(k, floats.By[F](single1, double1)) - mul(k, floats.By[F](single2, double2)) - mul(k, floats.By[F](single3, double3)) -
+		mul(k, floats.By[F](math.Pi/2-single1-single2-single3, math.Pi/2-double1-double2-double3))
 	z := mul(r, r)
 	return turn(r+mul(mul(r, z), sinTail(z)), 1+mul(z, cosTail(z)), k, x)
 }
 
 // turn turns a sine and cosine by k quarters, and mirrors them if x is negative.
 func turn[F Float](sin, cos, k, x F) (F, F) {
-	if is32[F]() {
+	if floats.Is32[F]() {
 		quarters := math.Float32bits(float32(k + rounder[F]()))
 		if quarters&1 != 0 {
 			sin, cos = cos, -sin
@@ -80,7 +84,7 @@ func modTurn(a float64) float64 {
 // sinTail returns (sin r − r)/r³, given z = r².
 func sinTail[F Float](z F) F {
 	y := F(1.0 / 362880)
-	if !is32[F]() {
+	if !floats.Is32[F]() {
 		y = horner(1.0/355687428096000, z, -1.0/1307674368000)
 		y = horner(y, z, 1.0/6227020800)
 		y = horner(y, z, -1.0/39916800)
@@ -94,7 +98,7 @@ func sinTail[F Float](z F) F {
 // cosTail returns (cos r − 1)/r², given z = r².
 func cosTail[F Float](z F) F {
 	y := F(-1.0 / 3628800)
-	if !is32[F]() {
+	if !floats.Is32[F]() {
 		y = horner(1.0/20922789888000, z, -1.0/87178291200)
 		y = horner(y, z, 1.0/479001600)
 		y = horner(y, z, -1.0/3628800)

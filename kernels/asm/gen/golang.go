@@ -60,7 +60,8 @@ import (
 
 // Run applies routine r to as many of the first n items as make whole groups
 // on the current level, and returns how many that was. The pointers are the
-// routine's arguments, in order, and must be good for n items.
+// routine's arguments, in order, and must be good for n items. A routine
+// stops short of a group in which its plain Go would panic.
 func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	if n > maxItems {
 		return runLong(r, n, a, b, c, d)
@@ -69,7 +70,7 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 	{{- range .}}
 	case isa.{{.Level}}*perLevel + int(isa.{{.Kernel}})*2{{if eq .LaneSize 8}} + 1{{end}}:
 		if n &^= {{.Group}} - 1; n > 0 {
-			{{.Name}}({{args .Params}}, n)
+			{{if .Stops}}return {{end}}{{.Name}}({{args .Params}}, n)
 		}
 	{{- end}}
 	default:
@@ -79,7 +80,7 @@ func Run(r isa.Routine, n int, a, b, c, d unsafe.Pointer) int {
 }
 {{range .}}
 //go:noescape
-func {{.Name}}({{join .Params ", "}} unsafe.Pointer, n int)
+func {{.Name}}({{join .Params ", "}} unsafe.Pointer, n int){{if .Stops}} int{{end}}
 {{end}}{{end}}
 
 {{define "strides"}}//go:build (amd64 || arm64) && !purego && !race

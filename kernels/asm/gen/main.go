@@ -36,7 +36,7 @@ func allKernels(items *front.Package) []kernel {
 	for name := range strings.FieldsSeq("Add Sub Mul Div Min Max Less LessEqual Equal Select Clamp Abs Sqrt Floor Exp Log SinCos") {
 		kernels = append(kernels, plain{items, name, 0})
 	}
-	for name := range strings.FieldsSeq("Length Normalize ClampLength MulRows DivRows") {
+	for name := range strings.FieldsSeq("Length QuickLength Normalize QuickNormalize ClampLength QuickClampLength MulRows DivRows") {
 		kernels = append(kernels, plain{items, name, 2}, plain{items, name, 3})
 	}
 	return kernels
@@ -46,7 +46,8 @@ func allKernels(items *front.Package) []kernel {
 type routine struct {
 	Name, Level, Kernel string
 	LaneSize            int
-	Group               int // its item count must be a positive multiple of this
+	Group               int  // its item count must be a positive multiple of this
+	Stops               bool // it may stop early, and returns how many items it did
 	Params              []string
 	Strides             []int // bytes per item
 }

@@ -44,5 +44,10 @@ func (p plain) build(r *routine, lane vec.Type, target *backend.Target) (*backen
 		}
 		r.Strides = append(r.Strides, stride)
 	}
+	for s := range ir.Walk(k.Body) {
+		if _, panics := s.(*ir.Panic); panics {
+			r.Stops = true
+		}
+	}
 	return compile.BriefKernel(k, r.Name, target), nil
 }

@@ -18,13 +18,14 @@ func squares[F fmath.Float, R Row[F]](src *R) F {
 
 // Length measures a row.
 func Length[F fmath.Float, R Row[F]](dst *F, src *R) {
-	sum, unit := squares[F](src), F(1)
-	if outOfRange(sum) {
+	sum := squares[F](src)
+	length := fmath.Sqrt(sum)
+	if OutOfRange(sum) {
 		var row R
-		_, unit = rescale(&row, src, sum)
-		sum = squares[F](&row)
+		_, unit := rescale(&row, src, sum)
+		length = fmath.Sqrt(squares[F](&row)) * unit
 	}
-	*dst = fmath.Sqrt(sum) * unit
+	*dst = length
 }
 
 // MulRows scales a row.
@@ -45,10 +46,11 @@ func DivRows[F fmath.Float, R Row[F]](dst, src *R, divisor *F) {
 func Normalize[F fmath.Float, R Row[F]](dst, src *R) {
 	row, sum := *src, squares[F](src)
 	factor := 1 / fmath.Sqrt(sum)
-	if outOfRange(sum) {
-		rescale(&row, src, sum)
-		if factor, sum = 0, squares[F](&row); sum != 0 {
-			factor = 1 / fmath.Sqrt(sum)
+	if OutOfRange(sum) {
+		rescale(&row, &row, sum)
+		factor = 0
+		if scaled := squares[F](&row); scaled != 0 {
+			factor = 1 / fmath.Sqrt(scaled)
 		}
 	}
 	MulRows(dst, &row, &factor)
@@ -60,9 +62,9 @@ func ClampLength[F fmath.Float, R Row[F]](dst, src *R, limit F) {
 	if length := fmath.Sqrt(sum); length > limit {
 		factor = limit / length
 	}
-	if outOfRange(sum) {
+	if OutOfRange(sum) {
 		var scaled R
-		scale, _ := rescale(&scaled, src, sum)
+		scale, _ := rescale(&scaled, &row, sum)
 		factor = 1
 		if length := fmath.Sqrt(squares[F](&scaled)); length > limit*scale {
 			row, factor = scaled, limit/length

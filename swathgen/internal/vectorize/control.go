@@ -53,6 +53,7 @@ func (v *vectorizer) active() value {
 func (v *vectorizer) failWhere(mask value) {
 	if mask = v.and(v.active(), mask); !v.is(mask, false) {
 		v.jumpOn(vec.JumpIfAny, mask, v.end)
+		v.fails = true
 	}
 }
 

@@ -22,8 +22,8 @@ type Options struct {
 	// Packed leaves rows as they lie in memory where the kernel treats their fields alike.
 	Packed bool
 
-	// Brief promises few rows a call, and whole vectors of them. The routine
-	// then has no result, and its loop over the rows no pause.
+	// Brief promises few rows a call, and whole vectors of them. The loop over
+	// the rows then has no pause, and the routine no result unless a row may panic.
 	Brief bool
 }
 
@@ -49,6 +49,8 @@ type vectorizer struct {
 	// The routine is then built anew.
 	varying map[assumption]bool
 	retry   bool
+
+	fails bool // the routine may leave before the last row
 
 	left, budget vec.Reg
 	pointers     map[*ir.Root]vec.Reg // to the group's first row
@@ -105,7 +107,7 @@ func (v *vectorizer) routine() {
 		v.groups()
 	}
 	v.Place(v.end)
-	if v.Brief {
+	if v.Brief && !v.fails {
 		v.Do(vec.Instr{Op: vec.Return})
 	} else {
 		v.Do(vec.Instr{Op: vec.Return, A: v.rowsDone()})
