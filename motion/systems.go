@@ -2,11 +2,10 @@ package motion
 
 import (
 	"fmt"
-	"math"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scheduler"
-	"github.com/swath-ecs/swath/store"
 )
 
 // Gravity returns the system v += acceleration·dt.
@@ -89,31 +88,6 @@ func (m Components[F]) Age() scheduler.System {
 	}}
 }
 
-// Attract returns the system v += dt·g·Σ m·d/(d² + softening²)^1.5, for each
-// entity with position, velocity and mass, summed over all with position and
-// mass. One without velocity therefore attracts and stays put. A zero
-// denominator adds nothing. The cost is quadratic, and softening must not be
-// negative.
-func (m Components[F]) Attract(g, softening F) scheduler.System {
-	needFinite("Attract", "g", g)
-	needNonNegative("Attract", "softening", softening)
-	return scheduler.System{Name: "attract", Create: func(s *scheduler.Setup) scheduler.Step {
-		p, v := scheduler.ReadsLanes[F](s, m.Position), scheduler.WritesLanes[F](s, m.Velocity)
-		s.Where(store.With(m.Mass))
-		bodies := s.Query(store.With(m.Position, m.Mass))
-		positions, masses := store.LanesOf[F](scheduler.LooksUp(s, m.Position)), scheduler.LooksUp(s, m.Mass)
-		scratch := scheduler.Scratch[F](s, 3)
-		return s.EachTile(func(t scheduler.Tile) {
-			pull, targets := scratch.In(t), p.In(t)
-			clear(pull)
-			for rows := range bodies.Tables() {
-				kernels.Attract(pull, targets, positions.Read(rows), masses.Read(rows), softening)
-			}
-			kernels.AddScaled(v.In(t), pull, g*F(t.Dt()))
-		})
-	}}
-}
-
 func box[F kernels.Float](system string, lo, hi Vec3[F]) (least, most [3]F) {
 	needFinite(system, "box", lo.X, lo.Y, lo.Z, hi.X, hi.Y, hi.Z)
 	if lo.X > hi.X || lo.Y > hi.Y || lo.Z > hi.Z {
@@ -124,7 +98,7 @@ func box[F kernels.Float](system string, lo, hi Vec3[F]) (least, most [3]F) {
 
 func needFinite[F kernels.Float](system, what string, values ...F) {
 	for _, v := range values {
-		if math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) {
+		if !floats.Finite(v) {
 			panic(fmt.Sprintf("motion: %s %s has %v; it must be finite", system, what, v))
 		}
 	}
