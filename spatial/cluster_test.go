@@ -23,6 +23,9 @@ func eachShape(f func(what string, s *swarm)) {
 }
 
 func TestClustersAllocateNothingOnceWarm(t *testing.T) {
+	if check.Instrumented() {
+		t.Skip("instrumented code allocates")
+	}
 	eachShape(func(what string, s *swarm) {
 		for _, job := range gridJobs {
 			check.NoAllocs(t, job.name+" on "+what, job.on(s))

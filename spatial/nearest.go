@@ -14,13 +14,17 @@ func (g *Grid[F]) Nearest(dst []Neighbor[F], center motion.Vec3[F], radius F) []
 	if k == 0 {
 		return dst[:0]
 	}
-	best := shortlist[F](dst[:0:k])
 	// Cells serve badly far from all points, and where the density varies widely.
-	// A tree takes over once they have wasted as much as it costs to build.
+	// Once they have wasted as much as a tree costs to build, hard searches go there.
+	budget := 0
 	if g.wasted.Load() > treeWork*int64(len(g.points)) {
-		best = g.nearestInTree(best, center, radius)
-	} else {
-		best = g.nearestInCells(best, center, radius)
+		budget = easyWork * (k + 8)
+	}
+	best, work := g.nearestInCells(dst[:0:k], center, radius, budget)
+	if budget > 0 && work > budget {
+		best = g.nearestInTree(best[:0], center, radius)
+	} else if waste := work - usualWork*(k+16); waste > 0 {
+		g.wasted.Add(int64(waste))
 	}
 	best.sort()
 	return dst[:len(best)]
@@ -28,15 +32,16 @@ func (g *Grid[F]) Nearest(dst []Neighbor[F], center motion.Vec3[F], radius F) []
 
 // Work is counted in points that are tested.
 const (
-	lineWork      = 4
-	hitWork       = 2
-	treeWork      = 48   // for each point, to build the tree
-	usualWork     = 1024 // for a search, beyond which it is waste
-	usualWorkEach = 64   // and for each neighbour that is wanted
+	lineWork  = 4
+	hitWork   = 2
+	treeWork  = 48 // for each point, to build the tree
+	easyWork  = 32 // for each neighbour, up to which cells beat the tree
+	usualWork = 64 // for each neighbour, beyond which work is waste
 )
 
-// nearestInCells searches growing balls. Once one holds enough entities, the nearest are among them.
-func (g *Grid[F]) nearestInCells(best shortlist[F], center motion.Vec3[F], radius F) shortlist[F] {
+// nearestInCells searches growing balls. Once one holds enough entities, the nearest
+// are among them. It gives up if its work exceeds the budget, unless that is zero.
+func (g *Grid[F]) nearestInCells(best shortlist[F], center motion.Vec3[F], radius F, budget int) (shortlist[F], int) {
 	least, _ := squareRange[F]()
 	work := 0
 	for r := g.pitch; ; r *= 2 {
@@ -46,30 +51,28 @@ func (g *Grid[F]) nearestInCells(best shortlist[F], center motion.Vec3[F], radiu
 		if r = min(r, radius); g.spans(center, r) {
 			r = radius
 		}
-		var s search[F]
+		s := search[F]{work: work, budget: budget}
 		var hits []hit
 		if s.start(g, center, r); g.crowded {
 			var buffer [fewHits]hit
 			hits = s.list(&buffer, r)
 		}
-		for best = best[:0]; s.advance(hits); {
+		if !s.listed {
+			s.work += lineWork * s.y.count * s.z.count
+		}
+		for best = best[:0]; !s.overBudget() && s.advance(hits); {
 			s.work += hitWork * s.count
 			best = s.offerTo(best)
 		}
 		s.finish()
-		work += s.work
-		if !s.listed {
-			work += lineWork * s.y.count * s.z.count
-		}
-		if growing := !best.full() && r < radius; !growing {
-			break
+		work = s.work
+		if growing := !best.full() && r < radius; !growing || s.overBudget() {
+			return best, work
 		}
 	}
-	if waste := int64(work) - usualWork - usualWorkEach*int64(cap(best)); waste > 0 {
-		g.wasted.Add(waste)
-	}
-	return best
 }
+
+func (s *search[F]) overBudget() bool { return s.budget > 0 && s.work > s.budget }
 
 // offerTo offers what the search has last found.
 func (s *search[F]) offerTo(best shortlist[F]) shortlist[F] {

@@ -52,7 +52,7 @@ func (t *pointTree[F]) leaf(node int) []center[F] {
 	return t.centers[lo:hi]
 }
 
-// nearestInTree gives the same result as nearestInCells.
+// nearestInTree gives what nearestInCells would without a budget.
 func (g *Grid[F]) nearestInTree(best shortlist[F], center motion.Vec3[F], radius F) shortlist[F] {
 	from, ok := g.locate(center)
 	if valid := ok && radius >= 0; !valid {

@@ -88,6 +88,7 @@ type search[F kernels.Float] struct {
 	listed bool   // the hits are known, and need only be put in order
 	spill  *spill // or nil
 	work   int    // done so far
+	budget int    // of work, or zero for any amount
 
 	count int
 	found [batch]int32

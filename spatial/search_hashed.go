@@ -79,8 +79,11 @@ func (s *search[F]) list(buffer *[fewHits]hit, radius F) []hit {
 	return slices.Compact(hits) // lines that share buckets find a point twice
 }
 
-// tooMany reports whether so much is in range that the grid's cells waste little.
-func (s *search[F]) tooMany(hits []hit) bool { return len(hits) > fewHits+int(s.grid.crowd) }
+// tooMany reports whether so much is in range that the grid's cells waste little,
+// or that the search is over its budget.
+func (s *search[F]) tooMany(hits []hit) bool {
+	return len(hits) > fewHits+int(s.grid.crowd) || s.overBudget()
+}
 
 // siftHashed appends the hits in the spans, until they are too many.
 func (s *search[F]) siftHashed(hits []hit, spans []span) []hit {
