@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/swath-ecs/swath/kernels"
+	"github.com/swath-ecs/swath/scheduler"
 )
 
 func swath_think_vector(p0 []body, p1 []mind) int {
@@ -406,6 +407,136 @@ func swath_price_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n 
 
 //go:noescape
 func swath_price_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, len1 int, n int) int
+
+func swath_wear_vector(p0 []int32, p1 []bool, p2 *int32) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_wear_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_wear_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_wear_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_wear_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_wear_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_wear_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
+
+func swath_wear_maskedvector(p0 []int32, p1 []bool, p2 *int32, p3 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_wear_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_wear_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_wear_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_wear_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_wear_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_wear_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+func swath_renew_vector(p0 []int32, p1 []vec, p2 []scheduler.Dies, p3 []scheduler.Birth[spark], p4 *int32) int {
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p0, p2) ||
+		swath_overlap(p1, p2) ||
+		swath_overlap(p0, p3) ||
+		swath_overlap(p1, p3) ||
+		swath_overlap(p2, p3) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_renew_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(p4), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_renew_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(p4), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_renew_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(p4), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_renew_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_renew_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_renew_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+
+func swath_renew_maskedvector(p0 []int32, p1 []vec, p2 []scheduler.Dies, p3 []scheduler.Birth[spark], p4 *int32, p5 []uint64) int {
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p0, p2) ||
+		swath_overlap(p1, p2) ||
+		swath_overlap(p0, p3) ||
+		swath_overlap(p1, p3) ||
+		swath_overlap(p2, p3) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_renew_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_renew_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_renew_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_renew_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
+
+//go:noescape
+func swath_renew_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
+
+//go:noescape
+func swath_renew_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
 
 func swath_spray_vector(p0 []vec, p1 []vec) int {
 	p2 := &boxLo
