@@ -61,7 +61,7 @@ func Accumulates[P any](s *Setup, target Target[P]) Accumulator[P] {
 func (a Accumulator[P]) Add(at Context, e store.Entity, part P) {
 	log := a.logs.Log(placeOf(at, a.owner).job)
 	if spot, ok := a.to.typ.SpotOf(e); ok {
-		log.Extend(1)[0] = addend[P]{part, spot}
+		log.Push(addend[P]{part, spot})
 	}
 }
 
@@ -70,7 +70,7 @@ func (a Accumulator[P]) Add(at Context, e store.Entity, part P) {
 func (a Accumulator[P]) AddAtRandom(at Context, dice *Dice, part P) {
 	log, ranks, luck := a.logs.Log(placeOf(at, a.owner).job), a.to.query.Ranks(), dice.Uint64()
 	if ranks.Len() > 0 {
-		log.Extend(1)[0] = addend[P]{part, ranks.Spot(pick(luck, ranks.Len()))}
+		log.Push(addend[P]{part, ranks.Spot(pick(luck, ranks.Len()))})
 	}
 }
 
@@ -82,53 +82,75 @@ func pick(luck uint64, n int) int {
 
 // An Effect lets a kernel add one part to another entity.
 type Effect[P any] struct {
-	To   uint64 // the entity, or the random bits that pick one
+	// To is the entity in two halves, or the random bits that pick one.
+	// Rows of 32-bit numbers are the fastest to transpose.
+	To   [2]uint32
 	Part P
-	Kind uint32 // 0 while there is no part, 1 for an entity, 2 for a pick
+	Sent uint32
 }
 
-// Add is [Accumulator.Add]. It panics if the row has used this parameter already.
-func (f *Effect[P]) Add(e store.Entity, part P) { f.fill(uint64(e), part, 1) }
+// These add up to an Effect's Sent.
+const (
+	sentToEntity = 1 << (16 * iota)
+	sentAtRandom
+)
+
+// Add is [Accumulator.Add]. The frame fails if a row adds twice to one Effect.
+func (f *Effect[P]) Add(e store.Entity, part P) { f.send(uint64(e), part, sentToEntity) }
 
 // AddAtRandom is [Accumulator.AddAtRandom], on the same terms.
-func (f *Effect[P]) AddAtRandom(dice *Dice, part P) { f.fill(dice.Uint64(), part, 2) }
+func (f *Effect[P]) AddAtRandom(dice *Dice, part P) { f.send(dice.Uint64(), part, sentAtRandom) }
 
-func (f *Effect[P]) fill(to uint64, part P, kind uint32) {
-	if f.Kind != 0 {
-		panic("scheduler: a row adds twice to one Effect")
-	}
-	f.To, f.Part, f.Kind = to, part, kind
+func (f *Effect[P]) send(to uint64, part P, how uint32) {
+	f.To, f.Part, f.Sent = [2]uint32{uint32(to), uint32(to >> 32)}, part, f.Sent+how
 }
+
+func (f *Effect[P]) to() uint64 { return uint64(f.To[1])<<32 | uint64(f.To[0]) }
 
 // Port declares that the rows accumulate in the target.
 func (*Effect[P]) Port(s *Setup, target Target[P]) Port[Effect[P]] {
-	a, sending := Accumulates(s, target), newBuffer[int32](s, 1, s.scheduler.maxScratchRows())
+	a, room := Accumulates(s, target), Scratch[addend[P]](s, 1)
 	return newPort(s, zeroRows, func(t Tile, rows []Effect[P]) {
-		// Whether a row sends is hard to predict, so they are listed without a branch.
-		senders, n := sending.In(t), 0
-		for i := range rows {
-			senders[n] = int32(i)
-			n += int(rows[i].Kind+1) >> 1
+		ranks := a.to.query.Ranks()
+		addends, ok := pickInTable(room.In(t), rows, ranks.Whole())
+		if !ok {
+			addends = a.address(room.In(t)[:0], rows, ranks)
 		}
-		a.send(a.logs.Log(t.at.job), rows, senders[:n])
+		a.logs.Log(t.at.job).Append(addends)
 	})
 }
 
-func (a Accumulator[P]) send(log *pagelog.Log[addend[P]], rows []Effect[P], senders []int32) {
-	ranks := a.to.query.Ranks()
-	whole, population := ranks.Whole(), ranks.Len()
-	for _, i := range senders {
-		var spot core.Spot
-		switch f := &rows[i]; {
-		case f.Kind == 2 && whole != nil:
-			spot = core.Spot{Table: whole.ID(), Row: uint32(pick(f.To, population))}
-		case f.Kind == 2 && population > 0:
-			spot = ranks.Spot(pick(f.To, population))
-		case f.Kind == 1:
-			spot, _ = a.to.typ.SpotOf(store.Entity(f.To))
-		}
-		if spot.Table != core.NoTable {
-			log.Extend(1)[0] = addend[P]{rows[i].Part, spot}
+// pickInTable is address for picks among all rows of one table, and fails otherwise.
+// It does not branch, since who sends is hard to predict.
+func pickInTable[P any](room []addend[P], rows []Effect[P], table *core.Table) ([]addend[P], bool) {
+	if table == nil {
+		return nil, false
+	}
+	n, sent, id, population := 0, uint32(0), table.ID(), table.Len()
+	for i := range rows {
+		f := &rows[i]
+		room[n] = addend[P]{f.Part, core.Spot{Table: id, Row: uint32(pick(f.to(), population))}}
+		n, sent = n+int(f.Sent/sentAtRandom&1), sent|f.Sent
+	}
+	return room[:n], sent&^sentAtRandom == 0
+}
+
+// address appends the parts that the rows send to somebody.
+func (a Accumulator[P]) address(addends []addend[P], rows []Effect[P], ranks *core.Ranks) []addend[P] {
+	for i := range rows {
+		switch f := &rows[i]; f.Sent {
+		case 0:
+		case sentToEntity:
+			if spot, ok := a.to.typ.SpotOf(store.Entity(f.to())); ok {
+				addends = append(addends, addend[P]{f.Part, spot})
+			}
+		case sentAtRandom:
+			if ranks.Len() > 0 {
+				addends = append(addends, addend[P]{f.Part, ranks.Spot(pick(f.to(), ranks.Len()))})
+			}
+		default:
+			panic("scheduler: a row adds twice to one Effect")
 		}
 	}
+	return addends
 }

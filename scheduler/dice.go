@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/mix"
 	"github.com/swath-ecs/swath/kernels/fmath"
 )
@@ -31,20 +32,22 @@ func unit32(bits uint32) float32 { return float32(bits&(1<<24-1)) / (1 << 24) }
 
 // IntN returns an integer in [0, n), without bias. It panics unless n is positive.
 func (d *Dice) IntN(n int) int {
-	if n <= 0 {
-		panic("scheduler: IntN of a number that is not positive")
-	}
-	limit := uint64(n)
-	for {
-		x := d.Uint64()
-		if limit&(limit-1) == 0 {
-			return int(x & (limit - 1))
+	return core.Inline(func() int {
+		if n <= 0 {
+			panic("scheduler: IntN of a number that is not positive")
 		}
-		// Lemire's method: a few products are drawn again, so that each result has equally many.
-		if high, low := bits.Mul64(x, limit); low >= limit || low >= -limit%limit {
-			return int(high)
+		limit := uint64(n)
+		for {
+			x := d.Uint64()
+			if limit&(limit-1) == 0 {
+				return int(x & (limit - 1))
+			}
+			// Lemire's method: a few products are drawn again, so that each result has equally many.
+			if high, low := bits.Mul64(x, limit); low >= limit || low >= -limit%limit {
+				return int(high)
+			}
 		}
-	}
+	})
 }
 
 // NormFloat32 returns a normally distributed number with mean 0 and standard

@@ -1,6 +1,8 @@
 package scheduler
 
 import (
+	"slices"
+
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 )
@@ -71,14 +73,22 @@ func (m *merger[T, P]) stamp(parts int) {
 	}
 }
 
+// apply merges the parts in batches, whose cache misses overlap.
 func (m *merger[T, P]) apply(addends []addend[P]) {
+	const ahead = 64
+	var pointers [ahead]*T
 	table, values := uint32(core.NoTable), []T(nil)
-	for i := range addends {
-		a := &addends[i]
-		if a.Table != table {
-			table, values = a.Table, core.Whole[T](m.typ, a.Table)
+	for batch := range slices.Chunk(addends, ahead) {
+		for i := range batch {
+			if batch[i].Table != table {
+				table, values = batch[i].Table, core.Whole[T](m.typ, batch[i].Table)
+			}
+			pointers[i] = &values[batch[i].Row]
 		}
-		m.merge(&values[a.Row], &a.part)
+		core.Prefetch(pointers[:len(batch)])
+		for i := range batch {
+			m.merge(pointers[i], &batch[i].part)
+		}
 	}
 }
 

@@ -63,32 +63,6 @@ func (*Dies) Port(s *Setup) Port[Dies] {
 	return newPort(s, zeroRows, func(t Tile, rows []Dies) { deaths.MarkAll(t, maskOf(rows)) })
 }
 
-// An Outbox lets a kernel emit one event from its row.
-type Outbox[T any] struct {
-	Event T
-	Full  bool
-}
-
-// Emit sends the event. It panics if the row has sent one through this outbox already.
-func (o *Outbox[T]) Emit(event T) {
-	if o.Full {
-		panic("scheduler: a row emits twice through one Outbox")
-	}
-	o.Event, o.Full = event, true
-}
-
-// Port emits e for the rows whose outboxes are full.
-func (*Outbox[T]) Port(s *Setup, e Event[T]) Port[Outbox[T]] {
-	emitter := Emits(s, e)
-	return newPort(s, zeroRows, func(t Tile, rows []Outbox[T]) {
-		for i := range rows {
-			if rows[i].Full {
-				emitter.Emit(t, rows[i].Event)
-			}
-		}
-	})
-}
-
 // An Other shows a kernel the value that another entity has.
 type Other[T any] struct {
 	Value T // zero unless it is found

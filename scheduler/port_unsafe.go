@@ -11,3 +11,7 @@ import (
 func maskOf(rows []Dies) []bool { return unsafe.Slice((*bool)(unsafe.SliceData(rows)), len(rows)) }
 
 func entitiesOf(rows []Self) []store.Entity { return unsafe.Slice(&rows[0].Entity, len(rows)) }
+
+func outboxesOf[T any, R outlet[T]](rows []R) []Outbox[T] {
+	return unsafe.Slice((*Outbox[T])(unsafe.Pointer(unsafe.SliceData(rows))), len(rows))
+}

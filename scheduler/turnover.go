@@ -99,35 +99,31 @@ func Births[T any](s *Setup, components ...store.AnyComponent) Nursery[T] {
 	return Nursery[T]{logs, sys}
 }
 
+// In returns the list for a tile or task, valid for as long as that is.
+func (n Nursery[T]) In(at Context) *Litter[T] {
+	return (*Litter[T])(n.logs.Log(placeOf(at, n.owner).job))
+}
+
+// A Litter lists newborns.
+type Litter[T any] pagelog.Log[T]
+
 // Add creates one entity. For a result that does not depend on the size of
 // tiles, add the children of one row before going on to the next.
-func (n Nursery[T]) Add(at Context, child T) {
-	n.logs.Log(placeOf(at, n.owner).job).Extend(1)[0] = child
-}
+func (l *Litter[T]) Add(child T) { (*pagelog.Log[T])(l).Push(child) }
 
 // A Birth lets a kernel create one entity from its row.
-type Birth[T any] struct {
-	Child T
-	Full  bool
-}
+type Birth[T any] Outbox[T]
 
-// Add creates the entity. It panics if the row has added one through this parameter already.
-func (b *Birth[T]) Add(child T) {
-	if b.Full {
-		panic("scheduler: a row adds twice to one Birth")
-	}
-	b.Child, b.Full = child, true
-}
+// Add creates the entity. The frame fails if a row adds two to one Birth.
+func (b *Birth[T]) Add(child T) { b.Value, b.Sent = child, b.Sent+1 }
 
 // Port declares [Births] of the components.
 func (*Birth[T]) Port(s *Setup, components []store.AnyComponent) Port[Birth[T]] {
 	nursery := Births[T](s, components...)
-	return newPort(s, zeroRows, func(t Tile, rows []Birth[T]) {
-		log := nursery.logs.Log(t.at.job)
-		for i := range rows {
-			if rows[i].Full {
-				log.Extend(1)[0] = rows[i].Child
-			}
+	return newOutlet[Birth[T]](s, "adds twice to one Birth", func(t Tile, rows []Outbox[T], senders []int32) {
+		litter := nursery.In(t)
+		for _, i := range senders {
+			litter.Add(rows[i].Value)
 		}
 	})
 }

@@ -50,18 +50,22 @@ func (l *Lineup[T]) Len() int { return l.core().Ranks().Len() }
 // At returns value i.
 func (l *Lineup[T]) At(i int) *T { return l.core().At(i) }
 
-// Shuffled yields each value with its number, in the order of [Query.Shuffled],
-// and fetches them ahead. A structural change inside the loop panics.
+// Shuffled yields each value with its number, in the order of [Query.Shuffled], and fetches them ahead.
 func (l *Lineup[T]) Shuffled(seed uint64) iter.Seq2[int, *T] {
+	// Nothing is deferred, so that all this and the loop's body inline into the caller.
 	return func(yield func(int, *T) bool) {
-		l.core().WalkShuffled(seed, func(ranks []int32) bool {
-			for _, i := range ranks {
+		order, memory := l.core().Shuffle(seed)
+		for more := true; more && len(order) > 0; {
+			var batch []int32
+			batch, order = l.core().Advance(order)
+			for _, i := range batch {
 				if !yield(int(i), l.At(int(i))) {
-					return false
+					more = false
+					break
 				}
 			}
-			return true
-		})
+		}
+		l.core().Recycle(memory)
 	}
 }
 

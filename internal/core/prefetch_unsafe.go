@@ -22,6 +22,11 @@ func (t *Table) AppendHints(hints []prefetch.Range, types []*Type, limit uintptr
 	return hints
 }
 
+// Prefetch asks for what the pointers point to.
+func Prefetch[T any](pointers []*T) {
+	prefetch.Lines(unsafe.Slice((*uintptr)(unsafe.Pointer(unsafe.SliceData(pointers))), len(pointers)))
+}
+
 // prefetchSlots asks for the slots of a few entities.
 func (w *World) prefetchSlots(entities []Entity) {
 	var hints [lookAhead]uintptr
@@ -54,16 +59,14 @@ func GetEach[T any](t *Type, entities []Entity, values []T, found []bool) (n int
 	w := t.LiveWorld()
 	// Three batches are under way: one's slots, another's values, and the copying of a third.
 	var pointers [2][lookAhead]*T
-	var hints [lookAhead]uintptr
 	w.prefetchSlots(batchAt(entities, 0))
 	for batch := 0; (batch-1)*lookAhead < len(entities); batch++ {
 		w.prefetchSlots(batchAt(entities, batch+1))
 		next, arriving := batchAt(entities, batch), &pointers[batch&1]
 		for i, e := range next {
 			arriving[i] = Find[T](t, e)
-			hints[i] = uintptr(unsafe.Pointer(arriving[i]))
 		}
-		prefetch.Lines(hints[:len(next)])
+		Prefetch(arriving[:len(next)])
 		if batch == 0 {
 			continue
 		}

@@ -29,7 +29,7 @@ type Query struct {
 
 	ranks        Ranks
 	rankedAt     atomic.Uint64 // the world's reshapes, when ranks was right
-	spareShuffle atomic.Pointer[shuffle]
+	spareShuffle atomic.Pointer[Shuffle]
 }
 
 // NewQuery returns a query of w.

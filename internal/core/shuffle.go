@@ -6,8 +6,8 @@ import (
 	"github.com/swath-ecs/swath/internal/mix"
 )
 
-// A shuffle is the memory of one visit in random order.
-type shuffle struct {
+// A Shuffle is the memory of one visit in random order.
+type Shuffle struct {
 	order    []int32
 	entities []Entity
 }
@@ -15,11 +15,11 @@ type shuffle struct {
 // lookAhead is how many entities a visit asks the memory for at a time.
 const lookAhead = 32
 
-func (q *Query) borrowShuffle() *shuffle {
+func (q *Query) borrowShuffle() *Shuffle {
 	if s := q.spareShuffle.Swap(nil); s != nil {
 		return s
 	}
-	return new(shuffle)
+	return new(Shuffle)
 }
 
 // Resize returns n elements of any value, with room to grow if they are new.
@@ -31,7 +31,7 @@ func Resize[T any](s []T, n int) []T {
 }
 
 // permute sets the order to the numbers below n, as the seed shuffles them. Users' results depend on how.
-func (s *shuffle) permute(n int, seed uint64) {
+func (s *Shuffle) permute(n int, seed uint64) {
 	s.order, seed = Resize(s.order, n), mix.Hash(seed)
 	for order, i := s.order, 0; i < len(order); i++ {
 		seed += mix.Gamma

@@ -575,8 +575,8 @@ var (
 	_                                                                                        = (*uint64)((*store.Entity)(nil))
 	_                                                                                        = (*bool)((*scheduler.Dies)(nil))
 	_                                                                                        = (*struct {
-		Event obituary
-		Full  bool
+		Value obituary
+		Sent  uint32
 	})((*scheduler.Outbox[obituary])(nil))
 	_ = (*struct {
 		Who  store.Entity
@@ -589,8 +589,8 @@ var (
 	_                                                                                                                         = (*struct{ Value int32 })((*scheduler.Greatest[int32])(nil))
 	_ func(*float32, *scheduler.Outbox[int32])                                                                                = stutter
 	_                                                                                                                         = (*struct {
-		Event int32
-		Full  bool
+		Value int32
+		Sent  uint32
 	})((*scheduler.Outbox[int32])(nil))
 	_ func(*pet) = grow
 	_            = (*struct {
@@ -1477,13 +1477,11 @@ func swath_starve_scalar(p0 []float32, p1 []scheduler.Self, p2 []scheduler.Dies,
 			v10 := uint64(r2.Entity)
 			v11 := (*r1)
 			v12 := -v11
-			v13 := r4.Full
-			if v13 {
-				panic("scheduler: a row emits twice through one Outbox")
-			}
-			*(*uint64)(&r4.Event.Who) = v10
-			r4.Event.Debt = v12
-			r4.Full = true
+			v13 := r4.Sent
+			v14 := v13 + uint32(1)
+			*(*uint64)(&r4.Value.Who) = v10
+			r4.Value.Debt = v12
+			r4.Sent = v14
 		}
 	}
 }
@@ -1531,18 +1529,14 @@ func swath_stutter_scalar(p0 []float32, p1 []scheduler.Outbox[int32]) {
 	p1 = p1[:len(p0)]
 	for i := range p0 {
 		r1 := &p1[i]
-		v2 := r1.Full
-		if v2 {
-			panic("scheduler: a row emits twice through one Outbox")
-		}
-		r1.Event = int32(1)
-		r1.Full = true
-		v3 := r1.Full
-		if v3 {
-			panic("scheduler: a row emits twice through one Outbox")
-		}
-		r1.Event = int32(2)
-		r1.Full = true
+		v2 := r1.Sent
+		v3 := v2 + uint32(1)
+		r1.Value = int32(1)
+		r1.Sent = v3
+		v4 := r1.Sent
+		v5 := v4 + uint32(1)
+		r1.Value = int32(2)
+		r1.Sent = v5
 	}
 }
 

@@ -1578,9 +1578,11 @@ TEXT ·swath_gamble_maskedneon(SB), 0, $944-56
 	NO_LOCAL_POINTERS
 	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
 	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
-	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V2
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
-	VMOVQ $0x10000000000000, $0x10000000000000, V4
+	VMOVQ $0x94d049bb, $0x94d049bb, V2
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V3
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V4
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V5
+	VMOVQ $0x10000000000000, $0x10000000000000, V6
 	MOVD n+40(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
@@ -1589,58 +1591,58 @@ TEXT ·swath_gamble_maskedneon(SB), 0, $944-56
 	BLT L3
 	MOVD p2+16(FP), R20
 	MOVD 0(R20), R19
-	VDUP R19, V5.D2
-	VMOVQ $0x0, $0x0, V6
-	WORD $0x4ee634a6 // cmgt v6.2d, v5.2d, v6.2d
-	FMOVQ F6, 128(RSP)
-	VMOVQ $0x1, $0x1, V6
-	WORD $0x6ee684a6 // sub v6.2d, v5.2d, v6.2d
-	FMOVQ F6, 288(RSP)
-	FMOVQ 288(RSP), F6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	VMOVQ $0x0, $0x0, V7
-	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
-	FMOVQ F6, 272(RSP)
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	VMOVQ $0x0, $0x0, V7
-	WORD $0x6ee584e7 // sub v7.2d, v7.2d, v5.2d
+	VDUP R19, V7.D2
 	VMOVQ $0x0, $0x0, V8
-	WORD $0x6ee88ca8 // cmeq v8.2d, v5.2d, v8.2d
-	FMOVQ F8, 240(RSP)
-	VMOV V5.B16, V8.B16
-	VMOVQ $0x1, $0x1, V9
-	FMOVQ 240(RSP), F10
-	WORD $0x6eaa1d28 // bit v8.16b, v9.16b, v10.16b
-	VMOV V7.D[0], R19
-	VMOV V8.D[0], R20
+	WORD $0x4ee834e8 // cmgt v8.2d, v7.2d, v8.2d
+	FMOVQ F8, 128(RSP)
+	VMOVQ $0x1, $0x1, V8
+	WORD $0x6ee884e8 // sub v8.2d, v7.2d, v8.2d
+	FMOVQ F8, 288(RSP)
+	FMOVQ 288(RSP), F8
+	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOVQ $0x0, $0x0, V9
+	WORD $0x6ee98d08 // cmeq v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 272(RSP)
+	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
+	VMOVQ $0x0, $0x0, V9
+	WORD $0x6ee78529 // sub v9.2d, v9.2d, v7.2d
+	VMOVQ $0x0, $0x0, V10
+	WORD $0x6eea8cea // cmeq v10.2d, v7.2d, v10.2d
+	FMOVQ F10, 240(RSP)
+	VMOV V7.B16, V10.B16
+	VMOVQ $0x1, $0x1, V11
+	FMOVQ 240(RSP), F12
+	WORD $0x6eac1d6a // bit v10.16b, v11.16b, v12.16b
+	VMOV V9.D[0], R19
+	VMOV V10.D[0], R20
 	UDIV R20, R19
-	FMOVD R19, F9
-	VMOV V7.D[1], R19
-	VMOV V8.D[1], R20
+	FMOVD R19, F11
+	VMOV V9.D[1], R19
+	VMOV V10.D[1], R20
 	UDIV R20, R19
-	VMOV R19, V9.D[1]
-	WORD $0x6f600528 // ushr v8.2d, v9.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x0ea128aa // xtn v10.2s, v5.2d
-	WORD $0x2eaac108 // umull v8.2d, v8.2s, v10.2s
-	WORD $0x0ea1292a // xtn v10.2s, v9.2d
-	WORD $0x0ea128cb // xtn v11.2s, v6.2d
-	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
-	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea128aa // xtn v10.2s, v5.2d
-	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
-	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x4ee88528 // add v8.2d, v9.2d, v8.2d
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 304(RSP)
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V7
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVQ F7, 144(RSP)
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V7
-	FMOVQ 144(RSP), F8
-	WORD $0x4e6168e8 // fcvtn2 v8.4s, v7.2d
-	FMOVQ F8, 144(RSP)
+	VMOV R19, V11.D[1]
+	WORD $0x6f60056a // ushr v10.2d, v11.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea128ec // xtn v12.2s, v7.2d
+	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
+	WORD $0x0ea1296c // xtn v12.2s, v11.2d
+	WORD $0x0ea1290d // xtn v13.2s, v8.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea128ec // xtn v12.2s, v7.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6eea8529 // sub v9.2d, v9.2d, v10.2d
+	FMOVQ F9, 304(RSP)
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V9
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVQ F9, 144(RSP)
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V9
+	FMOVQ 144(RSP), F10
+	WORD $0x4e61692a // fcvtn2 v10.4s, v9.2d
+	FMOVQ F10, 144(RSP)
 L2:
 	MOVD n+40(FP), R19
 	SUB R0, R19, R4
@@ -1650,479 +1652,473 @@ L2:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V7.S4
-	VMOVQ $0x200000001, $0x800000004, V8
-	VCMTST V8.S4, V7.S4, V7.S4
-	FMOVQ F7, 256(RSP)
-	FMOVQ 0(R3), F7
-	FMOVQ 16(R3), F8
-	FMOVQ 256(RSP), F9
-	VUZP1 V9.H8, V9.H8, V9.H8
-	FMOVD F9, R19
+	VDUP R19, V9.S4
+	VMOVQ $0x200000001, $0x800000004, V10
+	VCMTST V10.S4, V9.S4, V9.S4
+	FMOVQ F9, 256(RSP)
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	FMOVQ 256(RSP), F11
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
 	CBZ R19, L17
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD $0x6f6204e9 // ushr v9.2d, v7.2d, #30
-	WORD $0x6f62050a // ushr v10.2d, v8.2d, #30
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1292c // xtn v12.2s, v9.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
 	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1294c // xtn v12.2s, v10.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
 	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x6f65052b // ushr v11.2d, v9.2d, #27
-	WORD $0x6f65054c // ushr v12.2d, v10.2d, #27
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1292c // xtn v12.2s, v9.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V13
+	WORD $0x6f62052b // ushr v11.2d, v9.2d, #30
+	WORD $0x6f62054c // ushr v12.2d, v10.2d, #30
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1296e // xtn v14.2s, v11.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1298e // xtn v14.2s, v12.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec18c // umull v12.2d, v12.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f65056d // ushr v13.2d, v11.2d, #27
+	WORD $0x6f65058e // ushr v14.2d, v12.2d, #27
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1296e // xtn v14.2s, v11.2d
+	WORD $0x0ea1284f // xtn v15.2s, v2.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1298e // xtn v14.2s, v12.2d
+	WORD $0x0ea1284f // xtn v15.2s, v2.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec18c // umull v12.2d, v12.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f61056d // ushr v13.2d, v11.2d, #31
+	WORD $0x6f61058e // ushr v14.2d, v12.2d, #31
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	FMOVQ F11, 176(RSP)
+	WORD $0x6e2e1d8b // eor v11.16b, v12.16b, v14.16b
+	FMOVQ F11, 160(RSP)
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
 	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1294c // xtn v12.2s, v10.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
 	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x6f61052b // ushr v11.2d, v9.2d, #31
-	WORD $0x6f61054c // ushr v12.2d, v10.2d, #31
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	FMOVQ F9, 176(RSP)
-	WORD $0x6e2c1d49 // eor v9.16b, v10.16b, v12.16b
-	FMOVQ F9, 160(RSP)
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD $0x6f6204e9 // ushr v9.2d, v7.2d, #30
-	WORD $0x6f62050a // ushr v10.2d, v8.2d, #30
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1292c // xtn v12.2s, v9.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V13
+	WORD $0x6f62052b // ushr v11.2d, v9.2d, #30
+	WORD $0x6f62054c // ushr v12.2d, v10.2d, #30
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1296e // xtn v14.2s, v11.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1298e // xtn v14.2s, v12.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec18c // umull v12.2d, v12.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f65056d // ushr v13.2d, v11.2d, #27
+	WORD $0x6f65058e // ushr v14.2d, v12.2d, #27
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1296e // xtn v14.2s, v11.2d
+	WORD $0x0ea1284f // xtn v15.2s, v2.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1298e // xtn v14.2s, v12.2d
+	WORD $0x0ea1284f // xtn v15.2s, v2.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec18c // umull v12.2d, v12.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f61056d // ushr v13.2d, v11.2d, #31
+	WORD $0x6f61058e // ushr v14.2d, v12.2d, #31
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
+	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V12
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 192(RSP)
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
 	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1294c // xtn v12.2s, v10.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
 	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x6f65052b // ushr v11.2d, v9.2d, #27
-	WORD $0x6f65054c // ushr v12.2d, v10.2d, #27
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1292c // xtn v12.2s, v9.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V13
+	WORD $0x6f62052b // ushr v11.2d, v9.2d, #30
+	WORD $0x6f62054c // ushr v12.2d, v10.2d, #30
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1296e // xtn v14.2s, v11.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
 	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1294c // xtn v12.2s, v10.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V13
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
 	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x6f61052b // ushr v11.2d, v9.2d, #31
-	WORD $0x6f61054c // ushr v12.2d, v10.2d, #31
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
-	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOVQ $0x3380000033800000, $0x3380000033800000, V10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 192(RSP)
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD $0x6f6204e9 // ushr v9.2d, v7.2d, #30
-	WORD $0x6f62050a // ushr v10.2d, v8.2d, #30
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1298e // xtn v14.2s, v12.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec18c // umull v12.2d, v12.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f65056d // ushr v13.2d, v11.2d, #27
+	WORD $0x6f65058e // ushr v14.2d, v12.2d, #27
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1296e // xtn v14.2s, v11.2d
+	WORD $0x0ea1284f // xtn v15.2s, v2.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
 	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1292c // xtn v12.2s, v9.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V13
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
 	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1294c // xtn v12.2s, v10.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1280c // xtn v12.2s, v0.2d
-	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x6f65052b // ushr v11.2d, v9.2d, #27
-	WORD $0x6f65054c // ushr v12.2d, v10.2d, #27
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1292c // xtn v12.2s, v9.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1294c // xtn v12.2s, v10.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc14a // umull v10.2d, v10.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x6f61052b // ushr v11.2d, v9.2d, #31
-	WORD $0x6f61054c // ushr v12.2d, v10.2d, #31
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V11
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1298e // xtn v14.2s, v12.2d
+	WORD $0x0ea1284f // xtn v15.2s, v2.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec18c // umull v12.2d, v12.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f61056d // ushr v13.2d, v11.2d, #31
+	WORD $0x6f61058e // ushr v14.2d, v12.2d, #31
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V13
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V13
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	FMOVQ F11, 224(RSP)
 	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V11
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	FMOVQ F9, 224(RSP)
-	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V9
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	FMOVQ F9, 208(RSP)
-	FMOVQ 256(RSP), F9
-	FMOVQ 128(RSP), F10
-	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
-	VUZP1 V9.H8, V9.H8, V9.H8
-	FMOVD F9, R19
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	FMOVQ F11, 208(RSP)
+	FMOVQ 256(RSP), F11
+	FMOVQ 128(RSP), F12
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
 	CBNZ R19, L1
-	VMOV V7.B16, V9.B16
-	VMOV V8.B16, V10.B16
-	FMOVQ 256(RSP), F7
-	FMOVQ 256(RSP), F14
-	VUZP1 V14.H8, V14.H8, V14.H8
-	FMOVD F14, R19
+	VMOV V9.B16, V11.B16
+	VMOV V10.B16, V12.B16
+	FMOVQ 256(RSP), F9
+	FMOVQ 256(RSP), F16
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
 	CBZ R19, L6
 L5:
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V14
-	WORD $0x4eee852e // add v14.2d, v9.2d, v14.2d
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V15
-	WORD $0x4eef854f // add v15.2d, v10.2d, v15.2d
-	WORD $0x6f6205d0 // ushr v16.2d, v14.2d, #30
-	WORD $0x6f6205f1 // ushr v17.2d, v15.2d, #30
-	WORD $0x6e301dd0 // eor v16.16b, v14.16b, v16.16b
-	WORD $0x6e311df1 // eor v17.16b, v15.16b, v17.16b
-	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x0ea12813 // xtn v19.2s, v0.2d
-	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
-	WORD $0x0ea12a13 // xtn v19.2s, v16.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V20
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V16
+	WORD $0x4ef08570 // add v16.2d, v11.2d, v16.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V17
+	WORD $0x4ef18591 // add v17.2d, v12.2d, v17.2d
+	WORD $0x6f620612 // ushr v18.2d, v16.2d, #30
+	WORD $0x6f620633 // ushr v19.2d, v17.2d, #30
+	WORD $0x6e321e12 // eor v18.16b, v16.16b, v18.16b
+	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
+	WORD $0x6f600654 // ushr v20.2d, v18.2d, #32
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
-	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x0ea12813 // xtn v19.2s, v0.2d
-	WORD $0x2eb3c210 // umull v16.2d, v16.2s, v19.2s
-	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
-	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
-	WORD $0x6f600632 // ushr v18.2d, v17.2d, #32
+	WORD $0x0ea12815 // xtn v21.2s, v0.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x0ea12a55 // xtn v21.2s, v18.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V22
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
 	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x0ea12813 // xtn v19.2s, v0.2d
-	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
-	WORD $0x0ea12a33 // xtn v19.2s, v17.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V20
+	WORD $0x0ea12815 // xtn v21.2s, v0.2d
+	WORD $0x2eb5c252 // umull v18.2d, v18.2s, v21.2s
+	WORD $0x4f605694 // shl v20.2d, v20.2d, #32
+	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
+	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
-	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x0ea12813 // xtn v19.2s, v0.2d
-	WORD $0x2eb3c231 // umull v17.2d, v17.2s, v19.2s
-	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
-	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
-	WORD $0x6f650612 // ushr v18.2d, v16.2d, #27
-	WORD $0x6f650633 // ushr v19.2d, v17.2d, #27
-	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
-	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
+	WORD $0x0ea12815 // xtn v21.2s, v0.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x0ea12a75 // xtn v21.2s, v19.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V22
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x0ea12815 // xtn v21.2s, v0.2d
+	WORD $0x2eb5c273 // umull v19.2d, v19.2s, v21.2s
+	WORD $0x4f605694 // shl v20.2d, v20.2d, #32
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x6f650654 // ushr v20.2d, v18.2d, #27
+	WORD $0x6f650675 // ushr v21.2d, v19.2d, #27
+	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	WORD $0x6f600654 // ushr v20.2d, v18.2d, #32
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12835 // xtn v21.2s, v1.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x0ea12a55 // xtn v21.2s, v18.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
 	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x0ea12833 // xtn v19.2s, v1.2d
-	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
-	WORD $0x0ea12a13 // xtn v19.2s, v16.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V20
+	WORD $0x0ea12835 // xtn v21.2s, v1.2d
+	WORD $0x2eb5c252 // umull v18.2d, v18.2s, v21.2s
+	WORD $0x4f605694 // shl v20.2d, v20.2d, #32
+	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
+	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
-	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x0ea12833 // xtn v19.2s, v1.2d
-	WORD $0x2eb3c210 // umull v16.2d, v16.2s, v19.2s
-	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
-	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
-	WORD $0x6f600632 // ushr v18.2d, v17.2d, #32
+	WORD $0x0ea12835 // xtn v21.2s, v1.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x0ea12a75 // xtn v21.2s, v19.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x0ea12835 // xtn v21.2s, v1.2d
+	WORD $0x2eb5c273 // umull v19.2d, v19.2s, v21.2s
+	WORD $0x4f605694 // shl v20.2d, v20.2d, #32
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x6f610654 // ushr v20.2d, v18.2d, #31
+	WORD $0x6f610675 // ushr v21.2d, v19.2d, #31
+	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	FMOVQ 272(RSP), F20
+	WORD $0x4e341d34 // and v20.16b, v9.16b, v20.16b
+	FMOVQ 288(RSP), F21
+	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
+	FMOVQ 288(RSP), F22
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	WORD $0x0f20a697 // sxtl v23.2d, v20.2s
+	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
+	WORD $0x6eb71e0a // bit v10.16b, v16.16b, v23.16b
+	WORD $0x6eb41e2d // bit v13.16b, v17.16b, v20.16b
+	WORD $0x6eb71eae // bit v14.16b, v21.16b, v23.16b
+	WORD $0x6eb41ecf // bit v15.16b, v22.16b, v20.16b
+	FMOVQ 272(RSP), F20
+	WORD $0x4e741d34 // bic v20.16b, v9.16b, v20.16b
+	VUZP1 V20.H8, V20.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L6
+	WORD $0x6f600655 // ushr v21.2d, v18.2d, #32
+	WORD $0x0ea12ab6 // xtn v22.2s, v21.2d
+	WORD $0x0ea128f7 // xtn v23.2s, v7.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a57 // xtn v23.2s, v18.2d
+	WORD $0x0ea128f8 // xtn v24.2s, v7.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x6f6006f8 // ushr v24.2d, v23.2d, #32
+	WORD $0x4ef886d8 // add v24.2d, v22.2d, v24.2d
 	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x0ea12833 // xtn v19.2s, v1.2d
-	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
-	WORD $0x0ea12a33 // xtn v19.2s, v17.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V20
-	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
-	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x0ea12833 // xtn v19.2s, v1.2d
-	WORD $0x2eb3c231 // umull v17.2d, v17.2s, v19.2s
+	WORD $0x0ea12919 // xtn v25.2s, v8.2d
+	WORD $0x2eb9c252 // umull v18.2d, v18.2s, v25.2s
+	VMOVQ $0xffffffff, $0xffffffff, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x4ef98659 // add v25.2d, v18.2d, v25.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea1291a // xtn v26.2s, v8.2d
+	WORD $0x2ebac2b5 // umull v21.2d, v21.2s, v26.2s
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x4ef886b5 // add v21.2d, v21.2d, v24.2d
+	WORD $0x6f600738 // ushr v24.2d, v25.2d, #32
+	WORD $0x4ef886b5 // add v21.2d, v21.2d, v24.2d
+	WORD $0x6f600678 // ushr v24.2d, v19.2d, #32
+	WORD $0x0ea12b19 // xtn v25.2s, v24.2d
+	WORD $0x0ea128fa // xtn v26.2s, v7.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x0ea12a7a // xtn v26.2s, v19.2d
+	WORD $0x0ea128fb // xtn v27.2s, v7.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x4efb873b // add v27.2d, v25.2d, v27.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x0ea1291c // xtn v28.2s, v8.2d
+	WORD $0x2ebcc273 // umull v19.2d, v19.2s, v28.2s
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1f7c // and v28.16b, v27.16b, v28.16b
+	WORD $0x4efc867c // add v28.2d, v19.2d, v28.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1291d // xtn v29.2s, v8.2d
+	WORD $0x2ebdc318 // umull v24.2d, v24.2s, v29.2s
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
+	WORD $0x6f60079b // ushr v27.2d, v28.2d, #32
+	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
+	WORD $0x4ef286d2 // add v18.2d, v22.2d, v18.2d
 	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
-	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
-	WORD $0x6f610612 // ushr v18.2d, v16.2d, #31
-	WORD $0x6f610633 // ushr v19.2d, v17.2d, #31
-	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
-	FMOVQ 272(RSP), F18
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	FMOVQ 288(RSP), F19
-	WORD $0x4e331e13 // and v19.16b, v16.16b, v19.16b
-	FMOVQ 288(RSP), F20
-	WORD $0x4e341e34 // and v20.16b, v17.16b, v20.16b
-	WORD $0x0f20a655 // sxtl v21.2d, v18.2s
-	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
-	WORD $0x6eb51dc8 // bit v8.16b, v14.16b, v21.16b
-	WORD $0x6eb21deb // bit v11.16b, v15.16b, v18.16b
-	WORD $0x6eb51e6c // bit v12.16b, v19.16b, v21.16b
-	WORD $0x6eb21e8d // bit v13.16b, v20.16b, v18.16b
-	FMOVQ 272(RSP), F18
-	WORD $0x4e721cf2 // bic v18.16b, v7.16b, v18.16b
+	WORD $0x4ef286f2 // add v18.2d, v23.2d, v18.2d
+	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
+	WORD $0x4f605673 // shl v19.2d, v19.2d, #32
+	WORD $0x4ef38753 // add v19.2d, v26.2d, v19.2d
+	WORD $0x6ef234f6 // cmhi v22.2d, v7.2d, v18.2d
+	WORD $0x6ef334f7 // cmhi v23.2d, v7.2d, v19.2d
+	WORD $0x4e971ad6 // uzp1 v22.4s, v22.4s, v23.4s
+	WORD $0x4e361e97 // and v23.16b, v20.16b, v22.16b
+	VUZP1 V23.H8, V23.H8, V25.H8
+	FMOVD F25, R19
+	CBZ R19, L14
+	FMOVQ 240(RSP), F25
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	VUZP1 V23.H8, V23.H8, V23.H8
+	FMOVD F23, R19
+	CBNZ R19, L1
+	FMOVQ 304(RSP), F23
+	WORD $0x6ef236f2 // cmhi v18.2d, v23.2d, v18.2d
+	FMOVQ 304(RSP), F23
+	WORD $0x6ef336f3 // cmhi v19.2d, v23.2d, v19.2d
+	WORD $0x4e931a52 // uzp1 v18.4s, v18.4s, v19.4s
+	B L7
+L14:
+	VMOVQ $0x0, $0x0, V18
+L7:
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	WORD $0x4e721e93 // bic v19.16b, v20.16b, v18.16b
+	WORD $0x0f20a676 // sxtl v22.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x6eb61e0a // bit v10.16b, v16.16b, v22.16b
+	WORD $0x6eb31e2d // bit v13.16b, v17.16b, v19.16b
+	WORD $0x6eb61eae // bit v14.16b, v21.16b, v22.16b
+	WORD $0x6eb31f0f // bit v15.16b, v24.16b, v19.16b
+	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
 	VUZP1 V18.H8, V18.H8, V19.H8
 	FMOVD F19, R19
 	CBZ R19, L6
-	WORD $0x6f600613 // ushr v19.2d, v16.2d, #32
-	WORD $0x0ea12a74 // xtn v20.2s, v19.2d
-	WORD $0x0ea128b5 // xtn v21.2s, v5.2d
-	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
-	WORD $0x0ea12a15 // xtn v21.2s, v16.2d
-	WORD $0x0ea128b6 // xtn v22.2s, v5.2d
-	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
-	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
-	WORD $0x4ef68696 // add v22.2d, v20.2d, v22.2d
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x0ea128d7 // xtn v23.2s, v6.2d
-	WORD $0x2eb7c210 // umull v16.2d, v16.2s, v23.2s
-	VMOVQ $0xffffffff, $0xffffffff, V23
-	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
-	WORD $0x4ef78617 // add v23.2d, v16.2d, v23.2d
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x0ea128d8 // xtn v24.2s, v6.2d
-	WORD $0x2eb8c273 // umull v19.2d, v19.2s, v24.2s
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x4ef68673 // add v19.2d, v19.2d, v22.2d
-	WORD $0x6f6006f6 // ushr v22.2d, v23.2d, #32
-	WORD $0x4ef68673 // add v19.2d, v19.2d, v22.2d
-	WORD $0x6f600636 // ushr v22.2d, v17.2d, #32
-	WORD $0x0ea12ad7 // xtn v23.2s, v22.2d
-	WORD $0x0ea128b8 // xtn v24.2s, v5.2d
-	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
-	WORD $0x0ea12a38 // xtn v24.2s, v17.2d
-	WORD $0x0ea128b9 // xtn v25.2s, v5.2d
-	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
-	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
-	WORD $0x4ef986f9 // add v25.2d, v23.2d, v25.2d
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x0ea128da // xtn v26.2s, v6.2d
-	WORD $0x2ebac231 // umull v17.2d, v17.2s, v26.2s
-	VMOVQ $0xffffffff, $0xffffffff, V26
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x4efa863a // add v26.2d, v17.2d, v26.2d
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x0ea128db // xtn v27.2s, v6.2d
-	WORD $0x2ebbc2d6 // umull v22.2d, v22.2s, v27.2s
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x4ef986d6 // add v22.2d, v22.2d, v25.2d
-	WORD $0x6f600759 // ushr v25.2d, v26.2d, #32
-	WORD $0x4ef986d6 // add v22.2d, v22.2d, v25.2d
-	WORD $0x4ef08690 // add v16.2d, v20.2d, v16.2d
-	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
-	WORD $0x4ef086b0 // add v16.2d, v21.2d, v16.2d
-	WORD $0x4ef186f1 // add v17.2d, v23.2d, v17.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x4ef18711 // add v17.2d, v24.2d, v17.2d
-	WORD $0x6ef034b4 // cmhi v20.2d, v5.2d, v16.2d
-	WORD $0x6ef134b5 // cmhi v21.2d, v5.2d, v17.2d
-	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD $0x4e341e55 // and v21.16b, v18.16b, v20.16b
-	VUZP1 V21.H8, V21.H8, V23.H8
-	FMOVD F23, R19
-	CBZ R19, L14
-	FMOVQ 240(RSP), F23
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBNZ R19, L1
-	FMOVQ 304(RSP), F21
-	WORD $0x6ef036b0 // cmhi v16.2d, v21.2d, v16.2d
-	FMOVQ 304(RSP), F21
-	WORD $0x6ef136b1 // cmhi v17.2d, v21.2d, v17.2d
-	WORD $0x4e911a10 // uzp1 v16.4s, v16.4s, v17.4s
-	B L7
-L14:
-	VMOVQ $0x0, $0x0, V16
-L7:
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD $0x4e701e51 // bic v17.16b, v18.16b, v16.16b
-	WORD $0x0f20a634 // sxtl v20.2d, v17.2s
-	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
-	WORD $0x6eb41dc8 // bit v8.16b, v14.16b, v20.16b
-	WORD $0x6eb11deb // bit v11.16b, v15.16b, v17.16b
-	WORD $0x6eb41e6c // bit v12.16b, v19.16b, v20.16b
-	WORD $0x6eb11ecd // bit v13.16b, v22.16b, v17.16b
-	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	VUZP1 V16.H8, V16.H8, V17.H8
-	FMOVD F17, R19
-	CBZ R19, L6
-	VMOV V14.B16, V9.B16
-	VMOV V15.B16, V10.B16
-	VMOV V16.B16, V7.B16
+	VMOV V16.B16, V11.B16
+	VMOV V17.B16, V12.B16
+	VMOV V18.B16, V9.B16
 	ADD $-157, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	FMOVQ F5, 384(RSP)
-	FMOVQ F6, 400(RSP)
-	FMOVQ F9, 416(RSP)
-	FMOVQ F10, 432(RSP)
-	FMOVQ F7, 448(RSP)
-	FMOVQ F8, 464(RSP)
-	FMOVQ F11, 480(RSP)
-	FMOVQ F12, 496(RSP)
-	FMOVQ F13, 512(RSP)
+	MOVD R0, 368(RSP)
+	MOVD R1, 376(RSP)
+	MOVD R2, 384(RSP)
+	MOVD R3, 392(RSP)
+	FMOVQ F7, 400(RSP)
+	FMOVQ F8, 416(RSP)
+	FMOVQ F11, 432(RSP)
+	FMOVQ F12, 448(RSP)
+	FMOVQ F9, 464(RSP)
+	FMOVQ F10, 480(RSP)
+	FMOVQ F13, 496(RSP)
+	FMOVQ F14, 512(RSP)
+	FMOVQ F15, 528(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
 	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
-	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V2
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
-	VMOVQ $0x10000000000000, $0x10000000000000, V4
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	FMOVQ 384(RSP), F5
-	FMOVQ 400(RSP), F6
-	FMOVQ 416(RSP), F9
-	FMOVQ 432(RSP), F10
-	FMOVQ 448(RSP), F7
-	FMOVQ 464(RSP), F8
-	FMOVQ 480(RSP), F11
-	FMOVQ 496(RSP), F12
-	FMOVQ 512(RSP), F13
+	VMOVQ $0x94d049bb, $0x94d049bb, V2
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V3
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V4
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V5
+	VMOVQ $0x10000000000000, $0x10000000000000, V6
+	MOVD 368(RSP), R0
+	MOVD 376(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 392(RSP), R3
+	FMOVQ 400(RSP), F7
+	FMOVQ 416(RSP), F8
+	FMOVQ 432(RSP), F11
+	FMOVQ 448(RSP), F12
+	FMOVQ 464(RSP), F9
+	FMOVQ 480(RSP), F10
+	FMOVQ 496(RSP), F13
+	FMOVQ 512(RSP), F14
+	FMOVQ 528(RSP), F15
 	MOVD $131072, R1
 	MOVD n+40(FP), R19
 	SUB R0, R19, R4
@@ -2134,259 +2130,257 @@ L7:
 	MADD R20, R19, R4, R3
 	B L5
 L6:
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V7
-	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V8
-	WORD $0x4ee88568 // add v8.2d, v11.2d, v8.2d
-	WORD $0x6f6204e9 // ushr v9.2d, v7.2d, #30
-	WORD $0x6f62050a // ushr v10.2d, v8.2d, #30
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V10
+	WORD $0x4eea85aa // add v10.2d, v13.2d, v10.2d
+	WORD $0x6f62052b // ushr v11.2d, v9.2d, #30
+	WORD $0x6f62054c // ushr v12.2d, v10.2d, #30
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12970 // xtn v16.2s, v11.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
 	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1280e // xtn v14.2s, v0.2d
-	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
-	WORD $0x0ea1292e // xtn v14.2s, v9.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V15
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1280e // xtn v14.2s, v0.2d
-	WORD $0x2eaec129 // umull v9.2d, v9.2s, v14.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c16b // umull v11.2d, v11.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12990 // xtn v16.2s, v12.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c18c // umull v12.2d, v12.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f65056d // ushr v13.2d, v11.2d, #27
+	WORD $0x6f650590 // ushr v16.2d, v12.2d, #27
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12970 // xtn v16.2s, v11.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
 	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1280e // xtn v14.2s, v0.2d
-	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
-	WORD $0x0ea1294e // xtn v14.2s, v10.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V15
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1280e // xtn v14.2s, v0.2d
-	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x6f65052b // ushr v11.2d, v9.2d, #27
-	WORD $0x6f65054e // ushr v14.2d, v10.2d, #27
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282e // xtn v14.2s, v1.2d
-	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
-	WORD $0x0ea1292e // xtn v14.2s, v9.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V15
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1282e // xtn v14.2s, v1.2d
-	WORD $0x2eaec129 // umull v9.2d, v9.2s, v14.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282e // xtn v14.2s, v1.2d
-	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
-	WORD $0x0ea1294e // xtn v14.2s, v10.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V15
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1282e // xtn v14.2s, v1.2d
-	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x6f61052b // ushr v11.2d, v9.2d, #31
-	WORD $0x6f61054e // ushr v14.2d, v10.2d, #31
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x6f60054e // ushr v14.2d, v10.2d, #32
-	WORD $0x4e8e196b // uzp1 v11.4s, v11.4s, v14.4s
-	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V14
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c16b // umull v11.2d, v11.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12990 // xtn v16.2s, v12.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c18c // umull v12.2d, v12.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f61056d // ushr v13.2d, v11.2d, #31
+	WORD $0x6f610590 // ushr v16.2d, v12.2d, #31
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x6f600590 // ushr v16.2d, v12.2d, #32
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V16
+	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V16
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V12
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOVQ $0x3380000033800000, $0x3380000033800000, V14
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOVQ $0x3380000033800000, $0x3380000033800000, V10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	VMOVQ $0x80000000800000, $0x80000000800000, V11
-	WORD $0x6eaae56b // fcmgt v11.4s, v11.4s, v10.4s
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V14
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x6eab1dcf // bit v15.16b, v14.16b, v11.16b
-	VMOVQ $0x42fe000042fe0000, $0x42fe000042fe0000, V14
-	VMOVQ $0x4316000043160000, $0x4316000043160000, V16
-	WORD $0x6eab1e0e // bit v14.16b, v16.16b, v11.16b
-	WORD $0x6f2905eb // ushr v11.4s, v15.4s, #23
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V12
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	VMOVQ $0x80000000800000, $0x80000000800000, V13
+	WORD $0x6eace5ad // fcmgt v13.4s, v13.4s, v12.4s
 	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V16
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V16
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	VMOV V12.B16, V17.B16
+	WORD $0x6ead1e11 // bit v17.16b, v16.16b, v13.16b
+	VMOVQ $0x42fe000042fe0000, $0x42fe000042fe0000, V16
+	VMOVQ $0x4316000043160000, $0x4316000043160000, V18
+	WORD $0x6ead1e50 // bit v16.16b, v18.16b, v13.16b
+	WORD $0x6f29062d // ushr v13.4s, v17.4s, #23
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V18
+	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V18
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	VMOVQ $0x3fb504f33fb504f3, $0x3fb504f33fb504f3, V16
+	WORD $0x6eb0e630 // fcmgt v16.4s, v17.4s, v16.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V18
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	WORD $0x4e33d5b3 // fadd v19.4s, v13.4s, v19.4s
+	WORD $0x6eb01e6d // bit v13.16b, v19.16b, v16.16b
+	WORD $0x6eb01e51 // bit v17.16b, v18.16b, v16.16b
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V16
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	VMOVQ $0x3fb504f33fb504f3, $0x3fb504f33fb504f3, V14
-	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V16
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V17
-	WORD $0x4e31d571 // fadd v17.4s, v11.4s, v17.4s
-	WORD $0x6eae1e2b // bit v11.16b, v17.16b, v14.16b
-	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V15
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	WORD $0x6e2ffdcf // fdiv v15.4s, v14.4s, v15.4s
-	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
-	VMOVQ $0x3e638e393e638e39, $0x3e638e393e638e39, V17
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	VMOVQ $0x3e9249253e924925, $0x3e9249253e924925, V18
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	VMOVQ $0x3ecccccd3ecccccd, $0x3ecccccd3ecccccd, V18
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	VMOVQ $0x3f2aaaab3f2aaaab, $0x3f2aaaab3f2aaaab, V18
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4eb0d5d0 // fsub v16.4s, v14.4s, v16.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V16
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V16
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x6eaae5ce // fcmgt v14.4s, v14.4s, v10.4s
-	VMOVQ $0x0, $0x0, V15
-	WORD $0x4e2fe54f // fcmeq v15.4s, v10.4s, v15.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
-	WORD $0x6eaae610 // fcmgt v16.4s, v16.4s, v10.4s
-	WORD $0x6eb01d6a // bit v10.16b, v11.16b, v16.16b
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V11
-	WORD $0x6eaf1d6a // bit v10.16b, v11.16b, v15.16b
-	FMOVQ 144(RSP), F11
-	WORD $0x6eae1d6a // bit v10.16b, v11.16b, v14.16b
-	VMOVQ $0xc0000000c0000000, $0xc0000000c0000000, V11
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	VMOVQ $0x40c90fdb40c90fdb, $0x40c90fdb40c90fdb, V11
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V11
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	VMOVQ $0x4600000046000000, $0x4600000046000000, V11
-	WORD $0x6eabe52b // fcmgt v11.4s, v9.4s, v11.4s
-	FMOVQ 256(RSP), F14
-	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
-	VUZP1 V14.H8, V14.H8, V15.H8
-	FMOVD F15, R19
-	CBZ R19, L15
-	WORD $0x0e61792f // fcvtl v15.2d, v9.2s
-	WORD $0x4e617930 // fcvtl2 v16.2d, v9.4s
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V17
+	WORD $0x4e31d611 // fadd v17.4s, v16.4s, v17.4s
+	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
+	VMOVQ $0x3e638e393e638e39, $0x3e638e393e638e39, V19
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	VMOVQ $0x3e9249253e924925, $0x3e9249253e924925, V20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	VMOVQ $0x3ecccccd3ecccccd, $0x3ecccccd3ecccccd, V20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	VMOVQ $0x3f2aaaab3f2aaaab, $0x3f2aaaab3f2aaaab, V20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	VMOVQ $0x3805fdf43805fdf4, $0x3805fdf43805fdf4, V18
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	VMOVQ $0x3f3170003f317000, $0x3f3170003f317000, V18
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	VMOVQ $0x0, $0x0, V16
+	WORD $0x6eace610 // fcmgt v16.4s, v16.4s, v12.4s
 	VMOVQ $0x0, $0x0, V17
-	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
-	VMOVQ $0x0, $0x0, V18
-	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	VMOV V15.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V14.B16, V15.B16
-	VUZP1 V14.H8, V14.H8, V14.H8
-	FMOVD F14, R19
+	WORD $0x4e31e591 // fcmeq v17.4s, v12.4s, v17.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V18
+	WORD $0x6eace652 // fcmgt v18.4s, v18.4s, v12.4s
+	WORD $0x6eb21dac // bit v12.16b, v13.16b, v18.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V13
+	WORD $0x6eb11dac // bit v12.16b, v13.16b, v17.16b
+	FMOVQ 144(RSP), F13
+	WORD $0x6eb01dac // bit v12.16b, v13.16b, v16.16b
+	VMOVQ $0xc0000000c0000000, $0xc0000000c0000000, V13
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	VMOVQ $0x40c90fdb40c90fdb, $0x40c90fdb40c90fdb, V13
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e6d1d6b // bic v11.16b, v11.16b, v13.16b
+	VMOVQ $0x4600000046000000, $0x4600000046000000, V13
+	WORD $0x6eade56d // fcmgt v13.4s, v11.4s, v13.4s
+	FMOVQ 256(RSP), F16
+	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
+	VUZP1 V16.H8, V16.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L15
+	WORD $0x0e617971 // fcvtl v17.2d, v11.2s
+	WORD $0x4e617972 // fcvtl2 v18.2d, v11.4s
+	VMOVQ $0x0, $0x0, V19
+	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6e74de54 // fmul v20.2d, v18.2d, v20.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	VMOV V17.B16, V19.B16
+	VMOV V18.B16, V20.B16
+	VMOV V16.B16, V17.B16
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
 	CBZ R19, L10
 L9:
-	WORD $0x6e62e62e // fcmge v14.2d, v17.2d, v2.2d
-	WORD $0x6e62e654 // fcmge v20.2d, v18.2d, v2.2d
-	WORD $0x4e9419ce // uzp1 v14.4s, v14.4s, v20.4s
-	WORD $0x4e2e1df4 // and v20.16b, v15.16b, v14.16b
-	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
-	WORD $0x0f20a5d5 // sxtl v21.2d, v14.2s
-	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD $0x6eb51e30 // bit v16.16b, v17.16b, v21.16b
-	WORD $0x6eae1e53 // bit v19.16b, v18.16b, v14.16b
-	VUZP1 V20.H8, V20.H8, V14.H8
-	FMOVD F14, R19
+	WORD $0x6e63e670 // fcmge v16.2d, v19.2d, v3.2d
+	WORD $0x6e63e696 // fcmge v22.2d, v20.2d, v3.2d
+	WORD $0x4e961a10 // uzp1 v16.4s, v16.4s, v22.4s
+	WORD $0x4e301e36 // and v22.16b, v17.16b, v16.16b
+	WORD $0x4e701e30 // bic v16.16b, v17.16b, v16.16b
+	WORD $0x0f20a617 // sxtl v23.2d, v16.2s
+	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD $0x6eb71e72 // bit v18.16b, v19.16b, v23.16b
+	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
+	VUZP1 V22.H8, V22.H8, V16.H8
+	FMOVD F16, R19
 	CBZ R19, L10
-	WORD $0x4e631e2e // bic v14.16b, v17.16b, v3.16b
-	WORD $0x4e631e55 // bic v21.16b, v18.16b, v3.16b
-	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V22
-	WORD $0x4eb61dce // orr v14.16b, v14.16b, v22.16b
-	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V22
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x6ef1e5d6 // fcmgt v22.2d, v14.2d, v17.2d
-	WORD $0x6ef2e6b7 // fcmgt v23.2d, v21.2d, v18.2d
-	WORD $0x6ee485d8 // sub v24.2d, v14.2d, v4.2d
-	WORD $0x6ee486b9 // sub v25.2d, v21.2d, v4.2d
-	WORD $0x6eb61f0e // bit v14.16b, v24.16b, v22.16b
-	WORD $0x6eb71f35 // bit v21.16b, v25.16b, v23.16b
-	WORD $0x4eeed631 // fsub v17.2d, v17.2d, v14.2d
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	VMOV V20.B16, V15.B16
+	WORD $0x4e641e70 // bic v16.16b, v19.16b, v4.16b
+	WORD $0x4e641e97 // bic v23.16b, v20.16b, v4.16b
+	WORD $0x4ea51e10 // orr v16.16b, v16.16b, v5.16b
+	WORD $0x4ea51ef7 // orr v23.16b, v23.16b, v5.16b
+	WORD $0x6ef3e618 // fcmgt v24.2d, v16.2d, v19.2d
+	WORD $0x6ef4e6f9 // fcmgt v25.2d, v23.2d, v20.2d
+	WORD $0x6ee6861a // sub v26.2d, v16.2d, v6.2d
+	WORD $0x6ee686fb // sub v27.2d, v23.2d, v6.2d
+	WORD $0x6eb81f50 // bit v16.16b, v26.16b, v24.16b
+	WORD $0x6eb91f77 // bit v23.16b, v27.16b, v25.16b
+	WORD $0x4ef0d673 // fsub v19.2d, v19.2d, v16.2d
+	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
+	VMOV V22.B16, V17.B16
 	ADD $-40, R1, R1
 	CMP $0, R1
 	BGE L9
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	FMOVQ F5, 384(RSP)
-	FMOVQ F6, 400(RSP)
-	FMOVQ F12, 496(RSP)
-	FMOVQ F13, 512(RSP)
-	FMOVQ F7, 528(RSP)
-	FMOVQ F8, 544(RSP)
+	MOVD R0, 368(RSP)
+	MOVD R1, 376(RSP)
+	MOVD R2, 384(RSP)
+	MOVD R3, 392(RSP)
+	FMOVQ F7, 400(RSP)
+	FMOVQ F8, 416(RSP)
+	FMOVQ F14, 512(RSP)
+	FMOVQ F15, 528(RSP)
+	FMOVQ F9, 544(RSP)
 	FMOVQ F10, 560(RSP)
-	FMOVQ F9, 576(RSP)
+	FMOVQ F12, 576(RSP)
 	FMOVQ F11, 592(RSP)
-	FMOVQ F17, 608(RSP)
-	FMOVQ F18, 624(RSP)
-	FMOVQ F15, 640(RSP)
-	FMOVQ F16, 656(RSP)
-	FMOVQ F19, 672(RSP)
+	FMOVQ F13, 608(RSP)
+	FMOVQ F19, 624(RSP)
+	FMOVQ F20, 640(RSP)
+	FMOVQ F17, 656(RSP)
+	FMOVQ F18, 672(RSP)
+	FMOVQ F21, 688(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
 	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
-	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V2
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
-	VMOVQ $0x10000000000000, $0x10000000000000, V4
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	FMOVQ 384(RSP), F5
-	FMOVQ 400(RSP), F6
-	FMOVQ 496(RSP), F12
-	FMOVQ 512(RSP), F13
-	FMOVQ 528(RSP), F7
-	FMOVQ 544(RSP), F8
+	VMOVQ $0x94d049bb, $0x94d049bb, V2
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V3
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V4
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V5
+	VMOVQ $0x10000000000000, $0x10000000000000, V6
+	MOVD 368(RSP), R0
+	MOVD 376(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 392(RSP), R3
+	FMOVQ 400(RSP), F7
+	FMOVQ 416(RSP), F8
+	FMOVQ 512(RSP), F14
+	FMOVQ 528(RSP), F15
+	FMOVQ 544(RSP), F9
 	FMOVQ 560(RSP), F10
-	FMOVQ 576(RSP), F9
+	FMOVQ 576(RSP), F12
 	FMOVQ 592(RSP), F11
-	FMOVQ 608(RSP), F17
-	FMOVQ 624(RSP), F18
-	FMOVQ 640(RSP), F15
-	FMOVQ 656(RSP), F16
-	FMOVQ 672(RSP), F19
+	FMOVQ 608(RSP), F13
+	FMOVQ 624(RSP), F19
+	FMOVQ 640(RSP), F20
+	FMOVQ 656(RSP), F17
+	FMOVQ 672(RSP), F18
+	FMOVQ 688(RSP), F21
 	MOVD $131072, R1
 	MOVD n+40(FP), R19
 	SUB R0, R19, R4
@@ -2398,268 +2392,270 @@ L9:
 	MADD R20, R19, R4, R3
 	B L9
 L10:
-	WORD $0x0e616a0e // fcvtn v14.2s, v16.2d
-	WORD $0x4e616a6e // fcvtn2 v14.4s, v19.2d
+	WORD $0x0e616a50 // fcvtn v16.2s, v18.2d
+	WORD $0x4e616ab0 // fcvtn2 v16.4s, v21.2d
 	B L8
 L15:
-	VMOVQ $0x0, $0x0, V14
-L8:
-	WORD $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V11
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V14
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V14
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	VMOVQ $0x3fc900003fc90000, $0x3fc900003fc90000, V14
-	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
-	VMOVQ $0x39fda00039fda000, $0x39fda00039fda000, V15
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	VMOVQ $0x33a2200033a22000, $0x33a2200033a22000, V16
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	VMOVQ $0x2c34611a2c34611a, $0x2c34611a2c34611a, V17
-	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-	WORD $0x6e2edd2f // fmul v15.4s, v9.4s, v14.4s
-	VMOVQ $0x3638ef1d3638ef1d, $0x3638ef1d3638ef1d, V16
-	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
-	VMOVQ $0xb9500d01b9500d01, $0xb9500d01b9500d01, V17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	VMOVQ $0xbe2aaaabbe2aaaab, $0xbe2aaaabbe2aaaab, V17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	VMOVQ $0xb493f27eb493f27e, $0xb493f27eb493f27e, V16
-	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
-	VMOVQ $0x37d00d0137d00d01, $0x37d00d0137d00d01, V17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	VMOVQ $0xbab60b61bab60b61, $0xbab60b61bab60b61, V17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V15
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	VMOVQ $0x100000001, $0x100000001, V15
-	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
 	VMOVQ $0x0, $0x0, V16
-	WORD $0x6eb08def // cmeq v15.4s, v15.4s, v16.4s
+L8:
+	WORD $0x6ead1e0b // bit v11.16b, v16.16b, v13.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V13
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V16
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V16
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	VMOVQ $0x3fc900003fc90000, $0x3fc900003fc90000, V16
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	VMOVQ $0x39fda00039fda000, $0x39fda00039fda000, V17
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	VMOVQ $0x33a2200033a22000, $0x33a2200033a22000, V18
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	VMOVQ $0x2c34611a2c34611a, $0x2c34611a2c34611a, V19
+	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x6e2bdd70 // fmul v16.4s, v11.4s, v11.4s
+	WORD $0x6e30dd71 // fmul v17.4s, v11.4s, v16.4s
+	VMOVQ $0x3638ef1d3638ef1d, $0x3638ef1d3638ef1d, V18
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	VMOVQ $0xb9500d01b9500d01, $0xb9500d01b9500d01, V19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	VMOVQ $0xbe2aaaabbe2aaaab, $0xbe2aaaabbe2aaaab, V19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	VMOVQ $0xb493f27eb493f27e, $0xb493f27eb493f27e, V18
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	VMOVQ $0x37d00d0137d00d01, $0x37d00d0137d00d01, V19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	VMOVQ $0xbab60b61bab60b61, $0xbab60b61bab60b61, V19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V17
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V17
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	VMOVQ $0x100000001, $0x100000001, V17
+	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	VMOVQ $0x0, $0x0, V18
+	WORD $0x6eb28e31 // cmeq v17.4s, v17.4s, v18.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
+	WORD $0x6e321d6b // eor v11.16b, v11.16b, v18.16b
+	WORD $0x6eb11e0b // bit v11.16b, v16.16b, v17.16b
+	WORD $0x4f3e55ad // shl v13.4s, v13.4s, #30
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V16
-	WORD $0x6e301d29 // eor v9.16b, v9.16b, v16.16b
-	WORD $0x6eaf1dc9 // bit v9.16b, v14.16b, v15.16b
-	WORD $0x4f3e556b // shl v11.4s, v11.4s, #30
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V14
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
-	FMOVQ F9, 320(RSP)
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD $0x6f6204e9 // ushr v9.2d, v7.2d, #30
-	WORD $0x6f62050a // ushr v10.2d, v8.2d, #30
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1280e // xtn v14.2s, v0.2d
-	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
-	WORD $0x0ea1292e // xtn v14.2s, v9.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V15
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1280e // xtn v14.2s, v0.2d
-	WORD $0x2eaec129 // umull v9.2d, v9.2s, v14.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	FMOVQ F11, 320(RSP)
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
 	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1280e // xtn v14.2s, v0.2d
-	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
-	WORD $0x0ea1294e // xtn v14.2s, v10.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V15
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1280e // xtn v14.2s, v0.2d
-	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
 	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x6f65052b // ushr v11.2d, v9.2d, #27
-	WORD $0x6f65054e // ushr v14.2d, v10.2d, #27
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x6f62052b // ushr v11.2d, v9.2d, #30
+	WORD $0x6f62054c // ushr v12.2d, v10.2d, #30
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12970 // xtn v16.2s, v11.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
 	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282e // xtn v14.2s, v1.2d
-	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
-	WORD $0x0ea1292e // xtn v14.2s, v9.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V15
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c16b // umull v11.2d, v11.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12990 // xtn v16.2s, v12.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c18c // umull v12.2d, v12.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f65056d // ushr v13.2d, v11.2d, #27
+	WORD $0x6f650590 // ushr v16.2d, v12.2d, #27
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12970 // xtn v16.2s, v11.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c16b // umull v11.2d, v11.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12990 // xtn v16.2s, v12.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c18c // umull v12.2d, v12.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f61056d // ushr v13.2d, v11.2d, #31
+	WORD $0x6f610590 // ushr v16.2d, v12.2d, #31
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V13
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V13
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V13
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V13
+	WORD $0x4eed8529 // add v9.2d, v9.2d, v13.2d
+	FMOVQ F9, 352(RSP)
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
+	FMOVQ F9, 336(RSP)
+	FMOVQ 352(RSP), F9
+	WORD $0x6f620529 // ushr v9.2d, v9.2d, #30
+	FMOVQ 336(RSP), F10
+	WORD $0x6f62054a // ushr v10.2d, v10.2d, #30
+	FMOVQ 352(RSP), F13
+	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
+	FMOVQ 336(RSP), F13
+	WORD $0x6e2a1daa // eor v10.16b, v13.16b, v10.16b
+	WORD $0x6f60052d // ushr v13.2d, v9.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12930 // xtn v16.2s, v9.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
 	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1282e // xtn v14.2s, v1.2d
-	WORD $0x2eaec129 // umull v9.2d, v9.2s, v14.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282e // xtn v14.2s, v1.2d
-	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
-	WORD $0x0ea1294e // xtn v14.2s, v10.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V15
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c129 // umull v9.2d, v9.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed8529 // add v9.2d, v9.2d, v13.2d
+	WORD $0x6f60054d // ushr v13.2d, v10.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12950 // xtn v16.2s, v10.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
 	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1282e // xtn v14.2s, v1.2d
-	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x6f61052b // ushr v11.2d, v9.2d, #31
-	WORD $0x6f61054e // ushr v14.2d, v10.2d, #31
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
-	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V11
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c14a // umull v10.2d, v10.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed854a // add v10.2d, v10.2d, v13.2d
+	WORD $0x6f65052d // ushr v13.2d, v9.2d, #27
+	WORD $0x6f650550 // ushr v16.2d, v10.2d, #27
+	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
+	WORD $0x6f60052d // ushr v13.2d, v9.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12930 // xtn v16.2s, v9.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c129 // umull v9.2d, v9.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed8529 // add v9.2d, v9.2d, v13.2d
+	WORD $0x6f60054d // ushr v13.2d, v10.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x0ea12950 // xtn v16.2s, v10.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea12830 // xtn v16.2s, v1.2d
+	WORD $0x2eb0c14a // umull v10.2d, v10.2s, v16.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed854a // add v10.2d, v10.2d, v13.2d
+	WORD $0x6f61052d // ushr v13.2d, v9.2d, #31
+	WORD $0x6f610550 // ushr v16.2d, v10.2d, #31
+	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V13
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
 	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V11
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V11
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
-	WORD $0x4eeb84e7 // add v7.2d, v7.2d, v11.2d
-	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
-	WORD $0x4eeb8508 // add v8.2d, v8.2d, v11.2d
-	WORD $0x6f6204eb // ushr v11.2d, v7.2d, #30
-	WORD $0x6f62050e // ushr v14.2d, v8.2d, #30
-	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
-	WORD $0x6e2e1d0e // eor v14.16b, v8.16b, v14.16b
-	WORD $0x6f60056f // ushr v15.2d, v11.2d, #32
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x0ea12810 // xtn v16.2s, v0.2d
-	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
-	WORD $0x0ea12970 // xtn v16.2s, v11.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V17
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea12810 // xtn v16.2s, v0.2d
-	WORD $0x2eb0c16b // umull v11.2d, v11.2s, v16.2s
-	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD $0x4eef856b // add v11.2d, v11.2d, v15.2d
-	WORD $0x6f6005cf // ushr v15.2d, v14.2d, #32
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x0ea12810 // xtn v16.2s, v0.2d
-	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
-	WORD $0x0ea129d0 // xtn v16.2s, v14.2d
-	VMOVQ $0xbf58476d, $0xbf58476d, V17
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x0ea12810 // xtn v16.2s, v0.2d
-	WORD $0x2eb0c1ce // umull v14.2d, v14.2s, v16.2s
-	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
-	WORD $0x6f65056f // ushr v15.2d, v11.2d, #27
-	WORD $0x6f6505d0 // ushr v16.2d, v14.2d, #27
-	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
-	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	WORD $0x6f60056f // ushr v15.2d, v11.2d, #32
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x0ea12830 // xtn v16.2s, v1.2d
-	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
-	WORD $0x0ea12970 // xtn v16.2s, v11.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V17
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea12830 // xtn v16.2s, v1.2d
-	WORD $0x2eb0c16b // umull v11.2d, v11.2s, v16.2s
-	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD $0x4eef856b // add v11.2d, v11.2d, v15.2d
-	WORD $0x6f6005cf // ushr v15.2d, v14.2d, #32
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x0ea12830 // xtn v16.2s, v1.2d
-	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
-	WORD $0x0ea129d0 // xtn v16.2s, v14.2d
-	VMOVQ $0x94d049bb, $0x94d049bb, V17
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x0ea12830 // xtn v16.2s, v1.2d
-	WORD $0x2eb0c1ce // umull v14.2d, v14.2s, v16.2s
-	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
-	WORD $0x6f61056f // ushr v15.2d, v11.2d, #31
-	WORD $0x6f6105d0 // ushr v16.2d, v14.2d, #31
-	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
-	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	VMOVQ $0x1fffffffffffff, $0x1fffffffffffff, V15
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V15
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V15
-	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4ee9d5e9 // fsub v9.2d, v15.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4eead5ea // fsub v10.2d, v15.2d, v10.2d
-	WORD $0x6ee9e48f // fcmgt v15.2d, v4.2d, v9.2d
-	WORD $0x6eeae490 // fcmgt v16.2d, v4.2d, v10.2d
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V13
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	VMOVQ $0x3ca0000000000000, $0x3ca0000000000000, V13
+	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V13
+	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V13
+	WORD $0x4eecd5ac // fsub v12.2d, v13.2d, v12.2d
+	WORD $0x6eebe4cd // fcmgt v13.2d, v6.2d, v11.2d
+	WORD $0x6eece4d0 // fcmgt v16.2d, v6.2d, v12.2d
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V17
-	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	WORD $0x6e71dd71 // fmul v17.2d, v11.2d, v17.2d
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V18
-	WORD $0x6e72dd52 // fmul v18.2d, v10.2d, v18.2d
-	VMOV V9.B16, V19.B16
-	WORD $0x6eaf1e33 // bit v19.16b, v17.16b, v15.16b
-	VMOV V10.B16, V17.B16
+	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	VMOV V11.B16, V19.B16
+	WORD $0x6ead1e33 // bit v19.16b, v17.16b, v13.16b
+	VMOV V12.B16, V17.B16
 	WORD $0x6eb01e51 // bit v17.16b, v18.16b, v16.16b
 	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V18
 	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V20
-	WORD $0x6eaf1e92 // bit v18.16b, v20.16b, v15.16b
-	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V15
+	WORD $0x6ead1e92 // bit v18.16b, v20.16b, v13.16b
+	VMOVQ $0x408ff80000000000, $0x408ff80000000000, V13
 	VMOVQ $0x4090cc0000000000, $0x4090cc0000000000, V20
-	WORD $0x6eb01e8f // bit v15.16b, v20.16b, v16.16b
+	WORD $0x6eb01e8d // bit v13.16b, v20.16b, v16.16b
 	WORD $0x6f4c0670 // ushr v16.2d, v19.2d, #52
 	WORD $0x6f4c0634 // ushr v20.2d, v17.2d, #52
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V21
 	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V21
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
-	WORD $0x4e231e31 // and v17.16b, v17.16b, v3.16b
+	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
+	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
 	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
@@ -2669,7 +2665,7 @@ L8:
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V21
 	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x4eefd68f // fsub v15.2d, v20.2d, v15.2d
+	WORD $0x4eedd68d // fsub v13.2d, v20.2d, v13.2d
 	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V18
 	WORD $0x6ef2e672 // fcmgt v18.2d, v19.2d, v18.2d
 	VMOVQ $0x3ff6a09e667f3bcd, $0x3ff6a09e667f3bcd, V20
@@ -2681,9 +2677,9 @@ L8:
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
 	WORD $0x4e77d617 // fadd v23.2d, v16.2d, v23.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
-	WORD $0x4e78d5f8 // fadd v24.2d, v15.2d, v24.2d
+	WORD $0x4e78d5b8 // fadd v24.2d, v13.2d, v24.2d
 	WORD $0x6eb21ef0 // bit v16.16b, v23.16b, v18.16b
-	WORD $0x6eb41f0f // bit v15.16b, v24.16b, v20.16b
+	WORD $0x6eb41f0d // bit v13.16b, v24.16b, v20.16b
 	WORD $0x6eb21eb3 // bit v19.16b, v21.16b, v18.16b
 	WORD $0x6eb41ed1 // bit v17.16b, v22.16b, v20.16b
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V18
@@ -2763,151 +2759,148 @@ L8:
 	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V21
 	WORD $0x6e75de15 // fmul v21.2d, v16.2d, v21.2d
 	VMOVQ $0x3dea39ef35793c76, $0x3dea39ef35793c76, V22
-	WORD $0x6e76ddf6 // fmul v22.2d, v15.2d, v22.2d
+	WORD $0x6e76ddb6 // fmul v22.2d, v13.2d, v22.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
 	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
 	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V21
 	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
 	VMOVQ $0x3fe62e42fee00000, $0x3fe62e42fee00000, V21
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
+	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
 	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
 	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	VMOVQ $0x0, $0x0, V17
-	WORD $0x6ee9e631 // fcmgt v17.2d, v17.2d, v9.2d
+	WORD $0x6eebe631 // fcmgt v17.2d, v17.2d, v11.2d
 	VMOVQ $0x0, $0x0, V18
-	WORD $0x6eeae652 // fcmgt v18.2d, v18.2d, v10.2d
+	WORD $0x6eece652 // fcmgt v18.2d, v18.2d, v12.2d
 	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e533 // fcmeq v19.2d, v9.2d, v19.2d
+	WORD $0x4e73e573 // fcmeq v19.2d, v11.2d, v19.2d
 	VMOVQ $0x0, $0x0, V20
-	WORD $0x4e74e554 // fcmeq v20.2d, v10.2d, v20.2d
+	WORD $0x4e74e594 // fcmeq v20.2d, v12.2d, v20.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
-	WORD $0x6ee9e6b5 // fcmgt v21.2d, v21.2d, v9.2d
+	WORD $0x6eebe6b5 // fcmgt v21.2d, v21.2d, v11.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
-	WORD $0x6eeae6d6 // fcmgt v22.2d, v22.2d, v10.2d
-	WORD $0x6eb51e09 // bit v9.16b, v16.16b, v21.16b
-	WORD $0x6eb61dea // bit v10.16b, v15.16b, v22.16b
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V15
-	WORD $0x6eb31de9 // bit v9.16b, v15.16b, v19.16b
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V15
-	WORD $0x6eb41dea // bit v10.16b, v15.16b, v20.16b
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V15
-	WORD $0x6eb11de9 // bit v9.16b, v15.16b, v17.16b
-	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V15
-	WORD $0x6eb21dea // bit v10.16b, v15.16b, v18.16b
-	VMOVQ $0xc000000000000000, $0xc000000000000000, V15
-	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	VMOVQ $0xc000000000000000, $0xc000000000000000, V15
-	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	FMOVQ F9, 336(RSP)
-	WORD $0x6ee1f949 // fsqrt v9.2d, v10.2d
-	WORD $0x6e62dd6a // fmul v10.2d, v11.2d, v2.2d
-	WORD $0x6e62ddcb // fmul v11.2d, v14.2d, v2.2d
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V14
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	VMOVQ $0x4160000000000000, $0x4160000000000000, V14
-	WORD $0x6eeee54e // fcmgt v14.2d, v10.2d, v14.2d
-	VMOVQ $0x4160000000000000, $0x4160000000000000, V15
-	WORD $0x6eefe56f // fcmgt v15.2d, v11.2d, v15.2d
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	FMOVQ 256(RSP), F17
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	VUZP1 V16.H8, V16.H8, V17.H8
-	FMOVD F17, R19
+	WORD $0x6eece6d6 // fcmgt v22.2d, v22.2d, v12.2d
+	WORD $0x6eb51e0b // bit v11.16b, v16.16b, v21.16b
+	WORD $0x6eb61dac // bit v12.16b, v13.16b, v22.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V13
+	WORD $0x6eb31dab // bit v11.16b, v13.16b, v19.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V13
+	WORD $0x6eb41dac // bit v12.16b, v13.16b, v20.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V13
+	WORD $0x6eb11dab // bit v11.16b, v13.16b, v17.16b
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V13
+	WORD $0x6eb21dac // bit v12.16b, v13.16b, v18.16b
+	VMOVQ $0xc000000000000000, $0xc000000000000000, V13
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	VMOVQ $0xc000000000000000, $0xc000000000000000, V13
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6e63dd29 // fmul v9.2d, v9.2d, v3.2d
+	WORD $0x6e63dd4a // fmul v10.2d, v10.2d, v3.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V13
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V13
+	WORD $0x6eede52d // fcmgt v13.2d, v9.2d, v13.2d
+	VMOVQ $0x4160000000000000, $0x4160000000000000, V16
+	WORD $0x6ef0e550 // fcmgt v16.2d, v10.2d, v16.2d
+	WORD $0x4e9019b1 // uzp1 v17.4s, v13.4s, v16.4s
+	FMOVQ 256(RSP), F18
+	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
+	VUZP1 V17.H8, V17.H8, V18.H8
+	FMOVD F18, R19
 	CBZ R19, L16
-	VMOVQ $0x0, $0x0, V17
-	WORD $0x6e71dd51 // fmul v17.2d, v10.2d, v17.2d
 	VMOVQ $0x0, $0x0, V18
-	WORD $0x6e72dd72 // fmul v18.2d, v11.2d, v18.2d
-	WORD $0x4e71d551 // fadd v17.2d, v10.2d, v17.2d
-	WORD $0x4e72d572 // fadd v18.2d, v11.2d, v18.2d
-	VMOV V17.B16, V19.B16
+	WORD $0x6e72dd32 // fmul v18.2d, v9.2d, v18.2d
+	VMOVQ $0x0, $0x0, V19
+	WORD $0x6e73dd53 // fmul v19.2d, v10.2d, v19.2d
+	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
+	WORD $0x4e73d553 // fadd v19.2d, v10.2d, v19.2d
 	VMOV V18.B16, V20.B16
-	VMOV V16.B16, V17.B16
-	VUZP1 V16.H8, V16.H8, V16.H8
-	FMOVD F16, R19
+	VMOV V19.B16, V21.B16
+	VMOV V17.B16, V18.B16
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
 	CBZ R19, L13
 L12:
-	WORD $0x6e62e670 // fcmge v16.2d, v19.2d, v2.2d
-	WORD $0x6e62e696 // fcmge v22.2d, v20.2d, v2.2d
-	WORD $0x4e961a10 // uzp1 v16.4s, v16.4s, v22.4s
-	WORD $0x4e301e36 // and v22.16b, v17.16b, v16.16b
-	WORD $0x4e701e30 // bic v16.16b, v17.16b, v16.16b
-	WORD $0x0f20a617 // sxtl v23.2d, v16.2s
-	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD $0x6eb71e72 // bit v18.16b, v19.16b, v23.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
-	VUZP1 V22.H8, V22.H8, V16.H8
-	FMOVD F16, R19
+	WORD $0x6e63e691 // fcmge v17.2d, v20.2d, v3.2d
+	WORD $0x6e63e6b7 // fcmge v23.2d, v21.2d, v3.2d
+	WORD $0x4e971a31 // uzp1 v17.4s, v17.4s, v23.4s
+	WORD $0x4e311e57 // and v23.16b, v18.16b, v17.16b
+	WORD $0x4e711e51 // bic v17.16b, v18.16b, v17.16b
+	WORD $0x0f20a638 // sxtl v24.2d, v17.2s
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD $0x6eb81e93 // bit v19.16b, v20.16b, v24.16b
+	WORD $0x6eb11eb6 // bit v22.16b, v21.16b, v17.16b
+	VUZP1 V23.H8, V23.H8, V17.H8
+	FMOVD F17, R19
 	CBZ R19, L13
-	WORD $0x4e631e70 // bic v16.16b, v19.16b, v3.16b
-	WORD $0x4e631e97 // bic v23.16b, v20.16b, v3.16b
-	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V24
-	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
-	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V24
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x6ef3e618 // fcmgt v24.2d, v16.2d, v19.2d
-	WORD $0x6ef4e6f9 // fcmgt v25.2d, v23.2d, v20.2d
-	WORD $0x6ee4861a // sub v26.2d, v16.2d, v4.2d
-	WORD $0x6ee486fb // sub v27.2d, v23.2d, v4.2d
-	WORD $0x6eb81f50 // bit v16.16b, v26.16b, v24.16b
-	WORD $0x6eb91f77 // bit v23.16b, v27.16b, v25.16b
-	WORD $0x4ef0d673 // fsub v19.2d, v19.2d, v16.2d
-	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
-	VMOV V22.B16, V17.B16
+	WORD $0x4e641e91 // bic v17.16b, v20.16b, v4.16b
+	WORD $0x4e641eb8 // bic v24.16b, v21.16b, v4.16b
+	WORD $0x4ea51e31 // orr v17.16b, v17.16b, v5.16b
+	WORD $0x4ea51f18 // orr v24.16b, v24.16b, v5.16b
+	WORD $0x6ef4e639 // fcmgt v25.2d, v17.2d, v20.2d
+	WORD $0x6ef5e71a // fcmgt v26.2d, v24.2d, v21.2d
+	WORD $0x6ee6863b // sub v27.2d, v17.2d, v6.2d
+	WORD $0x6ee6871c // sub v28.2d, v24.2d, v6.2d
+	WORD $0x6eb91f71 // bit v17.16b, v27.16b, v25.16b
+	WORD $0x6eba1f98 // bit v24.16b, v28.16b, v26.16b
+	WORD $0x4ef1d694 // fsub v20.2d, v20.2d, v17.2d
+	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
+	VMOV V23.B16, V18.B16
 	ADD $-40, R1, R1
 	CMP $0, R1
 	BGE L12
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	FMOVQ F5, 384(RSP)
-	FMOVQ F6, 400(RSP)
-	FMOVQ F12, 496(RSP)
-	FMOVQ F13, 512(RSP)
-	FMOVQ F7, 688(RSP)
-	FMOVQ F8, 704(RSP)
-	FMOVQ F9, 720(RSP)
-	FMOVQ F10, 736(RSP)
-	FMOVQ F11, 752(RSP)
-	FMOVQ F14, 768(RSP)
-	FMOVQ F15, 784(RSP)
-	FMOVQ F19, 800(RSP)
-	FMOVQ F20, 816(RSP)
-	FMOVQ F17, 832(RSP)
-	FMOVQ F18, 848(RSP)
-	FMOVQ F21, 864(RSP)
+	MOVD R0, 368(RSP)
+	MOVD R1, 376(RSP)
+	MOVD R2, 384(RSP)
+	MOVD R3, 392(RSP)
+	FMOVQ F7, 400(RSP)
+	FMOVQ F8, 416(RSP)
+	FMOVQ F14, 512(RSP)
+	FMOVQ F15, 528(RSP)
+	FMOVQ F11, 704(RSP)
+	FMOVQ F12, 720(RSP)
+	FMOVQ F9, 736(RSP)
+	FMOVQ F10, 752(RSP)
+	FMOVQ F13, 768(RSP)
+	FMOVQ F16, 784(RSP)
+	FMOVQ F20, 800(RSP)
+	FMOVQ F21, 816(RSP)
+	FMOVQ F18, 832(RSP)
+	FMOVQ F19, 848(RSP)
+	FMOVQ F22, 864(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
 	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
-	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V2
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
-	VMOVQ $0x10000000000000, $0x10000000000000, V4
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	FMOVQ 384(RSP), F5
-	FMOVQ 400(RSP), F6
-	FMOVQ 496(RSP), F12
-	FMOVQ 512(RSP), F13
-	FMOVQ 688(RSP), F7
-	FMOVQ 704(RSP), F8
-	FMOVQ 720(RSP), F9
-	FMOVQ 736(RSP), F10
-	FMOVQ 752(RSP), F11
-	FMOVQ 768(RSP), F14
-	FMOVQ 784(RSP), F15
-	FMOVQ 800(RSP), F19
-	FMOVQ 816(RSP), F20
-	FMOVQ 832(RSP), F17
-	FMOVQ 848(RSP), F18
-	FMOVQ 864(RSP), F21
+	VMOVQ $0x94d049bb, $0x94d049bb, V2
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V3
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V4
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V5
+	VMOVQ $0x10000000000000, $0x10000000000000, V6
+	MOVD 368(RSP), R0
+	MOVD 376(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 392(RSP), R3
+	FMOVQ 400(RSP), F7
+	FMOVQ 416(RSP), F8
+	FMOVQ 512(RSP), F14
+	FMOVQ 528(RSP), F15
+	FMOVQ 704(RSP), F11
+	FMOVQ 720(RSP), F12
+	FMOVQ 736(RSP), F9
+	FMOVQ 752(RSP), F10
+	FMOVQ 768(RSP), F13
+	FMOVQ 784(RSP), F16
+	FMOVQ 800(RSP), F20
+	FMOVQ 816(RSP), F21
+	FMOVQ 832(RSP), F18
+	FMOVQ 848(RSP), F19
+	FMOVQ 864(RSP), F22
 	MOVD $131072, R1
 	MOVD n+40(FP), R19
 	SUB R0, R19, R4
@@ -2921,345 +2914,338 @@ L12:
 L13:
 	B L11
 L16:
-	VMOVQ $0x0, $0x0, V18
-	VMOVQ $0x0, $0x0, V21
+	VMOVQ $0x0, $0x0, V19
+	VMOVQ $0x0, $0x0, V22
 L11:
-	WORD $0x6eae1e4a // bit v10.16b, v18.16b, v14.16b
-	WORD $0x6eaf1eab // bit v11.16b, v21.16b, v15.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V14
-	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V15
-	WORD $0x6e6fdd6f // fmul v15.2d, v11.2d, v15.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
-	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V16
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V16
-	WORD $0x6e70ddd0 // fmul v16.2d, v14.2d, v16.2d
+	WORD $0x6ead1e69 // bit v9.16b, v19.16b, v13.16b
+	WORD $0x6eb01eca // bit v10.16b, v22.16b, v16.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V13
+	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V16
+	WORD $0x6e70dd50 // fmul v16.2d, v10.2d, v16.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V17
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V17
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V17
+	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V17
+	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
 	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V17
-	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
-	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V18
-	WORD $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
+	VMOVQ $0x3ff921fb54000000, $0x3ff921fb54000000, V18
+	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
 	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V19
-	WORD $0x6e73ddf3 // fmul v19.2d, v15.2d, v19.2d
-	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V20
-	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
-	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V21
-	WORD $0x6e75ddf5 // fmul v21.2d, v15.2d, v21.2d
-	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V22
-	WORD $0x6e76ddd6 // fmul v22.2d, v14.2d, v22.2d
-	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V23
-	WORD $0x6e77ddf7 // fmul v23.2d, v15.2d, v23.2d
-	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	WORD $0x4ef1d56b // fsub v11.2d, v11.2d, v17.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
-	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
-	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
-	WORD $0x4ef7d56b // fsub v11.2d, v11.2d, v23.2d
-	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
-	WORD $0x6e70dd52 // fmul v18.2d, v10.2d, v16.2d
-	WORD $0x6e71dd73 // fmul v19.2d, v11.2d, v17.2d
-	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V20
+	WORD $0x6e73ddb3 // fmul v19.2d, v13.2d, v19.2d
+	VMOVQ $0x3e110b4610000000, $0x3e110b4610000000, V20
 	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V21
+	WORD $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
+	VMOVQ $0x3c5a626330000000, $0x3c5a626330000000, V22
+	WORD $0x6e76de16 // fmul v22.2d, v16.2d, v22.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V23
+	WORD $0x6e77ddb7 // fmul v23.2d, v13.2d, v23.2d
+	VMOVQ $0x3a945c06e0e68948, $0x3a945c06e0e68948, V24
+	WORD $0x6e78de18 // fmul v24.2d, v16.2d, v24.2d
+	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
+	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
+	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
+	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
+	WORD $0x4ef7d529 // fsub v9.2d, v9.2d, v23.2d
+	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
+	WORD $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
+	WORD $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
+	WORD $0x6e71dd33 // fmul v19.2d, v9.2d, v17.2d
+	WORD $0x6e72dd54 // fmul v20.2d, v10.2d, v18.2d
 	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V21
 	WORD $0x6e75de35 // fmul v21.2d, v17.2d, v21.2d
-	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	VMOVQ $0x3ce952c77030ad4a, $0x3ce952c77030ad4a, V22
+	WORD $0x6e76de56 // fmul v22.2d, v18.2d, v22.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0xbd6ae7f3e733b81f, $0xbd6ae7f3e733b81f, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0x3de6124613a86d09, $0x3de6124613a86d09, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0xbe5ae64567f544e4, $0xbe5ae64567f544e4, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0x3ec71de3a556c734, $0x3ec71de3a556c734, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0xbf2a01a01a01a01a, $0xbf2a01a01a01a01a, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0x3f81111111111111, $0x3f81111111111111, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V20
-	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V21
 	WORD $0x6e75de35 // fmul v21.2d, v17.2d, v21.2d
-	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	VMOVQ $0x3d2ae7f3e733b81f, $0x3d2ae7f3e733b81f, V22
+	WORD $0x6e76de56 // fmul v22.2d, v18.2d, v22.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0xbda93974a8c07c9d, $0xbda93974a8c07c9d, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0x3e21eed8eff8d898, $0x3e21eed8eff8d898, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0xbe927e4fb7789f5c, $0xbe927e4fb7789f5c, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0x3efa01a01a01a01a, $0x3efa01a01a01a01a, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0xbf56c16c16c16c17, $0xbf56c16c16c16c17, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V22
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V23
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V18
-	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V18
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V18
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V18
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	VMOVQ $0x1, $0x1, V18
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V19
+	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V19
+	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V19
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V19
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
 	VMOVQ $0x1, $0x1, V19
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	VMOVQ $0x0, $0x0, V20
-	WORD $0x6ef48e52 // cmeq v18.2d, v18.2d, v20.2d
-	VMOVQ $0x0, $0x0, V20
-	WORD $0x6ef48e73 // cmeq v19.2d, v19.2d, v20.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x6e341d4a // eor v10.16b, v10.16b, v20.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
-	WORD $0x6eb21e0a // bit v10.16b, v16.16b, v18.16b
-	WORD $0x6eb31e2b // bit v11.16b, v17.16b, v19.16b
-	WORD $0x4f7e55ce // shl v14.2d, v14.2d, #62
-	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
-	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
-	FMOVQ 336(RSP), F14
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	B L4
-L17:
-	VMOVQ $0x0, $0x0, V11
-	FMOVQ F11, 176(RSP)
-	VMOVQ $0x0, $0x0, V11
-	FMOVQ F11, 160(RSP)
-	VMOVQ $0x0, $0x0, V11
-	FMOVQ F11, 192(RSP)
-	VMOVQ $0x0, $0x0, V11
-	FMOVQ F11, 224(RSP)
-	VMOVQ $0x0, $0x0, V11
-	FMOVQ F11, 208(RSP)
-	VMOVQ $0x0, $0x0, V12
-	VMOVQ $0x0, $0x0, V13
-	VMOVQ $0x0, $0x0, V11
-	FMOVQ F11, 320(RSP)
-	VMOVQ $0x0, $0x0, V7
-	VMOVQ $0x0, $0x0, V8
-	VMOVQ $0x0, $0x0, V10
-	VMOVQ $0x0, $0x0, V9
-L4:
-	FMOVQ 0(R3), F11
-	FMOVQ 16(R3), F14
-	FMOVQ 256(RSP), F15
-	WORD $0x0f20a5ef // sxtl v15.2d, v15.2s
-	FMOVQ 256(RSP), F16
-	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD $0x6eaf1ceb // bit v11.16b, v7.16b, v15.16b
-	WORD $0x6eb01d0e // bit v14.16b, v8.16b, v16.16b
-	FMOVQ 0(R2), F7
-	FMOVQ 16(R2), F8
-	FMOVQ 32(R2), F17
-	FMOVQ 48(R2), F18
-	FMOVQ 64(R2), F19
-	VMOV V7.B16, V20.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V21
-	WORD $0x6eb51e34 // bit v20.16b, v17.16b, v21.16b
-	FMOVQ 80(R2), F21
-	FMOVQ 96(R2), F22
-	FMOVQ 112(R2), F23
-	FMOVQ 128(R2), F24
-	FMOVQ 144(R2), F25
-	VMOV V21.B16, V26.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V27
-	WORD $0x6ebb1efa // bit v26.16b, v23.16b, v27.16b
+	WORD $0x4e331db3 // and v19.16b, v13.16b, v19.16b
+	VMOVQ $0x1, $0x1, V20
+	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+	VMOVQ $0x0, $0x0, V21
+	WORD $0x6ef58e73 // cmeq v19.2d, v19.2d, v21.2d
+	VMOVQ $0x0, $0x0, V21
+	WORD $0x6ef58e94 // cmeq v20.2d, v20.2d, v21.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V21
+	WORD $0x6e351d29 // eor v9.16b, v9.16b, v21.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V21
+	WORD $0x6e351d4a // eor v10.16b, v10.16b, v21.16b
+	WORD $0x6eb31e29 // bit v9.16b, v17.16b, v19.16b
+	WORD $0x6eb41e4a // bit v10.16b, v18.16b, v20.16b
+	WORD $0x4f7e55ad // shl v13.2d, v13.2d, #62
+	WORD $0x4f7e5610 // shl v16.2d, v16.2d, #62
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	FMOVQ 0(R2), F11
+	FMOVQ 16(R2), F12
+	FMOVQ 32(R2), F13
+	FMOVQ 48(R2), F16
+	FMOVQ 64(R2), F17
+	VMOV V11.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31db2 // bit v18.16b, v13.16b, v19.16b
+	FMOVQ 80(R2), F19
+	FMOVQ 96(R2), F20
+	FMOVQ 112(R2), F21
+	FMOVQ 128(R2), F22
+	FMOVQ 144(R2), F23
+	VMOV V19.B16, V24.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V25
+	WORD $0x6eb91eb8 // bit v24.16b, v21.16b, v25.16b
+	FMOVQ 256(RSP), F25
+	WORD $0x0f20a739 // sxtl v25.2d, v25.2s
+	FMOVQ 256(RSP), F26
+	WORD $0x4f20a75a // sxtl2 v26.2d, v26.4s
 	FMOVQ 176(RSP), F27
-	WORD $0x6eaf1f74 // bit v20.16b, v27.16b, v15.16b
+	WORD $0x6eb91f72 // bit v18.16b, v27.16b, v25.16b
 	FMOVQ 160(RSP), F27
-	WORD $0x6eb01f7a // bit v26.16b, v27.16b, v16.16b
-	VMOV V19.B16, V27.B16
+	WORD $0x6eba1f78 // bit v24.16b, v27.16b, v26.16b
+	VMOV V17.B16, V27.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V28
-	WORD $0x6ebc1d1b // bit v27.16b, v8.16b, v28.16b
+	WORD $0x6ebc1d9b // bit v27.16b, v12.16b, v28.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V28
 	VTBL V28.B16, [V27.B16], V27.B16
-	VMOV V25.B16, V28.B16
+	VMOV V23.B16, V28.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V29
-	WORD $0x6ebd1edc // bit v28.16b, v22.16b, v29.16b
+	WORD $0x6ebd1e9c // bit v28.16b, v20.16b, v29.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V29
 	VTBL V29.B16, [V28.B16], V28.B16
 	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
 	FMOVQ 192(RSP), F30
 	FMOVQ 256(RSP), F31
 	WORD $0x6ebf1fdd // bit v29.16b, v30.16b, v31.16b
-	VMOV V18.B16, V30.B16
+	VMOV V16.B16, V30.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V31
-	WORD $0x6ebf1cfe // bit v30.16b, v7.16b, v31.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	VTBL V7.B16, [V30.B16], V7.B16
-	VMOV V24.B16, V30.B16
+	WORD $0x6ebf1d7e // bit v30.16b, v11.16b, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V11
+	VTBL V11.B16, [V30.B16], V11.B16
+	VMOV V22.B16, V30.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V31
-	WORD $0x6ebf1ebe // bit v30.16b, v21.16b, v31.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V21
-	VTBL V21.B16, [V30.B16], V21.B16
+	WORD $0x6ebf1e7e // bit v30.16b, v19.16b, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V19
+	VTBL V19.B16, [V30.B16], V19.B16
 	FMOVQ 224(RSP), F30
-	WORD $0x6eaf1fc7 // bit v7.16b, v30.16b, v15.16b
+	WORD $0x6eb91fcb // bit v11.16b, v30.16b, v25.16b
 	FMOVQ 208(RSP), F30
-	WORD $0x6eb01fd5 // bit v21.16b, v30.16b, v16.16b
+	WORD $0x6eba1fd3 // bit v19.16b, v30.16b, v26.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V30
-	WORD $0x6ebe1e71 // bit v17.16b, v19.16b, v30.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V19
-	WORD $0x6eb31f37 // bit v23.16b, v25.16b, v19.16b
-	WORD $0x6eaf1d91 // bit v17.16b, v12.16b, v15.16b
-	WORD $0x6eb01db7 // bit v23.16b, v13.16b, v16.16b
-	WORD $0x4e9c5b6c // uzp2 v12.4s, v27.4s, v28.4s
-	FMOVQ 320(RSP), F13
-	FMOVQ 256(RSP), F19
-	WORD $0x6eb31dac // bit v12.16b, v13.16b, v19.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V13
-	WORD $0x6ead1e48 // bit v8.16b, v18.16b, v13.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V13
-	WORD $0x6ead1f16 // bit v22.16b, v24.16b, v13.16b
-	WORD $0x6eaf1d48 // bit v8.16b, v10.16b, v15.16b
-	WORD $0x6eb01d36 // bit v22.16b, v9.16b, v16.16b
-	WORD $0x4e8c3ba9 // zip1 v9.4s, v29.4s, v12.4s
-	WORD $0x4e8c7baa // zip2 v10.4s, v29.4s, v12.4s
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V12
-	VTBL V12.B16, [V7.B16], V7.B16
-	VMOV V20.B16, V12.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V13
-	WORD $0x6ead1cec // bit v12.16b, v7.16b, v13.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V13
-	VTBL V13.B16, [V9.B16], V9.B16
-	VMOV V8.B16, V13.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1d2d // bit v13.16b, v9.16b, v15.16b
-	VMOV V17.B16, V15.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V16
-	WORD $0x6eb01e8f // bit v15.16b, v20.16b, v16.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V16
-	WORD $0x6eb01d07 // bit v7.16b, v8.16b, v16.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81e29 // bit v9.16b, v17.16b, v8.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
-	VTBL V8.B16, [V21.B16], V8.B16
-	VMOV V26.B16, V16.B16
+	WORD $0x6ebe1e2d // bit v13.16b, v17.16b, v30.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V17
-	WORD $0x6eb11d10 // bit v16.16b, v8.16b, v17.16b
+	WORD $0x6eb11ef5 // bit v21.16b, v23.16b, v17.16b
+	WORD $0x6eb91dcd // bit v13.16b, v14.16b, v25.16b
+	WORD $0x6eba1df5 // bit v21.16b, v15.16b, v26.16b
+	WORD $0x4e9c5b6e // uzp2 v14.4s, v27.4s, v28.4s
+	FMOVQ 320(RSP), F15
+	FMOVQ 256(RSP), F17
+	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1e0c // bit v12.16b, v16.16b, v15.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1ed4 // bit v20.16b, v22.16b, v15.16b
+	WORD $0x6eb91d2c // bit v12.16b, v9.16b, v25.16b
+	WORD $0x6eba1d54 // bit v20.16b, v10.16b, v26.16b
+	WORD $0x4e8e3ba9 // zip1 v9.4s, v29.4s, v14.4s
+	WORD $0x4e8e7baa // zip2 v10.4s, v29.4s, v14.4s
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V14
+	VTBL V14.B16, [V11.B16], V11.B16
+	VMOV V18.B16, V14.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1d6e // bit v14.16b, v11.16b, v15.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V15
+	VTBL V15.B16, [V9.B16], V9.B16
+	VMOV V12.B16, V15.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01d2f // bit v15.16b, v9.16b, v16.16b
+	VMOV V13.B16, V16.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11e50 // bit v16.16b, v18.16b, v17.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11d8b // bit v11.16b, v12.16b, v17.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V12
+	WORD $0x6eac1da9 // bit v9.16b, v13.16b, v12.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V12
+	VTBL V12.B16, [V19.B16], V12.B16
+	VMOV V24.B16, V13.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11d8d // bit v13.16b, v12.16b, v17.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V17
 	VTBL V17.B16, [V10.B16], V10.B16
-	VMOV V22.B16, V17.B16
+	VMOV V20.B16, V17.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V18
 	WORD $0x6eb21d51 // bit v17.16b, v10.16b, v18.16b
-	VMOV V23.B16, V18.B16
+	VMOV V21.B16, V18.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V19
-	WORD $0x6eb31f52 // bit v18.16b, v26.16b, v19.16b
+	WORD $0x6eb31f12 // bit v18.16b, v24.16b, v19.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V19
-	WORD $0x6eb31ec8 // bit v8.16b, v22.16b, v19.16b
+	WORD $0x6eb31e8c // bit v12.16b, v20.16b, v19.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V19
-	WORD $0x6eb31eea // bit v10.16b, v23.16b, v19.16b
-	FMOVQ F12, 0(R2)
-	FMOVQ F11, 0(R3)
-	FMOVQ F13, 16(R2)
-	FMOVQ F14, 16(R3)
-	FMOVQ F15, 32(R2)
-	FMOVQ F7, 48(R2)
+	WORD $0x6eb31eaa // bit v10.16b, v21.16b, v19.16b
+	FMOVQ F14, 0(R2)
+	FMOVQ F15, 16(R2)
+	FMOVQ F16, 32(R2)
+	FMOVQ F11, 48(R2)
 	FMOVQ F9, 64(R2)
-	FMOVQ F16, 80(R2)
+	FMOVQ F13, 80(R2)
 	FMOVQ F17, 96(R2)
 	FMOVQ F18, 112(R2)
-	FMOVQ F8, 128(R2)
+	FMOVQ F12, 128(R2)
 	FMOVQ F10, 144(R2)
+	B L4
+L17:
+	VMOVQ $0x0, $0x0, V9
+	FMOVQ F9, 352(RSP)
+	VMOVQ $0x0, $0x0, V9
+	FMOVQ F9, 336(RSP)
+L4:
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	FMOVQ 256(RSP), F11
+	WORD $0x0f20a56b // sxtl v11.2d, v11.2s
+	FMOVQ 256(RSP), F12
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	FMOVQ 352(RSP), F13
+	WORD $0x6eab1da9 // bit v9.16b, v13.16b, v11.16b
+	FMOVQ 336(RSP), F11
+	WORD $0x6eac1d6a // bit v10.16b, v11.16b, v12.16b
+	FMOVQ F9, 0(R3)
+	FMOVQ F10, 16(R3)
 	ADD $160, R2, R2
 	ADD $32, R3, R3
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L3
-	ADD $-1105, R1, R1
+	ADD $-1078, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	FMOVQ F5, 384(RSP)
-	FMOVQ F6, 400(RSP)
+	MOVD R0, 368(RSP)
+	MOVD R1, 376(RSP)
+	MOVD R2, 384(RSP)
+	MOVD R3, 392(RSP)
+	FMOVQ F7, 400(RSP)
+	FMOVQ F8, 416(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
 	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
-	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V2
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V3
-	VMOVQ $0x10000000000000, $0x10000000000000, V4
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	FMOVQ 384(RSP), F5
-	FMOVQ 400(RSP), F6
+	VMOVQ $0x94d049bb, $0x94d049bb, V2
+	VMOVQ $0x401921fb54442d18, $0x401921fb54442d18, V3
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V4
+	VMOVQ $0x921fb54442d18, $0x921fb54442d18, V5
+	VMOVQ $0x10000000000000, $0x10000000000000, V6
+	MOVD 368(RSP), R0
+	MOVD 376(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 392(RSP), R3
+	FMOVQ 400(RSP), F7
+	FMOVQ 416(RSP), F8
 	MOVD $131072, R1
 	MOVD n+40(FP), R19
 	SUB R0, R19, R4
@@ -3281,11 +3267,9 @@ TEXT ·swath_starve_neon(SB), 0, $256-56
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
 	MOVD n+40(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
@@ -3296,110 +3280,100 @@ TEXT ·swath_starve_neon(SB), 0, $256-56
 	BLT L3
 	MOVD p4+32(FP), R20
 	MOVWU 0(R20), R19
-	VDUP R19, V7.S4
+	VDUP R19, V5.S4
 L2:
-	FMOVQ 0(R2), F8
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x6ea8e409 // fcmgt v9.4s, v0.4s, v8.4s
-	FMOVQ 0(R3), F10
-	FMOVQ 16(R3), F11
-	WORD $0x6e211d0c // eor v12.16b, v8.16b, v1.16b
-	FMOVQ 0(R5), F13
-	FMOVQ 16(R5), F14
-	FMOVQ 32(R5), F15
-	VMOV V14.B16, V16.B16
-	WORD $0x6ea51df0 // bit v16.16b, v15.16b, v5.16b
-	FMOVQ 48(R5), F17
-	FMOVQ 64(R5), F18
-	FMOVQ 80(R5), F19
-	VMOV V18.B16, V20.B16
-	WORD $0x6ea51e74 // bit v20.16b, v19.16b, v5.16b
-	WORD $0x4e941a10 // uzp1 v16.4s, v16.4s, v20.4s
-	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	WORD $0x4e701d34 // bic v20.16b, v9.16b, v16.16b
-	VUZP1 V20.H8, V20.H8, V20.H8
-	FMOVD F20, R19
-	CBNZ R19, L1
-	MOVBU 0(R4), R19
-	FMOVD R19, F20
-	MOVBU 1(R4), R19
-	VMOV R19, V20.S[1]
-	MOVBU 2(R4), R19
-	VMOV R19, V20.S[2]
-	MOVBU 3(R4), R19
-	VMOV R19, V20.S[3]
-	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
-	WORD $0x4e691e94 // bic v20.16b, v20.16b, v9.16b
-	WORD $0x4e691e10 // bic v16.16b, v16.16b, v9.16b
-	VMOV V13.B16, V21.B16
-	WORD $0x6ea51dd5 // bit v21.16b, v14.16b, v5.16b
-	VMOV V17.B16, V14.B16
-	WORD $0x6ea51e4e // bit v14.16b, v18.16b, v5.16b
-	WORD $0x0f20a532 // sxtl v18.2d, v9.2s
-	WORD $0x4f20a536 // sxtl2 v22.2d, v9.4s
-	WORD $0x6eb21d55 // bit v21.16b, v10.16b, v18.16b
-	WORD $0x6eb61d6e // bit v14.16b, v11.16b, v22.16b
-	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
-	VTBL V6.B16, [V15.B16], V10.B16
-	WORD $0x6ea51e33 // bit v19.16b, v17.16b, v5.16b
-	VTBL V6.B16, [V19.B16], V11.B16
-	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
-	WORD $0x6ea91d8a // bit v10.16b, v12.16b, v9.16b
-	VMOV V3.B16, V9.B16
-	WORD $0x6eb41c09 // bit v9.16b, v0.16b, v20.16b
+	FMOVQ 0(R2), F6
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	WORD $0x6e211cca // eor v10.16b, v6.16b, v1.16b
 	FMOVQ 0(R5), F11
 	FMOVQ 16(R5), F12
 	FMOVQ 32(R5), F13
-	VMOV V13.B16, V15.B16
-	WORD $0x6ea51d6f // bit v15.16b, v11.16b, v5.16b
-	VTBL V6.B16, [V15.B16], V11.B16
+	VMOV V12.B16, V14.B16
+	WORD $0x6ea31dae // bit v14.16b, v13.16b, v3.16b
 	FMOVQ 48(R5), F15
-	FMOVQ 64(R5), F17
-	FMOVQ 80(R5), F18
-	VMOV V18.B16, V19.B16
-	WORD $0x6ea51df3 // bit v19.16b, v15.16b, v5.16b
-	VTBL V6.B16, [V19.B16], V15.B16
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e8b394f // zip1 v15.4s, v10.4s, v11.4s
-	VMOV V3.B16, V19.B16
-	WORD $0x6eb01c13 // bit v19.16b, v0.16b, v16.16b
-	WORD $0x6ea51dac // bit v12.16b, v13.16b, v5.16b
-	WORD $0x6ea51e51 // bit v17.16b, v18.16b, v5.16b
-	WORD $0x4e91198d // uzp1 v13.4s, v12.4s, v17.4s
-	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
-	WORD $0x4ead1e6d // orr v13.16b, v19.16b, v13.16b
-	WORD $0x4e91598c // uzp2 v12.4s, v12.4s, v17.4s
-	WORD $0x4e8c39b0 // zip1 v16.4s, v13.4s, v12.4s
-	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8c79ab // zip2 v11.4s, v13.4s, v12.4s
-	VTBL V6.B16, [V15.B16], V12.B16
-	VMOV V21.B16, V13.B16
-	WORD $0x6ea51d8d // bit v13.16b, v12.16b, v5.16b
-	VMOV V16.B16, V15.B16
-	WORD $0x6ea51eaf // bit v15.16b, v21.16b, v5.16b
-	WORD $0x6ea51e0c // bit v12.16b, v16.16b, v5.16b
-	VTBL V6.B16, [V10.B16], V10.B16
-	VMOV V14.B16, V16.B16
-	WORD $0x6ea51d50 // bit v16.16b, v10.16b, v5.16b
-	VMOV V11.B16, V17.B16
-	WORD $0x6ea51dd1 // bit v17.16b, v14.16b, v5.16b
-	WORD $0x6ea51d6a // bit v10.16b, v11.16b, v5.16b
-	FMOVQ F8, 0(R2)
-	VMOV V9.S[0], R19
+	FMOVQ 64(R5), F16
+	FMOVQ 80(R5), F17
+	VMOV V16.B16, V18.B16
+	WORD $0x6ea31e32 // bit v18.16b, v17.16b, v3.16b
+	WORD $0x4e9219ce // uzp1 v14.4s, v14.4s, v18.4s
+	WORD $0x4ea285d2 // add v18.4s, v14.4s, v2.4s
+	MOVBU 0(R4), R19
+	FMOVD R19, F19
+	MOVBU 1(R4), R19
+	VMOV R19, V19.S[1]
+	MOVBU 2(R4), R19
+	VMOV R19, V19.S[2]
+	MOVBU 3(R4), R19
+	VMOV R19, V19.S[3]
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4e671e73 // bic v19.16b, v19.16b, v7.16b
+	WORD $0x6ea71e4e // bit v14.16b, v18.16b, v7.16b
+	VMOV V11.B16, V18.B16
+	WORD $0x6ea31d92 // bit v18.16b, v12.16b, v3.16b
+	VMOV V15.B16, V12.B16
+	WORD $0x6ea31e0c // bit v12.16b, v16.16b, v3.16b
+	WORD $0x0f20a4f0 // sxtl v16.2d, v7.2s
+	WORD $0x4f20a4f4 // sxtl2 v20.2d, v7.4s
+	WORD $0x6eb01d12 // bit v18.16b, v8.16b, v16.16b
+	WORD $0x6eb41d2c // bit v12.16b, v9.16b, v20.16b
+	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
+	VTBL V4.B16, [V13.B16], V8.B16
+	WORD $0x6ea31df1 // bit v17.16b, v15.16b, v3.16b
+	VTBL V4.B16, [V17.B16], V9.B16
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	WORD $0x6ea71d48 // bit v8.16b, v10.16b, v7.16b
+	VMOV V2.B16, V7.B16
+	WORD $0x6eb31c07 // bit v7.16b, v0.16b, v19.16b
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F11
+	VMOV V11.B16, V13.B16
+	WORD $0x6ea31d2d // bit v13.16b, v9.16b, v3.16b
+	VTBL V4.B16, [V13.B16], V9.B16
+	FMOVQ 48(R5), F13
+	FMOVQ 64(R5), F15
+	FMOVQ 80(R5), F16
+	VMOV V16.B16, V17.B16
+	WORD $0x6ea31db1 // bit v17.16b, v13.16b, v3.16b
+	VTBL V4.B16, [V17.B16], V13.B16
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	WORD $0x4e89390d // zip1 v13.4s, v8.4s, v9.4s
+	WORD $0x6ea31d6a // bit v10.16b, v11.16b, v3.16b
+	WORD $0x6ea31e0f // bit v15.16b, v16.16b, v3.16b
+	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	WORD $0x4e8a39cb // zip1 v11.4s, v14.4s, v10.4s
+	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8a79c9 // zip2 v9.4s, v14.4s, v10.4s
+	VTBL V4.B16, [V13.B16], V10.B16
+	VMOV V18.B16, V13.B16
+	WORD $0x6ea31d4d // bit v13.16b, v10.16b, v3.16b
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea31e4e // bit v14.16b, v18.16b, v3.16b
+	WORD $0x6ea31d6a // bit v10.16b, v11.16b, v3.16b
+	VTBL V4.B16, [V8.B16], V8.B16
+	VMOV V12.B16, V11.B16
+	WORD $0x6ea31d0b // bit v11.16b, v8.16b, v3.16b
+	VMOV V9.B16, V15.B16
+	WORD $0x6ea31d8f // bit v15.16b, v12.16b, v3.16b
+	WORD $0x6ea31d28 // bit v8.16b, v9.16b, v3.16b
+	FMOVQ F6, 0(R2)
+	VMOV V7.S[0], R19
 	MOVB R19, 0(R4)
-	VMOV V9.S[1], R19
+	VMOV V7.S[1], R19
 	MOVB R19, 1(R4)
-	VMOV V9.S[2], R19
+	VMOV V7.S[2], R19
 	MOVB R19, 2(R4)
-	VMOV V9.S[3], R19
+	VMOV V7.S[3], R19
 	MOVB R19, 3(R4)
 	FMOVQ F13, 0(R5)
-	FMOVQ F15, 16(R5)
-	FMOVQ F12, 32(R5)
-	FMOVQ F16, 48(R5)
-	FMOVQ F17, 64(R5)
-	FMOVQ F10, 80(R5)
+	FMOVQ F14, 16(R5)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 48(R5)
+	FMOVQ F15, 64(R5)
+	FMOVQ F8, 80(R5)
 	ADD $16, R2, R2
 	ADD $32, R3, R3
 	ADD $4, R4, R4
@@ -3407,7 +3381,7 @@ L2:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L3
-	ADD $-92, R1, R1
+	ADD $-82, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
@@ -3416,22 +3390,20 @@ L2:
 	MOVD R3, 152(RSP)
 	MOVD R4, 160(RSP)
 	MOVD R5, 168(RSP)
-	FMOVQ F7, 176(RSP)
+	FMOVQ F5, 176(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
 	MOVD 144(RSP), R2
 	MOVD 152(RSP), R3
 	MOVD 160(RSP), R4
 	MOVD 168(RSP), R5
-	FMOVQ 176(RSP), F7
+	FMOVQ 176(RSP), F5
 	MOVD $131072, R1
 	MOVD n+40(FP), R19
 	SUB R0, R19, R6
@@ -3459,12 +3431,10 @@ TEXT ·swath_starve_maskedneon(SB), 0, $256-72
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
-	VMOVQ $0x200000001, $0x800000004, V5
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
 	MOVD n+56(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
@@ -3475,7 +3445,7 @@ TEXT ·swath_starve_maskedneon(SB), 0, $256-72
 	BLT L3
 	MOVD p4+32(FP), R20
 	MOVWU 0(R20), R19
-	VDUP R19, V8.S4
+	VDUP R19, V6.S4
 L2:
 	MOVD n+56(FP), R19
 	SUB R0, R19, R6
@@ -3485,122 +3455,109 @@ L2:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V9.S4
-	VCMTST V5.S4, V9.S4, V9.S4
-	FMOVQ 0(R2), F10
-	WORD $0x4ea8d54b // fsub v11.4s, v10.4s, v8.4s
-	WORD $0x6eabe40c // fcmgt v12.4s, v0.4s, v11.4s
-	WORD $0x4e2c1d2d // and v13.16b, v9.16b, v12.16b
-	FMOVQ 0(R3), F14
-	FMOVQ 16(R3), F15
-	WORD $0x6e211d70 // eor v16.16b, v11.16b, v1.16b
-	FMOVQ 0(R5), F17
-	FMOVQ 16(R5), F18
-	FMOVQ 32(R5), F19
-	VMOV V18.B16, V20.B16
-	WORD $0x6ea61e74 // bit v20.16b, v19.16b, v6.16b
-	FMOVQ 48(R5), F21
-	FMOVQ 64(R5), F22
-	FMOVQ 80(R5), F23
-	VMOV V22.B16, V24.B16
-	WORD $0x6ea61ef8 // bit v24.16b, v23.16b, v6.16b
-	WORD $0x4e981a94 // uzp1 v20.4s, v20.4s, v24.4s
-	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
-	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
-	WORD $0x4e741db8 // bic v24.16b, v13.16b, v20.16b
-	VUZP1 V24.H8, V24.H8, V24.H8
-	FMOVD F24, R19
-	CBNZ R19, L1
+	VDUP R19, V7.S4
+	VCMTST V3.S4, V7.S4, V7.S4
+	FMOVQ 0(R2), F8
+	WORD $0x4ea6d509 // fsub v9.4s, v8.4s, v6.4s
+	WORD $0x6ea9e40a // fcmgt v10.4s, v0.4s, v9.4s
+	WORD $0x4e2a1ceb // and v11.16b, v7.16b, v10.16b
+	FMOVQ 0(R3), F12
+	FMOVQ 16(R3), F13
+	WORD $0x6e211d2e // eor v14.16b, v9.16b, v1.16b
+	FMOVQ 0(R5), F15
+	FMOVQ 16(R5), F16
+	FMOVQ 32(R5), F17
+	VMOV V16.B16, V18.B16
+	WORD $0x6ea41e32 // bit v18.16b, v17.16b, v4.16b
+	FMOVQ 48(R5), F19
+	FMOVQ 64(R5), F20
+	FMOVQ 80(R5), F21
+	VMOV V20.B16, V22.B16
+	WORD $0x6ea41eb6 // bit v22.16b, v21.16b, v4.16b
+	WORD $0x4e961a52 // uzp1 v18.4s, v18.4s, v22.4s
+	WORD $0x4ea28656 // add v22.4s, v18.4s, v2.4s
 	MOVBU 0(R4), R19
-	FMOVD R19, F24
+	FMOVD R19, F23
 	MOVBU 1(R4), R19
-	VMOV R19, V24.S[1]
+	VMOV R19, V23.S[1]
 	MOVBU 2(R4), R19
-	VMOV R19, V24.S[2]
+	VMOV R19, V23.S[2]
 	MOVBU 3(R4), R19
-	VMOV R19, V24.S[3]
-	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
-	WORD $0x4e6c1f19 // bic v25.16b, v24.16b, v12.16b
-	WORD $0x4e6c1e9a // bic v26.16b, v20.16b, v12.16b
-	VMOV V17.B16, V27.B16
-	WORD $0x6ea61e5b // bit v27.16b, v18.16b, v6.16b
-	VMOV V21.B16, V18.B16
-	WORD $0x6ea61ed2 // bit v18.16b, v22.16b, v6.16b
-	WORD $0x0f20a596 // sxtl v22.2d, v12.2s
-	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD $0x6ea61e33 // bit v19.16b, v17.16b, v6.16b
-	VTBL V7.B16, [V19.B16], V17.B16
-	WORD $0x6ea61eb7 // bit v23.16b, v21.16b, v6.16b
-	VTBL V7.B16, [V23.B16], V19.B16
-	WORD $0x4e931a31 // uzp1 v17.4s, v17.4s, v19.4s
-	WORD $0x6ea91d6a // bit v10.16b, v11.16b, v9.16b
-	WORD $0x4e791d2b // bic v11.16b, v9.16b, v25.16b
-	WORD $0x4ea91f13 // orr v19.16b, v24.16b, v9.16b
-	WORD $0x4e6b1e6b // bic v11.16b, v19.16b, v11.16b
-	WORD $0x4e7a1d33 // bic v19.16b, v9.16b, v26.16b
-	WORD $0x4ea91e94 // orr v20.16b, v20.16b, v9.16b
-	WORD $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
-	WORD $0x0f20a534 // sxtl v20.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x6eb41ddb // bit v27.16b, v14.16b, v20.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x6ea91df2 // bit v18.16b, v15.16b, v9.16b
-	WORD $0x6ead1e11 // bit v17.16b, v16.16b, v13.16b
-	VMOV V3.B16, V9.B16
-	WORD $0x6eab1c09 // bit v9.16b, v0.16b, v11.16b
-	FMOVQ 0(R5), F11
-	FMOVQ 16(R5), F12
-	FMOVQ 32(R5), F13
-	VMOV V13.B16, V14.B16
-	WORD $0x6ea61d6e // bit v14.16b, v11.16b, v6.16b
-	VTBL V7.B16, [V14.B16], V11.B16
-	FMOVQ 48(R5), F14
-	FMOVQ 64(R5), F15
-	FMOVQ 80(R5), F16
-	VMOV V16.B16, V20.B16
-	WORD $0x6ea61dd4 // bit v20.16b, v14.16b, v6.16b
-	VTBL V7.B16, [V20.B16], V14.B16
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e8b3a2e // zip1 v14.4s, v17.4s, v11.4s
-	VMOV V3.B16, V20.B16
-	WORD $0x6eb31c14 // bit v20.16b, v0.16b, v19.16b
-	WORD $0x6ea61dac // bit v12.16b, v13.16b, v6.16b
-	WORD $0x6ea61e0f // bit v15.16b, v16.16b, v6.16b
-	WORD $0x4e8f198d // uzp1 v13.4s, v12.4s, v15.4s
-	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
-	WORD $0x4ead1e8d // orr v13.16b, v20.16b, v13.16b
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	WORD $0x4e8c39af // zip1 v15.4s, v13.4s, v12.4s
-	WORD $0x4e8b7a2b // zip2 v11.4s, v17.4s, v11.4s
-	WORD $0x4e8c79ac // zip2 v12.4s, v13.4s, v12.4s
-	VTBL V7.B16, [V14.B16], V13.B16
-	VMOV V27.B16, V14.B16
-	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
-	VMOV V15.B16, V16.B16
-	WORD $0x6ea61f70 // bit v16.16b, v27.16b, v6.16b
-	WORD $0x6ea61ded // bit v13.16b, v15.16b, v6.16b
-	VTBL V7.B16, [V11.B16], V11.B16
-	VMOV V18.B16, V15.B16
-	WORD $0x6ea61d6f // bit v15.16b, v11.16b, v6.16b
-	VMOV V12.B16, V17.B16
-	WORD $0x6ea61e51 // bit v17.16b, v18.16b, v6.16b
-	WORD $0x6ea61d8b // bit v11.16b, v12.16b, v6.16b
-	FMOVQ F10, 0(R2)
-	VMOV V9.S[0], R19
+	VMOV R19, V23.S[3]
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	WORD $0x4e6a1ef8 // bic v24.16b, v23.16b, v10.16b
+	VMOV V15.B16, V25.B16
+	WORD $0x6ea41e19 // bit v25.16b, v16.16b, v4.16b
+	VMOV V19.B16, V16.B16
+	WORD $0x6ea41e90 // bit v16.16b, v20.16b, v4.16b
+	WORD $0x0f20a554 // sxtl v20.2d, v10.2s
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x6ea41df1 // bit v17.16b, v15.16b, v4.16b
+	VTBL V5.B16, [V17.B16], V15.B16
+	WORD $0x6ea41e75 // bit v21.16b, v19.16b, v4.16b
+	VTBL V5.B16, [V21.B16], V17.B16
+	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
+	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
+	WORD $0x4e781ce9 // bic v9.16b, v7.16b, v24.16b
+	WORD $0x4ea71ef1 // orr v17.16b, v23.16b, v7.16b
+	WORD $0x4e691e29 // bic v9.16b, v17.16b, v9.16b
+	WORD $0x6eab1ed2 // bit v18.16b, v22.16b, v11.16b
+	WORD $0x0f20a4f1 // sxtl v17.2d, v7.2s
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x6eb11d99 // bit v25.16b, v12.16b, v17.16b
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x6ea71db0 // bit v16.16b, v13.16b, v7.16b
+	WORD $0x6eab1dcf // bit v15.16b, v14.16b, v11.16b
+	VMOV V2.B16, V7.B16
+	WORD $0x6ea91c07 // bit v7.16b, v0.16b, v9.16b
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F11
+	VMOV V11.B16, V12.B16
+	WORD $0x6ea41d2c // bit v12.16b, v9.16b, v4.16b
+	VTBL V5.B16, [V12.B16], V9.B16
+	FMOVQ 48(R5), F12
+	FMOVQ 64(R5), F13
+	FMOVQ 80(R5), F14
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea41d91 // bit v17.16b, v12.16b, v4.16b
+	VTBL V5.B16, [V17.B16], V12.B16
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8939ec // zip1 v12.4s, v15.4s, v9.4s
+	WORD $0x6ea41d6a // bit v10.16b, v11.16b, v4.16b
+	WORD $0x6ea41dcd // bit v13.16b, v14.16b, v4.16b
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	WORD $0x4e8a3a4b // zip1 v11.4s, v18.4s, v10.4s
+	WORD $0x4e8979e9 // zip2 v9.4s, v15.4s, v9.4s
+	WORD $0x4e8a7a4a // zip2 v10.4s, v18.4s, v10.4s
+	VTBL V5.B16, [V12.B16], V12.B16
+	VMOV V25.B16, V13.B16
+	WORD $0x6ea41d8d // bit v13.16b, v12.16b, v4.16b
+	VMOV V11.B16, V14.B16
+	WORD $0x6ea41f2e // bit v14.16b, v25.16b, v4.16b
+	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
+	VTBL V5.B16, [V9.B16], V9.B16
+	VMOV V16.B16, V11.B16
+	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
+	VMOV V10.B16, V15.B16
+	WORD $0x6ea41e0f // bit v15.16b, v16.16b, v4.16b
+	WORD $0x6ea41d49 // bit v9.16b, v10.16b, v4.16b
+	FMOVQ F8, 0(R2)
+	VMOV V7.S[0], R19
 	MOVB R19, 0(R4)
-	VMOV V9.S[1], R19
+	VMOV V7.S[1], R19
 	MOVB R19, 1(R4)
-	VMOV V9.S[2], R19
+	VMOV V7.S[2], R19
 	MOVB R19, 2(R4)
-	VMOV V9.S[3], R19
+	VMOV V7.S[3], R19
 	MOVB R19, 3(R4)
-	FMOVQ F14, 0(R5)
-	FMOVQ F16, 16(R5)
-	FMOVQ F13, 32(R5)
-	FMOVQ F15, 48(R5)
-	FMOVQ F17, 64(R5)
-	FMOVQ F11, 80(R5)
+	FMOVQ F13, 0(R5)
+	FMOVQ F14, 16(R5)
+	FMOVQ F12, 32(R5)
+	FMOVQ F11, 48(R5)
+	FMOVQ F15, 64(R5)
+	FMOVQ F9, 80(R5)
 	ADD $16, R2, R2
 	ADD $32, R3, R3
 	ADD $4, R4, R4
@@ -3608,7 +3565,7 @@ L2:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L3
-	ADD $-116, R1, R1
+	ADD $-102, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
@@ -3617,23 +3574,21 @@ L2:
 	MOVD R3, 152(RSP)
 	MOVD R4, 160(RSP)
 	MOVD R5, 168(RSP)
-	FMOVQ F8, 176(RSP)
+	FMOVQ F6, 176(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
-	VMOVQ $0x200000001, $0x800000004, V5
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
 	MOVD 144(RSP), R2
 	MOVD 152(RSP), R3
 	MOVD 160(RSP), R4
 	MOVD 168(RSP), R5
-	FMOVQ 176(RSP), F8
+	FMOVQ 176(RSP), F6
 	MOVD $131072, R1
 	MOVD n+56(FP), R19
 	SUB R0, R19, R6
@@ -3892,59 +3847,63 @@ L1:
 
 TEXT ·swath_stutter_neon(SB), 0, $224-32
 	NO_LOCAL_POINTERS
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
-	VMOVQ $0xff000000ff, $0xff000000ff, V1
-	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x200000002, $0x200000002, V1
 	MOVD n+16(FP), R0
 	MOVD $131072, R1
 	MOVD p1+8(FP), R2
 	CMP $16, R0
 	BLT L3
 L2:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x6ea28c63 // cmeq v3.4s, v3.4s, v2.4s
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
 	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
-	FMOVQ 64(R2), F5
-	FMOVQ 80(R2), F6
+	FMOVQ 96(R2), F5
+	FMOVQ 112(R2), F6
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x6ea28ca5 // cmeq v5.4s, v5.4s, v2.4s
-	FMOVQ 96(R2), F6
-	FMOVQ 112(R2), F7
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6ea28cc6 // cmeq v6.4s, v6.4s, v2.4s
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	VUZP1 V3.H8, V3.H8, V3.H8
-	FMOVD F3, R19
-	CBNZ R19, L1
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, R19
-	CBNZ R19, L1
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	WORD $0x4e823826 // zip1 v6.4s, v1.4s, v2.4s
+	WORD $0x4e827822 // zip2 v2.4s, v1.4s, v2.4s
+	FMOVQ F6, 0(R2)
+	FMOVQ F2, 16(R2)
+	WORD $0x4e833822 // zip1 v2.4s, v1.4s, v3.4s
+	WORD $0x4e837823 // zip2 v3.4s, v1.4s, v3.4s
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	WORD $0x4e843822 // zip1 v2.4s, v1.4s, v4.4s
+	WORD $0x4e847823 // zip2 v3.4s, v1.4s, v4.4s
+	FMOVQ F2, 64(R2)
+	FMOVQ F3, 80(R2)
+	WORD $0x4e853822 // zip1 v2.4s, v1.4s, v5.4s
+	WORD $0x4e857823 // zip2 v3.4s, v1.4s, v5.4s
+	FMOVQ F2, 96(R2)
+	FMOVQ F3, 112(R2)
 	ADD $128, R2, R2
 	ADD $-16, R0, R0
 	CMP $16, R0
 	BLT L3
-	ADD $-38, R1, R1
+	ADD $-42, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
 	MOVD R2, 144(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
-	VMOVQ $0xff000000ff, $0xff000000ff, V1
-	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x200000002, $0x200000002, V1
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
 	MOVD 144(RSP), R2
@@ -3959,32 +3918,28 @@ L3:
 	CMP $4, R0
 	BLT L5
 L4:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x6ea28c63 // cmeq v3.4s, v3.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	VUZP1 V3.H8, V3.H8, V3.H8
-	FMOVD F3, R19
-	CBNZ R19, L1
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, R19
-	CBNZ R19, L1
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD $0x4e827822 // zip2 v2.4s, v1.4s, v2.4s
+	FMOVQ F3, 0(R2)
+	FMOVQ F2, 16(R2)
 	ADD $32, R2, R2
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L5
-	ADD $-13, R1, R1
+	ADD $-14, R1, R1
 	CMP $0, R1
 	BGE L4
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
 	MOVD R2, 144(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
-	VMOVQ $0xff000000ff, $0xff000000ff, V1
-	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x200000002, $0x200000002, V1
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
 	MOVD 144(RSP), R2
@@ -4004,13 +3959,13 @@ L1:
 
 TEXT ·swath_stutter_maskedneon(SB), 0, $224-48
 	NO_LOCAL_POINTERS
-	VMOVQ $0xff000000ff, $0xff000000ff, V0
-	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x200000002, $0x200000002, V1
 	VMOVQ $0x200000001, $0x800000004, V2
 	MOVD n+32(FP), R0
 	MOVD $131072, R1
 	MOVD p1+8(FP), R2
-	CMP $16, R0
+	CMP $4, R0
 	BLT L3
 L2:
 	MOVD n+32(FP), R19
@@ -4023,76 +3978,31 @@ L2:
 	LSR R20, R19
 	VDUP R19, V3.S4
 	VCMTST V2.S4, V3.S4, V3.S4
-	ADD $4, R3, R20
-	ADD R20>>3, R4, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V4.S4
-	VCMTST V2.S4, V4.S4, V4.S4
-	ADD $8, R3, R20
-	ADD R20>>3, R4, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V5.S4
-	VCMTST V2.S4, V5.S4, V5.S4
-	ADD $12, R3, R20
-	ADD R20>>3, R4, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V6.S4
-	VCMTST V2.S4, V6.S4, V6.S4
-	FMOVQ 0(R2), F7
-	FMOVQ 16(R2), F8
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x6ea18ce7 // cmeq v7.4s, v7.4s, v1.4s
-	FMOVQ 32(R2), F8
-	FMOVQ 48(R2), F9
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x6ea18d08 // cmeq v8.4s, v8.4s, v1.4s
-	FMOVQ 64(R2), F9
-	FMOVQ 80(R2), F10
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x6ea18d29 // cmeq v9.4s, v9.4s, v1.4s
-	FMOVQ 96(R2), F10
-	FMOVQ 112(R2), F11
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x6ea18d4a // cmeq v10.4s, v10.4s, v1.4s
-	WORD $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
-	WORD $0x4e681c88 // bic v8.16b, v4.16b, v8.16b
-	WORD $0x4e691ca9 // bic v9.16b, v5.16b, v9.16b
-	WORD $0x4e6a1cca // bic v10.16b, v6.16b, v10.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	VUZP1 V7.H8, V7.H8, V7.H8
-	FMOVD F7, R19
-	CBNZ R19, L1
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	VUZP1 V3.H8, V3.H8, V3.H8
-	FMOVD F3, R19
-	CBNZ R19, L1
-	ADD $128, R2, R2
-	ADD $-16, R0, R0
-	CMP $16, R0
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
+	WORD $0x4ea084c7 // add v7.4s, v6.4s, v0.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
+	WORD $0x4e863883 // zip1 v3.4s, v4.4s, v6.4s
+	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
+	FMOVQ F3, 0(R2)
+	FMOVQ F4, 16(R2)
+	ADD $32, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BLT L3
-	ADD $-56, R1, R1
+	ADD $-21, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
 	MOVD R2, 144(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0xff000000ff, $0xff000000ff, V0
-	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x200000002, $0x200000002, V1
 	VMOVQ $0x200000001, $0x800000004, V2
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
@@ -4105,56 +4015,6 @@ L2:
 	MADD R20, R19, R3, R2
 	B L2
 L3:
-	CMP $4, R0
-	BLT L5
-L4:
-	MOVD n+32(FP), R19
-	SUB R0, R19, R3
-	MOVD p2+16(FP), R4
-	ADD $0, R3, R20
-	ADD R20>>3, R4, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V3.S4
-	VCMTST V2.S4, V3.S4, V3.S4
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	VUZP1 V4.H8, V4.H8, V4.H8
-	FMOVD F4, R19
-	CBNZ R19, L1
-	VUZP1 V3.H8, V3.H8, V3.H8
-	FMOVD F3, R19
-	CBNZ R19, L1
-	ADD $32, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L5
-	ADD $-19, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0xff000000ff, $0xff000000ff, V0
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0x200000001, $0x800000004, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD $131072, R1
-	MOVD n+32(FP), R19
-	SUB R0, R19, R3
-	MOVD p1+8(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R3, R2
-	B L4
-L5:
 L1:
 	MOVD n+32(FP), R19
 	SUB R0, R19, R0
@@ -4327,6 +4187,9 @@ L2:
 	LSR R20, R19
 	VDUP R19, V6.S4
 	VCMTST V5.S4, V6.S4, V6.S4
+	VUZP1 V6.H8, V6.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L4
 	FMOVQ 0(R2), F7
 	FMOVQ 16(R2), F8
 	FMOVQ 32(R2), F9
@@ -4431,11 +4294,12 @@ L2:
 	MOVD R19, 160(R2)
 	VMOV V8.D[1], R19
 	MOVD R19, 224(R2)
+L4:
 	ADD $256, R2, R2
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L3
-	ADD $-105, R1, R1
+	ADD $-103, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
@@ -10144,6 +10008,10 @@ L2:
 	VMOVQ $0x200000001, $0x800000004, V2
 	VCMTST V2.S4, V1.S4, V1.S4
 	FMOVQ F1, 208(RSP)
+	FMOVQ 208(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBZ R19, L4
 	FMOVQ 0(R2), F1
 	FMOVQ 16(R2), F2
 	FMOVQ 32(R2), F3
@@ -10158,10 +10026,6 @@ L2:
 	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
 	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
-	FMOVQ 208(RSP), F3
-	VUZP1 V3.H8, V3.H8, V3.H8
-	FMOVD F3, R19
-	CBZ R19, L39
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
 	VMOVQ $0x42b2000042b20000, $0x42b2000042b20000, V2
 	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
@@ -10282,9 +10146,11 @@ L2:
 	WORD $0x6ea51c46 // bit v6.16b, v2.16b, v5.16b
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V2
 	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	FMOVQ 128(RSP), F2
-	WORD $0x6ea31c46 // bit v6.16b, v2.16b, v3.16b
 	FMOVQ F6, 192(RSP)
+	FMOVQ 128(RSP), F2
+	FMOVQ 192(RSP), F4
+	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
+	FMOVQ F4, 192(RSP)
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
 	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
 	VMOVQ $0x4600000046000000, $0x4600000046000000, V3
@@ -10999,7 +10865,9 @@ L8:
 	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
 	FMOVQ 128(RSP), F1
 	WORD $0x6ea81c23 // bit v3.16b, v1.16b, v8.16b
+	FMOVQ F3, 256(RSP)
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	FMOVQ 256(RSP), F3
 	WORD $0x6ea61c23 // bit v3.16b, v1.16b, v6.16b
 	FMOVQ F3, 256(RSP)
 	WORD $0x0e617921 // fcvtl v1.2d, v9.2s
@@ -11390,8 +11258,10 @@ L11:
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
 	WORD $0x6ea21dc1 // bit v1.16b, v14.16b, v2.16b
 	WORD $0x0e616882 // fcvtn v2.2s, v4.2d
+	FMOVQ F2, 528(RSP)
+	FMOVQ 528(RSP), F2
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	FMOVQ F2, 432(RSP)
+	FMOVQ F2, 528(RSP)
 	FMOVQ 0(R3), F1
 	FMOVQ 16(R3), F2
 	FMOVQ 32(R3), F3
@@ -11571,9 +11441,9 @@ L11:
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	FMOVQ F3, 464(RSP)
-	WORD $0x6e66dca3 // fmul v3.2d, v5.2d, v6.2d
 	FMOVQ F3, 448(RSP)
+	WORD $0x6e66dca3 // fmul v3.2d, v5.2d, v6.2d
+	FMOVQ F3, 432(RSP)
 	VMOVQ $0x10000000000000, $0x10000000000000, V3
 	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
 	VMOVQ $0x10000000000000, $0x10000000000000, V4
@@ -11732,12 +11602,16 @@ L11:
 	WORD $0x6ea71c6b // bit v11.16b, v3.16b, v7.16b
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V3
 	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
+	FMOVQ F11, 560(RSP)
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
-	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
-	FMOVQ F11, 480(RSP)
+	FMOVQ 560(RSP), F7
+	WORD $0x6ea51c67 // bit v7.16b, v3.16b, v5.16b
+	FMOVQ F7, 560(RSP)
+	FMOVQ F4, 544(RSP)
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
+	FMOVQ 544(RSP), F4
 	WORD $0x6ea61c64 // bit v4.16b, v3.16b, v6.16b
-	FMOVQ F4, 496(RSP)
+	FMOVQ F4, 544(RSP)
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V4
@@ -12008,9 +11882,9 @@ L16:
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
-	FMOVQ F1, 528(RSP)
+	FMOVQ F1, 480(RSP)
 	WORD $0x6e221d01 // eor v1.16b, v8.16b, v2.16b
-	FMOVQ F1, 512(RSP)
+	FMOVQ F1, 464(RSP)
 	FMOVQ 0(R3), F1
 	FMOVQ 16(R3), F2
 	FMOVQ 32(R3), F3
@@ -12309,9 +12183,9 @@ L19:
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ F1, 560(RSP)
+	FMOVQ F1, 512(RSP)
 	WORD $0x6e241c41 // eor v1.16b, v2.16b, v4.16b
-	FMOVQ F1, 544(RSP)
+	FMOVQ F1, 496(RSP)
 	FMOVQ 0(R3), F1
 	FMOVQ 16(R3), F2
 	FMOVQ 32(R3), F3
@@ -13031,10 +12905,14 @@ L22:
 	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
 	FMOVQ 608(RSP), F11
 	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
-	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
 	FMOVQ F5, 576(RSP)
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	FMOVQ 576(RSP), F11
+	WORD $0x6ea71cab // bit v11.16b, v5.16b, v7.16b
+	FMOVQ F11, 576(RSP)
+	FMOVQ F6, 592(RSP)
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
+	FMOVQ 592(RSP), F6
 	WORD $0x6ea81ca6 // bit v6.16b, v5.16b, v8.16b
 	FMOVQ F6, 592(RSP)
 	VMOVQ $0x7fefffffffffffff, $0x7fefffffffffffff, V5
@@ -13436,32 +13314,15 @@ L23:
 	FMOVQ 704(RSP), F3
 	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V3
+	FMOVQ F3, 896(RSP)
+	FMOVQ 896(RSP), F3
 	WORD $0x6ea11de3 // bit v3.16b, v15.16b, v1.16b
-	FMOVQ F3, 880(RSP)
+	FMOVQ F3, 896(RSP)
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
+	FMOVQ F1, 880(RSP)
+	FMOVQ 880(RSP), F1
 	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
-	FMOVQ F1, 896(RSP)
-	B L4
-L39:
-	FMOVQ F0, 176(RSP)
-	FMOVQ F0, 192(RSP)
-	FMOVQ F0, 224(RSP)
-	FMOVQ F0, 240(RSP)
-	FMOVQ F0, 256(RSP)
-	FMOVQ F0, 432(RSP)
-	FMOVQ F0, 464(RSP)
-	FMOVQ F0, 448(RSP)
-	FMOVQ F0, 480(RSP)
-	FMOVQ F0, 496(RSP)
-	FMOVQ F0, 528(RSP)
-	FMOVQ F0, 512(RSP)
-	FMOVQ F0, 560(RSP)
-	FMOVQ F0, 544(RSP)
-	FMOVQ F0, 576(RSP)
-	FMOVQ F0, 592(RSP)
-	FMOVQ F0, 880(RSP)
-	FMOVQ F0, 896(RSP)
-L4:
+	FMOVQ F1, 880(RSP)
 	FMOVQ 0(R2), F1
 	FMOVQ 16(R2), F2
 	FMOVQ 32(R2), F3
@@ -13523,7 +13384,7 @@ L4:
 	FMOVQ F3, 992(RSP)
 	WORD $0x4e8658a1 // uzp2 v1.4s, v5.4s, v6.4s
 	FMOVQ F1, 960(RSP)
-	FMOVQ 432(RSP), F1
+	FMOVQ 528(RSP), F1
 	FMOVQ 208(RSP), F2
 	FMOVQ 960(RSP), F3
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
@@ -13567,11 +13428,11 @@ L4:
 	FMOVQ 208(RSP), F30
 	WORD $0x4f20a7de // sxtl2 v30.2d, v30.4s
 	FMOVQ F13, 1056(RSP)
-	FMOVQ 464(RSP), F13
+	FMOVQ 448(RSP), F13
 	FMOVQ 1056(RSP), F31
 	WORD $0x6ebd1dbf // bit v31.16b, v13.16b, v29.16b
 	FMOVQ F31, 1056(RSP)
-	FMOVQ 448(RSP), F13
+	FMOVQ 432(RSP), F13
 	WORD $0x6ebe1dbc // bit v28.16b, v13.16b, v30.16b
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
 	WORD $0x4ec45862 // uzp2 v2.2d, v3.2d, v4.2d
@@ -13587,9 +13448,9 @@ L4:
 	WORD $0x4ecd5910 // uzp2 v16.2d, v8.2d, v13.2d
 	WORD $0x4ecf59d1 // uzp2 v17.2d, v14.2d, v15.2d
 	WORD $0x4ed11a12 // uzp1 v18.2d, v16.2d, v17.2d
-	FMOVQ 480(RSP), F19
+	FMOVQ 560(RSP), F19
 	WORD $0x6ebd1e67 // bit v7.16b, v19.16b, v29.16b
-	FMOVQ 496(RSP), F19
+	FMOVQ 544(RSP), F19
 	WORD $0x6ebe1e72 // bit v18.16b, v19.16b, v30.16b
 	WORD $0x4eca1929 // uzp1 v9.2d, v9.2d, v10.2d
 	WORD $0x4ecc196a // uzp1 v10.2d, v11.2d, v12.2d
@@ -13597,9 +13458,9 @@ L4:
 	WORD $0x4ed71aca // uzp1 v10.2d, v22.2d, v23.2d
 	WORD $0x4ed91b0b // uzp1 v11.2d, v24.2d, v25.2d
 	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
-	FMOVQ 528(RSP), F11
+	FMOVQ 480(RSP), F11
 	WORD $0x6ebd1d69 // bit v9.16b, v11.16b, v29.16b
-	FMOVQ 512(RSP), F11
+	FMOVQ 464(RSP), F11
 	WORD $0x6ebe1d6a // bit v10.16b, v11.16b, v30.16b
 	WORD $0x4ec21821 // uzp1 v1.2d, v1.2d, v2.2d
 	WORD $0x4ec41862 // uzp1 v2.2d, v3.2d, v4.2d
@@ -13607,9 +13468,9 @@ L4:
 	WORD $0x4ecd1902 // uzp1 v2.2d, v8.2d, v13.2d
 	WORD $0x4ecf19c3 // uzp1 v3.2d, v14.2d, v15.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	FMOVQ 560(RSP), F3
+	FMOVQ 512(RSP), F3
 	WORD $0x6ebd1c61 // bit v1.16b, v3.16b, v29.16b
-	FMOVQ 544(RSP), F3
+	FMOVQ 496(RSP), F3
 	WORD $0x6ebe1c62 // bit v2.16b, v3.16b, v30.16b
 	FMOVQ 1008(RSP), F3
 	FMOVQ 1072(RSP), F4
@@ -13621,9 +13482,9 @@ L4:
 	WORD $0x6ebe1d04 // bit v4.16b, v8.16b, v30.16b
 	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
 	WORD $0x4ed15a06 // uzp2 v6.2d, v16.2d, v17.2d
-	FMOVQ 880(RSP), F8
-	WORD $0x6ebd1d05 // bit v5.16b, v8.16b, v29.16b
 	FMOVQ 896(RSP), F8
+	WORD $0x6ebd1d05 // bit v5.16b, v8.16b, v29.16b
+	FMOVQ 880(RSP), F8
 	WORD $0x6ebe1d06 // bit v6.16b, v8.16b, v30.16b
 	FMOVQ 0(R2), F8
 	FMOVQ 16(R2), F11
@@ -13775,12 +13636,13 @@ L4:
 	FMOVQ F15, 208(R3)
 	FMOVQ F21, 224(R3)
 	FMOVQ F2, 240(R3)
+L4:
 	ADD $128, R2, R2
 	ADD $256, R3, R3
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L3
-	ADD $-2947, R1, R1
+	ADD $-2865, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 1088(RSP)

@@ -71,9 +71,10 @@ func (w churnWorld) inBulk(s *scheduler.Setup) scheduler.Step {
 	deaths, sparks := s.Deaths(), scheduler.Births[spark](s, w.Position, w.Velocity, w.life)
 	return s.EachTile(func(t scheduler.Tile) {
 		left, vs, dies := lives.In(t), velocities.In(t), dies.In(t)
+		litter := sparks.In(t)
 		wearRows(left, dies, w.percent)
 		for _, i := range deaths.MarkAll(t, dies) {
-			sparks.Add(t, successor(vs[i], left[i]))
+			litter.Add(successor(vs[i], left[i]))
 		}
 	})
 }

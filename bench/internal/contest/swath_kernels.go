@@ -513,8 +513,8 @@ var (
 	})((*vec)(nil))
 	_ = (*bool)((*scheduler.Dies)(nil))
 	_ = (*struct {
-		Child spark
-		Full  bool
+		Value spark
+		Sent  uint32
 	})((*scheduler.Birth[spark])(nil))
 	_ = (*struct {
 		Position vec
@@ -1343,18 +1343,16 @@ func swath_renew_scalar(p0 []int32, p1 []vec, p2 []scheduler.Dies, p3 []schedule
 			v26 := x14.Y
 			v27 := x14.Z
 			v28 := v13 + int32(100)
-			v29 := r4.Full
-			if v29 {
-				panic("scheduler: a row adds twice to one Birth")
-			}
-			r4.Child.Position.X = v19
-			r4.Child.Position.Y = v20
-			r4.Child.Position.Z = v21
-			r4.Child.Velocity.X = v25
-			r4.Child.Velocity.Y = v26
-			r4.Child.Velocity.Z = v27
-			r4.Child.Life = v28
-			r4.Full = true
+			v29 := r4.Sent
+			v30 := v29 + uint32(1)
+			r4.Value.Position.X = v19
+			r4.Value.Position.Y = v20
+			r4.Value.Position.Z = v21
+			r4.Value.Velocity.X = v25
+			r4.Value.Velocity.Y = v26
+			r4.Value.Velocity.Z = v27
+			r4.Value.Life = v28
+			r4.Sent = v30
 		}
 	}
 }

@@ -3288,15 +3288,14 @@ L1:
 TEXT ·swath_renew_neon(SB), 0, $256-56
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x4170000041700000, $0x4170000041700000, V1
-	VMOVQ $0x6400000064, $0x6400000064, V2
-	VMOVQ $0xff000000ff, $0xff000000ff, V3
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x4170000041700000, $0x4170000041700000, V2
+	VMOVQ $0x6400000064, $0x6400000064, V3
 	VMOVQ $0x100000001, $0x100000001, V4
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V5
-	VMOVQ $0xffffffff00000000, $0x0, V6
-	VMOVQ $0x0, $0xffffffff, V7
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V9
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
 	MOVD n+40(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
@@ -3307,125 +3306,112 @@ TEXT ·swath_renew_neon(SB), 0, $256-56
 	BLT L3
 	MOVD p4+32(FP), R20
 	MOVWU 0(R20), R19
-	VDUP R19, V10.S4
+	VDUP R19, V9.S4
 L2:
-	FMOVQ 0(R2), F11
-	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
-	WORD $0x4eab340c // cmgt v12.4s, v0.4s, v11.4s
-	FMOVQ 0(R3), F13
-	FMOVQ 16(R3), F14
-	FMOVQ 32(R3), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea61df0 // bit v16.16b, v15.16b, v6.16b
-	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
-	VTBL V8.B16, [V16.B16], V16.B16
-	WORD $0x6ea61dcf // bit v15.16b, v14.16b, v6.16b
-	WORD $0x6ea71daf // bit v15.16b, v13.16b, v7.16b
-	VTBL V9.B16, [V15.B16], V13.B16
-	WORD $0x4ea2856e // add v14.4s, v11.4s, v2.4s
-	FMOVQ 0(R5), F15
-	FMOVQ 16(R5), F17
-	FMOVQ 32(R5), F18
-	FMOVQ 48(R5), F19
-	FMOVQ 64(R5), F20
-	FMOVQ 80(R5), F21
-	FMOVQ 96(R5), F22
-	FMOVQ 112(R5), F23
-	WORD $0x4e9159f8 // uzp2 v24.4s, v15.4s, v17.4s
-	WORD $0x4e935a59 // uzp2 v25.4s, v18.4s, v19.4s
-	WORD $0x4e955a9a // uzp2 v26.4s, v20.4s, v21.4s
-	WORD $0x4e975adb // uzp2 v27.4s, v22.4s, v23.4s
-	WORD $0x4e995b1c // uzp2 v28.4s, v24.4s, v25.4s
-	WORD $0x4e9b5b5d // uzp2 v29.4s, v26.4s, v27.4s
-	WORD $0x4e9d5b9e // uzp2 v30.4s, v28.4s, v29.4s
-	WORD $0x4e231fde // and v30.16b, v30.16b, v3.16b
-	WORD $0x6ea08fde // cmeq v30.4s, v30.4s, v0.4s
-	WORD $0x4e7e1d9f // bic v31.16b, v12.16b, v30.16b
-	VUZP1 V31.H8, V31.H8, V31.H8
-	FMOVD F31, R19
-	CBNZ R19, L1
-	MOVBU 0(R4), R19
-	FMOVD R19, F31
-	MOVBU 1(R4), R19
-	VMOV R19, V31.S[1]
-	MOVBU 2(R4), R19
-	VMOV R19, V31.S[2]
-	MOVBU 3(R4), R19
-	VMOV R19, V31.S[3]
-	WORD $0x6ea08fff // cmeq v31.4s, v31.4s, v0.4s
-	WORD $0x4e6c1fff // bic v31.16b, v31.16b, v12.16b
-	WORD $0x4e6c1fde // bic v30.16b, v30.16b, v12.16b
-	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
-	WORD $0x4e931a51 // uzp1 v17.4s, v18.4s, v19.4s
-	WORD $0x4e951a92 // uzp1 v18.4s, v20.4s, v21.4s
-	WORD $0x4e971ad3 // uzp1 v19.4s, v22.4s, v23.4s
-	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
-	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x6eac1c16 // bit v22.16b, v0.16b, v12.16b
-	WORD $0x4e991b17 // uzp1 v23.4s, v24.4s, v25.4s
-	WORD $0x4e9b1b58 // uzp1 v24.4s, v26.4s, v27.4s
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V26
-	WORD $0x6eac1f59 // bit v25.16b, v26.16b, v12.16b
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
-	WORD $0x4e9119f2 // uzp1 v18.4s, v15.4s, v17.4s
-	WORD $0x6eac1c12 // bit v18.16b, v0.16b, v12.16b
-	WORD $0x4e9d1b93 // uzp1 v19.4s, v28.4s, v29.4s
-	WORD $0x6eac1e13 // bit v19.16b, v16.16b, v12.16b
-	WORD $0x4e955a90 // uzp2 v16.4s, v20.4s, v21.4s
-	WORD $0x6eac1c30 // bit v16.16b, v1.16b, v12.16b
-	WORD $0x4e985af4 // uzp2 v20.4s, v23.4s, v24.4s
-	WORD $0x6eac1db4 // bit v20.16b, v13.16b, v12.16b
-	WORD $0x4e9159ed // uzp2 v13.4s, v15.4s, v17.4s
-	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
-	VMOV V4.B16, V12.B16
-	WORD $0x6ebf1c0c // bit v12.16b, v0.16b, v31.16b
-	VMOV V4.B16, V14.B16
-	WORD $0x6ebe1c0e // bit v14.16b, v0.16b, v30.16b
-	FMOVQ 0(R5), F15
-	FMOVQ 16(R5), F17
-	FMOVQ 32(R5), F21
-	FMOVQ 48(R5), F23
-	FMOVQ 64(R5), F24
-	FMOVQ 80(R5), F26
-	FMOVQ 96(R5), F27
-	FMOVQ 112(R5), F28
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e975ab1 // uzp2 v17.4s, v21.4s, v23.4s
-	WORD $0x4e9a5b15 // uzp2 v21.4s, v24.4s, v26.4s
-	WORD $0x4e9c5b77 // uzp2 v23.4s, v27.4s, v28.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e975ab1 // uzp2 v17.4s, v21.4s, v23.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e903acf // zip1 v15.4s, v22.4s, v16.4s
-	WORD $0x4e907ad0 // zip2 v16.4s, v22.4s, v16.4s
-	WORD $0x4e8d3a51 // zip1 v17.4s, v18.4s, v13.4s
-	WORD $0x4e8d7a4d // zip2 v13.4s, v18.4s, v13.4s
-	WORD $0x4e9139f2 // zip1 v18.4s, v15.4s, v17.4s
-	WORD $0x4e9179ef // zip2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e8d3a11 // zip1 v17.4s, v16.4s, v13.4s
-	WORD $0x4e8d7a0d // zip2 v13.4s, v16.4s, v13.4s
-	WORD $0x4e943b30 // zip1 v16.4s, v25.4s, v20.4s
-	WORD $0x4e947b34 // zip2 v20.4s, v25.4s, v20.4s
-	WORD $0x4e8e3a75 // zip1 v21.4s, v19.4s, v14.4s
-	WORD $0x4e8e7a6e // zip2 v14.4s, v19.4s, v14.4s
-	WORD $0x4e953a13 // zip1 v19.4s, v16.4s, v21.4s
-	WORD $0x4e957a10 // zip2 v16.4s, v16.4s, v21.4s
-	WORD $0x4e8e3a95 // zip1 v21.4s, v20.4s, v14.4s
-	WORD $0x4e8e7a8e // zip2 v14.4s, v20.4s, v14.4s
-	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
-	WORD $0x4e937a52 // zip2 v18.4s, v18.4s, v19.4s
-	WORD $0x4e9039f3 // zip1 v19.4s, v15.4s, v16.4s
-	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e953a30 // zip1 v16.4s, v17.4s, v21.4s
-	WORD $0x4e957a31 // zip2 v17.4s, v17.4s, v21.4s
-	WORD $0x4e8e39b5 // zip1 v21.4s, v13.4s, v14.4s
+	FMOVQ 0(R2), F10
+	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
+	WORD $0x4eaa340b // cmgt v11.4s, v0.4s, v10.4s
+	VUZP1 V11.H8, V11.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L4
+	FMOVQ 0(R3), F12
+	FMOVQ 16(R3), F13
+	FMOVQ 32(R3), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea51dcf // bit v15.16b, v14.16b, v5.16b
+	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
+	VTBL V7.B16, [V15.B16], V15.B16
+	WORD $0x6ea51dae // bit v14.16b, v13.16b, v5.16b
+	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
+	VTBL V8.B16, [V14.B16], V12.B16
+	WORD $0x4ea3854d // add v13.4s, v10.4s, v3.4s
+	FMOVQ 0(R5), F14
+	FMOVQ 16(R5), F16
+	FMOVQ 32(R5), F17
+	FMOVQ 48(R5), F18
+	FMOVQ 64(R5), F19
+	FMOVQ 80(R5), F20
+	FMOVQ 96(R5), F21
+	FMOVQ 112(R5), F22
+	WORD $0x4e9059d7 // uzp2 v23.4s, v14.4s, v16.4s
+	WORD $0x4e925a38 // uzp2 v24.4s, v17.4s, v18.4s
+	WORD $0x4e945a79 // uzp2 v25.4s, v19.4s, v20.4s
+	WORD $0x4e965aba // uzp2 v26.4s, v21.4s, v22.4s
+	WORD $0x4e985afb // uzp2 v27.4s, v23.4s, v24.4s
+	WORD $0x4e9a5b3c // uzp2 v28.4s, v25.4s, v26.4s
+	WORD $0x4e9c5b7d // uzp2 v29.4s, v27.4s, v28.4s
+	WORD $0x4ea487be // add v30.4s, v29.4s, v4.4s
+	WORD $0x6eab1fdd // bit v29.16b, v30.16b, v11.16b
+	WORD $0x4e9019ce // uzp1 v14.4s, v14.4s, v16.4s
+	WORD $0x4e921a30 // uzp1 v16.4s, v17.4s, v18.4s
+	WORD $0x4e941a71 // uzp1 v17.4s, v19.4s, v20.4s
+	WORD $0x4e961ab2 // uzp1 v18.4s, v21.4s, v22.4s
+	WORD $0x4e9019d3 // uzp1 v19.4s, v14.4s, v16.4s
+	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	WORD $0x6eab1c15 // bit v21.16b, v0.16b, v11.16b
+	WORD $0x4e981af6 // uzp1 v22.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b37 // uzp1 v23.4s, v25.4s, v26.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x6eab1c38 // bit v24.16b, v1.16b, v11.16b
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e925a30 // uzp2 v16.4s, v17.4s, v18.4s
+	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
+	WORD $0x6eab1c11 // bit v17.16b, v0.16b, v11.16b
+	WORD $0x4e9c1b72 // uzp1 v18.4s, v27.4s, v28.4s
+	WORD $0x6eab1df2 // bit v18.16b, v15.16b, v11.16b
+	WORD $0x4e945a6f // uzp2 v15.4s, v19.4s, v20.4s
+	WORD $0x6eab1c4f // bit v15.16b, v2.16b, v11.16b
+	WORD $0x4e975ad3 // uzp2 v19.4s, v22.4s, v23.4s
+	WORD $0x6eab1d93 // bit v19.16b, v12.16b, v11.16b
+	WORD $0x4e9059cc // uzp2 v12.4s, v14.4s, v16.4s
+	WORD $0x6eab1dac // bit v12.16b, v13.16b, v11.16b
+	WORD $0x4e8f3aad // zip1 v13.4s, v21.4s, v15.4s
+	WORD $0x4e8f7aae // zip2 v14.4s, v21.4s, v15.4s
+	WORD $0x4e8c3a2f // zip1 v15.4s, v17.4s, v12.4s
+	WORD $0x4e8c7a2c // zip2 v12.4s, v17.4s, v12.4s
+	WORD $0x4e8f39b0 // zip1 v16.4s, v13.4s, v15.4s
+	WORD $0x4e8f79ad // zip2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8c39cf // zip1 v15.4s, v14.4s, v12.4s
+	WORD $0x4e8c79cc // zip2 v12.4s, v14.4s, v12.4s
+	WORD $0x4e933b0e // zip1 v14.4s, v24.4s, v19.4s
+	WORD $0x4e937b11 // zip2 v17.4s, v24.4s, v19.4s
+	WORD $0x4e9d3a53 // zip1 v19.4s, v18.4s, v29.4s
+	WORD $0x4e9d7a52 // zip2 v18.4s, v18.4s, v29.4s
+	WORD $0x4e9339d4 // zip1 v20.4s, v14.4s, v19.4s
+	WORD $0x4e9379ce // zip2 v14.4s, v14.4s, v19.4s
+	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e927a31 // zip2 v17.4s, v17.4s, v18.4s
+	WORD $0x4e943a12 // zip1 v18.4s, v16.4s, v20.4s
+	WORD $0x4e947a10 // zip2 v16.4s, v16.4s, v20.4s
+	WORD $0x4e8e39b4 // zip1 v20.4s, v13.4s, v14.4s
 	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
-	FMOVQ F11, 0(R2)
+	WORD $0x4e9339ee // zip1 v14.4s, v15.4s, v19.4s
+	WORD $0x4e9379ef // zip2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e913993 // zip1 v19.4s, v12.4s, v17.4s
+	WORD $0x4e91798c // zip2 v12.4s, v12.4s, v17.4s
+	FMOVQ F18, 0(R5)
+	FMOVQ F16, 16(R5)
+	FMOVQ F20, 32(R5)
+	FMOVQ F13, 48(R5)
+	FMOVQ F14, 64(R5)
+	FMOVQ F15, 80(R5)
+	FMOVQ F19, 96(R5)
+	FMOVQ F12, 112(R5)
+L4:
+	MOVBU 0(R4), R19
+	FMOVD R19, F12
+	MOVBU 1(R4), R19
+	VMOV R19, V12.S[1]
+	MOVBU 2(R4), R19
+	VMOV R19, V12.S[2]
+	MOVBU 3(R4), R19
+	VMOV R19, V12.S[3]
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV V4.B16, V12.B16
+	WORD $0x6eab1c0c // bit v12.16b, v0.16b, v11.16b
+	FMOVQ F10, 0(R2)
 	VMOV V12.S[0], R19
 	MOVB R19, 0(R4)
 	VMOV V12.S[1], R19
@@ -3434,14 +3420,6 @@ L2:
 	MOVB R19, 2(R4)
 	VMOV V12.S[3], R19
 	MOVB R19, 3(R4)
-	FMOVQ F20, 0(R5)
-	FMOVQ F18, 16(R5)
-	FMOVQ F19, 32(R5)
-	FMOVQ F15, 48(R5)
-	FMOVQ F16, 64(R5)
-	FMOVQ F17, 80(R5)
-	FMOVQ F21, 96(R5)
-	FMOVQ F13, 112(R5)
 	ADD $16, R2, R2
 	ADD $48, R3, R3
 	ADD $4, R4, R4
@@ -3449,7 +3427,7 @@ L2:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L3
-	ADD $-134, R1, R1
+	ADD $-113, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
@@ -3458,25 +3436,24 @@ L2:
 	MOVD R3, 152(RSP)
 	MOVD R4, 160(RSP)
 	MOVD R5, 168(RSP)
-	FMOVQ F10, 176(RSP)
+	FMOVQ F9, 176(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x4170000041700000, $0x4170000041700000, V1
-	VMOVQ $0x6400000064, $0x6400000064, V2
-	VMOVQ $0xff000000ff, $0xff000000ff, V3
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x4170000041700000, $0x4170000041700000, V2
+	VMOVQ $0x6400000064, $0x6400000064, V3
 	VMOVQ $0x100000001, $0x100000001, V4
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V5
-	VMOVQ $0xffffffff00000000, $0x0, V6
-	VMOVQ $0x0, $0xffffffff, V7
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V9
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
 	MOVD 144(RSP), R2
 	MOVD 152(RSP), R3
 	MOVD 160(RSP), R4
 	MOVD 168(RSP), R5
-	FMOVQ 176(RSP), F10
+	FMOVQ 176(RSP), F9
 	MOVD $131072, R1
 	MOVD n+40(FP), R19
 	SUB R0, R19, R6
@@ -3503,11 +3480,13 @@ L1:
 TEXT ·swath_renew_maskedneon(SB), 0, $256-72
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
+	VMOVQ $0x6400000064, $0x6400000064, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
 	MOVD n+56(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
@@ -3518,7 +3497,7 @@ TEXT ·swath_renew_maskedneon(SB), 0, $256-72
 	BLT L3
 	MOVD p4+32(FP), R20
 	MOVWU 0(R20), R19
-	VDUP R19, V6.S4
+	VDUP R19, V8.S4
 L2:
 	MOVD n+56(FP), R19
 	SUB R0, R19, R6
@@ -3528,138 +3507,120 @@ L2:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V7.S4
-	VMOVQ $0x200000001, $0x800000004, V8
-	VCMTST V8.S4, V7.S4, V7.S4
-	FMOVQ 0(R2), F8
-	WORD $0x6ea68509 // sub v9.4s, v8.4s, v6.4s
-	WORD $0x4ea9340a // cmgt v10.4s, v0.4s, v9.4s
-	WORD $0x4e2a1ceb // and v11.16b, v7.16b, v10.16b
-	FMOVQ 0(R3), F12
-	FMOVQ 16(R3), F13
-	FMOVQ 32(R3), F14
-	VMOV V12.B16, V15.B16
-	WORD $0x6ea21dcf // bit v15.16b, v14.16b, v2.16b
-	WORD $0x6ea31daf // bit v15.16b, v13.16b, v3.16b
-	VTBL V4.B16, [V15.B16], V15.B16
-	WORD $0x6ea21dae // bit v14.16b, v13.16b, v2.16b
-	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
-	VTBL V5.B16, [V14.B16], V12.B16
-	VMOVQ $0x6400000064, $0x6400000064, V13
-	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
-	FMOVQ 0(R5), F14
-	FMOVQ 16(R5), F16
-	FMOVQ 32(R5), F17
-	FMOVQ 48(R5), F18
-	FMOVQ 64(R5), F19
-	FMOVQ 80(R5), F20
-	FMOVQ 96(R5), F21
-	FMOVQ 112(R5), F22
-	WORD $0x4e9059d7 // uzp2 v23.4s, v14.4s, v16.4s
-	WORD $0x4e925a38 // uzp2 v24.4s, v17.4s, v18.4s
-	WORD $0x4e945a79 // uzp2 v25.4s, v19.4s, v20.4s
-	WORD $0x4e965aba // uzp2 v26.4s, v21.4s, v22.4s
-	WORD $0x4e985afb // uzp2 v27.4s, v23.4s, v24.4s
-	WORD $0x4e9a5b3c // uzp2 v28.4s, v25.4s, v26.4s
-	WORD $0x4e9c5b7d // uzp2 v29.4s, v27.4s, v28.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V30
-	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	WORD $0x6ea08fbd // cmeq v29.4s, v29.4s, v0.4s
-	WORD $0x4e7d1d7e // bic v30.16b, v11.16b, v29.16b
-	VUZP1 V30.H8, V30.H8, V30.H8
-	FMOVD F30, R19
-	CBNZ R19, L1
-	MOVBU 0(R4), R19
-	FMOVD R19, F30
-	MOVBU 1(R4), R19
-	VMOV R19, V30.S[1]
-	MOVBU 2(R4), R19
-	VMOV R19, V30.S[2]
-	MOVBU 3(R4), R19
-	VMOV R19, V30.S[3]
-	WORD $0x6ea08fde // cmeq v30.4s, v30.4s, v0.4s
-	WORD $0x4e6a1fdf // bic v31.16b, v30.16b, v10.16b
-	WORD $0x4e6a1faa // bic v10.16b, v29.16b, v10.16b
-	WORD $0x4e9019ce // uzp1 v14.4s, v14.4s, v16.4s
-	WORD $0x4e921a30 // uzp1 v16.4s, v17.4s, v18.4s
-	WORD $0x4e941a71 // uzp1 v17.4s, v19.4s, v20.4s
-	WORD $0x4e961ab2 // uzp1 v18.4s, v21.4s, v22.4s
-	WORD $0x4e9019d3 // uzp1 v19.4s, v14.4s, v16.4s
-	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	WORD $0x4e981af6 // uzp1 v22.4s, v23.4s, v24.4s
-	WORD $0x4e9a1b37 // uzp1 v23.4s, v25.4s, v26.4s
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e925a30 // uzp2 v16.4s, v17.4s, v18.4s
-	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e9c1b72 // uzp1 v18.4s, v27.4s, v28.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x4e975ad4 // uzp2 v20.4s, v22.4s, v23.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
-	WORD $0x4e7f1ce9 // bic v9.16b, v7.16b, v31.16b
-	WORD $0x4ea71fd0 // orr v16.16b, v30.16b, v7.16b
-	WORD $0x4e691e09 // bic v9.16b, v16.16b, v9.16b
-	WORD $0x4e6a1cea // bic v10.16b, v7.16b, v10.16b
-	WORD $0x4ea71fa7 // orr v7.16b, v29.16b, v7.16b
-	WORD $0x4e6a1ce7 // bic v7.16b, v7.16b, v10.16b
-	WORD $0x6eab1c15 // bit v21.16b, v0.16b, v11.16b
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
-	WORD $0x6eab1d58 // bit v24.16b, v10.16b, v11.16b
-	WORD $0x6eab1c11 // bit v17.16b, v0.16b, v11.16b
-	WORD $0x6eab1df2 // bit v18.16b, v15.16b, v11.16b
-	VMOVQ $0x4170000041700000, $0x4170000041700000, V10
-	WORD $0x6eab1d53 // bit v19.16b, v10.16b, v11.16b
-	WORD $0x6eab1d94 // bit v20.16b, v12.16b, v11.16b
-	WORD $0x6eab1dae // bit v14.16b, v13.16b, v11.16b
-	VMOV V1.B16, V10.B16
-	WORD $0x6ea91c0a // bit v10.16b, v0.16b, v9.16b
-	VMOV V1.B16, V9.B16
-	WORD $0x6ea71c09 // bit v9.16b, v0.16b, v7.16b
-	FMOVQ 0(R5), F7
-	FMOVQ 16(R5), F11
-	FMOVQ 32(R5), F12
-	FMOVQ 48(R5), F13
-	FMOVQ 64(R5), F15
-	FMOVQ 80(R5), F16
+	VDUP R19, V9.S4
+	VCMTST V3.S4, V9.S4, V9.S4
+	FMOVQ 0(R2), F10
+	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
+	WORD $0x4eaa340b // cmgt v11.4s, v0.4s, v10.4s
+	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
+	VUZP1 V12.H8, V12.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L4
+	FMOVQ 0(R3), F13
+	FMOVQ 16(R3), F14
+	FMOVQ 32(R3), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
+	VTBL V6.B16, [V16.B16], V16.B16
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
+	VTBL V7.B16, [V15.B16], V13.B16
+	WORD $0x4ea1854e // add v14.4s, v10.4s, v1.4s
+	FMOVQ 0(R5), F15
+	FMOVQ 16(R5), F17
+	FMOVQ 32(R5), F18
+	FMOVQ 48(R5), F19
+	FMOVQ 64(R5), F20
+	FMOVQ 80(R5), F21
 	FMOVQ 96(R5), F22
 	FMOVQ 112(R5), F23
-	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
-	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
-	WORD $0x4e9059ec // uzp2 v12.4s, v15.4s, v16.4s
-	WORD $0x4e975acd // uzp2 v13.4s, v22.4s, v23.4s
-	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
-	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
-	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V11
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x4e933aa9 // zip1 v9.4s, v21.4s, v19.4s
-	WORD $0x4e937aab // zip2 v11.4s, v21.4s, v19.4s
-	WORD $0x4e8e3a2c // zip1 v12.4s, v17.4s, v14.4s
-	WORD $0x4e8e7a2d // zip2 v13.4s, v17.4s, v14.4s
-	WORD $0x4e8c392e // zip1 v14.4s, v9.4s, v12.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e8d396c // zip1 v12.4s, v11.4s, v13.4s
-	WORD $0x4e8d796b // zip2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e943b0d // zip1 v13.4s, v24.4s, v20.4s
-	WORD $0x4e947b0f // zip2 v15.4s, v24.4s, v20.4s
-	WORD $0x4e873a50 // zip1 v16.4s, v18.4s, v7.4s
-	WORD $0x4e877a47 // zip2 v7.4s, v18.4s, v7.4s
-	WORD $0x4e9039b1 // zip1 v17.4s, v13.4s, v16.4s
-	WORD $0x4e9079ad // zip2 v13.4s, v13.4s, v16.4s
-	WORD $0x4e8739f0 // zip1 v16.4s, v15.4s, v7.4s
-	WORD $0x4e8779e7 // zip2 v7.4s, v15.4s, v7.4s
-	WORD $0x4e9139cf // zip1 v15.4s, v14.4s, v17.4s
-	WORD $0x4e9179ce // zip2 v14.4s, v14.4s, v17.4s
-	WORD $0x4e8d3931 // zip1 v17.4s, v9.4s, v13.4s
-	WORD $0x4e8d7929 // zip2 v9.4s, v9.4s, v13.4s
-	WORD $0x4e90398d // zip1 v13.4s, v12.4s, v16.4s
-	WORD $0x4e90798c // zip2 v12.4s, v12.4s, v16.4s
-	WORD $0x4e873970 // zip1 v16.4s, v11.4s, v7.4s
-	WORD $0x4e877967 // zip2 v7.4s, v11.4s, v7.4s
-	FMOVQ F8, 0(R2)
+	WORD $0x4e9159f8 // uzp2 v24.4s, v15.4s, v17.4s
+	WORD $0x4e935a59 // uzp2 v25.4s, v18.4s, v19.4s
+	WORD $0x4e955a9a // uzp2 v26.4s, v20.4s, v21.4s
+	WORD $0x4e975adb // uzp2 v27.4s, v22.4s, v23.4s
+	WORD $0x4e995b1c // uzp2 v28.4s, v24.4s, v25.4s
+	WORD $0x4e9b5b5d // uzp2 v29.4s, v26.4s, v27.4s
+	WORD $0x4e9d5b9e // uzp2 v30.4s, v28.4s, v29.4s
+	WORD $0x4ea287df // add v31.4s, v30.4s, v2.4s
+	WORD $0x6eac1ffe // bit v30.16b, v31.16b, v12.16b
+	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
+	WORD $0x4e931a51 // uzp1 v17.4s, v18.4s, v19.4s
+	WORD $0x4e951a92 // uzp1 v18.4s, v20.4s, v21.4s
+	WORD $0x4e971ad3 // uzp1 v19.4s, v22.4s, v23.4s
+	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	WORD $0x6eac1c16 // bit v22.16b, v0.16b, v12.16b
+	WORD $0x4e991b17 // uzp1 v23.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b58 // uzp1 v24.4s, v26.4s, v27.4s
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V26
+	WORD $0x6eac1f59 // bit v25.16b, v26.16b, v12.16b
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e9119f2 // uzp1 v18.4s, v15.4s, v17.4s
+	WORD $0x6eac1c12 // bit v18.16b, v0.16b, v12.16b
+	WORD $0x4e9d1b93 // uzp1 v19.4s, v28.4s, v29.4s
+	WORD $0x6eac1e13 // bit v19.16b, v16.16b, v12.16b
+	WORD $0x4e955a90 // uzp2 v16.4s, v20.4s, v21.4s
+	VMOVQ $0x4170000041700000, $0x4170000041700000, V20
+	WORD $0x6eac1e90 // bit v16.16b, v20.16b, v12.16b
+	WORD $0x4e985af4 // uzp2 v20.4s, v23.4s, v24.4s
+	WORD $0x6eac1db4 // bit v20.16b, v13.16b, v12.16b
+	WORD $0x4e9159ed // uzp2 v13.4s, v15.4s, v17.4s
+	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
+	WORD $0x4e903acc // zip1 v12.4s, v22.4s, v16.4s
+	WORD $0x4e907ace // zip2 v14.4s, v22.4s, v16.4s
+	WORD $0x4e8d3a4f // zip1 v15.4s, v18.4s, v13.4s
+	WORD $0x4e8d7a4d // zip2 v13.4s, v18.4s, v13.4s
+	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
+	WORD $0x4e8f798c // zip2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8d39cf // zip1 v15.4s, v14.4s, v13.4s
+	WORD $0x4e8d79cd // zip2 v13.4s, v14.4s, v13.4s
+	WORD $0x4e943b2e // zip1 v14.4s, v25.4s, v20.4s
+	WORD $0x4e947b31 // zip2 v17.4s, v25.4s, v20.4s
+	WORD $0x4e9e3a72 // zip1 v18.4s, v19.4s, v30.4s
+	WORD $0x4e9e7a73 // zip2 v19.4s, v19.4s, v30.4s
+	WORD $0x4e9239d4 // zip1 v20.4s, v14.4s, v18.4s
+	WORD $0x4e9279ce // zip2 v14.4s, v14.4s, v18.4s
+	WORD $0x4e933a32 // zip1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e937a31 // zip2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e943a13 // zip1 v19.4s, v16.4s, v20.4s
+	WORD $0x4e947a10 // zip2 v16.4s, v16.4s, v20.4s
+	WORD $0x4e8e3994 // zip1 v20.4s, v12.4s, v14.4s
+	WORD $0x4e8e798c // zip2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e9239ee // zip1 v14.4s, v15.4s, v18.4s
+	WORD $0x4e9279ef // zip2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e9139b2 // zip1 v18.4s, v13.4s, v17.4s
+	WORD $0x4e9179ad // zip2 v13.4s, v13.4s, v17.4s
+	FMOVQ F19, 0(R5)
+	FMOVQ F16, 16(R5)
+	FMOVQ F20, 32(R5)
+	FMOVQ F12, 48(R5)
+	FMOVQ F14, 64(R5)
+	FMOVQ F15, 80(R5)
+	FMOVQ F18, 96(R5)
+	FMOVQ F13, 112(R5)
+L4:
+	MOVBU 0(R4), R19
+	FMOVD R19, F12
+	MOVBU 1(R4), R19
+	VMOV R19, V12.S[1]
+	MOVBU 2(R4), R19
+	VMOV R19, V12.S[2]
+	MOVBU 3(R4), R19
+	VMOV R19, V12.S[3]
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	FMOVQ 0(R2), F13
+	WORD $0x6ea91d4d // bit v13.16b, v10.16b, v9.16b
+	WORD $0x4e6b1d2a // bic v10.16b, v9.16b, v11.16b
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
+	VMOV V2.B16, V10.B16
+	WORD $0x6ea91c0a // bit v10.16b, v0.16b, v9.16b
+	FMOVQ F13, 0(R2)
 	VMOV V10.S[0], R19
 	MOVB R19, 0(R4)
 	VMOV V10.S[1], R19
@@ -3668,14 +3629,6 @@ L2:
 	MOVB R19, 2(R4)
 	VMOV V10.S[3], R19
 	MOVB R19, 3(R4)
-	FMOVQ F15, 0(R5)
-	FMOVQ F14, 16(R5)
-	FMOVQ F17, 32(R5)
-	FMOVQ F9, 48(R5)
-	FMOVQ F13, 64(R5)
-	FMOVQ F12, 80(R5)
-	FMOVQ F16, 96(R5)
-	FMOVQ F7, 112(R5)
 	ADD $16, R2, R2
 	ADD $48, R3, R3
 	ADD $4, R4, R4
@@ -3683,7 +3636,7 @@ L2:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L3
-	ADD $-158, R1, R1
+	ADD $-126, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
@@ -3692,21 +3645,23 @@ L2:
 	MOVD R3, 152(RSP)
 	MOVD R4, 160(RSP)
 	MOVD R5, 168(RSP)
-	FMOVQ F6, 176(RSP)
+	FMOVQ F8, 176(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
+	VMOVQ $0x6400000064, $0x6400000064, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
 	MOVD 144(RSP), R2
 	MOVD 152(RSP), R3
 	MOVD 160(RSP), R4
 	MOVD 168(RSP), R5
-	FMOVQ 176(RSP), F6
+	FMOVQ 176(RSP), F8
 	MOVD $131072, R1
 	MOVD n+56(FP), R19
 	SUB R0, R19, R6

@@ -8,6 +8,8 @@ package pagelog
 import (
 	"reflect"
 	"sync"
+
+	"github.com/swath-ecs/swath/internal/core"
 )
 
 const pageBytes = 2048
@@ -102,6 +104,29 @@ func (l *Log[T]) Extend(n int) []T {
 	}
 	l.tail = l.tail[:len(l.tail)+n]
 	return l.tail[len(l.tail)-n:]
+}
+
+// Push appends one item.
+func (l *Log[T]) Push(item T) {
+	core.Inline(func() struct{} {
+		if len(l.tail) == cap(l.tail) {
+			l.turnPage()
+		}
+		l.tail = l.tail[:len(l.tail)+1]
+		l.tail[len(l.tail)-1] = item
+		return struct{}{}
+	})
+}
+
+// Append appends the items, which need not stay adjacent.
+func (l *Log[T]) Append(items []T) {
+	for len(items) > 0 {
+		if len(l.tail) == cap(l.tail) {
+			l.turnPage()
+		}
+		n := copy(l.tail[len(l.tail):cap(l.tail)], items)
+		l.tail, items = l.tail[:len(l.tail)+n], items[n:]
+	}
 }
 
 // Len returns the number of items.

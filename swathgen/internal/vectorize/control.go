@@ -169,14 +169,16 @@ func (v *vectorizer) skippable(list []ir.Stmt) {
 	if v.is(v.top().live, false) {
 		return
 	}
-	entered := v.active()
-	if v.is(entered, true) || cost(list) < worthSkipping {
+	entered, private := v.active(), v.privateRows(list)
+	if v.is(entered, true) || cost(list) < worthSkipping && len(private) == 0 {
 		v.stmts(list)
 		return
 	}
 	_, written := v.touched(list)
 	for _, cell := range written {
-		v.get(v.env, cell) // the merge needs it, whether or not there is a jump
+		if v.privateTo[v.cells.all[cell].root] == nil {
+			v.get(v.env, cell) // the merge needs it, whether or not there is a jump
+		}
 	}
 	before, past := v.top().live, v.NewLabel()
 	var edgesBefore []int
@@ -185,6 +187,7 @@ func (v *vectorizer) skippable(list []ir.Stmt) {
 	}
 	v.jumpOn(vec.JumpIfNone, entered, past)
 	v.stmts(list)
+	v.storePrivate(private, entered)
 	v.Place(past)
 
 	mend := func(mask *value) { *mask = v.and(v.current(ir.Bool, *mask), entered) }

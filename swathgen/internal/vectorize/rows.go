@@ -3,6 +3,7 @@ package vectorize
 import (
 	"slices"
 
+	"github.com/swath-ecs/swath/swathgen/internal/ir"
 	"github.com/swath-ecs/swath/swathgen/internal/vec"
 )
 
@@ -59,7 +60,7 @@ func (v *vectorizer) loadCell(c cell) value {
 
 // storeRows writes the group back. It does every load for a way before the
 // first store, so a column may also be the very same as another.
-func (v *vectorizer) storeRows() {
+func (v *vectorizer) storeRows(roots []*ir.Root) {
 	if v.is(v.top().live, false) {
 		return
 	}
@@ -67,7 +68,7 @@ func (v *vectorizer) storeRows() {
 	for way := range v.Ways {
 		var pending [][]func() vec.Instr
 		packer := &packer{v, make(map[string]vec.Reg), make(map[vec.Reg]bool)}
-		for _, root := range v.kernel.Params {
+		for _, root := range roots {
 			l := v.layouts[root]
 			for _, w := range l.stores {
 				var stores []func() vec.Instr
@@ -169,7 +170,7 @@ func (v *vectorizer) newWord(l *layout, w window, way int) vec.Reg {
 func (v *vectorizer) prefetchRows() {
 	for _, root := range v.kernel.Params {
 		bytes := v.Ways * v.Lanes(vec.I32) * root.Shape.Size
-		if l := v.layouts[root]; v.Brief || len(l.loads) == 0 || root.Shape.Size > cacheLine {
+		if l := v.layouts[root]; v.Brief || len(l.loads) == 0 || root.Shape.Size > cacheLine || v.privateTo[root] != nil {
 			continue
 		}
 		for at := 0; at < bytes; at += cacheLine {

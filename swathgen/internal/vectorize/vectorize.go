@@ -39,11 +39,12 @@ const (
 type vectorizer struct {
 	arithmetic
 	Options
-	kernel  *ir.Kernel
-	params  map[*ir.Root]int
-	count   int // the parameter that has the number of rows
-	layouts map[*ir.Root]*layout
-	cells   cells
+	kernel    *ir.Kernel
+	params    map[*ir.Root]int
+	count     int // the parameter that has the number of rows
+	layouts   map[*ir.Root]*layout
+	cells     cells
+	privateTo map[*ir.Root]ir.Stmt // the first statement of a side; see private.go
 
 	// A loop is taken to be the same for all lanes until it proves not to be.
 	// The routine is then built anew.
@@ -75,6 +76,7 @@ func Routine(k *ir.Kernel, name string, target vec.Features, options Options) *v
 	}
 	v.count = len(Params(k.Roots())) - 1
 	v.findLayouts()
+	v.findPrivateRows()
 	for v.retry = true; v.retry; {
 		v.retry, v.Options, v.Builder = false, options, vec.NewBuilder(target, name, Params(k.Roots()))
 		v.routine()
@@ -145,7 +147,7 @@ func (v *vectorizer) groups() {
 	v.frames = []*frame{{live: v.truth(true)}}
 	v.prefetchRows()
 	v.stmts(v.kernel.Body)
-	v.storeRows()
+	v.storeRows(v.kernel.Params)
 
 	for root := range v.rowRoots {
 		v.Advance(v.pointers[root], rows*root.Shape.Size)

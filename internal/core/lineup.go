@@ -3,9 +3,6 @@ package core
 import (
 	"fmt"
 	"slices"
-	"unsafe"
-
-	"github.com/swath-ecs/swath/internal/prefetch"
 )
 
 // A Lineup is the values of one type on the entities of a query, by rank. T is the Go type.
@@ -60,25 +57,23 @@ func (l *Lineup[T]) find(rank int) *T {
 	return &Whole[T](l.typ, table.id)[row]
 }
 
-// WalkShuffled yields the ranks in the order of [Query.WalkShuffled], a few at a time, under the rules of a Tables loop.
-func (l *Lineup[T]) WalkShuffled(seed uint64, yield func(ranks []int32) bool) {
+// Shuffle begins a visit of the ranks in the order of [Query.WalkShuffled].
+func (l *Lineup[T]) Shuffle(seed uint64) (order []int32, memory *Shuffle) {
 	s := l.query.borrowShuffle()
-	defer l.query.spareShuffle.Store(s)
 	s.permute(l.ranks.n, seed)
-	l.typ.world.Loop(func() {
-		if l.typ.world.Looping() {
-			l.typ.keepOpen()
-		}
-		var hints [lookAhead]uintptr
-		for rest := s.order; len(rest) > 0; rest = batchesOn(rest, 1) {
-			next := batchAt(rest, 1)
-			for i, rank := range next {
-				hints[i] = uintptr(unsafe.Pointer(l.At(int(rank))))
-			}
-			prefetch.Lines(hints[:len(next)])
-			if !yield(batchAt(rest, 0)) {
-				return
-			}
-		}
-	})
+	return s.order, s
 }
+
+// Advance splits a few ranks off the order, and asks for the values of those that follow.
+func (l *Lineup[T]) Advance(order []int32) (batch, rest []int32) {
+	var pointers [lookAhead]*T
+	next := batchAt(order, 1)
+	for i, rank := range next {
+		pointers[i] = l.At(int(rank))
+	}
+	Prefetch(pointers[:len(next)])
+	return batchAt(order, 0), batchesOn(order, 1)
+}
+
+// Recycle keeps the memory of a visit for the next.
+func (l *Lineup[T]) Recycle(memory *Shuffle) { l.query.spareShuffle.Store(memory) }
