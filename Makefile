@@ -94,7 +94,7 @@ fuzz:
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchtime 200ms ./bench ./scene ./snapshot ./spatial \
-		./wasm ./wasm/internal/guard ./examples/boids ./examples/epidemic
+		./wasm ./wasm/internal/guard ./examples/boids ./examples/epidemic ./examples/wealth
 
 # Takes ten minutes, and needs clang and lld.
 soak:

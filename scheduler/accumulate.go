@@ -11,7 +11,7 @@ import (
 
 // A Target says what becomes of the parts that a step adds to other entities.
 type Target[P any] struct {
-	open func(*Setup, *pagelog.Set[addend[P]]) *recipients
+	open func(*Setup, *recipients[P])
 }
 
 // Into returns the target that merges each part into its entity's value of c, as
@@ -21,19 +21,31 @@ type Target[P any] struct {
 // The terms narrow the entities among which [Accumulator.AddAtRandom] picks.
 func Into[T, P any](c store.Component[T], merge func(total *T, part *P), among ...store.Term) Target[P] {
 	among = append(slices.Clone(among), store.With(c))
-	return Target[P]{func(s *Setup, logs *pagelog.Set[addend[P]]) *recipients {
+	return Target[P]{func(s *Setup, to *recipients[P]) {
 		sys, t := s.system(), s.own(c)
 		t.CheckUnmanaged()
 		sys.declare(t.Name(), accumulate)
-		m := newMerger(t, logs, merge)
-		sys.hooks.after = append(sys.hooks.after, m.mergeAll)
-		return &recipients{t, (*core.Query)(s.Query(among...))}
+		to.typ, to.query, to.logs = t, (*core.Query)(s.Query(among...)), newLogs[addend[P]](sys)
+		m := newMerger(t, to.logs, merge)
+		sys.hooks.after = append(sys.hooks.after, func() { to.lastParts = m.mergeAll() })
 	}}
 }
 
-type recipients struct {
+// recipients are where one accumulator's parts go.
+type recipients[P any] struct {
 	typ   *core.Type
-	query *core.Query
+	query *core.Query // those to pick among
+	logs  *pagelog.Set[addend[P]]
+
+	// See tally.go.
+	shortCut  func(worker int, addends []addend[P]) bool
+	lastParts int
+}
+
+func (r *recipients[P]) send(at *place, addends []addend[P]) {
+	if r.shortCut == nil || !r.shortCut(at.index, addends) {
+		r.logs.Log(at.job).Append(addends)
+	}
 }
 
 // An addend is a part on its way to a row.
@@ -44,8 +56,7 @@ type addend[P any] struct {
 
 // An Accumulator lets a step add to any entity, from all its tiles at once.
 type Accumulator[P any] struct {
-	to    *recipients
-	logs  *pagelog.Set[addend[P]]
+	to    *recipients[P]
 	owner *system
 }
 
@@ -53,13 +64,14 @@ type Accumulator[P any] struct {
 // when the step has ended, so it sees none of them, even if it reads or writes the
 // same component. The systems after it see them all.
 func Accumulates[P any](s *Setup, target Target[P]) Accumulator[P] {
-	logs := newLogs[addend[P]](s.system())
-	return Accumulator[P]{target.open(s, logs), logs, s.system()}
+	a := Accumulator[P]{new(recipients[P]), s.system()}
+	target.open(s, a.to)
+	return a
 }
 
 // Add sends a part to e. It is dropped if e is dead or lacks the component.
 func (a Accumulator[P]) Add(at Context, e store.Entity, part P) {
-	log := a.logs.Log(placeOf(at, a.owner).job)
+	log := a.to.logs.Log(placeOf(at, a.owner).job)
 	if spot, ok := a.to.typ.SpotOf(e); ok {
 		log.Push(addend[P]{part, spot})
 	}
@@ -68,7 +80,7 @@ func (a Accumulator[P]) Add(at Context, e store.Entity, part P) {
 // AddAtRandom sends a part to one of the enabled entities that have the component, each
 // as likely as any other, if there is one. It draws once, and is faster than going through a handle.
 func (a Accumulator[P]) AddAtRandom(at Context, dice *Dice, part P) {
-	log, ranks, luck := a.logs.Log(placeOf(at, a.owner).job), a.to.query.Ranks(), dice.Uint64()
+	log, ranks, luck := a.to.logs.Log(placeOf(at, a.owner).job), a.to.query.Ranks(), dice.Uint64()
 	if ranks.Len() > 0 {
 		log.Push(addend[P]{part, ranks.Spot(pick(luck, ranks.Len()))})
 	}
@@ -107,6 +119,13 @@ func (f *Effect[P]) send(to uint64, part P, how uint32) {
 
 func (f *Effect[P]) to() uint64 { return uint64(f.To[1])<<32 | uint64(f.To[0]) }
 
+// picks is 1 if the row sends at random, and otherwise 0.
+func (f *Effect[P]) picks() int { return int(f.Sent / sentAtRandom & 1) }
+
+func (f *Effect[P]) pick(table uint32, rows int) addend[P] {
+	return addend[P]{f.Part, core.Spot{Table: table, Row: uint32(pick(f.to(), rows))}}
+}
+
 // Port declares that the rows accumulate in the target.
 func (*Effect[P]) Port(s *Setup, target Target[P]) Port[Effect[P]] {
 	a, room := Accumulates(s, target), Scratch[addend[P]](s, 1)
@@ -116,7 +135,7 @@ func (*Effect[P]) Port(s *Setup, target Target[P]) Port[Effect[P]] {
 		if !ok {
 			addends = a.address(room.In(t)[:0], rows, ranks)
 		}
-		a.logs.Log(t.at.job).Append(addends)
+		a.to.send(t.at, addends)
 	})
 }
 
@@ -127,10 +146,21 @@ func pickInTable[P any](room []addend[P], rows []Effect[P], table *core.Table) (
 		return nil, false
 	}
 	n, sent, id, population := 0, uint32(0), table.ID(), table.Len()
+	// All loads of a turn come before its stores, for CPUs that let no load pass a store of unknown address.
+	for ; len(rows) >= 4; rows = rows[4:] {
+		r := (*[4]Effect[P])(rows)
+		b := n + r[0].picks()
+		c := b + r[1].picks()
+		d := c + r[2].picks()
+		next := d + r[3].picks()
+		sent |= r[0].Sent | r[1].Sent | r[2].Sent | r[3].Sent
+		room[n], room[b], room[c], room[d] = r[0].pick(id, population), r[1].pick(id, population), r[2].pick(id, population), r[3].pick(id, population)
+		n = next
+	}
 	for i := range rows {
 		f := &rows[i]
-		room[n] = addend[P]{f.Part, core.Spot{Table: id, Row: uint32(pick(f.to(), population))}}
-		n, sent = n+int(f.Sent/sentAtRandom&1), sent|f.Sent
+		room[n] = f.pick(id, population)
+		n, sent = n+f.picks(), sent|f.Sent
 	}
 	return room[:n], sent&^sentAtRandom == 0
 }

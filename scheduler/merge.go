@@ -37,13 +37,14 @@ func newMerger[T, P any](t *core.Type, logs *pagelog.Set[addend[P]], merge func(
 	return m
 }
 
-func (m *merger[T, P]) mergeAll() {
-	total, w := 0, m.typ.World()
+// mergeAll returns how many parts there were.
+func (m *merger[T, P]) mergeAll() (total int) {
+	w := m.typ.World()
 	for i := range m.logs.Len() {
 		total += m.logs.Log(i).Len()
 	}
 	if total == 0 {
-		return
+		return 0
 	}
 	m.stamp(total)
 	if m.piles = min(w.Parts(mergeCost*total), maxPiles); m.piles < minMergers || m.logs.Len() < minMergers*maxJobsPerWorker {
@@ -56,6 +57,7 @@ func (m *merger[T, P]) mergeAll() {
 		clear(m.dealt)
 	}
 	m.logs.Reset()
+	return total
 }
 
 // stamp marks the blocks that get a part or, if that is most of them, whole tables.

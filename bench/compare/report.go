@@ -17,7 +17,7 @@ import (
 func label(entrant string) string {
 	return map[string]string{
 		"swath": "Swath", "swath2": "2 workers", "unfused": "unfused", "single": "one archetype",
-		"chained": "100 tiers", "batch": "Swath's batch call", "pass": "one bare pass", "switchable": "switchable",
+		"chained": "100 tiers", "batch": "Swath's batch call", "pass": "one bare pass", "switchable": "switchable", "commands": "by commands",
 		"kernel": "one kernel", "steps": "plain steps", "twin": "portable twin",
 		"gcc": "gcc, tuned", "ispc": "ISPC, tuned", "gcc-direct": "gcc, direct", "ispc-direct": "ISPC, direct",
 		"go": "Go loop", "c": "C loop", "entt": "EnTT", "bitecs": "bitecs", "adobe": "@adobe/data",

@@ -49,7 +49,7 @@ func TestGiniCoefficient(t *testing.T) {
 // The checksums are pinned, so they are also the same on every architecture.
 func TestOneChecksumHoweverItIsRun(t *testing.T) {
 	defer func(l kernels.Level) { check.OK(t, kernels.Use(l)) }(kernels.Current())
-	for inTurn, want := range map[bool]string{false: "TOGETHER", true: "INTURN"} {
+	for inTurn, want := range map[bool]string{false: "55d62f449661285c", true: "7e60adbba005a07e"} {
 		for _, level := range kernels.Levels() {
 			check.OK(t, kernels.Use(level))
 			for _, workers := range []int{1, 2, 7, 64} {

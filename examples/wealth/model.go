@@ -20,7 +20,7 @@ func give(coins *int32, dice *scheduler.Dice, gift *scheduler.Effect[int32]) {
 
 // together makes all gifts arrive once everybody has given.
 func together(coins store.Component[int32]) scheduler.System {
-	return giveSystem(coins, scheduler.Into(coins, scheduler.Sum))
+	return giveSystem(coins, scheduler.SumInto(coins))
 }
 
 // inTurn lets the agents act one after another, so a gift can be passed on at once.

@@ -2,6 +2,7 @@ package core
 
 import (
 	"math"
+	"reflect"
 	"testing"
 
 	"github.com/swath-ecs/swath/internal/check"
@@ -43,4 +44,26 @@ func TestRevivedEntityRetiresItsSlotAgain(t *testing.T) {
 	w.CloseJournal()
 	check.Equal(t, "Destroy of the revived entity", w.Destroy(older), true)
 	check.Equal(t, "next handle", w.Spawn(nil), MakeEntity(1, 1))
+}
+
+// oneNewborn is a litter of one entity without components.
+type oneNewborn struct{}
+
+func (oneNewborn) Litters() int              { return 1 }
+func (oneNewborn) Len(int) int               { return 1 }
+func (oneNewborn) Deliver(_ int, to *Cradle) { to.Take(ArrayOf(make([]struct{}, 1))) }
+
+func TestANewbornCannotTakeAnExhaustedSlot(t *testing.T) {
+	w := nearlyExhausted()
+	last := w.Spawn(nil)
+	brood, err := w.NewBrood(reflect.TypeFor[struct{}](), nil, oneNewborn{})
+	check.OK(t, err)
+	table, _ := w.TableOf(last)
+	v := w.NewTurnover()
+	v.Prepare([]*Table{table})
+	v.Mark(table, 0, 1)
+	v.Apply([]*Brood{brood})
+	check.Slice(t, "entities", table.Entities(), MakeEntity(1, 1))
+	check.Equal(t, "Alive", w.Alive(last) || w.Alive(MakeEntity(0, 0)), false)
+	check.Equal(t, "next handle", w.Spawn(nil), MakeEntity(2, 1))
 }

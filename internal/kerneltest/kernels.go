@@ -120,3 +120,27 @@ func divide(x, by *uint32) {
 		*x, _ = bits.Div32(high, *x, *by)
 	}
 }
+
+// A cub is wide enough to be written only where one is born.
+type cub struct {
+	Food   float32
+	Mother store.Entity
+	Genes  [3]int32
+}
+
+//swath:kernel
+func nurse(food *float32, self *scheduler.Self, mother *scheduler.Other[[3]int32], dice *scheduler.Dice,
+	care, alms *scheduler.Effect[float32], birth *scheduler.Birth[cub], dies *scheduler.Dies,
+) {
+	*food += float32(mother.Value[1])
+	*dies = dice.Float32() < 0.1
+	if mother.Found {
+		care.Add(self.Entity^1, *food/8)
+	}
+	if dice.Float32() < 0.3 {
+		alms.AddAtRandom(dice, 0.25)
+	}
+	if dice.Float32() < 0.1 {
+		birth.Add(cub{*food / 2, self.Entity, [3]int32{1, mother.Value[1] + 1, 3}})
+	}
+}

@@ -558,6 +558,85 @@ func swath_divide_maskedrows(p0 []uint32, p1 []uint32, p2 []uint64) {
 	}
 }
 
+// nurseRows does what calling nurse on each row does.
+func nurseRows(food []float32, self []scheduler.Self, mother []scheduler.Other[[3]int32], dice []scheduler.Dice, care []scheduler.Effect[float32], alms []scheduler.Effect[float32], birth []scheduler.Birth[cub], dies []scheduler.Dies) {
+	if len(self) != len(food) {
+		panic(swath_unequal("nurseRows: lengths of food and self", len(food), len(self)))
+	}
+	if len(mother) != len(food) {
+		panic(swath_unequal("nurseRows: lengths of food and mother", len(food), len(mother)))
+	}
+	if len(dice) != len(food) {
+		panic(swath_unequal("nurseRows: lengths of food and dice", len(food), len(dice)))
+	}
+	if len(care) != len(food) {
+		panic(swath_unequal("nurseRows: lengths of food and care", len(food), len(care)))
+	}
+	if len(alms) != len(food) {
+		panic(swath_unequal("nurseRows: lengths of food and alms", len(food), len(alms)))
+	}
+	if len(birth) != len(food) {
+		panic(swath_unequal("nurseRows: lengths of food and birth", len(food), len(birth)))
+	}
+	if len(dies) != len(food) {
+		panic(swath_unequal("nurseRows: lengths of food and dies", len(food), len(dies)))
+	}
+	if done := swath_nurse_vector(food, self, mother, dice, care, alms, birth, dies); done < len(food) {
+		swath_nurse_scalar(food[done:], self[done:], mother[done:], dice[done:], care[done:], alms[done:], birth[done:], dies[done:])
+	}
+}
+
+// nurseSystem returns a system that runs nurse on every entity with the components.
+// It writes food.
+//
+//go:noinline
+func nurseSystem(food store.Component[float32], mother store.Readable[store.Entity], mother_ store.Readable[[3]int32], care scheduler.Target[float32], alms scheduler.Target[float32], birth []store.AnyComponent) scheduler.System {
+	return scheduler.System{Name: "nurse", Create: func(setup *scheduler.Setup) scheduler.Step {
+		food := scheduler.Writes(setup, food)
+		self := new(scheduler.Self).Port(setup)
+		mother := new(scheduler.Other[[3]int32]).Port(setup, mother, mother_)
+		dice := new(scheduler.Dice).Port(setup)
+		care := new(scheduler.Effect[float32]).Port(setup, care)
+		alms := new(scheduler.Effect[float32]).Port(setup, alms)
+		birth := new(scheduler.Birth[cub]).Port(setup, birth)
+		dies := new(scheduler.Dies).Port(setup)
+		mask := setup.Mask()
+		return setup.EachTile(func(tile scheduler.Tile) {
+			swath_nurse_maskedrows(food.In(tile), self.In(tile), mother.In(tile), dice.In(tile), care.In(tile), alms.In(tile), birth.In(tile), dies.In(tile), mask.In(tile))
+			self.Flush(tile)
+			mother.Flush(tile)
+			dice.Flush(tile)
+			care.Flush(tile)
+			alms.Flush(tile)
+			birth.Flush(tile)
+			dies.Flush(tile)
+		})
+	}}
+}
+
+func swath_nurse_maskedrows(p0 []float32, p1 []scheduler.Self, p2 []scheduler.Other[[3]int32], p3 []scheduler.Dice, p4 []scheduler.Effect[float32], p5 []scheduler.Effect[float32], p6 []scheduler.Birth[cub], p7 []scheduler.Dies, p8 []uint64) {
+	if p8 == nil {
+		nurseRows(p0, p1, p2, p3, p4, p5, p6, p7)
+		return
+	}
+	_ = p1[len(p0)-1]
+	_ = p2[len(p0)-1]
+	_ = p3[len(p0)-1]
+	_ = p4[len(p0)-1]
+	_ = p5[len(p0)-1]
+	_ = p6[len(p0)-1]
+	_ = p7[len(p0)-1]
+	for end := swath_nurse_maskedvector(p0, p1, p2, p3, p4, p5, p6, p7, p8); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p8[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_nurse_scalar(p0[first:end], p1[first:end], p2[first:end], p3[first:end], p4[first:end], p5[first:end], p6[first:end], p7[first:end])
+		}
+	}
+}
+
 // An error here means that a kernel or one of its types has changed. Run go generate.
 var (
 	_ func(*luck, *scheduler.Dice, int) = gamble
@@ -628,8 +707,27 @@ var (
 		Pow float64
 		Mod float64
 	})((*values[float64])(nil))
-	_ func(*float64, *int8, *uint32, *int64) = saturate
-	_ func(*uint32, *uint32)                 = divide
+	_ func(*float64, *int8, *uint32, *int64)                                                                                                                                       = saturate
+	_ func(*uint32, *uint32)                                                                                                                                                       = divide
+	_ func(*float32, *scheduler.Self, *scheduler.Other[[3]int32], *scheduler.Dice, *scheduler.Effect[float32], *scheduler.Effect[float32], *scheduler.Birth[cub], *scheduler.Dies) = nurse
+	_                                                                                                                                                                              = (*struct {
+		Value [3]int32
+		Found bool
+	})((*scheduler.Other[[3]int32])(nil))
+	_ = (*struct {
+		To   [2]uint32
+		Part float32
+		Sent uint32
+	})((*scheduler.Effect[float32])(nil))
+	_ = (*struct {
+		Value cub
+		Sent  uint32
+	})((*scheduler.Birth[cub])(nil))
+	_ = (*struct {
+		Food   float32
+		Mother store.Entity
+		Genes  [3]int32
+	})((*cub)(nil))
 )
 
 func swath_gamble_scalar(p0 []luck, p1 []scheduler.Dice, p2 int) {
@@ -4772,6 +4870,180 @@ func swath_divide_scalar(p0 []uint32, p1 []uint32) {
 			(*r1) = v25
 			v26 := v6 + int(1)
 			x4 = v26
+		}
+	}
+}
+
+func swath_nurse_scalar(p0 []float32, p1 []scheduler.Self, p2 []scheduler.Other[[3]int32], p3 []scheduler.Dice, p4 []scheduler.Effect[float32], p5 []scheduler.Effect[float32], p6 []scheduler.Birth[cub], p7 []scheduler.Dies) {
+	p1 = p1[:len(p0)]
+	p2 = p2[:len(p0)]
+	p3 = p3[:len(p0)]
+	p4 = p4[:len(p0)]
+	p5 = p5[:len(p0)]
+	p6 = p6[:len(p0)]
+	p7 = p7[:len(p0)]
+	for i := range p0 {
+		r1 := &p0[i]
+		r2 := &p1[i]
+		r3 := &p2[i]
+		r4 := &p3[i]
+		r5 := &p4[i]
+		r6 := &p5[i]
+		r7 := &p6[i]
+		r8 := &p7[i]
+		v9 := (*r1)
+		v10 := r3.Value[1]
+		v11 := float32(v10)
+		v12 := v9 + v11
+		(*r1) = v12
+		v13 := uint64((*r4))
+		v14 := v13 + uint64(11400714819323198485)
+		*(*uint64)(&(*r4)) = v14
+		v15 := uint64((*r4))
+		var x16 uint64
+		x16 = v15
+		v17 := x16
+		v18 := x16
+		v19 := v18 >> uint64(30)
+		v20 := v17 ^ v19
+		v21 := v20 * uint64(13787848793156543929)
+		x16 = v21
+		v22 := x16
+		v23 := x16
+		v24 := v23 >> uint64(27)
+		v25 := v22 ^ v24
+		v26 := v25 * uint64(10723151780598845931)
+		x16 = v26
+		v27 := x16
+		v28 := x16
+		v29 := v28 >> uint64(31)
+		v30 := v27 ^ v29
+		v31 := v30 >> uint64(32)
+		v32 := uint32(v31)
+		v33 := v32 & uint32(16777215)
+		v34 := float32(v33)
+		v35 := float32(v34 / float32(1.6777216e+07))
+		v36 := v35 < float32(0.1)
+		*(*bool)(&(*r8)) = v36
+		v37 := r3.Found
+		if v37 {
+			v38 := uint64(r2.Entity)
+			v39 := v38 ^ uint64(1)
+			v40 := (*r1)
+			v41 := float32(v40 / float32(8))
+			v42 := uint32(v39)
+			v43 := v39 >> uint64(32)
+			v44 := uint32(v43)
+			v45 := r5.Sent
+			v46 := v45 + uint32(1)
+			r5.To[0] = v42
+			r5.To[1] = v44
+			r5.Part = v41
+			r5.Sent = v46
+		}
+		v47 := uint64((*r4))
+		v48 := v47 + uint64(11400714819323198485)
+		*(*uint64)(&(*r4)) = v48
+		v49 := uint64((*r4))
+		var x50 uint64
+		x50 = v49
+		v51 := x50
+		v52 := x50
+		v53 := v52 >> uint64(30)
+		v54 := v51 ^ v53
+		v55 := v54 * uint64(13787848793156543929)
+		x50 = v55
+		v56 := x50
+		v57 := x50
+		v58 := v57 >> uint64(27)
+		v59 := v56 ^ v58
+		v60 := v59 * uint64(10723151780598845931)
+		x50 = v60
+		v61 := x50
+		v62 := x50
+		v63 := v62 >> uint64(31)
+		v64 := v61 ^ v63
+		v65 := v64 >> uint64(32)
+		v66 := uint32(v65)
+		v67 := v66 & uint32(16777215)
+		v68 := float32(v67)
+		v69 := float32(v68 / float32(1.6777216e+07))
+		v70 := v69 < float32(0.3)
+		if v70 {
+			v71 := uint64((*r4))
+			v72 := v71 + uint64(11400714819323198485)
+			*(*uint64)(&(*r4)) = v72
+			v73 := uint64((*r4))
+			var x74 uint64
+			x74 = v73
+			v75 := x74
+			v76 := x74
+			v77 := v76 >> uint64(30)
+			v78 := v75 ^ v77
+			v79 := v78 * uint64(13787848793156543929)
+			x74 = v79
+			v80 := x74
+			v81 := x74
+			v82 := v81 >> uint64(27)
+			v83 := v80 ^ v82
+			v84 := v83 * uint64(10723151780598845931)
+			x74 = v84
+			v85 := x74
+			v86 := x74
+			v87 := v86 >> uint64(31)
+			v88 := v85 ^ v87
+			v89 := uint32(v88)
+			v90 := v88 >> uint64(32)
+			v91 := uint32(v90)
+			v92 := r6.Sent
+			v93 := v92 + uint32(65536)
+			r6.To[0] = v89
+			r6.To[1] = v91
+			r6.Part = float32(0.25)
+			r6.Sent = v93
+		}
+		v94 := uint64((*r4))
+		v95 := v94 + uint64(11400714819323198485)
+		*(*uint64)(&(*r4)) = v95
+		v96 := uint64((*r4))
+		var x97 uint64
+		x97 = v96
+		v98 := x97
+		v99 := x97
+		v100 := v99 >> uint64(30)
+		v101 := v98 ^ v100
+		v102 := v101 * uint64(13787848793156543929)
+		x97 = v102
+		v103 := x97
+		v104 := x97
+		v105 := v104 >> uint64(27)
+		v106 := v103 ^ v105
+		v107 := v106 * uint64(10723151780598845931)
+		x97 = v107
+		v108 := x97
+		v109 := x97
+		v110 := v109 >> uint64(31)
+		v111 := v108 ^ v110
+		v112 := v111 >> uint64(32)
+		v113 := uint32(v112)
+		v114 := v113 & uint32(16777215)
+		v115 := float32(v114)
+		v116 := float32(v115 / float32(1.6777216e+07))
+		v117 := v116 < float32(0.1)
+		if v117 {
+			v118 := (*r1)
+			v119 := float32(v118 / float32(2))
+			v120 := uint64(r2.Entity)
+			v121 := r3.Value[1]
+			v122 := v121 + int32(1)
+			v123 := r7.Sent
+			v124 := v123 + uint32(1)
+			r7.Value.Food = v119
+			*(*uint64)(&r7.Value.Mother) = v120
+			r7.Value.Genes[0] = int32(1)
+			r7.Value.Genes[1] = v122
+			r7.Value.Genes[2] = int32(3)
+			r7.Sent = v124
 		}
 	}
 }

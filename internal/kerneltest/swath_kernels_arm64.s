@@ -14603,6 +14603,1372 @@ L1:
 	MOVD R0, ret+40(FP)
 	RET
 
+TEXT ·swath_nurse_neon(SB), 0, $336-80
+	NO_LOCAL_POINTERS
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
+	VMOVQ $0x94d049bb, $0x94d049bb, V2
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	MOVD n+64(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R7
+	MOVD p6+48(FP), R8
+	MOVD p7+56(FP), R9
+	CMP $4, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F5
+	FMOVQ 0(R4), F6
+	FMOVQ 16(R4), F7
+	FMOVQ 32(R4), F8
+	FMOVQ 48(R4), F9
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e21d909 // scvtf v9.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 144(RSP)
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F9
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V10
+	WORD $0x4eea84a5 // add v5.2d, v5.2d, v10.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V10
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x6f6204aa // ushr v10.2d, v5.2d, #30
+	WORD $0x6f62052b // ushr v11.2d, v9.2d, #30
+	WORD $0x6e2a1caa // eor v10.16b, v5.16b, v10.16b
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1280d // xtn v13.2s, v0.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x0ea1294d // xtn v13.2s, v10.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V14
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1280d // xtn v13.2s, v0.2d
+	WORD $0x2eadc14a // umull v10.2d, v10.2s, v13.2s
+	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
+	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
+	WORD $0x6f60056c // ushr v12.2d, v11.2d, #32
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1280d // xtn v13.2s, v0.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x0ea1296d // xtn v13.2s, v11.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V14
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280d // xtn v13.2s, v0.2d
+	WORD $0x2eadc16b // umull v11.2d, v11.2s, v13.2s
+	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x6f65054c // ushr v12.2d, v10.2d, #27
+	WORD $0x6f65056d // ushr v13.2d, v11.2d, #27
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1282d // xtn v13.2s, v1.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x0ea1294d // xtn v13.2s, v10.2d
+	WORD $0x0ea1284e // xtn v14.2s, v2.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1282d // xtn v13.2s, v1.2d
+	WORD $0x2eadc14a // umull v10.2d, v10.2s, v13.2s
+	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
+	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
+	WORD $0x6f60056c // ushr v12.2d, v11.2d, #32
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1282d // xtn v13.2s, v1.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x0ea1296d // xtn v13.2s, v11.2d
+	WORD $0x0ea1284e // xtn v14.2s, v2.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282d // xtn v13.2s, v1.2d
+	WORD $0x2eadc16b // umull v11.2d, v11.2s, v13.2s
+	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x6f61054c // ushr v12.2d, v10.2d, #31
+	WORD $0x6f61056d // ushr v13.2d, v11.2d, #31
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
+	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	VMOVQ $0x3dcccccd3dcccccd, $0x3dcccccd3dcccccd, V11
+	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
+	FMOVQ F10, 128(RSP)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOVQ $0x0, $0x0, V7
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	FMOVQ 0(R3), F7
+	FMOVQ F7, 176(RSP)
+	FMOVQ 16(R3), F7
+	FMOVQ F7, 160(RSP)
+	FMOVQ 176(RSP), F7
+	VMOVQ $0x1, $0x1, V10
+	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
+	FMOVQ 160(RSP), F10
+	VMOVQ $0x1, $0x1, V11
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	FMOVQ 144(RSP), F11
+	VMOVQ $0x3e0000003e000000, $0x3e0000003e000000, V12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e8a18ec // uzp1 v12.4s, v7.4s, v10.4s
+	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
+	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
+	WORD $0x4e8a18e7 // uzp1 v7.4s, v7.4s, v10.4s
+	FMOVQ 0(R6), F10
+	FMOVQ 16(R6), F13
+	FMOVQ 32(R6), F14
+	FMOVQ 48(R6), F15
+	WORD $0x4e8d5950 // uzp2 v16.4s, v10.4s, v13.4s
+	WORD $0x4e8f59d1 // uzp2 v17.4s, v14.4s, v15.4s
+	WORD $0x4e915a12 // uzp2 v18.4s, v16.4s, v17.4s
+	VMOVQ $0x100000001, $0x100000001, V19
+	WORD $0x4eb38653 // add v19.4s, v18.4s, v19.4s
+	WORD $0x6ea61e53 // bit v19.16b, v18.16b, v6.16b
+	WORD $0x4e8d194a // uzp1 v10.4s, v10.4s, v13.4s
+	WORD $0x4e8f19cd // uzp1 v13.4s, v14.4s, v15.4s
+	WORD $0x4e8d194e // uzp1 v14.4s, v10.4s, v13.4s
+	WORD $0x6ea61dcc // bit v12.16b, v14.16b, v6.16b
+	WORD $0x4e911a0e // uzp1 v14.4s, v16.4s, v17.4s
+	WORD $0x6ea61dc7 // bit v7.16b, v14.16b, v6.16b
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	WORD $0x6ea61d4b // bit v11.16b, v10.16b, v6.16b
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V6
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V6
+	WORD $0x4ee68526 // add v6.2d, v9.2d, v6.2d
+	WORD $0x6f6204a9 // ushr v9.2d, v5.2d, #30
+	WORD $0x6f6204ca // ushr v10.2d, v6.2d, #30
+	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
+	WORD $0x6f60052d // ushr v13.2d, v9.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1292e // xtn v14.2s, v9.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec129 // umull v9.2d, v9.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed8529 // add v9.2d, v9.2d, v13.2d
+	WORD $0x6f60054d // ushr v13.2d, v10.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1294e // xtn v14.2s, v10.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V15
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed854a // add v10.2d, v10.2d, v13.2d
+	WORD $0x6f65052d // ushr v13.2d, v9.2d, #27
+	WORD $0x6f65054e // ushr v14.2d, v10.2d, #27
+	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
+	WORD $0x6f60052d // ushr v13.2d, v9.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1292e // xtn v14.2s, v9.2d
+	WORD $0x0ea1284f // xtn v15.2s, v2.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec129 // umull v9.2d, v9.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed8529 // add v9.2d, v9.2d, v13.2d
+	WORD $0x6f60054d // ushr v13.2d, v10.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1294e // xtn v14.2s, v10.2d
+	WORD $0x0ea1284f // xtn v15.2s, v2.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1282e // xtn v14.2s, v1.2d
+	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed854a // add v10.2d, v10.2d, v13.2d
+	WORD $0x6f61052d // ushr v13.2d, v9.2d, #31
+	WORD $0x6f61054e // ushr v14.2d, v10.2d, #31
+	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
+	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
+	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	VMOVQ $0x3e99999a3e99999a, $0x3e99999a3e99999a, V10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V10
+	WORD $0x4eea84aa // add v10.2d, v5.2d, v10.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V13
+	WORD $0x4eed84cd // add v13.2d, v6.2d, v13.2d
+	WORD $0x6f62054e // ushr v14.2d, v10.2d, #30
+	WORD $0x6f6205af // ushr v15.2d, v13.2d, #30
+	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
+	WORD $0x6e2f1daf // eor v15.16b, v13.16b, v15.16b
+	WORD $0x6f6005d0 // ushr v16.2d, v14.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12811 // xtn v17.2s, v0.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x0ea129d1 // xtn v17.2s, v14.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V18
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12811 // xtn v17.2s, v0.2d
+	WORD $0x2eb1c1ce // umull v14.2d, v14.2s, v17.2s
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
+	WORD $0x6f6005f0 // ushr v16.2d, v15.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12811 // xtn v17.2s, v0.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x0ea129f1 // xtn v17.2s, v15.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V18
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12811 // xtn v17.2s, v0.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x6f6505d0 // ushr v16.2d, v14.2d, #27
+	WORD $0x6f6505f1 // ushr v17.2d, v15.2d, #27
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x6f6005d0 // ushr v16.2d, v14.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x0ea129d1 // xtn v17.2s, v14.2d
+	WORD $0x0ea12852 // xtn v18.2s, v2.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c1ce // umull v14.2d, v14.2s, v17.2s
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
+	WORD $0x6f6005f0 // ushr v16.2d, v15.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x0ea129f1 // xtn v17.2s, v15.2d
+	WORD $0x0ea12852 // xtn v18.2s, v2.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x6f6105d0 // ushr v16.2d, v14.2d, #31
+	WORD $0x6f6105f1 // ushr v17.2d, v15.2d, #31
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
+	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
+	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
+	FMOVQ 0(R7), F15
+	FMOVQ 16(R7), F17
+	FMOVQ 32(R7), F18
+	FMOVQ 48(R7), F20
+	WORD $0x4e9159f5 // uzp2 v21.4s, v15.4s, v17.4s
+	WORD $0x4e945a56 // uzp2 v22.4s, v18.4s, v20.4s
+	WORD $0x4e965ab7 // uzp2 v23.4s, v21.4s, v22.4s
+	VMOVQ $0x1000000010000, $0x1000000010000, V24
+	WORD $0x4eb886f8 // add v24.4s, v23.4s, v24.4s
+	WORD $0x0f20a539 // sxtl v25.2d, v9.2s
+	WORD $0x4f20a53a // sxtl2 v26.2d, v9.4s
+	WORD $0x6eb91d45 // bit v5.16b, v10.16b, v25.16b
+	WORD $0x6eba1da6 // bit v6.16b, v13.16b, v26.16b
+	WORD $0x6ea91f17 // bit v23.16b, v24.16b, v9.16b
+	WORD $0x4e9119ea // uzp1 v10.4s, v15.4s, v17.4s
+	WORD $0x4e941a4d // uzp1 v13.4s, v18.4s, v20.4s
+	WORD $0x4e8d194f // uzp1 v15.4s, v10.4s, v13.4s
+	WORD $0x6ea91e0f // bit v15.16b, v16.16b, v9.16b
+	WORD $0x4e961ab0 // uzp1 v16.4s, v21.4s, v22.4s
+	WORD $0x6ea91dd0 // bit v16.16b, v14.16b, v9.16b
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V13
+	WORD $0x6ea91daa // bit v10.16b, v13.16b, v9.16b
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
+	WORD $0x6f6204a9 // ushr v9.2d, v5.2d, #30
+	WORD $0x6f6204cd // ushr v13.2d, v6.2d, #30
+	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
+	WORD $0x6e2d1ccd // eor v13.16b, v6.16b, v13.16b
+	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12811 // xtn v17.2s, v0.2d
+	WORD $0x2eb1c1ce // umull v14.2d, v14.2s, v17.2s
+	WORD $0x0ea12931 // xtn v17.2s, v9.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V18
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef185ce // add v14.2d, v14.2d, v17.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea12811 // xtn v17.2s, v0.2d
+	WORD $0x2eb1c129 // umull v9.2d, v9.2s, v17.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee8529 // add v9.2d, v9.2d, v14.2d
+	WORD $0x6f6005ae // ushr v14.2d, v13.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12811 // xtn v17.2s, v0.2d
+	WORD $0x2eb1c1ce // umull v14.2d, v14.2s, v17.2s
+	WORD $0x0ea129b1 // xtn v17.2s, v13.2d
+	VMOVQ $0xbf58476d, $0xbf58476d, V18
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef185ce // add v14.2d, v14.2d, v17.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12811 // xtn v17.2s, v0.2d
+	WORD $0x2eb1c1ad // umull v13.2d, v13.2s, v17.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x6f65052e // ushr v14.2d, v9.2d, #27
+	WORD $0x6f6505b1 // ushr v17.2d, v13.2d, #27
+	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c1ce // umull v14.2d, v14.2s, v17.2s
+	WORD $0x0ea12931 // xtn v17.2s, v9.2d
+	WORD $0x0ea12852 // xtn v18.2s, v2.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef185ce // add v14.2d, v14.2d, v17.2d
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c129 // umull v9.2d, v9.2s, v17.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee8529 // add v9.2d, v9.2d, v14.2d
+	WORD $0x6f6005ae // ushr v14.2d, v13.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c1ce // umull v14.2d, v14.2s, v17.2s
+	WORD $0x0ea129b1 // xtn v17.2s, v13.2d
+	WORD $0x0ea12852 // xtn v18.2s, v2.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef185ce // add v14.2d, v14.2d, v17.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c1ad // umull v13.2d, v13.2s, v17.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x6f61052e // ushr v14.2d, v9.2d, #31
+	WORD $0x6f6105b1 // ushr v17.2d, v13.2d, #31
+	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
+	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
+	WORD $0x4e8d1929 // uzp1 v9.4s, v9.4s, v13.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V13
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	VMOVQ $0x3dcccccd3dcccccd, $0x3dcccccd3dcccccd, V13
+	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
+	VUZP1 V9.H8, V9.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L4
+	FMOVQ 144(RSP), F13
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	VMOVQ $0x100000001, $0x100000001, V14
+	WORD $0x4eae8508 // add v8.4s, v8.4s, v14.4s
+	FMOVQ 0(R8), F14
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	FMOVQ 48(R8), F20
+	FMOVQ 64(R8), F21
+	VMOV V18.B16, V22.B16
+	WORD $0x6ea31eb6 // bit v22.16b, v21.16b, v3.16b
+	FMOVQ 80(R8), F24
+	FMOVQ 96(R8), F25
+	FMOVQ 112(R8), F26
+	FMOVQ 128(R8), F27
+	FMOVQ 144(R8), F28
+	VMOV V26.B16, V29.B16
+	WORD $0x6ea31f9d // bit v29.16b, v28.16b, v3.16b
+	WORD $0x4e9d1ad6 // uzp1 v22.4s, v22.4s, v29.4s
+	VMOVQ $0x100000001, $0x100000001, V29
+	WORD $0x4ebd86dd // add v29.4s, v22.4s, v29.4s
+	WORD $0x6ea91fb6 // bit v22.16b, v29.16b, v9.16b
+	VMOV V14.B16, V29.B16
+	WORD $0x6ea31e5d // bit v29.16b, v18.16b, v3.16b
+	VMOV V24.B16, V18.B16
+	WORD $0x6ea31f52 // bit v18.16b, v26.16b, v3.16b
+	WORD $0x4e921bb2 // uzp1 v18.4s, v29.4s, v18.4s
+	WORD $0x6ea91db2 // bit v18.16b, v13.16b, v9.16b
+	VMOV V20.B16, V13.B16
+	WORD $0x6ea31dcd // bit v13.16b, v14.16b, v3.16b
+	VTBL V4.B16, [V13.B16], V13.B16
+	VMOV V27.B16, V14.B16
+	WORD $0x6ea31f0e // bit v14.16b, v24.16b, v3.16b
+	VTBL V4.B16, [V14.B16], V14.B16
+	WORD $0x0f20a538 // sxtl v24.2d, v9.2s
+	WORD $0x4f20a53a // sxtl2 v26.2d, v9.4s
+	FMOVQ 176(RSP), F29
+	WORD $0x6eb81fad // bit v13.16b, v29.16b, v24.16b
+	FMOVQ 160(RSP), F24
+	WORD $0x6eba1f0e // bit v14.16b, v24.16b, v26.16b
+	VMOV V17.B16, V24.B16
+	WORD $0x6ea31e98 // bit v24.16b, v20.16b, v3.16b
+	VMOV V25.B16, V20.B16
+	WORD $0x6ea31f74 // bit v20.16b, v27.16b, v3.16b
+	WORD $0x4e941b1a // uzp1 v26.4s, v24.4s, v20.4s
+	VMOVQ $0x100000001, $0x100000001, V27
+	WORD $0x6ea91f7a // bit v26.16b, v27.16b, v9.16b
+	WORD $0x4e945b14 // uzp2 v20.4s, v24.4s, v20.4s
+	WORD $0x6ea91d14 // bit v20.16b, v8.16b, v9.16b
+	WORD $0x6ea31e35 // bit v21.16b, v17.16b, v3.16b
+	VTBL V4.B16, [V21.B16], V8.B16
+	WORD $0x6ea31f3c // bit v28.16b, v25.16b, v3.16b
+	VTBL V4.B16, [V28.B16], V17.B16
+	WORD $0x4e911908 // uzp1 v8.4s, v8.4s, v17.4s
+	VMOVQ $0x300000003, $0x300000003, V17
+	WORD $0x6ea91e28 // bit v8.16b, v17.16b, v9.16b
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F21
+	FMOVQ 64(R8), F24
+	WORD $0x6ea31ea9 // bit v9.16b, v21.16b, v3.16b
+	FMOVQ 80(R8), F25
+	FMOVQ 96(R8), F27
+	FMOVQ 112(R8), F28
+	FMOVQ 144(R8), F29
+	WORD $0x6ea31f99 // bit v25.16b, v28.16b, v3.16b
+	WORD $0x4e995929 // uzp2 v9.4s, v9.4s, v25.4s
+	WORD $0x4e893a59 // zip1 v25.4s, v18.4s, v9.4s
+	WORD $0x4e943b5e // zip1 v30.4s, v26.4s, v20.4s
+	VMOV V24.B16, V31.B16
+	WORD $0x6ea31e3f // bit v31.16b, v17.16b, v3.16b
+	VTBL V4.B16, [V31.B16], V17.B16
+	VMOV V29.B16, V31.B16
+	WORD $0x6ea31f7f // bit v31.16b, v27.16b, v3.16b
+	VTBL V4.B16, [V31.B16], V27.B16
+	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
+	WORD $0x4e91391b // zip1 v27.4s, v8.4s, v17.4s
+	WORD $0x6ea31f15 // bit v21.16b, v24.16b, v3.16b
+	WORD $0x6ea31fbc // bit v28.16b, v29.16b, v3.16b
+	WORD $0x4e9c5ab5 // uzp2 v21.4s, v21.4s, v28.4s
+	WORD $0x4e953ad8 // zip1 v24.4s, v22.4s, v21.4s
+	WORD $0x4e897a49 // zip2 v9.4s, v18.4s, v9.4s
+	WORD $0x4e947b52 // zip2 v18.4s, v26.4s, v20.4s
+	WORD $0x4e917908 // zip2 v8.4s, v8.4s, v17.4s
+	WORD $0x4e957ad1 // zip2 v17.4s, v22.4s, v21.4s
+	VTBL V4.B16, [V13.B16], V13.B16
+	VMOV V25.B16, V20.B16
+	WORD $0x6ea31db4 // bit v20.16b, v13.16b, v3.16b
+	VTBL V4.B16, [V27.B16], V21.B16
+	VMOV V30.B16, V22.B16
+	WORD $0x6ea31eb6 // bit v22.16b, v21.16b, v3.16b
+	VMOV V24.B16, V26.B16
+	WORD $0x6ea31f3a // bit v26.16b, v25.16b, v3.16b
+	WORD $0x6ea31fcd // bit v13.16b, v30.16b, v3.16b
+	WORD $0x6ea31f15 // bit v21.16b, v24.16b, v3.16b
+	VTBL V4.B16, [V14.B16], V14.B16
+	VMOV V9.B16, V24.B16
+	WORD $0x6ea31dd8 // bit v24.16b, v14.16b, v3.16b
+	VTBL V4.B16, [V8.B16], V8.B16
+	VMOV V18.B16, V25.B16
+	WORD $0x6ea31d19 // bit v25.16b, v8.16b, v3.16b
+	VMOV V17.B16, V27.B16
+	WORD $0x6ea31d3b // bit v27.16b, v9.16b, v3.16b
+	WORD $0x6ea31e4e // bit v14.16b, v18.16b, v3.16b
+	WORD $0x6ea31e28 // bit v8.16b, v17.16b, v3.16b
+	FMOVQ F20, 0(R8)
+	FMOVQ F22, 16(R8)
+	FMOVQ F26, 32(R8)
+	FMOVQ F13, 48(R8)
+	FMOVQ F21, 64(R8)
+	FMOVQ F24, 80(R8)
+	FMOVQ F25, 96(R8)
+	FMOVQ F27, 112(R8)
+	FMOVQ F14, 128(R8)
+	FMOVQ F8, 144(R8)
+L4:
+	VMOVQ $0x0, $0x0, V8
+	VMOVQ $0x100000001, $0x100000001, V9
+	FMOVQ 128(RSP), F13
+	WORD $0x6ead1d28 // bit v8.16b, v9.16b, v13.16b
+	WORD $0x4e8b3989 // zip1 v9.4s, v12.4s, v11.4s
+	WORD $0x4e8b798b // zip2 v11.4s, v12.4s, v11.4s
+	WORD $0x4e9338ec // zip1 v12.4s, v7.4s, v19.4s
+	WORD $0x4e9378e7 // zip2 v7.4s, v7.4s, v19.4s
+	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
+	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e87396c // zip1 v12.4s, v11.4s, v7.4s
+	WORD $0x4e877967 // zip2 v7.4s, v11.4s, v7.4s
+	WORD $0x4e8a39eb // zip1 v11.4s, v15.4s, v10.4s
+	WORD $0x4e8a79ea // zip2 v10.4s, v15.4s, v10.4s
+	WORD $0x4e973a0e // zip1 v14.4s, v16.4s, v23.4s
+	WORD $0x4e977a0f // zip2 v15.4s, v16.4s, v23.4s
+	WORD $0x4e8e3970 // zip1 v16.4s, v11.4s, v14.4s
+	WORD $0x4e8e796b // zip2 v11.4s, v11.4s, v14.4s
+	WORD $0x4e8f394e // zip1 v14.4s, v10.4s, v15.4s
+	WORD $0x4e8f794a // zip2 v10.4s, v10.4s, v15.4s
+	FMOVQ 144(RSP), F15
+	FMOVQ F15, 0(R2)
+	FMOVQ F5, 0(R5)
+	FMOVQ F13, 0(R6)
+	FMOVQ F16, 0(R7)
+	VMOV V8.S[0], R19
+	MOVB R19, 0(R9)
+	VMOV V8.S[1], R19
+	MOVB R19, 1(R9)
+	VMOV V8.S[2], R19
+	MOVB R19, 2(R9)
+	VMOV V8.S[3], R19
+	MOVB R19, 3(R9)
+	FMOVQ F6, 16(R5)
+	FMOVQ F9, 16(R6)
+	FMOVQ F11, 16(R7)
+	FMOVQ F12, 32(R6)
+	FMOVQ F14, 32(R7)
+	FMOVQ F7, 48(R6)
+	FMOVQ F10, 48(R7)
+	ADD $16, R2, R2
+	ADD $32, R3, R3
+	ADD $64, R4, R4
+	ADD $32, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $160, R8, R8
+	ADD $4, R9, R9
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-400, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 192(RSP)
+	MOVD R1, 200(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	MOVD R4, 224(RSP)
+	MOVD R5, 232(RSP)
+	MOVD R6, 240(RSP)
+	MOVD R7, 248(RSP)
+	MOVD R8, 256(RSP)
+	MOVD R9, 264(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V1
+	VMOVQ $0x94d049bb, $0x94d049bb, V2
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	MOVD 192(RSP), R0
+	MOVD 200(RSP), R1
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
+	MOVD 224(RSP), R4
+	MOVD 232(RSP), R5
+	MOVD 240(RSP), R6
+	MOVD 248(RSP), R7
+	MOVD 256(RSP), R8
+	MOVD 264(RSP), R9
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R10
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R10, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R10, R3
+	MOVD p2+16(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R10, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R10, R5
+	MOVD p4+32(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R10, R6
+	MOVD p5+40(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R10, R7
+	MOVD p6+48(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R10, R8
+	MOVD p7+56(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R10, R9
+	B L2
+L3:
+L1:
+	MOVD n+64(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+72(FP)
+	RET
+
+TEXT ·swath_nurse_maskedneon(SB), 0, $352-96
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V1
+	VMOVQ $0xbf58476d, $0xbf58476d, V2
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V3
+	VMOVQ $0x94d049bb, $0x94d049bb, V4
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	MOVD n+80(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R7
+	MOVD p6+48(FP), R8
+	MOVD p7+56(FP), R9
+	CMP $4, R0
+	BLT L3
+L2:
+	MOVD n+80(FP), R19
+	SUB R0, R19, R10
+	MOVD p8+64(FP), R11
+	ADD $0, R10, R20
+	ADD R20>>3, R11, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V7.S4
+	VMOVQ $0x200000001, $0x800000004, V8
+	VCMTST V8.S4, V7.S4, V7.S4
+	FMOVQ 0(R2), F8
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 0(R6), F11
+	FMOVQ 16(R6), F12
+	FMOVQ 32(R6), F13
+	FMOVQ 48(R6), F14
+	WORD $0x4e8c596f // uzp2 v15.4s, v11.4s, v12.4s
+	WORD $0x4e8e59b0 // uzp2 v16.4s, v13.4s, v14.4s
+	WORD $0x4e9059f1 // uzp2 v17.4s, v15.4s, v16.4s
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	WORD $0x4e8e19ac // uzp1 v12.4s, v13.4s, v14.4s
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e9019ee // uzp1 v14.4s, v15.4s, v16.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ 0(R7), F12
+	FMOVQ 16(R7), F15
+	FMOVQ 32(R7), F16
+	FMOVQ 48(R7), F18
+	WORD $0x4e8f5993 // uzp2 v19.4s, v12.4s, v15.4s
+	WORD $0x4e925a14 // uzp2 v20.4s, v16.4s, v18.4s
+	WORD $0x4e945a75 // uzp2 v21.4s, v19.4s, v20.4s
+	WORD $0x4e8f198c // uzp1 v12.4s, v12.4s, v15.4s
+	WORD $0x4e921a0f // uzp1 v15.4s, v16.4s, v18.4s
+	WORD $0x4e8f1990 // uzp1 v16.4s, v12.4s, v15.4s
+	WORD $0x4e941a72 // uzp1 v18.4s, v19.4s, v20.4s
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	VUZP1 V7.H8, V7.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L6
+	FMOVQ 0(R4), F15
+	FMOVQ 16(R4), F19
+	FMOVQ 32(R4), F20
+	FMOVQ 48(R4), F22
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e965a93 // uzp2 v19.4s, v20.4s, v22.4s
+	WORD $0x4e9319f4 // uzp1 v20.4s, v15.4s, v19.4s
+	WORD $0x4e21da96 // scvtf v22.4s, v20.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V22
+	WORD $0x4ef68529 // add v9.2d, v9.2d, v22.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V22
+	WORD $0x4ef6854a // add v10.2d, v10.2d, v22.2d
+	WORD $0x6f620536 // ushr v22.2d, v9.2d, #30
+	WORD $0x6f620557 // ushr v23.2d, v10.2d, #30
+	WORD $0x6e361d36 // eor v22.16b, v9.16b, v22.16b
+	WORD $0x6e371d57 // eor v23.16b, v10.16b, v23.16b
+	WORD $0x6f6006d8 // ushr v24.2d, v22.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12839 // xtn v25.2s, v1.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12ad9 // xtn v25.2s, v22.2d
+	WORD $0x0ea1285a // xtn v26.2s, v2.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12839 // xtn v25.2s, v1.2d
+	WORD $0x2eb9c2d6 // umull v22.2d, v22.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	WORD $0x6f6006f8 // ushr v24.2d, v23.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12839 // xtn v25.2s, v1.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12af9 // xtn v25.2s, v23.2d
+	WORD $0x0ea1285a // xtn v26.2s, v2.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12839 // xtn v25.2s, v1.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x6f6506d8 // ushr v24.2d, v22.2d, #27
+	WORD $0x6f6506f9 // ushr v25.2d, v23.2d, #27
+	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
+	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
+	WORD $0x6f6006d8 // ushr v24.2d, v22.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12879 // xtn v25.2s, v3.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12ad9 // xtn v25.2s, v22.2d
+	WORD $0x0ea1289a // xtn v26.2s, v4.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12879 // xtn v25.2s, v3.2d
+	WORD $0x2eb9c2d6 // umull v22.2d, v22.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	WORD $0x6f6006f8 // ushr v24.2d, v23.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12879 // xtn v25.2s, v3.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12af9 // xtn v25.2s, v23.2d
+	WORD $0x0ea1289a // xtn v26.2s, v4.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12879 // xtn v25.2s, v3.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x6f6106d8 // ushr v24.2d, v22.2d, #31
+	WORD $0x6f6106f9 // ushr v25.2d, v23.2d, #31
+	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
+	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x4e971ad6 // uzp1 v22.4s, v22.4s, v23.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V23
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V23
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	VMOVQ $0x3dcccccd3dcccccd, $0x3dcccccd3dcccccd, V23
+	WORD $0x6eb6e6f6 // fcmgt v22.4s, v23.4s, v22.4s
+	FMOVQ F22, 128(RSP)
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V19
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	FMOVQ 0(R3), F19
+	FMOVQ 16(R3), F22
+	VMOVQ $0x1, $0x1, V23
+	WORD $0x6e371e77 // eor v23.16b, v19.16b, v23.16b
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x6e381ed8 // eor v24.16b, v22.16b, v24.16b
+	VMOVQ $0x3e0000003e000000, $0x3e0000003e000000, V25
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x4e981af7 // uzp1 v23.4s, v23.4s, v24.4s
+	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x4eb88638 // add v24.4s, v17.4s, v24.4s
+	WORD $0x6eaf1e38 // bit v24.16b, v17.16b, v15.16b
+	FMOVQ F24, 192(RSP)
+	WORD $0x6eaf1dba // bit v26.16b, v13.16b, v15.16b
+	FMOVQ F26, 144(RSP)
+	WORD $0x6eaf1dd7 // bit v23.16b, v14.16b, v15.16b
+	FMOVQ F23, 160(RSP)
+	WORD $0x6eaf1d79 // bit v25.16b, v11.16b, v15.16b
+	FMOVQ F25, 176(RSP)
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f62052b // ushr v11.2d, v9.2d, #30
+	WORD $0x6f62054d // ushr v13.2d, v10.2d, #30
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6e2d1d4d // eor v13.16b, v10.16b, v13.16b
+	WORD $0x6f60056e // ushr v14.2d, v11.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x0ea1296f // xtn v15.2s, v11.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc16b // umull v11.2d, v11.2s, v15.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x6f6005ae // ushr v14.2d, v13.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x0ea129af // xtn v15.2s, v13.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc1ad // umull v13.2d, v13.2s, v15.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x6f65056e // ushr v14.2d, v11.2d, #27
+	WORD $0x6f6505af // ushr v15.2d, v13.2d, #27
+	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6f60056e // ushr v14.2d, v11.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea1286f // xtn v15.2s, v3.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x0ea1296f // xtn v15.2s, v11.2d
+	WORD $0x0ea12891 // xtn v17.2s, v4.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1286f // xtn v15.2s, v3.2d
+	WORD $0x2eafc16b // umull v11.2d, v11.2s, v15.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x6f6005ae // ushr v14.2d, v13.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea1286f // xtn v15.2s, v3.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x0ea129af // xtn v15.2s, v13.2d
+	WORD $0x0ea12891 // xtn v17.2s, v4.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1286f // xtn v15.2s, v3.2d
+	WORD $0x2eafc1ad // umull v13.2d, v13.2s, v15.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x6f61056e // ushr v14.2d, v11.2d, #31
+	WORD $0x6f6105af // ushr v15.2d, v13.2d, #31
+	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
+	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
+	WORD $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V13
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V13
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	VMOVQ $0x3e99999a3e99999a, $0x3e99999a3e99999a, V13
+	WORD $0x6eabe5ab // fcmgt v11.4s, v13.4s, v11.4s
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V13
+	WORD $0x4eed852d // add v13.2d, v9.2d, v13.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V14
+	WORD $0x4eee854e // add v14.2d, v10.2d, v14.2d
+	WORD $0x6f6205af // ushr v15.2d, v13.2d, #30
+	WORD $0x6f6205d1 // ushr v17.2d, v14.2d, #30
+	WORD $0x6e2f1daf // eor v15.16b, v13.16b, v15.16b
+	WORD $0x6e311dd1 // eor v17.16b, v14.16b, v17.16b
+	WORD $0x6f6005f7 // ushr v23.2d, v15.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12838 // xtn v24.2s, v1.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea129f8 // xtn v24.2s, v15.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12838 // xtn v24.2s, v1.2d
+	WORD $0x2eb8c1ef // umull v15.2d, v15.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
+	WORD $0x6f600637 // ushr v23.2d, v17.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12838 // xtn v24.2s, v1.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12a38 // xtn v24.2s, v17.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12838 // xtn v24.2s, v1.2d
+	WORD $0x2eb8c231 // umull v17.2d, v17.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef78631 // add v17.2d, v17.2d, v23.2d
+	WORD $0x6f6505f7 // ushr v23.2d, v15.2d, #27
+	WORD $0x6f650638 // ushr v24.2d, v17.2d, #27
+	WORD $0x6e371def // eor v15.16b, v15.16b, v23.16b
+	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
+	WORD $0x6f6005f7 // ushr v23.2d, v15.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12878 // xtn v24.2s, v3.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea129f8 // xtn v24.2s, v15.2d
+	WORD $0x0ea12899 // xtn v25.2s, v4.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12878 // xtn v24.2s, v3.2d
+	WORD $0x2eb8c1ef // umull v15.2d, v15.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
+	WORD $0x6f600637 // ushr v23.2d, v17.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12878 // xtn v24.2s, v3.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12a38 // xtn v24.2s, v17.2d
+	WORD $0x0ea12899 // xtn v25.2s, v4.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12878 // xtn v24.2s, v3.2d
+	WORD $0x2eb8c231 // umull v17.2d, v17.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef78631 // add v17.2d, v17.2d, v23.2d
+	WORD $0x6f6105f7 // ushr v23.2d, v15.2d, #31
+	WORD $0x6f610638 // ushr v24.2d, v17.2d, #31
+	WORD $0x6e371def // eor v15.16b, v15.16b, v23.16b
+	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
+	WORD $0x4e9119f7 // uzp1 v23.4s, v15.4s, v17.4s
+	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
+	VMOVQ $0x1000000010000, $0x1000000010000, V17
+	WORD $0x4eb186b1 // add v17.4s, v21.4s, v17.4s
+	WORD $0x0f20a578 // sxtl v24.2d, v11.2s
+	WORD $0x4f20a579 // sxtl2 v25.2d, v11.4s
+	WORD $0x6eb81da9 // bit v9.16b, v13.16b, v24.16b
+	WORD $0x6eb91dca // bit v10.16b, v14.16b, v25.16b
+	WORD $0x6eab1e35 // bit v21.16b, v17.16b, v11.16b
+	WORD $0x6eab1ef0 // bit v16.16b, v23.16b, v11.16b
+	WORD $0x6eab1df2 // bit v18.16b, v15.16b, v11.16b
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V13
+	WORD $0x6eab1dac // bit v12.16b, v13.16b, v11.16b
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x6f62052b // ushr v11.2d, v9.2d, #30
+	WORD $0x6f62054d // ushr v13.2d, v10.2d, #30
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6e2d1d4d // eor v13.16b, v10.16b, v13.16b
+	WORD $0x6f60056e // ushr v14.2d, v11.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x0ea1296f // xtn v15.2s, v11.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc16b // umull v11.2d, v11.2s, v15.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x6f6005ae // ushr v14.2d, v13.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x0ea129af // xtn v15.2s, v13.2d
+	WORD $0x0ea12851 // xtn v17.2s, v2.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc1ad // umull v13.2d, v13.2s, v15.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x6f65056e // ushr v14.2d, v11.2d, #27
+	WORD $0x6f6505af // ushr v15.2d, v13.2d, #27
+	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6f60056e // ushr v14.2d, v11.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea1286f // xtn v15.2s, v3.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x0ea1296f // xtn v15.2s, v11.2d
+	WORD $0x0ea12891 // xtn v17.2s, v4.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1286f // xtn v15.2s, v3.2d
+	WORD $0x2eafc16b // umull v11.2d, v11.2s, v15.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x6f6005ae // ushr v14.2d, v13.2d, #32
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea1286f // xtn v15.2s, v3.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x0ea129af // xtn v15.2s, v13.2d
+	WORD $0x0ea12891 // xtn v17.2s, v4.2d
+	WORD $0x2eb1c1ef // umull v15.2d, v15.2s, v17.2s
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1286f // xtn v15.2s, v3.2d
+	WORD $0x2eafc1ad // umull v13.2d, v13.2s, v15.2s
+	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x6f61056e // ushr v14.2d, v11.2d, #31
+	WORD $0x6f6105af // ushr v15.2d, v13.2d, #31
+	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
+	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
+	WORD $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V13
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V13
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	VMOVQ $0x3dcccccd3dcccccd, $0x3dcccccd3dcccccd, V13
+	WORD $0x6eabe5ab // fcmgt v11.4s, v13.4s, v11.4s
+	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	VUZP1 V11.H8, V11.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L5
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V13
+	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
+	VMOVQ $0x100000001, $0x100000001, V14
+	WORD $0x4eae868e // add v14.4s, v20.4s, v14.4s
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F20
+	FMOVQ 48(R8), F23
+	FMOVQ 64(R8), F24
+	VMOV V20.B16, V25.B16
+	WORD $0x6ea51f19 // bit v25.16b, v24.16b, v5.16b
+	FMOVQ 80(R8), F26
+	FMOVQ 96(R8), F27
+	FMOVQ 112(R8), F28
+	FMOVQ 128(R8), F29
+	FMOVQ 144(R8), F30
+	VMOV V28.B16, V31.B16
+	WORD $0x6ea51fdf // bit v31.16b, v30.16b, v5.16b
+	WORD $0x4e9f1b39 // uzp1 v25.4s, v25.4s, v31.4s
+	VMOVQ $0x100000001, $0x100000001, V31
+	WORD $0x4ebf873f // add v31.4s, v25.4s, v31.4s
+	WORD $0x6eab1ff9 // bit v25.16b, v31.16b, v11.16b
+	VMOV V15.B16, V31.B16
+	WORD $0x6ea51e9f // bit v31.16b, v20.16b, v5.16b
+	VMOV V26.B16, V20.B16
+	WORD $0x6ea51f94 // bit v20.16b, v28.16b, v5.16b
+	WORD $0x4e941bf4 // uzp1 v20.4s, v31.4s, v20.4s
+	WORD $0x6eab1db4 // bit v20.16b, v13.16b, v11.16b
+	VMOV V23.B16, V13.B16
+	WORD $0x6ea51ded // bit v13.16b, v15.16b, v5.16b
+	VTBL V6.B16, [V13.B16], V13.B16
+	VMOV V29.B16, V15.B16
+	WORD $0x6ea51f4f // bit v15.16b, v26.16b, v5.16b
+	VTBL V6.B16, [V15.B16], V15.B16
+	WORD $0x0f20a57a // sxtl v26.2d, v11.2s
+	WORD $0x4f20a57c // sxtl2 v28.2d, v11.4s
+	WORD $0x6eba1e6d // bit v13.16b, v19.16b, v26.16b
+	WORD $0x6ebc1ecf // bit v15.16b, v22.16b, v28.16b
+	VMOV V17.B16, V19.B16
+	WORD $0x6ea51ef3 // bit v19.16b, v23.16b, v5.16b
+	VMOV V27.B16, V22.B16
+	WORD $0x6ea51fb6 // bit v22.16b, v29.16b, v5.16b
+	WORD $0x4e961a77 // uzp1 v23.4s, v19.4s, v22.4s
+	VMOVQ $0x100000001, $0x100000001, V26
+	WORD $0x6eab1f57 // bit v23.16b, v26.16b, v11.16b
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	WORD $0x6eab1dd3 // bit v19.16b, v14.16b, v11.16b
+	WORD $0x6ea51e38 // bit v24.16b, v17.16b, v5.16b
+	VTBL V6.B16, [V24.B16], V14.B16
+	WORD $0x6ea51f7e // bit v30.16b, v27.16b, v5.16b
+	VTBL V6.B16, [V30.B16], V17.B16
+	WORD $0x4e9119ce // uzp1 v14.4s, v14.4s, v17.4s
+	VMOVQ $0x300000003, $0x300000003, V17
+	WORD $0x6eab1e2e // bit v14.16b, v17.16b, v11.16b
+	FMOVQ 0(R8), F11
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F22
+	FMOVQ 64(R8), F24
+	WORD $0x6ea51ecb // bit v11.16b, v22.16b, v5.16b
+	FMOVQ 80(R8), F26
+	FMOVQ 96(R8), F27
+	FMOVQ 112(R8), F28
+	FMOVQ 144(R8), F29
+	WORD $0x6ea51f9a // bit v26.16b, v28.16b, v5.16b
+	WORD $0x4e9a596b // uzp2 v11.4s, v11.4s, v26.4s
+	WORD $0x4e8b3a9a // zip1 v26.4s, v20.4s, v11.4s
+	WORD $0x4e933afe // zip1 v30.4s, v23.4s, v19.4s
+	VMOV V24.B16, V31.B16
+	WORD $0x6ea51e3f // bit v31.16b, v17.16b, v5.16b
+	VTBL V6.B16, [V31.B16], V17.B16
+	VMOV V29.B16, V31.B16
+	WORD $0x6ea51f7f // bit v31.16b, v27.16b, v5.16b
+	VTBL V6.B16, [V31.B16], V27.B16
+	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
+	WORD $0x4e9139db // zip1 v27.4s, v14.4s, v17.4s
+	WORD $0x6ea51f16 // bit v22.16b, v24.16b, v5.16b
+	WORD $0x6ea51fbc // bit v28.16b, v29.16b, v5.16b
+	WORD $0x4e9c5ad6 // uzp2 v22.4s, v22.4s, v28.4s
+	WORD $0x4e963b38 // zip1 v24.4s, v25.4s, v22.4s
+	WORD $0x4e8b7a8b // zip2 v11.4s, v20.4s, v11.4s
+	WORD $0x4e937af3 // zip2 v19.4s, v23.4s, v19.4s
+	WORD $0x4e9179ce // zip2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e967b31 // zip2 v17.4s, v25.4s, v22.4s
+	VTBL V6.B16, [V13.B16], V13.B16
+	VMOV V26.B16, V20.B16
+	WORD $0x6ea51db4 // bit v20.16b, v13.16b, v5.16b
+	VTBL V6.B16, [V27.B16], V22.B16
+	VMOV V30.B16, V23.B16
+	WORD $0x6ea51ed7 // bit v23.16b, v22.16b, v5.16b
+	VMOV V24.B16, V25.B16
+	WORD $0x6ea51f59 // bit v25.16b, v26.16b, v5.16b
+	WORD $0x6ea51fcd // bit v13.16b, v30.16b, v5.16b
+	WORD $0x6ea51f16 // bit v22.16b, v24.16b, v5.16b
+	VTBL V6.B16, [V15.B16], V15.B16
+	VMOV V11.B16, V24.B16
+	WORD $0x6ea51df8 // bit v24.16b, v15.16b, v5.16b
+	VTBL V6.B16, [V14.B16], V14.B16
+	VMOV V19.B16, V26.B16
+	WORD $0x6ea51dda // bit v26.16b, v14.16b, v5.16b
+	VMOV V17.B16, V27.B16
+	WORD $0x6ea51d7b // bit v27.16b, v11.16b, v5.16b
+	WORD $0x6ea51e6f // bit v15.16b, v19.16b, v5.16b
+	WORD $0x6ea51e2e // bit v14.16b, v17.16b, v5.16b
+	FMOVQ F20, 0(R8)
+	FMOVQ F23, 16(R8)
+	FMOVQ F25, 32(R8)
+	FMOVQ F13, 48(R8)
+	FMOVQ F22, 64(R8)
+	FMOVQ F24, 80(R8)
+	FMOVQ F26, 96(R8)
+	FMOVQ F27, 112(R8)
+	FMOVQ F15, 128(R8)
+	FMOVQ F14, 144(R8)
+L5:
+	B L4
+L6:
+	VMOV V0.B16, V8.B16
+	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 192(RSP)
+	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 160(RSP)
+	FMOVQ F0, 176(RSP)
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+L4:
+	FMOVQ 0(R2), F11
+	WORD $0x6ea71d0b // bit v11.16b, v8.16b, v7.16b
+	FMOVQ 0(R5), F8
+	FMOVQ 16(R5), F13
+	WORD $0x0f20a4ee // sxtl v14.2d, v7.2s
+	WORD $0x4f20a4ef // sxtl2 v15.2d, v7.4s
+	WORD $0x6eae1d28 // bit v8.16b, v9.16b, v14.16b
+	WORD $0x6eaf1d4d // bit v13.16b, v10.16b, v15.16b
+	MOVBU 0(R9), R19
+	FMOVD R19, F9
+	MOVBU 1(R9), R19
+	VMOV R19, V9.S[1]
+	MOVBU 2(R9), R19
+	VMOV R19, V9.S[2]
+	MOVBU 3(R9), R19
+	VMOV R19, V9.S[3]
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	FMOVQ 128(RSP), F10
+	WORD $0x4e2a1cea // and v10.16b, v7.16b, v10.16b
+	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
+	FMOVQ 0(R6), F10
+	FMOVQ 16(R6), F14
+	FMOVQ 32(R6), F15
+	FMOVQ 48(R6), F17
+	WORD $0x4e8e5953 // uzp2 v19.4s, v10.4s, v14.4s
+	WORD $0x4e9159f4 // uzp2 v20.4s, v15.4s, v17.4s
+	WORD $0x4e945a76 // uzp2 v22.4s, v19.4s, v20.4s
+	FMOVQ 192(RSP), F23
+	WORD $0x6ea71ef6 // bit v22.16b, v23.16b, v7.16b
+	WORD $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
+	WORD $0x4e9119ee // uzp1 v14.4s, v15.4s, v17.4s
+	WORD $0x4e8e194f // uzp1 v15.4s, v10.4s, v14.4s
+	FMOVQ 144(RSP), F17
+	WORD $0x6ea71e2f // bit v15.16b, v17.16b, v7.16b
+	WORD $0x4e941a71 // uzp1 v17.4s, v19.4s, v20.4s
+	FMOVQ 160(RSP), F19
+	WORD $0x6ea71e71 // bit v17.16b, v19.16b, v7.16b
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	FMOVQ 176(RSP), F14
+	WORD $0x6ea71dca // bit v10.16b, v14.16b, v7.16b
+	FMOVQ 0(R7), F14
+	FMOVQ 16(R7), F19
+	FMOVQ 32(R7), F20
+	FMOVQ 48(R7), F23
+	WORD $0x4e9359d8 // uzp2 v24.4s, v14.4s, v19.4s
+	WORD $0x4e975a99 // uzp2 v25.4s, v20.4s, v23.4s
+	WORD $0x4e995b1a // uzp2 v26.4s, v24.4s, v25.4s
+	WORD $0x6ea71eba // bit v26.16b, v21.16b, v7.16b
+	WORD $0x4e9319ce // uzp1 v14.4s, v14.4s, v19.4s
+	WORD $0x4e971a93 // uzp1 v19.4s, v20.4s, v23.4s
+	WORD $0x4e9319d4 // uzp1 v20.4s, v14.4s, v19.4s
+	WORD $0x6ea71e14 // bit v20.16b, v16.16b, v7.16b
+	WORD $0x4e991b10 // uzp1 v16.4s, v24.4s, v25.4s
+	WORD $0x6ea71e50 // bit v16.16b, v18.16b, v7.16b
+	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
+	WORD $0x6ea71d8e // bit v14.16b, v12.16b, v7.16b
+	VMOVQ $0x100000001, $0x100000001, V7
+	WORD $0x6ea91c07 // bit v7.16b, v0.16b, v9.16b
+	WORD $0x4e8a39e9 // zip1 v9.4s, v15.4s, v10.4s
+	WORD $0x4e8a79ea // zip2 v10.4s, v15.4s, v10.4s
+	WORD $0x4e963a2c // zip1 v12.4s, v17.4s, v22.4s
+	WORD $0x4e967a2f // zip2 v15.4s, v17.4s, v22.4s
+	WORD $0x4e8c3931 // zip1 v17.4s, v9.4s, v12.4s
+	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8f394c // zip1 v12.4s, v10.4s, v15.4s
+	WORD $0x4e8f794a // zip2 v10.4s, v10.4s, v15.4s
+	WORD $0x4e8e3a8f // zip1 v15.4s, v20.4s, v14.4s
+	WORD $0x4e8e7a8e // zip2 v14.4s, v20.4s, v14.4s
+	WORD $0x4e9a3a12 // zip1 v18.4s, v16.4s, v26.4s
+	WORD $0x4e9a7a10 // zip2 v16.4s, v16.4s, v26.4s
+	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
+	WORD $0x4e9279ef // zip2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e9039d2 // zip1 v18.4s, v14.4s, v16.4s
+	WORD $0x4e9079ce // zip2 v14.4s, v14.4s, v16.4s
+	FMOVQ F11, 0(R2)
+	FMOVQ F8, 0(R5)
+	FMOVQ F17, 0(R6)
+	FMOVQ F19, 0(R7)
+	VMOV V7.S[0], R19
+	MOVB R19, 0(R9)
+	VMOV V7.S[1], R19
+	MOVB R19, 1(R9)
+	VMOV V7.S[2], R19
+	MOVB R19, 2(R9)
+	VMOV V7.S[3], R19
+	MOVB R19, 3(R9)
+	FMOVQ F13, 16(R5)
+	FMOVQ F9, 16(R6)
+	FMOVQ F15, 16(R7)
+	FMOVQ F12, 32(R6)
+	FMOVQ F18, 32(R7)
+	FMOVQ F10, 48(R6)
+	FMOVQ F14, 48(R7)
+	ADD $16, R2, R2
+	ADD $32, R3, R3
+	ADD $64, R4, R4
+	ADD $32, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $160, R8, R8
+	ADD $4, R9, R9
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-463, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
+	MOVD R4, 240(RSP)
+	MOVD R5, 248(RSP)
+	MOVD R6, 256(RSP)
+	MOVD R7, 264(RSP)
+	MOVD R8, 272(RSP)
+	MOVD R9, 280(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V1
+	VMOVQ $0xbf58476d, $0xbf58476d, V2
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V3
+	VMOVQ $0x94d049bb, $0x94d049bb, V4
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
+	MOVD 240(RSP), R4
+	MOVD 248(RSP), R5
+	MOVD 256(RSP), R6
+	MOVD 264(RSP), R7
+	MOVD 272(RSP), R8
+	MOVD 280(RSP), R9
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R10
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R10, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R10, R3
+	MOVD p2+16(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R10, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R10, R5
+	MOVD p4+32(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R10, R6
+	MOVD p5+40(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R10, R7
+	MOVD p6+48(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R10, R8
+	MOVD p7+56(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R10, R9
+	B L2
+L3:
+L1:
+	MOVD n+80(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+88(FP)
+	RET
+
 TEXT pause<>(SB), 0, $256-0
 	NO_LOCAL_POINTERS
 	RET

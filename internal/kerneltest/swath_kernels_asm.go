@@ -767,6 +767,118 @@ func swath_divide_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.P
 //go:noescape
 func swath_divide_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, n int) int
 
+func swath_nurse_vector(p0 []float32, p1 []scheduler.Self, p2 []scheduler.Other[[3]int32], p3 []scheduler.Dice, p4 []scheduler.Effect[float32], p5 []scheduler.Effect[float32], p6 []scheduler.Birth[cub], p7 []scheduler.Dies) int {
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p0, p2) ||
+		swath_overlap(p0, p3) ||
+		swath_overlap(p1, p3) ||
+		swath_overlap(p2, p3) ||
+		swath_overlap(p0, p4) ||
+		swath_overlap(p1, p4) ||
+		swath_overlap(p2, p4) ||
+		swath_overlap(p3, p4) ||
+		swath_overlap(p0, p5) ||
+		swath_overlap(p1, p5) ||
+		swath_overlap(p2, p5) ||
+		swath_overlap(p3, p5) ||
+		swath_overlap(p4, p5) ||
+		swath_overlap(p0, p6) ||
+		swath_overlap(p1, p6) ||
+		swath_overlap(p2, p6) ||
+		swath_overlap(p3, p6) ||
+		swath_overlap(p4, p6) ||
+		swath_overlap(p5, p6) ||
+		swath_overlap(p0, p7) ||
+		swath_overlap(p1, p7) ||
+		swath_overlap(p2, p7) ||
+		swath_overlap(p3, p7) ||
+		swath_overlap(p4, p7) ||
+		swath_overlap(p5, p7) ||
+		swath_overlap(p6, p7) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_nurse_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_nurse_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_nurse_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_nurse_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_nurse_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_nurse_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, n int) int
+
+func swath_nurse_maskedvector(p0 []float32, p1 []scheduler.Self, p2 []scheduler.Other[[3]int32], p3 []scheduler.Dice, p4 []scheduler.Effect[float32], p5 []scheduler.Effect[float32], p6 []scheduler.Birth[cub], p7 []scheduler.Dies, p8 []uint64) int {
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p0, p2) ||
+		swath_overlap(p0, p3) ||
+		swath_overlap(p1, p3) ||
+		swath_overlap(p2, p3) ||
+		swath_overlap(p0, p4) ||
+		swath_overlap(p1, p4) ||
+		swath_overlap(p2, p4) ||
+		swath_overlap(p3, p4) ||
+		swath_overlap(p0, p5) ||
+		swath_overlap(p1, p5) ||
+		swath_overlap(p2, p5) ||
+		swath_overlap(p3, p5) ||
+		swath_overlap(p4, p5) ||
+		swath_overlap(p0, p6) ||
+		swath_overlap(p1, p6) ||
+		swath_overlap(p2, p6) ||
+		swath_overlap(p3, p6) ||
+		swath_overlap(p4, p6) ||
+		swath_overlap(p5, p6) ||
+		swath_overlap(p0, p7) ||
+		swath_overlap(p1, p7) ||
+		swath_overlap(p2, p7) ||
+		swath_overlap(p3, p7) ||
+		swath_overlap(p4, p7) ||
+		swath_overlap(p5, p7) ||
+		swath_overlap(p6, p7) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_nurse_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), swath_table(p8, unsafe.Pointer(&swath_spare2)), len(p8), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_nurse_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), swath_table(p8, unsafe.Pointer(&swath_spare2)), len(p8), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_nurse_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), swath_table(p8, unsafe.Pointer(&swath_spare2)), len(p8), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_nurse_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, p8 unsafe.Pointer, len8 int, n int) int
+
+//go:noescape
+func swath_nurse_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, p8 unsafe.Pointer, len8 int, n int) int
+
+//go:noescape
+func swath_nurse_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, p8 unsafe.Pointer, len8 int, n int) int
+
 // swath_overlap reports whether rows could see each other's writes.
 func swath_overlap[A, B interface{}](a []A, b []B) bool {
 	gap := uintptr(unsafe.Pointer(unsafe.SliceData(a))) - uintptr(unsafe.Pointer(unsafe.SliceData(b)))

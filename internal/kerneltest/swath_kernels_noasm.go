@@ -65,3 +65,11 @@ func swath_saturate_maskedvector([]float64, []int8, []uint32, []int64, []uint64)
 func swath_divide_vector([]uint32, []uint32) int { return 0 }
 
 func swath_divide_maskedvector([]uint32, []uint32, []uint64) int { return 0 }
+
+func swath_nurse_vector([]float32, []scheduler.Self, []scheduler.Other[[3]int32], []scheduler.Dice, []scheduler.Effect[float32], []scheduler.Effect[float32], []scheduler.Birth[cub], []scheduler.Dies) int {
+	return 0
+}
+
+func swath_nurse_maskedvector([]float32, []scheduler.Self, []scheduler.Other[[3]int32], []scheduler.Dice, []scheduler.Effect[float32], []scheduler.Effect[float32], []scheduler.Birth[cub], []scheduler.Dies, []uint64) int {
+	return 0
+}

@@ -186,3 +186,50 @@ func TestAKernelLeavesOutTheRowsThatASwitchDoes(t *testing.T) {
 		check.Equal(t, "events", len(news.From(s)), len(entities)-w.Len())
 	})
 }
+
+func TestAKernelReachesOthersAsAPlainStepDoes(t *testing.T) {
+	run := func(o scheduler.Options, compiled bool) uint64 {
+		w, food, entities := newLarder(2000)
+		mother, genes := store.Register[store.Entity](w, "t.mother"), store.Register[[3]int32](w, "t.genes")
+		for i, e := range entities {
+			mother.Add(e, entities[i*i%len(entities)])
+			genes.Add(e, [3]int32{1: int32(i)})
+		}
+		into, kind := scheduler.Into(food, scheduler.Sum), []store.AnyComponent{food, mother, genes}
+		system := nurseSystem(food, mother, genes, into, into, kind)
+		if !compiled {
+			system.Create = func(s *scheduler.Setup) scheduler.Step {
+				foods, mothers, lookup := scheduler.Writes(s, food), scheduler.Reads(s, mother), scheduler.LooksUp(s, genes)
+				care, alms, cubs, deaths := scheduler.Accumulates(s, into), scheduler.Accumulates(s, into), scheduler.Births[cub](s, kind...), s.Deaths()
+				return s.EachTile(func(t scheduler.Tile) {
+					for i, e := range t.Entities() {
+						own, dice := &foods.In(t)[i], t.Dice(e)
+						inherited, found := lookup.Get(mothers.In(t)[i])
+						if *own += float32(inherited[1]); dice.Float32() < 0.1 {
+							deaths.Mark(t, i)
+						}
+						if found {
+							care.Add(t, e^1, *own/8)
+						}
+						if dice.Float32() < 0.3 {
+							alms.AddAtRandom(t, dice, 0.25)
+						}
+						if dice.Float32() < 0.1 {
+							cubs.In(t).Add(cub{*own / 2, e, [3]int32{1, inherited[1] + 1, 3}})
+						}
+					}
+				})
+			}
+		}
+		s := start(t, w, o, system)
+		for frame := range 6 {
+			if frame == 3 {
+				w.Disable(w.Query().At(500))
+			}
+			check.OK(t, s.Step(1))
+		}
+		return w.Checksum()
+	}
+	want := run(scheduler.Options{}, false)
+	eachWay(t, func(t *testing.T, o scheduler.Options) { check.Equal(t, "checksum", run(o, true), want) })
+}

@@ -10,7 +10,7 @@ import (
 func (m *machine) change() {
 	changes := []func(){
 		m.spawn, m.spawn, m.spawnBatch, m.link, m.link, m.editOne, m.editOne,
-		m.destroy, m.cloneOne, m.unlink, m.editAll, m.writeInPlace, m.loop,
+		m.destroy, m.cloneOne, m.unlink, m.editAll, m.writeInPlace, m.loop, m.sortRows,
 	}
 	changes[m.intn(len(changes))]()
 	m.settle()

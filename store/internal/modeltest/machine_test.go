@@ -73,6 +73,8 @@ type machine struct {
 
 	scheduler *scheduler.Scheduler
 	script    script
+	seasons   *scheduler.Scheduler
+	season    season
 }
 
 type state struct {
@@ -120,6 +122,8 @@ func newMachine(t *rapid.T, intn func(n int) int) *machine {
 	m.ring = snapshot.NewRing(w, ringDepth)
 	m.observe()
 	m.schedule()
+	m.scheduleSeasons()
+	t.Cleanup(m.seasons.Close)
 	return m
 }
 
@@ -158,6 +162,7 @@ func (m *machine) actions() map[string]func() {
 		"undo":        func() { m.travel(m.manager.Undo, &m.undo, &m.redo) },
 		"redo":        func() { m.travel(m.manager.Redo, &m.redo, &m.undo) },
 		"frame":       m.frame,
+		"turnover":    m.turnover,
 		"upkeep":      m.upkeep,
 		"checkpoint":  m.checkpoint,
 		"go back":     m.goBack,

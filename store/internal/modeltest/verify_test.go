@@ -57,6 +57,7 @@ func (m *machine) verify() {
 	same(m, "tagged", sorted(slices.Collect(m.tagged.Entities())), m.selected(isTagged))
 	equal(m, "numbered.Len", m.numbered.Len(), len(m.selected(isNumbered)))
 	m.verifyChanges()
+	m.verifyReach()
 	m.verifyIndexes()
 	m.verifyRelations()
 }
