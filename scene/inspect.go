@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/snapshot"
+	"github.com/swath-ecs/swath/store"
 )
 
 // Info is what a file holds.
@@ -52,10 +53,8 @@ func (s *Scene) info() *Info {
 		info.Systems = append(info.Systems, system.Name)
 	}
 	counts := make(map[string]int)
-	for _, table := range s.World.Tables() {
-		for _, t := range table.Components {
-			counts[t.Name()] += table.Len
-		}
+	for _, t := range s.World.Components() {
+		counts[t.Name()] = s.World.Query(store.With(t), store.IncludeDisabled()).Len()
 	}
 	for _, g := range s.groups {
 		for _, p := range g.parts {

@@ -47,17 +47,13 @@ func (s *Scene) settingsJSON() ([]byte, error) {
 	return appendEnd(b, len(s.systems)), nil
 }
 
-// A speller appends entity i, which is a row of a table. With an error it
+// A speller appends entity i, which is a row of a run. With an error it
 // returns the key at fault, if one is.
 type speller func(b []byte, l *layout, i, row int) (_ []byte, key string, err error)
 
 // writeEntities writes b and then every entity, and returns their number.
 func (s *Scene) writeEntities(w io.Writer, b []byte, spell speller) (n int, err error) {
-	var tables []*layout
-	for rows := range s.World.Query(store.IncludeDisabled()).Tables() {
-		tables = append(tables, s.layoutOf(rows))
-	}
-	for l, row := range merged(tables) {
+	for l, row := range s.merged {
 		var key string
 		if err = l.check(s.World, row); err == nil {
 			b, key, err = spell(b, l, n, row)
@@ -105,7 +101,7 @@ func (s *Scene) entityError(i int, e store.Entity, key string, err error) error 
 	return &Error{Path: path, Err: fmt.Errorf("cannot write entity %s: %w", who, err)}
 }
 
-// A layout is how the rows of one table are written.
+// A layout is how the rows of one run are written.
 type layout struct {
 	entities []store.Entity
 	columns  []column
