@@ -12,12 +12,20 @@ import (
 // A selection is the components that rows must have. An empty one has no rows.
 type selection []*binding
 
+// candidates yields the runs that have the first component. The rows of each agree on the others.
+func (s selection) candidates(yield func(store.Rows) bool) {
+	switch {
+	case len(s) == 0:
+	case slices.ContainsFunc(s[1:], (*binding).switchable):
+		s[0].finer.Tables()(yield)
+	default:
+		s[0].query.Tables()(yield)
+	}
+}
+
 // runs yields each run of enabled rows, in the order of a query.
 func (s selection) runs(yield func(store.Rows)) {
-	if len(s) == 0 {
-		return
-	}
-	for rows := range s[0].query.Tables() {
+	for rows := range s.candidates {
 		if !slices.ContainsFunc(s[1:], func(b *binding) bool { return !rows.Has(b.typ) }) {
 			yield(rows)
 		}
@@ -25,7 +33,9 @@ func (s selection) runs(yield func(store.Rows)) {
 }
 
 func (in *instance) countRows(s selection) (n int) {
-	s[:min(len(s), 1)].runs(func(store.Rows) { in.charge(callWork) })
+	for range s.candidates {
+		in.charge(callWork)
+	}
 	s.runs(func(rows store.Rows) { n += rows.Len() })
 	return n
 }

@@ -134,3 +134,31 @@ func TestColumnsKeepTheContractsRules(t *testing.T) {
 	}
 	check.Equal(t, "checksum", r.w.Checksum(), before)
 }
+
+func TestColumnsOfSwitchableComponents(t *testing.T) {
+	for _, options := range [][]store.Option{{store.Switchable()}, {store.Transient()}, {store.Switchable(), store.Transient()}} {
+		r := newRig(t)
+		poison := store.Register[float32](r.w, "test.poison", options...)
+		check.OK(t, r.host.Expose(poison))
+		r.writer("test.health", "test.poison")
+		spawn := func(n int32, more ...store.Value) store.Entity { return r.w.Spawn(append(more, r.health.Of(n))...) }
+		well, a, b, between, c := spawn(1), spawn(2, poison.Of(20)), spawn(3, poison.Of(30)), spawn(4), spawn(5, poison.Of(50))
+
+		for _, types := range [][]string{{"test.health", "test.poison"}, {"test.poison", "test.health"}} {
+			lines := r.quiet(selecting(types,
+				command{op: entities}, command{op: readColumn, name: "test.health"}, command{op: readColumn, name: "test.poison"})...)
+			check.Slice(t, "columns", lines, listOf(a, b, c), hexOf[int32](2, 3, 5), hexOf[float32](20, 30, 50))
+		}
+		r.quiet(selecting(names("test.health", "test.poison"),
+			command{op: writeColumn, name: "test.poison", data: encoded[float32](21, 31, 51)},
+			command{op: insert, e: well, name: "test.poison", data: encoded[float32](11)},
+			command{op: remove, e: b, name: "test.poison"})...)
+		check.Slice(t, "the poisoned", r.quiet(command{op: query, name: "test.poison"}), listOf(well, a, c))
+		for e, want := range map[store.Entity]float32{well: 11, a: 21, c: 51} {
+			has(t, poison, e, want)
+		}
+
+		r.frame(selecting(names("test.health"), command{op: write, e: between, name: "test.poison", data: encoded[float32](1)})...)
+		r.reported(wasm.ErrSkipped, "1 write of test.poison")
+	}
+}

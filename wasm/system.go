@@ -42,6 +42,7 @@ type binding struct {
 	described   *gotype.Type
 	plan        *codec.Plan
 	query       *store.Query // nil for a resource
+	finer       *store.Query // the same, with runs that end at the system's switchable components
 	values      store.Column // on their way into the world
 	plainWrites bool         // it is a component that the system may write, and its bytes need no decoding
 	staged      int          // of values, by the last call
@@ -62,6 +63,7 @@ func (h *Host) newSystem(owner *installed, id int) *system {
 	manifest := owner.mod.manifest
 	declared := manifest.Systems[id]
 	s := &system{host: h, owner: owner, id: id, name: declared.Name, key: mix.SystemKey(manifest.fullName(declared.Name))}
+	var switchable []store.AnyComponent
 	for i, name := range declared.types() {
 		b := binding{id: TypeID(name), name: name, index: uint16(i), written: slices.Contains(declared.Writes, name)}
 		x := h.exposureOf(name)
@@ -73,10 +75,19 @@ func (h *Host) newSystem(owner *installed, id int) *system {
 		if b.typ != nil {
 			b.values, b.described = b.typ.Make(0), gotype.Of(b.typ.GoType())
 		}
-		s.bindings = append(s.bindings, b)
+		if s.bindings = append(s.bindings, b); b.switchable() {
+			switchable = append(switchable, b.typ)
+		}
+	}
+	for i := range s.bindings {
+		if b := &s.bindings[i]; b.query != nil {
+			b.finer = h.world().View().Query(store.With(b.typ), store.Optional(switchable...))
+		}
 	}
 	return s
 }
+
+func (b *binding) switchable() bool { return b.query != nil && b.typ.Switchable() }
 
 func (s *system) find(id uint64) *binding {
 	for i := range s.bindings {
