@@ -7,6 +7,7 @@ import (
 
 	"github.com/swath-ecs/swath/internal/suggest"
 	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
 )
 
 // ErrInUse is the cause of a refusal to uninstall.
@@ -20,7 +21,7 @@ var ErrInUse = errors.New("in use")
 //  4. Its registrations are taken back, last first. Handles to its components
 //     and resources panic from then on.
 //  5. Entities that its Install spawned are destroyed, if they have no
-//     components left. No other entity is.
+//     components left but transient ones. No other entity is.
 //
 // Undo history and checkpoints are dropped, since they may hold its values,
 // unless it has nothing but systems. [scheduler.Tracks] counts as a hook.
@@ -129,7 +130,7 @@ func (e *Engine) unwind(s *Scope) error {
 		}
 	}
 	for _, spawned := range s.spawned {
-		if table, _ := e.core().TableOf(spawned); table != nil && len(table.Types()) == 0 {
+		if e.world.Alive(spawned) && !slices.ContainsFunc(e.world.ComponentsOf(spawned), lasting) {
 			attempt(func() { e.world.Destroy(spawned) })
 		}
 	}
@@ -139,3 +140,5 @@ func (e *Engine) unwind(s *Scope) error {
 	}
 	return nil
 }
+
+func lasting(t *store.Type) bool { return !t.Transient() }
