@@ -7,6 +7,8 @@ import (
 	"io"
 	"math"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -184,11 +186,33 @@ func (o *outputs) afterFrame(last bool) error {
 }
 
 func (o *outputs) save() error {
-	if err := o.scene.SaveFile(o.path); err != nil {
-		return fmt.Errorf("not saved at frame %d: %w", o.scene.Frame(), err)
+	err := o.scene.SaveFile(o.path)
+	if err == nil {
+		o.saved, o.savedAt = true, o.scene.Frame()
+		return nil
 	}
-	o.saved, o.savedAt = true, o.scene.Frame()
-	return nil
+	err = fmt.Errorf("not saved at frame %d: %w", o.scene.Frame(), err)
+	if _, inScene := errors.AsType[*scene.Error](err); !inScene || o.format == scene.Snapshot {
+		return err
+	}
+	// A snapshot holds what text cannot, such as a NaN.
+	path := o.sparePath()
+	if spareErr := o.scene.SaveFile(path); spareErr != nil {
+		return fmt.Errorf("%w; nor as a snapshot: %w", err, spareErr)
+	}
+	return fmt.Errorf("%w; saved as the snapshot %s instead", err, path)
+}
+
+// sparePath returns an unused name for a snapshot of this frame, beside the saved scene.
+func (o *outputs) sparePath() string {
+	stem := fmt.Sprintf("%s-%d", strings.TrimSuffix(o.path, filepath.Ext(o.path)), o.scene.Frame())
+	path := stem + ".swath"
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+		path = fmt.Sprintf("%s-%d.swath", stem, n)
+	}
 }
 
 // end closes the recording and saves the scene, unless the run's error has left
@@ -201,13 +225,13 @@ func (o *outputs) end(c *console, runErr error) error {
 	if o.recorder != nil {
 		recordErr = cmp.Or(recordErr, o.recorder.Flush(), o.file.Close())
 	}
-	if runErr == nil && o.path != "" {
-		if runErr = o.save(); runErr == nil && o.format == scene.CSV {
-			o.noteLosses(c)
-		}
-	}
 	if runErr == nil {
-		runErr = o.pictures.write()
+		if o.path != "" {
+			if runErr = o.save(); runErr == nil && o.format == scene.CSV {
+				o.noteLosses(c)
+			}
+		}
+		runErr = cmp.Or(runErr, o.pictures.write())
 	}
 	if runErr == nil && recordErr != nil {
 		runErr = fmt.Errorf("recording stopped at frame %d: %w", o.scene.Frame(), recordErr)

@@ -155,3 +155,29 @@ func TestWhatATableCannotHoldIsRefusedFirst(t *testing.T) {
 		t.Errorf("status %d with %q", status, said)
 	}
 }
+
+func TestWhatTextCannotHoldIsSavedAsASnapshot(t *testing.T) {
+	in := sceneFile(t, `{"dt": 1, "entities": [{"position": [0, 0, 0], "velocity": [1e38, 0, 0]}]}`)
+	want := object(t, "run", in, "--frames", "6")["checksum"]
+	dir := t.TempDir()
+	picture := filepath.Join(dir, "x.png")
+	for _, c := range []struct {
+		out, spare string
+		flags      []string
+	}{
+		{"x.json", "x-6.swath", []string{"--frames", "6", "--png", picture}},
+		{"x.csv", "x-6-2.swath", []string{"--frames", "1e15", "--checkpoint-every", "3"}},
+	} {
+		spare := filepath.Join(dir, c.spare)
+		status, _, said := swath(t, append([]string{"run", in, "--out", filepath.Join(dir, c.out)}, c.flags...)...)
+		if status != 1 || !strings.Contains(said, "cannot hold +Inf") || !strings.Contains(said, "saved as the snapshot "+spare) {
+			t.Fatalf("status %d with %q", status, said)
+		}
+		if got := object(t, "run", spare, "--frames", "0")["checksum"]; got != want {
+			t.Errorf("%s has the checksum %v, want %v", c.spare, got, want)
+		}
+	}
+	if read(t, picture) == "" {
+		t.Error("the picture is empty")
+	}
+}
