@@ -141,7 +141,7 @@ func TestCalls(t *testing.T) {
 		{[]string{"run", file(t, "t.csv", "x,y,z"), "--max-columns", "2"}, 1, "--max-columns"},
 		{[]string{"run", file(t, "t.csv", "x;y\n1,234;0")}, 1, "--decimal comma"},
 		{[]string{"plan", planets, "--max-depth", "3"}, 1, "--max-depth"},
-		{[]string{"run", "--out", filepath.Join(dir, "x.json"),
+		{[]string{"run", "--out", filepath.Join(t.TempDir(), "x.json"),
 			sceneFile(t, `{"dt": 1, "entities": [{"name": "rocket", "position": [0, 0, 0], "velocity": [3e38, 0, 0]}]}`)},
 			1, `entities[0].position: cannot write entity "rocket"`},
 	} {
