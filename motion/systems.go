@@ -3,6 +3,7 @@ package motion
 import (
 	"fmt"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scheduler"
@@ -13,7 +14,7 @@ func (m Components[F]) Gravity(acceleration Vec3[F]) scheduler.System {
 	needFinite("Gravity", "acceleration", acceleration.X, acceleration.Y, acceleration.Z)
 	return scheduler.System{Name: "gravity", Create: func(s *scheduler.Setup) scheduler.Step {
 		velocity := scheduler.WritesLanes[F](s, m.Velocity)
-		return s.EachTile(func(t scheduler.Tile) {
+		return eachTile(s, func(t scheduler.Tile) {
 			v, dt := velocity.In(t), F(t.Dt())
 			kernels.AddVec(v, v, acceleration.X*dt, acceleration.Y*dt, acceleration.Z*dt)
 		})
@@ -26,7 +27,7 @@ func (m Components[F]) Drag(coefficient F) scheduler.System {
 	needNonNegative("Drag", "coefficient", coefficient)
 	return scheduler.System{Name: "drag", Create: func(s *scheduler.Setup) scheduler.Step {
 		velocity := scheduler.WritesLanes[F](s, m.Velocity)
-		return s.EachTile(func(t scheduler.Tile) {
+		return eachTile(s, func(t scheduler.Tile) {
 			v := velocity.In(t)
 			kernels.MulVec(v, v, max(0, 1-F(coefficient*F(t.Dt())))) //nolint:unconvert // the conversion forbids a fused multiply-add
 		})
@@ -39,7 +40,7 @@ func (m Components[F]) Drag(coefficient F) scheduler.System {
 func (m Components[F]) Advance() scheduler.System {
 	return scheduler.System{Name: "advance", Create: func(s *scheduler.Setup) scheduler.Step {
 		p, v := scheduler.WritesLanes[F](s, m.Position), scheduler.ReadsLanes[F](s, m.Velocity)
-		return s.EachTile(func(t scheduler.Tile) {
+		return eachTile(s, func(t scheduler.Tile) {
 			kernels.AddScaled(p.In(t), v.In(t), F(t.Dt()))
 		})
 	}}
@@ -53,7 +54,7 @@ func (m Components[F]) Bounce(lo, hi Vec3[F], restitution F) scheduler.System {
 	needNonNegative("Bounce", "restitution", restitution)
 	return scheduler.System{Name: "bounce", Create: func(s *scheduler.Setup) scheduler.Step {
 		p, v := scheduler.WritesLanes[F](s, m.Position), scheduler.WritesLanes[F](s, m.Velocity)
-		return s.EachTile(func(t scheduler.Tile) {
+		return eachTile(s, func(t scheduler.Tile) {
 			kernels.Bounce(p.In(t), v.In(t), 3, least, most, restitution)
 		})
 	}}
@@ -66,7 +67,7 @@ func (m Components[F]) Wrap(lo, hi Vec3[F]) scheduler.System {
 	needFinite("Wrap", "box size", hi.X-lo.X, hi.Y-lo.Y, hi.Z-lo.Z)
 	return scheduler.System{Name: "wrap", Create: func(s *scheduler.Setup) scheduler.Step {
 		p := scheduler.WritesLanes[F](s, m.Position)
-		return s.EachTile(func(t scheduler.Tile) { kernels.Wrap(p.In(t), 3, least, most) })
+		return eachTile(s, func(t scheduler.Tile) { kernels.Wrap(p.In(t), 3, least, most) })
 	}}
 }
 
@@ -76,7 +77,7 @@ func (m Components[F]) Age() scheduler.System {
 	return scheduler.System{Name: "age", Create: func(s *scheduler.Setup) scheduler.Step {
 		lifetime, commands := scheduler.WritesLanes[F](s, m.Lifetime), s.Commands()
 		mask, rows := scheduler.Scratch[bool](s, 1), scheduler.Scratch[int32](s, 1)
-		return s.EachTile(func(t scheduler.Tile) {
+		return eachTile(s, func(t scheduler.Tile) {
 			left, expired := lifetime.In(t), mask.In(t)
 			kernels.AddVec(left, left, -F(t.Dt()))
 			kernels.LessEqualVec(expired, left, 0)
@@ -86,6 +87,12 @@ func (m Components[F]) Age() scheduler.System {
 			}
 		})
 	}}
+}
+
+// eachTile is for steps that ask about no component, so that transient ones do not cut their tiles short.
+func eachTile(s *scheduler.Setup, f func(scheduler.Tile)) scheduler.Step {
+	s.Where(store.Term(core.NewTerm(core.Incurious)))
+	return s.EachTile(f)
 }
 
 func box[F kernels.Float](system string, lo, hi Vec3[F]) (least, most [3]F) {

@@ -1,10 +1,14 @@
 package plugin_test
 
 import (
+	"errors"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/plugin"
+	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -26,5 +30,31 @@ func TestUninstallSparesWhatHasASwitchableComponent(t *testing.T) {
 	check.OK(t, engine.Uninstall("acme.wet"))
 	if len(w.ComponentsOf(poisoned)) != 1 || w.Alive(marked) {
 		t.Errorf("left %s and %s", w.Describe(poisoned), w.Describe(marked))
+	}
+}
+
+func TestAFailedInstallLeavesRowsInOrder(t *testing.T) {
+	switchable := []store.Option{store.Switchable()}
+	for _, kept := range [][2][]store.Option{{switchable, nil}, {nil, switchable}} {
+		for owners := range 16 {
+			saved := store.NewWorld()
+			num, status := store.Register[int](saved, "host.num"), store.Register[int](saved, "a.p.status", kept[0]...)
+			for i, e := range slices.Clone(saved.SpawnBatch(4, num.Of(0)).Entities()) {
+				if owners>>i&1 == 1 {
+					status.Add(e, i)
+				}
+			}
+			path, w := filepath.Join(t.TempDir(), "world.swath"), store.NewWorld()
+			check.OK(t, snapshot.SaveFile(path, saved))
+			engine, err := plugin.NewEngine(w, plugin.Options{})
+			check.OK(t, err)
+			check.OK(t, snapshot.LoadFile(path, w))
+			before := w.Checksum()
+			check.Error(t, engine.Install(&plugin.Plugin{ID: "a.p", API: plugin.APIVersion(), Install: func(*plugin.Scope) error {
+				store.Register[int](w, "a.p.status", kept[1]...)
+				return errors.New("no licence")
+			}}), "no licence")
+			check.Equal(t, "checksum", w.Checksum(), before)
+		}
 	}
 }

@@ -187,13 +187,4 @@ func (s *Setup) shieldFromTransients() {
 	if sys.kind == KindTile && (steers && sys.reduces || sys.maskRoom != nil) {
 		sys.query.SetIncurious()
 	}
-	sys.steers = steers
-}
-
-// noteRun does the same for speed, once a tile step has had a frame in which to ask about them.
-func (s *system) noteRun() {
-	if s.hasRun && s.steers && s.kind == KindTile {
-		s.query.SetIncurious()
-	}
-	s.hasRun = true
 }

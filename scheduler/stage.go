@@ -90,7 +90,6 @@ func (s *Scheduler) prepare(st *stage) {
 		sys.direct = !sys.skipped && !sys.sifts
 		if !sys.skipped {
 			callAll(sys.hooks.before)
-			sys.noteRun()
 		}
 	}
 	version, tick := s.world.TableVersion(), s.world.Now()

@@ -142,7 +142,7 @@ func TestATileCanBeAskedAboutAnyTransientComponent(t *testing.T) {
 		s := start(t, f.World, o, scheduler.System{Name: "glow", Create: func(s *scheduler.Setup) scheduler.Step {
 			b := scheduler.Writes(s, f.b)
 			return s.EachTile(func(t scheduler.Tile) {
-				for i := 0; t.Has(selected) && i < t.Len(); i++ {
+				for i := 0; t.Frame() >= 2 && t.Has(selected) && i < t.Len(); i++ {
 					b.In(t)[i]++
 				}
 			})
@@ -150,6 +150,6 @@ func TestATileCanBeAskedAboutAnyTransientComponent(t *testing.T) {
 		step(t, s, 3)
 		selected.Add(entities[9], 1)
 		step(t, s, 1)
-		check.Slice(t, "glow", []float32{value(t, f.b, entities[500]), value(t, f.b, entities[9]), value(t, f.b, entities[10])}, 4, 1, 0)
+		check.Slice(t, "glow", []float32{value(t, f.b, entities[500]), value(t, f.b, entities[9]), value(t, f.b, entities[10])}, 2, 1, 0)
 	})
 }

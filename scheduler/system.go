@@ -123,8 +123,6 @@ type system struct {
 	sifts     bool        // it never takes a tile as it comes
 	kills     bool        // it marks rows in the scheduler's turnover
 	broods    []brood
-	hasRun    bool
-	steers    bool          // it writes something that is not transient
 	queries   []*core.Query // those that it walks itself
 	scratch   int           // bytes per row
 	streams   int           // of random numbers, declared so far

@@ -15,6 +15,7 @@ const (
 	Optional
 	AnyOf
 	IncludeDisabled
+	Incurious // its user never asks about a type that the filter does not name
 )
 
 // Term is one condition of a query.
@@ -31,6 +32,7 @@ type Filter struct {
 	with, without, optional []*Type
 	anyOf                   [][]*Type
 	includeDisabled         bool
+	incurious               bool  // see selection.go
 	byRow                   bool  // a switched type is among the deciders
 	only                    *Type // that type, if it is needed and there is no other
 }
@@ -62,6 +64,8 @@ func (f *Filter) Add(w *World, term Term) {
 		f.anyOf = append(f.anyOf, term.types)
 	case IncludeDisabled:
 		f.includeDisabled = true
+	case Incurious:
+		f.incurious = true
 	}
 	for _, t := range f.with {
 		if slices.Contains(f.without, t) {

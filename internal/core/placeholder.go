@@ -157,7 +157,21 @@ func (t *Table) replaceColumn(typ *Type) {
 func (t *Type) SetAside() (putBack func()) {
 	placeholder := *t
 	owners, values := t.Gather()
-	return func() { t.replaceBy(&placeholder, owners, values) }
+	// Registering it may move rows, if it is then kept in another way.
+	var orders [][]Entity
+	for i, tables := 0, t.world.Tables(); len(owners) > 0 && i < len(tables); i++ {
+		orders = append(orders, slices.Clone(tables[i].entities))
+	}
+	return func() {
+		t.replaceBy(&placeholder, owners, values)
+		for _, entities := range orders {
+			w := placeholder.world
+			if i := slices.IndexFunc(entities, w.Alive); i >= 0 {
+				table, _ := w.TableOf(entities[i])
+				w.restoreOrder(table.types, entities)
+			}
+		}
+	}
 }
 
 // replaceBy puts p in t's place. It has an address of its own, since old handles must not reach it.

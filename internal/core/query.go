@@ -16,9 +16,7 @@ type Query struct {
 	filter   Filter
 	readOnly bool
 
-	// See selection.go.
-	incurious bool
-	asked     atomic.Bool
+	asked atomic.Bool // about a tacit type; see selection.go
 
 	version   atomic.Uint64 // the world's, when tables was last right
 	mu        sync.Mutex    // lets concurrent readers catch up once

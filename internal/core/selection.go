@@ -34,13 +34,13 @@ func (q *Query) Divides(table *Table) bool {
 }
 
 func (q *Query) endsRunsAt(t *Type) bool {
-	return q.filter.MayLack(t) || q.tacit(t) && (!q.incurious || q.asked.Load())
+	return q.filter.MayLack(t) || q.tacit(t) && (!q.filter.incurious || q.asked.Load())
 }
 
 func (q *Query) tacit(t *Type) bool { return !t.Is(Switchable) || q.filter.namesNone() }
 
 // SetIncurious keeps tacit types from ending runs, until the query's user asks about one.
-func (q *Query) SetIncurious() { q.incurious = true }
+func (q *Query) SetIncurious() { q.filter.incurious = true }
 
 // Selection returns a bit for each selected row in [lo, hi) of a matching table, counting from the first
 // row of lo's block. The range must not be empty. The result is read-only, and may be in room.
@@ -132,7 +132,7 @@ func (q *Query) checkTacit(t *Type, table *Table, lo, hi int) {
 	if !q.asked.Load() {
 		q.asked.Store(true)
 	}
-	if agree && q.incurious {
+	if agree && q.filter.incurious {
 		all := -(t.Block(table, lo/BlockRows) >> (lo % BlockRows) & 1)
 		for b := lo / BlockRows; b*BlockRows < hi; b++ {
 			agree = agree && (t.Block(table, b)^all)&Within(b, lo, hi) == 0

@@ -32,10 +32,7 @@ func SortBy[T any](t *Type, q *Query, key func(*T) int64) {
 					s.keys[i] = uint64(key(&values[i])) ^ 1<<63
 				}
 			})
-			if !slices.IsSorted(s.keys) {
-				s.sort()
-				w.reorder(table, s)
-			}
+			w.sortRows(table, s)
 		})
 	}
 }
@@ -78,8 +75,12 @@ func (s *sorter) pass(shift, width int) {
 	s.keys, s.spareKeys, s.order, s.spareOrder = s.spareKeys, s.keys, s.spareOrder, s.order
 }
 
-// reorder gives each row of the table the entity that the sorter's order names.
-func (w *World) reorder(table *Table, s *sorter) {
+// sortRows sorts a table by the sorter's keys.
+func (w *World) sortRows(table *Table, s *sorter) {
+	if slices.IsSorted(s.keys) {
+		return
+	}
+	s.sort()
 	w.outdateRanks()
 	if w.Journaling() {
 		types, was := table.types, slices.Clone(table.entities)
@@ -140,6 +141,5 @@ func (w *World) restoreOrder(types []*Type, entities []Entity) {
 			s.keys[row] = uint64(i)
 		}
 	}
-	s.sort()
-	w.reorder(table, s)
+	w.sortRows(table, s)
 }
