@@ -27,7 +27,7 @@ func (m Components[F]) Attract(g, softening F) scheduler.System {
 		positions, masses := store.LanesOf[F](scheduler.LooksUp(s, m.Position)), scheduler.LooksUp(s, m.Mass)
 		from := attractors[F]{bodies, positions, masses, softening}
 		scratch := scheduler.Scratch[F](s, 3)
-		return s.EachTile(func(t scheduler.Tile) {
+		return eachTile(s, func(t scheduler.Tile) {
 			pull, targets := scratch.In(t), p.In(t)
 			clear(pull)
 			for rows := range bodies.Tables() {

@@ -7,6 +7,7 @@ import (
 	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
 )
 
 // Gravity returns the system v += acceleration·dt.
