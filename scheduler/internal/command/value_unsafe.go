@@ -1,7 +1,7 @@
 package command
 
 import (
-	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/swath-ecs/swath/internal/core"
@@ -63,30 +63,44 @@ type boxes struct {
 	log    pagelog.Set[box]
 	reader pagelog.Reader[box]
 
-	mu   sync.Mutex // guards free
-	free map[*core.Type][]unsafe.Pointer
+	free map[*core.Type]*freeBoxes // changes only in reset
+}
+
+// freeBoxes are taken from the end, by any number of workers.
+type freeBoxes struct {
+	values []unsafe.Pointer
+	taken  atomic.Int64
 }
 
 func (b *boxes) take(t *core.Type) unsafe.Pointer {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	free := b.free[t]
-	if len(free) == 0 {
-		return t.Layout().New()
+	if free := b.free[t]; free != nil {
+		if i := len(free.values) - int(free.taken.Add(1)); i >= 0 {
+			return free.values[i]
+		}
 	}
-	b.free[t] = free[:len(free)-1]
-	return free[len(free)-1]
+	return t.Layout().New()
 }
 
 func (b *boxes) reset() {
 	for page := range b.log.Pages {
 		if b.free == nil {
-			b.free = make(map[*core.Type][]unsafe.Pointer)
+			b.free = make(map[*core.Type]*freeBoxes)
 		}
 		for _, box := range page {
 			box.typ.Layout().Zero(box.value)
-			b.free[box.typ] = append(b.free[box.typ], box.value)
+			if b.free[box.typ] == nil {
+				b.free[box.typ] = new(freeBoxes)
+			}
+			b.free[box.typ].put(box.value)
 		}
 	}
 	b.log.Reset()
+}
+
+func (f *freeBoxes) put(value unsafe.Pointer) {
+	if taken := int(f.taken.Load()); taken > 0 {
+		f.values = f.values[:max(len(f.values)-taken, 0)]
+		f.taken.Store(0)
+	}
+	f.values = append(f.values, value)
 }

@@ -3,18 +3,24 @@
 // Parallel work fills several logs in shares that change from frame to frame.
 // Growing each on its own would allocate whenever one log beat its own record.
 // Drawing pages from one pool allocates only when the total does.
+//
+// The shares change little, though, so each log is first given the pages that it
+// filled last time. Those are in its writer's cache, and no other wants them.
 package pagelog
 
 import (
 	"reflect"
 	"sync"
+
+	"github.com/swath-ecs/swath/internal/gotype"
 )
 
 const pageBytes = 2048
 
 type page[T any] struct {
 	items []T
-	next  *page[T]
+	next  *page[T] // in its log
+	below *page[T] // on its shelf
 }
 
 // Set is a row of logs over one pool of pages. Each log may be written by a
@@ -22,23 +28,30 @@ type page[T any] struct {
 type Set[T any] struct {
 	logs     []Log[T]
 	pageSize int
+	pointers bool // items keep memory alive, so pages are cleared as soon as they are free
+	spare    shelf[T]
 
-	mu   sync.Mutex // guards free and made
-	free *page[T]
-	made int
+	mu     sync.Mutex // guards the fields below, and is taken only when spare is empty
+	made   int
+	raided int // the logs before this one have empty shelves
 }
 
 // Log is a sequence of items.
 type Log[T any] struct {
 	tail        []T // the last page's items
+	before      int // items in the other pages
 	first, last *page[T]
 	set         *Set[T]
-	_           [80]byte // keeps neighbouring logs off each other's cache lines
+	shelf       shelf[T]
+	_           [64]byte // keeps neighbouring logs off each other's cache lines
 }
 
 // Grow adds logs until there are that many. Earlier results of Log go stale.
 func (s *Set[T]) Grow(logs int) {
-	s.pageSize = max(1, pageBytes/max(1, int(reflect.TypeFor[T]().Size())))
+	if s.pageSize == 0 {
+		s.pageSize = max(1, pageBytes/max(1, int(reflect.TypeFor[T]().Size())))
+		s.pointers = gotype.Of(reflect.TypeFor[T]()).HasPointers
+	}
 	for len(s.logs) < logs {
 		s.logs = append(s.logs, Log[T]{set: s})
 	}
@@ -46,6 +59,17 @@ func (s *Set[T]) Grow(logs int) {
 
 // Log returns log i.
 func (s *Set[T]) Log(i int) *Log[T] { return &s.logs[i] }
+
+// Len returns the number of items in all the logs.
+func (s *Set[T]) Len() int {
+	n := 0
+	for i := range s.logs {
+		n += s.logs[i].len()
+	}
+	return n
+}
+
+func (l *Log[T]) len() int { return l.before + len(l.tail) }
 
 // Reset empties the logs, and stocks enough pages to hold as many items again
 // however they are shared out.
@@ -56,39 +80,58 @@ func (s *Set[T]) Reset() {
 		if l.first == nil {
 			continue
 		}
+		l.shelf.moveTo(&s.spare)
 		l.last.items = l.tail
 		for p := l.first; p != nil; p = p.next {
-			clear(p.items)
+			if s.pointers {
+				clear(p.items)
+			}
+			p.below = p.next
 			items += s.pageSize
 		}
 		items -= s.pageSize - len(l.tail)
-		l.last.next, s.free = s.free, l.first
-		l.tail, l.first, l.last = nil, nil, nil
+		l.shelf.top.Store(l.first)
+		l.tail, l.before, l.first, l.last = nil, 0, nil, nil
 	}
+	s.raided = 0
 	if needed := items/s.pageSize + len(s.logs); items > 0 && s.made < needed {
 		s.stock(needed + needed/8 - s.made)
 	}
 }
 
-// stock adds n free pages.
+// stock adds n spare pages. No one else may be taking any, unless there are none.
 func (s *Set[T]) stock(n int) {
 	pages, items := make([]page[T], n), make([]T, n*s.pageSize)
+	top := s.spare.top.Load()
 	for i := range pages {
-		pages[i] = page[T]{items[i*s.pageSize:][:0:s.pageSize], s.free}
-		s.free = &pages[i]
+		pages[i] = page[T]{items: items[i*s.pageSize:][:0:s.pageSize], below: top}
+		top = &pages[i]
 	}
+	s.spare.top.Store(top)
 	s.made += n
 }
 
-func (s *Set[T]) take() *page[T] {
+// take returns a free page for l.
+func (s *Set[T]) take(l *Log[T]) *page[T] {
+	if p := l.shelf.take(); p != nil {
+		return p
+	}
+	if p := s.spare.take(); p != nil {
+		return p
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.free == nil {
+	for ; s.raided < len(s.logs); s.raided++ {
+		if p := s.logs[s.raided].shelf.take(); p != nil {
+			return p
+		}
+	}
+	for {
+		if p := s.spare.take(); p != nil {
+			return p
+		}
 		s.stock(1 + s.made/4)
 	}
-	p := s.free
-	s.free, p.next = p.next, nil
-	return p
 }
 
 // Extend appends n adjacent zero items and returns them. They must fit a page.
@@ -105,7 +148,12 @@ func (l *Log[T]) Empty() bool { return l.first == nil }
 
 //go:noinline
 func (l *Log[T]) turnPage() {
-	p := l.set.take()
+	p := l.set.take(l)
+	if !l.set.pointers {
+		clear(p.items) // here, since Reset has just one worker
+	}
+	p.next = nil
+	l.before += len(l.tail)
 	if l.first == nil {
 		l.first = p
 	} else {
@@ -156,6 +204,27 @@ func (s *Set[T]) Pages(yield func([]T) bool) {
 			if !yield(p.items) {
 				return
 			}
+		}
+	}
+}
+
+// Copy fills dst with the items that Pages yields after the first skip of them.
+// Several goroutines may call it at once.
+func (s *Set[T]) Copy(dst []T, skip int) {
+	for i := 0; len(dst) > 0; i++ {
+		l := &s.logs[i]
+		if skip >= l.len() {
+			skip -= l.len()
+			continue
+		}
+		for p := l.first; p != nil && len(dst) > 0; p = p.next {
+			items := p.items
+			if p == l.last {
+				items = l.tail
+			}
+			skipped := min(skip, len(items))
+			skip -= skipped
+			dst = dst[copy(dst, items[skipped:]):]
 		}
 	}
 }
