@@ -3,7 +3,10 @@ package scheduler
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/gotype"
 	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 )
 
@@ -44,6 +47,7 @@ type channel[T any] struct {
 	frame     Inbox[T]
 	tick      Inbox[T] // the end of frame's events, from tickStart on
 	tickStart int
+	pointers  bool // old events would keep memory alive
 }
 
 // anyChannel is a channel of any type.
@@ -57,7 +61,9 @@ func (c *channel[T]) eventName() string { return c.name }
 func (c *channel[T]) beginTick()        { c.tickStart, c.tick.events = len(c.frame.events), nil }
 
 func (c *channel[T]) beginFrame() {
-	clear(c.frame.events)
+	if c.pointers {
+		clear(c.frame.events)
+	}
 	c.frame.events, c.tickStart = c.frame.events[:0], 0
 }
 
@@ -72,7 +78,7 @@ func channelOf[T any](s *Setup, e Event[T], mode mode) *channel[T] {
 			return c
 		}
 	}
-	c := &channel[T]{name: e.name}
+	c := &channel[T]{name: e.name, pointers: gotype.Of(reflect.TypeFor[T]()).HasPointers}
 	s.scheduler.channels = append(s.scheduler.channels, c)
 	return c
 }
@@ -103,14 +109,35 @@ func Emits[T any](s *Setup, e Event[T]) Emitter[T] {
 	}
 	c := channelOf(s, e, emit)
 	logs := newLogs[T](sys)
-	sys.hooks.publish = append(sys.hooks.publish, func() {
-		for page := range logs.Pages {
-			c.frame.events = append(c.frame.events, page...)
+	sys.hooks.publish = append(sys.hooks.publish, publisher(s.scheduler.world, c, logs))
+	return Emitter[T]{logs, sys}
+}
+
+// copiedPerNanosecond is about how many bytes of events one worker publishes.
+const copiedPerNanosecond = 8
+
+// publisher returns a function that moves the logged events to the channel.
+func publisher[T any](w *core.World, c *channel[T], logs *pagelog.Set[T]) func() {
+	var (
+		size  = int(reflect.TypeFor[T]().Size())
+		fresh []T
+		parts int
+	)
+	copyPart := func(part int) {
+		each := (len(fresh) + parts - 1) / parts
+		first := min(part*each, len(fresh))
+		logs.Copy(fresh[first:min(first+each, len(fresh))], first)
+	}
+	return func() {
+		if old, n := len(c.frame.events), logs.Len(); n > 0 {
+			c.frame.events = slices.Grow(c.frame.events, n)[:old+n]
+			fresh, parts = c.frame.events[old:], w.Parts(n*size/copiedPerNanosecond)
+			w.Spread(parts, copyPart)
+			fresh = nil
+			logs.Reset()
 		}
 		c.tick.events = c.frame.events[c.tickStart:]
-		logs.Reset()
-	})
-	return Emitter[T]{logs, sys}
+	}
 }
 
 // newLogs returns a log for each job that the system may be split into.

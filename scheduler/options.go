@@ -34,7 +34,7 @@ type Options struct {
 	// otherwise run in name order.
 	Strict bool
 
-	// Profile collects the figures for [Scheduler.Timings].
+	// Profile collects the figures for [Scheduler.Timings] and [Scheduler.FrameTimings].
 	Profile bool
 
 	// NoFusion makes each tile step finish before the next begins.

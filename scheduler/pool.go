@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"math/bits"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -13,43 +14,54 @@ import (
 type pool struct {
 	workers []*worker
 	spin    time.Duration
+	timed   bool // the workers add up how long they are busy
 	exited  sync.WaitGroup
 	closed  atomic.Bool
 
+	hasBuffers bool // the systems have room for all the workers
+	room       int  // for jobs, in each worker's list
+
+	// These change only while no job is left, and claiming a job is what
+	// permits reading them.
+	running bool
+	chore   func(part int) // if not nil, the jobs are the numbers of its parts
+
 	mu      sync.Mutex // guards failure and failed
 	failure *SystemError
-	failed  job
+	failed  jobOrder
 
 	_       [64]byte
 	pending atomic.Int32 // jobs not finished
 	_       [64]byte
+
+	// unfinished has a bit for each worker with unclaimed jobs, so that an idle
+	// worker need not look at the others.
+	unfinished [MaxWorkers / 64]atomic.Uint64
+	_          [64]byte
 }
 
-type worker struct {
-	at   *place
-	wake chan struct{}
-	next []job // being assigned; unseen by helpers
-	_    [64]byte
+// A jobOrder is a run's place in its stage, and a job's in the run.
+type jobOrder struct{ run, index int }
 
-	// unclaimed is a range of jobs: its start in the low half and its end in
-	// the high. Claiming a job is what permits reading jobs.
-	unclaimed atomic.Uint64
-	asleep    atomic.Bool
-	jobs      []job
-	_         [64]byte
-}
+const (
+	// spinTime covers the gap between stages and between back-to-back frames.
+	spinTime = 50 * time.Microsecond
 
-// spinTime covers the gap between stages and between back-to-back frames.
-const spinTime = 50 * time.Microsecond
+	// maxSpins is how many times over a worker spins while others finish their
+	// jobs, since more are likely to follow.
+	maxSpins = 8
 
-func newPool(home *place, workers int) *pool {
-	p := &pool{}
-	if workers <= runtime.GOMAXPROCS(0) {
+	// fanOut is how many helpers each worker wakes.
+	fanOut = 4
+)
+
+func newPool(home *place, options Options) *pool {
+	p := &pool{timed: options.Profile}
+	if options.Workers <= runtime.GOMAXPROCS(0) {
 		p.spin = spinTime
 	}
-	for i := range workers {
+	for i := range options.Workers {
 		w := &worker{at: home, wake: make(chan struct{}, 1)}
-		w.next, w.jobs = make([]job, 0, 4*maxJobsPerWorker), make([]job, 0, 4*maxJobsPerWorker)
 		if i > 0 {
 			w.at = newPlace(i, home.frame)
 		}
@@ -70,10 +82,11 @@ func (p *pool) start(w *worker) {
 			}
 		}()
 		for {
-			p.await(w, func() bool { return w.hasJobs() || p.closed.Load() })
+			p.await(w, func() bool { return w.called.Load() || p.closed.Load() })
 			if p.closed.Load() {
 				return
 			}
+			w.called.Store(false)
 			p.work(w)
 		}
 	})
@@ -87,25 +100,63 @@ func (p *pool) close() {
 	p.exited.Wait()
 }
 
-func (p *pool) assign(worker int, j job) {
-	w := p.workers[worker%len(p.workers)]
-	w.next = append(w.next, j)
+// reserve gives every worker room for so many jobs.
+func (p *pool) reserve(jobs int) {
+	if jobs <= p.room {
+		return
+	}
+	p.room = jobs
+	for _, w := range p.workers {
+		w.jobs = make([]job, 0, jobs)
+	}
 }
 
-// run does the assigned jobs, and returns the failure of the earliest that failed.
-func (p *pool) run() *SystemError {
-	total := 0
-	for _, w := range p.workers {
-		total += len(w.next)
-	}
-	p.failure = nil
-	p.pending.Store(int32(total))
-	for i := len(p.workers) - 1; i >= 0; i-- {
-		if w := p.workers[i]; len(w.next) > 0 {
-			w.jobs, w.next = w.next, w.jobs[:0]
-			w.unclaimed.Store(uint64(len(w.jobs)) << 32)
-			w.rouse()
+func (p *pool) assign(worker int, j job) {
+	w := p.workers[worker]
+	w.jobs = append(w.jobs, j)
+}
+
+// runJobs does the jobs assigned to the first workers, and returns the failure
+// of the earliest that failed.
+func (p *pool) runJobs(workers int) *SystemError {
+	team := p.workers[:workers]
+	defer func() {
+		for _, w := range p.workers[:workers] {
+			w.jobs = w.jobs[:0]
 		}
+	}()
+	for len(team) > 1 && len(team[len(team)-1].jobs) == 0 {
+		team = team[:len(team)-1]
+	}
+	return p.run(len(team), func(i int) (first, end int) { return 0, len(team[i].jobs) })
+}
+
+// runChore is runJobs for the parts of a chore. Each worker gets adjacent ones.
+func (p *pool) runChore(workers, parts int, chore func(part int)) *SystemError {
+	p.chore = chore
+	defer func() { p.chore = nil }()
+	return p.run(workers, func(i int) (first, end int) { return i * parts / workers, (i + 1) * parts / workers })
+}
+
+// run offers each of the first workers its share of the jobs, and waits for them.
+func (p *pool) run(workers int, share func(worker int) (first, end int)) *SystemError {
+	total := 0
+	var unfinished [len(p.unfinished)]uint64
+	for i := range workers {
+		if first, end := share(i); first < end {
+			total += end - first
+			unfinished[i/64] |= 1 << (i % 64)
+		}
+	}
+	p.failure, p.running = nil, true
+	defer func() { p.running = false }()
+	p.pending.Store(int32(total))
+	for word := range (workers + 63) / 64 {
+		p.unfinished[word].Store(unfinished[word])
+	}
+	// A helper is called before the worker that has to wake it.
+	for i := workers - 1; i >= 0; i-- {
+		p.workers[i].offer(share(i))
 	}
 	p.join()
 	return p.failure
@@ -124,68 +175,86 @@ func (p *pool) join() {
 	returned = true
 }
 
-// work does w's own jobs from the front, then the others' from the back.
+// work wakes the helpers below w in the tree. It then does w's own jobs from
+// the front, and the others' from the back.
 func (p *pool) work(w *worker) {
+	self, workers := w.at.index, len(p.workers)
+	for _, helper := range p.workers[min(self*fanOut+1, workers):min((self+1)*fanOut+1, workers)] {
+		if helper.called.Load() {
+			helper.rouse()
+		}
+	}
 	done := int32(0)
 	defer func() {
 		if done > 0 && p.pending.Add(-done) == 0 {
 			p.workers[0].rouse()
 		}
 	}()
-	for i := range p.workers {
-		owner := p.workers[(w.at.index+i)%len(p.workers)]
-		for j := owner.claim(i == 0); j != nil; j = owner.claim(i == 0) {
-			done++
-			p.attempt(w.at, j)
-		}
+	p.drain(w, w, &done)
+	// Each worker looks from its own place on, so they seldom meet.
+	for i := p.nextUnfinished(self+1, workers); i < workers; i = p.nextUnfinished(i+1, workers) {
+		p.drain(w, p.workers[i], &done)
+	}
+	for i := p.nextUnfinished(0, self); i < self; i = p.nextUnfinished(i+1, self) {
+		p.drain(w, p.workers[i], &done)
 	}
 }
 
-func (p *pool) attempt(at *place, j *job) {
+// nextUnfinished returns the first worker from i on that has unclaimed jobs. If
+// none is before end, it returns end or more.
+func (p *pool) nextUnfinished(i, end int) int {
+	for ; i < end; i += 64 - i%64 {
+		if rest := p.unfinished[i/64].Load() >> (i % 64); rest != 0 {
+			return i + bits.TrailingZeros64(rest)
+		}
+	}
+	return end
+}
+
+// drain has w do the owner's unclaimed jobs, and counts them in done.
+func (p *pool) drain(w, owner *worker, done *int32) {
+	for {
+		index, left := owner.claim(w == owner)
+		if left < 0 {
+			return
+		}
+		if left == 0 {
+			p.unfinished[owner.at.index/64].And(^(uint64(1) << (owner.at.index % 64)))
+		}
+		*done++
+		p.attempt(w, owner, index)
+	}
+}
+
+func (p *pool) attempt(w, owner *worker, index int) {
+	if p.timed {
+		defer w.busy.stop(now())
+	}
 	returned := false
 	defer func() {
-		if !returned {
-			name := ""
-			if j.chore == nil {
-				name = at.system.name
-			}
-			p.fail(j, recovered(name, recover()))
+		switch {
+		case returned:
+		case p.chore != nil:
+			p.fail(jobOrder{index: index}, recovered("", recover()))
+		default:
+			j := &owner.jobs[index]
+			p.fail(jobOrder{j.run.order, j.index}, recovered(w.at.system.name, recover()))
 		}
 	}()
-	if j.chore != nil {
-		j.chore(j.index)
+	if p.chore != nil {
+		p.chore(index)
 	} else {
-		at.doTraced(j)
+		w.at.doTraced(&owner.jobs[index])
 	}
 	returned = true
 }
 
 // fail keeps the failure of the earliest run and rows, whoever met it first.
-func (p *pool) fail(j *job, err *SystemError) {
+func (p *pool) fail(j jobOrder, err *SystemError) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.failure == nil || j.run == p.failed.run && j.index < p.failed.index || j.run != p.failed.run && j.run.order < p.failed.run.order {
-		p.failure, p.failed = err, *j
-	}
-}
-
-func (w *worker) hasJobs() bool {
-	r := w.unclaimed.Load()
-	return uint32(r) < uint32(r>>32)
-}
-
-func (w *worker) claim(front bool) *job {
-	for {
-		r := w.unclaimed.Load()
-		first, end := uint32(r), uint32(r>>32)
-		switch {
-		case first >= end:
-			return nil
-		case front && w.unclaimed.CompareAndSwap(r, r+1):
-			return &w.jobs[first]
-		case !front && w.unclaimed.CompareAndSwap(r, r-1<<32):
-			return &w.jobs[end-1]
-		}
+	if p.failure == nil || j.run < p.failed.run || j.run == p.failed.run && j.index < p.failed.index {
+		p.failure, p.failed = err, j
 	}
 }
 
@@ -193,22 +262,27 @@ func (w *worker) claim(front bool) *job {
 // rouse w afterwards.
 func (p *pool) await(w *worker, ready func() bool) {
 	for !ready() {
-		for deadline := now() + p.spin; now() < deadline; {
-			for range 128 {
-				if ready() {
-					return
-				}
+		for range maxSpins {
+			othersBusy := p.pending.Load() > 0
+			if spin(p.spin, ready) {
+				return
+			}
+			if !othersBusy {
+				break
 			}
 		}
-		w.asleep.Store(true)
-		if !ready() || !w.asleep.CompareAndSwap(true, false) {
-			<-w.wake
-		}
+		w.sleep(ready)
 	}
 }
 
-func (w *worker) rouse() {
-	if w.asleep.Load() && w.asleep.CompareAndSwap(true, false) {
-		w.wake <- struct{}{}
+// spin reports whether ready becomes true within the time.
+func spin(limit time.Duration, ready func() bool) bool {
+	for deadline := now() + limit; now() < deadline; {
+		for range 128 {
+			if ready() {
+				return true
+			}
+		}
 	}
+	return false
 }

@@ -32,6 +32,76 @@ func (s *Scheduler) Timings() []Timing {
 	return timings
 }
 
+// A FrameTiming divides the work of frames by whether workers could share it,
+// however many there were.
+type FrameTiming struct {
+	// Serial is the time in which only one worker could work, such as that of
+	// lone tasks, exclusive steps, merges and the playback of commands.
+	Serial time.Duration `json:"serial_ns"`
+
+	// Parallel is the time of everything else, summed over workers.
+	Parallel time.Duration `json:"parallel_ns"`
+}
+
+// SerialShare returns the serial part of the work, from 0 to 1. With a share of
+// s, n workers are at most 1/(s + (1-s)/n) times as fast as one.
+func (t FrameTiming) SerialShare() float64 {
+	if t.Serial == 0 {
+		return 0
+	}
+	return float64(t.Serial) / float64(t.Serial+t.Parallel)
+}
+
+// FrameTimings returns the timing of the last frame, and the sum for all frames
+// so far. They are zero unless [Options.Profile] is set.
+func (s *Scheduler) FrameTimings() (last, total FrameTiming) { return s.profile.last, s.profile.total }
+
+// A frameProfile times the sections of a frame that workers could share. The
+// rest of the frame is serial.
+type frameProfile struct {
+	last, total FrameTiming
+
+	depth    int           // of open sections; only the outermost counts
+	elapsed  time.Duration // in this frame's sections
+	parallel time.Duration // the same, summed over workers
+}
+
+// enter opens a section and returns its start.
+func (f *frameProfile) enter() time.Duration {
+	f.depth++
+	return now()
+}
+
+// leave closes a section that the caller ran alone.
+func (f *frameProfile) leave(start time.Duration) {
+	if f.depth--; f.depth == 0 {
+		elapsed := now() - start
+		f.elapsed += elapsed
+		f.parallel += elapsed
+	}
+}
+
+// leavePool closes a section that ran on the pool, whose waiting is not work.
+func (f *frameProfile) leavePool(p *pool, start time.Duration) {
+	for _, w := range p.workers {
+		f.parallel += w.busy.time
+		w.busy.time = 0
+	}
+	elapsed := now() - start
+	if f.depth--; f.depth == 0 {
+		f.elapsed += elapsed
+	} else {
+		f.parallel -= elapsed // the outer section will add it
+	}
+}
+
+func (f *frameProfile) endFrame(start time.Duration) {
+	f.last = FrameTiming{Serial: now() - start - f.elapsed, Parallel: f.parallel}
+	f.total.Serial += f.last.Serial
+	f.total.Parallel += f.last.Parallel
+	f.elapsed, f.parallel = 0, 0
+}
+
 type timer struct {
 	runs int
 	rows int64

@@ -100,12 +100,11 @@ func (s *system) stamp(now core.Tick) {
 // A position is a row in one of a run's tables.
 type position struct{ table, row int }
 
-// A job is a run, or a range of its rows, or else a part of a chore.
+// A job is a run, or a range of its rows.
 type job struct {
 	run      *run
 	index    int // among the run's jobs
 	from, to position
-	chore    func(part int)
 }
 
 func (r *run) whole() job { return job{run: r, to: position{table: len(r.tables)}} }

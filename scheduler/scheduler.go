@@ -27,6 +27,8 @@ type Scheduler struct {
 	home  *place // the calling goroutine's
 	pool  *pool  // nil until needed
 
+	profile frameProfile
+
 	busy         bool // in a frame or a Create function
 	closed       bool
 	failure      error // of the last frame, until it is accepted

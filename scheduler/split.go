@@ -11,32 +11,78 @@ const (
 	tableCost = 32
 )
 
-func (s *Scheduler) startPool() {
+func (s *Scheduler) startPool() *pool {
 	if s.pool == nil {
-		s.pool = newPool(s.home, s.options.Workers)
-		s.growBuffers()
+		s.pool = newPool(s.home, s.options)
 	}
+	return s.pool
 }
 
-func (s *Scheduler) runParallel(st *stage) {
-	s.startPool()
+// runParallel runs the stage on the first workers of the pool.
+func (s *Scheduler) runParallel(st *stage, workers int) {
+	p := s.startPool()
+	// A chore may start the pool while a step holds its buffers, so they grow here.
+	if !p.hasBuffers {
+		p.hasBuffers = true
+		s.growBuffers()
+	}
+	p.reserve(st.maxShare())
 	for i, r := range st.runs {
 		switch {
 		case r.idle():
 		case r.isTask():
-			s.pool.assign(i, r.whole())
+			p.assign(i%workers, r.whole())
 		default:
-			r.split(s.pool, i)
+			r.split(p, i, workers)
 		}
 	}
-	if err := s.pool.run(); err != nil {
+	if s.options.Profile {
+		defer s.profile.leavePool(p, s.profile.enter())
+	}
+	if err := p.runJobs(workers); err != nil {
 		panic(failure{err})
 	}
 }
 
+// maxShare bounds the jobs of one worker, so that a change of pace allocates nothing.
+func (st *stage) maxShare() int {
+	jobs := 0
+	for _, r := range st.runs {
+		if r.isTask() {
+			jobs++
+		} else {
+			jobs += maxJobsPerWorker
+		}
+	}
+	return jobs
+}
+
+// hasSeveralJobs reports whether a second worker would have work in this frame.
+func (st *stage) hasSeveralJobs() bool {
+	jobs := 0
+	for _, r := range st.runs {
+		switch {
+		case r.idle():
+		case r.isTask():
+			jobs++
+		default:
+			jobs += (r.rows() + r.grain - 1) / r.grain
+		}
+	}
+	return jobs > 1
+}
+
+func (r *run) rows() int {
+	n := 0
+	for _, bound := range r.tables {
+		n += bound.table.Len()
+	}
+	return n
+}
+
 // split cuts the run into jobs of equal weight. Each worker gets adjacent ones,
 // and the same ones every frame, so its rows stay in its cache.
-func (r *run) split(p *pool, firstWorker int) {
+func (r *run) split(p *pool, firstWorker, workers int) {
 	total := 0
 	for _, bound := range r.tables {
 		if n := bound.table.Len(); n > 0 {
@@ -46,7 +92,6 @@ func (r *run) split(p *pool, firstWorker int) {
 	if total == 0 {
 		return
 	}
-	workers := len(p.workers)
 	jobs := workers * min(max(total/(workers*rowsPerJob), minJobsPerWorker), maxJobsPerWorker)
 	jobs = min(jobs, (total+r.grain-1)/r.grain)
 
@@ -67,7 +112,7 @@ func (r *run) split(p *pool, firstWorker int) {
 			before += n + tableCost
 		}
 		if to != from {
-			p.assign(firstWorker+k*min(workers, jobs)/jobs, job{run: r, index: k, from: from, to: to})
+			p.assign((firstWorker+k*min(workers, jobs)/jobs)%workers, job{run: r, index: k, from: from, to: to})
 		}
 		from = to
 	}

@@ -25,7 +25,7 @@ type stage struct {
 // finish settles what does not change from frame to frame.
 func (st *stage) finish(options Options) {
 	st.exclusive = st.systems[0].kind == KindExclusive
-	st.splittable = options.Workers > 1 && (len(st.runs) > 1 || !st.runs[0].isTask())
+	st.splittable = (options.Workers > 1 || options.Profile) && (len(st.runs) > 1 || !st.runs[0].isTask())
 	st.hasChores = slices.ContainsFunc(st.systems, func(s *system) bool {
 		return s.kind == KindTile || s.condition != nil || len(s.written)+len(s.hooks.before)+len(s.hooks.after)+len(s.hooks.publish) > 0
 	})

@@ -40,6 +40,9 @@ func (s *Scheduler) runFrame(op string, dt float64, pass func(fixed bool)) (err 
 		return fmt.Errorf("scheduler: time step %v is not finite", dt)
 	}
 	s.world.CheckUnjournaled(op)
+	if s.options.Profile {
+		defer s.profile.endFrame(now())
+	}
 	if !s.planned { // tested here to spare a frame the call
 		s.plan()
 	}
