@@ -3,6 +3,7 @@ package spatial
 import (
 	"math"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 )
 
@@ -32,11 +33,7 @@ const maxSteps = 1 << 60
 // precision returns a bound on the relative error of a few operations in F, and
 // a length whose square does not underflow.
 func precision[F kernels.Float]() (relative, tiny F) {
-	if probe := 1e-60; F(probe) == 0 {
-		return 0x1p-20, 0x1p-60
-	}
-	small := 0x1p-500
-	return 0x1p-49, F(small)
+	return floats.By[F](0x1p-20, 0x1p-49), floats.By[F](0x1p-60, 0x1p-500)
 }
 
 func (a *axis[F]) setPeriod(lo, hi F) {
@@ -87,6 +84,21 @@ func (a *axis[F]) shortest(d F) F {
 	return d
 }
 
+// gap returns the least length of the shortest image of any offset from lo to hi.
+func (a *axis[F]) gap(lo, hi F) F {
+	switch {
+	case lo > 0 && hi > a.half:
+		return min(lo, a.period-hi)
+	case lo > 0:
+		return lo
+	case hi < 0 && lo < -a.half:
+		return min(-hi, a.period+lo)
+	case hi < 0:
+		return -hi
+	}
+	return 0
+}
+
 // A window is count cells of an axis from start on, going round at the end.
 type window struct{ start, count int }
 
@@ -101,7 +113,7 @@ func (a *axis[F]) window(least, greatest, reach F) (w window, seam bool) {
 		return window{}, false
 	case a.period == 0 || a.lo <= lo && hi < a.hi:
 		from, to = a.step(lo), a.step(hi)
-	case (greatest-least)/2+reach >= a.half || !finite(hi-lo):
+	case (greatest-least)/2+reach >= a.half || !floats.Finite(hi-lo):
 		return window{0, a.cells}, true
 	case lo < a.lo:
 		from, to, seam = a.step(lo+a.period), a.step(hi)+a.last+1, true
@@ -118,6 +130,18 @@ func (a *axis[F]) window(least, greatest, reach F) (w window, seam bool) {
 	return window{int(from), count}, seam
 }
 
+// narrow returns the part of a window around x that a lesser reach needs, unless
+// its cells would come in another order.
+func (a *axis[F]) narrow(w window, x, reach F) window {
+	part, _ := a.window(x, x, reach)
+	if w.count == a.cells && part.goesRound(a.cells) {
+		return w
+	}
+	return part
+}
+
+func (w window) goesRound(cells int) bool { return w.start+w.count > cells }
+
 // cell returns the window's ith cell on an axis that has so many.
 func (w window) cell(i, cells int) int {
 	if i += w.start; i >= cells {
@@ -133,14 +157,4 @@ func (w window) ascending(i, cells int) int {
 		return i
 	}
 	return w.start + i - round
-}
-
-// reachOf returns a distance that takes in whatever rounding lets pass for being
-// within radius.
-func reachOf[F kernels.Float](radius F) F {
-	if !finite(radius * radius) {
-		return F(math.Inf(1))
-	}
-	relative, tiny := precision[F]()
-	return radius + mul(radius, relative) + tiny
 }
