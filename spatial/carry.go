@@ -13,12 +13,16 @@ type Carried[F kernels.Float, T any] struct {
 	reader store.Readable[T]
 	build  uint64 // of the grid, when values were copied
 	values []T
+	parts  int // that the slots are cut into
+	chore  func(part int)
 }
 
 // Carry returns a copy of c that follows g. A system that consults it need not
 // consult g as well.
 func Carry[F kernels.Float, T any](g *Grid[F], c store.Readable[T]) *Carried[F, T] {
-	return &Carried[F, T]{source: g.carry(c), grid: g, reader: c}
+	carried := &Carried[F, T]{source: g.carry(c), grid: g, reader: c}
+	carried.chore = carried.copyPart
+	return carried
 }
 
 // DerivesFrom returns the carried component and what the grid derives from.
@@ -37,8 +41,17 @@ func (c *Carried[F, T]) Refresh() {
 	entities := c.grid.entities
 	clear(c.values[min(len(entities), len(c.values)):])
 	c.build, c.values = c.grid.builds, resize(c.values, len(entities))
-	for slot, e := range entities {
-		c.values[slot], _ = c.reader.Get(e)
+	c.parts = c.crew().Parts(len(entities) * nanosecondsToCarry)
+	c.crew().Spread(c.parts, c.chore)
+}
+
+const nanosecondsToCarry = 5
+
+func (c *Carried[F, T]) copyPart(part int) {
+	lo, hi := cut(len(c.values), c.parts, part)
+	values := c.values[lo:hi]
+	for i, e := range c.grid.entities[lo:hi] {
+		values[i], _ = c.reader.Get(e)
 	}
 }
 

@@ -2,42 +2,45 @@ package spatial
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/swath-ecs/swath/store"
 )
 
-// A rowEntry gives an entity's row: its place among all in the grid, in the order
-// of the query. It counts only while its stamp is the grid's, so that a small grid
-// in a large world has nothing to clear.
-type rowEntry struct {
-	row               int32
+// A seat is where [Sums] keep an entity's totals. It is the entity's row, among all
+// in the grid, so that the totals are read in order. In a grid that was dealt it
+// is the slot, so that workers do not write to the same cache lines.
+//
+// A seat counts only while its stamp is the grid's, so that a small grid in a
+// large world has nothing to clear.
+type seat struct {
+	number            int32
 	generation, stamp uint32
 }
 
-// indexRows readies rowOf and rowAt for a grid that has just been refreshed. Only a grid
-// that something follows pays for it.
-func (g *Grid[F]) indexRows() {
+// assignSeats readies seatOf and seatOfSlot for a grid that has just been refreshed.
+// Only a grid that something follows pays for it.
+func (g *Grid[F]) assignSeats() {
 	if g.indexed == g.builds {
 		return
 	}
 	g.indexed = g.builds
-	var highest uint32
-	for _, e := range g.entities {
-		highest = max(highest, e.Index())
-	}
-	g.rows = resize(g.rows, int(highest)+1)
+	g.seats, g.seatOfSlot = resize(g.seats, int(g.highestIndex())+1), resize(g.seatOfSlot, len(g.points))
 	if g.stamp++; g.stamp == 0 {
 		g.stamp = 1
-		clear(g.rows[:cap(g.rows)])
+		clear(g.seats[:cap(g.seats)])
 	}
-	g.rowAt = resize(g.rowAt, len(g.keys))
+	if g.dealt {
+		g.crew().Spread(g.parts, g.chores.seat)
+		return
+	}
 	for row, slot := range g.keys {
-		g.rowAt[slot] = int32(row)
+		g.seatOfSlot[slot] = int32(row)
 	}
 	first := 0
 	note := func(entities []store.Entity) {
 		for i, e := range entities {
-			g.rows[e.Index()] = rowEntry{int32(first + i), e.Generation(), g.stamp}
+			g.seats[e.Index()] = seat{int32(first + i), e.Generation(), g.stamp}
 		}
 		first += len(entities)
 	}
@@ -50,11 +53,31 @@ func (g *Grid[F]) indexRows() {
 	}
 }
 
-// rowOf returns e's row or, if it has none, a spare one after the last.
-func (g *Grid[F]) rowOf(e store.Entity) int {
-	if i := uint(e.Index()); i < uint(len(g.rows)) {
-		if entry := &g.rows[i]; entry.stamp == g.stamp && entry.generation == e.Generation() {
-			return int(entry.row)
+func (g *Grid[F]) highestIndex() (highest uint32) {
+	if g.dealt {
+		return slices.Max(g.bands.highest)
+	}
+	for _, e := range g.entities {
+		highest = max(highest, e.Index())
+	}
+	return highest
+}
+
+func (g *Grid[F]) seatPart(part int) {
+	lo, hi := cut(len(g.points), g.parts, part)
+	seats, stamp, cards, own := g.seats, g.stamp, g.bands.cards[lo:hi], g.seatOfSlot[lo:hi]
+	for i := range cards {
+		c := &cards[i]
+		seats[c.entity.Index()] = seat{c.slot, c.entity.Generation(), stamp}
+		own[i] = int32(lo + i)
+	}
+}
+
+// seatOf returns e's seat or, if it has none, a spare one after the last.
+func (g *Grid[F]) seatOf(e store.Entity) int {
+	if i := uint(e.Index()); i < uint(len(g.seats)) {
+		if s := &g.seats[i]; s.stamp == g.stamp && s.generation == e.Generation() {
+			return int(s.number)
 		}
 	}
 	return len(g.points)

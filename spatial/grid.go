@@ -2,7 +2,9 @@ package spatial
 
 import (
 	"fmt"
+	"iter"
 	"math"
+	"sort"
 	"sync/atomic"
 
 	"github.com/swath-ecs/swath/internal/floats"
@@ -40,7 +42,9 @@ type Grid[F kernels.Float] struct {
 	points   []motion.Vec3[F] // by slot
 	entities []store.Entity   // by slot
 
-	keys []int32 // by row: its cell while Refresh runs, and then its slot
+	keys  []int32  // by row: its cell while Refresh runs, and then its slot unless dealt
+	dealt bool     // several workers made the last build
+	bands bands[F] // through which they did
 
 	crowded bool    // the cells part the points much worse than cubes of edge pitch would
 	pitch   F       // the size of a cell, unless crowded
@@ -52,23 +56,38 @@ type Grid[F kernels.Float] struct {
 	wasted atomic.Int64 // by Nearest since the last build, for want of the tree
 
 	// For Sums, as of the build numbered indexed.
-	indexed uint64
-	rowAt   []int32    // by slot
-	rows    []rowEntry // by entity index
-	stamp   uint32
+	indexed    uint64
+	seatOfSlot []int32
+	seats      []seat // by entity index
+	stamp      uint32
 
 	// Scratch for Refresh.
 	runs    []run[F]
+	parts   int         // that the rows are cut into
+	extents []extent[F] // by part
 	tidied  run[F]
 	offsets []uint16
 	filled  []int32
 	page    page[F]
+
+	// Methods as chores, made once so that Refresh does not allocate.
+	chores struct{ measure, deal, sort, seat func(part int) }
 }
 
 // A run is consecutive rows on their way into a grid.
 type run[F kernels.Float] struct {
+	first    int // among the rows of all runs
 	lanes    []F
 	entities []store.Entity
+}
+
+// An extent is the least and greatest of some positions on each axis.
+type extent[F kernels.Float] struct{ lo, hi [3]F }
+
+func (e *extent[F]) include(lo, hi [3]F) {
+	for i := range lo {
+		e.lo[i], e.hi[i] = min(e.lo[i], lo[i]), max(e.hi[i], hi[i])
+	}
 }
 
 // NewGrid returns a grid of the entities that have position and satisfy the
@@ -76,6 +95,7 @@ type run[F kernels.Float] struct {
 // option is negative or not finite. A grid needs no closing.
 func NewGrid[F kernels.Float](position store.AnyComponent, options GridOptions[F], terms ...store.Term) *Grid[F] {
 	g := &Grid[F]{source: newSource(position, terms), position: store.LanesOf[F](position), cellSize: options.CellSize}
+	g.chores.measure, g.chores.deal, g.chores.sort, g.chores.seat = g.measurePart, g.dealPart, g.sortBand, g.seatPart
 	dim := g.position.Dim()
 	if dim != 2 && dim != 3 {
 		panic(fmt.Sprintf("spatial: a position is 2 or 3 floats, but %q is %d", position.Type().Name(), dim))
@@ -107,6 +127,7 @@ func (g *Grid[F]) Len() int {
 
 // Refresh rebuilds the grid, in linear time, if its entities or their positions
 // may have changed. It reuses its memory, so once warm it allocates nothing.
+// During a frame the scheduler's workers share the work, with the same result.
 func (g *Grid[F]) Refresh() {
 	if !g.stale() {
 		return
@@ -114,38 +135,70 @@ func (g *Grid[F]) Refresh() {
 	g.catchUp()
 	g.builds++
 	g.runs = g.runs[:0]
+	n := 0
 	for rows := range g.query.Tables() {
-		g.runs = append(g.runs, run[F]{g.position.Read(rows), rows.Entities()})
+		g.runs = append(g.runs, run[F]{n, g.position.Read(rows), rows.Entities()})
+		n += rows.Len()
 	}
-	n := g.count
+	g.parts = min(g.crew().Parts(n*nanosecondsToBuild), maxParts)
 	if !g.measure() {
 		n = g.tidy()
 		g.measure()
 	}
 	g.points, g.entities, g.keys = resize(g.points, n), resize(g.entities, n), resize(g.keys, n)
-	g.crowded = false
+	g.crowded, g.dealt = false, g.parts > 1 && n > 0 && n == g.count
 	g.wasted.Store(0)
 	if n > 0 {
 		g.layOut()
-		g.findKeys()
-		findPlaces(g.keys, g.starts)
-		g.place()
+		if g.dealt {
+			g.sortInBands()
+		} else {
+			g.findKeys(0, n)
+			findPlaces(g.keys, g.starts)
+			g.place()
+		}
 		g.measureCrowd()
 	}
 	clear(g.runs) // so as not to keep old columns alive
 }
 
+// rowsBetween yields the pieces of the runs that hold the rows from lo up to hi.
+func (g *Grid[F]) rowsBetween(lo, hi int) iter.Seq[run[F]] {
+	return func(yield func(run[F]) bool) {
+		dim := g.position.Dim()
+		for _, r := range g.runs[runOf(g.runs, lo):] {
+			from, to := max(lo-r.first, 0), min(hi-r.first, len(r.entities))
+			if to < 0 || from < to && !yield(run[F]{r.first + from, r.lanes[from*dim : to*dim], r.entities[from:to]}) {
+				return
+			}
+		}
+	}
+}
+
+// runOf returns the index of the last run that starts at or before a row, or zero.
+func runOf[F kernels.Float](runs []run[F], row int) int {
+	return max(sort.Search(len(runs), func(i int) bool { return runs[i].first > row })-1, 0)
+}
+
+func (g *Grid[F]) measurePart(part int) {
+	bounds := nowhere[F]()
+	e := extent[F]{lanesOf(bounds.Min), lanesOf(bounds.Max)}
+	for r := range g.rowsBetween(cut(g.count, g.parts, part)) {
+		e.include(kernels.Bounds(r.lanes, g.position.Dim()))
+	}
+	g.extents[part] = e
+}
+
 // measure sets the bounds of the axes that do not repeat. It reports false if
 // some position is not finite or is outside the period.
 func (g *Grid[F]) measure() bool {
-	bounds := nowhere[F]()
-	lo, hi := lanesOf(bounds.Min), lanesOf(bounds.Max)
-	for _, r := range g.runs {
-		least, greatest := kernels.Bounds(r.lanes, g.position.Dim())
-		for i := range lo {
-			lo[i], hi[i] = min(lo[i], least[i]), max(hi[i], greatest[i])
-		}
+	g.extents = resize(g.extents, g.parts)
+	g.crew().Spread(g.parts, g.chores.measure)
+	all := &g.extents[0]
+	for _, e := range g.extents[1:] {
+		all.include(e.lo, e.hi)
 	}
+	lo, hi := all.lo, all.hi
 	for i := range g.axes {
 		a := &g.axes[i]
 		if !floats.Finite(lo[i]) || !floats.Finite(hi[i]) || !a.holds(lo[i]) || !a.holds(hi[i]) {
@@ -180,7 +233,7 @@ func (g *Grid[F]) tidy() int {
 		}
 	}
 	clear(g.runs)
-	g.tidied = run[F]{lanes[:n*dim], entities[:n]}
+	g.tidied = run[F]{0, lanes[:n*dim], entities[:n]}
 	g.runs = append(g.runs[:0], g.tidied)
 	return n
 }

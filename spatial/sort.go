@@ -6,16 +6,15 @@ import (
 	"github.com/swath-ecs/swath/store"
 )
 
-// findKeys notes the cell of each row.
-func (g *Grid[F]) findKeys() {
-	dim, keys := g.position.Dim(), g.keys
+// findKeys notes the cell of each row from lo up to hi.
+func (g *Grid[F]) findKeys(lo, hi int) {
+	dim := g.position.Dim()
 	shape := kernels.Lattice[F]{CellSize: g.axes[0].size}
 	for i := range g.axes {
 		shape.Origin[i], shape.Cells[i] = g.axes[i].origin, g.axes[i].cells
 	}
-	for _, r := range g.runs {
-		own := keys[:len(r.entities)]
-		keys = keys[len(own):]
+	for r := range g.rowsBetween(lo, hi) {
+		own := g.keys[r.first:][:len(r.entities)]
 		if g.folded {
 			g.foldedKeys(own, r.lanes)
 		} else {

@@ -77,3 +77,11 @@ func resize[T any](s []T, n int) []T {
 	}
 	return make([]T, n, n+n/4)
 }
+
+// crew returns what spreads chores over the workers of the frame in progress.
+func (s *source) crew() *core.World { return (*core.World)(s.world) }
+
+// cut returns the range of one of the equal parts of n things.
+func cut(n, parts, part int) (lo, hi int) {
+	return int(int64(n) * int64(part) / int64(parts)), int(int64(n) * int64(part+1) / int64(parts))
+}

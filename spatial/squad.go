@@ -58,15 +58,15 @@ func (s *Sums[F]) sweep(at, end int) {
 	q := s.newSquad()
 	for ; at < end; at += q.size {
 		q.addAround(q.form(s.grid.points[at:end]))
-		q.deliver(s.grid.rowAt[at:][:q.size])
+		q.deliver(s.grid.seatOfSlot[at:][:q.size])
 	}
 }
 
-// deliver stores the sums in the targets' rows.
-func (q *squad[F]) deliver(rows []int32) {
+// deliver stores the sums in the targets' seats.
+func (q *squad[F]) deliver(seats []int32) {
 	all, terms, sums := q.totals, q.terms(), &q.sums
-	for i, row := range rows {
-		totals := all[int(row)*terms:][:terms]
+	for i, seat := range seats {
+		totals := all[int(seat)*terms:][:terms]
 		totals[2], totals[1], totals[0] = sums[2][i], sums[1][i], sums[0][i]
 		if terms > 3 {
 			totals[3] = sums[3][i]

@@ -10,7 +10,7 @@ import (
 // A platoon is squads that share one copy of the points around them.
 type platoon[F kernels.Float] struct {
 	squads [8]squad[F]
-	rows   [8 * maxTargets]int32
+	seats  [8 * maxTargets]int32
 	slots  [maxSources]int32
 	points [maxSources]motion.Vec3[F]
 	values [maxSources * 3]F
@@ -45,7 +45,7 @@ func (s *Sums[F]) sweepBlocks(at, end int) {
 		}
 		for i := range squads {
 			q := &p.squads[i]
-			q.deliver(p.rows[i*q.capacity:][:q.size])
+			q.deliver(p.seats[i*q.capacity:][:q.size])
 		}
 	}
 }
@@ -59,7 +59,7 @@ func (p *platoon[F]) enlist(s *Sums[F], entries []entry) (squads, taken int) {
 		n += oneIf(entries[taken].home())
 	}
 	for i, slot := range buffer[:n] {
-		p.rows[i] = g.rowAt[slot] // in a loop of its own, where the cache misses overlap
+		p.seats[i] = g.seatOfSlot[slot] // in a loop of its own, where the cache misses overlap
 	}
 	for slots := buffer[:n]; len(slots) > 0; squads++ {
 		q := &p.squads[squads]

@@ -49,13 +49,17 @@ type Sums[F kernels.Float] struct {
 	width   int
 	dim     int // of offsets and values in storage, which are padded alike
 	values  []F // by slot
-	totals  []F // by row: the weight, the offset, and the value if there is one
+	totals  []F // by seat: the weight, the offset, and the value if there is one
 
 	blocked bool // the points are found in blocks, and not in the grid's cells
 	blocks  blocks
 
-	// The first readers after a Refresh share the adding, so that it runs on the
-	// workers of a tile step. Each holds adding for reading while it takes part.
+	runs   []run[F] // scratch: the values by row, without lanes where they are lacking
+	shares int      // that the adding is cut into, if Refresh does it
+	chores struct{ copy, add func(part int) }
+
+	// Unless Refresh has workers for the adding, the first readers after it share
+	// that. Each holds adding for reading while it takes part.
 	adding  sync.RWMutex
 	claimed atomic.Int64 // slots, or entries of blocks
 	added   atomic.Bool
@@ -65,6 +69,7 @@ type Sums[F kernels.Float] struct {
 // consult g as well. NewSums panics if an option is out of its range.
 func NewSums[F kernels.Float](g *Grid[F], options SumOptions[F]) *Sums[F] {
 	s := &Sums[F]{grid: g, radius: options.Radius, falloff: options.Falloff, dim: g.position.Dim()}
+	s.chores.copy, s.chores.add = s.copyBand, s.addShare
 	if s.radius == 0 {
 		s.radius = g.cellSize
 	}
@@ -94,14 +99,15 @@ func (s *Sums[F]) DerivesFrom() []*store.Type {
 }
 
 // Refresh refreshes the grid and, if it or the values may have changed, has the
-// next [Sums.Gather] add everything up again. Once warm it allocates nothing.
+// next [Sums.Gather] add everything up again, or does so at once if a frame's
+// workers can share that. Once warm it allocates nothing.
 func (s *Sums[F]) Refresh() {
 	g := s.grid
 	g.Refresh()
 	if s.build == g.builds && (s.width == 0 || !s.carried.stale()) {
 		return
 	}
-	g.indexRows()
+	g.assignSeats()
 	if s.build != g.builds {
 		if s.blocked = s.wantsBlocks(); s.blocked {
 			fillBlocks(&s.blocks, g, s.radius)
@@ -115,48 +121,16 @@ func (s *Sums[F]) Refresh() {
 		s.carried.catchUp()
 		s.copyValues()
 	}
+	if parts := g.crew().Parts(len(g.points) * nanosecondsToAdd); parts > 1 {
+		// Crowds make some shares slow, so there are more of them than parts.
+		s.shares = min(max(len(g.points)/shareOfSlots, parts), 4*parts)
+		g.crew().Spread(s.shares, s.chores.add)
+		s.added.Store(true)
+	}
 }
 
 // terms returns the number of totals for each entity.
 func (s *Sums[F]) terms() int { return 1 + s.dim + s.dim*oneIf(s.width > 0) }
-
-func (s *Sums[F]) copyValues() {
-	g := s.grid
-	s.values = resize(s.values, len(g.points)*s.dim)
-	clear(s.values)
-	slots := g.keys
-	for rows := range g.query.Tables() {
-		var lanes []F
-		if rows.Has(s.carried.component) {
-			lanes = s.lanes.Read(rows)
-		}
-		if len(g.keys) == g.count {
-			scatterRows(s.values, lanes, slots[:len(lanes)/s.width], s.dim, s.width)
-			slots = slots[rows.Len():]
-			continue
-		}
-		// Some positions were left out, so the rows must be looked up.
-		for i, e := range rows.Entities()[:len(lanes)/s.width] {
-			if row := g.rowOf(e); row < len(slots) {
-				scatterRows(s.values, lanes[i*s.width:], slots[row:row+1], s.dim, s.width)
-			}
-		}
-	}
-}
-
-// scatterRows copies each row of src to its slot, which has dim lanes in dst.
-func scatterRows[F kernels.Float](dst, src []F, slots []int32, dim, width int) {
-	for i, slot := range slots {
-		to, from := int(slot)*dim, i*width
-		dst[to] = src[from]
-		if width > 1 {
-			dst[to+1] = src[from+1]
-		}
-		if width > 2 {
-			dst[to+2] = src[from+2]
-		}
-	}
-}
 
 // Gather fetches the totals of the entities, as lanes for package kernels. For
 // each entity, weights gets one lane, offsets as many as a position has, and
@@ -179,7 +153,7 @@ func (s *Sums[F]) Gather(weights, offsets, values []F, entities []store.Entity) 
 	for at := 0; at < len(entities); at += len(buffer) {
 		places := buffer[:min(len(buffer), len(entities)-at)]
 		for i := range places {
-			places[i] = g.rowOf(entities[at+i]) * terms
+			places[i] = g.seatOf(entities[at+i]) * terms
 		}
 		if len(weights) > 0 {
 			fetchRows(weights[at:], s.totals, places, 1)
@@ -222,6 +196,17 @@ const (
 	shareOfSlots   = 1024
 	shareOfEntries = 8 * shareOfSlots
 )
+
+// nanosecondsToAdd is about what a point with few neighbours costs.
+const nanosecondsToAdd = 10
+
+func (s *Sums[F]) addShare(share int) {
+	if s.blocked {
+		s.sweepBlocks(cut(len(s.blocks.entries), s.shares, share))
+	} else {
+		s.sweep(cut(len(s.grid.points), s.shares, share))
+	}
+}
 
 // add returns once every slot has its totals.
 func (s *Sums[F]) add() {
