@@ -50,6 +50,7 @@ func TestSameBitsHoweverItRuns(t *testing.T) {
 		check.OK(t, kernels.Use(level))
 		for _, options := range []scheduler.Options{
 			{Workers: 1}, {Workers: 1, NoFusion: true}, {Workers: 4, ForceParallel: true}, {Workers: 3, ForceParallel: true, NoFusion: true},
+			{Workers: 2, ForceParallel: true}, {Workers: 7, ForceParallel: true}, {Workers: 64, ForceParallel: true}, {Workers: 1, Profile: true},
 		} {
 			f, step := start(t, 3000, options)
 			for range 10 {
