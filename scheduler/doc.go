@@ -38,7 +38,7 @@
 //   - Affect other entities: [Setup.Commands], [Queues], [Emits], [Receives],
 //     [Reduces].
 //   - React to changes: [Setup.Changed], [Tracks], [System.If].
-//   - See what happens: [Scheduler.Plan], [Scheduler.Timings].
+//   - See what happens: [Scheduler.Plan], [Scheduler.Timings], [Scheduler.FrameTimings].
 //
 // # Concurrency
 //

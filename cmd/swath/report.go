@@ -19,6 +19,7 @@ type report struct {
 	NsPerEntityFrame float64      `json:"ns_per_entity_frame"`
 	AllocsPerFrame   uint64       `json:"allocs_per_frame"`
 	Profile          []systemCost `json:"profile,omitzero"`
+	SerialShare      *float64     `json:"serial_share,omitzero"`
 
 	elapsed time.Duration
 }
@@ -42,7 +43,8 @@ func newReport(sc *scene.Scene, sched *scheduler.Scheduler, m measurement, profi
 		elapsed:          m.elapsed,
 	}
 	if profile {
-		r.Profile = []systemCost{}
+		_, total := sched.FrameTimings()
+		r.Profile, r.SerialShare = []systemCost{}, new(total.SerialShare())
 		for _, t := range sched.Timings() {
 			r.Profile = append(r.Profile, systemCost{t.System, t.Runs, t.Rows, t.Time})
 		}
@@ -63,6 +65,7 @@ func (r *report) print(c *console, asJSON bool) error {
 	fmt.Fprintf(t, "speed\t%.2f ns per entity per frame\n", r.NsPerEntityFrame)
 	fmt.Fprintf(t, "allocations\t%d per frame\n", r.AllocsPerFrame)
 	if r.Profile != nil {
+		fmt.Fprintf(t, "serial\t%.1f%% of the work\n", 100**r.SerialShare)
 		var total time.Duration
 		for _, s := range r.Profile {
 			total += s.Time
