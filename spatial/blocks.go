@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/swath-ecs/swath/internal/floats"
-	"github.com/swath-ecs/swath/kernels"
 )
 
 // blocks serve [Sums] where a grid's cells mix points that are far apart. Space
@@ -15,6 +14,11 @@ type blocks struct {
 	starts  []int32 // bucket b has the entries from starts[b] up to starts[b+1]
 	entries []entry
 	keys    []uint32 // scratch: the bucket of each entry by slot, with the flags below
+	reach   float64
+
+	// Scratch for several workers.
+	bands    bands[listing]
+	partKeys [][]uint32
 }
 
 // An entry is twice a slot, plus one if the point is in the block and not just near it.
@@ -47,20 +51,21 @@ func (s *Sums[F]) wantsBlocks() bool {
 	return g.crowded || targets < samples*maxTargets/3
 }
 
-// fillBlocks lists the points for sums over a radius. A block is as wide as a
+// fillBlocks lists the points for the sums. A block is as wide as a
 // ball, so that a point is in reach of two on each axis.
-func fillBlocks[F kernels.Float](b *blocks, g *Grid[F], radius F) {
-	reach := float64(closeReach(radius))
+func (s *Sums[F]) fillBlocks() {
+	b, g := &s.blocks, s.grid
+	b.reach = float64(closeReach(s.radius))
 	var size [3]float64
 	for i := range size {
-		size[i] = max(2*(reach+seamSlack(&g.axes[i])), g.hashedSize())
+		size[i] = max(2*(b.reach+seamSlack(&g.axes[i])), g.hashedSize())
 	}
 	b.hashing = newHashing(g, size)
-	keys := resize(b.keys, len(g.points)<<g.position.Dim())[:0]
-	for i := range g.points {
-		p := &g.points[i]
-		keys = b.appendKeys(keys, float64(p.X), float64(p.Y), float64(p.Z), reach)
+	if parts := min(g.crew().Parts(len(g.points)*nanosecondsToList), maxParts); parts > 1 {
+		s.listInBands(parts)
+		return
 	}
+	keys := s.findBlockKeys(b.keys, 0, len(g.points))
 	b.keys, b.entries, b.starts = keys, resize(b.entries, cap(keys))[:len(keys)], resize(b.starts, b.buckets()+1)
 	clear(b.starts)
 	next, entries := b.starts[1:], b.entries
@@ -74,6 +79,17 @@ func fillBlocks[F kernels.Float](b *blocks, g *Grid[F], radius F) {
 		entries[next[key>>keyShift]] = slot<<1 | entry(key&keyHome)
 		next[key>>keyShift]++
 	}
+}
+
+// findBlockKeys returns the keys of the slots from lo up to hi, in the memory of scratch.
+func (s *Sums[F]) findBlockKeys(scratch []uint32, lo, hi int) []uint32 {
+	b, points := &s.blocks, s.grid.points[lo:hi]
+	keys := resize(scratch, len(points)<<s.grid.position.Dim())[:0]
+	for i := range points {
+		p := &points[i]
+		keys = b.appendKeys(keys, float64(p.X), float64(p.Y), float64(p.Z), b.reach)
+	}
+	return keys
 }
 
 // appendKeys appends a key for each block that is in reach of a point.

@@ -55,7 +55,7 @@ func (g *Grid[F]) assignSeats() {
 
 func (g *Grid[F]) highestIndex() (highest uint32) {
 	if g.dealt {
-		return slices.Max(g.bands.highest)
+		return slices.Max(g.dealer.highest)
 	}
 	for _, e := range g.entities {
 		highest = max(highest, e.Index())
@@ -65,7 +65,7 @@ func (g *Grid[F]) highestIndex() (highest uint32) {
 
 func (g *Grid[F]) seatPart(part int) {
 	lo, hi := cut(len(g.points), g.parts, part)
-	seats, stamp, cards, own := g.seats, g.stamp, g.bands.cards[lo:hi], g.seatOfSlot[lo:hi]
+	seats, stamp, cards, own := g.seats, g.stamp, g.dealer.cards[lo:hi], g.seatOfSlot[lo:hi]
 	for i := range cards {
 		c := &cards[i]
 		seats[c.entity.Index()] = seat{c.slot, c.entity.Generation(), stamp}

@@ -42,9 +42,9 @@ type Grid[F kernels.Float] struct {
 	points   []motion.Vec3[F] // by slot
 	entities []store.Entity   // by slot
 
-	keys  []int32  // by row: its cell while Refresh runs, and then its slot unless dealt
-	dealt bool     // several workers made the last build
-	bands bands[F] // through which they did
+	keys   []int32   // by row: its cell while Refresh runs, and then its slot unless dealt
+	dealt  bool      // several workers made the last build
+	dealer dealer[F] // with which they did
 
 	crowded bool    // the cells part the points much worse than cubes of edge pitch would
 	pitch   F       // the size of a cell, unless crowded
@@ -66,12 +66,13 @@ type Grid[F kernels.Float] struct {
 	parts   int         // that the rows are cut into
 	extents []extent[F] // by part
 	tidied  run[F]
+	kept    []int // by part: how many of its rows tidy kept
 	offsets []uint16
 	filled  []int32
 	page    page[F]
 
 	// Methods as chores, made once so that Refresh does not allocate.
-	chores struct{ measure, deal, sort, seat func(part int) }
+	chores struct{ measure, tidy, deal, sort, seat func(part int) }
 }
 
 // A run is consecutive rows on their way into a grid.
@@ -95,7 +96,8 @@ func (e *extent[F]) include(lo, hi [3]F) {
 // option is negative or not finite. A grid needs no closing.
 func NewGrid[F kernels.Float](position store.AnyComponent, options GridOptions[F], terms ...store.Term) *Grid[F] {
 	g := &Grid[F]{source: newSource(position, terms), position: store.LanesOf[F](position), cellSize: options.CellSize}
-	g.chores.measure, g.chores.deal, g.chores.sort, g.chores.seat = g.measurePart, g.dealPart, g.sortBand, g.seatPart
+	g.chores.measure, g.chores.tidy = g.measurePart, g.tidyPart
+	g.chores.deal, g.chores.sort, g.chores.seat = g.dealPart, g.sortBand, g.seatPart
 	dim := g.position.Dim()
 	if dim != 2 && dim != 3 {
 		panic(fmt.Sprintf("spatial: a position is 2 or 3 floats, but %q is %d", position.Type().Name(), dim))
@@ -209,31 +211,4 @@ func (g *Grid[F]) measure() bool {
 		}
 	}
 	return true
-}
-
-// tidy replaces the runs with a wrapped copy of their finite positions, and
-// returns the number of those.
-func (g *Grid[F]) tidy() int {
-	dim, n := g.position.Dim(), 0
-	lanes, entities := resize(g.tidied.lanes, g.count*dim), resize(g.tidied.entities, g.count)
-	for _, r := range g.runs {
-	rows:
-		for row, e := range r.entities {
-			for i, x := range r.lanes[row*dim:][:dim] {
-				if !floats.Finite(x) {
-					continue rows
-				}
-				if a := &g.axes[i]; !a.holds(x) {
-					x = a.wrap(x)
-				}
-				lanes[n*dim+i] = x
-			}
-			entities[n] = e
-			n++
-		}
-	}
-	clear(g.runs)
-	g.tidied = run[F]{0, lanes[:n*dim], entities[:n]}
-	g.runs = append(g.runs[:0], g.tidied)
-	return n
 }

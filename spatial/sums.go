@@ -56,7 +56,7 @@ type Sums[F kernels.Float] struct {
 
 	runs   []run[F] // scratch: the values by row, without lanes where they are lacking
 	shares int      // that the adding is cut into, if Refresh does it
-	chores struct{ copy, add func(part int) }
+	chores struct{ deal, list, copy, add func(part int) }
 
 	// Unless Refresh has workers for the adding, the first readers after it share
 	// that. Each holds adding for reading while it takes part.
@@ -69,6 +69,7 @@ type Sums[F kernels.Float] struct {
 // consult g as well. NewSums panics if an option is out of its range.
 func NewSums[F kernels.Float](g *Grid[F], options SumOptions[F]) *Sums[F] {
 	s := &Sums[F]{grid: g, radius: options.Radius, falloff: options.Falloff, dim: g.position.Dim()}
+	s.chores.deal, s.chores.list = s.dealListings, s.blocks.listBand
 	s.chores.copy, s.chores.add = s.copyBand, s.addShare
 	if s.radius == 0 {
 		s.radius = g.cellSize
@@ -110,7 +111,7 @@ func (s *Sums[F]) Refresh() {
 	g.assignSeats()
 	if s.build != g.builds {
 		if s.blocked = s.wantsBlocks(); s.blocked {
-			fillBlocks(&s.blocks, g, s.radius)
+			s.fillBlocks()
 		}
 	}
 	s.build, s.totals = g.builds, resize(s.totals, (len(g.points)+1)*s.terms())

@@ -42,39 +42,50 @@ func (s *Sums[F]) copyInBands() {
 		s.runs = append(s.runs, r)
 		first += rows.Len()
 	}
-	g.crew().Spread(g.bands.count, s.chores.copy)
+	g.crew().Spread(g.dealer.count, s.chores.copy)
 	clear(s.runs) // so as not to keep old columns alive
 }
 
 // copyBand copies the values of one band's rows, which come in ascending order.
 func (s *Sums[F]) copyBand(band int) {
-	var r run[F]
-	values, dim, width := s.values, s.dim, s.width
+	r := &s.runs[0]
 	for part := range s.grid.parts {
-		pile := s.grid.bands.pile(part, band)
-		for i := range pile {
-			row := int(pile[i].row)
-			if row >= r.first+len(r.entities) {
-				r = s.runs[runOf(s.runs, row)]
+		for pile := s.grid.dealer.pile(part, band); len(pile) > 0; {
+			if row := int(pile[0].row); row >= r.first+len(r.entities) {
+				r = &s.runs[runOf(s.runs, row)]
 			}
-			var value [3]F
-			if r.lanes != nil {
-				from := r.lanes[(row-r.first)*width:]
-				value[0] = from[0]
-				if width > 1 {
-					value[1] = from[1]
-				}
-				if width > 2 {
-					value[2] = from[2]
-				}
-			}
-			to := values[int(pile[i].slot)*dim:]
-			to[0], to[1] = value[0], value[1]
-			if dim > 2 {
-				to[2] = value[2]
-			}
+			pile = pile[copyCards(s.values, r, pile, s.dim, s.width):]
 		}
 	}
+}
+
+// copyCards copies to their slots the values of the first cards, as long as they
+// are in the run, and returns their number.
+func copyCards[F kernels.Float](dst []F, r *run[F], cards []card[F], dim, width int) int {
+	src, first, rows := r.lanes, r.first, len(r.entities)
+	if src == nil {
+		width = 0
+	}
+	for i := range cards {
+		row, to := int(cards[i].row)-first, int(cards[i].slot)*dim
+		if row >= rows {
+			return i
+		}
+		var x, y, z F
+		switch from := row * width; width {
+		case 1:
+			x = src[from]
+		case 2:
+			x, y = src[from], src[from+1]
+		case 3:
+			x, y, z = src[from], src[from+1], src[from+2]
+		}
+		dst[to], dst[to+1] = x, y
+		if dim == 3 {
+			dst[to+2] = z
+		}
+	}
+	return len(cards)
 }
 
 // scatterRows copies each row of src to its slot, which has dim lanes in dst.

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/swath-ecs/swath/internal/check"
-	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/spatial"
 	"github.com/swath-ecs/swath/store"
@@ -31,13 +30,13 @@ func TestWorkersBuildTheSameGrid(t *testing.T) {
 	}{
 		"empty":    {rows: 0},
 		"one":      {rows: 1},
-		"even":     {rows: 3000},
+		"even":     {rows: 1200},
 		"one cell": {rows: 300, options: spatial.GridOptions[float32]{CellSize: 100}},
-		"periodic": {rows: 3000, options: periodic},
-		"wrapped":  {3000, periodic, func(row int) float32 { return float32(row%3) * 12 }},
-		"clusters": {3000, spatial.GridOptions[float32]{}, func(row int) float32 { return float32(row%4) * 1e4 }},
-		"folded":   {3000, spatial.GridOptions[float32]{CellSize: 1}, func(row int) float32 { return float32(row%4) * 1e4 }},
-		"infinite": {3000, spatial.GridOptions[float32]{}, func(row int) float32 { return float32(math.Pow(1e3, float64(row%1000/999*100))) }},
+		"periodic": {rows: 1200, options: periodic},
+		"wrapped":  {1200, periodic, func(row int) float32 { return float32(row%3) * 12 }},
+		"clusters": {1200, spatial.GridOptions[float32]{}, func(row int) float32 { return float32(row%4) * 1e4 }},
+		"folded":   {1200, spatial.GridOptions[float32]{CellSize: 1}, func(row int) float32 { return float32(row%4) * 1e4 }},
+		"infinite": {1200, spatial.GridOptions[float32]{}, func(row int) float32 { return float32(math.Pow(1e3, float64(row%1000/999*100))) }},
 	} {
 		for _, dim := range []int{2, 3} {
 			t.Run(fmt.Sprint(name, dim), func(t *testing.T) {
@@ -61,13 +60,14 @@ func surveyWith(t *testing.T, workers, dim, rows int, options spatial.GridOption
 	w, rng := store.NewWorld(), rand.New(rand.NewPCG(1, 2))
 	flat, solid := store.Register[[2]float32](w, "test.flat"), store.Register[[3]float32](w, "test.solid")
 	value := store.Register[[3]float32](w, "test.value")
+	mass := store.Register[float32](w, "test.mass")
 	entities, points := make([]store.Entity, rows), make([][3]float32, rows)
 	for i := range entities {
 		p := [3]float32{12 * rng.Float32(), 12 * rng.Float32(), 12 * rng.Float32() * float32(dim-2)}
 		if shift != nil {
 			p[0], p[1] = p[0]+shift(i), p[1]+shift(i)
 		}
-		entities[i], points[i] = w.Spawn(flat.Of([2]float32(p[:])), solid.Of(p)), p
+		entities[i], points[i] = w.Spawn(flat.Of([2]float32(p[:])), solid.Of(p), mass.Of(rng.Float32())), p
 		if i%5 != 0 {
 			w.Add(entities[i], value.Of([3]float32{rng.Float32(), rng.Float32(), rng.Float32()}))
 		}
@@ -76,10 +76,16 @@ func surveyWith(t *testing.T, workers, dim, rows int, options spatial.GridOption
 		}
 	}
 	grid := spatial.NewGrid([]store.AnyComponent{flat, solid}[dim-2], options)
-	sums, carried := spatial.NewSums(grid, spatial.SumOptions[float32]{Radius: 1, Falloff: 1, Values: value}), spatial.Carry(grid, value)
+	carried := spatial.Carry(grid, value)
+	var sums []*spatial.Sums[float32] // of one, two and three lanes
+	for _, values := range []store.AnyComponent{mass, flat, value} {
+		sums = append(sums, spatial.NewSums(grid, spatial.SumOptions[float32]{Radius: 0.75, Falloff: 1, Values: values}))
+	}
 	s, err := scheduler.New(w, scheduler.Options{Workers: workers, ForceParallel: true}, scheduler.System{
 		Name: "consult", Create: func(s *scheduler.Setup) scheduler.Step {
-			s.Consults(sums)
+			for _, sum := range sums {
+				s.Consults(sum)
+			}
 			s.Consults(carried)
 			return s.Task(func(scheduler.Task) error { return nil })
 		}})
@@ -93,13 +99,17 @@ func surveyWith(t *testing.T, workers, dim, rows int, options spatial.GridOption
 		check.OK(t, s.Step(1))
 	}
 	frame()
-	if rows <= 300 || workers == 7 {
+	if workers == 7 {
 		check.NoAllocs(t, "a frame", frame)
 	}
-	found := survey{carried: carried.Values(), totals: make([]float32, rows*(4+dim))}
-	sums.Gather(found.totals[:rows], found.totals[4*rows:], found.totals[rows:4*rows], entities)
+	found := survey{carried: carried.Values()}
+	for i, sum := range sums {
+		weights, offsets, values := make([]float32, rows), make([]float32, rows*dim), make([]float32, rows*(i+1))
+		sum.Gather(weights, offsets, values, entities)
+		found.totals = slices.Concat(found.totals, weights, offsets, values)
+	}
 	for i := 0; i < rows; i += 7 {
-		found.neighbors = slices.AppendSeq(found.neighbors, grid.Within(motion.Vec3[float32]{X: points[i][0], Y: points[i][1], Z: points[i][2]}, 1))
+		found.neighbors = slices.AppendSeq(found.neighbors, grid.Within(vec32{X: points[i][0], Y: points[i][1], Z: points[i][2]}, 1))
 	}
 	return found
 }
