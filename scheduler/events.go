@@ -129,7 +129,7 @@ func publisher[T any](w *core.World, c *channel[T], logs *pagelog.Set[T]) func()
 		logs.Copy(fresh[first:min(first+each, len(fresh))], first)
 	}
 	return func() {
-		if old, n := len(c.frame.events), logs.Len(); n > 0 {
+		if old, n := len(c.frame.events), logs.Items(); n > 0 {
 			c.frame.events = slices.Grow(c.frame.events, n)[:old+n]
 			fresh, parts = c.frame.events[old:], w.Parts(n*size/copiedPerNanosecond)
 			w.Spread(parts, copyPart)

@@ -53,7 +53,7 @@ func (s *source) stale() bool {
 	t, mark := (*core.Type)(s.component), core.Tick(s.mark)
 	for _, table := range (*core.Query)(s.query).Tables() {
 		for block := range (table.Len() + core.BlockRows - 1) / core.BlockRows {
-			if t.ChangedSince(table, block, mark) {
+			if (*core.Query)(s.query).ChangedSince(t, table, block, mark) {
 				return true
 			}
 		}

@@ -285,6 +285,105 @@ func swath_price_maskedrows(p0 []option, p1 []uint64) {
 	}
 }
 
+// wearRows does what calling wear on each row does.
+func wearRows(life []int32, dies []bool, percent int32) {
+	if len(dies) != len(life) {
+		panic(swath_unequal("wearRows: lengths of life and dies", len(life), len(dies)))
+	}
+	if done := swath_wear_vector(life, dies, &percent); done < len(life) {
+		swath_wear_scalar(life[done:], dies[done:], percent)
+	}
+}
+
+// wearSystem returns a system that runs wear on every entity with the components.
+// It writes life, dies.
+//
+//go:noinline
+func wearSystem(life store.Component[int32], dies store.Component[bool], percent scheduler.Input[int32]) scheduler.System {
+	return scheduler.System{Name: "wear", Create: func(setup *scheduler.Setup) scheduler.Step {
+		life := scheduler.Writes(setup, life)
+		dies := scheduler.Writes(setup, dies)
+		percent := percent(setup)
+		mask := setup.Mask()
+		return setup.EachTile(func(tile scheduler.Tile) {
+			swath_wear_maskedrows(life.In(tile), dies.In(tile), percent(tile), mask.In(tile))
+		})
+	}}
+}
+
+func swath_wear_maskedrows(p0 []int32, p1 []bool, p2 int32, p3 []uint64) {
+	if p3 == nil {
+		wearRows(p0, p1, p2)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_wear_maskedvector(p0, p1, &p2, p3); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p3[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_wear_scalar(p0[first:end], p1[first:end], p2)
+		}
+	}
+}
+
+// renewRows does what calling renew on each row does.
+func renewRows(life []int32, v []vec, dies []scheduler.Dies, birth []scheduler.Birth[spark], percent int32) {
+	if len(v) != len(life) {
+		panic(swath_unequal("renewRows: lengths of life and v", len(life), len(v)))
+	}
+	if len(dies) != len(life) {
+		panic(swath_unequal("renewRows: lengths of life and dies", len(life), len(dies)))
+	}
+	if len(birth) != len(life) {
+		panic(swath_unequal("renewRows: lengths of life and birth", len(life), len(birth)))
+	}
+	if done := swath_renew_vector(life, v, dies, birth, &percent); done < len(life) {
+		swath_renew_scalar(life[done:], v[done:], dies[done:], birth[done:], percent)
+	}
+}
+
+// renewSystem returns a system that runs renew on every entity with the components.
+// It reads v.
+// It writes life.
+//
+//go:noinline
+func renewSystem(life store.Component[int32], v store.Readable[vec], birth []store.AnyComponent, percent scheduler.Input[int32]) scheduler.System {
+	return scheduler.System{Name: "renew", Create: func(setup *scheduler.Setup) scheduler.Step {
+		life := scheduler.Writes(setup, life)
+		v := scheduler.Reads(setup, v)
+		dies := new(scheduler.Dies).Port(setup)
+		birth := new(scheduler.Birth[spark]).Port(setup, birth)
+		percent := percent(setup)
+		mask := setup.Mask()
+		return setup.EachTile(func(tile scheduler.Tile) {
+			swath_renew_maskedrows(life.In(tile), v.In(tile), dies.In(tile), birth.In(tile), percent(tile), mask.In(tile))
+			dies.Flush(tile)
+			birth.Flush(tile)
+		})
+	}}
+}
+
+func swath_renew_maskedrows(p0 []int32, p1 []vec, p2 []scheduler.Dies, p3 []scheduler.Birth[spark], p4 int32, p5 []uint64) {
+	if p5 == nil {
+		renewRows(p0, p1, p2, p3, p4)
+		return
+	}
+	_ = p1[len(p0)-1]
+	_ = p2[len(p0)-1]
+	_ = p3[len(p0)-1]
+	for end := swath_renew_maskedvector(p0, p1, p2, p3, &p4, p5); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p5[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_renew_scalar(p0[first:end], p1[first:end], p2[first:end], p3[first:end], p4)
+		}
+	}
+}
+
 // sprayRows does what calling spray on each row does.
 func sprayRows(p []vec, v []vec) {
 	if len(v) != len(p) {
@@ -405,12 +504,24 @@ var (
 		Call       float32
 		Put        float32
 	})((*option)(nil))
-	_ func(*vec, *vec) = spray
-	_                  = (*struct {
+	_ func(*int32, *bool, int32)                                          = wear
+	_ func(*int32, *vec, *scheduler.Dies, *scheduler.Birth[spark], int32) = renew
+	_                                                                     = (*struct {
 		X float32
 		Y float32
 		Z float32
 	})((*vec)(nil))
+	_ = (*bool)((*scheduler.Dies)(nil))
+	_ = (*struct {
+		Value spark
+		Sent  uint32
+	})((*scheduler.Birth[spark])(nil))
+	_ = (*struct {
+		Position vec
+		Velocity vec
+		Life     int32
+	})((*spark)(nil))
+	_ func(*vec, *vec) = spray
 	_ *vec             = &boxLo
 	_ *vec             = &boxHi
 	_ func(*vec, *vec) = steer
@@ -1169,6 +1280,83 @@ func swath_price_scalar(p0 []option) {
 	}
 }
 
+func swath_wear_scalar(p0 []int32, p1 []bool, p2 int32) {
+	p1 = p1[:len(p0)]
+	for i := range p0 {
+		r1 := &p0[i]
+		r2 := &p1[i]
+		v3 := (*r1)
+		v4 := p2
+		v5 := v3 - v4
+		(*r1) = v5
+		v6 := (*r1)
+		v7 := v6 < int32(0)
+		(*r2) = v7
+	}
+}
+
+func swath_renew_scalar(p0 []int32, p1 []vec, p2 []scheduler.Dies, p3 []scheduler.Birth[spark], p4 int32) {
+	p1 = p1[:len(p0)]
+	p2 = p2[:len(p0)]
+	p3 = p3[:len(p0)]
+	for i := range p0 {
+		r1 := &p0[i]
+		r2 := &p1[i]
+		r3 := &p2[i]
+		r4 := &p3[i]
+		v5 := (*r1)
+		v6 := p4
+		v7 := v5 - v6
+		(*r1) = v7
+		v8 := (*r1)
+		v9 := v8 < int32(0)
+		if v9 {
+			*(*bool)(&(*r3)) = true
+			v10 := r2.X
+			v11 := r2.Y
+			v12 := r2.Z
+			v13 := (*r1)
+			var x14 swath_mirror0
+			x14.X = v10
+			x14.Y = v11
+			x14.Z = v12
+			v15 := x14.X
+			v16 := x14.Z
+			var x17 swath_mirror0
+			var x18 swath_mirror0
+			x17.X = float32(0)
+			x17.Y = float32(1)
+			x17.Z = float32(0)
+			x18.X = v15
+			x18.Y = float32(15)
+			x18.Z = v16
+			v19 := x17.X
+			v20 := x17.Y
+			v21 := x17.Z
+			v22 := x18.X
+			v23 := x18.Y
+			v24 := x18.Z
+			x14.X = v22
+			x14.Y = v23
+			x14.Z = v24
+			v25 := x14.X
+			v26 := x14.Y
+			v27 := x14.Z
+			v28 := v13 + int32(100)
+			v29 := r4.Sent
+			v30 := v29 + uint32(1)
+			r4.Value.Position.X = v19
+			r4.Value.Position.Y = v20
+			r4.Value.Position.Z = v21
+			r4.Value.Velocity.X = v25
+			r4.Value.Velocity.Y = v26
+			r4.Value.Velocity.Z = v27
+			r4.Value.Life = v28
+			r4.Sent = v30
+		}
+	}
+}
+
 func swath_spray_scalar(p0 []vec, p1 []vec) {
 	p2 := &boxLo
 	p3 := &boxHi
@@ -1354,4 +1542,10 @@ func swath_steer_scalar(p0 []vec, p1 []vec) {
 
 func swath_unequal(what string, a, b int) string {
 	return what + " differ: " + strconv.Itoa(a) + " and " + strconv.Itoa(b)
+}
+
+type swath_mirror0 struct {
+	X float32
+	Y float32
+	Z float32
 }

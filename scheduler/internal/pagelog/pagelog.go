@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/gotype"
 )
 
@@ -39,7 +40,7 @@ type Set[T any] struct {
 // Log is a sequence of items.
 type Log[T any] struct {
 	tail        []T // the last page's items
-	before      int // items in the other pages
+	earlier     int // the items before tail
 	first, last *page[T]
 	set         *Set[T]
 	shelf       shelf[T]
@@ -60,16 +61,17 @@ func (s *Set[T]) Grow(logs int) {
 // Log returns log i.
 func (s *Set[T]) Log(i int) *Log[T] { return &s.logs[i] }
 
-// Len returns the number of items in all the logs.
-func (s *Set[T]) Len() int {
+// Len returns the number of logs.
+func (s *Set[T]) Len() int { return len(s.logs) }
+
+// Items returns the number of items in all the logs.
+func (s *Set[T]) Items() int {
 	n := 0
 	for i := range s.logs {
-		n += s.logs[i].len()
+		n += s.logs[i].Len()
 	}
 	return n
 }
-
-func (l *Log[T]) len() int { return l.before + len(l.tail) }
 
 // Reset empties the logs, and stocks enough pages to hold as many items again
 // however they are shared out.
@@ -91,7 +93,7 @@ func (s *Set[T]) Reset() {
 		}
 		items -= s.pageSize - len(l.tail)
 		l.shelf.top.Store(l.first)
-		l.tail, l.before, l.first, l.last = nil, 0, nil, nil
+		l.tail, l.earlier, l.first, l.last = nil, 0, nil, nil
 	}
 	s.raided = 0
 	if needed := items/s.pageSize + len(s.logs); items > 0 && s.made < needed {
@@ -143,6 +145,32 @@ func (l *Log[T]) Extend(n int) []T {
 	return l.tail[len(l.tail)-n:]
 }
 
+// Push appends one item.
+func (l *Log[T]) Push(item T) {
+	core.Inline(func() struct{} {
+		if len(l.tail) == cap(l.tail) {
+			l.turnPage()
+		}
+		l.tail = l.tail[:len(l.tail)+1]
+		l.tail[len(l.tail)-1] = item
+		return struct{}{}
+	})
+}
+
+// Append appends the items, which need not stay adjacent.
+func (l *Log[T]) Append(items []T) {
+	for len(items) > 0 {
+		if len(l.tail) == cap(l.tail) {
+			l.turnPage()
+		}
+		n := copy(l.tail[len(l.tail):cap(l.tail)], items)
+		l.tail, items = l.tail[:len(l.tail)+n], items[n:]
+	}
+}
+
+// Len returns the number of items.
+func (l *Log[T]) Len() int { return l.earlier + len(l.tail) }
+
 // Empty reports whether the log has no items.
 func (l *Log[T]) Empty() bool { return l.first == nil }
 
@@ -153,7 +181,7 @@ func (l *Log[T]) turnPage() {
 		clear(p.items) // here, since Reset has just one worker
 	}
 	p.next = nil
-	l.before += len(l.tail)
+	l.earlier += len(l.tail)
 	if l.first == nil {
 		l.first = p
 	} else {
@@ -213,8 +241,8 @@ func (s *Set[T]) Pages(yield func([]T) bool) {
 func (s *Set[T]) Copy(dst []T, skip int) {
 	for i := 0; len(dst) > 0; i++ {
 		l := &s.logs[i]
-		if skip >= l.len() {
-			skip -= l.len()
+		if skip >= l.Len() {
+			skip -= l.Len()
 			continue
 		}
 		for p := l.first; p != nil && len(dst) > 0; p = p.next {
