@@ -29,6 +29,8 @@ type Scheduler struct {
 	broods   []*core.Brood  // room for those that are being applied
 	pool     *pool          // nil until needed
 
+	profile frameProfile
+
 	busy         bool // in a frame or a Create function
 	closed       bool
 	failure      error // of the last frame, until it is accepted
