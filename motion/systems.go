@@ -3,11 +3,9 @@ package motion
 import (
 	"fmt"
 
-	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scheduler"
-	"github.com/swath-ecs/swath/store"
 )
 
 // Gravity returns the system v += acceleration·dt.
@@ -90,9 +88,9 @@ func (m Components[F]) Age() scheduler.System {
 	}}
 }
 
-// eachTile is for steps that ask about no component, so that transient ones do not cut their tiles short.
+// eachTile returns a step that knows only its columns.
 func eachTile(s *scheduler.Setup, f func(scheduler.Tile)) scheduler.Step {
-	s.Where(store.Term(core.NewTerm(core.Incurious)))
+	s.Blind()
 	return s.EachTile(f)
 }
 

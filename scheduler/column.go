@@ -27,6 +27,9 @@ func (c Column[T]) In(t Tile) []T {
 		if x.system != c.owner {
 			panic(errForeignHandle)
 		}
+		if x.bundled {
+			return core.LanesOf[T](x.bundle.column(c.typ), c.width)
+		}
 		if c.typ.Switched() && !c.typ.At(x.table, x.first+x.lead) {
 			return nil
 		}

@@ -16,6 +16,11 @@ type run struct {
 	tileRows int          // in this frame
 	direct   bool         // whether all its systems are direct, in this frame
 	hints    []prefetch.Range
+	// See bundle.go.
+	forms       []*bundleForm
+	columnBytes [][]byte
+	bundleBytes int
+
 	tiling   tiling
 	anyOrder bool   // nothing records the order in which tiles are visited
 	grain    int    // work is split at multiples of this many rows
@@ -25,9 +30,11 @@ type run struct {
 
 // A boundTable is a table with the steps of a run that match it.
 type boundTable struct {
-	table *core.Table
-	steps []*system
-	hints []prefetch.Range
+	table   *core.Table
+	steps   []*system
+	hints   []prefetch.Range
+	form    *bundleForm // nil unless its rows may be bundled
+	columns [][]byte    // in the order of the form
 }
 
 func (r *run) isTask() bool { return r.systems[0].tile == nil }
@@ -113,15 +120,16 @@ func (r *run) whole() job { return job{run: r, to: position{table: len(r.tables)
 func (at *place) do(j *job) {
 	r := j.run
 	at.job, at.dt, at.streams.used = j.index, at.frame.dt, 0
-	at.mask, at.lead = nil, 0 // a step may have failed under a mask
+	at.mask, at.lead, at.bundled = nil, 0, false // a step may have failed
+	at.bundle.clear()
 	if r.isTask() {
 		at.runTask(r.systems[0])
 		return
 	}
 	at.direct = r.direct
 	first, last := j.from.table, min(j.to.table, len(r.tables)-1)
-	// Every other frame begins where the last one ended, with what is in cache.
-	backward := r.anyOrder && at.frame.number%2 == 1
+	backward := r.anyOrder && at.frame.backward()
+	bundles := r.direct && len(at.bundle.memory) >= r.bundleBytes
 	i, direction := first, 1
 	if backward {
 		i, direction = last, -1
@@ -135,6 +143,15 @@ func (at *place) do(j *job) {
 		if i == j.to.table {
 			hi = j.to.row
 		}
+		if lo == hi {
+			continue
+		}
+		if n := bound.table.Len(); n <= core.TinyRows && bundles && bound.form != nil && bound.table.Uniform() {
+			r.prefetchTable(i + tablesAhead*direction)
+			at.gather(bound, n, min(bundleRows, r.tileRows))
+			continue
+		}
+		at.runBundle()
 		// Hardware prefetches best forward, so only whole stretches go backward.
 		if hi-lo > minStretch && backward {
 			for stretch := max(minStretch, (hi-lo)/32/minStretch*minStretch); hi-lo > stretch; {
@@ -149,6 +166,7 @@ func (at *place) do(j *job) {
 		}
 		at.sweep(bound, lo, hi, r.tileRows, next)
 	}
+	at.runBundle()
 }
 
 const minStretch = 32 * core.BlockRows

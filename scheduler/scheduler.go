@@ -25,6 +25,7 @@ type Scheduler struct {
 	clock    *Clock
 	frame    frame
 	home     *place         // the calling goroutine's
+	pieces   []job          // of a long run on one worker; nil until there is one
 	turnover *core.Turnover // nil until a system has births or deaths
 	broods   []*core.Brood  // room for those that are being applied
 	pool     *pool          // nil until needed
@@ -230,6 +231,8 @@ func (s *Scheduler) growBuffersOf(sys *system) {
 	workers, jobs := 1, 1
 	if s.pool != nil && sys.kind == KindTile {
 		workers, jobs = s.options.Workers, s.options.Workers*maxJobsPerWorker
+	} else if s.pieces != nil && sys.kind == KindTile {
+		jobs = maxJobsPerWorker
 	}
 	for _, grow := range sys.hooks.grow {
 		grow(workers, jobs)

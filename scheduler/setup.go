@@ -139,7 +139,7 @@ func (s *Setup) validate() error {
 		return errors.New("its step is a nil function")
 	case sys.kind != KindTile:
 		if s.hasRows {
-			return errors.New("declares columns, Where, Mask, Deaths, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
+			return errors.New("declares columns, Where, Mask, Blind, Deaths, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
 		}
 		return nil
 	}
@@ -184,7 +184,7 @@ func (s *Setup) shieldFromTransients() {
 	for i := 0; steers && i < len(sys.queries); i++ {
 		sys.queries[i].SetIncurious()
 	}
-	if sys.kind == KindTile && (steers && sys.reduces || sys.maskRoom != nil) {
+	if sys.kind == KindTile && (steers && sys.reduces || sys.blind) {
 		sys.query.SetIncurious()
 	}
 }

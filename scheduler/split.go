@@ -33,7 +33,7 @@ func (s *Scheduler) runParallel(st *stage, workers int) {
 		case r.isTask():
 			p.assign(i%workers, r.whole())
 		default:
-			r.split(p, i, workers)
+			r.cut(workers, func(worker int, j job) { p.assign((i+worker)%workers, j) })
 		}
 	}
 	if s.options.Profile {
@@ -80,9 +80,9 @@ func (r *run) rows() int {
 	return n
 }
 
-// split cuts the run into jobs of equal weight. Each worker gets adjacent ones,
+// cut cuts the run into jobs of equal weight. Each worker gets adjacent ones,
 // and the same ones every frame, so its rows stay in its cache.
-func (r *run) split(p *pool, firstWorker, workers int) {
+func (r *run) cut(workers int, assign func(worker int, j job)) {
 	total := 0
 	for _, bound := range r.tables {
 		if n := bound.table.Len(); n > 0 {
@@ -112,7 +112,7 @@ func (r *run) split(p *pool, firstWorker, workers int) {
 			before += n + tableCost
 		}
 		if to != from {
-			p.assign((firstWorker+k*min(workers, jobs)/jobs)%workers, job{run: r, index: k, from: from, to: to})
+			assign(k*min(workers, jobs)/jobs, job{run: r, index: k, from: from, to: to})
 		}
 		from = to
 	}

@@ -100,6 +100,10 @@ func (s *Scheduler) prepare(st *stage) {
 		if r.version != version {
 			r.bind(version)
 			r.noteHints()
+			r.planBundles()
+		}
+		if r.bundleBytes > 0 {
+			s.reserveBundles(r.bundleBytes)
 		}
 		r.tileRows = r.tiling.rows(s.world.Len())
 		r.direct = !slices.ContainsFunc(r.systems, func(sys *system) bool { return !sys.direct })
@@ -127,12 +131,32 @@ func (s *Scheduler) runInline(st *stage) {
 	at := s.home
 	at.job, at.dt = 0, s.frame.dt
 	for _, r := range st.runs {
-		if r.isTask() && !s.frame.tracing {
+		switch {
+		case r.isTask() && !s.frame.tracing:
 			at.runTask(r.systems[0])
-		} else if !r.idle() {
+		case r.idle():
+		case !r.anyOrder && s.world.Len() >= manyRows && r.rows() >= manyRows:
+			s.runInPieces(r)
+		default:
 			j := r.whole()
 			at.doTraced(&j)
 		}
+	}
+}
+
+// runInPieces lets a long run that keeps logs go backward in every other frame too, by giving each piece its own.
+func (s *Scheduler) runInPieces(r *run) {
+	if s.pieces == nil {
+		s.pieces = make([]job, 0, maxJobsPerWorker)
+		s.growBuffers()
+	}
+	s.pieces = s.pieces[:0]
+	r.cut(1, func(_ int, j job) { s.pieces = append(s.pieces, j) })
+	if s.frame.backward() {
+		slices.Reverse(s.pieces)
+	}
+	for i := range s.pieces {
+		s.home.doTraced(&s.pieces[i])
 	}
 }
 

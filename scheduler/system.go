@@ -121,6 +121,7 @@ type system struct {
 	reduces   bool
 	maskRoom  *[][]uint64 // per worker, if it takes tiles with rows that are not its own
 	sifts     bool        // it never takes a tile as it comes
+	blind     bool        // see Setup.Blind
 	kills     bool        // it marks rows in the scheduler's turnover
 	broods    []brood
 	queries   []*core.Query // those that it walks itself

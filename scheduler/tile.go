@@ -21,6 +21,8 @@ type place struct {
 	index       int  // of the worker
 	frame       *frame
 
+	bundled bool // the tile is the bundle, and has no table
+	bundle  bundle
 	streams streamPool
 	_       [64]byte // keeps workers off each other's cache lines
 }
@@ -32,6 +34,9 @@ type frame struct {
 	key     uint64 // hash of seed and frame number
 	tracing bool
 }
+
+// backward is true of every other frame, which begins where the last one ended, with what is in cache.
+func (f *frame) backward() bool { return f.number%2 == 1 }
 
 func newPlace(index int, frame *frame) *place {
 	// Any worker may get the largest tile at any time, and must not allocate then.
@@ -70,6 +75,9 @@ func (t Tile) Len() int { return t.at.rows }
 
 // Entities returns the entity of each row, which the step must not change.
 func (t Tile) Entities() []store.Entity {
+	if t.at.bundled {
+		return t.at.bundle.allEntities()
+	}
 	end := t.at.first + t.at.rows
 	return t.at.table.Entities()[t.at.first:end:end]
 }
@@ -78,6 +86,9 @@ func (t Tile) Entities() []store.Entity {
 func (t Tile) Has(c store.AnyComponent) bool { return t.at.has((*core.Type)(c.Type())) }
 
 func (at *place) has(t *core.Type) bool {
+	if at.system.blind {
+		panic("scheduler: Has in a step that has declared itself Blind")
+	}
 	return at.system.query.Has(t, at.table, at.first+at.lead, at.first+at.rows)
 }
 

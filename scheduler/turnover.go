@@ -177,7 +177,7 @@ func (s *Scheduler) applyTurnover(of *system) {
 	if first.timers != nil {
 		defer first.timers[0].stop(now())
 	}
-	s.turnover.Apply(s.broods)
+	s.turnover.Apply(s.broods, s.frame.backward())
 	for _, sys := range s.tiers[of.tier] {
 		for _, b := range sys.broods {
 			b.reset()

@@ -36,6 +36,7 @@ func flySystem(position store.Component[vec], velocity store.Component[vec], ste
 		dt := dt(setup)
 		side := side(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_fly_maskedrows(position.In(tile), velocity.In(tile), steering.In(tile), dt(tile), side(tile), mask.In(tile))
 		})

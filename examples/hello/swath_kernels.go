@@ -29,6 +29,7 @@ func turnSystem(pos store.Readable[vec], vel store.Component[vec]) scheduler.Sys
 		pos := scheduler.Reads(setup, pos)
 		vel := scheduler.Writes(setup, vel)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_turn_maskedrows(pos.In(tile), vel.In(tile), mask.In(tile))
 		})
@@ -73,6 +74,7 @@ func advanceSystem(pos store.Component[vec], vel store.Readable[vec], dt schedul
 		vel := scheduler.Reads(setup, vel)
 		dt := dt(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_advance_maskedrows(pos.In(tile), vel.In(tile), dt(tile), mask.In(tile))
 		})

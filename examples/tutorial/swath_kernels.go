@@ -25,6 +25,7 @@ func fallSystem(vel store.Component[vec], dt scheduler.Input[float32]) scheduler
 		vel := scheduler.Writes(setup, vel)
 		dt := dt(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_fall_maskedrows(vel.In(tile), dt(tile), mask.In(tile))
 		})
@@ -68,6 +69,7 @@ func moveSystem(pos store.Component[vec], vel store.Readable[vec], dt scheduler.
 		vel := scheduler.Reads(setup, vel)
 		dt := dt(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_move_maskedrows(pos.In(tile), vel.In(tile), dt(tile), mask.In(tile))
 		})
@@ -110,6 +112,7 @@ func gustSystem(vel store.Component[vec]) scheduler.System {
 		vel := scheduler.Writes(setup, vel)
 		dice := new(scheduler.Dice).Port(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_gust_maskedrows(vel.In(tile), dice.In(tile), mask.In(tile))
 			dice.Flush(tile)
@@ -153,6 +156,7 @@ func measureSystem(pos store.Readable[vec], heights store.Resource[float64]) sch
 		pos := scheduler.Reads(setup, pos)
 		heights := new(scheduler.Total[float64]).Port(setup, heights)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_measure_maskedrows(pos.In(tile), heights.In(tile), mask.In(tile))
 			heights.Flush(tile)

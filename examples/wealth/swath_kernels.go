@@ -32,6 +32,7 @@ func giveSystem(coins store.Component[int32], gift scheduler.Target[int32]) sche
 		dice := new(scheduler.Dice).Port(setup)
 		gift := new(scheduler.Effect[int32]).Port(setup, gift)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_give_maskedrows(coins.In(tile), dice.In(tile), gift.In(tile), mask.In(tile))
 			dice.Flush(tile)

@@ -64,11 +64,27 @@ func (s *slab) column(l *Layout, n, tables int) unsafe.Pointer {
 	case l.HasPointers():
 		return l.typed.allocate(n)
 	}
-	size := (uintptr(n)*l.size + columnAlign - 1) &^ (columnAlign - 1)
-	return unsafe.Pointer(&s.take(size, tables)[0])
+	return unsafe.Pointer(&s.take(columnBytes(l, n), tables)[0])
 }
 
 // Whole returns t's values in a table that has it. T is the Go type.
 func Whole[T any](t *Type, table uint32) []T {
 	return Slice[T](t, table, 0, t.world.tables.all[table].Len())
 }
+
+// Room returns all the memory of t's pointer-free column in a table that has it.
+func (t *Type) Room(table *Table) []byte {
+	return bytesAt(t.Base(table.id), columnBytes(&t.layout, table.Cap()))
+}
+
+func columnBytes(l *Layout, n int) uintptr {
+	return (uintptr(n)*l.size + columnAlign - 1) &^ (columnAlign - 1)
+}
+
+// ArrayIn returns the first n pointer-free values in some memory, which must be aligned and not empty.
+func (l *Layout) ArrayIn(memory []byte, n int) Array {
+	return Array{unsafe.Pointer(unsafe.SliceData(memory[:uintptr(n)*l.size])), l.size, n}
+}
+
+// LanesOf returns a as that many Ts for each element.
+func LanesOf[T any](a Array, width int) []T { return unsafe.Slice((*T)(a.base), a.n*width) }

@@ -103,7 +103,11 @@ func (v *Turnover) deliverAll() {
 	if v.world.Parts(birthCost*births) > 1 {
 		v.world.Spread(len(v.cradles), v.deliver)
 	} else {
+		// The rows and newborns that were visited last are still in the cache.
 		for i := range v.cradles {
+			if !v.sweptBackward {
+				i = len(v.cradles) - 1 - i
+			}
 			v.deliverLitter(i)
 		}
 	}

@@ -62,7 +62,7 @@ func TestANewbornCannotTakeAnExhaustedSlot(t *testing.T) {
 	v := w.NewTurnover()
 	v.Prepare([]*Table{table})
 	v.Mark(table, 0, 1)
-	v.Apply([]*Brood{brood})
+	v.Apply([]*Brood{brood}, false)
 	check.Slice(t, "entities", table.Entities(), MakeEntity(1, 1))
 	check.Equal(t, "Alive", w.Alive(last) || w.Alive(MakeEntity(0, 0)), false)
 	check.Equal(t, "next handle", w.Spawn(nil), MakeEntity(2, 1))

@@ -15,7 +15,6 @@ const (
 	Optional
 	AnyOf
 	IncludeDisabled
-	Incurious // its user never asks about a type that the filter does not name
 )
 
 // Term is one condition of a query.
@@ -64,8 +63,6 @@ func (f *Filter) Add(w *World, term Term) {
 		f.anyOf = append(f.anyOf, term.types)
 	case IncludeDisabled:
 		f.includeDisabled = true
-	case Incurious:
-		f.incurious = true
 	}
 	for _, t := range f.with {
 		if slices.Contains(f.without, t) {

@@ -139,20 +139,21 @@ const (
 
 func (s *slab) take(size uintptr, tables int) []byte {
 	if size > maxSlabbed || tables < minSlabbedTables {
-		return alignedBytes(size)
+		return AlignedBytes(size)
 	}
 	if s.total += size; s.total < minSlab/2 {
-		return alignedBytes(size)
+		return AlignedBytes(size)
 	}
 	if uintptr(len(s.rest)) <= size {
-		s.rest = alignedBytes(min(max(s.total, minSlab), maxSlab))
+		s.rest = AlignedBytes(min(max(s.total, minSlab), maxSlab))
 	}
 	block := s.rest[:size]
 	s.rest = s.rest[size:]
 	return block
 }
 
-func alignedBytes(size uintptr) []byte {
+// AlignedBytes returns memory that begins at a cache line.
+func AlignedBytes(size uintptr) []byte {
 	// The allocator aligns such sizes as a rule, but does not promise to.
 	block := make([]byte, size)
 	if uintptr(unsafe.Pointer(&block[0]))%columnAlign != 0 {

@@ -6,6 +6,9 @@ import (
 	"github.com/swath-ecs/swath/internal/prefetch"
 )
 
+// TinyRows at most are in a table whose rows a sweep rather copies than visits in place.
+const TinyRows = 32
+
 // AppendHints appends what a sweep of the table reads first: its header, and
 // for each of the types its place and up to limit bytes of its column.
 func (t *Table) AppendHints(hints []prefetch.Range, types []*Type, limit uintptr) []prefetch.Range {
@@ -15,7 +18,9 @@ func (t *Table) AppendHints(hints []prefetch.Range, types []*Type, limit uintptr
 	hint(unsafe.Pointer(t), unsafe.Offsetof(t.columns))
 	for _, typ := range types {
 		if typ.In(t) {
-			hint(unsafe.Pointer(typ.place(t.id)), 0)
+			if t.Len() > TinyRows {
+				hint(unsafe.Pointer(typ.place(t.id)), 0)
+			}
 			hint(typ.place(t.id).base, min(limit, uintptr(t.Len())*typ.layout.size))
 		}
 	}

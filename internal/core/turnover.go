@@ -25,9 +25,10 @@ type Turnover struct {
 	closing   closing
 	exhausted atomic.Bool // some newborn's slot had no generation left
 
-	apply   func()
-	deliver func(part int)
-	broods  []*Brood
+	apply         func()
+	deliver       func(part int)
+	broods        []*Brood
+	sweptBackward bool
 }
 
 // A tableTurnover is one table's share.
@@ -117,9 +118,10 @@ func (v *Turnover) unpin() {
 }
 
 // Apply destroys the marked entities, and creates those of the broods.
-func (v *Turnover) Apply(broods []*Brood) {
+// Which way the steps went through the rows is only a hint.
+func (v *Turnover) Apply(broods []*Brood, sweptBackward bool) {
 	v.world.CheckUnjournaled("applying births and deaths")
-	v.broods = broods
+	v.broods, v.sweptBackward = broods, sweptBackward
 	v.world.Hold(v.apply)
 }
 

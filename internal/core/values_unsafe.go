@@ -44,6 +44,9 @@ func (t *Type) ValuesAt(table *Table, lo, hi int) Values {
 	return Values{t, t.layout.inside, t.Base(table.id), table.Len()}.Slice(lo, hi)
 }
 
+// ValuesFrom returns values of t that stand in for some of the world's.
+func (t *Type) ValuesFrom(a Array) Values { return Values{t, t.layout.inside, a.base, a.n} }
+
 // ValuesOf returns the one value of a resource, or e's of a component if it has one.
 func (t *Type) ValuesOf(e Entity) Values {
 	t.LiveWorld()

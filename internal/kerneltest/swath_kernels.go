@@ -34,6 +34,7 @@ func gambleSystem(l store.Component[luck], faces scheduler.Input[int]) scheduler
 		dice := new(scheduler.Dice).Port(setup)
 		faces := faces(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_gamble_maskedrows(l.In(tile), dice.In(tile), faces(tile), mask.In(tile))
 			dice.Flush(tile)
@@ -86,6 +87,7 @@ func starveSystem(food store.Component[float32], news scheduler.Event[obituary],
 		news := new(scheduler.Outbox[obituary]).Port(setup, news)
 		appetite := appetite(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_starve_maskedrows(food.In(tile), self.In(tile), dies.In(tile), news.In(tile), appetite(tile), mask.In(tile))
 			self.Flush(tile)
@@ -145,6 +147,7 @@ func surveySystem(food store.Readable[float32], sum store.Resource[float32], fed
 		least := new(scheduler.Least[float32]).Port(setup, least)
 		most := new(scheduler.Greatest[int32]).Port(setup, most)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_survey_maskedrows(food.In(tile), sum.In(tile), fed.In(tile), least.In(tile), most.In(tile), mask.In(tile))
 			sum.Flush(tile)
@@ -194,6 +197,7 @@ func stutterSystem(arg store.Readable[float32], news scheduler.Event[int32]) sch
 		arg := scheduler.Reads(setup, arg)
 		news := new(scheduler.Outbox[int32]).Port(setup, news)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_stutter_maskedrows(arg.In(tile), news.In(tile), mask.In(tile))
 			news.Flush(tile)
@@ -233,6 +237,7 @@ func growSystem(p store.Component[pet]) scheduler.System {
 	return scheduler.System{Name: "grow", Create: func(setup *scheduler.Setup) scheduler.Step {
 		p := scheduler.Writes(setup, p)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_grow_maskedrows(p.In(tile), mask.In(tile))
 		})
@@ -275,6 +280,7 @@ func accumulateSystem(sum store.Component[int32], previous store.Readable[int32]
 		sum := scheduler.Writes(setup, sum)
 		previous := scheduler.Reads(setup, previous)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_accumulate_maskedrows(sum.In(tile), previous.In(tile), mask.In(tile))
 		})
@@ -314,6 +320,7 @@ func lookUpSystem(value store.Component[int32], table scheduler.Input[[]int32]) 
 		value := scheduler.Writes(setup, value)
 		table := table(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_lookUp_maskedrows(value.In(tile), table(tile), mask.In(tile))
 		})
@@ -355,6 +362,7 @@ func spinSystem(state store.Component[uint32], turns store.Component[uint64]) sc
 		state := scheduler.Writes(setup, state)
 		turns := scheduler.Writes(setup, turns)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_spin_maskedrows(state.In(tile), turns.In(tile), mask.In(tile))
 		})
@@ -397,6 +405,7 @@ func rollSystem(result store.Component[uint64], source store.Component[rand.PCG]
 		result := scheduler.Writes(setup, result)
 		source := scheduler.Writes(setup, source)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_roll_maskedrows(result.In(tile), source.In(tile), mask.In(tile))
 		})
@@ -439,6 +448,7 @@ func functionsSystem(single store.Component[values[float32]], double store.Compo
 		single := scheduler.Writes(setup, single)
 		double := scheduler.Writes(setup, double)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_functions_maskedrows(single.In(tile), double.In(tile), mask.In(tile))
 		})
@@ -490,6 +500,7 @@ func saturateSystem(x store.Readable[float64], small store.Component[int8], unsi
 		unsigned := scheduler.Writes(setup, unsigned)
 		large := scheduler.Writes(setup, large)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_saturate_maskedrows(x.In(tile), small.In(tile), unsigned.In(tile), large.In(tile), mask.In(tile))
 		})
@@ -535,6 +546,7 @@ func divideSystem(x store.Component[uint32], by store.Readable[uint32]) schedule
 		x := scheduler.Writes(setup, x)
 		by := scheduler.Reads(setup, by)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_divide_maskedrows(x.In(tile), by.In(tile), mask.In(tile))
 		})
@@ -601,6 +613,7 @@ func nurseSystem(food store.Component[float32], mother store.Readable[store.Enti
 		birth := new(scheduler.Birth[cub]).Port(setup, birth)
 		dies := new(scheduler.Dies).Port(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_nurse_maskedrows(food.In(tile), self.In(tile), mother.In(tile), dice.In(tile), care.In(tile), alms.In(tile), birth.In(tile), dies.In(tile), mask.In(tile))
 			self.Flush(tile)

@@ -29,6 +29,7 @@ func thinkSystem(b store.Component[body], m store.Component[mind]) scheduler.Sys
 		b := scheduler.Writes(setup, b)
 		m := scheduler.Writes(setup, m)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_think_maskedrows(b.In(tile), m.In(tile), mask.In(tile))
 		})
@@ -72,6 +73,7 @@ func walkSystem(b store.Component[body], m store.Readable[mind]) scheduler.Syste
 		b := scheduler.Writes(setup, b)
 		m := scheduler.Reads(setup, m)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_walk_maskedrows(b.In(tile), m.In(tile), mask.In(tile))
 		})
@@ -110,6 +112,7 @@ func tireSystem(m store.Component[mind]) scheduler.System {
 	return scheduler.System{Name: "tire", Create: func(setup *scheduler.Setup) scheduler.Step {
 		m := scheduler.Writes(setup, m)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_tire_maskedrows(m.In(tile), mask.In(tile))
 		})
@@ -151,6 +154,7 @@ func liveSystem(b store.Component[body], m store.Component[mind]) scheduler.Syst
 		b := scheduler.Writes(setup, b)
 		m := scheduler.Writes(setup, m)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_live_maskedrows(b.In(tile), m.In(tile), mask.In(tile))
 		})
@@ -189,6 +193,7 @@ func burnSystem(fuel store.Component[float32]) scheduler.System {
 	return scheduler.System{Name: "burn", Create: func(setup *scheduler.Setup) scheduler.Step {
 		fuel := scheduler.Writes(setup, fuel)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_burn_maskedrows(fuel.In(tile), mask.In(tile))
 		})
@@ -226,6 +231,7 @@ func mandelbrotSystem(p store.Component[pixel]) scheduler.System {
 	return scheduler.System{Name: "mandelbrot", Create: func(setup *scheduler.Setup) scheduler.Step {
 		p := scheduler.Writes(setup, p)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_mandelbrot_maskedrows(p.In(tile), mask.In(tile))
 		})
@@ -263,6 +269,7 @@ func priceSystem(o store.Component[option]) scheduler.System {
 	return scheduler.System{Name: "price", Create: func(setup *scheduler.Setup) scheduler.Step {
 		o := scheduler.Writes(setup, o)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_price_maskedrows(o.In(tile), mask.In(tile))
 		})
@@ -305,6 +312,7 @@ func wearSystem(life store.Component[int32], dies store.Component[bool], percent
 		dies := scheduler.Writes(setup, dies)
 		percent := percent(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_wear_maskedrows(life.In(tile), dies.In(tile), percent(tile), mask.In(tile))
 		})
@@ -357,6 +365,7 @@ func renewSystem(life store.Component[int32], v store.Readable[vec], birth []sto
 		birth := new(scheduler.Birth[spark]).Port(setup, birth)
 		percent := percent(setup)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_renew_maskedrows(life.In(tile), v.In(tile), dies.In(tile), birth.In(tile), percent(tile), mask.In(tile))
 			dies.Flush(tile)
@@ -403,6 +412,7 @@ func spraySystem(p store.Component[vec], v store.Component[vec]) scheduler.Syste
 		p := scheduler.Writes(setup, p)
 		v := scheduler.Writes(setup, v)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_spray_maskedrows(p.In(tile), v.In(tile), mask.In(tile))
 		})
@@ -446,6 +456,7 @@ func steerSystem(p store.Readable[vec], v store.Component[vec]) scheduler.System
 		p := scheduler.Reads(setup, p)
 		v := scheduler.Writes(setup, v)
 		mask := setup.Mask()
+		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
 			swath_steer_maskedrows(p.In(tile), v.In(tile), mask.In(tile))
 		})

@@ -64,7 +64,7 @@ func (s *source) system(k *ir.Kernel) {
 	s.line("func %s(%s) %s {", name, strings.Join(params, ", "), system)
 	s.line("return %s{Name: %q, Create: func(%s *%s) %s {", system, k.Name, setup, scheduler("Setup"), scheduler("Step"))
 	mask := n.name("mask")
-	s.line("%s\n%s := %s.Mask()", strings.Join(declarations, "\n"), mask, setup)
+	s.line("%s\n%s := %s.Mask()\n%[3]s.Blind()", strings.Join(declarations, "\n"), mask, setup)
 	s.line("return %s.EachTile(func(%s %s) {", setup, tile, scheduler("Tile"))
 	s.line("%s", strings.Join(append([]string{fmt.Sprintf("%s(%s, %s.In(%s))", rows, strings.Join(args, ", "), mask, tile)}, flushes...), "\n"))
 	s.line("})\n}}\n}")
