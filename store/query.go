@@ -59,9 +59,7 @@ func (q *Query) Contains(e Entity) bool { return q.core().Filter().Matches(q.cor
 // [Switchable] or [Transient], split a table into several runs. A structural
 // change inside the loop panics.
 func (q *Query) Tables() iter.Seq[Rows] {
-	return func(yield func(Rows) bool) {
-		q.core().WalkRows(func(rows core.Rows) bool { return yield(Rows(rows)) })
-	}
+	return func(yield func(Rows) bool) { q.core().WalkRows(core.RowsYield(yield)) }
 }
 
 // Entities yields each selected entity once, walking each table from its last

@@ -8,7 +8,7 @@ func WriteDeclared[T any](r Rows, t *Type) []T {
 	column := Read[T](r, t, 1)
 	switch {
 	case column == nil:
-	case r.world.Frozen():
+	case r.table.world.Frozen():
 		t.NoteView()
 		t.StampRows(r.table, r.lo, r.hi)
 	default:

@@ -70,7 +70,7 @@ func (w *World) keepTables(tables []*Table) {
 	for _, table := range w.tables.all {
 		if table != nil {
 			// Queries and undo history may refer to it for a while yet.
-			*table = Table{types: table.types}
+			*table = Table{world: w, types: table.types}
 		}
 	}
 	for _, t := range w.types.all {

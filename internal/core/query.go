@@ -107,18 +107,21 @@ func (q *Query) Len() int {
 
 // WalkRows yields each run of matching rows, refusing structural changes meanwhile.
 func (q *Query) WalkRows(yield func(Rows) bool) {
-	w := q.world
 	// A frozen world is locked already, and its workers should not contend here.
-	if !w.Frozen() {
+	if w := q.world; !w.Frozen() {
 		w.state.Add(tableLoop)
 		defer w.endLoop(tableLoop)
 	}
 	for _, table := range q.Tables() {
-		if q.Sifts(table) {
-			if !q.Runs(table, 0, table.Len(), func(lo, hi int) bool { return yield(Rows{table, w, q, lo, hi}) }) {
+		n := len(table.entities)
+		if n == 0 {
+			continue
+		}
+		if q.filter.byRow || table.special && q.siftsSpecial(table) {
+			if !q.Runs(table, 0, n, func(lo, hi int) bool { return yield(Rows{table, q, lo, hi}) }) {
 				return
 			}
-		} else if table.Len() > 0 && !yield(Rows{table, w, q, 0, table.Len()}) {
+		} else if !yield(Rows{table, q, 0, n}) {
 			return
 		}
 	}

@@ -3,9 +3,11 @@ package core
 import "fmt"
 
 // Rows is a run of one table's rows.
-type Rows struct {
+type Rows rowRun
+
+// A rowRun takes four words, the most that Go keeps in registers.
+type rowRun = struct {
 	table  *Table
-	world  *World
 	query  *Query // nil for a spawned batch
 	lo, hi int
 }
@@ -37,7 +39,7 @@ func (r Rows) panicStale() {
 // Has reports whether the rows have the type.
 func (r Rows) Has(t *Type) bool {
 	r.checkFresh()
-	r.world.Own(t)
+	r.table.world.Own(t)
 	switch {
 	case !t.switched || r.Len() == 0:
 		return t.In(r.table)
@@ -58,25 +60,10 @@ func (r Rows) present(t *Type) bool {
 	return false
 }
 
-// Read returns the rows' column of t, as lanes elements of type T per row.
-func Read[T any](r Rows, t *Type, lanes int) []T {
-	if !r.present(t) || r.Len() == 0 {
-		return nil
-	}
-	return Slice[T](t, r.table.id, r.lo*lanes, r.Len()*lanes)
-}
-
-// Write is Read for writing.
-func Write[T any](r Rows, t *Type, lanes int) []T {
+func (r Rows) checkWritable(t *Type) {
 	if r.query != nil && r.query.readOnly {
 		panic(fmt.Sprintf("store: Write of %q through a read-only query; use Read, or query the World", t.name))
 	}
-	column := Read[T](r, t, lanes)
-	if column != nil {
-		t.openRows("Write", r.table, r.lo, r.hi)
-		t.NoteView()
-	}
-	return column
 }
 
 // Changed yields the runs of r whose blocks of t were stamped after the tick.

@@ -72,7 +72,7 @@ func (w *World) SpawnBatch(n int, given []Value) Rows {
 		}
 	}
 	if n == 0 {
-		return Rows{table: table, world: w}
+		return Rows{table: table}
 	}
 	table.entities = table.entities[:hi]
 	w.slots.issueAll(table.id, lo, table.entities[lo:])
@@ -84,7 +84,7 @@ func (w *World) SpawnBatch(n int, given []Value) Rows {
 		}
 	}
 	if !table.special && !w.has(journaling|watching) {
-		return Rows{table: table, world: w, lo: lo, hi: hi}
+		return Rows{table: table, lo: lo, hi: hi}
 	}
 	return w.announceBatch(table, lo, hi)
 }
@@ -108,7 +108,7 @@ func (w *World) announceBatch(table *Table, lo, hi int) Rows {
 	if hi > table.Len() || !slices.Equal(batch, table.entities[lo:hi]) {
 		table = w.tables.all[NoTable]
 	}
-	return Rows{table: table, world: w, lo: lo, hi: hi}
+	return Rows{table: table, lo: lo, hi: hi}
 }
 
 // Reserve makes room for n more entities with exactly these components.

@@ -68,8 +68,13 @@ func (w *World) loopDepth() uint64 {
 	return loops%entityLoop + loops/entityLoop
 }
 
+// keepOpen notes that the innermost loop has been given a write view of t.
+// While the world stays in this state, [Write] need not check or note anything again.
 func (t *Type) keepOpen() {
 	w := t.world
+	if !t.switched && !w.has(journaling) {
+		t.openIn = w.state.Load()
+	}
 	depth := w.loopDepth()
 	for _, v := range w.loops.views {
 		if v.typ == t && v.depth == depth {
@@ -83,7 +88,9 @@ func (t *Type) keepOpen() {
 // mark meanwhile may have missed writes through them, so they are stamped again.
 func (w *World) closeViews() {
 	for n := len(w.loops.views); n > 0 && w.loops.views[n-1].depth > w.loopDepth(); n-- {
-		if v := w.loops.views[n-1]; v.since != w.Now() {
+		v := w.loops.views[n-1]
+		v.typ.openIn = 0
+		if v.since != w.Now() {
 			v.typ.restamp(v.since)
 		}
 		w.loops.views = w.loops.views[:n-1]
@@ -93,7 +100,11 @@ func (w *World) closeViews() {
 func (t *Type) restamp(since Tick) {
 	t.NoteView()
 	for _, table := range t.tables {
-		if c := t.place(table.id).column; c != nil {
+		p := t.place(table.id)
+		if p.swept >= since {
+			p.swept = t.lastView
+		}
+		if c := p.column; c != nil {
 			for b, tick := range c.stamps {
 				if tick >= since {
 					c.stamps[b] = t.lastView

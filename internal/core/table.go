@@ -32,6 +32,7 @@ type tableSet struct {
 // Table holds the entities that have one set of components.
 type Table struct {
 	entities []Entity // its capacity is the table's
+	world    *World
 	id       uint32
 	// special sends changes down the careful path: the table has watched
 	// types, disabled rows or switches.
@@ -123,6 +124,7 @@ func keyOf(types []*Type) (key uint64) {
 
 // enter gives the table an id and tells its types about it.
 func (w *World) enter(table *Table) {
+	table.world = w
 	table.id, table.key = uint32(len(w.tables.all)), keyOf(table.types)
 	w.tables.all = append(w.tables.all, table)
 	w.tables.byKey[table.key] = append(w.tables.byKey[table.key], table)

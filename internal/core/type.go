@@ -15,6 +15,8 @@ type Type struct {
 	world    *World
 	slots    *Slots // the world's, one load nearer
 	switched bool   // see switch.go
+	openIn   uint64 // the world's state in the loop that has it open, or zero; see keepOpen
+	lastView Tick   // when it was last open to writes that no watcher heard of
 	layout   Layout
 	name     string
 	id       uint32
@@ -26,7 +28,6 @@ type Type struct {
 	shrunk       Tick              // when an empty switch of it was last dropped, with its stamps
 	dependencies []*Dependency
 	watchers     []*Watcher
-	lastView     Tick // when it was last open to writes that no watcher heard of
 
 	value, initial unsafe.Pointer // of a resource
 	start          gotype.Memento // of what initial refers to

@@ -102,7 +102,7 @@ func (t *Type) Has(e Entity) bool { return Find[struct{}](t, e) != nil }
 // table lacks the type. T is the column's Go type or the type of its lanes.
 func Slice[T any](t *Type, table uint32, first, n int) []T {
 	if base := t.Base(table); base != nil {
-		return unsafe.Slice((*T)(unsafe.Add(base, uintptr(first)*unsafe.Sizeof(*(*T)(nil)))), n)
+		return elements[T](base, first, n)
 	}
 	return nil
 }

@@ -38,6 +38,7 @@ func NewWorld() *World {
 		tables: tableSet{all: []*Table{NoTable: {}}, byKey: make(map[uint64][]*Table), version: 1, droppedAt: 1},
 		types:  typeSet{byName: make(map[string]*Type)},
 	}
+	w.tables.all[NoTable].world = w
 	w.tick.Store(1)
 	return w
 }
