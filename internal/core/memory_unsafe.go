@@ -122,6 +122,20 @@ func (t *Type) newColumn(n int) unsafe.Pointer {
 	return t.world.tables.slab.column(&t.layout, n, len(t.world.tables.all))
 }
 
+// pageBytes is the distance at which addresses compete for one set of a first-level cache.
+const pageBytes = 4096
+
+// newStaggeredColumn is newColumn for a table's i'th column. Large blocks all begin at
+// a page, so one row of a wide table would not fit in the cache unless its columns began apart.
+func (t *Type) newStaggeredColumn(n, i int) unsafe.Pointer {
+	const columnsPerSet = 4
+	l, offset := &t.layout, uintptr(i/columnsPerSet)*columnAlign%pageBytes
+	if offset == 0 || l.HasPointers() || uintptr(n)*l.size < pageBytes {
+		return t.newColumn(n)
+	}
+	return unsafe.Add(t.newColumn(n+int(offset/l.size)+1), offset)
+}
+
 // A slab packs the small columns of a world with many tables into huge pages. Scattered over
 // the heap they would cost a sweep a TLB miss every 4 KB. A slab lives as long
 // as any column in it, but tables double, so what is dead in it is less than

@@ -6,7 +6,12 @@ import "slices"
 type recipe struct {
 	table *Table
 	parts []recipePart
-	small bool // no type is switched, and each is a tag or has 4, 8, 12 or 16 bytes and no pointers
+
+	// See recipe_unsafe.go.
+	inline     []inlinePart
+	inlineRows int
+	version    uint64      // the world's, when those were right
+	discard    inlineValue // takes the values of tags
 }
 
 type recipePart struct {
@@ -59,12 +64,11 @@ func (w *World) newRecipe(key uint64, values []Value) *recipe {
 	for i := range values {
 		types[i] = values[i].typ
 	}
-	r := &recipe{table: w.TableFor(types), parts: make([]recipePart, len(types)), small: true}
+	r := &recipe{table: w.TableFor(types), parts: make([]recipePart, len(types)), inline: make([]inlinePart, len(types))}
 	for i, t := range types {
 		if r.parts[i].typ = t; !t.switched {
 			r.parts[i].column = t.place(r.table.id).column
 		}
-		r.small = r.small && !t.switched && (t.layout.size == 0 || shape4 <= t.layout.shape && t.layout.shape <= shape16)
 	}
 	// A program that shuffles its values must not fill memory with their orders.
 	known := &w.tables.recipes

@@ -212,28 +212,3 @@ func (t *Table) truncate() {
 	}
 	t.entities = t.entities[:0]
 }
-
-// copySmall writes a row's values without a call if all are small, and reports whether they were.
-func (r *recipe) copySmall(row int, values []Value) bool {
-	if !r.small {
-		return false
-	}
-	values = values[:len(r.parts)]
-	for i := range r.parts {
-		c := r.parts[i].column
-		if c == nil {
-			continue
-		}
-		switch src := values[i].address(); c.shape {
-		case shape12:
-			*(*bytes12)(unsafe.Add(c.base, row*12)) = *(*bytes12)(src)
-		case shape4:
-			*(*uint32)(unsafe.Add(c.base, row*4)) = *(*uint32)(src)
-		case shape8:
-			*(*uint64)(unsafe.Add(c.base, row*8)) = *(*uint64)(src)
-		default:
-			*(*bytes16)(unsafe.Add(c.base, row*16)) = *(*bytes16)(src)
-		}
-	}
-	return true
-}

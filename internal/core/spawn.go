@@ -8,6 +8,18 @@ import (
 // Spawn creates an entity.
 func (w *World) Spawn(given []Value) Entity {
 	values := unescapedValues(given)
+	if r := w.tables.recipes.last; r != nil && r.version == w.tables.version && w.state.Load() == 0 {
+		table, row := r.table, r.table.Len()
+		if row < r.inlineRows && !table.special && w.slots.spare() > 0 && r.copyInline(row, values) {
+			e := w.slots.issue(table.id, row)
+			w.appendEntity(table, e)
+			return e
+		}
+	}
+	return w.spawnCarefully(values)
+}
+
+func (w *World) spawnCarefully(values []Value) Entity {
 	careful := w.state.Load() != 0
 	if careful {
 		w.checkAppend("Spawn")
@@ -27,16 +39,24 @@ func (w *World) Spawn(given []Value) Entity {
 	return e
 }
 
-func (w *World) appendRow(r *recipe, e Entity, values []Value) {
-	table := r.table
-	table.reserve(1)
+// appendEntity lengthens a table that has room, and leaves the values to the caller.
+func (w *World) appendEntity(table *Table, e Entity) {
 	row := len(table.entities)
-	stamp, now := &table.moved[uint(row)/BlockRows], w.Now()
+	table.moved[uint(row)/BlockRows] = w.Now()
 	table.entities = table.entities[:row+1]
-	table.entities[row], *stamp = e, now
+	table.entities[row] = e
 	w.slots.Living++
-	if !r.copySmall(row, values) {
-		r.copyAll(row, values, now)
+}
+
+func (w *World) appendRow(r *recipe, e Entity, values []Value) {
+	r.table.reserve(1)
+	if r.version != w.tables.version {
+		r.locateColumns(w.tables.version)
+	}
+	row := r.table.Len()
+	w.appendEntity(r.table, e)
+	if row >= r.inlineRows || !r.copyInline(row, values) {
+		r.copyAll(row, values, w.Now())
 	}
 }
 

@@ -184,7 +184,7 @@ func (t *Table) setCapacity(capacity int) {
 	}
 	for i := range t.columns {
 		c := &t.columns[i]
-		base := c.typ.newColumn(capacity)
+		base := c.typ.newStaggeredColumn(capacity, i)
 		if t.Len() > 0 {
 			c.typ.layout.typed.copyMany(base, c.base, t.Len())
 		}

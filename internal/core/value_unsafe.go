@@ -1,6 +1,10 @@
 package core
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 // Value is a component's type with one value of it.
 type Value struct {
@@ -9,9 +13,21 @@ type Value struct {
 	inline inlineValue
 }
 
-// inlineValue is as large as leaves a Value in registers. Its narrow words let
-// the CPU forward a value that was just stored field by field.
-type inlineValue struct{ _a, _b, _c, _d uint32 }
+// inlineValue is as large as leaves a Value in registers.
+type inlineValue = bytes16
+
+// inlineOf returns the bytes of a small value. It loads no wider words than the
+// value's fields, which have just been stored and which the CPU could not forward.
+func inlineOf[T any](value T) inlineValue {
+	if unsafe.Alignof(value) == 8 || cpu.IsBigEndian {
+		var wide inlineValue
+		*(*T)(unsafe.Pointer(&wide)) = value
+		return wide
+	}
+	var narrow struct{ a, b, c, d uint32 }
+	*(*T)(unsafe.Pointer(&narrow)) = value
+	return inlineValue{uint64(narrow.a) + uint64(narrow.b)<<32, uint64(narrow.c) + uint64(narrow.d)<<32}
+}
 
 func (v *Value) address() unsafe.Pointer {
 	if v.ptr == nil {
@@ -29,17 +45,17 @@ var (
 // ValueOf pairs t with a copy of value. A small pointer-free one travels inside
 // the result. Any other stays on the caller's stack only if this is inlined.
 func ValueOf[T any](t *Type, value T) Value {
-	if unsafe.Sizeof(value) <= unsafe.Sizeof(inlineValue{}) && t.layout.shape != shapePointers {
-		var inline inlineValue
-		*(*T)(unsafe.Pointer(&inline)) = value
-		return Value{typ: t, inline: inline}
-	}
-	outside := value
-	if never {
-		// Whatever the value points to must move to the heap; see unescaped.
-		sink = value
-	}
-	return Value{typ: t, ptr: unsafe.Pointer(&outside)}
+	return Inline(func() Value {
+		if unsafe.Sizeof(value) <= unsafe.Sizeof(inlineValue{}) && t.layout.shape != shapePointers {
+			return Value{typ: t, inline: inlineOf(value)}
+		}
+		outside := value
+		if never {
+			// Whatever the value points to must move to the heap; see unescaped.
+			sink = value
+		}
+		return Value{typ: t, ptr: unsafe.Pointer(&outside)}
+	})
 }
 
 // ValueAt pairs t with a value on the heap.
