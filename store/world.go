@@ -37,6 +37,23 @@ func (w *World) SpawnBatch(n int, values ...Value) Rows { return Rows(w.core().S
 // It returns zero if e is dead.
 func (w *World) Clone(e Entity) Entity { return w.core().Clone(e) }
 
+// Change gives e the values in add and takes from it the components in remove,
+// and reports whether e is alive. Unlike a series of calls of [Component.Add]
+// and [Component.Remove], it moves e's row at most once and makes no table for
+// the states in between. A value replaces one that e has, and a component that
+// e lacks is not missed. It panics if a component is named twice.
+//
+// The OnRemove hooks run before anything changes, and the OnAdd hooks when
+// everything has, each in the order of the components' names.
+func (w *World) Change(e Entity, add []Value, remove ...AnyComponent) bool {
+	var room [16]*core.Type
+	types := room[:0]
+	for _, c := range remove {
+		types = append(types, core.Writable(c.Type().core(), c, "Change"))
+	}
+	return w.core().Change(e, add, types)
+}
+
 // Destroy destroys e and reports whether it was alive.
 func (w *World) Destroy(e Entity) bool { return w.core().Destroy(e) }
 

@@ -174,6 +174,14 @@ func PanicReadOnly(t *Type, op string) {
 	panic(fmt.Sprintf("store: %s through the read-only Reader of %q; use its Component", op, t.name))
 }
 
+// Writable returns t, the type of a handle, or panics if that is a store.Reader.
+func Writable[H any](t *Type, handle H, op string) *Type {
+	if t != nil && IsReader(handle) {
+		PanicReadOnly(t, op)
+	}
+	return t
+}
+
 // IsReader tells a store.Reader from the other handles by its methods.
 func IsReader[H any](handle H) bool {
 	switch any(handle).(type) {

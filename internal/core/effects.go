@@ -39,7 +39,7 @@ type cell struct {
 func (w *World) Compact(changes []Change) []Change {
 	moved, seen := make(map[Entity]bool), make(map[cell]bool)
 	for i := range changes {
-		if c := &changes[i]; c.op == opAdd || c.op == opRemove || c.op == opDestroy {
+		if c := &changes[i]; c.op == opAdd || c.op == opRemove || c.op == opChange || c.op == opDestroy {
 			moved[c.entity] = true
 		}
 	}
@@ -100,7 +100,7 @@ func (w *World) Summarize(changes []Change) ([]EntityEffect, []Effect) {
 			}
 		case c.op == opCustom:
 			net.Changed = true
-		case c.op == opDestroy:
+		case c.op == opDestroy || c.op == opChange:
 			for _, v := range c.values {
 				note(c.entity, v.typ, v.ptr)
 			}

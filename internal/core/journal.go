@@ -24,6 +24,7 @@ const (
 	opDestroy
 	opAdd
 	opRemove
+	opChange
 	opToggle
 	opWrite
 	opResource
@@ -42,7 +43,7 @@ type Change struct {
 	types    []*Type
 	row      int
 	old      unsafe.Pointer
-	values   []Value // of a destroyed entity
+	values   []Value // of a destroyed entity; or those that a Change named, with no address for one that it lacked
 	revert   func()
 }
 
@@ -69,7 +70,7 @@ func (c *Change) Needs(f func(Entity)) {
 		c.typ.layout.MapEntities(c.old, need)
 	}
 	for _, v := range c.values {
-		if v.typ.Is(Managed) {
+		if v.ptr != nil && v.typ.Is(Managed) {
 			v.typ.layout.MapEntities(v.ptr, need)
 		}
 	}
@@ -175,6 +176,8 @@ func (w *World) revert(c *Change) {
 	case opRemove:
 		w.Add(c.entity, ValueAt(c.typ, c.old))
 		w.unmove(c)
+	case opChange:
+		w.revertChange(c)
 	case opToggle:
 		w.SetEnabled(c.entity, !c.disabled)
 	case opWrite:
@@ -190,6 +193,23 @@ func (w *World) revert(c *Change) {
 // unmove returns an entity to the row that it left to gain or lose a type.
 func (w *World) unmove(c *Change) {
 	if !c.typ.switched {
+		w.returnToRow(c.entity, c.row)
+	}
+}
+
+func (w *World) revertChange(c *Change) {
+	var had []Value
+	var lacked []*Type
+	for _, v := range c.values {
+		if v.ptr != nil {
+			had = append(had, v)
+		} else {
+			lacked = append(lacked, v.typ)
+		}
+	}
+	before, _ := w.TableOf(c.entity)
+	w.Change(c.entity, had, lacked)
+	if after, _ := w.TableOf(c.entity); after != before {
 		w.returnToRow(c.entity, c.row)
 	}
 }
@@ -230,6 +250,30 @@ func (w *World) record(op op, e Entity, t *Type) {
 	w.journal.changes = append(w.journal.changes, c)
 }
 
+// recordChange notes the state of the living e just before a Change.
+func (w *World) recordChange(e Entity, add []Value, lost []*Type) {
+	if !w.has(journaling) || len(add)+len(lost) == 0 {
+		return
+	}
+	table, row := w.TableOf(e)
+	c := changeTo(table, row, opChange, nil)
+	c.values = make([]Value, 0, len(add)+len(lost))
+	keep := func(t *Type) {
+		old := t.pointer(e)
+		if old != nil {
+			old = t.layout.clone(old, 1)
+		}
+		c.values = append(c.values, ValueAt(t, old))
+	}
+	for i := range add {
+		keep(add[i].typ)
+	}
+	for _, t := range lost {
+		keep(t)
+	}
+	w.journal.changes = append(w.journal.changes, c)
+}
+
 // recordRows notes the values that a write view is about to expose.
 func (w *World) recordRows(t *Type, table *Table, lo, hi int) {
 	if !w.records(t) || t.layout.size == 0 {
@@ -255,6 +299,6 @@ func (w *World) RecordLink(a, b Entity, revert func()) {
 // holds reports whether the open journal has values or links of t, or may have.
 func (j *journal) holds(t *Type) bool {
 	return slices.ContainsFunc(j.changes, func(c Change) bool {
-		return c.typ == t || slices.Contains(c.types, t) && c.op == opDestroy || c.op == opCustom && t.Is(Linked)
+		return c.typ == t || gives(c.values, t) || c.op == opCustom && t.Is(Linked)
 	})
 }

@@ -13,6 +13,7 @@ func (w *World) Spawn(given []Value) Entity {
 		if row < r.inlineRows && !table.special && w.slots.spare() > 0 && r.copyInline(row, values) {
 			e := w.slots.issue(table.id, row)
 			w.appendEntity(table, e)
+			w.slots.Living++
 			return e
 		}
 	}
@@ -45,7 +46,6 @@ func (w *World) appendEntity(table *Table, e Entity) {
 	table.moved[uint(row)/BlockRows] = w.Now()
 	table.entities = table.entities[:row+1]
 	table.entities[row] = e
-	w.slots.Living++
 }
 
 func (w *World) appendRow(r *recipe, e Entity, values []Value) {
@@ -55,6 +55,7 @@ func (w *World) appendRow(r *recipe, e Entity, values []Value) {
 	}
 	row := r.table.Len()
 	w.appendEntity(r.table, e)
+	w.slots.Living++
 	if row >= r.inlineRows || !r.copyInline(row, values) {
 		r.copyAll(row, values, w.Now())
 	}

@@ -87,7 +87,7 @@ func (w *World) TableFor(given []*Type) *Table {
 	slices.SortFunc(types, compareTypes)
 	for i := 1; i < len(types); i++ {
 		if types[i] == types[i-1] {
-			panic(fmt.Sprintf("store: component %q is given twice", types[i].name))
+			panicTwice(types[i])
 		}
 	}
 	types = slices.DeleteFunc(types, (*Type).Switched)
@@ -104,6 +104,8 @@ func (w *World) TableFor(given []*Type) *Table {
 	w.enter(table)
 	return table
 }
+
+func panicTwice(t *Type) { panic(fmt.Sprintf("store: component %q is given twice", t.name)) }
 
 // FindTable returns the table of the types, which are in name order, or nil.
 func (w *World) FindTable(types []*Type) *Table {

@@ -9,7 +9,7 @@ import (
 // change makes one random change to both the world and the model.
 func (m *machine) change() {
 	changes := []func(){
-		m.spawn, m.spawn, m.spawnBatch, m.link, m.link, m.editOne, m.editOne,
+		m.spawn, m.spawn, m.spawnBatch, m.link, m.link, m.editOne, m.editOne, m.changeSeveral,
 		m.destroy, m.cloneOne, m.unlink, m.editAll, m.writeInPlace, m.loop,
 	}
 	changes[m.intn(len(changes))]()
@@ -123,6 +123,38 @@ func (m *machine) editOne() {
 		m.model.score, got = int(n), alive
 	}
 	equal(m, "result of the edit", got, want)
+	m.edit(e, func(old *record) { *old = r })
+}
+
+// changeSeveral adds some components and removes some of the others, in one call.
+func (m *machine) changeSeveral() {
+	e := m.pick()
+	add, added := m.values()
+	r, parts := m.records[e], m.intn(32)
+	var remove []store.AnyComponent
+	if added.num != 0 {
+		r.num = added.num
+	} else if parts&1 != 0 {
+		remove, r.num = append(remove, m.num), 0
+	}
+	if added.tag {
+		r.tag = true
+	} else if parts&2 != 0 {
+		remove, r.tag = append(remove, m.tag), false
+	}
+	if added.text != "" {
+		r.text = added.text
+	} else if parts&4 != 0 {
+		remove, r.text = append(remove, m.note), ""
+	}
+	for policy, target := range added.targets {
+		if target != 0 {
+			r.targets[policy] = target
+		} else if parts&(8<<policy) != 0 {
+			remove, r.targets[policy] = append(remove, m.one[policy].Type()), 0
+		}
+	}
+	equal(m, "Change", m.w.Change(e, add, remove...), m.alive(e))
 	m.edit(e, func(old *record) { *old = r })
 }
 

@@ -46,6 +46,7 @@ func (m *machine) schedule() {
 			b.Add(script.edited, m.num.Of(8))
 			b.Set(script.edited, m.num.Of(script.delta))
 			b.Remove(script.edited, m.note)
+			b.Change(script.hidden, []store.Value{m.num.Of(7), m.note.Of(noteOf("a"))}, m.tag)
 			b.Disable(script.hidden)
 			runs.Push(t, func() error {
 				*m.score.Ptr()++
@@ -76,7 +77,7 @@ func (m *machine) frame() {
 	delete(m.records, s.doomed)
 	m.settle()
 	m.edit(s.edited, func(r *record) { r.num, r.text = s.delta, "" })
-	m.edit(s.hidden, func(r *record) { r.disabled = true })
+	m.edit(s.hidden, func(r *record) { r.num, r.text, r.tag, r.disabled = 7, "a", false, true })
 
 	before := m.clone()
 	m.model.score++
