@@ -54,11 +54,18 @@ func (b *CommandBuffer) Set(e store.Entity, value store.Value) { b.buffer().Set(
 
 // Remove queues taking a component from e.
 func (b *CommandBuffer) Remove(e store.Entity, c store.AnyComponent) {
-	t := (*core.Type)(c.Type())
-	if t != nil && core.IsReader(c) {
-		core.PanicReadOnly(t, "Remove")
+	b.buffer().Remove(e, core.Writable((*core.Type)(c.Type()), c, "Remove"))
+}
+
+// Change queues giving e some values and taking some components from it in one
+// move. It panics at once if a component is named twice.
+func (b *CommandBuffer) Change(e store.Entity, add []store.Value, remove ...store.AnyComponent) {
+	var room [16]*core.Type
+	types := room[:0]
+	for _, c := range remove {
+		types = append(types, core.Writable((*core.Type)(c.Type()), c, "Change"))
 	}
-	b.buffer().Remove(e, t)
+	b.buffer().Change(e, add, types)
 }
 
 // Enable queues enabling e.

@@ -3,6 +3,9 @@
 // A command is a header word (operation and operand) and its entities, then its
 // values. A value is its type's id and its bytes, or, if it is large or holds
 // pointers, its type's id alone, with a box in a second log.
+//
+// A spawn of the same types as the one before it is a header word and its packed
+// values. Runs of such spawns and of destructions are played together.
 package command
 
 import (
@@ -14,10 +17,12 @@ type op uint8
 
 const (
 	opSpawn op = iota
+	opSpawnAlike
 	opDestroy
 	opAdd
 	opSet
 	opRemove
+	opChange
 	opEnable
 	opDisable
 	opLink
@@ -42,9 +47,11 @@ type Queue struct {
 	callees []callee
 
 	// State of the playback in progress.
-	playing *Buffer
-	created []core.Entity // by the ordinal in their provisional handles
-	values  []core.Value
+	playing  *Buffer
+	created  []core.Entity // by the ordinal in their provisional handles
+	values   []core.Value
+	types    []*core.Type
+	turnover *turnover // nil until there is something to play
 }
 
 // Buffer holds the commands from one range of rows.
@@ -54,7 +61,8 @@ type Buffer struct {
 	index   int
 	serial  uint32
 	spawned uint32
-	_       [96]byte // keeps neighbouring buffers off each other's cache lines
+	packing core.Packing // of the latest opSpawn
+	_       [96]byte     // keeps neighbouring buffers off each other's cache lines
 }
 
 // NewQueue returns a queue without buffers.
@@ -77,10 +85,11 @@ func (q *Queue) Grow(n int) {
 	}
 }
 
-// renew makes the provisional handles issued so far meaningless.
+// renew forgets the spawns so far, which makes their provisional handles meaningless.
 func (b *Buffer) renew() {
 	*b.queue.serials++
 	b.serial, b.spawned = *b.queue.serials, 0
+	b.packing.Clear()
 }
 
 // Buffer returns buffer i.
@@ -91,16 +100,6 @@ const provisional = core.MaxEntities + 1
 func (b *Buffer) push(op op, operand uint32, e core.Entity) {
 	words := b.words.Extend(2)
 	words[0], words[1] = uint64(op)|uint64(operand)<<32, uint64(e)
-}
-
-// Spawn queues a creation and returns a provisional handle.
-func (b *Buffer) Spawn(values []core.Value) core.Entity {
-	b.push(opSpawn, uint32(len(values)), 0)
-	for i := range values {
-		b.pushValue(&values[i])
-	}
-	b.spawned++
-	return core.MakeEntity(provisional+b.spawned-1, b.serial)
 }
 
 // Destroy queues a destruction.
@@ -122,6 +121,19 @@ func (b *Buffer) Set(e core.Entity, v core.Value) {
 func (b *Buffer) Remove(e core.Entity, t *core.Type) {
 	b.queue.world.Own(t)
 	b.push(opRemove, t.ID(), e)
+}
+
+// Change queues additions and removals. The operand counts the values, and a word after the entity the types.
+func (b *Buffer) Change(e core.Entity, add []core.Value, remove []*core.Type) {
+	b.queue.world.CheckChange(add, remove)
+	b.push(opChange, uint32(len(add)), e)
+	b.words.Extend(1)[0] = uint64(len(remove))
+	for _, t := range remove {
+		b.words.Extend(1)[0] = uint64(t.ID())
+	}
+	for i := range add {
+		b.pushValue(&add[i])
+	}
 }
 
 // Enable queues an enabling.

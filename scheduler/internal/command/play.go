@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 )
 
 // Play applies and then discards the commands, buffer by buffer. It stops at
@@ -25,6 +26,9 @@ func (q *Queue) Play() error {
 }
 
 func (q *Queue) play(b *Buffer) error {
+	if q.turnover == nil {
+		q.turnover = new(turnover)
+	}
 	words := b.words.Reader()
 	w, linkers := q.world, q.linkers.Log(b.index).Reader()
 	q.playing, q.created, q.boxes.reader = b, q.created[:0], q.boxes.log.Log(b.index).Reader()
@@ -34,7 +38,12 @@ func (q *Queue) play(b *Buffer) error {
 	var value core.Value
 	var warm *uint64 // the end of the page whose entities were last asked for
 	for words.More() {
-		if page := words.Page(); warm != &page[len(page)-1] {
+		page := words.Page()
+		if next := op(page[0]); next == opDestroy || next == opSpawnAlike {
+			q.playTurns(&words)
+			continue
+		}
+		if warm != &page[len(page)-1] {
 			warm = &page[len(page)-1]
 			w.Slots().Warm(page)
 		}
@@ -42,13 +51,12 @@ func (q *Queue) play(b *Buffer) error {
 		operand, e := uint32(head[0]>>32), q.resolve(core.Entity(head[1]))
 		switch op(head[0]) {
 		case opSpawn:
-			q.values = slices.Grow(q.values[:0], int(operand))[:operand]
-			for i := range q.values {
-				q.readValue(&q.values[i], &words)
-			}
-			q.created = append(q.created, w.Spawn(q.values))
-		case opDestroy:
-			w.Destroy(e)
+			values := q.readValues(int(operand), &words)
+			q.turnover.expect(values)
+			q.created = append(q.created, w.Spawn(values))
+		case opChange:
+			remove := q.readTypes(&words)
+			w.Change(e, q.readValues(int(operand), &words), remove)
 		case opAdd:
 			q.readValue(&value, &words)
 			w.Add(e, value)
@@ -72,11 +80,34 @@ func (q *Queue) play(b *Buffer) error {
 	return nil
 }
 
+func (q *Queue) readValues(n int, words *pagelog.Reader[uint64]) []core.Value {
+	q.values = slices.Grow(q.values[:0], n)[:n]
+	for i := range q.values {
+		q.readValue(&q.values[i], words)
+	}
+	return q.values
+}
+
+func (q *Queue) readTypes(words *pagelog.Reader[uint64]) []*core.Type {
+	q.types = q.types[:0]
+	for range words.Next(1)[0] {
+		q.types = append(q.types, q.world.TypesByID()[words.Next(1)[0]])
+	}
+	return q.types
+}
+
 // resolve maps a provisional handle to its entity, or to none if it is from
 // another buffer.
 func (q *Queue) resolve(e core.Entity) core.Entity {
 	if e.Index() < provisional {
 		return e
+	}
+	return q.resolveProvisional(e)
+}
+
+func (q *Queue) resolveProvisional(e core.Entity) core.Entity {
+	if uint(e.Index()-provisional) >= uint(len(q.created)) {
+		q.flushTurns() // its spawn may be among them
 	}
 	if i := e.Index() - provisional; e.Generation() == q.playing.serial && uint(i) < uint(len(q.created)) {
 		return q.created[i]
