@@ -38,44 +38,49 @@ func gives(values []Value, t *Type) bool {
 // Change gives e some values and takes some types from it in one move, and reports whether it is alive.
 func (w *World) Change(e Entity, given []Value, remove []*Type) bool {
 	add := unescapedValues(given)
-	w.CheckChange(add, remove)
 	s := w.slots.Find(e)
 	if s == nil {
+		w.CheckChange(add, remove)
 		return false
 	}
-	var gainedRoom, lostRoom typeRoom
-	gained, lost := gainedRoom[:0], lostRoom[:0]
 	careful := w.state.Load() != 0
-	for i := range add {
-		t := add[i].typ
-		careful = careful || len(t.watchers) > 0
-		if !t.place(s.Table).has(int(s.Row)) {
-			gained = append(gained, t)
-		}
-	}
-	for _, t := range remove {
-		if t.place(s.Table).has(int(s.Row)) {
-			careful = careful || len(t.watchers) > 0
-			lost = append(lost, t)
-		}
-	}
 	if careful {
-		w.changeCarefully(e, add, gained, lost)
+		w.checkChange("Change", e)
+	}
+	r := w.routeFor(w.tables.all[s.Table], add, remove)
+	if !careful && r.plain && !r.from.special && !r.to.special {
+		w.follow(s, r, add)
 	} else {
-		w.rearrange(s, add, gained, lost)
+		w.changeCarefully(e, r, add)
 	}
 	return true
 }
 
-func (w *World) changeCarefully(e Entity, add []Value, gained, lost []*Type) {
-	w.checkChange("Change", e)
+func (w *World) changeCarefully(e Entity, r *route, add []Value) {
+	var gainedRoom, lostRoom typeRoom
+	gained, lost := gainedRoom[:0], lostRoom[:0]
+	row := int(w.slots.Find(e).Row)
+	for _, t := range r.add {
+		if !t.At(r.from, row) {
+			gained = append(gained, t)
+		}
+	}
+	for _, t := range r.remove {
+		if t.At(r.from, row) {
+			lost = append(lost, t)
+		}
+	}
+	if w.state.Load() == 0 && !slices.ContainsFunc(r.add, isWatched) && !slices.ContainsFunc(lost, isWatched) {
+		w.rearrange(w.slots.Find(e), r.to, add, lost)
+		return
+	}
 	slices.SortFunc(gained, compareTypes)
 	slices.SortFunc(lost, compareTypes)
 	for _, t := range lost {
 		w.notify(Losing, e, t.watchers)
 	}
 	w.recordChange(e, add, lost)
-	w.rearrange(w.slots.Find(e), add, gained, lost)
+	w.rearrange(w.slots.Find(e), r.to, add, lost)
 	for i := range add {
 		w.notify(Touched, e, add[i].typ.watchers)
 	}
@@ -91,13 +96,13 @@ func (w *World) changeCarefully(e Entity, add []Value, gained, lost []*Type) {
 	w.settle()
 }
 
+func isWatched(t *Type) bool   { return len(t.watchers) > 0 }
 func isSimulated(t *Type) bool { return !t.Is(Transient) }
 
 // rearrange is Change without checks, and tells nobody. The values may lie in
 // the table that the entity leaves, so they are copied before its row is deleted.
-func (w *World) rearrange(s *Slot, add []Value, gained, lost []*Type) {
+func (w *World) rearrange(s *Slot, to *Table, add []Value, lost []*Type) {
 	from, row, now := w.tables.all[s.Table], int(s.Row), w.Now()
-	to := w.tableAfter(from, gained, lost)
 	if to == from {
 		for i := range add {
 			from.put(row, &add[i], now)
@@ -148,41 +153,4 @@ func (t *Table) takeSwitched(row int, types []*Type, now Tick) {
 	for _, typ := range types {
 		typ.place(t.id).sw.take(row, now)
 	}
-}
-
-// tableAfter returns the table that an entity of from belongs in once it has gained and lost some types.
-func (w *World) tableAfter(from *Table, gained, lost []*Type) *Table {
-	key, n, moves := from.key, len(from.types), false
-	for _, t := range gained {
-		if !t.switched {
-			key, n, moves = key+t.key, n+1, true
-		}
-	}
-	for _, t := range lost {
-		if !t.switched {
-			key, n, moves = key-t.key, n-1, true
-		}
-	}
-	if !moves {
-		return from
-	}
-	wanted := func(t *Type) bool {
-		return t.In(from) && !slices.Contains(lost, t) || slices.Contains(gained, t)
-	}
-	for _, table := range w.tables.byKey[key] {
-		if len(table.types) == n && everyType(table.types, wanted) {
-			return table
-		}
-	}
-	types := slices.Concat(from.types, gained)
-	return w.TableFor(slices.DeleteFunc(types, func(t *Type) bool { return !wanted(t) }))
-}
-
-func everyType(types []*Type, f func(*Type) bool) bool {
-	for _, t := range types {
-		if !f(t) {
-			return false
-		}
-	}
-	return true
 }

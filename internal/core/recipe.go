@@ -24,6 +24,7 @@ type recipes struct {
 	last   *recipe
 	recent [16]*recipe // by the top bits of their key
 	byKey  map[uint64][]*recipe
+	routes routes
 }
 
 func (r *recipe) fits(values []Value) bool {

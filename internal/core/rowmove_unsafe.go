@@ -11,8 +11,8 @@ type edge struct {
 	kept     []columnPair
 	dropped  *column // of a removed type, unless it is a tag
 	added    column  // of an added type; only base and size are set
-	toggled  *Type
-	version  uint64 // the world's, when the pairs' addresses were right
+	toggled  *Type   // nil in a route
+	version  uint64  // the world's, when the pairs' addresses were right
 }
 
 // A columnPair repeats what a move needs of its columns. Where the CPU lets no
@@ -22,6 +22,10 @@ type columnPair struct {
 	size     uintptr
 	shape    shape
 	from, to *column
+}
+
+func pairOf(c *column, to *Table) columnPair {
+	return columnPair{size: c.size, shape: c.shape, from: c, to: c.typ.place(to.id).column}
 }
 
 // edgeFrom returns the edge that adds t to the table, or removes it.
@@ -42,7 +46,7 @@ func (t *Type) newEdge(from *Table) *edge {
 		if c := &from.columns[i]; c.typ == t {
 			e.dropped = c
 		} else {
-			e.kept = append(e.kept, columnPair{size: c.size, shape: c.shape, from: c, to: c.typ.place(e.to.id).column})
+			e.kept = append(e.kept, pairOf(c, e.to))
 		}
 	}
 	t.placeIn(from).edge = e
@@ -57,7 +61,7 @@ func (w *World) prepare(e *edge) {
 		pair.src, pair.dst = pair.from.base, pair.to.base
 	}
 	e.added = column{base: unsafe.Pointer(&nothing)}
-	if t := e.toggled; t.In(e.to) {
+	if t := e.toggled; t != nil && t.In(e.to) {
 		e.added = column{base: t.Base(e.to.id), size: t.layout.size}
 	}
 	e.version = w.tables.version
@@ -117,18 +121,29 @@ func (w *World) migrate(s *Slot, e *edge) unsafe.Pointer {
 // AddValue is World.Add for a known Go type, with a short cut for a known edge
 // or switch that nobody watches.
 func AddValue[T any](t *Type, e Entity, value T) bool {
+	return Inline(func() bool {
+		if p := t.admit(e); p != nil {
+			*(*T)(p) = value
+			return true
+		}
+		return addCarefully(t, e, value)
+	})
+}
+
+func addCarefully[T any](t *Type, e Entity, value T) bool { return t.world.Add(e, ValueOf(t, value)) }
+
+// admit is the short cut. It returns where the caller must write the value, or nil if it has done nothing.
+func (t *Type) admit(e Entity) unsafe.Pointer {
 	w := t.LiveWorld()
 	if s := w.slots.Find(e); s != nil && w.state.Load() == 0 && len(t.watchers) == 0 {
 		switch p := t.place(s.Table); {
 		case p.base == nil && p.edge != nil && !p.edge.from.special:
-			*(*T)(w.migrate(s, p.edge)) = value
-			return true
+			return w.migrate(s, p.edge)
 		case p.sw != nil && !p.sw.on.has(int(s.Row)):
-			*(*T)(p.sw.give(int(s.Row), w.Now())) = value
-			return true
+			return p.sw.give(int(s.Row), w.Now())
 		}
 	}
-	return w.Add(e, ValueOf(t, value))
+	return nil
 }
 
 // RemoveFrom is World.Remove with the same short cut.
@@ -139,8 +154,8 @@ func (t *Type) RemoveFrom(e Entity) bool {
 		case p.base != nil && p.edge != nil && !p.edge.from.special:
 			w.migrate(s, p.edge)
 			return true
-		case p.sw != nil && len(t.watchers) == 0 && p.sw.on.has(int(s.Row)):
-			p.sw.take(int(s.Row), w.Now())
+		case p.sw != nil && len(t.watchers) == 0 && p.sw.shape != shapePointers && p.sw.on.has(int(s.Row)):
+			p.sw.flip(int(s.Row), -1, w.Now())
 			return true
 		}
 	}

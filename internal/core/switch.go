@@ -71,9 +71,14 @@ func (s *Switch) setCapacity(capacity, rows int) {
 
 // give switches a row on that is off, and returns where the caller must write its value.
 func (s *Switch) give(row int, now Tick) unsafe.Pointer {
-	s.on.flip(row, +1)
-	s.flipped[uint(row)/BlockRows] = now
+	s.flip(row, +1, now)
 	return s.at(row)
+}
+
+// flip is [rowSet.flip] with a stamp.
+func (s *Switch) flip(row, change int, now Tick) {
+	s.on.flip(row, change)
+	s.flipped[uint(row)/BlockRows] = now
 }
 
 func (s *Switch) giveAll(lo, hi int, now Tick) {
