@@ -14,7 +14,7 @@
 //   - Create and destroy: [World.Spawn], [World.SpawnBatch], [World.Clone],
 //     [World.Destroy], [Query.DestroyAll], [World.Clear], [World.Restart].
 //   - One entity: [Reader.Get], [Component.Set], [Component.Ptr],
-//     [Component.Add], [Component.Remove], [World.Disable].
+//     [Component.Add], [Component.Remove], [World.Change], [World.Disable].
 //   - Many entities: [World.Query], [Query.Tables], [Reader.Read],
 //     [Component.Write], [LanesOf], [Query.Entities], [Component.AddAll].
 //   - Follow changes: [World.OnCreate], [Component.OnRemove],
