@@ -3,7 +3,9 @@ package spatial
 import (
 	"math"
 
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
+	"github.com/swath-ecs/swath/kernels/fmath"
 	"github.com/swath-ecs/swath/motion"
 )
 
@@ -60,8 +62,13 @@ func div[F kernels.Float](v motion.Vec3[F], by F) motion.Vec3[F] {
 	return motion.Vec3[F]{X: v.X / by, Y: v.Y / by, Z: v.Z / by}
 }
 
+// longest returns the greatest magnitude on any axis.
+func longest[F kernels.Float](v motion.Vec3[F]) F {
+	return max(fmath.Abs(v.X), fmath.Abs(v.Y), fmath.Abs(v.Z))
+}
+
 func lanesOf[F kernels.Float](v motion.Vec3[F]) [3]F { return [3]F{v.X, v.Y, v.Z} }
 
-func finite[F kernels.Float](x F) bool { return math.Abs(float64(x)) <= math.MaxFloat64 }
-
-func allFinite[F kernels.Float](v [3]F) bool { return finite(v[0]) && finite(v[1]) && finite(v[2]) }
+func allFinite[F kernels.Float](v [3]F) bool {
+	return floats.Finite(v[0]) && floats.Finite(v[1]) && floats.Finite(v[2])
+}

@@ -1,50 +1,98 @@
 package spatial
 
 import (
-	"github.com/swath-ecs/swath/kernels"
+	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/motion"
 )
 
 // Nearest fills dst with the len(dst) nearest of the entities that [Grid.Within]
 // would yield, and returns the part that it filled. They are ordered by Dist2,
-// then by Entity. The radius may be infinite.
+// then by Entity. Where Dist2 overflows or underflows, the true distance decides.
+// The radius may be infinite.
 func (g *Grid[F]) Nearest(dst []Neighbor[F], center motion.Vec3[F], radius F) []Neighbor[F] {
 	k := min(len(dst), g.Len())
 	if k == 0 {
 		return dst[:0]
 	}
-	if g.refined {
-		best := g.fine.Nearest(dst, center, radius)
-		for i := range best {
-			best[i].Slot = g.slotOf[best[i].Slot]
-		}
-		return best
+	// Cells serve badly far from all points, and where the density varies widely.
+	// Once they have wasted as much as a tree costs to build, hard searches go there.
+	budget := 0
+	if g.wasted.Load() > treeWork*int64(len(g.points)) {
+		budget = easyWork * (k + 8)
 	}
-	// Once a ball holds k entities, the nearest k are among them.
-	_, tiny := precision[F]()
-	best := dst[:0]
-	for r := min(radius, max(g.axes[0].size, tiny)); ; r = min(radius, 2*r) {
-		if g.spans(center, r) {
+	best, work := g.nearestInCells(dst[:0:k], center, radius, budget)
+	if budget > 0 && work > budget {
+		best = g.nearestInTree(best[:0], center, radius)
+	} else if waste := work - usualWork*(k+16); waste > 0 {
+		g.wasted.Add(int64(waste))
+	}
+	best.sort()
+	return dst[:len(best)]
+}
+
+// Work is counted in points that are tested.
+const (
+	lineWork  = 4
+	hitWork   = 2
+	treeWork  = 48 // for each point, to build the tree
+	easyWork  = 32 // for each neighbour, up to which cells beat the tree
+	usualWork = 64 // for each neighbour, beyond which work is waste
+)
+
+// nearestInCells searches growing balls. Once one holds enough entities, the nearest
+// are among them. It gives up if its work exceeds the budget, unless that is zero.
+func (g *Grid[F]) nearestInCells(best shortlist[F], center motion.Vec3[F], radius F, budget int) (shortlist[F], int) {
+	least, _ := squareRange[F]()
+	work := 0
+	for r := g.pitch; ; r *= 2 {
+		if least/4 < r && r < 2*least {
+			r = 2 * least // between these, a ball and nearer round differently
+		}
+		if r = min(r, radius); g.spans(center, r) {
 			r = radius
 		}
-		best = best[:0]
-		for n := range g.Within(center, r) {
-			switch {
-			case len(best) < k:
-				best = best[:len(best)+1]
-				raise(best, n)
-			case nearer(n, best[0]):
-				sink(best, n)
-			}
+		s := search[F]{work: work, budget: budget}
+		var hits []hit
+		if s.start(g, center, r); g.crowded {
+			var buffer [fewHits]hit
+			hits = s.list(&buffer, r)
 		}
-		if growing := len(best) < k && r < radius; !growing {
-			break
+		if !s.listed {
+			s.work += lineWork * s.y.count * s.z.count
+		}
+		for best = best[:0]; !s.overBudget() && s.advance(hits); {
+			s.work += hitWork * s.count
+			best = s.offerTo(best)
+		}
+		s.finish()
+		work = s.work
+		if growing := !best.full() && r < radius; !growing || s.overBudget() {
+			return best, work
 		}
 	}
-	for end := len(best) - 1; end > 0; end-- {
-		farthest := best[0]
-		sink(best[:end], best[end])
-		best[end] = farthest
+}
+
+func (s *search[F]) overBudget() bool { return s.budget > 0 && s.work > s.budget }
+
+// offerTo offers what the search has last found.
+func (s *search[F]) offerTo(best shortlist[F]) shortlist[F] {
+	points, entities, slots := s.arrays()
+	limit := best.limit()
+	for _, i := range s.found[:s.count] {
+		d := sub(points[i], s.center)
+		if s.seam {
+			d = s.grid.shortest(d)
+		}
+		dist2 := mul(d.X, d.X) + mul(d.Y, d.Y) + mul(d.Z, d.Z)
+		if dist2 > limit {
+			continue
+		}
+		n := Neighbor[F]{entities[i], d, dist2, i}
+		if slots != nil {
+			n.Slot = slots[i]
+		}
+		best = best.offer(n)
+		limit = best.limit()
 	}
 	return best
 }
@@ -54,37 +102,9 @@ func (g *Grid[F]) Nearest(dst []Neighbor[F], center motion.Vec3[F], radius F) []
 func (g *Grid[F]) spans(center motion.Vec3[F], r F) bool {
 	at := lanesOf(center)
 	for i := range g.position.Dim() {
-		if a := &g.axes[i]; finite(at[i]) && 2*r < a.size*F(a.cells) {
+		if a := &g.axes[i]; floats.Finite(at[i]) && 2*r < max(a.size*F(a.cells), 8*g.pitch) {
 			return false
 		}
 	}
 	return true
-}
-
-func nearer[F kernels.Float](a, b Neighbor[F]) bool {
-	return a.Dist2 < b.Dist2 || a.Dist2 == b.Dist2 && a.Entity < b.Entity
-}
-
-// raise puts n in place of the last element of a heap that has the farthest on top.
-func raise[F kernels.Float](heap []Neighbor[F], n Neighbor[F]) {
-	i := len(heap) - 1
-	for ; i > 0 && nearer(heap[(i-1)/2], n); i = (i - 1) / 2 {
-		heap[i] = heap[(i-1)/2]
-	}
-	heap[i] = n
-}
-
-// sink puts n in place of the top of such a heap.
-func sink[F kernels.Float](heap []Neighbor[F], n Neighbor[F]) {
-	i := 0
-	for child := 1; child < len(heap); i, child = child, 2*child+1 {
-		if child+1 < len(heap) && nearer(heap[child], heap[child+1]) {
-			child++
-		}
-		if !nearer(n, heap[child]) {
-			break
-		}
-		heap[i] = heap[child]
-	}
-	heap[i] = n
 }

@@ -25,6 +25,9 @@ type World struct {
 	phase  Phase
 	crew   Crew
 
+	// reshapes changes at the first structural change after any query has ranked its entities.
+	reshapes uint64
+
 	loops    loops
 	journal  journal
 	later    deferral
@@ -39,6 +42,7 @@ func NewWorld() *World {
 		types:  typeSet{byName: make(map[string]*Type)},
 	}
 	w.tables.all[NoTable].world = w
+	w.reshapes = 1
 	w.tick.Store(1)
 	return w
 }

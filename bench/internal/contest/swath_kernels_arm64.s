@@ -3034,6 +3034,657 @@ L1:
 	MOVD R0, ret+32(FP)
 	RET
 
+TEXT ·swath_wear_neon(SB), 0, $256-40
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD n+24(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $16, R0
+	BLT L3
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V2.S4
+L2:
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	WORD $0x4ea33407 // cmgt v7.4s, v0.4s, v3.4s
+	WORD $0x4ea43408 // cmgt v8.4s, v0.4s, v4.4s
+	WORD $0x4ea53409 // cmgt v9.4s, v0.4s, v5.4s
+	WORD $0x4ea6340a // cmgt v10.4s, v0.4s, v6.4s
+	VMOV V0.B16, V11.B16
+	WORD $0x6ea71c2b // bit v11.16b, v1.16b, v7.16b
+	FMOVQ F3, 0(R2)
+	VMOV V11.S[0], R19
+	MOVB R19, 0(R3)
+	VMOV V11.S[1], R19
+	MOVB R19, 1(R3)
+	VMOV V11.S[2], R19
+	MOVB R19, 2(R3)
+	VMOV V11.S[3], R19
+	MOVB R19, 3(R3)
+	VMOV V0.B16, V3.B16
+	WORD $0x6ea81c23 // bit v3.16b, v1.16b, v8.16b
+	FMOVQ F4, 16(R2)
+	VMOV V3.S[0], R19
+	MOVB R19, 4(R3)
+	VMOV V3.S[1], R19
+	MOVB R19, 5(R3)
+	VMOV V3.S[2], R19
+	MOVB R19, 6(R3)
+	VMOV V3.S[3], R19
+	MOVB R19, 7(R3)
+	VMOV V0.B16, V3.B16
+	WORD $0x6ea91c23 // bit v3.16b, v1.16b, v9.16b
+	FMOVQ F5, 32(R2)
+	VMOV V3.S[0], R19
+	MOVB R19, 8(R3)
+	VMOV V3.S[1], R19
+	MOVB R19, 9(R3)
+	VMOV V3.S[2], R19
+	MOVB R19, 10(R3)
+	VMOV V3.S[3], R19
+	MOVB R19, 11(R3)
+	VMOV V0.B16, V3.B16
+	WORD $0x6eaa1c23 // bit v3.16b, v1.16b, v10.16b
+	FMOVQ F6, 48(R2)
+	VMOV V3.S[0], R19
+	MOVB R19, 12(R3)
+	VMOV V3.S[1], R19
+	MOVB R19, 13(R3)
+	VMOV V3.S[2], R19
+	MOVB R19, 14(R3)
+	VMOV V3.S[3], R19
+	MOVB R19, 15(R3)
+	ADD $64, R2, R2
+	ADD $16, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BLT L3
+	ADD $-31, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F2, 160(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F2
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L5
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V2.S4
+L4:
+	FMOVQ 0(R2), F3
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea33404 // cmgt v4.4s, v0.4s, v3.4s
+	VMOV V0.B16, V5.B16
+	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
+	FMOVQ F3, 0(R2)
+	VMOV V5.S[0], R19
+	MOVB R19, 0(R3)
+	VMOV V5.S[1], R19
+	MOVB R19, 1(R3)
+	VMOV V5.S[2], R19
+	MOVB R19, 2(R3)
+	VMOV V5.S[3], R19
+	MOVB R19, 3(R3)
+	ADD $16, R2, R2
+	ADD $4, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-13, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F2, 176(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 176(RSP), F2
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R4, R3
+	B L4
+L5:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·swath_wear_maskedneon(SB), 0, $240-56
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x200000001, $0x800000004, V2
+	MOVD n+40(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
+	MOVD p2+16(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V3.S4
+L2:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p3+24(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V4.S4
+	VCMTST V2.S4, V4.S4, V4.S4
+	FMOVQ 0(R2), F5
+	WORD $0x6ea384a6 // sub v6.4s, v5.4s, v3.4s
+	WORD $0x4ea63407 // cmgt v7.4s, v0.4s, v6.4s
+	WORD $0x6ea41cc5 // bit v5.16b, v6.16b, v4.16b
+	MOVBU 0(R3), R19
+	FMOVD R19, F6
+	MOVBU 1(R3), R19
+	VMOV R19, V6.S[1]
+	MOVBU 2(R3), R19
+	VMOV R19, V6.S[2]
+	MOVBU 3(R3), R19
+	VMOV R19, V6.S[3]
+	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
+	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4e671c84 // bic v4.16b, v4.16b, v7.16b
+	VMOV V1.B16, V6.B16
+	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
+	FMOVQ F5, 0(R2)
+	VMOV V6.S[0], R19
+	MOVB R19, 0(R3)
+	VMOV V6.S[1], R19
+	MOVB R19, 1(R3)
+	VMOV V6.S[2], R19
+	MOVB R19, 2(R3)
+	VMOV V6.S[3], R19
+	MOVB R19, 3(R3)
+	ADD $16, R2, R2
+	ADD $4, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-26, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F3, 160(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x200000001, $0x800000004, V2
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F3
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+L1:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+48(FP)
+	RET
+
+TEXT ·swath_renew_neon(SB), 0, $256-56
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x4170000041700000, $0x4170000041700000, V2
+	VMOVQ $0x6400000064, $0x6400000064, V3
+	VMOVQ $0x100000001, $0x100000001, V4
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	MOVD n+40(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p3+24(FP), R5
+	CMP $4, R0
+	BLT L3
+	MOVD p4+32(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V9.S4
+L2:
+	FMOVQ 0(R2), F10
+	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
+	WORD $0x4eaa340b // cmgt v11.4s, v0.4s, v10.4s
+	VUZP1 V11.H8, V11.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L4
+	FMOVQ 0(R3), F12
+	FMOVQ 16(R3), F13
+	FMOVQ 32(R3), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x6ea51dcf // bit v15.16b, v14.16b, v5.16b
+	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
+	VTBL V7.B16, [V15.B16], V15.B16
+	WORD $0x6ea51dae // bit v14.16b, v13.16b, v5.16b
+	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
+	VTBL V8.B16, [V14.B16], V12.B16
+	WORD $0x4ea3854d // add v13.4s, v10.4s, v3.4s
+	FMOVQ 0(R5), F14
+	FMOVQ 16(R5), F16
+	FMOVQ 32(R5), F17
+	FMOVQ 48(R5), F18
+	FMOVQ 64(R5), F19
+	FMOVQ 80(R5), F20
+	FMOVQ 96(R5), F21
+	FMOVQ 112(R5), F22
+	WORD $0x4e9059d7 // uzp2 v23.4s, v14.4s, v16.4s
+	WORD $0x4e925a38 // uzp2 v24.4s, v17.4s, v18.4s
+	WORD $0x4e945a79 // uzp2 v25.4s, v19.4s, v20.4s
+	WORD $0x4e965aba // uzp2 v26.4s, v21.4s, v22.4s
+	WORD $0x4e985afb // uzp2 v27.4s, v23.4s, v24.4s
+	WORD $0x4e9a5b3c // uzp2 v28.4s, v25.4s, v26.4s
+	WORD $0x4e9c5b7d // uzp2 v29.4s, v27.4s, v28.4s
+	WORD $0x4ea487be // add v30.4s, v29.4s, v4.4s
+	WORD $0x6eab1fdd // bit v29.16b, v30.16b, v11.16b
+	WORD $0x4e9019ce // uzp1 v14.4s, v14.4s, v16.4s
+	WORD $0x4e921a30 // uzp1 v16.4s, v17.4s, v18.4s
+	WORD $0x4e941a71 // uzp1 v17.4s, v19.4s, v20.4s
+	WORD $0x4e961ab2 // uzp1 v18.4s, v21.4s, v22.4s
+	WORD $0x4e9019d3 // uzp1 v19.4s, v14.4s, v16.4s
+	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	WORD $0x6eab1c15 // bit v21.16b, v0.16b, v11.16b
+	WORD $0x4e981af6 // uzp1 v22.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b37 // uzp1 v23.4s, v25.4s, v26.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x6eab1c38 // bit v24.16b, v1.16b, v11.16b
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e925a30 // uzp2 v16.4s, v17.4s, v18.4s
+	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
+	WORD $0x6eab1c11 // bit v17.16b, v0.16b, v11.16b
+	WORD $0x4e9c1b72 // uzp1 v18.4s, v27.4s, v28.4s
+	WORD $0x6eab1df2 // bit v18.16b, v15.16b, v11.16b
+	WORD $0x4e945a6f // uzp2 v15.4s, v19.4s, v20.4s
+	WORD $0x6eab1c4f // bit v15.16b, v2.16b, v11.16b
+	WORD $0x4e975ad3 // uzp2 v19.4s, v22.4s, v23.4s
+	WORD $0x6eab1d93 // bit v19.16b, v12.16b, v11.16b
+	WORD $0x4e9059cc // uzp2 v12.4s, v14.4s, v16.4s
+	WORD $0x6eab1dac // bit v12.16b, v13.16b, v11.16b
+	WORD $0x4e8f3aad // zip1 v13.4s, v21.4s, v15.4s
+	WORD $0x4e8f7aae // zip2 v14.4s, v21.4s, v15.4s
+	WORD $0x4e8c3a2f // zip1 v15.4s, v17.4s, v12.4s
+	WORD $0x4e8c7a2c // zip2 v12.4s, v17.4s, v12.4s
+	WORD $0x4e8f39b0 // zip1 v16.4s, v13.4s, v15.4s
+	WORD $0x4e8f79ad // zip2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8c39cf // zip1 v15.4s, v14.4s, v12.4s
+	WORD $0x4e8c79cc // zip2 v12.4s, v14.4s, v12.4s
+	WORD $0x4e933b0e // zip1 v14.4s, v24.4s, v19.4s
+	WORD $0x4e937b11 // zip2 v17.4s, v24.4s, v19.4s
+	WORD $0x4e9d3a53 // zip1 v19.4s, v18.4s, v29.4s
+	WORD $0x4e9d7a52 // zip2 v18.4s, v18.4s, v29.4s
+	WORD $0x4e9339d4 // zip1 v20.4s, v14.4s, v19.4s
+	WORD $0x4e9379ce // zip2 v14.4s, v14.4s, v19.4s
+	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e927a31 // zip2 v17.4s, v17.4s, v18.4s
+	WORD $0x4e943a12 // zip1 v18.4s, v16.4s, v20.4s
+	WORD $0x4e947a10 // zip2 v16.4s, v16.4s, v20.4s
+	WORD $0x4e8e39b4 // zip1 v20.4s, v13.4s, v14.4s
+	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e9339ee // zip1 v14.4s, v15.4s, v19.4s
+	WORD $0x4e9379ef // zip2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e913993 // zip1 v19.4s, v12.4s, v17.4s
+	WORD $0x4e91798c // zip2 v12.4s, v12.4s, v17.4s
+	FMOVQ F18, 0(R5)
+	FMOVQ F16, 16(R5)
+	FMOVQ F20, 32(R5)
+	FMOVQ F13, 48(R5)
+	FMOVQ F14, 64(R5)
+	FMOVQ F15, 80(R5)
+	FMOVQ F19, 96(R5)
+	FMOVQ F12, 112(R5)
+L4:
+	MOVBU 0(R4), R19
+	FMOVD R19, F12
+	MOVBU 1(R4), R19
+	VMOV R19, V12.S[1]
+	MOVBU 2(R4), R19
+	VMOV R19, V12.S[2]
+	MOVBU 3(R4), R19
+	VMOV R19, V12.S[3]
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV V4.B16, V12.B16
+	WORD $0x6eab1c0c // bit v12.16b, v0.16b, v11.16b
+	FMOVQ F10, 0(R2)
+	VMOV V12.S[0], R19
+	MOVB R19, 0(R4)
+	VMOV V12.S[1], R19
+	MOVB R19, 1(R4)
+	VMOV V12.S[2], R19
+	MOVB R19, 2(R4)
+	VMOV V12.S[3], R19
+	MOVB R19, 3(R4)
+	ADD $16, R2, R2
+	ADD $48, R3, R3
+	ADD $4, R4, R4
+	ADD $128, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-113, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	MOVD R5, 168(RSP)
+	FMOVQ F9, 176(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x4170000041700000, $0x4170000041700000, V2
+	VMOVQ $0x6400000064, $0x6400000064, V3
+	VMOVQ $0x100000001, $0x100000001, V4
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	VMOVQ $0x0, $0xffffffff, V6
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V7
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	MOVD 168(RSP), R5
+	FMOVQ 176(RSP), F9
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R4
+	MOVD p3+24(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R6, R5
+	B L2
+L3:
+L1:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+48(FP)
+	RET
+
+TEXT ·swath_renew_maskedneon(SB), 0, $256-72
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x6400000064, $0x6400000064, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	MOVD n+56(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p3+24(FP), R5
+	CMP $4, R0
+	BLT L3
+	MOVD p4+32(FP), R20
+	MOVWU 0(R20), R19
+	VDUP R19, V8.S4
+L2:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R6
+	MOVD p5+40(FP), R7
+	ADD $0, R6, R20
+	ADD R20>>3, R7, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V9.S4
+	VCMTST V3.S4, V9.S4, V9.S4
+	FMOVQ 0(R2), F10
+	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
+	WORD $0x4eaa340b // cmgt v11.4s, v0.4s, v10.4s
+	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
+	VUZP1 V12.H8, V12.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L4
+	FMOVQ 0(R3), F13
+	FMOVQ 16(R3), F14
+	FMOVQ 32(R3), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6ea51dd0 // bit v16.16b, v14.16b, v5.16b
+	VTBL V6.B16, [V16.B16], V16.B16
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6ea51daf // bit v15.16b, v13.16b, v5.16b
+	VTBL V7.B16, [V15.B16], V13.B16
+	WORD $0x4ea1854e // add v14.4s, v10.4s, v1.4s
+	FMOVQ 0(R5), F15
+	FMOVQ 16(R5), F17
+	FMOVQ 32(R5), F18
+	FMOVQ 48(R5), F19
+	FMOVQ 64(R5), F20
+	FMOVQ 80(R5), F21
+	FMOVQ 96(R5), F22
+	FMOVQ 112(R5), F23
+	WORD $0x4e9159f8 // uzp2 v24.4s, v15.4s, v17.4s
+	WORD $0x4e935a59 // uzp2 v25.4s, v18.4s, v19.4s
+	WORD $0x4e955a9a // uzp2 v26.4s, v20.4s, v21.4s
+	WORD $0x4e975adb // uzp2 v27.4s, v22.4s, v23.4s
+	WORD $0x4e995b1c // uzp2 v28.4s, v24.4s, v25.4s
+	WORD $0x4e9b5b5d // uzp2 v29.4s, v26.4s, v27.4s
+	WORD $0x4e9d5b9e // uzp2 v30.4s, v28.4s, v29.4s
+	WORD $0x4ea287df // add v31.4s, v30.4s, v2.4s
+	WORD $0x6eac1ffe // bit v30.16b, v31.16b, v12.16b
+	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
+	WORD $0x4e931a51 // uzp1 v17.4s, v18.4s, v19.4s
+	WORD $0x4e951a92 // uzp1 v18.4s, v20.4s, v21.4s
+	WORD $0x4e971ad3 // uzp1 v19.4s, v22.4s, v23.4s
+	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	WORD $0x6eac1c16 // bit v22.16b, v0.16b, v12.16b
+	WORD $0x4e991b17 // uzp1 v23.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b58 // uzp1 v24.4s, v26.4s, v27.4s
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V26
+	WORD $0x6eac1f59 // bit v25.16b, v26.16b, v12.16b
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e9119f2 // uzp1 v18.4s, v15.4s, v17.4s
+	WORD $0x6eac1c12 // bit v18.16b, v0.16b, v12.16b
+	WORD $0x4e9d1b93 // uzp1 v19.4s, v28.4s, v29.4s
+	WORD $0x6eac1e13 // bit v19.16b, v16.16b, v12.16b
+	WORD $0x4e955a90 // uzp2 v16.4s, v20.4s, v21.4s
+	VMOVQ $0x4170000041700000, $0x4170000041700000, V20
+	WORD $0x6eac1e90 // bit v16.16b, v20.16b, v12.16b
+	WORD $0x4e985af4 // uzp2 v20.4s, v23.4s, v24.4s
+	WORD $0x6eac1db4 // bit v20.16b, v13.16b, v12.16b
+	WORD $0x4e9159ed // uzp2 v13.4s, v15.4s, v17.4s
+	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
+	WORD $0x4e903acc // zip1 v12.4s, v22.4s, v16.4s
+	WORD $0x4e907ace // zip2 v14.4s, v22.4s, v16.4s
+	WORD $0x4e8d3a4f // zip1 v15.4s, v18.4s, v13.4s
+	WORD $0x4e8d7a4d // zip2 v13.4s, v18.4s, v13.4s
+	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
+	WORD $0x4e8f798c // zip2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8d39cf // zip1 v15.4s, v14.4s, v13.4s
+	WORD $0x4e8d79cd // zip2 v13.4s, v14.4s, v13.4s
+	WORD $0x4e943b2e // zip1 v14.4s, v25.4s, v20.4s
+	WORD $0x4e947b31 // zip2 v17.4s, v25.4s, v20.4s
+	WORD $0x4e9e3a72 // zip1 v18.4s, v19.4s, v30.4s
+	WORD $0x4e9e7a73 // zip2 v19.4s, v19.4s, v30.4s
+	WORD $0x4e9239d4 // zip1 v20.4s, v14.4s, v18.4s
+	WORD $0x4e9279ce // zip2 v14.4s, v14.4s, v18.4s
+	WORD $0x4e933a32 // zip1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e937a31 // zip2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e943a13 // zip1 v19.4s, v16.4s, v20.4s
+	WORD $0x4e947a10 // zip2 v16.4s, v16.4s, v20.4s
+	WORD $0x4e8e3994 // zip1 v20.4s, v12.4s, v14.4s
+	WORD $0x4e8e798c // zip2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e9239ee // zip1 v14.4s, v15.4s, v18.4s
+	WORD $0x4e9279ef // zip2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e9139b2 // zip1 v18.4s, v13.4s, v17.4s
+	WORD $0x4e9179ad // zip2 v13.4s, v13.4s, v17.4s
+	FMOVQ F19, 0(R5)
+	FMOVQ F16, 16(R5)
+	FMOVQ F20, 32(R5)
+	FMOVQ F12, 48(R5)
+	FMOVQ F14, 64(R5)
+	FMOVQ F15, 80(R5)
+	FMOVQ F18, 96(R5)
+	FMOVQ F13, 112(R5)
+L4:
+	MOVBU 0(R4), R19
+	FMOVD R19, F12
+	MOVBU 1(R4), R19
+	VMOV R19, V12.S[1]
+	MOVBU 2(R4), R19
+	VMOV R19, V12.S[2]
+	MOVBU 3(R4), R19
+	VMOV R19, V12.S[3]
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	FMOVQ 0(R2), F13
+	WORD $0x6ea91d4d // bit v13.16b, v10.16b, v9.16b
+	WORD $0x4e6b1d2a // bic v10.16b, v9.16b, v11.16b
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
+	VMOV V2.B16, V10.B16
+	WORD $0x6ea91c0a // bit v10.16b, v0.16b, v9.16b
+	FMOVQ F13, 0(R2)
+	VMOV V10.S[0], R19
+	MOVB R19, 0(R4)
+	VMOV V10.S[1], R19
+	MOVB R19, 1(R4)
+	VMOV V10.S[2], R19
+	MOVB R19, 2(R4)
+	VMOV V10.S[3], R19
+	MOVB R19, 3(R4)
+	ADD $16, R2, R2
+	ADD $48, R3, R3
+	ADD $4, R4, R4
+	ADD $128, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-126, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	MOVD R5, 168(RSP)
+	FMOVQ F8, 176(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x6400000064, $0x6400000064, V1
+	VMOVQ $0x100000001, $0x100000001, V2
+	VMOVQ $0x200000001, $0x800000004, V3
+	VMOVQ $0xffffffff00000000, $0x0, V4
+	VMOVQ $0x0, $0xffffffff, V5
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	MOVD 168(RSP), R5
+	FMOVQ 176(RSP), F8
+	MOVD $131072, R1
+	MOVD n+56(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R4
+	MOVD p3+24(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R6, R5
+	B L2
+L3:
+L1:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+64(FP)
+	RET
+
 TEXT ·swath_spray_neon(SB), 0, $416-48
 	NO_LOCAL_POINTERS
 	VMOVQ $0xbdc8e8a7bdc8e8a7, $0xbdc8e8a7bdc8e8a7, V0

@@ -4,6 +4,10 @@
 
 package contest
 
+import (
+	"github.com/swath-ecs/swath/scheduler"
+)
+
 func swath_think_vector([]body, []mind) int { return 0 }
 
 func swath_think_maskedvector([]body, []mind, []uint64) int { return 0 }
@@ -31,6 +35,18 @@ func swath_mandelbrot_maskedvector([]pixel, []uint64) int { return 0 }
 func swath_price_vector([]option) int { return 0 }
 
 func swath_price_maskedvector([]option, []uint64) int { return 0 }
+
+func swath_wear_vector([]int32, []bool, *int32) int { return 0 }
+
+func swath_wear_maskedvector([]int32, []bool, *int32, []uint64) int { return 0 }
+
+func swath_renew_vector([]int32, []vec, []scheduler.Dies, []scheduler.Birth[spark], *int32) int {
+	return 0
+}
+
+func swath_renew_maskedvector([]int32, []vec, []scheduler.Dies, []scheduler.Birth[spark], *int32, []uint64) int {
+	return 0
+}
 
 func swath_spray_vector([]vec, []vec) int { return 0 }
 

@@ -22,8 +22,8 @@ type Options struct {
 	// Packed leaves rows as they lie in memory where the kernel treats their fields alike.
 	Packed bool
 
-	// Brief promises few rows a call, and whole vectors of them. The routine
-	// then has no result, and its loop over the rows no pause.
+	// Brief promises few rows a call, and whole vectors of them. The loop over
+	// the rows then has no pause, and the routine no result unless a row may panic.
 	Brief bool
 }
 
@@ -39,16 +39,19 @@ const (
 type vectorizer struct {
 	arithmetic
 	Options
-	kernel  *ir.Kernel
-	params  map[*ir.Root]int
-	count   int // the parameter that has the number of rows
-	layouts map[*ir.Root]*layout
-	cells   cells
+	kernel    *ir.Kernel
+	params    map[*ir.Root]int
+	count     int // the parameter that has the number of rows
+	layouts   map[*ir.Root]*layout
+	cells     cells
+	privateTo map[*ir.Root]ir.Stmt // the first statement of a side; see private.go
 
 	// A loop is taken to be the same for all lanes until it proves not to be.
 	// The routine is then built anew.
 	varying map[assumption]bool
 	retry   bool
+
+	fails bool // the routine may leave before the last row
 
 	left, budget vec.Reg
 	pointers     map[*ir.Root]vec.Reg // to the group's first row
@@ -73,6 +76,7 @@ func Routine(k *ir.Kernel, name string, target vec.Features, options Options) *v
 	}
 	v.count = len(Params(k.Roots())) - 1
 	v.findLayouts()
+	v.findPrivateRows()
 	for v.retry = true; v.retry; {
 		v.retry, v.Options, v.Builder = false, options, vec.NewBuilder(target, name, Params(k.Roots()))
 		v.routine()
@@ -105,7 +109,7 @@ func (v *vectorizer) routine() {
 		v.groups()
 	}
 	v.Place(v.end)
-	if v.Brief {
+	if v.Brief && !v.fails {
 		v.Do(vec.Instr{Op: vec.Return})
 	} else {
 		v.Do(vec.Instr{Op: vec.Return, A: v.rowsDone()})
@@ -143,7 +147,7 @@ func (v *vectorizer) groups() {
 	v.frames = []*frame{{live: v.truth(true)}}
 	v.prefetchRows()
 	v.stmts(v.kernel.Body)
-	v.storeRows()
+	v.storeRows(v.kernel.Params)
 
 	for root := range v.rowRoots {
 		v.Advance(v.pointers[root], rows*root.Shape.Size)
