@@ -2,11 +2,12 @@ package core
 
 import "unsafe"
 
-// A Packing lays the values of a spawn out one after another, without their types.
+// A Packing lays the values of a spawn out one after another, without their types. Begin with Clear or Reset.
 type Packing struct {
-	n     int
-	words int
-	parts [maxPacked]packedPart
+	n           int
+	words       int // zero until it is laid out
+	hasEntities bool
+	parts       [maxPacked]packedPart
 }
 
 type packedPart struct {
@@ -21,45 +22,54 @@ const (
 	maxPackedBytes = 512
 )
 
-// Reset makes p the packing of values like these. If they are too many, too
-// large or hold pointers, it packs nothing.
+// Reset makes p the packing of values like these. It only notes their types,
+// since many spawns are not followed by a like one.
 func (p *Packing) Reset(given []Value) {
 	values := unescapedValues(given)
 	p.Clear()
-	if len(values) > maxPacked {
-		return
-	}
-	var offset uintptr
-	for i := range values {
-		t := values[i].typ
-		align := uintptr(4)
-		if t.layout.size%8 == 0 {
-			align = 8
-		}
-		offset = (offset + align - 1) &^ (align - 1)
-		p.parts[i] = packedPart{t, uint16(offset), t.layout.shape}
-		offset += t.layout.size
-		// Even a tag needs an address, so the values never end where it begins.
-		if t.layout.size == 0 {
-			offset++
-		}
-		if t.layout.HasPointers() || offset > maxPackedBytes {
-			return
+	if len(values) <= maxPacked {
+		p.n = len(values)
+		for i := range values {
+			p.parts[i].typ = values[i].typ
 		}
 	}
-	p.n = len(values)
-	p.words = max(1, int(offset+7)/8)
 }
 
 // Clear makes p pack nothing.
-func (p *Packing) Clear() { p.n, p.words = 0, 0 }
+func (p *Packing) Clear() { p.n, p.words = -1, 0 }
+
+// LayOut must precede the use of p. It reports false, and clears p, if the values are too large or hold pointers.
+func (p *Packing) LayOut() bool { return p.words > 0 || p.findOffsets() }
+
+func (p *Packing) findOffsets() bool {
+	var offset uintptr
+	p.hasEntities = false
+	for i := range p.n {
+		part := &p.parts[i]
+		l := &part.typ.layout
+		align := uintptr(4)
+		if l.size%8 == 0 {
+			align = 8
+		}
+		offset = (offset + align - 1) &^ (align - 1)
+		part.offset, part.shape = uint16(offset), l.shape
+		offset += max(l.size, 1) // even a tag needs an address inside the words
+		p.hasEntities = p.hasEntities || l.HasEntities()
+		if l.HasPointers() || offset > maxPackedBytes {
+			p.Clear()
+			return false
+		}
+	}
+	p.words = max(1, int(offset+7)/8)
+	return true
+}
 
 // Words returns the number of 8-byte words that the values take.
 func (p *Packing) Words() int { return p.words }
 
-// Fits reports whether p packs these values.
+// Fits reports whether the values have the types of p.
 func (p *Packing) Fits(values []Value) bool {
-	if p.words == 0 || p.n != len(values) {
+	if p.n != len(values) {
 		return false
 	}
 	for i := range values {
@@ -104,14 +114,7 @@ func (p *Packing) Pack(packed unsafe.Pointer, given []Value) {
 }
 
 // HasEntities reports whether any of the values has Entity fields.
-func (p *Packing) HasEntities() bool {
-	for _, part := range p.parts[:p.n] {
-		if part.typ.layout.HasEntities() {
-			return true
-		}
-	}
-	return false
-}
+func (p *Packing) HasEntities() bool { return p.hasEntities }
 
 // MapEntities replaces each Entity field of packed values.
 func (p *Packing) MapEntities(packed unsafe.Pointer, f func(Entity) Entity) {

@@ -4,7 +4,7 @@
 // values. A value is its type's id and its bytes, or, if it is large or holds
 // pointers, its type's id alone, with a box in a second log.
 //
-// A spawn of the same types as the one before it is a header word and its packed
+// A spawn of the same types as a recent one is a header word and its packed
 // values. Runs of such spawns and of destructions are played together.
 package command
 
@@ -47,22 +47,23 @@ type Queue struct {
 	callees []callee
 
 	// State of the playback in progress.
-	playing  *Buffer
-	created  []core.Entity // by the ordinal in their provisional handles
-	values   []core.Value
-	types    []*core.Type
-	turnover *turnover // nil until there is something to play
+	playing *Buffer
+	created []core.Entity // by the ordinal in their provisional handles
+	values  []core.Value
+	types   []*core.Type
+	run     *run // nil until there is something to play
 }
 
 // Buffer holds the commands from one range of rows.
 type Buffer struct {
-	queue   *Queue
-	words   *pagelog.Log[uint64]
-	index   int
-	serial  uint32
-	spawned uint32
-	packing core.Packing // of the latest opSpawn
-	_       [96]byte     // keeps neighbouring buffers off each other's cache lines
+	queue    *Queue
+	words    *pagelog.Log[uint64]
+	index    int
+	serial   uint32
+	spawned  uint32
+	newest   uint32 // among the packings
+	packings packings
+	_        [96]byte // keeps neighbouring buffers off each other's cache lines
 }
 
 // NewQueue returns a queue without buffers.
@@ -89,7 +90,9 @@ func (q *Queue) Grow(n int) {
 func (b *Buffer) renew() {
 	*b.queue.serials++
 	b.serial, b.spawned = *b.queue.serials, 0
-	b.packing.Clear()
+	for i := range b.packings {
+		b.packings[i].Clear()
+	}
 }
 
 // Buffer returns buffer i.
@@ -97,9 +100,11 @@ func (q *Queue) Buffer(i int) *Buffer { return &q.buffers[i] }
 
 const provisional = core.MaxEntities + 1
 
+func header(op op, operand uint32) uint64 { return uint64(op) | uint64(operand)<<32 }
+
 func (b *Buffer) push(op op, operand uint32, e core.Entity) {
 	words := b.words.Extend(2)
-	words[0], words[1] = uint64(op)|uint64(operand)<<32, uint64(e)
+	words[0], words[1] = header(op, operand), uint64(e)
 }
 
 // Destroy queues a destruction.

@@ -26,8 +26,8 @@ func (q *Queue) Play() error {
 }
 
 func (q *Queue) play(b *Buffer) error {
-	if q.turnover == nil {
-		q.turnover = new(turnover)
+	if q.run == nil {
+		q.run = new(run)
 	}
 	words := b.words.Reader()
 	w, linkers := q.world, q.linkers.Log(b.index).Reader()
@@ -39,8 +39,8 @@ func (q *Queue) play(b *Buffer) error {
 	var warm *uint64 // the end of the page whose entities were last asked for
 	for words.More() {
 		page := words.Page()
-		if next := op(page[0]); next == opDestroy || next == opSpawnAlike {
-			q.playTurns(&words)
+		if startsRun(page) {
+			q.playRun(&words)
 			continue
 		}
 		if warm != &page[len(page)-1] {
@@ -52,8 +52,10 @@ func (q *Queue) play(b *Buffer) error {
 		switch op(head[0]) {
 		case opSpawn:
 			values := q.readValues(int(operand), &words)
-			q.turnover.expect(values)
+			q.run.packings[head[1]].Reset(values)
 			q.created = append(q.created, w.Spawn(values))
+		case opDestroy:
+			w.Destroy(e)
 		case opChange:
 			remove := q.readTypes(&words)
 			w.Change(e, q.readValues(int(operand), &words), remove)
@@ -107,7 +109,7 @@ func (q *Queue) resolve(e core.Entity) core.Entity {
 
 func (q *Queue) resolveProvisional(e core.Entity) core.Entity {
 	if uint(e.Index()-provisional) >= uint(len(q.created)) {
-		q.flushTurns() // its spawn may be among them
+		q.flushRun() // its spawn may be among them
 	}
 	if i := e.Index() - provisional; e.Generation() == q.playing.serial && uint(i) < uint(len(q.created)) {
 		return q.created[i]

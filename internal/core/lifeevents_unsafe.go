@@ -2,17 +2,20 @@ package core
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 )
 
-// A Turn is one spawn or one destruction among many.
-type Turn struct {
+// A LifeEvent is one spawn or one destruction among many.
+type LifeEvent struct {
 	Entity Entity         // the one to destroy, or afterwards the one that was spawned
 	Values unsafe.Pointer // of a spawn, as [Packing.Pack] left them; nil for a destruction
 }
 
-// MaxTurns is the most that [World.TurnOver] takes at once.
-const MaxTurns = 96
+func isSpawn(event LifeEvent) bool { return event.Values != nil }
+
+// MaxLifeEvents is the most that [World.PlayLifeEvents] takes at once.
+const MaxLifeEvents = 96
 
 // A rowFill is the values that a row is to get: a spawn's, or else those of the row that was last.
 type rowFill struct {
@@ -20,58 +23,58 @@ type rowFill struct {
 	row, last uint32
 }
 
-// TurnRoom is the memory that [World.TurnOver] works in.
-type TurnRoom struct {
-	fills  [MaxTurns]rowFill
+// PlayRoom is the memory that [World.PlayLifeEvents] works in.
+type PlayRoom struct {
+	fills  [MaxLifeEvents]rowFill
 	values [maxPacked]Value
 }
 
-// TurnOver leaves what Spawn and Destroy would, called for each turn in order.
-// While the turns stay in one table that nobody watches, it first settles
-// their slots and rows, and then moves their values a column at a time.
-func (w *World) TurnOver(turns []Turn, p *Packing, room *TurnRoom) {
-	w.slots.warmTurns(turns)
-	for len(turns) > 0 {
-		turns = turns[w.turnTogether(turns, p, room):]
-		if len(turns) > 0 {
-			w.turnAlone(&turns[0], p, room)
-			turns = turns[1:]
+// PlayLifeEvents leaves what Spawn and Destroy would, called for each event in order.
+// Where nobody watches, it first settles their slots and rows, and then moves
+// the values of the table that they share a column at a time.
+func (w *World) PlayLifeEvents(events []LifeEvent, p *Packing, room *PlayRoom) {
+	w.slots.warmVictims(events)
+	for len(events) > 0 {
+		events = events[w.playTogether(events, p, room):]
+		if len(events) > 0 {
+			w.playAlone(&events[0], p, room)
+			events = events[1:]
 		}
 	}
 }
 
-func (w *World) turnAlone(turn *Turn, p *Packing, room *TurnRoom) {
-	if turn.Values == nil {
-		w.Destroy(turn.Entity)
+func (w *World) playAlone(event *LifeEvent, p *Packing, room *PlayRoom) {
+	if event.Values == nil {
+		w.Destroy(event.Entity)
 	} else {
-		turn.Entity = w.Spawn(p.unpack(turn.Values, &room.values))
+		event.Entity = w.Spawn(p.unpack(event.Values, &room.values))
 	}
 }
 
-// minTogether is the number of turns from which columns are worth a loop each.
+// minTogether is the number of events from which columns are worth a loop each.
 const minTogether = 4
 
-// turnTogether does as many of the first turns as can go together, and returns their number.
-func (w *World) turnTogether(turns []Turn, p *Packing, room *TurnRoom) int {
-	if len(turns) < minTogether || w.state.Load() != 0 || len(w.slots.Spent) > 0 {
+// playTogether does as many of the first events as can go together, and returns their number.
+func (w *World) playTogether(events []LifeEvent, p *Packing, room *PlayRoom) int {
+	if len(events) < minTogether || w.state.Load() != 0 || len(w.slots.Spent) > 0 {
 		return 0
 	}
-	// A turn that went alone has found the recipe, or else the next one will.
+	// An event that went alone has found the recipe, or else the next one will.
 	r := w.tables.recipes.last
 	if r != nil && !p.matches(r) {
 		r = nil
 	}
 	var table *Table
-	if turns[0].Values == nil {
-		table, _ = w.TableOf(turns[0].Entity)
-	} else if r != nil {
+	if r != nil && slices.ContainsFunc(events[:minTogether], isSpawn) {
 		table = r.table
+	} else if !isSpawn(events[0]) {
+		table, _ = w.TableOf(events[0].Entity)
 	}
 	if table == nil || table.special {
 		return 0
 	}
 	spawns := r != nil && r.table == table
-	done, fills := w.turnRows(table, turns, spawns, &room.fills)
+	done, fills := w.playRows(table, events, spawns, &room.fills)
 	if spawns {
 		for i, part := range r.parts {
 			if part.column != nil {
@@ -86,15 +89,15 @@ func (w *World) turnTogether(turns []Turn, p *Packing, room *TurnRoom) int {
 	return done
 }
 
-// turnRows does the turns but for their values, which it lists. It stops at the
-// first that concerns another table, needs more memory or retires a slot.
-func (w *World) turnRows(table *Table, turns []Turn, spawns bool, room *[MaxTurns]rowFill) (int, []rowFill) {
+// playRows does the events but for their values in the table, which it lists. It stops at the
+// first that somebody watches, or that needs more memory or retires a slot.
+func (w *World) playRows(table *Table, events []LifeEvent, spawns bool, room *[MaxLifeEvents]rowFill) (int, []rowFill) {
 	slots, free, now := w.slots.List, w.slots.Free, w.Now()
 	entities, rows := table.entities[:table.Cap()], uint32(table.Len())
 	done, filled := 0, 0
-	for ; done < len(turns); done++ {
-		turn := &turns[done]
-		if turn.Values != nil {
+	for ; done < len(events); done++ {
+		event := &events[done]
+		if event.Values != nil {
 			if !spawns || int(rows) == len(entities) || free == 0 && len(slots) == cap(slots) {
 				break
 			}
@@ -106,21 +109,32 @@ func (w *World) turnRows(table *Table, turns []Turn, spawns bool, room *[MaxTurn
 				generation, free = slots[i].Generation+1, slots[i].Row
 			}
 			slots[i] = Slot{generation, table.id, rows}
-			turn.Entity = MakeEntity(i, generation)
-			entities[rows] = turn.Entity
+			event.Entity = MakeEntity(i, generation)
+			entities[rows] = event.Entity
 			table.moved[rows/BlockRows] = now
-			room[filled] = rowFill{turn.Values, rows, 0}
+			room[filled] = rowFill{event.Values, rows, 0}
 			filled++
 			rows++
 			continue
 		}
-		i := turn.Entity.Index()
-		if uint(i) >= uint(len(slots)) || slots[i].Generation != turn.Entity.Generation() || slots[i].Table == NoTable {
+		i := event.Entity.Index()
+		if uint(i) >= uint(len(slots)) || slots[i].Generation != event.Entity.Generation() || slots[i].Table == NoTable {
 			continue
 		}
 		s := &slots[i]
-		if s.Table != table.id || s.Generation == math.MaxUint32 {
+		if s.Generation == math.MaxUint32 {
 			break
+		}
+		if s.Table != table.id {
+			other := w.tables.all[s.Table]
+			if other.special {
+				break
+			}
+			w.deleteRow(other, int(s.Row))
+			w.slots.Living--
+			s.Table, s.Row = NoTable, free
+			free = i + 1
+			continue
 		}
 		rows--
 		row, tail := s.Row, entities[rows]
@@ -178,13 +192,13 @@ func fillRowsOf[T any](base unsafe.Pointer, fills []rowFill, offset uintptr) {
 	}
 }
 
-// warmTurns is Warm for the entities that are to be destroyed.
+// warmVictims is Warm for the entities that are to be destroyed.
 //
 //go:noinline
-func (all *Slots) warmTurns(turns []Turn) (sum uint32) {
+func (all *Slots) warmVictims(events []LifeEvent) (sum uint32) {
 	if slots := all.List; len(slots) > cachedSlots {
-		for _, turn := range turns {
-			if i := uint(turn.Entity.Index()); i < uint(len(slots)) {
+		for _, event := range events {
+			if i := uint(event.Entity.Index()); i < uint(len(slots)) {
 				sum += slots[i].Table
 			}
 		}

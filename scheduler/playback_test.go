@@ -56,10 +56,11 @@ func (n *nursery) churn(seed uint64, spawn func(...store.Value) store.Entity, de
 	}
 	for range 8 {
 		kind, births, at := random.IntN(7), random.IntN(5), random.IntN(len(known))
+		kinds := 1 + random.IntN(2)*random.IntN(7)
 		for range random.IntN(300) {
 			at = (at + random.IntN(3)) % len(known)
 			if random.IntN(4) < births {
-				known = append(known, spawn(n.values(kind, random.Int32(), known[at])...))
+				known = append(known, spawn(n.values((kind+random.IntN(kinds))%7, random.Int32(), known[at])...))
 			} else {
 				destroy(known[at])
 			}
