@@ -41,7 +41,7 @@ func (n *nursery) values(kind int, x int32, friend store.Entity) []store.Value {
 		{n.small.Of(x), n.pair.Of([2]int64{wide, 2}), n.triple.Of([3]int32{x, 2, x})},
 		{n.tiny.Of(uint8(x)), n.large.Of([5]int64{wide, 4: wide}), n.tag.Of(struct{}{})},
 		{n.friend.Of(friend), n.tiny.Of(uint8(x))},
-		{n.text.Of(string(rune('a' + x%26))), n.small.Of(x)},
+		{n.text.Of(string('a' + x%26)), n.small.Of(x)},
 		{n.status.Of(x), n.tiny.Of(uint8(x))},
 		{},
 	}[kind]
