@@ -74,9 +74,9 @@ func newBundleForm(steps []*system) *bundleForm {
 }
 
 // planBundles gives each table its form, and notes where its columns are.
-func (r *run) planBundles() {
+func (r *run) planBundles(allowed bool) {
 	r.bundleBytes, r.columnBytes = 0, r.columnBytes[:0]
-	if len(r.tables) < manyTables {
+	if !allowed || len(r.tables) < manyTables {
 		return
 	}
 	var steps []*system

@@ -63,7 +63,7 @@ func TestBlindStepsGiveTheSameOnTinyTables(t *testing.T) {
 	for _, o := range ways {
 		got, largest := run(o, true)
 		check.Equal(t, fmt.Sprintf("whether %+v gives the same", o), got == want, true)
-		check.Equal(t, "whether tables were joined", largest > 37, o.Workers == 1)
+		check.Equal(t, "whether tables were joined", largest > 37, o.Workers == 1 && !o.NoFusion)
 	}
 }
 

@@ -37,7 +37,8 @@ type Options struct {
 	// Profile collects the figures for [Scheduler.Timings] and [Scheduler.FrameTimings].
 	Profile bool
 
-	// NoFusion makes each tile step finish before the next begins.
+	// NoFusion makes each tile step finish before the next begins, and
+	// work on the tables themselves even if it is [Setup.Blind].
 	NoFusion bool
 
 	// TileRows fixes the most rows in a tile, a multiple of [store.BlockRows]

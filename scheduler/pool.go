@@ -65,6 +65,8 @@ func newPool(home *place, options Options) *pool {
 		if i > 0 {
 			w.at = newPlace(i, home.frame)
 		}
+		// Any worker may get the largest tile at any time, and must not allocate then.
+		w.at.streams.reserve(soloRows)
 		p.workers = append(p.workers, w)
 	}
 	for _, w := range p.workers[1:] {

@@ -100,7 +100,7 @@ func (s *Scheduler) prepare(st *stage) {
 		if r.version != version {
 			r.bind(version)
 			r.noteHints()
-			r.planBundles()
+			r.planBundles(!s.options.NoFusion)
 		}
 		if r.bundleBytes > 0 {
 			s.reserveBundles(r.bundleBytes)

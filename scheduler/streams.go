@@ -14,7 +14,7 @@ type entityStream struct {
 
 // A streamPool has a stream for each such call, until the step returns.
 type streamPool struct {
-	pages []*[soloRows]entityStream
+	pages []*[streamsPerPage]entityStream
 	used  int
 
 	// The tile or task that they are for.
@@ -23,16 +23,22 @@ type streamPool struct {
 	first   int
 }
 
+const streamsPerPage = 128
+
+func (p *streamPool) reserve(streams int) {
+	for len(p.pages)*streamsPerPage < streams {
+		p.pages = append(p.pages, new([streamsPerPage]entityStream))
+	}
+}
+
 // streamOf starts e's stream for this frame and system.
 func (p *place) streamOf(e store.Entity) *entityStream {
 	pool := &p.streams
 	if pool.system != p.system || pool.tableID != p.tableID || pool.first != p.first {
 		pool.system, pool.tableID, pool.first, pool.used = p.system, p.tableID, p.first, 0
 	}
-	if pool.used == len(pool.pages)*soloRows {
-		pool.pages = append(pool.pages, new([soloRows]entityStream))
-	}
-	s := &pool.pages[uint(pool.used)/soloRows][uint(pool.used)%soloRows]
+	pool.reserve(pool.used + 1)
+	s := &pool.pages[uint(pool.used)/streamsPerPage][uint(pool.used)%streamsPerPage]
 	pool.used++
 	seedDice(&s.dice, &e, p.diceKey())
 	return s

@@ -39,8 +39,7 @@ type frame struct {
 func (f *frame) backward() bool { return f.number%2 == 1 }
 
 func newPlace(index int, frame *frame) *place {
-	// Any worker may get the largest tile at any time, and must not allocate then.
-	return &place{index: index, frame: frame, streams: streamPool{pages: []*[soloRows]entityStream{{}}}}
+	return &place{index: index, frame: frame}
 }
 
 // A Context is a [Tile] or a [Task].

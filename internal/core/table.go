@@ -32,6 +32,7 @@ type tableSet struct {
 // Table holds the entities that have one set of components.
 type Table struct {
 	entities []Entity // its capacity is the table's
+	world    *World
 	id       uint32
 	// special sends changes down the careful path: the table has watched
 	// types, disabled rows or switches.
@@ -79,14 +80,14 @@ func compareTables(a, b *Table) int { return slices.CompareFunc(a.types, b.types
 // TableFor returns the table of an entity with the given types.
 func (w *World) TableFor(given []*Type) *Table {
 	var room typeRoom
-	types := append(room[:0], given...)
+	types := slices.Insert(room[:0], 0, given...)
 	for _, t := range types {
 		w.OwnComponent(t)
 	}
 	slices.SortFunc(types, compareTypes)
 	for i := 1; i < len(types); i++ {
 		if types[i] == types[i-1] {
-			panic(fmt.Sprintf("store: component %q is given twice", types[i].name))
+			panicTwice(types[i])
 		}
 	}
 	types = slices.DeleteFunc(types, (*Type).Switched)
@@ -103,6 +104,8 @@ func (w *World) TableFor(given []*Type) *Table {
 	w.enter(table)
 	return table
 }
+
+func panicTwice(t *Type) { panic(fmt.Sprintf("store: component %q is given twice", t.name)) }
 
 // FindTable returns the table of the types, which are in name order, or nil.
 func (w *World) FindTable(types []*Type) *Table {
@@ -123,6 +126,7 @@ func keyOf(types []*Type) (key uint64) {
 
 // enter gives the table an id and tells its types about it.
 func (w *World) enter(table *Table) {
+	table.world = w
 	table.id, table.key = uint32(len(w.tables.all)), keyOf(table.types)
 	w.tables.all = append(w.tables.all, table)
 	w.tables.byKey[table.key] = append(w.tables.byKey[table.key], table)
@@ -182,7 +186,7 @@ func (t *Table) setCapacity(capacity int) {
 	}
 	for i := range t.columns {
 		c := &t.columns[i]
-		base := c.typ.newColumn(capacity)
+		base := c.typ.newStaggeredColumn(capacity, i)
 		if t.Len() > 0 {
 			c.typ.layout.typed.copyMany(base, c.base, t.Len())
 		}

@@ -31,7 +31,7 @@ func (v *Turnover) tellRest() {
 	var room typeRoom
 	gone := v.gone
 	for _, t := range v.active {
-		types := append(room[:0], t.table.types...)
+		types := slices.Insert(room[:0], 0, t.table.types...)
 		for _, s := range t.table.switches {
 			types = append(types, s.typ)
 		}

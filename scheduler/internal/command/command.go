@@ -3,6 +3,9 @@
 // A command is a header word (operation and operand) and its entities, then its
 // values. A value is its type's id and its bytes, or, if it is large or holds
 // pointers, its type's id alone, with a box in a second log.
+//
+// A spawn of the same types as a recent one is a header word and its packed
+// values. Runs of such spawns and of destructions are played together.
 package command
 
 import (
@@ -14,10 +17,12 @@ type op uint8
 
 const (
 	opSpawn op = iota
+	opSpawnAlike
 	opDestroy
 	opAdd
 	opSet
 	opRemove
+	opChange
 	opEnable
 	opDisable
 	opLink
@@ -45,16 +50,20 @@ type Queue struct {
 	playing *Buffer
 	created []core.Entity // by the ordinal in their provisional handles
 	values  []core.Value
+	types   []*core.Type
+	run     *run // nil until there is something to play
 }
 
 // Buffer holds the commands from one range of rows.
 type Buffer struct {
-	queue   *Queue
-	words   *pagelog.Log[uint64]
-	index   int
-	serial  uint32
-	spawned uint32
-	_       [96]byte // keeps neighbouring buffers off each other's cache lines
+	queue    *Queue
+	words    *pagelog.Log[uint64]
+	index    int
+	serial   uint32
+	spawned  uint32
+	newest   uint32 // among the packings
+	packings packings
+	_        [96]byte // keeps neighbouring buffers off each other's cache lines
 }
 
 // NewQueue returns a queue without buffers.
@@ -77,10 +86,13 @@ func (q *Queue) Grow(n int) {
 	}
 }
 
-// renew makes the provisional handles issued so far meaningless.
+// renew forgets the spawns so far, which makes their provisional handles meaningless.
 func (b *Buffer) renew() {
 	*b.queue.serials++
 	b.serial, b.spawned = *b.queue.serials, 0
+	for i := range b.packings {
+		b.packings[i].Clear()
+	}
 }
 
 // Buffer returns buffer i.
@@ -88,19 +100,11 @@ func (q *Queue) Buffer(i int) *Buffer { return &q.buffers[i] }
 
 const provisional = core.MaxEntities + 1
 
+func header(op op, operand uint32) uint64 { return uint64(op) | uint64(operand)<<32 }
+
 func (b *Buffer) push(op op, operand uint32, e core.Entity) {
 	words := b.words.Extend(2)
-	words[0], words[1] = uint64(op)|uint64(operand)<<32, uint64(e)
-}
-
-// Spawn queues a creation and returns a provisional handle.
-func (b *Buffer) Spawn(values []core.Value) core.Entity {
-	b.push(opSpawn, uint32(len(values)), 0)
-	for i := range values {
-		b.pushValue(&values[i])
-	}
-	b.spawned++
-	return core.MakeEntity(provisional+b.spawned-1, b.serial)
+	words[0], words[1] = header(op, operand), uint64(e)
 }
 
 // Destroy queues a destruction.
@@ -122,6 +126,19 @@ func (b *Buffer) Set(e core.Entity, v core.Value) {
 func (b *Buffer) Remove(e core.Entity, t *core.Type) {
 	b.queue.world.Own(t)
 	b.push(opRemove, t.ID(), e)
+}
+
+// Change queues additions and removals. The operand counts the values, and a word after the entity the types.
+func (b *Buffer) Change(e core.Entity, add []core.Value, remove []*core.Type) {
+	b.queue.world.CheckChange(add, remove)
+	b.push(opChange, uint32(len(add)), e)
+	b.words.Extend(1)[0] = uint64(len(remove))
+	for _, t := range remove {
+		b.words.Extend(1)[0] = uint64(t.ID())
+	}
+	for i := range add {
+		b.pushValue(&add[i])
+	}
 }
 
 // Enable queues an enabling.
