@@ -24,7 +24,7 @@ func (k *kit[S, A]) audit(s scheduler.SystemPlan, state S, args A) {
 func (k *kit[S, A]) auditOnce(s scheduler.SystemPlan, state S, args A, scattered bool) {
 	a := auditor{system: s}
 	w := plain
-	w.small = true
+	w.small, w.unfused = true, true
 	r := k.build(w, func(def *scheduler.System) {
 		if def.Name == s.Name && s.Kind == scheduler.KindTile {
 			afterEachTile(def, func(t scheduler.Tile) { a.inspect(t.Entities()) })

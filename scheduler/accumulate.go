@@ -38,14 +38,15 @@ type recipients[P any] struct {
 	logs  *pagelog.Set[addend[P]]
 
 	// See tally.go.
-	shortCut  func(worker int, addends []addend[P]) bool
+	shortCut  func(worker int, addends []addend[P]) (left []addend[P])
 	lastParts int
 }
 
 func (r *recipients[P]) send(at *place, addends []addend[P]) {
-	if r.shortCut == nil || !r.shortCut(at.index, addends) {
-		r.logs.Log(at.job).Append(addends)
+	if r.shortCut != nil {
+		addends = r.shortCut(at.index, addends)
 	}
+	r.logs.Log(at.job).Append(addends)
 }
 
 // An addend is a part on its way to a row.

@@ -1,8 +1,6 @@
 package scheduler
 
 import (
-	"slices"
-
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 )
@@ -75,22 +73,25 @@ func (m *merger[T, P]) stamp(parts int) {
 	}
 }
 
-// apply merges the parts in batches, whose cache misses overlap.
+// apply merges the parts a few at a time, while the values for the next few are fetched.
 func (m *merger[T, P]) apply(addends []addend[P]) {
-	const ahead = 64
-	var pointers [ahead]*T
+	const few = 12
+	var pointers [2][few]*T
+	var waiting []addend[P]
 	table, values := uint32(core.NoTable), []T(nil)
-	for batch := range slices.Chunk(addends, ahead) {
-		for i := range batch {
-			if batch[i].Table != table {
-				table, values = batch[i].Table, core.Whole[T](m.typ, batch[i].Table)
+	for turn := 0; len(addends)+len(waiting) > 0; turn ^= 1 {
+		next := addends[:min(few, len(addends))]
+		for i := range next {
+			if next[i].Table != table {
+				table, values = next[i].Table, core.Whole[T](m.typ, next[i].Table)
 			}
-			pointers[i] = &values[batch[i].Row]
+			pointers[turn][i] = &values[next[i].Row]
 		}
-		core.Prefetch(pointers[:len(batch)])
-		for i := range batch {
-			m.merge(pointers[i], &batch[i].part)
+		core.Prefetch(pointers[turn][:len(next)])
+		for i := range waiting {
+			m.merge(pointers[turn^1][i], &waiting[i].part)
 		}
+		waiting, addends = next, addends[len(next):]
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // SumInto is [Into] with [Sum], for integers. Their order does not matter, so
-// where most entities get a part, each worker adds up its own as they come.
+// where many entities get small parts, each worker adds up its own as they come.
 func SumInto[N ~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64](c store.Component[N], among ...store.Term) Target[N] {
 	into := Into(c, Sum[N], among...)
 	return Target[N]{func(s *Setup, to *recipients[N]) {
@@ -24,21 +24,17 @@ func SumInto[N ~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64](c store.Compo
 type tally[N Number] struct {
 	to      *recipients[N]
 	workers int
-	sheets  []*sheet[N]
+	sheets  []*sheet
 	parts   int
 
-	add   func(worker int, addends []addend[N]) bool
+	add   func(worker int, addends []addend[N]) []addend[N]
 	addUp func(part int)
 }
 
-type sheet[N Number] struct {
-	byTable [][]N
+// A sheet's sums are bytes, so that a million of them stay in a worker's own cache.
+type sheet struct {
+	byTable [][]int8
 	parts   int // in this frame
-
-	// The latest parts wait for their sums to be fetched, while the next tile is computed.
-	sums    [maxSharedRows]*N
-	due     [maxSharedRows]N
-	waiting int
 	_       [64]byte
 }
 
@@ -56,50 +52,43 @@ func (t *tally[N]) prepare() {
 	}
 	t.to.shortCut = t.add
 	for len(t.sheets) < t.workers {
-		t.sheets = append(t.sheets, new(sheet[N]))
+		t.sheets = append(t.sheets, new(sheet))
 	}
 	for _, s := range t.sheets {
-		s.byTable = append(s.byTable, make([][]N, max(0, len(typ.World().TablesByID())-len(s.byTable)))...)
+		s.byTable = append(s.byTable, make([][]int8, max(0, len(typ.World().TablesByID())-len(s.byTable)))...)
 		for _, table := range typ.Tables() {
 			if len(s.byTable[table.ID()]) < table.Len() {
-				s.byTable[table.ID()] = core.Resized([]N(nil), table.Cap())[:table.Cap()]
+				s.byTable[table.ID()] = make([]int8, table.Cap())
 			}
 		}
 	}
 }
 
-// addTo fails for a worker that has started since the sheets were made.
-func (t *tally[N]) addTo(worker int, addends []addend[N]) bool {
+// addTo returns, in their memory, the addends that do not fit.
+func (t *tally[N]) addTo(worker int, addends []addend[N]) []addend[N] {
 	if worker >= len(t.sheets) {
-		return false
+		return addends // it has started since the sheets were made
 	}
-	s := t.sheets[worker]
+	s, left := t.sheets[worker], addends[:0]
 	s.parts += len(addends)
-	for len(addends) > 0 {
-		s.settle()
-		batch := addends[:min(len(addends), len(s.sums))]
-		for i := range batch {
-			s.sums[i], s.due[i] = &s.byTable[batch[i].Table][batch[i].Row], batch[i].part
+	table, sums := uint32(core.NoTable), []int8(nil)
+	for _, a := range addends {
+		if a.Table != table {
+			table, sums = a.Table, s.byTable[a.Table]
 		}
-		s.waiting, addends = len(batch), addends[len(batch):]
-		core.Prefetch(s.sums[:len(batch)])
+		if sum := N(sums[a.Row]) + a.part; sum == N(int8(sum)) {
+			sums[a.Row] = int8(sum)
+		} else {
+			left = append(left, a)
+		}
 	}
-	return true
-}
-
-func (s *sheet[N]) settle() {
-	for i, sum := range s.sums[:s.waiting] {
-		*sum += s.due[i]
-	}
-	s.waiting = 0
+	s.parts -= len(left)
+	return left
 }
 
 func (t *tally[N]) finish() {
 	if t.to.shortCut == nil {
 		return
-	}
-	for _, s := range t.sheets {
-		s.settle()
 	}
 	w := t.to.typ.World()
 	t.to.typ.NoteView()
@@ -121,7 +110,7 @@ func (t *tally[N]) addUpPart(part int) {
 			}
 			sums := s.byTable[table.ID()][lo:hi]
 			for i, sum := range sums[:len(values)] {
-				values[i] += sum
+				values[i] += N(sum)
 			}
 			clear(sums)
 		}

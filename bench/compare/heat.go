@@ -143,8 +143,8 @@ func (h *heat) checkAgreement(entrants map[string]entrant) error {
 		if i == 0 {
 			first = got
 		}
-		// The bare pass is a yardstick, not the workload.
-		if !strings.HasPrefix(name, "pass.") && !got.Agrees(first) {
+		// These two are yardsticks, not the workload.
+		if !strings.HasPrefix(name, "pass.") && name != contest.Calm && !got.Agrees(first) {
 			return fmt.Errorf("%s computed %v, but %s computed %v", name, got, h.entrants[0], first)
 		}
 	}

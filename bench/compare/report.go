@@ -17,7 +17,7 @@ import (
 func label(entrant string) string {
 	return map[string]string{
 		"swath": "Swath", "swath2": "2 workers", "unfused": "unfused", "single": "one archetype",
-		"chained": "100 tiers", "batch": "Swath's batch call", "pass": "one bare pass", "switchable": "switchable", "commands": "by commands",
+		"chained": "100 tiers", "batch": "Swath's batch call", "pass": "one bare pass", "switchable": "switchable", "commands": "by commands", contest.Calm: "the fountain without churn",
 		"kernel": "one kernel", "steps": "plain steps", "twin": "portable twin",
 		"gcc": "gcc, tuned", "ispc": "ISPC, tuned", "gcc-direct": "gcc, direct", "ispc-direct": "ISPC, direct",
 		"go": "Go loop", "c": "C loop", "entt": "EnTT", "bitecs": "bitecs", "adobe": "@adobe/data",
@@ -71,7 +71,7 @@ func writeDocs(dir string, heats []*heat, rounds int) error {
 	results := fmt.Sprintf("Measured on %s, %d cores, %v kernels, %s; medians of %d rounds.\n\n",
 		kernels.CPU().Brand, runtime.NumCPU(), kernels.Current(), runtime.Version(), rounds) +
 		"### Frames\n\nNanoseconds per entity and frame.\n\n" +
-		timeTable(heats, func(h *heat) bool { return isFrame(h) && (!isCompiled(h) || h.times["entt"] != nil) }, "swath", "swath2", "go", "c", "entt", "bitecs", "adobe") +
+		timeTable(heats, func(h *heat) bool { return isFrame(h) && (!isCompiled(h) || h.times["entt"] != nil) }, "swath", "swath2", "commands", "go", "c", "entt", "bitecs", "adobe") +
 		"\n### Compiled kernels\n\nNanoseconds per entity and frame.\n\n" +
 		timeTable(heats, isCompiled, "swath", "kernel", "steps", "twin", "go", "gcc", "ispc", "gcc-direct", "ispc-direct") +
 		"\n### Store operations\n\nNanoseconds per entity.\n\n" +

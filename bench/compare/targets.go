@@ -44,7 +44,7 @@ func targets() []target {
 		faster("fountain", huge, "swath", "unfused", 2),
 		within("archetypes", nil, "swath", "single", 1.2),
 		within("tiny", nil, "swath", "go", 1),
-		within("churn1", nil, "swath", "calm", 1.5),
+		within("churn1", nil, "swath", contest.Calm, 1.5),
 		within("churn30", nil, "swath", "go", 1),
 		faster("agents", nil, "swath", "go", 4),
 		{"agents", nil, "speed of Swath over the faster of gcc and ISPC, tuned", true, 3, []string{"swath", "gcc", "ispc"}, overBoth},

@@ -68,8 +68,14 @@ func (l *Lineup[T]) Shuffle(seed uint64) (order []int32, memory *Shuffle) {
 func (l *Lineup[T]) Advance(order []int32) (batch, rest []int32) {
 	var pointers [lookAhead]*T
 	next := batchAt(order, 1)
-	for i, rank := range next {
-		pointers[i] = l.At(int(rank))
+	if whole := l.whole; whole != nil {
+		for i, rank := range next {
+			pointers[i] = &whole[rank]
+		}
+	} else {
+		for i, rank := range next {
+			pointers[i] = l.find(int(rank))
+		}
 	}
 	Prefetch(pointers[:len(next)])
 	return batchAt(order, 0), batchesOn(order, 1)

@@ -179,7 +179,7 @@ func AlignedBytes(size uintptr) []byte {
 }
 
 // Resized returns a copy of the pointer-free s with the given capacity.
-func Resized[T any](s []T, capacity int) []T {
+func Resized[T Slot | Entity | Tick | uint64](s []T, capacity int) []T {
 	grown := make([]T, len(s), capacity)
 	var zero T
 	adviseHugePages(bytesAt(unsafe.Pointer(unsafe.SliceData(grown)), uintptr(capacity)*unsafe.Sizeof(zero)))

@@ -29,7 +29,7 @@ func (t *Table) AppendHints(hints []prefetch.Range, types []*Type, limit uintptr
 
 // Prefetch asks for what the pointers point to.
 func Prefetch[T any](pointers []*T) {
-	prefetch.Lines(unsafe.Slice((*uintptr)(unsafe.Pointer(unsafe.SliceData(pointers))), len(pointers)))
+	prefetch.Lines(unsafe.Slice((*uintptr)(unsafe.Pointer(unsafe.SliceData(pointers))), len(pointers)), unsafe.Sizeof(*(*T)(nil)))
 }
 
 // prefetchSlots asks for the slots of a few entities.
@@ -39,7 +39,7 @@ func (w *World) prefetchSlots(entities []Entity) {
 	for i, e := range entities {
 		hints[i] = first + uintptr(e.Index())*unsafe.Sizeof(Slot{})
 	}
-	prefetch.Lines(hints[:len(entities)])
+	prefetch.Lines(hints[:len(entities)], unsafe.Sizeof(Slot{}))
 }
 
 // prefetchValues asks for the values of a few entities.
@@ -55,7 +55,7 @@ func (t *Type) prefetchValues(entities []Entity) {
 			n++
 		}
 	}
-	prefetch.Lines(hints[:n])
+	prefetch.Lines(hints[:n], t.layout.size)
 }
 
 // GetEach gives each entity's value of t, or zero, to its element of values, and likewise

@@ -12,8 +12,8 @@ type Shuffle struct {
 	entities []Entity
 }
 
-// lookAhead is how many entities a visit asks the memory for at a time.
-const lookAhead = 32
+// lookAhead is how many entities a visit asks the memory for at a time. A CPU drops prefetches when it has many under way.
+const lookAhead = 12
 
 func (q *Query) borrowShuffle() *Shuffle {
 	if s := q.spareShuffle.Swap(nil); s != nil {

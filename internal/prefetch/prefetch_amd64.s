@@ -26,9 +26,10 @@ line:
 done:
 	RET
 
-// func Lines(addresses []uintptr)
-// SI: next address. CX: addresses left.
-TEXT ·Lines(SB), NOSPLIT, $0-24
+// func Lines(addresses []uintptr, size uintptr)
+// SI: next address. CX: addresses left. BX: size.
+TEXT ·Lines(SB), NOSPLIT, $0-32
+	MOVQ size+24(FP), BX
 	MOVQ addresses_base+0(FP), SI
 	MOVQ addresses_len+8(FP), CX
 	JMP  test
@@ -37,6 +38,7 @@ line:
 	MOVQ       (SI), AX
 	ADDQ       $8, SI
 	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(BX*1)
 
 test:
 	DECQ CX

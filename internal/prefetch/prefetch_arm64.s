@@ -24,9 +24,11 @@ line:
 done:
 	RET
 
-// func Lines(addresses []uintptr)
-// R0: next address. R1: addresses left.
-TEXT ·Lines(SB), NOSPLIT, $0-24
+// func Lines(addresses []uintptr, size uintptr)
+// R0: next address. R1: addresses left. R3: from a value's first byte to its last.
+TEXT ·Lines(SB), NOSPLIT, $0-32
+	MOVD size+24(FP), R3
+	SUB  $1, R3
 	MOVD addresses_base+0(FP), R0
 	MOVD addresses_len+8(FP), R1
 
@@ -34,6 +36,8 @@ line:
 	CBZ    R1, done
 	SUB    $1, R1
 	MOVD.P 8(R0), R2
+	PRFM   (R2), PLDL1KEEP
+	ADD    R3, R2
 	PRFM   (R2), PLDL1KEEP
 	B      line
 

@@ -7,7 +7,7 @@ package prefetch
 //go:noescape
 func Ranges(ranges []Range)
 
-// Lines prefetches the cache line of each address, which is a hint as a [Range] is.
+// Lines prefetches the first and the last cache line of the values at some addresses, which are hints as a [Range] is.
 //
 //go:noescape
-func Lines(addresses []uintptr)
+func Lines(addresses []uintptr, size uintptr)

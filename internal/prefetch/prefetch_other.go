@@ -6,4 +6,4 @@ package prefetch
 func Ranges([]Range) {}
 
 // Lines does nothing on this platform.
-func Lines([]uintptr) {}
+func Lines([]uintptr, uintptr) {}

@@ -12,6 +12,9 @@ func startingLife(i int) int32 { return int32(hash(i, 6) % 100) }
 
 func reborn(v vec) (position, velocity vec) { return vec{Y: 1}, vec{X: v.X, Y: 15, Z: v.Z} }
 
+// Calm names the fountain without churn, which is a yardstick and has another result.
+const Calm = "calm"
+
 func churnContenders(percent int32) []Contender {
 	swath := func(options scheduler.Options, replace func(churnWorld, *scheduler.Setup) scheduler.Step) func(int) Trial {
 		return func(n int) Trial {
@@ -25,8 +28,15 @@ func churnContenders(percent int32) []Contender {
 		{"swath2", swath(twoWorkers, churnWorld.inBulk)},
 		{"kernel", swath(oneWorker, churnWorld.asKernel)},
 		{"commands", swath(oneWorker, churnWorld.byCommands)},
+		{Calm, swathFountain(oneTable, oneWorker)},
 		{"go", func(n int) Trial { return plainChurn(n, percent) }},
 	}
+}
+
+// Churn returns a scheduler that runs the workload in bulk.
+func Churn(n int, percent int32, options scheduler.Options) (*scheduler.Scheduler, error) {
+	w := newChurnWorld(n, percent)
+	return scheduler.New(w.World, options, w.fountain(scheduler.System{Name: "replace", Create: w.inBulk})...)
 }
 
 type churnWorld struct {
