@@ -186,7 +186,7 @@ func (b *bundle) allEntities() []store.Entity {
 }
 
 // tablesAhead is how far ahead of a tiny table others are asked for.
-const tablesAhead = 6
+const tablesAhead = 4
 
 func (r *run) prefetchTable(i int) {
 	if 0 <= i && i < len(r.tables) {

@@ -6,7 +6,7 @@ import (
 	"github.com/swath-ecs/swath/store"
 )
 
-// These view a port's rows as the type that they wrap, which has the same layout.
+// These view rows as another type, which has the same layout.
 
 func maskOf(rows []Dies) []bool { return unsafe.Slice((*bool)(unsafe.SliceData(rows)), len(rows)) }
 
@@ -14,4 +14,8 @@ func entitiesOf(rows []Self) []store.Entity { return unsafe.Slice(&rows[0].Entit
 
 func outboxesOf[T any, R outlet[T]](rows []R) []Outbox[T] {
 	return unsafe.Slice((*Outbox[T])(unsafe.Pointer(unsafe.SliceData(rows))), len(rows))
+}
+
+func bytesOf(flags []bool) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags))
 }

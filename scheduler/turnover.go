@@ -2,12 +2,12 @@ package scheduler
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"reflect"
 	"runtime/trace"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 	"github.com/swath-ecs/swath/store"
 )
@@ -22,7 +22,7 @@ type Deaths struct {
 // its tier, together with all the tier's [Births] and before its commands.
 func (s *Setup) Deaths() Deaths {
 	s.system().kills = true
-	return Deaths{s.turnover(), newBuffer[int32](s, 1, s.scheduler.largestTile())}
+	return Deaths{s.turnover(), newBuffer[int32](s, 1, s.scheduler.largestTile()+core.RowsSlack)}
 }
 
 func (s *Setup) turnover() *core.Turnover {
@@ -51,15 +51,31 @@ func (d Deaths) MarkAll(t Tile, dies []bool) []int32 {
 	if len(dies) != at.rows {
 		panic(fmt.Sprintf("scheduler: MarkAll of %d rows in a tile of %d", len(dies), at.rows))
 	}
-	rows := kernels.Indices(d.rows.In(t), dies)
-	for i := 0; i < len(rows); {
-		block, word := uint(at.first+int(rows[i]))/core.BlockRows, uint64(0)
-		for ; i < len(rows) && uint(at.first+int(rows[i]))/core.BlockRows == block; i++ {
-			word |= 1 << (uint(at.first+int(rows[i])) % core.BlockRows)
+	rows, n := (*d.rows.perWorker)[at.index], 0
+	for i := 0; i < len(dies); {
+		row := at.first + i
+		end := min(core.BlockEnd(row)-at.first, len(dies))
+		word := bitsOf(dies[i:end])
+		if n = core.ListRows(rows, n, word, i); word != 0 {
+			d.turnover.Mark(at.table, row/core.BlockRows, word<<(row%core.BlockRows))
 		}
-		d.turnover.Mark(at.table, int(block), word)
+		i = end
 	}
-	return rows
+	return rows[:n]
+}
+
+// bitsOf packs up to 64 booleans.
+func bitsOf(flags []bool) (word uint64) {
+	bytes := bytesOf(flags)
+	if len(bytes) < 64 {
+		for i, flag := range bytes {
+			word |= uint64(flag) << i
+		}
+		return word
+	}
+	// The product has the bits of eight bytes in its top one.
+	eight := func(i int) uint64 { return binary.LittleEndian.Uint64(bytes[i:]) * 0x0102040810204080 >> 56 << i }
+	return eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
 }
 
 // A Nursery lets a step create entities in bulk, each from a T.

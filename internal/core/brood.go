@@ -128,9 +128,10 @@ func (v *Turnover) deliverLitter(i int) {
 
 // Take places the next newborns.
 func (c *Cradle) Take(children Array) {
-	var room [128]int32
-	for lo := 0; lo < children.n; lo += len(room) {
-		rows := room[:min(len(room), children.n-lo)]
+	const batch = 128
+	var room [batch + BlockRows + RowsSlack]int32
+	for lo := 0; lo < children.n; lo += batch {
+		rows := room[:min(batch, children.n-lo)]
 		c.findRows(rows)
 		for _, f := range c.brood.fields {
 			f.typ.place(c.to.table.id).column.scatter(rows, children.Slice(lo, lo+len(rows)), f.offset)
@@ -142,12 +143,8 @@ func (c *Cradle) Take(children Array) {
 func (c *Cradle) findRows(rows []int32) {
 	t, next := c.to, c.first+c.taken
 	c.taken += len(rows)
-	replacing, dying := min(max(t.replaced()-next, 0), len(rows)), c.dying
-	for i := range rows[:replacing] {
-		dying.next()
-		rows[i] = int32(dying.row)
-	}
-	c.dying = dying
+	replacing := min(max(t.replaced()-next, 0), len(rows))
+	c.dying.take(rows[:cap(rows)], replacing)
 	entities, slots := t.table.entities, c.turnover.world.slots.List
 	for _, row := range rows[:replacing] {
 		e := entities[row] + 1<<32

@@ -54,3 +54,18 @@ func Within(block, lo, hi int) uint64 {
 	first := block * BlockRows
 	return ^uint64(0) << max(lo-first, 0) & (^uint64(0) >> max(first+BlockRows-hi, 0))
 }
+
+// RowsSlack is how far ListRows may write past the end of its list.
+const RowsSlack = 2
+
+// ListRows writes first plus the position of each set bit from list[n] on, and returns the new
+// length. The first two are written even if there are none, which spares sparse words a branch.
+func ListRows(list []int32, n int, word uint64, first int) int {
+	end := n + bits.OnesCount64(word)
+	list[n], word = int32(first+bits.TrailingZeros64(word)), word&(word-1)
+	list[n+1], word = int32(first+bits.TrailingZeros64(word)), word&(word-1)
+	for n += RowsSlack; word != 0; n++ {
+		list[n], word = int32(first+bits.TrailingZeros64(word)), word&(word-1)
+	}
+	return end
+}

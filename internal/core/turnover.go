@@ -212,12 +212,18 @@ func (v *Turnover) skipSpentHandles() {
 // vacate takes from the dying rows what they have outside the columns, and stamps them.
 func (t *tableTurnover) vacate(now Tick) {
 	table := t.table
-	for b := 0; t.deaths > 0 && b < t.blocks(); b++ {
-		word := t.dying[b]
-		if word == 0 {
+	if t.deaths == 0 {
+		return
+	}
+	for b, word := range t.dying[:t.blocks()] {
+		stamp := table.moved[b]
+		if word != 0 {
+			stamp = now // which compiles to no branch
+		}
+		table.moved[b] = stamp
+		if !table.special {
 			continue
 		}
-		table.moved[b] = now
 		if table.HasDisabled() {
 			table.disabled.putBlock(b, table.disabled.words[b]&^word)
 		}
@@ -225,7 +231,7 @@ func (t *tableTurnover) vacate(now Tick) {
 			s.dropAll(b, word)
 		}
 	}
-	if t.deaths > 0 && table.special {
+	if table.special {
 		table.reclassify()
 	}
 }
@@ -296,6 +302,19 @@ func (t *tableTurnover) seek(n int) dyingCursor {
 		c.words = nil
 	}
 	return c
+}
+
+// take sets the first n of the list to the next rows. It needs room for a block more.
+func (c *dyingCursor) take(list []int32, n int) {
+	if n == 0 {
+		return
+	}
+	block, have := c.block, ListRows(list, 0, c.left, c.block*BlockRows)
+	for have < n {
+		block++
+		have = ListRows(list, have, c.words[block], block*BlockRows)
+	}
+	c.block, c.left = block, c.words[block]&(^uint64(1)<<(list[n-1]%BlockRows))
 }
 
 func (c *dyingCursor) next() bool {
