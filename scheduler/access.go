@@ -16,6 +16,7 @@ const (
 	lookUp                 // a component, in any row
 	update                 // likewise
 	accumulate             // likewise, once the step has ended
+	follow                 // a component or resource, before the step begins
 	readResource
 	writeResource
 	emit

@@ -130,7 +130,7 @@ func (f *Effect[P]) pick(table uint32, rows int) addend[P] {
 // Port declares that the rows accumulate in the target.
 func (*Effect[P]) Port(s *Setup, target Target[P]) Port[Effect[P]] {
 	a, room := Accumulates(s, target), Scratch[addend[P]](s, 1)
-	return newPort(s, zeroRows, func(t Tile, rows []Effect[P]) {
+	return NewPort(s, zeroRows, func(t Tile, rows []Effect[P]) {
 		ranks := a.to.query.Ranks()
 		addends, ok := pickInTable(room.In(t), rows, ranks.Whole())
 		if !ok {

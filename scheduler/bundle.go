@@ -47,19 +47,19 @@ type bundle struct {
 	tables   []*boundTable
 	rows     int
 	entities []store.Entity // empty until a step asks
+
+	// On a route, these take the place of memory and entities.
+	arrays []core.Array
+	listed []store.Entity
 }
 
 func newBundleForm(steps []*system) *bundleForm {
 	// Even a bundle of tags needs an address.
-	form := &bundleForm{steps: steps, bytes: 1}
+	form := &bundleForm{steps: steps, bytes: 1, usable: true}
 	for _, sys := range steps {
-		if !sys.blind || sys.kills || sys.sifts {
-			return form
-		}
+		form.usable = form.usable && sys.blind && !sys.kills && !sys.sifts && sys.journey == nil
 		for _, t := range sys.columns {
-			if t.Layout().HasPointers() || sys.filter.MayLack(t) {
-				return form
-			}
+			form.usable = form.usable && !t.Layout().HasPointers() && !sys.filter.MayLack(t)
 			i := slices.IndexFunc(form.columns, func(c bundleColumn) bool { return c.typ == t })
 			if i < 0 {
 				size := int(t.Layout().Size())
@@ -69,7 +69,6 @@ func newBundleForm(steps []*system) *bundleForm {
 			form.columns[i].written = form.columns[i].written || slices.ContainsFunc(sys.written, func(w writtenType) bool { return w.typ == t })
 		}
 	}
-	form.usable = true
 	return form
 }
 
@@ -170,15 +169,26 @@ func (at *place) runBundle() {
 	b.clear()
 }
 
-func (b *bundle) clear() { b.tables, b.entities, b.rows = b.tables[:0], b.entities[:0], 0 }
+func (b *bundle) clear() {
+	b.tables, b.entities, b.rows, b.arrays, b.listed = b.tables[:0], b.entities[:0], 0, nil, nil
+}
 
-// column returns the bundle's rows of a type.
-func (b *bundle) column(t *core.Type) core.Array {
-	c := &b.form.columns[slices.IndexFunc(b.form.columns, func(c bundleColumn) bool { return c.typ == t })]
-	return t.Layout().ArrayIn(b.memory[c.offset:], b.rows)
+// bundledColumn returns the tile's rows of a type.
+func (at *place) bundledColumn(t *core.Type) core.Array {
+	b, i := &at.bundle, 0
+	for b.form.columns[i].typ != t {
+		i++
+	}
+	if b.arrays != nil {
+		return b.arrays[i].Slice(at.first, at.first+at.rows)
+	}
+	return t.Layout().ArrayIn(b.memory[b.form.columns[i].offset:], b.rows)
 }
 
 func (b *bundle) allEntities() []store.Entity {
+	if b.listed != nil {
+		return b.listed
+	}
 	for i := 0; len(b.entities) < b.rows; i++ {
 		b.entities = append(b.entities, b.tables[i].table.Entities()...)
 	}

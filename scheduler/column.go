@@ -28,7 +28,7 @@ func (c Column[T]) In(t Tile) []T {
 			panic(errForeignHandle)
 		}
 		if x.bundled {
-			return core.LanesOf[T](x.bundle.column(c.typ), c.width)
+			return core.LanesOf[T](x.bundledColumn(c.typ), c.width)
 		}
 		if c.typ.Switched() && !c.typ.At(x.table, x.first+x.lead) {
 			return nil

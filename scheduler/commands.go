@@ -15,6 +15,7 @@ type Commands struct{ owner *system }
 func (s *Setup) Commands() Commands {
 	sys := s.system()
 	if sys.commands == nil {
+		sys.keepsLogs = true
 		sys.commands = command.NewQueue(s.scheduler.world, &s.scheduler.bufferSerials)
 		sys.hooks.grow = append(sys.hooks.grow, func(_, jobs int) { sys.commands.Grow(jobs) })
 		sys.hooks.discard = append(sys.hooks.discard, sys.commands.Discard)

@@ -71,5 +71,5 @@ func boxMuller[F fmath.Float](radius, angle F) F {
 // Port gives each row the dice of its entity, as [Tile.Dice] does.
 func (*Dice) Port(s *Setup) Port[Dice] {
 	s.once("Dice")
-	return newPort(s, func(t Tile, rows []Dice) { seedDiceRows(rows, t.Entities(), t.at.diceKey()) }, nil)
+	return NewPort(s, func(t Tile, rows []Dice) { seedDiceRows(rows, t.Entities(), t.at.diceKey()) }, nil)
 }

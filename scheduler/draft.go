@@ -32,7 +32,7 @@ func (d *draft) admits(sys *system) bool {
 		return true
 	}
 	first, fused := d.systems[0], d.fuse && sys.fusable()
-	if first.kind == KindExclusive || sys.kind == KindExclusive || first.tier != sys.tier && (d.unfused || !fused) {
+	if first.solitary() || sys.solitary() || first.tier != sys.tier && (d.unfused || !fused) {
 		return false
 	}
 	for _, a := range sys.access {

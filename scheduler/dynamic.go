@@ -53,7 +53,7 @@ func (s *Setup) WritesAny(c store.AnyComponent) AnyColumn {
 func (c AnyColumn) In(t Tile) store.Column {
 	at := placeOf(t, c.column.owner)
 	if at.bundled {
-		return store.Column(c.column.typ.ValuesFrom(at.bundle.column(c.column.typ)))
+		return store.Column(c.column.typ.ValuesFrom(at.bundledColumn(c.column.typ)))
 	}
 	if !c.column.typ.At(at.table, at.first+at.lead) {
 		return store.Column(c.column.typ.ValuesAt(nil, 0, 0))

@@ -143,6 +143,7 @@ func publisher[T any](w *core.World, c *channel[T], logs *pagelog.Set[T]) func()
 // newLogs returns a log for each job that the system may be split into.
 func newLogs[T any](sys *system) *pagelog.Set[T] {
 	logs := new(pagelog.Set[T])
+	sys.keepsLogs = true
 	sys.hooks.grow = append(sys.hooks.grow, func(_, jobs int) { logs.Grow(jobs) })
 	sys.hooks.discard = append(sys.hooks.discard, logs.Reset)
 	return logs

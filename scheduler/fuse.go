@@ -64,4 +64,7 @@ func newStage(sys *system) *stage {
 
 // fusable is false for a step with a change filter, because a fused run stamps
 // all its writes before it starts.
-func (s *system) fusable() bool { return s.kind == KindTile && s.changed == nil }
+func (s *system) fusable() bool { return s.kind == KindTile && s.changed == nil && s.journey == nil }
+
+// solitary is true of a step that has a stage to itself.
+func (s *system) solitary() bool { return s.kind == KindExclusive || s.journey != nil }

@@ -32,7 +32,7 @@ type outlet[T any] interface {
 // Few do as a rule, so those are cleared afterwards, and the others never.
 func newOutlet[R outlet[T], T any](s *Setup, twice string, send func(t Tile, rows []Outbox[T], senders []int32)) Port[R] {
 	room := newBuffer[int32](s, 1, s.scheduler.maxScratchRows())
-	port := newPort(s, func(Tile, []R) {}, func(t Tile, own []R) {
+	port := NewPort(s, func(Tile, []R) {}, func(t Tile, own []R) {
 		rows := outboxesOf[T](own)
 		senders := findSenders(room.In(t), rows)
 		for _, i := range senders {

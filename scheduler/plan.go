@@ -92,7 +92,7 @@ func (s *Scheduler) Plan() Plan {
 			Reads:    slices.DeleteFunc(sys.names(readRow, readResource), func(n string) bool { return slices.Contains(writes, n) }),
 			Selects:  typeNames(sys.selects),
 			Writes:   writes,
-			Lookups:  sys.names(lookUp),
+			Lookups:  sys.names(lookUp, follow),
 			Emits:    sys.names(emit),
 			Receives: sys.names(receive),
 			Commands: sys.commands != nil,

@@ -16,7 +16,9 @@ type Port[T any] struct {
 	fill, flush func(Tile, []T)
 }
 
-func newPort[T any](s *Setup, fill, flush func(Tile, []T)) Port[T] {
+// NewPort is for the Port method of a type of your own. Fill sets a tile's rows before the
+// kernel runs, and flush, unless nil, acts on them afterwards. Both run on several goroutines at once.
+func NewPort[T any](s *Setup, fill, flush func(Tile, []T)) Port[T] {
 	return Port[T]{Scratch[T](s, 1), fill, flush}
 }
 
@@ -49,7 +51,7 @@ type Self struct{ Entity store.Entity }
 
 // Port gives each row its entity.
 func (*Self) Port(s *Setup) Port[Self] {
-	return newPort(s, func(t Tile, rows []Self) { copy(entitiesOf(rows), t.Entities()) }, nil)
+	return NewPort(s, func(t Tile, rows []Self) { copy(entitiesOf(rows), t.Entities()) }, nil)
 }
 
 // Dies lets a kernel destroy the entity of its row, by setting it to true. The
@@ -60,7 +62,7 @@ type Dies bool
 func (*Dies) Port(s *Setup) Port[Dies] {
 	s.once("Dies")
 	deaths := s.Deaths()
-	return newPort(s, zeroRows, func(t Tile, rows []Dies) { deaths.MarkAll(t, maskOf(rows)) })
+	return NewPort(s, zeroRows, func(t Tile, rows []Dies) { deaths.MarkAll(t, maskOf(rows)) })
 }
 
 // An Other shows a kernel the value that another entity has.
@@ -74,7 +76,7 @@ type Other[T any] struct {
 func (*Other[T]) Port(s *Setup, via store.Readable[store.Entity], c store.Readable[T]) Port[Other[T]] {
 	entities, reader := Reads(s, via), LooksUp(s, c)
 	values, found := Scratch[T](s, 1), Scratch[bool](s, 1)
-	return newPort(s, func(t Tile, rows []Other[T]) {
+	return NewPort(s, func(t Tile, rows []Other[T]) {
 		values, found := values.In(t), found.In(t)
 		reader.GetEach(entities.In(t), values, found)
 		for i := range rows {

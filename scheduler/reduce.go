@@ -92,8 +92,12 @@ func sharesMemory(v reflect.Value) bool {
 func (r Reducer[T]) In(t Tile) *T {
 	at := placeOf(t, r.r.owner)
 	open := &r.r.open[at.job]
-	if span := at.first / spanRows; open.table != at.table || open.span != span {
-		open.table, open.span, open.part = at.table, span, &r.r.parts.Log(at.job).Extend(1)[0]
+	table, span := at.table, at.first/spanRows
+	if at.system.journey != nil {
+		table, span = nil, at.span
+	}
+	if open.part == nil || open.table != table || open.span != span {
+		open.table, open.span, open.part = table, span, &r.r.parts.Log(at.job).Extend(1)[0]
 		*open.part = r.r.start
 	}
 	return open.part

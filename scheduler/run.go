@@ -126,6 +126,10 @@ func (at *place) do(j *job) {
 		at.runTask(r.systems[0])
 		return
 	}
+	if journey := r.systems[0].journey; journey != nil {
+		at.travel(journey, j.from.row, j.to.row, r.tileRows)
+		return
+	}
 	at.direct = r.direct
 	first, last := j.from.table, min(j.to.table, len(r.tables)-1)
 	backward := r.anyOrder && at.frame.backward()

@@ -109,6 +109,11 @@ func (s *Scheduler) create(def System) (sys *system, err error) {
 	}
 	if sys.kind == KindTile {
 		setup.finishQuery()
+		if sys.journey != nil {
+			if err := sys.journey.check(); err != nil {
+				setup.Fail(err)
+			}
+		}
 	}
 	setup.shieldFromTransients()
 	if s.options.Profile && sys.kind != KindInit {
@@ -139,7 +144,7 @@ func (s *Setup) validate() error {
 		return errors.New("its step is a nil function")
 	case sys.kind != KindTile:
 		if s.hasRows {
-			return errors.New("declares columns, Where, Mask, Blind, Deaths, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
+			return errors.New("declares columns, Where, Mask, Blind, Follows, Deaths, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
 		}
 		return nil
 	}

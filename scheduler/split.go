@@ -30,12 +30,20 @@ func (s *Scheduler) runParallel(st *stage, workers int) {
 	for i, r := range st.runs {
 		switch {
 		case r.idle():
+		case r.systems[0].journey != nil:
+			s.runJourney(r, workers)
+			return
 		case r.isTask():
 			p.assign(i%workers, r.whole())
 		default:
 			r.cut(workers, func(worker int, j job) { p.assign((i+worker)%workers, j) })
 		}
 	}
+	s.runAssigned(workers)
+}
+
+func (s *Scheduler) runAssigned(workers int) {
+	p := s.pool
 	if s.options.Profile {
 		defer s.profile.leavePool(p, s.profile.enter())
 	}
@@ -73,6 +81,9 @@ func (st *stage) hasSeveralJobs() bool {
 }
 
 func (r *run) rows() int {
+	if j := r.systems[0].journey; j != nil {
+		return len(j.Entities)
+	}
 	n := 0
 	for _, bound := range r.tables {
 		n += bound.table.Len()

@@ -35,7 +35,7 @@ func (st *stage) finish(options Options) {
 		if slices.ContainsFunc(r.systems, func(s *system) bool { return s.reduces }) {
 			r.grain = spanRows
 		}
-		r.anyOrder = !slices.ContainsFunc(r.systems, func(s *system) bool { return s.hooks.discard != nil })
+		r.anyOrder = !slices.ContainsFunc(r.systems, func(s *system) bool { return s.keepsLogs })
 		r.label = strings.Join(systemNames(r.systems), "+")
 	}
 }
@@ -97,6 +97,10 @@ func (s *Scheduler) prepare(st *stage) {
 		if r.isTask() {
 			continue
 		}
+		if sys := r.systems[0]; sys.journey != nil && !sys.skipped {
+			sys.journey.setOut(s.home, s.world)
+			tick = s.world.Now() // the route may have taken a mark
+		}
 		if r.version != version {
 			r.bind(version)
 			r.noteHints()
@@ -109,11 +113,14 @@ func (s *Scheduler) prepare(st *stage) {
 		r.direct = !slices.ContainsFunc(r.systems, func(sys *system) bool { return !sys.direct })
 	}
 	for _, sys := range st.systems {
-		if !sys.skipped {
+		if sys.skipped {
+			continue
+		}
+		if sys.journey == nil || !sys.journey.stampFew(s.world) {
 			sys.stamp(tick)
-			if sys.kills {
-				s.turnover.Prepare(sys.tables)
-			}
+		}
+		if sys.kills {
+			s.turnover.Prepare(sys.tables)
 		}
 	}
 }
@@ -135,6 +142,8 @@ func (s *Scheduler) runInline(st *stage) {
 		case r.isTask() && !s.frame.tracing:
 			at.runTask(r.systems[0])
 		case r.idle():
+		case r.systems[0].journey != nil:
+			s.runJourney(r, 1)
 		case !r.anyOrder && s.world.Len() >= manyRows && r.rows() >= manyRows:
 			s.runInPieces(r)
 		default:

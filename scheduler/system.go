@@ -121,6 +121,8 @@ type system struct {
 	reduces   bool
 	maskRoom  *[][]uint64 // per worker, if it takes tiles with rows that are not its own
 	sifts     bool        // it never takes a tile as it comes
+	journey   *journey    // nil unless it follows a route
+	keepsLogs bool        // whose order is that of its jobs
 	blind     bool        // see Setup.Blind
 	kills     bool        // it marks rows in the scheduler's turnover
 	broods    []brood

@@ -22,6 +22,10 @@ type place struct {
 	frame       *frame
 
 	bundled bool // the tile is the bundle, and has no table
+	// On a route: the rows at hand, which of them the tile begins at, and the stops at which it and its span do.
+	spots                 []core.Spot
+	spotsFrom, stop, span int
+
 	bundle  bundle
 	streams streamPool
 	_       [64]byte // keeps workers off each other's cache lines
@@ -75,7 +79,7 @@ func (t Tile) Len() int { return t.at.rows }
 // Entities returns the entity of each row, which the step must not change.
 func (t Tile) Entities() []store.Entity {
 	if t.at.bundled {
-		return t.at.bundle.allEntities()
+		return t.at.bundle.allEntities()[t.at.first:][:t.at.rows:t.at.rows]
 	}
 	end := t.at.first + t.at.rows
 	return t.at.table.Entities()[t.at.first:end:end]

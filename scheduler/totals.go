@@ -21,7 +21,7 @@ func (t *Total[N]) Add(x N) { t.Value += x }
 // Port makes r the sum of the rows' shares.
 func (*Total[N]) Port(s *Setup, r store.Resource[N]) Port[Total[N]] {
 	reducer := Reduces(s, r, 0, Sum)
-	return newPort(s, zeroRows, func(t Tile, rows []Total[N]) {
+	return NewPort(s, zeroRows, func(t Tile, rows []Total[N]) {
 		// Four sums hide the latency of an addition. Their order is part of users' results.
 		var a, b, c, d N
 		for ; len(rows) >= 4; rows = rows[4:] {
@@ -49,7 +49,7 @@ func (l *Least[N]) Offer(x N) {
 func (*Least[N]) Port(s *Setup, r store.Resource[N]) Port[Least[N]] {
 	_, top := limits[N]()
 	reducer := Reduces(s, r, top, Min)
-	return newPort(s, fillWith(Least[N]{top}), func(t Tile, rows []Least[N]) {
+	return NewPort(s, fillWith(Least[N]{top}), func(t Tile, rows []Least[N]) {
 		part := reducer.In(t)
 		least := Least[N]{*part}
 		for _, row := range rows {
@@ -73,7 +73,7 @@ func (g *Greatest[N]) Offer(x N) {
 func (*Greatest[N]) Port(s *Setup, r store.Resource[N]) Port[Greatest[N]] {
 	bottom, _ := limits[N]()
 	reducer := Reduces(s, r, bottom, Max)
-	return newPort(s, fillWith(Greatest[N]{bottom}), func(t Tile, rows []Greatest[N]) {
+	return NewPort(s, fillWith(Greatest[N]{bottom}), func(t Tile, rows []Greatest[N]) {
 		part := reducer.In(t)
 		greatest := Greatest[N]{*part}
 		for _, row := range rows {

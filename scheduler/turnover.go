@@ -40,8 +40,16 @@ func (d Deaths) Mark(t Tile, row int) {
 	if uint(row) >= uint(at.rows) {
 		panic(fmt.Sprintf("scheduler: Mark of row %d in a tile of %d", row, at.rows))
 	}
-	row += at.first
-	d.turnover.Mark(at.table, row/core.BlockRows, 1<<(row%core.BlockRows))
+	table := at.table
+	if at.bundled {
+		spot := at.spots[at.spotsFrom+row]
+		table, row = at.system.query.World().TablesByID()[spot.Table], int(spot.Row)
+	} else {
+		row += at.first
+	}
+	if table.ID() != core.NoTable {
+		d.turnover.Mark(table, row/core.BlockRows, 1<<(row%core.BlockRows))
+	}
 }
 
 // MarkAll dooms the rows of the tile for which dies is true. It returns their
@@ -56,10 +64,13 @@ func (d Deaths) MarkAll(t Tile, dies []bool) []int32 {
 		row := at.first + i
 		end := min(core.BlockEnd(row)-at.first, len(dies))
 		word := bitsOf(dies[i:end])
-		if n = core.ListRows(rows, n, word, i); word != 0 {
+		if n = core.ListRows(rows, n, word, i); word != 0 && !at.bundled {
 			d.turnover.Mark(at.table, row/core.BlockRows, word<<(row%core.BlockRows))
 		}
 		i = end
+	}
+	for i := 0; at.bundled && i < n; i++ {
+		d.Mark(t, int(rows[i]))
 	}
 	return rows[:n]
 }

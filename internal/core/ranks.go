@@ -50,8 +50,7 @@ func (q *Query) rank() {
 	q.ranks = r
 	// A hook runs in the middle of a change, which has passed its checks already.
 	if !w.has(inHook) {
-		w.state.Or(ranked)
-		q.rankedAt.Store(w.reshapes)
+		q.rankedAt.Store(w.Epoch())
 	}
 }
 
@@ -102,19 +101,8 @@ func (r *Ranks) At(rank int) Entity {
 	return table.entities[row]
 }
 
-// A Spot is a row of a table, until the next structural change. The zero Spot is none.
-type Spot struct{ Table, Row uint32 }
-
 // Spot returns the row of a rank.
 func (r *Ranks) Spot(rank int) Spot {
 	table, row := r.Locate(rank)
 	return Spot{table.id, uint32(row)}
-}
-
-// SpotOf returns e's row, if it has the type.
-func (t *Type) SpotOf(e Entity) (Spot, bool) {
-	if s := t.slots.Find(e); s != nil && t.place(s.Table).has(int(s.Row)) {
-		return Spot{s.Table, s.Row}, true
-	}
-	return Spot{}, false
 }
