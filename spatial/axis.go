@@ -84,6 +84,31 @@ func (a *axis[F]) shortest(d F) F {
 	return d
 }
 
+// nearest returns the image of x that is nearest to a place.
+func (a *axis[F]) nearest(x, place F) F {
+	if d := place - x; d > a.half || d < -a.half {
+		return x + mul(F(math.RoundToEven(float64(d/a.period))), a.period)
+	}
+	return x
+}
+
+// margin is how near to an end of the period something may be in reach from the other.
+func (a *axis[F]) margin(reach float64) float64 { return reach + float64(a.slack) }
+
+// across returns what takes x, if it is near one end of the period, to its image beyond the other.
+func (a *axis[F]) across(x F, reach float64) F {
+	switch {
+	case a.period == 0:
+	case x-a.lo < a.hi-x:
+		if float64(x-a.lo) <= a.margin(reach) {
+			return a.period
+		}
+	case float64(a.hi-x) <= a.margin(reach):
+		return -a.period
+	}
+	return 0
+}
+
 // gap returns the least length of the shortest image of any offset from lo to hi.
 func (a *axis[F]) gap(lo, hi F) F {
 	switch {

@@ -98,24 +98,33 @@ func NewGrid[F kernels.Float](position store.AnyComponent, options GridOptions[F
 	g := &Grid[F]{source: newSource(position, terms), position: store.LanesOf[F](position), cellSize: options.CellSize}
 	g.chores.measure, g.chores.tidy = g.measurePart, g.tidyPart
 	g.chores.deal, g.chores.sort, g.chores.seat = g.dealPart, g.sortBand, g.seatPart
-	dim := g.position.Dim()
-	if dim != 2 && dim != 3 {
-		panic(fmt.Sprintf("spatial: a position is 2 or 3 floats, but %q is %d", position.Type().Name(), dim))
-	}
+	dim := checkPosition(position, g.position)
 	if g.cellSize < 0 || !floats.Finite(g.cellSize) {
 		panic(fmt.Sprintf("spatial: CellSize is %v; it must be finite and not negative", g.cellSize))
 	}
-	lo, hi := lanesOf(options.Period.Min), lanesOf(options.Period.Max)
-	for i := range g.axes {
-		g.axes[i] = axis[F]{half: F(math.Inf(1)), size: 1, cells: 1}
+	g.axes = periodicAxes(options.Period, dim)
+	return g
+}
+
+func checkPosition[F kernels.Float](position store.AnyComponent, lanes store.Lanes[F]) (dim int) {
+	if dim = lanes.Dim(); dim != 2 && dim != 3 {
+		panic(fmt.Sprintf("spatial: a position is 2 or 3 floats, but %q is %d", position.Type().Name(), dim))
+	}
+	return dim
+}
+
+func periodicAxes[F kernels.Float](box Box[F], dim int) (axes [3]axis[F]) {
+	lo, hi := lanesOf(box.Min), lanesOf(box.Max)
+	for i := range axes {
+		axes[i] = axis[F]{half: F(math.Inf(1)), size: 1, cells: 1}
 		switch period := hi[i] - lo[i]; {
 		case period < 0 || !floats.Finite(period):
-			panic(fmt.Sprintf("spatial: Period is %v; it must be finite, with Min at most Max", options.Period))
+			panic(fmt.Sprintf("spatial: Period is %v; it must be finite, with Min at most Max", box))
 		case period > 0 && i < dim:
-			g.axes[i].setPeriod(lo[i], hi[i])
+			axes[i].setPeriod(lo[i], hi[i])
 		}
 	}
-	return g
+	return axes
 }
 
 // DerivesFrom returns the components that the grid derives from.

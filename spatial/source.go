@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
@@ -82,6 +83,6 @@ func resize[T any](s []T, n int) []T {
 func (s *source) crew() *core.World { return (*core.World)(s.world) }
 
 // cut returns the range of one of the equal parts of n things.
-func cut(n, parts, part int) (lo, hi int) {
-	return int(int64(n) * int64(part) / int64(parts)), int(int64(n) * int64(part+1) / int64(parts))
-}
+func cut(n, parts, part int) (lo, hi int) { return core.Share(part, parts, n) }
+
+func bytesIn[T any](s []T) int64 { return int64(cap(s)) * int64(reflect.TypeFor[T]().Size()) }

@@ -90,7 +90,6 @@ var refusals = [][2]string{
 	{`¶defer r.tick()`, "a kernel cannot use defer; make the call before each return"},
 	{`¶go r.tick()`, "a kernel cannot use a go statement; the scheduler already spreads rows over goroutines"},
 	{`again: r.N++; ¶goto again`, "a kernel cannot use goto; use a loop with break or continue"},
-	{`for n := range ¶each { r.N += n }`, "a range over a function; range over an integer, an array or a slice"},
 	{`¶(*row).tick(r)`, "a method expression; call the method on a value"},
 	{`r.X = ¶math.Sin(r.X)`, "math.Sin, whose bits may differ between machines; call fmath.Sin of github.com/swath-ecs/swath/kernels/fmath"},
 	{`r.X = ¶math.Atan(r.X)`, "math.Atan, whose bits may differ between machines; write it out with math.Sqrt and package"},

@@ -58,7 +58,13 @@ func (g *guard) root(root *ir.Root) {
 }
 
 func (g *guard) whole(shape *ir.Shape) {
-	if !g.shape(shape) && g.canSpell(shape.Go) {
+	switch {
+	case !g.canSpell(shape.Go):
+		// A port's hidden type may hold one of the package's own.
+		for _, field := range shape.Fields {
+			g.whole(field.Shape)
+		}
+	case !g.shape(shape):
 		g.mirrored(shape, fmt.Sprintf("(*%s)(nil)", g.spell(shape.Go)))
 	}
 }

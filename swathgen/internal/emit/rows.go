@@ -100,11 +100,32 @@ func (s *source) declareImplied(k *ir.Kernel, names map[*ir.Root]string) {
 			s.line("%s := &%s", names[root], s.global(root.Global))
 			continue
 		}
+		if root.InRow() {
+			continue
+		}
 		within := names[root.Within.Root]
 		if global := root.Within.Root.Global; global != nil {
 			within = s.global(global)
 		}
 		s.line("%s := %s", names[root], s.path(within, root.Within, nil))
+	}
+}
+
+// sliceInRow returns the expression for a slice that a row holds, given a pointer to the row.
+func (s *source) sliceInRow(root *ir.Root, row string) string {
+	return fmt.Sprintf("*(*[]%s)(%s(&%s))", s.mirror(root.Shape.Elem), s.use("unsafe", "Pointer"), s.path(row, root.Within, nil))
+}
+
+// declareShared finds the slices that the rows hold. The assembly needs them to be the same for all.
+func (s *source) declareShared(k *ir.Kernel, names map[*ir.Root]string) {
+	for _, root := range k.Implied {
+		if !root.InRow() {
+			continue
+		}
+		rows, row, own, data := names[root.Within.Root], s.fresh("row"), s.fresh("own"), s.use("unsafe", "SliceData")
+		s.line("if len(%s) == 0 {\nreturn 0\n}\n%s := %s", rows, names[root], s.sliceInRow(root, "(&"+rows+"[0])"))
+		s.line("for %s := range %s {\n%s := %s", row, rows, own, s.sliceInRow(root, fmt.Sprintf("(&%s[%s])", rows, row)))
+		s.line("if %s(%s) != %[1]s(%[3]s) || len(%[2]s) != len(%[3]s) {\nreturn 0\n}\n}", data, own, names[root])
 	}
 }
 
@@ -124,6 +145,7 @@ func (s *source) dispatch(k *ir.Kernel) {
 	names, pointer := s.rootNames(k), s.use("unsafe", "Pointer")
 	s.line("%s {", s.dispatchHeader(k, names))
 	s.declareImplied(k, names)
+	s.declareShared(k, names)
 	if obstacles := s.obstacles(k, names); obstacles != nil {
 		s.line("if %s {\nreturn 0\n}", strings.Join(obstacles, " ||\n"))
 	}

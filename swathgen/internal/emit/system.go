@@ -2,7 +2,6 @@ package emit
 
 import (
 	"fmt"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ func (s *source) system(k *ir.Kernel) {
 	system := scheduler("System")
 	n := namer{[]string{s.imports[schedulerPath], rows}}
 	for _, root := range k.Params {
-		if portOf(root) != nil {
+		if root.Port() != nil {
 			// The body spells these types, so no variable may hide a name in them.
 			n.taken = append(n.taken, strings.FieldsFunc(s.spell(root.Shape.Go), func(r rune) bool { return strings.ContainsRune(".,[] *", r) })...)
 		}
@@ -31,7 +30,7 @@ func (s *source) system(k *ir.Kernel) {
 	for _, root := range k.Params {
 		own, t := n.name(root.Name), s.spell(root.Shape.Go)
 		declaration, arg := fmt.Sprintf("%s(%s)", own, setup), own+".In("+tile+")"
-		switch port := portOf(root); {
+		switch port := root.Port(); {
 		case root.Role != ir.Row:
 			params, arg = append(params, fmt.Sprintf("%s %s[%s]", own, scheduler("Input"), t)), own+"("+tile+")"
 		case port != nil:
@@ -68,19 +67,4 @@ func (s *source) system(k *ir.Kernel) {
 	s.line("return %s.EachTile(func(%s %s) {", setup, tile, scheduler("Tile"))
 	s.line("%s", strings.Join(append([]string{fmt.Sprintf("%s(%s, %s.In(%s))", rows, strings.Join(args, ", "), mask, tile)}, flushes...), "\n"))
 	s.line("})\n}}\n}")
-}
-
-// portOf returns the signature of the Port method, if the rows are the scheduler's and not a component's.
-func portOf(root *ir.Root) *types.Signature {
-	named, ok := types.Unalias(root.Shape.Go).(*types.Named)
-	if !ok || root.Role != ir.Row {
-		return nil
-	}
-	object, path, _ := types.LookupFieldOrMethod(named, true, nil, "Port")
-	method, ok := object.(*types.Func)
-	if !ok || len(path) > 1 || method.Signature().Params().Len() == 0 ||
-		method.Signature().Params().At(0).Type().String() != "*"+schedulerPath+".Setup" {
-		return nil
-	}
-	return method.Signature()
 }

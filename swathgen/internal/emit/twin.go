@@ -24,7 +24,9 @@ func (s *source) twin(k *ir.Kernel) {
 	t := &twin{source: s, places: maps.Clone(roots), names: make(map[ir.Stmt]string), used: make(map[*ir.Value]bool)}
 	touched := make(map[*ir.Root]bool)
 	for stmt := range ir.Walk(k.Body) {
-		touched[ir.PlaceOf(stmt).Root] = true
+		if root := ir.PlaceOf(stmt).Root; root != nil {
+			touched[root], touched[root.Within.Root] = true, true
+		}
 		for _, x := range ir.Uses(stmt) {
 			t.used[x] = true
 		}
@@ -53,6 +55,11 @@ func (s *source) twin(k *ir.Kernel) {
 		s.line("%s := &%s[i]", row, roots[root])
 		if t.places[root] = row; root.Shape.Kind != ir.Struct {
 			t.places[root] = "(*" + row + ")"
+		}
+	}
+	for _, root := range k.Implied {
+		if root.InRow() && touched[root] {
+			s.line("%s := %s", roots[root], s.sliceInRow(root, t.places[root.Within.Root]))
 		}
 	}
 	t.stmts(k.Body)

@@ -38,6 +38,8 @@ type closure struct {
 	fn        *function
 	signature *types.Signature
 	outer     *frame
+
+	body func(args []value) []value // of a loop, if it is the yield function for one
 }
 
 func (l *lowering) newFrame(fn *function, caller *frame, at token.Pos) *frame {
@@ -80,6 +82,9 @@ func (f *frame) call(e *ast.CallExpr) []value {
 	f.callFirst(e.Fun)
 	f.callFirst(e.Args...)
 	c, args := f.rvalue(e.Fun).closure, f.rvalues(e.Args)
+	if c.body != nil {
+		return c.body(args)
+	}
 	if c.object != nil {
 		if c.object.Pkg().Path() == "math" {
 			f.checkMath(e.Pos(), c.object)

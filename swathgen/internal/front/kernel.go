@@ -111,12 +111,14 @@ func (f *frame) global(at token.Pos, v *types.Var) value {
 
 // table returns the slice at a place as a root of its own.
 func (f *frame) table(at token.Pos, p ir.Place) ir.Place {
-	hidden := p.Root.Role != ir.Uniform
+	// A port gives the rows of a tile the same slices, and may hide them.
+	isPort := p.Root.Port() != nil
+	hidden := p.Root.Role != ir.Uniform && !isPort
 	name := p.Root.Name
 	for _, step := range p.Path {
 		if hidden = hidden || step.Index != nil; step.From.Kind == ir.Struct {
 			field := step.From.Fields[step.At].Var
-			hidden, name = hidden || !field.Exported() && field.Pkg() != f.program.Types, field.Name()
+			hidden, name = hidden || !isPort && !field.Exported() && field.Pkg() != f.program.Types, field.Name()
 		}
 	}
 	if hidden {

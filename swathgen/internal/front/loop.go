@@ -56,7 +56,8 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label string) {
 	var count *ir.Value
 	switch t := f.typeOf(s.X).Underlying().(type) {
 	case *types.Signature:
-		f.refuse(s.X.Pos(), "a range over a function", "range over an integer, an array or a slice")
+		f.rangeOverFunc(s, label)
+		return
 	case *types.Basic:
 		count = f.whole(s.X)
 	case *types.Map, *types.Chan:

@@ -155,3 +155,21 @@ func (p Place) Choices() []Place {
 	}
 	return choices
 }
+
+// Port returns the signature of the Port method, if the rows are the scheduler's and not a component's.
+func (root *Root) Port() *types.Signature {
+	named, ok := types.Unalias(root.Shape.Go).(*types.Named)
+	if !ok || root.Role != Row {
+		return nil
+	}
+	object, path, _ := types.LookupFieldOrMethod(named, true, nil, "Port")
+	method, ok := object.(*types.Func)
+	if !ok || len(path) > 1 || method.Signature().Params().Len() == 0 ||
+		method.Signature().Params().At(0).Type().String() != "*github.com/swath-ecs/swath/scheduler.Setup" {
+		return nil
+	}
+	return method.Signature()
+}
+
+// InRow reports whether the root is a slice that each row holds.
+func (root *Root) InRow() bool { return root.Within.Root != nil && root.Within.Root.Role == Row }

@@ -1,0 +1,170 @@
+package spatial
+
+import (
+	"slices"
+
+	"github.com/swath-ecs/swath/kernels"
+	"github.com/swath-ecs/swath/motion"
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
+)
+
+// Neighbors are the others within the radius of one entity, each with its value of a
+// component of type V. That is struct{} if none is needed. A kernel takes a pointer to them:
+//
+//	//swath:kernel
+//	func crowd(heat *float32, near *spatial.Neighbors[float32, float32]) {
+//		for other := range near.All {
+//			*heat += other.Value / (1 + other.Dist2)
+//		}
+//	}
+//
+// Its system then takes the [Pairs] and that component.
+type Neighbors[F kernels.Float, V any] struct {
+	// Generated code knows this layout, and what All does with it.
+	at     motion.Vec3[F]
+	limit  F
+	member uint32 // its bit
+	list   []listed
+	points []pairPoint[F, V]
+}
+
+type pairPoint[F kernels.Float, V any] struct {
+	at     motion.Vec3[F]
+	value  V
+	entity store.Entity
+}
+
+// A Pair is what an entity knows of one neighbour.
+type Pair[F kernels.Float, V any] struct {
+	Entity store.Entity
+	Offset motion.Vec3[F] // from the entity to the nearest image of the neighbour; Z is zero in a plane
+	Dist2  F              // the square of its length
+	Value  V              // as it was before the step, or zero if the neighbour lacks the component
+}
+
+// All yields each neighbour once, and never the entity itself. The order depends
+// only on the state of the world, so a sum over them has the same bits everywhere.
+func (n *Neighbors[F, V]) All(yield func(Pair[F, V]) bool) {
+	for _, entry := range n.list {
+		p := &n.points[entry.point]
+		d := motion.Vec3[F]{X: p.at.X - n.at.X, Y: p.at.Y - n.at.Y, Z: p.at.Z - n.at.Z}
+		//nolint:unconvert // the conversions forbid fused multiply-adds
+		d2 := F(d.X*d.X) + F(d.Y*d.Y) + F(d.Z*d.Z)
+		if d2 <= n.limit && entry.members&n.member != 0 && !yield(Pair[F, V]{p.entity, d, d2, p.value}) {
+			return
+		}
+	}
+}
+
+// Port makes a kernel's system visit the entities of the pairs, as [NeighborsIn] does.
+func (*Neighbors[F, V]) Port(s *scheduler.Setup, pairs *Pairs[F], values store.Readable[V]) scheduler.Port[Neighbors[F, V]] {
+	return newVisit(s, pairs, values, true)
+}
+
+// NeighborsIn declares that a tile step visits the entities of the pairs, and returns the
+// neighbours of each row. The step [scheduler.Setup.Follows] them in an order that keeps
+// neighbours together. It may write the position and the values, since it sees copies. Values may be nil.
+//
+// An entity whose position is not finite is visited, but has no neighbours and is none.
+func NeighborsIn[F kernels.Float, V any](s *scheduler.Setup, pairs *Pairs[F], values store.Readable[V]) scheduler.Port[Neighbors[F, V]] {
+	return newVisit(s, pairs, values, false)
+}
+
+// A visit is the route of one step among some pairs.
+type visit[F kernels.Float, V any] struct {
+	pairs    *Pairs[F]
+	values   store.Readable[V]
+	valued   *store.Query
+	compiled bool
+
+	separate bool // each member has a list of its own, in this frame
+	byRow    []V
+	points   []pairPoint[F, V]
+	build    uint64 // of the pairs, when points got its entities
+	parts    int
+	place    func(part int)
+}
+
+func newVisit[F kernels.Float, V any](s *scheduler.Setup, p *Pairs[F], values store.Readable[V], compiled bool) scheduler.Port[Neighbors[F, V]] {
+	if p == nil {
+		panic("spatial: nil Pairs; get them from NewPairs")
+	}
+	v := &visit[F, V]{pairs: p, values: values, compiled: compiled}
+	v.place = v.placePoints
+	if values != nil {
+		v.valued = p.world.View().Query(append(slices.Clip(p.terms), store.With(p.component), store.Optional(values))...)
+	}
+	s.Follows(v)
+	return scheduler.NewPort(s, v.fill, nil)
+}
+
+func (v *visit[F, V]) DerivesFrom() []*store.Type {
+	types := append(v.pairs.types(), (*store.Type)(v.pairs.basis))
+	if v.values != nil {
+		types = appendNew(types, v.values.Type())
+	}
+	return types
+}
+
+// placeCost is about what it takes to bring one point up to date, in nanoseconds.
+const placeCost = 5
+
+func (v *visit[F, V]) Stops(t scheduler.Task) (scheduler.Stops, error) {
+	p := v.pairs
+	v.separate = !v.compiled || kernels.Current() == kernels.Scalar
+	if err := p.refresh(t.Frame(), v.separate); err != nil {
+		return scheduler.Stops{}, err
+	}
+	if v.values != nil {
+		v.readValues()
+	}
+	v.points = resize(v.points, len(p.order.images))
+	v.parts = p.crew().Parts(placeCost * len(v.points))
+	p.crew().Spread(v.parts, v.place)
+	v.build = p.builds
+	return scheduler.Stops{Entities: p.order.entities, Group: squadSize, Version: p.builds}, nil
+}
+
+func (v *visit[F, V]) readValues() {
+	v.byRow = resize(v.byRow, len(v.pairs.current.Entities))
+	rest := v.byRow
+	for rows := range v.valued.Tables() {
+		if copy(rest, v.values.Read(rows)) == 0 {
+			clear(rest[:rows.Len()])
+		}
+		rest = rest[rows.Len():]
+	}
+}
+
+func (v *visit[F, V]) placePoints(part int) {
+	p, o := v.pairs, &v.pairs.order
+	lo, hi := cut(len(v.points), v.parts, part)
+	points, anchors, moved, renewed := v.points[lo:hi], o.anchors[lo:hi], p.options.Skin > 0, v.build != p.builds
+	for i, row := range o.images[lo:hi] {
+		row ^= row >> 31 // a ghost's is a complement
+		point, at := &points[i], anchors[i]
+		if moved {
+			now := pointAt(p.current.Positions, int(row), o.dim)
+			at = motion.Vec3[F]{X: o.axes[0].nearest(now.X, at.X), Y: o.axes[1].nearest(now.Y, at.Y), Z: o.axes[2].nearest(now.Z, at.Z)}
+		}
+		if point.at = at; v.byRow != nil {
+			point.value = v.byRow[row]
+		}
+		if renewed {
+			point.entity = p.current.Entities[row]
+		}
+	}
+}
+
+func (v *visit[F, V]) fill(t scheduler.Tile, rows []Neighbors[F, V]) {
+	p, first := v.pairs, t.Stop()
+	limit, list := p.options.Radius*p.options.Radius, p.lists.shared.at(first/squadSize)
+	for i, point := range p.order.members[first:][:len(rows)] {
+		if v.separate {
+			list = p.lists.own.at(first + i)
+		}
+		n := &rows[i]
+		n.at, n.limit, n.member, n.list, n.points = v.points[point].at, limit, 1<<((first+i)%squadSize), list, v.points
+	}
+}
