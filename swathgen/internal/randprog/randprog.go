@@ -81,6 +81,7 @@ type program struct {
 	variables []variable
 	labels    []label
 	results   []*typ
+	unseen    []variable // wide rows, each of which is kept for one block
 }
 
 type variable struct {
@@ -164,6 +165,11 @@ func (p *program) kernel() {
 		add("*", p.rowType(), "(*%s)", i == 0 || !p.oneIn(4))
 	}
 	for range p.IntN(3) {
+		add("*", p.newStruct(6+p.IntN(8), p.scalar), "(*%s)", true)
+		last := len(p.variables) - 1
+		p.variables, p.unseen = p.variables[:last], append(p.unseen, p.variables[last])
+	}
+	for range p.IntN(3) {
 		add("", p.anyType(), "%s", p.oneIn(4))
 	}
 	for range p.IntN(3) {
@@ -175,5 +181,9 @@ func (p *program) kernel() {
 		fmt.Fprintf(&p.types, "var %s = global(new(%s))\n", name, t.name)
 		p.variables = append(p.variables, variable{name, t, false})
 	}
-	fmt.Fprintf(&p.funcs, "\n%s\nfunc %s%d(%s) {\n%s}\n", fork("//swath:kernel", ""), fork("kernel", "reference"), p.seed, strings.Join(params, ", "), p.stmts(3, 8))
+	body := p.stmts(3, 8)
+	for len(p.unseen) > 0 {
+		body += p.ifStmt(2)
+	}
+	fmt.Fprintf(&p.funcs, "\n%s\nfunc %s%d(%s) {\n%s}\n", fork("//swath:kernel", ""), fork("kernel", "reference"), p.seed, strings.Join(params, ", "), body)
 }

@@ -17,7 +17,7 @@ func (p *program) stmts(depth, n int) (text string) {
 func (p *program) block(depth int) string {
 	outer := len(p.variables)
 	defer func() { p.variables = p.variables[:outer] }()
-	text := p.stmts(depth-1, 3)
+	text := p.reveal() + p.stmts(depth-1, 3)
 	switch {
 	case len(p.labels) > 0 && p.oneIn(3):
 		target := pick(p, p.labels)
@@ -29,6 +29,30 @@ func (p *program) block(depth int) string {
 		return text + "panic(\"reached\")\n"
 	}
 	return text
+}
+
+// reveal may bring an unseen row into scope, and use most of its fields. The
+// compiler keeps such a row within its branch, unless a panic may follow.
+func (p *program) reveal() (text string) {
+	if len(p.unseen) == 0 || len(p.labels) > 0 || !p.oneIn(3) {
+		return ""
+	}
+	row := p.unseen[0]
+	p.variables, p.unseen = append(p.variables, row), p.unseen[1:]
+	for i, field := range row.typ.fields {
+		if !p.oneIn(5) {
+			text += fmt.Sprintf("%s.F%d = %s\n", row.expr, i, p.operand(field, 1))
+		}
+	}
+	return text
+}
+
+func (p *program) ifStmt(depth int) string {
+	text := "if " + p.condition(2) + " {\n" + p.block(depth)
+	if p.oneIn(2) {
+		text += "} else {\n" + p.block(depth)
+	}
+	return text + "}\n"
 }
 
 func (p *program) returnStmt() string {
@@ -51,11 +75,7 @@ func (p *program) stmt(depth int) string {
 	case choice < 12 || depth <= 0:
 		return p.assignment()
 	case choice < 16:
-		text := "if " + p.condition(2) + " {\n" + p.block(depth)
-		if p.oneIn(2) {
-			text += "} else {\n" + p.block(depth)
-		}
-		return text + "}\n"
+		return p.ifStmt(depth)
 	case choice < 17:
 		return p.switchStmt(depth)
 	}
