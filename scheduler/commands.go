@@ -13,13 +13,19 @@ type Commands struct{ owner *system }
 // at the end of its tier, in the order of system names, tables and rows, so a
 // system in a later tier sees them.
 func (s *Setup) Commands() Commands {
+	s.system().commanding = true
+	s.needPlayback()
+	return Commands{s.system()}
+}
+
+// needPlayback makes the system's tier end with a playback.
+func (s *Setup) needPlayback() {
 	sys := s.system()
 	if sys.commands == nil {
 		sys.commands = command.NewQueue(s.scheduler.world, &s.scheduler.bufferSerials)
 		sys.hooks.grow = append(sys.hooks.grow, func(_, jobs int) { sys.commands.Grow(jobs) })
 		sys.hooks.discard = append(sys.hooks.discard, sys.commands.Discard)
 	}
-	return Commands{sys}
 }
 
 // In returns the buffer for a tile or task, valid for as long as that is.

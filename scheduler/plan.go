@@ -33,6 +33,11 @@ type SystemPlan struct {
 	Emits    []string `json:"emits"`
 	Receives []string `json:"receives"`
 	Commands bool     `json:"commands"`
+
+	Accumulates []string `json:"accumulates,omitempty"` // those of Writes that it adds to on any entity
+	Births      bool     `json:"births,omitempty"`
+	Creates     []string `json:"creates,omitempty"` // the components of its newborns
+	Deaths      bool     `json:"deaths,omitempty"`
 }
 
 // A Conflict is a pair of systems in one tier whose order matters. First runs
@@ -95,7 +100,12 @@ func (s *Scheduler) Plan() Plan {
 			Lookups:  sys.names(lookUp),
 			Emits:    sys.names(emit),
 			Receives: sys.names(receive),
-			Commands: sys.commands != nil,
+			Commands: sys.commanding,
+
+			Accumulates: sys.names(accumulate),
+			Births:      sys.broods != nil,
+			Creates:     typeNames(sys.newbornTypes()),
+			Deaths:      sys.kills,
 		})
 	}
 	for _, st := range slices.Concat(s.fixedStages, s.stages) {
@@ -155,6 +165,14 @@ func (s SystemPlan) accessParts() []string {
 		if len(part.names) > 0 {
 			parts = append(parts, part.verb+" "+list(part.names, ", "))
 		}
+	}
+	if len(s.Creates) > 0 {
+		parts = append(parts, "creates entities with "+list(s.Creates, ", "))
+	} else if s.Births {
+		parts = append(parts, "creates entities")
+	}
+	if s.Deaths {
+		parts = append(parts, "destroys entities")
 	}
 	if s.Commands {
 		parts = append(parts, "queues commands")

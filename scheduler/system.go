@@ -128,11 +128,12 @@ type system struct {
 	scratch   int           // bytes per row
 	streams   int           // of random numbers, declared so far
 
-	condition func() bool
-	commands  *command.Queue
-	hooks     hooks
-	alone     *stage  // for a host to run it by
-	timers    []timer // per worker, when profiling
+	condition  func() bool
+	commands   *command.Queue // also if it only has births or deaths, which end a tier alike
+	commanding bool           // it has declared commands or queued calls
+	hooks      hooks
+	alone      *stage  // for a host to run it by
+	timers     []timer // per worker, when profiling
 }
 
 // writtenType is a component or resource that a system writes.

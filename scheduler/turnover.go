@@ -26,7 +26,7 @@ func (s *Setup) Deaths() Deaths {
 }
 
 func (s *Setup) turnover() *core.Turnover {
-	s.Commands() // they end a tier alike
+	s.needPlayback()
 	if s.scheduler.turnover == nil {
 		s.scheduler.turnover = s.scheduler.world.NewTurnover()
 	}
@@ -111,7 +111,7 @@ func Births[T any](s *Setup, components ...store.AnyComponent) Nursery[T] {
 	if err != nil {
 		s.Fail(fmt.Errorf("declares Births, where %w", err))
 	}
-	sys.broods = append(sys.broods, brood{b, logs.Reset})
+	sys.broods = append(sys.broods, brood{b, types, logs.Reset})
 	return Nursery[T]{logs, sys}
 }
 
@@ -146,7 +146,15 @@ func (*Birth[T]) Port(s *Setup, components []store.AnyComponent) Port[Birth[T]] 
 
 type brood struct {
 	*core.Brood
+	types []*core.Type
 	reset func()
+}
+
+func (s *system) newbornTypes() (types []*core.Type) {
+	for _, b := range s.broods {
+		types = append(types, b.types...)
+	}
+	return types
 }
 
 type litters[T any] struct{ logs *pagelog.Set[T] }

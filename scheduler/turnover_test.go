@@ -168,3 +168,17 @@ func TestBirthsAreCheckedAgainstTheirComponents(t *testing.T) {
 		check.Error(t, err, "breed", want)
 	}
 }
+
+func TestThePlanShowsBirthsDeathsAndAccumulators(t *testing.T) {
+	f := newFixture()
+	s := start(t, f.World, scheduler.Options{}, f.breeding("breed", nil, f.red), scheduler.System{Name: "poke", Create: func(s *scheduler.Setup) scheduler.Step {
+		scheduler.Accumulates(s, scheduler.Into(f.c, scheduler.Sum))
+		s.Commands()
+		return s.Task(func(scheduler.Task) error { return nil })
+	}})
+	check.Equal(t, "plan", s.Plan().String(), `tier 0
+  breed (tile): reads t.a; creates entities with t.a, t.b, t.red; destroys entities
+  poke (task): writes t.c; queues commands
+`)
+	check.Slice(t, "accumulates", s.Plan().Systems[1].Accumulates, "t.c")
+}
