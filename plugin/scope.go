@@ -244,5 +244,5 @@ func (s *Scope) checkSystems() error {
 }
 
 func namesUsedBy(sys scheduler.SystemPlan) []string {
-	return slices.Concat(sys.Reads, sys.Writes, sys.Lookups, sys.Selects, sys.Emits, sys.Receives, sys.Before, sys.After)
+	return slices.Concat(sys.Reads, sys.Writes, sys.Lookups, sys.Selects, sys.Creates, sys.Emits, sys.Receives, sys.Before, sys.After)
 }
