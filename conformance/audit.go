@@ -127,8 +127,9 @@ func (a *auditor) inspect(tile []store.Entity) {
 		}
 		switch s := a.system; {
 		case slices.Contains(s.Writes, c.name):
-			// A reduction is stored when the last tile is done.
-			if s.Kind == scheduler.KindTile && !slices.Contains(tile, c.entity) && (tile != nil || c.entity != 0) {
+			// Reductions are stored, and accumulated parts merged, when the last tile is done.
+			merged := tile == nil && (c.entity == 0 || slices.Contains(s.Accumulates, c.name))
+			if s.Kind == scheduler.KindTile && !merged && !slices.Contains(tile, c.entity) {
 				a.report(c, "outside its tile's rows")
 			}
 		case slices.Contains(s.Reads, c.name), slices.Contains(s.Lookups, c.name):
