@@ -40,6 +40,7 @@ type recipients[P any] struct {
 	// See tally.go.
 	shortCut  func(worker int, addends []addend[P]) (left []addend[P])
 	lastParts int
+	inTiles   bool // parts come through send, a tile's at a time
 }
 
 func (r *recipients[P]) send(at *place, addends []addend[P]) {
@@ -130,6 +131,7 @@ func (f *Effect[P]) pick(table uint32, rows int) addend[P] {
 // Port declares that the rows accumulate in the target.
 func (*Effect[P]) Port(s *Setup, target Target[P]) Port[Effect[P]] {
 	a, room := Accumulates(s, target), Scratch[addend[P]](s, 1)
+	a.to.inTiles = true
 	return newPort(s, zeroRows, func(t Tile, rows []Effect[P]) {
 		ranks := a.to.query.Ranks()
 		addends, ok := pickInTable(room.In(t), rows, ranks.Whole())

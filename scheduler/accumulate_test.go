@@ -104,3 +104,34 @@ func TestASparseEffectStampsOnlyItsBlock(t *testing.T) {
 	check.Equal(t, "changed rows", len(changed), store.BlockRows)
 	check.Equal(t, "greatest", slices.Max(changed), 3)
 }
+
+func TestWhatAnEffectStampsDoesNotDependOnTheFrameBefore(t *testing.T) {
+	for _, workers := range []int{1, 64} {
+		f := newFixture()
+		hits := store.Register[int](f.World, "t.hits")
+		entities := f.populate(1000, hits.Of(0))
+		s := start(t, f.World, scheduler.Options{Workers: workers, ForceParallel: true}, scheduler.System{Name: "hit", Create: func(s *scheduler.Setup) scheduler.Step {
+			effects := new(scheduler.Effect[int]).Port(s, scheduler.SumInto(hits))
+			return s.EachTile(func(t scheduler.Tile) {
+				rows := effects.In(t)
+				for i, e := range t.Entities() {
+					if t.Frame() < 2 || e == entities[700] {
+						rows[i].Add(e, 1)
+					}
+				}
+				effects.Flush(t)
+			})
+		}})
+		for frame, want := range []int{1000, 1000, store.BlockRows} {
+			mark, changed := f.Mark(), 0
+			step(t, s, 1)
+			for rows := range f.Query(store.With(hits)).Tables() {
+				for part := range rows.Changed(hits, mark) {
+					changed += part.Len()
+				}
+			}
+			check.Equal(t, fmt.Sprintf("changed rows in frame %d on %d workers", frame, workers), changed, want)
+		}
+		check.Slice(t, "hits", []int{value(t, hits, entities[0]), value(t, hits, entities[700])}, 2, 3)
+	}
+}

@@ -61,16 +61,22 @@ func (m *merger[T, P]) mergeAll() (total int) {
 // stamp marks the blocks that get a part or, if that is most of them, whole tables.
 func (m *merger[T, P]) stamp(parts int) {
 	m.typ.NoteView()
-	tables := m.typ.World().TablesByID()
-	if parts > core.BlocksIn(m.typ.World().Len()) {
+	if parts > fewParts(m.typ.World()) {
 		m.typ.StampAll()
 		return
 	}
 	for page := range m.logs.Pages {
 		for i := range page {
-			m.typ.StampRows(tables[page[i].Table], int(page[i].Row), int(page[i].Row)+1)
+			stampSpot(m.typ, page[i].Spot)
 		}
 	}
+}
+
+// fewParts is the most that are stamped one by one.
+func fewParts(w *core.World) int { return core.BlocksIn(w.Len()) }
+
+func stampSpot(t *core.Type, at core.Spot) {
+	t.StampRows(t.World().TablesByID()[at.Table], int(at.Row), int(at.Row)+1)
 }
 
 // apply merges the parts a few at a time, while the values for the next few are fetched.

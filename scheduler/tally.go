@@ -6,7 +6,7 @@ import (
 )
 
 // SumInto is [Into] with [Sum], for integers. Their order does not matter, so
-// where many entities get small parts, each worker adds up its own as they come.
+// where a kernel's [Effect] gives many entities small parts, each worker adds up its own as they come.
 func SumInto[N ~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64](c store.Component[N], among ...store.Term) Target[N] {
 	into := Into(c, Sum[N], among...)
 	return Target[N]{func(s *Setup, to *recipients[N]) {
@@ -34,7 +34,8 @@ type tally[N Number] struct {
 // A sheet's sums are bytes, so that a million of them stay in a worker's own cache.
 type sheet struct {
 	byTable [][]int8
-	parts   int // in this frame
+	parts   int         // in this frame
+	first   []core.Spot // where the first went: enough to stamp as a merger would
 	_       [64]byte
 }
 
@@ -46,7 +47,7 @@ func (t *tally[N]) prepare() {
 	for _, table := range typ.Tables() {
 		rows += table.Len()
 	}
-	if t.to.lastParts*numbersPerPart < rows*t.workers || rows == 0 {
+	if t.to.lastParts*numbersPerPart < rows*t.workers || rows == 0 || !t.to.inTiles {
 		t.to.shortCut = nil
 		return
 	}
@@ -55,6 +56,7 @@ func (t *tally[N]) prepare() {
 		t.sheets = append(t.sheets, new(sheet))
 	}
 	for _, s := range t.sheets {
+		s.first = core.Resize(s.first, fewParts(typ.World())+1)[:0]
 		s.byTable = append(s.byTable, make([][]int8, max(0, len(typ.World().TablesByID())-len(s.byTable)))...)
 		for _, table := range typ.Tables() {
 			if len(s.byTable[table.ID()]) < table.Len() {
@@ -71,6 +73,9 @@ func (t *tally[N]) addTo(worker int, addends []addend[N]) []addend[N] {
 	}
 	s, left := t.sheets[worker], addends[:0]
 	s.parts += len(addends)
+	for _, a := range addends[:min(len(addends), cap(s.first)-len(s.first))] {
+		s.first = append(s.first, a.Spot)
+	}
 	table, sums := uint32(core.NoTable), []int8(nil)
 	for _, a := range addends {
 		if a.Table != table {
@@ -91,12 +96,28 @@ func (t *tally[N]) finish() {
 		return
 	}
 	w := t.to.typ.World()
-	t.to.typ.NoteView()
-	t.to.typ.StampAll()
 	t.parts = w.Parts(w.Len() * len(t.sheets) / 2)
 	w.Spread(t.parts, t.addUp)
 	for _, s := range t.sheets {
 		t.to.lastParts, s.parts = t.to.lastParts+s.parts, 0
+	}
+	t.stamp()
+}
+
+// stamp marks what a merger would, since change filters must not tell whether there were sheets.
+func (t *tally[N]) stamp() {
+	typ := t.to.typ
+	if t.to.lastParts == 0 {
+		return
+	}
+	if typ.NoteView(); t.to.lastParts > fewParts(typ.World()) {
+		typ.StampAll()
+		return
+	}
+	for _, s := range t.sheets {
+		for _, spot := range s.first {
+			stampSpot(typ, spot)
+		}
 	}
 }
 
