@@ -64,7 +64,8 @@ type Accumulator[P any] struct {
 
 // Accumulates declares that a step adds to other entities. The parts are merged
 // when the step has ended, so it sees none of them, even if it reads or writes the
-// same component. The systems after it see them all.
+// same component. The systems after it see them all. An exclusive step cannot
+// accumulate, and writes directly instead.
 func Accumulates[P any](s *Setup, target Target[P]) Accumulator[P] {
 	a := Accumulator[P]{new(recipients[P]), s.system()}
 	target.open(s, a.to)

@@ -135,3 +135,12 @@ func TestWhatAnEffectStampsDoesNotDependOnTheFrameBefore(t *testing.T) {
 		check.Slice(t, "hits", []int{value(t, hits, entities[0]), value(t, hits, entities[700])}, 2, 3)
 	}
 }
+
+func TestAnExclusiveStepCannotAccumulate(t *testing.T) {
+	f := newFixture()
+	_, err := scheduler.New(f.World, scheduler.Options{}, scheduler.System{Name: "poke", Create: func(s *scheduler.Setup) scheduler.Step {
+		scheduler.Accumulates(s, scheduler.Into(f.b, scheduler.Sum))
+		return s.Exclusive(func(*store.World, scheduler.Task) error { return nil })
+	}})
+	check.Error(t, err, "poke", "accumulates", "directly")
+}

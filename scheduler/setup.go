@@ -137,6 +137,8 @@ func (s *Setup) validate() error {
 		return nil
 	case sys.tile == nil && sys.task == nil:
 		return errors.New("its step is a nil function")
+	case sys.kind == KindExclusive && len(sys.names(accumulate)) > 0:
+		return errors.New("accumulates, but an exclusive step may move the rows that the parts are for; write to them directly, or use a task")
 	case sys.kind != KindTile:
 		if s.hasRows {
 			return errors.New("declares columns, Where, Mask, Blind, Deaths, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
