@@ -3,6 +3,7 @@ package scheduler_test
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -181,4 +182,44 @@ func TestThePlanShowsBirthsDeathsAndAccumulators(t *testing.T) {
   poke (task): writes t.c; queues commands
 `)
 	check.Slice(t, "accumulates", s.Plan().Systems[1].Accumulates, "t.c")
+}
+
+func TestTurnoverBelowItsPeakAllocatesNothing(t *testing.T) {
+	if check.Instrumented() {
+		t.Skip("an instrumented build allocates")
+	}
+	type fate = func(a float32) (children int, dies bool)
+	eachWay(t, func(t *testing.T, o scheduler.Options) {
+		allocations := func(peak, next fate) uint64 {
+			f := newFixture()
+			var now fate
+			s := start(t, f.World, o, f.breeding("breed", func(a float32) (int, bool) { return now(a) }))
+			var before, after runtime.MemStats
+			for _, now = range []fate{peak, next} {
+				f.Clear()
+				f.populate(5000)
+				runtime.ReadMemStats(&before)
+				step(t, s, 1)
+				runtime.ReadMemStats(&after)
+			}
+			return after.Mallocs - before.Mallocs
+		}
+		for name, c := range map[string][2]fate{
+			"holes after an extinction, which left none": {
+				func(float32) (int, bool) { return 0, true },
+				func(a float32) (int, bool) { return 0, int(a)%2 == 0 },
+			},
+			"scattered births after more in one tile": {
+				func(a float32) (int, bool) { return 3000 * int(max(1-a, 0)), false },
+				func(a float32) (int, bool) { return int(a) % 2, false },
+			},
+		} {
+			// Now and then the runtime allocates for a worker that goes to sleep.
+			least := allocations(c[0], c[1])
+			for try := 0; least > 0 && try < 10; try++ {
+				least = min(least, allocations(c[0], c[1]))
+			}
+			check.Equal(t, "allocations for "+name, least, 0)
+		}
+	})
 }

@@ -159,6 +159,11 @@ func (v *Turnover) count() {
 			}
 		}
 	}
+	litters := 0
+	for _, brood := range v.broods {
+		litters += brood.litters.Litters()
+	}
+	v.cradles = slices.Grow(v.cradles, litters) // however the newborns are spread
 	for _, brood := range v.broods {
 		for litter := range brood.litters.Litters() {
 			if n := brood.litters.Len(litter); n > 0 {

@@ -33,8 +33,10 @@ func (c *closing) close(t *tableTurnover) {
 	if t.deaths <= t.births {
 		return
 	}
-	length := t.length - (t.deaths - t.births)
-	c.table, c.freed, c.holes, c.movers = t.table, c.freed[:0], c.holes[:0], c.movers[:0]
+	n := t.deaths - t.births
+	length := t.length - n
+	// Any of as many deaths may leave a hole next time.
+	c.table, c.freed, c.holes, c.movers = t.table, Resize(c.freed, n)[:0], Resize(c.holes, n)[:0], Resize(c.movers, n)[:0]
 	for row := range t.rows(t.births) {
 		c.freed = append(c.freed, t.table.entities[row])
 		if row < length {
