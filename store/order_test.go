@@ -156,3 +156,13 @@ func TestGetEachAtEveryLength(t *testing.T) {
 	}
 	check.Panics(t, "2 entities into 1 values", func() { num.GetEach(entities[:2], make([]int, 1), nil) })
 }
+
+func TestShrinkGivesBackTheMemoryOfASort(t *testing.T) {
+	w, num, _ := crowd(3000)
+	w.Shrink()
+	before := w.Stats().ReservedBytes
+	num.SortBy(w.Query(), func(n *int) int64 { return int64(-*n) })
+	check.Equal(t, "the sort's memory is counted", w.Stats().ReservedBytes > before+24*2000, true)
+	w.Shrink()
+	check.Equal(t, "reserved bytes", w.Stats().ReservedBytes, before)
+}

@@ -49,6 +49,7 @@ func (w *World) Shrink() {
 		w.slots.List = Resized(w.slots.List, len(w.slots.List))
 	}
 	w.journal.changes, w.loops.batch, w.later.tasks = nil, nil, slices.Clone(w.later.tasks)
+	w.sorter = sorter{}
 }
 
 // keepTables drops all tables but the given ones, which must include every one
@@ -103,7 +104,7 @@ func (w *World) Stats() Stats {
 		Entities:      w.slots.Living,
 		Slots:         len(w.slots.List),
 		UsedBytes:     int64(len(w.slots.List)) * slotSize,
-		ReservedBytes: int64(cap(w.slots.List))*slotSize + int64(len(w.tables.slab.rest)),
+		ReservedBytes: int64(cap(w.slots.List))*slotSize + int64(len(w.tables.slab.rest)) + w.sorter.reservedBytes(),
 	}
 	for _, table := range w.tables.all[NoTable+1:] {
 		s.Tables++

@@ -14,6 +14,10 @@ type sorter struct {
 	done              []bool
 }
 
+func (s *sorter) reservedBytes() int64 {
+	return 8*int64(cap(s.keys)+cap(s.spareKeys)+cap(s.bytes)) + 4*int64(cap(s.order)+cap(s.spareOrder)) + int64(cap(s.done))
+}
+
 // SortBy sorts the rows of each of q's tables that has t by a key of their values, and keeps equal ones in order.
 func SortBy[T any](t *Type, q *Query, key func(*T) int64) {
 	w := q.world
@@ -22,7 +26,7 @@ func SortBy[T any](t *Type, q *Query, key func(*T) int64) {
 			"query the World, and sort by a component that every row of a table has", t.name))
 	}
 	w.CheckIdle("SortBy")
-	s := Attached[sorter](w)
+	s := &w.sorter
 	for _, table := range q.Tables() {
 		values := Slice[T](t, table.id, 0, table.Len())
 		s.keys = Resize(s.keys, len(values))
@@ -128,7 +132,7 @@ func (s *sorter) eachSwap(swap func(a, b int)) {
 
 // restoreOrder puts those of the entities that are still in the table of these types first, and in this order.
 func (w *World) restoreOrder(types []*Type, entities []Entity) {
-	table, s := w.FindTable(types), Attached[sorter](w)
+	table, s := w.FindTable(types), &w.sorter
 	if table == nil || table.Len() == 0 {
 		return
 	}

@@ -32,6 +32,7 @@ type World struct {
 	journal  journal
 	later    deferral
 	watchers watchers
+	sorter   sorter
 	attached sync.Map // a *T under the type T; see Attached
 }
 
