@@ -46,8 +46,11 @@ func (w *World) NewBrood(child reflect.Type, types []*Type, litters Litters) (*B
 	}
 	fields = slices.DeleteFunc(fields, func(f reflect.StructField) bool { return f.Type.Size() == 0 || f.Name == "_" })
 	for i, t := range types {
-		if w.OwnComponent(t); t.Is(Linked) || slices.Contains(types[:i], t) {
-			return nil, fmt.Errorf("%q is given twice, or is a many-to-many relation", t.name)
+		if w.OwnComponent(t); t.Is(Linked) {
+			return nil, fmt.Errorf("%q is a many-to-many relation; spawn and link by command", t.name)
+		}
+		if slices.Contains(types[:i], t) {
+			return nil, fmt.Errorf("%q is given twice", t.name)
 		}
 	}
 	if len(fields) != len(valued) {

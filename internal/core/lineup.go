@@ -19,7 +19,7 @@ func NewLineup[T any](t *Type, q *Query, declared bool) Lineup[T] {
 		panic(fmt.Sprintf("store: Lineup of %q on a query that does not need it; name it in With", t.name))
 	}
 	if q.readOnly && !declared {
-		panic(fmt.Sprintf("store: Lineup of %q through a read-only query; query the World", t.name))
+		panic(fmt.Sprintf("store: Lineup of %q through a read-only query; query the World, or in a task use the Lineup method of Updates", t.name))
 	}
 	for _, table := range q.Tables() {
 		if declared && t.world.Frozen() {

@@ -21,9 +21,11 @@ func (s *sorter) reservedBytes() int64 {
 // SortBy sorts the rows of each of q's tables that has t by a key of their values, and keeps equal ones in order.
 func SortBy[T any](t *Type, q *Query, key func(*T) int64) {
 	w := q.world
-	if w.OwnComponent(t); q.readOnly || t.switched {
-		panic(fmt.Sprintf("store: SortBy of %q, through a read-only query or of a switchable or transient component; "+
-			"query the World, and sort by a component that every row of a table has", t.name))
+	if w.OwnComponent(t); q.readOnly {
+		panic(fmt.Sprintf("store: SortBy of %q through a read-only query; query the World, between frames or in an exclusive step", t.name))
+	}
+	if t.switched {
+		panic(fmt.Sprintf("store: SortBy of %q, which is switchable or transient; sort by a component that every row of a table has", t.name))
 	}
 	w.CheckIdle("SortBy")
 	s := &w.sorter
