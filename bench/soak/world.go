@@ -23,10 +23,11 @@ type vec = motion.Vec3[float32]
 // A world is a fountain with everything else going on around it.
 type world struct {
 	motion.Components[float32]
-	engine *plugin.Engine
-	host   *wasm.Host
-	ring   *snapshot.Ring
-	nudge  *txn.Transaction[int]
+	splashes store.Component[int32] // switchable
+	engine   *plugin.Engine
+	host     *wasm.Host
+	ring     *snapshot.Ring
+	nudge    *txn.Transaction[int]
 
 	entities, frames int
 	mods             []string
@@ -37,9 +38,10 @@ type world struct {
 func newWorld(entities int, mods []string, dir string) (w *world, err error) {
 	s := store.NewWorld()
 	w = &world{Components: motion.Register[float32](s), entities: entities, mods: mods, file: filepath.Join(dir, "soak.swath")}
+	w.splashes = store.Register[int32](s, "soak.splashes", store.Switchable())
 	s.SpawnBatch(entities, w.Position.Of(vec{Y: 50}), w.Velocity.Of(vec{X: 1}))
 	w.engine, err = plugin.NewEngine(s, plugin.Options{Transactions: txn.Options{UndoLimit: 8}}, scheduler.Chain(
-		w.Gravity(vec{Y: -9.81}), w.Drag(0.1), w.Bounce(vec{X: -50, Z: -50}, vec{X: 50, Y: 100, Z: 50}, 0.8), w.churn())...)
+		w.Gravity(vec{Y: -9.81}), w.Drag(0.1), w.Bounce(vec{X: -50, Z: -50}, vec{X: 50, Y: 100, Z: 50}, 0.8), w.churn(), w.splash())...)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +88,33 @@ func (w *world) churn() scheduler.System {
 	}}
 }
 
+// splash replaces another one in a hundred in bulk, and each adds to some earlier newborn.
+func (w *world) splash() scheduler.System {
+	type drop struct {
+		Position, Velocity vec
+		Splashes           int32
+	}
+	return scheduler.System{Name: "splash", Create: func(s *scheduler.Setup) scheduler.Step {
+		s.Where(store.With(w.Position))
+		births, deaths := scheduler.Births[drop](s, w.Position, w.Velocity, w.splashes), s.Deaths()
+		splashes := scheduler.Accumulates(s, scheduler.SumInto(w.splashes))
+		return s.EachTile(func(t scheduler.Tile) {
+			for i, e := range t.Entities() {
+				if dice := t.Dice(e); dice.IntN(100) == 0 {
+					deaths.Mark(t, i)
+					births.In(t).Add(drop{Position: vec{Y: 50}, Velocity: vec{X: dice.Float32()}})
+					splashes.AddAtRandom(t, dice, 1)
+				}
+			}
+		})
+	}}
+}
+
+func (w *world) sortByHeight() error {
+	w.Position.SortBy(w.engine.World().Query(), func(p *vec) int64 { return int64(p.Y) })
+	return nil
+}
+
 // visitor is a plugin that labels some entities, and has a system, an index and a hook.
 func (w *world) visitor() *plugin.Plugin {
 	return &plugin.Plugin{ID: "soak.visitor", API: plugin.APIVersion(), Install: func(s *plugin.Scope) error {
@@ -117,7 +146,7 @@ func (w *world) round() error {
 	steps := []func() error{
 		func() error { return w.engine.Install(w.visitor()) },
 		func() error { return w.run(15) },
-		w.rewind, w.saveAndLoad,
+		w.sortByHeight, w.rewind, w.saveAndLoad,
 		func() error { return w.engine.Uninstall("soak.visitor") },
 		w.changeMods,
 		func() error { return w.run(10) },
