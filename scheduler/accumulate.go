@@ -40,6 +40,7 @@ type recipients[P any] struct {
 	// See tally.go.
 	shortCut  func(worker int, addends []addend[P]) (left []addend[P])
 	lastParts int
+	inTiles   bool // parts come through send, a tile's at a time
 }
 
 func (r *recipients[P]) send(at *place, addends []addend[P]) {
@@ -63,7 +64,8 @@ type Accumulator[P any] struct {
 
 // Accumulates declares that a step adds to other entities. The parts are merged
 // when the step has ended, so it sees none of them, even if it reads or writes the
-// same component. The systems after it see them all.
+// same component. The systems after it see them all. An exclusive step cannot
+// accumulate, and writes directly instead.
 func Accumulates[P any](s *Setup, target Target[P]) Accumulator[P] {
 	a := Accumulator[P]{new(recipients[P]), s.system()}
 	target.open(s, a.to)
@@ -130,6 +132,7 @@ func (f *Effect[P]) pick(table uint32, rows int) addend[P] {
 // Port declares that the rows accumulate in the target.
 func (*Effect[P]) Port(s *Setup, target Target[P]) Port[Effect[P]] {
 	a, room := Accumulates(s, target), Scratch[addend[P]](s, 1)
+	a.to.inTiles = true
 	return NewPort(s, zeroRows, func(t Tile, rows []Effect[P]) {
 		ranks := a.to.query.Ranks()
 		addends, ok := pickInTable(room.In(t), rows, ranks.Whole())
