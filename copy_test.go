@@ -32,9 +32,10 @@ func copyWorld(dst *store.World, src store.View) (map[store.Entity]store.Entity,
 			dst.Disable(copies[e])
 		}
 	}
+	rename := func(e store.Entity) store.Entity { return copies[e] }
 	valueOf := func(t *store.Type, e store.Entity) store.Value {
 		// The error is for another Go type, which RegisterLike has ruled out.
-		value, _ := t.ReadOne(e).CopyAs(types[t], func(e store.Entity) store.Entity { return copies[e] })
+		value, _ := t.ReadOne(e).CopyAs(types[t], rename)
 		return value.Value(0)
 	}
 	for e := range all.Entities() {
@@ -46,8 +47,11 @@ func copyWorld(dst *store.World, src store.View) (map[store.Entity]store.Entity,
 		if t.Role() == store.RoleResource {
 			dst.SetResource(valueOf(t, 0))
 		}
+		values, _ := t.LinkValues().CopyAs(own, rename)
+		i := 0
 		for source, target := range t.Links() {
-			dst.SetLink(own, copies[source], copies[target], true)
+			dst.SetLinkValue(copies[source], copies[target], values, i)
+			i++
 		}
 	}
 	return copies, nil

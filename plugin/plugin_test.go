@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swath-ecs/swath/graph"
 	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/plugin"
 	"github.com/swath-ecs/swath/scheduler"
@@ -150,6 +151,22 @@ func TestAPluginsCascadeSparesTheHostOnUninstall(t *testing.T) {
 	check.OK(t, e.Uninstall("acme.bees"))
 	check.Equal(t, "guard, hive and link", fmt.Sprint(w.Alive(guard), w.Alive(hive), guards.Has(guard, hive)), "true false false")
 	check.Panics(t, "uninstalled", func() { guards.Link(guard, guard) })
+}
+
+func TestUninstallTakesAGraphAway(t *testing.T) {
+	e := newEngine(t)
+	w := e.World()
+	a, b := w.Spawn(), w.Spawn()
+	before := state(e)
+	var roads *graph.Graph[float32]
+	check.OK(t, e.Install(define("acme.map", func(s *plugin.Scope) error {
+		roads = graph.NewUndirected[float32](w, s.Name("roads"))
+		return roads.Set(graph.Edge[float32]{From: a, To: b, Value: 1})
+	})))
+	check.OK(t, e.Uninstall("acme.map"))
+	check.Equal(t, "state", state(e), before)
+	check.Equal(t, "edges", roads.Len(), 0)
+	check.Panics(t, "uninstalled", func() { roads.Link(a, b) })
 }
 
 func TestUninstallIsRefusedWhileOthersUseThePlugin(t *testing.T) {

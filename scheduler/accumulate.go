@@ -22,11 +22,9 @@ type Target[P any] struct {
 func Into[T, P any](c store.Component[T], merge func(total *T, part *P), among ...store.Term) Target[P] {
 	among = append(slices.Clone(among), store.With(c))
 	return Target[P]{func(s *Setup, to *recipients[P]) {
-		sys, t := s.system(), s.own(c)
-		t.CheckUnmanaged()
-		sys.declare(t.Name(), accumulate)
-		to.typ, to.query, to.logs = t, (*core.Query)(s.Query(among...)), newLogs[addend[P]](sys)
-		m := newMerger(t, to.logs, merge)
+		sys := s.system()
+		to.open(s, c, among)
+		m := newMerger(to.typ, to.logs, merge)
 		sys.hooks.after = append(sys.hooks.after, func() { to.lastParts = m.mergeAll() })
 	}}
 }
@@ -40,6 +38,13 @@ type recipients[P any] struct {
 	// See tally.go.
 	shortCut  func(worker int, addends []addend[P]) (left []addend[P])
 	lastParts int
+}
+
+func (r *recipients[P]) open(s *Setup, c store.AnyComponent, among []store.Term) {
+	sys, t := s.system(), s.own(c)
+	t.CheckUnmanaged()
+	sys.declare(t.Name(), accumulate)
+	r.typ, r.query, r.logs = t, (*core.Query)(s.Query(among...)), newLogs[addend[P]](sys)
 }
 
 func (r *recipients[P]) send(at *place, addends []addend[P]) {

@@ -35,12 +35,16 @@ func newMerger[T, P any](t *core.Type, logs *pagelog.Set[addend[P]], merge func(
 	return m
 }
 
-// mergeAll returns how many parts there were.
-func (m *merger[T, P]) mergeAll() (total int) {
-	w := m.typ.World()
+func (m *merger[T, P]) countParts() (total int) {
 	for i := range m.logs.Len() {
 		total += m.logs.Log(i).Len()
 	}
+	return total
+}
+
+// mergeAll returns how many parts there were.
+func (m *merger[T, P]) mergeAll() int {
+	w, total := m.typ.World(), m.countParts()
 	if total == 0 {
 		return 0
 	}

@@ -49,7 +49,7 @@ type File struct {
 	tables      []fileTable
 	dead, spent section
 	outside     map[int]section // the data of types that are in no table, by index in schema
-	owners      map[int]section // the entities that have a switchable component, likewise
+	owners      map[int]section // the entities that have a switchable component, or the links, likewise
 	entities    int
 	chunks      []Chunk
 }
@@ -215,8 +215,11 @@ func (f *File) locate(parts *sequence) error {
 		switch d.role {
 		case resource:
 			f.outside[i] = parts.values(d.shape, 1)
-		case manyToMany:
-			f.outside[i] = parts.records(linksChunk, 16)
+		case manyToMany, undirected:
+			f.owners[i] = parts.records(linksChunk, 16)
+			if d.valued() {
+				f.outside[i] = parts.values(d.shape, f.owners[i].length/16)
+			}
 		case switchable:
 			f.owners[i] = parts.records(ownersChunk, 8)
 			parts.require(f.owners[i], f.owners[i].length <= 8*entities)

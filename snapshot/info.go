@@ -20,7 +20,8 @@ type Info struct {
 type TypeInfo struct {
 	Name string
 	// Type is written as in Go, like "struct{X float32; Y float32}". That of
-	// a relation is "one-to-many" or "many-to-many".
+	// a relation is "one-to-many" or "many-to-many". That of a graph is
+	// "many-to-many" or "undirected", and ends like " with float32" if its edges have values.
 	Type  string
 	Count int   // of values or links
 	Bytes int64 // that they take in the file
@@ -51,8 +52,14 @@ func (f *File) Info() Info {
 			t.Type, t.Count, list = d.shape.String(), 1, &info.Resources
 		case oneToMany:
 			t.Type = "one-to-many"
-		case manyToMany:
-			t.Type, t.Count = "many-to-many", int(t.Bytes/16)
+		case manyToMany, undirected:
+			t.Type, t.Count, t.Bytes = "many-to-many", int(f.owners[i].length/16), t.Bytes+f.owners[i].length
+			if d.role == undirected {
+				t.Type = "undirected"
+			}
+			if d.valued() {
+				t.Type += " with " + d.shape.String()
+			}
 		}
 		*list = append(*list, t)
 	}

@@ -168,8 +168,8 @@ func (l *loader) readImage() error {
 		switch t.role {
 		case resource:
 			err = l.readResource(t, l.outside[i])
-		case manyToMany:
-			err = l.readLinks(t, l.outside[i])
+		case manyToMany, undirected:
+			err = l.readLinks(t, l.owners[i], l.outside[i])
 		case switchable:
 			err = l.readSwitchable(t, l.owners[i], l.outside[i])
 		}

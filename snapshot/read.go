@@ -170,16 +170,19 @@ func (l *loader) readSwitchable(t *target, ownersAt, valuesAt section) error {
 	return l.readValues(t, valuesAt, values, len(owners))
 }
 
-func (l *loader) readLinks(t *target, s section) error {
+func (l *loader) readLinks(t *target, s, valuesAt section) error {
 	if err := l.budget.Spend(int(s.length), 1); err != nil {
 		return err
 	}
 	var last core.Link
-	return l.pieces(s, 16, nil, func(data []byte, lo, hi int) error {
+	err := l.pieces(s, 16, nil, func(data []byte, lo, hi int) error {
 		for i := range hi - lo {
 			link := core.Link{Source: handleAt(data, 2*i), Target: handleAt(data, 2*i+1)}
 			if !l.image.Alive(link.Source) || !l.image.Alive(link.Target) || core.CompareLinks(last, link) >= 0 {
 				return damaged(errors.New("a link is out of order or has a dead end"))
+			}
+			if t.role == undirected && link.Source.Index() >= link.Target.Index() {
+				return damaged(errors.New("an undirected edge does not lead from its lower end"))
 			}
 			if last = link; t.entry != nil {
 				t.entry.Links = append(t.entry.Links, link)
@@ -187,4 +190,17 @@ func (l *loader) readLinks(t *target, s section) error {
 		}
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	n := int(s.length / 16)
+	var values core.Array
+	if t.entry != nil {
+		if err := l.budget.Spend(n, 2*t.entry.Layout.Size()); err != nil {
+			return err
+		}
+		values = t.entry.Layout.NewArray(n)
+		t.entry.Value = values
+	}
+	return l.readValues(t, valuesAt, values, n)
 }

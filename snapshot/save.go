@@ -75,10 +75,10 @@ func newSaver(w *store.World, chunks []Chunk) (*saver, error) {
 		if !t.Persists() {
 			continue
 		}
-		saved := savedType{typ: t, links: t.Links()}
+		saved := savedType{typ: t}
 		saved.gather()
 		// Types without data are left out, so that registering one changes no file.
-		if len(saved.links)+len(saved.values) == 0 {
+		if len(saved.values) == 0 {
 			continue
 		}
 		if err := saved.prepare(); err != nil {
@@ -94,6 +94,10 @@ func (s *savedType) gather() {
 	switch t := s.typ; {
 	case t.Is(core.Resource):
 		s.values = []core.Array{t.Value()}
+	case t.Is(core.Linked):
+		if links, values := t.Links(); len(links) > 0 {
+			s.links, s.values = links, []core.Array{values}
+		}
 	case t.Switched():
 		if owners, values := t.Gather(); len(owners) > 0 {
 			s.owners, s.values = owners, []core.Array{values}
@@ -142,12 +146,16 @@ func (s *saver) save(dst io.Writer) error {
 		case resource:
 			s.values(t, t.typ.Value())
 			s.finish(valuesChunk)
-		case manyToMany:
+		case manyToMany, undirected:
 			for _, l := range t.links {
 				s.word(uint64(l.Source))
 				s.word(uint64(l.Target))
 			}
 			s.finish(linksChunk)
+			if t.valued() {
+				s.values(t, t.values[0])
+				s.finish(valuesChunk)
+			}
 		case switchable:
 			s.handles(t.owners)
 			s.finish(ownersChunk)

@@ -17,6 +17,7 @@ const (
 	oneToMany
 	manyToMany
 	switchable // since version 2
+	undirected // likewise
 )
 
 var roleTraits = [...]core.Traits{
@@ -24,12 +25,15 @@ var roleTraits = [...]core.Traits{
 	oneToMany:  core.Managed,
 	manyToMany: core.Managed | core.Linked,
 	switchable: core.Switchable,
+	undirected: core.Managed | core.Linked | core.Undirected,
 }
 
 func roleOf(t *core.Type) role {
 	switch {
 	case t.Is(core.Resource):
 		return resource
+	case t.Is(core.Undirected):
+		return undirected
 	case t.Is(core.Linked):
 		return manyToMany
 	case t.Is(core.Managed):
@@ -40,7 +44,14 @@ func roleOf(t *core.Type) role {
 	return component
 }
 
-func (r role) String() string { return roleTraits[r].Role() }
+func (r role) String() string {
+	if r == undirected {
+		return "two-way graph"
+	}
+	return roleTraits[r].Role()
+}
+
+func (r role) linked() bool { return r == manyToMany || r == undirected }
 
 func (r role) inTables() bool { return r == component || r == oneToMany }
 
@@ -50,6 +61,14 @@ type declaration struct {
 	role  role
 	shape *wire.Shape
 }
+
+// valued reports whether d is of links that have values.
+func (d *declaration) valued() bool {
+	size, _ := d.shape.Size()
+	return d.role.linked() && size > 0
+}
+
+func (d *declaration) needsVersion2() bool { return d.role >= switchable || d.valued() }
 
 // fault says which declaration err is about.
 func (d *declaration) fault(err error) error { return fmt.Errorf("%v %q: %w", d.role, d.name, err) }
@@ -80,14 +99,14 @@ func parseSchema(data []byte, version int) ([]declaration, error) {
 		if r.Err() != nil {
 			break
 		}
-		size, _ := d.shape.Size()
+		_, fixed := d.shape.Size()
 		switch {
 		case !core.ValidName(d.name) || len(schema) > 0 && d.name <= schema[len(schema)-1].name:
 			return nil, corrupt("the name %q is invalid or out of order", d.name)
-		case d.role < component || d.role > switchable,
-			d.role == oneToMany && !d.shape.IsEntity(), d.role == manyToMany && size > 0:
+		case d.role < component || d.role > undirected,
+			d.role == oneToMany && !d.shape.IsEntity(), d.role.linked() && !fixed:
 			return nil, corrupt("%q of type %v cannot have role %d", d.name, d.shape, d.role)
-		case version < 2 && (d.shape.Marked() || d.role == switchable):
+		case version < 2 && (d.shape.Marked() || d.needsVersion2()):
 			return nil, corrupt("%q needs version 2 of the format", d.name)
 		}
 		schema = append(schema, d)

@@ -4,7 +4,7 @@ import "slices"
 
 // version returns the earliest version of the format that can hold the world.
 func (s *saver) version() int {
-	if s.sharing.Any() || slices.ContainsFunc(s.types, func(t savedType) bool { return t.role == switchable }) {
+	if s.sharing.Any() || slices.ContainsFunc(s.types, func(t savedType) bool { return t.needsVersion2() }) {
 		return 2
 	}
 	return 1

@@ -122,7 +122,8 @@ func (w *World) own(v Value, resource bool) Value {
 // in order, and nothing for any other type. The value of a one-to-many relation is its target.
 func (t *Type) Links() iter.Seq2[Entity, Entity] {
 	return func(yield func(source, target Entity) bool) {
-		for _, link := range t.core().Links() {
+		links, _ := t.core().Links()
+		for _, link := range links {
 			if !yield(link.Source, link.Target) {
 				return
 			}
@@ -132,9 +133,33 @@ func (t *Type) Links() iter.Seq2[Entity, Entity] {
 
 // SetLink adds or removes a link of a many-to-many relation. It reports false,
 // and does nothing, if either entity is dead. It panics for any other type.
+//
+// A graph counts as such a relation. A new edge has the zero value, and an undirected loop is refused.
 func (w *World) SetLink(relation *Type, source, target Entity, linked bool) bool {
+	return w.ownLinks(relation).SetLink(core.Link{Source: source, Target: target}, linked, nil)
+}
+
+// Undirected reports whether t is an undirected graph. [Type.Links] yields each of its edges once.
+func (t *Type) Undirected() bool { return t.core().Is(core.Undirected) }
+
+// LinkValues returns a copy of the values on a graph's edges, in the order of [Type.Links].
+func (t *Type) LinkValues() Column {
+	_, values := t.core().Links()
+	column := t.Make(values.Len())
+	t.core().Layout().CopyArray(column.core().Array(), values)
+	return column
+}
+
+// SetLinkValue is [World.SetLink] for an edge with value i of a column, which is from
+// [Type.LinkValues] or [Column.CopyAs].
+func (w *World) SetLinkValue(source, target Entity, values Column, i int) bool {
+	graph := w.ownLinks(values.whole("SetLinkValue"))
+	return graph.SetLink(core.Link{Source: source, Target: target}, true, values.Slice(i, i+1).Bytes())
+}
+
+func (w *World) ownLinks(relation *Type) *core.Type {
 	if w.core().Own(relation.core()); relation.Role() != RoleManyToMany {
 		panic(fmt.Sprintf("store: SetLink of the %s %q; it needs a many-to-many relation", relation.Role(), relation.Name()))
 	}
-	return relation.core().SetLink(core.Link{Source: source, Target: target}, linked)
+	return relation.core()
 }

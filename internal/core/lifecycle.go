@@ -13,6 +13,7 @@ func (w *World) Clear(op string) {
 // Restart begins a new timeline in an empty world.
 func (w *World) Restart() {
 	w.CheckBetweenFrames("Restart")
+	w.clearUnwatched()
 	// Hooks may defer spawns, which must not outlive their slots.
 	for attempt := 0; w.slots.Living > 0; attempt++ {
 		if attempt == 64 {

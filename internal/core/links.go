@@ -23,53 +23,77 @@ func (l Link) Digest(salt uint64) uint64 {
 	return mix.Fold(mix.Fold(salt, uint64(l.Source)), uint64(l.Target))
 }
 
-// A LinkStore holds the links of a type with the Linked trait.
+// A LinkStore holds the links of a type with the Linked trait. Each has a value of
+// the type's layout, which holds no pointers. An Undirected link leads from the lower slot.
 type LinkStore struct {
-	// All yields the links in any order.
-	All func(yield func(Link) bool)
-	// Set adds or removes a link, whether or not its ends are alive, and
-	// calls NoteLinked if that is a change.
-	Set func(l Link, linked bool)
-	// Digest returns the sum of the links' digests.
+	// All returns the links in order, and a copy of their values.
+	All func() ([]Link, Array)
+	// Set adds, changes or removes a link, whether or not its ends are alive, and calls
+	// NoteLinked unless nothing has changed. Without a value, a link keeps its own or gets zero.
+	Set func(l Link, linked bool, value []byte)
+	// Fill is Set for many links between living entities, when there are none yet.
+	Fill func(links []Link, values Array)
+	// Clear removes all links, and tells nobody.
+	Clear func()
+	// Detach removes the links of an entity that is about to die.
+	Detach func(Entity)
+	// Digest returns the sum of what LinkDigest gives for the links.
 	Digest func() uint64
+	// Bytes measures the store, for Stats.
+	Bytes func() (used, reserved int64)
 }
 
 // StoreLinksIn says where t's links are, and puts there any that were loaded
 // before t was registered.
 func (t *Type) StoreLinksIn(store LinkStore) {
-	loaded := t.Links()
-	t.links, t.loadedLinks = &store, nil
-	for _, l := range loaded {
-		store.Set(l, true)
-	}
+	t.world.Watch(&Watcher{Leaving: store.Detach, Bytes: store.Bytes, clearLinks: store.Clear})
+	loaded, values := t.Links()
+	t.links, t.loadedLinks, t.loadedValues = &store, nil, Array{}
+	store.Fill(loaded, values)
 }
 
-// Links returns the links of t in order.
-func (t *Type) Links() []Link {
+// Links returns the links of t in order, and a copy of their values.
+func (t *Type) Links() ([]Link, Array) {
 	if t.links != nil {
-		return slices.SortedFunc(t.links.All, CompareLinks)
+		return t.links.All()
 	}
-	return slices.DeleteFunc(slices.Clone(t.loadedLinks), func(l Link) bool {
-		return !t.world.Alive(l.Source) || !t.world.Alive(l.Target)
-	})
+	if len(t.loadedLinks) == 0 {
+		return nil, Array{}
+	}
+	var links []Link
+	values := t.layout.NewArray(len(t.loadedLinks))
+	for i, l := range t.loadedLinks {
+		if t.world.Alive(l.Source) && t.world.Alive(l.Target) {
+			t.layout.Copy(values.At(len(links)), t.loadedValues.At(i))
+			links = append(links, l)
+		}
+	}
+	return links, values.Slice(0, len(links))
 }
 
-// SetLink adds or removes a link, and reports whether both its ends are alive.
-func (t *Type) SetLink(l Link, linked bool) bool {
+// SetLink is [LinkStore.Set] for a link in either direction, and reports whether there can be such a link.
+func (t *Type) SetLink(l Link, linked bool, value []byte) bool {
 	t.world.CheckWritable("SetLink")
-	alive := t.world.Alive(l.Source) && t.world.Alive(l.Target)
-	if alive {
-		t.links.Set(l, linked)
+	possible := t.world.Alive(l.Source) && t.world.Alive(l.Target) && (l.Source != l.Target || !t.Is(Undirected))
+	if possible {
+		t.links.Set(l, linked, value)
 	}
-	return alive
+	return possible
 }
 
-// NoteLinked reports that a link of t has been added or removed.
-func (t *Type) NoteLinked(l Link, linked bool) {
+// LinksWatched reports whether a change to a link must be recorded or noted.
+func (w *World) LinksWatched() bool {
+	return w.has(journaling) ||
+		slices.ContainsFunc(w.watchers.timelines, func(o *TimelineWatcher) bool { return o.Linked != nil }) ||
+		slices.ContainsFunc(w.watchers.entities, func(o *Watcher) bool { return o.Touched != nil })
+}
+
+// NoteLinked reports a change to a link of t: whether it was there before, and with what value.
+func (t *Type) NoteLinked(l Link, was bool, old []byte) {
 	w := t.world
 	for _, watcher := range w.watchers.timelines {
 		if watcher.Linked != nil {
-			watcher.Linked(t, l, linked)
+			watcher.Linked(t, l, was, old)
 		}
 	}
 	w.NoteLink(l.Source, l.Target)
@@ -87,25 +111,52 @@ func (t *Type) hashLinks() (sum uint64) {
 		return t.links.Digest()
 	}
 	salt := LinkSalt(t.name)
-	for _, l := range t.Links() {
-		sum += l.Digest(salt)
+	links, values := t.Links()
+	for i, l := range links {
+		sum += t.LinkDigest(salt, l, values.Slice(i, i+1))
 	}
 	return sum
 }
 
-// RestoreLink is SetLink for a [Restoration], in which the ends need not be alive.
-func (t *Type) RestoreLink(l Link, linked bool) { t.links.Set(l, linked) }
+// LinkDigest returns the share in the checksum of a link and its one value.
+func (t *Type) LinkDigest(salt uint64, l Link, value Array) uint64 {
+	return t.foldValues(l.Digest(salt), value.base, 1)
+}
 
-// ReplaceLinks gives t exactly these links, on the terms of RestoreLink.
-func (t *Type) ReplaceLinks(links []Link) {
+// RestoreLink is SetLink for a [Restoration], in which the ends need not be alive.
+func (t *Type) RestoreLink(l Link, linked bool, value []byte) { t.links.Set(l, linked, value) }
+
+// ReplaceLinks gives t exactly these links, whose ends are alive. Those of the old ones need not be.
+func (t *Type) ReplaceLinks(links []Link, values Array) {
 	if t.links == nil {
-		t.loadedLinks = links
+		t.loadedLinks, t.loadedValues = links, values
 		return
 	}
-	for _, l := range t.Links() {
-		t.links.Set(l, false)
+	if t.world.LinksWatched() {
+		old, _ := t.Links()
+		for _, l := range old {
+			t.links.Set(l, false, nil)
+		}
 	}
-	for _, l := range links {
-		t.links.Set(l, true)
+	t.links.Clear()
+	t.links.Fill(links, values)
+}
+
+// clearUnwatched empties a world for a restart, if only link stores watch it.
+// No hook can then see a link, so they all go at once.
+func (w *World) clearUnwatched() {
+	if !w.has(watching) ||
+		slices.ContainsFunc(w.watchers.entities, func(o *Watcher) bool { return o.clearLinks == nil }) ||
+		slices.ContainsFunc(w.types.all, func(t *Type) bool { return len(t.watchers) > 0 }) {
+		return
 	}
+	stores := w.watchers.entities
+	for _, store := range stores {
+		store.clearLinks()
+	}
+	w.watchers.entities = nil
+	w.state.And(^uint64(watching))
+	w.Isolate(func() { w.Clear("Restart") })
+	w.watchers.entities = stores
+	w.state.Or(watching)
 }

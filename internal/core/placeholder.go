@@ -49,7 +49,7 @@ func (r Restoration) Placeholder(name string, layout Layout, traits Traits, enco
 func (w *World) forgetLoaded() {
 	for _, t := range w.types.all {
 		if t.reload = nil; t.placeholder {
-			t.encoding, t.traits, t.value, t.loadedLinks = nil, 0, nil, nil
+			t.encoding, t.traits, t.value, t.loadedLinks, t.loadedValues = nil, 0, nil, nil, Array{}
 		}
 	}
 }
@@ -57,7 +57,7 @@ func (w *World) forgetLoaded() {
 // adopt makes the placeholder t a real type. If that panics, nothing has changed.
 func (t *Type) adopt(layout Layout, traits Traits) {
 	w := t.world
-	const role = Resource | Managed | Linked
+	const role = Resource | Managed | Linked | Undirected
 	if !t.vacant() && t.traits&role != traits&role {
 		panic(fmt.Sprintf("store: %q cannot be %s, because a snapshot loaded it as a %s; pick another name",
 			t.name, describe(layout, traits), t.traits.Role()))
@@ -88,6 +88,11 @@ func (t *Type) adopt(layout Layout, traits Traits) {
 			referents.Restore()
 			layout.Copy(t.value, loaded.base)
 		}
+	}
+	if n := len(t.loadedLinks); n > 0 {
+		decoded := layout.NewArray(n)
+		t.decoder(&layout, t.loadedValues)(decoded)
+		t.loadedValues = decoded
 	}
 	if moves {
 		t.withdraw(owners)

@@ -66,6 +66,9 @@ func describe(l Layout, traits Traits) string {
 	if traits&Switchable != 0 {
 		kind = "switchable " + kind
 	}
+	if traits&Undirected != 0 {
+		kind = "two-way " + kind
+	}
 	if traits&Transient != 0 {
 		kind = "transient " + kind
 	}
@@ -106,7 +109,7 @@ func compareTypes(a, b *Type) int { return cmp.Compare(a.name, b.name) }
 func (w *World) Strip(t *Type) {
 	switch {
 	case t.Is(Linked):
-		t.ReplaceLinks(nil)
+		t.ReplaceLinks(nil, Array{})
 	case !t.Is(Resource):
 		w.NewQuery(Filter{with: []*Type{t}, includeDisabled: true, byRow: t.switched}, false).RemoveAll(t)
 	}

@@ -16,8 +16,8 @@ type TimelineWatcher struct {
 	// Retyped follows the registration of a placeholder, after which recorded
 	// changes must not be reverted.
 	Retyped func()
-	// Linked reports a change to a many-to-many relation, which no stamp records.
-	Linked func(t *Type, l Link, linked bool)
+	// Linked reports a change to a link, which no stamp records, with what it was before.
+	Linked func(t *Type, l Link, was bool, old []byte)
 	// Replaying reports whether a rewind has made the present a replay.
 	Replaying func() bool
 }

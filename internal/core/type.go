@@ -34,10 +34,11 @@ type Type struct {
 	links          *LinkStore     // of a type with the Linked trait
 
 	// See placeholder.go.
-	placeholder bool
-	encoding    Encoding
-	loadedLinks []Link
-	reload      func() // gives a resource the value that was loaded before it was registered
+	placeholder  bool
+	encoding     Encoding
+	loadedLinks  []Link
+	loadedValues Array  // of those links
+	reload       func() // gives a resource the value that was loaded before it was registered
 }
 
 // Traits are the ways in which a type departs from a plain component.
@@ -51,6 +52,7 @@ const (
 	Linked                        // on no entity: it names links kept outside the tables
 	Saved                         // in snapshots and checkpoints although Transient
 	Switchable                    // comes and goes without moving a row, and ends only the runs of queries that name it
+	Undirected                    // its links have no direction
 )
 
 // Role says in words what a type with these traits is.

@@ -38,7 +38,8 @@ type Watcher struct {
 	// Bytes measures what the watcher keeps, for Stats.
 	Bytes func() (used, reserved int64)
 
-	stopped bool
+	clearLinks func() // of the watcher of a LinkStore
+	stopped    bool
 }
 
 // An Event is one of the things that a [Watcher] is told.

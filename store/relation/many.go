@@ -5,7 +5,6 @@ import (
 
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/store"
-	"github.com/swath-ecs/swath/store/internal/ordered"
 )
 
 // A ManyToMany links each source to any number of targets. Under [Cascade], a
@@ -14,8 +13,9 @@ import (
 // The links are kept beside the tables. Changing them moves no rows, and so is
 // allowed in loops and hooks. A clone has none of its original's links.
 type ManyToMany struct {
-	inbound
-	targets ordered.Map[store.Entity]
+	registration
+	targets side // of each source
+	sources side // of each target
 	salt    uint64
 	hash    uint64             // the sum of the links' digests
 	destroy func(store.Entity) // bound once
@@ -26,38 +26,50 @@ type ManyToMany struct {
 func NewManyToMany(w *store.World, name string, policy Policy) *ManyToMany {
 	// The type is a tag that no entity has. It holds the name.
 	r := &ManyToMany{
-		inbound: register(w, name, policy, core.LayoutOf[struct{}](), core.Managed|core.Linked),
-		salt:    core.LinkSalt(name),
+		registration: register(w, name, policy, core.LayoutOf[struct{}](), core.Managed|core.Linked).registration,
+		salt:         core.LinkSalt(name),
 	}
 	r.destroy = func(e store.Entity) { w.Destroy(e) }
-	r.world.Watch(&core.Watcher{Leaving: r.detach, Bytes: r.bytes})
 	r.typ.StoreLinksIn(core.LinkStore{
-		All: r.all, Digest: func() uint64 { return r.hash },
-		Set: func(l core.Link, linked bool) { r.set(l.Source, l.Target, linked) },
+		All: r.all, Fill: r.fill, Clear: r.clear, Detach: r.detach, Bytes: r.bytes,
+		Set:    func(l core.Link, linked bool, _ []byte) { r.set(l.Source, l.Target, linked) },
+		Digest: func() uint64 { return r.hash },
 	})
 	return r
 }
 
 func (r *ManyToMany) bytes() (used, reserved int64) {
-	used, reserved = r.sources.Bytes()
-	u, c := r.targets.Bytes()
+	used, reserved = r.sources.bytes()
+	u, c := r.targets.bytes()
 	return used + u, reserved + c
 }
 
-func (r *ManyToMany) all(yield func(core.Link) bool) {
-	for source := range r.targets.Keys {
+func (r *ManyToMany) all() ([]core.Link, core.Array) {
+	links := make([]core.Link, 0, r.targets.lists.Len()+r.targets.crowds.Len())
+	for _, source := range r.targets.owners() {
 		for target := range r.TargetsOf(source) {
-			if !yield(core.Link{Source: source, Target: target}) {
-				return
-			}
+			links = append(links, core.Link{Source: source, Target: target})
 		}
 	}
+	return links, r.typ.Layout().NewArray(len(links))
+}
+
+func (r *ManyToMany) fill(links []core.Link, _ core.Array) {
+	for _, l := range links {
+		r.set(l.Source, l.Target, true)
+	}
+}
+
+func (r *ManyToMany) clear() {
+	r.targets.clear()
+	r.sources.clear()
+	r.hash = 0
 }
 
 // detach removes the links of an entity that is about to die.
 func (r *ManyToMany) detach(e store.Entity) {
-	r.targets.Walk(e, func(target store.Entity) bool { return r.set(e, target, false) })
-	r.sources.Walk(e, func(source store.Entity) bool {
+	r.targets.walk(e, func(target store.Entity) bool { return r.set(e, target, false) })
+	r.sources.walk(e, func(source store.Entity) bool {
 		if r.policy == Cascade {
 			r.world.DeferFor(r.destroy, source)
 		}
@@ -71,11 +83,11 @@ func (r *ManyToMany) set(source, target store.Entity, linked bool) bool {
 	link := core.Link{Source: source, Target: target}
 	digest := link.Digest(r.salt)
 	switch {
-	case linked && r.targets.Add(source, target):
-		r.sources.Add(target, source)
+	case linked && r.targets.add(source, target):
+		r.sources.add(target, source)
 		r.hash += digest
-	case !linked && r.targets.Remove(source, target):
-		r.sources.Remove(target, source)
+	case !linked && r.targets.remove(source, target):
+		r.sources.remove(target, source)
 		r.hash -= digest
 	default:
 		return false
@@ -83,7 +95,7 @@ func (r *ManyToMany) set(source, target store.Entity, linked bool) bool {
 	if r.world.Journaling() {
 		r.world.RecordLink(source, target, func() { r.set(source, target, !linked) })
 	}
-	r.typ.NoteLinked(link, linked)
+	r.typ.NoteLinked(link, !linked, nil)
 	return true
 }
 
@@ -118,27 +130,41 @@ func (r *ManyToMany) Unlink(source, target store.Entity) bool {
 }
 
 // Has reports whether source is linked to target.
-func (r *ManyToMany) Has(source, target store.Entity) bool { return r.targets.Has(source, target) }
+func (r *ManyToMany) Has(source, target store.Entity) bool { return r.targets.has(source, target) }
 
 // TargetsOf yields the entities that source is linked to.
 func (r *ManyToMany) TargetsOf(source store.Entity) iter.Seq[store.Entity] {
-	return func(yield func(store.Entity) bool) { r.targets.Walk(source, yield) }
+	return func(yield func(store.Entity) bool) { r.targets.walk(source, yield) }
 }
 
 // CountTargets returns the number of entities that source is linked to.
-func (r *ManyToMany) CountTargets(source store.Entity) int { return r.targets.Count(source) }
+func (r *ManyToMany) CountTargets(source store.Entity) int { return r.targets.count(source) }
 
 // SourcesOf yields the entities that are linked to target.
 func (r *ManyToMany) SourcesOf(target store.Entity) iter.Seq[store.Entity] {
-	return func(yield func(store.Entity) bool) { r.walk(target, yield) }
+	return func(yield func(store.Entity) bool) { r.walkSources(target, yield) }
+}
+
+func (r *ManyToMany) walkSources(target store.Entity, yield func(store.Entity) bool) {
+	if r.world.Alive(target) {
+		r.sources.walk(target, func(source store.Entity) bool { return yield(source) && r.world.Alive(target) })
+	}
 }
 
 // CountSources returns the number of entities that are linked to target.
-func (r *ManyToMany) CountSources(target store.Entity) int { return r.count(target) }
+func (r *ManyToMany) CountSources(target store.Entity) int {
+	if !r.world.Alive(target) {
+		return 0
+	}
+	return r.sources.count(target)
+}
 
 // Select yields those sources of target that q selects.
 func (r *ManyToMany) Select(target store.Entity, q *store.Query) iter.Seq[store.Entity] {
-	return r.selected(target, q)
+	return func(yield func(store.Entity) bool) {
+		r.checkQuery(q)
+		r.walkSources(target, func(source store.Entity) bool { return !q.Contains(source) || yield(source) })
+	}
 }
 
 // DerivesFrom is [OneToMany.DerivesFrom].

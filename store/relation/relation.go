@@ -39,11 +39,16 @@ const (
 	Cascade               // the source is destroyed, and so on down
 )
 
-// inbound is the half that both kinds share: the sources of each target.
+// A registration is what both kinds share.
+type registration struct {
+	world  *core.World
+	typ    *core.Type
+	policy Policy
+}
+
+// inbound is the sources of each target of a one-to-many relation.
 type inbound struct {
-	world   *core.World
-	typ     *core.Type
-	policy  Policy
+	registration
 	sources ordered.Map[store.Entity]
 }
 
@@ -55,7 +60,7 @@ func register(w *store.World, name string, policy Policy, layout core.Layout, tr
 	if world.Lookup(name) != nil {
 		panic(fmt.Sprintf("relation: %q is already registered; keep the first handle, or pick another name", name))
 	}
-	return inbound{world: world, typ: world.Register(name, layout, traits), policy: policy}
+	return inbound{registration: registration{world, world.Register(name, layout, traits), policy}}
 }
 
 func (in *inbound) count(target store.Entity) int {
@@ -76,8 +81,12 @@ func (in *inbound) selected(target store.Entity, q *store.Query) iter.Seq[store.
 }
 
 func (in *inbound) walkSelected(target store.Entity, q *store.Query, yield func(store.Entity) bool) {
-	if (*core.Query)(q).World() != in.world {
-		panic(fmt.Sprintf("relation: the query given to %q belongs to another world", in.typ.Name()))
-	}
+	in.checkQuery(q)
 	in.walk(target, func(source store.Entity) bool { return !q.Contains(source) || yield(source) })
+}
+
+func (r *registration) checkQuery(q *store.Query) {
+	if (*core.Query)(q).World() != r.world {
+		panic(fmt.Sprintf("relation: the query given to %q belongs to another world", r.typ.Name()))
+	}
 }

@@ -39,6 +39,7 @@ type checkpoint struct {
 	referents           gotype.Memento // of all values
 	backlogs            []keptBacklog
 	links               []linkChange // made since, up to the next checkpoint
+	linkValues          []byte       // that those replaced
 }
 
 type keptBacklog struct {
@@ -47,9 +48,10 @@ type keptBacklog struct {
 }
 
 type linkChange struct {
-	typ    *core.Type
-	link   core.Link
-	linked bool
+	typ  *core.Type
+	link core.Link
+	was  bool
+	size uint32 // of the old value
 }
 
 type resourceHistory struct {
@@ -93,10 +95,11 @@ func (h *History) At(age int) (serial, frame uint64) {
 	return c.serial, c.frame
 }
 
-func (h *History) noteLink(t *core.Type, l core.Link, linked bool) {
+func (h *History) noteLink(t *core.Type, l core.Link, was bool, old []byte) {
 	if h.Len() > 0 {
 		c := &h.ring[h.latest]
-		c.links = append(c.links, linkChange{t, l, linked})
+		c.links = append(c.links, linkChange{t, l, was, uint32(len(old))})
+		c.linkValues = append(c.linkValues, old...)
 	}
 }
 
@@ -170,6 +173,7 @@ func keep(referents *gotype.Memento, t *core.Type, values core.Array) {
 
 func (c *checkpoint) store(w *core.World, serial uint64) {
 	c.serial, c.frame, c.seed, c.links, c.backlogs = serial, Frame(w), w.Seed(), c.links[:0], c.backlogs[:0]
+	c.linkValues = c.linkValues[:0]
 	for i, b := range w.Backlogs() {
 		// Growing in place finds the words that were there, to be reused.
 		c.backlogs = slices.Grow(c.backlogs, 1)[:i+1]
@@ -249,7 +253,9 @@ func (h *History) revertLinks(age int) {
 	for younger := range age + 1 {
 		c := &h.ring[h.position(younger)]
 		for _, change := range slices.Backward(c.links) {
-			change.typ.RestoreLink(change.link, !change.linked)
+			rest := len(c.linkValues) - int(change.size)
+			change.typ.RestoreLink(change.link, change.was, c.linkValues[rest:])
+			c.linkValues = c.linkValues[:rest]
 		}
 		c.links = c.links[:0]
 	}

@@ -31,7 +31,7 @@ type Entry struct {
 	Layout   *core.Layout
 	Traits   core.Traits
 	Encoding core.Encoding // nil if the type is registered
-	Value    core.Array    // of a resource
+	Value    core.Array    // of a resource, or the values of the links
 	Links    []core.Link   // of a type with the Linked trait, in order
 	Loose    []Loose       // of a component that is switchable, in the file or in the world
 
@@ -139,7 +139,7 @@ func (m *Image) Install(w *core.World, installed func()) {
 		r.TellTables(core.Touched, tables)
 		for _, t := range w.TypesByID() {
 			if t.Is(core.Linked) {
-				t.ReplaceLinks(entries[t].Links)
+				t.ReplaceLinks(entries[t].Links, entries[t].Value)
 			}
 		}
 		r.Announce()

@@ -103,7 +103,7 @@ func (m *Map[K]) Remove(key K, e core.Entity) bool {
 // After returns the first entity under key that follows e, or zero. Every
 // entity follows zero.
 func (m *Map[K]) After(key K, e core.Entity) (next core.Entity) {
-	m.walkAfter(key, e, func(e core.Entity) bool {
+	m.WalkAfter(key, e, func(e core.Entity) bool {
 		next = e
 		return false
 	})
@@ -111,9 +111,10 @@ func (m *Map[K]) After(key K, e core.Entity) (next core.Entity) {
 }
 
 // Walk yields in order the entities under key.
-func (m *Map[K]) Walk(key K, yield func(core.Entity) bool) { m.walkAfter(key, 0, yield) }
+func (m *Map[K]) Walk(key K, yield func(core.Entity) bool) { m.WalkAfter(key, 0, yield) }
 
-func (m *Map[K]) walkAfter(key K, last core.Entity, yield func(core.Entity) bool) {
+// WalkAfter is Walk from the entity that follows last.
+func (m *Map[K]) WalkAfter(key K, last core.Entity, yield func(core.Entity) bool) {
 	// After a change the key may have another id, or none, so it is looked up again.
 	for again := true; again; {
 		b, version := m.buckets[key], m.version
@@ -141,4 +142,12 @@ func (m *Map[K]) Other(key K, e core.Entity) core.Entity {
 		return first
 	}
 	return m.After(key, e)
+}
+
+// Clear removes everything, and keeps the memory.
+func (m *Map[K]) Clear() {
+	clear(m.buckets)
+	m.shared.clear()
+	m.freeIDs, m.lastID, m.len = m.freeIDs[:0], 0, 0
+	m.version++
 }

@@ -127,6 +127,14 @@ func (s *Set[K]) dropChunk(c int) {
 	s.chunks = slices.Delete(s.chunks, c, c+1)
 }
 
+func (s *Set[K]) clear() {
+	for len(s.chunks) > 0 {
+		s.dropChunk(len(s.chunks) - 1)
+	}
+	s.len = 0
+	s.version++
+}
+
 // Remove removes a pair and reports whether it was there.
 func (s *Set[K]) Remove(key K, e core.Entity) bool {
 	at, found := s.find(pair[K]{key, rankOf(e)})

@@ -1,0 +1,54 @@
+package scheduler
+
+import (
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/store"
+)
+
+// Waking is [Into] for parts that can give their entity something to do. If merge
+// returns true, the entity gets the value active, as by a command that follows the step's
+// own. That is cheapest if its component is [store.Switchable].
+//
+// The parts are merged on one worker.
+func Waking[T, P any](c store.Component[T], merge func(total *T, part *P) (wake bool), active store.Value) Target[P] {
+	return Target[P]{func(s *Setup, to *recipients[P]) {
+		sys := s.Commands().owner
+		activeType, _ := core.Open(&active)
+		s.scheduler.world.OwnComponent(activeType)
+		to.open(s, c, []store.Term{store.With(c)})
+		w := &waker[T, P]{merger: newMerger[T](to.typ, to.logs, nil), wakes: merge, active: active, of: sys}
+		sys.hooks.grow = append(sys.hooks.grow, func(_, jobs int) { w.lastJob = max(w.lastJob, jobs-1) })
+		sys.hooks.after = append(sys.hooks.after, w.mergeAndWake)
+	}}
+}
+
+// A waker is a merger that queues commands.
+type waker[T, P any] struct {
+	*merger[T, P]
+	wakes   func(*T, *P) bool
+	active  store.Value
+	of      *system
+	lastJob int // whose commands are played last
+}
+
+func (w *waker[T, P]) mergeAndWake() {
+	total := w.countParts()
+	if total == 0 {
+		return
+	}
+	w.stamp(total)
+	tables, commands := w.typ.World().TablesByID(), w.of.commands.Buffer(w.lastJob)
+	table, values := uint32(core.NoTable), []T(nil)
+	for page := range w.logs.Pages {
+		for i := range page {
+			a := &page[i]
+			if a.Table != table {
+				table, values = a.Table, core.Whole[T](w.typ, a.Table)
+			}
+			if w.wakes(&values[a.Row], &a.part) {
+				commands.Add(tables[table].Entities()[a.Row], w.active)
+			}
+		}
+	}
+	w.logs.Reset()
+}
