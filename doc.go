@@ -13,6 +13,7 @@
 //   - Make atomic changes and undo them: [github.com/swath-ecs/swath/store/txn].
 //   - Find entities by value, link or place: [github.com/swath-ecs/swath/store/index],
 //     [github.com/swath-ecs/swath/store/relation], [github.com/swath-ecs/swath/spatial].
+//   - Join them in a network: [github.com/swath-ecs/swath/graph].
 //   - Move them: [github.com/swath-ecs/swath/motion].
 //   - Save, load and rewind: [github.com/swath-ecs/swath/snapshot],
 //     [github.com/swath-ecs/swath/scene].

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"fmt"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/mix"
 	"github.com/swath-ecs/swath/kernels"
 )
@@ -77,6 +78,16 @@ func (s *Setup) Samples() Sampler {
 
 // In returns the indexes of the tile's rows that are picked, as by
 // [kernels.Sample]. A second call uses the same draws and the same memory.
+// In a step with a [Mask], only its own rows are picked.
 func (s Sampler) In(t Tile, chance float64) []int32 {
-	return kernels.Sample(s.rows.In(t), s.stream.key(t), t.Entities(), chance)
+	picks, mask := kernels.Sample(s.rows.In(t), s.stream.key(t), t.Entities(), chance), t.at.mask
+	if mask == nil {
+		return picks
+	}
+	kept := 0
+	for _, row := range picks {
+		picks[kept] = row
+		kept += int(mask[uint32(row)/core.BlockRows] >> (uint32(row) % core.BlockRows) & 1)
+	}
+	return picks[:kept]
 }

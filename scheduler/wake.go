@@ -1,6 +1,9 @@
 package scheduler
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/store"
 )
@@ -37,18 +40,39 @@ func (w *waker[T, P]) mergeAndWake() {
 		return
 	}
 	w.stamp(total)
-	tables, commands := w.typ.World().TablesByID(), w.of.commands.Buffer(w.lastJob)
-	table, values := uint32(core.NoTable), []T(nil)
 	for page := range w.logs.Pages {
-		for i := range page {
-			a := &page[i]
-			if a.Table != table {
-				table, values = a.Table, core.Whole[T](w.typ, a.Table)
-			}
-			if w.wakes(&values[a.Row], &a.part) {
-				commands.Add(tables[table].Entities()[a.Row], w.active)
-			}
+		for few := range slices.Chunk(page, 64) {
+			w.wake(few, w.mergeFew(few))
 		}
 	}
 	w.logs.Reset()
+}
+
+// mergeFew returns a bit for each part that wakes. It does not branch on that, so that cache misses overlap.
+func (w *waker[T, P]) mergeFew(addends []addend[P]) (woken uint64) {
+	table, values := uint32(core.NoTable), []T(nil)
+	for i := range addends {
+		a := &addends[i]
+		if a.Table != table {
+			table, values = a.Table, core.Whole[T](w.typ, a.Table)
+		}
+		var bit uint64
+		if w.wakes(&values[a.Row], &a.part) {
+			bit = 1
+		}
+		woken |= bit << (i % 64)
+	}
+	return woken
+}
+
+func (w *waker[T, P]) wake(addends []addend[P], woken uint64) {
+	var room [64]store.Entity
+	entities, tables := room[:0], w.typ.World().TablesByID()
+	for ; woken != 0; woken &= woken - 1 {
+		a := &addends[bits.TrailingZeros64(woken)]
+		entities = append(entities, tables[a.Table].Entities()[a.Row])
+	}
+	for _, e := range entities {
+		w.of.commands.Buffer(w.lastJob).Add(e, w.active)
+	}
 }

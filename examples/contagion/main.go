@@ -62,22 +62,22 @@ func (c config) check(args []string) error {
 }
 
 func run(out io.Writer, c config) error {
-	t, err := newTown(c.nodes, randomPairs(c.nodes, c.edges, c.seed), c.beta, scheduler.Options{Workers: c.workers, Strict: true})
+	s, err := newStudy(c.nodes, randomPairs(c.nodes, c.edges, c.seed), c.beta, scheduler.Options{Workers: c.workers, Strict: true})
 	if err != nil {
 		return err
 	}
-	defer t.scheduler.Close()
+	defer s.scheduler.Close()
 	var h history
 	for i := range uint64(c.replicates) {
 		h = history{}
-		if err := t.begin(c.seed+i, c.ill); err != nil {
+		if err := s.reset(); err != nil {
 			return err
 		}
-		if err := t.outbreak(func() { h.add(t) }); err != nil {
+		if err := s.outbreak(c.seed+i, c.ill, func(ill int) { h.add(c.nodes, s.cases(), ill) }); err != nil {
 			return err
 		}
-		share := 100 * float64(t.cases()) / float64(c.nodes)
-		if _, err := fmt.Fprintf(out, "seed %d: %.1f%% fell ill in %d steps, checksum %016x\n", c.seed+i, share, len(h.ill)-1, t.world.Checksum()); err != nil {
+		share := 100 * float64(s.cases()) / float64(c.nodes)
+		if _, err := fmt.Fprintf(out, "seed %d: %.1f%% fell ill in %d steps, checksum %016x\n", c.seed+i, share, len(h.ill)-1, s.world.Checksum()); err != nil {
 			return err
 		}
 	}
@@ -90,9 +90,8 @@ func run(out io.Writer, c config) error {
 // A history has the counts of each step.
 type history struct{ susceptible, ill, recovered []int }
 
-func (h *history) add(t *town) {
-	ill, cases := t.ill.Len(), t.cases()
-	h.susceptible, h.ill, h.recovered = append(h.susceptible, len(t.people)-cases), append(h.ill, ill), append(h.recovered, cases-ill)
+func (h *history) add(people, cases, ill int) {
+	h.susceptible, h.ill, h.recovered = append(h.susceptible, people-cases), append(h.ill, ill), append(h.recovered, cases-ill)
 }
 
 func (h *history) plot(beta float64) chart.Chart {

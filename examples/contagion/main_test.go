@@ -13,9 +13,9 @@ import (
 	"github.com/swath-ecs/swath/scheduler"
 )
 
-func start(t testing.TB, nodes int, pairs [][2]int32, beta float64, o scheduler.Options) *town {
+func start(t testing.TB, nodes int, pairs [][2]int32, beta float64, o scheduler.Options) study {
 	t.Helper()
-	town, err := newTown(nodes, pairs, beta, o)
+	town, err := newStudy(nodes, pairs, beta, o)
 	check.OK(t, err)
 	t.Cleanup(town.scheduler.Close)
 	return town
@@ -26,10 +26,12 @@ func TestHowManyFallIll(t *testing.T) {
 	pairs := randomPairs(nodes, 5*nodes, 1)
 	for beta, want := range map[float64]float64{0.02: 0.69, 0.05: 0.96} {
 		town := start(t, nodes, pairs, beta, scheduler.Options{})
-		check.OK(t, town.begin(1, firstIll))
-		check.OK(t, town.outbreak(func() {}))
+		check.OK(t, town.outbreak(1, firstIll, func(int) {}))
 		cases := map[string]int{"swath": town.cases()}
-		for name, step := range map[string]func(*plainNetwork, float64){"plain": (*plainNetwork).step, "tuned": (*plainNetwork).stepTuned} {
+		for name, step := range map[string]func(*plainNetwork, float64){
+			"plain": (*plainNetwork).step, "tuned": (*plainNetwork).stepTuned,
+			"lists": newPlainLists(nodes, pairs).step,
+		} {
 			plain := newPlainNetwork(nodes, pairs)
 			plain.outbreak(step, beta, 1, firstIll)
 			for _, caught := range plain.caught {
@@ -38,7 +40,7 @@ func TestHowManyFallIll(t *testing.T) {
 				}
 			}
 		}
-		check.Equal(t, "versions", len(cases), 3)
+		check.Equal(t, "versions", len(cases), 4)
 		for name, n := range cases {
 			if share := float64(n) / nodes; math.Abs(share-want) > 0.015 {
 				t.Errorf("%s at β = %v: %.3f fell ill, want %.2f", name, beta, share, want)
@@ -57,10 +59,10 @@ func TestOneChecksumHoweverItIsRun(t *testing.T) {
 			town := start(t, 3001, pairs, 0.05, scheduler.Options{Workers: workers, ForceParallel: true})
 			// The first replicate must leave no trace in the second.
 			for _, seed := range []uint64{uint64(workers), 9} {
-				check.OK(t, town.begin(seed, 10))
-				check.OK(t, town.outbreak(func() {}))
+				check.OK(t, town.reset())
+				check.OK(t, town.outbreak(seed, 10, func(int) {}))
 			}
-			check.Equal(t, fmt.Sprintf("checksum on %v with %d workers", level, workers), fmt.Sprintf("%016x", town.world.Checksum()), "d8d73eb9ce358b50")
+			check.Equal(t, fmt.Sprintf("checksum on %v with %d workers", level, workers), fmt.Sprintf("%016x", town.world.Checksum()), "07ded80362bfc839")
 		}
 	}
 }

@@ -57,27 +57,6 @@ func (p *plainNetwork) step(beta float64) {
 	p.sick, p.next, p.random = next, p.sick, random
 }
 
-// stepTuned knows that all edges have one chance, so it draws only how many to skip.
-func (p *plainNetwork) stepTuned(beta float64) {
-	next, random, scale := p.next[:0], p.random, 1/math.Log1p(-beta)
-	gap := func() int { return int(math.Log(float64(draw(&random)>>11+1)/(1<<53)) * scale) }
-	skip := gap()
-	for _, person := range p.sick {
-		contacts := p.contacts[p.starts[person]:p.starts[person+1]]
-		for ; skip < len(contacts); skip += 1 + gap() {
-			if other := contacts[skip]; !p.caught[other] {
-				p.caught[other] = true
-				next = append(next, other)
-			}
-		}
-		skip -= len(contacts)
-		if draw(&random)>>1 >= recovers {
-			next = append(next, person)
-		}
-	}
-	p.sick, p.next, p.random = next, p.sick, random
-}
-
 // outbreak runs one replicate.
 func (p *plainNetwork) outbreak(step func(*plainNetwork, float64), beta float64, seed uint64, ill int) {
 	clear(p.caught)
