@@ -16,10 +16,11 @@ type batch[S, V, P any] struct {
 	values []V
 	out    []Message[P]
 	dice   [batchSize]scheduler.Dice
-	places [batchSize]uint32 // in the graph's arrays
-	sent   [batchSize]uint8  // the rows that have sent
-	ends   [batchSize]uint64 // and to whom
-	active [activeRows]int32 // some rows of the tile
+	places [batchSize]uint32       // in the graph's arrays
+	sent   [batchSize]uint8        // the rows that have sent
+	ends   [batchSize]store.Entity // and to whom
+	parts  []P                     // and what
+	active [activeRows]int32       // some rows of the tile
 	gaps   gaps
 
 	// Of the tile at hand.
@@ -29,7 +30,10 @@ type batch[S, V, P any] struct {
 }
 
 func newBatch[S, V, P any]() *batch[S, V, P] {
-	return &batch[S, V, P]{from: make([]S, batchSize), values: make([]V, batchSize), out: make([]Message[P], batchSize)}
+	return &batch[S, V, P]{
+		from: make([]S, batchSize), values: make([]V, batchSize),
+		out: make([]Message[P], batchSize), parts: make([]P, batchSize),
+	}
 }
 
 // diceStride sets the dice of an entity's edges 2³² draws apart.

@@ -116,16 +116,13 @@ func (s *Sender[S, V, P]) flush(t scheduler.Tile, b *batch[S, V, P]) {
 			sent = append(sent, uint8(first+bits.TrailingZeros64(word)))
 		}
 	}
-	// The far ends and their slots are fetched in loops of their own, so that the cache misses overlap.
+	// The far ends are fetched in a loop of their own, so that the cache misses overlap.
 	members, _ := s.graph.out.Arrays()
-	ends := b.ends[:len(sent)]
+	ends, parts := b.ends[:len(sent)], b.parts[:len(sent)]
 	for i, lane := range sent {
-		ends[i] = uint64(members[b.places[lane]])
+		ends[i], parts[i] = members[b.places[lane]], out[lane].Part
 	}
-	s.graph.world.Slots().Warm(ends)
-	for i, lane := range sent {
-		s.to.Add(t, store.Entity(ends[i]), out[lane].Part)
-	}
+	s.to.AddEach(t, ends, parts)
 }
 
 const wordBits = 64

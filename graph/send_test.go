@@ -43,9 +43,10 @@ func newWeb(t *testing.T, seed uint64) web {
 		if i == 0 || random.IntN(3) == 0 {
 			x.active.Add(e, random.Float32())
 		}
-		if i%50 == 7 {
+		switch i % 50 {
+		case 7:
 			w.Destroy(e)
-		} else if i%50 == 9 {
+		case 9:
 			w.Disable(e)
 		}
 	}

@@ -132,6 +132,20 @@ func (l *Lists[V]) claim(owner core.Entity) (list, block *span) {
 	return &p.spans[i], &p.blocks[i]
 }
 
+// Prefetch starts to load what a change to owner's list will need.
+func (l *Lists[V]) Prefetch(owner core.Entity) {
+	if p, i := l.pageOf(owner), owner%pageSize; p != nil {
+		core.Prefetch([]*uint32{&p.generations[i], &p.blocks[i].lo, &p.spans[i].lo})
+	}
+}
+
+// PrefetchMembers follows Prefetch, since it needs to know where the list is.
+func (l *Lists[V]) PrefetchMembers(owner core.Entity) {
+	if lo, hi := l.SpanOfLiving(owner); lo < hi {
+		core.Prefetch([]*core.Entity{&l.members[lo], &l.members[hi-1]})
+	}
+}
+
 // Put gives e a value in owner's list. It returns the old one, if e was there.
 func (l *Lists[V]) Put(owner, e core.Entity, value V) (old V, was bool) {
 	list, block := l.claim(owner)

@@ -21,6 +21,23 @@ func (t *Type) SpotOf(e Entity) (Spot, bool) {
 	return Spot{}, false
 }
 
+// SpotsOf is SpotOf for many entities, with none for those that lack the type.
+func (t *Type) SpotsOf(spots []Spot, entities []Entity) {
+	t.slots.Warm(Elements[uint64](ArrayOf(entities)))
+	table, place := uint32(NoTable), t.place(NoTable)
+	for i, e := range entities {
+		spots[i] = Spot{}
+		if s := t.slots.Find(e); s != nil {
+			if s.Table != table {
+				table, place = s.Table, t.place(s.Table)
+			}
+			if place.has(int(s.Row)) {
+				spots[i] = Spot{s.Table, s.Row}
+			}
+		}
+	}
+}
+
 // Spots sets each spot to the row of its entity, or to none unless the query selects that.
 func (q *Query) Spots(spots []Spot, entities []Entity) {
 	w := q.world

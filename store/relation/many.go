@@ -104,9 +104,14 @@ func (r *ManyToMany) set(source, target store.Entity, linked bool) bool {
 func (r *ManyToMany) Link(source, target store.Entity) bool {
 	r.world.CheckWritable("Link")
 	r.world.Own(r.typ)
+	// The two ends lie far apart, and their cache misses can overlap.
+	r.targets.lists.Prefetch(source)
+	r.sources.lists.Prefetch(target)
 	if !r.world.Alive(source) || !r.world.Alive(target) {
 		return false
 	}
+	r.targets.lists.PrefetchMembers(source)
+	r.sources.lists.PrefetchMembers(target)
 	r.set(source, target, true)
 	return true
 }
