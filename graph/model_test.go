@@ -178,7 +178,12 @@ func TestAGraphAgreesWithBruteForce(t *testing.T) {
 				case 0:
 					m.detour("a rollback", func(f func()) { check.Error(t, refused.Run(f), "refused") }, func() {})
 				case 1:
-					m.detour("an undo", func(f func()) { check.OK(t, accepted.Run(f)) }, func() { check.OK(t, manager.Undo()) })
+					m.detour("an undo", func(f func()) { check.OK(t, accepted.Run(f)) }, func() {
+						check.OK(t, manager.Undo())
+						check.OK(t, manager.Redo())
+						m.verify("after a redo")
+						check.OK(t, manager.Undo())
+					})
 				case 2:
 					ring := snapshot.NewRing(m.w, 2)
 					first, err := ring.Checkpoint()
