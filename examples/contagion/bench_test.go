@@ -39,9 +39,9 @@ func BenchmarkAgainstPlainGo(b *testing.B) {
 			best := fastest(b,
 				func() { check.OK(b, t.reset()) },
 				func() { check.OK(b, t.outbreak(1, firstIll, func(int) {})) },
-				func() { plain.outbreak((*plainNetwork).step, beta, 1, firstIll) },
-				func() { plain.outbreak((*plainNetwork).stepTuned, beta, 1, firstIll) },
-				func() { plain.outbreak(lists.step, beta, 1, firstIll) })
+				func() { plain.outbreak((*plainNetwork).step, beta, 1) },
+				func() { plain.outbreak((*plainNetwork).stepTuned, beta, 1) },
+				func() { plain.outbreak(lists.step, beta, 1) })
 			swath := best[0] + best[1]
 			b.ReportMetric(swath/1e6, "ms/run")
 			b.ReportMetric(best[0]/swath, "reset/run")

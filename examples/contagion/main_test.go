@@ -33,7 +33,7 @@ func TestHowManyFallIll(t *testing.T) {
 			"lists": newPlainLists(nodes, pairs).step,
 		} {
 			plain := newPlainNetwork(nodes, pairs)
-			plain.outbreak(step, beta, 2, firstIll)
+			plain.outbreak(step, beta, 2)
 			for _, caught := range plain.caught {
 				if caught {
 					cases[name]++

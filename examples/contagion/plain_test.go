@@ -58,10 +58,10 @@ func (p *plainNetwork) step(beta float64) {
 }
 
 // outbreak runs one replicate.
-func (p *plainNetwork) outbreak(step func(*plainNetwork, float64), beta float64, seed uint64, ill int) {
+func (p *plainNetwork) outbreak(step func(*plainNetwork, float64), beta float64, seed uint64) {
 	clear(p.caught)
 	p.random = seed
-	for person := range int32(ill) {
+	for person := range int32(firstIll) {
 		p.caught[person], p.sick = true, append(p.sick, person)
 	}
 	for len(p.sick) > 0 {
