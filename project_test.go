@@ -14,7 +14,7 @@ const module = "github.com/swath-ecs/swath/"
 // its own folder, from those before it, and from internal.
 var layers = []string{
 	"kernels", "store", "store/txn", "store/index", "store/relation", "scheduler",
-	"snapshot", "motion", "plugin", "spatial", "render", "scene", "wasm", "conformance",
+	"snapshot", "motion", "plugin", "lattice", "spatial", "render", "scene", "wasm", "conformance",
 	"bench", "examples", "cmd",
 }
 

@@ -31,7 +31,6 @@ type Updater[T any] struct{ store.Reader[T] }
 func Updates[T any](s *Setup, c store.Component[T]) Updater[T] {
 	sys, t := s.system(), s.own(c)
 	sys.declare(t.Name(), update)
-	sys.declareWritten(t)
 	sys.hooks.after = append(sys.hooks.after, func() { t.EndDeclared(sys.stampedAt) })
 	return Updater[T]{c.Reader}
 }

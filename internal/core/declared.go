@@ -13,6 +13,7 @@ func WriteDeclared[T any](r Rows, t *Type) []T {
 		t.StampRows(r.table, r.lo, r.hi)
 	default:
 		t.openRows("Write", r.table, r.lo, r.hi)
+		t.NoteView()
 	}
 	return column
 }
@@ -28,6 +29,7 @@ func FindDeclared[T any](t *Type, e Entity) *T {
 		t.StampRows(table, row, row+1)
 	default:
 		t.OpenRow(e)
+		t.NoteView()
 	}
 	return p
 }
@@ -35,7 +37,7 @@ func FindDeclared[T any](t *Type, e Entity) *T {
 // EndDeclared ends the views of a step that began at the tick. If the step read
 // an index meanwhile, that may have missed later writes through them.
 func (t *Type) EndDeclared(began Tick) {
-	if began != t.world.Now() {
+	if began != t.world.Now() && t.lastView >= began {
 		t.restamp(began)
 	}
 }

@@ -9,8 +9,8 @@ func stamp(stamps []Tick, lo, hi int, now Tick) {
 // NoteView records that t is open to writes which no watcher will hear of.
 func (t *Type) NoteView() { t.lastView = t.world.Now() }
 
-// SweptSince reports whether NoteView was called after the tick.
-func (t *Type) SweptSince(tick Tick) bool { return t.lastView > tick }
+// SweptSince reports whether NoteView or NoteEdit was called after the tick.
+func (t *Type) SweptSince(tick Tick) bool { return t.lastView > tick || t.edits.last > tick }
 
 // StampRows stamps rows of a table that has the type. Callers may stamp
 // different blocks at once.

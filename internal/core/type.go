@@ -26,6 +26,7 @@ type Type struct {
 	far          map[uint32]*place // by table id, past near
 	tables       []*Table          // those that it is In, in order of creation
 	shrunk       Tick              // when an empty switch of it was last dropped, with its stamps
+	edits        edits
 	dependencies []*Dependency
 	watchers     []*Watcher
 

@@ -47,9 +47,13 @@ func Files(pkg *front.Package, kernels []*ir.Kernel, dump compile.Dump, notes io
 	var vectorized []*ir.Kernel
 	for _, k := range kernels {
 		compile.Simplify(k, dump)
-		portable.rows(k)
+		if k.Stencil != nil {
+			portable.stencil(k)
+		} else {
+			portable.rows(k)
+		}
 		forms := []*ir.Kernel{k}
-		if portable.needsSystem(k) {
+		if k.Stencil == nil && portable.needsSystem(k) {
 			forms = append(forms, ir.Masked(k))
 			portable.system(k)
 			portable.maskedRows(k, forms[1])

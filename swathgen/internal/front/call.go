@@ -87,6 +87,9 @@ func (f *frame) call(e *ast.CallExpr) []value {
 		if results, ok := f.intrinsic(c.object, args); ok {
 			return results
 		}
+		if results, ok := f.stencilCall(e.Pos(), c, args); ok {
+			return results
+		}
 	}
 	callee, signature := f.enter(e.Pos(), c)
 	if signature.Variadic() && !e.Ellipsis.IsValid() {

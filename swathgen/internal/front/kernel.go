@@ -49,6 +49,7 @@ func (p *Package) lower(object *types.Func, at token.Pos, typeArgs []types.Type)
 	for param := range signature.Params().Variables() {
 		args = append(args, f.parameter(param))
 	}
+	f.findWindows(object.Pos())
 	l.kernel.Body = l.List(func() { f.run(signature, args) })
 	return l.kernel, nil
 }

@@ -14,7 +14,8 @@ type Kernel struct {
 	Params    []*Root // in the order of the signature
 	Implied   []*Root // the package's variables and the nested slices that it reads
 	Body      []Stmt
-	Mask      *Root // the last parameter, if the kernel is Masked
+	Mask      *Root    // the last parameter, if the kernel is Masked
+	Stencil   *Stencil // nil unless it runs on cells
 }
 
 // A Stmt is a *Value or one of the types below.

@@ -47,6 +47,7 @@ const (
 	Row          // each row has its own, behind a pointer
 	Uniform      // the same for all rows, and never written
 	Table        // a slice that any row may read
+	Window       // the neighbours of a cell; see Stencil
 )
 
 // A Root is a parameter or a variable.

@@ -1,0 +1,83 @@
+package lattice
+
+import (
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
+)
+
+// A Mover lets a task move entities, and keeps their board up to date as it does.
+type Mover struct {
+	board *Board
+
+	moves []Move
+	empty []Cell
+}
+
+// A Move is one entity's change of cell.
+type Move struct{ From, To Cell }
+
+// Moves declares that a task reads b, and moves the entities on it.
+func Moves(s *scheduler.Setup, b *Board) *Mover {
+	scheduler.Updates(s, b.cells)
+	return &Mover{board: b}
+}
+
+// Move puts e on a cell, whoever else is there, or takes it off the board if
+// the cell is [Nowhere]. It reports whether e is alive and has the component.
+func (m *Mover) Move(e store.Entity, to Cell) bool {
+	b, t := m.board, m.board.core()
+	if to != Nowhere {
+		b.shape.mustHave(to)
+	}
+	if !t.World().Frozen() {
+		return b.cells.Set(e, to)
+	}
+	cell := core.Find[Cell](t, e)
+	if cell == nil {
+		return false
+	}
+	b.Refresh()
+	table, row := t.World().TableOf(e)
+	t.StampRows(table, row, row+1)
+	b.edits.Store(t.NoteEdit())
+	*cell = to
+	b.refile(e)
+	return true
+}
+
+// A roster is the cells of a board's entities by rank, open for writing.
+type roster struct {
+	typ   *core.Type
+	ranks *core.Ranks
+	whole []Cell // if they are one column
+}
+
+// openRoster begins a batch of moves, which must keep the board's vacancy right.
+func (b *Board) openRoster() roster {
+	t, query := b.core(), (*core.Query)(b.query)
+	if t.World().Frozen() {
+		t.StampAll()
+		b.edits.Store(t.NoteEdit())
+	} else {
+		// An exclusive step may be in a transaction, which must record the rows.
+		core.NewLineup[Cell](t, query, true)
+	}
+	r := roster{typ: t, ranks: query.Ranks()}
+	if table := r.ranks.Whole(); table != nil {
+		r.whole = core.Whole[Cell](t, table.ID())
+	}
+	return r
+}
+
+func (r *roster) at(rank int) *Cell {
+	if rank < len(r.whole) {
+		return &r.whole[rank]
+	}
+	return r.find(rank)
+}
+
+func (r *roster) find(rank int) *Cell {
+	table, row := r.ranks.Locate(rank)
+	return &core.Whole[Cell](r.typ, table.ID())[row]
+}

@@ -1,0 +1,69 @@
+package lattice
+
+import (
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/mix"
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
+)
+
+// Settle returns a system that moves entities to the cells that they claim, all at once.
+//
+// A claim counts only if its cell is empty when the system begins. Of several claims
+// to one cell, each wins with the same chance. The others stay where they are.
+// The lots depend on the world's seed, the frame number, the system's name and the
+// entity, and not on the order of rows. The claims are left as they are.
+func Settle(name string, b *Board, claims store.Readable[Cell]) scheduler.System {
+	return scheduler.System{Name: name, Create: func(s *scheduler.Setup) scheduler.Step {
+		st := &settlement{mover: Moves(s, b), claims: scheduler.LooksUp(s, claims), claimants: s.Query(store.With(b.cells, claims))}
+		if err := checkMemory("settling claims on a board of "+b.shape.String(), 4*float64(b.shape.Len())); err != nil {
+			s.Fail(err)
+		}
+		st.leaderOn = core.NewPlain[int32](b.shape.Len())
+		return s.Task(st.run)
+	}}
+}
+
+type settlement struct {
+	mover     *Mover
+	claims    store.Reader[Cell]
+	claimants *store.Query
+
+	leaders  []claim // the best claim so far to each cell that has any
+	leaderOn []int32 // by cell, its place in leaders plus one; zero between frames
+}
+
+type claim struct {
+	entity store.Entity
+	lot    uint64
+	cell   Cell
+}
+
+func (st *settlement) run(t scheduler.Task) error {
+	key := t.Dice(0).Uint64()
+	st.leaders = core.Resize(st.leaders, st.claimants.Len())[:0]
+	for rows := range st.claimants.Tables() {
+		entities := rows.Entities()
+		for i, c := range st.claims.Read(rows) {
+			if st.mover.board.Empty(c) {
+				// Distinct entities get distinct lots, since the hash can be inverted.
+				st.enter(claim{entities[i], mix.Hash(key + uint64(entities[i])*mix.Gamma), c})
+			}
+		}
+	}
+	for _, winner := range st.leaders {
+		st.leaderOn[winner.cell] = 0
+		st.mover.Move(winner.entity, winner.cell)
+	}
+	return nil
+}
+
+func (st *settlement) enter(c claim) {
+	switch at := st.leaderOn[c.cell]; {
+	case at == 0:
+		st.leaders = append(st.leaders, c)
+		st.leaderOn[c.cell] = int32(len(st.leaders))
+	case c.lot < st.leaders[at-1].lot:
+		st.leaders[at-1] = c
+	}
+}

@@ -1,0 +1,153 @@
+package front
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/swath-ecs/swath/swathgen/internal/ir"
+)
+
+// LatticePath is the package whose Near makes a kernel a stencil.
+const LatticePath = "github.com/swath-ecs/swath/lattice"
+
+// maxNeighbours keeps a routine's size within reason. It allows a radius of 10 in a plane, and 3 in space.
+const maxNeighbours = 512
+
+// CellOf returns T if t is lattice.Near[T], or nil.
+func CellOf(t types.Type) types.Type {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || !inLattice(named.Obj()) || named.Obj().Name() != "Near" {
+		return nil
+	}
+	return named.TypeArgs().At(0)
+}
+
+func inLattice(object types.Object) bool {
+	return object.Pkg() != nil && object.Pkg().Path() == LatticePath
+}
+
+// findWindows makes the kernel a stencil if any of its parameters is a *lattice.Near.
+func (f *frame) findWindows(at token.Pos) {
+	k := f.kernel
+	declared := slices.Clone(k.Params)
+	for _, root := range declared {
+		if root.Role == ir.Row && CellOf(root.Shape.Go) != nil {
+			root.Role = ir.Window
+			k.Stencil = &ir.Stencil{Declared: declared, Shifts: make(map[*ir.Root]ir.Shift)}
+		}
+	}
+	k.Params = slices.DeleteFunc(k.Params, func(root *ir.Root) bool { return root.Role == ir.Window })
+	if !slices.ContainsFunc(k.Params, func(root *ir.Root) bool { return root.Role == ir.Row }) {
+		f.fail(at, "kernel "+k.Name+" has no cell to write; give it a pointer parameter for each field")
+	}
+}
+
+// stencilCall returns the results of the two functions of package lattice that are not inlined.
+func (f *frame) stencilCall(at token.Pos, c *closure, args []value) (results []value, ok bool) {
+	if !inLattice(c.object) {
+		return nil, false
+	}
+	switch c.object.Name() {
+	case "At3":
+		return []value{f.neighbour(at, c.receiver[0].place.Root, args)}, true
+	case "eachOffset":
+		f.unrollOffsets(at, f.fixed(at, args[0]), f.fixed(at, args[1]) != 0, f.fixed(at, args[2]) != 0, args[3].closure)
+		return nil, true
+	}
+	return nil, false
+}
+
+// neighbour reads the row that holds the cells at an offset, and adds that row if it is new.
+func (f *frame) neighbour(at token.Pos, window *ir.Root, offset []value) value {
+	if window.Role != ir.Window {
+		f.refuse(at, "a lattice.Near that is not a parameter", "take a *lattice.Near parameter")
+	}
+	k := f.kernel
+	shift := ir.Shift{Window: window, Offset: [3]int{f.fixed(at, offset[0]), f.fixed(at, offset[1]), f.fixed(at, offset[2])}}
+	i := slices.IndexFunc(k.Params, func(root *ir.Root) bool { return k.Stencil.Shifts[root] == shift })
+	if i < 0 {
+		if len(k.Stencil.Shifts) == maxNeighbours {
+			f.refuseNeighbours(at)
+		}
+		row := &ir.Root{Name: fmt.Sprint(window.Name, shift.Offset), Role: ir.Row, Shape: f.shapeOf(at, CellOf(window.Shape.Go))}
+		i = len(k.Params)
+		k.Params = append(k.Params, row)
+		k.Stencil.Shifts[row] = shift
+	}
+	return f.read(at, value{kind: stored, place: ir.Place{Root: k.Params[i]}})
+}
+
+func (f *frame) refuseNeighbours(at token.Pos) {
+	f.refuse(at, fmt.Sprintf("over %d neighbours", maxNeighbours), "use lattice.Stencil, which runs plain Go")
+}
+
+// unrollOffsets calls visit with each offset of a neighbourhood, until it returns false.
+func (f *frame) unrollOffsets(at token.Pos, radius int, solid, diamond bool, visit *closure) {
+	if radius < 1 {
+		f.fail(at, fmt.Sprintf("the radius is %d; it must be at least 1", radius))
+	}
+	// A line and a column alone would have too many.
+	if radius > maxNeighbours/4 {
+		f.refuseNeighbours(at)
+	}
+	point := f.shapeOf(at, visit.signature.Params().At(0).Type())
+	done := new(ir.Block)
+	f.Block(done, func() {
+		for _, offset := range offsets(radius, solid, diamond) {
+			arg := value{shape: point}
+			for _, distance := range offset {
+				arg.leaves = append(arg.leaves, ir.Integer(ir.Int, uint64(distance)))
+			}
+			callee, signature := f.enter(at, visit)
+			more := callee.run(signature, []value{arg})[0]
+			f.If(f.leaves(at, more)[0], func() {}, func() { f.Add(&ir.Break{Out: done}) })
+		}
+	})
+}
+
+// offsets lists a neighbourhood in the order of lattice's eachOffset.
+func offsets(radius int, solid, diamond bool) (all [][3]int) {
+	depth := 0
+	if solid {
+		depth = radius
+	}
+	for z := -depth; z <= depth; z++ {
+		for y := -radius; y <= radius; y++ {
+			width := radius
+			if diamond {
+				width -= max(y, -y) + max(z, -z)
+			}
+			for x := -width; x <= width; x++ {
+				if x|y|z != 0 {
+					all = append(all, [3]int{x, y, z})
+				}
+			}
+		}
+	}
+	return all
+}
+
+// fixed returns an integer or a boolean that must be known while compiling.
+func (f *frame) fixed(at token.Pos, v value) int {
+	n, ok := evaluate(f.leaves(at, v)[0])
+	if !ok {
+		f.refuse(at, "an offset or a radius that is computed as the program runs",
+			"use constants, or range over Moore or VonNeumann, or use lattice.Stencil, which runs plain Go")
+	}
+	return n
+}
+
+// evaluate folds the arithmetic on constants that inlining leaves, as in At(-dx, 2*dy).
+func evaluate(x *ir.Value) (n int, ok bool) {
+	if x.Op == ir.Const {
+		return int(x.Bits), true
+	}
+	if x.Type != ir.Int || !slices.Contains([]ir.Op{ir.Neg, ir.Add, ir.Sub, ir.Mul}, x.Op) {
+		return 0, false
+	}
+	a, knowsA := evaluate(x.Args[0])
+	b, knowsB := evaluate(x.Args[len(x.Args)-1])
+	return map[ir.Op]int{ir.Neg: -a, ir.Add: a + b, ir.Sub: a - b, ir.Mul: a * b}[x.Op], knowsA && knowsB
+}
