@@ -53,6 +53,7 @@ func targets() []target {
 		within("agents", nil, "steps", "go", 1.1),
 		within("mandelbrot", nil, "swath", "ispc", 1.25),
 		within("options", nil, "swath", "ispc", 1.25),
+		within("heat", nil, "swath", "heat", 1),
 		within("steering", nil, "kernel", "swath", 1.1),
 		faster("steering", nil, "swath", "go", 3),
 		faster("attract", nil, "swath", "go", 5),

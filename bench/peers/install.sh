@@ -21,6 +21,8 @@ with_gcc() { # level, form, flag
 	gcc $common $3 loop.c -o "$out/$1/c.$2" -lm
 	gcc $common $3 -DPASS loop.c -o "$out/$1/pass.$2" -lm
 	g++ $common $3 -std=c++20 -isystem "$include" entt.cpp -o "$out/$1/entt.$2"
+	gcc $common $3 heat.c -o "$out/$1/heat.$2" -lm
+	gcc $common $3 -DIN_PLACE heat.c -o "$out/$1/heat.$2-in-place" -lm
 	gcc $unfused $3 models.c -o "$out/$1/gcc.$2" -lm
 	gcc $unfused $3 -DDIRECT models.c -o "$out/$1/gcc-direct.$2" -lm
 }

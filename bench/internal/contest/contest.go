@@ -57,6 +57,7 @@ const (
 	Size16k  = 1 << 14
 	Size256k = 1 << 18
 	Size1M   = 1_000_000
+	Size4M   = 1 << 22 // 2048 × 2048 cells
 	Size10M  = 10_000_000
 	SizeTiny = 55_000 // 10,000 tables of 1 to 10 rows
 )
@@ -87,6 +88,7 @@ func Workloads() []Workload {
 		{"agents", "agent model", []int{Size16k, Size1M, Size10M}, agentContenders(), []string{"gcc", "ispc", "gcc-direct", "ispc-direct", "entt", "bitecs", "adobe"}},
 		{"mandelbrot", "Mandelbrot", []int{Size16k}, mandelbrotContenders(), []string{"ispc"}},
 		{"options", "Black-Scholes", []int{Size16k, Size1M}, optionContenders(), []string{"ispc"}},
+		{"heat", "heat stencil", []int{Size4M}, heatContenders(), []string{"heat"}},
 		{"steering", "steering", []int{Size16k}, steeringContenders(), nil},
 		{"attract", "all-pairs attraction", []int{4096}, attractContenders(), nil},
 		{"tasks", "empty task systems", []int{100}, taskContenders(), nil},

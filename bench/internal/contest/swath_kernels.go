@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/swath-ecs/swath/lattice"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
@@ -436,6 +437,32 @@ func swath_spray_maskedrows(p0 []vec, p1 []vec, p2 []uint64) {
 	}
 }
 
+// diffuseSystem returns a system that runs diffuse on every cell of the fields.
+//
+//go:noinline
+func diffuseSystem(t *lattice.Field[float32], near *lattice.Field[float32]) scheduler.System {
+	return scheduler.System{Name: "diffuse", Create: func(setup *scheduler.Setup) scheduler.Step {
+		sweep := lattice.NewSweep(setup, t.Shape())
+		t := lattice.Writes(setup, t)
+		near := lattice.Surveys(sweep, near, 1)
+		return sweep.EachLine(func(line *lattice.Line) {
+			swath_diffuse_line(
+				t.In(line),
+				near.Shifted(line, -1, 0, 0),
+				near.Shifted(line, 1, 0, 0),
+				near.Shifted(line, 0, -1, 0),
+				near.Shifted(line, 0, 1, 0),
+			)
+		})
+	}}
+}
+
+func swath_diffuse_line(p0 []float32, p1 []float32, p2 []float32, p3 []float32, p4 []float32) {
+	if done := swath_diffuse_vector(p0, p1, p2, p3, p4); done < len(p0) {
+		swath_diffuse_scalar(p0[done:], p1[done:], p2[done:], p3[done:], p4[done:])
+	}
+}
+
 // steerRows does what calling steer on each row does.
 func steerRows(p []vec, v []vec) {
 	if len(v) != len(p) {
@@ -532,11 +559,12 @@ var (
 		Velocity vec
 		Life     int32
 	})((*spark)(nil))
-	_ func(*vec, *vec) = spray
-	_ *vec             = &boxLo
-	_ *vec             = &boxHi
-	_ func(*vec, *vec) = steer
-	_ *vec             = &goal
+	_ func(*vec, *vec)                       = spray
+	_ *vec                                   = &boxLo
+	_ *vec                                   = &boxHi
+	_ func(*float32, *lattice.Near[float32]) = diffuse
+	_ func(*vec, *vec)                       = steer
+	_ *vec                                   = &goal
 )
 
 func swath_think_scalar(p0 []body, p1 []mind) {
@@ -1483,6 +1511,34 @@ func swath_spray_scalar(p0 []vec, p1 []vec) {
 				}
 			}
 		}
+	}
+}
+
+func swath_diffuse_scalar(p0 []float32, p1 []float32, p2 []float32, p3 []float32, p4 []float32) {
+	p1 = p1[:len(p0)]
+	p2 = p2[:len(p0)]
+	p3 = p3[:len(p0)]
+	p4 = p4[:len(p0)]
+	for i := range p0 {
+		r1 := &p0[i]
+		r2 := &p1[i]
+		r3 := &p2[i]
+		r4 := &p3[i]
+		r5 := &p4[i]
+		v6 := (*r2)
+		v7 := (*r3)
+		v8 := (*r4)
+		v9 := (*r5)
+		v10 := (*r1)
+		v11 := v6 + v7
+		v12 := v11 + v8
+		v13 := v12 + v9
+		v14 := (*r1)
+		v15 := float32(float32(4) * v14)
+		v16 := v13 - v15
+		v17 := float32(float32(0.2) * v16)
+		v18 := v10 + v17
+		(*r1) = v18
 	}
 }
 

@@ -38,6 +38,9 @@ type closure struct {
 	fn        *function
 	signature *types.Signature
 	outer     *frame
+
+	// This stands for the yield function of a loop over neighbours.
+	loopBody func(args []value) []value
 }
 
 func (l *lowering) newFrame(fn *function, caller *frame, at token.Pos) *frame {
@@ -80,6 +83,9 @@ func (f *frame) call(e *ast.CallExpr) []value {
 	f.callFirst(e.Fun)
 	f.callFirst(e.Args...)
 	c, args := f.rvalue(e.Fun).closure, f.rvalues(e.Args)
+	if c.loopBody != nil {
+		return c.loopBody(args)
+	}
 	if c.object != nil {
 		if c.object.Pkg().Path() == "math" {
 			f.checkMath(e.Pos(), c.object)

@@ -50,7 +50,9 @@ func (f *frame) stmt(s ast.Stmt, label string) {
 	case *ast.ForStmt:
 		f.forStmt(s, label)
 	case *ast.RangeStmt:
-		f.rangeStmt(s, label)
+		if !f.rangeOverNeighbours(s, label) {
+			f.rangeStmt(s, label)
+		}
 	case *ast.BranchStmt:
 		f.branch(s)
 	case *ast.ReturnStmt:
