@@ -29,15 +29,15 @@ test-portable:
 
 # Where the compiler fuses multiply-adds. Needs a CPU with AVX2.
 test-fused:
-	GOAMD64=v3 go test -short ./kernels/... ./internal/kerneltest ./motion ./spatial ./examples/boids ./examples/epidemic ./examples/rollback ./examples/wolves
+	GOAMD64=v3 go test -short ./kernels/... ./internal/kerneltest ./lattice ./motion ./spatial ./examples/boids ./examples/epidemic ./examples/rollback ./examples/wolves
 
 # Needs qemu-user.
 test-arm64:
-	GOARCH=arm64 go test -short -exec qemu-aarch64 ./kernels/... ./internal/kerneltest ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./wasm/... ./examples/...
+	GOARCH=arm64 go test -short -exec qemu-aarch64 ./kernels/... ./internal/kerneltest ./lattice ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./wasm/... ./examples/...
 
 # Needs Debian and Bochs; the script names the packages.
 test-avx512:
-	scripts/test-avx512.sh ./motion ./spatial ./examples/boids ./examples/epidemic
+	scripts/test-avx512.sh ./lattice ./motion ./spatial ./examples/boids ./examples/epidemic ./examples/schelling
 
 vet:
 	for module in $(MODULES); do go -C $$module vet ./... || exit; done
@@ -94,7 +94,7 @@ fuzz:
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchtime 200ms ./bench ./scene ./snapshot ./spatial \
-		./wasm ./wasm/internal/guard ./examples/boids ./examples/epidemic ./examples/wealth
+		./wasm ./wasm/internal/guard ./examples/boids ./examples/epidemic ./examples/schelling ./examples/wealth
 
 # Takes ten minutes, and needs clang and lld.
 soak:

@@ -121,7 +121,8 @@ func (b *Board) note(e store.Entity) {
 // writtenUnseen reports whether the component may have changed without a word to watchers.
 func (b *Board) writtenUnseen() bool {
 	t := b.core()
-	return t.ViewedSince(core.Tick(b.mark.Load())) || t.Edits() != b.edits.Load()
+	uninstalled := t.World() == nil
+	return uninstalled || t.ViewedSince(core.Tick(b.mark.Load())) || t.Edits() != b.edits.Load()
 }
 
 func (b *Board) knows(needed knowledge) bool {

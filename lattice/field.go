@@ -95,7 +95,9 @@ func (f *Field[T]) Read() []T {
 // Write is [Field.Read] for changing the cells in place. In a transaction each
 // call copies the whole field, so use [Field.Set] for a few cells.
 func (f *Field[T]) Write() []T {
-	cells, opened := f.Read(), f.resource.Ptr()
+	cells := f.Read()
+	f.core().World().CheckWritable("Write")
+	opened := f.resource.Ptr()
 	if f.core().Recorded() {
 		// The journal holds the old slice, which must keep its values.
 		opened.Cells = core.NewPlain[T](len(cells))

@@ -12,6 +12,7 @@ type Mover struct {
 
 	moves []Move
 	empty []Cell
+	marks []uint64 // a bit for each cell
 }
 
 // A Move is one entity's change of cell.

@@ -3,8 +3,8 @@ package lattice
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
-	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/scheduler"
 )
 
@@ -25,6 +25,7 @@ func (m *Mover) Scatter(dice *scheduler.Dice, marked []bool) []Move {
 	if len(m.empty) == 0 || len(moves) == 0 {
 		return nil
 	}
+	shuffle(dice, moves)
 	if crowded {
 		return m.scatterCrowds(dice, moves)
 	}
@@ -37,56 +38,49 @@ func (b *Board) crowded() bool {
 	return b.known.Load() == knowsAll && b.lists.count > b.taken.count
 }
 
-// findMarked returns a move for each entity on a marked cell, with its rank in place of To.
-func (m *Mover) findMarked(marked []bool) []Move {
-	b, found, rank := m.board, 0, 0
-	m.moves = core.Resize(m.moves, b.query.Len()+1)
-	for rows := range b.query.Tables() {
-		found += selectMarked(m.moves[found:], b.cells.Read(rows), marked, rank)
-		rank += rows.Len()
-	}
-	return m.moves[:found]
+// below returns a number in [0, n). No chance is off by more than 2⁻⁶⁴.
+func below(dice *scheduler.Dice, n int) int {
+	i, _ := bits.Mul64(dice.Uint64(), uint64(n))
+	return int(i)
 }
 
-// selectMarked does not branch on the marks, which no CPU can predict.
-func selectMarked(moves []Move, cells []Cell, marked []bool, firstRank int) (found int) {
-	for i, c := range cells {
-		if uint(c) < uint(len(marked)) {
-			moves[found] = Move{c, Cell(firstRank + i)}
-			found += oneIf(marked[c])
-		}
+func shuffle(dice *scheduler.Dice, moves []Move) {
+	random := *dice
+	for i, move := range moves {
+		j := below(&random, i+1)
+		moves[i] = moves[j]
+		moves[j] = move
 	}
-	return found
+	*dice = random
 }
 
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// drawTwo returns numbers below m and n from one draw. No chance is off by more than 2⁻⁶⁴.
-func drawTwo(dice *scheduler.Dice, m, n int) (belowM, belowN int) {
-	first, rest := bits.Mul64(dice.Uint64(), uint64(m))
-	second, _ := bits.Mul64(rest, uint64(n))
-	return int(first), int(second)
-}
+// batch is how many moves go through one stage of scatterSingles before the next.
+const batch = 256
 
 // scatterSingles knows that each move empties a cell, and so needs no lists of occupants.
+// It works in stages, so that the cache misses of each overlap.
 func (m *Mover) scatterSingles(dice *scheduler.Dice, moves []Move) {
 	b := m.board
-	roster, empty, taken, random := b.openRoster(), m.empty, b.taken.words, *dice
+	roster := b.openRoster()
 	b.known.Store(knowsVacancy)
-	for i := range moves {
-		turn, choice := drawTwo(&random, len(moves)-i, len(empty))
-		mover, to := moves[i+turn], empty[choice]
-		moves[i+turn] = moves[i]
-		moves[i] = Move{mover.From, to}
-		empty[choice] = mover.From
-		*roster.at(int(mover.To)) = to
-		taken[uint32(mover.From)/64] ^= 1 << (uint32(mover.From) % 64)
-		taken[uint32(to)/64] ^= 1 << (uint32(to) % 64)
+	var targets [batch]Cell
+	for some := range slices.Chunk(moves, batch) {
+		tradeCells(dice, some, m.empty, targets[:len(some)])
+		for i, to := range targets[:len(some)] {
+			*roster.at(int(some[i].To)) = to
+			some[i].To = to
+		}
+		b.taken.follow(some)
+	}
+}
+
+// tradeCells takes a random empty cell for each move, and leaves the move's own in its place.
+func tradeCells(dice *scheduler.Dice, moves []Move, empty, targets []Cell) {
+	random := *dice
+	for i, move := range moves {
+		choice := &empty[below(&random, len(empty))]
+		targets[i] = *choice
+		*choice = move.From
 	}
 	*dice = random
 }
@@ -95,19 +89,19 @@ func (m *Mover) scatterSingles(dice *scheduler.Dice, moves []Move) {
 func (m *Mover) scatterCrowds(dice *scheduler.Dice, moves []Move) []Move {
 	b, empty := m.board, m.empty
 	roster := b.openRoster()
-	for i := range moves {
+	for i, move := range moves {
 		if len(empty) == 0 {
 			return moves[:i]
 		}
-		turn, choice := drawTwo(dice, len(moves)-i, len(empty))
-		mover, to := moves[i+turn], empty[choice]
-		moves[i+turn] = moves[i]
-		moves[i] = Move{mover.From, to}
-		*roster.at(int(mover.To)) = to
-		b.refile(roster.ranks.At(int(mover.To)))
-		if empty[choice] = mover.From; b.taken.has(mover.From) {
+		rank, choice := int(move.To), below(dice, len(empty))
+		moves[i].To = empty[choice]
+		*roster.at(rank) = empty[choice]
+		b.refile(roster.ranks.At(rank))
+		if b.taken.has(move.From) {
 			empty[choice] = empty[len(empty)-1]
 			empty = empty[:len(empty)-1]
+		} else {
+			empty[choice] = move.From
 		}
 	}
 	return moves

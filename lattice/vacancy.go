@@ -45,6 +45,15 @@ func (v *vacancy) release(c Cell) {
 	v.count--
 }
 
+// follow applies moves that each empty one cell and take another.
+func (v *vacancy) follow(moves []Move) {
+	words := v.words
+	for _, m := range moves {
+		words[uint32(m.From)/64] ^= 1 << (uint32(m.From) % 64)
+		words[uint32(m.To)/64] ^= 1 << (uint32(m.To) % 64)
+	}
+}
+
 // random depends only on which cells are taken, so a loaded world draws the same ones.
 func (v *vacancy) random(dice store.Chooser) Cell {
 	empty := v.cells - v.count

@@ -152,6 +152,17 @@ func (w *Window[T]) Shifted(line *Line, dx, dy, dz int) []T {
 	return w.bands[line.band].near.line(dx, dy, dz)[w.radius+dx:][:w.shape.Width]
 }
 
+// Ahead returns a line that the sweep will soon need, for a compiled kernel to prefetch
+// while it computes. Its values mean nothing, and reading them may race.
+func (w *Window[T]) Ahead(line *Line) []T {
+	cells := w.access.All()
+	first := int64(line.first) + int64(w.radius+1)*int64(w.shape.linesPerLayer()*w.shape.Width)
+	if first >= int64(len(cells)) {
+		return w.Shifted(line, 0, 0, 0)
+	}
+	return cells[first:][:w.shape.Width]
+}
+
 // Near returns the neighbourhood of the line's x'th cell, which lasts until the next call.
 func (w *Window[T]) Near(line *Line, x int) *Near[T] {
 	near := &w.bands[line.band].near

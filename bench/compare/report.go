@@ -20,7 +20,7 @@ func label(entrant string) string {
 		"chained": "100 tiers", "batch": "Swath's batch call", "pass": "one bare pass", "switchable": "switchable", "commands": "by commands", contest.Calm: "the fountain without churn",
 		"kernel": "one kernel", "steps": "plain steps", "twin": "portable twin",
 		"gcc": "gcc, tuned", "ispc": "ISPC, tuned", "gcc-direct": "gcc, direct", "ispc-direct": "ISPC, direct",
-		"go": "Go loop", "c": "C loop", "entt": "EnTT", "bitecs": "bitecs", "adobe": "@adobe/data",
+		"heat": "gcc", "go": "Go loop", "c": "C loop", "entt": "EnTT", "bitecs": "bitecs", "adobe": "@adobe/data",
 	}[entrant]
 }
 
@@ -73,7 +73,7 @@ func writeDocs(dir string, heats []*heat, rounds int) error {
 		"### Frames\n\nNanoseconds per entity and frame.\n\n" +
 		timeTable(heats, func(h *heat) bool { return isFrame(h) && (!isCompiled(h) || h.times["entt"] != nil) }, "swath", "swath2", "commands", "go", "c", "entt", "bitecs", "adobe") +
 		"\n### Compiled kernels\n\nNanoseconds per entity and frame.\n\n" +
-		timeTable(heats, isCompiled, "swath", "kernel", "steps", "twin", "go", "gcc", "ispc", "gcc-direct", "ispc-direct") +
+		timeTable(heats, isCompiled, "swath", "kernel", "steps", "twin", "go", "gcc", "ispc", "gcc-direct", "ispc-direct", "heat") +
 		"\n### Store operations\n\nNanoseconds per entity.\n\n" +
 		timeTable(heats, func(h *heat) bool { return !isFrame(h) }, "swath", "batch", "switchable", "entt") +
 		"\n### Targets\n\n" + targetTable(heats)

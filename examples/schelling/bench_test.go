@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"testing"
 	"time"
 
@@ -95,6 +96,9 @@ func (p *plainTown) stepTuned() {
 		word := binary.LittleEndian.Uint64(line[x : x+8])
 		return word&ones | word&(2*ones)<<3
 	}
+	column := func(up, line, down []uint8, x int) uint64 {
+		return uint64(up[x]&1+line[x]&1+down[x]&1) | uint64(up[x]&2+line[x]&2+down[x]&2)<<3
+	}
 	for y := range side {
 		up, line, down := p.line(y-1), p.line(y), p.line(y+1)
 		single := func(x int) {
@@ -103,13 +107,10 @@ func (p *plainTown) stepTuned() {
 		}
 		single(0)
 		x := 1
-		for before := uint64(0); x+9 <= side; x += 8 {
-			if x == 1 {
-				before = (counts(up, 0) + counts(line, 0) + counts(down, 0)) & 0xff
-			}
+		for before := column(up, line, down, 0); x+9 <= side; x += 8 {
 			own := counts(line, x)
 			columns := counts(up, x) + own + counts(down, x)
-			after := uint64(up[x+8]&1+line[x+8]&1+down[x+8]&1) | uint64(up[x+8]&2+line[x+8]&2+down[x+8]&2)<<3
+			after := column(up, line, down, x+8)
 			alike := (columns<<8 | before) + columns - own + (columns>>8 | after<<56)
 			alike &= own * 15
 			before = columns >> 56
@@ -123,7 +124,28 @@ func (p *plainTown) stepTuned() {
 			single(x)
 		}
 	}
-	p.move(unhappy[:found])
+	p.moveTuned(unhappy[:found])
+}
+
+// moveTuned works in stages, so that the cache misses of each overlap.
+func (p *plainTown) moveTuned(unhappy []int32) {
+	board, empty, random := p.board, p.empty, p.random
+	for i, cell := range unhappy {
+		j := below(&random, i+1)
+		unhappy[i] = unhappy[j]
+		unhappy[j] = cell
+	}
+	var targets [256]int32
+	for some := range slices.Chunk(unhappy, len(targets)) {
+		for i, from := range some {
+			choice := &empty[below(&random, len(empty))]
+			targets[i], *choice = *choice, from
+		}
+		for i, from := range some {
+			board[targets[i]], board[from] = board[from], 0
+		}
+	}
+	p.random, p.moved = random, len(unhappy)
 }
 
 var published = config{side: 1000, density: 0.8, wanted: 4, steps: 20, seed: 1}

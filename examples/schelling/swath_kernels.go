@@ -20,6 +20,7 @@ func judgeSystem(unhappy *lattice.Field[bool], near *lattice.Field[kind], wanted
 			swath_judge_line(
 				unhappy.In(line),
 				wanted(line.Tile()),
+				near.Ahead(line),
 				near.Shifted(line, 0, 0, 0),
 				near.Shifted(line, -1, -1, 0),
 				near.Shifted(line, 0, -1, 0),
@@ -34,9 +35,9 @@ func judgeSystem(unhappy *lattice.Field[bool], near *lattice.Field[kind], wanted
 	}}
 }
 
-func swath_judge_line(p0 []bool, p1 int32, p2 []kind, p3 []kind, p4 []kind, p5 []kind, p6 []kind, p7 []kind, p8 []kind, p9 []kind, p10 []kind) {
-	if done := swath_judge_vector(p0, &p1, p2, p3, p4, p5, p6, p7, p8, p9, p10); done < len(p0) {
-		swath_judge_scalar(p0[done:], p1, p2[done:], p3[done:], p4[done:], p5[done:], p6[done:], p7[done:], p8[done:], p9[done:], p10[done:])
+func swath_judge_line(p0 []bool, p1 int32, p2 []kind, p3 []kind, p4 []kind, p5 []kind, p6 []kind, p7 []kind, p8 []kind, p9 []kind, p10 []kind, p11 []kind) {
+	if done := swath_judge_vector(p0, &p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11); done < len(p0) {
+		swath_judge_scalar(p0[done:], p1, p2[done:], p3[done:], p4[done:], p5[done:], p6[done:], p7[done:], p8[done:], p9[done:], p10[done:], p11[done:])
 	}
 }
 
@@ -46,8 +47,7 @@ var (
 	_                                         = (*uint8)((*kind)(nil))
 )
 
-func swath_judge_scalar(p0 []bool, p1 int32, p2 []kind, p3 []kind, p4 []kind, p5 []kind, p6 []kind, p7 []kind, p8 []kind, p9 []kind, p10 []kind) {
-	p2 = p2[:len(p0)]
+func swath_judge_scalar(p0 []bool, p1 int32, p2 []kind, p3 []kind, p4 []kind, p5 []kind, p6 []kind, p7 []kind, p8 []kind, p9 []kind, p10 []kind, p11 []kind) {
 	p3 = p3[:len(p0)]
 	p4 = p4[:len(p0)]
 	p5 = p5[:len(p0)]
@@ -56,17 +56,18 @@ func swath_judge_scalar(p0 []bool, p1 int32, p2 []kind, p3 []kind, p4 []kind, p5
 	p8 = p8[:len(p0)]
 	p9 = p9[:len(p0)]
 	p10 = p10[:len(p0)]
+	p11 = p11[:len(p0)]
 	for i := range p0 {
 		r1 := &p0[i]
-		r2 := &p2[i]
-		r3 := &p3[i]
-		r4 := &p4[i]
-		r5 := &p5[i]
-		r6 := &p6[i]
-		r7 := &p7[i]
-		r8 := &p8[i]
-		r9 := &p9[i]
-		r10 := &p10[i]
+		r2 := &p3[i]
+		r3 := &p4[i]
+		r4 := &p5[i]
+		r5 := &p6[i]
+		r6 := &p7[i]
+		r7 := &p8[i]
+		r8 := &p9[i]
+		r9 := &p10[i]
+		r10 := &p11[i]
 		v11 := uint8((*r2))
 		var x12 int32
 		x12 = int32(0)

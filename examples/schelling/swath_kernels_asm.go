@@ -11,7 +11,7 @@ import (
 	"github.com/swath-ecs/swath/kernels"
 )
 
-func swath_judge_vector(p0 []bool, p1 *int32, p2 []kind, p3 []kind, p4 []kind, p5 []kind, p6 []kind, p7 []kind, p8 []kind, p9 []kind, p10 []kind) int {
+func swath_judge_vector(p0 []bool, p1 *int32, p2 []kind, p3 []kind, p4 []kind, p5 []kind, p6 []kind, p7 []kind, p8 []kind, p9 []kind, p10 []kind, p11 []kind) int {
 	if swath_overlap(p0, p2) ||
 		swath_overlap(p0, p3) ||
 		swath_overlap(p0, p4) ||
@@ -20,34 +20,35 @@ func swath_judge_vector(p0 []bool, p1 *int32, p2 []kind, p3 []kind, p4 []kind, p
 		swath_overlap(p0, p7) ||
 		swath_overlap(p0, p8) ||
 		swath_overlap(p0, p9) ||
-		swath_overlap(p0, p10) {
+		swath_overlap(p0, p10) ||
+		swath_overlap(p0, p11) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_judge_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), unsafe.Pointer(unsafe.SliceData(p8)), unsafe.Pointer(unsafe.SliceData(p9)), unsafe.Pointer(unsafe.SliceData(p10)), len(p0))
+			return swath_judge_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), unsafe.Pointer(unsafe.SliceData(p8)), unsafe.Pointer(unsafe.SliceData(p9)), unsafe.Pointer(unsafe.SliceData(p10)), unsafe.Pointer(unsafe.SliceData(p11)), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_judge_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), unsafe.Pointer(unsafe.SliceData(p8)), unsafe.Pointer(unsafe.SliceData(p9)), unsafe.Pointer(unsafe.SliceData(p10)), len(p0))
+			return swath_judge_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), unsafe.Pointer(unsafe.SliceData(p8)), unsafe.Pointer(unsafe.SliceData(p9)), unsafe.Pointer(unsafe.SliceData(p10)), unsafe.Pointer(unsafe.SliceData(p11)), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_judge_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), unsafe.Pointer(unsafe.SliceData(p8)), unsafe.Pointer(unsafe.SliceData(p9)), unsafe.Pointer(unsafe.SliceData(p10)), len(p0))
+			return swath_judge_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), unsafe.Pointer(unsafe.SliceData(p7)), unsafe.Pointer(unsafe.SliceData(p8)), unsafe.Pointer(unsafe.SliceData(p9)), unsafe.Pointer(unsafe.SliceData(p10)), unsafe.Pointer(unsafe.SliceData(p11)), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_judge_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, p8 unsafe.Pointer, p9 unsafe.Pointer, p10 unsafe.Pointer, n int) int
+func swath_judge_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, p8 unsafe.Pointer, p9 unsafe.Pointer, p10 unsafe.Pointer, p11 unsafe.Pointer, n int) int
 
 //go:noescape
-func swath_judge_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, p8 unsafe.Pointer, p9 unsafe.Pointer, p10 unsafe.Pointer, n int) int
+func swath_judge_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, p8 unsafe.Pointer, p9 unsafe.Pointer, p10 unsafe.Pointer, p11 unsafe.Pointer, n int) int
 
 //go:noescape
-func swath_judge_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, p8 unsafe.Pointer, p9 unsafe.Pointer, p10 unsafe.Pointer, n int) int
+func swath_judge_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, p8 unsafe.Pointer, p9 unsafe.Pointer, p10 unsafe.Pointer, p11 unsafe.Pointer, n int) int
 
 // swath_overlap reports whether rows could see each other's writes.
 func swath_overlap[A, B interface{}](a []A, b []B) bool {

@@ -4,6 +4,6 @@
 
 package main
 
-func swath_judge_vector([]bool, *int32, []kind, []kind, []kind, []kind, []kind, []kind, []kind, []kind, []kind) int {
+func swath_judge_vector([]bool, *int32, []kind, []kind, []kind, []kind, []kind, []kind, []kind, []kind, []kind, []kind) int {
 	return 0
 }

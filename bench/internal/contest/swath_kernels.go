@@ -448,6 +448,7 @@ func diffuseSystem(t *lattice.Field[float32], near *lattice.Field[float32]) sche
 		return sweep.EachLine(func(line *lattice.Line) {
 			swath_diffuse_line(
 				t.In(line),
+				near.Ahead(line),
 				near.Shifted(line, -1, 0, 0),
 				near.Shifted(line, 1, 0, 0),
 				near.Shifted(line, 0, -1, 0),
@@ -457,9 +458,9 @@ func diffuseSystem(t *lattice.Field[float32], near *lattice.Field[float32]) sche
 	}}
 }
 
-func swath_diffuse_line(p0 []float32, p1 []float32, p2 []float32, p3 []float32, p4 []float32) {
-	if done := swath_diffuse_vector(p0, p1, p2, p3, p4); done < len(p0) {
-		swath_diffuse_scalar(p0[done:], p1[done:], p2[done:], p3[done:], p4[done:])
+func swath_diffuse_line(p0 []float32, p1 []float32, p2 []float32, p3 []float32, p4 []float32, p5 []float32) {
+	if done := swath_diffuse_vector(p0, p1, p2, p3, p4, p5); done < len(p0) {
+		swath_diffuse_scalar(p0[done:], p1[done:], p2[done:], p3[done:], p4[done:], p5[done:])
 	}
 }
 
@@ -1514,17 +1515,17 @@ func swath_spray_scalar(p0 []vec, p1 []vec) {
 	}
 }
 
-func swath_diffuse_scalar(p0 []float32, p1 []float32, p2 []float32, p3 []float32, p4 []float32) {
-	p1 = p1[:len(p0)]
+func swath_diffuse_scalar(p0 []float32, p1 []float32, p2 []float32, p3 []float32, p4 []float32, p5 []float32) {
 	p2 = p2[:len(p0)]
 	p3 = p3[:len(p0)]
 	p4 = p4[:len(p0)]
+	p5 = p5[:len(p0)]
 	for i := range p0 {
 		r1 := &p0[i]
-		r2 := &p1[i]
-		r3 := &p2[i]
-		r4 := &p3[i]
-		r5 := &p4[i]
+		r2 := &p2[i]
+		r3 := &p3[i]
+		r4 := &p4[i]
+		r5 := &p5[i]
 		v6 := (*r2)
 		v7 := (*r3)
 		v8 := (*r4)

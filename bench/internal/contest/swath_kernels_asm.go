@@ -610,38 +610,39 @@ func swath_spray_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Po
 //go:noescape
 func swath_spray_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
 
-func swath_diffuse_vector(p0 []float32, p1 []float32, p2 []float32, p3 []float32, p4 []float32) int {
+func swath_diffuse_vector(p0 []float32, p1 []float32, p2 []float32, p3 []float32, p4 []float32, p5 []float32) int {
 	if swath_overlap(p0, p1) ||
 		swath_overlap(p0, p2) ||
 		swath_overlap(p0, p3) ||
-		swath_overlap(p0, p4) {
+		swath_overlap(p0, p4) ||
+		swath_overlap(p0, p5) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_diffuse_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), len(p0))
+			return swath_diffuse_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_diffuse_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), len(p0))
+			return swath_diffuse_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_diffuse_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), len(p0))
+			return swath_diffuse_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_diffuse_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+func swath_diffuse_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, n int) int
 
 //go:noescape
-func swath_diffuse_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+func swath_diffuse_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, n int) int
 
 //go:noescape
-func swath_diffuse_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+func swath_diffuse_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, n int) int
 
 func swath_steer_vector(p0 []vec, p1 []vec) int {
 	p2 := &goal

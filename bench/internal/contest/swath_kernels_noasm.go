@@ -52,7 +52,9 @@ func swath_spray_vector([]vec, []vec) int { return 0 }
 
 func swath_spray_maskedvector([]vec, []vec, []uint64) int { return 0 }
 
-func swath_diffuse_vector([]float32, []float32, []float32, []float32, []float32) int { return 0 }
+func swath_diffuse_vector([]float32, []float32, []float32, []float32, []float32, []float32) int {
+	return 0
+}
 
 func swath_steer_vector([]vec, []vec) int { return 0 }
 

@@ -20,7 +20,7 @@ func selectFor(s selector, in vec.Instr) reg {
 		return s.laneWise(in)
 	case in.Op <= vec.Permute:
 		return s.shuffle(in)
-	case in.Op <= vec.Splat, vec.Store <= in.Op && in.Op <= vec.Prefetch:
+	case in.Op <= vec.Splat, vec.Store <= in.Op && in.Op <= vec.PrefetchFar:
 		return s.access(in)
 	}
 	return s.control(in)

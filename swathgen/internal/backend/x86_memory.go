@@ -84,6 +84,8 @@ func (s x86Selector) access(in vec.Instr) reg {
 		s.effect(s.either("VMOVMSKPS {2}, AX\nMOVB AX, ", "KMOVW {2}, ")+at, in.A, in.B)
 	case vec.Prefetch:
 		s.effect("PREFETCHT0 "+at, in.A)
+	case vec.PrefetchFar:
+		s.effect("PREFETCHT1 "+at, in.A)
 	case vec.StorePieces:
 		switch {
 		case in.Size != in.Stride:

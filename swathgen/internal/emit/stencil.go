@@ -91,6 +91,8 @@ func (st *stencilSystem) arguments() (args []string) {
 	for _, root := range st.kernel.Params {
 		arg := fmt.Sprintf("%s.In(%s)", st.names[root], st.lineName)
 		switch shift, shifted := st.kernel.Stencil.Shifts[root]; {
+		case shift.Ahead:
+			arg = fmt.Sprintf("%s.Ahead(%s)", st.names[shift.Window], st.lineName)
 		case shifted:
 			arg = fmt.Sprintf("%s.Shifted(%s, %d, %d, %d)", st.names[shift.Window], st.lineName, shift.Offset[0], shift.Offset[1], shift.Offset[2])
 		case root.Role != ir.Row:

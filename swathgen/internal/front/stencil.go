@@ -59,24 +59,29 @@ func (f *frame) stencilCall(at token.Pos, c *closure, args []value) (results []v
 	return nil, false
 }
 
-// neighbour reads the row that holds the cells at an offset, and adds that row if it is new.
+// neighbour reads the row that holds the cells at an offset.
 func (f *frame) neighbour(at token.Pos, window *ir.Root, offset []value) value {
 	if window.Role != ir.Window {
 		f.refuse(at, "a lattice.Near that is not a parameter", "take a *lattice.Near parameter")
 	}
-	k := f.kernel
 	shift := ir.Shift{Window: window, Offset: [3]int{f.fixed(at, offset[0]), f.fixed(at, offset[1]), f.fixed(at, offset[2])}}
-	i := slices.IndexFunc(k.Params, func(root *ir.Root) bool { return k.Stencil.Shifts[root] == shift })
-	if i < 0 {
-		if len(k.Stencil.Shifts) == maxNeighbours {
-			f.refuseNeighbours(at)
-		}
-		row := &ir.Root{Name: fmt.Sprint(window.Name, shift.Offset), Role: ir.Row, Shape: f.shapeOf(at, CellOf(window.Shape.Go))}
-		i = len(k.Params)
-		k.Params = append(k.Params, row)
-		k.Stencil.Shifts[row] = shift
+	f.shiftedRow(at, ir.Shift{Window: window, Ahead: true})
+	return f.read(at, value{kind: stored, place: ir.Place{Root: f.shiftedRow(at, shift)}})
+}
+
+// shiftedRow returns the row for a shift, and adds it if it is new.
+func (f *frame) shiftedRow(at token.Pos, shift ir.Shift) *ir.Root {
+	k := f.kernel
+	if i := slices.IndexFunc(k.Params, func(root *ir.Root) bool { return k.Stencil.Shifts[root] == shift }); i >= 0 {
+		return k.Params[i]
 	}
-	return f.read(at, value{kind: stored, place: ir.Place{Root: k.Params[i]}})
+	if len(k.Stencil.Shifts) > maxNeighbours {
+		f.refuseNeighbours(at)
+	}
+	row := &ir.Root{Name: fmt.Sprint(shift.Window.Name, shift.Offset), Role: ir.Row, Shape: f.shapeOf(at, CellOf(shift.Window.Shape.Go))}
+	k.Params = append(k.Params, row)
+	k.Stencil.Shifts[row] = shift
+	return row
 }
 
 func (f *frame) refuseNeighbours(at token.Pos) {

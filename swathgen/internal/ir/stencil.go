@@ -11,6 +11,7 @@ type Stencil struct {
 type Shift struct {
 	Window *Root
 	Offset [3]int
+	Ahead  bool // it is instead the line that the sweep will soon copy, and is only prefetched
 }
 
 // Radius returns how far the kernel looks through a window.

@@ -88,8 +88,9 @@ const (
 	StoreFirst  // lane 0 alone
 	StoreBits   // a bit for each I32 lane of the mask B, and of C if B alone fills no byte
 	Prefetch
-	Pause // lets the runtime stop the goroutine, and move its stack
-	Here  // is Label
+	PrefetchFar // into the second-level cache, for what is not needed soon
+	Pause       // lets the runtime stop the goroutine, and move its stack
+	Here        // is Label
 	Jump
 	JumpIfAny // lane of the mask A is true
 	JumpIfNone
@@ -109,7 +110,7 @@ var opNames = [...]string{
 	"even", "odd", "ziplow", "ziphigh", "blend", "permute",
 	"load", "loadpieces", "loadbits", "splat", "loadword",
 	"parameter", "rowof", "number", "advance", "remaining", "undefined", "copy",
-	"store", "storepieces", "storefirst", "storebits", "prefetch", "pause",
+	"store", "storepieces", "storefirst", "storebits", "prefetch", "prefetchfar", "pause",
 	"here", "jump", "jumpifany", "jumpifnone", "jumpifbelow", "jumpifatleast", Return: "return",
 }
 

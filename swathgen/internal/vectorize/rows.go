@@ -179,6 +179,16 @@ func (v *vectorizer) prefetchRows() {
 	}
 }
 
+// prefetchLines is prefetchRows for a stencil. Its neighbours are copies that the sweep
+// has just made, so it asks only for the lines that are copied next.
+func (v *vectorizer) prefetchLines() {
+	for _, root := range v.kernel.Params {
+		for at := 0; v.kernel.Stencil.Shifts[root].Ahead && at < v.Ways*v.Lanes(vec.I32)*root.Shape.Size; at += cacheLine {
+			v.StoreAt(vec.PrefetchFar, vec.I32, vec.Address{Base: v.pointers[root], Offset: at}, 0)
+		}
+	}
+}
+
 const (
 	cacheLine = 64
 	rowsAhead = 128

@@ -145,7 +145,11 @@ func (v *vectorizer) groups() {
 
 	v.values, v.origins, v.env = make(map[*ir.Value]value), make(map[vec.Reg]origin), nil
 	v.frames = []*frame{{live: v.truth(true)}}
-	v.prefetchRows()
+	if v.kernel.Stencil != nil {
+		v.prefetchLines()
+	} else {
+		v.prefetchRows()
+	}
 	v.stmts(v.kernel.Body)
 	v.storeRows(v.kernel.Params)
 
