@@ -23,6 +23,7 @@ func (s Shape) neighbours(c Cell, radius int, diamond bool, yield func(Cell) boo
 	if err := s.checkRadius(radius); err != nil {
 		panic(err.Error())
 	}
+	s.mustHave(c)
 	centre := s.Point(c)
 	eachOffset(radius, s.Depth > 0, diamond, func(offset Point) bool {
 		neighbour := s.Cell(centre.Add(offset))

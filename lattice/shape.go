@@ -50,17 +50,27 @@ func (s Shape) wrap(i, side int) int {
 	switch {
 	case uint(i) < uint(side):
 		return i
-	case s.Periodic:
-		return (i%side + side) % side
+	case !s.Periodic:
+		return -1
+	case -side <= i && i < 0:
+		return i + side
+	case i > 0 && i-side < side:
+		return i - side
+	case i%side < 0:
+		return i%side + side
 	}
-	return -1
+	return i % side
 }
 
 // Point returns the coordinates of c. It panics if the lattice has no such cell.
 func (s Shape) Point(c Cell) Point {
-	s.mustHave(c)
-	line := int(c) / s.Width
-	return Point{int(c) % s.Width, line % s.Height, line / s.Height}
+	// Kernels call this, so the message is a constant and the divisions have 32 bits.
+	if !s.has(c) {
+		panic("lattice: Point of a cell that the lattice does not have")
+	}
+	line := int(int32(c) / int32(s.Width))
+	z := int(int32(line) / int32(s.Height))
+	return Point{int(c) - line*s.Width, line - z*s.Height, z}
 }
 
 func (s Shape) has(c Cell) bool { return uint(c) < uint(s.Len()) }

@@ -33,6 +33,26 @@ func TestNeighboursAgreeWithBruteForce(t *testing.T) {
 	}
 }
 
+func TestAnEntitysKernelCanUseAShape(t *testing.T) {
+	everyWay(t, func(workers int) {
+		r, w := seeded(workers), store.NewWorld()
+		shape, cells := randomShape(r, 1, true), store.Register[lattice.Cell](w, "test.cell")
+		column := cells.Write(w.SpawnBatch(shape.Len(), cells.Of(0)))
+		for c := range column {
+			column[c] = lattice.Cell(c)
+		}
+		numbers, offset := slices.Clone(column), lattice.Point{X: 1, Y: -1, Z: 1}
+		stride := offset
+		if shape.Periodic {
+			stride = offset.Add(lattice.Point{X: -3 * shape.Width, Y: 2 * shape.Height})
+		}
+		check.OK(t, schedule(t, w, workers, rules.StrideSystem(cells, scheduler.Const(shape), scheduler.Const(stride))).Step(1))
+		for c, got := range column {
+			check.Equal(t, "cell", got, around(shape, numbers, lattice.Nowhere, c)(offset))
+		}
+	})
+}
+
 func randomField[T any](t *testing.T, w *store.World, name string, shape lattice.Shape, blank T, value func() T) *lattice.Field[T] {
 	f := register(t, w, name, shape, blank)
 	cells := f.Write()
@@ -215,5 +235,6 @@ func TestSenselessStencilsAreRefusedBeforeAnythingChanges(t *testing.T) {
 	}
 	check.Equal(t, "cells that changed", slices.ContainsFunc(torus.Read(), func(n int) bool { return n != 1 }) || slices.Contains(alive.Read(), false), false)
 	check.Panics(t, "the radius is -1", func() { _ = slices.Collect(flat.Moore(0, -1)) })
-	check.Panics(t, "no cell 54", func() { flat.Point(54) })
+	check.Panics(t, "no cell 54", func() { _ = slices.Collect(flat.Moore(54, 1)) })
+	check.Panics(t, "a cell that the lattice does not have", func() { flat.Point(54) })
 }

@@ -10,11 +10,12 @@ import (
 
 // The systems of the kernels.
 var (
-	BlurSystem  = blurSystem
-	LifeSystem  = lifeSystem
-	ClimbSystem = climbSystem
-	SparkSystem = sparkSystem
-	GrazeSystem = grazeSystem
+	BlurSystem   = blurSystem
+	LifeSystem   = lifeSystem
+	ClimbSystem  = climbSystem
+	SparkSystem  = sparkSystem
+	GrazeSystem  = grazeSystem
+	StrideSystem = strideSystem
 )
 
 // blur weighs each neighbour by its offset, so any mistake in those shows.
@@ -75,3 +76,8 @@ func spark(heat *float32, near *lattice.Near[float32], dice *scheduler.Dice) {
 //
 //swath:kernel
 func graze(cell *lattice.Cell, food *float32, grass []float32) { *food += grass[*cell] }
+
+//swath:kernel
+func stride(cell *lattice.Cell, shape lattice.Shape, offset lattice.Point) {
+	*cell = shape.Cell(shape.Point(*cell).Add(offset))
+}

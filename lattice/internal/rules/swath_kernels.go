@@ -198,6 +198,46 @@ func swath_graze_maskedrows(p0 []lattice.Cell, p1 []float32, p2 []float32, p3 []
 	}
 }
 
+// strideRows does what calling stride on each row does.
+func strideRows(cell []lattice.Cell, shape lattice.Shape, offset lattice.Point) {
+	if done := swath_stride_vector(cell, &shape, &offset); done < len(cell) {
+		swath_stride_scalar(cell[done:], shape, offset)
+	}
+}
+
+// strideSystem returns a system that runs stride on every entity with the components.
+// It writes cell.
+//
+//go:noinline
+func strideSystem(cell store.Component[lattice.Cell], shape scheduler.Input[lattice.Shape], offset scheduler.Input[lattice.Point]) scheduler.System {
+	return scheduler.System{Name: "stride", Create: func(setup *scheduler.Setup) scheduler.Step {
+		cell := scheduler.Writes(setup, cell)
+		shape := shape(setup)
+		offset := offset(setup)
+		mask := setup.Mask()
+		setup.Blind()
+		return setup.EachTile(func(tile scheduler.Tile) {
+			swath_stride_maskedrows(cell.In(tile), shape(tile), offset(tile), mask.In(tile))
+		})
+	}}
+}
+
+func swath_stride_maskedrows(p0 []lattice.Cell, p1 lattice.Shape, p2 lattice.Point, p3 []uint64) {
+	if p3 == nil {
+		strideRows(p0, p1, p2)
+		return
+	}
+	for end := swath_stride_maskedvector(p0, &p1, &p2, p3); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p3[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_stride_scalar(p0[first:end], p1, p2)
+		}
+	}
+}
+
 // An error here means that a kernel or one of its types has changed. Run go generate.
 var (
 	_ func(*float32, *lattice.Near[float32], float32) = blur
@@ -212,6 +252,18 @@ var (
 	_                                                         = (*uint64)((*scheduler.Dice)(nil))
 	_ func(*lattice.Cell, *float32, []float32)                = graze
 	_                                                         = (*int32)((*lattice.Cell)(nil))
+	_ func(*lattice.Cell, lattice.Shape, lattice.Point)       = stride
+	_                                                         = (*struct {
+		Width    int
+		Height   int
+		Depth    int
+		Periodic bool
+	})((*lattice.Shape)(nil))
+	_ = (*struct {
+		X int
+		Y int
+		Z int
+	})((*lattice.Point)(nil))
 )
 
 func swath_blur_scalar(p0 []float32, p1 float32, p2 []float32, p3 []float32, p4 []float32, p5 []float32, p6 []float32, p7 []float32, p8 []float32, p9 []float32, p10 []float32, p11 []float32, p12 []float32, p13 []float32, p14 []float32, p15 []float32) {
@@ -831,6 +883,223 @@ func swath_graze_scalar(p0 []lattice.Cell, p1 []float32, p2 []float32) {
 		v5 := p2[v4]
 		v6 := v3 + v5
 		(*r2) = v6
+	}
+}
+
+func swath_stride_scalar(p0 []lattice.Cell, p1 lattice.Shape, p2 lattice.Point) {
+	for i := range p0 {
+		r1 := &p0[i]
+		v2 := int32((*r1))
+		v3 := p1.Depth
+		v4 := max(v3, int(1))
+		v5 := p1.Width
+		v6 := p1.Height
+		v7 := v5 * v6
+		v8 := v7 * v4
+		v9 := uint(v2)
+		v10 := uint(v8)
+		v11 := v9 < v10
+		v12 := !v11
+		if v12 {
+			panic("lattice: Point of a cell that the lattice does not have")
+		}
+		v13 := p1.Width
+		v14 := int32(v13)
+		v15 := v2 / v14
+		v16 := int(v15)
+		v17 := int32(v16)
+		v18 := p1.Height
+		v19 := int32(v18)
+		v20 := v17 / v19
+		v21 := int(v20)
+		v22 := int(v2)
+		v23 := p1.Width
+		v24 := v16 * v23
+		v25 := v22 - v24
+		v26 := p1.Height
+		v27 := v21 * v26
+		v28 := v16 - v27
+		v29 := p2.X
+		v30 := v25 + v29
+		v31 := p2.Y
+		v32 := v28 + v31
+		v33 := p2.Z
+		v34 := v21 + v33
+		var x35 int32
+		v36 := p1.Width
+		var x37 int
+		v38 := uint(v30)
+		v39 := uint(v36)
+		v40 := v38 < v39
+		if v40 {
+			x37 = v30
+		} else {
+			v41 := p1.Periodic
+			v42 := !v41
+			if v42 {
+				x37 = int(-1)
+			} else {
+				v43 := -v36
+				v44 := v43 <= v30
+				var x45 bool
+				if v44 {
+					v46 := v30 < int(0)
+					x45 = v46
+				}
+				v47 := x45
+				if v47 {
+					v48 := v30 + v36
+					x37 = v48
+				} else {
+					v49 := int(0) < v30
+					var x50 bool
+					if v49 {
+						v51 := v30 - v36
+						v52 := v51 < v36
+						x50 = v52
+					}
+					v53 := x50
+					if v53 {
+						v54 := v30 - v36
+						x37 = v54
+					} else {
+						v55 := v30 % v36
+						v56 := v55 < int(0)
+						if v56 {
+							v57 := v30 % v36
+							v58 := v57 + v36
+							x37 = v58
+						} else {
+							v59 := v30 % v36
+							x37 = v59
+						}
+					}
+				}
+			}
+		}
+		v60 := x37
+		v61 := p1.Height
+		var x62 int
+		v63 := uint(v32)
+		v64 := uint(v61)
+		v65 := v63 < v64
+		if v65 {
+			x62 = v32
+		} else {
+			v66 := p1.Periodic
+			v67 := !v66
+			if v67 {
+				x62 = int(-1)
+			} else {
+				v68 := -v61
+				v69 := v68 <= v32
+				var x70 bool
+				if v69 {
+					v71 := v32 < int(0)
+					x70 = v71
+				}
+				v72 := x70
+				if v72 {
+					v73 := v32 + v61
+					x62 = v73
+				} else {
+					v74 := int(0) < v32
+					var x75 bool
+					if v74 {
+						v76 := v32 - v61
+						v77 := v76 < v61
+						x75 = v77
+					}
+					v78 := x75
+					if v78 {
+						v79 := v32 - v61
+						x62 = v79
+					} else {
+						v80 := v32 % v61
+						v81 := v80 < int(0)
+						if v81 {
+							v82 := v32 % v61
+							v83 := v82 + v61
+							x62 = v83
+						} else {
+							v84 := v32 % v61
+							x62 = v84
+						}
+					}
+				}
+			}
+		}
+		v85 := x62
+		v86 := p1.Depth
+		v87 := max(v86, int(1))
+		var x88 int
+		v89 := uint(v34)
+		v90 := uint(v87)
+		v91 := v89 < v90
+		if v91 {
+			x88 = v34
+		} else {
+			v92 := p1.Periodic
+			v93 := !v92
+			if v93 {
+				x88 = int(-1)
+			} else {
+				v94 := -v87
+				v95 := v94 <= v34
+				var x96 bool
+				if v95 {
+					v97 := v34 < int(0)
+					x96 = v97
+				}
+				v98 := x96
+				if v98 {
+					v99 := v34 + v87
+					x88 = v99
+				} else {
+					v100 := int(0) < v34
+					var x101 bool
+					if v100 {
+						v102 := v34 - v87
+						v103 := v102 < v87
+						x101 = v103
+					}
+					v104 := x101
+					if v104 {
+						v105 := v34 - v87
+						x88 = v105
+					} else {
+						v106 := v34 % v87
+						v107 := v106 < int(0)
+						if v107 {
+							v108 := v34 % v87
+							v109 := v108 + v87
+							x88 = v109
+						} else {
+							v110 := v34 % v87
+							x88 = v110
+						}
+					}
+				}
+			}
+		}
+		v111 := x88
+		v112 := v60 | v85
+		v113 := v112 | v111
+		v114 := v113 < int(0)
+		if v114 {
+			x35 = int32(-1)
+		} else {
+			v115 := p1.Height
+			v116 := v111 * v115
+			v117 := v116 + v85
+			v118 := p1.Width
+			v119 := v117 * v118
+			v120 := v119 + v60
+			v121 := int32(v120)
+			x35 = v121
+		}
+		v122 := x35
+		*(*int32)(&(*r1)) = v122
 	}
 }
 

@@ -3563,6 +3563,1850 @@ L1:
 	MOVD R0, ret+56(FP)
 	RET
 
+TEXT ·swath_stride_neon(SB), 0, $688-40
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	MOVD n+24(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $4, R0
+	BLT L3
+	MOVD p1+8(FP), R20
+	MOVD 16(R20), R19
+	VDUP R19, V2.D2
+	WORD $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	VMOV V2.B16, V4.B16
+	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
+	MOVD p1+8(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V5.D2
+	MOVD p1+8(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V6.D2
+	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
+	FMOVQ F7, 512(RSP)
+	FMOVQ 512(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0ea128c8 // xtn v8.2s, v6.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
+	FMOVQ F8, 528(RSP)
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	FMOVQ 528(RSP), F9
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x0ea128c9 // xtn v9.2s, v6.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x0ea12889 // xtn v9.2s, v4.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x6f600489 // ushr v9.2d, v4.2d, #32
+	FMOVQ F9, 272(RSP)
+	WORD $0x0ea128e9 // xtn v9.2s, v7.2d
+	FMOVQ 272(RSP), F10
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0ea12889 // xtn v9.2s, v4.2d
+	WORD $0x2ea9c0e7 // umull v7.2d, v7.2s, v9.2s
+	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
+	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 160(RSP)
+	WORD $0x4e8518a7 // uzp1 v7.4s, v5.4s, v5.4s
+	WORD $0x6ea08ce8 // cmeq v8.4s, v7.4s, v0.4s
+	FMOVQ F8, 128(RSP)
+	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ F7, 176(RSP)
+	WORD $0x4e8618c7 // uzp1 v7.4s, v6.4s, v6.4s
+	WORD $0x6ea08ce8 // cmeq v8.4s, v7.4s, v0.4s
+	FMOVQ F8, 144(RSP)
+	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ F7, 192(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V7.D2
+	FMOVQ F7, 208(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V7.D2
+	FMOVQ F7, 224(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 16(R20), R19
+	VDUP R19, V7.D2
+	FMOVQ F7, 240(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V7.S4
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 368(RSP)
+	WORD $0x6ee58407 // sub v7.2d, v0.2d, v5.2d
+	FMOVQ F7, 256(RSP)
+	WORD $0x6ee08ca7 // cmeq v7.2d, v5.2d, v0.2d
+	FMOVQ F7, 416(RSP)
+	VMOV V5.B16, V7.B16
+	FMOVQ 416(RSP), F8
+	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
+	WORD $0x4f4104e8 // sshr v8.2d, v7.2d, #63
+	FMOVQ F8, 320(RSP)
+	FMOVQ 320(RSP), F8
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 320(RSP), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 464(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V7.S4
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 384(RSP)
+	WORD $0x6ee68407 // sub v7.2d, v0.2d, v6.2d
+	FMOVQ F7, 288(RSP)
+	WORD $0x6ee08cc7 // cmeq v7.2d, v6.2d, v0.2d
+	FMOVQ F7, 432(RSP)
+	VMOV V6.B16, V7.B16
+	FMOVQ 432(RSP), F8
+	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
+	WORD $0x4f4104e8 // sshr v8.2d, v7.2d, #63
+	FMOVQ F8, 336(RSP)
+	FMOVQ 336(RSP), F8
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 336(RSP), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 480(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V7.S4
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 400(RSP)
+	WORD $0x6ee48407 // sub v7.2d, v0.2d, v4.2d
+	FMOVQ F7, 304(RSP)
+	WORD $0x6ee08c87 // cmeq v7.2d, v4.2d, v0.2d
+	FMOVQ F7, 448(RSP)
+	FMOVQ 448(RSP), F7
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4f410441 // sshr v1.2d, v2.2d, #63
+	FMOVQ F1, 352(RSP)
+	FMOVQ 352(RSP), F1
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	FMOVQ 352(RSP), F2
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 496(RSP)
+L2:
+	FMOVQ 0(R2), F1
+	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
+	WORD $0x4f20a423 // sxtl2 v3.2d, v1.4s
+	FMOVQ 160(RSP), F7
+	WORD $0x6ee234e7 // cmhi v7.2d, v7.2d, v2.2d
+	FMOVQ 160(RSP), F8
+	WORD $0x6ee33508 // cmhi v8.2d, v8.2d, v3.2d
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	FMOVQ 128(RSP), F7
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	WORD $0x0f20a427 // sxtl v7.2d, v1.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 176(RSP), F8
+	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
+	FMOVQ 176(RSP), F8
+	WORD $0x6e68fc21 // fdiv v1.2d, v1.2d, v8.2d
+	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0x4e8118e1 // uzp1 v1.4s, v7.4s, v1.4s
+	WORD $0x0f20a427 // sxtl v7.2d, v1.2s
+	WORD $0x4f20a428 // sxtl2 v8.2d, v1.4s
+	FMOVQ 144(RSP), F9
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	WORD $0x0f20a429 // sxtl v9.2d, v1.2s
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 192(RSP), F10
+	WORD $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
+	FMOVQ 192(RSP), F10
+	WORD $0x6e6afc21 // fdiv v1.2d, v1.2d, v10.2d
+	WORD $0x4ee19929 // frintz v9.2d, v9.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x4e811921 // uzp1 v1.4s, v9.4s, v1.4s
+	WORD $0x0f20a429 // sxtl v9.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x6f6004ea // ushr v10.2d, v7.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea128ab // xtn v11.2s, v5.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x0ea128eb // xtn v11.2s, v7.2d
+	FMOVQ 512(RSP), F12
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x0ea128eb // xtn v11.2s, v7.2d
+	WORD $0x0ea128ac // xtn v12.2s, v5.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6f60050b // ushr v11.2d, v8.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea128ac // xtn v12.2s, v5.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1290c // xtn v12.2s, v8.2d
+	FMOVQ 512(RSP), F13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea1290c // xtn v12.2s, v8.2d
+	WORD $0x0ea128ad // xtn v13.2s, v5.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
+	WORD $0x6eea8442 // sub v2.2d, v2.2d, v10.2d
+	WORD $0x6eeb8463 // sub v3.2d, v3.2d, v11.2d
+	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea128cb // xtn v11.2s, v6.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x0ea1292b // xtn v11.2s, v9.2d
+	FMOVQ 528(RSP), F12
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x0ea1292b // xtn v11.2s, v9.2d
+	WORD $0x0ea128cc // xtn v12.2s, v6.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6f60042b // ushr v11.2d, v1.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea128cc // xtn v12.2s, v6.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	FMOVQ 528(RSP), F13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea1282c // xtn v12.2s, v1.2d
+	WORD $0x0ea128cd // xtn v13.2s, v6.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
+	WORD $0x6eea84e7 // sub v7.2d, v7.2d, v10.2d
+	WORD $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
+	FMOVQ 208(RSP), F10
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
+	FMOVQ 208(RSP), F10
+	WORD $0x4eea8463 // add v3.2d, v3.2d, v10.2d
+	FMOVQ 224(RSP), F10
+	WORD $0x4eea84e7 // add v7.2d, v7.2d, v10.2d
+	FMOVQ 224(RSP), F10
+	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4eea8421 // add v1.2d, v1.2d, v10.2d
+	WORD $0x6ee234aa // cmhi v10.2d, v5.2d, v2.2d
+	WORD $0x6ee334ab // cmhi v11.2d, v5.2d, v3.2d
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L26
+	FMOVQ 368(RSP), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L25
+	FMOVQ 256(RSP), F13
+	WORD $0x4ee235ad // cmgt v13.2d, v13.2d, v2.2d
+	FMOVQ 256(RSP), F14
+	WORD $0x4ee335ce // cmgt v14.2d, v14.2d, v3.2d
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4ee23410 // cmgt v16.2d, v0.2d, v2.2d
+	WORD $0x4ee33411 // cmgt v17.2d, v0.2d, v3.2d
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
+	WORD $0x4ee58452 // add v18.2d, v2.2d, v5.2d
+	WORD $0x4ee58473 // add v19.2d, v3.2d, v5.2d
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	WORD $0x6e20598f // mvn v15.16b, v12.16b
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L24
+	WORD $0x4ee0344f // cmgt v15.2d, v2.2d, v0.2d
+	WORD $0x4ee03474 // cmgt v20.2d, v3.2d, v0.2d
+	WORD $0x4e9419f5 // uzp1 v21.4s, v15.4s, v20.4s
+	WORD $0x6ee58456 // sub v22.2d, v2.2d, v5.2d
+	WORD $0x6ee58477 // sub v23.2d, v3.2d, v5.2d
+	WORD $0x4ef634b8 // cmgt v24.2d, v5.2d, v22.2d
+	WORD $0x4ef734b9 // cmgt v25.2d, v5.2d, v23.2d
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4eb51d8c // orr v12.16b, v12.16b, v21.16b
+	WORD $0x6e205995 // mvn v21.16b, v12.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L23
+	FMOVQ 416(RSP), F21
+	WORD $0x4e6c1eb5 // bic v21.16b, v21.16b, v12.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x4f410455 // sshr v21.2d, v2.2d, #63
+	WORD $0x6e351c5a // eor v26.16b, v2.16b, v21.16b
+	WORD $0x6ef5875a // sub v26.2d, v26.2d, v21.2d
+	FMOVQ 464(RSP), F27
+	VMOV V26.D[0], R19
+	VMOV V27.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F27
+	FMOVQ 464(RSP), F28
+	VMOV V26.D[1], R19
+	VMOV V28.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V27.D[1]
+	FMOVQ 320(RSP), F26
+	WORD $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
+	WORD $0x6e351f7a // eor v26.16b, v27.16b, v21.16b
+	WORD $0x6ef58755 // sub v21.2d, v26.2d, v21.2d
+	WORD $0x4f41047a // sshr v26.2d, v3.2d, #63
+	WORD $0x6e3a1c7b // eor v27.16b, v3.16b, v26.16b
+	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
+	FMOVQ 464(RSP), F28
+	VMOV V27.D[0], R19
+	VMOV V28.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F28
+	FMOVQ 464(RSP), F29
+	VMOV V27.D[1], R19
+	VMOV V29.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V28.D[1]
+	FMOVQ 320(RSP), F27
+	WORD $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
+	WORD $0x6e3a1f9b // eor v27.16b, v28.16b, v26.16b
+	WORD $0x6efa877a // sub v26.2d, v27.2d, v26.2d
+	WORD $0x6f6006bb // ushr v27.2d, v21.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12abc // xtn v28.2s, v21.2d
+	FMOVQ 512(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc2b5 // umull v21.2d, v21.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12b5c // xtn v28.2s, v26.2d
+	FMOVQ 512(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc35a // umull v26.2d, v26.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x6ef58455 // sub v21.2d, v2.2d, v21.2d
+	WORD $0x6efa847a // sub v26.2d, v3.2d, v26.2d
+	WORD $0x4ef5341b // cmgt v27.2d, v0.2d, v21.2d
+	WORD $0x4efa341c // cmgt v28.2d, v0.2d, v26.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e6c1fbe // bic v30.16b, v29.16b, v12.16b
+	VUZP1 V30.H8, V30.H8, V31.H8
+	FMOVD F31, R19
+	CBZ R19, L22
+	FMOVQ 416(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBNZ R19, L1
+	WORD $0x4ee586be // add v30.2d, v21.2d, v5.2d
+	WORD $0x4ee5875f // add v31.2d, v26.2d, v5.2d
+	B L8
+L22:
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L8:
+	WORD $0x4ebd1d8c // orr v12.16b, v12.16b, v29.16b
+	WORD $0x6e20599d // mvn v29.16b, v12.16b
+	VUZP1 V29.H8, V29.H8, V29.H8
+	FMOVD F29, R19
+	CBZ R19, L9
+	FMOVQ 416(RSP), F29
+	WORD $0x4e6c1fac // bic v12.16b, v29.16b, v12.16b
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+L9:
+	WORD $0x6ebb1fd5 // bit v21.16b, v30.16b, v27.16b
+	WORD $0x6ebc1ffa // bit v26.16b, v31.16b, v28.16b
+	B L7
+L23:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L7:
+	WORD $0x4e381dec // and v12.16b, v15.16b, v24.16b
+	WORD $0x4e391e8f // and v15.16b, v20.16b, v25.16b
+	WORD $0x6eac1ed5 // bit v21.16b, v22.16b, v12.16b
+	WORD $0x6eaf1efa // bit v26.16b, v23.16b, v15.16b
+	B L6
+L24:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L6:
+	WORD $0x4e6d1e0c // bic v12.16b, v16.16b, v13.16b
+	WORD $0x4e6e1e2d // bic v13.16b, v17.16b, v14.16b
+	WORD $0x6eac1e55 // bit v21.16b, v18.16b, v12.16b
+	WORD $0x6ead1e7a // bit v26.16b, v19.16b, v13.16b
+	B L5
+L25:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L5:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	FMOVQ 368(RSP), F13
+	WORD $0x6ead1d95 // bit v21.16b, v12.16b, v13.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	FMOVQ 368(RSP), F13
+	WORD $0x6ead1d9a // bit v26.16b, v12.16b, v13.16b
+	B L4
+L26:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L4:
+	WORD $0x6eaa1c55 // bit v21.16b, v2.16b, v10.16b
+	WORD $0x6eab1c7a // bit v26.16b, v3.16b, v11.16b
+	WORD $0x6ee734c2 // cmhi v2.2d, v6.2d, v7.2d
+	WORD $0x6ee834c3 // cmhi v3.2d, v6.2d, v8.2d
+	WORD $0x4e83184a // uzp1 v10.4s, v2.4s, v3.4s
+	WORD $0x6e20594b // mvn v11.16b, v10.16b
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L31
+	FMOVQ 384(RSP), F11
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6e20594b // mvn v11.16b, v10.16b
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L30
+	FMOVQ 288(RSP), F11
+	WORD $0x4ee7356b // cmgt v11.2d, v11.2d, v7.2d
+	FMOVQ 288(RSP), F12
+	WORD $0x4ee8358c // cmgt v12.2d, v12.2d, v8.2d
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4ee7340e // cmgt v14.2d, v0.2d, v7.2d
+	WORD $0x4ee8340f // cmgt v15.2d, v0.2d, v8.2d
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
+	WORD $0x4ee684f0 // add v16.2d, v7.2d, v6.2d
+	WORD $0x4ee68511 // add v17.2d, v8.2d, v6.2d
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x6e20594d // mvn v13.16b, v10.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L29
+	WORD $0x4ee034ed // cmgt v13.2d, v7.2d, v0.2d
+	WORD $0x4ee03512 // cmgt v18.2d, v8.2d, v0.2d
+	WORD $0x4e9219b3 // uzp1 v19.4s, v13.4s, v18.4s
+	WORD $0x6ee684f4 // sub v20.2d, v7.2d, v6.2d
+	WORD $0x6ee68516 // sub v22.2d, v8.2d, v6.2d
+	WORD $0x4ef434d7 // cmgt v23.2d, v6.2d, v20.2d
+	WORD $0x4ef634d8 // cmgt v24.2d, v6.2d, v22.2d
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	WORD $0x4eb31d4a // orr v10.16b, v10.16b, v19.16b
+	WORD $0x6e205953 // mvn v19.16b, v10.16b
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L28
+	FMOVQ 432(RSP), F19
+	WORD $0x4e6a1e73 // bic v19.16b, v19.16b, v10.16b
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBNZ R19, L1
+	WORD $0x4f4104f3 // sshr v19.2d, v7.2d, #63
+	WORD $0x6e331cf9 // eor v25.16b, v7.16b, v19.16b
+	WORD $0x6ef38739 // sub v25.2d, v25.2d, v19.2d
+	FMOVQ 480(RSP), F27
+	VMOV V25.D[0], R19
+	VMOV V27.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F27
+	FMOVQ 480(RSP), F28
+	VMOV V25.D[1], R19
+	VMOV V28.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V27.D[1]
+	FMOVQ 336(RSP), F25
+	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
+	WORD $0x6e331f79 // eor v25.16b, v27.16b, v19.16b
+	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
+	WORD $0x4f410519 // sshr v25.2d, v8.2d, #63
+	WORD $0x6e391d1b // eor v27.16b, v8.16b, v25.16b
+	WORD $0x6ef9877b // sub v27.2d, v27.2d, v25.2d
+	FMOVQ 480(RSP), F28
+	VMOV V27.D[0], R19
+	VMOV V28.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F28
+	FMOVQ 480(RSP), F29
+	VMOV V27.D[1], R19
+	VMOV V29.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V28.D[1]
+	FMOVQ 336(RSP), F27
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x6e391f9b // eor v27.16b, v28.16b, v25.16b
+	WORD $0x6ef98779 // sub v25.2d, v27.2d, v25.2d
+	WORD $0x6f60067b // ushr v27.2d, v19.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea128dc // xtn v28.2s, v6.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12a7c // xtn v28.2s, v19.2d
+	FMOVQ 528(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x0ea128dc // xtn v28.2s, v6.2d
+	WORD $0x2ebcc273 // umull v19.2d, v19.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb8673 // add v19.2d, v19.2d, v27.2d
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea128dc // xtn v28.2s, v6.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12b3c // xtn v28.2s, v25.2d
+	FMOVQ 528(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea128dc // xtn v28.2s, v6.2d
+	WORD $0x2ebcc339 // umull v25.2d, v25.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x6ef384f3 // sub v19.2d, v7.2d, v19.2d
+	WORD $0x6ef98519 // sub v25.2d, v8.2d, v25.2d
+	WORD $0x4ef3341b // cmgt v27.2d, v0.2d, v19.2d
+	WORD $0x4ef9341c // cmgt v28.2d, v0.2d, v25.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e6a1fbe // bic v30.16b, v29.16b, v10.16b
+	VUZP1 V30.H8, V30.H8, V31.H8
+	FMOVD F31, R19
+	CBZ R19, L27
+	FMOVQ 432(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBNZ R19, L1
+	WORD $0x4ee6867e // add v30.2d, v19.2d, v6.2d
+	WORD $0x4ee6873f // add v31.2d, v25.2d, v6.2d
+	B L14
+L27:
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L14:
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
+	WORD $0x6e20595d // mvn v29.16b, v10.16b
+	VUZP1 V29.H8, V29.H8, V29.H8
+	FMOVD F29, R19
+	CBZ R19, L15
+	FMOVQ 432(RSP), F29
+	WORD $0x4e6a1faa // bic v10.16b, v29.16b, v10.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+L15:
+	WORD $0x6ebb1fd3 // bit v19.16b, v30.16b, v27.16b
+	WORD $0x6ebc1ff9 // bit v25.16b, v31.16b, v28.16b
+	B L13
+L28:
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V25.B16
+L13:
+	WORD $0x4e371daa // and v10.16b, v13.16b, v23.16b
+	WORD $0x4e381e4d // and v13.16b, v18.16b, v24.16b
+	WORD $0x6eaa1e93 // bit v19.16b, v20.16b, v10.16b
+	WORD $0x6ead1ed9 // bit v25.16b, v22.16b, v13.16b
+	B L12
+L29:
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V25.B16
+L12:
+	WORD $0x4e6b1dca // bic v10.16b, v14.16b, v11.16b
+	WORD $0x4e6c1deb // bic v11.16b, v15.16b, v12.16b
+	WORD $0x6eaa1e13 // bit v19.16b, v16.16b, v10.16b
+	WORD $0x6eab1e39 // bit v25.16b, v17.16b, v11.16b
+	B L11
+L30:
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V25.B16
+L11:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	FMOVQ 384(RSP), F11
+	WORD $0x6eab1d53 // bit v19.16b, v10.16b, v11.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	FMOVQ 384(RSP), F11
+	WORD $0x6eab1d59 // bit v25.16b, v10.16b, v11.16b
+	B L10
+L31:
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V25.B16
+L10:
+	WORD $0x6ea21cf3 // bit v19.16b, v7.16b, v2.16b
+	WORD $0x6ea31d19 // bit v25.16b, v8.16b, v3.16b
+	WORD $0x6ee93482 // cmhi v2.2d, v4.2d, v9.2d
+	WORD $0x6ee13483 // cmhi v3.2d, v4.2d, v1.2d
+	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
+	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L36
+	FMOVQ 400(RSP), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L35
+	FMOVQ 304(RSP), F8
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	FMOVQ 304(RSP), F10
+	WORD $0x4ee1354a // cmgt v10.2d, v10.2d, v1.2d
+	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
+	WORD $0x4ee9340c // cmgt v12.2d, v0.2d, v9.2d
+	WORD $0x4ee1340d // cmgt v13.2d, v0.2d, v1.2d
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e6b1dcb // bic v11.16b, v14.16b, v11.16b
+	WORD $0x4ee4852e // add v14.2d, v9.2d, v4.2d
+	WORD $0x4ee4842f // add v15.2d, v1.2d, v4.2d
+	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
+	WORD $0x6e2058eb // mvn v11.16b, v7.16b
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L34
+	WORD $0x4ee0352b // cmgt v11.2d, v9.2d, v0.2d
+	WORD $0x4ee03430 // cmgt v16.2d, v1.2d, v0.2d
+	WORD $0x4e901971 // uzp1 v17.4s, v11.4s, v16.4s
+	WORD $0x6ee48532 // sub v18.2d, v9.2d, v4.2d
+	WORD $0x6ee48434 // sub v20.2d, v1.2d, v4.2d
+	WORD $0x4ef23496 // cmgt v22.2d, v4.2d, v18.2d
+	WORD $0x4ef43497 // cmgt v23.2d, v4.2d, v20.2d
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
+	WORD $0x4eb11ce7 // orr v7.16b, v7.16b, v17.16b
+	WORD $0x6e2058f1 // mvn v17.16b, v7.16b
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L33
+	FMOVQ 448(RSP), F17
+	WORD $0x4e671e31 // bic v17.16b, v17.16b, v7.16b
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBNZ R19, L1
+	WORD $0x4f410531 // sshr v17.2d, v9.2d, #63
+	WORD $0x6e311d38 // eor v24.16b, v9.16b, v17.16b
+	WORD $0x6ef18718 // sub v24.2d, v24.2d, v17.2d
+	FMOVQ 496(RSP), F27
+	VMOV V24.D[0], R19
+	VMOV V27.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F27
+	FMOVQ 496(RSP), F28
+	VMOV V24.D[1], R19
+	VMOV V28.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V27.D[1]
+	FMOVQ 352(RSP), F24
+	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
+	WORD $0x6e311f78 // eor v24.16b, v27.16b, v17.16b
+	WORD $0x6ef18711 // sub v17.2d, v24.2d, v17.2d
+	WORD $0x4f410438 // sshr v24.2d, v1.2d, #63
+	WORD $0x6e381c3b // eor v27.16b, v1.16b, v24.16b
+	WORD $0x6ef8877b // sub v27.2d, v27.2d, v24.2d
+	FMOVQ 496(RSP), F28
+	VMOV V27.D[0], R19
+	VMOV V28.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F28
+	FMOVQ 496(RSP), F29
+	VMOV V27.D[1], R19
+	VMOV V29.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V28.D[1]
+	FMOVQ 352(RSP), F27
+	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
+	WORD $0x6e381f9b // eor v27.16b, v28.16b, v24.16b
+	WORD $0x6ef88778 // sub v24.2d, v27.2d, v24.2d
+	WORD $0x6f60063b // ushr v27.2d, v17.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1289c // xtn v28.2s, v4.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12a3c // xtn v28.2s, v17.2d
+	FMOVQ 272(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea1289c // xtn v28.2s, v4.2d
+	WORD $0x2ebcc231 // umull v17.2d, v17.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb8631 // add v17.2d, v17.2d, v27.2d
+	WORD $0x6f60071b // ushr v27.2d, v24.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1289c // xtn v28.2s, v4.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12b1c // xtn v28.2s, v24.2d
+	FMOVQ 272(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1289c // xtn v28.2s, v4.2d
+	WORD $0x2ebcc318 // umull v24.2d, v24.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
+	WORD $0x6ef18531 // sub v17.2d, v9.2d, v17.2d
+	WORD $0x6ef88438 // sub v24.2d, v1.2d, v24.2d
+	WORD $0x4ef1341b // cmgt v27.2d, v0.2d, v17.2d
+	WORD $0x4ef8341c // cmgt v28.2d, v0.2d, v24.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e671fbe // bic v30.16b, v29.16b, v7.16b
+	VUZP1 V30.H8, V30.H8, V31.H8
+	FMOVD F31, R19
+	CBZ R19, L32
+	FMOVQ 448(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBNZ R19, L1
+	WORD $0x4ee4863e // add v30.2d, v17.2d, v4.2d
+	WORD $0x4ee4871f // add v31.2d, v24.2d, v4.2d
+	B L20
+L32:
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L20:
+	WORD $0x4ebd1ce7 // orr v7.16b, v7.16b, v29.16b
+	WORD $0x6e2058fd // mvn v29.16b, v7.16b
+	VUZP1 V29.H8, V29.H8, V29.H8
+	FMOVD F29, R19
+	CBZ R19, L21
+	FMOVQ 448(RSP), F29
+	WORD $0x4e671fa7 // bic v7.16b, v29.16b, v7.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+L21:
+	WORD $0x6ebb1fd1 // bit v17.16b, v30.16b, v27.16b
+	WORD $0x6ebc1ff8 // bit v24.16b, v31.16b, v28.16b
+	B L19
+L33:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+L19:
+	WORD $0x4e361d67 // and v7.16b, v11.16b, v22.16b
+	WORD $0x4e371e0b // and v11.16b, v16.16b, v23.16b
+	WORD $0x6ea71e51 // bit v17.16b, v18.16b, v7.16b
+	WORD $0x6eab1e98 // bit v24.16b, v20.16b, v11.16b
+	B L18
+L34:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+L18:
+	WORD $0x4e681d87 // bic v7.16b, v12.16b, v8.16b
+	WORD $0x4e6a1da8 // bic v8.16b, v13.16b, v10.16b
+	WORD $0x6ea71dd1 // bit v17.16b, v14.16b, v7.16b
+	WORD $0x6ea81df8 // bit v24.16b, v15.16b, v8.16b
+	B L17
+L35:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+L17:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	FMOVQ 400(RSP), F8
+	WORD $0x6ea81cf1 // bit v17.16b, v7.16b, v8.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	FMOVQ 400(RSP), F8
+	WORD $0x6ea81cf8 // bit v24.16b, v7.16b, v8.16b
+	B L16
+L36:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+L16:
+	WORD $0x6ea21d31 // bit v17.16b, v9.16b, v2.16b
+	WORD $0x6ea31c38 // bit v24.16b, v1.16b, v3.16b
+	WORD $0x4eb31ea1 // orr v1.16b, v21.16b, v19.16b
+	WORD $0x4eb91f42 // orr v2.16b, v26.16b, v25.16b
+	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
+	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
+	WORD $0x4ee13401 // cmgt v1.2d, v0.2d, v1.2d
+	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6f600622 // ushr v2.2d, v17.2d, #32
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea128c3 // xtn v3.2s, v6.2d
+	WORD $0x2ea3c042 // umull v2.2d, v2.2s, v3.2s
+	WORD $0x0ea12a23 // xtn v3.2s, v17.2d
+	FMOVQ 528(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
+	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12a23 // xtn v3.2s, v17.2d
+	WORD $0x0ea128c7 // xtn v7.2s, v6.2d
+	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
+	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
+	WORD $0x4ee28462 // add v2.2d, v3.2d, v2.2d
+	WORD $0x6f600703 // ushr v3.2d, v24.2d, #32
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea128c7 // xtn v7.2s, v6.2d
+	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
+	WORD $0x0ea12b07 // xtn v7.2s, v24.2d
+	FMOVQ 528(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
+	WORD $0x0ea12b07 // xtn v7.2s, v24.2d
+	WORD $0x0ea128c8 // xtn v8.2s, v6.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4f605463 // shl v3.2d, v3.2d, #32
+	WORD $0x4ee384e3 // add v3.2d, v7.2d, v3.2d
+	WORD $0x4ef38442 // add v2.2d, v2.2d, v19.2d
+	WORD $0x4ef98463 // add v3.2d, v3.2d, v25.2d
+	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x0ea12848 // xtn v8.2s, v2.2d
+	FMOVQ 512(RSP), F9
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x2ea8c042 // umull v2.2d, v2.2s, v8.2s
+	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
+	WORD $0x4ee78442 // add v2.2d, v2.2d, v7.2d
+	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x0ea12868 // xtn v8.2s, v3.2d
+	FMOVQ 512(RSP), F9
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x2ea8c063 // umull v3.2d, v3.2s, v8.2s
+	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
+	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
+	WORD $0x4ef58442 // add v2.2d, v2.2d, v21.2d
+	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	FMOVQ F2, 0(R2)
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-511, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 544(RSP)
+	MOVD R1, 552(RSP)
+	MOVD R2, 560(RSP)
+	FMOVQ F4, 576(RSP)
+	FMOVQ F5, 592(RSP)
+	FMOVQ F6, 608(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 544(RSP), R0
+	MOVD 552(RSP), R1
+	MOVD 560(RSP), R2
+	FMOVQ 576(RSP), F4
+	FMOVQ 592(RSP), F5
+	FMOVQ 608(RSP), F6
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+L1:
+	MOVD n+24(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·swath_stride_maskedneon(SB), 0, $720-56
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x1, $0x1, V1
+	MOVD n+40(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $4, R0
+	BLT L3
+	MOVD p1+8(FP), R20
+	MOVD 16(R20), R19
+	VDUP R19, V2.D2
+	WORD $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	VMOV V2.B16, V4.B16
+	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
+	MOVD p1+8(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V5.D2
+	MOVD p1+8(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V6.D2
+	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
+	FMOVQ F7, 512(RSP)
+	FMOVQ 512(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0ea128c8 // xtn v8.2s, v6.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
+	FMOVQ F8, 528(RSP)
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	FMOVQ 528(RSP), F9
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x0ea128c9 // xtn v9.2s, v6.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x0ea12889 // xtn v9.2s, v4.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x6f600489 // ushr v9.2d, v4.2d, #32
+	FMOVQ F9, 272(RSP)
+	WORD $0x0ea128e9 // xtn v9.2s, v7.2d
+	FMOVQ 272(RSP), F10
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0ea12889 // xtn v9.2s, v4.2d
+	WORD $0x2ea9c0e7 // umull v7.2d, v7.2s, v9.2s
+	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
+	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 160(RSP)
+	WORD $0x4e8518a7 // uzp1 v7.4s, v5.4s, v5.4s
+	WORD $0x6ea08ce8 // cmeq v8.4s, v7.4s, v0.4s
+	FMOVQ F8, 128(RSP)
+	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ F7, 176(RSP)
+	WORD $0x4e8618c7 // uzp1 v7.4s, v6.4s, v6.4s
+	WORD $0x6ea08ce8 // cmeq v8.4s, v7.4s, v0.4s
+	FMOVQ F8, 144(RSP)
+	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ F7, 192(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V7.D2
+	FMOVQ F7, 208(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V7.D2
+	FMOVQ F7, 224(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 16(R20), R19
+	VDUP R19, V7.D2
+	FMOVQ F7, 240(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V7.S4
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 368(RSP)
+	WORD $0x6ee58407 // sub v7.2d, v0.2d, v5.2d
+	FMOVQ F7, 256(RSP)
+	WORD $0x6ee08ca7 // cmeq v7.2d, v5.2d, v0.2d
+	FMOVQ F7, 416(RSP)
+	VMOV V5.B16, V7.B16
+	FMOVQ 416(RSP), F8
+	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
+	WORD $0x4f4104e8 // sshr v8.2d, v7.2d, #63
+	FMOVQ F8, 320(RSP)
+	FMOVQ 320(RSP), F8
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 320(RSP), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 464(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V7.S4
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 384(RSP)
+	WORD $0x6ee68407 // sub v7.2d, v0.2d, v6.2d
+	FMOVQ F7, 288(RSP)
+	WORD $0x6ee08cc7 // cmeq v7.2d, v6.2d, v0.2d
+	FMOVQ F7, 432(RSP)
+	VMOV V6.B16, V7.B16
+	FMOVQ 432(RSP), F8
+	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
+	WORD $0x4f4104e8 // sshr v8.2d, v7.2d, #63
+	FMOVQ F8, 336(RSP)
+	FMOVQ 336(RSP), F8
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 336(RSP), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 480(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V7.S4
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 400(RSP)
+	WORD $0x6ee48407 // sub v7.2d, v0.2d, v4.2d
+	FMOVQ F7, 304(RSP)
+	WORD $0x6ee08c87 // cmeq v7.2d, v4.2d, v0.2d
+	FMOVQ F7, 448(RSP)
+	FMOVQ 448(RSP), F7
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4f410441 // sshr v1.2d, v2.2d, #63
+	FMOVQ F1, 352(RSP)
+	FMOVQ 352(RSP), F1
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	FMOVQ 352(RSP), F2
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 496(RSP)
+L2:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R3
+	MOVD p3+24(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V1.S4
+	VMOVQ $0x200000001, $0x800000004, V2
+	VCMTST V2.S4, V1.S4, V1.S4
+	FMOVQ F1, 560(RSP)
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 544(RSP)
+	FMOVQ 560(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBZ R19, L38
+	FMOVQ 544(RSP), F1
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	FMOVQ 544(RSP), F2
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	FMOVQ 160(RSP), F3
+	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
+	FMOVQ 160(RSP), F7
+	WORD $0x6ee234e7 // cmhi v7.2d, v7.2d, v2.2d
+	WORD $0x4e871863 // uzp1 v3.4s, v3.4s, v7.4s
+	FMOVQ 560(RSP), F7
+	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VUZP1 V3.H8, V3.H8, V3.H8
+	FMOVD F3, R19
+	CBNZ R19, L1
+	FMOVQ 560(RSP), F3
+	FMOVQ 128(RSP), F7
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	VUZP1 V3.H8, V3.H8, V3.H8
+	FMOVD F3, R19
+	CBNZ R19, L1
+	FMOVQ 544(RSP), F3
+	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FMOVQ 544(RSP), F7
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ 176(RSP), F8
+	WORD $0x6e68fc63 // fdiv v3.2d, v3.2d, v8.2d
+	FMOVQ 176(RSP), F8
+	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e871863 // uzp1 v3.4s, v3.4s, v7.4s
+	WORD $0x0f20a467 // sxtl v7.2d, v3.2s
+	WORD $0x4f20a468 // sxtl2 v8.2d, v3.4s
+	FMOVQ 560(RSP), F9
+	FMOVQ 144(RSP), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	WORD $0x0f20a469 // sxtl v9.2d, v3.2s
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	FMOVQ 192(RSP), F10
+	WORD $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
+	FMOVQ 192(RSP), F10
+	WORD $0x6e6afc63 // fdiv v3.2d, v3.2d, v10.2d
+	WORD $0x4ee19929 // frintz v9.2d, v9.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x4e831923 // uzp1 v3.4s, v9.4s, v3.4s
+	WORD $0x0f20a469 // sxtl v9.2d, v3.2s
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x6f6004ea // ushr v10.2d, v7.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea128ab // xtn v11.2s, v5.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x0ea128eb // xtn v11.2s, v7.2d
+	FMOVQ 512(RSP), F12
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x0ea128eb // xtn v11.2s, v7.2d
+	WORD $0x0ea128ac // xtn v12.2s, v5.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6f60050b // ushr v11.2d, v8.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea128ac // xtn v12.2s, v5.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1290c // xtn v12.2s, v8.2d
+	FMOVQ 512(RSP), F13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea1290c // xtn v12.2s, v8.2d
+	WORD $0x0ea128ad // xtn v13.2s, v5.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
+	WORD $0x6eea8421 // sub v1.2d, v1.2d, v10.2d
+	WORD $0x6eeb8442 // sub v2.2d, v2.2d, v11.2d
+	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea128cb // xtn v11.2s, v6.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x0ea1292b // xtn v11.2s, v9.2d
+	FMOVQ 528(RSP), F12
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x0ea1292b // xtn v11.2s, v9.2d
+	WORD $0x0ea128cc // xtn v12.2s, v6.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea128cc // xtn v12.2s, v6.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea1286c // xtn v12.2s, v3.2d
+	FMOVQ 528(RSP), F13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea1286c // xtn v12.2s, v3.2d
+	WORD $0x0ea128cd // xtn v13.2s, v6.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
+	WORD $0x6eea84e7 // sub v7.2d, v7.2d, v10.2d
+	WORD $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
+	FMOVQ 208(RSP), F10
+	WORD $0x4eea8421 // add v1.2d, v1.2d, v10.2d
+	FMOVQ 208(RSP), F10
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
+	FMOVQ 224(RSP), F10
+	WORD $0x4eea84e7 // add v7.2d, v7.2d, v10.2d
+	FMOVQ 224(RSP), F10
+	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4eea8463 // add v3.2d, v3.2d, v10.2d
+	WORD $0x6ee134aa // cmhi v10.2d, v5.2d, v1.2d
+	WORD $0x6ee234ab // cmhi v11.2d, v5.2d, v2.2d
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	FMOVQ 560(RSP), F13
+	WORD $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	VUZP1 V12.H8, V12.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L27
+	FMOVQ 368(RSP), F13
+	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	VUZP1 V12.H8, V12.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L26
+	FMOVQ 256(RSP), F13
+	WORD $0x4ee135ad // cmgt v13.2d, v13.2d, v1.2d
+	FMOVQ 256(RSP), F14
+	WORD $0x4ee235ce // cmgt v14.2d, v14.2d, v2.2d
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4ee13410 // cmgt v16.2d, v0.2d, v1.2d
+	WORD $0x4ee23411 // cmgt v17.2d, v0.2d, v2.2d
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
+	WORD $0x4ee58432 // add v18.2d, v1.2d, v5.2d
+	WORD $0x4ee58453 // add v19.2d, v2.2d, v5.2d
+	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
+	VUZP1 V12.H8, V12.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L25
+	WORD $0x4ee0342f // cmgt v15.2d, v1.2d, v0.2d
+	WORD $0x4ee03454 // cmgt v20.2d, v2.2d, v0.2d
+	WORD $0x4e9419f5 // uzp1 v21.4s, v15.4s, v20.4s
+	WORD $0x6ee58436 // sub v22.2d, v1.2d, v5.2d
+	WORD $0x6ee58457 // sub v23.2d, v2.2d, v5.2d
+	WORD $0x4ef634b8 // cmgt v24.2d, v5.2d, v22.2d
+	WORD $0x4ef734b9 // cmgt v25.2d, v5.2d, v23.2d
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4e751d8c // bic v12.16b, v12.16b, v21.16b
+	VUZP1 V12.H8, V12.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L24
+	FMOVQ 416(RSP), F21
+	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x4f410435 // sshr v21.2d, v1.2d, #63
+	WORD $0x6e351c3a // eor v26.16b, v1.16b, v21.16b
+	WORD $0x6ef5875a // sub v26.2d, v26.2d, v21.2d
+	FMOVQ 464(RSP), F27
+	VMOV V26.D[0], R19
+	VMOV V27.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F27
+	FMOVQ 464(RSP), F28
+	VMOV V26.D[1], R19
+	VMOV V28.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V27.D[1]
+	FMOVQ 320(RSP), F26
+	WORD $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
+	WORD $0x6e351f7a // eor v26.16b, v27.16b, v21.16b
+	WORD $0x6ef58755 // sub v21.2d, v26.2d, v21.2d
+	WORD $0x4f41045a // sshr v26.2d, v2.2d, #63
+	WORD $0x6e3a1c5b // eor v27.16b, v2.16b, v26.16b
+	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
+	FMOVQ 464(RSP), F28
+	VMOV V27.D[0], R19
+	VMOV V28.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F28
+	FMOVQ 464(RSP), F29
+	VMOV V27.D[1], R19
+	VMOV V29.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V28.D[1]
+	FMOVQ 320(RSP), F27
+	WORD $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
+	WORD $0x6e3a1f9b // eor v27.16b, v28.16b, v26.16b
+	WORD $0x6efa877a // sub v26.2d, v27.2d, v26.2d
+	WORD $0x6f6006bb // ushr v27.2d, v21.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12abc // xtn v28.2s, v21.2d
+	FMOVQ 512(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc2b5 // umull v21.2d, v21.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12b5c // xtn v28.2s, v26.2d
+	FMOVQ 512(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc35a // umull v26.2d, v26.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x6ef58435 // sub v21.2d, v1.2d, v21.2d
+	WORD $0x6efa845a // sub v26.2d, v2.2d, v26.2d
+	WORD $0x4ef5341b // cmgt v27.2d, v0.2d, v21.2d
+	WORD $0x4efa341c // cmgt v28.2d, v0.2d, v26.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e3d1d9e // and v30.16b, v12.16b, v29.16b
+	VUZP1 V30.H8, V30.H8, V31.H8
+	FMOVD F31, R19
+	CBZ R19, L23
+	FMOVQ 416(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBNZ R19, L1
+	WORD $0x4ee586be // add v30.2d, v21.2d, v5.2d
+	WORD $0x4ee5875f // add v31.2d, v26.2d, v5.2d
+	B L9
+L23:
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L9:
+	WORD $0x4e7d1d8c // bic v12.16b, v12.16b, v29.16b
+	VUZP1 V12.H8, V12.H8, V29.H8
+	FMOVD F29, R19
+	CBZ R19, L10
+	FMOVQ 416(RSP), F29
+	WORD $0x4e3d1d8c // and v12.16b, v12.16b, v29.16b
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+L10:
+	WORD $0x6ebb1fd5 // bit v21.16b, v30.16b, v27.16b
+	WORD $0x6ebc1ffa // bit v26.16b, v31.16b, v28.16b
+	B L8
+L24:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L8:
+	WORD $0x4e381dec // and v12.16b, v15.16b, v24.16b
+	WORD $0x4e391e8f // and v15.16b, v20.16b, v25.16b
+	WORD $0x6eac1ed5 // bit v21.16b, v22.16b, v12.16b
+	WORD $0x6eaf1efa // bit v26.16b, v23.16b, v15.16b
+	B L7
+L25:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L7:
+	WORD $0x4e6d1e0c // bic v12.16b, v16.16b, v13.16b
+	WORD $0x4e6e1e2d // bic v13.16b, v17.16b, v14.16b
+	WORD $0x6eac1e55 // bit v21.16b, v18.16b, v12.16b
+	WORD $0x6ead1e7a // bit v26.16b, v19.16b, v13.16b
+	B L6
+L26:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L6:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	FMOVQ 368(RSP), F13
+	WORD $0x6ead1d95 // bit v21.16b, v12.16b, v13.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	FMOVQ 368(RSP), F13
+	WORD $0x6ead1d9a // bit v26.16b, v12.16b, v13.16b
+	B L5
+L27:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L5:
+	WORD $0x6eaa1c35 // bit v21.16b, v1.16b, v10.16b
+	WORD $0x6eab1c5a // bit v26.16b, v2.16b, v11.16b
+	WORD $0x6ee734c1 // cmhi v1.2d, v6.2d, v7.2d
+	WORD $0x6ee834c2 // cmhi v2.2d, v6.2d, v8.2d
+	WORD $0x4e82182a // uzp1 v10.4s, v1.4s, v2.4s
+	FMOVQ 560(RSP), F11
+	WORD $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L32
+	FMOVQ 384(RSP), F11
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L31
+	FMOVQ 288(RSP), F11
+	WORD $0x4ee7356b // cmgt v11.2d, v11.2d, v7.2d
+	FMOVQ 288(RSP), F12
+	WORD $0x4ee8358c // cmgt v12.2d, v12.2d, v8.2d
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4ee7340e // cmgt v14.2d, v0.2d, v7.2d
+	WORD $0x4ee8340f // cmgt v15.2d, v0.2d, v8.2d
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
+	WORD $0x4ee684f0 // add v16.2d, v7.2d, v6.2d
+	WORD $0x4ee68511 // add v17.2d, v8.2d, v6.2d
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	VUZP1 V10.H8, V10.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L30
+	WORD $0x4ee034ed // cmgt v13.2d, v7.2d, v0.2d
+	WORD $0x4ee03512 // cmgt v18.2d, v8.2d, v0.2d
+	WORD $0x4e9219b3 // uzp1 v19.4s, v13.4s, v18.4s
+	WORD $0x6ee684f4 // sub v20.2d, v7.2d, v6.2d
+	WORD $0x6ee68516 // sub v22.2d, v8.2d, v6.2d
+	WORD $0x4ef434d7 // cmgt v23.2d, v6.2d, v20.2d
+	WORD $0x4ef634d8 // cmgt v24.2d, v6.2d, v22.2d
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	WORD $0x4e731d4a // bic v10.16b, v10.16b, v19.16b
+	VUZP1 V10.H8, V10.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L29
+	FMOVQ 432(RSP), F19
+	WORD $0x4e331d53 // and v19.16b, v10.16b, v19.16b
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBNZ R19, L1
+	WORD $0x4f4104f3 // sshr v19.2d, v7.2d, #63
+	WORD $0x6e331cf9 // eor v25.16b, v7.16b, v19.16b
+	WORD $0x6ef38739 // sub v25.2d, v25.2d, v19.2d
+	FMOVQ 480(RSP), F27
+	VMOV V25.D[0], R19
+	VMOV V27.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F27
+	FMOVQ 480(RSP), F28
+	VMOV V25.D[1], R19
+	VMOV V28.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V27.D[1]
+	FMOVQ 336(RSP), F25
+	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
+	WORD $0x6e331f79 // eor v25.16b, v27.16b, v19.16b
+	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
+	WORD $0x4f410519 // sshr v25.2d, v8.2d, #63
+	WORD $0x6e391d1b // eor v27.16b, v8.16b, v25.16b
+	WORD $0x6ef9877b // sub v27.2d, v27.2d, v25.2d
+	FMOVQ 480(RSP), F28
+	VMOV V27.D[0], R19
+	VMOV V28.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F28
+	FMOVQ 480(RSP), F29
+	VMOV V27.D[1], R19
+	VMOV V29.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V28.D[1]
+	FMOVQ 336(RSP), F27
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x6e391f9b // eor v27.16b, v28.16b, v25.16b
+	WORD $0x6ef98779 // sub v25.2d, v27.2d, v25.2d
+	WORD $0x6f60067b // ushr v27.2d, v19.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea128dc // xtn v28.2s, v6.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12a7c // xtn v28.2s, v19.2d
+	FMOVQ 528(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x0ea128dc // xtn v28.2s, v6.2d
+	WORD $0x2ebcc273 // umull v19.2d, v19.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb8673 // add v19.2d, v19.2d, v27.2d
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea128dc // xtn v28.2s, v6.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12b3c // xtn v28.2s, v25.2d
+	FMOVQ 528(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea128dc // xtn v28.2s, v6.2d
+	WORD $0x2ebcc339 // umull v25.2d, v25.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x6ef384f3 // sub v19.2d, v7.2d, v19.2d
+	WORD $0x6ef98519 // sub v25.2d, v8.2d, v25.2d
+	WORD $0x4ef3341b // cmgt v27.2d, v0.2d, v19.2d
+	WORD $0x4ef9341c // cmgt v28.2d, v0.2d, v25.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e3d1d5e // and v30.16b, v10.16b, v29.16b
+	VUZP1 V30.H8, V30.H8, V31.H8
+	FMOVD F31, R19
+	CBZ R19, L28
+	FMOVQ 432(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBNZ R19, L1
+	WORD $0x4ee6867e // add v30.2d, v19.2d, v6.2d
+	WORD $0x4ee6873f // add v31.2d, v25.2d, v6.2d
+	B L15
+L28:
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L15:
+	WORD $0x4e7d1d4a // bic v10.16b, v10.16b, v29.16b
+	VUZP1 V10.H8, V10.H8, V29.H8
+	FMOVD F29, R19
+	CBZ R19, L16
+	FMOVQ 432(RSP), F29
+	WORD $0x4e3d1d4a // and v10.16b, v10.16b, v29.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+L16:
+	WORD $0x6ebb1fd3 // bit v19.16b, v30.16b, v27.16b
+	WORD $0x6ebc1ff9 // bit v25.16b, v31.16b, v28.16b
+	B L14
+L29:
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V25.B16
+L14:
+	WORD $0x4e371daa // and v10.16b, v13.16b, v23.16b
+	WORD $0x4e381e4d // and v13.16b, v18.16b, v24.16b
+	WORD $0x6eaa1e93 // bit v19.16b, v20.16b, v10.16b
+	WORD $0x6ead1ed9 // bit v25.16b, v22.16b, v13.16b
+	B L13
+L30:
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V25.B16
+L13:
+	WORD $0x4e6b1dca // bic v10.16b, v14.16b, v11.16b
+	WORD $0x4e6c1deb // bic v11.16b, v15.16b, v12.16b
+	WORD $0x6eaa1e13 // bit v19.16b, v16.16b, v10.16b
+	WORD $0x6eab1e39 // bit v25.16b, v17.16b, v11.16b
+	B L12
+L31:
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V25.B16
+L12:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	FMOVQ 384(RSP), F11
+	WORD $0x6eab1d53 // bit v19.16b, v10.16b, v11.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	FMOVQ 384(RSP), F11
+	WORD $0x6eab1d59 // bit v25.16b, v10.16b, v11.16b
+	B L11
+L32:
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V25.B16
+L11:
+	WORD $0x6ea11cf3 // bit v19.16b, v7.16b, v1.16b
+	WORD $0x6ea21d19 // bit v25.16b, v8.16b, v2.16b
+	WORD $0x6ee93481 // cmhi v1.2d, v4.2d, v9.2d
+	WORD $0x6ee33482 // cmhi v2.2d, v4.2d, v3.2d
+	WORD $0x4e821827 // uzp1 v7.4s, v1.4s, v2.4s
+	FMOVQ 560(RSP), F8
+	WORD $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VUZP1 V7.H8, V7.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L37
+	FMOVQ 400(RSP), F8
+	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
+	VUZP1 V7.H8, V7.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L36
+	FMOVQ 304(RSP), F8
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	FMOVQ 304(RSP), F10
+	WORD $0x4ee3354a // cmgt v10.2d, v10.2d, v3.2d
+	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
+	WORD $0x4ee9340c // cmgt v12.2d, v0.2d, v9.2d
+	WORD $0x4ee3340d // cmgt v13.2d, v0.2d, v3.2d
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e6b1dcb // bic v11.16b, v14.16b, v11.16b
+	WORD $0x4ee4852e // add v14.2d, v9.2d, v4.2d
+	WORD $0x4ee4846f // add v15.2d, v3.2d, v4.2d
+	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
+	VUZP1 V7.H8, V7.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L35
+	WORD $0x4ee0352b // cmgt v11.2d, v9.2d, v0.2d
+	WORD $0x4ee03470 // cmgt v16.2d, v3.2d, v0.2d
+	WORD $0x4e901971 // uzp1 v17.4s, v11.4s, v16.4s
+	WORD $0x6ee48532 // sub v18.2d, v9.2d, v4.2d
+	WORD $0x6ee48474 // sub v20.2d, v3.2d, v4.2d
+	WORD $0x4ef23496 // cmgt v22.2d, v4.2d, v18.2d
+	WORD $0x4ef43497 // cmgt v23.2d, v4.2d, v20.2d
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
+	WORD $0x4e711ce7 // bic v7.16b, v7.16b, v17.16b
+	VUZP1 V7.H8, V7.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L34
+	FMOVQ 448(RSP), F17
+	WORD $0x4e311cf1 // and v17.16b, v7.16b, v17.16b
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBNZ R19, L1
+	WORD $0x4f410531 // sshr v17.2d, v9.2d, #63
+	WORD $0x6e311d38 // eor v24.16b, v9.16b, v17.16b
+	WORD $0x6ef18718 // sub v24.2d, v24.2d, v17.2d
+	FMOVQ 496(RSP), F27
+	VMOV V24.D[0], R19
+	VMOV V27.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F27
+	FMOVQ 496(RSP), F28
+	VMOV V24.D[1], R19
+	VMOV V28.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V27.D[1]
+	FMOVQ 352(RSP), F24
+	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
+	WORD $0x6e311f78 // eor v24.16b, v27.16b, v17.16b
+	WORD $0x6ef18711 // sub v17.2d, v24.2d, v17.2d
+	WORD $0x4f410478 // sshr v24.2d, v3.2d, #63
+	WORD $0x6e381c7b // eor v27.16b, v3.16b, v24.16b
+	WORD $0x6ef8877b // sub v27.2d, v27.2d, v24.2d
+	FMOVQ 496(RSP), F28
+	VMOV V27.D[0], R19
+	VMOV V28.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F28
+	FMOVQ 496(RSP), F29
+	VMOV V27.D[1], R19
+	VMOV V29.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V28.D[1]
+	FMOVQ 352(RSP), F27
+	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
+	WORD $0x6e381f9b // eor v27.16b, v28.16b, v24.16b
+	WORD $0x6ef88778 // sub v24.2d, v27.2d, v24.2d
+	WORD $0x6f60063b // ushr v27.2d, v17.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1289c // xtn v28.2s, v4.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12a3c // xtn v28.2s, v17.2d
+	FMOVQ 272(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea1289c // xtn v28.2s, v4.2d
+	WORD $0x2ebcc231 // umull v17.2d, v17.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb8631 // add v17.2d, v17.2d, v27.2d
+	WORD $0x6f60071b // ushr v27.2d, v24.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1289c // xtn v28.2s, v4.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12b1c // xtn v28.2s, v24.2d
+	FMOVQ 272(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1289c // xtn v28.2s, v4.2d
+	WORD $0x2ebcc318 // umull v24.2d, v24.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
+	WORD $0x6ef18531 // sub v17.2d, v9.2d, v17.2d
+	WORD $0x6ef88478 // sub v24.2d, v3.2d, v24.2d
+	WORD $0x4ef1341b // cmgt v27.2d, v0.2d, v17.2d
+	WORD $0x4ef8341c // cmgt v28.2d, v0.2d, v24.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e3d1cfe // and v30.16b, v7.16b, v29.16b
+	VUZP1 V30.H8, V30.H8, V31.H8
+	FMOVD F31, R19
+	CBZ R19, L33
+	FMOVQ 448(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBNZ R19, L1
+	WORD $0x4ee4863e // add v30.2d, v17.2d, v4.2d
+	WORD $0x4ee4871f // add v31.2d, v24.2d, v4.2d
+	B L21
+L33:
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L21:
+	WORD $0x4e7d1ce7 // bic v7.16b, v7.16b, v29.16b
+	VUZP1 V7.H8, V7.H8, V29.H8
+	FMOVD F29, R19
+	CBZ R19, L22
+	FMOVQ 448(RSP), F29
+	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+L22:
+	WORD $0x6ebb1fd1 // bit v17.16b, v30.16b, v27.16b
+	WORD $0x6ebc1ff8 // bit v24.16b, v31.16b, v28.16b
+	B L20
+L34:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+L20:
+	WORD $0x4e361d67 // and v7.16b, v11.16b, v22.16b
+	WORD $0x4e371e0b // and v11.16b, v16.16b, v23.16b
+	WORD $0x6ea71e51 // bit v17.16b, v18.16b, v7.16b
+	WORD $0x6eab1e98 // bit v24.16b, v20.16b, v11.16b
+	B L19
+L35:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+L19:
+	WORD $0x4e681d87 // bic v7.16b, v12.16b, v8.16b
+	WORD $0x4e6a1da8 // bic v8.16b, v13.16b, v10.16b
+	WORD $0x6ea71dd1 // bit v17.16b, v14.16b, v7.16b
+	WORD $0x6ea81df8 // bit v24.16b, v15.16b, v8.16b
+	B L18
+L36:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+L18:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	FMOVQ 400(RSP), F8
+	WORD $0x6ea81cf1 // bit v17.16b, v7.16b, v8.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	FMOVQ 400(RSP), F8
+	WORD $0x6ea81cf8 // bit v24.16b, v7.16b, v8.16b
+	B L17
+L37:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+L17:
+	WORD $0x6ea11d31 // bit v17.16b, v9.16b, v1.16b
+	WORD $0x6ea21c78 // bit v24.16b, v3.16b, v2.16b
+	WORD $0x4eb31ea1 // orr v1.16b, v21.16b, v19.16b
+	WORD $0x4eb91f42 // orr v2.16b, v26.16b, v25.16b
+	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
+	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
+	WORD $0x4ee13401 // cmgt v1.2d, v0.2d, v1.2d
+	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6f600622 // ushr v2.2d, v17.2d, #32
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea128c3 // xtn v3.2s, v6.2d
+	WORD $0x2ea3c042 // umull v2.2d, v2.2s, v3.2s
+	WORD $0x0ea12a23 // xtn v3.2s, v17.2d
+	FMOVQ 528(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
+	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12a23 // xtn v3.2s, v17.2d
+	WORD $0x0ea128c7 // xtn v7.2s, v6.2d
+	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
+	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
+	WORD $0x4ee28462 // add v2.2d, v3.2d, v2.2d
+	WORD $0x6f600703 // ushr v3.2d, v24.2d, #32
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea128c7 // xtn v7.2s, v6.2d
+	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
+	WORD $0x0ea12b07 // xtn v7.2s, v24.2d
+	FMOVQ 528(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
+	WORD $0x0ea12b07 // xtn v7.2s, v24.2d
+	WORD $0x0ea128c8 // xtn v8.2s, v6.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4f605463 // shl v3.2d, v3.2d, #32
+	WORD $0x4ee384e3 // add v3.2d, v7.2d, v3.2d
+	WORD $0x4ef38442 // add v2.2d, v2.2d, v19.2d
+	WORD $0x4ef98463 // add v3.2d, v3.2d, v25.2d
+	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x0ea12848 // xtn v8.2s, v2.2d
+	FMOVQ 512(RSP), F9
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x2ea8c042 // umull v2.2d, v2.2s, v8.2s
+	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
+	WORD $0x4ee78442 // add v2.2d, v2.2d, v7.2d
+	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x0ea12868 // xtn v8.2s, v3.2d
+	FMOVQ 512(RSP), F9
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x2ea8c063 // umull v3.2d, v3.2s, v8.2s
+	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
+	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
+	WORD $0x4ef58442 // add v2.2d, v2.2d, v21.2d
+	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	B L4
+L38:
+	VMOV V0.B16, V2.B16
+L4:
+	FMOVQ 544(RSP), F1
+	FMOVQ 560(RSP), F3
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ F1, 0(R2)
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-512, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 576(RSP)
+	MOVD R1, 584(RSP)
+	MOVD R2, 592(RSP)
+	FMOVQ F4, 608(RSP)
+	FMOVQ F5, 624(RSP)
+	FMOVQ F6, 640(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 576(RSP), R0
+	MOVD 584(RSP), R1
+	MOVD 592(RSP), R2
+	FMOVQ 608(RSP), F4
+	FMOVQ 624(RSP), F5
+	FMOVQ 640(RSP), F6
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+L1:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+48(FP)
+	RET
+
 TEXT pause<>(SB), 0, $256-0
 	NO_LOCAL_POINTERS
 	RET

@@ -247,6 +247,60 @@ func swath_graze_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Po
 //go:noescape
 func swath_graze_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
 
+func swath_stride_vector(p0 []lattice.Cell, p1 *lattice.Shape, p2 *lattice.Point) int {
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_stride_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_stride_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_stride_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_stride_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_stride_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_stride_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
+
+func swath_stride_maskedvector(p0 []lattice.Cell, p1 *lattice.Shape, p2 *lattice.Point, p3 []uint64) int {
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_stride_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_stride_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_stride_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(p1), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_stride_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_stride_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_stride_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
 // swath_overlap reports whether rows could see each other's writes.
 func swath_overlap[A, B interface{}](a []A, b []B) bool {
 	gap := uintptr(unsafe.Pointer(unsafe.SliceData(a))) - uintptr(unsafe.Pointer(unsafe.SliceData(b)))

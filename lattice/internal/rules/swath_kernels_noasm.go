@@ -26,3 +26,9 @@ func swath_spark_vector([]float32, []scheduler.Dice, []float32, []float32) int {
 func swath_graze_vector([]lattice.Cell, []float32, []float32) int { return 0 }
 
 func swath_graze_maskedvector([]lattice.Cell, []float32, []float32, []uint64) int { return 0 }
+
+func swath_stride_vector([]lattice.Cell, *lattice.Shape, *lattice.Point) int { return 0 }
+
+func swath_stride_maskedvector([]lattice.Cell, *lattice.Shape, *lattice.Point, []uint64) int {
+	return 0
+}
