@@ -1,7 +1,6 @@
 package lattice
 
 import (
-	"fmt"
 	"iter"
 
 	"github.com/swath-ecs/swath/scheduler"
@@ -13,33 +12,31 @@ import (
 //
 // Its methods panic if they reach beyond the step's radius.
 type Near[T any] struct {
-	lines         [][]T // by offset in Z and then in Y; each begins radius cells before X is zero
-	x             int
-	radius, depth int // how far it reaches in a plane, and across planes
+	lines  [][]T // by offset in Z and then in Y; each begins radius cells before X is zero
+	centre int   // the cell's own line
+	x      int   // the cell's place in each line
+	radius int
+	span   int // twice the radius, and one
 }
 
+const beyondRadius = "lattice: an offset is beyond the step's radius, or leaves a lattice that has no Depth"
+
 // At returns the cell at an offset in the same plane.
-func (n *Near[T]) At(dx, dy int) T { return n.At3(dx, dy, 0) }
+func (n *Near[T]) At(dx, dy int) T {
+	// Swathgen knows this method and At3 by name, and loads a shifted line instead.
+	if max(uint(dx+n.radius), uint(dy+n.radius)) >= uint(n.span) {
+		panic(beyondRadius)
+	}
+	return n.lines[n.centre+dy][n.x+dx]
+}
 
 // At3 returns the cell at an offset in three dimensions.
 func (n *Near[T]) At3(dx, dy, dz int) T {
-	// Swathgen knows this method by name, and loads a shifted line instead.
-	return n.line(dx, dy, dz)[n.x+n.radius+dx]
-}
-
-func (n *Near[T]) line(dx, dy, dz int) []T {
-	reach := uint(2 * n.radius)
-	if uint(dx+n.radius) > reach || uint(dy+n.radius) > reach || uint(dz+n.depth) > uint(2*n.depth) {
-		panicBeyond(Point{dx, dy, dz}, n.radius, n.depth)
+	line := uint(n.centre + dz*n.span + dy)
+	if max(uint(dx+n.radius), uint(dy+n.radius)) >= uint(n.span) || line >= uint(len(n.lines)) {
+		panic(beyondRadius)
 	}
-	return n.lines[(dz+n.depth)*(2*n.radius+1)+dy+n.radius]
-}
-
-func panicBeyond(offset Point, radius, depth int) {
-	if depth == 0 && offset.Z != 0 {
-		panic(fmt.Sprintf("lattice: the offset %v leaves a lattice of two dimensions; give its shape a Depth", offset))
-	}
-	panic(fmt.Sprintf("lattice: the offset %v is beyond the step's radius of %d", offset, radius))
+	return n.lines[line][n.x+dx]
 }
 
 // Moore yields the offset and value of each other cell of the plane that is within

@@ -226,8 +226,8 @@ func TestSenselessStencilsAreRefusedBeforeAnythingChanges(t *testing.T) {
 		check.Error(t, err, want)
 	}
 	for want, system := range map[string]scheduler.System{
-		"leaves a lattice of two dimensions": rules.LifeSystem(alive, alive),
-		"beyond the step's radius of 1":      lattice.Stencil("a", torus, 1, func(cell *int, near *lattice.Near[int]) { *cell = near.At(2, 0) + 1 }),
+		"leaves a lattice that has no Depth": rules.LifeSystem(alive, alive),
+		"beyond the step's radius":           lattice.Stencil("a", torus, 1, func(cell *int, near *lattice.Near[int]) { *cell = near.At(2, 0) + 1 }),
 	} {
 		s := schedule(t, w, 2, system)
 		check.Error(t, s.Step(1), want)
@@ -237,4 +237,22 @@ func TestSenselessStencilsAreRefusedBeforeAnythingChanges(t *testing.T) {
 	check.Panics(t, "the radius is -1", func() { _ = slices.Collect(flat.Moore(0, -1)) })
 	check.Panics(t, "no cell 54", func() { _ = slices.Collect(flat.Moore(54, 1)) })
 	check.Panics(t, "a cell that the lattice does not have", func() { flat.Point(54) })
+}
+
+func TestASweepSharesItsLinesAmongTheWorkers(t *testing.T) {
+	w := store.NewWorld()
+	f := register(t, w, "test.field", lattice.Shape{Width: 2, Height: 5, Depth: 7}, lattice.Cell(1))
+	visitors := make([]*lattice.Line, 35)
+	s := schedule(t, w, 7, scheduler.System{Name: "number", Create: func(s *scheduler.Setup) scheduler.Step {
+		cells := lattice.Writes(s, f)
+		return lattice.NewSweep(s, f.Shape()).EachLine(func(line *lattice.Line) {
+			cells.In(line)[1] += line.First()
+			visitors[line.First()/2] = line
+		})
+	}})
+	check.OK(t, s.Step(1))
+	for c := lattice.Cell(1); c < 70; c += 2 {
+		check.Equal(t, "cell", f.Get(c), c)
+	}
+	check.Equal(t, "bands", len(slices.Compact(visitors)), 7)
 }

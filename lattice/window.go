@@ -86,7 +86,8 @@ func (w *Window[T]) newBand() *band[T] {
 	for i := range layers {
 		layers[i] = cells[i*size : (i+1)*size]
 	}
-	near := Near[T]{radius: w.radius, depth: w.haloLines, lines: make([][]T, span*(2*w.haloLines+1))}
+	lines := make([][]T, span*(2*w.haloLines+1))
+	near := Near[T]{lines: lines, centre: len(lines) / 2, radius: w.radius, span: span}
 	return &band[T]{around: layers[:span], beyond: layers[span:], near: near}
 }
 
@@ -138,10 +139,11 @@ func (w *Window[T]) copyLayer(dst []T, layer int) {
 
 func (w *Window[T]) aim(line *Line) {
 	b := w.bands[line.band]
-	lines, length := b.near.lines[:0], w.shape.Width+2*w.radius
-	for _, layer := range b.around {
-		for i := range 2*w.haloLines + 1 {
-			lines = append(lines, layer[(line.inLayer+i)*w.stride+w.margin-w.radius:][:length])
+	lines, first := b.near.lines, line.inLayer*w.stride+w.margin-w.radius
+	perLayer, length := 2*w.haloLines+1, w.shape.Width+2*w.radius
+	for i, layer := range b.around {
+		for j := range perLayer {
+			lines[i*perLayer+j] = layer[first+j*w.stride:][:length]
 		}
 	}
 }
@@ -149,7 +151,11 @@ func (w *Window[T]) aim(line *Line) {
 // Shifted returns, for each cell of the line, the cell at an offset from it.
 // The caller must not change them. It panics if the offset is beyond the radius.
 func (w *Window[T]) Shifted(line *Line, dx, dy, dz int) []T {
-	return w.bands[line.band].near.line(dx, dy, dz)[w.radius+dx:][:w.shape.Width]
+	n := &w.bands[line.band].near
+	if max(uint(dx+n.radius), uint(dy+n.radius)) >= uint(n.span) || uint(dz+w.haloLines) > uint(2*w.haloLines) {
+		panic(beyondRadius)
+	}
+	return n.lines[n.centre+dz*n.span+dy][n.radius+dx:][:w.shape.Width]
 }
 
 // Ahead returns a line that the sweep will soon need, for a compiled kernel to prefetch
@@ -166,6 +172,6 @@ func (w *Window[T]) Ahead(line *Line) []T {
 // Near returns the neighbourhood of the line's x'th cell, which lasts until the next call.
 func (w *Window[T]) Near(line *Line, x int) *Near[T] {
 	near := &w.bands[line.band].near
-	near.x = x
+	near.x = near.radius + x
 	return near
 }

@@ -44,13 +44,13 @@ func (f *frame) findWindows(at token.Pos) {
 	}
 }
 
-// stencilCall returns the results of the two functions of package lattice that are not inlined.
+// stencilCall returns the results of the functions of package lattice that are not inlined.
 func (f *frame) stencilCall(at token.Pos, c *closure, args []value) (results []value, ok bool) {
 	if !inLattice(c.object) {
 		return nil, false
 	}
 	switch c.object.Name() {
-	case "At3":
+	case "At", "At3":
 		return []value{f.neighbour(at, c.receiver[0].place.Root, args)}, true
 	case "eachOffset":
 		f.unrollOffsets(at, f.fixed(at, args[0]), f.fixed(at, args[1]) != 0, f.fixed(at, args[2]) != 0, args[3].closure)
@@ -64,7 +64,10 @@ func (f *frame) neighbour(at token.Pos, window *ir.Root, offset []value) value {
 	if window.Role != ir.Window {
 		f.refuse(at, "a lattice.Near that is not a parameter", "take a *lattice.Near parameter")
 	}
-	shift := ir.Shift{Window: window, Offset: [3]int{f.fixed(at, offset[0]), f.fixed(at, offset[1]), f.fixed(at, offset[2])}}
+	shift := ir.Shift{Window: window}
+	for axis, distance := range offset {
+		shift.Offset[axis] = f.fixed(at, distance)
+	}
 	f.shiftedRow(at, ir.Shift{Window: window, Ahead: true})
 	return f.read(at, value{kind: stored, place: ir.Place{Root: f.shiftedRow(at, shift)}})
 }
