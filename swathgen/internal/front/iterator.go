@@ -18,7 +18,8 @@ func (f *frame) rangeOverFunc(s *ast.RangeStmt, label string) {
 		f.refuse(s.X.Pos(), "a range over a loop's own yield function", "call it")
 	}
 	callee, signature := f.enter(s.X.Pos(), iterator)
-	if use := carelessYield(callee.fn, signature.Params().At(0)); use != nil {
+	// A lattice's iterators pass yield on, but are known to stop when it says so.
+	if use := carelessYield(callee.fn, signature.Params().At(0)); use != nil && callee.fn.pkg.PkgPath != LatticePath {
 		callee.refuse(use.Pos(), "an iterator that may go on after its loop has ended", "write each call as: if !yield(...) { return }")
 	}
 	out, outer := new(ir.Block), slices.Clone(f.targets)
