@@ -76,7 +76,7 @@ func (t *Tier) Run(name string) (err error) {
 		sys.alone.driven = true
 		sys.alone.finish(s.options)
 	}
-	s.world.CheckUnjournaled("Run")
+	s.world.CheckRunnable("Run")
 	s.world.Freeze()
 	defer func() {
 		s.thaw()

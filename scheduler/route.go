@@ -76,10 +76,14 @@ type journey struct {
 	rooms [][]core.Array // by worker and column
 
 	Stops
-	spots    []core.Spot // of the entities; zero for one that is not selected
-	resolved bool        // spots is right already
-	version  uint64      // of the stops, when it was
-	epoch    uint64      // of the world, likewise
+	spots    []core.Spot   // of the entities; zero for one that is not selected
+	resolved bool          // spots is right already
+	spreads  []core.Spread // of the spots of each leg, at its first stop
+	surveyed bool          // spreads is right already
+	legStops int           // the most stops that are taken in hand at once
+	rounds   []int         // of the last run, since legs begin where they do
+	version  uint64        // of the stops, when it was
+	epoch    uint64        // of the world, likewise
 }
 
 func (j *journey) check() error {
@@ -101,7 +105,7 @@ func (j *journey) grow(workers int) {
 }
 
 // setOut asks the route for its stops.
-func (j *journey) setOut(at *place, w *core.World) {
+func (j *journey) setOut(at *place, w *core.World, tileRows int) {
 	stops, err := j.route.Stops(Task{at})
 	if err != nil {
 		panic(abort{err})
@@ -112,7 +116,11 @@ func (j *journey) setOut(at *place, w *core.World) {
 	}
 	epoch := w.Epoch()
 	j.resolved = stops.Version != 0 && stops.Version == j.version && epoch == j.epoch && len(j.spots) == len(stops.Entities)
-	j.Stops, j.version, j.epoch, j.spots = stops, stops.Version, epoch, core.Resize(j.spots, len(stops.Entities))
+	legStops := min(bundleRows, 1<<(bits.Len(uint(tileRows))-1)) // a power of two divides the span of a reduction
+	j.surveyed = j.resolved && legStops == j.legStops && slices.Equal(stops.Rounds, j.rounds)
+	j.rounds = append(j.rounds[:0], stops.Rounds...)
+	j.Stops, j.version, j.epoch, j.legStops = stops, stops.Version, epoch, legStops
+	j.spots, j.spreads = core.Resize(j.spots, len(stops.Entities)), core.Resize(j.spreads, len(stops.Entities))
 }
 
 // stampFew stamps just the blocks on the route if they are few, and reports whether they were.
@@ -152,39 +160,51 @@ const minStopsToShare = 2 * bundleRows
 // runJourney takes the workers through the rounds.
 func (s *Scheduler) runJourney(r *run, workers int) {
 	j := r.systems[0].journey
-	// Each round would use the logs of its jobs anew, and mix up their order.
-	if len(j.Rounds) > 0 && !r.anyOrder {
-		workers = 1
-	}
 	for i := range len(j.Rounds) + 1 {
 		lo, hi := j.round(i)
-		if workers == 1 || hi-lo < minStopsToShare && !s.options.ForceParallel {
-			s.home.doTraced(&job{run: r, from: position{row: lo}, to: position{row: hi}})
+		if lo == hi {
 			continue
+		}
+		firstJob, jobs := 0, workers*maxJobsPerWorker/2
+		if !r.anyOrder && workers > 1 {
+			firstJob, jobs = j.jobsOf(lo, hi, workers*maxJobsPerWorker)
 		}
 		grain := max(r.grain, bundleRows)
 		grains := (hi - lo + grain - 1) / grain
-		jobs := min(grains, workers*maxJobsPerWorker/2)
+		jobs = min(jobs, grains)
+		if workers == 1 || jobs <= 1 || hi-lo < minStopsToShare && !s.options.ForceParallel {
+			s.home.doTraced(&job{r, firstJob, position{row: lo}, position{row: hi}})
+			continue
+		}
 		for k := range jobs {
 			first, end := core.Share(k, jobs, grains)
-			s.pool.assign(k*min(workers, jobs)/jobs, job{r, k, position{row: lo + first*grain}, position{row: min(lo+end*grain, hi)}})
+			part := job{r, firstJob + k, position{row: lo + first*grain}, position{row: min(lo+end*grain, hi)}}
+			s.pool.assign(k*min(workers, jobs)/jobs, part)
 		}
 		s.runAssigned(workers)
 	}
 }
 
+// jobsOf returns a round's share of all jobs. Logs are read in the order of their jobs,
+// so a round never uses one that comes before those of an earlier round.
+func (j *journey) jobsOf(lo, hi, all int) (first, count int) {
+	at := func(stop int) int { return int(int64(stop) * int64(all) / int64(len(j.Entities))) }
+	return at(lo), at(hi) - at(lo)
+}
+
 // travel takes the step along some stops of one round, the first of which begins a group.
-func (at *place) travel(j *journey, from, to, tileRows int) {
+func (at *place) travel(j *journey, from, to int) {
 	at.system = j.of
-	// A power of two divides the span of a reduction.
-	for lo, step := from, min(bundleRows, 1<<(bits.Len(uint(tileRows))-1)); lo < to; lo += step {
-		hi := min(lo+step, to)
+	for lo := from; lo < to; lo += j.legStops {
+		hi := min(lo+j.legStops, to)
 		j.resolve(lo, hi)
 		spots := j.spots[lo:hi]
 		at.spots, at.span = spots, from+(lo-from)/spanRows*spanRows
-		table, all := core.Stretch(j.of.query.World(), spots)
-		if table != nil {
-			at.table, at.tableID = table, table.ID()
+		if !j.surveyed {
+			j.spreads[lo] = core.SpreadOf(spots)
+		}
+		if j.spreads[lo] == core.Consecutive {
+			at.table, at.tableID = j.of.query.World().TablesByID()[spots[0].Table], spots[0].Table
 			at.visit(j, lo, int(spots[0].Row), true)
 			continue
 		}
@@ -194,7 +214,7 @@ func (at *place) travel(j *journey, from, to, tileRows int) {
 		}
 		at.bundle.form, at.bundle.arrays, at.bundle.listed = j.form, room, j.Entities[lo:hi]
 		at.table, at.tableID, at.bundled = nil, core.NoTable, true
-		at.visit(j, lo, 0, all)
+		at.visit(j, lo, 0, j.spreads[lo] == core.Scattered)
 		at.bundled = false
 		for i, c := range j.form.columns {
 			if c.written {

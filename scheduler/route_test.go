@@ -104,6 +104,68 @@ func TestARoundSeesTheRoundsBeforeIt(t *testing.T) {
 	})
 }
 
+func TestWhatRoundsLogComesInTheOrderOfTheRoute(t *testing.T) {
+	sums := make(map[float32]bool)
+	eachWay(t, func(t *testing.T, o scheduler.Options) {
+		f := newFixture()
+		entities, sum := f.populate(9000), store.RegisterResource[float32](f.World, "t.sum", 0)
+		slices.Reverse(entities)
+		route := &fixedRoute{stops: scheduler.Stops{Entities: entities, Rounds: []int{0, 3, 4000, 4001, 4002, 8990, 9000}}}
+		seen := scheduler.NewEvent[store.Entity]("t.seen")
+		s := start(t, f.World, o, scheduler.System{Name: "tell", Create: func(s *scheduler.Setup) scheduler.Step {
+			s.Follows(route)
+			a, emitter, total := scheduler.Reads(s, f.a), scheduler.Emits(s, seen), scheduler.Reduces(s, sum, 0, scheduler.Sum)
+			return s.EachTile(func(t scheduler.Tile) {
+				for i, e := range t.Entities() {
+					emitter.Emit(t, e)
+					*total.In(t) += 1 / (1 + a.In(t)[i])
+				}
+			})
+		}})
+		step(t, s, 2)
+		check.Slice(t, "events", seen.From(s), entities...)
+		sums[sum.Get()] = true
+	})
+	check.Equal(t, "different sums", len(sums), 1)
+}
+
+func TestARouteCopiesValuesOfAnySize(t *testing.T) {
+	reverseOnRoute[[3]byte](t)
+	reverseOnRoute[[17]byte](t)
+	reverseOnRoute[[64]byte](t)
+	reverseOnRoute[[131]byte](t)
+}
+
+func reverseOnRoute[T [3]byte | [17]byte | [64]byte | [131]byte](t *testing.T) {
+	f := newFixture()
+	c := store.Register[T](f.World, "t.bytes")
+	counting := func(first, by int) (v T) {
+		for i := range len(v) {
+			v[i] = byte(first + i*by)
+		}
+		return v
+	}
+	var entities []store.Entity
+	for i := range 5 {
+		entities = slices.Insert(entities, 0, f.Spawn(c.Of(counting(i, 1))))
+	}
+	step(t, start(t, f.World, scheduler.Options{}, scheduler.System{Name: "reverse", Create: func(s *scheduler.Setup) scheduler.Step {
+		s.Follows(&fixedRoute{stops: scheduler.Stops{Entities: entities}})
+		column := scheduler.Writes(s, c)
+		return s.EachTile(func(t scheduler.Tile) {
+			for row, v := range column.In(t) {
+				for i := range len(v) {
+					column.In(t)[row][i] = v[len(v)-1-i]
+				}
+			}
+		})
+	}}), 1)
+	for i, e := range entities {
+		got := value(t, c, e)
+		check.Equal(t, "value", got, counting(4-i+len(got)-1, -1))
+	}
+}
+
 func TestAShortRouteStampsOnlyItsBlocks(t *testing.T) {
 	f := newFixture()
 	route := &fixedRoute{stops: scheduler.Stops{Entities: f.populate(1000)[70:72]}}

@@ -127,7 +127,7 @@ func (at *place) do(j *job) {
 		return
 	}
 	if journey := r.systems[0].journey; journey != nil {
-		at.travel(journey, j.from.row, j.to.row, r.tileRows)
+		at.travel(journey, j.from.row, j.to.row)
 		return
 	}
 	at.direct = r.direct

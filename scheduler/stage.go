@@ -97,8 +97,9 @@ func (s *Scheduler) prepare(st *stage) {
 		if r.isTask() {
 			continue
 		}
+		r.tileRows = r.tiling.rows(s.world.Len())
 		if sys := r.systems[0]; sys.journey != nil && !sys.skipped {
-			sys.journey.setOut(s.home, s.world)
+			sys.journey.setOut(s.home, s.world, r.tileRows)
 			tick = s.world.Now() // the route may have taken a mark
 		}
 		if r.version != version {
@@ -109,7 +110,6 @@ func (s *Scheduler) prepare(st *stage) {
 		if r.bundleBytes > 0 {
 			s.reserveBundles(r.bundleBytes)
 		}
-		r.tileRows = r.tiling.rows(s.world.Len())
 		r.direct = !slices.ContainsFunc(r.systems, func(sys *system) bool { return !sys.direct })
 	}
 	for _, sys := range st.systems {

@@ -39,7 +39,7 @@ func (s *Scheduler) runFrame(op string, dt float64, pass func(fixed bool)) (err 
 	case math.IsNaN(dt) || math.IsInf(dt, 0):
 		return fmt.Errorf("scheduler: time step %v is not finite", dt)
 	}
-	s.world.CheckUnjournaled(op)
+	s.world.CheckRunnable(op)
 	if s.options.Profile {
 		defer s.profile.endFrame(now())
 	}

@@ -71,6 +71,14 @@ func (w *World) CheckUnjournaled(op string) {
 	}
 }
 
+// CheckRunnable is CheckUnjournaled for running systems. That is no structural change
+// in itself, so ranks and spots stay.
+func (w *World) CheckRunnable(op string) {
+	if w.has(frozen | inHook | loopsMask | journaling) {
+		w.CheckUnjournaled(op)
+	}
+}
+
 // CheckBetweenFrames is CheckUnjournaled for what begins a new timeline, which
 // the rest of a frame and its queued commands would not belong to.
 func (w *World) CheckBetweenFrames(op string) {

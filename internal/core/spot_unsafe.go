@@ -21,22 +21,47 @@ func (t *Type) SpotOf(e Entity) (Spot, bool) {
 	return Spot{}, false
 }
 
-// Spots sets each spot to the row of its entity, or to none unless the query selects that.
-func (q *Query) Spots(spots []Spot, entities []Entity) {
-	w := q.world
+// locate sets each spot to the row of its entity, or its table to NoTable if that is dead.
+// It returns the table that they all have, if there is one.
+func (s *Slots) locate(spots []Spot, entities []Entity) (table uint32, shared bool) {
+	list, some, all := s.List, uint32(0), ^uint32(0)
+	spots = spots[:len(entities)]
 	for i, e := range entities {
-		if s := w.slots.Find(e); s != nil {
-			spots[i] = Spot{s.Table, s.Row}
-		} else {
+		var spot Spot
+		if slot := uint(e.Index()); slot < uint(len(list)) && list[slot].Generation == e.Generation() {
+			spot = Spot{list[slot].Table, list[slot].Row}
+		}
+		spots[i] = spot
+		some |= spot.Table
+		all &= spot.Table
+	}
+	return some, some == all
+}
+
+// Spots sets each spot to the row of its entity, or to none unless that has the type.
+func (t *Type) Spots(spots []Spot, entities []Entity) {
+	if table, shared := t.slots.locate(spots, entities); shared && !t.switched && t.Base(table) != nil {
+		return
+	}
+	for i, spot := range spots {
+		if !t.place(spot.Table).has(int(spot.Row)) {
 			spots[i] = Spot{}
 		}
 	}
+}
+
+// Spots sets each spot to the row of its entity, or to none unless the query selects that.
+func (q *Query) Spots(spots []Spot, entities []Entity) {
+	_, shared := q.world.slots.locate(spots, entities)
 	var table *Table
 	id, matches, sifts := uint32(NoTable), false, false
 	for i, spot := range spots {
 		if spot.Table != id {
-			id, table = spot.Table, w.tables.all[spot.Table]
+			id, table = spot.Table, q.world.tables.all[spot.Table]
 			matches, sifts = id != NoTable && q.filter.MatchesTable(table), q.Sifts(table)
+			if shared && matches && !sifts {
+				return
+			}
 		}
 		if !matches || sifts && !q.filter.selects(table, int(spot.Row)) {
 			spots[i] = Spot{}
@@ -44,17 +69,32 @@ func (q *Query) Spots(spots []Spot, entities []Entity) {
 	}
 }
 
-// Stretch returns the table in which the spots are consecutive rows, or nil, and whether all are rows at all.
-func Stretch(w *World, spots []Spot) (table *Table, all bool) {
-	first, apart, least := spots[0], uint32(0), ^uint32(0)
-	for i, spot := range spots {
-		apart |= (spot.Table ^ first.Table) | (spot.Row ^ (first.Row + uint32(i)))
-		least = min(least, spot.Table)
+// A Spread says how some spots lie.
+type Spread uint8
+
+// The spreads.
+const (
+	Gappy       Spread = iota // some spots are none
+	Scattered                 // all are rows
+	Consecutive               // and follow each other in one table
+)
+
+// SpreadOf surveys one or more spots.
+func SpreadOf(spots []Spot) Spread {
+	expected, n := spots[0], 0
+	for n < len(spots) && spots[n] == expected {
+		expected.Row++
+		n++
 	}
-	if least != NoTable && apart == 0 {
-		table = w.tables.all[first.Table]
+	if n == len(spots) && expected.Table != NoTable {
+		return Consecutive
 	}
-	return table, least != NoTable
+	for _, spot := range spots {
+		if spot.Table == NoTable {
+			return Gappy
+		}
+	}
+	return Scattered
 }
 
 // StampSpots stamps the blocks of the spots, whose tables have the type.
@@ -89,29 +129,61 @@ func (t *Type) copySpots(packed Array, spots []Spot, gather bool) {
 	case shape24:
 		copySpots(t, Elements[bytes24](packed), spots, gather)
 	default:
-		for i, spot := range spots {
-			if base := t.Base(spot.Table); base != nil && gather {
-				t.layout.Copy(packed.At(i), t.layout.at(base, int(spot.Row)))
-			} else if base != nil {
-				t.layout.Copy(t.layout.at(base, int(spot.Row)), packed.At(i))
+		t.copyOddSpots(packed, spots, gather)
+	}
+}
+
+// copySpots has a loop without calls for each run of spots in one table.
+func copySpots[T any](t *Type, packed []T, spots []Spot, gather bool) {
+	packed = packed[:len(spots)]
+	for i := 0; i < len(spots); {
+		table := spots[i].Table
+		switch base := t.Base(table); {
+		case base == nil:
+			i++
+		case gather:
+			for ; i < len(spots) && spots[i].Table == table; i++ {
+				packed[i] = *elementOf[T](base, int32(spots[i].Row))
+			}
+		default:
+			for ; i < len(spots) && spots[i].Table == table; i++ {
+				*elementOf[T](base, int32(spots[i].Row)) = packed[i]
 			}
 		}
 	}
 }
 
-func copySpots[T any](t *Type, packed []T, spots []Spot, gather bool) {
-	table, base := uint32(NoTable), unsafe.Pointer(nil)
-	packed = packed[:len(spots)]
+func (t *Type) copyOddSpots(packed Array, spots []Spot, gather bool) {
+	l := &t.layout
+	// Values such as matrices are copied faster in pieces than by a call.
+	inPieces := !l.HasPointers() && l.size >= pieceBytes && l.size <= 8*pieceBytes
 	for i, spot := range spots {
-		if spot.Table != table {
-			table, base = spot.Table, t.Base(spot.Table)
+		base := t.Base(spot.Table)
+		if base == nil {
+			continue
 		}
-		switch {
-		case base == nil:
-		case gather:
-			packed[i] = *elementOf[T](base, int32(spot.Row))
-		default:
-			*elementOf[T](base, int32(spot.Row)) = packed[i]
+		dst, src := l.at(base, int(spot.Row)), packed.At(i)
+		if gather {
+			dst, src = src, dst
+		}
+		if inPieces {
+			copyPieces(dst, src, l.size)
+		} else {
+			l.Copy(dst, src)
 		}
 	}
+}
+
+const pieceBytes = 16
+
+// copyPieces copies at least one piece. The last may overlap the one before.
+func copyPieces(dst, src unsafe.Pointer, size uintptr) {
+	type piece = [pieceBytes]byte
+	last := size - pieceBytes
+	for at := uintptr(0); at < last; at += pieceBytes {
+		value := *(*piece)(unsafe.Add(src, at))
+		*(*piece)(unsafe.Add(dst, at)) = value
+	}
+	value := *(*piece)(unsafe.Add(src, last))
+	*(*piece)(unsafe.Add(dst, last)) = value
 }
