@@ -159,43 +159,8 @@ func (q *squad[F]) flush() {
 	if q.ball.scale == 1 { // the assembly does not scale
 		served = q.addVectors()
 	}
-	for target := served; target < q.size; target++ {
-		q.addGeneric(target)
+	if served < q.size {
+		q.addGeneric(served)
 	}
 	q.rule.runs = 0
-}
-
-// addGeneric is the scalar twin of the assembly, for one target.
-func (q *squad[F]) addGeneric(target int) {
-	g, dim := q.grid, q.dim
-	from := motion.Vec3[F]{X: q.targets[0][target], Y: q.targets[1][target], Z: q.targets[2][target]}
-	for _, r := range q.runs[:q.rule.runs] {
-		points, values := r.slices(dim * oneIf(q.width > 0))
-		for i, p := range points {
-			d := sub(p, from)
-			if q.rule.seam != 0 {
-				d = g.shortest(d)
-			}
-			d2 := mul(d.X, d.X) + mul(d.Y, d.Y) + mul(d.Z, d.Z)
-			if scale := q.ball.scale; scale != 1 {
-				d2 = scaledSquare(d, scale)
-			}
-			if d2 > q.rule.limit {
-				continue
-			}
-			weight := F(1)
-			for range q.falloff {
-				weight = mul(weight, 1-mul(d2, q.rule.inverse))
-			}
-			q.sums[0][target] += weight
-			q.sums[1][target] += mul(d.X, weight)
-			q.sums[2][target] += mul(d.Y, weight)
-			if dim == 3 {
-				q.sums[3][target] += mul(d.Z, weight)
-			}
-			for lane := range q.width {
-				q.sums[1+dim+lane][target] += mul(values[i*dim+lane], weight)
-			}
-		}
-	}
 }
