@@ -14,7 +14,7 @@
 //
 // # By task
 //
-//   - Find neighbours: [NewGrid], [Grid.Within], [Grid.Nearest], [Carry].
+//   - Find neighbours: [NewGrid], [Grid.Within], [Grid.Nearest], [Grid.NearestFunc], [Carry].
 //   - Add up every entity's neighbours with SIMD: [NewSums], [Sums.Gather].
 //   - Search bounds: [NewTree], [Tree.Overlaps], [Tree.Raycast], [Tree.RaycastAll].
 //   - Put a plugin's objects in space: [AddProvider], [Providers.Objects].

@@ -218,6 +218,11 @@ func compareGrid[F kernels.Float](t *testing.T, sc scatter, seed uint64) {
 		k := oneOf(rng, 0, 1, 3, 20, 50, 500)
 		nearest := grid.Nearest(make([]spatial.Neighbor[F], k), vec(center), radius)
 		check.Slice(t, fmt.Sprint(what, ", nearest ", k), withoutSlots(nearest), want[:min(k, len(want))]...)
+		rarity := oneOf[uint32](rng, 2, 7, 100)
+		rejected := func(n spatial.Neighbor[F]) bool { return n.Entity.Index()%rarity != 1 }
+		want = slices.DeleteFunc(want, rejected)
+		nearest = grid.NearestFunc(make([]spatial.Neighbor[F], k), vec(center), radius, func(n spatial.Neighbor[F]) bool { return !rejected(n) })
+		check.Slice(t, fmt.Sprint(what, ", filtered nearest ", k), withoutSlots(nearest), want[:min(k, len(want))]...)
 	}
 }
 
@@ -309,6 +314,9 @@ func TestGridDoesNotAllocate(t *testing.T) {
 				}
 			}
 			found += len(c.grid.Nearest(nearest[:], vec32{}, float32(inf)))
+			found += len(c.grid.NearestFunc(nearest[:], vec32{}, float32(inf), func(n spatial.Neighbor[float32]) bool {
+				return int(n.Slot)%100 == len(nearest)
+			}))
 		})
 		check.Equal(t, "something was found", found > 0, true)
 	}

@@ -2,6 +2,7 @@ package spatial
 
 import (
 	"github.com/swath-ecs/swath/internal/floats"
+	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 )
 
@@ -10,6 +11,15 @@ import (
 // then by Entity. Where Dist2 overflows or underflows, the true distance decides.
 // The radius may be infinite.
 func (g *Grid[F]) Nearest(dst []Neighbor[F], center motion.Vec3[F], radius F) []Neighbor[F] {
+	return g.NearestFunc(dst, center, radius, nil)
+}
+
+// NearestFunc is [Grid.Nearest] among the neighbours for which keep returns true, or among all
+// if keep is nil. Keep may be called in any order, and more than once for a neighbour.
+//
+// A search has to pass over all that are nearer than those it finds. So where few are kept,
+// give it a radius, or search a grid that holds just those.
+func (g *Grid[F]) NearestFunc(dst []Neighbor[F], center motion.Vec3[F], radius F, keep func(Neighbor[F]) bool) []Neighbor[F] {
 	k := min(len(dst), g.Len())
 	if k == 0 {
 		return dst[:0]
@@ -20,15 +30,18 @@ func (g *Grid[F]) Nearest(dst []Neighbor[F], center motion.Vec3[F], radius F) []
 	if g.wasted.Load() > treeWork*int64(len(g.points)) {
 		budget = easyWork * (k + 8)
 	}
-	best, work := g.nearestInCells(dst[:0:k], center, radius, budget)
+	best, work := g.nearestInCells(dst[:0:k], center, radius, budget, keep)
 	if budget > 0 && work > budget {
-		best = g.nearestInTree(best[:0], center, radius)
+		best = g.nearestInTree(best[:0], center, radius, keep)
 	} else if waste := work - usualWork*(k+16); waste > 0 {
 		g.wasted.Add(int64(waste))
 	}
 	best.sort()
 	return dst[:len(best)]
 }
+
+// A filter says which neighbours count. Nil passes all.
+type filter[F kernels.Float] = func(Neighbor[F]) bool
 
 // Work is counted in points that are tested.
 const (
@@ -41,7 +54,7 @@ const (
 
 // nearestInCells searches growing balls. Once one holds enough entities, the nearest
 // are among them. It gives up if its work exceeds the budget, unless that is zero.
-func (g *Grid[F]) nearestInCells(best shortlist[F], center motion.Vec3[F], radius F, budget int) (shortlist[F], int) {
+func (g *Grid[F]) nearestInCells(best shortlist[F], center motion.Vec3[F], radius F, budget int, keep filter[F]) (shortlist[F], int) {
 	least, _ := squareRange[F]()
 	work := 0
 	for r := g.pitch; ; r *= 2 {
@@ -62,7 +75,7 @@ func (g *Grid[F]) nearestInCells(best shortlist[F], center motion.Vec3[F], radiu
 		}
 		for best = best[:0]; !s.overBudget() && s.advance(hits); {
 			s.work += hitWork * s.count
-			best = s.offerTo(best)
+			best = s.offerTo(best, keep)
 		}
 		s.finish()
 		work = s.work
@@ -75,7 +88,7 @@ func (g *Grid[F]) nearestInCells(best shortlist[F], center motion.Vec3[F], radiu
 func (s *search[F]) overBudget() bool { return s.budget > 0 && s.work > s.budget }
 
 // offerTo offers what the search has last found.
-func (s *search[F]) offerTo(best shortlist[F]) shortlist[F] {
+func (s *search[F]) offerTo(best shortlist[F], keep filter[F]) shortlist[F] {
 	points, entities, slots := s.arrays()
 	limit := best.limit()
 	for _, i := range s.found[:s.count] {
@@ -91,8 +104,10 @@ func (s *search[F]) offerTo(best shortlist[F]) shortlist[F] {
 		if slots != nil {
 			n.Slot = slots[i]
 		}
-		best = best.offer(n)
-		limit = best.limit()
+		if keep == nil || keep(n) {
+			best = best.offer(n)
+			limit = best.limit()
+		}
 	}
 	return best
 }

@@ -53,14 +53,17 @@ func (t *pointTree[F]) leaf(node int) []center[F] {
 }
 
 // nearestInTree gives what nearestInCells would without a budget.
-func (g *Grid[F]) nearestInTree(best shortlist[F], center motion.Vec3[F], radius F) shortlist[F] {
+func (g *Grid[F]) nearestInTree(best shortlist[F], center motion.Vec3[F], radius F, keep filter[F]) shortlist[F] {
 	from, ok := g.locate(center)
 	if valid := ok && radius >= 0; !valid {
 		return best
 	}
 	g.tree.ensure(g.builds, func() { g.tree.build(g) })
 	d := descent[F]{grid: g, from: from, ball: newBall(radius)}
-	return d.visit(best, 1)
+	if keep != nil {
+		return d.visitNearestFirst(best, keep)
+	}
+	return d.visit(best, 1, nil)
 }
 
 // A descent is a search of a pointTree.
@@ -71,28 +74,37 @@ type descent[F kernels.Float] struct {
 }
 
 // visit offers the points of a node that may be among the best.
-func (d *descent[F]) visit(best shortlist[F], node int) shortlist[F] {
-	g, t := d.grid, &d.grid.tree
-	if node >= 1<<t.depth {
-		return d.scan(best, t.leaf(node))
+func (d *descent[F]) visit(best shortlist[F], node int, keep filter[F]) shortlist[F] {
+	if t := &d.grid.tree; node >= 1<<t.depth {
+		return d.scan(best, t.leaf(node), keep)
 	}
-	var bounds [2]Neighbor[F] // no point of a child comes before its bound
-	for i := range bounds {
-		child := &t.nodes[2*node+i]
-		lo, hi := sub(child.box.Min, d.from), sub(child.box.Max, d.from)
-		gap := motion.Vec3[F]{X: g.axes[0].gap(lo.X, hi.X), Y: g.axes[1].gap(lo.Y, hi.Y), Z: g.axes[2].gap(lo.Z, hi.Z)}
-		bounds[i] = Neighbor[F]{Entity: child.entity, Offset: gap, Dist2: dot(gap, gap)}
-	}
+	bounds := d.boundsBelow(node)
 	first := oneIf(nearer(bounds[1], bounds[0]))
 	for _, i := range [...]int{first, 1 - first} {
-		if (!best.full() || nearer(bounds[i], *best.farthest())) && d.ball.holds(bounds[i].Offset) {
-			best = d.visit(best, 2*node+i)
+		if d.mayImprove(best, &bounds[i]) {
+			best = d.visit(best, 2*node+i, keep)
 		}
 	}
 	return best
 }
 
-func (d *descent[F]) scan(best shortlist[F], points []center[F]) shortlist[F] {
+// boundsBelow returns for each child a neighbour that none of its points comes before, with the child as its Slot.
+func (d *descent[F]) boundsBelow(node int) (bounds [2]Neighbor[F]) {
+	g := d.grid
+	for i := range bounds {
+		child := &g.tree.nodes[2*node+i]
+		lo, hi := sub(child.box.Min, d.from), sub(child.box.Max, d.from)
+		gap := motion.Vec3[F]{X: g.axes[0].gap(lo.X, hi.X), Y: g.axes[1].gap(lo.Y, hi.Y), Z: g.axes[2].gap(lo.Z, hi.Z)}
+		bounds[i] = Neighbor[F]{child.entity, gap, dot(gap, gap), int32(2*node + i)}
+	}
+	return bounds
+}
+
+func (d *descent[F]) mayImprove(best shortlist[F], bound *Neighbor[F]) bool {
+	return (!best.full() || nearer(*bound, *best.farthest())) && d.ball.holds(bound.Offset)
+}
+
+func (d *descent[F]) scan(best shortlist[F], points []center[F], keep filter[F]) shortlist[F] {
 	g := d.grid
 	limit := best.limit()
 	for i := range points {
@@ -102,8 +114,12 @@ func (d *descent[F]) scan(best shortlist[F], points []center[F]) shortlist[F] {
 		if dist2 > limit {
 			continue
 		}
-		if offset := (motion.Vec3[F]{X: x, Y: y, Z: z}); d.ball.holds(offset) {
-			best = best.offer(Neighbor[F]{g.entities[c.row], offset, dist2, c.row})
+		offset := motion.Vec3[F]{X: x, Y: y, Z: z}
+		if !d.ball.holds(offset) {
+			continue
+		}
+		if n := (Neighbor[F]{g.entities[c.row], offset, dist2, c.row}); keep == nil || keep(n) {
+			best = best.offer(n)
 			limit = best.limit()
 		}
 	}
