@@ -4,6 +4,7 @@ import (
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/scheduler/internal/command"
 	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/store/relation"
 )
 
 // Commands gives a step its command buffer.
@@ -89,6 +90,22 @@ func (b *CommandBuffer) Link(r Relation, source, target store.Entity) {
 // Unlink queues removing the link from source to target.
 func (b *CommandBuffer) Unlink(r Relation, source, target store.Entity) {
 	b.buffer().Unlink(r, source, target)
+}
+
+// CloneTree queues [relation.OneToMany.CloneTree], and returns a provisional handle of the
+// new root, on the terms of [CommandBuffer.Spawn]. If root is dead by then, so is the handle.
+func (b *CommandBuffer) CloneTree(tree *relation.OneToMany, root store.Entity) store.Entity {
+	return b.buffer().CloneTree(tree, root)
+}
+
+// EnableTree queues enabling root and the descendants that it has by then.
+func (b *CommandBuffer) EnableTree(tree *relation.OneToMany, root store.Entity) {
+	b.buffer().EnableTree(tree, root)
+}
+
+// DisableTree queues disabling root and the descendants that it has by then.
+func (b *CommandBuffer) DisableTree(tree *relation.OneToMany, root store.Entity) {
+	b.buffer().DisableTree(tree, root)
 }
 
 // A Queue lets a step ask for calls that need the whole world.

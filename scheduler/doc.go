@@ -34,6 +34,7 @@
 //   - Draw random numbers: [Tile.Dice], [Tile.Rand], [Draws], [Setup.Samples].
 //   - Reach other data: [LooksUp], [Updates], [Setup.Query], [Setup.Consults],
 //     [ReadsResource], [WritesResource].
+//   - Hand values down a hierarchy: [Parent].
 //   - Use types that are known only at run time: [Setup.Declare], [Setup.ReadsAny].
 //   - Affect other entities: [Setup.Commands], [Queues], [Emits], [Receives],
 //     [Reduces].

@@ -152,22 +152,6 @@ func (w *World) reserveRows(op string, table *Table, n int) {
 	table.reserve(n)
 }
 
-// Clone creates an enabled entity with e's values, or returns zero if e is dead.
-func (w *World) Clone(e Entity) Entity {
-	table, row := w.TableOf(e)
-	if table == nil {
-		return 0
-	}
-	// If the table grows, these pointers keep its old columns alive.
-	var buffer [16]Value
-	values := buffer[:0]
-	var room typeRoom
-	for _, t := range table.TypesAt(row, room[:0]) {
-		values = append(values, ValueAt(t, t.layout.at(t.place(table.id).base, row)))
-	}
-	return w.Spawn(values)
-}
-
 // Destroy destroys e and reports whether it was alive.
 func (w *World) Destroy(e Entity) bool {
 	s := w.slots.Find(e)

@@ -19,6 +19,7 @@ type OneToMany struct {
 	reader store.Reader[store.Entity]
 	links  []link             // by the source's slot, as last seen in the column
 	orphan func(store.Entity) // applyPolicy, bound once
+	cloner core.Cloner
 }
 
 type link struct{ source, target store.Entity }
@@ -49,7 +50,7 @@ func NewOneToMany(w *store.World, name string, policy Policy) *OneToMany {
 func (r *OneToMany) bytes() (used, reserved int64) {
 	const linkSize = 16
 	used, reserved = r.sources.Bytes()
-	return used + int64(len(r.links))*linkSize, reserved + int64(cap(r.links))*linkSize
+	return used + int64(len(r.links))*linkSize, reserved + int64(cap(r.links))*linkSize + r.cloner.Bytes()
 }
 
 // follow brings the reverse direction into line with e's component.

@@ -27,6 +27,9 @@ const (
 	opDisable
 	opLink
 	opUnlink
+	opCloneTree
+	opEnableTree
+	opDisableTree
 	opCall
 )
 

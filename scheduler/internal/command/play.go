@@ -73,6 +73,12 @@ func (q *Queue) play(b *Buffer) error {
 			linkers.Next(1)[0].Link(e, q.resolve(core.Entity(words.Next(1)[0])))
 		case opUnlink:
 			linkers.Next(1)[0].Unlink(e, q.resolve(core.Entity(words.Next(1)[0])))
+		case opCloneTree:
+			q.created = append(q.created, linkers.Next(1)[0].(Tree).CloneTree(e))
+		case opEnableTree:
+			linkers.Next(1)[0].(Tree).EnableTree(e)
+		case opDisableTree:
+			linkers.Next(1)[0].(Tree).DisableTree(e)
 		case opCall:
 			if err := q.callees[operand].call(); err != nil {
 				return err

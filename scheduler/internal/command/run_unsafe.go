@@ -15,6 +15,11 @@ func (b *Buffer) Spawn(values []core.Value) core.Entity {
 	if !b.pushAlike(values) {
 		b.pushSpawn(values)
 	}
+	return b.newHandle()
+}
+
+// newHandle returns the provisional handle of what the last command creates.
+func (b *Buffer) newHandle() core.Entity {
 	b.spawned++
 	return core.MakeEntity(provisional+b.spawned-1, b.serial)
 }
