@@ -29,11 +29,11 @@ test-portable:
 
 # Where the compiler fuses multiply-adds. Needs a CPU with AVX2.
 test-fused:
-	GOAMD64=v3 go test -short ./kernels/... ./internal/kerneltest ./motion ./spatial ./examples/boids ./examples/epidemic ./examples/rollback ./examples/wolves
+	GOAMD64=v3 go test -short ./kernels/... ./internal/kerneltest ./bench/hierarchy ./motion ./spatial ./examples/boids ./examples/epidemic ./examples/rollback ./examples/wolves
 
 # Needs qemu-user.
 test-arm64:
-	GOARCH=arm64 go test -short -exec qemu-aarch64 ./kernels/... ./internal/kerneltest ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./wasm/... ./examples/...
+	GOARCH=arm64 go test -short -exec qemu-aarch64 ./kernels/... ./internal/kerneltest ./bench/hierarchy ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./wasm/... ./examples/...
 
 # Needs Debian and Bochs; the script names the packages.
 test-avx512:
@@ -93,7 +93,7 @@ fuzz:
 		go test ./$${target%:*} -run '^$$' -fuzz "^$${target#*:}$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x || exit; done
 
 bench:
-	go test -p 1 -run '^$$' -bench . -benchtime 200ms ./bench ./scene ./snapshot ./spatial \
+	go test -p 1 -run '^$$' -bench . -benchtime 200ms ./bench ./bench/hierarchy ./scene ./snapshot ./spatial \
 		./wasm ./wasm/internal/guard ./examples/boids ./examples/epidemic ./examples/wealth
 
 # Takes ten minutes, and needs clang and lld.

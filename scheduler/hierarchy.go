@@ -81,7 +81,7 @@ func (h *hierarchy) eachRun(visit func(table *core.Table, lo, hi int) bool) bool
 func (h *hierarchy) hasSameRows() bool {
 	rest := h.rows.Entities
 	return h.eachRun(func(table *core.Table, lo, hi int) bool {
-		if hi-lo > len(rest) || !slices.Equal(table.Entities()[lo:hi], rest[:hi-lo]) {
+		if !core.HasPrefix(rest, table.Entities()[lo:hi]) {
 			return false
 		}
 		rest = rest[hi-lo:]

@@ -76,14 +76,17 @@ type journey struct {
 	rooms [][]core.Array // by worker and column
 
 	Stops
-	spots    []core.Spot   // of the entities; zero for one that is not selected
-	resolved bool          // spots is right already
+	spots    []core.Spot // of the entities; zero for one that is not selected
+	resolved bool        // spots is right already
+	version  uint64      // of the stops, when it was
+	epoch    uint64      // of the world, likewise
+
+	// A leg is as many stops of a round as are taken in hand at once.
+	legStops int
+	rounds   []int         // of the last run
 	spreads  []core.Spread // of the spots of each leg, at its first stop
+	sameLegs bool          // as in the last run
 	surveyed bool          // spreads is right already
-	legStops int           // the most stops that are taken in hand at once
-	rounds   []int         // of the last run, since legs begin where they do
-	version  uint64        // of the stops, when it was
-	epoch    uint64        // of the world, likewise
 }
 
 func (j *journey) check() error {
@@ -115,9 +118,11 @@ func (j *journey) setOut(at *place, w *core.World, tileRows int) {
 		panic(fmt.Sprintf("scheduler: the route has groups of %d, or rounds that are out of order or range", g))
 	}
 	epoch := w.Epoch()
-	j.resolved = stops.Version != 0 && stops.Version == j.version && epoch == j.epoch && len(j.spots) == len(stops.Entities)
 	legStops := min(bundleRows, 1<<(bits.Len(uint(tileRows))-1)) // a power of two divides the span of a reduction
-	j.surveyed = j.resolved && legStops == j.legStops && slices.Equal(stops.Rounds, j.rounds)
+	sameStops := stops.Version != 0 && stops.Version == j.version && len(j.spots) == len(stops.Entities)
+	j.sameLegs = sameStops && legStops == j.legStops && slices.Equal(stops.Rounds, j.rounds)
+	j.resolved = sameStops && epoch == j.epoch
+	j.surveyed = j.sameLegs && j.resolved
 	j.rounds = append(j.rounds[:0], stops.Rounds...)
 	j.Stops, j.version, j.epoch, j.legStops = stops, stops.Version, epoch, legStops
 	j.spots, j.spreads = core.Resize(j.spots, len(stops.Entities)), core.Resize(j.spreads, len(stops.Entities))
@@ -141,6 +146,16 @@ func (j *journey) resolve(lo, hi int) {
 	if !j.resolved {
 		j.of.query.Spots(j.spots[lo:hi], j.Entities[lo:hi])
 	}
+}
+
+// survey brings the spots and the spread of a leg up to date.
+func (j *journey) survey(lo, hi int) {
+	// Most structural changes are to other rows, and checking costs less than looking up.
+	if j.sameLegs && j.spreads[lo] == core.Consecutive && j.of.query.SelectsFrom(j.spots[lo], j.Entities[lo:hi]) {
+		return
+	}
+	j.resolve(lo, hi)
+	j.spreads[lo] = core.SpreadOf(j.spots[lo:hi])
 }
 
 // round returns the stops of a round.
@@ -197,12 +212,11 @@ func (at *place) travel(j *journey, from, to int) {
 	at.system = j.of
 	for lo := from; lo < to; lo += j.legStops {
 		hi := min(lo+j.legStops, to)
-		j.resolve(lo, hi)
+		if !j.surveyed {
+			j.survey(lo, hi)
+		}
 		spots := j.spots[lo:hi]
 		at.spots, at.span = spots, from+(lo-from)/spanRows*spanRows
-		if !j.surveyed {
-			j.spreads[lo] = core.SpreadOf(spots)
-		}
 		if j.spreads[lo] == core.Consecutive {
 			at.table, at.tableID = j.of.query.World().TablesByID()[spots[0].Table], spots[0].Table
 			at.visit(j, lo, int(spots[0].Row), true)

@@ -166,6 +166,35 @@ func reverseOnRoute[T [3]byte | [17]byte | [64]byte | [131]byte](t *testing.T) {
 	}
 }
 
+func TestARouteOverConsecutiveRowsNoticesEachChange(t *testing.T) {
+	for name, change := range map[string]func(*fixture, store.Entity){
+		"disable": func(f *fixture, e store.Entity) { f.Disable(e) },
+		"destroy": func(f *fixture, e store.Entity) { f.Destroy(e) },
+		"move":    func(f *fixture, e store.Entity) { f.red.Add(e, struct{}{}) },
+		"shrink":  func(f *fixture, _ store.Entity) { f.Shrink() },
+		"exclude": func(f *fixture, _ store.Entity) { f.blue.AddAll(f.Query(), struct{}{}) },
+	} {
+		f := newFixture()
+		f.Destroy(f.Spawn(f.c.Of(0))) // leaves a table for Shrink to drop
+		entities := f.populate(1000)
+		system := mapping("bump", f.b, increment, store.Without(f.blue))
+		bump := system.Create
+		system.Create = func(s *scheduler.Setup) scheduler.Step {
+			s.Follows(&fixedRoute{stops: scheduler.Stops{Entities: entities, Version: 1}})
+			return bump(s)
+		}
+		s := start(t, f.World, scheduler.Options{}, system)
+		step(t, s, 1)
+		change(f, entities[500])
+		step(t, s, 1)
+		for _, e := range entities {
+			if b, ok := f.b.Get(e); ok {
+				check.Equal(t, "visited again after "+name, b == 2, f.Enabled(e) && !f.blue.Has(e))
+			}
+		}
+	}
+}
+
 func TestAShortRouteStampsOnlyItsBlocks(t *testing.T) {
 	f := newFixture()
 	route := &fixedRoute{stops: scheduler.Stops{Entities: f.populate(1000)[70:72]}}

@@ -1,6 +1,9 @@
 package core
 
-import "unsafe"
+import (
+	"bytes"
+	"unsafe"
+)
 
 // A Spot is a row of a table, until the next structural change. The zero Spot is none.
 type Spot struct{ Table, Row uint32 }
@@ -67,6 +70,22 @@ func (q *Query) Spots(spots []Spot, entities []Entity) {
 			spots[i] = Spot{}
 		}
 	}
+}
+
+// SelectsFrom reports whether the entities are consecutive rows from a spot on, in a table
+// that the query selects whole. The spot may be stale.
+func (q *Query) SelectsFrom(first Spot, entities []Entity) bool {
+	if first.Table == NoTable || int(first.Table) >= len(q.world.tables.all) {
+		return false
+	}
+	table := q.world.tables.all[first.Table]
+	return int(first.Row) < table.Len() && HasPrefix(table.entities[first.Row:], entities) &&
+		q.filter.MatchesTable(table) && !q.Sifts(table)
+}
+
+// HasPrefix reports whether a list of entities begins with another, faster than a loop does.
+func HasPrefix(list, prefix []Entity) bool {
+	return bytes.HasPrefix(ArrayOf(list).Bytes(), ArrayOf(prefix).Bytes())
 }
 
 // A Spread says how some spots lie.

@@ -1,4 +1,4 @@
-package tree
+package hierarchy
 
 import (
 	"math"
@@ -47,6 +47,7 @@ func BenchmarkTurrets(b *testing.B) {
 		between func(*scene, []link)
 	}{
 		{"hulls", fleet(4, 0), steady},
+		{"singles", fleet(1, 0), steady},
 		{"barrels", fleet(2, 1), steady},
 		{"tangle", tangle, steady},
 		{"births", fleet(4, 0), birth},

@@ -2,7 +2,7 @@
 
 //go:build !(amd64 || arm64) || purego || race
 
-package tree
+package hierarchy
 
 import (
 	"github.com/swath-ecs/swath/scheduler"

@@ -1,4 +1,4 @@
-package tree
+package hierarchy
 
 import (
 	"math/rand/v2"

@@ -1,9 +1,9 @@
-// Package tree has compiled kernels for its own tests and benchmarks of hierarchies.
-package tree
+// Package hierarchy times a compiled kernel on trees of entities, and checks it against brute force.
+package hierarchy
 
 import "github.com/swath-ecs/swath/scheduler"
 
-//go:generate go run -C ../../../swathgen . ../internal/kerneltest/tree
+//go:generate go run -C ../../swathgen . ../bench/hierarchy
 
 // A pose is a place in the plane, and the cosine and sine of a heading.
 type pose struct{ X, Y, Cos, Sin float32 }
