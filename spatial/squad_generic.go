@@ -37,29 +37,44 @@ func (q *squad[F]) addGeneric(first int) {
 
 // load takes as many points as there is room for, and returns their number.
 func (t *tray[F]) load(points []motion.Vec3[F], values []F, lanes int) int {
-	taken := copy(t.points[t.count:], points)
-	into := t.values[t.count:][:taken]
-	switch lanes {
-	case 2:
-		for i := range into {
-			into[i].Y, into[i].X = values[2*i+1], values[2*i]
-		}
-	case 3:
-		for i := range into {
-			into[i].Z, into[i].Y, into[i].X = values[3*i+2], values[3*i+1], values[3*i]
+	points = points[:min(len(points), trayPoints-t.count)]
+	toPoints, toValues := t.points[t.count:][:len(points)], t.values[t.count:][:len(points)]
+	t.count += len(points)
+	if lanes == 0 {
+		return copy(toPoints, points)
+	}
+	for i, p := range points {
+		value := values[i*lanes:][:lanes]
+		toPoints[i] = p
+		toValues[i].Y, toValues[i].X = value[1], value[0]
+		if lanes == 3 {
+			toValues[i].Z = value[2]
 		}
 	}
-	t.count += taken
-	return taken
+	return len(points)
 }
 
 // serve adds the tray to the sums of the targets from first on, and empties it.
 func (q *squad[F]) serve(t *tray[F], first int) {
-	if q.rule.seam != 0 || q.ball.scale != 1 {
+	// With all marks made first, the CPU learns early where each target's adding ends.
+	var inReach [maxTargets]uint64
+	switch {
+	case t.count == 0:
+	case q.ball.scale != 1 || q.rule.seam != 0:
 		q.serveAcross(t, first)
-	} else {
-		for target := first; target < q.size; target++ {
-			q.addTray(t, target, q.target(target))
+	case q.dim == 2:
+		for i := first; i < q.size; i++ {
+			inReach[i] = t.siftFlat(q.target(i), q.rule.limit)
+		}
+		for i := first; i < q.size; i++ {
+			q.addFlat(t, i, q.target(i), inReach[i])
+		}
+	default:
+		for i := first; i < q.size; i++ {
+			inReach[i] = t.siftSolid(q.target(i), q.rule.limit)
+		}
+		for i := first; i < q.size; i++ {
+			q.addSolid(t, i, q.target(i), inReach[i])
 		}
 	}
 	t.count = 0
