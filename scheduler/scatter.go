@@ -18,7 +18,7 @@ func (a Accumulator[P]) AddEach(at Context, entities []store.Entity, parts []P) 
 	var addends [len(spots)]addend[P]
 	for len(entities) > 0 {
 		n, kept := min(len(entities), len(spots)), 0
-		a.to.typ.SpotsOf(spots[:n], entities[:n])
+		a.to.typ.Spots(spots[:n], entities[:n])
 		for i, spot := range spots[:n] {
 			if spot.Table != core.NoTable {
 				addends[kept] = addend[P]{parts[i], spot}
