@@ -154,7 +154,11 @@ func (s *source) mirrorOf(t types.Type) string {
 			definition += field.Name() + " " + s.mirrorOf(field.Type()) + "\n"
 		}
 		if s.mirrors[definition] == "" {
-			s.mirrors[definition] = fmt.Sprint("swath_mirror", len(s.mirrors))
+			prefix := "swath_mirror"
+			if s.constraint != "" {
+				prefix = "swath_vectorMirror" // the portable file is built beside this one
+			}
+			s.mirrors[definition] = fmt.Sprint(prefix, len(s.mirrors))
 			s.helper("type " + s.mirrors[definition] + " " + definition + "}")
 		}
 		return s.mirrors[definition]
