@@ -51,8 +51,10 @@ func (n *Neighbors[F, V]) All(yield func(Pair[F, V]) bool) {
 		d := motion.Vec3[F]{X: p.at.X - n.at.X, Y: p.at.Y - n.at.Y, Z: p.at.Z - n.at.Z}
 		//nolint:unconvert // the conversions forbid fused multiply-adds
 		d2 := F(d.X*d.X) + F(d.Y*d.Y) + F(d.Z*d.Z)
-		if d2 <= n.limit && entry.members&n.member != 0 && !yield(Pair[F, V]{p.entity, d, d2, p.value}) {
-			return
+		if d2 <= n.limit && entry.members&n.member != 0 {
+			if !yield(Pair[F, V]{p.entity, d, d2, p.value}) {
+				return
+			}
 		}
 	}
 }

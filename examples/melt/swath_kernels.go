@@ -234,83 +234,73 @@ func swath_attract_scalar(p0 []vec, p1 []atoms) {
 		x3.X = float64(0)
 		x3.Y = float64(0)
 		x3.Z = float64(0)
-	L4:
-		switch {
-		default:
-			v5 := len(p2)
-			var x6 int
-		L7:
-			for {
-				v8 := x6
-				v9 := v8 < v5
-				if !v9 {
-					break L7
-				}
-				v10 := (*swath_mirror2)(unsafe.Pointer(&p2[v8])).point
-				v11 := (*swath_mirror2)(unsafe.Pointer(&p2[v8])).members
-				_ = &p3[v10]
-				v12 := (*swath_mirror4)(unsafe.Pointer(&p3[v10])).at.X
-				v13 := (*swath_mirror1)(unsafe.Pointer(r2)).at.X
-				v14 := v12 - v13
-				v15 := (*swath_mirror4)(unsafe.Pointer(&p3[v10])).at.Y
-				v16 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Y
-				v17 := v15 - v16
-				v18 := (*swath_mirror4)(unsafe.Pointer(&p3[v10])).at.Z
-				v19 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Z
-				v20 := v18 - v19
-				v21 := float64(v14 * v14)
-				v22 := float64(v17 * v17)
-				v23 := v21 + v22
-				v24 := float64(v20 * v20)
-				v25 := v23 + v24
-				v26 := (*swath_mirror1)(unsafe.Pointer(r2)).limit
-				v27 := v25 <= v26
-				var x28 bool
-				if v27 {
-					v29 := (*swath_mirror1)(unsafe.Pointer(r2)).member
-					v30 := v11 & v29
-					v31 := v30 == uint32(0)
-					v32 := !v31
-					x28 = v32
-				}
-				v33 := x28
-				var x34 bool
-				if v33 {
-					v35 := float64(float64(1) / v25)
-					v36 := float64(v35 * v35)
-					v37 := float64(v36 * v35)
-					v38 := x3.X
-					v39 := x3.Y
-					v40 := x3.Z
-					v41 := float64(v37 * v35)
-					v42 := float64(float64(48) * v37)
-					v43 := float64(24) - v42
-					v44 := float64(v41 * v43)
-					v45 := float64(v14 * v44)
-					v46 := v38 + v45
-					v47 := float64(v17 * v44)
-					v48 := v39 + v47
-					v49 := float64(v20 * v44)
-					v50 := v40 + v49
-					x3.X = v46
-					x3.Y = v48
-					x3.Z = v50
-					x34 = false
-				}
-				v51 := x34
-				if v51 {
-					break L4
-				}
-				v52 := v8 + int(1)
-				x6 = v52
+		v4 := len(p2)
+		var x5 int
+	L6:
+		for {
+			v7 := x5
+			v8 := v7 < v4
+			if !v8 {
+				break L6
 			}
+			v9 := (*swath_mirror2)(unsafe.Pointer(&p2[v7])).point
+			v10 := (*swath_mirror2)(unsafe.Pointer(&p2[v7])).members
+			_ = &p3[v9]
+			v11 := (*swath_mirror4)(unsafe.Pointer(&p3[v9])).at.X
+			v12 := (*swath_mirror1)(unsafe.Pointer(r2)).at.X
+			v13 := v11 - v12
+			v14 := (*swath_mirror4)(unsafe.Pointer(&p3[v9])).at.Y
+			v15 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Y
+			v16 := v14 - v15
+			v17 := (*swath_mirror4)(unsafe.Pointer(&p3[v9])).at.Z
+			v18 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Z
+			v19 := v17 - v18
+			v20 := float64(v13 * v13)
+			v21 := float64(v16 * v16)
+			v22 := v20 + v21
+			v23 := float64(v19 * v19)
+			v24 := v22 + v23
+			v25 := (*swath_mirror1)(unsafe.Pointer(r2)).limit
+			v26 := v24 <= v25
+			var x27 bool
+			if v26 {
+				v28 := (*swath_mirror1)(unsafe.Pointer(r2)).member
+				v29 := v10 & v28
+				v30 := v29 == uint32(0)
+				v31 := !v30
+				x27 = v31
+			}
+			v32 := x27
+			if v32 {
+				v33 := float64(float64(1) / v24)
+				v34 := float64(v33 * v33)
+				v35 := float64(v34 * v33)
+				v36 := x3.X
+				v37 := x3.Y
+				v38 := x3.Z
+				v39 := float64(v35 * v33)
+				v40 := float64(float64(48) * v35)
+				v41 := float64(24) - v40
+				v42 := float64(v39 * v41)
+				v43 := float64(v13 * v42)
+				v44 := v36 + v43
+				v45 := float64(v16 * v42)
+				v46 := v37 + v45
+				v47 := float64(v19 * v42)
+				v48 := v38 + v47
+				x3.X = v44
+				x3.Y = v46
+				x3.Z = v48
+			}
+			v49 := v7 + int(1)
+			x5 = v49
 		}
-		v53 := x3.X
-		v54 := x3.Y
-		v55 := x3.Z
-		r1.X = v53
-		r1.Y = v54
-		r1.Z = v55
+		v50 := x3.X
+		v51 := x3.Y
+		v52 := x3.Z
+		r1.X = v50
+		r1.Y = v51
+		r1.Z = v52
 	}
 }
 
@@ -371,82 +361,72 @@ func swath_weigh_scalar(p0 []vec, p1 []atoms, p2 []scheduler.Total[float64], p3 
 		r4 := &p3[i]
 		p4 := *(*[]swath_mirror2)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).list))
 		p5 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).points))
-	L5:
-		switch {
-		default:
-			v6 := len(p4)
-			var x7 int
-		L8:
-			for {
-				v9 := x7
-				v10 := v9 < v6
-				if !v10 {
-					break L8
-				}
-				v11 := (*swath_mirror2)(unsafe.Pointer(&p4[v9])).point
-				v12 := (*swath_mirror2)(unsafe.Pointer(&p4[v9])).members
-				_ = &p5[v11]
-				v13 := (*swath_mirror4)(unsafe.Pointer(&p5[v11])).at.X
-				v14 := (*swath_mirror1)(unsafe.Pointer(r2)).at.X
-				v15 := v13 - v14
-				v16 := (*swath_mirror4)(unsafe.Pointer(&p5[v11])).at.Y
-				v17 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Y
-				v18 := v16 - v17
-				v19 := (*swath_mirror4)(unsafe.Pointer(&p5[v11])).at.Z
-				v20 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Z
-				v21 := v19 - v20
-				v22 := float64(v15 * v15)
-				v23 := float64(v18 * v18)
-				v24 := v22 + v23
-				v25 := float64(v21 * v21)
-				v26 := v24 + v25
-				v27 := (*swath_mirror1)(unsafe.Pointer(r2)).limit
-				v28 := v26 <= v27
-				var x29 bool
-				if v28 {
-					v30 := (*swath_mirror1)(unsafe.Pointer(r2)).member
-					v31 := v12 & v30
-					v32 := v31 == uint32(0)
-					v33 := !v32
-					x29 = v33
-				}
-				v34 := x29
-				var x35 bool
-				if v34 {
-					v36 := float64(v26 * v26)
-					v37 := float64(v36 * v26)
-					v38 := float64(float64(1) / v37)
-					v39 := float64(float64(2) * v38)
-					v40 := v38 - float64(1)
-					v41 := float64(v39 * v40)
-					v42 := r3.Value
-					v43 := v42 + v41
-					r3.Value = v43
-					x35 = false
-				}
-				v44 := x35
-				if v44 {
-					break L5
-				}
-				v45 := v9 + int(1)
-				x7 = v45
+		v5 := len(p4)
+		var x6 int
+	L7:
+		for {
+			v8 := x6
+			v9 := v8 < v5
+			if !v9 {
+				break L7
 			}
+			v10 := (*swath_mirror2)(unsafe.Pointer(&p4[v8])).point
+			v11 := (*swath_mirror2)(unsafe.Pointer(&p4[v8])).members
+			_ = &p5[v10]
+			v12 := (*swath_mirror4)(unsafe.Pointer(&p5[v10])).at.X
+			v13 := (*swath_mirror1)(unsafe.Pointer(r2)).at.X
+			v14 := v12 - v13
+			v15 := (*swath_mirror4)(unsafe.Pointer(&p5[v10])).at.Y
+			v16 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Y
+			v17 := v15 - v16
+			v18 := (*swath_mirror4)(unsafe.Pointer(&p5[v10])).at.Z
+			v19 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Z
+			v20 := v18 - v19
+			v21 := float64(v14 * v14)
+			v22 := float64(v17 * v17)
+			v23 := v21 + v22
+			v24 := float64(v20 * v20)
+			v25 := v23 + v24
+			v26 := (*swath_mirror1)(unsafe.Pointer(r2)).limit
+			v27 := v25 <= v26
+			var x28 bool
+			if v27 {
+				v29 := (*swath_mirror1)(unsafe.Pointer(r2)).member
+				v30 := v11 & v29
+				v31 := v30 == uint32(0)
+				v32 := !v31
+				x28 = v32
+			}
+			v33 := x28
+			if v33 {
+				v34 := float64(v25 * v25)
+				v35 := float64(v34 * v25)
+				v36 := float64(float64(1) / v35)
+				v37 := float64(float64(2) * v36)
+				v38 := v36 - float64(1)
+				v39 := float64(v37 * v38)
+				v40 := r3.Value
+				v41 := v40 + v39
+				r3.Value = v41
+			}
+			v42 := v8 + int(1)
+			x6 = v42
 		}
-		v46 := r1.X
-		v47 := r1.X
+		v43 := r1.X
+		v44 := r1.X
+		v45 := float64(v43 * v44)
+		v46 := r1.Y
+		v47 := r1.Y
 		v48 := float64(v46 * v47)
-		v49 := r1.Y
-		v50 := r1.Y
-		v51 := float64(v49 * v50)
-		v52 := v48 + v51
-		v53 := r1.Z
-		v54 := r1.Z
-		v55 := float64(v53 * v54)
-		v56 := v52 + v55
-		v57 := float64(v56 / float64(2))
-		v58 := r4.Value
-		v59 := v58 + v57
-		r4.Value = v59
+		v49 := v45 + v48
+		v50 := r1.Z
+		v51 := r1.Z
+		v52 := float64(v50 * v51)
+		v53 := v49 + v52
+		v54 := float64(v53 / float64(2))
+		v55 := r4.Value
+		v56 := v55 + v54
+		r4.Value = v56
 	}
 }
 

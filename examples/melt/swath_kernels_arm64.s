@@ -5,325 +5,420 @@
 #include "textflag.h"
 #include "funcdata.h"
 
-TEXT ·swath_attract_neon(SB), 0, $736-64
+TEXT ·swath_attract_neon(SB), 0, $976-64
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
 	MOVD n+48(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
-	CMP $4, R0
+	CMP $8, R0
 	BLT L3
-	MOVD len2+24(FP), R19
-	VDUP R19, V4.D2
-	MOVD len3+40(FP), R19
-	VDUP R19, V5.D2
-	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
-	FMOVQ F5, 224(RSP)
 L2:
-	FMOVQ 0(R3), F5
-	FMOVQ 88(R3), F6
+	FMOVQ 0(R3), F1
+	FMOVQ 88(R3), F2
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	FMOVQ F3, 128(RSP)
+	FMOVQ 176(R3), F3
+	FMOVQ 264(R3), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	FMOVQ F5, 144(RSP)
+	FMOVQ 352(R3), F5
+	FMOVQ 440(R3), F6
 	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 256(RSP)
-	FMOVQ 176(R3), F7
-	FMOVQ 264(R3), F8
+	FMOVQ F7, 160(RSP)
+	FMOVQ 528(R3), F7
+	FMOVQ 616(R3), F8
 	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 272(RSP)
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	FMOVQ F5, 288(RSP)
-	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
-	FMOVQ F5, 304(RSP)
-	FMOVQ 16(R3), F5
-	FMOVQ 104(R3), F6
+	FMOVQ F9, 176(RSP)
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 192(RSP)
+	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
+	FMOVQ F1, 208(RSP)
+	WORD $0x4ec658a1 // uzp2 v1.2d, v5.2d, v6.2d
+	FMOVQ F1, 224(RSP)
+	WORD $0x4ec858e1 // uzp2 v1.2d, v7.2d, v8.2d
+	FMOVQ F1, 240(RSP)
+	FMOVQ 16(R3), F1
+	FMOVQ 104(R3), F2
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	FMOVQ F3, 256(RSP)
+	FMOVQ 192(R3), F3
+	FMOVQ 280(R3), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	FMOVQ F5, 272(RSP)
+	FMOVQ 368(R3), F5
+	FMOVQ 456(R3), F6
 	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 320(RSP)
-	FMOVQ 192(R3), F7
-	FMOVQ 280(R3), F8
+	FMOVQ F7, 288(RSP)
+	FMOVQ 544(R3), F7
+	FMOVQ 632(R3), F8
 	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 336(RSP)
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	FMOVQ F5, 352(RSP)
-	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
-	FMOVQ F5, 368(RSP)
+	FMOVQ F9, 304(RSP)
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 320(RSP)
+	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
+	FMOVQ F1, 336(RSP)
+	WORD $0x4ec658a1 // uzp2 v1.2d, v5.2d, v6.2d
+	FMOVQ F1, 352(RSP)
+	WORD $0x4ec858e1 // uzp2 v1.2d, v7.2d, v8.2d
+	FMOVQ F1, 368(RSP)
 	MOVD 32(R3), R19
-	FMOVD R19, F5
+	FMOVD R19, F1
 	MOVD 120(R3), R19
-	VMOV R19, V5.D[1]
+	VMOV R19, V1.D[1]
 	MOVD 208(R3), R19
-	FMOVD R19, F6
+	FMOVD R19, F2
 	MOVD 296(R3), R19
-	VMOV R19, V6.D[1]
-	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	VMOV R19, V2.D[1]
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 384(RSP)
+	MOVD 384(R3), R19
+	FMOVD R19, F1
+	MOVD 472(R3), R19
+	VMOV R19, V1.D[1]
+	MOVD 560(R3), R19
+	FMOVD R19, F2
+	MOVD 648(R3), R19
+	VMOV R19, V2.D[1]
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 400(RSP)
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	FMOVQ F0, 432(RSP)
+	FMOVQ F0, 416(RSP)
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	FMOVQ F0, 448(RSP)
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
+	FMOVQ F0, 464(RSP)
+	MOVD $0, R4
+L4:
+	MOVD len2+24(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V9.S4
+	MOVD len3+40(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVD 0(R6), R19
+	VDUP R19, V10.D2
+	FMOVQ 128(RSP), F11
+	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
+	FMOVQ 144(RSP), F12
+	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
+	FMOVQ 160(RSP), F13
+	WORD $0x4eedd54d // fsub v13.2d, v10.2d, v13.2d
+	FMOVQ 176(RSP), F14
+	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVD 8(R6), R19
+	VDUP R19, V14.D2
+	FMOVQ 192(RSP), F15
+	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
+	FMOVQ 208(RSP), F16
+	WORD $0x4ef0d5d0 // fsub v16.2d, v14.2d, v16.2d
+	FMOVQ 224(RSP), F17
+	WORD $0x4ef1d5d1 // fsub v17.2d, v14.2d, v17.2d
+	FMOVQ 240(RSP), F18
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R5
+	MOVD 16(R5), R19
+	VDUP R19, V18.D2
+	FMOVQ 256(RSP), F19
+	WORD $0x4ef3d653 // fsub v19.2d, v18.2d, v19.2d
+	FMOVQ 272(RSP), F20
+	WORD $0x4ef4d654 // fsub v20.2d, v18.2d, v20.2d
+	FMOVQ 288(RSP), F21
+	WORD $0x4ef5d655 // fsub v21.2d, v18.2d, v21.2d
+	FMOVQ 304(RSP), F22
+	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
+	WORD $0x6e6bdd76 // fmul v22.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd97 // fmul v23.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb8 // fmul v24.2d, v13.2d, v13.2d
+	WORD $0x6e6add59 // fmul v25.2d, v10.2d, v10.2d
+	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
+	WORD $0x6e70de1b // fmul v27.2d, v16.2d, v16.2d
+	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
+	WORD $0x6e6edddd // fmul v29.2d, v14.2d, v14.2d
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
+	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
+	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
+	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	FMOVQ 320(RSP), F26
+	WORD $0x6e76e75a // fcmge v26.2d, v26.2d, v22.2d
+	FMOVQ 336(RSP), F27
+	WORD $0x6e77e77b // fcmge v27.2d, v27.2d, v23.2d
+	FMOVQ 352(RSP), F28
+	WORD $0x6e78e79c // fcmge v28.2d, v28.2d, v24.2d
+	FMOVQ 368(RSP), F29
+	WORD $0x6e79e7bd // fcmge v29.2d, v29.2d, v25.2d
+	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
+	WORD $0x4e9d1b9b // uzp1 v27.4s, v28.4s, v29.4s
+	FMOVQ 384(RSP), F28
+	WORD $0x4e3c1d3c // and v28.16b, v9.16b, v28.16b
+	FMOVQ 400(RSP), F29
+	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
+	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
+	WORD $0x4e691f69 // bic v9.16b, v27.16b, v9.16b
+	WORD $0x4ea91f5b // orr v27.16b, v26.16b, v9.16b
+	VUZP1 V27.H8, V27.H8, V27.H8
+	FMOVD F27, R19
+	CBZ R19, L12
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x6e76ff76 // fdiv v22.2d, v27.2d, v22.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x6e77ff77 // fdiv v23.2d, v27.2d, v23.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x6e78ff78 // fdiv v24.2d, v27.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x6e79ff79 // fdiv v25.2d, v27.2d, v25.2d
+	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
+	WORD $0x6e77defc // fmul v28.2d, v23.2d, v23.2d
+	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
+	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
+	WORD $0x6e76df7b // fmul v27.2d, v27.2d, v22.2d
+	WORD $0x6e77df9c // fmul v28.2d, v28.2d, v23.2d
+	WORD $0x6e78dfbd // fmul v29.2d, v29.2d, v24.2d
+	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
+	WORD $0x6e76df76 // fmul v22.2d, v27.2d, v22.2d
+	WORD $0x6e77df97 // fmul v23.2d, v28.2d, v23.2d
+	WORD $0x6e78dfb8 // fmul v24.2d, v29.2d, v24.2d
+	WORD $0x6e79dfd9 // fmul v25.2d, v30.2d, v25.2d
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
+	WORD $0x6e7fdf7b // fmul v27.2d, v27.2d, v31.2d
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
+	WORD $0x6e7fdf9c // fmul v28.2d, v28.2d, v31.2d
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
+	WORD $0x6e7fdfbd // fmul v29.2d, v29.2d, v31.2d
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
+	WORD $0x6e7fdfde // fmul v30.2d, v30.2d, v31.2d
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
+	WORD $0x4efbd7fb // fsub v27.2d, v31.2d, v27.2d
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
+	WORD $0x4efcd7fc // fsub v28.2d, v31.2d, v28.2d
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
+	WORD $0x4efdd7fd // fsub v29.2d, v31.2d, v29.2d
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
+	WORD $0x4efed7fe // fsub v30.2d, v31.2d, v30.2d
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
+	WORD $0x6e7cdef7 // fmul v23.2d, v23.2d, v28.2d
+	WORD $0x6e7ddf18 // fmul v24.2d, v24.2d, v29.2d
+	WORD $0x6e7edf39 // fmul v25.2d, v25.2d, v30.2d
+	WORD $0x6e76dd6b // fmul v11.2d, v11.2d, v22.2d
+	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
+	WORD $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
+	WORD $0x6e79dd4a // fmul v10.2d, v10.2d, v25.2d
+	WORD $0x4e6bd42b // fadd v11.2d, v1.2d, v11.2d
+	WORD $0x4e6cd44c // fadd v12.2d, v2.2d, v12.2d
+	FMOVQ 432(RSP), F27
+	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
+	FMOVQ 416(RSP), F27
+	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
+	WORD $0x6e76ddef // fmul v15.2d, v15.2d, v22.2d
+	WORD $0x6e77de10 // fmul v16.2d, v16.2d, v23.2d
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x6e79ddce // fmul v14.2d, v14.2d, v25.2d
+	WORD $0x4e6fd46f // fadd v15.2d, v3.2d, v15.2d
+	WORD $0x4e70d490 // fadd v16.2d, v4.2d, v16.2d
+	WORD $0x4e71d4b1 // fadd v17.2d, v5.2d, v17.2d
+	FMOVQ 448(RSP), F27
+	WORD $0x4e6ed76e // fadd v14.2d, v27.2d, v14.2d
+	WORD $0x6e76de73 // fmul v19.2d, v19.2d, v22.2d
+	WORD $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
+	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
+	WORD $0x6e79de52 // fmul v18.2d, v18.2d, v25.2d
+	WORD $0x4e73d4d3 // fadd v19.2d, v6.2d, v19.2d
+	WORD $0x4e74d4f4 // fadd v20.2d, v7.2d, v20.2d
+	WORD $0x4e75d515 // fadd v21.2d, v8.2d, v21.2d
+	FMOVQ 464(RSP), F22
+	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
+	B L6
+L12:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
-	FMOVQ F0, 240(RSP)
-L4:
-	WORD $0x4eec3494 // cmgt v20.2d, v4.2d, v12.2d
-	WORD $0x4e341db5 // and v21.16b, v13.16b, v20.16b
-	WORD $0x4e741db4 // bic v20.16b, v13.16b, v20.16b
-	WORD $0x0f20a696 // sxtl v22.2d, v20.2s
-	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
-	WORD $0x6eb61cce // bit v14.16b, v6.16b, v22.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	WORD $0x6eb61d10 // bit v16.16b, v8.16b, v22.16b
-	WORD $0x6eb41d31 // bit v17.16b, v9.16b, v20.16b
-	WORD $0x6eb61d52 // bit v18.16b, v10.16b, v22.16b
-	WORD $0x6eb41d73 // bit v19.16b, v11.16b, v20.16b
-	VUZP1 V21.H8, V21.H8, V20.H8
-	FMOVD F20, R19
-	CBZ R19, L5
-	WORD $0x4e8c1994 // uzp1 v20.4s, v12.4s, v12.4s
-	WORD $0x6eec3496 // cmhi v22.2d, v4.2d, v12.2d
-	WORD $0x4f235694 // shl v20.4s, v20.4s, #3
-	VMOV V0.B16, V23.B16
-	WORD $0x6eb61e97 // bit v23.16b, v20.16b, v22.16b
-	MOVD p2+16(FP), R20
-	VMOV V23.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V20.S4
-	MOVD p2+16(FP), R20
-	VMOV V23.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V22.S4
-	FMOVQ 224(RSP), F23
-	WORD $0x6eb436f7 // cmhi v23.4s, v23.4s, v20.4s
-	WORD $0x4e771eb8 // bic v24.16b, v21.16b, v23.16b
-	VUZP1 V24.H8, V24.H8, V24.H8
-	FMOVD F24, R19
-	CBNZ R19, L1
-	WORD $0x4f255694 // shl v20.4s, v20.4s, #5
-	VMOV V0.B16, V24.B16
-	WORD $0x6eb71e98 // bit v24.16b, v20.16b, v23.16b
-	MOVD p3+32(FP), R20
-	VMOV V24.S[0], R19
-	ADD R20, R19
-	MOVD 0(R19), R19
-	VDUP R19, V20.D2
-	FMOVQ 256(RSP), F23
-	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
-	FMOVQ 272(RSP), F25
-	WORD $0x4ef9d694 // fsub v20.2d, v20.2d, v25.2d
-	MOVD p3+32(FP), R20
-	VMOV V24.S[0], R19
-	ADD R20, R19
-	MOVD 8(R19), R19
-	VDUP R19, V25.D2
-	FMOVQ 288(RSP), F26
-	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
-	FMOVQ 304(RSP), F27
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	MOVD p3+32(FP), R20
-	VMOV V24.S[0], R19
-	ADD R20, R19
-	MOVD 16(R19), R19
-	VDUP R19, V24.D2
-	FMOVQ 320(RSP), F27
-	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
-	FMOVQ 336(RSP), F28
-	WORD $0x4efcd718 // fsub v24.2d, v24.2d, v28.2d
-	WORD $0x6e77defc // fmul v28.2d, v23.2d, v23.2d
-	WORD $0x6e74de9d // fmul v29.2d, v20.2d, v20.2d
-	WORD $0x6e7adf5e // fmul v30.2d, v26.2d, v26.2d
-	WORD $0x6e79df3f // fmul v31.2d, v25.2d, v25.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
-	WORD $0x6e7bdf7e // fmul v30.2d, v27.2d, v27.2d
-	WORD $0x6e78df1f // fmul v31.2d, v24.2d, v24.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
-	FMOVQ 352(RSP), F30
-	WORD $0x6e7ce7de // fcmge v30.2d, v30.2d, v28.2d
-	FMOVQ 368(RSP), F31
-	WORD $0x6e7de7ff // fcmge v31.2d, v31.2d, v29.2d
-	WORD $0x4e9f1bde // uzp1 v30.4s, v30.4s, v31.4s
-	WORD $0x4e251ed6 // and v22.16b, v22.16b, v5.16b
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
-	WORD $0x4e761fd6 // bic v22.16b, v30.16b, v22.16b
-	WORD $0x4e361ebe // and v30.16b, v21.16b, v22.16b
-	VUZP1 V30.H8, V30.H8, V30.H8
-	FMOVD F30, R19
-	CBZ R19, L7
-	WORD $0x6e7cfc3c // fdiv v28.2d, v1.2d, v28.2d
-	WORD $0x6e7dfc3d // fdiv v29.2d, v1.2d, v29.2d
-	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	WORD $0x6e7ddfbf // fmul v31.2d, v29.2d, v29.2d
-	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
-	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
-	WORD $0x6e7cdfdc // fmul v28.2d, v30.2d, v28.2d
-	WORD $0x6e7ddffd // fmul v29.2d, v31.2d, v29.2d
-	WORD $0x6e62dfde // fmul v30.2d, v30.2d, v2.2d
-	WORD $0x6e62dfff // fmul v31.2d, v31.2d, v2.2d
-	WORD $0x4efed47e // fsub v30.2d, v3.2d, v30.2d
-	WORD $0x4effd47f // fsub v31.2d, v3.2d, v31.2d
-	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
-	WORD $0x6e7fdfbd // fmul v29.2d, v29.2d, v31.2d
-	WORD $0x6e7cdef7 // fmul v23.2d, v23.2d, v28.2d
-	WORD $0x6e7dde94 // fmul v20.2d, v20.2d, v29.2d
-	WORD $0x4e77d4d7 // fadd v23.2d, v6.2d, v23.2d
-	WORD $0x4e74d4f4 // fadd v20.2d, v7.2d, v20.2d
-	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
-	WORD $0x6e7ddf39 // fmul v25.2d, v25.2d, v29.2d
-	WORD $0x4e7ad51a // fadd v26.2d, v8.2d, v26.2d
-	WORD $0x4e79d539 // fadd v25.2d, v9.2d, v25.2d
-	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
-	WORD $0x6e7ddf18 // fmul v24.2d, v24.2d, v29.2d
-	WORD $0x4e7bd55b // fadd v27.2d, v10.2d, v27.2d
-	WORD $0x4e78d578 // fadd v24.2d, v11.2d, v24.2d
-	B L6
-L7:
-	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V26.B16
-	VMOV V0.B16, V25.B16
-	VMOV V0.B16, V27.B16
-	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V18.B16
 L6:
-	WORD $0x0f20a6dc // sxtl v28.2d, v22.2s
-	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	WORD $0x6ebc1ee6 // bit v6.16b, v23.16b, v28.16b
-	WORD $0x6eb61e87 // bit v7.16b, v20.16b, v22.16b
-	WORD $0x6ebc1f48 // bit v8.16b, v26.16b, v28.16b
-	WORD $0x6eb61f29 // bit v9.16b, v25.16b, v22.16b
-	WORD $0x6ebc1f6a // bit v10.16b, v27.16b, v28.16b
-	WORD $0x6eb61f0b // bit v11.16b, v24.16b, v22.16b
-	VMOVQ $0x1, $0x1, V20
-	WORD $0x4ef4858c // add v12.2d, v12.2d, v20.2d
-	VMOV V21.B16, V13.B16
-	ADD $-133, R1, R1
+	WORD $0x0f20a756 // sxtl v22.2d, v26.2s
+	WORD $0x4f20a757 // sxtl2 v23.2d, v26.4s
+	WORD $0x0f20a538 // sxtl v24.2d, v9.2s
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x6eb61d61 // bit v1.16b, v11.16b, v22.16b
+	WORD $0x6eb71d82 // bit v2.16b, v12.16b, v23.16b
+	FMOVQ 432(RSP), F11
+	WORD $0x6eb81dab // bit v11.16b, v13.16b, v24.16b
+	FMOVQ F11, 432(RSP)
+	FMOVQ 416(RSP), F11
+	WORD $0x6ea91d4b // bit v11.16b, v10.16b, v9.16b
+	FMOVQ F11, 416(RSP)
+	WORD $0x6eb61de3 // bit v3.16b, v15.16b, v22.16b
+	WORD $0x6eb71e04 // bit v4.16b, v16.16b, v23.16b
+	WORD $0x6eb81e25 // bit v5.16b, v17.16b, v24.16b
+	FMOVQ 448(RSP), F10
+	WORD $0x6ea91dca // bit v10.16b, v14.16b, v9.16b
+	FMOVQ F10, 448(RSP)
+	WORD $0x6eb61e66 // bit v6.16b, v19.16b, v22.16b
+	WORD $0x6eb71e87 // bit v7.16b, v20.16b, v23.16b
+	WORD $0x6eb81ea8 // bit v8.16b, v21.16b, v24.16b
+	FMOVQ 464(RSP), F10
+	WORD $0x6ea91e4a // bit v10.16b, v18.16b, v9.16b
+	FMOVQ F10, 464(RSP)
+	ADD $1, R4, R4
+	ADD $-166, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 384(RSP)
-	MOVD R1, 392(RSP)
-	MOVD R2, 400(RSP)
-	MOVD R3, 408(RSP)
-	FMOVQ F4, 416(RSP)
-	FMOVQ F5, 432(RSP)
-	FMOVQ F6, 448(RSP)
-	FMOVQ F7, 464(RSP)
-	FMOVQ F8, 480(RSP)
-	FMOVQ F9, 496(RSP)
-	FMOVQ F10, 512(RSP)
-	FMOVQ F11, 528(RSP)
-	FMOVQ F12, 544(RSP)
-	FMOVQ F13, 560(RSP)
-	FMOVQ F14, 576(RSP)
-	FMOVQ F15, 592(RSP)
-	FMOVQ F16, 608(RSP)
-	FMOVQ F17, 624(RSP)
-	FMOVQ F18, 640(RSP)
-	FMOVQ F19, 656(RSP)
+	MOVD R0, 480(RSP)
+	MOVD R1, 488(RSP)
+	MOVD R2, 496(RSP)
+	MOVD R3, 504(RSP)
+	FMOVQ F1, 512(RSP)
+	FMOVQ F2, 528(RSP)
+	FMOVQ F3, 544(RSP)
+	FMOVQ F4, 560(RSP)
+	FMOVQ F5, 576(RSP)
+	FMOVQ F6, 592(RSP)
+	FMOVQ F7, 608(RSP)
+	FMOVQ F8, 624(RSP)
+	MOVD R4, 640(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
-	MOVD 384(RSP), R0
-	MOVD 392(RSP), R1
-	MOVD 400(RSP), R2
-	MOVD 408(RSP), R3
-	FMOVQ 416(RSP), F4
-	FMOVQ 432(RSP), F5
-	FMOVQ 448(RSP), F6
-	FMOVQ 464(RSP), F7
-	FMOVQ 480(RSP), F8
-	FMOVQ 496(RSP), F9
-	FMOVQ 512(RSP), F10
-	FMOVQ 528(RSP), F11
-	FMOVQ 544(RSP), F12
-	FMOVQ 560(RSP), F13
-	FMOVQ 576(RSP), F14
-	FMOVQ 592(RSP), F15
-	FMOVQ 608(RSP), F16
-	FMOVQ 624(RSP), F17
-	FMOVQ 640(RSP), F18
-	FMOVQ 656(RSP), F19
+	MOVD 480(RSP), R0
+	MOVD 488(RSP), R1
+	MOVD 496(RSP), R2
+	MOVD 504(RSP), R3
+	FMOVQ 512(RSP), F1
+	FMOVQ 528(RSP), F2
+	FMOVQ 544(RSP), F3
+	FMOVQ 560(RSP), F4
+	FMOVQ 576(RSP), F5
+	FMOVQ 592(RSP), F6
+	FMOVQ 608(RSP), F7
+	FMOVQ 624(RSP), F8
+	MOVD 640(RSP), R4
 	MOVD $131072, R1
 	MOVD n+48(FP), R19
-	SUB R0, R19, R4
+	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R4, R2
+	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
 	MOVD $88, R20
-	MADD R20, R19, R4, R3
+	MADD R20, R19, R5, R3
 	B L4
 L5:
-	FMOVQ 240(RSP), F5
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	FMOVQ 240(RSP), F6
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	FMOVQ 128(RSP), F7
-	WORD $0x6ea51cee // bit v14.16b, v7.16b, v5.16b
-	FMOVQ 144(RSP), F7
-	WORD $0x6ea61cef // bit v15.16b, v7.16b, v6.16b
-	FMOVQ 160(RSP), F7
-	WORD $0x6ea51cf0 // bit v16.16b, v7.16b, v5.16b
-	FMOVQ 176(RSP), F7
-	WORD $0x6ea61cf1 // bit v17.16b, v7.16b, v6.16b
-	FMOVQ 192(RSP), F7
-	WORD $0x6ea51cf2 // bit v18.16b, v7.16b, v5.16b
-	FMOVQ 208(RSP), F5
-	WORD $0x6ea61cb3 // bit v19.16b, v5.16b, v6.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	VTBL V5.B16, [V16.B16], V5.B16
-	VMOV V14.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
-	VMOV V18.B16, V7.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81dc7 // bit v7.16b, v14.16b, v8.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81e45 // bit v5.16b, v18.16b, v8.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
-	VTBL V8.B16, [V17.B16], V8.B16
-	VMOV V15.B16, V9.B16
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
+	VTBL V9.B16, [V3.B16], V3.B16
+	VMOV V1.B16, V9.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1d09 // bit v9.16b, v8.16b, v10.16b
-	VMOV V19.B16, V10.B16
+	WORD $0x6eaa1c69 // bit v9.16b, v3.16b, v10.16b
+	VMOV V6.B16, V10.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1dea // bit v10.16b, v15.16b, v11.16b
+	WORD $0x6eab1c2a // bit v10.16b, v1.16b, v11.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V1
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	VTBL V1.B16, [V4.B16], V1.B16
+	VMOV V2.B16, V4.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
+	VMOV V7.B16, V6.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1e68 // bit v8.16b, v19.16b, v11.16b
-	FMOVQ F6, 0(R2)
-	FMOVQ F7, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F9, 48(R2)
-	FMOVQ F10, 64(R2)
-	FMOVQ F8, 80(R2)
-	ADD $96, R2, R2
-	ADD $352, R3, R3
-	ADD $-4, R0, R0
-	CMP $4, R0
+	WORD $0x6eab1c46 // bit v6.16b, v2.16b, v11.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21ce1 // bit v1.16b, v7.16b, v2.16b
+	FMOVQ F9, 0(R2)
+	FMOVQ F10, 16(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F1, 80(R2)
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	VTBL V1.B16, [V5.B16], V1.B16
+	FMOVQ 432(RSP), F2
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	VMOV V8.B16, V3.B16
+	FMOVQ 432(RSP), F4
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41d01 // bit v1.16b, v8.16b, v4.16b
+	FMOVQ 448(RSP), F4
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	VTBL V5.B16, [V4.B16], V4.B16
+	FMOVQ 416(RSP), F5
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	FMOVQ 464(RSP), F6
+	FMOVQ 416(RSP), F7
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	FMOVQ 464(RSP), F8
+	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
+	FMOVQ F2, 96(R2)
+	FMOVQ F3, 112(R2)
+	FMOVQ F1, 128(R2)
+	FMOVQ F5, 144(R2)
+	FMOVQ F6, 160(R2)
+	FMOVQ F4, 176(R2)
+	ADD $192, R2, R2
+	ADD $704, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BLT L3
-	ADD $-251, R1, R1
+	ADD $-295, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 384(RSP)
-	MOVD R1, 392(RSP)
-	MOVD R2, 400(RSP)
-	MOVD R3, 408(RSP)
-	FMOVQ F4, 416(RSP)
+	MOVD R0, 480(RSP)
+	MOVD R1, 488(RSP)
+	MOVD R2, 496(RSP)
+	MOVD R3, 504(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
-	MOVD 384(RSP), R0
-	MOVD 392(RSP), R1
-	MOVD 400(RSP), R2
-	MOVD 408(RSP), R3
-	FMOVQ 416(RSP), F4
+	MOVD 480(RSP), R0
+	MOVD 488(RSP), R1
+	MOVD 496(RSP), R2
+	MOVD 504(RSP), R3
 	MOVD $131072, R1
 	MOVD n+48(FP), R19
 	SUB R0, R19, R4
@@ -335,13 +430,267 @@ L5:
 	MADD R20, R19, R4, R3
 	B L2
 L3:
+	CMP $4, R0
+	BLT L8
+L7:
+	FMOVQ 0(R3), F1
+	FMOVQ 88(R3), F2
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	FMOVQ 176(R3), F4
+	FMOVQ 264(R3), F5
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
+	FMOVQ 16(R3), F4
+	FMOVQ 104(R3), F5
+	WORD $0x4ec51887 // uzp1 v7.2d, v4.2d, v5.2d
+	FMOVQ 192(R3), F8
+	FMOVQ 280(R3), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
+	MOVD 32(R3), R19
+	FMOVD R19, F8
+	MOVD 120(R3), R19
+	VMOV R19, V8.D[1]
+	MOVD 208(R3), R19
+	FMOVD R19, F9
+	MOVD 296(R3), R19
+	VMOV R19, V9.D[1]
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	MOVD $0, R4
+L9:
+	MOVD len2+24(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L10
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V16.S4
+	MOVD len3+40(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVD 0(R6), R19
+	VDUP R19, V17.D2
+	WORD $0x4ee3d632 // fsub v18.2d, v17.2d, v3.2d
+	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVD 8(R6), R19
+	VDUP R19, V19.D2
+	WORD $0x4ee1d674 // fsub v20.2d, v19.2d, v1.2d
+	WORD $0x4ee2d673 // fsub v19.2d, v19.2d, v2.2d
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R5
+	MOVD 16(R5), R19
+	VDUP R19, V21.D2
+	WORD $0x4ee7d6b6 // fsub v22.2d, v21.2d, v7.2d
+	WORD $0x4eead6b5 // fsub v21.2d, v21.2d, v10.2d
+	WORD $0x6e72de57 // fmul v23.2d, v18.2d, v18.2d
+	WORD $0x6e71de38 // fmul v24.2d, v17.2d, v17.2d
+	WORD $0x6e74de99 // fmul v25.2d, v20.2d, v20.2d
+	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x6e76ded9 // fmul v25.2d, v22.2d, v22.2d
+	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x6e77e499 // fcmge v25.2d, v4.2d, v23.2d
+	WORD $0x6e78e4ba // fcmge v26.2d, v5.2d, v24.2d
+	WORD $0x4e9a1b39 // uzp1 v25.4s, v25.4s, v26.4s
+	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e701f30 // bic v16.16b, v25.16b, v16.16b
+	VUZP1 V16.H8, V16.H8, V25.H8
+	FMOVD F25, R19
+	CBZ R19, L13
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x6e77ff37 // fdiv v23.2d, v25.2d, v23.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x6e78ff38 // fdiv v24.2d, v25.2d, v24.2d
+	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
+	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
+	WORD $0x6e77df39 // fmul v25.2d, v25.2d, v23.2d
+	WORD $0x6e78df5a // fmul v26.2d, v26.2d, v24.2d
+	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V27
+	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V27
+	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V27
+	WORD $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V27
+	WORD $0x4efad77a // fsub v26.2d, v27.2d, v26.2d
+	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
+	WORD $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
+	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
+	WORD $0x4e71d571 // fadd v17.2d, v11.2d, v17.2d
+	WORD $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
+	WORD $0x6e78de73 // fmul v19.2d, v19.2d, v24.2d
+	WORD $0x4e74d594 // fadd v20.2d, v12.2d, v20.2d
+	WORD $0x4e73d5b3 // fadd v19.2d, v13.2d, v19.2d
+	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
+	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
+	WORD $0x4e76d5d6 // fadd v22.2d, v14.2d, v22.2d
+	WORD $0x4e75d5f5 // fadd v21.2d, v15.2d, v21.2d
+	B L11
+L13:
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V21.B16
+L11:
+	WORD $0x0f20a617 // sxtl v23.2d, v16.2s
+	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD $0x6eb71e49 // bit v9.16b, v18.16b, v23.16b
+	WORD $0x6eb01e2b // bit v11.16b, v17.16b, v16.16b
+	WORD $0x6eb71e8c // bit v12.16b, v20.16b, v23.16b
+	WORD $0x6eb01e6d // bit v13.16b, v19.16b, v16.16b
+	WORD $0x6eb71ece // bit v14.16b, v22.16b, v23.16b
+	WORD $0x6eb01eaf // bit v15.16b, v21.16b, v16.16b
+	ADD $1, R4, R4
+	ADD $-94, R1, R1
+	CMP $0, R1
+	BGE L9
+	MOVD R0, 480(RSP)
+	MOVD R1, 488(RSP)
+	MOVD R2, 496(RSP)
+	MOVD R3, 504(RSP)
+	FMOVQ F3, 656(RSP)
+	FMOVQ F6, 672(RSP)
+	FMOVQ F1, 688(RSP)
+	FMOVQ F2, 704(RSP)
+	FMOVQ F7, 720(RSP)
+	FMOVQ F10, 736(RSP)
+	FMOVQ F4, 752(RSP)
+	FMOVQ F5, 768(RSP)
+	FMOVQ F8, 784(RSP)
+	FMOVQ F9, 800(RSP)
+	FMOVQ F11, 816(RSP)
+	FMOVQ F12, 832(RSP)
+	FMOVQ F13, 848(RSP)
+	FMOVQ F14, 864(RSP)
+	FMOVQ F15, 880(RSP)
+	MOVD R4, 896(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 480(RSP), R0
+	MOVD 488(RSP), R1
+	MOVD 496(RSP), R2
+	MOVD 504(RSP), R3
+	FMOVQ 656(RSP), F3
+	FMOVQ 672(RSP), F6
+	FMOVQ 688(RSP), F1
+	FMOVQ 704(RSP), F2
+	FMOVQ 720(RSP), F7
+	FMOVQ 736(RSP), F10
+	FMOVQ 752(RSP), F4
+	FMOVQ 768(RSP), F5
+	FMOVQ 784(RSP), F8
+	FMOVQ 800(RSP), F9
+	FMOVQ 816(RSP), F11
+	FMOVQ 832(RSP), F12
+	FMOVQ 848(RSP), F13
+	FMOVQ 864(RSP), F14
+	FMOVQ 880(RSP), F15
+	MOVD 896(RSP), R4
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $88, R20
+	MADD R20, R19, R5, R3
+	B L9
+L10:
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	VTBL V1.B16, [V12.B16], V1.B16
+	VMOV V9.B16, V2.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	VMOV V14.B16, V3.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41d23 // bit v3.16b, v9.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41dc1 // bit v1.16b, v14.16b, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V13.B16], V4.B16
+	VMOV V11.B16, V5.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	VMOV V15.B16, V6.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71de4 // bit v4.16b, v15.16b, v7.16b
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F1, 32(R2)
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F4, 80(R2)
+	ADD $96, R2, R2
+	ADD $352, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L8
+	ADD $-171, R1, R1
+	CMP $0, R1
+	BGE L7
+	MOVD R0, 480(RSP)
+	MOVD R1, 488(RSP)
+	MOVD R2, 496(RSP)
+	MOVD R3, 504(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 480(RSP), R0
+	MOVD 488(RSP), R1
+	MOVD 496(RSP), R2
+	MOVD 504(RSP), R3
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $88, R20
+	MADD R20, R19, R4, R3
+	B L7
+L8:
 L1:
 	MOVD n+48(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+56(FP)
 	RET
 
-TEXT ·swath_attract_maskedneon(SB), 0, $1808-80
+TEXT ·swath_attract_maskedneon(SB), 0, $1040-80
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	MOVD n+64(FP), R0
@@ -350,13 +699,6 @@ TEXT ·swath_attract_maskedneon(SB), 0, $1808-80
 	MOVD p1+8(FP), R3
 	CMP $8, R0
 	BLT L3
-	MOVD len3+40(FP), R19
-	VDUP R19, V1.D2
-	FMOVQ F1, 256(RSP)
-	MOVD len4+56(FP), R19
-	VDUP R19, V1.D2
-	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-	FMOVQ F1, 160(RSP)
 L2:
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -369,7 +711,7 @@ L2:
 	VDUP R19, V1.S4
 	VMOVQ $0x200000001, $0x800000004, V2
 	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 128(RSP)
+	FMOVQ F1, 352(RSP)
 	ADD $4, R4, R20
 	ADD R20>>3, R5, R19
 	MOVBU (R19), R19
@@ -378,63 +720,63 @@ L2:
 	VDUP R19, V1.S4
 	VMOVQ $0x200000001, $0x800000004, V2
 	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 144(RSP)
-	FMOVQ 128(RSP), F1
-	FMOVQ 144(RSP), F2
+	FMOVQ F1, 384(RSP)
+	FMOVQ 352(RSP), F1
+	FMOVQ 384(RSP), F2
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ F1, 176(RSP)
-	FMOVQ 176(RSP), F1
+	FMOVQ F1, 128(RSP)
+	FMOVQ 128(RSP), F1
 	VUZP1 V1.H8, V1.H8, V1.H8
 	FMOVD F1, R19
 	CBZ R19, L15
 	FMOVQ 0(R3), F1
 	FMOVQ 88(R3), F2
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 192(RSP)
+	FMOVQ F3, 144(RSP)
 	FMOVQ 176(R3), F3
 	FMOVQ 264(R3), F4
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 208(RSP)
+	FMOVQ F5, 160(RSP)
 	FMOVQ 352(R3), F5
 	FMOVQ 440(R3), F6
 	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 224(RSP)
+	FMOVQ F7, 176(RSP)
 	FMOVQ 528(R3), F7
 	FMOVQ 616(R3), F8
 	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 240(RSP)
+	FMOVQ F9, 192(RSP)
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 272(RSP)
+	FMOVQ F1, 208(RSP)
 	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ F1, 288(RSP)
+	FMOVQ F1, 224(RSP)
 	WORD $0x4ec658a1 // uzp2 v1.2d, v5.2d, v6.2d
-	FMOVQ F1, 304(RSP)
+	FMOVQ F1, 240(RSP)
 	WORD $0x4ec858e1 // uzp2 v1.2d, v7.2d, v8.2d
-	FMOVQ F1, 320(RSP)
+	FMOVQ F1, 256(RSP)
 	FMOVQ 16(R3), F1
 	FMOVQ 104(R3), F2
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 336(RSP)
+	FMOVQ F3, 272(RSP)
 	FMOVQ 192(R3), F3
 	FMOVQ 280(R3), F4
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 352(RSP)
+	FMOVQ F5, 288(RSP)
 	FMOVQ 368(R3), F5
 	FMOVQ 456(R3), F6
 	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 368(RSP)
+	FMOVQ F7, 304(RSP)
 	FMOVQ 544(R3), F7
 	FMOVQ 632(R3), F8
 	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 384(RSP)
+	FMOVQ F9, 320(RSP)
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 400(RSP)
+	FMOVQ F1, 336(RSP)
 	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ F1, 416(RSP)
+	FMOVQ F1, 368(RSP)
 	WORD $0x4ec658a1 // uzp2 v1.2d, v5.2d, v6.2d
-	FMOVQ F1, 432(RSP)
+	FMOVQ F1, 400(RSP)
 	WORD $0x4ec858e1 // uzp2 v1.2d, v7.2d, v8.2d
-	FMOVQ F1, 448(RSP)
+	FMOVQ F1, 416(RSP)
 	MOVD 32(R3), R19
 	FMOVD R19, F1
 	MOVD 120(R3), R19
@@ -444,7 +786,7 @@ L2:
 	MOVD 296(R3), R19
 	VMOV R19, V2.D[1]
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 464(RSP)
+	FMOVQ F1, 432(RSP)
 	MOVD 384(R3), R19
 	FMOVD R19, F1
 	MOVD 472(R3), R19
@@ -454,162 +796,89 @@ L2:
 	MOVD 648(R3), R19
 	VMOV R19, V2.D[1]
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 704(RSP)
-	FMOVQ F0, 912(RSP)
-	FMOVQ F0, 928(RSP)
-	FMOVQ F0, 944(RSP)
-	FMOVQ F0, 960(RSP)
-	FMOVQ F0, 976(RSP)
-	FMOVQ F0, 992(RSP)
-	FMOVQ F0, 1008(RSP)
-	FMOVQ F0, 1024(RSP)
-	FMOVQ F0, 1280(RSP)
+	FMOVQ F1, 448(RSP)
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ F0, 480(RSP)
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	FMOVQ F0, 512(RSP)
 	FMOVQ F0, 496(RSP)
-	FMOVQ 176(RSP), F7
-	VUZP1 V7.H8, V7.H8, V7.H8
-	FMOVD F7, R19
+	FMOVQ F0, 480(RSP)
+	FMOVQ F0, 464(RSP)
+	MOVD $0, R4
+	FMOVQ 128(RSP), F9
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
 	CBZ R19, L6
 L5:
-	FMOVQ 256(RSP), F7
-	WORD $0x4ee434e7 // cmgt v7.2d, v7.2d, v4.2d
-	WORD $0x4e271ca8 // and v8.16b, v5.16b, v7.16b
-	WORD $0x4e271cc9 // and v9.16b, v6.16b, v7.16b
-	WORD $0x4e671caa // bic v10.16b, v5.16b, v7.16b
-	WORD $0x4e671cc7 // bic v7.16b, v6.16b, v7.16b
-	WORD $0x0f20a54b // sxtl v11.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x0f20a4ec // sxtl v12.2d, v7.2s
-	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
-	FMOVQ 912(RSP), F13
-	FMOVQ 896(RSP), F14
-	WORD $0x6eab1dae // bit v14.16b, v13.16b, v11.16b
-	FMOVQ F14, 896(RSP)
-	FMOVQ 928(RSP), F13
-	FMOVQ 880(RSP), F14
-	WORD $0x6eaa1dae // bit v14.16b, v13.16b, v10.16b
-	FMOVQ F14, 880(RSP)
-	FMOVQ 944(RSP), F13
-	FMOVQ 864(RSP), F14
-	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	FMOVQ F14, 864(RSP)
-	FMOVQ 960(RSP), F13
-	FMOVQ 848(RSP), F14
-	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
-	FMOVQ F14, 848(RSP)
-	FMOVQ 976(RSP), F13
-	FMOVQ 832(RSP), F14
-	WORD $0x6eab1dae // bit v14.16b, v13.16b, v11.16b
-	FMOVQ F14, 832(RSP)
-	FMOVQ 992(RSP), F13
-	FMOVQ 816(RSP), F14
-	WORD $0x6eaa1dae // bit v14.16b, v13.16b, v10.16b
-	FMOVQ F14, 816(RSP)
-	FMOVQ 1008(RSP), F13
-	FMOVQ 800(RSP), F14
-	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	FMOVQ F14, 800(RSP)
-	FMOVQ 1024(RSP), F13
-	FMOVQ 784(RSP), F14
-	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
-	FMOVQ F14, 784(RSP)
-	FMOVQ 768(RSP), F13
-	FMOVQ 1280(RSP), F14
-	WORD $0x6eab1dcd // bit v13.16b, v14.16b, v11.16b
-	FMOVQ F13, 768(RSP)
-	FMOVQ 752(RSP), F11
-	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
-	FMOVQ F11, 752(RSP)
-	FMOVQ 736(RSP), F10
-	WORD $0x6eac1c4a // bit v10.16b, v2.16b, v12.16b
-	FMOVQ F10, 736(RSP)
-	FMOVQ 720(RSP), F10
-	WORD $0x6ea71c6a // bit v10.16b, v3.16b, v7.16b
-	FMOVQ F10, 720(RSP)
-	WORD $0x4ea91d07 // orr v7.16b, v8.16b, v9.16b
-	VUZP1 V7.H8, V7.H8, V7.H8
-	FMOVD F7, R19
-	CBZ R19, L6
-	WORD $0x4e841887 // uzp1 v7.4s, v4.4s, v4.4s
-	FMOVQ 256(RSP), F10
-	WORD $0x6ee4354a // cmhi v10.2d, v10.2d, v4.2d
-	WORD $0x4f2354e7 // shl v7.4s, v7.4s, #3
-	VMOV V0.B16, V11.B16
-	WORD $0x6eaa1ceb // bit v11.16b, v7.16b, v10.16b
-	MOVD p3+32(FP), R20
-	VMOV V11.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V7.S4
-	MOVD p3+32(FP), R20
-	VMOV V11.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V10.S4
-	FMOVQ 160(RSP), F11
-	WORD $0x6ea7356b // cmhi v11.4s, v11.4s, v7.4s
-	WORD $0x4e6b1d0c // bic v12.16b, v8.16b, v11.16b
-	WORD $0x4e6b1d2d // bic v13.16b, v9.16b, v11.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	VUZP1 V12.H8, V12.H8, V12.H8
-	FMOVD F12, R19
-	CBNZ R19, L1
-	WORD $0x4f2554e7 // shl v7.4s, v7.4s, #5
-	VMOV V0.B16, V12.B16
-	WORD $0x6eab1cec // bit v12.16b, v7.16b, v11.16b
-	MOVD p4+48(FP), R20
-	VMOV V12.S[0], R19
-	ADD R20, R19
-	MOVD 0(R19), R19
-	VDUP R19, V7.D2
-	FMOVQ 192(RSP), F11
-	WORD $0x4eebd4eb // fsub v11.2d, v7.2d, v11.2d
-	FMOVQ 208(RSP), F13
-	WORD $0x4eedd4ed // fsub v13.2d, v7.2d, v13.2d
-	FMOVQ 224(RSP), F14
-	WORD $0x4eeed4ee // fsub v14.2d, v7.2d, v14.2d
-	FMOVQ 240(RSP), F15
-	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
-	MOVD p4+48(FP), R20
-	VMOV V12.S[0], R19
-	ADD R20, R19
-	MOVD 8(R19), R19
-	VDUP R19, V15.D2
-	FMOVQ 272(RSP), F16
-	WORD $0x4ef0d5f0 // fsub v16.2d, v15.2d, v16.2d
-	FMOVQ 288(RSP), F17
-	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
-	FMOVQ 304(RSP), F18
-	WORD $0x4ef2d5f2 // fsub v18.2d, v15.2d, v18.2d
-	FMOVQ 320(RSP), F19
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	MOVD p4+48(FP), R20
-	VMOV V12.S[0], R19
-	ADD R20, R19
-	MOVD 16(R19), R19
-	VDUP R19, V12.D2
-	FMOVQ 336(RSP), F19
-	WORD $0x4ef3d593 // fsub v19.2d, v12.2d, v19.2d
-	FMOVQ 352(RSP), F20
-	WORD $0x4ef4d594 // fsub v20.2d, v12.2d, v20.2d
-	FMOVQ 368(RSP), F21
-	WORD $0x4ef5d595 // fsub v21.2d, v12.2d, v21.2d
-	FMOVQ 384(RSP), F22
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
+	MOVD len3+40(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L6
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R5
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V9.S4
+	MOVD len4+56(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVD 0(R6), R19
+	VDUP R19, V10.D2
+	FMOVQ 144(RSP), F11
+	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
+	FMOVQ 160(RSP), F12
+	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
+	FMOVQ 176(RSP), F13
+	WORD $0x4eedd54d // fsub v13.2d, v10.2d, v13.2d
+	FMOVQ 192(RSP), F14
+	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVD 8(R6), R19
+	VDUP R19, V14.D2
+	FMOVQ 208(RSP), F15
+	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
+	FMOVQ 224(RSP), F16
+	WORD $0x4ef0d5d0 // fsub v16.2d, v14.2d, v16.2d
+	FMOVQ 240(RSP), F17
+	WORD $0x4ef1d5d1 // fsub v17.2d, v14.2d, v17.2d
+	FMOVQ 256(RSP), F18
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R5
+	MOVD 16(R5), R19
+	VDUP R19, V18.D2
+	FMOVQ 272(RSP), F19
+	WORD $0x4ef3d653 // fsub v19.2d, v18.2d, v19.2d
+	FMOVQ 288(RSP), F20
+	WORD $0x4ef4d654 // fsub v20.2d, v18.2d, v20.2d
+	FMOVQ 304(RSP), F21
+	WORD $0x4ef5d655 // fsub v21.2d, v18.2d, v21.2d
+	FMOVQ 320(RSP), F22
+	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
 	WORD $0x6e6bdd76 // fmul v22.2d, v11.2d, v11.2d
-	WORD $0x6e6dddb7 // fmul v23.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd8 // fmul v24.2d, v14.2d, v14.2d
-	WORD $0x6e67dcf9 // fmul v25.2d, v7.2d, v7.2d
-	WORD $0x6e70de1a // fmul v26.2d, v16.2d, v16.2d
-	WORD $0x6e71de3b // fmul v27.2d, v17.2d, v17.2d
-	WORD $0x6e72de5c // fmul v28.2d, v18.2d, v18.2d
-	WORD $0x6e6fddfd // fmul v29.2d, v15.2d, v15.2d
+	WORD $0x6e6cdd97 // fmul v23.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb8 // fmul v24.2d, v13.2d, v13.2d
+	WORD $0x6e6add59 // fmul v25.2d, v10.2d, v10.2d
+	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
+	WORD $0x6e70de1b // fmul v27.2d, v16.2d, v16.2d
+	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
+	WORD $0x6e6edddd // fmul v29.2d, v14.2d, v14.2d
 	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
 	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
 	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
@@ -617,31 +886,33 @@ L5:
 	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
 	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
 	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
-	WORD $0x6e6cdd9d // fmul v29.2d, v12.2d, v12.2d
+	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
 	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
 	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
 	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
 	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
-	FMOVQ 400(RSP), F26
+	FMOVQ 336(RSP), F26
 	WORD $0x6e76e75a // fcmge v26.2d, v26.2d, v22.2d
-	FMOVQ 416(RSP), F27
+	FMOVQ 368(RSP), F27
 	WORD $0x6e77e77b // fcmge v27.2d, v27.2d, v23.2d
-	FMOVQ 432(RSP), F28
+	FMOVQ 400(RSP), F28
 	WORD $0x6e78e79c // fcmge v28.2d, v28.2d, v24.2d
-	FMOVQ 448(RSP), F29
+	FMOVQ 416(RSP), F29
 	WORD $0x6e79e7bd // fcmge v29.2d, v29.2d, v25.2d
 	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
 	WORD $0x4e9d1b9b // uzp1 v27.4s, v28.4s, v29.4s
-	FMOVQ 464(RSP), F28
-	WORD $0x4e3c1d5c // and v28.16b, v10.16b, v28.16b
-	FMOVQ 704(RSP), F29
-	WORD $0x4e3d1d4a // and v10.16b, v10.16b, v29.16b
+	FMOVQ 432(RSP), F28
+	WORD $0x4e3c1d3c // and v28.16b, v9.16b, v28.16b
+	FMOVQ 448(RSP), F29
+	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
 	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
-	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
 	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
-	WORD $0x4e6a1f6a // bic v10.16b, v27.16b, v10.16b
-	WORD $0x4e3a1d1b // and v27.16b, v8.16b, v26.16b
-	WORD $0x4e2a1d3c // and v28.16b, v9.16b, v10.16b
+	WORD $0x4e691f69 // bic v9.16b, v27.16b, v9.16b
+	FMOVQ 352(RSP), F27
+	WORD $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
+	FMOVQ 384(RSP), F28
+	WORD $0x4e291f9c // and v28.16b, v28.16b, v9.16b
 	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
 	VUZP1 V27.H8, V27.H8, V27.H8
 	FMOVD F27, R19
@@ -687,308 +958,252 @@ L5:
 	WORD $0x6e7ddf18 // fmul v24.2d, v24.2d, v29.2d
 	WORD $0x6e7edf39 // fmul v25.2d, v25.2d, v30.2d
 	WORD $0x6e76dd6b // fmul v11.2d, v11.2d, v22.2d
-	WORD $0x6e77ddad // fmul v13.2d, v13.2d, v23.2d
-	WORD $0x6e78ddce // fmul v14.2d, v14.2d, v24.2d
-	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
-	FMOVQ 912(RSP), F27
-	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
-	FMOVQ 928(RSP), F27
-	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
-	FMOVQ 944(RSP), F27
-	WORD $0x4e6ed76e // fadd v14.2d, v27.2d, v14.2d
-	FMOVQ 960(RSP), F27
-	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
-	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
-	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
-	WORD $0x6e79ddef // fmul v15.2d, v15.2d, v25.2d
-	FMOVQ 976(RSP), F27
-	WORD $0x4e70d770 // fadd v16.2d, v27.2d, v16.2d
-	FMOVQ 992(RSP), F27
-	WORD $0x4e71d771 // fadd v17.2d, v27.2d, v17.2d
-	FMOVQ 1008(RSP), F27
-	WORD $0x4e72d772 // fadd v18.2d, v27.2d, v18.2d
-	FMOVQ 1024(RSP), F27
-	WORD $0x4e6fd76f // fadd v15.2d, v27.2d, v15.2d
+	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
+	WORD $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
+	WORD $0x6e79dd4a // fmul v10.2d, v10.2d, v25.2d
+	WORD $0x4e6bd42b // fadd v11.2d, v1.2d, v11.2d
+	WORD $0x4e6cd44c // fadd v12.2d, v2.2d, v12.2d
+	WORD $0x4e6dd46d // fadd v13.2d, v3.2d, v13.2d
+	WORD $0x4e6ad48a // fadd v10.2d, v4.2d, v10.2d
+	WORD $0x6e76ddef // fmul v15.2d, v15.2d, v22.2d
+	WORD $0x6e77de10 // fmul v16.2d, v16.2d, v23.2d
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x6e79ddce // fmul v14.2d, v14.2d, v25.2d
+	WORD $0x4e6fd4af // fadd v15.2d, v5.2d, v15.2d
+	WORD $0x4e70d4d0 // fadd v16.2d, v6.2d, v16.2d
+	WORD $0x4e71d4f1 // fadd v17.2d, v7.2d, v17.2d
+	WORD $0x4e6ed50e // fadd v14.2d, v8.2d, v14.2d
 	WORD $0x6e76de73 // fmul v19.2d, v19.2d, v22.2d
 	WORD $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
 	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
-	WORD $0x6e79dd8c // fmul v12.2d, v12.2d, v25.2d
-	FMOVQ 1280(RSP), F22
+	WORD $0x6e79de52 // fmul v18.2d, v18.2d, v25.2d
+	FMOVQ 512(RSP), F22
 	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	WORD $0x4e74d434 // fadd v20.2d, v1.2d, v20.2d
-	WORD $0x4e75d455 // fadd v21.2d, v2.2d, v21.2d
-	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	FMOVQ 496(RSP), F22
+	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
+	FMOVQ 480(RSP), F22
+	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
+	FMOVQ 464(RSP), F22
+	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
 	B L7
 L14:
 	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V18.B16
 L7:
 	WORD $0x0f20a756 // sxtl v22.2d, v26.2s
 	WORD $0x4f20a757 // sxtl2 v23.2d, v26.4s
-	WORD $0x0f20a558 // sxtl v24.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	FMOVQ 912(RSP), F25
-	WORD $0x6eb61d79 // bit v25.16b, v11.16b, v22.16b
-	FMOVQ F25, 912(RSP)
-	FMOVQ 928(RSP), F11
-	WORD $0x6eb71dab // bit v11.16b, v13.16b, v23.16b
-	FMOVQ F11, 928(RSP)
-	FMOVQ 944(RSP), F11
-	WORD $0x6eb81dcb // bit v11.16b, v14.16b, v24.16b
-	FMOVQ F11, 944(RSP)
-	FMOVQ 960(RSP), F11
-	WORD $0x6eaa1ceb // bit v11.16b, v7.16b, v10.16b
-	FMOVQ F11, 960(RSP)
-	FMOVQ 976(RSP), F7
-	WORD $0x6eb61e07 // bit v7.16b, v16.16b, v22.16b
-	FMOVQ F7, 976(RSP)
-	FMOVQ 992(RSP), F7
-	WORD $0x6eb71e27 // bit v7.16b, v17.16b, v23.16b
-	FMOVQ F7, 992(RSP)
-	FMOVQ 1008(RSP), F7
-	WORD $0x6eb81e47 // bit v7.16b, v18.16b, v24.16b
-	FMOVQ F7, 1008(RSP)
-	FMOVQ 1024(RSP), F7
-	WORD $0x6eaa1de7 // bit v7.16b, v15.16b, v10.16b
-	FMOVQ F7, 1024(RSP)
-	FMOVQ 1280(RSP), F7
-	WORD $0x6eb61e67 // bit v7.16b, v19.16b, v22.16b
-	FMOVQ F7, 1280(RSP)
-	WORD $0x6eb71e81 // bit v1.16b, v20.16b, v23.16b
-	WORD $0x6eb81ea2 // bit v2.16b, v21.16b, v24.16b
-	WORD $0x6eaa1d83 // bit v3.16b, v12.16b, v10.16b
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78484 // add v4.2d, v4.2d, v7.2d
-	VMOV V8.B16, V5.B16
-	VMOV V9.B16, V6.B16
-	ADD $-245, R1, R1
+	WORD $0x0f20a538 // sxtl v24.2d, v9.2s
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x6eb61d61 // bit v1.16b, v11.16b, v22.16b
+	WORD $0x6eb71d82 // bit v2.16b, v12.16b, v23.16b
+	WORD $0x6eb81da3 // bit v3.16b, v13.16b, v24.16b
+	WORD $0x6ea91d44 // bit v4.16b, v10.16b, v9.16b
+	WORD $0x6eb61de5 // bit v5.16b, v15.16b, v22.16b
+	WORD $0x6eb71e06 // bit v6.16b, v16.16b, v23.16b
+	WORD $0x6eb81e27 // bit v7.16b, v17.16b, v24.16b
+	WORD $0x6ea91dc8 // bit v8.16b, v14.16b, v9.16b
+	FMOVQ 512(RSP), F10
+	WORD $0x6eb61e6a // bit v10.16b, v19.16b, v22.16b
+	FMOVQ F10, 512(RSP)
+	FMOVQ 496(RSP), F10
+	WORD $0x6eb71e8a // bit v10.16b, v20.16b, v23.16b
+	FMOVQ F10, 496(RSP)
+	FMOVQ 480(RSP), F10
+	WORD $0x6eb81eaa // bit v10.16b, v21.16b, v24.16b
+	FMOVQ F10, 480(RSP)
+	FMOVQ 464(RSP), F10
+	WORD $0x6ea91e4a // bit v10.16b, v18.16b, v9.16b
+	FMOVQ F10, 464(RSP)
+	ADD $1, R4, R4
+	ADD $-174, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 1328(RSP)
-	MOVD R1, 1336(RSP)
-	MOVD R2, 1344(RSP)
-	MOVD R3, 1352(RSP)
-	FMOVQ F1, 1360(RSP)
-	FMOVQ F2, 1376(RSP)
-	FMOVQ F3, 1392(RSP)
-	FMOVQ F4, 1408(RSP)
-	FMOVQ F5, 1424(RSP)
-	FMOVQ F6, 1440(RSP)
+	MOVD R0, 528(RSP)
+	MOVD R1, 536(RSP)
+	MOVD R2, 544(RSP)
+	MOVD R3, 552(RSP)
+	FMOVQ F1, 560(RSP)
+	FMOVQ F2, 576(RSP)
+	FMOVQ F3, 592(RSP)
+	FMOVQ F4, 608(RSP)
+	FMOVQ F5, 624(RSP)
+	FMOVQ F6, 640(RSP)
+	FMOVQ F7, 656(RSP)
+	FMOVQ F8, 672(RSP)
+	MOVD R4, 688(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 1328(RSP), R0
-	MOVD 1336(RSP), R1
-	MOVD 1344(RSP), R2
-	MOVD 1352(RSP), R3
-	FMOVQ 1360(RSP), F1
-	FMOVQ 1376(RSP), F2
-	FMOVQ 1392(RSP), F3
-	FMOVQ 1408(RSP), F4
-	FMOVQ 1424(RSP), F5
-	FMOVQ 1440(RSP), F6
+	MOVD 528(RSP), R0
+	MOVD 536(RSP), R1
+	MOVD 544(RSP), R2
+	MOVD 552(RSP), R3
+	FMOVQ 560(RSP), F1
+	FMOVQ 576(RSP), F2
+	FMOVQ 592(RSP), F3
+	FMOVQ 608(RSP), F4
+	FMOVQ 624(RSP), F5
+	FMOVQ 640(RSP), F6
+	FMOVQ 656(RSP), F7
+	FMOVQ 672(RSP), F8
+	MOVD 688(RSP), R4
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
-	SUB R0, R19, R4
+	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R4, R2
+	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
 	MOVD $88, R20
-	MADD R20, R19, R4, R3
+	MADD R20, R19, R5, R3
 	B L5
 L6:
-	FMOVQ 480(RSP), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVQ 480(RSP), F2
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	FMOVQ 496(RSP), F3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	FMOVQ 496(RSP), F4
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	FMOVQ 896(RSP), F5
-	FMOVQ 512(RSP), F6
-	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
-	FMOVQ 880(RSP), F6
-	FMOVQ 528(RSP), F7
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	FMOVQ 864(RSP), F7
-	FMOVQ 544(RSP), F8
-	WORD $0x6ea31d07 // bit v7.16b, v8.16b, v3.16b
-	FMOVQ 848(RSP), F8
-	FMOVQ 560(RSP), F9
-	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
-	FMOVQ 832(RSP), F9
-	FMOVQ 576(RSP), F10
-	WORD $0x6ea11d49 // bit v9.16b, v10.16b, v1.16b
-	FMOVQ 816(RSP), F10
-	FMOVQ 592(RSP), F11
-	WORD $0x6ea21d6a // bit v10.16b, v11.16b, v2.16b
-	FMOVQ 800(RSP), F11
-	FMOVQ 608(RSP), F12
-	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
-	FMOVQ 784(RSP), F12
-	FMOVQ 624(RSP), F13
-	WORD $0x6ea41dac // bit v12.16b, v13.16b, v4.16b
-	FMOVQ 768(RSP), F13
-	FMOVQ 640(RSP), F14
-	WORD $0x6ea11dcd // bit v13.16b, v14.16b, v1.16b
-	FMOVQ F13, 1040(RSP)
-	FMOVQ 752(RSP), F1
-	FMOVQ 656(RSP), F13
-	WORD $0x6ea21da1 // bit v1.16b, v13.16b, v2.16b
-	FMOVQ F1, 1296(RSP)
-	FMOVQ 736(RSP), F1
-	FMOVQ 672(RSP), F2
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 720(RSP), F2
-	FMOVQ 688(RSP), F3
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	B L4
 L15:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	FMOVQ F0, 1040(RSP)
-	FMOVQ F0, 1296(RSP)
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
+	FMOVQ F0, 512(RSP)
+	FMOVQ F0, 496(RSP)
+	FMOVQ F0, 480(RSP)
+	FMOVQ F0, 464(RSP)
 L4:
-	FMOVQ 128(RSP), F3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	FMOVQ 128(RSP), F4
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	FMOVQ 144(RSP), F13
-	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
-	FMOVQ 144(RSP), F14
-	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	FMOVQ 0(R2), F15
-	FMOVQ 16(R2), F16
-	FMOVQ 32(R2), F17
-	VMOV V15.B16, V18.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V19
-	WORD $0x6eb31e12 // bit v18.16b, v16.16b, v19.16b
-	FMOVQ 48(R2), F19
-	FMOVQ 64(R2), F20
-	FMOVQ 80(R2), F21
-	VMOV V19.B16, V22.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V23
-	WORD $0x6eb71e96 // bit v22.16b, v20.16b, v23.16b
-	FMOVQ 96(R2), F23
-	FMOVQ 112(R2), F24
-	FMOVQ 128(R2), F25
-	VMOV V23.B16, V26.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V27
-	WORD $0x6ebb1f1a // bit v26.16b, v24.16b, v27.16b
-	FMOVQ 144(R2), F27
-	FMOVQ 160(R2), F28
-	FMOVQ 176(R2), F29
-	VMOV V27.B16, V30.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V31
-	WORD $0x6ebf1f9e // bit v30.16b, v28.16b, v31.16b
-	WORD $0x6ea31cb2 // bit v18.16b, v5.16b, v3.16b
-	WORD $0x6ea41cd6 // bit v22.16b, v6.16b, v4.16b
-	WORD $0x6ead1cfa // bit v26.16b, v7.16b, v13.16b
-	WORD $0x6eae1d1e // bit v30.16b, v8.16b, v14.16b
-	VMOV V17.B16, V5.B16
+	FMOVQ 352(RSP), F9
+	WORD $0x0f20a529 // sxtl v9.2d, v9.2s
+	FMOVQ 352(RSP), F10
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	FMOVQ 384(RSP), F11
+	WORD $0x0f20a56b // sxtl v11.2d, v11.2s
+	FMOVQ 384(RSP), F12
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	FMOVQ 0(R2), F13
+	FMOVQ 16(R2), F14
+	FMOVQ 32(R2), F15
+	VMOV V13.B16, V16.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11dd0 // bit v16.16b, v14.16b, v17.16b
+	FMOVQ 48(R2), F17
+	FMOVQ 64(R2), F18
+	FMOVQ 80(R2), F19
+	VMOV V17.B16, V20.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V21
+	WORD $0x6eb51e54 // bit v20.16b, v18.16b, v21.16b
+	FMOVQ 96(R2), F21
+	FMOVQ 112(R2), F22
+	FMOVQ 128(R2), F23
+	VMOV V21.B16, V24.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V25
+	WORD $0x6eb91ed8 // bit v24.16b, v22.16b, v25.16b
+	FMOVQ 144(R2), F25
+	FMOVQ 160(R2), F26
+	FMOVQ 176(R2), F27
+	VMOV V25.B16, V28.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V29
+	WORD $0x6ebd1f5c // bit v28.16b, v26.16b, v29.16b
+	WORD $0x6ea91c30 // bit v16.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c54 // bit v20.16b, v2.16b, v10.16b
+	WORD $0x6eab1c78 // bit v24.16b, v3.16b, v11.16b
+	WORD $0x6eac1c9c // bit v28.16b, v4.16b, v12.16b
+	VMOV V15.B16, V1.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21da1 // bit v1.16b, v13.16b, v2.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
+	VTBL V2.B16, [V1.B16], V1.B16
+	VMOV V19.B16, V2.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31e22 // bit v2.16b, v17.16b, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V2.B16], V2.B16
+	VMOV V23.B16, V3.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41ea3 // bit v3.16b, v21.16b, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V3.B16], V3.B16
+	VMOV V27.B16, V4.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V13
+	WORD $0x6ead1f24 // bit v4.16b, v25.16b, v13.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V13
+	VTBL V13.B16, [V4.B16], V4.B16
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
+	WORD $0x6eac1d04 // bit v4.16b, v8.16b, v12.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51dee // bit v14.16b, v15.16b, v5.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51e72 // bit v18.16b, v19.16b, v5.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51ef6 // bit v22.16b, v23.16b, v5.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51f7a // bit v26.16b, v27.16b, v5.16b
+	FMOVQ 512(RSP), F5
+	WORD $0x6ea91cae // bit v14.16b, v5.16b, v9.16b
+	FMOVQ 496(RSP), F5
+	WORD $0x6eaa1cb2 // bit v18.16b, v5.16b, v10.16b
+	FMOVQ 480(RSP), F5
+	WORD $0x6eab1cb6 // bit v22.16b, v5.16b, v11.16b
+	FMOVQ 464(RSP), F5
+	WORD $0x6eac1cba // bit v26.16b, v5.16b, v12.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	VTBL V5.B16, [V1.B16], V1.B16
+	VMOV V16.B16, V5.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61de5 // bit v5.16b, v15.16b, v6.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
-	VTBL V6.B16, [V5.B16], V5.B16
-	VMOV V21.B16, V6.B16
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	VMOV V14.B16, V6.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71e66 // bit v6.16b, v19.16b, v7.16b
+	WORD $0x6ea71e06 // bit v6.16b, v16.16b, v7.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71dc1 // bit v1.16b, v14.16b, v7.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	VTBL V7.B16, [V6.B16], V6.B16
-	VMOV V25.B16, V7.B16
+	VTBL V7.B16, [V2.B16], V2.B16
+	VMOV V20.B16, V7.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81ee7 // bit v7.16b, v23.16b, v8.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
-	VTBL V8.B16, [V7.B16], V7.B16
-	VMOV V29.B16, V8.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1f68 // bit v8.16b, v27.16b, v15.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V15
-	VTBL V15.B16, [V8.B16], V8.B16
-	WORD $0x6ea31d25 // bit v5.16b, v9.16b, v3.16b
-	WORD $0x6ea41d46 // bit v6.16b, v10.16b, v4.16b
-	WORD $0x6ead1d67 // bit v7.16b, v11.16b, v13.16b
-	WORD $0x6eae1d88 // bit v8.16b, v12.16b, v14.16b
+	WORD $0x6ea81c47 // bit v7.16b, v2.16b, v8.16b
+	VMOV V18.B16, V8.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91e30 // bit v16.16b, v17.16b, v9.16b
+	WORD $0x6ea91e88 // bit v8.16b, v20.16b, v9.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91eb4 // bit v20.16b, v21.16b, v9.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91f38 // bit v24.16b, v25.16b, v9.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91fbc // bit v28.16b, v29.16b, v9.16b
-	FMOVQ 1040(RSP), F9
-	WORD $0x6ea31d30 // bit v16.16b, v9.16b, v3.16b
-	FMOVQ 1296(RSP), F3
-	WORD $0x6ea41c74 // bit v20.16b, v3.16b, v4.16b
-	WORD $0x6ead1c38 // bit v24.16b, v1.16b, v13.16b
-	WORD $0x6eae1c5c // bit v28.16b, v2.16b, v14.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V5.B16], V1.B16
-	VMOV V18.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOV V16.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41e43 // bit v3.16b, v18.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41e01 // bit v1.16b, v16.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V6.B16], V4.B16
-	VMOV V22.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOV V20.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91ec6 // bit v6.16b, v22.16b, v9.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91e84 // bit v4.16b, v20.16b, v9.16b
-	FMOVQ F2, 0(R2)
-	FMOVQ F3, 16(R2)
+	WORD $0x6ea91e42 // bit v2.16b, v18.16b, v9.16b
+	FMOVQ F5, 0(R2)
+	FMOVQ F6, 16(R2)
 	FMOVQ F1, 32(R2)
-	FMOVQ F5, 48(R2)
-	FMOVQ F6, 64(R2)
-	FMOVQ F4, 80(R2)
+	FMOVQ F7, 48(R2)
+	FMOVQ F8, 64(R2)
+	FMOVQ F2, 80(R2)
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V7.B16], V1.B16
-	VMOV V26.B16, V2.B16
+	VTBL V1.B16, [V3.B16], V1.B16
+	VMOV V24.B16, V2.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V3
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOV V24.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41f43 // bit v3.16b, v26.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41f01 // bit v1.16b, v24.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V8.B16], V4.B16
-	VMOV V30.B16, V5.B16
+	VMOV V22.B16, V3.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51f03 // bit v3.16b, v24.16b, v5.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51ec1 // bit v1.16b, v22.16b, v5.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	VTBL V5.B16, [V4.B16], V4.B16
+	VMOV V28.B16, V5.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V6
 	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOV V28.B16, V6.B16
+	VMOV V26.B16, V6.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71fc6 // bit v6.16b, v30.16b, v7.16b
+	WORD $0x6ea71f86 // bit v6.16b, v28.16b, v7.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71f84 // bit v4.16b, v28.16b, v7.16b
+	WORD $0x6ea71f44 // bit v4.16b, v26.16b, v7.16b
 	FMOVQ F2, 96(R2)
 	FMOVQ F3, 112(R2)
 	FMOVQ F1, 128(R2)
@@ -1000,19 +1215,19 @@ L4:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-600, R1, R1
+	ADD $-441, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 1328(RSP)
-	MOVD R1, 1336(RSP)
-	MOVD R2, 1344(RSP)
-	MOVD R3, 1352(RSP)
+	MOVD R0, 528(RSP)
+	MOVD R1, 536(RSP)
+	MOVD R2, 544(RSP)
+	MOVD R3, 552(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 1328(RSP), R0
-	MOVD 1336(RSP), R1
-	MOVD 1344(RSP), R2
-	MOVD 1352(RSP), R3
+	MOVD 528(RSP), R0
+	MOVD 536(RSP), R1
+	MOVD 544(RSP), R2
+	MOVD 552(RSP), R3
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -1026,13 +1241,6 @@ L4:
 L3:
 	CMP $4, R0
 	BLT L9
-	MOVD len3+40(FP), R19
-	VDUP R19, V1.D2
-	FMOVQ F1, 1264(RSP)
-	MOVD len4+56(FP), R19
-	VDUP R19, V1.D2
-	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-	FMOVQ F1, 1168(RSP)
 L8:
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -1045,282 +1253,222 @@ L8:
 	VDUP R19, V1.S4
 	VMOVQ $0x200000001, $0x800000004, V2
 	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 1152(RSP)
-	FMOVQ 1152(RSP), F1
-	VUZP1 V1.H8, V1.H8, V1.H8
-	FMOVD F1, R19
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
 	CBZ R19, L17
-	FMOVQ 0(R3), F1
-	FMOVQ 88(R3), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 1200(RSP)
-	FMOVQ 176(R3), F3
-	FMOVQ 264(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 1216(RSP)
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 1232(RSP)
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ F1, 1248(RSP)
-	FMOVQ 16(R3), F1
-	FMOVQ 104(R3), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 1312(RSP)
-	FMOVQ 192(R3), F3
-	FMOVQ 280(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x4ec45862 // uzp2 v2.2d, v3.2d, v4.2d
+	FMOVQ 0(R3), F2
+	FMOVQ 88(R3), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ 176(R3), F5
+	FMOVQ 264(R3), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	FMOVQ 16(R3), F5
+	FMOVQ 104(R3), F6
+	WORD $0x4ec618a8 // uzp1 v8.2d, v5.2d, v6.2d
+	FMOVQ 192(R3), F9
+	FMOVQ 280(R3), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F3
+	FMOVD R19, F9
 	MOVD 120(R3), R19
-	VMOV R19, V3.D[1]
+	VMOV R19, V9.D[1]
 	MOVD 208(R3), R19
-	FMOVD R19, F4
+	FMOVD R19, F10
 	MOVD 296(R3), R19
-	VMOV R19, V4.D[1]
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
+	VMOV R19, V10.D[1]
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
 	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	FMOVQ 1152(RSP), F12
-	FMOVQ F0, 1184(RSP)
-	FMOVQ 1152(RSP), F19
-	VUZP1 V19.H8, V19.H8, V19.H8
-	FMOVD F19, R19
-	CBZ R19, L12
-L11:
-	FMOVQ 1264(RSP), F19
-	WORD $0x4eeb3673 // cmgt v19.2d, v19.2d, v11.2d
-	WORD $0x4e331d94 // and v20.16b, v12.16b, v19.16b
-	WORD $0x4e731d93 // bic v19.16b, v12.16b, v19.16b
-	WORD $0x0f20a675 // sxtl v21.2d, v19.2s
-	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x6eb51c8d // bit v13.16b, v4.16b, v21.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb51cef // bit v15.16b, v7.16b, v21.16b
-	WORD $0x6eb31d10 // bit v16.16b, v8.16b, v19.16b
-	WORD $0x6eb51d31 // bit v17.16b, v9.16b, v21.16b
-	WORD $0x6eb31d52 // bit v18.16b, v10.16b, v19.16b
-	VUZP1 V20.H8, V20.H8, V19.H8
-	FMOVD F19, R19
-	CBZ R19, L12
-	WORD $0x4e8b1973 // uzp1 v19.4s, v11.4s, v11.4s
-	FMOVQ 1264(RSP), F21
-	WORD $0x6eeb36b5 // cmhi v21.2d, v21.2d, v11.2d
-	WORD $0x4f235673 // shl v19.4s, v19.4s, #3
-	VMOV V0.B16, V22.B16
-	WORD $0x6eb51e76 // bit v22.16b, v19.16b, v21.16b
-	MOVD p3+32(FP), R20
-	VMOV V22.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V19.S4
-	MOVD p3+32(FP), R20
-	VMOV V22.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V21.S4
-	FMOVQ 1168(RSP), F22
-	WORD $0x6eb336d6 // cmhi v22.4s, v22.4s, v19.4s
-	WORD $0x4e761e97 // bic v23.16b, v20.16b, v22.16b
-	VUZP1 V23.H8, V23.H8, V23.H8
-	FMOVD F23, R19
-	CBNZ R19, L1
-	WORD $0x4f255673 // shl v19.4s, v19.4s, #5
-	VMOV V0.B16, V23.B16
-	WORD $0x6eb61e77 // bit v23.16b, v19.16b, v22.16b
-	MOVD p4+48(FP), R20
-	VMOV V23.S[0], R19
-	ADD R20, R19
-	MOVD 0(R19), R19
-	VDUP R19, V19.D2
-	FMOVQ 1200(RSP), F22
-	WORD $0x4ef6d676 // fsub v22.2d, v19.2d, v22.2d
-	FMOVQ 1216(RSP), F24
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	MOVD p4+48(FP), R20
-	VMOV V23.S[0], R19
-	ADD R20, R19
-	MOVD 8(R19), R19
-	VDUP R19, V24.D2
-	FMOVQ 1232(RSP), F25
-	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	FMOVQ 1248(RSP), F26
-	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	MOVD p4+48(FP), R20
-	VMOV V23.S[0], R19
-	ADD R20, R19
-	MOVD 16(R19), R19
-	VDUP R19, V23.D2
-	FMOVQ 1312(RSP), F26
-	WORD $0x4efad6fa // fsub v26.2d, v23.2d, v26.2d
-	WORD $0x4ee5d6f7 // fsub v23.2d, v23.2d, v5.2d
-	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
-	WORD $0x6e73de7c // fmul v28.2d, v19.2d, v19.2d
-	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
-	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
-	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x6e7adf5d // fmul v29.2d, v26.2d, v26.2d
-	WORD $0x6e77defe // fmul v30.2d, v23.2d, v23.2d
-	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x6e7be43d // fcmge v29.2d, v1.2d, v27.2d
-	WORD $0x6e7ce45e // fcmge v30.2d, v2.2d, v28.2d
-	WORD $0x4e9e1bbd // uzp1 v29.4s, v29.4s, v30.4s
-	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
-	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
-	WORD $0x4e751fb5 // bic v21.16b, v29.16b, v21.16b
-	WORD $0x4e351e9d // and v29.16b, v20.16b, v21.16b
-	VUZP1 V29.H8, V29.H8, V29.H8
-	FMOVD F29, R19
-	CBZ R19, L16
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V29
-	WORD $0x6e7bffbb // fdiv v27.2d, v29.2d, v27.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V29
-	WORD $0x6e7cffbc // fdiv v28.2d, v29.2d, v28.2d
-	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
-	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	WORD $0x6e7bdfbd // fmul v29.2d, v29.2d, v27.2d
-	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
-	WORD $0x6e7bdfbb // fmul v27.2d, v29.2d, v27.2d
-	WORD $0x6e7cdfdc // fmul v28.2d, v30.2d, v28.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
-	WORD $0x6e7fdfbd // fmul v29.2d, v29.2d, v31.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
-	WORD $0x6e7fdfde // fmul v30.2d, v30.2d, v31.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
-	WORD $0x4efdd7fd // fsub v29.2d, v31.2d, v29.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
-	WORD $0x4efed7fe // fsub v30.2d, v31.2d, v30.2d
-	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
-	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
-	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
-	WORD $0x6e7cde73 // fmul v19.2d, v19.2d, v28.2d
-	WORD $0x4e76d496 // fadd v22.2d, v4.2d, v22.2d
-	WORD $0x4e73d4d3 // fadd v19.2d, v6.2d, v19.2d
-	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
-	WORD $0x6e7cdf18 // fmul v24.2d, v24.2d, v28.2d
-	WORD $0x4e79d4f9 // fadd v25.2d, v7.2d, v25.2d
-	WORD $0x4e78d518 // fadd v24.2d, v8.2d, v24.2d
-	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x6e7cdef7 // fmul v23.2d, v23.2d, v28.2d
-	WORD $0x4e7ad53a // fadd v26.2d, v9.2d, v26.2d
-	WORD $0x4e77d557 // fadd v23.2d, v10.2d, v23.2d
-	B L13
-L16:
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V25.B16
-	VMOV V0.B16, V24.B16
-	VMOV V0.B16, V26.B16
-	VMOV V0.B16, V23.B16
-L13:
-	WORD $0x0f20a6bb // sxtl v27.2d, v21.2s
-	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
-	WORD $0x6ebb1ec4 // bit v4.16b, v22.16b, v27.16b
-	WORD $0x6eb51e66 // bit v6.16b, v19.16b, v21.16b
-	WORD $0x6ebb1f27 // bit v7.16b, v25.16b, v27.16b
-	WORD $0x6eb51f08 // bit v8.16b, v24.16b, v21.16b
-	WORD $0x6ebb1f49 // bit v9.16b, v26.16b, v27.16b
-	WORD $0x6eb51eea // bit v10.16b, v23.16b, v21.16b
-	VMOVQ $0x1, $0x1, V19
-	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
-	VMOV V20.B16, V12.B16
-	ADD $-133, R1, R1
-	CMP $0, R1
-	BGE L11
-	MOVD R0, 1328(RSP)
-	MOVD R1, 1336(RSP)
-	MOVD R2, 1344(RSP)
-	MOVD R3, 1352(RSP)
-	FMOVQ F5, 1456(RSP)
-	FMOVQ F1, 1472(RSP)
-	FMOVQ F2, 1488(RSP)
-	FMOVQ F3, 1504(RSP)
-	FMOVQ F4, 1520(RSP)
-	FMOVQ F6, 1536(RSP)
-	FMOVQ F7, 1552(RSP)
-	FMOVQ F8, 1568(RSP)
-	FMOVQ F9, 1584(RSP)
-	FMOVQ F10, 1600(RSP)
-	FMOVQ F11, 1616(RSP)
-	FMOVQ F12, 1632(RSP)
-	FMOVQ F13, 1648(RSP)
-	FMOVQ F14, 1664(RSP)
-	FMOVQ F15, 1680(RSP)
-	FMOVQ F16, 1696(RSP)
-	FMOVQ F17, 1712(RSP)
-	FMOVQ F18, 1728(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 1328(RSP), R0
-	MOVD 1336(RSP), R1
-	MOVD 1344(RSP), R2
-	MOVD 1352(RSP), R3
-	FMOVQ 1456(RSP), F5
-	FMOVQ 1472(RSP), F1
-	FMOVQ 1488(RSP), F2
-	FMOVQ 1504(RSP), F3
-	FMOVQ 1520(RSP), F4
-	FMOVQ 1536(RSP), F6
-	FMOVQ 1552(RSP), F7
-	FMOVQ 1568(RSP), F8
-	FMOVQ 1584(RSP), F9
-	FMOVQ 1600(RSP), F10
-	FMOVQ 1616(RSP), F11
-	FMOVQ 1632(RSP), F12
-	FMOVQ 1648(RSP), F13
-	FMOVQ 1664(RSP), F14
-	FMOVQ 1680(RSP), F15
-	FMOVQ 1696(RSP), F16
-	FMOVQ 1712(RSP), F17
-	FMOVQ 1728(RSP), F18
-	MOVD $131072, R1
-	MOVD n+64(FP), R19
-	SUB R0, R19, R4
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R4, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R4, R3
-	B L11
-L12:
-	FMOVQ 1184(RSP), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVQ 1184(RSP), F2
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	FMOVQ 1136(RSP), F3
-	WORD $0x6ea11c6d // bit v13.16b, v3.16b, v1.16b
-	FMOVQ 1120(RSP), F3
-	WORD $0x6ea21c6e // bit v14.16b, v3.16b, v2.16b
-	FMOVQ 1104(RSP), F3
-	WORD $0x6ea11c6f // bit v15.16b, v3.16b, v1.16b
-	FMOVQ 1088(RSP), F3
-	WORD $0x6ea21c70 // bit v16.16b, v3.16b, v2.16b
-	FMOVQ 1056(RSP), F3
-	WORD $0x6ea11c71 // bit v17.16b, v3.16b, v1.16b
-	FMOVQ 1072(RSP), F1
-	WORD $0x6ea21c32 // bit v18.16b, v1.16b, v2.16b
-	B L10
-L17:
+	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
+	MOVD $0, R4
+	VUZP1 V1.H8, V1.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L12
+L11:
+	MOVD len3+40(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L12
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R5
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V17.S4
+	MOVD len4+56(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVD 0(R6), R19
+	VDUP R19, V18.D2
+	WORD $0x4ee4d653 // fsub v19.2d, v18.2d, v4.2d
+	WORD $0x4ee7d652 // fsub v18.2d, v18.2d, v7.2d
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVD 8(R6), R19
+	VDUP R19, V20.D2
+	WORD $0x4ee2d695 // fsub v21.2d, v20.2d, v2.2d
+	WORD $0x4ee3d694 // fsub v20.2d, v20.2d, v3.2d
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R5
+	MOVD 16(R5), R19
+	VDUP R19, V22.D2
+	WORD $0x4ee8d6d7 // fsub v23.2d, v22.2d, v8.2d
+	WORD $0x4eebd6d6 // fsub v22.2d, v22.2d, v11.2d
+	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
+	WORD $0x6e72de59 // fmul v25.2d, v18.2d, v18.2d
+	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
+	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
+	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x6e78e4ba // fcmge v26.2d, v5.2d, v24.2d
+	WORD $0x6e79e4db // fcmge v27.2d, v6.2d, v25.2d
+	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
+	WORD $0x4e291e31 // and v17.16b, v17.16b, v9.16b
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e711f51 // bic v17.16b, v26.16b, v17.16b
+	WORD $0x4e311c3a // and v26.16b, v1.16b, v17.16b
+	VUZP1 V26.H8, V26.H8, V26.H8
+	FMOVD F26, R19
+	CBZ R19, L16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x6e78ff58 // fdiv v24.2d, v26.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x6e79ff59 // fdiv v25.2d, v26.2d, v25.2d
+	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
+	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
+	WORD $0x6e78df5a // fmul v26.2d, v26.2d, v24.2d
+	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
+	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
+	WORD $0x6e79df79 // fmul v25.2d, v27.2d, v25.2d
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V28
+	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V28
+	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V28
+	WORD $0x4efad79a // fsub v26.2d, v28.2d, v26.2d
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V28
+	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
+	WORD $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
+	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	WORD $0x6e78de73 // fmul v19.2d, v19.2d, v24.2d
+	WORD $0x6e79de52 // fmul v18.2d, v18.2d, v25.2d
+	WORD $0x4e73d553 // fadd v19.2d, v10.2d, v19.2d
+	WORD $0x4e72d592 // fadd v18.2d, v12.2d, v18.2d
+	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
+	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
+	WORD $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
+	WORD $0x4e74d5d4 // fadd v20.2d, v14.2d, v20.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x6e79ded6 // fmul v22.2d, v22.2d, v25.2d
+	WORD $0x4e77d5f7 // fadd v23.2d, v15.2d, v23.2d
+	WORD $0x4e76d616 // fadd v22.2d, v16.2d, v22.2d
+	B L13
+L16:
+	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V22.B16
+L13:
+	WORD $0x0f20a638 // sxtl v24.2d, v17.2s
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD $0x6eb81e6a // bit v10.16b, v19.16b, v24.16b
+	WORD $0x6eb11e4c // bit v12.16b, v18.16b, v17.16b
+	WORD $0x6eb81ead // bit v13.16b, v21.16b, v24.16b
+	WORD $0x6eb11e8e // bit v14.16b, v20.16b, v17.16b
+	WORD $0x6eb81eef // bit v15.16b, v23.16b, v24.16b
+	WORD $0x6eb11ed0 // bit v16.16b, v22.16b, v17.16b
+	ADD $1, R4, R4
+	ADD $-98, R1, R1
+	CMP $0, R1
+	BGE L11
+	MOVD R0, 528(RSP)
+	MOVD R1, 536(RSP)
+	MOVD R2, 544(RSP)
+	MOVD R3, 552(RSP)
+	FMOVQ F1, 704(RSP)
+	FMOVQ F4, 720(RSP)
+	FMOVQ F7, 736(RSP)
+	FMOVQ F2, 752(RSP)
+	FMOVQ F3, 768(RSP)
+	FMOVQ F8, 784(RSP)
+	FMOVQ F11, 800(RSP)
+	FMOVQ F5, 816(RSP)
+	FMOVQ F6, 832(RSP)
+	FMOVQ F9, 848(RSP)
+	FMOVQ F10, 864(RSP)
+	FMOVQ F12, 880(RSP)
+	FMOVQ F13, 896(RSP)
+	FMOVQ F14, 912(RSP)
+	FMOVQ F15, 928(RSP)
+	FMOVQ F16, 944(RSP)
+	MOVD R4, 960(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 528(RSP), R0
+	MOVD 536(RSP), R1
+	MOVD 544(RSP), R2
+	MOVD 552(RSP), R3
+	FMOVQ 704(RSP), F1
+	FMOVQ 720(RSP), F4
+	FMOVQ 736(RSP), F7
+	FMOVQ 752(RSP), F2
+	FMOVQ 768(RSP), F3
+	FMOVQ 784(RSP), F8
+	FMOVQ 800(RSP), F11
+	FMOVQ 816(RSP), F5
+	FMOVQ 832(RSP), F6
+	FMOVQ 848(RSP), F9
+	FMOVQ 864(RSP), F10
+	FMOVQ 880(RSP), F12
+	FMOVQ 896(RSP), F13
+	FMOVQ 912(RSP), F14
+	FMOVQ 928(RSP), F15
+	FMOVQ 944(RSP), F16
+	MOVD 960(RSP), R4
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $88, R20
+	MADD R20, R19, R5, R3
+	B L11
+L12:
+	B L10
+L17:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
 L10:
-	FMOVQ 1152(RSP), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVQ 1152(RSP), F2
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
 	FMOVQ 32(R2), F5
@@ -1330,29 +1478,29 @@ L10:
 	FMOVQ 48(R2), F7
 	FMOVQ 64(R2), F8
 	FMOVQ 80(R2), F9
-	VMOV V7.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
-	WORD $0x6ea11da6 // bit v6.16b, v13.16b, v1.16b
-	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
-	VMOV V5.B16, V11.B16
+	VMOV V7.B16, V11.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11d0b // bit v11.16b, v8.16b, v17.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea11d8b // bit v11.16b, v12.16b, v1.16b
+	VMOV V5.B16, V10.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1c6b // bit v11.16b, v3.16b, v12.16b
+	WORD $0x6eac1c6a // bit v10.16b, v3.16b, v12.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V11.B16], V3.B16
-	VMOV V9.B16, V11.B16
+	VTBL V3.B16, [V10.B16], V3.B16
+	VMOV V9.B16, V10.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1ceb // bit v11.16b, v7.16b, v12.16b
+	WORD $0x6eac1cea // bit v10.16b, v7.16b, v12.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	VTBL V7.B16, [V11.B16], V7.B16
-	WORD $0x6ea11de3 // bit v3.16b, v15.16b, v1.16b
-	WORD $0x6ea21e07 // bit v7.16b, v16.16b, v2.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1ca4 // bit v4.16b, v5.16b, v11.16b
+	VTBL V7.B16, [V10.B16], V7.B16
+	WORD $0x6ea21da3 // bit v3.16b, v13.16b, v2.16b
+	WORD $0x6ea11dc7 // bit v7.16b, v14.16b, v1.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1ca4 // bit v4.16b, v5.16b, v10.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V5
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	WORD $0x6ea11e24 // bit v4.16b, v17.16b, v1.16b
-	WORD $0x6ea21e48 // bit v8.16b, v18.16b, v2.16b
+	WORD $0x6ea21de4 // bit v4.16b, v15.16b, v2.16b
+	WORD $0x6ea11e08 // bit v8.16b, v16.16b, v1.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
 	VTBL V1.B16, [V3.B16], V1.B16
 	VMOV V6.B16, V2.B16
@@ -1365,12 +1513,12 @@ L10:
 	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
 	VTBL V4.B16, [V7.B16], V4.B16
-	VMOV V10.B16, V5.B16
+	VMOV V11.B16, V5.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V6
 	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
 	VMOV V8.B16, V6.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71d46 // bit v6.16b, v10.16b, v7.16b
+	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V7
 	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
 	FMOVQ F2, 0(R2)
@@ -1384,19 +1532,19 @@ L10:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L9
-	ADD $-323, R1, R1
+	ADD $-246, R1, R1
 	CMP $0, R1
 	BGE L8
-	MOVD R0, 1328(RSP)
-	MOVD R1, 1336(RSP)
-	MOVD R2, 1344(RSP)
-	MOVD R3, 1352(RSP)
+	MOVD R0, 528(RSP)
+	MOVD R1, 536(RSP)
+	MOVD R2, 544(RSP)
+	MOVD R3, 552(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 1328(RSP), R0
-	MOVD 1336(RSP), R1
-	MOVD 1344(RSP), R2
-	MOVD 1352(RSP), R3
+	MOVD 528(RSP), R0
+	MOVD 536(RSP), R1
+	MOVD 544(RSP), R2
+	MOVD 552(RSP), R3
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -1798,11 +1946,10 @@ L1:
 	MOVD R0, ret+40(FP)
 	RET
 
-TEXT ·swath_weigh_neon(SB), 0, $1152-80
+TEXT ·swath_weigh_neon(SB), 0, $800-80
 	NO_LOCAL_POINTERS
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
 	MOVD n+64(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
@@ -1811,428 +1958,359 @@ TEXT ·swath_weigh_neon(SB), 0, $1152-80
 	MOVD p3+24(FP), R5
 	CMP $8, R0
 	BLT L3
-	MOVD len4+40(FP), R19
-	VDUP R19, V3.D2
-	FMOVQ F3, 400(RSP)
-	MOVD len5+56(FP), R19
-	VDUP R19, V3.D2
-	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
-	FMOVQ F3, 128(RSP)
 L2:
-	FMOVQ 0(R3), F3
-	FMOVQ 88(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 144(RSP)
-	FMOVQ 176(R3), F5
-	FMOVQ 264(R3), F6
+	FMOVQ 0(R3), F2
+	FMOVQ 88(R3), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ F4, 128(RSP)
+	FMOVQ 176(R3), F4
+	FMOVQ 264(R3), F5
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	FMOVQ F6, 144(RSP)
+	FMOVQ 352(R3), F6
+	FMOVQ 440(R3), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ F8, 160(RSP)
+	FMOVQ 528(R3), F8
+	FMOVQ 616(R3), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ F10, 176(RSP)
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 192(RSP)
+	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
+	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
+	WORD $0x4ec95904 // uzp2 v4.2d, v8.2d, v9.2d
+	FMOVQ 16(R3), F5
+	FMOVQ 104(R3), F6
 	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 256(RSP)
-	FMOVQ 352(R3), F7
-	FMOVQ 440(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 272(RSP)
-	FMOVQ 528(R3), F9
-	FMOVQ 616(R3), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	FMOVQ F11, 288(RSP)
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 304(RSP)
-	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
-	FMOVQ F3, 320(RSP)
-	WORD $0x4ec858e3 // uzp2 v3.2d, v7.2d, v8.2d
-	FMOVQ F3, 336(RSP)
-	WORD $0x4eca5923 // uzp2 v3.2d, v9.2d, v10.2d
-	FMOVQ F3, 352(RSP)
-	FMOVQ 16(R3), F3
-	FMOVQ 104(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 368(RSP)
-	FMOVQ 192(R3), F5
-	FMOVQ 280(R3), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 384(RSP)
-	FMOVQ 368(R3), F7
-	FMOVQ 456(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 416(RSP)
-	FMOVQ 544(R3), F9
-	FMOVQ 632(R3), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	FMOVQ F11, 432(RSP)
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 448(RSP)
-	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
-	FMOVQ F3, 464(RSP)
-	WORD $0x4ec858e3 // uzp2 v3.2d, v7.2d, v8.2d
-	FMOVQ F3, 480(RSP)
-	WORD $0x4eca5923 // uzp2 v3.2d, v9.2d, v10.2d
-	FMOVQ F3, 496(RSP)
+	FMOVQ 192(R3), F8
+	FMOVQ 280(R3), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ 368(R3), F11
+	FMOVQ 456(R3), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	FMOVQ 544(R3), F14
+	FMOVQ 632(R3), F15
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
+	WORD $0x4ecc5968 // uzp2 v8.2d, v11.2d, v12.2d
+	WORD $0x4ecf59c9 // uzp2 v9.2d, v14.2d, v15.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F3
+	FMOVD R19, F11
 	MOVD 120(R3), R19
-	VMOV R19, V3.D[1]
+	VMOV R19, V11.D[1]
 	MOVD 208(R3), R19
-	FMOVD R19, F4
+	FMOVD R19, F12
 	MOVD 296(R3), R19
-	VMOV R19, V4.D[1]
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
+	VMOV R19, V12.D[1]
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
 	MOVD 384(R3), R19
-	FMOVD R19, F4
+	FMOVD R19, F12
 	MOVD 472(R3), R19
-	VMOV R19, V4.D[1]
+	VMOV R19, V12.D[1]
 	MOVD 560(R3), R19
-	FMOVD R19, F5
+	FMOVD R19, F14
 	MOVD 648(R3), R19
-	VMOV R19, V5.D[1]
-	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R4), F5
-	FMOVQ 16(R4), F6
-	FMOVQ 32(R4), F7
-	FMOVQ 48(R4), F8
-	VMOV V5.B16, V9.B16
-	VMOV V6.B16, V10.B16
-	VMOV V7.B16, V11.B16
-	VMOV V8.B16, V12.B16
-	VMOV V0.B16, V5.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
-	FMOVQ F0, 160(RSP)
-	FMOVQ F0, 176(RSP)
+	VMOV R19, V14.D[1]
+	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
+	FMOVQ 0(R4), F14
+	FMOVQ 16(R4), F15
+	FMOVQ 32(R4), F17
+	FMOVQ 48(R4), F18
+	VMOV V14.B16, V19.B16
+	VMOV V15.B16, V20.B16
+	VMOV V17.B16, V21.B16
+	VMOV V18.B16, V22.B16
+	MOVD $0, R6
 L4:
-	FMOVQ 400(RSP), F16
-	WORD $0x4ee53610 // cmgt v16.2d, v16.2d, v5.2d
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4e301cf2 // and v18.16b, v7.16b, v16.16b
-	WORD $0x4e701cd3 // bic v19.16b, v6.16b, v16.16b
-	WORD $0x4e701cf0 // bic v16.16b, v7.16b, v16.16b
-	WORD $0x0f20a674 // sxtl v20.2d, v19.2s
-	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x0f20a615 // sxtl v21.2d, v16.2s
-	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD $0x6eb41d28 // bit v8.16b, v9.16b, v20.16b
-	WORD $0x6eb31d4d // bit v13.16b, v10.16b, v19.16b
-	WORD $0x6eb51d6e // bit v14.16b, v11.16b, v21.16b
-	WORD $0x6eb01d8f // bit v15.16b, v12.16b, v16.16b
-	WORD $0x4eb21e30 // orr v16.16b, v17.16b, v18.16b
-	VUZP1 V16.H8, V16.H8, V16.H8
-	FMOVD F16, R19
-	CBZ R19, L5
-	WORD $0x4e8518b0 // uzp1 v16.4s, v5.4s, v5.4s
-	FMOVQ 400(RSP), F19
-	WORD $0x6ee53673 // cmhi v19.2d, v19.2d, v5.2d
-	WORD $0x4f235610 // shl v16.4s, v16.4s, #3
-	VMOV V0.B16, V20.B16
-	WORD $0x6eb31e14 // bit v20.16b, v16.16b, v19.16b
-	MOVD p4+32(FP), R20
-	VMOV V20.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V16.S4
-	MOVD p4+32(FP), R20
-	VMOV V20.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V19.S4
-	FMOVQ 128(RSP), F20
-	WORD $0x6eb03694 // cmhi v20.4s, v20.4s, v16.4s
-	WORD $0x4e741e35 // bic v21.16b, v17.16b, v20.16b
-	WORD $0x4e741e56 // bic v22.16b, v18.16b, v20.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBNZ R19, L1
-	WORD $0x4f255610 // shl v16.4s, v16.4s, #5
-	VMOV V0.B16, V21.B16
-	WORD $0x6eb41e15 // bit v21.16b, v16.16b, v20.16b
-	MOVD p5+48(FP), R20
-	VMOV V21.S[0], R19
-	ADD R20, R19
-	MOVD 0(R19), R19
-	VDUP R19, V16.D2
-	FMOVQ 144(RSP), F20
-	WORD $0x4ef4d614 // fsub v20.2d, v16.2d, v20.2d
-	FMOVQ 256(RSP), F22
-	WORD $0x4ef6d616 // fsub v22.2d, v16.2d, v22.2d
-	FMOVQ 272(RSP), F23
-	WORD $0x4ef7d617 // fsub v23.2d, v16.2d, v23.2d
-	FMOVQ 288(RSP), F24
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	MOVD p5+48(FP), R20
-	VMOV V21.S[0], R19
-	ADD R20, R19
-	MOVD 8(R19), R19
+	MOVD len4+40(FP), R19
+	SUB R6, R19, R7
+	CMP $1, R7
+	BLT L5
+	MOVD p4+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R7
+	MOVWU 0(R7), R7
+	MOVD p4+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R8
+	MOVWU 4(R8), R19
+	VDUP R19, V14.S4
+	MOVD len5+56(FP), R19
+	SUB R7, R19, R8
+	CMP $1, R8
+	BLT L1
+	MOVD p5+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R8
+	MOVD 0(R8), R19
+	VDUP R19, V15.D2
+	FMOVQ 128(RSP), F17
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	FMOVQ 144(RSP), F18
+	WORD $0x4ef2d5f2 // fsub v18.2d, v15.2d, v18.2d
+	FMOVQ 160(RSP), F23
+	WORD $0x4ef7d5f7 // fsub v23.2d, v15.2d, v23.2d
+	FMOVQ 176(RSP), F24
+	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
+	MOVD p5+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R8
+	MOVD 8(R8), R19
 	VDUP R19, V24.D2
-	FMOVQ 304(RSP), F25
+	FMOVQ 192(RSP), F25
 	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	FMOVQ 320(RSP), F26
-	WORD $0x4efad71a // fsub v26.2d, v24.2d, v26.2d
-	FMOVQ 336(RSP), F27
-	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
-	FMOVQ 352(RSP), F28
-	WORD $0x4efcd718 // fsub v24.2d, v24.2d, v28.2d
-	MOVD p5+48(FP), R20
-	VMOV V21.S[0], R19
-	ADD R20, R19
-	MOVD 16(R19), R19
-	VDUP R19, V21.D2
-	FMOVQ 368(RSP), F28
-	WORD $0x4efcd6bc // fsub v28.2d, v21.2d, v28.2d
-	FMOVQ 384(RSP), F29
-	WORD $0x4efdd6bd // fsub v29.2d, v21.2d, v29.2d
-	FMOVQ 416(RSP), F30
-	WORD $0x4efed6be // fsub v30.2d, v21.2d, v30.2d
-	FMOVQ 432(RSP), F31
-	WORD $0x4effd6b5 // fsub v21.2d, v21.2d, v31.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x4ee2d71a // fsub v26.2d, v24.2d, v2.2d
+	WORD $0x4ee3d71b // fsub v27.2d, v24.2d, v3.2d
+	WORD $0x4ee4d718 // fsub v24.2d, v24.2d, v4.2d
+	MOVD p5+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R7
+	MOVD 16(R7), R19
+	VDUP R19, V28.D2
+	WORD $0x4ee7d79d // fsub v29.2d, v28.2d, v7.2d
+	WORD $0x4eead79e // fsub v30.2d, v28.2d, v10.2d
+	WORD $0x4eedd79f // fsub v31.2d, v28.2d, v13.2d
+	WORD $0x4ef0d79c // fsub v28.2d, v28.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
 	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
 	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
 	WORD $0x6e7adf5a // fmul v26.2d, v26.2d, v26.2d
 	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
 	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
+	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
 	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	WORD $0x6e7cdf98 // fmul v24.2d, v28.2d, v28.2d
-	WORD $0x6e7ddfb9 // fmul v25.2d, v29.2d, v29.2d
-	WORD $0x6e7edfda // fmul v26.2d, v30.2d, v30.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
+	WORD $0x6e7ddfb8 // fmul v24.2d, v29.2d, v29.2d
+	WORD $0x6e7edfd9 // fmul v25.2d, v30.2d, v30.2d
+	WORD $0x6e7fdffa // fmul v26.2d, v31.2d, v31.2d
+	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
+	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
+	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
 	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	FMOVQ 448(RSP), F21
-	WORD $0x6e74e6b5 // fcmge v21.2d, v21.2d, v20.2d
-	FMOVQ 464(RSP), F24
-	WORD $0x6e76e718 // fcmge v24.2d, v24.2d, v22.2d
-	FMOVQ 480(RSP), F25
-	WORD $0x6e77e739 // fcmge v25.2d, v25.2d, v23.2d
-	FMOVQ 496(RSP), F26
-	WORD $0x6e70e75a // fcmge v26.2d, v26.2d, v16.2d
-	WORD $0x4e981ab5 // uzp1 v21.4s, v21.4s, v24.4s
-	WORD $0x4e9a1b38 // uzp1 v24.4s, v25.4s, v26.4s
-	WORD $0x4e231e79 // and v25.16b, v19.16b, v3.16b
-	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
-	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e791eb5 // bic v21.16b, v21.16b, v25.16b
-	WORD $0x4e731f13 // bic v19.16b, v24.16b, v19.16b
-	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
-	WORD $0x6e76ded9 // fmul v25.2d, v22.2d, v22.2d
-	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
-	WORD $0x6e70de1b // fmul v27.2d, v16.2d, v16.2d
-	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
-	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
-	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
-	WORD $0x6e70df70 // fmul v16.2d, v27.2d, v16.2d
-	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
-	WORD $0x6e76fc36 // fdiv v22.2d, v1.2d, v22.2d
-	WORD $0x6e77fc37 // fdiv v23.2d, v1.2d, v23.2d
-	WORD $0x6e70fc30 // fdiv v16.2d, v1.2d, v16.2d
-	WORD $0x6e62de98 // fmul v24.2d, v20.2d, v2.2d
-	WORD $0x6e62ded9 // fmul v25.2d, v22.2d, v2.2d
-	WORD $0x6e62defa // fmul v26.2d, v23.2d, v2.2d
-	WORD $0x6e62de1b // fmul v27.2d, v16.2d, v2.2d
-	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
-	WORD $0x4ee1d6d6 // fsub v22.2d, v22.2d, v1.2d
-	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
-	WORD $0x4ee1d610 // fsub v16.2d, v16.2d, v1.2d
-	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
-	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
-	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
-	WORD $0x6e70df70 // fmul v16.2d, v27.2d, v16.2d
-	WORD $0x4e74d534 // fadd v20.2d, v9.2d, v20.2d
-	WORD $0x4e76d556 // fadd v22.2d, v10.2d, v22.2d
-	WORD $0x4e77d577 // fadd v23.2d, v11.2d, v23.2d
-	WORD $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
-	WORD $0x0f20a6b8 // sxtl v24.2d, v21.2s
-	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
-	WORD $0x0f20a679 // sxtl v25.2d, v19.2s
-	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x6eb81e89 // bit v9.16b, v20.16b, v24.16b
-	WORD $0x6eb51eca // bit v10.16b, v22.16b, v21.16b
-	WORD $0x6eb91eeb // bit v11.16b, v23.16b, v25.16b
-	WORD $0x6eb31e0c // bit v12.16b, v16.16b, v19.16b
-	VMOVQ $0x1, $0x1, V16
-	WORD $0x4ef084a5 // add v5.2d, v5.2d, v16.2d
-	VMOV V17.B16, V6.B16
-	VMOV V18.B16, V7.B16
-	ADD $-170, R1, R1
+	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
+	WORD $0x6e71e4b8 // fcmge v24.2d, v5.2d, v17.2d
+	WORD $0x6e72e4d9 // fcmge v25.2d, v6.2d, v18.2d
+	WORD $0x6e77e51a // fcmge v26.2d, v8.2d, v23.2d
+	WORD $0x6e6fe53b // fcmge v27.2d, v9.2d, v15.2d
+	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b59 // uzp1 v25.4s, v26.4s, v27.4s
+	WORD $0x4e2b1dda // and v26.16b, v14.16b, v11.16b
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	VMOVQ $0x0, $0x0, V27
+	WORD $0x6ebb8f5a // cmeq v26.4s, v26.4s, v27.4s
+	VMOVQ $0x0, $0x0, V27
+	WORD $0x6ebb8dce // cmeq v14.4s, v14.4s, v27.4s
+	WORD $0x4e7a1f18 // bic v24.16b, v24.16b, v26.16b
+	WORD $0x4e6e1f2e // bic v14.16b, v25.16b, v14.16b
+	WORD $0x6e71de39 // fmul v25.2d, v17.2d, v17.2d
+	WORD $0x6e72de5a // fmul v26.2d, v18.2d, v18.2d
+	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
+	WORD $0x6e6fddfc // fmul v28.2d, v15.2d, v15.2d
+	WORD $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
+	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
+	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
+	WORD $0x6e6fdf8f // fmul v15.2d, v28.2d, v15.2d
+	WORD $0x6e71fc11 // fdiv v17.2d, v0.2d, v17.2d
+	WORD $0x6e72fc12 // fdiv v18.2d, v0.2d, v18.2d
+	WORD $0x6e77fc17 // fdiv v23.2d, v0.2d, v23.2d
+	WORD $0x6e6ffc0f // fdiv v15.2d, v0.2d, v15.2d
+	WORD $0x6e61de39 // fmul v25.2d, v17.2d, v1.2d
+	WORD $0x6e61de5a // fmul v26.2d, v18.2d, v1.2d
+	WORD $0x6e61defb // fmul v27.2d, v23.2d, v1.2d
+	WORD $0x6e61ddfc // fmul v28.2d, v15.2d, v1.2d
+	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	WORD $0x4ee0d6f7 // fsub v23.2d, v23.2d, v0.2d
+	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
+	WORD $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
+	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
+	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
+	WORD $0x6e6fdf8f // fmul v15.2d, v28.2d, v15.2d
+	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
+	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
+	WORD $0x4e77d6b7 // fadd v23.2d, v21.2d, v23.2d
+	WORD $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
+	WORD $0x0f20a719 // sxtl v25.2d, v24.2s
+	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
+	WORD $0x0f20a5da // sxtl v26.2d, v14.2s
+	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
+	WORD $0x6eb91e33 // bit v19.16b, v17.16b, v25.16b
+	WORD $0x6eb81e54 // bit v20.16b, v18.16b, v24.16b
+	WORD $0x6eba1ef5 // bit v21.16b, v23.16b, v26.16b
+	WORD $0x6eae1df6 // bit v22.16b, v15.16b, v14.16b
+	ADD $1, R6, R6
+	ADD $-115, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 512(RSP)
-	MOVD R1, 520(RSP)
-	MOVD R2, 528(RSP)
-	MOVD R3, 536(RSP)
-	MOVD R4, 544(RSP)
-	MOVD R5, 552(RSP)
-	FMOVQ F3, 560(RSP)
-	FMOVQ F4, 576(RSP)
-	FMOVQ F9, 592(RSP)
-	FMOVQ F10, 608(RSP)
-	FMOVQ F11, 624(RSP)
-	FMOVQ F12, 640(RSP)
-	FMOVQ F5, 656(RSP)
-	FMOVQ F6, 672(RSP)
-	FMOVQ F7, 688(RSP)
-	FMOVQ F8, 704(RSP)
-	FMOVQ F13, 720(RSP)
-	FMOVQ F14, 736(RSP)
-	FMOVQ F15, 752(RSP)
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
+	MOVD R4, 240(RSP)
+	MOVD R5, 248(RSP)
+	FMOVQ F2, 256(RSP)
+	FMOVQ F3, 272(RSP)
+	FMOVQ F4, 288(RSP)
+	FMOVQ F7, 304(RSP)
+	FMOVQ F10, 320(RSP)
+	FMOVQ F13, 336(RSP)
+	FMOVQ F16, 352(RSP)
+	FMOVQ F5, 368(RSP)
+	FMOVQ F6, 384(RSP)
+	FMOVQ F8, 400(RSP)
+	FMOVQ F9, 416(RSP)
+	FMOVQ F11, 432(RSP)
+	FMOVQ F12, 448(RSP)
+	FMOVQ F19, 464(RSP)
+	FMOVQ F20, 480(RSP)
+	FMOVQ F21, 496(RSP)
+	FMOVQ F22, 512(RSP)
+	MOVD R6, 528(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 512(RSP), R0
-	MOVD 520(RSP), R1
-	MOVD 528(RSP), R2
-	MOVD 536(RSP), R3
-	MOVD 544(RSP), R4
-	MOVD 552(RSP), R5
-	FMOVQ 560(RSP), F3
-	FMOVQ 576(RSP), F4
-	FMOVQ 592(RSP), F9
-	FMOVQ 608(RSP), F10
-	FMOVQ 624(RSP), F11
-	FMOVQ 640(RSP), F12
-	FMOVQ 656(RSP), F5
-	FMOVQ 672(RSP), F6
-	FMOVQ 688(RSP), F7
-	FMOVQ 704(RSP), F8
-	FMOVQ 720(RSP), F13
-	FMOVQ 736(RSP), F14
-	FMOVQ 752(RSP), F15
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
+	MOVD 240(RSP), R4
+	MOVD 248(RSP), R5
+	FMOVQ 256(RSP), F2
+	FMOVQ 272(RSP), F3
+	FMOVQ 288(RSP), F4
+	FMOVQ 304(RSP), F7
+	FMOVQ 320(RSP), F10
+	FMOVQ 336(RSP), F13
+	FMOVQ 352(RSP), F16
+	FMOVQ 368(RSP), F5
+	FMOVQ 384(RSP), F6
+	FMOVQ 400(RSP), F8
+	FMOVQ 416(RSP), F9
+	FMOVQ 432(RSP), F11
+	FMOVQ 448(RSP), F12
+	FMOVQ 464(RSP), F19
+	FMOVQ 480(RSP), F20
+	FMOVQ 496(RSP), F21
+	FMOVQ 512(RSP), F22
+	MOVD 528(RSP), R6
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
-	SUB R0, R19, R6
+	SUB R0, R19, R7
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R6, R2
+	MADD R20, R19, R7, R2
 	MOVD p1+8(FP), R19
 	MOVD $88, R20
-	MADD R20, R19, R6, R3
+	MADD R20, R19, R7, R3
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R6, R4
+	MADD R20, R19, R7, R4
 	MOVD p3+24(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R6, R5
+	MADD R20, R19, R7, R5
 	B L4
 L5:
-	FMOVQ 160(RSP), F3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	FMOVQ 160(RSP), F4
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	FMOVQ 176(RSP), F5
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	FMOVQ 176(RSP), F6
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	FMOVQ 192(RSP), F7
-	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
-	FMOVQ 208(RSP), F3
-	WORD $0x6ea41c6d // bit v13.16b, v3.16b, v4.16b
-	FMOVQ 224(RSP), F3
-	WORD $0x6ea51c6e // bit v14.16b, v3.16b, v5.16b
-	FMOVQ 240(RSP), F3
-	WORD $0x6ea61c6f // bit v15.16b, v3.16b, v6.16b
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F5
-	VMOV V3.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
-	FMOVQ 48(R2), F7
-	FMOVQ 64(R2), F9
-	FMOVQ 80(R2), F10
-	VMOV V7.B16, V11.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
-	FMOVQ 96(R2), F12
-	FMOVQ 112(R2), F16
-	FMOVQ 128(R2), F17
-	VMOV V12.B16, V18.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V19
-	WORD $0x6eb31e12 // bit v18.16b, v16.16b, v19.16b
-	FMOVQ 144(R2), F19
-	FMOVQ 160(R2), F20
-	FMOVQ 176(R2), F21
-	VMOV V19.B16, V22.B16
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	VMOV V2.B16, V5.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
+	FMOVQ 48(R2), F6
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	VMOV V6.B16, V9.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1ce9 // bit v9.16b, v7.16b, v10.16b
+	FMOVQ 96(R2), F10
+	FMOVQ 112(R2), F11
+	FMOVQ 128(R2), F12
+	VMOV V10.B16, V13.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V14
+	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
+	FMOVQ 144(R2), F14
+	FMOVQ 160(R2), F15
+	FMOVQ 176(R2), F16
+	VMOV V14.B16, V17.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V18
+	WORD $0x6eb21df1 // bit v17.16b, v15.16b, v18.16b
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	VMOV V4.B16, V18.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V23
-	WORD $0x6eb71e96 // bit v22.16b, v20.16b, v23.16b
+	WORD $0x6eb71c52 // bit v18.16b, v2.16b, v23.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
+	VTBL V2.B16, [V18.B16], V2.B16
+	VMOV V8.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V23
+	WORD $0x6eb71cd2 // bit v18.16b, v6.16b, v23.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	VTBL V6.B16, [V18.B16], V6.B16
+	VMOV V12.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V23
+	WORD $0x6eb71d52 // bit v18.16b, v10.16b, v23.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V10
+	VTBL V10.B16, [V18.B16], V10.B16
+	VMOV V16.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V23
+	WORD $0x6eb71dd2 // bit v18.16b, v14.16b, v23.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V14
+	VTBL V14.B16, [V18.B16], V14.B16
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	VMOV V5.B16, V23.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81c77 // bit v23.16b, v3.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V23.B16], V3.B16
-	VMOV V10.B16, V23.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81cf7 // bit v23.16b, v7.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	VTBL V7.B16, [V23.B16], V7.B16
-	VMOV V17.B16, V23.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81d97 // bit v23.16b, v12.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V12
-	VTBL V12.B16, [V23.B16], V12.B16
-	VMOV V21.B16, V23.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81e77 // bit v23.16b, v19.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V19
-	VTBL V19.B16, [V23.B16], V19.B16
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
+	WORD $0x4e6ad5a6 // fadd v6.2d, v13.2d, v10.2d
+	WORD $0x4e6ed629 // fadd v9.2d, v17.2d, v14.2d
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1c83 // bit v3.16b, v4.16b, v10.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41d8b // bit v11.16b, v12.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41e0f // bit v15.16b, v16.16b, v4.16b
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e67d566 // fadd v6.2d, v11.2d, v7.2d
-	WORD $0x4e6cd647 // fadd v7.2d, v18.2d, v12.2d
-	WORD $0x4e73d6cb // fadd v11.2d, v22.2d, v19.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1ca4 // bit v4.16b, v5.16b, v12.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51d49 // bit v9.16b, v10.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51e30 // bit v16.16b, v17.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51eb4 // bit v20.16b, v21.16b, v5.16b
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
-	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
-	WORD $0x4e69d4e5 // fadd v5.2d, v7.2d, v9.2d
-	WORD $0x4e6ad566 // fadd v6.2d, v11.2d, v10.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	FMOVQ 0(R5), F7
-	FMOVQ 16(R5), F9
-	FMOVQ 32(R5), F10
-	FMOVQ 48(R5), F11
+	WORD $0x6e67dce4 // fmul v4.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
+	WORD $0x6e6fdde8 // fmul v8.2d, v15.2d, v15.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
+	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
+	WORD $0x4e68d525 // fadd v5.2d, v9.2d, v8.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	FMOVQ 0(R5), F6
+	FMOVQ 16(R5), F7
+	FMOVQ 32(R5), F8
+	FMOVQ 48(R5), F9
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	FMOVQ F8, 0(R4)
-	FMOVQ F3, 0(R5)
-	FMOVQ F13, 16(R4)
-	FMOVQ F4, 16(R5)
-	FMOVQ F14, 32(R4)
-	FMOVQ F5, 32(R5)
-	FMOVQ F15, 48(R4)
-	FMOVQ F6, 48(R5)
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	FMOVQ F19, 0(R4)
+	FMOVQ F2, 0(R5)
+	FMOVQ F20, 16(R4)
+	FMOVQ F3, 16(R5)
+	FMOVQ F21, 32(R4)
+	FMOVQ F4, 32(R5)
+	FMOVQ F22, 48(R4)
+	FMOVQ F5, 48(R5)
 	ADD $192, R2, R2
 	ADD $704, R3, R3
 	ADD $64, R4, R4
@@ -2240,25 +2318,24 @@ L5:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-381, R1, R1
+	ADD $-272, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 512(RSP)
-	MOVD R1, 520(RSP)
-	MOVD R2, 528(RSP)
-	MOVD R3, 536(RSP)
-	MOVD R4, 544(RSP)
-	MOVD R5, 552(RSP)
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
+	MOVD R4, 240(RSP)
+	MOVD R5, 248(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 512(RSP), R0
-	MOVD 520(RSP), R1
-	MOVD 528(RSP), R2
-	MOVD 536(RSP), R3
-	MOVD 544(RSP), R4
-	MOVD 552(RSP), R5
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
+	MOVD 240(RSP), R4
+	MOVD 248(RSP), R5
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R6
@@ -2278,264 +2355,219 @@ L5:
 L3:
 	CMP $4, R0
 	BLT L7
-	MOVD len4+40(FP), R19
-	VDUP R19, V3.D2
-	MOVD len5+56(FP), R19
-	VDUP R19, V4.D2
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
 L6:
-	FMOVQ 0(R3), F5
-	FMOVQ 88(R3), F6
+	FMOVQ 0(R3), F2
+	FMOVQ 88(R3), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ 176(R3), F5
+	FMOVQ 264(R3), F6
 	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ 176(R3), F8
-	FMOVQ 264(R3), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	FMOVQ 16(R3), F5
+	FMOVQ 104(R3), F6
+	WORD $0x4ec618a8 // uzp1 v8.2d, v5.2d, v6.2d
+	FMOVQ 192(R3), F9
+	FMOVQ 280(R3), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
 	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
-	FMOVQ 16(R3), F8
-	FMOVQ 104(R3), F9
-	WORD $0x4ec9190b // uzp1 v11.2d, v8.2d, v9.2d
-	FMOVQ 192(R3), F12
-	FMOVQ 280(R3), F13
-	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
-	WORD $0x4ecd5989 // uzp2 v9.2d, v12.2d, v13.2d
+	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F12
+	FMOVD R19, F9
 	MOVD 120(R3), R19
-	VMOV R19, V12.D[1]
+	VMOV R19, V9.D[1]
 	MOVD 208(R3), R19
-	FMOVD R19, F13
+	FMOVD R19, F10
 	MOVD 296(R3), R19
-	VMOV R19, V13.D[1]
-	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
-	FMOVQ 0(R4), F13
-	FMOVQ 16(R4), F15
-	VMOV V13.B16, V16.B16
-	VMOV V15.B16, V17.B16
-	VMOV V0.B16, V13.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V15
-	VMOV V0.B16, V20.B16
+	VMOV R19, V10.D[1]
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	FMOVQ 0(R4), F10
+	FMOVQ 16(R4), F12
+	VMOV V10.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	MOVD $0, R6
 L8:
-	WORD $0x4eed3477 // cmgt v23.2d, v3.2d, v13.2d
-	WORD $0x4e371df8 // and v24.16b, v15.16b, v23.16b
-	WORD $0x4e771df7 // bic v23.16b, v15.16b, v23.16b
-	WORD $0x0f20a6f9 // sxtl v25.2d, v23.2s
-	WORD $0x4f20a6f7 // sxtl2 v23.2d, v23.4s
-	WORD $0x6eb91e12 // bit v18.16b, v16.16b, v25.16b
-	WORD $0x6eb71e33 // bit v19.16b, v17.16b, v23.16b
-	VUZP1 V24.H8, V24.H8, V23.H8
-	FMOVD F23, R19
-	CBZ R19, L9
-	WORD $0x4e8d19b7 // uzp1 v23.4s, v13.4s, v13.4s
-	WORD $0x6eed3479 // cmhi v25.2d, v3.2d, v13.2d
-	WORD $0x4f2356f7 // shl v23.4s, v23.4s, #3
-	VMOV V0.B16, V26.B16
-	WORD $0x6eb91efa // bit v26.16b, v23.16b, v25.16b
-	MOVD p4+32(FP), R20
-	VMOV V26.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V23.S4
-	MOVD p4+32(FP), R20
-	VMOV V26.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V25.S4
-	WORD $0x6eb7349a // cmhi v26.4s, v4.4s, v23.4s
-	WORD $0x4e7a1f1b // bic v27.16b, v24.16b, v26.16b
-	VUZP1 V27.H8, V27.H8, V27.H8
-	FMOVD F27, R19
-	CBNZ R19, L1
-	WORD $0x4f2556f7 // shl v23.4s, v23.4s, #5
-	VMOV V0.B16, V27.B16
-	WORD $0x6eba1efb // bit v27.16b, v23.16b, v26.16b
-	MOVD p5+48(FP), R20
-	VMOV V27.S[0], R19
-	ADD R20, R19
-	MOVD 0(R19), R19
-	VDUP R19, V23.D2
-	WORD $0x4ee7d6fa // fsub v26.2d, v23.2d, v7.2d
-	WORD $0x4eead6f7 // fsub v23.2d, v23.2d, v10.2d
-	MOVD p5+48(FP), R20
-	VMOV V27.S[0], R19
-	ADD R20, R19
-	MOVD 8(R19), R19
-	VDUP R19, V28.D2
-	WORD $0x4ee5d79d // fsub v29.2d, v28.2d, v5.2d
-	WORD $0x4ee6d79c // fsub v28.2d, v28.2d, v6.2d
-	MOVD p5+48(FP), R20
-	VMOV V27.S[0], R19
-	ADD R20, R19
-	MOVD 16(R19), R19
-	VDUP R19, V27.D2
-	WORD $0x4eebd77e // fsub v30.2d, v27.2d, v11.2d
-	WORD $0x4eeed77b // fsub v27.2d, v27.2d, v14.2d
-	WORD $0x6e7adf5a // fmul v26.2d, v26.2d, v26.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
-	WORD $0x6e7cdf9c // fmul v28.2d, v28.2d, v28.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
-	WORD $0x6e7edfdc // fmul v28.2d, v30.2d, v30.2d
-	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
-	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x6e7ae51b // fcmge v27.2d, v8.2d, v26.2d
-	WORD $0x6e77e53c // fcmge v28.2d, v9.2d, v23.2d
-	WORD $0x4e9c1b7b // uzp1 v27.4s, v27.4s, v28.4s
-	WORD $0x4e2c1f39 // and v25.16b, v25.16b, v12.16b
-	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
-	WORD $0x4e791f79 // bic v25.16b, v27.16b, v25.16b
-	WORD $0x6e7adf5b // fmul v27.2d, v26.2d, v26.2d
-	WORD $0x6e77defc // fmul v28.2d, v23.2d, v23.2d
-	WORD $0x6e7adf7a // fmul v26.2d, v27.2d, v26.2d
-	WORD $0x6e77df97 // fmul v23.2d, v28.2d, v23.2d
-	WORD $0x6e7afc3a // fdiv v26.2d, v1.2d, v26.2d
-	WORD $0x6e77fc37 // fdiv v23.2d, v1.2d, v23.2d
-	WORD $0x6e62df5b // fmul v27.2d, v26.2d, v2.2d
-	WORD $0x6e62defc // fmul v28.2d, v23.2d, v2.2d
-	WORD $0x4ee1d75a // fsub v26.2d, v26.2d, v1.2d
-	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
-	WORD $0x6e7adf7a // fmul v26.2d, v27.2d, v26.2d
-	WORD $0x6e77df97 // fmul v23.2d, v28.2d, v23.2d
-	WORD $0x4e7ad61a // fadd v26.2d, v16.2d, v26.2d
-	WORD $0x4e77d637 // fadd v23.2d, v17.2d, v23.2d
-	WORD $0x0f20a73b // sxtl v27.2d, v25.2s
-	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
-	WORD $0x6ebb1f50 // bit v16.16b, v26.16b, v27.16b
-	WORD $0x6eb91ef1 // bit v17.16b, v23.16b, v25.16b
-	VMOVQ $0x1, $0x1, V23
-	WORD $0x4ef785ad // add v13.2d, v13.2d, v23.2d
-	VMOV V24.B16, V15.B16
-	ADD $-95, R1, R1
+	MOVD len4+40(FP), R19
+	SUB R6, R19, R7
+	CMP $1, R7
+	BLT L9
+	MOVD p4+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R7
+	MOVWU 0(R7), R7
+	MOVD p4+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R8
+	MOVWU 4(R8), R19
+	VDUP R19, V10.S4
+	MOVD len5+56(FP), R19
+	SUB R7, R19, R8
+	CMP $1, R8
+	BLT L1
+	MOVD p5+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R8
+	MOVD 0(R8), R19
+	VDUP R19, V12.D2
+	WORD $0x4ee4d58f // fsub v15.2d, v12.2d, v4.2d
+	WORD $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
+	MOVD p5+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R8
+	MOVD 8(R8), R19
+	VDUP R19, V16.D2
+	WORD $0x4ee2d611 // fsub v17.2d, v16.2d, v2.2d
+	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
+	MOVD p5+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R7
+	MOVD 16(R7), R19
+	VDUP R19, V18.D2
+	WORD $0x4ee8d653 // fsub v19.2d, v18.2d, v8.2d
+	WORD $0x4eebd652 // fsub v18.2d, v18.2d, v11.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x6e73de70 // fmul v16.2d, v19.2d, v19.2d
+	WORD $0x6e72de51 // fmul v17.2d, v18.2d, v18.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
+	WORD $0x6e6fe4b0 // fcmge v16.2d, v5.2d, v15.2d
+	WORD $0x6e6ce4d1 // fcmge v17.2d, v6.2d, v12.2d
+	WORD $0x4e911a10 // uzp1 v16.4s, v16.4s, v17.4s
+	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	VMOVQ $0x0, $0x0, V17
+	WORD $0x6eb18d4a // cmeq v10.4s, v10.4s, v17.4s
+	WORD $0x4e6a1e0a // bic v10.16b, v16.16b, v10.16b
+	WORD $0x6e6fddf0 // fmul v16.2d, v15.2d, v15.2d
+	WORD $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
+	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
+	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
+	WORD $0x6e6ffc0f // fdiv v15.2d, v0.2d, v15.2d
+	WORD $0x6e6cfc0c // fdiv v12.2d, v0.2d, v12.2d
+	WORD $0x6e61ddf0 // fmul v16.2d, v15.2d, v1.2d
+	WORD $0x6e61dd91 // fmul v17.2d, v12.2d, v1.2d
+	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
+	WORD $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
+	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
+	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
+	WORD $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x0f20a550 // sxtl v16.2d, v10.2s
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x6eb01ded // bit v13.16b, v15.16b, v16.16b
+	WORD $0x6eaa1d8e // bit v14.16b, v12.16b, v10.16b
+	ADD $1, R6, R6
+	ADD $-68, R1, R1
 	CMP $0, R1
 	BGE L8
-	MOVD R0, 512(RSP)
-	MOVD R1, 520(RSP)
-	MOVD R2, 528(RSP)
-	MOVD R3, 536(RSP)
-	MOVD R4, 544(RSP)
-	MOVD R5, 552(RSP)
-	FMOVQ F3, 768(RSP)
-	FMOVQ F4, 784(RSP)
-	FMOVQ F7, 800(RSP)
-	FMOVQ F10, 816(RSP)
-	FMOVQ F5, 832(RSP)
-	FMOVQ F6, 848(RSP)
-	FMOVQ F11, 864(RSP)
-	FMOVQ F14, 880(RSP)
-	FMOVQ F8, 896(RSP)
-	FMOVQ F9, 912(RSP)
-	FMOVQ F12, 928(RSP)
-	FMOVQ F16, 944(RSP)
-	FMOVQ F17, 960(RSP)
-	FMOVQ F13, 976(RSP)
-	FMOVQ F15, 992(RSP)
-	FMOVQ F18, 1008(RSP)
-	FMOVQ F19, 1024(RSP)
-	FMOVQ F20, 1040(RSP)
-	FMOVQ F21, 1056(RSP)
-	FMOVQ F22, 1072(RSP)
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
+	MOVD R4, 240(RSP)
+	MOVD R5, 248(RSP)
+	FMOVQ F4, 544(RSP)
+	FMOVQ F7, 560(RSP)
+	FMOVQ F2, 576(RSP)
+	FMOVQ F3, 592(RSP)
+	FMOVQ F8, 608(RSP)
+	FMOVQ F11, 624(RSP)
+	FMOVQ F5, 640(RSP)
+	FMOVQ F6, 656(RSP)
+	FMOVQ F9, 672(RSP)
+	FMOVQ F13, 688(RSP)
+	FMOVQ F14, 704(RSP)
+	MOVD R6, 720(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 512(RSP), R0
-	MOVD 520(RSP), R1
-	MOVD 528(RSP), R2
-	MOVD 536(RSP), R3
-	MOVD 544(RSP), R4
-	MOVD 552(RSP), R5
-	FMOVQ 768(RSP), F3
-	FMOVQ 784(RSP), F4
-	FMOVQ 800(RSP), F7
-	FMOVQ 816(RSP), F10
-	FMOVQ 832(RSP), F5
-	FMOVQ 848(RSP), F6
-	FMOVQ 864(RSP), F11
-	FMOVQ 880(RSP), F14
-	FMOVQ 896(RSP), F8
-	FMOVQ 912(RSP), F9
-	FMOVQ 928(RSP), F12
-	FMOVQ 944(RSP), F16
-	FMOVQ 960(RSP), F17
-	FMOVQ 976(RSP), F13
-	FMOVQ 992(RSP), F15
-	FMOVQ 1008(RSP), F18
-	FMOVQ 1024(RSP), F19
-	FMOVQ 1040(RSP), F20
-	FMOVQ 1056(RSP), F21
-	FMOVQ 1072(RSP), F22
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
+	MOVD 240(RSP), R4
+	MOVD 248(RSP), R5
+	FMOVQ 544(RSP), F4
+	FMOVQ 560(RSP), F7
+	FMOVQ 576(RSP), F2
+	FMOVQ 592(RSP), F3
+	FMOVQ 608(RSP), F8
+	FMOVQ 624(RSP), F11
+	FMOVQ 640(RSP), F5
+	FMOVQ 656(RSP), F6
+	FMOVQ 672(RSP), F9
+	FMOVQ 688(RSP), F13
+	FMOVQ 704(RSP), F14
+	MOVD 720(RSP), R6
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
-	SUB R0, R19, R6
+	SUB R0, R19, R7
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R6, R2
+	MADD R20, R19, R7, R2
 	MOVD p1+8(FP), R19
 	MOVD $88, R20
-	MADD R20, R19, R6, R3
+	MADD R20, R19, R7, R3
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R6, R4
+	MADD R20, R19, R7, R4
 	MOVD p3+24(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R6, R5
+	MADD R20, R19, R7, R5
 	B L8
 L9:
-	WORD $0x0f20a685 // sxtl v5.2d, v20.2s
-	WORD $0x4f20a686 // sxtl2 v6.2d, v20.4s
-	WORD $0x6ea51eb2 // bit v18.16b, v21.16b, v5.16b
-	WORD $0x6ea61ed3 // bit v19.16b, v22.16b, v6.16b
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F7
-	VMOV V5.B16, V8.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
-	FMOVQ 48(R2), F9
-	FMOVQ 64(R2), F10
-	FMOVQ 80(R2), F11
-	VMOV V9.B16, V12.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V13
-	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	VMOV V7.B16, V13.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V14
-	WORD $0x6eae1cad // bit v13.16b, v5.16b, v14.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	VTBL V5.B16, [V13.B16], V5.B16
-	VMOV V11.B16, V13.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V14
-	WORD $0x6eae1d2d // bit v13.16b, v9.16b, v14.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
-	VTBL V9.B16, [V13.B16], V9.B16
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	VMOV V2.B16, V5.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
+	FMOVQ 48(R2), F6
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	VMOV V6.B16, V9.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1ce9 // bit v9.16b, v7.16b, v10.16b
 	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e69d588 // fadd v8.2d, v12.2d, v9.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91ce6 // bit v6.16b, v7.16b, v9.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
+	VMOV V4.B16, V10.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1c4a // bit v10.16b, v2.16b, v11.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
+	VTBL V2.B16, [V10.B16], V2.B16
+	VMOV V8.B16, V10.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1cca // bit v10.16b, v6.16b, v11.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	VTBL V6.B16, [V10.B16], V6.B16
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e67d506 // fadd v6.2d, v8.2d, v7.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	FMOVQ 0(R5), F7
-	FMOVQ 16(R5), F8
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	FMOVQ F18, 0(R4)
-	FMOVQ F5, 0(R5)
-	FMOVQ F19, 16(R4)
-	FMOVQ F6, 16(R5)
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e67dce4 // fmul v4.2d, v7.2d, v7.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V4
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V4
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F5
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	FMOVQ F13, 0(R4)
+	FMOVQ F2, 0(R5)
+	FMOVQ F14, 16(R4)
+	FMOVQ F3, 16(R5)
 	ADD $96, R2, R2
 	ADD $352, R3, R3
 	ADD $32, R4, R4
@@ -2543,29 +2575,24 @@ L9:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L7
-	ADD $-215, R1, R1
+	ADD $-163, R1, R1
 	CMP $0, R1
 	BGE L6
-	MOVD R0, 512(RSP)
-	MOVD R1, 520(RSP)
-	MOVD R2, 528(RSP)
-	MOVD R3, 536(RSP)
-	MOVD R4, 544(RSP)
-	MOVD R5, 552(RSP)
-	FMOVQ F3, 768(RSP)
-	FMOVQ F4, 784(RSP)
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
+	MOVD R4, 240(RSP)
+	MOVD R5, 248(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 512(RSP), R0
-	MOVD 520(RSP), R1
-	MOVD 528(RSP), R2
-	MOVD 536(RSP), R3
-	MOVD 544(RSP), R4
-	MOVD 552(RSP), R5
-	FMOVQ 768(RSP), F3
-	FMOVQ 784(RSP), F4
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
+	MOVD 240(RSP), R4
+	MOVD 248(RSP), R5
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R6
@@ -2589,7 +2616,7 @@ L1:
 	MOVD R0, ret+72(FP)
 	RET
 
-TEXT ·swath_weigh_maskedneon(SB), 0, $1216-96
+TEXT ·swath_weigh_maskedneon(SB), 0, $848-96
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
@@ -2602,13 +2629,6 @@ TEXT ·swath_weigh_maskedneon(SB), 0, $1216-96
 	MOVD p3+24(FP), R5
 	CMP $8, R0
 	BLT L3
-	MOVD len5+56(FP), R19
-	VDUP R19, V3.D2
-	FMOVQ F3, 192(RSP)
-	MOVD len6+72(FP), R19
-	VDUP R19, V3.D2
-	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
-	FMOVQ F3, 160(RSP)
 L2:
 	MOVD n+80(FP), R19
 	SUB R0, R19, R6
@@ -2638,460 +2658,394 @@ L2:
 	FMOVQ 128(RSP), F7
 	FMOVQ 144(RSP), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ F7, 176(RSP)
-	FMOVQ 176(RSP), F7
-	VUZP1 V7.H8, V7.H8, V7.H8
-	FMOVD F7, R19
+	VUZP1 V7.H8, V7.H8, V8.H8
+	FMOVD F8, R19
 	CBZ R19, L12
-	FMOVQ 0(R3), F7
-	FMOVQ 88(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 304(RSP)
-	FMOVQ 176(R3), F9
-	FMOVQ 264(R3), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	FMOVQ F11, 320(RSP)
-	FMOVQ 352(R3), F11
-	FMOVQ 440(R3), F12
-	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	FMOVQ F13, 336(RSP)
-	FMOVQ 528(R3), F13
-	FMOVQ 616(R3), F14
+	FMOVQ 0(R3), F8
+	FMOVQ 88(R3), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ F10, 160(RSP)
+	FMOVQ 176(R3), F10
+	FMOVQ 264(R3), F11
+	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
+	FMOVQ F12, 176(RSP)
+	FMOVQ 352(R3), F12
+	FMOVQ 440(R3), F13
+	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
+	FMOVQ F14, 192(RSP)
+	FMOVQ 528(R3), F14
+	FMOVQ 616(R3), F15
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	FMOVQ F16, 208(RSP)
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 224(RSP)
+	WORD $0x4ecb5948 // uzp2 v8.2d, v10.2d, v11.2d
+	FMOVQ F8, 240(RSP)
+	WORD $0x4ecd5988 // uzp2 v8.2d, v12.2d, v13.2d
+	WORD $0x4ecf59c9 // uzp2 v9.2d, v14.2d, v15.2d
+	FMOVQ 16(R3), F10
+	FMOVQ 104(R3), F11
+	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
+	FMOVQ 192(R3), F13
+	FMOVQ 280(R3), F14
 	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
-	FMOVQ F15, 352(RSP)
-	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 368(RSP)
-	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
-	FMOVQ F7, 384(RSP)
-	WORD $0x4ecc5967 // uzp2 v7.2d, v11.2d, v12.2d
-	FMOVQ F7, 400(RSP)
-	WORD $0x4ece59a7 // uzp2 v7.2d, v13.2d, v14.2d
-	FMOVQ F7, 416(RSP)
-	FMOVQ 16(R3), F7
-	FMOVQ 104(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 432(RSP)
-	FMOVQ 192(R3), F9
-	FMOVQ 280(R3), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	FMOVQ F11, 448(RSP)
-	FMOVQ 368(R3), F11
-	FMOVQ 456(R3), F12
-	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	FMOVQ F13, 464(RSP)
-	FMOVQ 544(R3), F13
-	FMOVQ 632(R3), F14
-	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
-	FMOVQ F15, 480(RSP)
-	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 496(RSP)
-	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
-	FMOVQ F7, 512(RSP)
-	WORD $0x4ecc5967 // uzp2 v7.2d, v11.2d, v12.2d
-	FMOVQ F7, 528(RSP)
-	WORD $0x4ece59a7 // uzp2 v7.2d, v13.2d, v14.2d
-	FMOVQ F7, 544(RSP)
+	FMOVQ 368(R3), F16
+	FMOVQ 456(R3), F17
+	WORD $0x4ed11a12 // uzp1 v18.2d, v16.2d, v17.2d
+	FMOVQ 544(R3), F19
+	FMOVQ 632(R3), F20
+	WORD $0x4ed41a75 // uzp1 v21.2d, v19.2d, v20.2d
+	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
+	WORD $0x4ece59ab // uzp2 v11.2d, v13.2d, v14.2d
+	WORD $0x4ed15a0d // uzp2 v13.2d, v16.2d, v17.2d
+	WORD $0x4ed45a6e // uzp2 v14.2d, v19.2d, v20.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F7
+	FMOVD R19, F16
 	MOVD 120(R3), R19
-	VMOV R19, V7.D[1]
+	VMOV R19, V16.D[1]
 	MOVD 208(R3), R19
-	FMOVD R19, F8
+	FMOVD R19, F17
 	MOVD 296(R3), R19
-	VMOV R19, V8.D[1]
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	VMOV R19, V17.D[1]
+	WORD $0x4e911a10 // uzp1 v16.4s, v16.4s, v17.4s
 	MOVD 384(R3), R19
-	FMOVD R19, F8
+	FMOVD R19, F17
 	MOVD 472(R3), R19
-	VMOV R19, V8.D[1]
+	VMOV R19, V17.D[1]
 	MOVD 560(R3), R19
-	FMOVD R19, F9
+	FMOVD R19, F19
 	MOVD 648(R3), R19
-	VMOV R19, V9.D[1]
-	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V0.B16, V3.B16
-	FMOVQ 128(RSP), F4
-	FMOVQ 144(RSP), F5
-	FMOVQ F0, 208(RSP)
-	FMOVQ F0, 224(RSP)
-	FMOVQ 176(RSP), F16
-	VUZP1 V16.H8, V16.H8, V16.H8
-	FMOVD F16, R19
+	VMOV R19, V19.D[1]
+	WORD $0x4e931a31 // uzp1 v17.4s, v17.4s, v19.4s
+	VMOV V3.B16, V19.B16
+	VMOV V4.B16, V20.B16
+	VMOV V5.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	MOVD $0, R6
+	VUZP1 V7.H8, V7.H8, V3.H8
+	FMOVD F3, R19
 	CBZ R19, L6
 L5:
-	FMOVQ 192(RSP), F16
-	WORD $0x4ee33610 // cmgt v16.2d, v16.2d, v3.2d
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4e301cb2 // and v18.16b, v5.16b, v16.16b
-	WORD $0x4e701c93 // bic v19.16b, v4.16b, v16.16b
-	WORD $0x4e701cb0 // bic v16.16b, v5.16b, v16.16b
-	WORD $0x0f20a674 // sxtl v20.2d, v19.2s
-	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x0f20a615 // sxtl v21.2d, v16.2s
-	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD $0x6eb41d26 // bit v6.16b, v9.16b, v20.16b
-	WORD $0x6eb31d4d // bit v13.16b, v10.16b, v19.16b
-	WORD $0x6eb51d6e // bit v14.16b, v11.16b, v21.16b
-	WORD $0x6eb01d8f // bit v15.16b, v12.16b, v16.16b
-	WORD $0x4eb21e30 // orr v16.16b, v17.16b, v18.16b
-	VUZP1 V16.H8, V16.H8, V16.H8
-	FMOVD F16, R19
-	CBZ R19, L6
-	WORD $0x4e831870 // uzp1 v16.4s, v3.4s, v3.4s
-	FMOVQ 192(RSP), F19
-	WORD $0x6ee33673 // cmhi v19.2d, v19.2d, v3.2d
-	WORD $0x4f235610 // shl v16.4s, v16.4s, #3
-	VMOV V0.B16, V20.B16
-	WORD $0x6eb31e14 // bit v20.16b, v16.16b, v19.16b
-	MOVD p5+48(FP), R20
-	VMOV V20.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V16.S4
-	MOVD p5+48(FP), R20
-	VMOV V20.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V19.S4
-	FMOVQ 160(RSP), F20
-	WORD $0x6eb03694 // cmhi v20.4s, v20.4s, v16.4s
-	WORD $0x4e741e35 // bic v21.16b, v17.16b, v20.16b
-	WORD $0x4e741e56 // bic v22.16b, v18.16b, v20.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBNZ R19, L1
-	WORD $0x4f255610 // shl v16.4s, v16.4s, #5
-	VMOV V0.B16, V21.B16
-	WORD $0x6eb41e15 // bit v21.16b, v16.16b, v20.16b
-	MOVD p6+64(FP), R20
-	VMOV V21.S[0], R19
-	ADD R20, R19
-	MOVD 0(R19), R19
-	VDUP R19, V16.D2
-	FMOVQ 304(RSP), F20
-	WORD $0x4ef4d614 // fsub v20.2d, v16.2d, v20.2d
-	FMOVQ 320(RSP), F22
-	WORD $0x4ef6d616 // fsub v22.2d, v16.2d, v22.2d
-	FMOVQ 336(RSP), F23
-	WORD $0x4ef7d617 // fsub v23.2d, v16.2d, v23.2d
-	FMOVQ 352(RSP), F24
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	MOVD p6+64(FP), R20
-	VMOV V21.S[0], R19
-	ADD R20, R19
-	MOVD 8(R19), R19
+	MOVD len5+56(FP), R19
+	SUB R6, R19, R7
+	CMP $1, R7
+	BLT L6
+	MOVD p5+48(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R7
+	MOVWU 0(R7), R7
+	MOVD p5+48(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R8
+	MOVWU 4(R8), R19
+	VDUP R19, V3.S4
+	MOVD len6+72(FP), R19
+	SUB R7, R19, R8
+	CMP $1, R8
+	BLT L1
+	MOVD p6+64(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R8
+	MOVD 0(R8), R19
+	VDUP R19, V4.D2
+	FMOVQ 160(RSP), F5
+	WORD $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
+	FMOVQ 176(RSP), F6
+	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	FMOVQ 192(RSP), F7
+	WORD $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
+	FMOVQ 208(RSP), F24
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	MOVD p6+64(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R8
+	MOVD 8(R8), R19
 	VDUP R19, V24.D2
-	FMOVQ 368(RSP), F25
+	FMOVQ 224(RSP), F25
 	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	FMOVQ 384(RSP), F26
+	FMOVQ 240(RSP), F26
 	WORD $0x4efad71a // fsub v26.2d, v24.2d, v26.2d
-	FMOVQ 400(RSP), F27
-	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
-	FMOVQ 416(RSP), F28
-	WORD $0x4efcd718 // fsub v24.2d, v24.2d, v28.2d
-	MOVD p6+64(FP), R20
-	VMOV V21.S[0], R19
-	ADD R20, R19
-	MOVD 16(R19), R19
-	VDUP R19, V21.D2
-	FMOVQ 432(RSP), F28
-	WORD $0x4efcd6bc // fsub v28.2d, v21.2d, v28.2d
-	FMOVQ 448(RSP), F29
-	WORD $0x4efdd6bd // fsub v29.2d, v21.2d, v29.2d
-	FMOVQ 464(RSP), F30
-	WORD $0x4efed6be // fsub v30.2d, v21.2d, v30.2d
-	FMOVQ 480(RSP), F31
-	WORD $0x4effd6b5 // fsub v21.2d, v21.2d, v31.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x4ee8d71b // fsub v27.2d, v24.2d, v8.2d
+	WORD $0x4ee9d718 // fsub v24.2d, v24.2d, v9.2d
+	MOVD p6+64(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R7
+	MOVD 16(R7), R19
+	VDUP R19, V28.D2
+	WORD $0x4eecd79d // fsub v29.2d, v28.2d, v12.2d
+	WORD $0x4eefd79e // fsub v30.2d, v28.2d, v15.2d
+	WORD $0x4ef2d79f // fsub v31.2d, v28.2d, v18.2d
+	WORD $0x4ef5d79c // fsub v28.2d, v28.2d, v21.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
 	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
 	WORD $0x6e7adf5a // fmul v26.2d, v26.2d, v26.2d
 	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
 	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	WORD $0x6e7cdf98 // fmul v24.2d, v28.2d, v28.2d
-	WORD $0x6e7ddfb9 // fmul v25.2d, v29.2d, v29.2d
-	WORD $0x6e7edfda // fmul v26.2d, v30.2d, v30.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
-	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	FMOVQ 496(RSP), F21
-	WORD $0x6e74e6b5 // fcmge v21.2d, v21.2d, v20.2d
-	FMOVQ 512(RSP), F24
-	WORD $0x6e76e718 // fcmge v24.2d, v24.2d, v22.2d
-	FMOVQ 528(RSP), F25
-	WORD $0x6e77e739 // fcmge v25.2d, v25.2d, v23.2d
-	FMOVQ 544(RSP), F26
-	WORD $0x6e70e75a // fcmge v26.2d, v26.2d, v16.2d
-	WORD $0x4e981ab5 // uzp1 v21.4s, v21.4s, v24.4s
-	WORD $0x4e9a1b38 // uzp1 v24.4s, v25.4s, v26.4s
-	WORD $0x4e271e79 // and v25.16b, v19.16b, v7.16b
-	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
-	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
-	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e791eb5 // bic v21.16b, v21.16b, v25.16b
-	WORD $0x4e731f13 // bic v19.16b, v24.16b, v19.16b
-	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
-	WORD $0x6e76ded9 // fmul v25.2d, v22.2d, v22.2d
-	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
-	WORD $0x6e70de1b // fmul v27.2d, v16.2d, v16.2d
-	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
-	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
-	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
-	WORD $0x6e70df70 // fmul v16.2d, v27.2d, v16.2d
-	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
-	WORD $0x6e76fc36 // fdiv v22.2d, v1.2d, v22.2d
-	WORD $0x6e77fc37 // fdiv v23.2d, v1.2d, v23.2d
-	WORD $0x6e70fc30 // fdiv v16.2d, v1.2d, v16.2d
-	WORD $0x6e62de98 // fmul v24.2d, v20.2d, v2.2d
-	WORD $0x6e62ded9 // fmul v25.2d, v22.2d, v2.2d
-	WORD $0x6e62defa // fmul v26.2d, v23.2d, v2.2d
-	WORD $0x6e62de1b // fmul v27.2d, v16.2d, v2.2d
-	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
-	WORD $0x4ee1d6d6 // fsub v22.2d, v22.2d, v1.2d
-	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
-	WORD $0x4ee1d610 // fsub v16.2d, v16.2d, v1.2d
-	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
-	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
-	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
-	WORD $0x6e70df70 // fmul v16.2d, v27.2d, v16.2d
-	WORD $0x4e74d534 // fadd v20.2d, v9.2d, v20.2d
-	WORD $0x4e76d556 // fadd v22.2d, v10.2d, v22.2d
-	WORD $0x4e77d577 // fadd v23.2d, v11.2d, v23.2d
-	WORD $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
-	WORD $0x0f20a6b8 // sxtl v24.2d, v21.2s
-	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
-	WORD $0x0f20a679 // sxtl v25.2d, v19.2s
-	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x6eb81e89 // bit v9.16b, v20.16b, v24.16b
-	WORD $0x6eb51eca // bit v10.16b, v22.16b, v21.16b
-	WORD $0x6eb91eeb // bit v11.16b, v23.16b, v25.16b
-	WORD $0x6eb31e0c // bit v12.16b, v16.16b, v19.16b
-	VMOVQ $0x1, $0x1, V16
-	WORD $0x4ef08463 // add v3.2d, v3.2d, v16.2d
-	VMOV V17.B16, V4.B16
-	VMOV V18.B16, V5.B16
-	ADD $-170, R1, R1
+	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
+	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x6e7ddfb8 // fmul v24.2d, v29.2d, v29.2d
+	WORD $0x6e7edfd9 // fmul v25.2d, v30.2d, v30.2d
+	WORD $0x6e7fdffa // fmul v26.2d, v31.2d, v31.2d
+	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
+	WORD $0x4e79d4c6 // fadd v6.2d, v6.2d, v25.2d
+	WORD $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
+	WORD $0x4e7bd484 // fadd v4.2d, v4.2d, v27.2d
+	WORD $0x6e65e558 // fcmge v24.2d, v10.2d, v5.2d
+	WORD $0x6e66e579 // fcmge v25.2d, v11.2d, v6.2d
+	WORD $0x6e67e5ba // fcmge v26.2d, v13.2d, v7.2d
+	WORD $0x6e64e5db // fcmge v27.2d, v14.2d, v4.2d
+	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b59 // uzp1 v25.4s, v26.4s, v27.4s
+	WORD $0x4e301c7a // and v26.16b, v3.16b, v16.16b
+	WORD $0x4e311c63 // and v3.16b, v3.16b, v17.16b
+	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e7a1f18 // bic v24.16b, v24.16b, v26.16b
+	WORD $0x4e631f23 // bic v3.16b, v25.16b, v3.16b
+	WORD $0x6e65dcb9 // fmul v25.2d, v5.2d, v5.2d
+	WORD $0x6e66dcda // fmul v26.2d, v6.2d, v6.2d
+	WORD $0x6e67dcfb // fmul v27.2d, v7.2d, v7.2d
+	WORD $0x6e64dc9c // fmul v28.2d, v4.2d, v4.2d
+	WORD $0x6e65df25 // fmul v5.2d, v25.2d, v5.2d
+	WORD $0x6e66df46 // fmul v6.2d, v26.2d, v6.2d
+	WORD $0x6e67df67 // fmul v7.2d, v27.2d, v7.2d
+	WORD $0x6e64df84 // fmul v4.2d, v28.2d, v4.2d
+	WORD $0x6e65fc25 // fdiv v5.2d, v1.2d, v5.2d
+	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
+	WORD $0x6e67fc27 // fdiv v7.2d, v1.2d, v7.2d
+	WORD $0x6e64fc24 // fdiv v4.2d, v1.2d, v4.2d
+	WORD $0x6e62dcb9 // fmul v25.2d, v5.2d, v2.2d
+	WORD $0x6e62dcda // fmul v26.2d, v6.2d, v2.2d
+	WORD $0x6e62dcfb // fmul v27.2d, v7.2d, v2.2d
+	WORD $0x6e62dc9c // fmul v28.2d, v4.2d, v2.2d
+	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
+	WORD $0x4ee1d4c6 // fsub v6.2d, v6.2d, v1.2d
+	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
+	WORD $0x4ee1d484 // fsub v4.2d, v4.2d, v1.2d
+	WORD $0x6e65df25 // fmul v5.2d, v25.2d, v5.2d
+	WORD $0x6e66df46 // fmul v6.2d, v26.2d, v6.2d
+	WORD $0x6e67df67 // fmul v7.2d, v27.2d, v7.2d
+	WORD $0x6e64df84 // fmul v4.2d, v28.2d, v4.2d
+	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
+	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
+	WORD $0x4e67d6c7 // fadd v7.2d, v22.2d, v7.2d
+	WORD $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
+	WORD $0x0f20a719 // sxtl v25.2d, v24.2s
+	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
+	WORD $0x0f20a47a // sxtl v26.2d, v3.2s
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x6eb91cb3 // bit v19.16b, v5.16b, v25.16b
+	WORD $0x6eb81cd4 // bit v20.16b, v6.16b, v24.16b
+	WORD $0x6eba1cf6 // bit v22.16b, v7.16b, v26.16b
+	WORD $0x6ea31c97 // bit v23.16b, v4.16b, v3.16b
+	ADD $1, R6, R6
+	ADD $-123, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 560(RSP)
-	MOVD R1, 568(RSP)
-	MOVD R2, 576(RSP)
-	MOVD R3, 584(RSP)
-	MOVD R4, 592(RSP)
-	MOVD R5, 600(RSP)
-	FMOVQ F7, 608(RSP)
-	FMOVQ F8, 624(RSP)
-	FMOVQ F9, 640(RSP)
-	FMOVQ F10, 656(RSP)
-	FMOVQ F11, 672(RSP)
-	FMOVQ F12, 688(RSP)
-	FMOVQ F3, 704(RSP)
-	FMOVQ F4, 720(RSP)
-	FMOVQ F5, 736(RSP)
-	FMOVQ F6, 752(RSP)
-	FMOVQ F13, 768(RSP)
-	FMOVQ F14, 784(RSP)
-	FMOVQ F15, 800(RSP)
+	MOVD R0, 256(RSP)
+	MOVD R1, 264(RSP)
+	MOVD R2, 272(RSP)
+	MOVD R3, 280(RSP)
+	MOVD R4, 288(RSP)
+	MOVD R5, 296(RSP)
+	FMOVQ F8, 304(RSP)
+	FMOVQ F9, 320(RSP)
+	FMOVQ F12, 336(RSP)
+	FMOVQ F15, 352(RSP)
+	FMOVQ F18, 368(RSP)
+	FMOVQ F21, 384(RSP)
+	FMOVQ F10, 400(RSP)
+	FMOVQ F11, 416(RSP)
+	FMOVQ F13, 432(RSP)
+	FMOVQ F14, 448(RSP)
+	FMOVQ F16, 464(RSP)
+	FMOVQ F17, 480(RSP)
+	FMOVQ F19, 496(RSP)
+	FMOVQ F20, 512(RSP)
+	FMOVQ F22, 528(RSP)
+	FMOVQ F23, 544(RSP)
+	MOVD R6, 560(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 560(RSP), R0
-	MOVD 568(RSP), R1
-	MOVD 576(RSP), R2
-	MOVD 584(RSP), R3
-	MOVD 592(RSP), R4
-	MOVD 600(RSP), R5
-	FMOVQ 608(RSP), F7
-	FMOVQ 624(RSP), F8
-	FMOVQ 640(RSP), F9
-	FMOVQ 656(RSP), F10
-	FMOVQ 672(RSP), F11
-	FMOVQ 688(RSP), F12
-	FMOVQ 704(RSP), F3
-	FMOVQ 720(RSP), F4
-	FMOVQ 736(RSP), F5
-	FMOVQ 752(RSP), F6
-	FMOVQ 768(RSP), F13
-	FMOVQ 784(RSP), F14
-	FMOVQ 800(RSP), F15
+	MOVD 256(RSP), R0
+	MOVD 264(RSP), R1
+	MOVD 272(RSP), R2
+	MOVD 280(RSP), R3
+	MOVD 288(RSP), R4
+	MOVD 296(RSP), R5
+	FMOVQ 304(RSP), F8
+	FMOVQ 320(RSP), F9
+	FMOVQ 336(RSP), F12
+	FMOVQ 352(RSP), F15
+	FMOVQ 368(RSP), F18
+	FMOVQ 384(RSP), F21
+	FMOVQ 400(RSP), F10
+	FMOVQ 416(RSP), F11
+	FMOVQ 432(RSP), F13
+	FMOVQ 448(RSP), F14
+	FMOVQ 464(RSP), F16
+	FMOVQ 480(RSP), F17
+	FMOVQ 496(RSP), F19
+	FMOVQ 512(RSP), F20
+	FMOVQ 528(RSP), F22
+	FMOVQ 544(RSP), F23
+	MOVD 560(RSP), R6
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
-	SUB R0, R19, R6
+	SUB R0, R19, R7
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R6, R2
+	MADD R20, R19, R7, R2
 	MOVD p1+8(FP), R19
 	MOVD $88, R20
-	MADD R20, R19, R6, R3
+	MADD R20, R19, R7, R3
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R6, R4
+	MADD R20, R19, R7, R4
 	MOVD p3+24(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R6, R5
+	MADD R20, R19, R7, R5
 	B L5
 L6:
-	FMOVQ 208(RSP), F3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	FMOVQ 208(RSP), F4
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	FMOVQ 224(RSP), F5
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	FMOVQ 224(RSP), F7
-	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
-	FMOVQ 240(RSP), F8
-	WORD $0x6ea31d06 // bit v6.16b, v8.16b, v3.16b
-	FMOVQ 256(RSP), F3
-	WORD $0x6ea41c6d // bit v13.16b, v3.16b, v4.16b
-	FMOVQ 272(RSP), F3
-	WORD $0x6ea51c6e // bit v14.16b, v3.16b, v5.16b
-	FMOVQ 288(RSP), F3
-	WORD $0x6ea71c6f // bit v15.16b, v3.16b, v7.16b
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
 	FMOVQ 32(R2), F5
-	VMOV V3.B16, V7.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
-	FMOVQ 48(R2), F8
-	FMOVQ 64(R2), F9
-	FMOVQ 80(R2), F10
-	VMOV V8.B16, V11.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
-	FMOVQ 96(R2), F12
-	FMOVQ 112(R2), F16
-	FMOVQ 128(R2), F17
-	VMOV V12.B16, V18.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V19
-	WORD $0x6eb31e12 // bit v18.16b, v16.16b, v19.16b
-	FMOVQ 144(R2), F19
-	FMOVQ 160(R2), F20
-	FMOVQ 176(R2), F21
-	VMOV V19.B16, V22.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V23
-	WORD $0x6eb71e96 // bit v22.16b, v20.16b, v23.16b
+	VMOV V3.B16, V6.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	FMOVQ 48(R2), F7
+	FMOVQ 64(R2), F8
+	FMOVQ 80(R2), F9
+	VMOV V7.B16, V10.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
+	FMOVQ 96(R2), F11
+	FMOVQ 112(R2), F12
+	FMOVQ 128(R2), F13
+	VMOV V11.B16, V14.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1d8e // bit v14.16b, v12.16b, v15.16b
+	FMOVQ 144(R2), F15
+	FMOVQ 160(R2), F16
+	FMOVQ 176(R2), F17
+	VMOV V15.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V21
+	WORD $0x6eb51e12 // bit v18.16b, v16.16b, v21.16b
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	VMOV V5.B16, V21.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V24
+	WORD $0x6eb81c75 // bit v21.16b, v3.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V21.B16], V3.B16
+	VMOV V9.B16, V21.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V24
+	WORD $0x6eb81cf5 // bit v21.16b, v7.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	VTBL V7.B16, [V21.B16], V7.B16
+	VMOV V13.B16, V21.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V24
+	WORD $0x6eb81d75 // bit v21.16b, v11.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V11
+	VTBL V11.B16, [V21.B16], V11.B16
+	VMOV V17.B16, V21.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V24
+	WORD $0x6eb81df5 // bit v21.16b, v15.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V15
+	VTBL V15.B16, [V21.B16], V15.B16
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	VMOV V5.B16, V23.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81c77 // bit v23.16b, v3.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V23.B16], V3.B16
-	VMOV V10.B16, V23.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81d17 // bit v23.16b, v8.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
-	VTBL V8.B16, [V23.B16], V8.B16
-	VMOV V17.B16, V23.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81d97 // bit v23.16b, v12.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V12
-	VTBL V12.B16, [V23.B16], V12.B16
-	VMOV V21.B16, V23.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81e77 // bit v23.16b, v19.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V19
-	VTBL V19.B16, [V23.B16], V19.B16
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x4e68d567 // fadd v7.2d, v11.2d, v8.2d
-	WORD $0x4e6cd648 // fadd v8.2d, v18.2d, v12.2d
-	WORD $0x4e73d6cb // fadd v11.2d, v22.2d, v19.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1ca4 // bit v4.16b, v5.16b, v12.16b
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e67d546 // fadd v6.2d, v10.2d, v7.2d
+	WORD $0x4e6bd5c7 // fadd v7.2d, v14.2d, v11.2d
+	WORD $0x4e6fd64a // fadd v10.2d, v18.2d, v15.2d
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1ca4 // bit v4.16b, v5.16b, v11.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51d49 // bit v9.16b, v10.16b, v5.16b
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51dac // bit v12.16b, v13.16b, v5.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V5
 	WORD $0x6ea51e30 // bit v16.16b, v17.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51eb4 // bit v20.16b, v21.16b, v5.16b
 	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	WORD $0x6e68dd05 // fmul v5.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
 	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
-	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e65d4e4 // fadd v4.2d, v7.2d, v5.2d
-	WORD $0x4e69d505 // fadd v5.2d, v8.2d, v9.2d
-	WORD $0x4e6ad567 // fadd v7.2d, v11.2d, v10.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V8
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V8
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V8
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V8
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FMOVQ 0(R5), F8
-	FMOVQ 16(R5), F9
-	FMOVQ 32(R5), F10
-	FMOVQ 48(R5), F11
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
+	WORD $0x4e68d4e5 // fadd v5.2d, v7.2d, v8.2d
+	WORD $0x4e69d546 // fadd v6.2d, v10.2d, v9.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	FMOVQ 0(R5), F7
+	FMOVQ 16(R5), F8
+	FMOVQ 32(R5), F9
+	FMOVQ 48(R5), F10
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
 	B L4
 L12:
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V6.B16
 L4:
+	FMOVQ 128(RSP), F7
+	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
 	FMOVQ 128(RSP), F8
-	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
-	FMOVQ 128(RSP), F9
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	FMOVQ 144(RSP), F9
+	WORD $0x0f20a529 // sxtl v9.2d, v9.2s
 	FMOVQ 144(RSP), F10
-	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
-	FMOVQ 144(RSP), F11
-	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	FMOVQ 0(R4), F12
-	FMOVQ 16(R4), F16
-	FMOVQ 32(R4), F17
-	FMOVQ 48(R4), F18
-	WORD $0x6ea81ccc // bit v12.16b, v6.16b, v8.16b
-	WORD $0x6ea91db0 // bit v16.16b, v13.16b, v9.16b
-	WORD $0x6eaa1dd1 // bit v17.16b, v14.16b, v10.16b
-	WORD $0x6eab1df2 // bit v18.16b, v15.16b, v11.16b
-	FMOVQ 0(R5), F6
-	FMOVQ 16(R5), F13
-	FMOVQ 32(R5), F14
-	FMOVQ 48(R5), F15
-	WORD $0x6ea81c66 // bit v6.16b, v3.16b, v8.16b
-	WORD $0x6ea91c8d // bit v13.16b, v4.16b, v9.16b
-	WORD $0x6eaa1cae // bit v14.16b, v5.16b, v10.16b
-	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F6, 0(R5)
-	FMOVQ F16, 16(R4)
-	FMOVQ F13, 16(R5)
-	FMOVQ F17, 32(R4)
-	FMOVQ F14, 32(R5)
-	FMOVQ F18, 48(R4)
-	FMOVQ F15, 48(R5)
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	FMOVQ 0(R4), F11
+	FMOVQ 16(R4), F12
+	FMOVQ 32(R4), F13
+	FMOVQ 48(R4), F14
+	WORD $0x6ea71e6b // bit v11.16b, v19.16b, v7.16b
+	WORD $0x6ea81e8c // bit v12.16b, v20.16b, v8.16b
+	WORD $0x6ea91ecd // bit v13.16b, v22.16b, v9.16b
+	WORD $0x6eaa1eee // bit v14.16b, v23.16b, v10.16b
+	FMOVQ 0(R5), F15
+	FMOVQ 16(R5), F16
+	FMOVQ 32(R5), F17
+	FMOVQ 48(R5), F18
+	WORD $0x6ea71c6f // bit v15.16b, v3.16b, v7.16b
+	WORD $0x6ea81c90 // bit v16.16b, v4.16b, v8.16b
+	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cd2 // bit v18.16b, v6.16b, v10.16b
+	FMOVQ F11, 0(R4)
+	FMOVQ F15, 0(R5)
+	FMOVQ F12, 16(R4)
+	FMOVQ F16, 16(R5)
+	FMOVQ F13, 32(R4)
+	FMOVQ F17, 32(R5)
+	FMOVQ F14, 48(R4)
+	FMOVQ F18, 48(R5)
 	ADD $192, R2, R2
 	ADD $704, R3, R3
 	ADD $64, R4, R4
@@ -3099,25 +3053,25 @@ L4:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-473, R1, R1
+	ADD $-370, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 560(RSP)
-	MOVD R1, 568(RSP)
-	MOVD R2, 576(RSP)
-	MOVD R3, 584(RSP)
-	MOVD R4, 592(RSP)
-	MOVD R5, 600(RSP)
+	MOVD R0, 256(RSP)
+	MOVD R1, 264(RSP)
+	MOVD R2, 272(RSP)
+	MOVD R3, 280(RSP)
+	MOVD R4, 288(RSP)
+	MOVD R5, 296(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 560(RSP), R0
-	MOVD 568(RSP), R1
-	MOVD 576(RSP), R2
-	MOVD 584(RSP), R3
-	MOVD 592(RSP), R4
-	MOVD 600(RSP), R5
+	MOVD 256(RSP), R0
+	MOVD 264(RSP), R1
+	MOVD 272(RSP), R2
+	MOVD 280(RSP), R3
+	MOVD 288(RSP), R4
+	MOVD 296(RSP), R5
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R6
@@ -3137,11 +3091,6 @@ L4:
 L3:
 	CMP $4, R0
 	BLT L8
-	MOVD len5+56(FP), R19
-	VDUP R19, V3.D2
-	MOVD len6+72(FP), R19
-	VDUP R19, V4.D2
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
 L7:
 	MOVD n+80(FP), R19
 	SUB R0, R19, R6
@@ -3151,286 +3100,246 @@ L7:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V5.S4
-	VMOVQ $0x200000001, $0x800000004, V6
-	VCMTST V6.S4, V5.S4, V5.S4
-	FMOVQ 0(R4), F6
-	FMOVQ 16(R4), F7
-	VUZP1 V5.H8, V5.H8, V8.H8
-	FMOVD F8, R19
+	VDUP R19, V3.S4
+	VMOVQ $0x200000001, $0x800000004, V4
+	VCMTST V4.S4, V3.S4, V3.S4
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
+	VUZP1 V3.H8, V3.H8, V6.H8
+	FMOVD F6, R19
 	CBZ R19, L13
-	FMOVQ 0(R3), F8
-	FMOVQ 88(R3), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	FMOVQ 176(R3), F11
-	FMOVQ 264(R3), F12
-	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
-	WORD $0x4ecc5969 // uzp2 v9.2d, v11.2d, v12.2d
-	FMOVQ 16(R3), F11
-	FMOVQ 104(R3), F12
-	WORD $0x4ecc196e // uzp1 v14.2d, v11.2d, v12.2d
-	FMOVQ 192(R3), F15
-	FMOVQ 280(R3), F16
-	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ecc596b // uzp2 v11.2d, v11.2d, v12.2d
-	WORD $0x4ed059ec // uzp2 v12.2d, v15.2d, v16.2d
+	FMOVQ 0(R3), F6
+	FMOVQ 88(R3), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ 176(R3), F9
+	FMOVQ 264(R3), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
+	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
+	FMOVQ 16(R3), F9
+	FMOVQ 104(R3), F10
+	WORD $0x4eca192c // uzp1 v12.2d, v9.2d, v10.2d
+	FMOVQ 192(R3), F13
+	FMOVQ 280(R3), F14
+	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
+	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
+	WORD $0x4ece59aa // uzp2 v10.2d, v13.2d, v14.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F15
+	FMOVD R19, F13
 	MOVD 120(R3), R19
-	VMOV R19, V15.D[1]
+	VMOV R19, V13.D[1]
 	MOVD 208(R3), R19
-	FMOVD R19, F16
+	FMOVD R19, F14
 	MOVD 296(R3), R19
-	VMOV R19, V16.D[1]
-	WORD $0x4e9019ef // uzp1 v15.4s, v15.4s, v16.4s
-	VMOV V6.B16, V16.B16
-	VMOV V7.B16, V18.B16
-	VMOV V0.B16, V6.B16
-	VMOV V5.B16, V7.B16
-	VMOV V0.B16, V21.B16
-	VUZP1 V5.H8, V5.H8, V24.H8
-	FMOVD F24, R19
+	VMOV R19, V14.D[1]
+	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	VMOV V4.B16, V14.B16
+	VMOV V5.B16, V16.B16
+	MOVD $0, R6
+	VUZP1 V3.H8, V3.H8, V4.H8
+	FMOVD F4, R19
 	CBZ R19, L11
 L10:
-	WORD $0x4ee63478 // cmgt v24.2d, v3.2d, v6.2d
-	WORD $0x4e381cf9 // and v25.16b, v7.16b, v24.16b
-	WORD $0x4e781cf8 // bic v24.16b, v7.16b, v24.16b
-	WORD $0x0f20a71a // sxtl v26.2d, v24.2s
-	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
-	WORD $0x6eba1e13 // bit v19.16b, v16.16b, v26.16b
-	WORD $0x6eb81e54 // bit v20.16b, v18.16b, v24.16b
-	VUZP1 V25.H8, V25.H8, V24.H8
-	FMOVD F24, R19
-	CBZ R19, L11
-	WORD $0x4e8618d8 // uzp1 v24.4s, v6.4s, v6.4s
-	WORD $0x6ee6347a // cmhi v26.2d, v3.2d, v6.2d
-	WORD $0x4f235718 // shl v24.4s, v24.4s, #3
-	VMOV V0.B16, V27.B16
-	WORD $0x6eba1f1b // bit v27.16b, v24.16b, v26.16b
-	MOVD p5+48(FP), R20
-	VMOV V27.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V24.S4
-	MOVD p5+48(FP), R20
-	VMOV V27.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V26.S4
-	WORD $0x6eb8349b // cmhi v27.4s, v4.4s, v24.4s
-	WORD $0x4e7b1f3c // bic v28.16b, v25.16b, v27.16b
-	VUZP1 V28.H8, V28.H8, V28.H8
-	FMOVD F28, R19
-	CBNZ R19, L1
-	WORD $0x4f255718 // shl v24.4s, v24.4s, #5
-	VMOV V0.B16, V28.B16
-	WORD $0x6ebb1f1c // bit v28.16b, v24.16b, v27.16b
-	MOVD p6+64(FP), R20
-	VMOV V28.S[0], R19
-	ADD R20, R19
-	MOVD 0(R19), R19
-	VDUP R19, V24.D2
-	WORD $0x4eead71b // fsub v27.2d, v24.2d, v10.2d
-	WORD $0x4eedd718 // fsub v24.2d, v24.2d, v13.2d
-	MOVD p6+64(FP), R20
-	VMOV V28.S[0], R19
-	ADD R20, R19
-	MOVD 8(R19), R19
-	VDUP R19, V29.D2
-	WORD $0x4ee8d7be // fsub v30.2d, v29.2d, v8.2d
-	WORD $0x4ee9d7bd // fsub v29.2d, v29.2d, v9.2d
-	MOVD p6+64(FP), R20
-	VMOV V28.S[0], R19
-	ADD R20, R19
-	MOVD 16(R19), R19
-	VDUP R19, V28.D2
-	WORD $0x4eeed79f // fsub v31.2d, v28.2d, v14.2d
-	WORD $0x4ef1d79c // fsub v28.2d, v28.2d, v17.2d
-	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
-	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x6e7edfde // fmul v30.2d, v30.2d, v30.2d
-	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
-	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
-	WORD $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
-	WORD $0x6e7fdffd // fmul v29.2d, v31.2d, v31.2d
-	WORD $0x6e7cdf9c // fmul v28.2d, v28.2d, v28.2d
-	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	WORD $0x6e7be57c // fcmge v28.2d, v11.2d, v27.2d
-	WORD $0x6e78e59d // fcmge v29.2d, v12.2d, v24.2d
-	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
-	WORD $0x4e2f1f5a // and v26.16b, v26.16b, v15.16b
-	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
-	WORD $0x4e7a1f9a // bic v26.16b, v28.16b, v26.16b
-	WORD $0x6e7bdf7c // fmul v28.2d, v27.2d, v27.2d
-	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
-	WORD $0x6e7bdf9b // fmul v27.2d, v28.2d, v27.2d
-	WORD $0x6e78dfb8 // fmul v24.2d, v29.2d, v24.2d
-	WORD $0x6e7bfc3b // fdiv v27.2d, v1.2d, v27.2d
-	WORD $0x6e78fc38 // fdiv v24.2d, v1.2d, v24.2d
-	WORD $0x6e62df7c // fmul v28.2d, v27.2d, v2.2d
-	WORD $0x6e62df1d // fmul v29.2d, v24.2d, v2.2d
-	WORD $0x4ee1d77b // fsub v27.2d, v27.2d, v1.2d
-	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
-	WORD $0x6e7bdf9b // fmul v27.2d, v28.2d, v27.2d
-	WORD $0x6e78dfb8 // fmul v24.2d, v29.2d, v24.2d
-	WORD $0x4e7bd61b // fadd v27.2d, v16.2d, v27.2d
-	WORD $0x4e78d658 // fadd v24.2d, v18.2d, v24.2d
-	WORD $0x0f20a75c // sxtl v28.2d, v26.2s
-	WORD $0x4f20a75a // sxtl2 v26.2d, v26.4s
-	WORD $0x6ebc1f70 // bit v16.16b, v27.16b, v28.16b
-	WORD $0x6eba1f12 // bit v18.16b, v24.16b, v26.16b
-	VMOVQ $0x1, $0x1, V24
-	WORD $0x4ef884c6 // add v6.2d, v6.2d, v24.2d
-	VMOV V25.B16, V7.B16
-	ADD $-95, R1, R1
+	MOVD len5+56(FP), R19
+	SUB R6, R19, R7
+	CMP $1, R7
+	BLT L11
+	MOVD p5+48(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R7
+	MOVWU 0(R7), R7
+	MOVD p5+48(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R8
+	MOVWU 4(R8), R19
+	VDUP R19, V4.S4
+	MOVD len6+72(FP), R19
+	SUB R7, R19, R8
+	CMP $1, R8
+	BLT L1
+	MOVD p6+64(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R8
+	MOVD 0(R8), R19
+	VDUP R19, V5.D2
+	WORD $0x4ee8d4b1 // fsub v17.2d, v5.2d, v8.2d
+	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
+	MOVD p6+64(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R8
+	MOVD 8(R8), R19
+	VDUP R19, V18.D2
+	WORD $0x4ee6d653 // fsub v19.2d, v18.2d, v6.2d
+	WORD $0x4ee7d652 // fsub v18.2d, v18.2d, v7.2d
+	MOVD p6+64(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R7, R7
+	MOVD 16(R7), R19
+	VDUP R19, V20.D2
+	WORD $0x4eecd695 // fsub v21.2d, v20.2d, v12.2d
+	WORD $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
+	WORD $0x6e75deb2 // fmul v18.2d, v21.2d, v21.2d
+	WORD $0x6e74de93 // fmul v19.2d, v20.2d, v20.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
+	WORD $0x6e71e532 // fcmge v18.2d, v9.2d, v17.2d
+	WORD $0x6e65e553 // fcmge v19.2d, v10.2d, v5.2d
+	WORD $0x4e931a52 // uzp1 v18.4s, v18.4s, v19.4s
+	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
+	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
+	WORD $0x6e65dcb3 // fmul v19.2d, v5.2d, v5.2d
+	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
+	WORD $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
+	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
+	WORD $0x6e65fc25 // fdiv v5.2d, v1.2d, v5.2d
+	WORD $0x6e62de32 // fmul v18.2d, v17.2d, v2.2d
+	WORD $0x6e62dcb3 // fmul v19.2d, v5.2d, v2.2d
+	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
+	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
+	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
+	WORD $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
+	WORD $0x4e71d5d1 // fadd v17.2d, v14.2d, v17.2d
+	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
+	WORD $0x0f20a492 // sxtl v18.2d, v4.2s
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x6eb21e2e // bit v14.16b, v17.16b, v18.16b
+	WORD $0x6ea41cb0 // bit v16.16b, v5.16b, v4.16b
+	ADD $1, R6, R6
+	ADD $-72, R1, R1
 	CMP $0, R1
 	BGE L10
-	MOVD R0, 560(RSP)
-	MOVD R1, 568(RSP)
-	MOVD R2, 576(RSP)
-	MOVD R3, 584(RSP)
-	MOVD R4, 592(RSP)
-	MOVD R5, 600(RSP)
-	FMOVQ F3, 816(RSP)
-	FMOVQ F4, 832(RSP)
-	FMOVQ F5, 848(RSP)
-	FMOVQ F10, 864(RSP)
-	FMOVQ F13, 880(RSP)
-	FMOVQ F8, 896(RSP)
-	FMOVQ F9, 912(RSP)
-	FMOVQ F14, 928(RSP)
-	FMOVQ F17, 944(RSP)
-	FMOVQ F11, 960(RSP)
-	FMOVQ F12, 976(RSP)
-	FMOVQ F15, 992(RSP)
-	FMOVQ F16, 1008(RSP)
-	FMOVQ F18, 1024(RSP)
-	FMOVQ F6, 1040(RSP)
-	FMOVQ F7, 1056(RSP)
-	FMOVQ F19, 1072(RSP)
-	FMOVQ F20, 1088(RSP)
-	FMOVQ F21, 1104(RSP)
-	FMOVQ F22, 1120(RSP)
-	FMOVQ F23, 1136(RSP)
+	MOVD R0, 256(RSP)
+	MOVD R1, 264(RSP)
+	MOVD R2, 272(RSP)
+	MOVD R3, 280(RSP)
+	MOVD R4, 288(RSP)
+	MOVD R5, 296(RSP)
+	FMOVQ F3, 576(RSP)
+	FMOVQ F8, 592(RSP)
+	FMOVQ F11, 608(RSP)
+	FMOVQ F6, 624(RSP)
+	FMOVQ F7, 640(RSP)
+	FMOVQ F12, 656(RSP)
+	FMOVQ F15, 672(RSP)
+	FMOVQ F9, 688(RSP)
+	FMOVQ F10, 704(RSP)
+	FMOVQ F13, 720(RSP)
+	FMOVQ F14, 736(RSP)
+	FMOVQ F16, 752(RSP)
+	MOVD R6, 768(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 560(RSP), R0
-	MOVD 568(RSP), R1
-	MOVD 576(RSP), R2
-	MOVD 584(RSP), R3
-	MOVD 592(RSP), R4
-	MOVD 600(RSP), R5
-	FMOVQ 816(RSP), F3
-	FMOVQ 832(RSP), F4
-	FMOVQ 848(RSP), F5
-	FMOVQ 864(RSP), F10
-	FMOVQ 880(RSP), F13
-	FMOVQ 896(RSP), F8
-	FMOVQ 912(RSP), F9
-	FMOVQ 928(RSP), F14
-	FMOVQ 944(RSP), F17
-	FMOVQ 960(RSP), F11
-	FMOVQ 976(RSP), F12
-	FMOVQ 992(RSP), F15
-	FMOVQ 1008(RSP), F16
-	FMOVQ 1024(RSP), F18
-	FMOVQ 1040(RSP), F6
-	FMOVQ 1056(RSP), F7
-	FMOVQ 1072(RSP), F19
-	FMOVQ 1088(RSP), F20
-	FMOVQ 1104(RSP), F21
-	FMOVQ 1120(RSP), F22
-	FMOVQ 1136(RSP), F23
+	MOVD 256(RSP), R0
+	MOVD 264(RSP), R1
+	MOVD 272(RSP), R2
+	MOVD 280(RSP), R3
+	MOVD 288(RSP), R4
+	MOVD 296(RSP), R5
+	FMOVQ 576(RSP), F3
+	FMOVQ 592(RSP), F8
+	FMOVQ 608(RSP), F11
+	FMOVQ 624(RSP), F6
+	FMOVQ 640(RSP), F7
+	FMOVQ 656(RSP), F12
+	FMOVQ 672(RSP), F15
+	FMOVQ 688(RSP), F9
+	FMOVQ 704(RSP), F10
+	FMOVQ 720(RSP), F13
+	FMOVQ 736(RSP), F14
+	FMOVQ 752(RSP), F16
+	MOVD 768(RSP), R6
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
-	SUB R0, R19, R6
+	SUB R0, R19, R7
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R6, R2
+	MADD R20, R19, R7, R2
 	MOVD p1+8(FP), R19
 	MOVD $88, R20
-	MADD R20, R19, R6, R3
+	MADD R20, R19, R7, R3
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R6, R4
+	MADD R20, R19, R7, R4
 	MOVD p3+24(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R6, R5
+	MADD R20, R19, R7, R5
 	B L10
 L11:
-	WORD $0x0f20a6a6 // sxtl v6.2d, v21.2s
-	WORD $0x4f20a6a7 // sxtl2 v7.2d, v21.4s
-	WORD $0x6ea61ed3 // bit v19.16b, v22.16b, v6.16b
-	WORD $0x6ea71ef4 // bit v20.16b, v23.16b, v7.16b
-	FMOVQ 0(R2), F6
-	FMOVQ 16(R2), F7
-	FMOVQ 32(R2), F8
-	VMOV V6.B16, V9.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1ce9 // bit v9.16b, v7.16b, v10.16b
-	FMOVQ 48(R2), F10
-	FMOVQ 64(R2), F11
-	FMOVQ 80(R2), F12
-	VMOV V10.B16, V13.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V14
-	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	VMOV V8.B16, V14.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1cce // bit v14.16b, v6.16b, v15.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
-	VTBL V6.B16, [V14.B16], V6.B16
-	VMOV V12.B16, V14.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1d4e // bit v14.16b, v10.16b, v15.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V10
-	VTBL V10.B16, [V14.B16], V10.B16
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	WORD $0x4e6ad5a9 // fadd v9.2d, v13.2d, v10.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VMOV V4.B16, V7.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81d8b // bit v11.16b, v12.16b, v8.16b
+	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	FMOVQ 48(R2), F8
+	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F10
+	VMOV V8.B16, V11.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V12
+	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e6bdd68 // fmul v8.2d, v11.2d, v11.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e68d527 // fadd v7.2d, v9.2d, v8.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V8
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V8
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FMOVQ 0(R5), F8
-	FMOVQ 16(R5), F9
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	VMOV V6.B16, V12.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V13
+	WORD $0x6ead1c8c // bit v12.16b, v4.16b, v13.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V12.B16], V4.B16
+	VMOV V10.B16, V12.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V13
+	WORD $0x6ead1d0c // bit v12.16b, v8.16b, v13.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VTBL V8.B16, [V12.B16], V8.B16
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e68d567 // fadd v7.2d, v11.2d, v8.2d
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4e5 // fadd v5.2d, v7.2d, v6.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	FMOVQ 0(R5), F6
+	FMOVQ 16(R5), F7
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
 	B L9
 L13:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
 L9:
-	WORD $0x0f20a4a8 // sxtl v8.2d, v5.2s
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	FMOVQ 0(R4), F9
-	FMOVQ 16(R4), F10
-	WORD $0x6ea81e69 // bit v9.16b, v19.16b, v8.16b
-	WORD $0x6ea51e8a // bit v10.16b, v20.16b, v5.16b
-	FMOVQ 0(R5), F11
-	FMOVQ 16(R5), F12
-	WORD $0x6ea81ccb // bit v11.16b, v6.16b, v8.16b
-	WORD $0x6ea51cec // bit v12.16b, v7.16b, v5.16b
-	FMOVQ F9, 0(R4)
-	FMOVQ F11, 0(R5)
-	FMOVQ F10, 16(R4)
-	FMOVQ F12, 16(R5)
+	WORD $0x0f20a466 // sxtl v6.2d, v3.2s
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	FMOVQ 0(R4), F7
+	FMOVQ 16(R4), F8
+	WORD $0x6ea61dc7 // bit v7.16b, v14.16b, v6.16b
+	WORD $0x6ea31e08 // bit v8.16b, v16.16b, v3.16b
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	WORD $0x6ea61c89 // bit v9.16b, v4.16b, v6.16b
+	WORD $0x6ea31caa // bit v10.16b, v5.16b, v3.16b
+	FMOVQ F7, 0(R4)
+	FMOVQ F9, 0(R5)
+	FMOVQ F8, 16(R4)
+	FMOVQ F10, 16(R5)
 	ADD $96, R2, R2
 	ADD $352, R3, R3
 	ADD $32, R4, R4
@@ -3438,29 +3347,25 @@ L9:
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L8
-	ADD $-263, R1, R1
+	ADD $-214, R1, R1
 	CMP $0, R1
 	BGE L7
-	MOVD R0, 560(RSP)
-	MOVD R1, 568(RSP)
-	MOVD R2, 576(RSP)
-	MOVD R3, 584(RSP)
-	MOVD R4, 592(RSP)
-	MOVD R5, 600(RSP)
-	FMOVQ F3, 816(RSP)
-	FMOVQ F4, 832(RSP)
+	MOVD R0, 256(RSP)
+	MOVD R1, 264(RSP)
+	MOVD R2, 272(RSP)
+	MOVD R3, 280(RSP)
+	MOVD R4, 288(RSP)
+	MOVD R5, 296(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 560(RSP), R0
-	MOVD 568(RSP), R1
-	MOVD 576(RSP), R2
-	MOVD 584(RSP), R3
-	MOVD 592(RSP), R4
-	MOVD 600(RSP), R5
-	FMOVQ 816(RSP), F3
-	FMOVQ 832(RSP), F4
+	MOVD 256(RSP), R0
+	MOVD 264(RSP), R1
+	MOVD 272(RSP), R2
+	MOVD 280(RSP), R3
+	MOVD 288(RSP), R4
+	MOVD 296(RSP), R5
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R6

@@ -20,6 +20,9 @@ func (s neonSelector) control(in vec.Instr) reg {
 	word := func(text string, operands ...reg) reg { return s.define(vec.Word, instr{text: text}, operands...) }
 	switch in.Op {
 	case vec.LoadWord:
+		if in.Size == 4 {
+			return word(fmt.Sprintf("MOVWU %d(R{1}), R{0}", in.Imm), in.A)
+		}
 		return word(fmt.Sprintf("MOVD %d(R{1}), R{0}", in.Imm), in.A)
 	case vec.Parameter:
 		return word("MOVD " + s.param(in.Param) + ", R{0}")

@@ -25,6 +25,9 @@ func (s x86Selector) control(in vec.Instr) reg {
 	word := func(text string, operands ...reg) reg { return s.define(vec.Word, instr{text: text}, operands...) }
 	switch in.Op {
 	case vec.LoadWord:
+		if in.Size == 4 {
+			return word(fmt.Sprintf("MOVL %d({1}), {0}", in.Imm), in.A)
+		}
 		return word(fmt.Sprintf("MOVQ %d({1}), {0}", in.Imm), in.A)
 	case vec.Parameter:
 		return word("MOVQ " + s.param(in.Param) + ", {0}")

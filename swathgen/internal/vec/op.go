@@ -72,7 +72,7 @@ const (
 	LoadPieces // Size bytes every Stride; a piece smaller than a lane gets a lane of its own
 	LoadBits   // a mask of the bits from number A plus Imm on, of those that the word B points to
 	Splat      // one lane
-	LoadWord
+	LoadWord   // or 32 bits without a sign, if Size is 4
 
 	Parameter // the word Param
 	RowOf     // parameter Param plus A times Stride

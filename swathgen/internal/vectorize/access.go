@@ -29,6 +29,9 @@ func (v *vectorizer) load(p ir.Place) value {
 	if slices.ContainsFunc(p.Path, func(step ir.Step) bool { return step.From.Kind == ir.Array && step.From.Len == 0 }) {
 		return v.constant(t, 0) // no row gets here
 	}
+	if x, ok := v.loadByWord(p); ok {
+		return x
+	}
 	if v.gathers(p) {
 		return v.gather(p)
 	}
@@ -78,16 +81,21 @@ func (v *vectorizer) length(table *ir.Root) value {
 
 // index returns the index of one step of a place as an int32, and whether it is in range.
 func (v *vectorizer) index(p ir.Place, step int) (index, inRange value) {
-	x, container := p.Path[step].Index, p.Path[step].From
-	if x.Op == ir.Convert && x.Type.Size() == 8 && x.Args[0].Type.IsInteger() {
-		x = x.Args[0] // widening keeps a number in range or out of it
-	}
+	x, container := unwidened(p.Path[step].Index), p.Path[step].From
 	length := v.constant(ir.Int, uint64(container.Len))
 	if container.Kind == ir.Slice {
 		length = v.length(p.Root)
 	}
 	index = v.valueOf(x)
 	return v.resize(vec.I32, x.Type, index), v.compare(vec.Below, x.Type, index, v.resize(laneOf(x.Type), ir.Int, length))
+}
+
+// unwidened returns an index as it was before widening, which keeps a number in range or out of it.
+func unwidened(x *ir.Value) *ir.Value {
+	if x.Op == ir.Convert && x.Type.Size() == 8 && x.Args[0].Type.IsInteger() {
+		return x.Args[0]
+	}
+	return x
 }
 
 // gather reads from memory. Lanes whose index is out of range read element 0,

@@ -81,8 +81,10 @@ func (v *vectorizer) stmt(s ir.Stmt) {
 	case *ir.Store:
 		v.store(s.Place, v.valueOf(s.Value))
 	case *ir.CheckIndex:
-		_, inRange := v.index(s.Place, len(s.Place.Path)-1)
-		v.failWhere(v.not(inRange))
+		if !v.checkWord(s.Place) {
+			_, inRange := v.index(s.Place, len(s.Place.Path)-1)
+			v.failWhere(v.not(inRange))
+		}
 	case *ir.Panic:
 		v.failWhere(v.truth(true))
 		v.top().live = v.truth(false)

@@ -61,7 +61,13 @@ func (v *vectorizer) loop(s *ir.Block) {
 	test := loneExit(s)
 	together := test >= 0 && !v.varying[assumption{s, -1}]
 	var lanes value
-	if !together {
+	var counter int
+	var through *walk
+	if together {
+		if cell, table := v.countsThrough(s, test); table != nil {
+			counter, through = cell, v.newWalk(table)
+		}
+	} else {
 		lanes = v.variable(ir.Bool, false)
 		v.assign(lanes, entered)
 		v.openExits(l, s)
@@ -77,9 +83,12 @@ func (v *vectorizer) loop(s *ir.Block) {
 	atTop := slices.Clone(v.env)
 	var atExit environment
 	v.inside(f, func() {
-		if together {
+		switch {
+		case through != nil:
+			atExit = v.turnOfWalk(through, s, test, atTop[counter], done)
+		case together:
 			atExit = v.turnTogether(s, test, done)
-		} else {
+		default:
 			f.live = v.current(ir.Bool, lanes)
 			v.turnApart(s, done)
 		}

@@ -59,6 +59,7 @@ type vectorizer struct {
 	values       map[*ir.Value]value
 	env          environment
 	frames       []*frame
+	walks        []*walk
 	origins      map[vec.Reg]origin
 }
 
