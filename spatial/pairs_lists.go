@@ -29,8 +29,15 @@ type pairLists[F kernels.Float] struct {
 	shared                  listSet // by squad
 	own                     listSet // by member, for code that takes one at a time
 
+	found  []foundRuns // by squad
 	parts  int
 	chores struct{ count, fill, countOwn, fillOwn func(part int) }
+}
+
+// foundRuns spare most squads a second search.
+type foundRuns struct {
+	n    int // which may be more than are kept
+	runs [squadSize]struct{ lo, hi, some uint32 }
 }
 
 // A listSet is many lists in one array, with gaps between them.
@@ -65,7 +72,7 @@ func (l *pairLists[F]) init(order *pairOrder[F], reach F) {
 }
 
 func (l *pairLists[F]) bytes() int64 {
-	return bytesIn(l.shared.entries) + bytesIn(l.shared.spans) + bytesIn(l.own.entries) + bytesIn(l.own.spans)
+	return bytesIn(l.found) + bytesIn(l.shared.entries) + bytesIn(l.shared.spans) + bytesIn(l.own.entries) + bytesIn(l.own.spans)
 }
 
 func (l *pairLists[F]) forget() { l.made, l.separated = false, false }
@@ -81,6 +88,7 @@ func (l *pairLists[F]) complete(lasting, separate bool) error {
 	if !l.made || prune && !l.pruned {
 		l.made, l.pruned = false, prune
 		l.shared.spans = resize(l.shared.spans, (len(o.members)+squadSize-1)/squadSize)
+		l.found = resize(l.found, len(l.shared.spans))
 		o.crew.Spread(l.parts, l.chores.count)
 		if err := l.shared.allot(); err != nil {
 			return err
@@ -108,9 +116,13 @@ func (l *pairLists[F]) membersOf(squad int) []int32 {
 func (l *pairLists[F]) count(part int) {
 	search := runSearch[F]{pairOrder: l.order}
 	for squad, end := cut(len(l.shared.spans), l.parts, part); squad < end; squad++ {
-		length := 0
-		search.around(l.membersOf(squad), func(lo, hi int, _ uint32) { length += hi - lo })
-		l.shared.spans[squad].length = length
+		length, n, found := 0, 0, &l.found[squad]
+		search.around(l.membersOf(squad), func(lo, hi int, some uint32) {
+			run := &found.runs[n%len(found.runs)]
+			run.lo, run.hi, run.some = uint32(lo), uint32(hi), some
+			length, n = length+hi-lo, n+1
+		})
+		l.shared.spans[squad].length, found.n = length, n
 	}
 }
 
@@ -122,7 +134,7 @@ func (l *pairLists[F]) fill(part int) {
 		for i := 0; l.pruned && i < len(members); i++ {
 			at[i] = l.order.anchors[members[i]]
 		}
-		search.around(members, func(lo, hi int, some uint32) {
+		add := func(lo, hi int, some uint32) {
 			run := list[n:][:hi-lo]
 			if l.pruned {
 				l.measure(run, lo, some, &at)
@@ -138,7 +150,14 @@ func (l *pairLists[F]) fill(part int) {
 				run = dropUnwanted(run)
 			}
 			n += len(run)
-		})
+		}
+		if found := &l.found[squad]; found.n > len(found.runs) {
+			search.around(members, add)
+		} else {
+			for _, run := range found.runs[:found.n] {
+				add(int(run.lo), int(run.hi), run.some)
+			}
+		}
 		l.shared.spans[squad].length = n
 	}
 }

@@ -23,6 +23,7 @@ type pairOrder[F kernels.Float] struct {
 	dim   int
 	reach float64 // a little more than the lists need
 	ruler [3]keyRuler
+	inner Box[F] // a point strictly inside it is finite, at home and without ghosts
 
 	// By point, in order.
 	keys    []uint64
@@ -83,6 +84,16 @@ func (o *pairOrder[F]) init(crew *core.World, axes [3]axis[F], dim int, reach F)
 	o.crew, o.axes, o.dim, o.reach = crew, axes, dim, float64(reach)*float64(1+4*relative)
 	o.chores.measure, o.chores.key, o.chores.arrange, o.chores.enlist = o.measure, o.findKeys, o.arrange, o.enlist
 	o.sorter.init(crew)
+	inset := func(a axis[F]) (lo, hi F) {
+		if a.period == 0 {
+			return F(math.Inf(-1)), F(math.Inf(1))
+		}
+		margin := F(2 * a.margin(o.reach))
+		return a.lo + margin, a.hi - margin
+	}
+	o.inner.Min.X, o.inner.Max.X = inset(axes[0])
+	o.inner.Min.Y, o.inner.Max.Y = inset(axes[1])
+	o.inner.Min.Z, o.inner.Max.Z = inset(axes[2])
 }
 
 func (o *pairOrder[F]) bytes() int64 {
@@ -109,6 +120,10 @@ func (o *pairOrder[F]) build(basis *pairBasis[F]) {
 	o.members, o.entities = resize(o.members, n), resize(o.entities, n)
 	o.crew.Spread(len(o.parts), o.chores.enlist)
 	o.basis = nil
+}
+
+func (b *Box[F]) surrounds(p motion.Vec3[F]) bool {
+	return b.Min.X < p.X && p.X < b.Max.X && b.Min.Y < p.Y && p.Y < b.Max.Y && b.Min.Z < p.Z && p.Z < b.Max.Z
 }
 
 // home returns a row's position within the period, and whether it is finite.
@@ -140,16 +155,19 @@ func (o *pairOrder[F]) measure(part int) {
 	box, ghosts, lost := nowhere[F](), 0, false
 	lo, hi := cut(len(o.basis.Entities), len(o.parts), part)
 	for row := lo; row < hi; row++ {
-		p, finite := o.home(row)
-		if !finite {
-			lost = true
-			continue
+		p := pointAt(o.basis.Positions, row, o.dim)
+		if !o.inner.surrounds(p) {
+			var finite bool
+			if p, finite = o.home(row); !finite {
+				lost = true
+				continue
+			}
+			_, n := o.across(p)
+			ghosts += n
 		}
 		if p.X < box.Min.X || p.X > box.Max.X || p.Y < box.Min.Y || p.Y > box.Max.Y || p.Z < box.Min.Z || p.Z > box.Max.Z {
 			box.include(&Box[F]{Min: p, Max: p})
 		}
-		_, n := o.across(p)
-		ghosts += n
 	}
 	o.parts[part] = orderPart[F]{extent: extent[F]{lanesOf(box.Min), lanesOf(box.Max)}, ghosts: ghosts, lost: lost}
 }
@@ -195,6 +213,10 @@ func (o *pairOrder[F]) findKeys(part int) {
 	lo, hi := cut(n, len(o.parts), part)
 	ghost := o.parts[part].ghosts
 	for row := lo; row < hi; row++ {
+		if p := pointAt(o.basis.Positions, row, o.dim); o.inner.surrounds(p) {
+			o.unsorted[row], keys[row] = p, o.keyOf(p)
+			continue
+		}
 		p, finite := o.home(row)
 		if o.unsorted[row] = p; !finite {
 			keys[row] = o.lostKey()

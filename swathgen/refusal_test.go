@@ -47,7 +47,6 @@ type pair struct {
 var counter int32
 
 func endless(n int32) int32       { return endless(n - 1) }
-func each(yield func(int32) bool) {}
 func size[T any](x T) uintptr     { return unsafe.Sizeof(x) }
 func inAssembly()
 `
@@ -90,6 +89,7 @@ var refusals = [][2]string{
 	{`¶defer r.tick()`, "a kernel cannot use defer; make the call before each return"},
 	{`¶go r.tick()`, "a kernel cannot use a go statement; the scheduler already spreads rows over goroutines"},
 	{`again: r.N++; ¶goto again`, "a kernel cannot use goto; use a loop with break or continue"},
+	{`for n := range func(yield func(int32) bool) { ¶yield(1) } { r.N += n }`, "an iterator that may go on after its loop has ended; write each call as: if !yield(...) { return }"},
 	{`¶(*row).tick(r)`, "a method expression; call the method on a value"},
 	{`r.X = ¶math.Sin(r.X)`, "math.Sin, whose bits may differ between machines; call fmath.Sin of github.com/swath-ecs/swath/kernels/fmath"},
 	{`r.X = ¶math.Atan(r.X)`, "math.Atan, whose bits may differ between machines; write it out with math.Sqrt and package"},

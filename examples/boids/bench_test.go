@@ -59,9 +59,10 @@ func BenchmarkWorkers(b *testing.B) {
 	for workers := 2; workers <= max(runtime.GOMAXPROCS(0), 2); workers *= 2 {
 		b.Run(fmt.Sprint(workers), func(b *testing.B) {
 			f := newFlock(n, 1)
+			systems := f.systems()
 			var schedulers [3]*scheduler.Scheduler
 			for i, options := range [...]scheduler.Options{{Workers: 1}, {Workers: workers}, {Workers: 1, Profile: true}} {
-				s, err := scheduler.New(f.world, options, f.systems()...)
+				s, err := scheduler.New(f.world, options, systems...)
 				check.OK(b, err)
 				defer s.Close()
 				schedulers[i] = s

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/kernels/fmath"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/spatial"
@@ -30,9 +29,9 @@ type vec struct{ X, Y float32 }
 
 // A flock lives on a square whose opposite edges are joined.
 type flock struct {
-	world                        *store.World
-	position, velocity, steering store.Component[vec]
-	side                         float32
+	world              *store.World
+	position, velocity store.Component[vec]
+	side               float32
 }
 
 // newFlock scatters n boids, flying in all directions.
@@ -42,10 +41,9 @@ func newFlock(n int, seed uint64) *flock {
 		world:    w,
 		position: store.Register[vec](w, "boids.position"),
 		velocity: store.Register[vec](w, "boids.velocity"),
-		steering: store.Register[vec](w, "boids.steering"),
 		side:     float32(math.Ceil(math.Sqrt(float64(n) / density))),
 	}
-	rows := w.SpawnBatch(n, f.position.Of(vec{}), f.velocity.Of(vec{}), f.steering.Of(vec{}))
+	rows := w.SpawnBatch(n, f.position.Of(vec{}), f.velocity.Of(vec{}))
 	positions, velocities := f.position.Write(rows), f.velocity.Write(rows)
 	rng := rand.New(rand.NewPCG(seed, 0))
 	for i := range n {
@@ -55,43 +53,35 @@ func newFlock(n int, seed uint64) *flock {
 	return f
 }
 
-// Steering reads other boids' velocities, so changing them is a system of its own.
 func (f *flock) systems() []scheduler.System {
+	options := spatial.PairOptions[float32]{Radius: 1}
+	options.Period.Max.X, options.Period.Max.Y = f.side, f.side
+	inSight := spatial.NewPairs("boids.sight", f.position, options)
 	return scheduler.Chain(
-		scheduler.System{Name: "steer", Create: f.steer},
-		flySystem(f.position, f.velocity, f.steering, scheduler.Dt, scheduler.Const(f.side)),
+		steerSystem(f.velocity, inSight, f.velocity),
+		flySystem(f.position, f.velocity, scheduler.Const(f.side)),
 	)
 }
 
-func (f *flock) steer(s *scheduler.Setup) scheduler.Step {
-	options := spatial.GridOptions[float32]{CellSize: elbow}
-	options.Period.Max.X, options.Period.Max.Y = f.side, f.side
-	grid := spatial.NewGrid(f.position, options)
-	inSight := spatial.NewSums(grid, spatial.SumOptions[float32]{Radius: 1, Values: f.velocity})
-	atElbow := spatial.NewSums(grid, spatial.SumOptions[float32]{Radius: elbow, Falloff: 1})
-	s.Consults(inSight)
-	s.Consults(atElbow)
-
-	velocity, steering := scheduler.ReadsLanes[float32](s, f.velocity), scheduler.WritesLanes[float32](s, f.steering)
-	counts, offsets := scheduler.Scratch[float32](s, 1), scheduler.Scratch[float32](s, 2)
-	return s.EachTile(func(t scheduler.Tile) {
-		count, offset, steer := counts.In(t), offsets.In(t), steering.In(t)
-
-		// A boid sees itself, so its count is never zero.
-		inSight.Gather(count, offset, steer, t.Entities())
-		kernels.MulVec(steer, steer, alignment)
-		kernels.AddScaled(steer, offset, cohesion)
-		kernels.DivRows(steer, steer, count, 2)
-		kernels.AddScaled(steer, velocity.In(t), -alignment)
-
-		atElbow.Gather(nil, offset, nil, t.Entities())
-		kernels.AddScaled(steer, offset, -separation)
-	})
+//swath:kernel
+func steer(velocity *vec, near *spatial.Neighbors[float32, vec]) {
+	seen, heading := float32(1), *velocity // a boid counts itself
+	var middle, crowd vec
+	for other := range near.All {
+		x, y := other.Offset.X, other.Offset.Y
+		seen++
+		middle, heading = vec{middle.X + x, middle.Y + y}, vec{heading.X + other.Value.X, heading.Y + other.Value.Y}
+		if press := 1 - other.Dist2*(1/(elbow*elbow)); press > 0 {
+			crowd = vec{crowd.X + press*x, crowd.Y + press*y}
+		}
+	}
+	velocity.X += dt * ((alignment*heading.X+cohesion*middle.X)/seen - alignment*velocity.X - separation*crowd.X)
+	velocity.Y += dt * ((alignment*heading.Y+cohesion*middle.Y)/seen - alignment*velocity.Y - separation*crowd.Y)
 }
 
 //swath:kernel
-func fly(position, velocity, steering *vec, dt, side float32) {
-	x, y := velocity.X+steering.X*dt, velocity.Y+steering.Y*dt
+func fly(position, velocity *vec, side float32) {
+	x, y := velocity.X, velocity.Y
 	if speed := fmath.Sqrt(x*x + y*y); speed != 0 {
 		unit, allowed := 1/speed, min(max(speed, minSpeed), maxSpeed)
 		x, y = x*unit*allowed, y*unit*allowed

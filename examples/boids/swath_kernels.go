@@ -4,189 +4,410 @@ package main
 
 import (
 	"math"
+	"reflect"
 	"strconv"
+	"unsafe"
 
+	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/spatial"
 	"github.com/swath-ecs/swath/store"
 )
 
-// flyRows does what calling fly on each row does.
-func flyRows(position []vec, velocity []vec, steering []vec, dt float32, side float32) {
-	if len(velocity) != len(position) {
-		panic(swath_unequal("flyRows: lengths of position and velocity", len(position), len(velocity)))
+// steerRows does what calling steer on each row does.
+func steerRows(velocity []vec, near []spatial.Neighbors[float32, vec]) {
+	if len(near) != len(velocity) {
+		panic(swath_unequal("steerRows: lengths of velocity and near", len(velocity), len(near)))
 	}
-	if len(steering) != len(position) {
-		panic(swath_unequal("flyRows: lengths of position and steering", len(position), len(steering)))
-	}
-	if done := swath_fly_vector(position, velocity, steering, &dt, &side); done < len(position) {
-		swath_fly_scalar(position[done:], velocity[done:], steering[done:], dt, side)
+	if done := swath_steer_vector(velocity, near); done < len(velocity) {
+		swath_steer_scalar(velocity[done:], near[done:])
 	}
 }
 
-// flySystem returns a system that runs fly on every entity with the components.
-// It reads steering.
-// It writes position, velocity.
+// steerSystem returns a system that runs steer on every entity with the components.
+// It writes velocity.
 //
 //go:noinline
-func flySystem(position store.Component[vec], velocity store.Component[vec], steering store.Readable[vec], dt scheduler.Input[float32], side scheduler.Input[float32]) scheduler.System {
-	return scheduler.System{Name: "fly", Create: func(setup *scheduler.Setup) scheduler.Step {
-		position := scheduler.Writes(setup, position)
+func steerSystem(velocity store.Component[vec], near *spatial.Pairs[float32], near_ store.Readable[vec]) scheduler.System {
+	return scheduler.System{Name: "steer", Create: func(setup *scheduler.Setup) scheduler.Step {
 		velocity := scheduler.Writes(setup, velocity)
-		steering := scheduler.Reads(setup, steering)
-		dt := dt(setup)
-		side := side(setup)
+		near := new(spatial.Neighbors[float32, vec]).Port(setup, near, near_)
 		mask := setup.Mask()
 		setup.Blind()
 		return setup.EachTile(func(tile scheduler.Tile) {
-			swath_fly_maskedrows(position.In(tile), velocity.In(tile), steering.In(tile), dt(tile), side(tile), mask.In(tile))
+			swath_steer_maskedrows(velocity.In(tile), near.In(tile), mask.In(tile))
+			near.Flush(tile)
 		})
 	}}
 }
 
-func swath_fly_maskedrows(p0 []vec, p1 []vec, p2 []vec, p3 float32, p4 float32, p5 []uint64) {
-	if p5 == nil {
-		flyRows(p0, p1, p2, p3, p4)
+func swath_steer_maskedrows(p0 []vec, p1 []spatial.Neighbors[float32, vec], p2 []uint64) {
+	if p2 == nil {
+		steerRows(p0, p1)
 		return
 	}
 	_ = p1[len(p0)-1]
-	_ = p2[len(p0)-1]
-	for end := swath_fly_maskedvector(p0, p1, p2, &p3, &p4, p5); end < len(p0); end++ {
+	for end := swath_steer_maskedvector(p0, p1, p2); end < len(p0); end++ {
 		first := end
-		for end < len(p0) && p5[end/64]>>(end%64)&1 != 0 {
+		for end < len(p0) && p2[end/64]>>(end%64)&1 != 0 {
 			end++
 		}
 		if first < end {
-			swath_fly_scalar(p0[first:end], p1[first:end], p2[first:end], p3, p4)
+			swath_steer_scalar(p0[first:end], p1[first:end])
+		}
+	}
+}
+
+// flyRows does what calling fly on each row does.
+func flyRows(position []vec, velocity []vec, side float32) {
+	if len(velocity) != len(position) {
+		panic(swath_unequal("flyRows: lengths of position and velocity", len(position), len(velocity)))
+	}
+	if done := swath_fly_vector(position, velocity, &side); done < len(position) {
+		swath_fly_scalar(position[done:], velocity[done:], side)
+	}
+}
+
+// flySystem returns a system that runs fly on every entity with the components.
+// It writes position, velocity.
+//
+//go:noinline
+func flySystem(position store.Component[vec], velocity store.Component[vec], side scheduler.Input[float32]) scheduler.System {
+	return scheduler.System{Name: "fly", Create: func(setup *scheduler.Setup) scheduler.Step {
+		position := scheduler.Writes(setup, position)
+		velocity := scheduler.Writes(setup, velocity)
+		side := side(setup)
+		mask := setup.Mask()
+		setup.Blind()
+		return setup.EachTile(func(tile scheduler.Tile) {
+			swath_fly_maskedrows(position.In(tile), velocity.In(tile), side(tile), mask.In(tile))
+		})
+	}}
+}
+
+func swath_fly_maskedrows(p0 []vec, p1 []vec, p2 float32, p3 []uint64) {
+	if p3 == nil {
+		flyRows(p0, p1, p2)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_fly_maskedvector(p0, p1, &p2, p3); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p3[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_fly_scalar(p0[first:end], p1[first:end], p2)
 		}
 	}
 }
 
 // An error here means that a kernel or one of its types has changed. Run go generate.
 var (
-	_ func(*vec, *vec, *vec, float32, float32) = fly
-	_                                          = (*struct {
+	_ func(*vec, *spatial.Neighbors[float32, vec]) = steer
+	_                                              = (*struct {
 		X float32
 		Y float32
 	})((*vec)(nil))
+	_ [unsafe.Sizeof(*(*spatial.Neighbors[float32, vec])(nil))]bool = [unsafe.Sizeof(*(*swath_mirror1)(nil))]bool{}
+	_                                                               = swath_needLayout((*spatial.Neighbors[float32, vec])(nil), (*swath_mirror1)(nil))
+	_                                                               = (*struct {
+		X float32
+		Y float32
+		Z float32
+	})((*motion.Vec3[float32])(nil))
+	_                           = (*uint64)((*store.Entity)(nil))
+	_ func(*vec, *vec, float32) = fly
 )
 
-func swath_fly_scalar(p0 []vec, p1 []vec, p2 []vec, p3 float32, p4 float32) {
+func swath_steer_scalar(p0 []vec, p1 []spatial.Neighbors[float32, vec]) {
 	p1 = p1[:len(p0)]
-	p2 = p2[:len(p0)]
 	for i := range p0 {
 		r1 := &p0[i]
 		r2 := &p1[i]
-		r3 := &p2[i]
-		v4 := r2.X
-		v5 := r3.X
-		v6 := p3
-		v7 := float32(v5 * v6)
-		v8 := v4 + v7
-		v9 := r2.Y
-		v10 := r3.Y
-		v11 := p3
+		p2 := *(*[]swath_mirror2)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).list))
+		p3 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).points))
+		v3 := r1.X
+		v4 := r1.Y
+		var x5 float32
+		x5 = float32(1)
+		var x6 swath_mirror3
+		x6.X = v3
+		x6.Y = v4
+		var x7 swath_mirror3
+		x7.X = float32(0)
+		x7.Y = float32(0)
+		var x8 swath_mirror3
+		x8.X = float32(0)
+		x8.Y = float32(0)
+		v9 := len(p2)
+		var x10 int
+	L11:
+		for {
+			v12 := x10
+			v13 := v12 < v9
+			if !v13 {
+				break L11
+			}
+			v14 := (*swath_mirror2)(unsafe.Pointer(&p2[v12])).point
+			v15 := (*swath_mirror2)(unsafe.Pointer(&p2[v12])).members
+			_ = &p3[v14]
+			v16 := (*swath_mirror4)(unsafe.Pointer(&p3[v14])).at.X
+			v17 := (*swath_mirror1)(unsafe.Pointer(r2)).at.X
+			v18 := v16 - v17
+			v19 := (*swath_mirror4)(unsafe.Pointer(&p3[v14])).at.Y
+			v20 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Y
+			v21 := v19 - v20
+			v22 := (*swath_mirror4)(unsafe.Pointer(&p3[v14])).at.Z
+			v23 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Z
+			v24 := v22 - v23
+			v25 := float32(v18 * v18)
+			v26 := float32(v21 * v21)
+			v27 := v25 + v26
+			v28 := float32(v24 * v24)
+			v29 := v27 + v28
+			v30 := (*swath_mirror1)(unsafe.Pointer(r2)).limit
+			v31 := v29 <= v30
+			var x32 bool
+			if v31 {
+				v33 := (*swath_mirror1)(unsafe.Pointer(r2)).member
+				v34 := v15 & v33
+				v35 := v34 == uint32(0)
+				v36 := !v35
+				x32 = v36
+			}
+			v37 := x32
+			if v37 {
+				v38 := (*swath_mirror4)(unsafe.Pointer(&p3[v14])).value.X
+				v39 := (*swath_mirror4)(unsafe.Pointer(&p3[v14])).value.Y
+				v40 := x5
+				v41 := v40 + float32(1)
+				x5 = v41
+				v42 := x7.X
+				v43 := v42 + v18
+				v44 := x7.Y
+				v45 := v44 + v21
+				v46 := x6.X
+				v47 := v46 + v38
+				v48 := x6.Y
+				v49 := v48 + v39
+				x7.X = v43
+				x7.Y = v45
+				x6.X = v47
+				x6.Y = v49
+				v50 := float32(v29 * float32(4))
+				v51 := float32(1) - v50
+				v52 := float32(0) < v51
+				if v52 {
+					v53 := x8.X
+					v54 := float32(v51 * v18)
+					v55 := v53 + v54
+					v56 := x8.Y
+					v57 := float32(v51 * v21)
+					v58 := v56 + v57
+					x8.X = v55
+					x8.Y = v58
+				}
+			}
+			v59 := v12 + int(1)
+			x10 = v59
+		}
+		v60 := r1.X
+		v61 := x6.X
+		v62 := float32(float32(4) * v61)
+		v63 := x7.X
+		v64 := float32(float32(4) * v63)
+		v65 := v62 + v64
+		v66 := x5
+		v67 := float32(v65 / v66)
+		v68 := r1.X
+		v69 := float32(float32(4) * v68)
+		v70 := v67 - v69
+		v71 := x8.X
+		v72 := float32(float32(32) * v71)
+		v73 := v70 - v72
+		v74 := float32(float32(0.033333335) * v73)
+		v75 := v60 + v74
+		r1.X = v75
+		v76 := r1.Y
+		v77 := x6.Y
+		v78 := float32(float32(4) * v77)
+		v79 := x7.Y
+		v80 := float32(float32(4) * v79)
+		v81 := v78 + v80
+		v82 := x5
+		v83 := float32(v81 / v82)
+		v84 := r1.Y
+		v85 := float32(float32(4) * v84)
+		v86 := v83 - v85
+		v87 := x8.Y
+		v88 := float32(float32(32) * v87)
+		v89 := v86 - v88
+		v90 := float32(float32(0.033333335) * v89)
+		v91 := v76 + v90
+		r1.Y = v91
+	}
+}
+
+func swath_fly_scalar(p0 []vec, p1 []vec, p2 float32) {
+	p1 = p1[:len(p0)]
+	for i := range p0 {
+		r1 := &p0[i]
+		r2 := &p1[i]
+		v3 := r2.X
+		v4 := r2.Y
+		var x5 float32
+		x5 = v3
+		var x6 float32
+		x6 = v4
+		v7 := x5
+		v8 := x5
+		v9 := float32(v7 * v8)
+		v10 := x6
+		v11 := x6
 		v12 := float32(v10 * v11)
 		v13 := v9 + v12
-		var x14 float32
-		x14 = v8
-		var x15 float32
-		x15 = v13
-		v16 := x14
-		v17 := x14
-		v18 := float32(v16 * v17)
-		v19 := x15
-		v20 := x15
-		v21 := float32(v19 * v20)
-		v22 := v18 + v21
-		v23 := float32(math.Sqrt(float64(v22)))
-		v24 := v23 == float32(0)
-		v25 := !v24
-		if v25 {
-			v26 := max(v23, float32(2))
-			v27 := min(v26, float32(4))
-			v28 := float32(float32(1) / v23)
-			v29 := x14
-			v30 := float32(v29 * v28)
-			v31 := float32(v30 * v27)
-			v32 := x15
-			v33 := float32(v32 * v28)
-			v34 := float32(v33 * v27)
-			x14 = v31
-			x15 = v34
+		v14 := float32(math.Sqrt(float64(v13)))
+		v15 := v14 == float32(0)
+		v16 := !v15
+		if v16 {
+			v17 := max(v14, float32(2))
+			v18 := min(v17, float32(4))
+			v19 := float32(float32(1) / v14)
+			v20 := x5
+			v21 := float32(v20 * v19)
+			v22 := float32(v21 * v18)
+			v23 := x6
+			v24 := float32(v23 * v19)
+			v25 := float32(v24 * v18)
+			x5 = v22
+			x6 = v25
 		}
-		v35 := x14
-		v36 := x15
-		r2.X = v35
-		r2.Y = v36
-		v37 := r1.X
-		v38 := x14
-		v39 := p3
-		v40 := float32(v38 * v39)
-		v41 := v37 + v40
-		v42 := p4
-		var x43 float32
-		x43 = v41
-		var x44 float32
-		v45 := x43
-		v46 := float32(v45 / v42)
-		v47 := float32(math.Floor(float64(v46)))
-		v48 := x43
-		v49 := float32(v47 * v42)
-		v50 := v48 - v49
-		x43 = v50
-		v51 := x43
-		v52 := float32(0) <= v51
-		var x53 bool
-		if v52 {
-			v54 := x43
-			v55 := v54 < v42
-			x53 = v55
+		v26 := x5
+		v27 := x6
+		r2.X = v26
+		r2.Y = v27
+		v28 := r1.X
+		v29 := x5
+		v30 := float32(v29 * float32(0.033333335))
+		v31 := v28 + v30
+		v32 := p2
+		var x33 float32
+		x33 = v31
+		var x34 float32
+		v35 := x33
+		v36 := float32(v35 / v32)
+		v37 := float32(math.Floor(float64(v36)))
+		v38 := x33
+		v39 := float32(v37 * v32)
+		v40 := v38 - v39
+		x33 = v40
+		v41 := x33
+		v42 := float32(0) <= v41
+		var x43 bool
+		if v42 {
+			v44 := x33
+			v45 := v44 < v32
+			x43 = v45
 		}
-		v56 := x53
-		if v56 {
-			v57 := x43
-			x44 = v57
+		v46 := x43
+		if v46 {
+			v47 := x33
+			x34 = v47
 		} else {
-			x44 = float32(0)
+			x34 = float32(0)
 		}
-		v58 := x44
-		v59 := r1.Y
-		v60 := x15
-		v61 := p3
-		v62 := float32(v60 * v61)
-		v63 := v59 + v62
-		v64 := p4
-		var x65 float32
-		x65 = v63
-		var x66 float32
-		v67 := x65
-		v68 := float32(v67 / v64)
-		v69 := float32(math.Floor(float64(v68)))
-		v70 := x65
-		v71 := float32(v69 * v64)
-		v72 := v70 - v71
-		x65 = v72
-		v73 := x65
-		v74 := float32(0) <= v73
-		var x75 bool
-		if v74 {
-			v76 := x65
-			v77 := v76 < v64
-			x75 = v77
+		v48 := x34
+		v49 := r1.Y
+		v50 := x6
+		v51 := float32(v50 * float32(0.033333335))
+		v52 := v49 + v51
+		v53 := p2
+		var x54 float32
+		x54 = v52
+		var x55 float32
+		v56 := x54
+		v57 := float32(v56 / v53)
+		v58 := float32(math.Floor(float64(v57)))
+		v59 := x54
+		v60 := float32(v58 * v53)
+		v61 := v59 - v60
+		x54 = v61
+		v62 := x54
+		v63 := float32(0) <= v62
+		var x64 bool
+		if v63 {
+			v65 := x54
+			v66 := v65 < v53
+			x64 = v66
 		}
-		v78 := x75
-		if v78 {
-			v79 := x65
-			x66 = v79
+		v67 := x64
+		if v67 {
+			v68 := x54
+			x55 = v68
 		} else {
-			x66 = float32(0)
+			x55 = float32(0)
 		}
-		v80 := x66
-		r1.X = v58
-		r1.Y = v80
+		v69 := x55
+		r1.X = v48
+		r1.Y = v69
 	}
 }
 
 func swath_unequal(what string, a, b int) string {
 	return what + " differ: " + strconv.Itoa(a) + " and " + strconv.Itoa(b)
+}
+
+type swath_mirror0 struct {
+	X float32
+	Y float32
+	Z float32
+}
+
+type swath_mirror1 struct {
+	at     swath_mirror0
+	limit  float32
+	member uint32
+	list   []struct{}
+	points []struct{}
+}
+
+func swath_needLayout[T, Mirror interface{}](*T, *Mirror) bool {
+	if !swath_sameLayout(reflect.TypeFor[T](), reflect.TypeFor[Mirror]()) {
+		panic("the layout of " + reflect.TypeFor[T]().String() + " has changed since swathgen ran; run go generate")
+	}
+	return true
+}
+
+func swath_sameLayout(t, mirror reflect.Type) bool {
+	switch mirror.Kind() {
+	case reflect.Array:
+		return t.Kind() == reflect.Array && t.Len() == mirror.Len() && swath_sameLayout(t.Elem(), mirror.Elem())
+	case reflect.Struct:
+		same := t.Kind() == reflect.Struct && t.NumField() == mirror.NumField()
+		for i := 0; same && i < t.NumField(); i++ {
+			a, b := t.Field(i), mirror.Field(i)
+			same = a.Name == b.Name && a.Offset == b.Offset && swath_sameLayout(a.Type, b.Type)
+		}
+		return same
+	case reflect.UnsafePointer:
+		return t.Size() == mirror.Size() && t.Kind() > reflect.Array && t.Kind() != reflect.Struct
+	}
+	return t.Kind() == mirror.Kind()
+}
+
+type swath_mirror2 struct {
+	point   uint32
+	members uint32
+}
+
+type swath_mirror3 struct {
+	X float32
+	Y float32
+}
+
+type swath_mirror4 struct {
+	at     swath_mirror0
+	value  swath_mirror3
+	entity uint64
 }

@@ -5,23 +5,1335 @@
 #include "textflag.h"
 #include "funcdata.h"
 
-TEXT ·swath_fly_neon(SB), 0, $304-56
+TEXT ·swath_steer_neon(SB), 0, $832-64
+	NO_LOCAL_POINTERS
+	MOVD n+48(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
+	FMOVQ 0(R3), F3
+	FMOVQ 72(R3), F4
+	FMOVQ 144(R3), F6
+	FMOVQ 216(R3), F7
+	WORD $0x4e841868 // uzp1 v8.4s, v3.4s, v4.4s
+	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	FMOVQ F10, 128(RSP)
+	FMOVQ 288(R3), F10
+	FMOVQ 360(R3), F11
+	FMOVQ 432(R3), F12
+	FMOVQ 504(R3), F13
+	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
+	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	FMOVQ F16, 144(RSP)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
+	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
+	FMOVQ F6, 160(RSP)
+	WORD $0x4e8b5946 // uzp2 v6.4s, v10.4s, v11.4s
+	WORD $0x4e8d5987 // uzp2 v7.4s, v12.4s, v13.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	FMOVQ F10, 176(RSP)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 192(RSP)
+	WORD $0x4e8f59c8 // uzp2 v8.4s, v14.4s, v15.4s
+	FMOVQ F8, 208(RSP)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 224(RSP)
+	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
+	FMOVQ F3, 240(RSP)
+	MOVWU 16(R3), R19
+	FMOVD R19, F3
+	MOVWU 88(R3), R19
+	VMOV R19, V3.S[1]
+	MOVWU 160(R3), R19
+	VMOV R19, V3.S[2]
+	MOVWU 232(R3), R19
+	FMOVQ F3, 256(RSP)
+	FMOVQ 256(RSP), F3
+	VMOV R19, V3.S[3]
+	FMOVQ F3, 256(RSP)
+	MOVWU 304(R3), R19
+	FMOVD R19, F3
+	MOVWU 376(R3), R19
+	VMOV R19, V3.S[1]
+	MOVWU 448(R3), R19
+	VMOV R19, V3.S[2]
+	MOVWU 520(R3), R19
+	FMOVQ F3, 272(RSP)
+	FMOVQ 272(RSP), F3
+	VMOV R19, V3.S[3]
+	FMOVQ F3, 272(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	FMOVQ F3, 288(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	FMOVQ F3, 304(RSP)
+	VMOV V2.B16, V3.B16
+	VMOV V5.B16, V4.B16
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V5.B16
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0x0, V6
+	VMOVQ $0x0, $0x0, V7
+	VMOVQ $0x0, $0x0, V8
+	VMOVQ $0x0, $0x0, V9
+	VMOVQ $0x0, $0x0, V10
+	VMOVQ $0x0, $0x0, V11
+	MOVD $0, R4
+L4:
+	MOVD len2+24(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V12.S4
+	MOVD len3+40(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V13.S4
+	FMOVQ 128(RSP), F14
+	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
+	FMOVQ 144(RSP), F15
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V15.S4
+	FMOVQ 160(RSP), F16
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	FMOVQ 176(RSP), F17
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 8(R6), R19
+	VDUP R19, V17.S4
+	FMOVQ 192(RSP), F18
+	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	FMOVQ 208(RSP), F19
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
+	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
+	FMOVQ 224(RSP), F19
+	WORD $0x6e32e673 // fcmge v19.4s, v19.4s, v18.4s
+	FMOVQ 240(RSP), F20
+	WORD $0x6e31e694 // fcmge v20.4s, v20.4s, v17.4s
+	FMOVQ 256(RSP), F21
+	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
+	FMOVQ 272(RSP), F22
+	WORD $0x4e361d8c // and v12.16b, v12.16b, v22.16b
+	VMOVQ $0x0, $0x0, V22
+	WORD $0x6eb68eb5 // cmeq v21.4s, v21.4s, v22.4s
+	VMOVQ $0x0, $0x0, V22
+	WORD $0x6eb68d8c // cmeq v12.4s, v12.4s, v22.4s
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
+	WORD $0x4e6c1e8c // bic v12.16b, v20.16b, v12.16b
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 12(R6), R19
+	VDUP R19, V20.S4
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R5
+	MOVWU 16(R5), R19
+	VDUP R19, V21.S4
+	FMOVQ 288(RSP), F22
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 304(RSP), F23
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e2ed418 // fadd v24.4s, v0.4s, v14.4s
+	WORD $0x4e2dd439 // fadd v25.4s, v1.4s, v13.4s
+	WORD $0x4e30d4da // fadd v26.4s, v6.4s, v16.4s
+	WORD $0x4e2fd4fb // fadd v27.4s, v7.4s, v15.4s
+	WORD $0x4e34d47c // fadd v28.4s, v3.4s, v20.4s
+	WORD $0x4e34d494 // fadd v20.4s, v4.4s, v20.4s
+	WORD $0x4e35d45d // fadd v29.4s, v2.4s, v21.4s
+	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
+	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
+	WORD $0x4eb2d7d2 // fsub v18.4s, v30.4s, v18.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
+	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
+	VMOVQ $0x0, $0x0, V30
+	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
+	VMOVQ $0x0, $0x0, V31
+	WORD $0x6ebfe63f // fcmgt v31.4s, v17.4s, v31.4s
+	WORD $0x4e3e1e7e // and v30.16b, v19.16b, v30.16b
+	WORD $0x4e3f1d9f // and v31.16b, v12.16b, v31.16b
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e2ed50e // fadd v14.4s, v8.4s, v14.4s
+	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
+	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
+	FMOVQ 288(RSP), F17
+	WORD $0x6eb31ed1 // bit v17.16b, v22.16b, v19.16b
+	FMOVQ F17, 288(RSP)
+	FMOVQ 304(RSP), F17
+	WORD $0x6eac1ef1 // bit v17.16b, v23.16b, v12.16b
+	FMOVQ F17, 304(RSP)
+	WORD $0x6eb31f83 // bit v3.16b, v28.16b, v19.16b
+	WORD $0x6eac1e84 // bit v4.16b, v20.16b, v12.16b
+	WORD $0x6eb31fa2 // bit v2.16b, v29.16b, v19.16b
+	WORD $0x6eac1ea5 // bit v5.16b, v21.16b, v12.16b
+	WORD $0x6eb31f00 // bit v0.16b, v24.16b, v19.16b
+	WORD $0x6eac1f21 // bit v1.16b, v25.16b, v12.16b
+	WORD $0x6eb31f46 // bit v6.16b, v26.16b, v19.16b
+	WORD $0x6eac1f67 // bit v7.16b, v27.16b, v12.16b
+	WORD $0x6ebe1dc8 // bit v8.16b, v14.16b, v30.16b
+	WORD $0x6ebf1da9 // bit v9.16b, v13.16b, v31.16b
+	WORD $0x6ebe1e0a // bit v10.16b, v16.16b, v30.16b
+	WORD $0x6ebf1deb // bit v11.16b, v15.16b, v31.16b
+	ADD $1, R4, R4
+	ADD $-131, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 320(RSP)
+	MOVD R1, 328(RSP)
+	MOVD R2, 336(RSP)
+	MOVD R3, 344(RSP)
+	FMOVQ F3, 352(RSP)
+	FMOVQ F4, 368(RSP)
+	FMOVQ F2, 384(RSP)
+	FMOVQ F5, 400(RSP)
+	FMOVQ F0, 416(RSP)
+	FMOVQ F1, 432(RSP)
+	FMOVQ F6, 448(RSP)
+	FMOVQ F7, 464(RSP)
+	FMOVQ F8, 480(RSP)
+	FMOVQ F9, 496(RSP)
+	FMOVQ F10, 512(RSP)
+	FMOVQ F11, 528(RSP)
+	MOVD R4, 544(RSP)
+	CALL pause<>(SB)
+	MOVD 320(RSP), R0
+	MOVD 328(RSP), R1
+	MOVD 336(RSP), R2
+	MOVD 344(RSP), R3
+	FMOVQ 352(RSP), F3
+	FMOVQ 368(RSP), F4
+	FMOVQ 384(RSP), F2
+	FMOVQ 400(RSP), F5
+	FMOVQ 416(RSP), F0
+	FMOVQ 432(RSP), F1
+	FMOVQ 448(RSP), F6
+	FMOVQ 464(RSP), F7
+	FMOVQ 480(RSP), F8
+	FMOVQ 496(RSP), F9
+	FMOVQ 512(RSP), F10
+	FMOVQ 528(RSP), F11
+	MOVD 544(RSP), R4
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $72, R20
+	MADD R20, R19, R5, R3
+	B L4
+L5:
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	FMOVQ 32(R2), F15
+	FMOVQ 48(R2), F16
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	FMOVQ 288(RSP), F3
+	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
+	FMOVQ 304(RSP), F3
+	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
+	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V3
+	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V4
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V3
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V3
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e8d5983 // uzp2 v3.4s, v12.4s, v13.4s
+	WORD $0x4e9059e4 // uzp2 v4.4s, v15.4s, v16.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 288(RSP), F6
+	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
+	FMOVQ 304(RSP), F6
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V7
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x4e25d483 // fadd v3.4s, v4.4s, v5.4s
+	WORD $0x4e823804 // zip1 v4.4s, v0.4s, v2.4s
+	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
+	FMOVQ F4, 0(R2)
+	FMOVQ F0, 16(R2)
+	WORD $0x4e833820 // zip1 v0.4s, v1.4s, v3.4s
+	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
+	FMOVQ F0, 32(R2)
+	FMOVQ F1, 48(R2)
+	ADD $64, R2, R2
+	ADD $576, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-288, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 320(RSP)
+	MOVD R1, 328(RSP)
+	MOVD R2, 336(RSP)
+	MOVD R3, 344(RSP)
+	CALL pause<>(SB)
+	MOVD 320(RSP), R0
+	MOVD 328(RSP), R1
+	MOVD 336(RSP), R2
+	MOVD 344(RSP), R3
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $72, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L7
+L6:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R3), F1
+	FMOVQ 72(R3), F3
+	FMOVQ 144(R3), F4
+	FMOVQ 216(R3), F5
+	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
+	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
+	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	MOVWU 16(R3), R19
+	FMOVD R19, F3
+	MOVWU 88(R3), R19
+	VMOV R19, V3.S[1]
+	MOVWU 160(R3), R19
+	VMOV R19, V3.S[2]
+	MOVWU 232(R3), R19
+	VMOV R19, V3.S[3]
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	VMOV V2.B16, V7.B16
+	VMOV V0.B16, V2.B16
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x0, $0x0, V9
+	VMOVQ $0x0, $0x0, V10
+	VMOVQ $0x0, $0x0, V11
+	MOVD $0, R4
+L8:
+	MOVD len2+24(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L9
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V12.S4
+	MOVD len3+40(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V13.S4
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V14.S4
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 8(R6), R19
+	VDUP R19, V15.S4
+	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	WORD $0x6e2fe430 // fcmge v16.4s, v1.4s, v15.4s
+	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
+	VMOVQ $0x0, $0x0, V17
+	WORD $0x6eb18d8c // cmeq v12.4s, v12.4s, v17.4s
+	WORD $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 12(R6), R19
+	VDUP R19, V16.S4
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R5
+	MOVWU 16(R5), R19
+	VDUP R19, V17.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	WORD $0x4e32d4d2 // fadd v18.4s, v6.4s, v18.4s
+	WORD $0x4e2dd413 // fadd v19.4s, v0.4s, v13.4s
+	WORD $0x4e2ed534 // fadd v20.4s, v9.4s, v14.4s
+	WORD $0x4e30d4f0 // fadd v16.4s, v7.4s, v16.4s
+	WORD $0x4e31d451 // fadd v17.4s, v2.4s, v17.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V21
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	WORD $0x4eafd6af // fsub v15.4s, v21.4s, v15.4s
+	VMOVQ $0x0, $0x0, V21
+	WORD $0x6eb5e5f5 // fcmgt v21.4s, v15.4s, v21.4s
+	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e2dd54d // fadd v13.4s, v10.4s, v13.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
+	WORD $0x6eac1e46 // bit v6.16b, v18.16b, v12.16b
+	WORD $0x6eac1e07 // bit v7.16b, v16.16b, v12.16b
+	WORD $0x6eac1e22 // bit v2.16b, v17.16b, v12.16b
+	WORD $0x6eac1e60 // bit v0.16b, v19.16b, v12.16b
+	WORD $0x6eac1e89 // bit v9.16b, v20.16b, v12.16b
+	WORD $0x6eb51daa // bit v10.16b, v13.16b, v21.16b
+	WORD $0x6eb51dcb // bit v11.16b, v14.16b, v21.16b
+	ADD $1, R4, R4
+	ADD $-78, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 320(RSP)
+	MOVD R1, 328(RSP)
+	MOVD R2, 336(RSP)
+	MOVD R3, 344(RSP)
+	FMOVQ F8, 560(RSP)
+	FMOVQ F4, 576(RSP)
+	FMOVQ F5, 592(RSP)
+	FMOVQ F1, 608(RSP)
+	FMOVQ F3, 624(RSP)
+	FMOVQ F6, 640(RSP)
+	FMOVQ F7, 656(RSP)
+	FMOVQ F2, 672(RSP)
+	FMOVQ F0, 688(RSP)
+	FMOVQ F9, 704(RSP)
+	FMOVQ F10, 720(RSP)
+	FMOVQ F11, 736(RSP)
+	MOVD R4, 752(RSP)
+	CALL pause<>(SB)
+	MOVD 320(RSP), R0
+	MOVD 328(RSP), R1
+	MOVD 336(RSP), R2
+	MOVD 344(RSP), R3
+	FMOVQ 560(RSP), F8
+	FMOVQ 576(RSP), F4
+	FMOVQ 592(RSP), F5
+	FMOVQ 608(RSP), F1
+	FMOVQ 624(RSP), F3
+	FMOVQ 640(RSP), F6
+	FMOVQ 656(RSP), F7
+	FMOVQ 672(RSP), F2
+	FMOVQ 688(RSP), F0
+	FMOVQ 704(RSP), F9
+	FMOVQ 720(RSP), F10
+	FMOVQ 736(RSP), F11
+	MOVD 752(RSP), R4
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $72, R20
+	MADD R20, R19, R5, R3
+	B L8
+L9:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F3
+	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V5
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x6e26fc00 // fdiv v0.4s, v0.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V5
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V5
+	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V5
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V3
+	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F2, 0(R2)
+	FMOVQ F0, 16(R2)
+	ADD $32, R2, R2
+	ADD $288, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L7
+	ADD $-169, R1, R1
+	CMP $0, R1
+	BGE L6
+	MOVD R0, 320(RSP)
+	MOVD R1, 328(RSP)
+	MOVD R2, 336(RSP)
+	MOVD R3, 344(RSP)
+	CALL pause<>(SB)
+	MOVD 320(RSP), R0
+	MOVD 328(RSP), R1
+	MOVD 336(RSP), R2
+	MOVD 344(RSP), R3
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $72, R20
+	MADD R20, R19, R4, R3
+	B L6
+L7:
+L1:
+	MOVD n+48(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+56(FP)
+	RET
+
+TEXT ·swath_steer_maskedneon(SB), 0, $880-80
+	NO_LOCAL_POINTERS
+	MOVD n+64(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+L2:
+	MOVD n+64(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V0.S4
+	VMOVQ $0x200000001, $0x800000004, V1
+	VCMTST V1.S4, V0.S4, V0.S4
+	FMOVQ F0, 128(RSP)
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V0.S4
+	VMOVQ $0x200000001, $0x800000004, V1
+	VCMTST V1.S4, V0.S4, V0.S4
+	FMOVQ F0, 144(RSP)
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
+	FMOVQ 128(RSP), F3
+	FMOVQ 144(RSP), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	VUZP1 V3.H8, V3.H8, V4.H8
+	FMOVD F4, R19
+	CBZ R19, L12
+	FMOVQ 0(R3), F4
+	FMOVQ 72(R3), F6
+	FMOVQ 144(R3), F7
+	FMOVQ 216(R3), F8
+	WORD $0x4e861889 // uzp1 v9.4s, v4.4s, v6.4s
+	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	FMOVQ F11, 160(RSP)
+	FMOVQ 288(R3), F11
+	FMOVQ 360(R3), F12
+	FMOVQ 432(R3), F13
+	FMOVQ 504(R3), F14
+	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
+	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	FMOVQ F17, 176(RSP)
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
+	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
+	FMOVQ F7, 192(RSP)
+	WORD $0x4e8c5967 // uzp2 v7.4s, v11.4s, v12.4s
+	WORD $0x4e8e59a8 // uzp2 v8.4s, v13.4s, v14.4s
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
+	FMOVQ F11, 208(RSP)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 224(RSP)
+	WORD $0x4e9059e9 // uzp2 v9.4s, v15.4s, v16.4s
+	FMOVQ F9, 240(RSP)
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 256(RSP)
+	WORD $0x4e8858e4 // uzp2 v4.4s, v7.4s, v8.4s
+	FMOVQ F4, 272(RSP)
+	MOVWU 16(R3), R19
+	FMOVD R19, F4
+	MOVWU 88(R3), R19
+	VMOV R19, V4.S[1]
+	MOVWU 160(R3), R19
+	VMOV R19, V4.S[2]
+	MOVWU 232(R3), R19
+	FMOVQ F4, 288(RSP)
+	FMOVQ 288(RSP), F4
+	VMOV R19, V4.S[3]
+	FMOVQ F4, 288(RSP)
+	MOVWU 304(R3), R19
+	FMOVD R19, F4
+	MOVWU 376(R3), R19
+	VMOV R19, V4.S[1]
+	MOVWU 448(R3), R19
+	VMOV R19, V4.S[2]
+	MOVWU 520(R3), R19
+	FMOVQ F4, 304(RSP)
+	FMOVQ 304(RSP), F4
+	VMOV R19, V4.S[3]
+	FMOVQ F4, 304(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
+	FMOVQ F4, 320(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
+	FMOVQ F4, 336(RSP)
+	VMOV V2.B16, V4.B16
+	VMOV V5.B16, V6.B16
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V5.B16
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0x0, V7
+	VMOVQ $0x0, $0x0, V8
+	VMOVQ $0x0, $0x0, V9
+	VMOVQ $0x0, $0x0, V10
+	VMOVQ $0x0, $0x0, V11
+	VMOVQ $0x0, $0x0, V12
+	MOVD $0, R4
+	VUZP1 V3.H8, V3.H8, V3.H8
+	FMOVD F3, R19
+	CBZ R19, L6
+L5:
+	MOVD len3+40(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L6
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R5
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V3.S4
+	MOVD len4+56(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V13.S4
+	FMOVQ 160(RSP), F14
+	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
+	FMOVQ 176(RSP), F15
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V15.S4
+	FMOVQ 192(RSP), F16
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	FMOVQ 208(RSP), F17
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 8(R6), R19
+	VDUP R19, V17.S4
+	FMOVQ 224(RSP), F18
+	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	FMOVQ 240(RSP), F19
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
+	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
+	FMOVQ 256(RSP), F19
+	WORD $0x6e32e673 // fcmge v19.4s, v19.4s, v18.4s
+	FMOVQ 272(RSP), F20
+	WORD $0x6e31e694 // fcmge v20.4s, v20.4s, v17.4s
+	FMOVQ 288(RSP), F21
+	WORD $0x4e351c75 // and v21.16b, v3.16b, v21.16b
+	FMOVQ 304(RSP), F22
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	VMOVQ $0x0, $0x0, V22
+	WORD $0x6eb68eb5 // cmeq v21.4s, v21.4s, v22.4s
+	VMOVQ $0x0, $0x0, V22
+	WORD $0x6eb68c63 // cmeq v3.4s, v3.4s, v22.4s
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
+	WORD $0x4e631e83 // bic v3.16b, v20.16b, v3.16b
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 12(R6), R19
+	VDUP R19, V20.S4
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R5
+	MOVWU 16(R5), R19
+	VDUP R19, V21.S4
+	FMOVQ 320(RSP), F22
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 336(RSP), F23
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e2ed418 // fadd v24.4s, v0.4s, v14.4s
+	WORD $0x4e2dd439 // fadd v25.4s, v1.4s, v13.4s
+	WORD $0x4e30d4fa // fadd v26.4s, v7.4s, v16.4s
+	WORD $0x4e2fd51b // fadd v27.4s, v8.4s, v15.4s
+	WORD $0x4e34d49c // fadd v28.4s, v4.4s, v20.4s
+	WORD $0x4e34d4d4 // fadd v20.4s, v6.4s, v20.4s
+	WORD $0x4e35d45d // fadd v29.4s, v2.4s, v21.4s
+	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
+	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
+	WORD $0x4eb2d7d2 // fsub v18.4s, v30.4s, v18.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
+	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
+	VMOVQ $0x0, $0x0, V30
+	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
+	VMOVQ $0x0, $0x0, V31
+	WORD $0x6ebfe63f // fcmgt v31.4s, v17.4s, v31.4s
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
+	WORD $0x4e2dd54d // fadd v13.4s, v10.4s, v13.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e30d570 // fadd v16.4s, v11.4s, v16.4s
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	FMOVQ 320(RSP), F17
+	WORD $0x6eb31ed1 // bit v17.16b, v22.16b, v19.16b
+	FMOVQ F17, 320(RSP)
+	FMOVQ 336(RSP), F17
+	WORD $0x6ea31ef1 // bit v17.16b, v23.16b, v3.16b
+	FMOVQ F17, 336(RSP)
+	WORD $0x6eb31f84 // bit v4.16b, v28.16b, v19.16b
+	WORD $0x6ea31e86 // bit v6.16b, v20.16b, v3.16b
+	WORD $0x6eb31fa2 // bit v2.16b, v29.16b, v19.16b
+	WORD $0x6ea31ea5 // bit v5.16b, v21.16b, v3.16b
+	WORD $0x6eb31f00 // bit v0.16b, v24.16b, v19.16b
+	WORD $0x6ea31f21 // bit v1.16b, v25.16b, v3.16b
+	WORD $0x6eb31f47 // bit v7.16b, v26.16b, v19.16b
+	WORD $0x6ea31f68 // bit v8.16b, v27.16b, v3.16b
+	WORD $0x4e3e1e71 // and v17.16b, v19.16b, v30.16b
+	WORD $0x6eb11dc9 // bit v9.16b, v14.16b, v17.16b
+	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
+	WORD $0x6ea31daa // bit v10.16b, v13.16b, v3.16b
+	WORD $0x6eb11e0b // bit v11.16b, v16.16b, v17.16b
+	WORD $0x6ea31dec // bit v12.16b, v15.16b, v3.16b
+	ADD $1, R4, R4
+	ADD $-141, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	FMOVQ F4, 384(RSP)
+	FMOVQ F6, 400(RSP)
+	FMOVQ F2, 416(RSP)
+	FMOVQ F5, 432(RSP)
+	FMOVQ F0, 448(RSP)
+	FMOVQ F1, 464(RSP)
+	FMOVQ F7, 480(RSP)
+	FMOVQ F8, 496(RSP)
+	FMOVQ F9, 512(RSP)
+	FMOVQ F10, 528(RSP)
+	FMOVQ F11, 544(RSP)
+	FMOVQ F12, 560(RSP)
+	MOVD R4, 576(RSP)
+	CALL pause<>(SB)
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	FMOVQ 384(RSP), F4
+	FMOVQ 400(RSP), F6
+	FMOVQ 416(RSP), F2
+	FMOVQ 432(RSP), F5
+	FMOVQ 448(RSP), F0
+	FMOVQ 464(RSP), F1
+	FMOVQ 480(RSP), F7
+	FMOVQ 496(RSP), F8
+	FMOVQ 512(RSP), F9
+	FMOVQ 528(RSP), F10
+	FMOVQ 544(RSP), F11
+	FMOVQ 560(RSP), F12
+	MOVD 576(RSP), R4
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $72, R20
+	MADD R20, R19, R5, R3
+	B L5
+L6:
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F13
+	WORD $0x4e8d186e // uzp1 v14.4s, v3.4s, v13.4s
+	FMOVQ 32(R2), F15
+	FMOVQ 48(R2), F16
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	FMOVQ 320(RSP), F4
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	FMOVQ 336(RSP), F4
+	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
+	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V4
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e8d5863 // uzp2 v3.4s, v3.4s, v13.4s
+	WORD $0x4e9059e4 // uzp2 v4.4s, v15.4s, v16.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 320(RSP), F6
+	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
+	FMOVQ 336(RSP), F6
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V7
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x4e25d483 // fadd v3.4s, v4.4s, v5.4s
+	B L4
+L12:
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x0, $0x0, V3
+L4:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	FMOVQ 32(R2), F7
+	FMOVQ 48(R2), F8
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	FMOVQ 128(RSP), F10
+	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
+	FMOVQ 144(RSP), F0
+	WORD $0x6ea01c29 // bit v9.16b, v1.16b, v0.16b
+	WORD $0x4e855880 // uzp2 v0.4s, v4.4s, v5.4s
+	WORD $0x4e8858e1 // uzp2 v1.4s, v7.4s, v8.4s
+	FMOVQ 128(RSP), F4
+	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
+	FMOVQ 144(RSP), F2
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4e8038c2 // zip1 v2.4s, v6.4s, v0.4s
+	WORD $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
+	FMOVQ F2, 0(R2)
+	FMOVQ F0, 16(R2)
+	WORD $0x4e813920 // zip1 v0.4s, v9.4s, v1.4s
+	WORD $0x4e817921 // zip2 v1.4s, v9.4s, v1.4s
+	FMOVQ F0, 32(R2)
+	FMOVQ F1, 48(R2)
+	ADD $64, R2, R2
+	ADD $576, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-356, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	CALL pause<>(SB)
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $72, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L8
+L7:
+	MOVD n+64(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V0.S4
+	VMOVQ $0x200000001, $0x800000004, V1
+	VCMTST V1.S4, V0.S4, V0.S4
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L13
+	FMOVQ 0(R3), F2
+	FMOVQ 72(R3), F4
+	FMOVQ 144(R3), F5
+	FMOVQ 216(R3), F6
+	WORD $0x4e841847 // uzp1 v7.4s, v2.4s, v4.4s
+	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
+	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	MOVWU 16(R3), R19
+	FMOVD R19, F4
+	MOVWU 88(R3), R19
+	VMOV R19, V4.S[1]
+	MOVWU 160(R3), R19
+	VMOV R19, V4.S[2]
+	MOVWU 232(R3), R19
+	VMOV R19, V4.S[3]
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
+	VMOV V3.B16, V8.B16
+	VMOV V1.B16, V3.B16
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0x0, V10
+	VMOVQ $0x0, $0x0, V11
+	VMOVQ $0x0, $0x0, V12
+	MOVD $0, R4
+	VUZP1 V0.H8, V0.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L11
+L10:
+	MOVD len3+40(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L11
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R5
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V13.S4
+	MOVD len4+56(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V14.S4
+	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V15.S4
+	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 8(R6), R19
+	VDUP R19, V16.S4
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	WORD $0x6e30e451 // fcmge v17.4s, v2.4s, v16.4s
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
+	VMOVQ $0x0, $0x0, V18
+	WORD $0x6eb28dad // cmeq v13.4s, v13.4s, v18.4s
+	WORD $0x4e6d1e2d // bic v13.16b, v17.16b, v13.16b
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R6
+	MOVWU 12(R6), R19
+	VDUP R19, V17.S4
+	MOVD p4+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R5, R5
+	MOVWU 16(R5), R19
+	VDUP R19, V18.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	WORD $0x4e33d4f3 // fadd v19.4s, v7.4s, v19.4s
+	WORD $0x4e2ed434 // fadd v20.4s, v1.4s, v14.4s
+	WORD $0x4e2fd555 // fadd v21.4s, v10.4s, v15.4s
+	WORD $0x4e31d511 // fadd v17.4s, v8.4s, v17.4s
+	WORD $0x4e32d472 // fadd v18.4s, v3.4s, v18.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V22
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
+	VMOVQ $0x0, $0x0, V22
+	WORD $0x6eb6e616 // fcmgt v22.4s, v16.4s, v22.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	WORD $0x6ead1e67 // bit v7.16b, v19.16b, v13.16b
+	WORD $0x6ead1e28 // bit v8.16b, v17.16b, v13.16b
+	WORD $0x6ead1e43 // bit v3.16b, v18.16b, v13.16b
+	WORD $0x6ead1e81 // bit v1.16b, v20.16b, v13.16b
+	WORD $0x6ead1eaa // bit v10.16b, v21.16b, v13.16b
+	WORD $0x4e361dad // and v13.16b, v13.16b, v22.16b
+	WORD $0x6ead1dcb // bit v11.16b, v14.16b, v13.16b
+	WORD $0x6ead1dec // bit v12.16b, v15.16b, v13.16b
+	ADD $1, R4, R4
+	ADD $-83, R1, R1
+	CMP $0, R1
+	BGE L10
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	FMOVQ F0, 592(RSP)
+	FMOVQ F9, 608(RSP)
+	FMOVQ F5, 624(RSP)
+	FMOVQ F6, 640(RSP)
+	FMOVQ F2, 656(RSP)
+	FMOVQ F4, 672(RSP)
+	FMOVQ F7, 688(RSP)
+	FMOVQ F8, 704(RSP)
+	FMOVQ F3, 720(RSP)
+	FMOVQ F1, 736(RSP)
+	FMOVQ F10, 752(RSP)
+	FMOVQ F11, 768(RSP)
+	FMOVQ F12, 784(RSP)
+	MOVD R4, 800(RSP)
+	CALL pause<>(SB)
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	FMOVQ 592(RSP), F0
+	FMOVQ 608(RSP), F9
+	FMOVQ 624(RSP), F5
+	FMOVQ 640(RSP), F6
+	FMOVQ 656(RSP), F2
+	FMOVQ 672(RSP), F4
+	FMOVQ 688(RSP), F7
+	FMOVQ 704(RSP), F8
+	FMOVQ 720(RSP), F3
+	FMOVQ 736(RSP), F1
+	FMOVQ 752(RSP), F10
+	FMOVQ 768(RSP), F11
+	FMOVQ 784(RSP), F12
+	MOVD 800(RSP), R4
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $72, R20
+	MADD R20, R19, R5, R3
+	B L10
+L11:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F4
+	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	WORD $0x6e27fc21 // fdiv v1.4s, v1.4s, v7.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V4
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	B L9
+L13:
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0x0, V2
+L9:
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	WORD $0x4e8138a0 // zip1 v0.4s, v5.4s, v1.4s
+	WORD $0x4e8178a1 // zip2 v1.4s, v5.4s, v1.4s
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	ADD $32, R2, R2
+	ADD $288, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L8
+	ADD $-205, R1, R1
+	CMP $0, R1
+	BGE L7
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	CALL pause<>(SB)
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $72, R20
+	MADD R20, R19, R4, R3
+	B L7
+L8:
+L1:
+	MOVD n+64(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+72(FP)
+	RET
+
+TEXT ·swath_fly_neon(SB), 0, $256-40
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x4000000040000000, $0x4000000040000000, V1
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
-	MOVD n+40(FP), R0
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	MOVD n+24(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
-	MOVD p2+16(FP), R4
 	CMP $8, R0
 	BLT L3
-	MOVD p3+24(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V4.S4
-	MOVD p4+32(FP), R20
+	MOVD p2+16(FP), R20
 	MOVWU 0(R20), R19
 	VDUP R19, V5.S4
 L2:
@@ -31,24 +1343,8 @@ L2:
 	FMOVQ 32(R3), F9
 	FMOVQ 48(R3), F10
 	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	FMOVQ 0(R4), F12
-	FMOVQ 16(R4), F13
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	FMOVQ 32(R4), F15
-	FMOVQ 48(R4), F16
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	WORD $0x4e8a5927 // uzp2 v7.4s, v9.4s, v10.4s
-	WORD $0x4e8d5989 // uzp2 v9.4s, v12.4s, v13.4s
-	WORD $0x4e9059ea // uzp2 v10.4s, v15.4s, v16.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
 	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
 	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
@@ -153,67 +1449,49 @@ L2:
 	FMOVQ F9, 48(R3)
 	ADD $64, R2, R2
 	ADD $64, R3, R3
-	ADD $64, R4, R4
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-136, R1, R1
+	ADD $-117, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
 	MOVD R2, 144(RSP)
 	MOVD R3, 152(RSP)
-	MOVD R4, 160(RSP)
-	FMOVQ F4, 176(RSP)
-	FMOVQ F5, 192(RSP)
+	FMOVQ F5, 160(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x4000000040000000, $0x4000000040000000, V1
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
 	MOVD 144(RSP), R2
 	MOVD 152(RSP), R3
-	MOVD 160(RSP), R4
-	FMOVQ 176(RSP), F4
-	FMOVQ 192(RSP), F5
+	FMOVQ 160(RSP), F5
 	MOVD $131072, R1
-	MOVD n+40(FP), R19
-	SUB R0, R19, R5
+	MOVD n+24(FP), R19
+	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R5, R2
+	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R4
+	MADD R20, R19, R4, R3
 	B L2
 L3:
 	CMP $4, R0
 	BLT L5
-	MOVD p3+24(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V4.S4
-	MOVD p4+32(FP), R20
+	MOVD p2+16(FP), R20
 	MOVWU 0(R20), R19
 	VDUP R19, V5.S4
 L4:
 	FMOVQ 0(R3), F6
 	FMOVQ 16(R3), F7
 	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 0(R4), F9
-	FMOVQ 16(R4), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8a5927 // uzp2 v7.4s, v9.4s, v10.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
@@ -267,90 +1545,80 @@ L4:
 	FMOVQ F7, 16(R3)
 	ADD $32, R2, R2
 	ADD $32, R3, R3
-	ADD $32, R4, R4
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L5
-	ADD $-73, R1, R1
+	ADD $-62, R1, R1
 	CMP $0, R1
 	BGE L4
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
 	MOVD R2, 144(RSP)
 	MOVD R3, 152(RSP)
-	MOVD R4, 160(RSP)
-	FMOVQ F4, 208(RSP)
-	FMOVQ F5, 224(RSP)
+	FMOVQ F5, 176(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x4000000040000000, $0x4000000040000000, V1
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
 	MOVD 144(RSP), R2
 	MOVD 152(RSP), R3
-	MOVD 160(RSP), R4
-	FMOVQ 208(RSP), F4
-	FMOVQ 224(RSP), F5
+	FMOVQ 176(RSP), F5
 	MOVD $131072, R1
-	MOVD n+40(FP), R19
-	SUB R0, R19, R5
+	MOVD n+24(FP), R19
+	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R5, R2
+	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R4
+	MADD R20, R19, R4, R3
 	B L4
 L5:
 L1:
-	MOVD n+40(FP), R19
+	MOVD n+24(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+48(FP)
+	MOVD R0, ret+32(FP)
 	RET
 
-TEXT ·swath_fly_maskedneon(SB), 0, $304-72
+TEXT ·swath_fly_maskedneon(SB), 0, $256-56
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x4000000040000000, $0x4000000040000000, V1
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
-	VMOVQ $0x200000001, $0x800000004, V4
-	MOVD n+56(FP), R0
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	VMOVQ $0x200000001, $0x800000004, V5
+	MOVD n+40(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
-	MOVD p2+16(FP), R4
 	CMP $8, R0
 	BLT L3
-	MOVD p3+24(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V5.S4
-	MOVD p4+32(FP), R20
+	MOVD p2+16(FP), R20
 	MOVWU 0(R20), R19
 	VDUP R19, V6.S4
 L2:
-	MOVD n+56(FP), R19
-	SUB R0, R19, R5
-	MOVD p5+40(FP), R6
-	ADD $0, R5, R20
-	ADD R20>>3, R6, R19
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p3+24(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
 	VDUP R19, V7.S4
-	VCMTST V4.S4, V7.S4, V7.S4
-	ADD $4, R5, R20
-	ADD R20>>3, R6, R19
+	VCMTST V5.S4, V7.S4, V7.S4
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
 	VDUP R19, V8.S4
-	VCMTST V4.S4, V8.S4, V8.S4
+	VCMTST V5.S4, V8.S4, V8.S4
 	FMOVQ 0(R3), F9
 	FMOVQ 16(R3), F10
 	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
@@ -371,119 +1639,111 @@ L2:
 	VUZP1 V16.H8, V16.H8, V16.H8
 	FMOVD F16, R19
 	CBZ R19, L8
-	FMOVQ 0(R4), F16
-	FMOVQ 16(R4), F17
-	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
-	FMOVQ 32(R4), F20
-	FMOVQ 48(R4), F21
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
-	WORD $0x4e36d5d6 // fadd v22.4s, v14.4s, v22.4s
-	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	WORD $0x4e955a91 // uzp2 v17.4s, v20.4s, v21.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x4e30d530 // fadd v16.4s, v9.4s, v16.4s
-	WORD $0x4e31d551 // fadd v17.4s, v10.4s, v17.4s
-	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
-	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
-	WORD $0x6e31de38 // fmul v24.4s, v17.4s, v17.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	WORD $0x4e20e697 // fcmeq v23.4s, v20.4s, v0.4s
-	WORD $0x4e20e6b8 // fcmeq v24.4s, v21.4s, v0.4s
-	WORD $0x6eb4e439 // fcmgt v25.4s, v1.4s, v20.4s
-	VMOV V20.B16, V26.B16
-	WORD $0x6eb91c3a // bit v26.16b, v1.16b, v25.16b
-	WORD $0x6eb5e439 // fcmgt v25.4s, v1.4s, v21.4s
-	VMOV V21.B16, V27.B16
-	WORD $0x6eb91c3b // bit v27.16b, v1.16b, v25.16b
-	WORD $0x6ea2e759 // fcmgt v25.4s, v26.4s, v2.4s
-	WORD $0x6eb91c5a // bit v26.16b, v2.16b, v25.16b
-	WORD $0x6ea2e779 // fcmgt v25.4s, v27.4s, v2.4s
-	WORD $0x6eb91c5b // bit v27.16b, v2.16b, v25.16b
-	WORD $0x6e34fc74 // fdiv v20.4s, v3.4s, v20.4s
-	WORD $0x6e35fc75 // fdiv v21.4s, v3.4s, v21.4s
-	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
-	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	WORD $0x6eb71e79 // bit v25.16b, v19.16b, v23.16b
-	WORD $0x6eb81edc // bit v28.16b, v22.16b, v24.16b
-	WORD $0x6eb71e14 // bit v20.16b, v16.16b, v23.16b
-	WORD $0x6eb81e35 // bit v21.16b, v17.16b, v24.16b
-	WORD $0x6e25df30 // fmul v16.4s, v25.4s, v5.4s
-	WORD $0x6e25df91 // fmul v17.4s, v28.4s, v5.4s
-	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	WORD $0x6e26fe13 // fdiv v19.4s, v16.4s, v6.4s
-	WORD $0x6e26fe36 // fdiv v22.4s, v17.4s, v6.4s
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
-	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e20e613 // fcmge v19.4s, v16.4s, v0.4s
-	WORD $0x6e20e636 // fcmge v22.4s, v17.4s, v0.4s
-	WORD $0x6eb0e4d7 // fcmgt v23.4s, v6.4s, v16.4s
-	WORD $0x6eb1e4d8 // fcmgt v24.4s, v6.4s, v17.4s
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x6e2bdd70 // fmul v16.4s, v11.4s, v11.4s
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x6e29dd33 // fmul v19.4s, v9.4s, v9.4s
+	WORD $0x6e2add54 // fmul v20.4s, v10.4s, v10.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x4e20e613 // fcmeq v19.4s, v16.4s, v0.4s
+	WORD $0x4e20e634 // fcmeq v20.4s, v17.4s, v0.4s
+	WORD $0x6eb0e435 // fcmgt v21.4s, v1.4s, v16.4s
+	VMOV V16.B16, V22.B16
+	WORD $0x6eb51c36 // bit v22.16b, v1.16b, v21.16b
+	WORD $0x6eb1e435 // fcmgt v21.4s, v1.4s, v17.4s
+	VMOV V17.B16, V23.B16
+	WORD $0x6eb51c37 // bit v23.16b, v1.16b, v21.16b
+	WORD $0x6ea2e6d5 // fcmgt v21.4s, v22.4s, v2.4s
+	WORD $0x6eb51c56 // bit v22.16b, v2.16b, v21.16b
+	WORD $0x6ea2e6f5 // fcmgt v21.4s, v23.4s, v2.4s
+	WORD $0x6eb51c57 // bit v23.16b, v2.16b, v21.16b
+	WORD $0x6e30fc70 // fdiv v16.4s, v3.4s, v16.4s
+	WORD $0x6e31fc71 // fdiv v17.4s, v3.4s, v17.4s
+	WORD $0x6e30dd75 // fmul v21.4s, v11.4s, v16.4s
+	WORD $0x6e31ddd8 // fmul v24.4s, v14.4s, v17.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	VMOV V21.B16, V22.B16
+	WORD $0x6eb31d76 // bit v22.16b, v11.16b, v19.16b
+	VMOV V24.B16, V23.B16
+	WORD $0x6eb41dd7 // bit v23.16b, v14.16b, v20.16b
+	VMOV V16.B16, V25.B16
+	WORD $0x6eb31d39 // bit v25.16b, v9.16b, v19.16b
+	VMOV V17.B16, V26.B16
+	WORD $0x6eb41d5a // bit v26.16b, v10.16b, v20.16b
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
+	WORD $0x4e37d657 // fadd v23.4s, v18.4s, v23.4s
+	WORD $0x6e26fedb // fdiv v27.4s, v22.4s, v6.4s
+	WORD $0x6e26fefc // fdiv v28.4s, v23.4s, v6.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x6e20e6db // fcmge v27.4s, v22.4s, v0.4s
+	WORD $0x6e20e6fc // fcmge v28.4s, v23.4s, v0.4s
+	WORD $0x6eb6e4dd // fcmgt v29.4s, v6.4s, v22.4s
+	WORD $0x6eb7e4de // fcmgt v30.4s, v6.4s, v23.4s
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	VMOV V0.B16, V29.B16
+	WORD $0x6ebb1edd // bit v29.16b, v22.16b, v27.16b
+	VMOV V0.B16, V22.B16
+	WORD $0x6ebc1ef6 // bit v22.16b, v23.16b, v28.16b
+	WORD $0x6e24df37 // fmul v23.4s, v25.4s, v4.4s
+	WORD $0x6e24df59 // fmul v25.4s, v26.4s, v4.4s
+	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
+	WORD $0x4e39d5b9 // fadd v25.4s, v13.4s, v25.4s
+	WORD $0x6e26fefa // fdiv v26.4s, v23.4s, v6.4s
+	WORD $0x6e26ff3b // fdiv v27.4s, v25.4s, v6.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e20e6fa // fcmge v26.4s, v23.4s, v0.4s
+	WORD $0x6e20e73b // fcmge v27.4s, v25.4s, v0.4s
+	WORD $0x6eb7e4dc // fcmgt v28.4s, v6.4s, v23.4s
+	WORD $0x6eb9e4de // fcmgt v30.4s, v6.4s, v25.4s
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
+	VMOV V0.B16, V28.B16
+	WORD $0x6eba1efc // bit v28.16b, v23.16b, v26.16b
 	VMOV V0.B16, V23.B16
-	WORD $0x6eb31e17 // bit v23.16b, v16.16b, v19.16b
-	VMOV V0.B16, V16.B16
-	WORD $0x6eb61e30 // bit v16.16b, v17.16b, v22.16b
-	WORD $0x6e25de91 // fmul v17.4s, v20.4s, v5.4s
-	WORD $0x6e25deb3 // fmul v19.4s, v21.4s, v5.4s
-	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
-	WORD $0x4e33d5b3 // fadd v19.4s, v13.4s, v19.4s
-	WORD $0x6e26fe36 // fdiv v22.4s, v17.4s, v6.4s
-	WORD $0x6e26fe78 // fdiv v24.4s, v19.4s, v6.4s
-	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
-	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	WORD $0x6e20e636 // fcmge v22.4s, v17.4s, v0.4s
-	WORD $0x6e20e678 // fcmge v24.4s, v19.4s, v0.4s
-	WORD $0x6eb1e4da // fcmgt v26.4s, v6.4s, v17.4s
-	WORD $0x6eb3e4db // fcmgt v27.4s, v6.4s, v19.4s
-	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
-	VMOV V0.B16, V26.B16
-	WORD $0x6eb61e3a // bit v26.16b, v17.16b, v22.16b
-	VMOV V0.B16, V17.B16
-	WORD $0x6eb81e71 // bit v17.16b, v19.16b, v24.16b
+	WORD $0x6ebb1f37 // bit v23.16b, v25.16b, v27.16b
 	B L4
 L8:
-	VMOV V0.B16, V25.B16
-	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V26.B16
 	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V29.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V23.B16
 L4:
-	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
-	WORD $0x6ea81f8e // bit v14.16b, v28.16b, v8.16b
-	WORD $0x6ea71e89 // bit v9.16b, v20.16b, v7.16b
-	WORD $0x6ea81eaa // bit v10.16b, v21.16b, v8.16b
-	WORD $0x6ea71eef // bit v15.16b, v23.16b, v7.16b
-	WORD $0x6ea81e12 // bit v18.16b, v16.16b, v8.16b
-	WORD $0x6ea71f4c // bit v12.16b, v26.16b, v7.16b
-	WORD $0x6ea81e2d // bit v13.16b, v17.16b, v8.16b
+	WORD $0x4e731cf3 // bic v19.16b, v7.16b, v19.16b
+	WORD $0x6eb31eab // bit v11.16b, v21.16b, v19.16b
+	WORD $0x4e741d14 // bic v20.16b, v8.16b, v20.16b
+	WORD $0x6eb41f0e // bit v14.16b, v24.16b, v20.16b
+	WORD $0x6eb31e09 // bit v9.16b, v16.16b, v19.16b
+	WORD $0x6eb41e2a // bit v10.16b, v17.16b, v20.16b
+	WORD $0x6ea71faf // bit v15.16b, v29.16b, v7.16b
+	WORD $0x6ea81ed2 // bit v18.16b, v22.16b, v8.16b
+	WORD $0x6ea71f8c // bit v12.16b, v28.16b, v7.16b
+	WORD $0x6ea81eed // bit v13.16b, v23.16b, v8.16b
 	WORD $0x4e8c39e7 // zip1 v7.4s, v15.4s, v12.4s
 	WORD $0x4e8c79e8 // zip2 v8.4s, v15.4s, v12.4s
 	WORD $0x4e89396c // zip1 v12.4s, v11.4s, v9.4s
@@ -502,66 +1762,56 @@ L4:
 	FMOVQ F10, 48(R3)
 	ADD $64, R2, R2
 	ADD $64, R3, R3
-	ADD $64, R4, R4
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-173, R1, R1
+	ADD $-158, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
 	MOVD R2, 144(RSP)
 	MOVD R3, 152(RSP)
-	MOVD R4, 160(RSP)
-	FMOVQ F5, 176(RSP)
-	FMOVQ F6, 192(RSP)
+	FMOVQ F6, 160(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x4000000040000000, $0x4000000040000000, V1
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
-	VMOVQ $0x200000001, $0x800000004, V4
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	VMOVQ $0x200000001, $0x800000004, V5
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
 	MOVD 144(RSP), R2
 	MOVD 152(RSP), R3
-	MOVD 160(RSP), R4
-	FMOVQ 176(RSP), F5
-	FMOVQ 192(RSP), F6
+	FMOVQ 160(RSP), F6
 	MOVD $131072, R1
-	MOVD n+56(FP), R19
-	SUB R0, R19, R5
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R5, R2
+	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R4
+	MADD R20, R19, R4, R3
 	B L2
 L3:
 	CMP $4, R0
 	BLT L6
-	MOVD p3+24(FP), R20
-	MOVWU 0(R20), R19
-	VDUP R19, V5.S4
-	MOVD p4+32(FP), R20
+	MOVD p2+16(FP), R20
 	MOVWU 0(R20), R19
 	VDUP R19, V6.S4
 L5:
-	MOVD n+56(FP), R19
-	SUB R0, R19, R5
-	MOVD p5+40(FP), R6
-	ADD $0, R5, R20
-	ADD R20>>3, R6, R19
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p3+24(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
 	VDUP R19, V7.S4
-	VCMTST V4.S4, V7.S4, V7.S4
+	VCMTST V5.S4, V7.S4, V7.S4
 	FMOVQ 0(R3), F8
 	FMOVQ 16(R3), F9
 	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
@@ -573,63 +1823,59 @@ L5:
 	VUZP1 V7.H8, V7.H8, V11.H8
 	FMOVD F11, R19
 	CBZ R19, L9
-	FMOVQ 0(R4), F11
-	FMOVQ 16(R4), F13
-	WORD $0x4e8d196e // uzp1 v14.4s, v11.4s, v13.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4e2bd50b // fadd v11.4s, v8.4s, v11.4s
-	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x4e20e5af // fcmeq v15.4s, v13.4s, v0.4s
-	WORD $0x6eade430 // fcmgt v16.4s, v1.4s, v13.4s
-	VMOV V13.B16, V17.B16
-	WORD $0x6eb01c31 // bit v17.16b, v1.16b, v16.16b
-	WORD $0x6ea2e630 // fcmgt v16.4s, v17.4s, v2.4s
-	WORD $0x6eb01c51 // bit v17.16b, v2.16b, v16.16b
-	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
-	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6eaf1dd0 // bit v16.16b, v14.16b, v15.16b
-	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
-	WORD $0x6e25de0b // fmul v11.4s, v16.4s, v5.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	WORD $0x6e26fd6e // fdiv v14.4s, v11.4s, v6.4s
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x6e20e56e // fcmge v14.4s, v11.4s, v0.4s
-	WORD $0x6eabe4cf // fcmgt v15.4s, v6.4s, v11.4s
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VMOV V0.B16, V15.B16
-	WORD $0x6eae1d6f // bit v15.16b, v11.16b, v14.16b
-	WORD $0x6e25ddab // fmul v11.4s, v13.4s, v5.4s
-	WORD $0x4e2bd52b // fadd v11.4s, v9.4s, v11.4s
-	WORD $0x6e26fd6e // fdiv v14.4s, v11.4s, v6.4s
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x6e20e56e // fcmge v14.4s, v11.4s, v0.4s
-	WORD $0x6eabe4d1 // fcmgt v17.4s, v6.4s, v11.4s
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
+	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x4e20e56d // fcmeq v13.4s, v11.4s, v0.4s
+	WORD $0x6eabe42e // fcmgt v14.4s, v1.4s, v11.4s
+	VMOV V11.B16, V15.B16
+	WORD $0x6eae1c2f // bit v15.16b, v1.16b, v14.16b
+	WORD $0x6ea2e5ee // fcmgt v14.4s, v15.4s, v2.4s
+	WORD $0x6eae1c4f // bit v15.16b, v2.16b, v14.16b
+	WORD $0x6e2bfc6b // fdiv v11.4s, v3.4s, v11.4s
+	WORD $0x6e2bdd4e // fmul v14.4s, v10.4s, v11.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	VMOV V14.B16, V15.B16
+	WORD $0x6ead1d4f // bit v15.16b, v10.16b, v13.16b
+	VMOV V11.B16, V16.B16
+	WORD $0x6ead1d10 // bit v16.16b, v8.16b, v13.16b
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	WORD $0x6e26fdf1 // fdiv v17.4s, v15.4s, v6.4s
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e20e5f1 // fcmge v17.4s, v15.4s, v0.4s
+	WORD $0x6eafe4d2 // fcmgt v18.4s, v6.4s, v15.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	VMOV V0.B16, V18.B16
+	WORD $0x6eb11df2 // bit v18.16b, v15.16b, v17.16b
+	WORD $0x6e24de0f // fmul v15.4s, v16.4s, v4.4s
+	WORD $0x4e2fd52f // fadd v15.4s, v9.4s, v15.4s
+	WORD $0x6e26fdf0 // fdiv v16.4s, v15.4s, v6.4s
+	WORD $0x4e219a10 // frintm v16.4s, v16.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e20e5f0 // fcmge v16.4s, v15.4s, v0.4s
+	WORD $0x6eafe4d1 // fcmgt v17.4s, v6.4s, v15.4s
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
 	VMOV V0.B16, V17.B16
-	WORD $0x6eae1d71 // bit v17.16b, v11.16b, v14.16b
+	WORD $0x6eb01df1 // bit v17.16b, v15.16b, v16.16b
 	B L7
 L9:
-	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V17.B16
 L7:
-	WORD $0x6ea71e0a // bit v10.16b, v16.16b, v7.16b
-	WORD $0x6ea71da8 // bit v8.16b, v13.16b, v7.16b
-	WORD $0x6ea71dec // bit v12.16b, v15.16b, v7.16b
+	WORD $0x4e6d1ced // bic v13.16b, v7.16b, v13.16b
+	WORD $0x6ead1dca // bit v10.16b, v14.16b, v13.16b
+	WORD $0x6ead1d68 // bit v8.16b, v11.16b, v13.16b
+	WORD $0x6ea71e4c // bit v12.16b, v18.16b, v7.16b
 	WORD $0x6ea71e29 // bit v9.16b, v17.16b, v7.16b
 	WORD $0x4e893987 // zip1 v7.4s, v12.4s, v9.4s
 	WORD $0x4e897989 // zip2 v9.4s, v12.4s, v9.4s
@@ -641,51 +1887,44 @@ L7:
 	FMOVQ F8, 16(R3)
 	ADD $32, R2, R2
 	ADD $32, R3, R3
-	ADD $32, R4, R4
 	ADD $-4, R0, R0
 	CMP $4, R0
 	BLT L6
-	ADD $-93, R1, R1
+	ADD $-84, R1, R1
 	CMP $0, R1
 	BGE L5
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
 	MOVD R2, 144(RSP)
 	MOVD R3, 152(RSP)
-	MOVD R4, 160(RSP)
-	FMOVQ F5, 208(RSP)
-	FMOVQ F6, 224(RSP)
+	FMOVQ F6, 176(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x4000000040000000, $0x4000000040000000, V1
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
-	VMOVQ $0x200000001, $0x800000004, V4
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	VMOVQ $0x200000001, $0x800000004, V5
 	MOVD 128(RSP), R0
 	MOVD 136(RSP), R1
 	MOVD 144(RSP), R2
 	MOVD 152(RSP), R3
-	MOVD 160(RSP), R4
-	FMOVQ 208(RSP), F5
-	FMOVQ 224(RSP), F6
+	FMOVQ 176(RSP), F6
 	MOVD $131072, R1
-	MOVD n+56(FP), R19
-	SUB R0, R19, R5
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R5, R2
+	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
 	MOVD $8, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R4
+	MADD R20, R19, R4, R3
 	B L5
 L6:
 L1:
-	MOVD n+56(FP), R19
+	MOVD n+40(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+64(FP)
+	MOVD R0, ret+48(FP)
 	RET
 
 TEXT pause<>(SB), 0, $256-0

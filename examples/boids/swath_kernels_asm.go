@@ -9,71 +9,206 @@ import (
 	"unsafe"
 
 	"github.com/swath-ecs/swath/kernels"
+	"github.com/swath-ecs/swath/spatial"
 )
 
-func swath_fly_vector(p0 []vec, p1 []vec, p2 []vec, p3 *float32, p4 *float32) int {
+func swath_steer_vector(p0 []vec, p1 []spatial.Neighbors[float32, vec]) int {
+	if len(p1) == 0 {
+		return 0
+	}
+	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	for row := range p1 {
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		if unsafe.SliceData(own) != unsafe.SliceData(p2) || len(own) != len(p2) {
+			return 0
+		}
+	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p3 := *(*[]swath_vectorMirror4)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).points))
+	for row := range p1 {
+		own := *(*[]swath_vectorMirror4)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).points))
+		if unsafe.SliceData(own) != unsafe.SliceData(p3) || len(own) != len(p3) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
+		len(p2) > (1<<31-1)/8 ||
 		swath_overlap(p0, p2) ||
-		swath_overlap(p1, p2) {
+		len(p3) > (1<<31-1)/32 ||
+		swath_overlap(p0, p3) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_fly_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(p3), unsafe.Pointer(p4), len(p0))
+			return swath_steer_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_fly_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(p3), unsafe.Pointer(p4), len(p0))
+			return swath_steer_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_fly_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(p3), unsafe.Pointer(p4), len(p0))
+			return swath_steer_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_fly_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+func swath_steer_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
 
 //go:noescape
-func swath_fly_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+func swath_steer_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
 
 //go:noescape
-func swath_fly_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, n int) int
+func swath_steer_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
 
-func swath_fly_maskedvector(p0 []vec, p1 []vec, p2 []vec, p3 *float32, p4 *float32, p5 []uint64) int {
+func swath_steer_maskedvector(p0 []vec, p1 []spatial.Neighbors[float32, vec], p2 []uint64) int {
+	if len(p1) == 0 {
+		return 0
+	}
+	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	for row := range p1 {
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		if unsafe.SliceData(own) != unsafe.SliceData(p3) || len(own) != len(p3) {
+			return 0
+		}
+	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p4 := *(*[]swath_vectorMirror4)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).points))
+	for row := range p1 {
+		own := *(*[]swath_vectorMirror4)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).points))
+		if unsafe.SliceData(own) != unsafe.SliceData(p4) || len(own) != len(p4) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
-		swath_overlap(p0, p2) ||
-		swath_overlap(p1, p2) {
+		len(p3) > (1<<31-1)/8 ||
+		swath_overlap(p0, p3) ||
+		len(p4) > (1<<31-1)/32 ||
+		swath_overlap(p0, p4) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_fly_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(p3), unsafe.Pointer(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+			return swath_steer_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_fly_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(p3), unsafe.Pointer(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+			return swath_steer_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_fly_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(p3), unsafe.Pointer(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), len(p0))
+			return swath_steer_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_fly_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
+func swath_steer_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_fly_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
+func swath_steer_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_fly_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, len5 int, n int) int
+func swath_steer_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+
+func swath_fly_vector(p0 []vec, p1 []vec, p2 *float32) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_fly_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_fly_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_fly_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_fly_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_fly_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_fly_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, n int) int
+
+func swath_fly_maskedvector(p0 []vec, p1 []vec, p2 *float32, p3 []uint64) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_fly_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_fly_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_fly_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_fly_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_fly_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_fly_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+type swath_vectorMirror0 struct {
+	point   uint32
+	members uint32
+}
+
+type swath_vectorMirror1 struct {
+	X float32
+	Y float32
+	Z float32
+}
+
+type swath_vectorMirror2 struct {
+	at     swath_vectorMirror1
+	limit  float32
+	member uint32
+	list   []struct{}
+	points []struct{}
+}
+
+type swath_vectorMirror3 struct {
+	X float32
+	Y float32
+}
+
+type swath_vectorMirror4 struct {
+	at     swath_vectorMirror1
+	value  swath_vectorMirror3
+	entity uint64
+}
 
 // swath_overlap reports whether rows could see each other's writes.
 func swath_overlap[A, B interface{}](a []A, b []B) bool {
@@ -90,3 +225,5 @@ func swath_table[T interface{}](table []T, spare unsafe.Pointer) unsafe.Pointer 
 }
 
 var swath_spare2 [2]uint64
+
+var swath_spare5 [5]uint64

@@ -4,6 +4,14 @@
 
 package main
 
-func swath_fly_vector([]vec, []vec, []vec, *float32, *float32) int { return 0 }
+import (
+	"github.com/swath-ecs/swath/spatial"
+)
 
-func swath_fly_maskedvector([]vec, []vec, []vec, *float32, *float32, []uint64) int { return 0 }
+func swath_steer_vector([]vec, []spatial.Neighbors[float32, vec]) int { return 0 }
+
+func swath_steer_maskedvector([]vec, []spatial.Neighbors[float32, vec], []uint64) int { return 0 }
+
+func swath_fly_vector([]vec, []vec, *float32) int { return 0 }
+
+func swath_fly_maskedvector([]vec, []vec, *float32, []uint64) int { return 0 }

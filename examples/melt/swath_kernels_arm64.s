@@ -5,96 +5,52 @@
 #include "textflag.h"
 #include "funcdata.h"
 
-TEXT ·swath_attract_neon(SB), 0, $976-64
+TEXT ·swath_attract_neon(SB), 0, $480-64
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VMOVQ $0x0, $0xffffffffffffffff, V5
 	MOVD n+48(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
-	CMP $8, R0
+	CMP $4, R0
 	BLT L3
 L2:
-	FMOVQ 0(R3), F1
-	FMOVQ 88(R3), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 128(RSP)
-	FMOVQ 176(R3), F3
-	FMOVQ 264(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 144(RSP)
-	FMOVQ 352(R3), F5
-	FMOVQ 440(R3), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 160(RSP)
-	FMOVQ 528(R3), F7
-	FMOVQ 616(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 176(RSP)
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 192(RSP)
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ F1, 208(RSP)
-	WORD $0x4ec658a1 // uzp2 v1.2d, v5.2d, v6.2d
-	FMOVQ F1, 224(RSP)
-	WORD $0x4ec858e1 // uzp2 v1.2d, v7.2d, v8.2d
-	FMOVQ F1, 240(RSP)
-	FMOVQ 16(R3), F1
-	FMOVQ 104(R3), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 256(RSP)
-	FMOVQ 192(R3), F3
-	FMOVQ 280(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 272(RSP)
-	FMOVQ 368(R3), F5
-	FMOVQ 456(R3), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 288(RSP)
-	FMOVQ 544(R3), F7
-	FMOVQ 632(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 304(RSP)
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 320(RSP)
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ F1, 336(RSP)
-	WORD $0x4ec658a1 // uzp2 v1.2d, v5.2d, v6.2d
-	FMOVQ F1, 352(RSP)
-	WORD $0x4ec858e1 // uzp2 v1.2d, v7.2d, v8.2d
-	FMOVQ F1, 368(RSP)
+	FMOVQ 0(R3), F6
+	FMOVQ 88(R3), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ 176(R3), F9
+	FMOVQ 264(R3), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
+	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
+	FMOVQ 16(R3), F9
+	FMOVQ 104(R3), F10
+	WORD $0x4eca192c // uzp1 v12.2d, v9.2d, v10.2d
+	FMOVQ 192(R3), F13
+	FMOVQ 280(R3), F14
+	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
+	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
+	WORD $0x4ece59aa // uzp2 v10.2d, v13.2d, v14.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F1
+	FMOVD R19, F13
 	MOVD 120(R3), R19
-	VMOV R19, V1.D[1]
+	VMOV R19, V13.D[1]
 	MOVD 208(R3), R19
-	FMOVD R19, F2
+	FMOVD R19, F14
 	MOVD 296(R3), R19
-	VMOV R19, V2.D[1]
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 384(RSP)
-	MOVD 384(R3), R19
-	FMOVD R19, F1
-	MOVD 472(R3), R19
-	VMOV R19, V1.D[1]
-	MOVD 560(R3), R19
-	FMOVD R19, F2
-	MOVD 648(R3), R19
-	VMOV R19, V2.D[1]
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 400(RSP)
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	FMOVQ F0, 432(RSP)
-	FMOVQ F0, 416(RSP)
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	FMOVQ F0, 448(RSP)
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	FMOVQ F0, 464(RSP)
+	VMOV R19, V14.D[1]
+	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
 	MOVD $0, R4
 L4:
 	MOVD len2+24(FP), R19
@@ -109,7 +65,7 @@ L4:
 	MOVD $8, R20
 	MADD R20, R19, R4, R6
 	MOVWU 4(R6), R19
-	VDUP R19, V9.S4
+	VDUP R19, V21.S4
 	MOVD len3+40(FP), R19
 	SUB R5, R19, R6
 	CMP $1, R6
@@ -118,222 +74,124 @@ L4:
 	MOVD $32, R20
 	MADD R20, R19, R5, R6
 	MOVD 0(R6), R19
-	VDUP R19, V10.D2
-	FMOVQ 128(RSP), F11
-	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
-	FMOVQ 144(RSP), F12
-	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
-	FMOVQ 160(RSP), F13
-	WORD $0x4eedd54d // fsub v13.2d, v10.2d, v13.2d
-	FMOVQ 176(RSP), F14
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	VDUP R19, V22.D2
+	WORD $0x4ee8d6d7 // fsub v23.2d, v22.2d, v8.2d
+	WORD $0x4eebd6d6 // fsub v22.2d, v22.2d, v11.2d
 	MOVD p3+32(FP), R19
 	MOVD $32, R20
 	MADD R20, R19, R5, R6
 	MOVD 8(R6), R19
-	VDUP R19, V14.D2
-	FMOVQ 192(RSP), F15
-	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
-	FMOVQ 208(RSP), F16
-	WORD $0x4ef0d5d0 // fsub v16.2d, v14.2d, v16.2d
-	FMOVQ 224(RSP), F17
-	WORD $0x4ef1d5d1 // fsub v17.2d, v14.2d, v17.2d
-	FMOVQ 240(RSP), F18
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	VDUP R19, V24.D2
+	WORD $0x4ee6d719 // fsub v25.2d, v24.2d, v6.2d
+	WORD $0x4ee7d718 // fsub v24.2d, v24.2d, v7.2d
 	MOVD p3+32(FP), R19
 	MOVD $32, R20
 	MADD R20, R19, R5, R5
 	MOVD 16(R5), R19
-	VDUP R19, V18.D2
-	FMOVQ 256(RSP), F19
-	WORD $0x4ef3d653 // fsub v19.2d, v18.2d, v19.2d
-	FMOVQ 272(RSP), F20
-	WORD $0x4ef4d654 // fsub v20.2d, v18.2d, v20.2d
-	FMOVQ 288(RSP), F21
-	WORD $0x4ef5d655 // fsub v21.2d, v18.2d, v21.2d
-	FMOVQ 304(RSP), F22
-	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
-	WORD $0x6e6bdd76 // fmul v22.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd97 // fmul v23.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb8 // fmul v24.2d, v13.2d, v13.2d
-	WORD $0x6e6add59 // fmul v25.2d, v10.2d, v10.2d
-	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
-	WORD $0x6e70de1b // fmul v27.2d, v16.2d, v16.2d
-	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
-	WORD $0x6e6edddd // fmul v29.2d, v14.2d, v14.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
-	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
-	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
-	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
-	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
-	FMOVQ 320(RSP), F26
-	WORD $0x6e76e75a // fcmge v26.2d, v26.2d, v22.2d
-	FMOVQ 336(RSP), F27
-	WORD $0x6e77e77b // fcmge v27.2d, v27.2d, v23.2d
-	FMOVQ 352(RSP), F28
-	WORD $0x6e78e79c // fcmge v28.2d, v28.2d, v24.2d
-	FMOVQ 368(RSP), F29
-	WORD $0x6e79e7bd // fcmge v29.2d, v29.2d, v25.2d
-	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
-	WORD $0x4e9d1b9b // uzp1 v27.4s, v28.4s, v29.4s
-	FMOVQ 384(RSP), F28
-	WORD $0x4e3c1d3c // and v28.16b, v9.16b, v28.16b
-	FMOVQ 400(RSP), F29
-	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
-	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
-	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
-	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
-	WORD $0x4e691f69 // bic v9.16b, v27.16b, v9.16b
-	WORD $0x4ea91f5b // orr v27.16b, v26.16b, v9.16b
-	VUZP1 V27.H8, V27.H8, V27.H8
-	FMOVD F27, R19
-	CBZ R19, L12
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x6e76ff76 // fdiv v22.2d, v27.2d, v22.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x6e77ff77 // fdiv v23.2d, v27.2d, v23.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x6e78ff78 // fdiv v24.2d, v27.2d, v24.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x6e79ff79 // fdiv v25.2d, v27.2d, v25.2d
-	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
+	VDUP R19, V26.D2
+	WORD $0x4eecd75b // fsub v27.2d, v26.2d, v12.2d
+	WORD $0x4eefd75a // fsub v26.2d, v26.2d, v15.2d
 	WORD $0x6e77defc // fmul v28.2d, v23.2d, v23.2d
-	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
+	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
 	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
-	WORD $0x6e76df7b // fmul v27.2d, v27.2d, v22.2d
-	WORD $0x6e77df9c // fmul v28.2d, v28.2d, v23.2d
-	WORD $0x6e78dfbd // fmul v29.2d, v29.2d, v24.2d
-	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
-	WORD $0x6e76df76 // fmul v22.2d, v27.2d, v22.2d
-	WORD $0x6e77df97 // fmul v23.2d, v28.2d, v23.2d
-	WORD $0x6e78dfb8 // fmul v24.2d, v29.2d, v24.2d
-	WORD $0x6e79dfd9 // fmul v25.2d, v30.2d, v25.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
-	WORD $0x6e7fdf7b // fmul v27.2d, v27.2d, v31.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
-	WORD $0x6e7fdf9c // fmul v28.2d, v28.2d, v31.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
+	WORD $0x6e78df1f // fmul v31.2d, v24.2d, v24.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	WORD $0x6e7bdf7e // fmul v30.2d, v27.2d, v27.2d
+	WORD $0x6e7adf5f // fmul v31.2d, v26.2d, v26.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	WORD $0x6e7ce53e // fcmge v30.2d, v9.2d, v28.2d
+	WORD $0x6e7de55f // fcmge v31.2d, v10.2d, v29.2d
+	WORD $0x4e9f1bde // uzp1 v30.4s, v30.4s, v31.4s
+	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x4e751fd5 // bic v21.16b, v30.16b, v21.16b
+	WORD $0x6e7cfc3c // fdiv v28.2d, v1.2d, v28.2d
+	WORD $0x6e7dfc3d // fdiv v29.2d, v1.2d, v29.2d
+	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
+	WORD $0x6e7ddfbf // fmul v31.2d, v29.2d, v29.2d
+	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
+	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
+	WORD $0x6e7cdfdc // fmul v28.2d, v30.2d, v28.2d
+	WORD $0x6e7ddffd // fmul v29.2d, v31.2d, v29.2d
+	WORD $0x6e62dfde // fmul v30.2d, v30.2d, v2.2d
+	WORD $0x6e62dfff // fmul v31.2d, v31.2d, v2.2d
+	WORD $0x4efed47e // fsub v30.2d, v3.2d, v30.2d
+	WORD $0x4effd47f // fsub v31.2d, v3.2d, v31.2d
+	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
 	WORD $0x6e7fdfbd // fmul v29.2d, v29.2d, v31.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
-	WORD $0x6e7fdfde // fmul v30.2d, v30.2d, v31.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
-	WORD $0x4efbd7fb // fsub v27.2d, v31.2d, v27.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
-	WORD $0x4efcd7fc // fsub v28.2d, v31.2d, v28.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
-	WORD $0x4efdd7fd // fsub v29.2d, v31.2d, v29.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
-	WORD $0x4efed7fe // fsub v30.2d, v31.2d, v30.2d
-	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
 	WORD $0x6e7cdef7 // fmul v23.2d, v23.2d, v28.2d
+	WORD $0x6e7dded6 // fmul v22.2d, v22.2d, v29.2d
+	WORD $0x4e77d5d7 // fadd v23.2d, v14.2d, v23.2d
+	WORD $0x4e76d616 // fadd v22.2d, v16.2d, v22.2d
+	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
 	WORD $0x6e7ddf18 // fmul v24.2d, v24.2d, v29.2d
-	WORD $0x6e7edf39 // fmul v25.2d, v25.2d, v30.2d
-	WORD $0x6e76dd6b // fmul v11.2d, v11.2d, v22.2d
-	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
-	WORD $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
-	WORD $0x6e79dd4a // fmul v10.2d, v10.2d, v25.2d
-	WORD $0x4e6bd42b // fadd v11.2d, v1.2d, v11.2d
-	WORD $0x4e6cd44c // fadd v12.2d, v2.2d, v12.2d
-	FMOVQ 432(RSP), F27
-	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
-	FMOVQ 416(RSP), F27
-	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
-	WORD $0x6e76ddef // fmul v15.2d, v15.2d, v22.2d
-	WORD $0x6e77de10 // fmul v16.2d, v16.2d, v23.2d
-	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
-	WORD $0x6e79ddce // fmul v14.2d, v14.2d, v25.2d
-	WORD $0x4e6fd46f // fadd v15.2d, v3.2d, v15.2d
-	WORD $0x4e70d490 // fadd v16.2d, v4.2d, v16.2d
-	WORD $0x4e71d4b1 // fadd v17.2d, v5.2d, v17.2d
-	FMOVQ 448(RSP), F27
-	WORD $0x4e6ed76e // fadd v14.2d, v27.2d, v14.2d
-	WORD $0x6e76de73 // fmul v19.2d, v19.2d, v22.2d
-	WORD $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
-	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
-	WORD $0x6e79de52 // fmul v18.2d, v18.2d, v25.2d
-	WORD $0x4e73d4d3 // fadd v19.2d, v6.2d, v19.2d
-	WORD $0x4e74d4f4 // fadd v20.2d, v7.2d, v20.2d
-	WORD $0x4e75d515 // fadd v21.2d, v8.2d, v21.2d
-	FMOVQ 464(RSP), F22
-	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
-	B L6
-L12:
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V18.B16
-L6:
-	WORD $0x0f20a756 // sxtl v22.2d, v26.2s
-	WORD $0x4f20a757 // sxtl2 v23.2d, v26.4s
-	WORD $0x0f20a538 // sxtl v24.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x6eb61d61 // bit v1.16b, v11.16b, v22.16b
-	WORD $0x6eb71d82 // bit v2.16b, v12.16b, v23.16b
-	FMOVQ 432(RSP), F11
-	WORD $0x6eb81dab // bit v11.16b, v13.16b, v24.16b
-	FMOVQ F11, 432(RSP)
-	FMOVQ 416(RSP), F11
-	WORD $0x6ea91d4b // bit v11.16b, v10.16b, v9.16b
-	FMOVQ F11, 416(RSP)
-	WORD $0x6eb61de3 // bit v3.16b, v15.16b, v22.16b
-	WORD $0x6eb71e04 // bit v4.16b, v16.16b, v23.16b
-	WORD $0x6eb81e25 // bit v5.16b, v17.16b, v24.16b
-	FMOVQ 448(RSP), F10
-	WORD $0x6ea91dca // bit v10.16b, v14.16b, v9.16b
-	FMOVQ F10, 448(RSP)
-	WORD $0x6eb61e66 // bit v6.16b, v19.16b, v22.16b
-	WORD $0x6eb71e87 // bit v7.16b, v20.16b, v23.16b
-	WORD $0x6eb81ea8 // bit v8.16b, v21.16b, v24.16b
-	FMOVQ 464(RSP), F10
-	WORD $0x6ea91e4a // bit v10.16b, v18.16b, v9.16b
-	FMOVQ F10, 464(RSP)
+	WORD $0x4e79d639 // fadd v25.2d, v17.2d, v25.2d
+	WORD $0x4e78d658 // fadd v24.2d, v18.2d, v24.2d
+	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
+	WORD $0x6e7ddf5a // fmul v26.2d, v26.2d, v29.2d
+	WORD $0x4e7bd67b // fadd v27.2d, v19.2d, v27.2d
+	WORD $0x4e7ad69a // fadd v26.2d, v20.2d, v26.2d
+	WORD $0x0f20a6bc // sxtl v28.2d, v21.2s
+	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	WORD $0x6ebc1eee // bit v14.16b, v23.16b, v28.16b
+	WORD $0x6eb51ed0 // bit v16.16b, v22.16b, v21.16b
+	WORD $0x6ebc1f31 // bit v17.16b, v25.16b, v28.16b
+	WORD $0x6eb51f12 // bit v18.16b, v24.16b, v21.16b
+	WORD $0x6ebc1f73 // bit v19.16b, v27.16b, v28.16b
+	WORD $0x6eb51f54 // bit v20.16b, v26.16b, v21.16b
 	ADD $1, R4, R4
-	ADD $-166, R1, R1
+	ADD $-92, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 480(RSP)
-	MOVD R1, 488(RSP)
-	MOVD R2, 496(RSP)
-	MOVD R3, 504(RSP)
-	FMOVQ F1, 512(RSP)
-	FMOVQ F2, 528(RSP)
-	FMOVQ F3, 544(RSP)
-	FMOVQ F4, 560(RSP)
-	FMOVQ F5, 576(RSP)
-	FMOVQ F6, 592(RSP)
-	FMOVQ F7, 608(RSP)
-	FMOVQ F8, 624(RSP)
-	MOVD R4, 640(RSP)
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F8, 160(RSP)
+	FMOVQ F11, 176(RSP)
+	FMOVQ F6, 192(RSP)
+	FMOVQ F7, 208(RSP)
+	FMOVQ F12, 224(RSP)
+	FMOVQ F15, 240(RSP)
+	FMOVQ F9, 256(RSP)
+	FMOVQ F10, 272(RSP)
+	FMOVQ F13, 288(RSP)
+	FMOVQ F14, 304(RSP)
+	FMOVQ F16, 320(RSP)
+	FMOVQ F17, 336(RSP)
+	FMOVQ F18, 352(RSP)
+	FMOVQ F19, 368(RSP)
+	FMOVQ F20, 384(RSP)
+	MOVD R4, 400(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 480(RSP), R0
-	MOVD 488(RSP), R1
-	MOVD 496(RSP), R2
-	MOVD 504(RSP), R3
-	FMOVQ 512(RSP), F1
-	FMOVQ 528(RSP), F2
-	FMOVQ 544(RSP), F3
-	FMOVQ 560(RSP), F4
-	FMOVQ 576(RSP), F5
-	FMOVQ 592(RSP), F6
-	FMOVQ 608(RSP), F7
-	FMOVQ 624(RSP), F8
-	MOVD 640(RSP), R4
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F8
+	FMOVQ 176(RSP), F11
+	FMOVQ 192(RSP), F6
+	FMOVQ 208(RSP), F7
+	FMOVQ 224(RSP), F12
+	FMOVQ 240(RSP), F15
+	FMOVQ 256(RSP), F9
+	FMOVQ 272(RSP), F10
+	FMOVQ 288(RSP), F13
+	FMOVQ 304(RSP), F14
+	FMOVQ 320(RSP), F16
+	FMOVQ 336(RSP), F17
+	FMOVQ 352(RSP), F18
+	FMOVQ 368(RSP), F19
+	FMOVQ 384(RSP), F20
+	MOVD 400(RSP), R4
 	MOVD $131072, R1
 	MOVD n+48(FP), R19
 	SUB R0, R19, R5
@@ -345,80 +203,47 @@ L6:
 	MADD R20, R19, R5, R3
 	B L4
 L5:
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
-	VTBL V9.B16, [V3.B16], V3.B16
-	VMOV V1.B16, V9.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1c69 // bit v9.16b, v3.16b, v10.16b
-	VMOV V6.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1c2a // bit v10.16b, v1.16b, v11.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V1
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V4.B16], V1.B16
-	VMOV V2.B16, V4.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	VMOV V7.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1c46 // bit v6.16b, v2.16b, v11.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V2
-	WORD $0x6ea21ce1 // bit v1.16b, v7.16b, v2.16b
-	FMOVQ F9, 0(R2)
-	FMOVQ F10, 16(R2)
-	FMOVQ F3, 32(R2)
-	FMOVQ F4, 48(R2)
-	FMOVQ F6, 64(R2)
-	FMOVQ F1, 80(R2)
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V5.B16], V1.B16
-	FMOVQ 432(RSP), F2
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOV V8.B16, V3.B16
-	FMOVQ 432(RSP), F4
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d01 // bit v1.16b, v8.16b, v4.16b
-	FMOVQ 448(RSP), F4
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	VTBL V5.B16, [V4.B16], V4.B16
-	FMOVQ 416(RSP), F5
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	FMOVQ 464(RSP), F6
-	FMOVQ 416(RSP), F7
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	FMOVQ 464(RSP), F8
-	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
-	FMOVQ F2, 96(R2)
-	FMOVQ F3, 112(R2)
-	FMOVQ F1, 128(R2)
-	FMOVQ F5, 144(R2)
-	FMOVQ F6, 160(R2)
-	FMOVQ F4, 176(R2)
-	ADD $192, R2, R2
-	ADD $704, R3, R3
-	ADD $-8, R0, R0
-	CMP $8, R0
+	VTBL V4.B16, [V17.B16], V6.B16
+	VMOV V14.B16, V7.B16
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	VMOV V19.B16, V8.B16
+	WORD $0x6ea51dc8 // bit v8.16b, v14.16b, v5.16b
+	WORD $0x6ea51e66 // bit v6.16b, v19.16b, v5.16b
+	VTBL V4.B16, [V18.B16], V9.B16
+	VMOV V16.B16, V10.B16
+	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
+	VMOV V20.B16, V11.B16
+	WORD $0x6ea51e0b // bit v11.16b, v16.16b, v5.16b
+	WORD $0x6ea51e89 // bit v9.16b, v20.16b, v5.16b
+	FMOVQ F7, 0(R2)
+	FMOVQ F8, 16(R2)
+	FMOVQ F6, 32(R2)
+	FMOVQ F10, 48(R2)
+	FMOVQ F11, 64(R2)
+	FMOVQ F9, 80(R2)
+	ADD $96, R2, R2
+	ADD $352, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BLT L3
-	ADD $-295, R1, R1
+	ADD $-169, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 480(RSP)
-	MOVD R1, 488(RSP)
-	MOVD R2, 496(RSP)
-	MOVD R3, 504(RSP)
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 480(RSP), R0
-	MOVD 488(RSP), R1
-	MOVD 496(RSP), R2
-	MOVD 504(RSP), R3
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
 	MOVD $131072, R1
 	MOVD n+48(FP), R19
 	SUB R0, R19, R4
@@ -430,274 +255,24 @@ L5:
 	MADD R20, R19, R4, R3
 	B L2
 L3:
-	CMP $4, R0
-	BLT L8
-L7:
-	FMOVQ 0(R3), F1
-	FMOVQ 88(R3), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ 176(R3), F4
-	FMOVQ 264(R3), F5
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
-	FMOVQ 16(R3), F4
-	FMOVQ 104(R3), F5
-	WORD $0x4ec51887 // uzp1 v7.2d, v4.2d, v5.2d
-	FMOVQ 192(R3), F8
-	FMOVQ 280(R3), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
-	MOVD 32(R3), R19
-	FMOVD R19, F8
-	MOVD 120(R3), R19
-	VMOV R19, V8.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F9
-	MOVD 296(R3), R19
-	VMOV R19, V9.D[1]
-	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	MOVD $0, R4
-L9:
-	MOVD len2+24(FP), R19
-	SUB R4, R19, R5
-	CMP $1, R5
-	BLT L10
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V16.S4
-	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L1
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVD 0(R6), R19
-	VDUP R19, V17.D2
-	WORD $0x4ee3d632 // fsub v18.2d, v17.2d, v3.2d
-	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVD 8(R6), R19
-	VDUP R19, V19.D2
-	WORD $0x4ee1d674 // fsub v20.2d, v19.2d, v1.2d
-	WORD $0x4ee2d673 // fsub v19.2d, v19.2d, v2.2d
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R5
-	MOVD 16(R5), R19
-	VDUP R19, V21.D2
-	WORD $0x4ee7d6b6 // fsub v22.2d, v21.2d, v7.2d
-	WORD $0x4eead6b5 // fsub v21.2d, v21.2d, v10.2d
-	WORD $0x6e72de57 // fmul v23.2d, v18.2d, v18.2d
-	WORD $0x6e71de38 // fmul v24.2d, v17.2d, v17.2d
-	WORD $0x6e74de99 // fmul v25.2d, v20.2d, v20.2d
-	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x6e76ded9 // fmul v25.2d, v22.2d, v22.2d
-	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x6e77e499 // fcmge v25.2d, v4.2d, v23.2d
-	WORD $0x6e78e4ba // fcmge v26.2d, v5.2d, v24.2d
-	WORD $0x4e9a1b39 // uzp1 v25.4s, v25.4s, v26.4s
-	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	WORD $0x4e701f30 // bic v16.16b, v25.16b, v16.16b
-	VUZP1 V16.H8, V16.H8, V25.H8
-	FMOVD F25, R19
-	CBZ R19, L13
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
-	WORD $0x6e77ff37 // fdiv v23.2d, v25.2d, v23.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
-	WORD $0x6e78ff38 // fdiv v24.2d, v25.2d, v24.2d
-	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
-	WORD $0x6e77df39 // fmul v25.2d, v25.2d, v23.2d
-	WORD $0x6e78df5a // fmul v26.2d, v26.2d, v24.2d
-	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
-	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V27
-	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V27
-	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V27
-	WORD $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V27
-	WORD $0x4efad77a // fsub v26.2d, v27.2d, v26.2d
-	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
-	WORD $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
-	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
-	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
-	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
-	WORD $0x4e71d571 // fadd v17.2d, v11.2d, v17.2d
-	WORD $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
-	WORD $0x6e78de73 // fmul v19.2d, v19.2d, v24.2d
-	WORD $0x4e74d594 // fadd v20.2d, v12.2d, v20.2d
-	WORD $0x4e73d5b3 // fadd v19.2d, v13.2d, v19.2d
-	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
-	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
-	WORD $0x4e76d5d6 // fadd v22.2d, v14.2d, v22.2d
-	WORD $0x4e75d5f5 // fadd v21.2d, v15.2d, v21.2d
-	B L11
-L13:
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V21.B16
-L11:
-	WORD $0x0f20a617 // sxtl v23.2d, v16.2s
-	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD $0x6eb71e49 // bit v9.16b, v18.16b, v23.16b
-	WORD $0x6eb01e2b // bit v11.16b, v17.16b, v16.16b
-	WORD $0x6eb71e8c // bit v12.16b, v20.16b, v23.16b
-	WORD $0x6eb01e6d // bit v13.16b, v19.16b, v16.16b
-	WORD $0x6eb71ece // bit v14.16b, v22.16b, v23.16b
-	WORD $0x6eb01eaf // bit v15.16b, v21.16b, v16.16b
-	ADD $1, R4, R4
-	ADD $-94, R1, R1
-	CMP $0, R1
-	BGE L9
-	MOVD R0, 480(RSP)
-	MOVD R1, 488(RSP)
-	MOVD R2, 496(RSP)
-	MOVD R3, 504(RSP)
-	FMOVQ F3, 656(RSP)
-	FMOVQ F6, 672(RSP)
-	FMOVQ F1, 688(RSP)
-	FMOVQ F2, 704(RSP)
-	FMOVQ F7, 720(RSP)
-	FMOVQ F10, 736(RSP)
-	FMOVQ F4, 752(RSP)
-	FMOVQ F5, 768(RSP)
-	FMOVQ F8, 784(RSP)
-	FMOVQ F9, 800(RSP)
-	FMOVQ F11, 816(RSP)
-	FMOVQ F12, 832(RSP)
-	FMOVQ F13, 848(RSP)
-	FMOVQ F14, 864(RSP)
-	FMOVQ F15, 880(RSP)
-	MOVD R4, 896(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 480(RSP), R0
-	MOVD 488(RSP), R1
-	MOVD 496(RSP), R2
-	MOVD 504(RSP), R3
-	FMOVQ 656(RSP), F3
-	FMOVQ 672(RSP), F6
-	FMOVQ 688(RSP), F1
-	FMOVQ 704(RSP), F2
-	FMOVQ 720(RSP), F7
-	FMOVQ 736(RSP), F10
-	FMOVQ 752(RSP), F4
-	FMOVQ 768(RSP), F5
-	FMOVQ 784(RSP), F8
-	FMOVQ 800(RSP), F9
-	FMOVQ 816(RSP), F11
-	FMOVQ 832(RSP), F12
-	FMOVQ 848(RSP), F13
-	FMOVQ 864(RSP), F14
-	FMOVQ 880(RSP), F15
-	MOVD 896(RSP), R4
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R5, R3
-	B L9
-L10:
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V12.B16], V1.B16
-	VMOV V9.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOV V14.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d23 // bit v3.16b, v9.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41dc1 // bit v1.16b, v14.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V13.B16], V4.B16
-	VMOV V11.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOV V15.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71de4 // bit v4.16b, v15.16b, v7.16b
-	FMOVQ F2, 0(R2)
-	FMOVQ F3, 16(R2)
-	FMOVQ F1, 32(R2)
-	FMOVQ F5, 48(R2)
-	FMOVQ F6, 64(R2)
-	FMOVQ F4, 80(R2)
-	ADD $96, R2, R2
-	ADD $352, R3, R3
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L8
-	ADD $-171, R1, R1
-	CMP $0, R1
-	BGE L7
-	MOVD R0, 480(RSP)
-	MOVD R1, 488(RSP)
-	MOVD R2, 496(RSP)
-	MOVD R3, 504(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 480(RSP), R0
-	MOVD 488(RSP), R1
-	MOVD 496(RSP), R2
-	MOVD 504(RSP), R3
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R4
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R4, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R4, R3
-	B L7
-L8:
 L1:
 	MOVD n+48(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+56(FP)
 	RET
 
-TEXT ·swath_attract_maskedneon(SB), 0, $1040-80
+TEXT ·swath_attract_maskedneon(SB), 0, $496-80
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
 	MOVD n+64(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
-	CMP $8, R0
+	CMP $4, R0
 	BLT L3
 L2:
 	MOVD n+64(FP), R19
@@ -708,111 +283,46 @@ L2:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 352(RSP)
-	ADD $4, R4, R20
-	ADD R20>>3, R5, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 384(RSP)
-	FMOVQ 352(RSP), F1
-	FMOVQ 384(RSP), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ F1, 128(RSP)
-	FMOVQ 128(RSP), F1
-	VUZP1 V1.H8, V1.H8, V1.H8
-	FMOVD F1, R19
-	CBZ R19, L15
-	FMOVQ 0(R3), F1
-	FMOVQ 88(R3), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 144(RSP)
-	FMOVQ 176(R3), F3
-	FMOVQ 264(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 160(RSP)
-	FMOVQ 352(R3), F5
-	FMOVQ 440(R3), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 176(RSP)
-	FMOVQ 528(R3), F7
-	FMOVQ 616(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 192(RSP)
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 208(RSP)
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ F1, 224(RSP)
-	WORD $0x4ec658a1 // uzp2 v1.2d, v5.2d, v6.2d
-	FMOVQ F1, 240(RSP)
-	WORD $0x4ec858e1 // uzp2 v1.2d, v7.2d, v8.2d
-	FMOVQ F1, 256(RSP)
-	FMOVQ 16(R3), F1
-	FMOVQ 104(R3), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 272(RSP)
-	FMOVQ 192(R3), F3
-	FMOVQ 280(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 288(RSP)
-	FMOVQ 368(R3), F5
-	FMOVQ 456(R3), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 304(RSP)
-	FMOVQ 544(R3), F7
-	FMOVQ 632(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 320(RSP)
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 336(RSP)
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ F1, 368(RSP)
-	WORD $0x4ec658a1 // uzp2 v1.2d, v5.2d, v6.2d
-	FMOVQ F1, 400(RSP)
-	WORD $0x4ec858e1 // uzp2 v1.2d, v7.2d, v8.2d
-	FMOVQ F1, 416(RSP)
+	VDUP R19, V5.S4
+	VMOVQ $0x200000001, $0x800000004, V6
+	VCMTST V6.S4, V5.S4, V5.S4
+	VUZP1 V5.H8, V5.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L7
+	FMOVQ 0(R3), F6
+	FMOVQ 88(R3), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ 176(R3), F9
+	FMOVQ 264(R3), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
+	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
+	FMOVQ 16(R3), F9
+	FMOVQ 104(R3), F10
+	WORD $0x4eca192c // uzp1 v12.2d, v9.2d, v10.2d
+	FMOVQ 192(R3), F13
+	FMOVQ 280(R3), F14
+	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
+	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
+	WORD $0x4ece59aa // uzp2 v10.2d, v13.2d, v14.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F1
+	FMOVD R19, F13
 	MOVD 120(R3), R19
-	VMOV R19, V1.D[1]
+	VMOV R19, V13.D[1]
 	MOVD 208(R3), R19
-	FMOVD R19, F2
+	FMOVD R19, F14
 	MOVD 296(R3), R19
-	VMOV R19, V2.D[1]
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 432(RSP)
-	MOVD 384(R3), R19
-	FMOVD R19, F1
-	MOVD 472(R3), R19
-	VMOV R19, V1.D[1]
-	MOVD 560(R3), R19
-	FMOVD R19, F2
-	MOVD 648(R3), R19
-	VMOV R19, V2.D[1]
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 448(RSP)
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	FMOVQ F0, 512(RSP)
-	FMOVQ F0, 496(RSP)
-	FMOVQ F0, 480(RSP)
-	FMOVQ F0, 464(RSP)
+	VMOV R19, V14.D[1]
+	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
 	MOVD $0, R4
-	FMOVQ 128(RSP), F9
-	VUZP1 V9.H8, V9.H8, V9.H8
-	FMOVD F9, R19
+	VUZP1 V5.H8, V5.H8, V21.H8
+	FMOVD F21, R19
 	CBZ R19, L6
 L5:
 	MOVD len3+40(FP), R19
@@ -827,7 +337,7 @@ L5:
 	MOVD $8, R20
 	MADD R20, R19, R4, R6
 	MOVWU 4(R6), R19
-	VDUP R19, V9.S4
+	VDUP R19, V21.S4
 	MOVD len4+56(FP), R19
 	SUB R5, R19, R6
 	CMP $1, R6
@@ -836,226 +346,125 @@ L5:
 	MOVD $32, R20
 	MADD R20, R19, R5, R6
 	MOVD 0(R6), R19
-	VDUP R19, V10.D2
-	FMOVQ 144(RSP), F11
-	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
-	FMOVQ 160(RSP), F12
-	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
-	FMOVQ 176(RSP), F13
-	WORD $0x4eedd54d // fsub v13.2d, v10.2d, v13.2d
-	FMOVQ 192(RSP), F14
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	VDUP R19, V22.D2
+	WORD $0x4ee8d6d7 // fsub v23.2d, v22.2d, v8.2d
+	WORD $0x4eebd6d6 // fsub v22.2d, v22.2d, v11.2d
 	MOVD p4+48(FP), R19
 	MOVD $32, R20
 	MADD R20, R19, R5, R6
 	MOVD 8(R6), R19
-	VDUP R19, V14.D2
-	FMOVQ 208(RSP), F15
-	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
-	FMOVQ 224(RSP), F16
-	WORD $0x4ef0d5d0 // fsub v16.2d, v14.2d, v16.2d
-	FMOVQ 240(RSP), F17
-	WORD $0x4ef1d5d1 // fsub v17.2d, v14.2d, v17.2d
-	FMOVQ 256(RSP), F18
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	VDUP R19, V24.D2
+	WORD $0x4ee6d719 // fsub v25.2d, v24.2d, v6.2d
+	WORD $0x4ee7d718 // fsub v24.2d, v24.2d, v7.2d
 	MOVD p4+48(FP), R19
 	MOVD $32, R20
 	MADD R20, R19, R5, R5
 	MOVD 16(R5), R19
-	VDUP R19, V18.D2
-	FMOVQ 272(RSP), F19
-	WORD $0x4ef3d653 // fsub v19.2d, v18.2d, v19.2d
-	FMOVQ 288(RSP), F20
-	WORD $0x4ef4d654 // fsub v20.2d, v18.2d, v20.2d
-	FMOVQ 304(RSP), F21
-	WORD $0x4ef5d655 // fsub v21.2d, v18.2d, v21.2d
-	FMOVQ 320(RSP), F22
-	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
-	WORD $0x6e6bdd76 // fmul v22.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd97 // fmul v23.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb8 // fmul v24.2d, v13.2d, v13.2d
-	WORD $0x6e6add59 // fmul v25.2d, v10.2d, v10.2d
-	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
-	WORD $0x6e70de1b // fmul v27.2d, v16.2d, v16.2d
-	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
-	WORD $0x6e6edddd // fmul v29.2d, v14.2d, v14.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
-	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
-	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
-	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
-	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
-	FMOVQ 336(RSP), F26
-	WORD $0x6e76e75a // fcmge v26.2d, v26.2d, v22.2d
-	FMOVQ 368(RSP), F27
-	WORD $0x6e77e77b // fcmge v27.2d, v27.2d, v23.2d
-	FMOVQ 400(RSP), F28
-	WORD $0x6e78e79c // fcmge v28.2d, v28.2d, v24.2d
-	FMOVQ 416(RSP), F29
-	WORD $0x6e79e7bd // fcmge v29.2d, v29.2d, v25.2d
-	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
-	WORD $0x4e9d1b9b // uzp1 v27.4s, v28.4s, v29.4s
-	FMOVQ 432(RSP), F28
-	WORD $0x4e3c1d3c // and v28.16b, v9.16b, v28.16b
-	FMOVQ 448(RSP), F29
-	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
-	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
-	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
-	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
-	WORD $0x4e691f69 // bic v9.16b, v27.16b, v9.16b
-	FMOVQ 352(RSP), F27
-	WORD $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
-	FMOVQ 384(RSP), F28
-	WORD $0x4e291f9c // and v28.16b, v28.16b, v9.16b
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	VUZP1 V27.H8, V27.H8, V27.H8
-	FMOVD F27, R19
-	CBZ R19, L14
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x6e76ff76 // fdiv v22.2d, v27.2d, v22.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x6e77ff77 // fdiv v23.2d, v27.2d, v23.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x6e78ff78 // fdiv v24.2d, v27.2d, v24.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x6e79ff79 // fdiv v25.2d, v27.2d, v25.2d
-	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
+	VDUP R19, V26.D2
+	WORD $0x4eecd75b // fsub v27.2d, v26.2d, v12.2d
+	WORD $0x4eefd75a // fsub v26.2d, v26.2d, v15.2d
 	WORD $0x6e77defc // fmul v28.2d, v23.2d, v23.2d
-	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
+	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
 	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
-	WORD $0x6e76df7b // fmul v27.2d, v27.2d, v22.2d
-	WORD $0x6e77df9c // fmul v28.2d, v28.2d, v23.2d
-	WORD $0x6e78dfbd // fmul v29.2d, v29.2d, v24.2d
-	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
-	WORD $0x6e76df76 // fmul v22.2d, v27.2d, v22.2d
-	WORD $0x6e77df97 // fmul v23.2d, v28.2d, v23.2d
-	WORD $0x6e78dfb8 // fmul v24.2d, v29.2d, v24.2d
-	WORD $0x6e79dfd9 // fmul v25.2d, v30.2d, v25.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
-	WORD $0x6e7fdf7b // fmul v27.2d, v27.2d, v31.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
-	WORD $0x6e7fdf9c // fmul v28.2d, v28.2d, v31.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
+	WORD $0x6e78df1f // fmul v31.2d, v24.2d, v24.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	WORD $0x6e7bdf7e // fmul v30.2d, v27.2d, v27.2d
+	WORD $0x6e7adf5f // fmul v31.2d, v26.2d, v26.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	WORD $0x6e7ce53e // fcmge v30.2d, v9.2d, v28.2d
+	WORD $0x6e7de55f // fcmge v31.2d, v10.2d, v29.2d
+	WORD $0x4e9f1bde // uzp1 v30.4s, v30.4s, v31.4s
+	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x4e751fd5 // bic v21.16b, v30.16b, v21.16b
+	WORD $0x6e7cfc3c // fdiv v28.2d, v1.2d, v28.2d
+	WORD $0x6e7dfc3d // fdiv v29.2d, v1.2d, v29.2d
+	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
+	WORD $0x6e7ddfbf // fmul v31.2d, v29.2d, v29.2d
+	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
+	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
+	WORD $0x6e7cdfdc // fmul v28.2d, v30.2d, v28.2d
+	WORD $0x6e7ddffd // fmul v29.2d, v31.2d, v29.2d
+	WORD $0x6e62dfde // fmul v30.2d, v30.2d, v2.2d
+	WORD $0x6e62dfff // fmul v31.2d, v31.2d, v2.2d
+	WORD $0x4efed47e // fsub v30.2d, v3.2d, v30.2d
+	WORD $0x4effd47f // fsub v31.2d, v3.2d, v31.2d
+	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
 	WORD $0x6e7fdfbd // fmul v29.2d, v29.2d, v31.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V31
-	WORD $0x6e7fdfde // fmul v30.2d, v30.2d, v31.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
-	WORD $0x4efbd7fb // fsub v27.2d, v31.2d, v27.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
-	WORD $0x4efcd7fc // fsub v28.2d, v31.2d, v28.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
-	WORD $0x4efdd7fd // fsub v29.2d, v31.2d, v29.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V31
-	WORD $0x4efed7fe // fsub v30.2d, v31.2d, v30.2d
-	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
 	WORD $0x6e7cdef7 // fmul v23.2d, v23.2d, v28.2d
+	WORD $0x6e7dded6 // fmul v22.2d, v22.2d, v29.2d
+	WORD $0x4e77d5d7 // fadd v23.2d, v14.2d, v23.2d
+	WORD $0x4e76d616 // fadd v22.2d, v16.2d, v22.2d
+	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
 	WORD $0x6e7ddf18 // fmul v24.2d, v24.2d, v29.2d
-	WORD $0x6e7edf39 // fmul v25.2d, v25.2d, v30.2d
-	WORD $0x6e76dd6b // fmul v11.2d, v11.2d, v22.2d
-	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
-	WORD $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
-	WORD $0x6e79dd4a // fmul v10.2d, v10.2d, v25.2d
-	WORD $0x4e6bd42b // fadd v11.2d, v1.2d, v11.2d
-	WORD $0x4e6cd44c // fadd v12.2d, v2.2d, v12.2d
-	WORD $0x4e6dd46d // fadd v13.2d, v3.2d, v13.2d
-	WORD $0x4e6ad48a // fadd v10.2d, v4.2d, v10.2d
-	WORD $0x6e76ddef // fmul v15.2d, v15.2d, v22.2d
-	WORD $0x6e77de10 // fmul v16.2d, v16.2d, v23.2d
-	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
-	WORD $0x6e79ddce // fmul v14.2d, v14.2d, v25.2d
-	WORD $0x4e6fd4af // fadd v15.2d, v5.2d, v15.2d
-	WORD $0x4e70d4d0 // fadd v16.2d, v6.2d, v16.2d
-	WORD $0x4e71d4f1 // fadd v17.2d, v7.2d, v17.2d
-	WORD $0x4e6ed50e // fadd v14.2d, v8.2d, v14.2d
-	WORD $0x6e76de73 // fmul v19.2d, v19.2d, v22.2d
-	WORD $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
-	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
-	WORD $0x6e79de52 // fmul v18.2d, v18.2d, v25.2d
-	FMOVQ 512(RSP), F22
-	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	FMOVQ 496(RSP), F22
-	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	FMOVQ 480(RSP), F22
-	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
-	FMOVQ 464(RSP), F22
-	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
-	B L7
-L14:
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V18.B16
-L7:
-	WORD $0x0f20a756 // sxtl v22.2d, v26.2s
-	WORD $0x4f20a757 // sxtl2 v23.2d, v26.4s
-	WORD $0x0f20a538 // sxtl v24.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x6eb61d61 // bit v1.16b, v11.16b, v22.16b
-	WORD $0x6eb71d82 // bit v2.16b, v12.16b, v23.16b
-	WORD $0x6eb81da3 // bit v3.16b, v13.16b, v24.16b
-	WORD $0x6ea91d44 // bit v4.16b, v10.16b, v9.16b
-	WORD $0x6eb61de5 // bit v5.16b, v15.16b, v22.16b
-	WORD $0x6eb71e06 // bit v6.16b, v16.16b, v23.16b
-	WORD $0x6eb81e27 // bit v7.16b, v17.16b, v24.16b
-	WORD $0x6ea91dc8 // bit v8.16b, v14.16b, v9.16b
-	FMOVQ 512(RSP), F10
-	WORD $0x6eb61e6a // bit v10.16b, v19.16b, v22.16b
-	FMOVQ F10, 512(RSP)
-	FMOVQ 496(RSP), F10
-	WORD $0x6eb71e8a // bit v10.16b, v20.16b, v23.16b
-	FMOVQ F10, 496(RSP)
-	FMOVQ 480(RSP), F10
-	WORD $0x6eb81eaa // bit v10.16b, v21.16b, v24.16b
-	FMOVQ F10, 480(RSP)
-	FMOVQ 464(RSP), F10
-	WORD $0x6ea91e4a // bit v10.16b, v18.16b, v9.16b
-	FMOVQ F10, 464(RSP)
+	WORD $0x4e79d639 // fadd v25.2d, v17.2d, v25.2d
+	WORD $0x4e78d658 // fadd v24.2d, v18.2d, v24.2d
+	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
+	WORD $0x6e7ddf5a // fmul v26.2d, v26.2d, v29.2d
+	WORD $0x4e7bd67b // fadd v27.2d, v19.2d, v27.2d
+	WORD $0x4e7ad69a // fadd v26.2d, v20.2d, v26.2d
+	WORD $0x0f20a6bc // sxtl v28.2d, v21.2s
+	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	WORD $0x6ebc1eee // bit v14.16b, v23.16b, v28.16b
+	WORD $0x6eb51ed0 // bit v16.16b, v22.16b, v21.16b
+	WORD $0x6ebc1f31 // bit v17.16b, v25.16b, v28.16b
+	WORD $0x6eb51f12 // bit v18.16b, v24.16b, v21.16b
+	WORD $0x6ebc1f73 // bit v19.16b, v27.16b, v28.16b
+	WORD $0x6eb51f54 // bit v20.16b, v26.16b, v21.16b
 	ADD $1, R4, R4
-	ADD $-174, R1, R1
+	ADD $-96, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 528(RSP)
-	MOVD R1, 536(RSP)
-	MOVD R2, 544(RSP)
-	MOVD R3, 552(RSP)
-	FMOVQ F1, 560(RSP)
-	FMOVQ F2, 576(RSP)
-	FMOVQ F3, 592(RSP)
-	FMOVQ F4, 608(RSP)
-	FMOVQ F5, 624(RSP)
-	FMOVQ F6, 640(RSP)
-	FMOVQ F7, 656(RSP)
-	FMOVQ F8, 672(RSP)
-	MOVD R4, 688(RSP)
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	FMOVQ F5, 160(RSP)
+	FMOVQ F8, 176(RSP)
+	FMOVQ F11, 192(RSP)
+	FMOVQ F6, 208(RSP)
+	FMOVQ F7, 224(RSP)
+	FMOVQ F12, 240(RSP)
+	FMOVQ F15, 256(RSP)
+	FMOVQ F9, 272(RSP)
+	FMOVQ F10, 288(RSP)
+	FMOVQ F13, 304(RSP)
+	FMOVQ F14, 320(RSP)
+	FMOVQ F16, 336(RSP)
+	FMOVQ F17, 352(RSP)
+	FMOVQ F18, 368(RSP)
+	FMOVQ F19, 384(RSP)
+	FMOVQ F20, 400(RSP)
+	MOVD R4, 416(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 528(RSP), R0
-	MOVD 536(RSP), R1
-	MOVD 544(RSP), R2
-	MOVD 552(RSP), R3
-	FMOVQ 560(RSP), F1
-	FMOVQ 576(RSP), F2
-	FMOVQ 592(RSP), F3
-	FMOVQ 608(RSP), F4
-	FMOVQ 624(RSP), F5
-	FMOVQ 640(RSP), F6
-	FMOVQ 656(RSP), F7
-	FMOVQ 672(RSP), F8
-	MOVD 688(RSP), R4
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	FMOVQ 160(RSP), F5
+	FMOVQ 176(RSP), F8
+	FMOVQ 192(RSP), F11
+	FMOVQ 208(RSP), F6
+	FMOVQ 224(RSP), F7
+	FMOVQ 240(RSP), F12
+	FMOVQ 256(RSP), F15
+	FMOVQ 272(RSP), F9
+	FMOVQ 288(RSP), F10
+	FMOVQ 304(RSP), F13
+	FMOVQ 320(RSP), F14
+	FMOVQ 336(RSP), F16
+	FMOVQ 352(RSP), F17
+	FMOVQ 368(RSP), F18
+	FMOVQ 384(RSP), F19
+	FMOVQ 400(RSP), F20
+	MOVD 416(RSP), R4
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R5
@@ -1068,166 +477,84 @@ L7:
 	B L5
 L6:
 	B L4
-L15:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	FMOVQ F0, 512(RSP)
-	FMOVQ F0, 496(RSP)
-	FMOVQ F0, 480(RSP)
-	FMOVQ F0, 464(RSP)
+L7:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
 L4:
-	FMOVQ 352(RSP), F9
-	WORD $0x0f20a529 // sxtl v9.2d, v9.2s
-	FMOVQ 352(RSP), F10
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	FMOVQ 384(RSP), F11
-	WORD $0x0f20a56b // sxtl v11.2d, v11.2s
-	FMOVQ 384(RSP), F12
-	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	FMOVQ 0(R2), F13
-	FMOVQ 16(R2), F14
-	FMOVQ 32(R2), F15
-	VMOV V13.B16, V16.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V17
-	WORD $0x6eb11dd0 // bit v16.16b, v14.16b, v17.16b
-	FMOVQ 48(R2), F17
-	FMOVQ 64(R2), F18
-	FMOVQ 80(R2), F19
-	VMOV V17.B16, V20.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V21
-	WORD $0x6eb51e54 // bit v20.16b, v18.16b, v21.16b
-	FMOVQ 96(R2), F21
-	FMOVQ 112(R2), F22
-	FMOVQ 128(R2), F23
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V25
-	WORD $0x6eb91ed8 // bit v24.16b, v22.16b, v25.16b
-	FMOVQ 144(R2), F25
-	FMOVQ 160(R2), F26
-	FMOVQ 176(R2), F27
-	VMOV V25.B16, V28.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V29
-	WORD $0x6ebd1f5c // bit v28.16b, v26.16b, v29.16b
-	WORD $0x6ea91c30 // bit v16.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c54 // bit v20.16b, v2.16b, v10.16b
-	WORD $0x6eab1c78 // bit v24.16b, v3.16b, v11.16b
-	WORD $0x6eac1c9c // bit v28.16b, v4.16b, v12.16b
-	VMOV V15.B16, V1.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V2
-	WORD $0x6ea21da1 // bit v1.16b, v13.16b, v2.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
-	VTBL V2.B16, [V1.B16], V1.B16
-	VMOV V19.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31e22 // bit v2.16b, v17.16b, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V2.B16], V2.B16
-	VMOV V23.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41ea3 // bit v3.16b, v21.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V3.B16], V3.B16
-	VMOV V27.B16, V4.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V13
-	WORD $0x6ead1f24 // bit v4.16b, v25.16b, v13.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V13
-	VTBL V13.B16, [V4.B16], V4.B16
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x6eac1d04 // bit v4.16b, v8.16b, v12.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51dee // bit v14.16b, v15.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51e72 // bit v18.16b, v19.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51ef6 // bit v22.16b, v23.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51f7a // bit v26.16b, v27.16b, v5.16b
-	FMOVQ 512(RSP), F5
-	WORD $0x6ea91cae // bit v14.16b, v5.16b, v9.16b
-	FMOVQ 496(RSP), F5
-	WORD $0x6eaa1cb2 // bit v18.16b, v5.16b, v10.16b
-	FMOVQ 480(RSP), F5
-	WORD $0x6eab1cb6 // bit v22.16b, v5.16b, v11.16b
-	FMOVQ 464(RSP), F5
-	WORD $0x6eac1cba // bit v26.16b, v5.16b, v12.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	VTBL V5.B16, [V1.B16], V1.B16
-	VMOV V16.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	VMOV V14.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71e06 // bit v6.16b, v16.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71dc1 // bit v1.16b, v14.16b, v7.16b
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F9
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea41d0a // bit v10.16b, v8.16b, v4.16b
+	FMOVQ 48(R2), F11
+	FMOVQ 64(R2), F12
+	FMOVQ 80(R2), F13
+	VMOV V11.B16, V15.B16
+	WORD $0x6ea41d8f // bit v15.16b, v12.16b, v4.16b
+	WORD $0x6ea61dca // bit v10.16b, v14.16b, v6.16b
+	WORD $0x6ea51e0f // bit v15.16b, v16.16b, v5.16b
+	VMOV V9.B16, V14.B16
+	WORD $0x6ea41cee // bit v14.16b, v7.16b, v4.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	VTBL V7.B16, [V2.B16], V2.B16
-	VMOV V20.B16, V7.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81c47 // bit v7.16b, v2.16b, v8.16b
-	VMOV V18.B16, V8.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91e88 // bit v8.16b, v20.16b, v9.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91e42 // bit v2.16b, v18.16b, v9.16b
-	FMOVQ F5, 0(R2)
-	FMOVQ F6, 16(R2)
-	FMOVQ F1, 32(R2)
-	FMOVQ F7, 48(R2)
-	FMOVQ F8, 64(R2)
-	FMOVQ F2, 80(R2)
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V3.B16], V1.B16
-	VMOV V24.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOV V22.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51f03 // bit v3.16b, v24.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51ec1 // bit v1.16b, v22.16b, v5.16b
+	VTBL V7.B16, [V14.B16], V7.B16
+	VMOV V13.B16, V14.B16
+	WORD $0x6ea41d6e // bit v14.16b, v11.16b, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V11
+	VTBL V11.B16, [V14.B16], V11.B16
+	WORD $0x6ea61e27 // bit v7.16b, v17.16b, v6.16b
+	WORD $0x6ea51e4b // bit v11.16b, v18.16b, v5.16b
+	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
+	WORD $0x6ea41dac // bit v12.16b, v13.16b, v4.16b
+	WORD $0x6ea61e68 // bit v8.16b, v19.16b, v6.16b
+	WORD $0x6ea51e8c // bit v12.16b, v20.16b, v5.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	VTBL V5.B16, [V4.B16], V4.B16
-	VMOV V28.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOV V26.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71f86 // bit v6.16b, v28.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71f44 // bit v4.16b, v26.16b, v7.16b
-	FMOVQ F2, 96(R2)
-	FMOVQ F3, 112(R2)
-	FMOVQ F1, 128(R2)
-	FMOVQ F5, 144(R2)
-	FMOVQ F6, 160(R2)
-	FMOVQ F4, 176(R2)
-	ADD $192, R2, R2
-	ADD $704, R3, R3
-	ADD $-8, R0, R0
-	CMP $8, R0
+	VTBL V5.B16, [V7.B16], V5.B16
+	VMOV V10.B16, V6.B16
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	VMOV V8.B16, V7.B16
+	WORD $0x6ea41d47 // bit v7.16b, v10.16b, v4.16b
+	WORD $0x6ea41d05 // bit v5.16b, v8.16b, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VTBL V8.B16, [V11.B16], V8.B16
+	VMOV V15.B16, V9.B16
+	WORD $0x6ea41d09 // bit v9.16b, v8.16b, v4.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x6ea41dea // bit v10.16b, v15.16b, v4.16b
+	WORD $0x6ea41d88 // bit v8.16b, v12.16b, v4.16b
+	FMOVQ F6, 0(R2)
+	FMOVQ F7, 16(R2)
+	FMOVQ F5, 32(R2)
+	FMOVQ F9, 48(R2)
+	FMOVQ F10, 64(R2)
+	FMOVQ F8, 80(R2)
+	ADD $96, R2, R2
+	ADD $352, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BLT L3
-	ADD $-441, R1, R1
+	ADD $-244, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 528(RSP)
-	MOVD R1, 536(RSP)
-	MOVD R2, 544(RSP)
-	MOVD R3, 552(RSP)
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 528(RSP), R0
-	MOVD 536(RSP), R1
-	MOVD 544(RSP), R2
-	MOVD 552(RSP), R3
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -1239,323 +566,6 @@ L4:
 	MADD R20, R19, R4, R3
 	B L2
 L3:
-	CMP $4, R0
-	BLT L9
-L8:
-	MOVD n+64(FP), R19
-	SUB R0, R19, R4
-	MOVD p2+16(FP), R5
-	ADD $0, R4, R20
-	ADD R20>>3, R5, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	VUZP1 V1.H8, V1.H8, V2.H8
-	FMOVD F2, R19
-	CBZ R19, L17
-	FMOVQ 0(R3), F2
-	FMOVQ 88(R3), F3
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	FMOVQ 176(R3), F5
-	FMOVQ 264(R3), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
-	FMOVQ 16(R3), F5
-	FMOVQ 104(R3), F6
-	WORD $0x4ec618a8 // uzp1 v8.2d, v5.2d, v6.2d
-	FMOVQ 192(R3), F9
-	FMOVQ 280(R3), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
-	MOVD 32(R3), R19
-	FMOVD R19, F9
-	MOVD 120(R3), R19
-	VMOV R19, V9.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F10
-	MOVD 296(R3), R19
-	VMOV R19, V10.D[1]
-	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	MOVD $0, R4
-	VUZP1 V1.H8, V1.H8, V17.H8
-	FMOVD F17, R19
-	CBZ R19, L12
-L11:
-	MOVD len3+40(FP), R19
-	SUB R4, R19, R5
-	CMP $1, R5
-	BLT L12
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V17.S4
-	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L1
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVD 0(R6), R19
-	VDUP R19, V18.D2
-	WORD $0x4ee4d653 // fsub v19.2d, v18.2d, v4.2d
-	WORD $0x4ee7d652 // fsub v18.2d, v18.2d, v7.2d
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVD 8(R6), R19
-	VDUP R19, V20.D2
-	WORD $0x4ee2d695 // fsub v21.2d, v20.2d, v2.2d
-	WORD $0x4ee3d694 // fsub v20.2d, v20.2d, v3.2d
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R5
-	MOVD 16(R5), R19
-	VDUP R19, V22.D2
-	WORD $0x4ee8d6d7 // fsub v23.2d, v22.2d, v8.2d
-	WORD $0x4eebd6d6 // fsub v22.2d, v22.2d, v11.2d
-	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
-	WORD $0x6e72de59 // fmul v25.2d, v18.2d, v18.2d
-	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
-	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
-	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x6e78e4ba // fcmge v26.2d, v5.2d, v24.2d
-	WORD $0x6e79e4db // fcmge v27.2d, v6.2d, v25.2d
-	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
-	WORD $0x4e291e31 // and v17.16b, v17.16b, v9.16b
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e711f51 // bic v17.16b, v26.16b, v17.16b
-	WORD $0x4e311c3a // and v26.16b, v1.16b, v17.16b
-	VUZP1 V26.H8, V26.H8, V26.H8
-	FMOVD F26, R19
-	CBZ R19, L16
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
-	WORD $0x6e78ff58 // fdiv v24.2d, v26.2d, v24.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
-	WORD $0x6e79ff59 // fdiv v25.2d, v26.2d, v25.2d
-	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
-	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
-	WORD $0x6e78df5a // fmul v26.2d, v26.2d, v24.2d
-	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
-	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
-	WORD $0x6e79df79 // fmul v25.2d, v27.2d, v25.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V28
-	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
-	VMOVQ $0x4048000000000000, $0x4048000000000000, V28
-	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V28
-	WORD $0x4efad79a // fsub v26.2d, v28.2d, v26.2d
-	VMOVQ $0x4038000000000000, $0x4038000000000000, V28
-	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
-	WORD $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
-	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
-	WORD $0x6e78de73 // fmul v19.2d, v19.2d, v24.2d
-	WORD $0x6e79de52 // fmul v18.2d, v18.2d, v25.2d
-	WORD $0x4e73d553 // fadd v19.2d, v10.2d, v19.2d
-	WORD $0x4e72d592 // fadd v18.2d, v12.2d, v18.2d
-	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
-	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
-	WORD $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
-	WORD $0x4e74d5d4 // fadd v20.2d, v14.2d, v20.2d
-	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
-	WORD $0x6e79ded6 // fmul v22.2d, v22.2d, v25.2d
-	WORD $0x4e77d5f7 // fadd v23.2d, v15.2d, v23.2d
-	WORD $0x4e76d616 // fadd v22.2d, v16.2d, v22.2d
-	B L13
-L16:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V22.B16
-L13:
-	WORD $0x0f20a638 // sxtl v24.2d, v17.2s
-	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
-	WORD $0x6eb81e6a // bit v10.16b, v19.16b, v24.16b
-	WORD $0x6eb11e4c // bit v12.16b, v18.16b, v17.16b
-	WORD $0x6eb81ead // bit v13.16b, v21.16b, v24.16b
-	WORD $0x6eb11e8e // bit v14.16b, v20.16b, v17.16b
-	WORD $0x6eb81eef // bit v15.16b, v23.16b, v24.16b
-	WORD $0x6eb11ed0 // bit v16.16b, v22.16b, v17.16b
-	ADD $1, R4, R4
-	ADD $-98, R1, R1
-	CMP $0, R1
-	BGE L11
-	MOVD R0, 528(RSP)
-	MOVD R1, 536(RSP)
-	MOVD R2, 544(RSP)
-	MOVD R3, 552(RSP)
-	FMOVQ F1, 704(RSP)
-	FMOVQ F4, 720(RSP)
-	FMOVQ F7, 736(RSP)
-	FMOVQ F2, 752(RSP)
-	FMOVQ F3, 768(RSP)
-	FMOVQ F8, 784(RSP)
-	FMOVQ F11, 800(RSP)
-	FMOVQ F5, 816(RSP)
-	FMOVQ F6, 832(RSP)
-	FMOVQ F9, 848(RSP)
-	FMOVQ F10, 864(RSP)
-	FMOVQ F12, 880(RSP)
-	FMOVQ F13, 896(RSP)
-	FMOVQ F14, 912(RSP)
-	FMOVQ F15, 928(RSP)
-	FMOVQ F16, 944(RSP)
-	MOVD R4, 960(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 528(RSP), R0
-	MOVD 536(RSP), R1
-	MOVD 544(RSP), R2
-	MOVD 552(RSP), R3
-	FMOVQ 704(RSP), F1
-	FMOVQ 720(RSP), F4
-	FMOVQ 736(RSP), F7
-	FMOVQ 752(RSP), F2
-	FMOVQ 768(RSP), F3
-	FMOVQ 784(RSP), F8
-	FMOVQ 800(RSP), F11
-	FMOVQ 816(RSP), F5
-	FMOVQ 832(RSP), F6
-	FMOVQ 848(RSP), F9
-	FMOVQ 864(RSP), F10
-	FMOVQ 880(RSP), F12
-	FMOVQ 896(RSP), F13
-	FMOVQ 912(RSP), F14
-	FMOVQ 928(RSP), F15
-	FMOVQ 944(RSP), F16
-	MOVD 960(RSP), R4
-	MOVD $131072, R1
-	MOVD n+64(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R5, R3
-	B L11
-L12:
-	B L10
-L17:
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-L10:
-	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F5
-	VMOV V3.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
-	FMOVQ 48(R2), F7
-	FMOVQ 64(R2), F8
-	FMOVQ 80(R2), F9
-	VMOV V7.B16, V11.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V17
-	WORD $0x6eb11d0b // bit v11.16b, v8.16b, v17.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea11d8b // bit v11.16b, v12.16b, v1.16b
-	VMOV V5.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1c6a // bit v10.16b, v3.16b, v12.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V10.B16], V3.B16
-	VMOV V9.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1cea // bit v10.16b, v7.16b, v12.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	VTBL V7.B16, [V10.B16], V7.B16
-	WORD $0x6ea21da3 // bit v3.16b, v13.16b, v2.16b
-	WORD $0x6ea11dc7 // bit v7.16b, v14.16b, v1.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1ca4 // bit v4.16b, v5.16b, v10.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	WORD $0x6ea21de4 // bit v4.16b, v15.16b, v2.16b
-	WORD $0x6ea11e08 // bit v8.16b, v16.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V3.B16], V1.B16
-	VMOV V6.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOV V4.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51cc3 // bit v3.16b, v6.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V7.B16], V4.B16
-	VMOV V11.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOV V8.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
-	FMOVQ F2, 0(R2)
-	FMOVQ F3, 16(R2)
-	FMOVQ F1, 32(R2)
-	FMOVQ F5, 48(R2)
-	FMOVQ F6, 64(R2)
-	FMOVQ F4, 80(R2)
-	ADD $96, R2, R2
-	ADD $352, R3, R3
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L9
-	ADD $-246, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 528(RSP)
-	MOVD R1, 536(RSP)
-	MOVD R2, 544(RSP)
-	MOVD R3, 552(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 528(RSP), R0
-	MOVD 536(RSP), R1
-	MOVD 544(RSP), R2
-	MOVD 552(RSP), R3
-	MOVD $131072, R1
-	MOVD n+64(FP), R19
-	SUB R0, R19, R4
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R4, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R4, R3
-	B L8
-L9:
 L1:
 	MOVD n+64(FP), R19
 	SUB R0, R19, R0

@@ -171,8 +171,11 @@ func (v *vectorizer) skippable(list []ir.Stmt) {
 	if v.is(v.top().live, false) {
 		return
 	}
-	entered, private := v.active(), v.privateRows(list)
-	if v.is(entered, true) || cost(list) < worthSkipping && len(private) == 0 {
+	entered, private, worth := v.active(), v.privateRows(list), worthSkipping
+	if len(v.walks) > 0 {
+		worth = worthSkippingInWalk
+	}
+	if v.is(entered, true) || cost(list) < worth && len(private) == 0 {
 		v.stmts(list)
 		return
 	}

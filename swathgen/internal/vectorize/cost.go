@@ -7,6 +7,9 @@ const (
 	worthSkipping  = 40
 	worthUnrolling = 400 // at most, for all turns together
 	maxUnrolled    = 16  // turns
+
+	// The turns of a walk overlap, and a wrong guess throws several away.
+	worthSkippingInWalk = 4 * worthSkipping
 )
 
 // Cost guesses the work of a kernel on one row.
