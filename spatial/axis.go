@@ -84,12 +84,29 @@ func (a *axis[F]) shortest(d F) F {
 	return d
 }
 
-// nearest returns the image of x that is nearest to a place.
+// nearest returns the image of x that is nearest to a place in or beside the period.
 func (a *axis[F]) nearest(x, place F) F {
 	if d := place - x; d > a.half || d < -a.half {
-		return x + mul(F(math.RoundToEven(float64(d/a.period))), a.period)
+		return a.bring(x, place)
 	}
 	return x
+}
+
+// bring is nearest for an x that is over half a period away.
+func (a *axis[F]) bring(x, place F) F {
+	if d := place - x; max(d, -d) > 2*a.period && floats.Finite(x) {
+		x = a.wrap(x) // a multiple of the period would be rounded as coarsely as x is
+	}
+	return x + mul(F(math.RoundToEven(float64((place-x)/a.period))), a.period)
+}
+
+// moved returns the shortest way from one position to another, which may both lie outside the period.
+func (a *axis[F]) moved(from, to F) F {
+	d := to - from
+	if (d > a.half || d < -a.half) && floats.Finite(from) && floats.Finite(to) {
+		return a.shortest(a.wrap(to) - a.wrap(from))
+	}
+	return d
 }
 
 // margin is how near to an end of the period something may be in reach from the other.

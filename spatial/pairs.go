@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -10,6 +11,9 @@ import (
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/store"
 )
+
+// ErrTooLarge fails a frame in which the lists of some [Pairs] would not fit in memory.
+var ErrTooLarge = errors.New("too large for memory")
 
 // PairOptions configure [Pairs].
 type PairOptions[F kernels.Float] struct {
@@ -183,7 +187,7 @@ func (p *Pairs[F]) findStrays(part int) {
 			if is == was || is != is && was != was {
 				continue
 			}
-			d := float64(p.order.axes[i].nearest(is, was) - was)
+			d := float64(p.order.axes[i].moved(was, is))
 			d2 += float64(d * d)
 		}
 		if d2 != 0 && !(d2 <= float64(limit*math.Abs(limit))) {

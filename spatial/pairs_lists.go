@@ -2,6 +2,7 @@ package spatial
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 
 	"github.com/swath-ecs/swath/internal/memory"
@@ -48,14 +49,29 @@ func (s *listSet) allot() error {
 		s.spans[i].start = int(total)
 		total += int64(s.spans[i].length)
 	}
-	const entrySize = 8
 	if total > int64(cap(s.entries)) {
-		if limit := min(memory.Ceiling()/2, 1<<(bits.UintSize-2)); total > limit/entrySize {
-			return fmt.Errorf("they need %d MiB, and at most %d can be had; lower Radius or Skin, or spread the entities out",
-				total*entrySize>>20, limit>>20)
+		if err := checkRoom(total); err != nil {
+			return err
 		}
 	}
 	s.entries = resize(s.entries, int(total))
+	return nil
+}
+
+// checkRoom refuses a new array of so many entries if it would take over half of the memory
+// that is left. The rest is a margin, for the holes that outgrown arrays leave in the heap.
+func checkRoom(entries int64) error {
+	// An entry takes a quarter more than its size, as resize leaves room to grow.
+	// Asking the system takes longer than making short lists.
+	const entryBytes, small = 10, 1 << 20
+	need := entryBytes * float64(entries)
+	if need <= small {
+		return nil
+	}
+	if limit := min(float64(memory.Ceiling()), memory.Room(2*need), math.MaxInt) / 2; need > limit {
+		return fmt.Errorf("%w: they need %.0f MiB, and at most %.0f can be had; lower Radius or Skin, or spread the entities out",
+			ErrTooLarge, need/(1<<20), limit/(1<<20))
+	}
 	return nil
 }
 

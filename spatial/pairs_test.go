@@ -385,3 +385,28 @@ func TestBadPairOptionsAreRefusedByName(t *testing.T) {
 	check.Equal(t, "resources", len(w.Resources()), resources)
 	check.Equal(t, "checksum", w.Checksum(), sum)
 }
+
+func TestPairsTakeInPositionsFarOutsideThePeriod(t *testing.T) {
+	for _, skin := range []float32{0, 0.5} {
+		g := newGas(1, 2, spatial.PairOptions[float32]{Radius: 2, Skin: skin, Period: cubeOf[float32](5.5)})
+		g.draw = func(rng *rand.Rand) float64 { return lattice(rng) * oneOf(rng, 1, 1e7, 1e9, 1e30) }
+		g.spawn(100)
+		s := g.schedule(t, 1, g.recorder("record", g.met))
+		for frame := range 40 {
+			check.OK(t, s.Step(1))
+			g.verify(t, fmt.Sprint("skin ", skin, ", frame ", frame), true, g.met)
+			g.at(oneOf(g.rng, g.entities()...))[0] = float32(g.draw(g.rng))
+		}
+	}
+}
+
+func TestPairsReachAcrossAVeryLongAxis(t *testing.T) {
+	for dim := 2; dim <= 3; dim++ {
+		g := newGas(1, dim, spatial.PairOptions[float64]{Radius: 1})
+		// Keys repeat every 2²⁰ steps, so these clusters share theirs, and lie where they go round.
+		g.draw = func(rng *rand.Rand) float64 { return lattice(rng)/8 + float64(rng.IntN(3)<<20) }
+		g.spawn(500)
+		check.OK(t, g.schedule(t, 2, g.recorder("record", g.met)).Step(1))
+		g.verify(t, fmt.Sprint(dim, " dimensions"), true, g.met)
+	}
+}
