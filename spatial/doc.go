@@ -12,10 +12,14 @@
 //
 // Other code calls Refresh first, which does little if nothing has changed.
 //
+// [Pairs] are lists of each entity's neighbours. They lead a step to the entities, and
+// are brought up to date before it runs; there is nothing to consult or refresh.
+//
 // # By task
 //
 //   - Find neighbours: [NewGrid], [Grid.Within], [Grid.Nearest], [Grid.NearestFunc], [Carry].
 //   - Add up every entity's neighbours with SIMD: [NewSums], [Sums.Gather].
+//   - Apply any formula to every entity's neighbours: [NewPairs], [Neighbors], [NeighborsIn].
 //   - Search bounds: [NewTree], [Tree.Overlaps], [Tree.Raycast], [Tree.RaycastAll].
 //   - Put a plugin's objects in space: [AddProvider], [Providers.Objects].
 //   - Find what is under the pointer: [Picker.Entity], [Picker.Objects].
