@@ -93,9 +93,9 @@ func NewPairs[F kernels.Float](name string, position store.AnyComponent, options
 func (o *PairOptions[F]) check() {
 	_, tiny := precision[F]()
 	switch reach := o.Radius + o.Skin; {
-	case !(o.Radius >= tiny) || !floats.Finite(o.Radius*o.Radius):
+	case o.Radius < tiny || !floats.Finite(o.Radius*o.Radius):
 		panic(fmt.Sprintf("spatial: Radius is %v; it must be positive, and its square must neither overflow nor underflow", o.Radius))
-	case !(o.Skin >= 0) || !floats.Finite(reach*reach):
+	case o.Skin < 0 || !floats.Finite(reach*reach):
 		panic(fmt.Sprintf("spatial: Skin is %v; it must not be negative, nor so large that a square overflows", o.Skin))
 	case o.Every < 0 || o.Every > 0 && o.Skin == 0:
 		panic(fmt.Sprintf("spatial: Every is %d; it must not be negative, and needs a Skin", o.Every))
@@ -184,7 +184,7 @@ func (p *Pairs[F]) findStrays(part int) {
 		var d2 float64
 		for i, was := range then[row*dim:][:dim] {
 			is := now[row*dim+i]
-			if is == was || is != is && was != was {
+			if is == was || math.IsNaN(float64(is)) && math.IsNaN(float64(was)) {
 				continue
 			}
 			d := float64(p.order.axes[i].moved(was, is))
