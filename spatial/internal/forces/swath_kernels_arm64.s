@@ -156,10 +156,6 @@ L4:
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x4e7f1fbd // bic v29.16b, v29.16b, v31.16b
 	WORD $0x4e6d1fcd // bic v13.16b, v30.16b, v13.16b
-	WORD $0x4ead1fbe // orr v30.16b, v29.16b, v13.16b
-	VUZP1 V30.H8, V30.H8, V30.H8
-	FMOVD F30, R19
-	CBZ R19, L12
 	MOVD p3+32(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R5
@@ -185,15 +181,6 @@ L4:
 	WORD $0x6e3cff39 // fdiv v25.4s, v25.4s, v28.4s
 	WORD $0x4ebad69a // fsub v26.4s, v20.4s, v26.4s
 	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
-	B L6
-L12:
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V24.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V26.B16
-	VMOV V0.B16, V25.B16
-L6:
 	WORD $0x6ebd1ecf // bit v15.16b, v22.16b, v29.16b
 	WORD $0x6ead1dd2 // bit v18.16b, v14.16b, v13.16b
 	WORD $0x6ebd1f10 // bit v16.16b, v24.16b, v29.16b
@@ -201,7 +188,7 @@ L6:
 	WORD $0x6ebd1f54 // bit v20.16b, v26.16b, v29.16b
 	WORD $0x6ead1f35 // bit v21.16b, v25.16b, v13.16b
 	ADD $1, R4, R4
-	ADD $-94, R1, R1
+	ADD $-91, R1, R1
 	CMP $0, R1
 	BGE L4
 	MOVD R0, 128(RSP)
@@ -301,7 +288,7 @@ L5:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-212, R1, R1
+	ADD $-209, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 128(RSP)
@@ -329,8 +316,8 @@ L5:
 	B L2
 L3:
 	CMP $4, R0
-	BLT L8
-L7:
+	BLT L7
+L6:
 	FMOVQ 0(R3), F4
 	FMOVQ 72(R3), F5
 	FMOVQ 144(R3), F6
@@ -372,11 +359,11 @@ L7:
 	VMOV V13.B16, V11.B16
 	VMOV V8.B16, V12.B16
 	MOVD $0, R4
-L9:
+L8:
 	MOVD len2+24(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
-	BLT L10
+	BLT L9
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
@@ -417,9 +404,6 @@ L9:
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
 	WORD $0x4e681e28 // bic v8.16b, v17.16b, v8.16b
-	VUZP1 V8.H8, V8.H8, V17.H8
-	FMOVD F17, R19
-	CBZ R19, L13
 	MOVD p3+32(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R5
@@ -435,19 +419,13 @@ L9:
 	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
 	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd58f // fsub v15.4s, v12.4s, v15.4s
-	B L11
-L13:
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-L11:
 	WORD $0x6ea81da9 // bit v9.16b, v13.16b, v8.16b
 	WORD $0x6ea81dcb // bit v11.16b, v14.16b, v8.16b
 	WORD $0x6ea81dec // bit v12.16b, v15.16b, v8.16b
 	ADD $1, R4, R4
-	ADD $-59, R1, R1
+	ADD $-57, R1, R1
 	CMP $0, R1
-	BGE L9
+	BGE L8
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
 	MOVD R2, 144(RSP)
@@ -488,8 +466,8 @@ L11:
 	MOVD p1+8(FP), R19
 	MOVD $72, R20
 	MADD R20, R19, R5, R3
-	B L9
-L10:
+	B L8
+L9:
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
 	VTBL V4.B16, [V9.B16], V4.B16
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
@@ -511,10 +489,10 @@ L10:
 	ADD $288, R3, R3
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BLT L8
-	ADD $-130, R1, R1
+	BLT L7
+	ADD $-128, R1, R1
 	CMP $0, R1
-	BGE L7
+	BGE L6
 	MOVD R0, 128(RSP)
 	MOVD R1, 136(RSP)
 	MOVD R2, 144(RSP)
@@ -537,8 +515,8 @@ L10:
 	MOVD p1+8(FP), R19
 	MOVD $72, R20
 	MADD R20, R19, R4, R3
-	B L7
-L8:
+	B L6
+L7:
 L1:
 	MOVD n+48(FP), R19
 	SUB R0, R19, R0
@@ -549,6 +527,8 @@ TEXT ·swath_repel32_maskedneon(SB), 0, $688-80
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
 	MOVD n+64(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
@@ -564,67 +544,59 @@ L2:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V2.S4
-	VMOVQ $0x200000001, $0x800000004, V3
-	VCMTST V3.S4, V2.S4, V2.S4
+	VDUP R19, V4.S4
+	VMOVQ $0x200000001, $0x800000004, V5
+	VCMTST V5.S4, V4.S4, V4.S4
+	FMOVQ F4, 128(RSP)
 	ADD $4, R4, R20
 	ADD R20>>3, R5, R19
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V3.S4
-	VMOVQ $0x200000001, $0x800000004, V4
-	VCMTST V4.S4, V3.S4, V3.S4
+	VDUP R19, V4.S4
+	VMOVQ $0x200000001, $0x800000004, V5
+	VCMTST V5.S4, V4.S4, V4.S4
+	FMOVQ F4, 144(RSP)
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
 	VMOV V4.B16, V7.B16
-	VMOVQ $0xffffffff00000000, $0x0, V8
-	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
-	VMOVQ $0x0, $0xffffffff, V8
-	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
+	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
 	VTBL V8.B16, [V7.B16], V7.B16
 	FMOVQ 48(R2), F8
 	FMOVQ 64(R2), F9
 	FMOVQ 80(R2), F10
 	VMOV V8.B16, V11.B16
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1d4b // bit v11.16b, v10.16b, v12.16b
-	VMOVQ $0x0, $0xffffffff, V12
-	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
+	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
+	WORD $0x6ea31d2b // bit v11.16b, v9.16b, v3.16b
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V12
 	VTBL V12.B16, [V11.B16], V11.B16
 	VMOV V5.B16, V12.B16
-	VMOVQ $0xffffffff00000000, $0x0, V13
-	WORD $0x6ead1c8c // bit v12.16b, v4.16b, v13.16b
-	VMOVQ $0x0, $0xffffffff, V13
-	WORD $0x6ead1ccc // bit v12.16b, v6.16b, v13.16b
+	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
+	WORD $0x6ea31ccc // bit v12.16b, v6.16b, v3.16b
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V13
 	VTBL V13.B16, [V12.B16], V12.B16
 	VMOV V9.B16, V13.B16
-	VMOVQ $0xffffffff00000000, $0x0, V14
-	WORD $0x6eae1d0d // bit v13.16b, v8.16b, v14.16b
-	VMOVQ $0x0, $0xffffffff, V14
-	WORD $0x6eae1d4d // bit v13.16b, v10.16b, v14.16b
+	WORD $0x6ea21d0d // bit v13.16b, v8.16b, v2.16b
+	WORD $0x6ea31d4d // bit v13.16b, v10.16b, v3.16b
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V14
 	VTBL V14.B16, [V13.B16], V13.B16
-	VMOVQ $0xffffffff00000000, $0x0, V14
-	WORD $0x6eae1ca6 // bit v6.16b, v5.16b, v14.16b
-	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
 	VTBL V4.B16, [V6.B16], V4.B16
-	VMOVQ $0xffffffff00000000, $0x0, V5
-	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
-	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51d0a // bit v10.16b, v8.16b, v5.16b
+	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
+	WORD $0x6ea31d0a // bit v10.16b, v8.16b, v3.16b
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
 	VTBL V5.B16, [V10.B16], V5.B16
-	WORD $0x4ea31c46 // orr v6.16b, v2.16b, v3.16b
+	FMOVQ 128(RSP), F6
+	FMOVQ 144(RSP), F8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	VUZP1 V6.H8, V6.H8, V8.H8
 	FMOVD F8, R19
-	CBZ R19, L15
+	CBZ R19, L12
 	FMOVQ 0(R3), F8
 	FMOVQ 72(R3), F9
 	FMOVQ 144(R3), F10
@@ -732,12 +704,6 @@ L5:
 	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
 	WORD $0x4e7f1fbd // bic v29.16b, v29.16b, v31.16b
 	WORD $0x4e641fc4 // bic v4.16b, v30.16b, v4.16b
-	WORD $0x4e3d1c5e // and v30.16b, v2.16b, v29.16b
-	WORD $0x4e241c7f // and v31.16b, v3.16b, v4.16b
-	WORD $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
-	VUZP1 V30.H8, V30.H8, V30.H8
-	FMOVD F30, R19
-	CBZ R19, L14
 	MOVD p4+48(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R5
@@ -763,15 +729,6 @@ L5:
 	WORD $0x6e3cff39 // fdiv v25.4s, v25.4s, v28.4s
 	WORD $0x4ebad59a // fsub v26.4s, v12.4s, v26.4s
 	WORD $0x4eb9d5b9 // fsub v25.4s, v13.4s, v25.4s
-	B L7
-L14:
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V26.B16
-	VMOV V0.B16, V25.B16
-L7:
 	WORD $0x6ebd1cd4 // bit v20.16b, v6.16b, v29.16b
 	WORD $0x6ea41cb5 // bit v21.16b, v5.16b, v4.16b
 	WORD $0x6ebd1ee7 // bit v7.16b, v23.16b, v29.16b
@@ -779,15 +736,13 @@ L7:
 	WORD $0x6ebd1f4c // bit v12.16b, v26.16b, v29.16b
 	WORD $0x6ea41f2d // bit v13.16b, v25.16b, v4.16b
 	ADD $1, R4, R4
-	ADD $-102, R1, R1
+	ADD $-99, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	FMOVQ F2, 160(RSP)
-	FMOVQ F3, 176(RSP)
+	MOVD R0, 160(RSP)
+	MOVD R1, 168(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R3, 184(RSP)
 	FMOVQ F17, 192(RSP)
 	FMOVQ F24, 208(RSP)
 	FMOVQ F10, 224(RSP)
@@ -808,12 +763,12 @@ L7:
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	FMOVQ 160(RSP), F2
-	FMOVQ 176(RSP), F3
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	MOVD 160(RSP), R0
+	MOVD 168(RSP), R1
+	MOVD 176(RSP), R2
+	MOVD 184(RSP), R3
 	FMOVQ 192(RSP), F17
 	FMOVQ 208(RSP), F24
 	FMOVQ 224(RSP), F10
@@ -843,7 +798,7 @@ L7:
 	B L5
 L6:
 	B L4
-L15:
+L12:
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V7.B16
@@ -855,119 +810,103 @@ L4:
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
 	VMOV V4.B16, V8.B16
-	VMOVQ $0xffffffff00000000, $0x0, V9
-	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
-	VMOVQ $0x0, $0xffffffff, V9
-	WORD $0x6ea91ca8 // bit v8.16b, v5.16b, v9.16b
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	WORD $0x6ea31ca8 // bit v8.16b, v5.16b, v3.16b
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
 	VTBL V9.B16, [V8.B16], V8.B16
 	FMOVQ 48(R2), F9
 	FMOVQ 64(R2), F10
 	FMOVQ 80(R2), F14
 	VMOV V9.B16, V15.B16
-	VMOVQ $0xffffffff00000000, $0x0, V16
-	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
-	VMOVQ $0x0, $0xffffffff, V16
-	WORD $0x6eb01d4f // bit v15.16b, v10.16b, v16.16b
+	WORD $0x6ea21dcf // bit v15.16b, v14.16b, v2.16b
+	WORD $0x6ea31d4f // bit v15.16b, v10.16b, v3.16b
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V16
 	VTBL V16.B16, [V15.B16], V15.B16
-	WORD $0x6ea21e88 // bit v8.16b, v20.16b, v2.16b
-	WORD $0x6ea31eaf // bit v15.16b, v21.16b, v3.16b
+	FMOVQ 128(RSP), F16
+	WORD $0x6eb01e88 // bit v8.16b, v20.16b, v16.16b
+	FMOVQ 144(RSP), F16
+	WORD $0x6eb01eaf // bit v15.16b, v21.16b, v16.16b
 	VMOV V5.B16, V16.B16
-	VMOVQ $0xffffffff00000000, $0x0, V17
-	WORD $0x6eb11c90 // bit v16.16b, v4.16b, v17.16b
-	VMOVQ $0x0, $0xffffffff, V17
-	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
+	WORD $0x6ea21c90 // bit v16.16b, v4.16b, v2.16b
+	WORD $0x6ea31cd0 // bit v16.16b, v6.16b, v3.16b
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V17
 	VTBL V17.B16, [V16.B16], V16.B16
 	VMOV V10.B16, V17.B16
-	VMOVQ $0xffffffff00000000, $0x0, V18
-	WORD $0x6eb21d31 // bit v17.16b, v9.16b, v18.16b
-	VMOVQ $0x0, $0xffffffff, V18
-	WORD $0x6eb21dd1 // bit v17.16b, v14.16b, v18.16b
+	WORD $0x6ea21d31 // bit v17.16b, v9.16b, v2.16b
+	WORD $0x6ea31dd1 // bit v17.16b, v14.16b, v3.16b
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V18
 	VTBL V18.B16, [V17.B16], V17.B16
-	WORD $0x6ea21cf0 // bit v16.16b, v7.16b, v2.16b
-	WORD $0x6ea31d71 // bit v17.16b, v11.16b, v3.16b
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
-	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
+	FMOVQ 128(RSP), F18
+	WORD $0x6eb21cf0 // bit v16.16b, v7.16b, v18.16b
+	FMOVQ 144(RSP), F7
+	WORD $0x6ea71d71 // bit v17.16b, v11.16b, v7.16b
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
 	VTBL V4.B16, [V6.B16], V4.B16
-	VMOVQ $0xffffffff00000000, $0x0, V5
-	WORD $0x6ea51d4e // bit v14.16b, v10.16b, v5.16b
-	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51d2e // bit v14.16b, v9.16b, v5.16b
+	WORD $0x6ea21d4e // bit v14.16b, v10.16b, v2.16b
+	WORD $0x6ea31d2e // bit v14.16b, v9.16b, v3.16b
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
 	VTBL V5.B16, [V14.B16], V5.B16
-	WORD $0x6ea21d84 // bit v4.16b, v12.16b, v2.16b
-	WORD $0x6ea31da5 // bit v5.16b, v13.16b, v3.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
-	VTBL V2.B16, [V8.B16], V2.B16
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
-	VTBL V3.B16, [V16.B16], V3.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
-	VTBL V6.B16, [V4.B16], V4.B16
-	VMOV V2.B16, V6.B16
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	VMOVQ $0x0, $0xffffffff, V7
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
-	VMOV V3.B16, V7.B16
-	VMOVQ $0xffffffff00000000, $0x0, V8
-	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
-	VMOVQ $0x0, $0xffffffff, V8
-	WORD $0x6ea81c47 // bit v7.16b, v2.16b, v8.16b
-	VMOVQ $0xffffffff00000000, $0x0, V8
-	WORD $0x6ea81c44 // bit v4.16b, v2.16b, v8.16b
-	VMOVQ $0x0, $0xffffffff, V2
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	FMOVQ F6, 0(R2)
-	FMOVQ F7, 16(R2)
+	FMOVQ 128(RSP), F6
+	WORD $0x6ea61d84 // bit v4.16b, v12.16b, v6.16b
+	FMOVQ 144(RSP), F6
+	WORD $0x6ea61da5 // bit v5.16b, v13.16b, v6.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VTBL V6.B16, [V8.B16], V6.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VTBL V7.B16, [V16.B16], V7.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	VTBL V8.B16, [V4.B16], V4.B16
+	VMOV V6.B16, V8.B16
+	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
+	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
+	VMOV V7.B16, V9.B16
+	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
+	WORD $0x6ea31cc9 // bit v9.16b, v6.16b, v3.16b
+	WORD $0x6ea21cc4 // bit v4.16b, v6.16b, v2.16b
+	WORD $0x6ea31ce4 // bit v4.16b, v7.16b, v3.16b
+	FMOVQ F8, 0(R2)
+	FMOVQ F9, 16(R2)
 	FMOVQ F4, 32(R2)
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
-	VTBL V2.B16, [V15.B16], V2.B16
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
-	VTBL V3.B16, [V17.B16], V3.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
-	VTBL V4.B16, [V5.B16], V4.B16
-	VMOV V2.B16, V5.B16
-	VMOVQ $0xffffffff00000000, $0x0, V6
-	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
-	VMOVQ $0x0, $0xffffffff, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOV V3.B16, V6.B16
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
-	VMOVQ $0x0, $0xffffffff, V7
-	WORD $0x6ea71c46 // bit v6.16b, v2.16b, v7.16b
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
-	VMOVQ $0x0, $0xffffffff, V2
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	FMOVQ F5, 48(R2)
-	FMOVQ F6, 64(R2)
-	FMOVQ F4, 80(R2)
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
+	VTBL V4.B16, [V15.B16], V4.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V6
+	VTBL V6.B16, [V17.B16], V6.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VTBL V7.B16, [V5.B16], V5.B16
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
+	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
+	VMOV V6.B16, V8.B16
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
+	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	FMOVQ F7, 48(R2)
+	FMOVQ F8, 64(R2)
+	FMOVQ F5, 80(R2)
 	ADD $96, R2, R2
 	ADD $576, R3, R3
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-296, R1, R1
+	ADD $-293, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
+	MOVD R0, 160(RSP)
+	MOVD R1, 168(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R3, 184(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	MOVD 160(RSP), R0
+	MOVD 168(RSP), R1
+	MOVD 176(RSP), R2
+	MOVD 184(RSP), R3
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -980,8 +919,8 @@ L4:
 	B L2
 L3:
 	CMP $4, R0
-	BLT L9
-L8:
+	BLT L8
+L7:
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
 	MOVD p2+16(FP), R5
@@ -990,67 +929,61 @@ L8:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V2.S4
-	VMOVQ $0x200000001, $0x800000004, V3
-	VCMTST V3.S4, V2.S4, V2.S4
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F5
-	VMOV V3.B16, V6.B16
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
-	VMOVQ $0x0, $0xffffffff, V7
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V7
-	VTBL V7.B16, [V6.B16], V6.B16
-	VMOV V4.B16, V7.B16
-	VMOVQ $0xffffffff00000000, $0x0, V8
-	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
-	VMOVQ $0x0, $0xffffffff, V8
-	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V8
-	VTBL V8.B16, [V7.B16], V7.B16
-	VMOVQ $0xffffffff00000000, $0x0, V8
-	WORD $0x6ea81c85 // bit v5.16b, v4.16b, v8.16b
-	VMOVQ $0x0, $0xffffffff, V4
-	WORD $0x6ea41c65 // bit v5.16b, v3.16b, v4.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V3
-	VTBL V3.B16, [V5.B16], V3.B16
-	VUZP1 V2.H8, V2.H8, V4.H8
-	FMOVD F4, R19
-	CBZ R19, L17
-	FMOVQ 0(R3), F4
-	FMOVQ 72(R3), F5
-	FMOVQ 144(R3), F8
-	FMOVQ 216(R3), F9
-	WORD $0x4e85188a // uzp1 v10.4s, v4.4s, v5.4s
-	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e895905 // uzp2 v5.4s, v8.4s, v9.4s
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	VDUP R19, V4.S4
+	VMOVQ $0x200000001, $0x800000004, V5
+	VCMTST V5.S4, V4.S4, V4.S4
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
+	WORD $0x6ea31cc8 // bit v8.16b, v6.16b, v3.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
+	VTBL V9.B16, [V8.B16], V8.B16
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea21ca9 // bit v9.16b, v5.16b, v2.16b
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
+	VTBL V10.B16, [V9.B16], V9.B16
+	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
+	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
+	VTBL V5.B16, [V7.B16], V5.B16
+	VUZP1 V4.H8, V4.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L13
+	FMOVQ 0(R3), F6
+	FMOVQ 72(R3), F7
+	FMOVQ 144(R3), F10
+	FMOVQ 216(R3), F11
+	WORD $0x4e8718cc // uzp1 v12.4s, v6.4s, v7.4s
+	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8b5947 // uzp2 v7.4s, v10.4s, v11.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	MOVWU 16(R3), R19
-	FMOVD R19, F5
+	FMOVD R19, F7
 	MOVWU 88(R3), R19
-	VMOV R19, V5.S[1]
+	VMOV R19, V7.S[1]
 	MOVWU 160(R3), R19
-	VMOV R19, V5.S[2]
+	VMOV R19, V7.S[2]
 	MOVWU 232(R3), R19
-	VMOV R19, V5.S[3]
-	VMOV V6.B16, V10.B16
-	VMOV V7.B16, V6.B16
-	VMOV V3.B16, V7.B16
+	VMOV R19, V7.S[3]
+	VMOV V8.B16, V12.B16
+	VMOV V9.B16, V8.B16
+	VMOV V5.B16, V9.B16
 	MOVD $0, R4
-	VUZP1 V2.H8, V2.H8, V3.H8
-	FMOVD F3, R19
-	CBZ R19, L12
-L11:
+	VUZP1 V4.H8, V4.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L11
+L10:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
-	BLT L12
+	BLT L11
 	MOVD p3+32(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
@@ -1059,7 +992,7 @@ L11:
 	MOVD $8, R20
 	MADD R20, R19, R4, R6
 	MOVWU 4(R6), R19
-	VDUP R19, V3.S4
+	VDUP R19, V5.S4
 	MOVD len4+56(FP), R19
 	SUB R5, R19, R6
 	CMP $1, R6
@@ -1068,91 +1001,83 @@ L11:
 	MOVD $24, R20
 	MADD R20, R19, R5, R6
 	MOVWU 0(R6), R19
-	VDUP R19, V11.S4
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	VDUP R19, V13.S4
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	MOVD p4+48(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R6
 	MOVWU 4(R6), R19
-	VDUP R19, V13.S4
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	VDUP R19, V15.S4
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
 	MOVD p4+48(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R6
 	MOVWU 8(R6), R19
-	VDUP R19, V14.S4
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
-	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fe490 // fcmge v16.4s, v4.4s, v15.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e631e03 // bic v3.16b, v16.16b, v3.16b
-	WORD $0x4e231c50 // and v16.16b, v2.16b, v3.16b
-	VUZP1 V16.H8, V16.H8, V16.H8
-	FMOVD F16, R19
-	CBZ R19, L16
+	VDUP R19, V16.S4
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e31e4d2 // fcmge v18.4s, v6.4s, v17.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x4e651e45 // bic v5.16b, v18.16b, v5.16b
 	MOVD p4+48(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R5
 	MOVWU 12(R5), R19
-	VDUP R19, V16.S4
-	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
-	WORD $0x4e2fd42f // fadd v15.4s, v1.4s, v15.4s
-	WORD $0x6e2ffd6b // fdiv v11.4s, v11.4s, v15.4s
-	WORD $0x4eabd54b // fsub v11.4s, v10.4s, v11.4s
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x6e2ffdad // fdiv v13.4s, v13.4s, v15.4s
-	WORD $0x4eadd4cd // fsub v13.4s, v6.4s, v13.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x6e2ffdce // fdiv v14.4s, v14.4s, v15.4s
-	WORD $0x4eaed4ee // fsub v14.4s, v7.4s, v14.4s
-	B L13
-L16:
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-L13:
-	WORD $0x6ea31d6a // bit v10.16b, v11.16b, v3.16b
-	WORD $0x6ea31da6 // bit v6.16b, v13.16b, v3.16b
-	WORD $0x6ea31dc7 // bit v7.16b, v14.16b, v3.16b
+	VDUP R19, V18.S4
+	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
+	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
+	WORD $0x6e31fdad // fdiv v13.4s, v13.4s, v17.4s
+	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
+	WORD $0x4eafd50f // fsub v15.4s, v8.4s, v15.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e31fe10 // fdiv v16.4s, v16.4s, v17.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6ea51dac // bit v12.16b, v13.16b, v5.16b
+	WORD $0x6ea51de8 // bit v8.16b, v15.16b, v5.16b
+	WORD $0x6ea51e09 // bit v9.16b, v16.16b, v5.16b
 	ADD $1, R4, R4
-	ADD $-63, R1, R1
+	ADD $-61, R1, R1
 	CMP $0, R1
-	BGE L11
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	FMOVQ F2, 464(RSP)
-	FMOVQ F12, 480(RSP)
-	FMOVQ F8, 496(RSP)
-	FMOVQ F9, 512(RSP)
-	FMOVQ F4, 528(RSP)
-	FMOVQ F5, 544(RSP)
-	FMOVQ F10, 560(RSP)
-	FMOVQ F6, 576(RSP)
-	FMOVQ F7, 592(RSP)
+	BGE L10
+	MOVD R0, 160(RSP)
+	MOVD R1, 168(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R3, 184(RSP)
+	FMOVQ F4, 464(RSP)
+	FMOVQ F14, 480(RSP)
+	FMOVQ F10, 496(RSP)
+	FMOVQ F11, 512(RSP)
+	FMOVQ F6, 528(RSP)
+	FMOVQ F7, 544(RSP)
+	FMOVQ F12, 560(RSP)
+	FMOVQ F8, 576(RSP)
+	FMOVQ F9, 592(RSP)
 	MOVD R4, 608(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	FMOVQ 464(RSP), F2
-	FMOVQ 480(RSP), F12
-	FMOVQ 496(RSP), F8
-	FMOVQ 512(RSP), F9
-	FMOVQ 528(RSP), F4
-	FMOVQ 544(RSP), F5
-	FMOVQ 560(RSP), F10
-	FMOVQ 576(RSP), F6
-	FMOVQ 592(RSP), F7
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	MOVD 160(RSP), R0
+	MOVD 168(RSP), R1
+	MOVD 176(RSP), R2
+	MOVD 184(RSP), R3
+	FMOVQ 464(RSP), F4
+	FMOVQ 480(RSP), F14
+	FMOVQ 496(RSP), F10
+	FMOVQ 512(RSP), F11
+	FMOVQ 528(RSP), F6
+	FMOVQ 544(RSP), F7
+	FMOVQ 560(RSP), F12
+	FMOVQ 576(RSP), F8
+	FMOVQ 592(RSP), F9
 	MOVD 608(RSP), R4
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
@@ -1163,82 +1088,72 @@ L13:
 	MOVD p1+8(FP), R19
 	MOVD $72, R20
 	MADD R20, R19, R5, R3
-	B L11
-L12:
 	B L10
-L17:
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-L10:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F5
-	VMOV V3.B16, V8.B16
-	VMOVQ $0xffffffff00000000, $0x0, V9
-	WORD $0x6ea91ca8 // bit v8.16b, v5.16b, v9.16b
-	VMOVQ $0x0, $0xffffffff, V9
-	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
-	VTBL V9.B16, [V8.B16], V8.B16
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V4.B16, V9.B16
-	VMOVQ $0xffffffff00000000, $0x0, V10
-	WORD $0x6eaa1c69 // bit v9.16b, v3.16b, v10.16b
-	VMOVQ $0x0, $0xffffffff, V10
-	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
-	VTBL V10.B16, [V9.B16], V9.B16
-	WORD $0x6ea21cc9 // bit v9.16b, v6.16b, v2.16b
-	VMOVQ $0xffffffff00000000, $0x0, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOVQ $0x0, $0xffffffff, V4
-	WORD $0x6ea41c65 // bit v5.16b, v3.16b, v4.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V3
-	VTBL V3.B16, [V5.B16], V3.B16
-	WORD $0x6ea21ce3 // bit v3.16b, v7.16b, v2.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
-	VTBL V2.B16, [V8.B16], V2.B16
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V4
-	VTBL V4.B16, [V9.B16], V4.B16
+L11:
+	B L9
+L13:
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+L9:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VMOV V5.B16, V10.B16
+	WORD $0x6ea21cea // bit v10.16b, v7.16b, v2.16b
+	WORD $0x6ea31cca // bit v10.16b, v6.16b, v3.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V11
+	VTBL V11.B16, [V10.B16], V10.B16
+	WORD $0x6ea41d8a // bit v10.16b, v12.16b, v4.16b
+	VMOV V6.B16, V11.B16
+	WORD $0x6ea21cab // bit v11.16b, v5.16b, v2.16b
+	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V12
+	VTBL V12.B16, [V11.B16], V11.B16
+	WORD $0x6ea41d0b // bit v11.16b, v8.16b, v4.16b
+	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
+	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
-	VTBL V5.B16, [V3.B16], V3.B16
-	VMOV V2.B16, V5.B16
-	VMOVQ $0xffffffff00000000, $0x0, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOVQ $0x0, $0xffffffff, V6
-	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
-	VMOV V4.B16, V6.B16
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	VMOVQ $0x0, $0xffffffff, V7
-	WORD $0x6ea71c46 // bit v6.16b, v2.16b, v7.16b
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
-	VMOVQ $0x0, $0xffffffff, V2
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	FMOVQ F5, 0(R2)
-	FMOVQ F6, 16(R2)
-	FMOVQ F3, 32(R2)
+	VTBL V5.B16, [V7.B16], V5.B16
+	WORD $0x6ea41d25 // bit v5.16b, v9.16b, v4.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
+	VTBL V4.B16, [V10.B16], V4.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V6
+	VTBL V6.B16, [V11.B16], V6.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VTBL V7.B16, [V5.B16], V5.B16
+	VMOV V4.B16, V7.B16
+	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
+	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
+	VMOV V6.B16, V8.B16
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
+	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
+	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
+	FMOVQ F7, 0(R2)
+	FMOVQ F8, 16(R2)
+	FMOVQ F5, 32(R2)
 	ADD $48, R2, R2
 	ADD $288, R3, R3
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BLT L9
-	ADD $-174, R1, R1
+	BLT L8
+	ADD $-172, R1, R1
 	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
+	BGE L7
+	MOVD R0, 160(RSP)
+	MOVD R1, 168(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R3, 184(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	VMOVQ $0x0, $0xffffffff, V3
+	MOVD 160(RSP), R0
+	MOVD 168(RSP), R1
+	MOVD 176(RSP), R2
+	MOVD 184(RSP), R3
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -1248,8 +1163,8 @@ L10:
 	MOVD p1+8(FP), R19
 	MOVD $72, R20
 	MADD R20, R19, R4, R3
-	B L8
-L9:
+	B L7
+L8:
 L1:
 	MOVD n+64(FP), R19
 	SUB R0, R19, R0
@@ -1258,7 +1173,6 @@ L1:
 
 TEXT ·swath_repel64_neon(SB), 0, $976-64
 	NO_LOCAL_POINTERS
-	VMOVQ $0x0, $0x0, V0
 	MOVD n+48(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
@@ -1266,138 +1180,138 @@ TEXT ·swath_repel64_neon(SB), 0, $976-64
 	CMP $8, R0
 	BLT L3
 L2:
-	FMOVQ 0(R3), F1
-	FMOVQ 88(R3), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 128(RSP)
-	FMOVQ 176(R3), F3
-	FMOVQ 264(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 144(RSP)
-	FMOVQ 352(R3), F5
-	FMOVQ 440(R3), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 160(RSP)
-	FMOVQ 528(R3), F7
-	FMOVQ 616(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 176(RSP)
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 192(RSP)
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ F1, 208(RSP)
-	WORD $0x4ec658a1 // uzp2 v1.2d, v5.2d, v6.2d
-	FMOVQ F1, 224(RSP)
-	WORD $0x4ec858e1 // uzp2 v1.2d, v7.2d, v8.2d
-	FMOVQ F1, 240(RSP)
-	FMOVQ 16(R3), F1
-	FMOVQ 104(R3), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ F3, 256(RSP)
-	FMOVQ 192(R3), F3
-	FMOVQ 280(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ F5, 272(RSP)
-	FMOVQ 368(R3), F5
-	FMOVQ 456(R3), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 288(RSP)
-	FMOVQ 544(R3), F7
-	FMOVQ 632(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ F9, 304(RSP)
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 320(RSP)
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ F1, 336(RSP)
-	WORD $0x4ec658a1 // uzp2 v1.2d, v5.2d, v6.2d
-	FMOVQ F1, 352(RSP)
-	WORD $0x4ec858e1 // uzp2 v1.2d, v7.2d, v8.2d
-	FMOVQ F1, 368(RSP)
+	FMOVQ 0(R3), F0
+	FMOVQ 88(R3), F1
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	FMOVQ F2, 128(RSP)
+	FMOVQ 176(R3), F2
+	FMOVQ 264(R3), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ F4, 144(RSP)
+	FMOVQ 352(R3), F4
+	FMOVQ 440(R3), F5
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	FMOVQ F6, 160(RSP)
+	FMOVQ 528(R3), F6
+	FMOVQ 616(R3), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ F8, 176(RSP)
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 192(RSP)
+	WORD $0x4ec35840 // uzp2 v0.2d, v2.2d, v3.2d
+	FMOVQ F0, 208(RSP)
+	WORD $0x4ec55880 // uzp2 v0.2d, v4.2d, v5.2d
+	FMOVQ F0, 224(RSP)
+	WORD $0x4ec758c0 // uzp2 v0.2d, v6.2d, v7.2d
+	FMOVQ F0, 240(RSP)
+	FMOVQ 16(R3), F0
+	FMOVQ 104(R3), F1
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	FMOVQ F2, 256(RSP)
+	FMOVQ 192(R3), F2
+	FMOVQ 280(R3), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ F4, 272(RSP)
+	FMOVQ 368(R3), F4
+	FMOVQ 456(R3), F5
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	FMOVQ F6, 288(RSP)
+	FMOVQ 544(R3), F6
+	FMOVQ 632(R3), F7
+	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
+	FMOVQ F8, 304(RSP)
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 320(RSP)
+	WORD $0x4ec35840 // uzp2 v0.2d, v2.2d, v3.2d
+	FMOVQ F0, 336(RSP)
+	WORD $0x4ec55880 // uzp2 v0.2d, v4.2d, v5.2d
+	FMOVQ F0, 352(RSP)
+	WORD $0x4ec758c0 // uzp2 v0.2d, v6.2d, v7.2d
+	FMOVQ F0, 368(RSP)
 	MOVD 32(R3), R19
-	FMOVD R19, F1
+	FMOVD R19, F0
 	MOVD 120(R3), R19
-	VMOV R19, V1.D[1]
+	VMOV R19, V0.D[1]
 	MOVD 208(R3), R19
-	FMOVD R19, F2
-	MOVD 296(R3), R19
-	VMOV R19, V2.D[1]
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 384(RSP)
-	MOVD 384(R3), R19
 	FMOVD R19, F1
-	MOVD 472(R3), R19
+	MOVD 296(R3), R19
 	VMOV R19, V1.D[1]
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 384(RSP)
+	MOVD 384(R3), R19
+	FMOVD R19, F0
+	MOVD 472(R3), R19
+	VMOV R19, V0.D[1]
 	MOVD 560(R3), R19
-	FMOVD R19, F2
+	FMOVD R19, F1
 	MOVD 648(R3), R19
-	VMOV R19, V2.D[1]
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 400(RSP)
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	FMOVQ 32(R2), F3
-	VMOV V1.B16, V4.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	FMOVQ 48(R2), F5
-	FMOVQ 64(R2), F6
-	FMOVQ 80(R2), F7
-	VMOV V5.B16, V8.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
-	FMOVQ 96(R2), F9
-	FMOVQ 112(R2), F10
-	FMOVQ 128(R2), F11
-	VMOV V9.B16, V12.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V13
-	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
-	FMOVQ 144(R2), F13
-	FMOVQ 160(R2), F14
-	FMOVQ 176(R2), F15
-	VMOV V13.B16, V16.B16
+	VMOV R19, V1.D[1]
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 400(RSP)
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	VMOV V0.B16, V3.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	FMOVQ 48(R2), F4
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R2), F6
+	VMOV V4.B16, V7.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	FMOVQ 96(R2), F8
+	FMOVQ 112(R2), F9
+	FMOVQ 128(R2), F10
+	VMOV V8.B16, V11.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V12
+	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
+	FMOVQ 144(R2), F12
+	FMOVQ 160(R2), F13
+	FMOVQ 176(R2), F14
+	VMOV V12.B16, V15.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
+	VMOV V2.B16, V16.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V17
-	WORD $0x6eb11dd0 // bit v16.16b, v14.16b, v17.16b
-	VMOV V3.B16, V17.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V18
-	WORD $0x6eb21c31 // bit v17.16b, v1.16b, v18.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V17.B16], V1.B16
-	VMOV V7.B16, V17.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V18
-	WORD $0x6eb21cb1 // bit v17.16b, v5.16b, v18.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	VTBL V5.B16, [V17.B16], V5.B16
-	VMOV V11.B16, V17.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V18
-	WORD $0x6eb21d31 // bit v17.16b, v9.16b, v18.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
-	VTBL V9.B16, [V17.B16], V9.B16
-	VMOV V15.B16, V17.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V18
-	WORD $0x6eb21db1 // bit v17.16b, v13.16b, v18.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V13
-	VTBL V13.B16, [V17.B16], V13.B16
+	WORD $0x6eb11c10 // bit v16.16b, v0.16b, v17.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	VTBL V0.B16, [V16.B16], V0.B16
+	VMOV V6.B16, V16.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V17
-	WORD $0x6eb11c62 // bit v2.16b, v3.16b, v17.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31d6a // bit v10.16b, v11.16b, v3.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31dee // bit v14.16b, v15.16b, v3.16b
-	VMOV V4.B16, V3.B16
-	VMOV V8.B16, V7.B16
-	FMOVQ F12, 432(RSP)
-	FMOVQ F16, 416(RSP)
-	VMOV V1.B16, V4.B16
-	VMOV V5.B16, V8.B16
-	VMOV V9.B16, V11.B16
+	WORD $0x6eb11c90 // bit v16.16b, v4.16b, v17.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V16.B16], V4.B16
+	VMOV V10.B16, V16.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11d10 // bit v16.16b, v8.16b, v17.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VTBL V8.B16, [V16.B16], V8.B16
+	VMOV V14.B16, V16.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11d90 // bit v16.16b, v12.16b, v17.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V12
+	VTBL V12.B16, [V16.B16], V12.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01c41 // bit v1.16b, v2.16b, v16.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21dcd // bit v13.16b, v14.16b, v2.16b
+	VMOV V3.B16, V2.B16
+	VMOV V7.B16, V6.B16
+	VMOV V11.B16, V10.B16
+	FMOVQ F15, 416(RSP)
+	VMOV V0.B16, V3.B16
+	VMOV V4.B16, V7.B16
+	VMOV V8.B16, V11.B16
+	VMOV V12.B16, V14.B16
+	VMOV V1.B16, V0.B16
+	VMOV V5.B16, V4.B16
+	VMOV V9.B16, V8.B16
 	VMOV V13.B16, V12.B16
-	VMOV V2.B16, V1.B16
-	VMOV V6.B16, V5.B16
-	VMOV V10.B16, V9.B16
-	VMOV V14.B16, V13.B16
 	MOVD $0, R4
 L4:
 	MOVD len2+24(FP), R19
@@ -1412,7 +1326,7 @@ L4:
 	MOVD $8, R20
 	MADD R20, R19, R4, R6
 	MOVWU 4(R6), R19
-	VDUP R19, V2.S4
+	VDUP R19, V1.S4
 	MOVD len3+40(FP), R19
 	SUB R5, R19, R6
 	CMP $1, R6
@@ -1421,15 +1335,15 @@ L4:
 	MOVD $40, R20
 	MADD R20, R19, R5, R6
 	MOVD 0(R6), R19
-	VDUP R19, V6.D2
-	FMOVQ 128(RSP), F10
-	WORD $0x4eead4ca // fsub v10.2d, v6.2d, v10.2d
-	FMOVQ 144(RSP), F14
-	WORD $0x4eeed4ce // fsub v14.2d, v6.2d, v14.2d
+	VDUP R19, V5.D2
+	FMOVQ 128(RSP), F9
+	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
+	FMOVQ 144(RSP), F13
+	WORD $0x4eedd4ad // fsub v13.2d, v5.2d, v13.2d
 	FMOVQ 160(RSP), F15
-	WORD $0x4eefd4cf // fsub v15.2d, v6.2d, v15.2d
+	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
 	FMOVQ 176(RSP), F16
-	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
+	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
 	MOVD p3+32(FP), R19
 	MOVD $40, R20
 	MADD R20, R19, R5, R6
@@ -1456,10 +1370,10 @@ L4:
 	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
 	FMOVQ 304(RSP), F24
 	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
-	WORD $0x6e6add58 // fmul v24.2d, v10.2d, v10.2d
-	WORD $0x6e6eddd9 // fmul v25.2d, v14.2d, v14.2d
+	WORD $0x6e69dd38 // fmul v24.2d, v9.2d, v9.2d
+	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
 	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
-	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
+	WORD $0x6e65dcbb // fmul v27.2d, v5.2d, v5.2d
 	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
 	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
 	WORD $0x6e73de7e // fmul v30.2d, v19.2d, v19.2d
@@ -1487,800 +1401,16 @@ L4:
 	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
 	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
 	FMOVQ 384(RSP), F30
-	WORD $0x4e3e1c5e // and v30.16b, v2.16b, v30.16b
+	WORD $0x4e3e1c3e // and v30.16b, v1.16b, v30.16b
 	FMOVQ 400(RSP), F31
-	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
-	WORD $0x6ea08fde // cmeq v30.4s, v30.4s, v0.4s
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	VMOVQ $0x0, $0x0, V31
+	WORD $0x6ebf8fde // cmeq v30.4s, v30.4s, v31.4s
+	VMOVQ $0x0, $0x0, V31
+	WORD $0x6ebf8c21 // cmeq v1.4s, v1.4s, v31.4s
 	WORD $0x4e7e1f9c // bic v28.16b, v28.16b, v30.16b
-	WORD $0x4e621fa2 // bic v2.16b, v29.16b, v2.16b
-	WORD $0x4ea21f9d // orr v29.16b, v28.16b, v2.16b
-	VUZP1 V29.H8, V29.H8, V29.H8
-	FMOVD F29, R19
-	CBZ R19, L12
+	WORD $0x4e611fa1 // bic v1.16b, v29.16b, v1.16b
 	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R5
-	MOVD 24(R5), R19
-	VDUP R19, V29.D2
-	WORD $0x6e6adfaa // fmul v10.2d, v29.2d, v10.2d
-	WORD $0x6e6edfae // fmul v14.2d, v29.2d, v14.2d
-	WORD $0x6e6fdfaf // fmul v15.2d, v29.2d, v15.2d
-	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
-	WORD $0x4e78d7d8 // fadd v24.2d, v30.2d, v24.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
-	WORD $0x4e79d7d9 // fadd v25.2d, v30.2d, v25.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
-	WORD $0x4e7ad7da // fadd v26.2d, v30.2d, v26.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
-	WORD $0x4e7bd7db // fadd v27.2d, v30.2d, v27.2d
-	WORD $0x6e78fd4a // fdiv v10.2d, v10.2d, v24.2d
-	WORD $0x6e79fdce // fdiv v14.2d, v14.2d, v25.2d
-	WORD $0x6e7afdef // fdiv v15.2d, v15.2d, v26.2d
-	WORD $0x6e7bfcc6 // fdiv v6.2d, v6.2d, v27.2d
-	WORD $0x4eead46a // fsub v10.2d, v3.2d, v10.2d
-	WORD $0x4eeed4ee // fsub v14.2d, v7.2d, v14.2d
-	FMOVQ 432(RSP), F30
-	WORD $0x4eefd7cf // fsub v15.2d, v30.2d, v15.2d
-	FMOVQ 416(RSP), F30
-	WORD $0x4ee6d7c6 // fsub v6.2d, v30.2d, v6.2d
-	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
-	WORD $0x6e72dfb2 // fmul v18.2d, v29.2d, v18.2d
-	WORD $0x6e73dfb3 // fmul v19.2d, v29.2d, v19.2d
-	WORD $0x6e70dfb0 // fmul v16.2d, v29.2d, v16.2d
-	WORD $0x6e78fe31 // fdiv v17.2d, v17.2d, v24.2d
-	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
-	WORD $0x6e7afe73 // fdiv v19.2d, v19.2d, v26.2d
-	WORD $0x6e7bfe10 // fdiv v16.2d, v16.2d, v27.2d
-	WORD $0x4ef1d491 // fsub v17.2d, v4.2d, v17.2d
-	WORD $0x4ef2d512 // fsub v18.2d, v8.2d, v18.2d
-	WORD $0x4ef3d573 // fsub v19.2d, v11.2d, v19.2d
-	WORD $0x4ef0d590 // fsub v16.2d, v12.2d, v16.2d
-	WORD $0x6e75dfb5 // fmul v21.2d, v29.2d, v21.2d
-	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
-	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
-	WORD $0x6e74dfb4 // fmul v20.2d, v29.2d, v20.2d
-	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
-	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
-	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
-	WORD $0x6e7bfe94 // fdiv v20.2d, v20.2d, v27.2d
-	WORD $0x4ef5d435 // fsub v21.2d, v1.2d, v21.2d
-	WORD $0x4ef6d4b6 // fsub v22.2d, v5.2d, v22.2d
-	WORD $0x4ef7d537 // fsub v23.2d, v9.2d, v23.2d
-	WORD $0x4ef4d5b4 // fsub v20.2d, v13.2d, v20.2d
-	B L6
-L12:
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V20.B16
-L6:
-	WORD $0x0f20a798 // sxtl v24.2d, v28.2s
-	WORD $0x4f20a799 // sxtl2 v25.2d, v28.4s
-	WORD $0x0f20a45a // sxtl v26.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6eb81d43 // bit v3.16b, v10.16b, v24.16b
-	WORD $0x6eb91dc7 // bit v7.16b, v14.16b, v25.16b
-	FMOVQ 432(RSP), F10
-	WORD $0x6eba1dea // bit v10.16b, v15.16b, v26.16b
-	FMOVQ F10, 432(RSP)
-	FMOVQ 416(RSP), F10
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	FMOVQ F10, 416(RSP)
-	WORD $0x6eb81e24 // bit v4.16b, v17.16b, v24.16b
-	WORD $0x6eb91e48 // bit v8.16b, v18.16b, v25.16b
-	WORD $0x6eba1e6b // bit v11.16b, v19.16b, v26.16b
-	WORD $0x6ea21e0c // bit v12.16b, v16.16b, v2.16b
-	WORD $0x6eb81ea1 // bit v1.16b, v21.16b, v24.16b
-	WORD $0x6eb91ec5 // bit v5.16b, v22.16b, v25.16b
-	WORD $0x6eba1ee9 // bit v9.16b, v23.16b, v26.16b
-	WORD $0x6ea21e8d // bit v13.16b, v20.16b, v2.16b
-	ADD $1, R4, R4
-	ADD $-156, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 448(RSP)
-	MOVD R1, 456(RSP)
-	MOVD R2, 464(RSP)
-	MOVD R3, 472(RSP)
-	FMOVQ F3, 480(RSP)
-	FMOVQ F7, 496(RSP)
-	FMOVQ F4, 512(RSP)
-	FMOVQ F8, 528(RSP)
-	FMOVQ F11, 544(RSP)
-	FMOVQ F12, 560(RSP)
-	FMOVQ F1, 576(RSP)
-	FMOVQ F5, 592(RSP)
-	FMOVQ F9, 608(RSP)
-	FMOVQ F13, 624(RSP)
-	MOVD R4, 640(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 448(RSP), R0
-	MOVD 456(RSP), R1
-	MOVD 464(RSP), R2
-	MOVD 472(RSP), R3
-	FMOVQ 480(RSP), F3
-	FMOVQ 496(RSP), F7
-	FMOVQ 512(RSP), F4
-	FMOVQ 528(RSP), F8
-	FMOVQ 544(RSP), F11
-	FMOVQ 560(RSP), F12
-	FMOVQ 576(RSP), F1
-	FMOVQ 592(RSP), F5
-	FMOVQ 608(RSP), F9
-	FMOVQ 624(RSP), F13
-	MOVD 640(RSP), R4
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R5, R3
-	B L4
-L5:
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
-	VTBL V2.B16, [V4.B16], V2.B16
-	VMOV V3.B16, V4.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
-	VMOV V1.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1c66 // bit v6.16b, v3.16b, v10.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V8.B16], V1.B16
-	VMOV V7.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81c23 // bit v3.16b, v1.16b, v8.16b
-	VMOV V5.B16, V8.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1ce8 // bit v8.16b, v7.16b, v10.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71ca1 // bit v1.16b, v5.16b, v7.16b
-	FMOVQ F4, 0(R2)
-	FMOVQ F6, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F8, 64(R2)
-	FMOVQ F1, 80(R2)
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V11.B16], V1.B16
-	FMOVQ 432(RSP), F2
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOV V9.B16, V3.B16
-	FMOVQ 432(RSP), F4
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V12.B16], V4.B16
-	FMOVQ 416(RSP), F5
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOV V13.B16, V6.B16
-	FMOVQ 416(RSP), F7
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71da4 // bit v4.16b, v13.16b, v7.16b
-	FMOVQ F2, 96(R2)
-	FMOVQ F3, 112(R2)
-	FMOVQ F1, 128(R2)
-	FMOVQ F5, 144(R2)
-	FMOVQ F6, 160(R2)
-	FMOVQ F4, 176(R2)
-	ADD $192, R2, R2
-	ADD $704, R3, R3
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BLT L3
-	ADD $-313, R1, R1
-	CMP $0, R1
-	BGE L2
-	MOVD R0, 448(RSP)
-	MOVD R1, 456(RSP)
-	MOVD R2, 464(RSP)
-	MOVD R3, 472(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 448(RSP), R0
-	MOVD 456(RSP), R1
-	MOVD 464(RSP), R2
-	MOVD 472(RSP), R3
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R4
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R4, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R4, R3
-	B L2
-L3:
-	CMP $4, R0
-	BLT L8
-L7:
-	FMOVQ 0(R3), F1
-	FMOVQ 88(R3), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ 176(R3), F4
-	FMOVQ 264(R3), F5
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
-	FMOVQ 16(R3), F4
-	FMOVQ 104(R3), F5
-	WORD $0x4ec51887 // uzp1 v7.2d, v4.2d, v5.2d
-	FMOVQ 192(R3), F8
-	FMOVQ 280(R3), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
-	MOVD 32(R3), R19
-	FMOVD R19, F8
-	MOVD 120(R3), R19
-	VMOV R19, V8.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F9
-	MOVD 296(R3), R19
-	VMOV R19, V9.D[1]
-	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R2), F9
-	FMOVQ 16(R2), F11
-	FMOVQ 32(R2), F12
-	VMOV V9.B16, V13.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V14
-	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
-	FMOVQ 48(R2), F14
-	FMOVQ 64(R2), F15
-	FMOVQ 80(R2), F16
-	VMOV V14.B16, V17.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V18
-	WORD $0x6eb21df1 // bit v17.16b, v15.16b, v18.16b
-	VMOV V12.B16, V18.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V19
-	WORD $0x6eb31d32 // bit v18.16b, v9.16b, v19.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
-	VTBL V9.B16, [V18.B16], V9.B16
-	VMOV V16.B16, V18.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V19
-	WORD $0x6eb31dd2 // bit v18.16b, v14.16b, v19.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V14
-	VTBL V14.B16, [V18.B16], V14.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V18
-	WORD $0x6eb21d8b // bit v11.16b, v12.16b, v18.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1e0f // bit v15.16b, v16.16b, v12.16b
-	VMOV V13.B16, V12.B16
-	VMOV V17.B16, V16.B16
-	VMOV V9.B16, V13.B16
-	VMOV V14.B16, V17.B16
-	VMOV V11.B16, V9.B16
-	VMOV V15.B16, V14.B16
-	MOVD $0, R4
-L9:
-	MOVD len2+24(FP), R19
-	SUB R4, R19, R5
-	CMP $1, R5
-	BLT L10
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V11.S4
-	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L1
-	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 0(R6), R19
-	VDUP R19, V15.D2
-	WORD $0x4ee3d5f2 // fsub v18.2d, v15.2d, v3.2d
-	WORD $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
-	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 8(R6), R19
-	VDUP R19, V19.D2
-	WORD $0x4ee1d674 // fsub v20.2d, v19.2d, v1.2d
-	WORD $0x4ee2d673 // fsub v19.2d, v19.2d, v2.2d
-	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 16(R6), R19
-	VDUP R19, V21.D2
-	WORD $0x4ee7d6b6 // fsub v22.2d, v21.2d, v7.2d
-	WORD $0x4eead6b5 // fsub v21.2d, v21.2d, v10.2d
-	WORD $0x6e72de57 // fmul v23.2d, v18.2d, v18.2d
-	WORD $0x6e6fddf8 // fmul v24.2d, v15.2d, v15.2d
-	WORD $0x6e74de99 // fmul v25.2d, v20.2d, v20.2d
-	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x6e76ded9 // fmul v25.2d, v22.2d, v22.2d
-	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x6e77e499 // fcmge v25.2d, v4.2d, v23.2d
-	WORD $0x6e78e4ba // fcmge v26.2d, v5.2d, v24.2d
-	WORD $0x4e9a1b39 // uzp1 v25.4s, v25.4s, v26.4s
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
-	WORD $0x4e6b1f2b // bic v11.16b, v25.16b, v11.16b
-	VUZP1 V11.H8, V11.H8, V25.H8
-	FMOVD F25, R19
-	CBZ R19, L13
-	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R5
-	MOVD 24(R5), R19
-	VDUP R19, V25.D2
-	WORD $0x6e72df32 // fmul v18.2d, v25.2d, v18.2d
-	WORD $0x6e6fdf2f // fmul v15.2d, v25.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
-	WORD $0x4e77d757 // fadd v23.2d, v26.2d, v23.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
-	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
-	WORD $0x6e77fe52 // fdiv v18.2d, v18.2d, v23.2d
-	WORD $0x6e78fdef // fdiv v15.2d, v15.2d, v24.2d
-	WORD $0x4ef2d592 // fsub v18.2d, v12.2d, v18.2d
-	WORD $0x4eefd60f // fsub v15.2d, v16.2d, v15.2d
-	WORD $0x6e74df34 // fmul v20.2d, v25.2d, v20.2d
-	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
-	WORD $0x6e77fe94 // fdiv v20.2d, v20.2d, v23.2d
-	WORD $0x6e78fe73 // fdiv v19.2d, v19.2d, v24.2d
-	WORD $0x4ef4d5b4 // fsub v20.2d, v13.2d, v20.2d
-	WORD $0x4ef3d633 // fsub v19.2d, v17.2d, v19.2d
-	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	WORD $0x6e77fed6 // fdiv v22.2d, v22.2d, v23.2d
-	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
-	WORD $0x4ef6d536 // fsub v22.2d, v9.2d, v22.2d
-	WORD $0x4ef5d5d5 // fsub v21.2d, v14.2d, v21.2d
-	B L11
-L13:
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V21.B16
-L11:
-	WORD $0x0f20a577 // sxtl v23.2d, v11.2s
-	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	WORD $0x6eb71e4c // bit v12.16b, v18.16b, v23.16b
-	WORD $0x6eab1df0 // bit v16.16b, v15.16b, v11.16b
-	WORD $0x6eb71e8d // bit v13.16b, v20.16b, v23.16b
-	WORD $0x6eab1e71 // bit v17.16b, v19.16b, v11.16b
-	WORD $0x6eb71ec9 // bit v9.16b, v22.16b, v23.16b
-	WORD $0x6eab1eae // bit v14.16b, v21.16b, v11.16b
-	ADD $1, R4, R4
-	ADD $-90, R1, R1
-	CMP $0, R1
-	BGE L9
-	MOVD R0, 448(RSP)
-	MOVD R1, 456(RSP)
-	MOVD R2, 464(RSP)
-	MOVD R3, 472(RSP)
-	FMOVQ F3, 656(RSP)
-	FMOVQ F6, 672(RSP)
-	FMOVQ F1, 688(RSP)
-	FMOVQ F2, 704(RSP)
-	FMOVQ F7, 720(RSP)
-	FMOVQ F10, 736(RSP)
-	FMOVQ F4, 752(RSP)
-	FMOVQ F5, 768(RSP)
-	FMOVQ F8, 784(RSP)
-	FMOVQ F12, 800(RSP)
-	FMOVQ F16, 816(RSP)
-	FMOVQ F13, 832(RSP)
-	FMOVQ F17, 848(RSP)
-	FMOVQ F9, 864(RSP)
-	FMOVQ F14, 880(RSP)
-	MOVD R4, 896(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 448(RSP), R0
-	MOVD 456(RSP), R1
-	MOVD 464(RSP), R2
-	MOVD 472(RSP), R3
-	FMOVQ 656(RSP), F3
-	FMOVQ 672(RSP), F6
-	FMOVQ 688(RSP), F1
-	FMOVQ 704(RSP), F2
-	FMOVQ 720(RSP), F7
-	FMOVQ 736(RSP), F10
-	FMOVQ 752(RSP), F4
-	FMOVQ 768(RSP), F5
-	FMOVQ 784(RSP), F8
-	FMOVQ 800(RSP), F12
-	FMOVQ 816(RSP), F16
-	FMOVQ 832(RSP), F13
-	FMOVQ 848(RSP), F17
-	FMOVQ 864(RSP), F9
-	FMOVQ 880(RSP), F14
-	MOVD 896(RSP), R4
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R5, R3
-	B L9
-L10:
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V13.B16], V1.B16
-	VMOV V12.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOV V9.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d83 // bit v3.16b, v12.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V17.B16], V4.B16
-	VMOV V16.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOV V14.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71e06 // bit v6.16b, v16.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71dc4 // bit v4.16b, v14.16b, v7.16b
-	FMOVQ F2, 0(R2)
-	FMOVQ F3, 16(R2)
-	FMOVQ F1, 32(R2)
-	FMOVQ F5, 48(R2)
-	FMOVQ F6, 64(R2)
-	FMOVQ F4, 80(R2)
-	ADD $96, R2, R2
-	ADD $352, R3, R3
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L8
-	ADD $-181, R1, R1
-	CMP $0, R1
-	BGE L7
-	MOVD R0, 448(RSP)
-	MOVD R1, 456(RSP)
-	MOVD R2, 464(RSP)
-	MOVD R3, 472(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 448(RSP), R0
-	MOVD 456(RSP), R1
-	MOVD 464(RSP), R2
-	MOVD 472(RSP), R3
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R4
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R4, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R4, R3
-	B L7
-L8:
-L1:
-	MOVD n+48(FP), R19
-	SUB R0, R19, R0
-	MOVD R0, ret+56(FP)
-	RET
-
-TEXT ·swath_repel64_maskedneon(SB), 0, $1120-80
-	NO_LOCAL_POINTERS
-	VMOVQ $0x0, $0x0, V0
-	MOVD n+64(FP), R0
-	MOVD $131072, R1
-	MOVD p0+0(FP), R2
-	MOVD p1+8(FP), R3
-	CMP $8, R0
-	BLT L3
-L2:
-	MOVD n+64(FP), R19
-	SUB R0, R19, R4
-	MOVD p2+16(FP), R5
-	ADD $0, R4, R20
-	ADD R20>>3, R5, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 208(RSP)
-	ADD $4, R4, R20
-	ADD R20>>3, R5, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 224(RSP)
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	FMOVQ 32(R2), F3
-	FMOVQ F1, 240(RSP)
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	FMOVQ 240(RSP), F5
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	FMOVQ F5, 240(RSP)
-	FMOVQ 48(R2), F4
-	FMOVQ 64(R2), F5
-	FMOVQ 80(R2), F6
-	VMOV V4.B16, V7.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
-	FMOVQ 96(R2), F8
-	FMOVQ 112(R2), F9
-	FMOVQ 128(R2), F10
-	VMOV V8.B16, V11.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
-	FMOVQ 144(R2), F12
-	FMOVQ 160(R2), F13
-	FMOVQ 176(R2), F14
-	VMOV V12.B16, V15.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V16
-	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
-	VMOV V3.B16, V16.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V17
-	WORD $0x6eb11c30 // bit v16.16b, v1.16b, v17.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V16.B16], V1.B16
-	FMOVQ F1, 128(RSP)
-	VMOV V6.B16, V1.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V16
-	WORD $0x6eb01c81 // bit v1.16b, v4.16b, v16.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V1.B16], V1.B16
-	FMOVQ F1, 144(RSP)
-	VMOV V10.B16, V1.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d01 // bit v1.16b, v8.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V1.B16], V1.B16
-	FMOVQ F1, 160(RSP)
-	VMOV V14.B16, V1.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d81 // bit v1.16b, v12.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V1.B16], V1.B16
-	FMOVQ F1, 176(RSP)
-	VMOVQ $0x0, $0xffffffffffffffff, V1
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V1
-	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V1
-	WORD $0x6ea11d49 // bit v9.16b, v10.16b, v1.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V1
-	WORD $0x6ea11dcd // bit v13.16b, v14.16b, v1.16b
-	FMOVQ 208(RSP), F1
-	FMOVQ 224(RSP), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	FMOVQ F1, 192(RSP)
-	FMOVQ 192(RSP), F1
-	VUZP1 V1.H8, V1.H8, V1.H8
-	FMOVD F1, R19
-	CBZ R19, L15
-	FMOVQ 0(R3), F1
-	FMOVQ 88(R3), F3
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	FMOVQ F4, 256(RSP)
-	FMOVQ 176(R3), F4
-	FMOVQ 264(R3), F6
-	WORD $0x4ec61888 // uzp1 v8.2d, v4.2d, v6.2d
-	FMOVQ F8, 272(RSP)
-	FMOVQ 352(R3), F8
-	FMOVQ 440(R3), F10
-	WORD $0x4eca190c // uzp1 v12.2d, v8.2d, v10.2d
-	FMOVQ F12, 288(RSP)
-	FMOVQ 528(R3), F12
-	FMOVQ 616(R3), F14
-	WORD $0x4ece1990 // uzp1 v16.2d, v12.2d, v14.2d
-	FMOVQ F16, 304(RSP)
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 320(RSP)
-	WORD $0x4ec65881 // uzp2 v1.2d, v4.2d, v6.2d
-	FMOVQ F1, 336(RSP)
-	WORD $0x4eca5901 // uzp2 v1.2d, v8.2d, v10.2d
-	FMOVQ F1, 352(RSP)
-	WORD $0x4ece5981 // uzp2 v1.2d, v12.2d, v14.2d
-	FMOVQ F1, 368(RSP)
-	FMOVQ 16(R3), F1
-	FMOVQ 104(R3), F3
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	FMOVQ F4, 384(RSP)
-	FMOVQ 192(R3), F4
-	FMOVQ 280(R3), F6
-	WORD $0x4ec61888 // uzp1 v8.2d, v4.2d, v6.2d
-	FMOVQ F8, 400(RSP)
-	FMOVQ 368(R3), F8
-	FMOVQ 456(R3), F10
-	WORD $0x4eca190c // uzp1 v12.2d, v8.2d, v10.2d
-	FMOVQ F12, 416(RSP)
-	FMOVQ 544(R3), F12
-	FMOVQ 632(R3), F14
-	WORD $0x4ece1990 // uzp1 v16.2d, v12.2d, v14.2d
-	FMOVQ F16, 432(RSP)
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 448(RSP)
-	WORD $0x4ec65881 // uzp2 v1.2d, v4.2d, v6.2d
-	FMOVQ F1, 464(RSP)
-	WORD $0x4eca5901 // uzp2 v1.2d, v8.2d, v10.2d
-	FMOVQ F1, 480(RSP)
-	WORD $0x4ece5981 // uzp2 v1.2d, v12.2d, v14.2d
-	FMOVQ F1, 496(RSP)
-	MOVD 32(R3), R19
-	FMOVD R19, F1
-	MOVD 120(R3), R19
-	VMOV R19, V1.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F3
-	MOVD 296(R3), R19
-	VMOV R19, V3.D[1]
-	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 512(RSP)
-	MOVD 384(R3), R19
-	FMOVD R19, F1
-	MOVD 472(R3), R19
-	VMOV R19, V1.D[1]
-	MOVD 560(R3), R19
-	FMOVD R19, F3
-	MOVD 648(R3), R19
-	VMOV R19, V3.D[1]
-	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 528(RSP)
-	FMOVQ 240(RSP), F1
-	VMOV V7.B16, V3.B16
-	VMOV V11.B16, V4.B16
-	VMOV V15.B16, V6.B16
-	FMOVQ 128(RSP), F7
-	FMOVQ 144(RSP), F8
-	FMOVQ 160(RSP), F10
-	FMOVQ 176(RSP), F11
-	VMOV V2.B16, V12.B16
-	VMOV V5.B16, V14.B16
-	FMOVQ F9, 560(RSP)
-	FMOVQ F13, 544(RSP)
-	MOVD $0, R4
-	FMOVQ 192(RSP), F2
-	VUZP1 V2.H8, V2.H8, V2.H8
-	FMOVD F2, R19
-	CBZ R19, L6
-L5:
-	MOVD len3+40(FP), R19
-	SUB R4, R19, R5
-	CMP $1, R5
-	BLT L6
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V2.S4
-	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L1
-	MOVD p4+48(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 0(R6), R19
-	VDUP R19, V5.D2
-	FMOVQ 256(RSP), F9
-	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
-	FMOVQ 272(RSP), F13
-	WORD $0x4eedd4ad // fsub v13.2d, v5.2d, v13.2d
-	FMOVQ 288(RSP), F15
-	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
-	FMOVQ 304(RSP), F16
-	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
-	MOVD p4+48(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 8(R6), R19
-	VDUP R19, V16.D2
-	FMOVQ 320(RSP), F17
-	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
-	FMOVQ 336(RSP), F18
-	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
-	FMOVQ 352(RSP), F19
-	WORD $0x4ef3d613 // fsub v19.2d, v16.2d, v19.2d
-	FMOVQ 368(RSP), F20
-	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	MOVD p4+48(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 16(R6), R19
-	VDUP R19, V20.D2
-	FMOVQ 384(RSP), F21
-	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
-	FMOVQ 400(RSP), F22
-	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
-	FMOVQ 416(RSP), F23
-	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
-	FMOVQ 432(RSP), F24
-	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
-	WORD $0x6e69dd38 // fmul v24.2d, v9.2d, v9.2d
-	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
-	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
-	WORD $0x6e65dcbb // fmul v27.2d, v5.2d, v5.2d
-	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
-	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
-	WORD $0x6e73de7e // fmul v30.2d, v19.2d, v19.2d
-	WORD $0x6e70de1f // fmul v31.2d, v16.2d, v16.2d
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	WORD $0x4e7fd77b // fadd v27.2d, v27.2d, v31.2d
-	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
-	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
-	WORD $0x6e77defe // fmul v30.2d, v23.2d, v23.2d
-	WORD $0x6e74de9f // fmul v31.2d, v20.2d, v20.2d
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	WORD $0x4e7fd77b // fadd v27.2d, v27.2d, v31.2d
-	FMOVQ 448(RSP), F28
-	WORD $0x6e78e79c // fcmge v28.2d, v28.2d, v24.2d
-	FMOVQ 464(RSP), F29
-	WORD $0x6e79e7bd // fcmge v29.2d, v29.2d, v25.2d
-	FMOVQ 480(RSP), F30
-	WORD $0x6e7ae7de // fcmge v30.2d, v30.2d, v26.2d
-	FMOVQ 496(RSP), F31
-	WORD $0x6e7be7ff // fcmge v31.2d, v31.2d, v27.2d
-	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
-	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
-	FMOVQ 512(RSP), F30
-	WORD $0x4e3e1c5e // and v30.16b, v2.16b, v30.16b
-	FMOVQ 528(RSP), F31
-	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
-	WORD $0x6ea08fde // cmeq v30.4s, v30.4s, v0.4s
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x4e7e1f9c // bic v28.16b, v28.16b, v30.16b
-	WORD $0x4e621fa2 // bic v2.16b, v29.16b, v2.16b
-	FMOVQ 208(RSP), F29
-	WORD $0x4e3c1fbd // and v29.16b, v29.16b, v28.16b
-	FMOVQ 224(RSP), F30
-	WORD $0x4e221fde // and v30.16b, v30.16b, v2.16b
-	WORD $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	VUZP1 V29.H8, V29.H8, V29.H8
-	FMOVD F29, R19
-	CBZ R19, L14
-	MOVD p4+48(FP), R19
 	MOVD $40, R20
 	MADD R20, R19, R5, R5
 	MOVD 24(R5), R19
@@ -2301,10 +1431,11 @@ L5:
 	WORD $0x6e79fdad // fdiv v13.2d, v13.2d, v25.2d
 	WORD $0x6e7afdef // fdiv v15.2d, v15.2d, v26.2d
 	WORD $0x6e7bfca5 // fdiv v5.2d, v5.2d, v27.2d
-	WORD $0x4ee9d429 // fsub v9.2d, v1.2d, v9.2d
-	WORD $0x4eedd46d // fsub v13.2d, v3.2d, v13.2d
-	WORD $0x4eefd48f // fsub v15.2d, v4.2d, v15.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
+	WORD $0x4ee9d449 // fsub v9.2d, v2.2d, v9.2d
+	WORD $0x4eedd4cd // fsub v13.2d, v6.2d, v13.2d
+	WORD $0x4eefd54f // fsub v15.2d, v10.2d, v15.2d
+	FMOVQ 416(RSP), F30
+	WORD $0x4ee5d7c5 // fsub v5.2d, v30.2d, v5.2d
 	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
 	WORD $0x6e72dfb2 // fmul v18.2d, v29.2d, v18.2d
 	WORD $0x6e73dfb3 // fmul v19.2d, v29.2d, v19.2d
@@ -2313,10 +1444,10 @@ L5:
 	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
 	WORD $0x6e7afe73 // fdiv v19.2d, v19.2d, v26.2d
 	WORD $0x6e7bfe10 // fdiv v16.2d, v16.2d, v27.2d
-	WORD $0x4ef1d4f1 // fsub v17.2d, v7.2d, v17.2d
-	WORD $0x4ef2d512 // fsub v18.2d, v8.2d, v18.2d
-	WORD $0x4ef3d553 // fsub v19.2d, v10.2d, v19.2d
-	WORD $0x4ef0d570 // fsub v16.2d, v11.2d, v16.2d
+	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
+	WORD $0x4ef2d4f2 // fsub v18.2d, v7.2d, v18.2d
+	WORD $0x4ef3d573 // fsub v19.2d, v11.2d, v19.2d
+	WORD $0x4ef0d5d0 // fsub v16.2d, v14.2d, v16.2d
 	WORD $0x6e75dfb5 // fmul v21.2d, v29.2d, v21.2d
 	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
 	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
@@ -2325,83 +1456,814 @@ L5:
 	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
 	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
 	WORD $0x6e7bfe94 // fdiv v20.2d, v20.2d, v27.2d
-	WORD $0x4ef5d595 // fsub v21.2d, v12.2d, v21.2d
-	WORD $0x4ef6d5d6 // fsub v22.2d, v14.2d, v22.2d
-	FMOVQ 560(RSP), F24
-	WORD $0x4ef7d717 // fsub v23.2d, v24.2d, v23.2d
-	FMOVQ 544(RSP), F24
-	WORD $0x4ef4d714 // fsub v20.2d, v24.2d, v20.2d
-	B L7
-L14:
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V20.B16
-L7:
+	WORD $0x4ef5d415 // fsub v21.2d, v0.2d, v21.2d
+	WORD $0x4ef6d496 // fsub v22.2d, v4.2d, v22.2d
+	WORD $0x4ef7d517 // fsub v23.2d, v8.2d, v23.2d
+	WORD $0x4ef4d594 // fsub v20.2d, v12.2d, v20.2d
 	WORD $0x0f20a798 // sxtl v24.2d, v28.2s
 	WORD $0x4f20a799 // sxtl2 v25.2d, v28.4s
-	WORD $0x0f20a45a // sxtl v26.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6eb81d21 // bit v1.16b, v9.16b, v24.16b
-	WORD $0x6eb91da3 // bit v3.16b, v13.16b, v25.16b
-	WORD $0x6eba1de4 // bit v4.16b, v15.16b, v26.16b
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	WORD $0x6eb81e27 // bit v7.16b, v17.16b, v24.16b
-	WORD $0x6eb91e48 // bit v8.16b, v18.16b, v25.16b
-	WORD $0x6eba1e6a // bit v10.16b, v19.16b, v26.16b
-	WORD $0x6ea21e0b // bit v11.16b, v16.16b, v2.16b
-	WORD $0x6eb81eac // bit v12.16b, v21.16b, v24.16b
-	WORD $0x6eb91ece // bit v14.16b, v22.16b, v25.16b
-	FMOVQ 560(RSP), F5
-	WORD $0x6eba1ee5 // bit v5.16b, v23.16b, v26.16b
-	FMOVQ F5, 560(RSP)
-	FMOVQ 544(RSP), F5
-	WORD $0x6ea21e85 // bit v5.16b, v20.16b, v2.16b
-	FMOVQ F5, 544(RSP)
+	WORD $0x0f20a43a // sxtl v26.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x6eb81d22 // bit v2.16b, v9.16b, v24.16b
+	WORD $0x6eb91da6 // bit v6.16b, v13.16b, v25.16b
+	WORD $0x6eba1dea // bit v10.16b, v15.16b, v26.16b
+	FMOVQ 416(RSP), F9
+	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
+	FMOVQ F9, 416(RSP)
+	WORD $0x6eb81e23 // bit v3.16b, v17.16b, v24.16b
+	WORD $0x6eb91e47 // bit v7.16b, v18.16b, v25.16b
+	WORD $0x6eba1e6b // bit v11.16b, v19.16b, v26.16b
+	WORD $0x6ea11e0e // bit v14.16b, v16.16b, v1.16b
+	WORD $0x6eb81ea0 // bit v0.16b, v21.16b, v24.16b
+	WORD $0x6eb91ec4 // bit v4.16b, v22.16b, v25.16b
+	WORD $0x6eba1ee8 // bit v8.16b, v23.16b, v26.16b
+	WORD $0x6ea11e8c // bit v12.16b, v20.16b, v1.16b
 	ADD $1, R4, R4
-	ADD $-164, R1, R1
+	ADD $-153, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 432(RSP)
+	MOVD R1, 440(RSP)
+	MOVD R2, 448(RSP)
+	MOVD R3, 456(RSP)
+	FMOVQ F2, 464(RSP)
+	FMOVQ F6, 480(RSP)
+	FMOVQ F10, 496(RSP)
+	FMOVQ F3, 512(RSP)
+	FMOVQ F7, 528(RSP)
+	FMOVQ F11, 544(RSP)
+	FMOVQ F14, 560(RSP)
+	FMOVQ F0, 576(RSP)
+	FMOVQ F4, 592(RSP)
+	FMOVQ F8, 608(RSP)
+	FMOVQ F12, 624(RSP)
+	MOVD R4, 640(RSP)
+	CALL pause<>(SB)
+	MOVD 432(RSP), R0
+	MOVD 440(RSP), R1
+	MOVD 448(RSP), R2
+	MOVD 456(RSP), R3
+	FMOVQ 464(RSP), F2
+	FMOVQ 480(RSP), F6
+	FMOVQ 496(RSP), F10
+	FMOVQ 512(RSP), F3
+	FMOVQ 528(RSP), F7
+	FMOVQ 544(RSP), F11
+	FMOVQ 560(RSP), F14
+	FMOVQ 576(RSP), F0
+	FMOVQ 592(RSP), F4
+	FMOVQ 608(RSP), F8
+	FMOVQ 624(RSP), F12
+	MOVD 640(RSP), R4
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $88, R20
+	MADD R20, R19, R5, R3
+	B L4
+L5:
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	VTBL V1.B16, [V3.B16], V1.B16
+	VMOV V2.B16, V3.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
+	VMOV V0.B16, V5.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91c45 // bit v5.16b, v2.16b, v9.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	VTBL V0.B16, [V7.B16], V0.B16
+	VMOV V6.B16, V2.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71c02 // bit v2.16b, v0.16b, v7.16b
+	VMOV V4.B16, V7.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91cc7 // bit v7.16b, v6.16b, v9.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c80 // bit v0.16b, v4.16b, v6.16b
+	FMOVQ F3, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F1, 32(R2)
+	FMOVQ F2, 48(R2)
+	FMOVQ F7, 64(R2)
+	FMOVQ F0, 80(R2)
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	VTBL V0.B16, [V11.B16], V0.B16
+	VMOV V10.B16, V1.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V8.B16, V2.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31d42 // bit v2.16b, v10.16b, v3.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31d00 // bit v0.16b, v8.16b, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V14.B16], V3.B16
+	FMOVQ 416(RSP), F4
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	VMOV V12.B16, V5.B16
+	FMOVQ 416(RSP), F6
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61d83 // bit v3.16b, v12.16b, v6.16b
+	FMOVQ F1, 96(R2)
+	FMOVQ F2, 112(R2)
+	FMOVQ F0, 128(R2)
+	FMOVQ F4, 144(R2)
+	FMOVQ F5, 160(R2)
+	FMOVQ F3, 176(R2)
+	ADD $192, R2, R2
+	ADD $704, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-310, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 432(RSP)
+	MOVD R1, 440(RSP)
+	MOVD R2, 448(RSP)
+	MOVD R3, 456(RSP)
+	CALL pause<>(SB)
+	MOVD 432(RSP), R0
+	MOVD 440(RSP), R1
+	MOVD 448(RSP), R2
+	MOVD 456(RSP), R3
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $88, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L7
+L6:
+	FMOVQ 0(R3), F0
+	FMOVQ 88(R3), F1
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	FMOVQ 176(R3), F3
+	FMOVQ 264(R3), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
+	FMOVQ 16(R3), F3
+	FMOVQ 104(R3), F4
+	WORD $0x4ec41866 // uzp1 v6.2d, v3.2d, v4.2d
+	FMOVQ 192(R3), F7
+	FMOVQ 280(R3), F8
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ec858e4 // uzp2 v4.2d, v7.2d, v8.2d
+	MOVD 32(R3), R19
+	FMOVD R19, F7
+	MOVD 120(R3), R19
+	VMOV R19, V7.D[1]
+	MOVD 208(R3), R19
+	FMOVD R19, F8
+	MOVD 296(R3), R19
+	VMOV R19, V8.D[1]
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F10
+	FMOVQ 32(R2), F11
+	VMOV V8.B16, V12.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V13
+	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
+	FMOVQ 48(R2), F13
+	FMOVQ 64(R2), F14
+	FMOVQ 80(R2), F15
+	VMOV V13.B16, V16.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11dd0 // bit v16.16b, v14.16b, v17.16b
+	VMOV V11.B16, V17.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V18
+	WORD $0x6eb21d11 // bit v17.16b, v8.16b, v18.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VTBL V8.B16, [V17.B16], V8.B16
+	VMOV V15.B16, V17.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V18
+	WORD $0x6eb21db1 // bit v17.16b, v13.16b, v18.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V13
+	VTBL V13.B16, [V17.B16], V13.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11d6a // bit v10.16b, v11.16b, v17.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1dee // bit v14.16b, v15.16b, v11.16b
+	VMOV V12.B16, V11.B16
+	VMOV V16.B16, V15.B16
+	VMOV V8.B16, V12.B16
+	VMOV V13.B16, V16.B16
+	VMOV V10.B16, V8.B16
+	VMOV V14.B16, V13.B16
+	MOVD $0, R4
+L8:
+	MOVD len2+24(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L9
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V10.S4
+	MOVD len3+40(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p3+32(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R5, R6
+	MOVD 0(R6), R19
+	VDUP R19, V14.D2
+	WORD $0x4ee2d5d1 // fsub v17.2d, v14.2d, v2.2d
+	WORD $0x4ee5d5ce // fsub v14.2d, v14.2d, v5.2d
+	MOVD p3+32(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R5, R6
+	MOVD 8(R6), R19
+	VDUP R19, V18.D2
+	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
+	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
+	MOVD p3+32(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R5, R6
+	MOVD 16(R6), R19
+	VDUP R19, V20.D2
+	WORD $0x4ee6d695 // fsub v21.2d, v20.2d, v6.2d
+	WORD $0x4ee9d694 // fsub v20.2d, v20.2d, v9.2d
+	WORD $0x6e71de36 // fmul v22.2d, v17.2d, v17.2d
+	WORD $0x6e6eddd7 // fmul v23.2d, v14.2d, v14.2d
+	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
+	WORD $0x6e72de59 // fmul v25.2d, v18.2d, v18.2d
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x6e75deb8 // fmul v24.2d, v21.2d, v21.2d
+	WORD $0x6e74de99 // fmul v25.2d, v20.2d, v20.2d
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x6e76e478 // fcmge v24.2d, v3.2d, v22.2d
+	WORD $0x6e77e499 // fcmge v25.2d, v4.2d, v23.2d
+	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	VMOVQ $0x0, $0x0, V25
+	WORD $0x6eb98d4a // cmeq v10.4s, v10.4s, v25.4s
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
+	MOVD p3+32(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R5, R5
+	MOVD 24(R5), R19
+	VDUP R19, V24.D2
+	WORD $0x6e71df11 // fmul v17.2d, v24.2d, v17.2d
+	WORD $0x6e6edf0e // fmul v14.2d, v24.2d, v14.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
+	WORD $0x6e76fe31 // fdiv v17.2d, v17.2d, v22.2d
+	WORD $0x6e77fdce // fdiv v14.2d, v14.2d, v23.2d
+	WORD $0x4ef1d571 // fsub v17.2d, v11.2d, v17.2d
+	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
+	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6e76fe73 // fdiv v19.2d, v19.2d, v22.2d
+	WORD $0x6e77fe52 // fdiv v18.2d, v18.2d, v23.2d
+	WORD $0x4ef3d593 // fsub v19.2d, v12.2d, v19.2d
+	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
+	WORD $0x6e75df15 // fmul v21.2d, v24.2d, v21.2d
+	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
+	WORD $0x6e76feb5 // fdiv v21.2d, v21.2d, v22.2d
+	WORD $0x6e77fe94 // fdiv v20.2d, v20.2d, v23.2d
+	WORD $0x4ef5d515 // fsub v21.2d, v8.2d, v21.2d
+	WORD $0x4ef4d5b4 // fsub v20.2d, v13.2d, v20.2d
+	WORD $0x0f20a556 // sxtl v22.2d, v10.2s
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x6eb61e2b // bit v11.16b, v17.16b, v22.16b
+	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
+	WORD $0x6eb61e6c // bit v12.16b, v19.16b, v22.16b
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
+	WORD $0x6eb61ea8 // bit v8.16b, v21.16b, v22.16b
+	WORD $0x6eaa1e8d // bit v13.16b, v20.16b, v10.16b
+	ADD $1, R4, R4
+	ADD $-88, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 432(RSP)
+	MOVD R1, 440(RSP)
+	MOVD R2, 448(RSP)
+	MOVD R3, 456(RSP)
+	FMOVQ F2, 656(RSP)
+	FMOVQ F5, 672(RSP)
+	FMOVQ F0, 688(RSP)
+	FMOVQ F1, 704(RSP)
+	FMOVQ F6, 720(RSP)
+	FMOVQ F9, 736(RSP)
+	FMOVQ F3, 752(RSP)
+	FMOVQ F4, 768(RSP)
+	FMOVQ F7, 784(RSP)
+	FMOVQ F11, 800(RSP)
+	FMOVQ F15, 816(RSP)
+	FMOVQ F12, 832(RSP)
+	FMOVQ F16, 848(RSP)
+	FMOVQ F8, 864(RSP)
+	FMOVQ F13, 880(RSP)
+	MOVD R4, 896(RSP)
+	CALL pause<>(SB)
+	MOVD 432(RSP), R0
+	MOVD 440(RSP), R1
+	MOVD 448(RSP), R2
+	MOVD 456(RSP), R3
+	FMOVQ 656(RSP), F2
+	FMOVQ 672(RSP), F5
+	FMOVQ 688(RSP), F0
+	FMOVQ 704(RSP), F1
+	FMOVQ 720(RSP), F6
+	FMOVQ 736(RSP), F9
+	FMOVQ 752(RSP), F3
+	FMOVQ 768(RSP), F4
+	FMOVQ 784(RSP), F7
+	FMOVQ 800(RSP), F11
+	FMOVQ 816(RSP), F15
+	FMOVQ 832(RSP), F12
+	FMOVQ 848(RSP), F16
+	FMOVQ 864(RSP), F8
+	FMOVQ 880(RSP), F13
+	MOVD 896(RSP), R4
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $88, R20
+	MADD R20, R19, R5, R3
+	B L8
+L9:
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	VTBL V0.B16, [V12.B16], V0.B16
+	VMOV V11.B16, V1.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V8.B16, V2.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31d00 // bit v0.16b, v8.16b, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V16.B16], V3.B16
+	VMOV V15.B16, V4.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	VMOV V13.B16, V5.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61de5 // bit v5.16b, v15.16b, v6.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61da3 // bit v3.16b, v13.16b, v6.16b
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F0, 32(R2)
+	FMOVQ F4, 48(R2)
+	FMOVQ F5, 64(R2)
+	FMOVQ F3, 80(R2)
+	ADD $96, R2, R2
+	ADD $352, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L7
+	ADD $-179, R1, R1
+	CMP $0, R1
+	BGE L6
+	MOVD R0, 432(RSP)
+	MOVD R1, 440(RSP)
+	MOVD R2, 448(RSP)
+	MOVD R3, 456(RSP)
+	CALL pause<>(SB)
+	MOVD 432(RSP), R0
+	MOVD 440(RSP), R1
+	MOVD 448(RSP), R2
+	MOVD 456(RSP), R3
+	MOVD $131072, R1
+	MOVD n+48(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $88, R20
+	MADD R20, R19, R4, R3
+	B L6
+L7:
+L1:
+	MOVD n+48(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+56(FP)
+	RET
+
+TEXT ·swath_repel64_maskedneon(SB), 0, $1152-80
+	NO_LOCAL_POINTERS
+	MOVD n+64(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+L2:
+	MOVD n+64(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V0.S4
+	VMOVQ $0x200000001, $0x800000004, V1
+	VCMTST V1.S4, V0.S4, V0.S4
+	FMOVQ F0, 128(RSP)
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V0.S4
+	VMOVQ $0x200000001, $0x800000004, V1
+	VCMTST V1.S4, V0.S4, V0.S4
+	FMOVQ F0, 144(RSP)
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ F0, 240(RSP)
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	FMOVQ 240(RSP), F4
+	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
+	FMOVQ F4, 240(RSP)
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	VMOV V3.B16, V6.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	FMOVQ 96(R2), F7
+	FMOVQ 112(R2), F8
+	FMOVQ 128(R2), F9
+	VMOV V7.B16, V10.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
+	FMOVQ 144(R2), F11
+	FMOVQ 160(R2), F12
+	FMOVQ 176(R2), F13
+	VMOV V11.B16, V14.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1d8e // bit v14.16b, v12.16b, v15.16b
+	VMOV V2.B16, V15.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01c0f // bit v15.16b, v0.16b, v16.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	VTBL V0.B16, [V15.B16], V0.B16
+	FMOVQ F0, 160(RSP)
+	VMOV V5.B16, V0.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1c60 // bit v0.16b, v3.16b, v15.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V0.B16], V0.B16
+	FMOVQ F0, 176(RSP)
+	VMOV V9.B16, V0.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V0.B16], V0.B16
+	FMOVQ F0, 192(RSP)
+	VMOV V13.B16, V0.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31d60 // bit v0.16b, v11.16b, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V0.B16], V0.B16
+	FMOVQ F0, 208(RSP)
+	FMOVQ F1, 304(RSP)
+	VMOVQ $0x0, $0xffffffffffffffff, V0
+	FMOVQ 304(RSP), F1
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 304(RSP)
+	FMOVQ F4, 320(RSP)
+	VMOVQ $0x0, $0xffffffffffffffff, V0
+	FMOVQ 320(RSP), F1
+	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
+	FMOVQ F1, 320(RSP)
+	VMOVQ $0x0, $0xffffffffffffffff, V0
+	WORD $0x6ea01d28 // bit v8.16b, v9.16b, v0.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V0
+	WORD $0x6ea01dac // bit v12.16b, v13.16b, v0.16b
+	FMOVQ 128(RSP), F0
+	FMOVQ 144(RSP), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 224(RSP)
+	FMOVQ 224(RSP), F0
+	VUZP1 V0.H8, V0.H8, V0.H8
+	FMOVD F0, R19
+	CBZ R19, L12
+	FMOVQ 0(R3), F0
+	FMOVQ 88(R3), F1
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	FMOVQ F2, 256(RSP)
+	FMOVQ 176(R3), F2
+	FMOVQ 264(R3), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ F4, 272(RSP)
+	FMOVQ 352(R3), F4
+	FMOVQ 440(R3), F5
+	WORD $0x4ec51887 // uzp1 v7.2d, v4.2d, v5.2d
+	FMOVQ F7, 288(RSP)
+	FMOVQ 528(R3), F7
+	FMOVQ 616(R3), F9
+	WORD $0x4ec918eb // uzp1 v11.2d, v7.2d, v9.2d
+	FMOVQ F11, 336(RSP)
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 352(RSP)
+	WORD $0x4ec35840 // uzp2 v0.2d, v2.2d, v3.2d
+	FMOVQ F0, 368(RSP)
+	WORD $0x4ec55880 // uzp2 v0.2d, v4.2d, v5.2d
+	FMOVQ F0, 384(RSP)
+	WORD $0x4ec958e0 // uzp2 v0.2d, v7.2d, v9.2d
+	FMOVQ F0, 400(RSP)
+	FMOVQ 16(R3), F0
+	FMOVQ 104(R3), F1
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	FMOVQ F2, 416(RSP)
+	FMOVQ 192(R3), F2
+	FMOVQ 280(R3), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ F4, 432(RSP)
+	FMOVQ 368(R3), F4
+	FMOVQ 456(R3), F5
+	WORD $0x4ec51887 // uzp1 v7.2d, v4.2d, v5.2d
+	FMOVQ F7, 448(RSP)
+	FMOVQ 544(R3), F7
+	FMOVQ 632(R3), F9
+	WORD $0x4ec918eb // uzp1 v11.2d, v7.2d, v9.2d
+	FMOVQ F11, 464(RSP)
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 480(RSP)
+	WORD $0x4ec35840 // uzp2 v0.2d, v2.2d, v3.2d
+	FMOVQ F0, 496(RSP)
+	WORD $0x4ec55880 // uzp2 v0.2d, v4.2d, v5.2d
+	FMOVQ F0, 512(RSP)
+	WORD $0x4ec958e0 // uzp2 v0.2d, v7.2d, v9.2d
+	FMOVQ F0, 528(RSP)
+	MOVD 32(R3), R19
+	FMOVD R19, F0
+	MOVD 120(R3), R19
+	VMOV R19, V0.D[1]
+	MOVD 208(R3), R19
+	FMOVD R19, F1
+	MOVD 296(R3), R19
+	VMOV R19, V1.D[1]
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 544(RSP)
+	MOVD 384(R3), R19
+	FMOVD R19, F0
+	MOVD 472(R3), R19
+	VMOV R19, V0.D[1]
+	MOVD 560(R3), R19
+	FMOVD R19, F1
+	MOVD 648(R3), R19
+	VMOV R19, V1.D[1]
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 560(RSP)
+	FMOVQ 240(RSP), F0
+	VMOV V6.B16, V1.B16
+	VMOV V10.B16, V2.B16
+	VMOV V14.B16, V3.B16
+	FMOVQ 160(RSP), F4
+	FMOVQ 176(RSP), F5
+	FMOVQ 192(RSP), F6
+	FMOVQ 208(RSP), F7
+	FMOVQ 304(RSP), F9
+	FMOVQ 320(RSP), F10
+	VMOV V8.B16, V11.B16
+	FMOVQ F12, 576(RSP)
+	MOVD $0, R4
+	FMOVQ 224(RSP), F8
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L6
+L5:
+	MOVD len3+40(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L6
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R5
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R6
+	MOVWU 4(R6), R19
+	VDUP R19, V8.S4
+	MOVD len4+56(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p4+48(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R5, R6
+	MOVD 0(R6), R19
+	VDUP R19, V12.D2
+	FMOVQ 256(RSP), F13
+	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
+	FMOVQ 272(RSP), F14
+	WORD $0x4eeed58e // fsub v14.2d, v12.2d, v14.2d
+	FMOVQ 288(RSP), F15
+	WORD $0x4eefd58f // fsub v15.2d, v12.2d, v15.2d
+	FMOVQ 336(RSP), F16
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	MOVD p4+48(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R5, R6
+	MOVD 8(R6), R19
+	VDUP R19, V16.D2
+	FMOVQ 352(RSP), F17
+	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
+	FMOVQ 368(RSP), F18
+	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
+	FMOVQ 384(RSP), F19
+	WORD $0x4ef3d613 // fsub v19.2d, v16.2d, v19.2d
+	FMOVQ 400(RSP), F20
+	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
+	MOVD p4+48(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R5, R6
+	MOVD 16(R6), R19
+	VDUP R19, V20.D2
+	FMOVQ 416(RSP), F21
+	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
+	FMOVQ 432(RSP), F22
+	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
+	FMOVQ 448(RSP), F23
+	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
+	FMOVQ 464(RSP), F24
+	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
+	WORD $0x6e6dddb8 // fmul v24.2d, v13.2d, v13.2d
+	WORD $0x6e6eddd9 // fmul v25.2d, v14.2d, v14.2d
+	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
+	WORD $0x6e6cdd9b // fmul v27.2d, v12.2d, v12.2d
+	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
+	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
+	WORD $0x6e73de7e // fmul v30.2d, v19.2d, v19.2d
+	WORD $0x6e70de1f // fmul v31.2d, v16.2d, v16.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x4e7fd77b // fadd v27.2d, v27.2d, v31.2d
+	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
+	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
+	WORD $0x6e77defe // fmul v30.2d, v23.2d, v23.2d
+	WORD $0x6e74de9f // fmul v31.2d, v20.2d, v20.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x4e7fd77b // fadd v27.2d, v27.2d, v31.2d
+	FMOVQ 480(RSP), F28
+	WORD $0x6e78e79c // fcmge v28.2d, v28.2d, v24.2d
+	FMOVQ 496(RSP), F29
+	WORD $0x6e79e7bd // fcmge v29.2d, v29.2d, v25.2d
+	FMOVQ 512(RSP), F30
+	WORD $0x6e7ae7de // fcmge v30.2d, v30.2d, v26.2d
+	FMOVQ 528(RSP), F31
+	WORD $0x6e7be7ff // fcmge v31.2d, v31.2d, v27.2d
+	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
+	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
+	FMOVQ 544(RSP), F30
+	WORD $0x4e3e1d1e // and v30.16b, v8.16b, v30.16b
+	FMOVQ 560(RSP), F31
+	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	VMOVQ $0x0, $0x0, V31
+	WORD $0x6ebf8fde // cmeq v30.4s, v30.4s, v31.4s
+	VMOVQ $0x0, $0x0, V31
+	WORD $0x6ebf8d08 // cmeq v8.4s, v8.4s, v31.4s
+	WORD $0x4e7e1f9c // bic v28.16b, v28.16b, v30.16b
+	WORD $0x4e681fa8 // bic v8.16b, v29.16b, v8.16b
+	MOVD p4+48(FP), R19
+	MOVD $40, R20
+	MADD R20, R19, R5, R5
+	MOVD 24(R5), R19
+	VDUP R19, V29.D2
+	WORD $0x6e6ddfad // fmul v13.2d, v29.2d, v13.2d
+	WORD $0x6e6edfae // fmul v14.2d, v29.2d, v14.2d
+	WORD $0x6e6fdfaf // fmul v15.2d, v29.2d, v15.2d
+	WORD $0x6e6cdfac // fmul v12.2d, v29.2d, v12.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
+	WORD $0x4e78d7d8 // fadd v24.2d, v30.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
+	WORD $0x4e79d7d9 // fadd v25.2d, v30.2d, v25.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
+	WORD $0x4e7ad7da // fadd v26.2d, v30.2d, v26.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
+	WORD $0x4e7bd7db // fadd v27.2d, v30.2d, v27.2d
+	WORD $0x6e78fdad // fdiv v13.2d, v13.2d, v24.2d
+	WORD $0x6e79fdce // fdiv v14.2d, v14.2d, v25.2d
+	WORD $0x6e7afdef // fdiv v15.2d, v15.2d, v26.2d
+	WORD $0x6e7bfd8c // fdiv v12.2d, v12.2d, v27.2d
+	WORD $0x4eedd40d // fsub v13.2d, v0.2d, v13.2d
+	WORD $0x4eeed42e // fsub v14.2d, v1.2d, v14.2d
+	WORD $0x4eefd44f // fsub v15.2d, v2.2d, v15.2d
+	WORD $0x4eecd46c // fsub v12.2d, v3.2d, v12.2d
+	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
+	WORD $0x6e72dfb2 // fmul v18.2d, v29.2d, v18.2d
+	WORD $0x6e73dfb3 // fmul v19.2d, v29.2d, v19.2d
+	WORD $0x6e70dfb0 // fmul v16.2d, v29.2d, v16.2d
+	WORD $0x6e78fe31 // fdiv v17.2d, v17.2d, v24.2d
+	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
+	WORD $0x6e7afe73 // fdiv v19.2d, v19.2d, v26.2d
+	WORD $0x6e7bfe10 // fdiv v16.2d, v16.2d, v27.2d
+	WORD $0x4ef1d491 // fsub v17.2d, v4.2d, v17.2d
+	WORD $0x4ef2d4b2 // fsub v18.2d, v5.2d, v18.2d
+	WORD $0x4ef3d4d3 // fsub v19.2d, v6.2d, v19.2d
+	WORD $0x4ef0d4f0 // fsub v16.2d, v7.2d, v16.2d
+	WORD $0x6e75dfb5 // fmul v21.2d, v29.2d, v21.2d
+	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
+	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
+	WORD $0x6e74dfb4 // fmul v20.2d, v29.2d, v20.2d
+	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
+	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
+	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
+	WORD $0x6e7bfe94 // fdiv v20.2d, v20.2d, v27.2d
+	WORD $0x4ef5d535 // fsub v21.2d, v9.2d, v21.2d
+	WORD $0x4ef6d556 // fsub v22.2d, v10.2d, v22.2d
+	WORD $0x4ef7d577 // fsub v23.2d, v11.2d, v23.2d
+	FMOVQ 576(RSP), F24
+	WORD $0x4ef4d714 // fsub v20.2d, v24.2d, v20.2d
+	WORD $0x0f20a798 // sxtl v24.2d, v28.2s
+	WORD $0x4f20a799 // sxtl2 v25.2d, v28.4s
+	WORD $0x0f20a51a // sxtl v26.2d, v8.2s
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	WORD $0x6eb81da0 // bit v0.16b, v13.16b, v24.16b
+	WORD $0x6eb91dc1 // bit v1.16b, v14.16b, v25.16b
+	WORD $0x6eba1de2 // bit v2.16b, v15.16b, v26.16b
+	WORD $0x6ea81d83 // bit v3.16b, v12.16b, v8.16b
+	WORD $0x6eb81e24 // bit v4.16b, v17.16b, v24.16b
+	WORD $0x6eb91e45 // bit v5.16b, v18.16b, v25.16b
+	WORD $0x6eba1e66 // bit v6.16b, v19.16b, v26.16b
+	WORD $0x6ea81e07 // bit v7.16b, v16.16b, v8.16b
+	WORD $0x6eb81ea9 // bit v9.16b, v21.16b, v24.16b
+	WORD $0x6eb91eca // bit v10.16b, v22.16b, v25.16b
+	WORD $0x6eba1eeb // bit v11.16b, v23.16b, v26.16b
+	FMOVQ 576(RSP), F12
+	WORD $0x6ea81e8c // bit v12.16b, v20.16b, v8.16b
+	FMOVQ F12, 576(RSP)
+	ADD $1, R4, R4
+	ADD $-161, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 576(RSP)
-	MOVD R1, 584(RSP)
-	MOVD R2, 592(RSP)
-	MOVD R3, 600(RSP)
-	FMOVQ F1, 608(RSP)
-	FMOVQ F3, 624(RSP)
-	FMOVQ F4, 640(RSP)
-	FMOVQ F6, 656(RSP)
-	FMOVQ F7, 672(RSP)
-	FMOVQ F8, 688(RSP)
-	FMOVQ F10, 704(RSP)
-	FMOVQ F11, 720(RSP)
-	FMOVQ F12, 736(RSP)
-	FMOVQ F14, 752(RSP)
-	MOVD R4, 768(RSP)
+	MOVD R0, 592(RSP)
+	MOVD R1, 600(RSP)
+	MOVD R2, 608(RSP)
+	MOVD R3, 616(RSP)
+	FMOVQ F0, 624(RSP)
+	FMOVQ F1, 640(RSP)
+	FMOVQ F2, 656(RSP)
+	FMOVQ F3, 672(RSP)
+	FMOVQ F4, 688(RSP)
+	FMOVQ F5, 704(RSP)
+	FMOVQ F6, 720(RSP)
+	FMOVQ F7, 736(RSP)
+	FMOVQ F9, 752(RSP)
+	FMOVQ F10, 768(RSP)
+	FMOVQ F11, 784(RSP)
+	MOVD R4, 800(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 576(RSP), R0
-	MOVD 584(RSP), R1
-	MOVD 592(RSP), R2
-	MOVD 600(RSP), R3
-	FMOVQ 608(RSP), F1
-	FMOVQ 624(RSP), F3
-	FMOVQ 640(RSP), F4
-	FMOVQ 656(RSP), F6
-	FMOVQ 672(RSP), F7
-	FMOVQ 688(RSP), F8
-	FMOVQ 704(RSP), F10
-	FMOVQ 720(RSP), F11
-	FMOVQ 736(RSP), F12
-	FMOVQ 752(RSP), F14
-	MOVD 768(RSP), R4
+	MOVD 592(RSP), R0
+	MOVD 600(RSP), R1
+	MOVD 608(RSP), R2
+	MOVD 616(RSP), R3
+	FMOVQ 624(RSP), F0
+	FMOVQ 640(RSP), F1
+	FMOVQ 656(RSP), F2
+	FMOVQ 672(RSP), F3
+	FMOVQ 688(RSP), F4
+	FMOVQ 704(RSP), F5
+	FMOVQ 720(RSP), F6
+	FMOVQ 736(RSP), F7
+	FMOVQ 752(RSP), F9
+	FMOVQ 768(RSP), F10
+	FMOVQ 784(RSP), F11
+	MOVD 800(RSP), R4
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R5
@@ -2414,28 +2276,29 @@ L7:
 	B L5
 L6:
 	B L4
-L15:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V14.B16
-	FMOVQ F0, 560(RSP)
-	FMOVQ F0, 544(RSP)
+L12:
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x0, $0x0, V3
+	VMOVQ $0x0, $0x0, V4
+	VMOVQ $0x0, $0x0, V5
+	VMOVQ $0x0, $0x0, V6
+	VMOVQ $0x0, $0x0, V7
+	VMOVQ $0x0, $0x0, V9
+	VMOVQ $0x0, $0x0, V10
+	VMOVQ $0x0, $0x0, V11
+	VMOVQ $0x0, $0x0, V8
+	FMOVQ F8, 576(RSP)
 L4:
-	FMOVQ 208(RSP), F2
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	FMOVQ 208(RSP), F5
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	FMOVQ 224(RSP), F9
-	WORD $0x0f20a529 // sxtl v9.2d, v9.2s
-	FMOVQ 224(RSP), F13
-	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	FMOVQ 128(RSP), F8
+	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
+	FMOVQ 128(RSP), F12
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	FMOVQ 144(RSP), F13
+	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
+	FMOVQ 144(RSP), F14
+	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
 	FMOVQ 0(R2), F15
 	FMOVQ 16(R2), F16
 	FMOVQ 32(R2), F17
@@ -2460,118 +2323,116 @@ L4:
 	VMOV V27.B16, V30.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V31
 	WORD $0x6ebf1f9e // bit v30.16b, v28.16b, v31.16b
-	WORD $0x6ea21c32 // bit v18.16b, v1.16b, v2.16b
-	WORD $0x6ea51c76 // bit v22.16b, v3.16b, v5.16b
-	WORD $0x6ea91c9a // bit v26.16b, v4.16b, v9.16b
-	WORD $0x6ead1cde // bit v30.16b, v6.16b, v13.16b
-	VMOV V17.B16, V1.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31de1 // bit v1.16b, v15.16b, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V1.B16], V1.B16
-	VMOV V21.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41e63 // bit v3.16b, v19.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V3.B16], V3.B16
-	VMOV V25.B16, V4.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61ee4 // bit v4.16b, v23.16b, v6.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
-	VTBL V6.B16, [V4.B16], V4.B16
-	VMOV V29.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1f66 // bit v6.16b, v27.16b, v15.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V15
-	VTBL V15.B16, [V6.B16], V6.B16
-	WORD $0x6ea21ce1 // bit v1.16b, v7.16b, v2.16b
-	WORD $0x6ea51d03 // bit v3.16b, v8.16b, v5.16b
-	WORD $0x6ea91d44 // bit v4.16b, v10.16b, v9.16b
-	WORD $0x6ead1d66 // bit v6.16b, v11.16b, v13.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71e30 // bit v16.16b, v17.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71eb4 // bit v20.16b, v21.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71f38 // bit v24.16b, v25.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71fbc // bit v28.16b, v29.16b, v7.16b
-	WORD $0x6ea21d90 // bit v16.16b, v12.16b, v2.16b
-	WORD $0x6ea51dd4 // bit v20.16b, v14.16b, v5.16b
-	FMOVQ 560(RSP), F2
-	WORD $0x6ea91c58 // bit v24.16b, v2.16b, v9.16b
-	FMOVQ 544(RSP), F2
-	WORD $0x6ead1c5c // bit v28.16b, v2.16b, v13.16b
+	WORD $0x6ea81c12 // bit v18.16b, v0.16b, v8.16b
+	WORD $0x6eac1c36 // bit v22.16b, v1.16b, v12.16b
+	WORD $0x6ead1c5a // bit v26.16b, v2.16b, v13.16b
+	WORD $0x6eae1c7e // bit v30.16b, v3.16b, v14.16b
+	VMOV V17.B16, V0.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V1
+	WORD $0x6ea11de0 // bit v0.16b, v15.16b, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	VTBL V1.B16, [V0.B16], V0.B16
+	VMOV V21.B16, V1.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21e61 // bit v1.16b, v19.16b, v2.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
 	VTBL V2.B16, [V1.B16], V1.B16
-	VMOV V18.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
-	VMOV V16.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71e45 // bit v5.16b, v18.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71e01 // bit v1.16b, v16.16b, v7.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	VTBL V7.B16, [V3.B16], V3.B16
-	VMOV V22.B16, V7.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
-	VMOV V20.B16, V8.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91ec8 // bit v8.16b, v22.16b, v9.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91e83 // bit v3.16b, v20.16b, v9.16b
-	FMOVQ F2, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F1, 32(R2)
-	FMOVQ F7, 48(R2)
-	FMOVQ F8, 64(R2)
-	FMOVQ F3, 80(R2)
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V4.B16], V1.B16
-	VMOV V26.B16, V2.B16
+	VMOV V25.B16, V2.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOV V24.B16, V3.B16
+	WORD $0x6ea31ee2 // bit v2.16b, v23.16b, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V2.B16], V2.B16
+	VMOV V29.B16, V3.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1f63 // bit v3.16b, v27.16b, v15.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V15
+	VTBL V15.B16, [V3.B16], V3.B16
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6eac1ca1 // bit v1.16b, v5.16b, v12.16b
+	WORD $0x6ead1cc2 // bit v2.16b, v6.16b, v13.16b
+	WORD $0x6eae1ce3 // bit v3.16b, v7.16b, v14.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41f43 // bit v3.16b, v26.16b, v4.16b
+	WORD $0x6ea41e30 // bit v16.16b, v17.16b, v4.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41f01 // bit v1.16b, v24.16b, v4.16b
+	WORD $0x6ea41eb4 // bit v20.16b, v21.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41f38 // bit v24.16b, v25.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41fbc // bit v28.16b, v29.16b, v4.16b
+	WORD $0x6ea81d30 // bit v16.16b, v9.16b, v8.16b
+	WORD $0x6eac1d54 // bit v20.16b, v10.16b, v12.16b
+	WORD $0x6ead1d78 // bit v24.16b, v11.16b, v13.16b
+	FMOVQ 576(RSP), F4
+	WORD $0x6eae1c9c // bit v28.16b, v4.16b, v14.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V6.B16], V4.B16
-	VMOV V30.B16, V5.B16
+	VTBL V4.B16, [V0.B16], V0.B16
+	VMOV V18.B16, V4.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	VMOV V16.B16, V5.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOV V28.B16, V6.B16
+	WORD $0x6ea61e45 // bit v5.16b, v18.16b, v6.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61e00 // bit v0.16b, v16.16b, v6.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	VTBL V6.B16, [V1.B16], V1.B16
+	VMOV V22.B16, V6.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71fc6 // bit v6.16b, v30.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71f84 // bit v4.16b, v28.16b, v7.16b
-	FMOVQ F2, 96(R2)
-	FMOVQ F3, 112(R2)
-	FMOVQ F1, 128(R2)
-	FMOVQ F5, 144(R2)
-	FMOVQ F6, 160(R2)
-	FMOVQ F4, 176(R2)
+	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
+	VMOV V20.B16, V7.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81ec7 // bit v7.16b, v22.16b, v8.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81e81 // bit v1.16b, v20.16b, v8.16b
+	FMOVQ F4, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F0, 32(R2)
+	FMOVQ F6, 48(R2)
+	FMOVQ F7, 64(R2)
+	FMOVQ F1, 80(R2)
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	VTBL V0.B16, [V2.B16], V0.B16
+	VMOV V26.B16, V1.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V24.B16, V2.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41f42 // bit v2.16b, v26.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41f00 // bit v0.16b, v24.16b, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V3.B16], V3.B16
+	VMOV V30.B16, V4.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	VMOV V28.B16, V5.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61fc5 // bit v5.16b, v30.16b, v6.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61f83 // bit v3.16b, v28.16b, v6.16b
+	FMOVQ F1, 96(R2)
+	FMOVQ F2, 112(R2)
+	FMOVQ F0, 128(R2)
+	FMOVQ F4, 144(R2)
+	FMOVQ F5, 160(R2)
+	FMOVQ F3, 176(R2)
 	ADD $192, R2, R2
 	ADD $704, R3, R3
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-431, R1, R1
+	ADD $-428, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 576(RSP)
-	MOVD R1, 584(RSP)
-	MOVD R2, 592(RSP)
-	MOVD R3, 600(RSP)
+	MOVD R0, 592(RSP)
+	MOVD R1, 600(RSP)
+	MOVD R2, 608(RSP)
+	MOVD R3, 616(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 576(RSP), R0
-	MOVD 584(RSP), R1
-	MOVD 592(RSP), R2
-	MOVD 600(RSP), R3
+	MOVD 592(RSP), R0
+	MOVD 600(RSP), R1
+	MOVD 608(RSP), R2
+	MOVD 616(RSP), R3
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -2584,8 +2445,8 @@ L4:
 	B L2
 L3:
 	CMP $4, R0
-	BLT L9
-L8:
+	BLT L8
+L7:
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
 	MOVD p2+16(FP), R5
@@ -2594,78 +2455,78 @@ L8:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	VMOV V2.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
-	FMOVQ 48(R2), F6
-	FMOVQ 64(R2), F7
-	FMOVQ 80(R2), F8
-	VMOV V6.B16, V9.B16
+	VDUP R19, V0.S4
+	VMOVQ $0x200000001, $0x800000004, V1
+	VCMTST V1.S4, V0.S4, V0.S4
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	VMOV V1.B16, V4.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	FMOVQ 48(R2), F5
+	FMOVQ 64(R2), F6
+	FMOVQ 80(R2), F7
+	VMOV V5.B16, V8.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
+	VMOV V3.B16, V9.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1ce9 // bit v9.16b, v7.16b, v10.16b
-	VMOV V4.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1c4a // bit v10.16b, v2.16b, v11.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
-	VTBL V2.B16, [V10.B16], V2.B16
-	VMOV V8.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1cca // bit v10.16b, v6.16b, v11.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
-	VTBL V6.B16, [V10.B16], V6.B16
+	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	VTBL V1.B16, [V9.B16], V1.B16
+	VMOV V7.B16, V9.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1c83 // bit v3.16b, v4.16b, v10.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
-	VUZP1 V1.H8, V1.H8, V4.H8
-	FMOVD F4, R19
-	CBZ R19, L17
-	FMOVQ 0(R3), F4
-	FMOVQ 88(R3), F8
-	WORD $0x4ec8188a // uzp1 v10.2d, v4.2d, v8.2d
-	FMOVQ 176(R3), F11
-	FMOVQ 264(R3), F12
-	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ec85884 // uzp2 v4.2d, v4.2d, v8.2d
-	WORD $0x4ecc5968 // uzp2 v8.2d, v11.2d, v12.2d
-	FMOVQ 16(R3), F11
-	FMOVQ 104(R3), F12
-	WORD $0x4ecc196e // uzp1 v14.2d, v11.2d, v12.2d
-	FMOVQ 192(R3), F15
-	FMOVQ 280(R3), F16
-	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ecc596b // uzp2 v11.2d, v11.2d, v12.2d
-	WORD $0x4ed059ec // uzp2 v12.2d, v15.2d, v16.2d
-	MOVD 32(R3), R19
-	FMOVD R19, F15
-	MOVD 120(R3), R19
-	VMOV R19, V15.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F16
-	MOVD 296(R3), R19
-	VMOV R19, V16.D[1]
-	WORD $0x4e9019ef // uzp1 v15.4s, v15.4s, v16.4s
-	VMOV V5.B16, V16.B16
-	VMOV V9.B16, V18.B16
-	VMOV V2.B16, V5.B16
-	VMOV V6.B16, V9.B16
-	VMOV V3.B16, V2.B16
-	VMOV V7.B16, V6.B16
-	MOVD $0, R4
-	VUZP1 V1.H8, V1.H8, V3.H8
+	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	VTBL V5.B16, [V9.B16], V5.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91c62 // bit v2.16b, v3.16b, v9.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
+	VUZP1 V0.H8, V0.H8, V3.H8
 	FMOVD F3, R19
-	CBZ R19, L12
-L11:
+	CBZ R19, L13
+	FMOVQ 0(R3), F3
+	FMOVQ 88(R3), F7
+	WORD $0x4ec71869 // uzp1 v9.2d, v3.2d, v7.2d
+	FMOVQ 176(R3), F10
+	FMOVQ 264(R3), F11
+	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ec75863 // uzp2 v3.2d, v3.2d, v7.2d
+	WORD $0x4ecb5947 // uzp2 v7.2d, v10.2d, v11.2d
+	FMOVQ 16(R3), F10
+	FMOVQ 104(R3), F11
+	WORD $0x4ecb194d // uzp1 v13.2d, v10.2d, v11.2d
+	FMOVQ 192(R3), F14
+	FMOVQ 280(R3), F15
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
+	WORD $0x4ecf59cb // uzp2 v11.2d, v14.2d, v15.2d
+	MOVD 32(R3), R19
+	FMOVD R19, F14
+	MOVD 120(R3), R19
+	VMOV R19, V14.D[1]
+	MOVD 208(R3), R19
+	FMOVD R19, F15
+	MOVD 296(R3), R19
+	VMOV R19, V15.D[1]
+	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
+	VMOV V4.B16, V15.B16
+	VMOV V8.B16, V17.B16
+	VMOV V1.B16, V4.B16
+	VMOV V5.B16, V8.B16
+	VMOV V2.B16, V1.B16
+	VMOV V6.B16, V5.B16
+	MOVD $0, R4
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L11
+L10:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
-	BLT L12
+	BLT L11
 	MOVD p3+32(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
@@ -2674,7 +2535,7 @@ L11:
 	MOVD $8, R20
 	MADD R20, R19, R4, R6
 	MOVWU 4(R6), R19
-	VDUP R19, V3.S4
+	VDUP R19, V2.S4
 	MOVD len4+56(FP), R19
 	SUB R5, R19, R6
 	CMP $1, R6
@@ -2683,135 +2544,122 @@ L11:
 	MOVD $40, R20
 	MADD R20, R19, R5, R6
 	MOVD 0(R6), R19
-	VDUP R19, V7.D2
-	WORD $0x4eead4f3 // fsub v19.2d, v7.2d, v10.2d
-	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
+	VDUP R19, V6.D2
+	WORD $0x4ee9d4d2 // fsub v18.2d, v6.2d, v9.2d
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
 	MOVD p4+48(FP), R19
 	MOVD $40, R20
 	MADD R20, R19, R5, R6
 	MOVD 8(R6), R19
-	VDUP R19, V20.D2
-	WORD $0x4ee4d695 // fsub v21.2d, v20.2d, v4.2d
-	WORD $0x4ee8d694 // fsub v20.2d, v20.2d, v8.2d
+	VDUP R19, V19.D2
+	WORD $0x4ee3d674 // fsub v20.2d, v19.2d, v3.2d
+	WORD $0x4ee7d673 // fsub v19.2d, v19.2d, v7.2d
 	MOVD p4+48(FP), R19
 	MOVD $40, R20
 	MADD R20, R19, R5, R6
 	MOVD 16(R6), R19
-	VDUP R19, V22.D2
-	WORD $0x4eeed6d7 // fsub v23.2d, v22.2d, v14.2d
-	WORD $0x4ef1d6d6 // fsub v22.2d, v22.2d, v17.2d
-	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
-	WORD $0x6e67dcf9 // fmul v25.2d, v7.2d, v7.2d
+	VDUP R19, V21.D2
+	WORD $0x4eedd6b6 // fsub v22.2d, v21.2d, v13.2d
+	WORD $0x4ef0d6b5 // fsub v21.2d, v21.2d, v16.2d
+	WORD $0x6e72de57 // fmul v23.2d, v18.2d, v18.2d
+	WORD $0x6e66dcd8 // fmul v24.2d, v6.2d, v6.2d
+	WORD $0x6e74de99 // fmul v25.2d, v20.2d, v20.2d
+	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x6e76ded9 // fmul v25.2d, v22.2d, v22.2d
 	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
-	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
 	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
-	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x6e77e559 // fcmge v25.2d, v10.2d, v23.2d
 	WORD $0x6e78e57a // fcmge v26.2d, v11.2d, v24.2d
-	WORD $0x6e79e59b // fcmge v27.2d, v12.2d, v25.2d
-	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
-	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
-	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e631f43 // bic v3.16b, v26.16b, v3.16b
-	WORD $0x4e231c3a // and v26.16b, v1.16b, v3.16b
-	VUZP1 V26.H8, V26.H8, V26.H8
-	FMOVD F26, R19
-	CBZ R19, L16
+	WORD $0x4e9a1b39 // uzp1 v25.4s, v25.4s, v26.4s
+	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
+	VMOVQ $0x0, $0x0, V26
+	WORD $0x6eba8c42 // cmeq v2.4s, v2.4s, v26.4s
+	WORD $0x4e621f22 // bic v2.16b, v25.16b, v2.16b
 	MOVD p4+48(FP), R19
 	MOVD $40, R20
 	MADD R20, R19, R5, R5
 	MOVD 24(R5), R19
-	VDUP R19, V26.D2
-	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
-	WORD $0x6e67df47 // fmul v7.2d, v26.2d, v7.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x4e78d778 // fadd v24.2d, v27.2d, v24.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
+	VDUP R19, V25.D2
+	WORD $0x6e72df32 // fmul v18.2d, v25.2d, v18.2d
+	WORD $0x6e66df26 // fmul v6.2d, v25.2d, v6.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x4e77d757 // fadd v23.2d, v26.2d, v23.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
+	WORD $0x6e77fe52 // fdiv v18.2d, v18.2d, v23.2d
+	WORD $0x6e78fcc6 // fdiv v6.2d, v6.2d, v24.2d
+	WORD $0x4ef2d5f2 // fsub v18.2d, v15.2d, v18.2d
+	WORD $0x4ee6d626 // fsub v6.2d, v17.2d, v6.2d
+	WORD $0x6e74df34 // fmul v20.2d, v25.2d, v20.2d
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	WORD $0x6e77fe94 // fdiv v20.2d, v20.2d, v23.2d
 	WORD $0x6e78fe73 // fdiv v19.2d, v19.2d, v24.2d
-	WORD $0x6e79fce7 // fdiv v7.2d, v7.2d, v25.2d
-	WORD $0x4ef3d613 // fsub v19.2d, v16.2d, v19.2d
-	WORD $0x4ee7d647 // fsub v7.2d, v18.2d, v7.2d
-	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
-	WORD $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
+	WORD $0x4ef4d494 // fsub v20.2d, v4.2d, v20.2d
+	WORD $0x4ef3d513 // fsub v19.2d, v8.2d, v19.2d
+	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
+	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
+	WORD $0x6e77fed6 // fdiv v22.2d, v22.2d, v23.2d
 	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
-	WORD $0x6e79fe94 // fdiv v20.2d, v20.2d, v25.2d
+	WORD $0x4ef6d436 // fsub v22.2d, v1.2d, v22.2d
 	WORD $0x4ef5d4b5 // fsub v21.2d, v5.2d, v21.2d
-	WORD $0x4ef4d534 // fsub v20.2d, v9.2d, v20.2d
-	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
-	WORD $0x6e76df56 // fmul v22.2d, v26.2d, v22.2d
-	WORD $0x6e78fef7 // fdiv v23.2d, v23.2d, v24.2d
-	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
-	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
-	WORD $0x4ef6d4d6 // fsub v22.2d, v6.2d, v22.2d
-	B L13
-L16:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V22.B16
-L13:
-	WORD $0x0f20a478 // sxtl v24.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x6eb81e70 // bit v16.16b, v19.16b, v24.16b
-	WORD $0x6ea31cf2 // bit v18.16b, v7.16b, v3.16b
-	WORD $0x6eb81ea5 // bit v5.16b, v21.16b, v24.16b
-	WORD $0x6ea31e89 // bit v9.16b, v20.16b, v3.16b
-	WORD $0x6eb81ee2 // bit v2.16b, v23.16b, v24.16b
-	WORD $0x6ea31ec6 // bit v6.16b, v22.16b, v3.16b
+	WORD $0x0f20a457 // sxtl v23.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x6eb71e4f // bit v15.16b, v18.16b, v23.16b
+	WORD $0x6ea21cd1 // bit v17.16b, v6.16b, v2.16b
+	WORD $0x6eb71e84 // bit v4.16b, v20.16b, v23.16b
+	WORD $0x6ea21e68 // bit v8.16b, v19.16b, v2.16b
+	WORD $0x6eb71ec1 // bit v1.16b, v22.16b, v23.16b
+	WORD $0x6ea21ea5 // bit v5.16b, v21.16b, v2.16b
 	ADD $1, R4, R4
-	ADD $-94, R1, R1
+	ADD $-92, R1, R1
 	CMP $0, R1
-	BGE L11
-	MOVD R0, 576(RSP)
-	MOVD R1, 584(RSP)
-	MOVD R2, 592(RSP)
-	MOVD R3, 600(RSP)
-	FMOVQ F1, 784(RSP)
-	FMOVQ F10, 800(RSP)
-	FMOVQ F13, 816(RSP)
-	FMOVQ F4, 832(RSP)
-	FMOVQ F8, 848(RSP)
-	FMOVQ F14, 864(RSP)
-	FMOVQ F17, 880(RSP)
-	FMOVQ F11, 896(RSP)
-	FMOVQ F12, 912(RSP)
-	FMOVQ F15, 928(RSP)
-	FMOVQ F16, 944(RSP)
-	FMOVQ F18, 960(RSP)
-	FMOVQ F5, 976(RSP)
-	FMOVQ F9, 992(RSP)
-	FMOVQ F2, 1008(RSP)
-	FMOVQ F6, 1024(RSP)
-	MOVD R4, 1040(RSP)
+	BGE L10
+	MOVD R0, 592(RSP)
+	MOVD R1, 600(RSP)
+	MOVD R2, 608(RSP)
+	MOVD R3, 616(RSP)
+	FMOVQ F0, 816(RSP)
+	FMOVQ F9, 832(RSP)
+	FMOVQ F12, 848(RSP)
+	FMOVQ F3, 864(RSP)
+	FMOVQ F7, 880(RSP)
+	FMOVQ F13, 896(RSP)
+	FMOVQ F16, 912(RSP)
+	FMOVQ F10, 928(RSP)
+	FMOVQ F11, 944(RSP)
+	FMOVQ F14, 960(RSP)
+	FMOVQ F15, 976(RSP)
+	FMOVQ F17, 992(RSP)
+	FMOVQ F4, 1008(RSP)
+	FMOVQ F8, 1024(RSP)
+	FMOVQ F1, 1040(RSP)
+	FMOVQ F5, 1056(RSP)
+	MOVD R4, 1072(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 576(RSP), R0
-	MOVD 584(RSP), R1
-	MOVD 592(RSP), R2
-	MOVD 600(RSP), R3
-	FMOVQ 784(RSP), F1
-	FMOVQ 800(RSP), F10
-	FMOVQ 816(RSP), F13
-	FMOVQ 832(RSP), F4
-	FMOVQ 848(RSP), F8
-	FMOVQ 864(RSP), F14
-	FMOVQ 880(RSP), F17
-	FMOVQ 896(RSP), F11
-	FMOVQ 912(RSP), F12
-	FMOVQ 928(RSP), F15
-	FMOVQ 944(RSP), F16
-	FMOVQ 960(RSP), F18
-	FMOVQ 976(RSP), F5
-	FMOVQ 992(RSP), F9
-	FMOVQ 1008(RSP), F2
-	FMOVQ 1024(RSP), F6
-	MOVD 1040(RSP), R4
+	MOVD 592(RSP), R0
+	MOVD 600(RSP), R1
+	MOVD 608(RSP), R2
+	MOVD 616(RSP), R3
+	FMOVQ 816(RSP), F0
+	FMOVQ 832(RSP), F9
+	FMOVQ 848(RSP), F12
+	FMOVQ 864(RSP), F3
+	FMOVQ 880(RSP), F7
+	FMOVQ 896(RSP), F13
+	FMOVQ 912(RSP), F16
+	FMOVQ 928(RSP), F10
+	FMOVQ 944(RSP), F11
+	FMOVQ 960(RSP), F14
+	FMOVQ 976(RSP), F15
+	FMOVQ 992(RSP), F17
+	FMOVQ 1008(RSP), F4
+	FMOVQ 1024(RSP), F8
+	FMOVQ 1040(RSP), F1
+	FMOVQ 1056(RSP), F5
+	MOVD 1072(RSP), R4
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R5
@@ -2821,95 +2669,94 @@ L13:
 	MOVD p1+8(FP), R19
 	MOVD $88, R20
 	MADD R20, R19, R5, R3
-	B L11
-L12:
 	B L10
-L17:
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V6.B16
-L10:
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F7
-	FMOVQ 32(R2), F8
-	VMOV V4.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1cea // bit v10.16b, v7.16b, v11.16b
-	FMOVQ 48(R2), F11
-	FMOVQ 64(R2), F12
-	FMOVQ 80(R2), F13
-	VMOV V11.B16, V14.B16
+L11:
+	B L9
+L13:
+	VMOVQ $0x0, $0x0, V15
+	VMOVQ $0x0, $0x0, V17
+	VMOVQ $0x0, $0x0, V4
+	VMOVQ $0x0, $0x0, V8
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0x0, V5
+L9:
+	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VMOV V3.B16, V9.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1cc9 // bit v9.16b, v6.16b, v10.16b
+	FMOVQ 48(R2), F10
+	FMOVQ 64(R2), F11
+	FMOVQ 80(R2), F12
+	VMOV V10.B16, V13.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V14
+	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
+	WORD $0x6ea21de9 // bit v9.16b, v15.16b, v2.16b
+	WORD $0x6ea01e2d // bit v13.16b, v17.16b, v0.16b
+	VMOV V7.B16, V14.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1d8e // bit v14.16b, v12.16b, v15.16b
-	WORD $0x6ea31e0a // bit v10.16b, v16.16b, v3.16b
-	WORD $0x6ea11e4e // bit v14.16b, v18.16b, v1.16b
-	VMOV V8.B16, V15.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V16
-	WORD $0x6eb01c8f // bit v15.16b, v4.16b, v16.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V15.B16], V4.B16
-	VMOV V13.B16, V15.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V16
-	WORD $0x6eb01d6f // bit v15.16b, v11.16b, v16.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V11
-	VTBL V11.B16, [V15.B16], V11.B16
-	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
-	WORD $0x6ea11d2b // bit v11.16b, v9.16b, v1.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51dac // bit v12.16b, v13.16b, v5.16b
-	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
-	WORD $0x6ea11ccc // bit v12.16b, v6.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V4.B16], V1.B16
-	VMOV V10.B16, V2.B16
+	WORD $0x6eaf1c6e // bit v14.16b, v3.16b, v15.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V14.B16], V3.B16
+	VMOV V12.B16, V14.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1d4e // bit v14.16b, v10.16b, v15.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V10
+	VTBL V10.B16, [V14.B16], V10.B16
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x6ea01d0a // bit v10.16b, v8.16b, v0.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41d8b // bit v11.16b, v12.16b, v4.16b
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	WORD $0x6ea01cab // bit v11.16b, v5.16b, v0.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	VTBL V0.B16, [V3.B16], V0.B16
+	VMOV V9.B16, V1.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V6.B16, V2.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	VMOV V7.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d43 // bit v3.16b, v10.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41ce1 // bit v1.16b, v7.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V11.B16], V4.B16
-	VMOV V14.B16, V5.B16
+	WORD $0x6ea31d22 // bit v2.16b, v9.16b, v3.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31cc0 // bit v0.16b, v6.16b, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V10.B16], V3.B16
+	VMOV V13.B16, V4.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	VMOV V11.B16, V5.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	VMOV V12.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71dc6 // bit v6.16b, v14.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71d84 // bit v4.16b, v12.16b, v7.16b
-	FMOVQ F2, 0(R2)
-	FMOVQ F3, 16(R2)
-	FMOVQ F1, 32(R2)
-	FMOVQ F5, 48(R2)
-	FMOVQ F6, 64(R2)
-	FMOVQ F4, 80(R2)
+	WORD $0x6ea61da5 // bit v5.16b, v13.16b, v6.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61d63 // bit v3.16b, v11.16b, v6.16b
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F0, 32(R2)
+	FMOVQ F4, 48(R2)
+	FMOVQ F5, 64(R2)
+	FMOVQ F3, 80(R2)
 	ADD $96, R2, R2
 	ADD $352, R3, R3
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BLT L9
-	ADD $-242, R1, R1
+	BLT L8
+	ADD $-240, R1, R1
 	CMP $0, R1
-	BGE L8
-	MOVD R0, 576(RSP)
-	MOVD R1, 584(RSP)
-	MOVD R2, 592(RSP)
-	MOVD R3, 600(RSP)
+	BGE L7
+	MOVD R0, 592(RSP)
+	MOVD R1, 600(RSP)
+	MOVD R2, 608(RSP)
+	MOVD R3, 616(RSP)
 	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 576(RSP), R0
-	MOVD 584(RSP), R1
-	MOVD 592(RSP), R2
-	MOVD 600(RSP), R3
+	MOVD 592(RSP), R0
+	MOVD 600(RSP), R1
+	MOVD 608(RSP), R2
+	MOVD 616(RSP), R3
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -2919,8 +2766,8 @@ L10:
 	MOVD p1+8(FP), R19
 	MOVD $88, R20
 	MADD R20, R19, R4, R3
-	B L8
-L9:
+	B L7
+L8:
 L1:
 	MOVD n+64(FP), R19
 	SUB R0, R19, R0
@@ -2965,10 +2812,8 @@ L2:
 	WORD $0x4e8858e3 // uzp2 v3.4s, v7.4s, v8.4s
 	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
 	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
-	FMOVQ F7, 192(RSP)
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 208(RSP)
-	WORD $0x4e8c5965 // uzp2 v5.4s, v11.4s, v12.4s
+	WORD $0x4e8c5966 // uzp2 v6.4s, v11.4s, v12.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
 	MOVWU 16(R4), R19
@@ -2988,29 +2833,29 @@ L2:
 	MOVWU 520(R4), R19
 	VMOV R19, V4.S[3]
 	MOVBU 0(R3), R19
-	FMOVD R19, F6
+	FMOVD R19, F8
 	MOVBU 1(R3), R19
-	VMOV R19, V6.S[1]
+	VMOV R19, V8.S[1]
 	MOVBU 2(R3), R19
-	VMOV R19, V6.S[2]
+	VMOV R19, V8.S[2]
 	MOVBU 3(R3), R19
-	VMOV R19, V6.S[3]
+	VMOV R19, V8.S[3]
 	MOVBU 4(R3), R19
-	FMOVD R19, F7
+	FMOVD R19, F9
 	MOVBU 5(R3), R19
-	VMOV R19, V7.S[1]
+	VMOV R19, V9.S[1]
 	MOVBU 6(R3), R19
-	VMOV R19, V7.S[2]
+	VMOV R19, V9.S[2]
 	MOVBU 7(R3), R19
-	VMOV R19, V7.S[3]
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
+	VMOV R19, V9.S[3]
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
-	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V12
-	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V13
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V14
+	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V15
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
 	MOVD $0, R5
 L4:
 	MOVD len3+32(FP), R19
@@ -3021,13 +2866,13 @@ L4:
 	MOVD $8, R20
 	MADD R20, R19, R5, R6
 	MOVWU 0(R6), R19
-	VDUP R19, V16.S4
+	VDUP R19, V18.S4
 	MOVWU 0(R6), R6
 	MOVD p3+24(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R5, R7
 	MOVWU 4(R7), R19
-	VDUP R19, V17.S4
+	VDUP R19, V19.S4
 	MOVD len4+48(FP), R19
 	SUB R6, R19, R7
 	CMP $1, R7
@@ -3036,152 +2881,139 @@ L4:
 	MOVD $24, R20
 	MADD R20, R19, R6, R7
 	MOVWU 0(R7), R19
-	VDUP R19, V18.S4
-	FMOVQ 144(RSP), F19
-	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
-	FMOVQ 160(RSP), F20
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	MOVD p4+40(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 4(R7), R19
 	VDUP R19, V20.S4
-	FMOVQ 176(RSP), F21
+	FMOVQ 144(RSP), F21
 	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
-	FMOVQ 192(RSP), F22
+	FMOVQ 160(RSP), F22
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	MOVD p4+40(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R6, R7
-	MOVWU 8(R7), R19
+	MOVWU 4(R7), R19
 	VDUP R19, V22.S4
-	FMOVQ 208(RSP), F23
+	FMOVQ 176(RSP), F23
 	WORD $0x4eb7d6d7 // fsub v23.4s, v22.4s, v23.4s
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	MOVD p4+40(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R6, R7
+	MOVWU 8(R7), R19
+	VDUP R19, V24.S4
+	WORD $0x4ea5d719 // fsub v25.4s, v24.4s, v5.4s
+	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e37def4 // fmul v20.4s, v23.4s, v23.4s
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e33e434 // fcmge v20.4s, v1.4s, v19.4s
-	WORD $0x6e32e455 // fcmge v21.4s, v2.4s, v18.4s
-	WORD $0x4e231e36 // and v22.16b, v17.16b, v3.16b
-	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
-	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
-	WORD $0x4eb11e95 // orr v21.16b, v20.16b, v17.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBZ R19, L12
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e39df36 // fmul v22.4s, v25.4s, v25.4s
+	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e35e436 // fcmge v22.4s, v1.4s, v21.4s
+	WORD $0x6e34e457 // fcmge v23.4s, v2.4s, v20.4s
+	WORD $0x4e231e78 // and v24.16b, v19.16b, v3.16b
+	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4e781ed6 // bic v22.16b, v22.16b, v24.16b
+	WORD $0x4e731ef3 // bic v19.16b, v23.16b, v19.16b
 	MOVD p4+40(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R6, R6
 	MOVD 16(R6), R19
-	VDUP R19, V21.D2
-	FMOVQ 128(RSP), F22
-	WORD $0x6eb036d6 // cmhi v22.4s, v22.4s, v16.4s
-	VMOVQ $0x1800000018, $0x1800000018, V23
-	WORD $0x4eb79e10 // mul v16.4s, v16.4s, v23.4s
-	VMOV V0.B16, V23.B16
-	WORD $0x6eb61e17 // bit v23.16b, v16.16b, v22.16b
+	VDUP R19, V23.D2
+	FMOVQ 128(RSP), F24
+	WORD $0x6eb23718 // cmhi v24.4s, v24.4s, v18.4s
+	VMOVQ $0x1800000018, $0x1800000018, V25
+	WORD $0x4eb99e52 // mul v18.4s, v18.4s, v25.4s
+	VMOV V0.B16, V25.B16
+	WORD $0x6eb81e59 // bit v25.16b, v18.16b, v24.16b
 	MOVD p4+40(FP), R20
-	VMOV V23.S[0], R19
+	VMOV V25.S[0], R19
 	ADD R20, R19
 	MOVBU 12(R19), R19
-	VDUP R19, V16.S4
-	WORD $0x6ea68e16 // cmeq v22.4s, v16.4s, v6.4s
-	WORD $0x6ea78e17 // cmeq v23.4s, v16.4s, v7.4s
-	WORD $0x6eb3e598 // fcmgt v24.4s, v12.4s, v19.4s
-	WORD $0x6eb2e5b9 // fcmgt v25.4s, v13.4s, v18.4s
-	WORD $0x4e761f16 // bic v22.16b, v24.16b, v22.16b
-	WORD $0x4e771f37 // bic v23.16b, v25.16b, v23.16b
-	WORD $0x0f20a6d8 // sxtl v24.2d, v22.2s
-	WORD $0x4f20a6d9 // sxtl2 v25.2d, v22.4s
-	WORD $0x0f20a6fa // sxtl v26.2d, v23.2s
-	WORD $0x4f20a6fb // sxtl2 v27.2d, v23.4s
-	B L6
-L12:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V24.B16
-	VMOV V0.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VMOV V0.B16, V27.B16
-L6:
-	WORD $0x0f20a69c // sxtl v28.2d, v20.2s
-	WORD $0x4f20a69d // sxtl2 v29.2d, v20.4s
-	WORD $0x0f20a63e // sxtl v30.2d, v17.2s
-	WORD $0x4f20a63f // sxtl2 v31.2d, v17.4s
-	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
-	WORD $0x6eb81ea8 // bit v8.16b, v21.16b, v24.16b
-	WORD $0x4e391fb8 // and v24.16b, v29.16b, v25.16b
-	WORD $0x6eb81ea9 // bit v9.16b, v21.16b, v24.16b
-	WORD $0x4e3a1fd8 // and v24.16b, v30.16b, v26.16b
-	WORD $0x6eb81eaa // bit v10.16b, v21.16b, v24.16b
-	WORD $0x4e3b1ff8 // and v24.16b, v31.16b, v27.16b
-	WORD $0x6eb81eab // bit v11.16b, v21.16b, v24.16b
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x6eb41e6c // bit v12.16b, v19.16b, v20.16b
-	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
-	WORD $0x6eb11e4d // bit v13.16b, v18.16b, v17.16b
-	WORD $0x6eb41e0e // bit v14.16b, v16.16b, v20.16b
-	WORD $0x6eb11e0f // bit v15.16b, v16.16b, v17.16b
+	VDUP R19, V18.S4
+	WORD $0x6ea88e58 // cmeq v24.4s, v18.4s, v8.4s
+	WORD $0x6ea98e59 // cmeq v25.4s, v18.4s, v9.4s
+	WORD $0x6eb5e5da // fcmgt v26.4s, v14.4s, v21.4s
+	WORD $0x6eb4e5fb // fcmgt v27.4s, v15.4s, v20.4s
+	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+	WORD $0x4e791f79 // bic v25.16b, v27.16b, v25.16b
+	WORD $0x4e381eda // and v26.16b, v22.16b, v24.16b
+	WORD $0x4e391e7b // and v27.16b, v19.16b, v25.16b
+	WORD $0x0f20a71c // sxtl v28.2d, v24.2s
+	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
+	WORD $0x0f20a73d // sxtl v29.2d, v25.2s
+	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
+	WORD $0x0f20a6de // sxtl v30.2d, v22.2s
+	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
+	WORD $0x0f20a67f // sxtl v31.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x4e3c1fdc // and v28.16b, v30.16b, v28.16b
+	WORD $0x6ebc1eea // bit v10.16b, v23.16b, v28.16b
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x6eb61eeb // bit v11.16b, v23.16b, v22.16b
+	WORD $0x4e3d1ff6 // and v22.16b, v31.16b, v29.16b
+	WORD $0x6eb61eec // bit v12.16b, v23.16b, v22.16b
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	WORD $0x6eb31eed // bit v13.16b, v23.16b, v19.16b
+	WORD $0x6eba1eae // bit v14.16b, v21.16b, v26.16b
+	WORD $0x6ebb1e8f // bit v15.16b, v20.16b, v27.16b
+	WORD $0x6eba1e50 // bit v16.16b, v18.16b, v26.16b
+	WORD $0x6ebb1e51 // bit v17.16b, v18.16b, v27.16b
 	ADD $1, R5, R5
-	ADD $-126, R1, R1
+	ADD $-121, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
-	MOVD R4, 256(RSP)
-	FMOVQ F5, 272(RSP)
+	MOVD R0, 192(RSP)
+	MOVD R1, 200(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	MOVD R4, 224(RSP)
+	FMOVQ F7, 240(RSP)
+	FMOVQ F5, 256(RSP)
+	FMOVQ F6, 272(RSP)
 	FMOVQ F1, 288(RSP)
 	FMOVQ F2, 304(RSP)
 	FMOVQ F3, 320(RSP)
 	FMOVQ F4, 336(RSP)
-	FMOVQ F6, 352(RSP)
-	FMOVQ F7, 368(RSP)
-	FMOVQ F8, 384(RSP)
-	FMOVQ F9, 400(RSP)
-	FMOVQ F10, 416(RSP)
-	FMOVQ F11, 432(RSP)
-	FMOVQ F12, 448(RSP)
-	FMOVQ F13, 464(RSP)
-	FMOVQ F14, 480(RSP)
-	FMOVQ F15, 496(RSP)
+	FMOVQ F8, 352(RSP)
+	FMOVQ F9, 368(RSP)
+	FMOVQ F10, 384(RSP)
+	FMOVQ F11, 400(RSP)
+	FMOVQ F12, 416(RSP)
+	FMOVQ F13, 432(RSP)
+	FMOVQ F14, 448(RSP)
+	FMOVQ F15, 464(RSP)
+	FMOVQ F16, 480(RSP)
+	FMOVQ F17, 496(RSP)
 	MOVD R5, 512(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
-	MOVD 256(RSP), R4
-	FMOVQ 272(RSP), F5
+	MOVD 192(RSP), R0
+	MOVD 200(RSP), R1
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
+	MOVD 224(RSP), R4
+	FMOVQ 240(RSP), F7
+	FMOVQ 256(RSP), F5
+	FMOVQ 272(RSP), F6
 	FMOVQ 288(RSP), F1
 	FMOVQ 304(RSP), F2
 	FMOVQ 320(RSP), F3
 	FMOVQ 336(RSP), F4
-	FMOVQ 352(RSP), F6
-	FMOVQ 368(RSP), F7
-	FMOVQ 384(RSP), F8
-	FMOVQ 400(RSP), F9
-	FMOVQ 416(RSP), F10
-	FMOVQ 432(RSP), F11
-	FMOVQ 448(RSP), F12
-	FMOVQ 464(RSP), F13
-	FMOVQ 480(RSP), F14
-	FMOVQ 496(RSP), F15
+	FMOVQ 352(RSP), F8
+	FMOVQ 368(RSP), F9
+	FMOVQ 384(RSP), F10
+	FMOVQ 400(RSP), F11
+	FMOVQ 416(RSP), F12
+	FMOVQ 432(RSP), F13
+	FMOVQ 448(RSP), F14
+	FMOVQ 464(RSP), F15
+	FMOVQ 480(RSP), F16
+	FMOVQ 496(RSP), F17
 	MOVD 512(RSP), R5
 	MOVD $131072, R1
 	MOVD n+56(FP), R19
@@ -3198,7 +3030,7 @@ L6:
 	B L4
 L5:
 	VMOVQ $0xff000000ff, $0xff000000ff, V1
-	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
 	FMOVQ 0(R2), F2
 	FMOVQ 16(R2), F3
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
@@ -3209,18 +3041,18 @@ L5:
 	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e813982 // zip1 v2.4s, v12.4s, v1.4s
-	WORD $0x4e817981 // zip2 v1.4s, v12.4s, v1.4s
-	WORD $0x4ec23903 // zip1 v3.2d, v8.2d, v2.2d
-	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
-	WORD $0x4ec13924 // zip1 v4.2d, v9.2d, v1.2d
-	WORD $0x4ec17921 // zip2 v1.2d, v9.2d, v1.2d
+	WORD $0x4e8139c2 // zip1 v2.4s, v14.4s, v1.4s
+	WORD $0x4e8179c1 // zip2 v1.4s, v14.4s, v1.4s
+	WORD $0x4ec23943 // zip1 v3.2d, v10.2d, v2.2d
+	WORD $0x4ec27942 // zip2 v2.2d, v10.2d, v2.2d
+	WORD $0x4ec13964 // zip1 v4.2d, v11.2d, v1.2d
+	WORD $0x4ec17961 // zip2 v1.2d, v11.2d, v1.2d
 	FMOVQ F3, 0(R2)
 	FMOVQ F2, 16(R2)
 	FMOVQ F4, 32(R2)
 	FMOVQ F1, 48(R2)
 	VMOVQ $0xff000000ff, $0xff000000ff, V1
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
 	FMOVQ 64(R2), F2
 	FMOVQ 80(R2), F3
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
@@ -3231,12 +3063,12 @@ L5:
 	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e8139a2 // zip1 v2.4s, v13.4s, v1.4s
-	WORD $0x4e8179a1 // zip2 v1.4s, v13.4s, v1.4s
-	WORD $0x4ec23943 // zip1 v3.2d, v10.2d, v2.2d
-	WORD $0x4ec27942 // zip2 v2.2d, v10.2d, v2.2d
-	WORD $0x4ec13964 // zip1 v4.2d, v11.2d, v1.2d
-	WORD $0x4ec17961 // zip2 v1.2d, v11.2d, v1.2d
+	WORD $0x4e8139e2 // zip1 v2.4s, v15.4s, v1.4s
+	WORD $0x4e8179e1 // zip2 v1.4s, v15.4s, v1.4s
+	WORD $0x4ec23983 // zip1 v3.2d, v12.2d, v2.2d
+	WORD $0x4ec27982 // zip2 v2.2d, v12.2d, v2.2d
+	WORD $0x4ec139a4 // zip1 v4.2d, v13.2d, v1.2d
+	WORD $0x4ec179a1 // zip2 v1.2d, v13.2d, v1.2d
 	FMOVQ F3, 64(R2)
 	FMOVQ F2, 80(R2)
 	FMOVQ F4, 96(R2)
@@ -3247,21 +3079,21 @@ L5:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-248, R1, R1
+	ADD $-243, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
-	MOVD R4, 256(RSP)
+	MOVD R0, 192(RSP)
+	MOVD R1, 200(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	MOVD R4, 224(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
-	MOVD 256(RSP), R4
+	MOVD 192(RSP), R0
+	MOVD 200(RSP), R1
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
+	MOVD 224(RSP), R4
 	MOVD $131072, R1
 	MOVD n+56(FP), R19
 	SUB R0, R19, R5
@@ -3277,11 +3109,11 @@ L5:
 	B L2
 L3:
 	CMP $4, R0
-	BLT L8
+	BLT L7
 	MOVD len4+48(FP), R19
 	VDUP R19, V1.D2
 	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-L7:
+L6:
 	FMOVQ 0(R4), F2
 	FMOVQ 72(R4), F3
 	FMOVQ 144(R4), F4
@@ -3315,11 +3147,11 @@ L7:
 	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V10
 	VMOV V0.B16, V11.B16
 	MOVD $0, R5
-L9:
+L8:
 	MOVD len3+32(FP), R19
 	SUB R5, R19, R6
 	CMP $1, R6
-	BLT L10
+	BLT L9
 	MOVD p3+24(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R5, R6
@@ -3362,9 +3194,6 @@ L9:
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
 	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	VUZP1 V13.H8, V13.H8, V15.H8
-	FMOVD F15, R19
-	CBZ R19, L13
 	MOVD p4+40(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R6, R6
@@ -3383,34 +3212,26 @@ L9:
 	WORD $0x6ea68d90 // cmeq v16.4s, v12.4s, v6.4s
 	WORD $0x6eaee551 // fcmgt v17.4s, v10.4s, v14.4s
 	WORD $0x4e701e30 // bic v16.16b, v17.16b, v16.16b
-	WORD $0x0f20a611 // sxtl v17.2d, v16.2s
-	WORD $0x4f20a612 // sxtl2 v18.2d, v16.4s
-	B L11
-L13:
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-L11:
+	WORD $0x4e301db1 // and v17.16b, v13.16b, v16.16b
+	WORD $0x0f20a612 // sxtl v18.2d, v16.2s
+	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
 	WORD $0x0f20a5b3 // sxtl v19.2d, v13.2s
-	WORD $0x4f20a5b4 // sxtl2 v20.2d, v13.4s
-	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	WORD $0x6eb11de7 // bit v7.16b, v15.16b, v17.16b
-	WORD $0x4e321e91 // and v17.16b, v20.16b, v18.16b
-	WORD $0x6eb11de9 // bit v9.16b, v15.16b, v17.16b
+	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
+	WORD $0x6eb21de7 // bit v7.16b, v15.16b, v18.16b
 	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD $0x6ead1dca // bit v10.16b, v14.16b, v13.16b
-	WORD $0x6ead1d8b // bit v11.16b, v12.16b, v13.16b
+	WORD $0x6ead1de9 // bit v9.16b, v15.16b, v13.16b
+	WORD $0x6eb11dca // bit v10.16b, v14.16b, v17.16b
+	WORD $0x6eb11d8b // bit v11.16b, v12.16b, v17.16b
 	ADD $1, R5, R5
-	ADD $-78, R1, R1
+	ADD $-75, R1, R1
 	CMP $0, R1
-	BGE L9
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
-	MOVD R4, 256(RSP)
+	BGE L8
+	MOVD R0, 192(RSP)
+	MOVD R1, 200(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	MOVD R4, 224(RSP)
 	FMOVQ F1, 528(RSP)
 	FMOVQ F8, 544(RSP)
 	FMOVQ F4, 560(RSP)
@@ -3425,11 +3246,11 @@ L11:
 	MOVD R5, 704(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
-	MOVD 256(RSP), R4
+	MOVD 192(RSP), R0
+	MOVD 200(RSP), R1
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
+	MOVD 224(RSP), R4
 	FMOVQ 528(RSP), F1
 	FMOVQ 544(RSP), F8
 	FMOVQ 560(RSP), F4
@@ -3454,8 +3275,8 @@ L11:
 	MOVD p2+16(FP), R19
 	MOVD $72, R20
 	MADD R20, R19, R6, R4
-	B L9
-L10:
+	B L8
+L9:
 	VMOVQ $0xff000000ff, $0xff000000ff, V2
 	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
 	FMOVQ 0(R2), F3
@@ -3483,23 +3304,23 @@ L10:
 	ADD $288, R4, R4
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BLT L8
-	ADD $-153, R1, R1
+	BLT L7
+	ADD $-150, R1, R1
 	CMP $0, R1
-	BGE L7
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
-	MOVD R4, 256(RSP)
+	BGE L6
+	MOVD R0, 192(RSP)
+	MOVD R1, 200(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	MOVD R4, 224(RSP)
 	FMOVQ F1, 528(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
-	MOVD 256(RSP), R4
+	MOVD 192(RSP), R0
+	MOVD 200(RSP), R1
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
+	MOVD 224(RSP), R4
 	FMOVQ 528(RSP), F1
 	MOVD $131072, R1
 	MOVD n+56(FP), R19
@@ -3513,8 +3334,8 @@ L10:
 	MOVD p2+16(FP), R19
 	MOVD $72, R20
 	MADD R20, R19, R5, R4
-	B L7
-L8:
+	B L6
+L7:
 L1:
 	MOVD n+56(FP), R19
 	SUB R0, R19, R0
@@ -3534,7 +3355,7 @@ TEXT ·swath_aim_maskedneon(SB), 0, $832-88
 	MOVD len5+64(FP), R19
 	VDUP R19, V1.D2
 	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-	FMOVQ F1, 128(RSP)
+	FMOVQ F1, 160(RSP)
 L2:
 	MOVD n+72(FP), R19
 	SUB R0, R19, R5
@@ -3547,7 +3368,7 @@ L2:
 	VDUP R19, V1.S4
 	VMOVQ $0x200000001, $0x800000004, V2
 	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 192(RSP)
+	FMOVQ F1, 128(RSP)
 	ADD $4, R5, R20
 	ADD R20>>3, R6, R19
 	MOVBU (R19), R19
@@ -3556,13 +3377,13 @@ L2:
 	VDUP R19, V1.S4
 	VMOVQ $0x200000001, $0x800000004, V2
 	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 208(RSP)
-	FMOVQ 192(RSP), F1
-	FMOVQ 208(RSP), F2
+	FMOVQ F1, 144(RSP)
+	FMOVQ 128(RSP), F1
+	FMOVQ 144(RSP), F2
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	VUZP1 V1.H8, V1.H8, V2.H8
 	FMOVD F2, R19
-	CBZ R19, L15
+	CBZ R19, L12
 	FMOVQ 0(R4), F2
 	FMOVQ 72(R4), F3
 	FMOVQ 144(R4), F4
@@ -3570,7 +3391,7 @@ L2:
 	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
 	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
 	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ F8, 144(RSP)
+	FMOVQ F8, 176(RSP)
 	FMOVQ 288(R4), F8
 	FMOVQ 360(R4), F9
 	FMOVQ 432(R4), F10
@@ -3578,11 +3399,11 @@ L2:
 	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
 	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
 	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	FMOVQ F14, 160(RSP)
+	FMOVQ F14, 192(RSP)
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
 	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	FMOVQ F4, 176(RSP)
+	FMOVQ F4, 208(RSP)
 	WORD $0x4e895904 // uzp2 v4.4s, v8.4s, v9.4s
 	WORD $0x4e8b5945 // uzp2 v5.4s, v10.4s, v11.4s
 	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
@@ -3661,16 +3482,16 @@ L5:
 	MADD R20, R19, R6, R7
 	MOVWU 0(R7), R19
 	VDUP R19, V18.S4
-	FMOVQ 144(RSP), F19
+	FMOVQ 176(RSP), F19
 	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
-	FMOVQ 160(RSP), F20
+	FMOVQ 192(RSP), F20
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	MOVD p5+56(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R6, R7
 	MOVWU 4(R7), R19
 	VDUP R19, V20.S4
-	FMOVQ 176(RSP), F21
+	FMOVQ 208(RSP), F21
 	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
 	FMOVQ 224(RSP), F22
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
@@ -3700,20 +3521,12 @@ L5:
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
 	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
 	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
-	FMOVQ 192(RSP), F21
-	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
-	FMOVQ 208(RSP), F22
-	WORD $0x4e311ed6 // and v22.16b, v22.16b, v17.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBZ R19, L14
 	MOVD p5+56(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R6, R6
 	MOVD 16(R6), R19
 	VDUP R19, V21.D2
-	FMOVQ 128(RSP), F22
+	FMOVQ 160(RSP), F22
 	WORD $0x6ea136d6 // cmhi v22.4s, v22.4s, v1.4s
 	VMOVQ $0x1800000018, $0x1800000018, V23
 	WORD $0x4eb79c21 // mul v1.4s, v1.4s, v23.4s
@@ -3734,17 +3547,6 @@ L5:
 	WORD $0x4f20a6d9 // sxtl2 v25.2d, v22.4s
 	WORD $0x0f20a6fa // sxtl v26.2d, v23.2s
 	WORD $0x4f20a6fb // sxtl2 v27.2d, v23.4s
-	B L7
-L14:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V24.B16
-	VMOV V0.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VMOV V0.B16, V27.B16
-L7:
 	WORD $0x0f20a69c // sxtl v28.2d, v20.2s
 	WORD $0x4f20a69d // sxtl2 v29.2d, v20.4s
 	WORD $0x0f20a63e // sxtl v30.2d, v17.2s
@@ -3764,7 +3566,7 @@ L7:
 	WORD $0x6eb41c2f // bit v15.16b, v1.16b, v20.16b
 	WORD $0x6eb11c30 // bit v16.16b, v1.16b, v17.16b
 	ADD $1, R5, R5
-	ADD $-134, R1, R1
+	ADD $-131, R1, R1
 	CMP $0, R1
 	BGE L5
 	MOVD R0, 256(RSP)
@@ -3826,7 +3628,7 @@ L7:
 	B L5
 L6:
 	B L4
-L15:
+L12:
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
@@ -3848,13 +3650,13 @@ L4:
 	FMOVQ 96(R2), F18
 	FMOVQ 112(R2), F19
 	WORD $0x4ed31a54 // uzp1 v20.2d, v18.2d, v19.2d
-	FMOVQ 192(RSP), F21
+	FMOVQ 128(RSP), F21
 	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
-	FMOVQ 192(RSP), F22
+	FMOVQ 128(RSP), F22
 	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	FMOVQ 208(RSP), F23
+	FMOVQ 144(RSP), F23
 	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
-	FMOVQ 208(RSP), F24
+	FMOVQ 144(RSP), F24
 	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
 	WORD $0x6eb51d23 // bit v3.16b, v9.16b, v21.16b
 	WORD $0x6eb61d46 // bit v6.16b, v10.16b, v22.16b
@@ -3866,9 +3668,9 @@ L4:
 	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
 	WORD $0x4ed35a47 // uzp2 v7.2d, v18.2d, v19.2d
 	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
-	FMOVQ 192(RSP), F9
+	FMOVQ 128(RSP), F9
 	WORD $0x6ea91da4 // bit v4.16b, v13.16b, v9.16b
-	FMOVQ 208(RSP), F9
+	FMOVQ 144(RSP), F9
 	WORD $0x6ea91dc8 // bit v8.16b, v14.16b, v9.16b
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	VMOVQ $0xff000000ff, $0xff000000ff, V2
@@ -3876,9 +3678,9 @@ L4:
 	WORD $0x4e8758a2 // uzp2 v2.4s, v5.4s, v7.4s
 	VMOVQ $0xff000000ff, $0xff000000ff, V5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 192(RSP), F5
+	FMOVQ 128(RSP), F5
 	WORD $0x6ea51de1 // bit v1.16b, v15.16b, v5.16b
-	FMOVQ 208(RSP), F5
+	FMOVQ 144(RSP), F5
 	WORD $0x6ea51e02 // bit v2.16b, v16.16b, v5.16b
 	VMOVQ $0xff000000ff, $0xff000000ff, V5
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
@@ -3930,7 +3732,7 @@ L4:
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-362, R1, R1
+	ADD $-359, R1, R1
 	CMP $0, R1
 	BGE L2
 	MOVD R0, 256(RSP)
@@ -3960,11 +3762,11 @@ L4:
 	B L2
 L3:
 	CMP $4, R0
-	BLT L9
+	BLT L8
 	MOVD len5+64(FP), R19
 	VDUP R19, V1.D2
 	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-L8:
+L7:
 	MOVD n+72(FP), R19
 	SUB R0, R19, R5
 	MOVD p3+24(FP), R6
@@ -3978,7 +3780,7 @@ L8:
 	VCMTST V3.S4, V2.S4, V2.S4
 	VUZP1 V2.H8, V2.H8, V3.H8
 	FMOVD F3, R19
-	CBZ R19, L17
+	CBZ R19, L13
 	FMOVQ 0(R4), F3
 	FMOVQ 72(R4), F4
 	FMOVQ 144(R4), F5
@@ -4014,12 +3816,12 @@ L8:
 	MOVD $0, R5
 	VUZP1 V2.H8, V2.H8, V13.H8
 	FMOVD F13, R19
-	CBZ R19, L12
-L11:
+	CBZ R19, L11
+L10:
 	MOVD len4+48(FP), R19
 	SUB R5, R19, R6
 	CMP $1, R6
-	BLT L12
+	BLT L11
 	MOVD p4+40(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R5, R6
@@ -4062,10 +3864,6 @@ L11:
 	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-	WORD $0x4e2e1c50 // and v16.16b, v2.16b, v14.16b
-	VUZP1 V16.H8, V16.H8, V16.H8
-	FMOVD F16, R19
-	CBZ R19, L16
 	MOVD p5+56(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R6, R6
@@ -4086,14 +3884,6 @@ L11:
 	WORD $0x4e711e51 // bic v17.16b, v18.16b, v17.16b
 	WORD $0x0f20a632 // sxtl v18.2d, v17.2s
 	WORD $0x4f20a633 // sxtl2 v19.2d, v17.4s
-	B L13
-L16:
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-L13:
 	WORD $0x0f20a5d4 // sxtl v20.2d, v14.2s
 	WORD $0x4f20a5d5 // sxtl2 v21.2d, v14.4s
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
@@ -4104,9 +3894,9 @@ L13:
 	WORD $0x6eae1deb // bit v11.16b, v15.16b, v14.16b
 	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
 	ADD $1, R5, R5
-	ADD $-82, R1, R1
+	ADD $-80, R1, R1
 	CMP $0, R1
-	BGE L11
+	BGE L10
 	MOVD R0, 256(RSP)
 	MOVD R1, 264(RSP)
 	MOVD R2, 272(RSP)
@@ -4157,15 +3947,15 @@ L13:
 	MOVD p2+16(FP), R19
 	MOVD $72, R20
 	MADD R20, R19, R6, R4
-	B L11
-L12:
 	B L10
-L17:
+L11:
+	B L9
+L13:
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-L10:
+L9:
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
@@ -4211,10 +4001,10 @@ L10:
 	ADD $288, R4, R4
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BLT L9
-	ADD $-212, R1, R1
+	BLT L8
+	ADD $-210, R1, R1
 	CMP $0, R1
-	BGE L8
+	BGE L7
 	MOVD R0, 256(RSP)
 	MOVD R1, 264(RSP)
 	MOVD R2, 272(RSP)
@@ -4241,8 +4031,8 @@ L10:
 	MOVD p2+16(FP), R19
 	MOVD $72, R20
 	MADD R20, R19, R5, R4
-	B L8
-L9:
+	B L7
+L8:
 L1:
 	MOVD n+72(FP), R19
 	SUB R0, R19, R0
