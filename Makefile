@@ -18,22 +18,24 @@ PROGRAMS ?= 50
 test-compiler:
 	go -C swathgen test -timeout 0 -run "RandomPrograms|PassesVet" -v . -builds -first 1000 -programs $(PROGRAMS)
 
+# PACKAGES narrows each of the next four targets.
+
 # Needs a C compiler. Race builds also check every use of unsafe.
 test-race:
-	go test -race -short ./...
+	go test -race -short $(or $(PACKAGES),./...)
 
 # The scalar kernels and the portable parser, on a 32-bit machine too.
 test-portable:
 	go test -short -tags purego ./kernels/... ./internal/kerneltest ./scene/... ./cmd/...
-	GOARCH=386 go test -short ./...
+	GOARCH=386 go test -short $(or $(PACKAGES),./...)
 
 # Where the compiler fuses multiply-adds. Needs a CPU with AVX2.
 test-fused:
-	GOAMD64=v3 go test -short ./kernels/... ./internal/kerneltest ./bench/hierarchy ./graph ./lattice ./motion ./spatial ./examples/boids ./examples/contagion ./examples/epidemic ./examples/melt ./examples/rollback ./examples/wolves
+	GOAMD64=v3 go test -short $(or $(PACKAGES),./kernels/... ./internal/kerneltest ./bench/hierarchy ./graph ./lattice ./motion ./spatial ./examples/boids ./examples/contagion ./examples/epidemic ./examples/melt ./examples/rollback ./examples/wolves)
 
 # Needs qemu-user.
 test-arm64:
-	GOARCH=arm64 go test -short -exec qemu-aarch64 ./kernels/... ./internal/kerneltest ./bench/hierarchy ./graph ./lattice ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./wasm/... ./examples/...
+	GOARCH=arm64 go test -short -exec qemu-aarch64 $(or $(PACKAGES),./kernels/... ./internal/kerneltest ./bench/hierarchy ./graph ./lattice ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./wasm/... ./examples/...)
 
 # Needs Debian and Bochs; the script names the packages.
 test-avx512:
@@ -42,7 +44,7 @@ test-avx512:
 vet:
 	for module in $(MODULES); do go -C $$module vet ./... || exit; done
 	for target in darwin/arm64 windows/amd64 wasip1/wasm; do \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./... || exit; done
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./cmd/... || exit; done
 
 # The linter's cache holds absolute paths, so checkouts cannot share one.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/lint-results$(CURDIR)

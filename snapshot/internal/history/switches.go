@@ -116,7 +116,7 @@ func (t *tableHistory) flipped(at, b int) (rows uint64) {
 
 // typesAt returns the components that a row had at a checkpoint, in name order and in the memory of room.
 func (t *tableHistory) typesAt(at, row int, room []*core.Type) []*core.Type {
-	types := append(room, t.types...)
+	types := append(room, t.types...) //nolint:gocritic // room is there to be written over
 	for _, s := range t.switches {
 		if s.on[at].has(row) {
 			types = append(types, s.typ)
