@@ -44,7 +44,7 @@ test-avx512:
 vet:
 	for module in $(MODULES); do go -C $$module vet ./... || exit; done
 	for target in darwin/arm64 windows/amd64 wasip1/wasm; do \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./cmd/... || exit; done
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./cmd/... ./graph ./lattice ./spatial || exit; done
 
 # The linter's cache holds absolute paths, so checkouts cannot share one.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/lint-results$(CURDIR)
