@@ -2,7 +2,6 @@ package spatial
 
 import (
 	"fmt"
-	"math"
 	"math/bits"
 
 	"github.com/swath-ecs/swath/internal/memory"
@@ -75,7 +74,7 @@ func checkRoom(entries int64) error {
 	if need <= small {
 		return nil
 	}
-	if limit := min(float64(memory.Ceiling()), memory.Room(2*need), math.MaxInt) / 2; need > limit {
+	if limit := memory.Usable(2*need) / 2; need > limit {
 		return fmt.Errorf("%w: they need %.0f MiB, and at most %.0f can be had; lower Radius or Skin, or spread the entities out",
 			ErrTooLarge, need/(1<<20), limit/(1<<20))
 	}

@@ -39,3 +39,6 @@ func heapBytes(classes ...string) (sum uint64) {
 	}
 	return sum
 }
+
+// Usable is [Room] for one array, which must also stay under the [Ceiling] and have a length that is an int.
+func Usable(need float64) float64 { return min(Room(need), float64(Ceiling()), math.MaxInt) }
