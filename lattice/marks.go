@@ -23,7 +23,7 @@ func (m *Mover) findMarked(marked []bool) []Move {
 func packMarks(packed []uint64, marked []bool) []uint64 {
 	// The product gathers the low bit of every byte in the top byte.
 	const gather = 0x0102040810204080
-	marks, whole := bytesOf(marked), len(marked)/64
+	marks, whole := core.ArrayOf(marked).Bytes(), len(marked)/64
 	packed = core.Resize(packed, whole+1)
 	for i := range whole {
 		var word uint64

@@ -15,7 +15,3 @@ func entitiesOf(rows []Self) []store.Entity { return unsafe.Slice(&rows[0].Entit
 func outboxesOf[T any, R outlet[T]](rows []R) []Outbox[T] {
 	return unsafe.Slice((*Outbox[T])(unsafe.Pointer(unsafe.SliceData(rows))), len(rows))
 }
-
-func bytesOf(flags []bool) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags))
-}

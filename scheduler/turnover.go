@@ -77,7 +77,7 @@ func (d Deaths) MarkAll(t Tile, dies []bool) []int32 {
 
 // bitsOf packs up to 64 booleans.
 func bitsOf(flags []bool) (word uint64) {
-	bytes := bytesOf(flags)
+	bytes := core.ArrayOf(flags).Bytes()
 	if len(bytes) < 64 {
 		for i, flag := range bytes {
 			word |= uint64(flag) << i
