@@ -1,5 +1,7 @@
 package spatial
 
+import "github.com/swath-ecs/swath/internal/core"
+
 // bands let several workers make a counting sort without writing near each other.
 // A band is a range of keys. First each part of the items is dealt, as cards of
 // type C, into a pile for every band. Then each band sorts its piles, taking them
@@ -23,7 +25,7 @@ const (
 func (b *bands[C]) layOut(parts, items, keys int) {
 	b.count = min(parts*(items/(parts*itemsPerBand)+2), maxBands)
 	b.scale = uint64(b.count) << 32 / uint64(keys)
-	b.hands, b.bounds = resize(b.hands, parts), resize(b.bounds, parts*(b.count+1))
+	b.hands, b.bounds = core.Resize(b.hands, parts), core.Resize(b.bounds, parts*(b.count+1))
 }
 
 func (b *bands[C]) of(key int32) int { return int(uint64(key) * b.scale >> 32) }

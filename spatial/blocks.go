@@ -3,6 +3,7 @@ package spatial
 import (
 	"math"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/floats"
 )
 
@@ -66,7 +67,7 @@ func (s *Sums[F]) fillBlocks() {
 		return
 	}
 	keys := s.findBlockKeys(b.keys, 0, len(g.points))
-	b.keys, b.entries, b.starts = keys, resize(b.entries, cap(keys))[:len(keys)], resize(b.starts, b.buckets()+1)
+	b.keys, b.entries, b.starts = keys, core.Resize(b.entries, cap(keys))[:len(keys)], core.Resize(b.starts, b.buckets()+1)
 	clear(b.starts)
 	next, entries := b.starts[1:], b.entries
 	for _, key := range keys {
@@ -84,7 +85,7 @@ func (s *Sums[F]) fillBlocks() {
 // findBlockKeys returns the keys of the slots from lo up to hi, in the memory of scratch.
 func (s *Sums[F]) findBlockKeys(scratch []uint32, lo, hi int) []uint32 {
 	b, points := &s.blocks, s.grid.points[lo:hi]
-	keys := resize(scratch, len(points)<<s.grid.position.Dim())[:0]
+	keys := core.Resize(scratch, len(points)<<s.grid.position.Dim())[:0]
 	for i := range points {
 		p := &points[i]
 		keys = b.appendKeys(keys, float64(p.X), float64(p.Y), float64(p.Z), b.reach)

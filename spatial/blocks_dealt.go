@@ -1,5 +1,7 @@
 package spatial
 
+import "github.com/swath-ecs/swath/internal/core"
+
 // nanosecondsToList is about half of what a point costs, since dealing adds work.
 const nanosecondsToList = 20
 
@@ -13,13 +15,13 @@ type listing struct {
 func (s *Sums[F]) listInBands(parts int) {
 	b, crew := &s.blocks, s.grid.crew()
 	b.bands.layOut(parts, len(s.grid.points)<<s.grid.position.Dim(), b.buckets())
-	b.partKeys = resize(b.partKeys, parts)
+	b.partKeys = core.Resize(b.partKeys, parts)
 	crew.Spread(parts, s.chores.deal)
 	total, room := 0, 0
 	for _, keys := range b.partKeys {
 		total, room = total+len(keys), room+cap(keys)
 	}
-	b.entries, b.starts = resize(b.entries, room)[:total], resize(b.starts, b.buckets()+1)
+	b.entries, b.starts = core.Resize(b.entries, room)[:total], core.Resize(b.starts, b.buckets()+1)
 	b.starts[0] = 0
 	crew.Spread(b.bands.count, s.chores.list)
 }
@@ -34,7 +36,7 @@ func (s *Sums[F]) dealListings(part int) {
 		next[b.bands.of(int32(key>>keyShift))]++
 	}
 	b.bands.layPiles(part, next)
-	hand, slot := resize(b.bands.hands[part], cap(keys)), entry(lo-1)
+	hand, slot := core.Resize(b.bands.hands[part], cap(keys)), entry(lo-1)
 	for _, key := range keys {
 		slot += entry(oneIf(key&keyFirst != 0))
 		bucket := int32(key >> keyShift)

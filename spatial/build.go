@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
@@ -64,9 +65,9 @@ func (t *Tree[F]) refit() bool {
 func (t *Tree[F]) build() {
 	n := t.count
 	t.reserve(n, leafItems)
-	t.nodes, t.girths = resize(t.nodes, 2<<t.depth), resize(t.girths, 2<<t.depth)
-	t.items, t.places = resize(t.items, n), resize(t.places, n)
-	t.entities = resize(t.entities, n)
+	t.nodes, t.girths = core.Resize(t.nodes, 2<<t.depth), core.Resize(t.girths, 2<<t.depth)
+	t.items, t.places = core.Resize(t.items, n), core.Resize(t.places, n)
+	t.entities = core.Resize(t.entities, n)
 	row := 0
 	for rows := range t.query.Tables() {
 		copy(t.entities[row:], rows.Entities())

@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/store"
 )
@@ -40,7 +41,7 @@ func (c *Carried[F, T]) Refresh() {
 	c.catchUp()
 	entities := c.grid.entities
 	clear(c.values[min(len(entities), len(c.values)):])
-	c.build, c.values = c.grid.builds, resize(c.values, len(entities))
+	c.build, c.values = c.grid.builds, core.Resize(c.values, len(entities))
 	c.parts = c.crew().Parts(len(entities) * nanosecondsToCarry)
 	c.crew().Spread(c.parts, c.chore)
 }

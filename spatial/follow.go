@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -25,7 +26,7 @@ func (g *Grid[F]) assignSeats() {
 		return
 	}
 	g.indexed = g.builds
-	g.seats, g.seatOfSlot = resize(g.seats, int(g.highestIndex())+1), resize(g.seatOfSlot, len(g.points))
+	g.seats, g.seatOfSlot = core.Resize(g.seats, int(g.highestIndex())+1), core.Resize(g.seatOfSlot, len(g.points))
 	if g.stamp++; g.stamp == 0 {
 		g.stamp = 1
 		clear(g.seats[:cap(g.seats)])

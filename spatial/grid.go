@@ -7,6 +7,7 @@ import (
 	"sort"
 	"sync/atomic"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
@@ -156,7 +157,7 @@ func (g *Grid[F]) Refresh() {
 		n = g.tidy()
 		g.measure()
 	}
-	g.points, g.entities, g.keys = resize(g.points, n), resize(g.entities, n), resize(g.keys, n)
+	g.points, g.entities, g.keys = core.Resize(g.points, n), core.Resize(g.entities, n), core.Resize(g.keys, n)
 	g.crowded, g.dealt = false, g.parts > 1 && n > 0 && n == g.count
 	g.wasted.Store(0)
 	if n > 0 {
@@ -203,7 +204,7 @@ func (g *Grid[F]) measurePart(part int) {
 // measure sets the bounds of the axes that do not repeat. It reports false if
 // some position is not finite or is outside the period.
 func (g *Grid[F]) measure() bool {
-	g.extents = resize(g.extents, g.parts)
+	g.extents = core.Resize(g.extents, g.parts)
 	g.crew().Spread(g.parts, g.chores.measure)
 	all := &g.extents[0]
 	for _, e := range g.extents[1:] {

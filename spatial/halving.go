@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/kernels"
 )
 
@@ -25,7 +26,7 @@ func (t *halving[F]) reserve(n, perLeaf int) {
 	for t.depth = 0; n>>t.depth > perLeaf; {
 		t.depth++
 	}
-	t.centers = resize(t.centers, n)
+	t.centers = core.Resize(t.centers, n)
 }
 
 // share returns the centers of the ith node at some depth.

@@ -3,6 +3,8 @@ package spatial
 import (
 	"math/bits"
 	"sync"
+
+	"github.com/swath-ecs/swath/internal/core"
 )
 
 // A hit is a point that a search has found among the hashed ones: its slot, by
@@ -28,7 +30,7 @@ var spills = sync.Pool{New: func() any { return new(spill) }}
 func sortHits(hits []hit, more *spill) {
 	switch {
 	case len(hits) > fewHits:
-		more.scratch = resize(more.scratch, len(hits))
+		more.scratch = core.Resize(more.scratch, len(hits))
 		sortByDigits(hits, more.scratch)
 	case len(hits) > fewHits/2:
 		var scratch [fewHits]hit

@@ -22,13 +22,13 @@ func (s *keySorter) bytes() int64 { return 2*bytesIn(s.keys) + 2*bytesIn(s.order
 
 // reset makes room for n keys, for the caller to fill in.
 func (s *keySorter) reset(n int) {
-	s.keys, s.spareKeys, s.order, s.spareOrder = resize(s.keys, n), resize(s.spareKeys, n), resize(s.order, n), resize(s.spareOrder, n)
+	s.keys, s.spareKeys, s.order, s.spareOrder = core.Resize(s.keys, n), core.Resize(s.spareKeys, n), core.Resize(s.order, n), core.Resize(s.spareOrder, n)
 }
 
 // sort returns the keys, which have that many bits, in order.
 func (s *keySorter) sort(keyBits, parts int) []uint64 {
 	passes := max(1, (keyBits+maxDigitBits-1)/maxDigitBits)
-	s.places, s.width = resize(s.places, parts), max(1, (keyBits+passes-1)/passes)
+	s.places, s.width = core.Resize(s.places, parts), max(1, (keyBits+passes-1)/passes)
 	for pass := range passes {
 		s.shift = pass * s.width
 		s.crew.Spread(parts, s.count)

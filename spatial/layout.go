@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/floats"
 )
 
@@ -34,7 +35,7 @@ func (g *Grid[F]) layOut() {
 		}
 	}
 	// Reserving the whole budget means that points which spread out never allocate.
-	g.starts = resize(g.starts, budget+1)[:g.axes[0].cells*g.axes[1].cells*g.axes[2].cells+1]
+	g.starts = core.Resize(g.starts, budget+1)[:g.axes[0].cells*g.axes[1].cells*g.axes[2].cells+1]
 }
 
 // fold shares a budget of cells among the axes, by how far most points spread.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/store"
@@ -27,7 +28,7 @@ func (t *pointTree[F]) build(g *Grid[F]) {
 	}
 	var pivots rand.PCG
 	t.halve(0, 0, &pivots)
-	t.nodes = resize(t.nodes, 2<<t.depth)
+	t.nodes = core.Resize(t.nodes, 2<<t.depth)
 	for i := len(t.nodes) - 1; i > 0; i-- {
 		node := item[F]{nowhere[F](), store.Entity(math.MaxUint64)}
 		if i < 1<<t.depth {

@@ -3,6 +3,7 @@ package spatial
 import (
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/scheduler"
@@ -121,7 +122,7 @@ func (v *visit[F, V]) Stops(t scheduler.Task) (scheduler.Stops, error) {
 	if v.values != nil {
 		v.readValues()
 	}
-	v.points = resize(v.points, len(p.order.images))
+	v.points = core.Resize(v.points, len(p.order.images))
 	v.parts = p.crew().Parts(placeCost * len(v.points))
 	p.crew().Spread(v.parts, v.place)
 	v.build = p.builds
@@ -129,7 +130,7 @@ func (v *visit[F, V]) Stops(t scheduler.Task) (scheduler.Stops, error) {
 }
 
 func (v *visit[F, V]) readValues() {
-	v.byRow = resize(v.byRow, len(v.pairs.current.Entities))
+	v.byRow = core.Resize(v.byRow, len(v.pairs.current.Entities))
 	rest := v.byRow
 	for rows := range v.valued.Tables() {
 		if copy(rest, v.values.Read(rows)) == 0 {

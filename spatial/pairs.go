@@ -140,7 +140,7 @@ func (p *Pairs[F]) refresh(frame uint64, separate bool) error {
 
 func (p *Pairs[F]) readCurrent(frame uint64) {
 	c, n := &p.current, p.query.Len()
-	c.Frame, c.Entities, c.Positions = frame, resize(c.Entities, n)[:0], resize(c.Positions, n*p.position.Dim())[:0]
+	c.Frame, c.Entities, c.Positions = frame, core.Resize(c.Entities, n)[:0], core.Resize(c.Positions, n*p.position.Dim())[:0]
 	for rows := range p.query.Tables() {
 		c.Entities, c.Positions = append(c.Entities, rows.Entities()...), append(c.Positions, p.position.Read(rows)...)
 	}
@@ -149,7 +149,7 @@ func (p *Pairs[F]) readCurrent(frame uint64) {
 func (p *Pairs[F]) keepBasis(basis *pairBasis[F]) {
 	if kept := core.ResourceValue[pairBasis[F]](p.basis); kept != basis {
 		kept.Frame = basis.Frame
-		kept.Entities, kept.Positions = resize(kept.Entities, len(basis.Entities)), resize(kept.Positions, len(basis.Positions))
+		kept.Entities, kept.Positions = core.Resize(kept.Entities, len(basis.Entities)), core.Resize(kept.Positions, len(basis.Positions))
 		copy(kept.Entities, basis.Entities)
 		copy(kept.Positions, basis.Positions)
 		p.basis.NoteView()
@@ -169,7 +169,7 @@ func (p *Pairs[F]) outworn() bool {
 	if p.options.Every > 0 {
 		return p.current.Frame-kept.Frame >= uint64(p.options.Every)
 	}
-	p.strayed = resize(p.strayed, min(p.crew().Parts(strayCost*len(kept.Entities)), maxParts))
+	p.strayed = core.Resize(p.strayed, min(p.crew().Parts(strayCost*len(kept.Entities)), maxParts))
 	p.crew().Spread(len(p.strayed), p.stray)
 	return slices.Contains(p.strayed, true)
 }

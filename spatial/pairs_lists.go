@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/memory"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
@@ -60,14 +61,14 @@ func (s *listSet) allot() error {
 			return err
 		}
 	}
-	s.entries = resize(s.entries, int(total))
+	s.entries = core.Resize(s.entries, int(total))
 	return nil
 }
 
 // checkRoom refuses a new array of so many entries if it would take over half of the memory
 // that is left. The rest is a margin, for the holes that outgrown arrays leave in the heap.
 func checkRoom(entries int64) error {
-	// An entry takes a quarter more than its size, as resize leaves room to grow.
+	// An entry takes a quarter more than its size, as core.Resize leaves room to grow.
 	// Asking the system takes longer than making short lists.
 	const entryBytes, small = 10, 1 << 20
 	need := entryBytes * float64(entries)
@@ -102,8 +103,8 @@ func (l *pairLists[F]) complete(lasting, separate bool) error {
 	l.parts = o.crew.Parts(len(o.members) * listCost)
 	if !l.made || prune && !l.pruned {
 		l.made, l.pruned = false, prune
-		l.shared.spans = resize(l.shared.spans, (len(o.members)+squadSize-1)/squadSize)
-		l.found = resize(l.found, len(l.shared.spans))
+		l.shared.spans = core.Resize(l.shared.spans, (len(o.members)+squadSize-1)/squadSize)
+		l.found = core.Resize(l.found, len(l.shared.spans))
 		o.crew.Spread(l.parts, l.chores.count)
 		if err := l.shared.allot(); err != nil {
 			return err
@@ -112,7 +113,7 @@ func (l *pairLists[F]) complete(lasting, separate bool) error {
 		l.made = true
 	}
 	if separate && !l.separated {
-		l.own.spans = resize(l.own.spans, len(o.members))
+		l.own.spans = core.Resize(l.own.spans, len(o.members))
 		o.crew.Spread(l.parts, l.chores.countOwn)
 		if err := l.own.allot(); err != nil {
 			return err

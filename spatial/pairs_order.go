@@ -103,21 +103,21 @@ func (o *pairOrder[F]) bytes() int64 {
 
 func (o *pairOrder[F]) build(basis *pairBasis[F]) {
 	n := len(basis.Entities)
-	o.basis, o.parts = basis, resize(o.parts, min(o.crew.Parts(n*orderCost), maxParts))
+	o.basis, o.parts = basis, core.Resize(o.parts, min(o.crew.Parts(n*orderCost), maxParts))
 	o.crew.Spread(len(o.parts), o.chores.measure)
 	ghosts, keyBits := o.layOut()
-	o.unsorted, o.ghostOf = resize(o.unsorted, n+ghosts), resize(o.ghostOf, ghosts)
+	o.unsorted, o.ghostOf = core.Resize(o.unsorted, n+ghosts), core.Resize(o.ghostOf, ghosts)
 	o.sorter.reset(n + ghosts)
 	o.crew.Spread(len(o.parts), o.chores.key)
 	o.keys = o.sorter.sort(keyBits, len(o.parts))
 
-	o.anchors, o.images = resize(o.anchors, n+ghosts+squadSize), resize(o.images, n+ghosts)
+	o.anchors, o.images = core.Resize(o.anchors, n+ghosts+squadSize), core.Resize(o.images, n+ghosts)
 	o.crew.Spread(len(o.parts), o.chores.arrange)
 	before := 0
 	for i := range o.parts {
 		o.parts[i].members, before = before, before+o.parts[i].members
 	}
-	o.members, o.entities = resize(o.members, n), resize(o.entities, n)
+	o.members, o.entities = core.Resize(o.members, n), core.Resize(o.entities, n)
 	o.crew.Spread(len(o.parts), o.chores.enlist)
 	o.basis = nil
 }

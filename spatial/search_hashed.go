@@ -3,6 +3,7 @@ package spatial
 import (
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
@@ -23,8 +24,8 @@ type hashed[F kernels.Float] struct {
 func (h *hashed[F]) build(g *Grid[F]) {
 	n, size := len(g.points), g.hashedSize()
 	h.hashing = newHashing(g, [3]float64{size, size, size})
-	h.starts, h.keys = resize(h.starts, h.buckets()+1), resize(h.keys, n)
-	h.points, h.entities, h.slots = resize(h.points, n), resize(h.entities, n), resize(h.slots, n)
+	h.starts, h.keys = core.Resize(h.starts, h.buckets()+1), core.Resize(h.keys, n)
+	h.points, h.entities, h.slots = core.Resize(h.points, n), core.Resize(h.entities, n), core.Resize(h.slots, n)
 	for slot := range g.points {
 		h.keys[slot] = int32(bucketOf(&h.hashing, &g.points[slot]))
 	}
@@ -122,7 +123,7 @@ func (s *search[F]) grow(hits []hit) []hit {
 	if s.spill == nil {
 		s.spill = spills.Get().(*spill)
 	}
-	s.spill.hits = resize(s.spill.hits, 2*cap(hits))
+	s.spill.hits = core.Resize(s.spill.hits, 2*cap(hits))
 	return s.spill.hits[:copy(s.spill.hits, hits)]
 }
 

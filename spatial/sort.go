@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/store"
@@ -77,7 +78,7 @@ type page[F kernels.Float] struct {
 // of slots, each of which fills from front to back, and then moved within them.
 func (g *Grid[F]) place() {
 	n, dim := len(g.keys), g.position.Dim()
-	g.offsets, g.filled = resize(g.offsets, n), resize(g.filled, n/pageSlots+1)
+	g.offsets, g.filled = core.Resize(g.offsets, n), core.Resize(g.filled, n/pageSlots+1)
 	points, entities, offsets, filled, slots := g.points, g.entities[:n], g.offsets[:n], g.filled, g.keys
 	for i := range filled {
 		filled[i] = int32(i * pageSlots)

@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/motion"
 	"github.com/swath-ecs/swath/store"
@@ -29,7 +30,7 @@ type card[F kernels.Float] struct {
 func (g *Grid[F]) sortInBands() {
 	d, n := &g.dealer, len(g.points)
 	d.layOut(g.parts, n, len(g.starts)-1)
-	d.cards, d.highest = resize(d.cards, n), resize(d.highest, g.parts)
+	d.cards, d.highest = core.Resize(d.cards, n), core.Resize(d.highest, g.parts)
 	g.starts[0] = 0
 	g.crew().Spread(g.parts, g.chores.deal)
 	g.crew().Spread(d.count, g.chores.sort)

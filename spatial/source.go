@@ -71,14 +71,6 @@ func (s *source) checkRead() {
 	}
 }
 
-// resize returns s with n elements of any value.
-func resize[T any](s []T, n int) []T {
-	if n <= cap(s) {
-		return s[:n]
-	}
-	return make([]T, n, n+n/4)
-}
-
 // crew returns what spreads chores over the workers of the frame in progress.
 func (s *source) crew() *core.World { return (*core.World)(s.world) }
 

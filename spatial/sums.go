@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/floats"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/store"
@@ -114,7 +115,7 @@ func (s *Sums[F]) Refresh() {
 			s.fillBlocks()
 		}
 	}
-	s.build, s.totals = g.builds, resize(s.totals, (len(g.points)+1)*s.terms())
+	s.build, s.totals = g.builds, core.Resize(s.totals, (len(g.points)+1)*s.terms())
 	clear(s.totals[len(g.points)*s.terms():])
 	s.claimed.Store(0)
 	s.added.Store(false)

@@ -1,11 +1,14 @@
 package spatial
 
-import "github.com/swath-ecs/swath/kernels"
+import (
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/kernels"
+)
 
 // copyValues puts the values into the order of the slots.
 func (s *Sums[F]) copyValues() {
 	g := s.grid
-	s.values = resize(s.values, len(g.points)*s.dim)
+	s.values = core.Resize(s.values, len(g.points)*s.dim)
 	if g.dealt {
 		s.copyInBands()
 		return

@@ -1,13 +1,16 @@
 package spatial
 
-import "github.com/swath-ecs/swath/internal/floats"
+import (
+	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/floats"
+)
 
 // tidy replaces the runs with a wrapped copy of their finite positions, and
 // returns the number of those.
 func (g *Grid[F]) tidy() int {
 	dim, n := g.position.Dim(), 0
-	lanes, entities := resize(g.tidied.lanes, g.count*dim), resize(g.tidied.entities, g.count)
-	g.tidied, g.kept = run[F]{0, lanes, entities}, resize(g.kept, g.parts)
+	lanes, entities := core.Resize(g.tidied.lanes, g.count*dim), core.Resize(g.tidied.entities, g.count)
+	g.tidied, g.kept = run[F]{0, lanes, entities}, core.Resize(g.kept, g.parts)
 	g.crew().Spread(g.parts, g.chores.tidy)
 	for part, kept := range g.kept {
 		if lo, _ := cut(g.count, g.parts, part); lo > n {
