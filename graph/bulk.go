@@ -54,7 +54,7 @@ func (g *Graph[V]) checkRoom(added int) error {
 	}
 	// Asking the system takes longer than building a small graph.
 	const small = 1 << 20
-	if need > small && (need > float64(memory.Ceiling()) || need > memory.Room(need)) {
+	if need > small && need > memory.Usable() {
 		return fmt.Errorf("%w: building %d needs %.0f MiB, which is more memory than this process can have", ErrTooLarge, edges, need/(1<<20))
 	}
 	return nil

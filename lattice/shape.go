@@ -110,7 +110,7 @@ func (s Shape) check() error {
 
 // checkMemory refuses an allocation that would end the process.
 func checkMemory(what string, bytes float64) error {
-	if room := memory.Usable(bytes); bytes > room {
+	if room := memory.Usable(); bytes > room {
 		return fmt.Errorf("%w: %s needs %.0f bytes, and the process has room for %.0f", ErrTooLarge, what, bytes, room)
 	}
 	return nil

@@ -66,7 +66,7 @@ func (s *listSet) allot() error {
 }
 
 // checkRoom refuses a new array of so many entries if it would take over half of the memory
-// that is left. The rest is a margin, for the holes that outgrown arrays leave in the heap.
+// that is left. The rest is a margin, for what else the frame needs.
 func checkRoom(entries int64) error {
 	// An entry takes a quarter more than its size, as core.Resize leaves room to grow.
 	// Asking the system takes longer than making short lists.
@@ -75,7 +75,7 @@ func checkRoom(entries int64) error {
 	if need <= small {
 		return nil
 	}
-	if limit := memory.Usable(2*need) / 2; need > limit {
+	if limit := memory.Usable() / 2; need > limit {
 		return fmt.Errorf("%w: they need %.0f MiB, and at most %.0f can be had; lower Radius or Skin, or spread the entities out",
 			ErrTooLarge, need/(1<<20), limit/(1<<20))
 	}

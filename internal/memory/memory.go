@@ -40,5 +40,11 @@ func heapBytes(classes ...string) (sum uint64) {
 	return sum
 }
 
-// Usable is [Room] for one array, which must also stay under the [Ceiling] and have a length that is an int.
-func Usable(need float64) float64 { return min(Room(need), float64(Ceiling()), math.MaxInt) }
+// Usable returns how many bytes of large arrays can be allocated without ending the process.
+// Unlike [Room] it leaves out the free parts of the heap, since no one of them need be large enough.
+func Usable() float64 {
+	// Any heap has a hole of this size, or can grow by it.
+	const small = 1 << 20
+	unmapped := float64(mappable()) - float64(heapBytes("objects", "unused", "free", "released"))
+	return min(max(unmapped, small), float64(Ceiling()), math.MaxInt)
+}
