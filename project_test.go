@@ -15,6 +15,7 @@ const module = "github.com/swath-ecs/swath/"
 var layers = []string{
 	"kernels", "store", "store/txn", "store/index", "store/relation", "scheduler",
 	"snapshot", "motion", "plugin", "graph", "lattice", "spatial", "render", "scene", "wasm", "conformance",
+	"diff", "delta", "inspect", "record", "sweep",
 	"bench", "examples", "cmd",
 }
 
