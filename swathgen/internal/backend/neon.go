@@ -64,6 +64,9 @@ func (s neonSelector) splatScratch(t vec.Type) reg {
 
 // fetch lowers the reads through a parameter.
 func (s neonSelector) fetch(in vec.Instr) reg {
+	if in.Op == vec.Stash {
+		return in.A
+	}
 	if in.Op == vec.SplatWord {
 		s.effect("MOVD " + s.param(in.Param) + ", R19")
 		return s.splatScratch(vec.I64)
@@ -79,6 +82,8 @@ func (s neonSelector) fetch(in vec.Instr) reg {
 	switch {
 	case in.Op == vec.Gather:
 		return s.assemble(in, func(i int) string { return indexed(2*in.Stride + i) })
+	case in.Op == vec.GatherPieces:
+		return s.vector(fmt.Sprintf("VMOV V{1}.S[%d], R19\nADD R20, R19\nFMOVQ %d(R19), F{0}", in.Stride, in.Imm), in.A)
 	case in.A != 0:
 		s.effect(indexed(0), in.A)
 	default:

@@ -163,7 +163,7 @@ func (r *Routine) jump(text string, to vec.Label, operands ...reg) {
 	r.add(instr{text: fmt.Sprintf("%s L%d", text, to), label: to, operands: append([]reg{0}, operands...)})
 }
 
-func (r *Routine) useScratch() { r.frame = scratchBytes }
+func (r *Routine) useScratch() { r.frame = max(r.frame, scratchBytes) }
 
 // param names a parameter as Go's assembler wants it. The result follows the last.
 func (r *Routine) param(i int) string {

@@ -32,11 +32,11 @@ type isa interface {
 // The targets. On amd64, AX and DX are scratch and BX points to the frame.
 var (
 	AVX2 = &Target{
-		"AVX2", "amd64", vec.Features{Bytes: 32},
+		"AVX2", "amd64", vec.Features{Bytes: 32, Permutes: true},
 		[3][]int{vec.Vector: upTo(16), vec.Word: upTo(len(x86Words))}, x86{},
 	}
 	AVX512 = &Target{
-		"AVX512", "amd64", vec.Features{Bytes: 64, Mul64: true, Sar64: true, Convert64: true, Unsigned: true, Masked: true},
+		"AVX512", "amd64", vec.Features{Bytes: 64, Mul64: true, Sar64: true, Convert64: true, Unsigned: true, Permutes: true, Masked: true},
 		[3][]int{vec.Vector: upTo(32), vec.Mask: upTo(8)[1:], vec.Word: upTo(len(x86Words))}, x86{evex: true},
 	}
 	NEON = &Target{

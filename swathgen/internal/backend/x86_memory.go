@@ -10,6 +10,9 @@ var sizeLetters = map[int]string{1: "B", 2: "W", 4: "D", 8: "Q"}
 
 // fetch lowers the reads through a parameter.
 func (s x86Selector) fetch(in vec.Instr) reg {
+	if in.Op == vec.Stash {
+		return s.stash(in.A)
+	}
 	if in.B != 0 {
 		s.effect("MOVQ {1}, AX", in.B)
 	} else {
@@ -21,6 +24,8 @@ func (s x86Selector) fetch(in vec.Instr) reg {
 		return s.vector("VMOVQ AX, {0x}\nVPBROADCASTQ {0x}, {0}")
 	case in.Op == vec.Gather:
 		return s.gather(in)
+	case in.Op == vec.GatherPieces:
+		return s.gatherPieces(in)
 	case in.A != 0:
 		s.effect("VMOVD {1x}, DX", in.A)
 		at += "(DX*1)"
@@ -48,6 +53,31 @@ func (s x86Selector) gather(in vec.Instr) reg {
 	text := mnemonic + s.either(" {2}, "+at+", {0}", " "+at+", {2}, {0}")
 	s.add(instr{text: text, tied: true, operands: []reg{result, offsets, all}})
 	return result
+}
+
+// stash copies x to the frame, from where a lane is read without a vector instruction.
+func (s x86Selector) stash(x reg) reg {
+	kept := s.newReg(vec.Vector)
+	s.regs[kept].inMemory = true
+	s.giveSlot(kept)
+	s.Routine.move(kept, x)
+	return kept
+}
+
+func (s x86Selector) gatherPieces(in vec.Instr) (whole reg) {
+	insert, view := s.either("VINSERTF128", "VINSERTF32X4"), "x"
+	if in.Size == 32 {
+		insert, view = "VINSERTF64X4", "y"
+	}
+	for i := range s.target.Bytes / in.Size {
+		s.effect(fmt.Sprintf("MOVL %d(BX), DX", s.regs[in.A].slot+4*(in.Stride+i)))
+		if i == 0 {
+			whole = s.vector(fmt.Sprintf("VMOVUPS %d(AX)(DX*1), {0%s}", in.Imm, view))
+		} else {
+			whole = s.vector(fmt.Sprintf("%s $%d, %d(AX)(DX*1), {1}, {0}", insert, i, in.Imm), whole)
+		}
+	}
+	return whole
 }
 
 func (s x86Selector) access(in vec.Instr) reg {

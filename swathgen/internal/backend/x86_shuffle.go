@@ -30,6 +30,8 @@ func (s x86Selector) shuffle(in vec.Instr) reg {
 		return s.choose(t, s.constant(vec.Mask, s.repeat(2, uint64(in.Imm))), in.B, in.A)
 	case in.Op == vec.Blend:
 		return s.define(vec.Vector, s.reading(2, t, fmt.Sprintf("VBLENDP%s $%#x, {2}, {1}, {0}", floatLetter(t), in.Imm)), in.A, in.B)
+	case in.Op == vec.PermuteBy:
+		return s.define(vec.Vector, instr{text: "VPERMD {2}, {1}, {0}", memory: 2}, in.B, in.A)
 	case in.Op == vec.Permute && in.B != 0:
 		return s.permuteTwo(in, func(i int) int { return int(in.Data[i]) })
 	case in.Op == vec.Permute:

@@ -4,6 +4,7 @@ package compile
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/swath-ecs/swath/swathgen/internal/backend"
 	"github.com/swath-ecs/swath/swathgen/internal/ir"
@@ -95,7 +96,7 @@ func fastest(k *ir.Kernel, name string, target *backend.Target, brief bool, dump
 			options, best = packed, r
 		}
 	}
-	for single := best.Cost(); options.Ways < usefulWays(k, single) && single < maxTunedCost; {
+	for single := best.Cost(); options.Ways < usefulWays(k, target, single) && single < maxTunedCost; {
 		wider := options
 		wider.Ways *= 2
 		// The routine ends with a loop of one way, which is left out of the comparison.
@@ -118,6 +119,9 @@ const (
 	tinyCost  = 250 // of a routine
 	longChain = 40  // the cost of a kernel
 
+	// sharingRows at a time hold the same slices, as a squad of package spatial does.
+	sharingRows = 16
+
 	// maxPackedCost bounds the kernels whose transposing is worth avoiding.
 	maxPackedCost = 400
 
@@ -126,8 +130,10 @@ const (
 )
 
 // usefulWays returns the most ways that are likely to speed a kernel up, given the cost of one.
-func usefulWays(k *ir.Kernel, single float64) int {
+func usefulWays(k *ir.Kernel, target *backend.Target, single float64) int {
 	switch {
+	case slices.ContainsFunc(k.Implied, (*ir.Root).InRow):
+		return min(sharingRows/target.Lanes(vec.I32), 2)
 	case single < tinyCost:
 		return 4 // to share the loop's own instructions
 	case vectorize.Cost(k) >= longChain:

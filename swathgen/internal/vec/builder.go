@@ -48,7 +48,7 @@ func (b *Builder) Emit(c Class, in Instr) Reg {
 	if r := b.simplify(c, in); r != 0 {
 		return r
 	}
-	reusable := in.Op.pure() || in.Op == Load || in.Op == LoadPieces
+	reusable := in.Op.pure() || in.Op == Load || in.Op == LoadPieces || in.Op == RowOf
 	if !reusable {
 		return b.define(c, in)
 	}
@@ -97,7 +97,7 @@ func (b *Builder) Do(in Instr) {
 	b.f.Code = append(b.f.Code, in)
 }
 
-// ForgetLoads makes later loads run anew.
+// ForgetLoads makes later loads run anew, and [RowOf] too, since a pause may move what it points into.
 func (b *Builder) ForgetLoads() {
 	for _, key := range b.loads {
 		delete(b.known, key)

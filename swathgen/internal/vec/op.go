@@ -6,11 +6,13 @@ type Op uint8
 // The operations. Those before Load are pure: their results depend on their
 // operands and on memory that the routine never writes.
 const (
-	Const     Op = iota // Imm in every 64 bits; a mask is all true or all false
-	Literal             // the bytes of Data
-	SplatWord           // parameter Param, which is a count
-	Fetch               // Size bytes at parameter Param plus Imm, plus lane 0 of A if there is one
-	Gather              // as Fetch, for each 32-bit lane of A (for I64, of half Stride), from the word B if there is one
+	Const        Op = iota // Imm in every 64 bits; a mask is all true or all false
+	Literal                // the bytes of Data
+	SplatWord              // parameter Param, which is a count
+	Fetch                  // Size bytes at parameter Param plus Imm, plus lane 0 of A if there is one
+	Stash                  // A where GatherPieces can read its lanes one by one
+	GatherPieces           // a vector of Size bytes at a time, as Fetch, for the 32-bit lanes of the stash A from number Stride on
+	Gather                 // as Fetch, for each 32-bit lane of A (for I64, of half Stride), from the word B if there is one
 
 	Add
 	Sub
@@ -60,12 +62,13 @@ const (
 	NarrowToInt // from F64, as ToInt
 	NarrowMask
 
-	Even    // the even lanes of A, then of B
-	Odd     // the odd ones
-	ZipLow  // the lower halves of A and B, lane by lane in turn
-	ZipHigh // the upper halves
-	Blend   // B in the lanes whose bit of Imm is set, else A
-	Permute // lane Data[i] of A in lane i; if Masked, of A and then B
+	Even      // the even lanes of A, then of B
+	Odd       // the odd ones
+	ZipLow    // the lower halves of A and B, lane by lane in turn
+	ZipHigh   // the upper halves
+	Blend     // B in the lanes whose bit of Imm is set, else A
+	PermuteBy // for each I32 lane of B, that lane of A; the number wraps around
+	Permute   // lane Data[i] of A in lane i; if Masked, of A and then B
 
 	// These read at A plus Imm.
 	Load
@@ -100,14 +103,14 @@ const (
 )
 
 var opNames = [...]string{
-	"const", "literal", "splatword", "fetch", "gather",
+	"const", "literal", "splatword", "fetch", "stash", "gatherpieces", "gather",
 	"add", "sub", "mul", "mulwide", "div", "and", "or", "xor", "andnot", "not",
 	"shl", "shr", "sar", "shlby", "shrby", "sarby", "min", "max", "minu", "maxu", "atmost", "atleast",
 	"sqrt", "floor", "ceil", "trunc", "nearest",
 	"equal", "less", "lessequal", "below", "select", "tofloat", "toint",
 	"widensigned", "widenunsigned", "widenfloat", "widentofloat", "widenmask",
 	"narrowfloat", "narrowtoint", "narrowmask",
-	"even", "odd", "ziplow", "ziphigh", "blend", "permute",
+	"even", "odd", "ziplow", "ziphigh", "blend", "permuteby", "permute",
 	"load", "loadpieces", "loadbits", "splat", "loadword",
 	"parameter", "rowof", "number", "advance", "remaining", "undefined", "copy",
 	"store", "storepieces", "storefirst", "storebits", "prefetch", "prefetchfar", "pause",

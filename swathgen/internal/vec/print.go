@@ -36,7 +36,7 @@ func (f *Func) describe(in Instr) string {
 		add(r != 0, "%s", name(r))
 	}
 	switch in.Op {
-	case SplatWord, Fetch, Gather, Parameter, RowOf, Remaining:
+	case SplatWord, Fetch, GatherPieces, Gather, Parameter, RowOf, Remaining:
 		add(true, "%s", f.Params[in.Param])
 	}
 	add(in.Imm != 0 || in.Op == Const, "%#x", in.Imm)

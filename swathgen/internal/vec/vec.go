@@ -101,6 +101,7 @@ type Features struct {
 	Sar64     bool // Sar and SarBy on I64
 	Convert64 bool // ToFloat and ToInt on 64-bit lanes
 	Unsigned  bool // Below
+	Permutes  bool // PermuteBy
 	Masked    bool // Where, Else and Negated
 }
 

@@ -32,6 +32,9 @@ func (v *vectorizer) load(p ir.Place) value {
 	if x, ok := v.loadByWord(p); ok {
 		return x
 	}
+	if x, ok := v.pickByWord(p); ok {
+		return x
+	}
 	if v.gathers(p) {
 		return v.gather(p)
 	}
@@ -117,6 +120,8 @@ func (v *vectorizer) gather(p ir.Place) value {
 		in.Op, in.Imm, offsets = vec.Fetch, in.Imm+int64(known), uniform(0)
 	} else if offsets.uniform {
 		in.Op = vec.Fetch
+	} else if w, ok := v.pieceAround(p); ok {
+		return v.gatherPieces(p, w, offsets)
 	}
 	return v.build(t, offsets.uniform, func(i int) vec.Reg {
 		if t.Size() == 8 {

@@ -97,7 +97,7 @@ func (v *vectorizer) undivided() *walk {
 
 // elementOf returns the element of a table that holds a place, if the place has no other index.
 func (v *vectorizer) elementOf(p ir.Place) (element, bool) {
-	if p.Root.Role != ir.Table || len(p.Indexes()) != 1 || p.Path[0].Index == nil {
+	if !inElement(p) {
 		return element{}, false
 	}
 	return element{p.Root, v.valueOf(unwidened(p.Path[0].Index))}, true
@@ -132,7 +132,6 @@ func (v *vectorizer) loadByWord(p ir.Place) (value, bool) {
 	if !ok || t.Size() < 4 || v.checkedWord(e) == 0 {
 		return value{}, false
 	}
-	// The pointer is made for each use, since a pause may move the table.
 	at := v.Emit(vec.Word, vec.Instr{Op: vec.RowOf, A: v.checkedWord(e), Param: v.params[p.Root], Stride: p.Path[0].From.Elem.Size})
 	lanes := v.LoadAt(vec.Splat, laneOf(t), vec.Address{Base: at, Offset: p.Offset()})
 	x := v.build(t, true, func(int) vec.Reg { return lanes })
@@ -141,4 +140,31 @@ func (v *vectorizer) loadByWord(p ir.Place) (value, bool) {
 		w.words[x] = v.Emit(vec.Word, vec.Instr{Op: vec.LoadWord, A: at, Imm: int64(p.Offset()), Size: 4})
 	}
 	return x, true
+}
+
+// walkAhead is how many bytes ahead of its element a walk asks for a table of long ones.
+const walkAhead = 1024
+
+// pickByWord reads table[i][j], where i is in a word and the inner array fills one or two vectors.
+func (v *vectorizer) pickByWord(p ir.Place) (value, bool) {
+	t := p.Shape().Type
+	if !v.Permutes || p.Root.Role != ir.Table || len(p.Path) != 2 || len(p.Indexes()) != 2 || t.Size() != 4 {
+		return value{}, false
+	}
+	size, word := p.Path[0].From.Elem.Size, v.checkedWord(element{p.Root, v.valueOf(unwidened(p.Path[0].Index))})
+	if word == 0 || size != v.Bytes && size != 2*v.Bytes {
+		return value{}, false
+	}
+	at := v.Emit(vec.Word, vec.Instr{Op: vec.RowOf, A: word, Param: v.params[p.Root], Stride: size})
+	v.StoreAt(vec.Prefetch, vec.I32, vec.Address{Base: at, Offset: walkAhead}, 0)
+	index, _ := v.index(p, 1)
+	pick := func(offset int) value {
+		choices := v.LoadAt(vec.Load, vec.I32, vec.Address{Base: at, Offset: offset})
+		return v.unary(t, index, func(lanes vec.Reg) vec.Reg { return v.Op(vec.PermuteBy, vec.I32, choices, lanes) })
+	}
+	if size == v.Bytes {
+		return pick(0), true
+	}
+	inFirst := v.compare(vec.Less, ir.Int32, index, v.constant(ir.Int32, uint64(v.Lanes(vec.I32))))
+	return v.choose(t, inFirst, pick(0), pick(v.Bytes)), true
 }
