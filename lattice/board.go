@@ -26,6 +26,10 @@ type Board struct {
 	taken vacancy
 	lists occupants
 
+	rankOn   []int32 // by cell
+	ranked   bool    // no entity has changed cells since, but through rankOn
+	rankedAt uint64  // the world's epoch
+
 	mu      sync.Mutex     // lets concurrent readers catch up once
 	known   atomic.Int32   // a knowledge
 	mark    atomic.Uint64  // views up to this tick have been read
@@ -52,8 +56,8 @@ func NewBoard(cells store.Component[Cell], shape Shape) (*Board, error) {
 	if err := shape.check(); err != nil {
 		return nil, err
 	}
-	// A cell takes a bit, the head of a list, and a place among the empty cells.
-	if err := checkMemory(fmt.Sprintf("a board of %v", shape), 8.125*float64(shape.Len())); err != nil {
+	// A cell takes a bit, the head of a list, a rank, and a place among the empty cells.
+	if err := checkMemory(fmt.Sprintf("a board of %v", shape), 12.125*float64(shape.Len())); err != nil {
 		return nil, err
 	}
 	t := (*core.Type)(cells.Type())
@@ -67,7 +71,7 @@ func NewBoard(cells store.Component[Cell], shape Shape) (*Board, error) {
 func (b *Board) Close() {
 	b.stop()
 	b.known.Store(knowsNothing)
-	b.query, b.taken, b.lists, b.pending = nil, vacancy{}, occupants{}, nil
+	b.query, b.taken, b.lists, b.rankOn, b.pending = nil, vacancy{}, occupants{}, nil, nil
 }
 
 // Shape returns the shape that the board was made with.
@@ -104,7 +108,7 @@ func (b *Board) Refresh() { b.learn(knowsAll) }
 func (b *Board) core() *core.Type { return (*core.Type)(b.cells.Type()) }
 
 func (b *Board) bytes() (used, reserved int64) {
-	used = int64(len(b.taken.words))*8 + b.lists.bytes()
+	used = int64(len(b.taken.words))*8 + int64(len(b.rankOn))*4 + b.lists.bytes()
 	return used, used + int64(cap(b.pending))*8
 }
 
@@ -175,6 +179,7 @@ func (b *Board) catchUp(needed knowledge) {
 
 // findTaken reads every entity's cell, and reports whether any two are the same.
 func (b *Board) findTaken() (crowded bool) {
+	b.ranked = false
 	b.taken.reset()
 	standing, cells := 0, uint(b.shape.Len())
 	for rows := range b.query.Tables() {
@@ -204,6 +209,7 @@ func (b *Board) findOccupants() {
 
 // refile moves e to the list that it now belongs in, if any.
 func (b *Board) refile(e store.Entity) {
+	b.ranked = false
 	c, _ := b.cells.Get(e)
 	stands := b.query.Contains(e) && b.shape.has(c)
 	// The slot may have passed to another entity, which is reported too.

@@ -327,7 +327,7 @@ func TestMovesHaveOneChecksumAndDoNotAllocate(t *testing.T) {
 			}
 			check.OK(t, s.Step(1))
 		}
-		check.Equal(t, "checksum", fmt.Sprintf("%016x", l.world.Checksum()), "7f92e5866e7c853f")
+		check.Equal(t, "checksum", fmt.Sprintf("%016x", l.world.Checksum()), "727a0f1c7e28956b")
 		if workers < 64 {
 			check.NoAllocs(t, "a frame", func() { check.OK(t, s.Step(1)) })
 		}

@@ -10,9 +10,8 @@ import (
 type Mover struct {
 	board *Board
 
-	moves []Move
-	empty []Cell
-	marks []uint64 // a bit for each cell
+	moves, crowds []Move
+	empty         []Cell
 }
 
 // A Move is one entity's change of cell.
@@ -45,6 +44,28 @@ func (m *Mover) Move(e store.Entity, to Cell) bool {
 	*cell = to
 	b.refile(e)
 	return true
+}
+
+// ranksByCell returns the rank of the entity on each cell that is taken. No two may share one.
+func (b *Board) ranksByCell() []int32 {
+	epoch := b.core().World().Epoch()
+	if b.ranked && b.rankedAt == epoch {
+		return b.rankOn
+	}
+	if b.rankOn == nil {
+		b.rankOn = core.NewPlain[int32](b.shape.Len())
+	}
+	rankOn, rank := b.rankOn, int32(0)
+	for rows := range b.query.Tables() {
+		for _, c := range b.cells.Read(rows) {
+			if uint(c) < uint(len(rankOn)) {
+				rankOn[c] = rank
+			}
+			rank++
+		}
+	}
+	b.ranked, b.rankedAt = true, epoch
+	return rankOn
 }
 
 // A roster is the cells of a board's entities by rank, open for writing.

@@ -5,7 +5,9 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/store"
 )
 
 // Scatter moves the entities on the marked cells, one after another in random order,
@@ -21,12 +23,11 @@ func (m *Mover) Scatter(dice *scheduler.Dice, marked []bool) []Move {
 	}
 	b.learn(knowsVacancy)
 	m.empty = b.taken.listEmpty(m.empty)
-	moves, crowded := m.findMarked(marked), b.crowded()
+	moves := m.findMarked(marked)
 	if len(m.empty) == 0 || len(moves) == 0 {
 		return nil
 	}
-	shuffle(dice, moves)
-	if crowded {
+	if b.crowded() {
 		return m.scatterCrowds(dice, moves)
 	}
 	m.scatterSingles(dice, moves)
@@ -58,17 +59,30 @@ func shuffle(dice *scheduler.Dice, moves []Move) {
 const batch = 256
 
 // scatterSingles knows that each move empties a cell, and so needs no lists of occupants.
-// It works in stages, so that the cache misses of each overlap.
+// It works in stages, so that the cache misses of each overlap. Until a move is made, its To is the entity's rank.
 func (m *Mover) scatterSingles(dice *scheduler.Dice, moves []Move) {
 	b := m.board
-	roster := b.openRoster()
+	rankOn, roster := b.ranksByCell(), b.openRoster()
 	b.known.Store(knowsVacancy)
+	for i, move := range moves {
+		moves[i].To = Cell(rankOn[move.From])
+	}
+	shuffle(dice, moves)
 	var targets [batch]Cell
+	var homes [batch]*Cell
+	var ranks [batch]*int32
 	for some := range slices.Chunk(moves, batch) {
+		for i, move := range some {
+			homes[i] = roster.at(int(move.To))
+		}
+		core.Prefetch(homes[:len(some)])
 		tradeCells(dice, some, m.empty, targets[:len(some)])
 		for i, to := range targets[:len(some)] {
-			*roster.at(int(some[i].To)) = to
-			some[i].To = to
+			ranks[i] = &rankOn[to]
+		}
+		core.Prefetch(ranks[:len(some)])
+		for i, to := range targets[:len(some)] {
+			*homes[i], *ranks[i], some[i].To = to, int32(some[i].To), to
 		}
 		b.taken.follow(some)
 	}
@@ -86,22 +100,30 @@ func tradeCells(dice *scheduler.Dice, moves []Move, empty, targets []Cell) {
 }
 
 // scatterCrowds is for a board on which a move need not empty a cell, so the empty ones can run out.
-func (m *Mover) scatterCrowds(dice *scheduler.Dice, moves []Move) []Move {
+// Until a move is made, its To is the entity's index.
+func (m *Mover) scatterCrowds(dice *scheduler.Dice, byCell []Move) []Move {
 	b, empty := m.board, m.empty
-	roster := b.openRoster()
+	moves := core.Resize(m.crowds, b.lists.count)[:0]
+	for _, move := range byCell {
+		b.lists.each(move.From, func(e store.Entity) bool {
+			moves = append(moves, Move{move.From, Cell(e.Index())})
+			return true
+		})
+	}
+	m.crowds = moves
+	shuffle(dice, moves)
 	for i, move := range moves {
 		if len(empty) == 0 {
 			return moves[:i]
 		}
-		rank, choice := int(move.To), below(dice, len(empty))
+		choice := below(dice, len(empty))
 		moves[i].To = empty[choice]
-		*roster.at(rank) = empty[choice]
-		b.refile(roster.ranks.At(rank))
-		if b.taken.has(move.From) {
+		m.Move(b.lists.slots[move.To].entity, empty[choice])
+		if b.Empty(move.From) {
+			empty[choice] = move.From
+		} else {
 			empty[choice] = empty[len(empty)-1]
 			empty = empty[:len(empty)-1]
-		} else {
-			empty[choice] = move.From
 		}
 	}
 	return moves

@@ -74,7 +74,7 @@ func TestOneChecksumHoweverItIsRun(t *testing.T) {
 		check.OK(t, kernels.Use(level))
 		for _, workers := range []int{1, 2, 7, 64} {
 			s := start(t, config{side: 75, density: 0.8, wanted: 4, steps: 5, seed: 7}, scheduler.Options{Workers: workers, ForceParallel: true})
-			check.Equal(t, fmt.Sprintf("checksum on %v with %d workers", level, workers), fmt.Sprintf("%016x", s.world.Checksum()), "b5a25bac647d6522")
+			check.Equal(t, fmt.Sprintf("checksum on %v with %d workers", level, workers), fmt.Sprintf("%016x", s.world.Checksum()), "c83e92345439c75a")
 			if workers < 64 {
 				check.NoAllocs(t, "a step", func() { check.OK(t, s.scheduler.Step(1)) })
 			}
