@@ -27,6 +27,10 @@ type Stops struct {
 	// Entities lists each at most once. Those that the step does not select are passed over.
 	Entities []store.Entity
 
+	// Ranks, unless nil, spare looking the entities up: Entities[i] must be Among.At(Ranks[i]).
+	Among *store.Query
+	Ranks []int32
+
 	// Rounds, unless nil, has the index at which each round but the first begins.
 	// All tiles of a round end before the next round begins.
 	Rounds []int
@@ -76,6 +80,7 @@ type journey struct {
 	rooms [][]core.Array // by worker and column
 
 	Stops
+	table    *core.Table // whose rows are the ranks, if there is one
 	spots    []core.Spot // of the entities; zero for one that is not selected
 	resolved bool        // spots is right already
 	version  uint64      // of the stops, when it was
@@ -117,6 +122,10 @@ func (j *journey) setOut(at *place, w *core.World, tileRows int) {
 		len(stops.Rounds) > 0 && (stops.Rounds[0] < 0 || stops.Rounds[len(stops.Rounds)-1] > len(stops.Entities)) {
 		panic(fmt.Sprintf("scheduler: the route has groups of %d, or rounds that are out of order or range", g))
 	}
+	j.table = nil
+	if stops.Ranks != nil {
+		j.table = (*core.Query)(stops.Among).Ranks().Whole()
+	}
 	epoch := w.Epoch()
 	legStops := min(bundleRows, 1<<(bits.Len(uint(tileRows))-1)) // a power of two divides the span of a reduction
 	sameStops := stops.Version != 0 && stops.Version == j.version && len(j.spots) == len(stops.Entities)
@@ -143,7 +152,11 @@ func (j *journey) stampFew(w *core.World) bool {
 }
 
 func (j *journey) resolve(lo, hi int) {
-	if !j.resolved {
+	switch {
+	case j.resolved:
+	case j.table != nil:
+		j.of.query.SpotsIn(j.spots[lo:hi], j.table, j.Ranks[lo:hi])
+	default:
 		j.of.query.Spots(j.spots[lo:hi], j.Entities[lo:hi])
 	}
 }

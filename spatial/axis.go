@@ -84,15 +84,10 @@ func (a *axis[F]) shortest(d F) F {
 	return d
 }
 
-// nearest returns the image of x that is nearest to a place in or beside the period.
-func (a *axis[F]) nearest(x, place F) F {
-	if d := place - x; d > a.half || d < -a.half {
-		return a.bring(x, place)
-	}
-	return x
-}
+// far reports whether x is over half a period from a place.
+func (a *axis[F]) far(x, place F) bool { return place-x > a.half || x-place > a.half }
 
-// bring is nearest for an x that is over half a period away.
+// bring returns the image of a far x that is nearest to a place in or beside the period.
 func (a *axis[F]) bring(x, place F) F {
 	if d := place - x; max(d, -d) > 2*a.period && floats.Finite(x) {
 		x = a.wrap(x) // a multiple of the period would be rounded as coarsely as x is

@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"math"
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
@@ -25,8 +26,9 @@ type Neighbors[F kernels.Float, V any] struct {
 	// Generated code knows this layout, and what All does with it.
 	at     motion.Vec3[F]
 	limit  F
-	member uint32 // its bit
-	list   []listed
+	member uint32   // its number in the squad
+	shared []listed // this or the next is empty
+	own    []ownRow
 	points []pairPoint[F, V]
 }
 
@@ -47,17 +49,29 @@ type Pair[F kernels.Float, V any] struct {
 // All yields each neighbour once, and never the entity itself. The order depends
 // only on the state of the world, so a sum over them has the same bits everywhere.
 func (n *Neighbors[F, V]) All(yield func(Pair[F, V]) bool) {
-	for _, entry := range n.list {
+	for _, entry := range n.shared {
 		p := &n.points[entry.point]
 		d := motion.Vec3[F]{X: p.at.X - n.at.X, Y: p.at.Y - n.at.Y, Z: p.at.Z - n.at.Z}
-		//nolint:unconvert // the conversions forbid fused multiply-adds
-		d2 := F(d.X*d.X) + F(d.Y*d.Y) + F(d.Z*d.Z)
-		if d2 <= n.limit && entry.members&n.member != 0 {
+		if d2 := squaredLength(d); d2 <= n.limit && entry.members&(1<<(n.member%squadSize)) != 0 {
 			if !yield(Pair[F, V]{p.entity, d, d2, p.value}) {
 				return
 			}
 		}
 	}
+	for i := range n.own {
+		p := &n.points[n.own[i][n.member%squadSize]]
+		d := motion.Vec3[F]{X: p.at.X - n.at.X, Y: p.at.Y - n.at.Y, Z: p.at.Z - n.at.Z}
+		if d2 := squaredLength(d); d2 <= n.limit {
+			if !yield(Pair[F, V]{p.entity, d, d2, p.value}) {
+				return
+			}
+		}
+	}
+}
+
+func squaredLength[F kernels.Float](d motion.Vec3[F]) F {
+	//nolint:unconvert // the conversions forbid fused multiply-adds
+	return F(d.X*d.X) + F(d.Y*d.Y) + F(d.Z*d.Z)
 }
 
 // Port makes a kernel's system visit the entities of the pairs, as [NeighborsIn] does.
@@ -81,12 +95,13 @@ type visit[F kernels.Float, V any] struct {
 	valued   *store.Query
 	compiled bool
 
-	separate bool // each member has a list of its own, in this frame
-	byRow    []V
-	points   []pairPoint[F, V]
-	build    uint64 // of the pairs, when points got its entities
-	parts    int
-	place    func(part int)
+	singly  bool // the members go through their lists one at a time, in this frame
+	byRow   []V
+	points  []pairPoint[F, V]
+	build   uint64 // of the pairs, when points got its entities
+	listers scheduler.Workspace[lister[F]]
+	parts   int
+	place   func(part int)
 }
 
 func newVisit[F kernels.Float, V any](s *scheduler.Setup, p *Pairs[F], values store.Readable[V], compiled bool) scheduler.Port[Neighbors[F, V]] {
@@ -95,6 +110,7 @@ func newVisit[F kernels.Float, V any](s *scheduler.Setup, p *Pairs[F], values st
 	}
 	v := &visit[F, V]{pairs: p, values: values, compiled: compiled}
 	v.place = v.placePoints
+	v.listers = scheduler.NewWorkspace(s, func() *lister[F] { return newLister(&p.order) })
 	if values != nil {
 		v.valued = p.world.View().Query(append(slices.Clip(p.terms), store.With(p.component), store.Optional(values))...)
 	}
@@ -115,18 +131,20 @@ const placeCost = 5
 
 func (v *visit[F, V]) Stops(t scheduler.Task) (scheduler.Stops, error) {
 	p := v.pairs
-	v.separate = !v.compiled || kernels.Current() == kernels.Scalar
-	if err := p.refresh(t.Frame(), v.separate); err != nil {
+	v.singly = !v.compiled || kernels.Current() == kernels.Scalar
+	if err := p.refresh(t.Frame(), v.singly); err != nil {
 		return scheduler.Stops{}, err
 	}
 	if v.values != nil {
 		v.readValues()
 	}
-	v.points = core.Resize(v.points, len(p.order.images))
+	nowhere := len(p.order.images)
+	v.points = core.Resize(v.points, nowhere+1)
+	v.points[nowhere] = pairPoint[F, V]{at: motion.Vec3[F]{X: F(math.NaN())}}
 	v.parts = p.crew().Parts(placeCost * len(v.points))
 	p.crew().Spread(v.parts, v.place)
 	v.build = p.builds
-	return scheduler.Stops{Entities: p.order.entities, Group: squadSize, Version: p.builds}, nil
+	return scheduler.Stops{Entities: p.order.entities, Among: p.query, Ranks: p.order.ranks, Group: squadSize, Version: p.builds}, nil
 }
 
 func (v *visit[F, V]) readValues() {
@@ -142,32 +160,61 @@ func (v *visit[F, V]) readValues() {
 
 func (v *visit[F, V]) placePoints(part int) {
 	p, o := v.pairs, &v.pairs.order
-	lo, hi := cut(len(v.points), v.parts, part)
-	points, anchors, moved, renewed := v.points[lo:hi], o.anchors[lo:hi], p.options.Skin > 0, v.build != p.builds
-	for i, row := range o.images[lo:hi] {
-		row ^= row >> 31 // a ghost's is a complement
-		point, at := &points[i], anchors[i]
-		if moved {
-			now := pointAt(p.current.Positions, int(row), o.dim)
-			at = motion.Vec3[F]{X: o.axes[0].nearest(now.X, at.X), Y: o.axes[1].nearest(now.Y, at.Y), Z: o.axes[2].nearest(now.Z, at.Z)}
+	lo, hi := cut(len(o.images), v.parts, part)
+	points, images := v.points[lo:hi], o.images[lo:hi]
+	if v.build != p.builds {
+		for i, owner := range o.owners[lo:hi] {
+			points[i].at, points[i].entity = o.anchors[lo+i], owner
 		}
-		if point.at = at; v.byRow != nil {
-			point.value = v.byRow[row]
+	}
+	// Each loop reads one array at random, and no branch waits for that, so the cache misses overlap.
+	if values := v.byRow; values != nil {
+		for i, image := range images {
+			points[i].value = values[rowOf(image)]
 		}
-		if renewed {
-			point.entity = p.current.Entities[row]
+	}
+	if p.options.Skin == 0 {
+		return
+	}
+	const few = 256
+	x, y, z := &o.axes[0], &o.axes[1], &o.axes[2]
+	for first := 0; first < len(points); first += few {
+		some := points[first:min(first+few, len(points))]
+		for i := range some {
+			some[i].at = pointAt(p.current.Positions, int(rowOf(images[first+i])), o.dim)
+		}
+		for i, anchor := range o.anchors[lo+first:][:len(some)] {
+			at := &some[i].at
+			if x.far(at.X, anchor.X) {
+				at.X = x.bring(at.X, anchor.X)
+			}
+			if y.far(at.Y, anchor.Y) {
+				at.Y = y.bring(at.Y, anchor.Y)
+			}
+			if z.far(at.Z, anchor.Z) {
+				at.Z = z.bring(at.Z, anchor.Z)
+			}
 		}
 	}
 }
 
 func (v *visit[F, V]) fill(t scheduler.Tile, rows []Neighbors[F, V]) {
 	p, first := v.pairs, t.Stop()
-	limit, list := p.options.Radius*p.options.Radius, p.lists.shared.at(first/squadSize)
+	limit := p.options.Radius * p.options.Radius
+	var shared []listed
+	var own []ownRow
+	if p.lists.made {
+		own = p.lists.squads[first/squadSize].rows
+	} else {
+		// With a skin, pruning decides which pairs are missed. Otherwise it saves time, but little in a plane.
+		shared = v.listers.In(t).shared(first/squadSize, p.options.Skin > 0 || p.order.dim == 3)
+	}
 	for i, point := range p.order.members[first:][:len(rows)] {
-		if v.separate {
-			list = p.lists.own.at(first + i)
-		}
 		n := &rows[i]
-		n.at, n.limit, n.member, n.list, n.points = v.points[point].at, limit, 1<<((first+i)%squadSize), list, v.points
+		n.at, n.limit, n.member = v.points[point].at, limit, uint32((first+i)%squadSize)
+		n.shared, n.own, n.points = shared, own, v.points
+		if v.singly {
+			n.own = own[:p.lists.squads[first/squadSize].lengths[n.member]]
+		}
 	}
 }

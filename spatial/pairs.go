@@ -53,8 +53,11 @@ type Pairs[F kernels.Float] struct {
 	sound    bool
 	builds   uint64
 
+	// How many steps the present lists have served, and the ones before them.
+	served, servedBefore int
+
 	order pairOrder[F]
-	lists pairLists[F]
+	lists ownLists[F]
 
 	strayed []bool // by part
 	stray   func(part int)
@@ -83,7 +86,7 @@ func NewPairs[F kernels.Float](name string, position store.AnyComponent, options
 				options.Radius+options.Skin, a.period, "XYZ"[i]))
 		}
 	}
-	p.lists.init(&p.order, options.Radius+options.Skin)
+	p.lists.init(&p.order)
 	p.stray = p.findStrays
 	p.basis = (*core.Type)(store.RegisterResource(p.world, name, pairBasis[F]{}).Type())
 	p.basis.Watch(&core.Watcher{Bytes: p.bytes})
@@ -109,8 +112,11 @@ func (p *Pairs[F]) bytes() (used, reserved int64) {
 	return reserved, reserved
 }
 
-// refresh brings the lists up to date in a frame. If they are to be separate, each entity gets its own.
-func (p *Pairs[F]) refresh(frame uint64, separate bool) error {
+// stepsToRepay says, by dimension, how many compiled steps win back the time for making own lists.
+var stepsToRepay = [...]int{2: 4, 3: 2}
+
+// refresh brings the order up to date in a frame, and makes own lists if they are asked for or promise to last.
+func (p *Pairs[F]) refresh(frame uint64, own bool) error {
 	basis, renew := &p.current, !p.sound
 	if p.options.Skin > 0 {
 		p.readCurrent(frame)
@@ -125,11 +131,16 @@ func (p *Pairs[F]) refresh(frame uint64, separate bool) error {
 	if renew || !p.sound {
 		p.sound = false
 		p.builds++
+		p.served, p.servedBefore = 0, p.served
 		p.order.build(basis)
-		p.lists.forget()
+		p.lists.made = false
 	}
-	if err := p.lists.complete(p.options.Skin > 0, separate); err != nil {
-		return fmt.Errorf("spatial: the lists of %q: %w", p.basis.Name(), err)
+	p.served++
+	// Own lists change no result, so the guess that they will repay need not be part of the world.
+	if !p.lists.made && (own || max(p.served, p.servedBefore) >= stepsToRepay[p.order.dim]) {
+		if err := p.lists.make(); err != nil && own {
+			return fmt.Errorf("spatial: the lists of %q: %w", p.basis.Name(), err)
+		}
 	}
 	if !p.sound && p.options.Skin > 0 {
 		p.keepBasis(basis)

@@ -97,8 +97,9 @@ func compareCompiled[F kernels.Float](t *testing.T, sc scatter, seed uint64, sys
 		copy(chosen[:min(few, len(chosen))], compiled)
 		s := g.schedule(t, workers, chosen...)
 		defer s.Close()
-		for range 3 {
-			sums = append(sums, g.checksums(t, s, 1)...)
+		for i := range 3 {
+			// Lists that last are separated on the way.
+			sums = append(sums, g.checksums(t, s, 1+4*(i%2))...)
 			g.change()
 		}
 		return sums

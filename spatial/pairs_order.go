@@ -21,7 +21,8 @@ type pairOrder[F kernels.Float] struct {
 	crew  *core.World
 	axes  [3]axis[F]
 	dim   int
-	reach float64 // a little more than the lists need
+	limit F       // the square of how far the lists reach
+	reach float64 // a little more than that far
 	ruler [3]keyRuler
 	inner Box[F] // a point strictly inside it is finite, at home and without ghosts
 
@@ -29,10 +30,12 @@ type pairOrder[F kernels.Float] struct {
 	keys    []uint64
 	anchors []motion.Vec3[F] // where it was at the build; a squad more follow, for vectors to run into
 	images  []int32          // its entity's row in the basis, or the complement of that for a ghost
+	owners  []store.Entity
 
 	// By member, which is a point that is no ghost.
 	members  []int32
 	entities []store.Entity
+	ranks    []int32 // their rows in the basis
 
 	// Scratch for build.
 	basis    *pairBasis[F]
@@ -61,6 +64,10 @@ const (
 	stepsPerReach = 4 // along a line
 	maxAxisBits   = 20
 
+	// Lines are a little thicker than the reach, so that no rounding within farthestStep puts neighbours two lines apart.
+	thicker      = 1 + 1.0/1024
+	farthestStep = 1 << 40
+
 	// orderCost is about what a point costs in each part of a build, in nanoseconds.
 	orderCost = 5
 )
@@ -68,11 +75,11 @@ const (
 // step never decreases as x grows.
 func (r *keyRuler) step(x float64) int64 {
 	t := math.Floor(x * r.perUnit)
-	if !(t > -maxSteps) {
-		return -maxSteps
+	if !(t > -farthestStep) {
+		return -farthestStep
 	}
-	if t > maxSteps {
-		return maxSteps
+	if t > farthestStep {
+		return farthestStep
 	}
 	return int64(t)
 }
@@ -82,6 +89,7 @@ func (r *keyRuler) bits(step int64) uint64 { return uint64(step-r.first) & r.mas
 func (o *pairOrder[F]) init(crew *core.World, axes [3]axis[F], dim int, reach F) {
 	relative, _ := precision[F]()
 	o.crew, o.axes, o.dim, o.reach = crew, axes, dim, float64(reach)*float64(1+4*relative)
+	o.limit = reach * reach
 	o.chores.measure, o.chores.key, o.chores.arrange, o.chores.enlist = o.measure, o.findKeys, o.arrange, o.enlist
 	o.sorter.init(crew)
 	inset := func(a axis[F]) (lo, hi F) {
@@ -97,7 +105,7 @@ func (o *pairOrder[F]) init(crew *core.World, axes [3]axis[F], dim int, reach F)
 }
 
 func (o *pairOrder[F]) bytes() int64 {
-	return bytesIn(o.anchors) + bytesIn(o.images) + bytesIn(o.members) + bytesIn(o.entities) +
+	return bytesIn(o.anchors) + bytesIn(o.images) + bytesIn(o.members) + bytesIn(o.entities) + bytesIn(o.owners) + bytesIn(o.ranks) +
 		bytesIn(o.unsorted) + bytesIn(o.ghostOf) + o.sorter.bytes()
 }
 
@@ -117,7 +125,8 @@ func (o *pairOrder[F]) build(basis *pairBasis[F]) {
 	for i := range o.parts {
 		o.parts[i].members, before = before, before+o.parts[i].members
 	}
-	o.members, o.entities = core.Resize(o.members, n), core.Resize(o.entities, n)
+	o.members, o.entities, o.ranks = core.Resize(o.members, n), core.Resize(o.entities, n), core.Resize(o.ranks, n)
+	o.owners = core.Resize(o.owners, n+ghosts)
 	o.crew.Spread(len(o.parts), o.chores.enlist)
 	o.basis = nil
 }
@@ -185,7 +194,7 @@ func (o *pairOrder[F]) layOut() (ghosts, keyBits int) {
 		if a := &o.axes[i]; a.period != 0 {
 			lo, hi = float64(a.lo)-2*a.margin(o.reach), float64(a.hi)+2*a.margin(o.reach)
 		}
-		if r.perUnit = 1 / o.reach; i == 0 {
+		if r.perUnit = 1 / (o.reach * thicker); i == 0 {
 			r.perUnit *= stepsPerReach
 		}
 		r.first, r.last = r.step(lo), r.step(hi)
@@ -250,12 +259,19 @@ func (o *pairOrder[F]) arrange(part int) {
 	o.parts[part].members = members
 }
 
+// rowOf returns the row in the basis that one of the images has.
+func rowOf(image int32) int32 { return image ^ image>>31 }
+
 func (o *pairOrder[F]) enlist(part int) {
 	lo, hi := cut(len(o.images), len(o.parts), part)
-	member, entities := o.parts[part].members, o.basis.Entities
-	for i, row := range o.images[lo:hi] {
+	images, owners, entities := o.images[lo:hi], o.owners[lo:hi], o.basis.Entities
+	for i, row := range images {
+		owners[i] = entities[rowOf(row)]
+	}
+	member := o.parts[part].members
+	for i, row := range images {
 		if row >= 0 {
-			o.members[member], o.entities[member] = int32(lo+i), entities[row]
+			o.members[member], o.entities[member], o.ranks[member] = int32(lo+i), owners[i], row
 			member++
 		}
 	}

@@ -1,11 +1,9 @@
 package spatial
 
 import (
-	"math"
 	"slices"
 
 	"github.com/swath-ecs/swath/kernels"
-	"github.com/swath-ecs/swath/motion"
 )
 
 // A runSearch finds the runs of points around one squad after another.
@@ -16,44 +14,41 @@ type runSearch[F kernels.Float] struct {
 
 // around calls found with each run of points that may be near some of the members, and a bit for each of those.
 func (s *runSearch[F]) around(members []int32, found func(lo, hi int, some uint32)) {
-	for first := 0; first < len(members) && s.keys[members[first]] < s.lostKey(); {
+	keys, alongLine := s.keys, s.ruler[0].mask
+	for first := 0; first < len(members) && keys[members[first]] < s.lostKey(); {
 		// A stretch of members ends with its line, or at a gap in it.
-		p, key := s.anchors[members[first]], s.keys[members[first]]
-		lo, hi, end := p, p, first+1
+		last, end := keys[members[first]], first+1
 		for ; end < len(members); end++ {
-			next, q := s.keys[members[end]], s.anchors[members[end]]
-			if next^key > s.ruler[0].mask || next-key > 2*stepsPerReach || s.aliases(p, q) {
+			next := keys[members[end]]
+			if next^last > alongLine || next-last > 2*stepsPerReach {
 				break
 			}
-			p, key = q, next
-			lo = motion.Vec3[F]{X: min(lo.X, q.X), Y: min(lo.Y, q.Y), Z: min(lo.Z, q.Z)}
-			hi = motion.Vec3[F]{X: max(hi.X, q.X), Y: max(hi.Y, q.Y), Z: max(hi.Z, q.Z)}
+			last = next
 		}
-		s.aroundBox(lo, hi, 1<<end-1<<first, found)
+		s.aroundStretch(keys[members[first]], last, 1<<end-1<<first, found)
 		first = end
 	}
 }
 
-// aliases reports whether points with close keys are far apart, as they can be on a very long axis.
-func (s *runSearch[F]) aliases(p, q motion.Vec3[F]) bool {
-	return math.Abs(float64(p.X-q.X))+math.Abs(float64(p.Y-q.Y))+math.Abs(float64(p.Z-q.Z)) > 8*s.reach
+// window returns the steps that are at most some way from those of two keys.
+func (r *keyRuler) window(firstKey, lastKey uint64, way int64) (from, to int64) {
+	from = r.first + int64(firstKey>>(r.shift&63)&r.mask) - way
+	to = r.first + int64(lastKey>>(r.shift&63)&r.mask) + way
+	if uint64(r.last-r.first) > r.mask {
+		return from, to // the bits wrap around
+	}
+	return max(from, r.first), min(to, r.last)
 }
 
-// window returns the steps of an axis that are in reach of the stretch from lo to hi.
-func (s *runSearch[F]) window(axis int, lo, hi F) (from, to int64) {
-	r := &s.ruler[axis]
-	return max(r.step(float64(lo)-s.reach), r.first), min(r.step(float64(hi)+s.reach), r.last)
-}
-
-func (s *runSearch[F]) aroundBox(lo, hi motion.Vec3[F], some uint32, found func(lo, hi int, some uint32)) {
-	fromX, toX := s.window(0, lo.X, hi.X)
-	fromY, toY := s.window(1, lo.Y, hi.Y)
-	fromZ, toZ := s.window(2, lo.Z, hi.Z)
+func (s *runSearch[F]) aroundStretch(firstKey, lastKey uint64, some uint32, found func(lo, hi int, some uint32)) {
+	fromX, toX := s.ruler[0].window(firstKey, lastKey, stepsPerReach)
+	fromY, toY := s.ruler[1].window(firstKey, lastKey, 1)
+	fromZ, toZ := s.ruler[2].window(firstKey, lastKey, 1)
 	first, last, nth := s.ruler[0].bits(fromX), s.ruler[0].bits(toX), 0
 	run := func(first, last uint64) {
 		hint := &s.hints[nth%len(s.hints)]
-		*hint, nth = s.seek(*hint, first), nth+1
-		if end := s.seek(*hint, last+1); end > *hint {
+		*hint, nth = seek(s.keys, min(*hint, len(s.keys)), first), nth+1
+		if end := seek(s.keys, *hint, last+1); end > *hint {
 			found(*hint, end, some)
 		}
 	}
@@ -70,25 +65,20 @@ func (s *runSearch[F]) aroundBox(lo, hi motion.Vec3[F], some uint32, found func(
 	}
 }
 
-// seek returns the first point whose key is not below key. It is quick if that is soon after the hint.
-func (s *runSearch[F]) seek(hint int, key uint64) int {
-	lo, hi := 0, hint
-	if hint == 0 || s.keys[hint-1] < key {
-		lo = hint
-		for stride := 32; hi < len(s.keys) && s.keys[hi] < key; stride *= 2 {
-			lo, hi = hi, min(hi+stride, len(s.keys))
-		}
+// seek returns the place of the first key that is not below key. It is quick if that is soon after the hint.
+func seek(keys []uint64, hint int, key uint64) int {
+	const soon = 64
+	if hint > 0 && keys[hint-1] >= key {
+		at, _ := slices.BinarySearch(keys[:hint], key)
+		return at
 	}
-	if hi-lo > 64 {
-		i, _ := slices.BinarySearch(s.keys[lo:hi], key)
-		return lo + i
+	if hint+soon > len(keys) || keys[hint+soon-1] < key {
+		at, _ := slices.BinarySearch(keys[hint:], key)
+		return hint + at
 	}
-	// Halving without a branch is faster among so few.
-	for n := hi - lo; n > 0; {
-		half := n / 2
-		below := -oneIf(s.keys[lo+half] < key)
-		lo += (n - half) & below
-		n = half
-	}
-	return lo
+	// Counting needs no branch, and its loads do not wait for each other as those of halving do.
+	near := (*[soon]uint64)(keys[hint:])
+	at := 16 * (oneIf(near[15] < key) + oneIf(near[31] < key) + oneIf(near[47] < key))
+	at += 4 * (oneIf(near[at+3] < key) + oneIf(near[at+7] < key) + oneIf(near[at+11] < key))
+	return hint + at + oneIf(near[at] < key) + oneIf(near[at+1] < key) + oneIf(near[at+2] < key)
 }

@@ -44,7 +44,7 @@ func survey(f *flock) (neighbours, agreement float64) {
 }
 
 func TestSameBitsHoweverItRuns(t *testing.T) {
-	const want uint64 = 0x57ac9f47c885f838 // on every architecture
+	const want uint64 = 0xfaea8d388155ab1c // on every architecture
 	defer func(l kernels.Level) { check.OK(t, kernels.Use(l)) }(kernels.Current())
 	for _, level := range kernels.Levels() {
 		check.OK(t, kernels.Use(level))

@@ -125,8 +125,9 @@ func swath_steer_scalar(p0 []vec, p1 []spatial.Neighbors[float32, vec]) {
 	for i := range p0 {
 		r1 := &p0[i]
 		r2 := &p1[i]
-		p2 := *(*[]swath_mirror2)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).list))
+		p2 := *(*[]swath_mirror2)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).shared))
 		p3 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).points))
+		p4 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).own))
 		v3 := r1.X
 		v4 := r1.Y
 		var x5 float32
@@ -171,81 +172,149 @@ func swath_steer_scalar(p0 []vec, p1 []spatial.Neighbors[float32, vec]) {
 			var x32 bool
 			if v31 {
 				v33 := (*swath_mirror1)(unsafe.Pointer(r2)).member
-				v34 := v15 & v33
-				v35 := v34 == uint32(0)
-				v36 := !v35
-				x32 = v36
+				v34 := v33 % uint32(16)
+				v35 := uint32(1) << v34
+				v36 := v15 & v35
+				v37 := v36 == uint32(0)
+				v38 := !v37
+				x32 = v38
 			}
-			v37 := x32
-			if v37 {
-				v38 := (*swath_mirror4)(unsafe.Pointer(&p3[v14])).value.X
-				v39 := (*swath_mirror4)(unsafe.Pointer(&p3[v14])).value.Y
-				v40 := x5
-				v41 := v40 + float32(1)
-				x5 = v41
-				v42 := x7.X
-				v43 := v42 + v18
-				v44 := x7.Y
-				v45 := v44 + v21
-				v46 := x6.X
-				v47 := v46 + v38
-				v48 := x6.Y
-				v49 := v48 + v39
-				x7.X = v43
-				x7.Y = v45
-				x6.X = v47
-				x6.Y = v49
-				v50 := float32(v29 * float32(4))
-				v51 := float32(1) - v50
-				v52 := float32(0) < v51
-				if v52 {
-					v53 := x8.X
-					v54 := float32(v51 * v18)
-					v55 := v53 + v54
-					v56 := x8.Y
-					v57 := float32(v51 * v21)
-					v58 := v56 + v57
-					x8.X = v55
-					x8.Y = v58
+			v39 := x32
+			if v39 {
+				v40 := (*swath_mirror4)(unsafe.Pointer(&p3[v14])).value.X
+				v41 := (*swath_mirror4)(unsafe.Pointer(&p3[v14])).value.Y
+				v42 := x5
+				v43 := v42 + float32(1)
+				x5 = v43
+				v44 := x7.X
+				v45 := v44 + v18
+				v46 := x7.Y
+				v47 := v46 + v21
+				v48 := x6.X
+				v49 := v48 + v40
+				v50 := x6.Y
+				v51 := v50 + v41
+				x7.X = v45
+				x7.Y = v47
+				x6.X = v49
+				x6.Y = v51
+				v52 := float32(v29 * float32(4))
+				v53 := float32(1) - v52
+				v54 := float32(0) < v53
+				if v54 {
+					v55 := x8.X
+					v56 := float32(v53 * v18)
+					v57 := v55 + v56
+					v58 := x8.Y
+					v59 := float32(v53 * v21)
+					v60 := v58 + v59
+					x8.X = v57
+					x8.Y = v60
 				}
 			}
-			v59 := v12 + int(1)
-			x10 = v59
+			v61 := v12 + int(1)
+			x10 = v61
 		}
-		v60 := r1.X
-		v61 := x6.X
-		v62 := float32(float32(4) * v61)
-		v63 := x7.X
-		v64 := float32(float32(4) * v63)
-		v65 := v62 + v64
-		v66 := x5
-		v67 := float32(v65 / v66)
-		v68 := r1.X
-		v69 := float32(float32(4) * v68)
-		v70 := v67 - v69
-		v71 := x8.X
-		v72 := float32(float32(32) * v71)
-		v73 := v70 - v72
-		v74 := float32(float32(0.033333335) * v73)
-		v75 := v60 + v74
-		r1.X = v75
-		v76 := r1.Y
-		v77 := x6.Y
-		v78 := float32(float32(4) * v77)
-		v79 := x7.Y
-		v80 := float32(float32(4) * v79)
-		v81 := v78 + v80
-		v82 := x5
-		v83 := float32(v81 / v82)
-		v84 := r1.Y
-		v85 := float32(float32(4) * v84)
-		v86 := v83 - v85
-		v87 := x8.Y
-		v88 := float32(float32(32) * v87)
-		v89 := v86 - v88
-		v90 := float32(float32(0.033333335) * v89)
-		v91 := v76 + v90
-		r1.Y = v91
+		v62 := len(p4)
+		var x63 int
+	L64:
+		for {
+			v65 := x63
+			v66 := v65 < v62
+			if !v66 {
+				break L64
+			}
+			_ = &p4[v65]
+			v67 := (*swath_mirror1)(unsafe.Pointer(r2)).member
+			v68 := v67 % uint32(16)
+			_ = &p4[v65][v68]
+			v69 := p4[v65][v68]
+			_ = &p3[v69]
+			v70 := (*swath_mirror4)(unsafe.Pointer(&p3[v69])).at.X
+			v71 := (*swath_mirror1)(unsafe.Pointer(r2)).at.X
+			v72 := v70 - v71
+			v73 := (*swath_mirror4)(unsafe.Pointer(&p3[v69])).at.Y
+			v74 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Y
+			v75 := v73 - v74
+			v76 := (*swath_mirror4)(unsafe.Pointer(&p3[v69])).at.Z
+			v77 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Z
+			v78 := v76 - v77
+			v79 := float32(v72 * v72)
+			v80 := float32(v75 * v75)
+			v81 := v79 + v80
+			v82 := float32(v78 * v78)
+			v83 := v81 + v82
+			v84 := (*swath_mirror1)(unsafe.Pointer(r2)).limit
+			v85 := v83 <= v84
+			if v85 {
+				v86 := (*swath_mirror4)(unsafe.Pointer(&p3[v69])).value.X
+				v87 := (*swath_mirror4)(unsafe.Pointer(&p3[v69])).value.Y
+				v88 := x5
+				v89 := v88 + float32(1)
+				x5 = v89
+				v90 := x7.X
+				v91 := v90 + v72
+				v92 := x7.Y
+				v93 := v92 + v75
+				v94 := x6.X
+				v95 := v94 + v86
+				v96 := x6.Y
+				v97 := v96 + v87
+				x7.X = v91
+				x7.Y = v93
+				x6.X = v95
+				x6.Y = v97
+				v98 := float32(v83 * float32(4))
+				v99 := float32(1) - v98
+				v100 := float32(0) < v99
+				if v100 {
+					v101 := x8.X
+					v102 := float32(v99 * v72)
+					v103 := v101 + v102
+					v104 := x8.Y
+					v105 := float32(v99 * v75)
+					v106 := v104 + v105
+					x8.X = v103
+					x8.Y = v106
+				}
+			}
+			v107 := v65 + int(1)
+			x63 = v107
+		}
+		v108 := r1.X
+		v109 := x6.X
+		v110 := float32(float32(4) * v109)
+		v111 := x7.X
+		v112 := float32(float32(4) * v111)
+		v113 := v110 + v112
+		v114 := x5
+		v115 := float32(v113 / v114)
+		v116 := r1.X
+		v117 := float32(float32(4) * v116)
+		v118 := v115 - v117
+		v119 := x8.X
+		v120 := float32(float32(32) * v119)
+		v121 := v118 - v120
+		v122 := float32(float32(0.033333335) * v121)
+		v123 := v108 + v122
+		r1.X = v123
+		v124 := r1.Y
+		v125 := x6.Y
+		v126 := float32(float32(4) * v125)
+		v127 := x7.Y
+		v128 := float32(float32(4) * v127)
+		v129 := v126 + v128
+		v130 := x5
+		v131 := float32(v129 / v130)
+		v132 := r1.Y
+		v133 := float32(float32(4) * v132)
+		v134 := v131 - v133
+		v135 := x8.Y
+		v136 := float32(float32(32) * v135)
+		v137 := v134 - v136
+		v138 := float32(float32(0.033333335) * v137)
+		v139 := v124 + v138
+		r1.Y = v139
 	}
 }
 
@@ -368,7 +437,8 @@ type swath_mirror1 struct {
 	at     swath_mirror0
 	limit  float32
 	member uint32
-	list   []struct{}
+	shared []struct{}
+	own    []struct{}
 	points []struct{}
 }
 

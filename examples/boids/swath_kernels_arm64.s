@@ -5,14 +5,21 @@
 #include "textflag.h"
 #include "funcdata.h"
 
-TEXT ·swath_steer_neon(SB), 0, $832-64
+TEXT ·swath_steer_neon(SB), 0, $1424-80
 	NO_LOCAL_POINTERS
-	MOVD n+48(FP), R0
+	MOVD n+64(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
 	CMP $8, R0
 	BLT L3
+	MOVD len4+56(FP), R19
+	VDUP R19, V0.D2
+	FMOVQ F0, 128(RSP)
+	MOVD len3+40(FP), R19
+	VDUP R19, V0.D2
+	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
+	FMOVQ F0, 144(RSP)
 L2:
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
@@ -23,706 +30,62 @@ L2:
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
 	FMOVQ 0(R3), F3
-	FMOVQ 72(R3), F4
-	FMOVQ 144(R3), F6
-	FMOVQ 216(R3), F7
+	FMOVQ 96(R3), F4
+	FMOVQ 192(R3), F6
+	FMOVQ 288(R3), F7
 	WORD $0x4e841868 // uzp1 v8.4s, v3.4s, v4.4s
 	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
 	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
-	FMOVQ F10, 128(RSP)
-	FMOVQ 288(R3), F10
-	FMOVQ 360(R3), F11
-	FMOVQ 432(R3), F12
-	FMOVQ 504(R3), F13
+	FMOVQ F10, 192(RSP)
+	FMOVQ 384(R3), F10
+	FMOVQ 480(R3), F11
+	FMOVQ 576(R3), F12
+	FMOVQ 672(R3), F13
 	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
 	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
 	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	FMOVQ F16, 144(RSP)
+	FMOVQ F16, 208(RSP)
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
 	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
-	FMOVQ F6, 160(RSP)
+	FMOVQ F6, 224(RSP)
 	WORD $0x4e8b5946 // uzp2 v6.4s, v10.4s, v11.4s
 	WORD $0x4e8d5987 // uzp2 v7.4s, v12.4s, v13.4s
 	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	FMOVQ F10, 176(RSP)
+	FMOVQ F10, 240(RSP)
 	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 192(RSP)
+	FMOVQ F8, 256(RSP)
 	WORD $0x4e8f59c8 // uzp2 v8.4s, v14.4s, v15.4s
-	FMOVQ F8, 208(RSP)
+	FMOVQ F8, 272(RSP)
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 224(RSP)
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	FMOVQ F3, 240(RSP)
-	MOVWU 16(R3), R19
-	FMOVD R19, F3
-	MOVWU 88(R3), R19
-	VMOV R19, V3.S[1]
-	MOVWU 160(R3), R19
-	VMOV R19, V3.S[2]
-	MOVWU 232(R3), R19
-	FMOVQ F3, 256(RSP)
-	FMOVQ 256(RSP), F3
-	VMOV R19, V3.S[3]
-	FMOVQ F3, 256(RSP)
-	MOVWU 304(R3), R19
-	FMOVD R19, F3
-	MOVWU 376(R3), R19
-	VMOV R19, V3.S[1]
-	MOVWU 448(R3), R19
-	VMOV R19, V3.S[2]
-	MOVWU 520(R3), R19
-	FMOVQ F3, 272(RSP)
-	FMOVQ 272(RSP), F3
-	VMOV R19, V3.S[3]
-	FMOVQ F3, 272(RSP)
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
 	FMOVQ F3, 288(RSP)
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
 	FMOVQ F3, 304(RSP)
-	VMOV V2.B16, V3.B16
-	VMOV V5.B16, V4.B16
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V5.B16
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0x0, $0x0, V6
-	VMOVQ $0x0, $0x0, V7
-	VMOVQ $0x0, $0x0, V8
-	VMOVQ $0x0, $0x0, V9
-	VMOVQ $0x0, $0x0, V10
-	VMOVQ $0x0, $0x0, V11
-	MOVD $0, R4
-L4:
-	MOVD len2+24(FP), R19
-	SUB R4, R19, R5
-	CMP $1, R5
-	BLT L5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V12.S4
-	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L1
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V13.S4
-	FMOVQ 128(RSP), F14
-	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	FMOVQ 144(RSP), F15
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V15.S4
-	FMOVQ 160(RSP), F16
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	FMOVQ 176(RSP), F17
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 8(R6), R19
-	VDUP R19, V17.S4
-	FMOVQ 192(RSP), F18
-	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
-	FMOVQ 208(RSP), F19
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
-	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
-	FMOVQ 224(RSP), F19
-	WORD $0x6e32e673 // fcmge v19.4s, v19.4s, v18.4s
-	FMOVQ 240(RSP), F20
-	WORD $0x6e31e694 // fcmge v20.4s, v20.4s, v17.4s
-	FMOVQ 256(RSP), F21
-	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
-	FMOVQ 272(RSP), F22
-	WORD $0x4e361d8c // and v12.16b, v12.16b, v22.16b
-	VMOVQ $0x0, $0x0, V22
-	WORD $0x6eb68eb5 // cmeq v21.4s, v21.4s, v22.4s
-	VMOVQ $0x0, $0x0, V22
-	WORD $0x6eb68d8c // cmeq v12.4s, v12.4s, v22.4s
-	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
-	WORD $0x4e6c1e8c // bic v12.16b, v20.16b, v12.16b
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 12(R6), R19
-	VDUP R19, V20.S4
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R5
-	MOVWU 16(R5), R19
-	VDUP R19, V21.S4
-	FMOVQ 288(RSP), F22
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 304(RSP), F23
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e2ed418 // fadd v24.4s, v0.4s, v14.4s
-	WORD $0x4e2dd439 // fadd v25.4s, v1.4s, v13.4s
-	WORD $0x4e30d4da // fadd v26.4s, v6.4s, v16.4s
-	WORD $0x4e2fd4fb // fadd v27.4s, v7.4s, v15.4s
-	WORD $0x4e34d47c // fadd v28.4s, v3.4s, v20.4s
-	WORD $0x4e34d494 // fadd v20.4s, v4.4s, v20.4s
-	WORD $0x4e35d45d // fadd v29.4s, v2.4s, v21.4s
-	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
-	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
-	WORD $0x4eb2d7d2 // fsub v18.4s, v30.4s, v18.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
-	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
-	VMOVQ $0x0, $0x0, V30
-	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
-	VMOVQ $0x0, $0x0, V31
-	WORD $0x6ebfe63f // fcmgt v31.4s, v17.4s, v31.4s
-	WORD $0x4e3e1e7e // and v30.16b, v19.16b, v30.16b
-	WORD $0x4e3f1d9f // and v31.16b, v12.16b, v31.16b
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x4e2ed50e // fadd v14.4s, v8.4s, v14.4s
-	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
-	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
-	FMOVQ 288(RSP), F17
-	WORD $0x6eb31ed1 // bit v17.16b, v22.16b, v19.16b
-	FMOVQ F17, 288(RSP)
-	FMOVQ 304(RSP), F17
-	WORD $0x6eac1ef1 // bit v17.16b, v23.16b, v12.16b
-	FMOVQ F17, 304(RSP)
-	WORD $0x6eb31f83 // bit v3.16b, v28.16b, v19.16b
-	WORD $0x6eac1e84 // bit v4.16b, v20.16b, v12.16b
-	WORD $0x6eb31fa2 // bit v2.16b, v29.16b, v19.16b
-	WORD $0x6eac1ea5 // bit v5.16b, v21.16b, v12.16b
-	WORD $0x6eb31f00 // bit v0.16b, v24.16b, v19.16b
-	WORD $0x6eac1f21 // bit v1.16b, v25.16b, v12.16b
-	WORD $0x6eb31f46 // bit v6.16b, v26.16b, v19.16b
-	WORD $0x6eac1f67 // bit v7.16b, v27.16b, v12.16b
-	WORD $0x6ebe1dc8 // bit v8.16b, v14.16b, v30.16b
-	WORD $0x6ebf1da9 // bit v9.16b, v13.16b, v31.16b
-	WORD $0x6ebe1e0a // bit v10.16b, v16.16b, v30.16b
-	WORD $0x6ebf1deb // bit v11.16b, v15.16b, v31.16b
-	ADD $1, R4, R4
-	ADD $-131, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 320(RSP)
-	MOVD R1, 328(RSP)
-	MOVD R2, 336(RSP)
-	MOVD R3, 344(RSP)
-	FMOVQ F3, 352(RSP)
-	FMOVQ F4, 368(RSP)
-	FMOVQ F2, 384(RSP)
-	FMOVQ F5, 400(RSP)
-	FMOVQ F0, 416(RSP)
-	FMOVQ F1, 432(RSP)
-	FMOVQ F6, 448(RSP)
-	FMOVQ F7, 464(RSP)
-	FMOVQ F8, 480(RSP)
-	FMOVQ F9, 496(RSP)
-	FMOVQ F10, 512(RSP)
-	FMOVQ F11, 528(RSP)
-	MOVD R4, 544(RSP)
-	CALL pause<>(SB)
-	MOVD 320(RSP), R0
-	MOVD 328(RSP), R1
-	MOVD 336(RSP), R2
-	MOVD 344(RSP), R3
-	FMOVQ 352(RSP), F3
-	FMOVQ 368(RSP), F4
-	FMOVQ 384(RSP), F2
-	FMOVQ 400(RSP), F5
-	FMOVQ 416(RSP), F0
-	FMOVQ 432(RSP), F1
-	FMOVQ 448(RSP), F6
-	FMOVQ 464(RSP), F7
-	FMOVQ 480(RSP), F8
-	FMOVQ 496(RSP), F9
-	FMOVQ 512(RSP), F10
-	FMOVQ 528(RSP), F11
-	MOVD 544(RSP), R4
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R3
-	B L4
-L5:
-	FMOVQ 0(R2), F12
-	FMOVQ 16(R2), F13
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	FMOVQ 32(R2), F15
-	FMOVQ 48(R2), F16
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	FMOVQ 288(RSP), F3
-	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
-	FMOVQ 304(RSP), F3
-	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
-	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V3
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V4
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V3
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V3
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x4e8d5983 // uzp2 v3.4s, v12.4s, v13.4s
-	WORD $0x4e9059e4 // uzp2 v4.4s, v15.4s, v16.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 288(RSP), F6
-	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
-	FMOVQ 304(RSP), F6
-	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V7
-	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4e25d483 // fadd v3.4s, v4.4s, v5.4s
-	WORD $0x4e823804 // zip1 v4.4s, v0.4s, v2.4s
-	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
-	FMOVQ F4, 0(R2)
-	FMOVQ F0, 16(R2)
-	WORD $0x4e833820 // zip1 v0.4s, v1.4s, v3.4s
-	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
-	FMOVQ F0, 32(R2)
-	FMOVQ F1, 48(R2)
-	ADD $64, R2, R2
-	ADD $576, R3, R3
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BLT L3
-	ADD $-288, R1, R1
-	CMP $0, R1
-	BGE L2
-	MOVD R0, 320(RSP)
-	MOVD R1, 328(RSP)
-	MOVD R2, 336(RSP)
-	MOVD R3, 344(RSP)
-	CALL pause<>(SB)
-	MOVD 320(RSP), R0
-	MOVD 328(RSP), R1
-	MOVD 336(RSP), R2
-	MOVD 344(RSP), R3
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R4
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R2
-	MOVD p1+8(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R4, R3
-	B L2
-L3:
-	CMP $4, R0
-	BLT L7
-L6:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R3), F1
-	FMOVQ 72(R3), F3
-	FMOVQ 144(R3), F4
-	FMOVQ 216(R3), F5
-	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
-	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	MOVWU 16(R3), R19
 	FMOVD R19, F3
-	MOVWU 88(R3), R19
+	MOVWU 112(R3), R19
 	VMOV R19, V3.S[1]
-	MOVWU 160(R3), R19
+	MOVWU 208(R3), R19
 	VMOV R19, V3.S[2]
-	MOVWU 232(R3), R19
-	VMOV R19, V3.S[3]
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
-	VMOV V2.B16, V7.B16
-	VMOV V0.B16, V2.B16
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x0, $0x0, V9
-	VMOVQ $0x0, $0x0, V10
-	VMOVQ $0x0, $0x0, V11
-	MOVD $0, R4
-L8:
-	MOVD len2+24(FP), R19
-	SUB R4, R19, R5
-	CMP $1, R5
-	BLT L9
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V12.S4
-	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L1
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V13.S4
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V14.S4
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 8(R6), R19
-	VDUP R19, V15.S4
-	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	WORD $0x6e2fe430 // fcmge v16.4s, v1.4s, v15.4s
-	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	VMOVQ $0x0, $0x0, V17
-	WORD $0x6eb18d8c // cmeq v12.4s, v12.4s, v17.4s
-	WORD $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 12(R6), R19
-	VDUP R19, V16.S4
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R5
-	MOVWU 16(R5), R19
-	VDUP R19, V17.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
-	WORD $0x4e32d4d2 // fadd v18.4s, v6.4s, v18.4s
-	WORD $0x4e2dd413 // fadd v19.4s, v0.4s, v13.4s
-	WORD $0x4e2ed534 // fadd v20.4s, v9.4s, v14.4s
-	WORD $0x4e30d4f0 // fadd v16.4s, v7.4s, v16.4s
-	WORD $0x4e31d451 // fadd v17.4s, v2.4s, v17.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V21
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	WORD $0x4eafd6af // fsub v15.4s, v21.4s, v15.4s
-	VMOVQ $0x0, $0x0, V21
-	WORD $0x6eb5e5f5 // fcmgt v21.4s, v15.4s, v21.4s
-	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4e2dd54d // fadd v13.4s, v10.4s, v13.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
-	WORD $0x6eac1e46 // bit v6.16b, v18.16b, v12.16b
-	WORD $0x6eac1e07 // bit v7.16b, v16.16b, v12.16b
-	WORD $0x6eac1e22 // bit v2.16b, v17.16b, v12.16b
-	WORD $0x6eac1e60 // bit v0.16b, v19.16b, v12.16b
-	WORD $0x6eac1e89 // bit v9.16b, v20.16b, v12.16b
-	WORD $0x6eb51daa // bit v10.16b, v13.16b, v21.16b
-	WORD $0x6eb51dcb // bit v11.16b, v14.16b, v21.16b
-	ADD $1, R4, R4
-	ADD $-78, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 320(RSP)
-	MOVD R1, 328(RSP)
-	MOVD R2, 336(RSP)
-	MOVD R3, 344(RSP)
-	FMOVQ F8, 560(RSP)
-	FMOVQ F4, 576(RSP)
-	FMOVQ F5, 592(RSP)
-	FMOVQ F1, 608(RSP)
-	FMOVQ F3, 624(RSP)
-	FMOVQ F6, 640(RSP)
-	FMOVQ F7, 656(RSP)
-	FMOVQ F2, 672(RSP)
-	FMOVQ F0, 688(RSP)
-	FMOVQ F9, 704(RSP)
-	FMOVQ F10, 720(RSP)
-	FMOVQ F11, 736(RSP)
-	MOVD R4, 752(RSP)
-	CALL pause<>(SB)
-	MOVD 320(RSP), R0
-	MOVD 328(RSP), R1
-	MOVD 336(RSP), R2
-	MOVD 344(RSP), R3
-	FMOVQ 560(RSP), F8
-	FMOVQ 576(RSP), F4
-	FMOVQ 592(RSP), F5
-	FMOVQ 608(RSP), F1
-	FMOVQ 624(RSP), F3
-	FMOVQ 640(RSP), F6
-	FMOVQ 656(RSP), F7
-	FMOVQ 672(RSP), F2
-	FMOVQ 688(RSP), F0
-	FMOVQ 704(RSP), F9
-	FMOVQ 720(RSP), F10
-	FMOVQ 736(RSP), F11
-	MOVD 752(RSP), R4
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R3
-	B L8
-L9:
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F3
-	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V5
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x6e26fc00 // fdiv v0.4s, v0.4s, v6.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V5
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V5
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V5
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
-	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V3
-	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R2)
-	FMOVQ F0, 16(R2)
-	ADD $32, R2, R2
-	ADD $288, R3, R3
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L7
-	ADD $-169, R1, R1
-	CMP $0, R1
-	BGE L6
-	MOVD R0, 320(RSP)
-	MOVD R1, 328(RSP)
-	MOVD R2, 336(RSP)
-	MOVD R3, 344(RSP)
-	CALL pause<>(SB)
-	MOVD 320(RSP), R0
-	MOVD 328(RSP), R1
-	MOVD 336(RSP), R2
-	MOVD 344(RSP), R3
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R4
-	MOVD p0+0(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R2
-	MOVD p1+8(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R4, R3
-	B L6
-L7:
-L1:
-	MOVD n+48(FP), R19
-	SUB R0, R19, R0
-	MOVD R0, ret+56(FP)
-	RET
-
-TEXT ·swath_steer_maskedneon(SB), 0, $880-80
-	NO_LOCAL_POINTERS
-	MOVD n+64(FP), R0
-	MOVD $131072, R1
-	MOVD p0+0(FP), R2
-	MOVD p1+8(FP), R3
-	CMP $8, R0
-	BLT L3
-L2:
-	MOVD n+64(FP), R19
-	SUB R0, R19, R4
-	MOVD p2+16(FP), R5
-	ADD $0, R4, R20
-	ADD R20>>3, R5, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V0.S4
-	VMOVQ $0x200000001, $0x800000004, V1
-	VCMTST V1.S4, V0.S4, V0.S4
-	FMOVQ F0, 128(RSP)
-	ADD $4, R4, R20
-	ADD R20>>3, R5, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V0.S4
-	VMOVQ $0x200000001, $0x800000004, V1
-	VCMTST V1.S4, V0.S4, V0.S4
-	FMOVQ F0, 144(RSP)
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R2), F3
-	FMOVQ 48(R2), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	FMOVQ 128(RSP), F3
-	FMOVQ 144(RSP), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	VUZP1 V3.H8, V3.H8, V4.H8
-	FMOVD F4, R19
-	CBZ R19, L12
-	FMOVQ 0(R3), F4
-	FMOVQ 72(R3), F6
-	FMOVQ 144(R3), F7
-	FMOVQ 216(R3), F8
-	WORD $0x4e861889 // uzp1 v9.4s, v4.4s, v6.4s
-	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	FMOVQ F11, 160(RSP)
-	FMOVQ 288(R3), F11
-	FMOVQ 360(R3), F12
-	FMOVQ 432(R3), F13
-	FMOVQ 504(R3), F14
-	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
-	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FMOVQ F17, 176(RSP)
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
-	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
-	FMOVQ F7, 192(RSP)
-	WORD $0x4e8c5967 // uzp2 v7.4s, v11.4s, v12.4s
-	WORD $0x4e8e59a8 // uzp2 v8.4s, v13.4s, v14.4s
-	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
-	FMOVQ F11, 208(RSP)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 224(RSP)
-	WORD $0x4e9059e9 // uzp2 v9.4s, v15.4s, v16.4s
-	FMOVQ F9, 240(RSP)
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 256(RSP)
-	WORD $0x4e8858e4 // uzp2 v4.4s, v7.4s, v8.4s
-	FMOVQ F4, 272(RSP)
-	MOVWU 16(R3), R19
-	FMOVD R19, F4
-	MOVWU 88(R3), R19
-	VMOV R19, V4.S[1]
-	MOVWU 160(R3), R19
-	VMOV R19, V4.S[2]
-	MOVWU 232(R3), R19
-	FMOVQ F4, 288(RSP)
-	FMOVQ 288(RSP), F4
-	VMOV R19, V4.S[3]
-	FMOVQ F4, 288(RSP)
 	MOVWU 304(R3), R19
-	FMOVD R19, F4
-	MOVWU 376(R3), R19
-	VMOV R19, V4.S[1]
-	MOVWU 448(R3), R19
-	VMOV R19, V4.S[2]
-	MOVWU 520(R3), R19
-	FMOVQ F4, 304(RSP)
-	FMOVQ 304(RSP), F4
-	VMOV R19, V4.S[3]
-	FMOVQ F4, 304(RSP)
+	FMOVQ F3, 160(RSP)
+	FMOVQ 160(RSP), F3
+	VMOV R19, V3.S[3]
+	FMOVQ F3, 160(RSP)
+	MOVWU 400(R3), R19
+	FMOVD R19, F3
+	MOVWU 496(R3), R19
+	VMOV R19, V3.S[1]
+	MOVWU 592(R3), R19
+	VMOV R19, V3.S[2]
+	MOVWU 688(R3), R19
+	FMOVQ F3, 176(RSP)
+	FMOVQ 176(RSP), F3
+	VMOV R19, V3.S[3]
+	FMOVQ F3, 176(RSP)
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
-	FMOVQ F4, 320(RSP)
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
-	FMOVQ F4, 336(RSP)
+	FMOVQ F4, 480(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
 	VMOV V2.B16, V4.B16
 	VMOV V5.B16, V6.B16
 	VMOV V0.B16, V2.B16
@@ -733,12 +96,1229 @@ L2:
 	VMOVQ $0x0, $0x0, V8
 	VMOVQ $0x0, $0x0, V9
 	VMOVQ $0x0, $0x0, V10
+	FMOVQ F10, 352(RSP)
+	VMOVQ $0x0, $0x0, V11
+	FMOVQ F11, 368(RSP)
+	VMOVQ $0x0, $0x0, V10
+	MOVD $0, R4
+	FMOVQ 160(RSP), F11
+	WORD $0x6f3c056b // ushr v11.4s, v11.4s, #4
+	FMOVQ 176(RSP), F12
+	WORD $0x6f3c058c // ushr v12.4s, v12.4s, #4
+	WORD $0x4f24556b // shl v11.4s, v11.4s, #4
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	FMOVQ 160(RSP), F13
+	WORD $0x6eab85ab // sub v11.4s, v13.4s, v11.4s
+	FMOVQ 176(RSP), F13
+	WORD $0x6eac85ac // sub v12.4s, v13.4s, v12.4s
+	VMOVQ $0x2000000020, $0x2000000020, V13
+	WORD $0x6ead6d6b // umin v11.4s, v11.4s, v13.4s
+	VMOVQ $0x2000000020, $0x2000000020, V13
+	WORD $0x6ead6d8c // umin v12.4s, v12.4s, v13.4s
+	VMOVQ $0x100000001, $0x100000001, V13
+	WORD $0x6eab45ab // ushl v11.4s, v13.4s, v11.4s
+	FMOVQ F11, 320(RSP)
+	VMOVQ $0x100000001, $0x100000001, V11
+	WORD $0x6eac456b // ushl v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 336(RSP)
+L4:
+	MOVD len2+24(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L5
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V11.S4
+	MOVD len3+40(FP), R19
+	SUB R6, R19, R5
+	CMP $1, R5
+	BLT L1
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
+	VDUP R19, V12.S4
+	FMOVQ 192(RSP), F13
+	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
+	FMOVQ 208(RSP), F14
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	MOVWU 4(R5), R19
+	VDUP R19, V14.S4
+	FMOVQ 224(RSP), F15
+	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
+	FMOVQ 240(RSP), F16
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	MOVWU 8(R5), R19
+	VDUP R19, V16.S4
+	FMOVQ 256(RSP), F17
+	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
+	FMOVQ 272(RSP), F18
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
+	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
+	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
+	WORD $0x6e2eddd5 // fmul v21.4s, v14.4s, v14.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
+	FMOVQ 288(RSP), F18
+	WORD $0x6e31e652 // fcmge v18.4s, v18.4s, v17.4s
+	FMOVQ 304(RSP), F19
+	WORD $0x6e30e673 // fcmge v19.4s, v19.4s, v16.4s
+	FMOVQ 320(RSP), F20
+	WORD $0x4e341d74 // and v20.16b, v11.16b, v20.16b
+	FMOVQ 336(RSP), F21
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	VMOVQ $0x0, $0x0, V21
+	WORD $0x6eb58e94 // cmeq v20.4s, v20.4s, v21.4s
+	VMOVQ $0x0, $0x0, V21
+	WORD $0x6eb58d6b // cmeq v11.4s, v11.4s, v21.4s
+	WORD $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
+	WORD $0x4e6b1e6b // bic v11.16b, v19.16b, v11.16b
+	MOVWU 12(R5), R19
+	VDUP R19, V19.S4
+	MOVWU 16(R5), R19
+	VDUP R19, V20.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	FMOVQ 480(RSP), F22
+	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	WORD $0x4e36d476 // fadd v22.4s, v3.4s, v22.4s
+	WORD $0x4e2dd417 // fadd v23.4s, v0.4s, v13.4s
+	WORD $0x4e2cd438 // fadd v24.4s, v1.4s, v12.4s
+	WORD $0x4e2fd4f9 // fadd v25.4s, v7.4s, v15.4s
+	WORD $0x4e2ed51a // fadd v26.4s, v8.4s, v14.4s
+	WORD $0x4e33d49b // fadd v27.4s, v4.4s, v19.4s
+	WORD $0x4e33d4d3 // fadd v19.4s, v6.4s, v19.4s
+	WORD $0x4e34d45c // fadd v28.4s, v2.4s, v20.4s
+	WORD $0x4e34d4b4 // fadd v20.4s, v5.4s, v20.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V29
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V29
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V29
+	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V29
+	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
+	VMOVQ $0x0, $0x0, V29
+	WORD $0x6ebde63d // fcmgt v29.4s, v17.4s, v29.4s
+	VMOVQ $0x0, $0x0, V30
+	WORD $0x6ebee61e // fcmgt v30.4s, v16.4s, v30.4s
+	WORD $0x4e3d1e5d // and v29.16b, v18.16b, v29.16b
+	WORD $0x4e3e1d7e // and v30.16b, v11.16b, v30.16b
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
+	FMOVQ 352(RSP), F31
+	WORD $0x4e2cd7ec // fadd v12.4s, v31.4s, v12.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	FMOVQ 368(RSP), F16
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
+	FMOVQ 480(RSP), F16
+	WORD $0x6eb21eb0 // bit v16.16b, v21.16b, v18.16b
+	FMOVQ F16, 480(RSP)
+	WORD $0x6eab1ec3 // bit v3.16b, v22.16b, v11.16b
+	WORD $0x6eb21f64 // bit v4.16b, v27.16b, v18.16b
+	WORD $0x6eab1e66 // bit v6.16b, v19.16b, v11.16b
+	WORD $0x6eb21f82 // bit v2.16b, v28.16b, v18.16b
+	WORD $0x6eab1e85 // bit v5.16b, v20.16b, v11.16b
+	WORD $0x6eb21ee0 // bit v0.16b, v23.16b, v18.16b
+	WORD $0x6eab1f01 // bit v1.16b, v24.16b, v11.16b
+	WORD $0x6eb21f27 // bit v7.16b, v25.16b, v18.16b
+	WORD $0x6eab1f48 // bit v8.16b, v26.16b, v11.16b
+	WORD $0x6ebd1da9 // bit v9.16b, v13.16b, v29.16b
+	FMOVQ 352(RSP), F11
+	WORD $0x6ebe1d8b // bit v11.16b, v12.16b, v30.16b
+	FMOVQ F11, 352(RSP)
+	FMOVQ 368(RSP), F11
+	WORD $0x6ebd1deb // bit v11.16b, v15.16b, v29.16b
+	FMOVQ F11, 368(RSP)
+	WORD $0x6ebe1dca // bit v10.16b, v14.16b, v30.16b
+	ADD $1, R4, R4
+	ADD $-136, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 496(RSP)
+	MOVD R1, 504(RSP)
+	MOVD R2, 512(RSP)
+	MOVD R3, 520(RSP)
+	FMOVQ F3, 528(RSP)
+	FMOVQ F4, 544(RSP)
+	FMOVQ F6, 560(RSP)
+	FMOVQ F2, 576(RSP)
+	FMOVQ F5, 592(RSP)
+	FMOVQ F0, 608(RSP)
+	FMOVQ F1, 624(RSP)
+	FMOVQ F7, 640(RSP)
+	FMOVQ F8, 656(RSP)
+	FMOVQ F9, 672(RSP)
+	FMOVQ F10, 688(RSP)
+	MOVD R4, 704(RSP)
+	CALL pause<>(SB)
+	MOVD 496(RSP), R0
+	MOVD 504(RSP), R1
+	MOVD 512(RSP), R2
+	MOVD 520(RSP), R3
+	FMOVQ 528(RSP), F3
+	FMOVQ 544(RSP), F4
+	FMOVQ 560(RSP), F6
+	FMOVQ 576(RSP), F2
+	FMOVQ 592(RSP), F5
+	FMOVQ 608(RSP), F0
+	FMOVQ 624(RSP), F1
+	FMOVQ 640(RSP), F7
+	FMOVQ 656(RSP), F8
+	FMOVQ 672(RSP), F9
+	FMOVQ 688(RSP), F10
+	MOVD 704(RSP), R4
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L4
+L5:
+	FMOVQ 480(RSP), F11
+	FMOVQ F11, 432(RSP)
+	FMOVQ F3, 448(RSP)
+	VMOV V4.B16, V3.B16
+	VMOV V6.B16, V11.B16
+	FMOVQ F2, 464(RSP)
+	VMOV V5.B16, V4.B16
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V5.B16
+	VMOV V7.B16, V0.B16
+	VMOV V8.B16, V1.B16
+	VMOV V9.B16, V6.B16
+	FMOVQ 352(RSP), F7
+	FMOVQ 368(RSP), F8
+	VMOV V10.B16, V9.B16
+	VMOVQ $0x0, $0x0, V10
+	MOVD $0, R4
+	FMOVQ 160(RSP), F12
+	WORD $0x6f3c058c // ushr v12.4s, v12.4s, #4
+	FMOVQ 176(RSP), F13
+	WORD $0x6f3c05ad // ushr v13.4s, v13.4s, #4
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
+	FMOVQ 160(RSP), F14
+	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
+	FMOVQ 176(RSP), F14
+	WORD $0x6ead85cd // sub v13.4s, v14.4s, v13.4s
+	VMOVQ $0x1000000010, $0x1000000010, V14
+	WORD $0x6eac35ce // cmhi v14.4s, v14.4s, v12.4s
+	VMOVQ $0x1000000010, $0x1000000010, V15
+	WORD $0x6ead35ef // cmhi v15.4s, v15.4s, v13.4s
+	WORD $0x4e2e1df0 // and v16.16b, v15.16b, v14.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	FMOVQ F16, 384(RSP)
+	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
+	WORD $0x4f2255ad // shl v13.4s, v13.4s, #2
+	VMOVQ $0x0, $0x0, V16
+	FMOVQ F16, 400(RSP)
+	FMOVQ 400(RSP), F16
+	WORD $0x6eae1d90 // bit v16.16b, v12.16b, v14.16b
+	FMOVQ F16, 400(RSP)
+	VMOVQ $0x0, $0x0, V12
+	FMOVQ F12, 416(RSP)
+	FMOVQ 416(RSP), F12
+	WORD $0x6eaf1dac // bit v12.16b, v13.16b, v15.16b
+	FMOVQ F12, 416(RSP)
+L6:
+	MOVD len4+56(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L7
+	FMOVQ 384(RSP), F12
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+	WORD $0x4e8a194c // uzp1 v12.4s, v10.4s, v10.4s
+	FMOVQ 128(RSP), F13
+	WORD $0x6eea35ad // cmhi v13.2d, v13.2d, v10.2d
+	WORD $0x4f26558c // shl v12.4s, v12.4s, #6
+	VMOVQ $0x0, $0x0, V14
+	WORD $0x6ead1d8e // bit v14.16b, v12.16b, v13.16b
+	FMOVQ 400(RSP), F12
+	WORD $0x4eac85cc // add v12.4s, v14.4s, v12.4s
+	FMOVQ 416(RSP), F13
+	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
+	MOVD p4+48(FP), R20
+	VMOV V12.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F14
+	VMOV V12.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[1]
+	VMOV V12.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[2]
+	VMOV V12.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[3]
+	MOVD p4+48(FP), R20
+	VMOV V13.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F12
+	VMOV V13.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[1]
+	VMOV V13.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[2]
+	VMOV V13.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[3]
+	FMOVQ 144(RSP), F13
+	WORD $0x6eae35ad // cmhi v13.4s, v13.4s, v14.4s
+	FMOVQ 144(RSP), F15
+	WORD $0x6eac35ef // cmhi v15.4s, v15.4s, v12.4s
+	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x4f2555ce // shl v14.4s, v14.4s, #5
+	WORD $0x4f25558c // shl v12.4s, v12.4s, #5
+	VMOVQ $0x0, $0x0, V16
+	WORD $0x6ead1dd0 // bit v16.16b, v14.16b, v13.16b
+	VMOVQ $0x0, $0x0, V13
+	WORD $0x6eaf1d8d // bit v13.16b, v12.16b, v15.16b
+	MOVD p3+32(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F12
+	MOVD p3+32(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F14
+	MOVD p3+32(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F15
+	MOVD p3+32(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	WORD $0x4e8e1992 // uzp1 v18.4s, v12.4s, v14.4s
+	WORD $0x4e9119f3 // uzp1 v19.4s, v15.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	MOVD p3+32(FP), R20
+	VMOV V13.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F21
+	MOVD p3+32(FP), R20
+	VMOV V13.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F22
+	MOVD p3+32(FP), R20
+	VMOV V13.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	MOVD p3+32(FP), R20
+	VMOV V13.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F24
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
+	FMOVQ 192(RSP), F28
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	FMOVQ 208(RSP), F28
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e9159ee // uzp2 v14.4s, v15.4s, v17.4s
+	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
+	WORD $0x4e965ab1 // uzp2 v17.4s, v21.4s, v22.4s
+	WORD $0x4e985af5 // uzp2 v21.4s, v23.4s, v24.4s
+	WORD $0x4e951a36 // uzp1 v22.4s, v17.4s, v21.4s
+	FMOVQ 224(RSP), F23
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	FMOVQ 240(RSP), F23
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	WORD $0x4e9a5b33 // uzp2 v19.4s, v25.4s, v26.4s
+	FMOVQ 256(RSP), F23
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	FMOVQ 272(RSP), F23
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
+	WORD $0x6e3bdf78 // fmul v24.4s, v27.4s, v27.4s
+	WORD $0x6e2fddf9 // fmul v25.4s, v15.4s, v15.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
+	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
+	FMOVQ 288(RSP), F23
+	WORD $0x6e32e6f7 // fcmge v23.4s, v23.4s, v18.4s
+	FMOVQ 304(RSP), F24
+	WORD $0x6e33e718 // fcmge v24.4s, v24.4s, v19.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e955a2e // uzp2 v14.4s, v17.4s, v21.4s
+	MOVD p3+32(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F17
+	MOVD p3+32(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F21
+	MOVD p3+32(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	MOVD p3+32(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F16
+	WORD $0x4e951a31 // uzp1 v17.4s, v17.4s, v21.4s
+	WORD $0x4e901b30 // uzp1 v16.4s, v25.4s, v16.4s
+	WORD $0x4e901a30 // uzp1 v16.4s, v17.4s, v16.4s
+	MOVD p3+32(FP), R20
+	VMOV V13.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F17
+	MOVD p3+32(FP), R20
+	VMOV V13.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F21
+	MOVD p3+32(FP), R20
+	VMOV V13.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	MOVD p3+32(FP), R20
+	VMOV V13.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F13
+	WORD $0x4e951a31 // uzp1 v17.4s, v17.4s, v21.4s
+	WORD $0x4e8d1b2d // uzp1 v13.4s, v25.4s, v13.4s
+	WORD $0x4e8d1a2d // uzp1 v13.4s, v17.4s, v13.4s
+	FMOVQ 432(RSP), F17
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	FMOVQ 448(RSP), F21
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V25
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e34d459 // fadd v25.4s, v2.4s, v20.4s
+	WORD $0x4e3bd4ba // fadd v26.4s, v5.4s, v27.4s
+	WORD $0x4e2fd41c // fadd v28.4s, v0.4s, v15.4s
+	WORD $0x4e36d43d // fadd v29.4s, v1.4s, v22.4s
+	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
+	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
+	FMOVQ 464(RSP), F30
+	WORD $0x4e30d7d0 // fadd v16.4s, v30.4s, v16.4s
+	WORD $0x4e2dd48d // fadd v13.4s, v4.4s, v13.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
+	WORD $0x4eb2d7d2 // fsub v18.4s, v30.4s, v18.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
+	WORD $0x4eb3d7d3 // fsub v19.4s, v30.4s, v19.4s
+	VMOVQ $0x0, $0x0, V30
+	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
+	VMOVQ $0x0, $0x0, V31
+	WORD $0x6ebfe67f // fcmgt v31.4s, v19.4s, v31.4s
+	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
+	WORD $0x4e3f1f1f // and v31.16b, v24.16b, v31.16b
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x4e34d4d4 // fadd v20.4s, v6.4s, v20.4s
+	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x6e36de72 // fmul v18.4s, v19.4s, v22.4s
+	WORD $0x4e2fd50f // fadd v15.4s, v8.4s, v15.4s
+	WORD $0x4e32d532 // fadd v18.4s, v9.4s, v18.4s
+	FMOVQ 432(RSP), F19
+	WORD $0x6eb71e33 // bit v19.16b, v17.16b, v23.16b
+	FMOVQ F19, 432(RSP)
+	FMOVQ 448(RSP), F17
+	WORD $0x6eb81eb1 // bit v17.16b, v21.16b, v24.16b
+	FMOVQ F17, 448(RSP)
+	WORD $0x6eb71d83 // bit v3.16b, v12.16b, v23.16b
+	WORD $0x6eb81dcb // bit v11.16b, v14.16b, v24.16b
+	FMOVQ 464(RSP), F12
+	WORD $0x6eb71e0c // bit v12.16b, v16.16b, v23.16b
+	FMOVQ F12, 464(RSP)
+	WORD $0x6eb81da4 // bit v4.16b, v13.16b, v24.16b
+	WORD $0x6eb71f22 // bit v2.16b, v25.16b, v23.16b
+	WORD $0x6eb81f45 // bit v5.16b, v26.16b, v24.16b
+	WORD $0x6eb71f80 // bit v0.16b, v28.16b, v23.16b
+	WORD $0x6eb81fa1 // bit v1.16b, v29.16b, v24.16b
+	WORD $0x6ebe1e86 // bit v6.16b, v20.16b, v30.16b
+	WORD $0x6ebf1f67 // bit v7.16b, v27.16b, v31.16b
+	WORD $0x6ebe1de8 // bit v8.16b, v15.16b, v30.16b
+	WORD $0x6ebf1e49 // bit v9.16b, v18.16b, v31.16b
+	VMOVQ $0x1, $0x1, V12
+	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
+	ADD $1, R4, R4
+	ADD $-181, R1, R1
+	CMP $0, R1
+	BGE L6
+	MOVD R0, 496(RSP)
+	MOVD R1, 504(RSP)
+	MOVD R2, 512(RSP)
+	MOVD R3, 520(RSP)
+	FMOVQ F3, 720(RSP)
+	FMOVQ F11, 736(RSP)
+	FMOVQ F4, 752(RSP)
+	FMOVQ F2, 768(RSP)
+	FMOVQ F5, 784(RSP)
+	FMOVQ F0, 800(RSP)
+	FMOVQ F1, 816(RSP)
+	FMOVQ F6, 832(RSP)
+	FMOVQ F7, 848(RSP)
+	FMOVQ F8, 864(RSP)
+	FMOVQ F9, 880(RSP)
+	FMOVQ F10, 896(RSP)
+	MOVD R4, 912(RSP)
+	CALL pause<>(SB)
+	MOVD 496(RSP), R0
+	MOVD 504(RSP), R1
+	MOVD 512(RSP), R2
+	MOVD 520(RSP), R3
+	FMOVQ 720(RSP), F3
+	FMOVQ 736(RSP), F11
+	FMOVQ 752(RSP), F4
+	FMOVQ 768(RSP), F2
+	FMOVQ 784(RSP), F5
+	FMOVQ 800(RSP), F0
+	FMOVQ 816(RSP), F1
+	FMOVQ 832(RSP), F6
+	FMOVQ 848(RSP), F7
+	FMOVQ 864(RSP), F8
+	FMOVQ 880(RSP), F9
+	FMOVQ 896(RSP), F10
+	MOVD 912(RSP), R4
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L6
+L7:
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F12
+	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
+	FMOVQ 32(R2), F14
+	FMOVQ 48(R2), F15
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V17
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V17
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V17
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V17
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x4e25d563 // fadd v3.4s, v11.4s, v5.4s
+	FMOVQ 432(RSP), F5
+	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+	FMOVQ 448(RSP), F5
+	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V5
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V11
+	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V5
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V5
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
+	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	WORD $0x4e8c5945 // uzp2 v5.4s, v10.4s, v12.4s
+	WORD $0x4e8f59c6 // uzp2 v6.4s, v14.4s, v15.4s
+	FMOVQ 464(RSP), F7
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V10
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V10
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V10
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V10
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	FMOVQ 432(RSP), F4
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	FMOVQ 448(RSP), F4
+	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V4
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V7
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	WORD $0x4e803844 // zip1 v4.4s, v2.4s, v0.4s
+	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
+	FMOVQ F4, 0(R2)
+	FMOVQ F0, 16(R2)
+	WORD $0x4e813860 // zip1 v0.4s, v3.4s, v1.4s
+	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	FMOVQ F0, 32(R2)
+	FMOVQ F1, 48(R2)
+	ADD $64, R2, R2
+	ADD $768, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-536, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 496(RSP)
+	MOVD R1, 504(RSP)
+	MOVD R2, 512(RSP)
+	MOVD R3, 520(RSP)
+	CALL pause<>(SB)
+	MOVD 496(RSP), R0
+	MOVD 504(RSP), R1
+	MOVD 512(RSP), R2
+	MOVD 520(RSP), R3
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L9
+	MOVD len4+56(FP), R19
+	VDUP R19, V0.D2
+	MOVD len3+40(FP), R19
+	VDUP R19, V1.D2
+	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
+L8:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R3), F3
+	FMOVQ 96(R3), F5
+	FMOVQ 192(R3), F6
+	FMOVQ 288(R3), F7
+	WORD $0x4e851868 // uzp1 v8.4s, v3.4s, v5.4s
+	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	MOVWU 16(R3), R19
+	FMOVD R19, F5
+	MOVWU 112(R3), R19
+	VMOV R19, V5.S[1]
+	MOVWU 208(R3), R19
+	VMOV R19, V5.S[2]
+	MOVWU 304(R3), R19
+	VMOV R19, V5.S[3]
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V8
+	VMOV V4.B16, V9.B16
+	VMOV V2.B16, V4.B16
+	VMOVQ $0x0, $0x0, V2
 	VMOVQ $0x0, $0x0, V11
 	VMOVQ $0x0, $0x0, V12
+	VMOVQ $0x0, $0x0, V13
 	MOVD $0, R4
+	WORD $0x6f3c04ae // ushr v14.4s, v5.4s, #4
+	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
+	WORD $0x6eae84ae // sub v14.4s, v5.4s, v14.4s
+	VMOVQ $0x2000000020, $0x2000000020, V15
+	WORD $0x6eaf6dce // umin v14.4s, v14.4s, v15.4s
+	VMOVQ $0x100000001, $0x100000001, V15
+	WORD $0x6eae45ee // ushl v14.4s, v15.4s, v14.4s
+L10:
+	MOVD len2+24(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L11
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V15.S4
+	MOVD len3+40(FP), R19
+	SUB R6, R19, R5
+	CMP $1, R5
+	BLT L1
+	MOVD p3+32(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
+	VDUP R19, V16.S4
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	MOVWU 4(R5), R19
+	VDUP R19, V17.S4
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	MOVWU 8(R5), R19
+	VDUP R19, V18.S4
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x6e32e473 // fcmge v19.4s, v3.4s, v18.4s
+	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6eb48def // cmeq v15.4s, v15.4s, v20.4s
+	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
+	MOVWU 12(R5), R19
+	VDUP R19, V19.S4
+	MOVWU 16(R5), R19
+	VDUP R19, V20.S4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	WORD $0x4e35d515 // fadd v21.4s, v8.4s, v21.4s
+	WORD $0x4e30d456 // fadd v22.4s, v2.4s, v16.4s
+	WORD $0x4e31d577 // fadd v23.4s, v11.4s, v17.4s
+	WORD $0x4e33d533 // fadd v19.4s, v9.4s, v19.4s
+	WORD $0x4e34d494 // fadd v20.4s, v4.4s, v20.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V24
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4eb2d712 // fsub v18.4s, v24.4s, v18.4s
+	VMOVQ $0x0, $0x0, V24
+	WORD $0x6eb8e658 // fcmgt v24.4s, v18.4s, v24.4s
+	WORD $0x4e381df8 // and v24.16b, v15.16b, v24.16b
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	WORD $0x4e31d5b1 // fadd v17.4s, v13.4s, v17.4s
+	WORD $0x6eaf1ea8 // bit v8.16b, v21.16b, v15.16b
+	WORD $0x6eaf1e69 // bit v9.16b, v19.16b, v15.16b
+	WORD $0x6eaf1e84 // bit v4.16b, v20.16b, v15.16b
+	WORD $0x6eaf1ec2 // bit v2.16b, v22.16b, v15.16b
+	WORD $0x6eaf1eeb // bit v11.16b, v23.16b, v15.16b
+	WORD $0x6eb81e0c // bit v12.16b, v16.16b, v24.16b
+	WORD $0x6eb81e2d // bit v13.16b, v17.16b, v24.16b
+	ADD $1, R4, R4
+	ADD $-78, R1, R1
+	CMP $0, R1
+	BGE L10
+	MOVD R0, 496(RSP)
+	MOVD R1, 504(RSP)
+	MOVD R2, 512(RSP)
+	MOVD R3, 520(RSP)
+	FMOVQ F0, 928(RSP)
+	FMOVQ F1, 944(RSP)
+	FMOVQ F10, 960(RSP)
+	FMOVQ F6, 976(RSP)
+	FMOVQ F7, 992(RSP)
+	FMOVQ F3, 1008(RSP)
+	FMOVQ F5, 1024(RSP)
+	FMOVQ F8, 1040(RSP)
+	FMOVQ F9, 1056(RSP)
+	FMOVQ F4, 1072(RSP)
+	FMOVQ F2, 1088(RSP)
+	FMOVQ F11, 1104(RSP)
+	FMOVQ F12, 1120(RSP)
+	FMOVQ F13, 1136(RSP)
+	MOVD R4, 1152(RSP)
+	FMOVQ F14, 1168(RSP)
+	CALL pause<>(SB)
+	MOVD 496(RSP), R0
+	MOVD 504(RSP), R1
+	MOVD 512(RSP), R2
+	MOVD 520(RSP), R3
+	FMOVQ 928(RSP), F0
+	FMOVQ 944(RSP), F1
+	FMOVQ 960(RSP), F10
+	FMOVQ 976(RSP), F6
+	FMOVQ 992(RSP), F7
+	FMOVQ 1008(RSP), F3
+	FMOVQ 1024(RSP), F5
+	FMOVQ 1040(RSP), F8
+	FMOVQ 1056(RSP), F9
+	FMOVQ 1072(RSP), F4
+	FMOVQ 1088(RSP), F2
+	FMOVQ 1104(RSP), F11
+	FMOVQ 1120(RSP), F12
+	FMOVQ 1136(RSP), F13
+	MOVD 1152(RSP), R4
+	FMOVQ 1168(RSP), F14
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L10
+L11:
+	VMOV V8.B16, V14.B16
+	VMOV V9.B16, V8.B16
+	VMOV V4.B16, V9.B16
+	VMOV V2.B16, V4.B16
+	VMOV V11.B16, V2.B16
+	VMOV V12.B16, V11.B16
+	VMOV V13.B16, V12.B16
+	VMOVQ $0x0, $0x0, V13
+	MOVD $0, R4
+	WORD $0x6f3c04af // ushr v15.4s, v5.4s, #4
+	WORD $0x4f2455ef // shl v15.4s, v15.4s, #4
+	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
+	VMOVQ $0x1000000010, $0x1000000010, V15
+	WORD $0x6ea535ef // cmhi v15.4s, v15.4s, v5.4s
+	WORD $0x6e2059f0 // mvn v16.16b, v15.16b
+	WORD $0x4f2254a5 // shl v5.4s, v5.4s, #2
+	VMOVQ $0x0, $0x0, V17
+	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
+L12:
+	MOVD len4+56(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L13
+	VUZP1 V16.H8, V16.H8, V5.H8
+	FMOVD F5, R19
+	CBNZ R19, L1
+	WORD $0x4e8d19a5 // uzp1 v5.4s, v13.4s, v13.4s
+	WORD $0x6eed340f // cmhi v15.2d, v0.2d, v13.2d
+	WORD $0x4f2654a5 // shl v5.4s, v5.4s, #6
+	VMOVQ $0x0, $0x0, V18
+	WORD $0x6eaf1cb2 // bit v18.16b, v5.16b, v15.16b
+	WORD $0x4eb18645 // add v5.4s, v18.4s, v17.4s
+	MOVD p4+48(FP), R20
+	VMOV V5.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F15
+	VMOV V5.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[1]
+	VMOV V5.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[2]
+	VMOV V5.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[3]
+	WORD $0x6eaf3425 // cmhi v5.4s, v1.4s, v15.4s
+	WORD $0x6e2058b2 // mvn v18.16b, v5.16b
+	VUZP1 V18.H8, V18.H8, V18.H8
+	FMOVD F18, R19
+	CBNZ R19, L1
+	WORD $0x4f2555ef // shl v15.4s, v15.4s, #5
+	VMOVQ $0x0, $0x0, V18
+	WORD $0x6ea51df2 // bit v18.16b, v15.16b, v5.16b
+	MOVD p3+32(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F5
+	MOVD p3+32(FP), R20
+	VMOV V18.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F15
+	MOVD p3+32(FP), R20
+	VMOV V18.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F19
+	MOVD p3+32(FP), R20
+	VMOV V18.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e8f18b5 // uzp1 v21.4s, v5.4s, v15.4s
+	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
+	WORD $0x4e8f58a5 // uzp2 v5.4s, v5.4s, v15.4s
+	WORD $0x4e945a6f // uzp2 v15.4s, v19.4s, v20.4s
+	WORD $0x4e8f18b3 // uzp1 v19.4s, v5.4s, v15.4s
+	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
+	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
+	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	WORD $0x6e34e475 // fcmge v21.4s, v3.4s, v20.4s
+	WORD $0x4e8f58a5 // uzp2 v5.4s, v5.4s, v15.4s
+	MOVD p3+32(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F15
+	MOVD p3+32(FP), R20
+	VMOV V18.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F22
+	MOVD p3+32(FP), R20
+	VMOV V18.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F24
+	MOVD p3+32(FP), R20
+	VMOV V18.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F18
+	WORD $0x4e9619ef // uzp1 v15.4s, v15.4s, v22.4s
+	WORD $0x4e921b12 // uzp1 v18.4s, v24.4s, v18.4s
+	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
+	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
+	WORD $0x4e37d496 // fadd v22.4s, v4.4s, v23.4s
+	WORD $0x4e33d458 // fadd v24.4s, v2.4s, v19.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e2fd52f // fadd v15.4s, v9.4s, v15.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V25
+	WORD $0x4eb4d734 // fsub v20.4s, v25.4s, v20.4s
+	VMOVQ $0x0, $0x0, V25
+	WORD $0x6eb9e699 // fcmgt v25.4s, v20.4s, v25.4s
+	WORD $0x4e391eb9 // and v25.16b, v21.16b, v25.16b
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x4e33d593 // fadd v19.4s, v12.4s, v19.4s
+	WORD $0x6eb51e4e // bit v14.16b, v18.16b, v21.16b
+	WORD $0x6eb51ca8 // bit v8.16b, v5.16b, v21.16b
+	WORD $0x6eb51de9 // bit v9.16b, v15.16b, v21.16b
+	WORD $0x6eb51ec4 // bit v4.16b, v22.16b, v21.16b
+	WORD $0x6eb51f02 // bit v2.16b, v24.16b, v21.16b
+	WORD $0x6eb91eeb // bit v11.16b, v23.16b, v25.16b
+	WORD $0x6eb91e6c // bit v12.16b, v19.16b, v25.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x4ee585ad // add v13.2d, v13.2d, v5.2d
+	ADD $1, R4, R4
+	ADD $-96, R1, R1
+	CMP $0, R1
+	BGE L12
+	MOVD R0, 496(RSP)
+	MOVD R1, 504(RSP)
+	MOVD R2, 512(RSP)
+	MOVD R3, 520(RSP)
+	FMOVQ F0, 928(RSP)
+	FMOVQ F1, 944(RSP)
+	FMOVQ F10, 960(RSP)
+	FMOVQ F6, 976(RSP)
+	FMOVQ F7, 992(RSP)
+	FMOVQ F3, 1008(RSP)
+	FMOVQ F14, 1184(RSP)
+	FMOVQ F8, 1200(RSP)
+	FMOVQ F9, 1216(RSP)
+	FMOVQ F4, 1232(RSP)
+	FMOVQ F2, 1248(RSP)
+	FMOVQ F11, 1264(RSP)
+	FMOVQ F12, 1280(RSP)
+	FMOVQ F13, 1296(RSP)
+	MOVD R4, 1312(RSP)
+	FMOVQ F16, 1328(RSP)
+	FMOVQ F17, 1344(RSP)
+	CALL pause<>(SB)
+	MOVD 496(RSP), R0
+	MOVD 504(RSP), R1
+	MOVD 512(RSP), R2
+	MOVD 520(RSP), R3
+	FMOVQ 928(RSP), F0
+	FMOVQ 944(RSP), F1
+	FMOVQ 960(RSP), F10
+	FMOVQ 976(RSP), F6
+	FMOVQ 992(RSP), F7
+	FMOVQ 1008(RSP), F3
+	FMOVQ 1184(RSP), F14
+	FMOVQ 1200(RSP), F8
+	FMOVQ 1216(RSP), F9
+	FMOVQ 1232(RSP), F4
+	FMOVQ 1248(RSP), F2
+	FMOVQ 1264(RSP), F11
+	FMOVQ 1280(RSP), F12
+	FMOVQ 1296(RSP), F13
+	MOVD 1312(RSP), R4
+	FMOVQ 1328(RSP), F16
+	FMOVQ 1344(RSP), F17
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L12
+L13:
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F5
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x6e2efc84 // fdiv v4.4s, v4.4s, v14.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V7
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V7
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V5
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6e2efc42 // fdiv v2.4s, v2.4s, v14.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V5
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V5
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V5
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x4e823883 // zip1 v3.4s, v4.4s, v2.4s
+	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
+	FMOVQ F3, 0(R2)
+	FMOVQ F2, 16(R2)
+	ADD $32, R2, R2
+	ADD $384, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L9
+	ADD $-306, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 496(RSP)
+	MOVD R1, 504(RSP)
+	MOVD R2, 512(RSP)
+	MOVD R3, 520(RSP)
+	FMOVQ F0, 928(RSP)
+	FMOVQ F1, 944(RSP)
+	CALL pause<>(SB)
+	MOVD 496(RSP), R0
+	MOVD 504(RSP), R1
+	MOVD 512(RSP), R2
+	MOVD 520(RSP), R3
+	FMOVQ 928(RSP), F0
+	FMOVQ 944(RSP), F1
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R4, R3
+	B L8
+L9:
+L1:
+	MOVD n+64(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+72(FP)
+	RET
+
+TEXT ·swath_steer_maskedneon(SB), 0, $1488-96
+	NO_LOCAL_POINTERS
+	MOVD n+80(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+	MOVD len5+72(FP), R19
+	VDUP R19, V0.D2
+	FMOVQ F0, 128(RSP)
+	MOVD len4+56(FP), R19
+	VDUP R19, V0.D2
+	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
+	FMOVQ F0, 192(RSP)
+L2:
+	MOVD n+80(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V0.S4
+	VMOVQ $0x200000001, $0x800000004, V1
+	VCMTST V1.S4, V0.S4, V0.S4
+	FMOVQ F0, 160(RSP)
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V0.S4
+	VMOVQ $0x200000001, $0x800000004, V1
+	VCMTST V1.S4, V0.S4, V0.S4
+	FMOVQ F0, 176(RSP)
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
+	FMOVQ 160(RSP), F3
+	FMOVQ 176(RSP), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ F3, 144(RSP)
+	FMOVQ 144(RSP), F3
 	VUZP1 V3.H8, V3.H8, V3.H8
 	FMOVD F3, R19
+	CBZ R19, L16
+	FMOVQ 0(R3), F3
+	FMOVQ 96(R3), F4
+	FMOVQ 192(R3), F6
+	FMOVQ 288(R3), F7
+	WORD $0x4e841868 // uzp1 v8.4s, v3.4s, v4.4s
+	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	FMOVQ F10, 240(RSP)
+	FMOVQ 384(R3), F10
+	FMOVQ 480(R3), F11
+	FMOVQ 576(R3), F12
+	FMOVQ 672(R3), F13
+	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
+	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	FMOVQ F16, 256(RSP)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8758c4 // uzp2 v4.4s, v6.4s, v7.4s
+	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
+	FMOVQ F6, 272(RSP)
+	WORD $0x4e8b5946 // uzp2 v6.4s, v10.4s, v11.4s
+	WORD $0x4e8d5987 // uzp2 v7.4s, v12.4s, v13.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	FMOVQ F10, 288(RSP)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 304(RSP)
+	WORD $0x4e8f59c8 // uzp2 v8.4s, v14.4s, v15.4s
+	FMOVQ F8, 320(RSP)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 336(RSP)
+	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
+	FMOVQ F3, 352(RSP)
+	MOVWU 16(R3), R19
+	FMOVD R19, F3
+	MOVWU 112(R3), R19
+	VMOV R19, V3.S[1]
+	MOVWU 208(R3), R19
+	VMOV R19, V3.S[2]
+	MOVWU 304(R3), R19
+	FMOVQ F3, 208(RSP)
+	FMOVQ 208(RSP), F3
+	VMOV R19, V3.S[3]
+	FMOVQ F3, 208(RSP)
+	MOVWU 400(R3), R19
+	FMOVD R19, F3
+	MOVWU 496(R3), R19
+	VMOV R19, V3.S[1]
+	MOVWU 592(R3), R19
+	VMOV R19, V3.S[2]
+	MOVWU 688(R3), R19
+	FMOVQ F3, 224(RSP)
+	FMOVQ 224(RSP), F3
+	VMOV R19, V3.S[3]
+	FMOVQ F3, 224(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
+	VMOV V2.B16, V6.B16
+	VMOV V5.B16, V7.B16
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V5.B16
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0x0, V8
+	FMOVQ F8, 400(RSP)
+	VMOVQ $0x0, $0x0, V8
+	FMOVQ F8, 416(RSP)
+	VMOVQ $0x0, $0x0, V8
+	VMOVQ $0x0, $0x0, V9
+	VMOVQ $0x0, $0x0, V10
+	VMOVQ $0x0, $0x0, V11
+	MOVD $0, R4
+	FMOVQ 144(RSP), F12
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
 	CBZ R19, L6
+	FMOVQ 208(RSP), F12
+	WORD $0x6f3c058c // ushr v12.4s, v12.4s, #4
+	FMOVQ 224(RSP), F13
+	WORD $0x6f3c05ad // ushr v13.4s, v13.4s, #4
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
+	FMOVQ 208(RSP), F14
+	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
+	FMOVQ 224(RSP), F14
+	WORD $0x6ead85cd // sub v13.4s, v14.4s, v13.4s
+	VMOVQ $0x2000000020, $0x2000000020, V14
+	WORD $0x6eae6d8c // umin v12.4s, v12.4s, v14.4s
+	VMOVQ $0x2000000020, $0x2000000020, V14
+	WORD $0x6eae6dad // umin v13.4s, v13.4s, v14.4s
+	VMOVQ $0x100000001, $0x100000001, V14
+	WORD $0x6eac45cc // ushl v12.4s, v14.4s, v12.4s
+	FMOVQ F12, 368(RSP)
+	VMOVQ $0x100000001, $0x100000001, V12
+	WORD $0x6ead458c // ushl v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 384(RSP)
 L5:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
@@ -747,42 +1327,33 @@ L5:
 	MOVD p3+32(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V3.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V12.S4
 	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p4+48(FP), R19
 	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
 	VDUP R19, V13.S4
-	FMOVQ 160(RSP), F14
+	FMOVQ 240(RSP), F14
 	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	FMOVQ 176(RSP), F15
+	FMOVQ 256(RSP), F15
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
+	MOVWU 4(R5), R19
 	VDUP R19, V15.S4
-	FMOVQ 192(RSP), F16
+	FMOVQ 272(RSP), F16
 	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	FMOVQ 208(RSP), F17
+	FMOVQ 288(RSP), F17
 	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 8(R6), R19
+	MOVWU 8(R5), R19
 	VDUP R19, V17.S4
-	FMOVQ 224(RSP), F18
+	FMOVQ 304(RSP), F18
 	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
-	FMOVQ 240(RSP), F19
+	FMOVQ 320(RSP), F19
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
 	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
@@ -794,42 +1365,36 @@ L5:
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
 	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
 	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
-	FMOVQ 256(RSP), F19
+	FMOVQ 336(RSP), F19
 	WORD $0x6e32e673 // fcmge v19.4s, v19.4s, v18.4s
-	FMOVQ 272(RSP), F20
+	FMOVQ 352(RSP), F20
 	WORD $0x6e31e694 // fcmge v20.4s, v20.4s, v17.4s
-	FMOVQ 288(RSP), F21
-	WORD $0x4e351c75 // and v21.16b, v3.16b, v21.16b
-	FMOVQ 304(RSP), F22
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	FMOVQ 368(RSP), F21
+	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
+	FMOVQ 384(RSP), F22
+	WORD $0x4e361d8c // and v12.16b, v12.16b, v22.16b
 	VMOVQ $0x0, $0x0, V22
 	WORD $0x6eb68eb5 // cmeq v21.4s, v21.4s, v22.4s
 	VMOVQ $0x0, $0x0, V22
-	WORD $0x6eb68c63 // cmeq v3.4s, v3.4s, v22.4s
+	WORD $0x6eb68d8c // cmeq v12.4s, v12.4s, v22.4s
 	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
-	WORD $0x4e631e83 // bic v3.16b, v20.16b, v3.16b
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 12(R6), R19
+	WORD $0x4e6c1e8c // bic v12.16b, v20.16b, v12.16b
+	MOVWU 12(R5), R19
 	VDUP R19, V20.S4
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R5
 	MOVWU 16(R5), R19
 	VDUP R19, V21.S4
-	FMOVQ 320(RSP), F22
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	WORD $0x4e36d476 // fadd v22.4s, v3.4s, v22.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 336(RSP), F23
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e37d497 // fadd v23.4s, v4.4s, v23.4s
 	WORD $0x4e2ed418 // fadd v24.4s, v0.4s, v14.4s
 	WORD $0x4e2dd439 // fadd v25.4s, v1.4s, v13.4s
-	WORD $0x4e30d4fa // fadd v26.4s, v7.4s, v16.4s
-	WORD $0x4e2fd51b // fadd v27.4s, v8.4s, v15.4s
-	WORD $0x4e34d49c // fadd v28.4s, v4.4s, v20.4s
-	WORD $0x4e34d4d4 // fadd v20.4s, v6.4s, v20.4s
+	FMOVQ 400(RSP), F26
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	FMOVQ 416(RSP), F27
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e34d4dc // fadd v28.4s, v6.4s, v20.4s
+	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
 	WORD $0x4e35d45d // fadd v29.4s, v2.4s, v21.4s
 	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
@@ -846,160 +1411,505 @@ L5:
 	WORD $0x6ebfe63f // fcmgt v31.4s, v17.4s, v31.4s
 	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
 	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
-	WORD $0x4e2dd54d // fadd v13.4s, v10.4s, v13.4s
+	WORD $0x4e2ed50e // fadd v14.4s, v8.4s, v14.4s
+	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
 	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x4e30d570 // fadd v16.4s, v11.4s, v16.4s
-	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
-	FMOVQ 320(RSP), F17
-	WORD $0x6eb31ed1 // bit v17.16b, v22.16b, v19.16b
-	FMOVQ F17, 320(RSP)
-	FMOVQ 336(RSP), F17
-	WORD $0x6ea31ef1 // bit v17.16b, v23.16b, v3.16b
-	FMOVQ F17, 336(RSP)
-	WORD $0x6eb31f84 // bit v4.16b, v28.16b, v19.16b
-	WORD $0x6ea31e86 // bit v6.16b, v20.16b, v3.16b
+	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
+	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
+	WORD $0x6eb31ec3 // bit v3.16b, v22.16b, v19.16b
+	WORD $0x6eac1ee4 // bit v4.16b, v23.16b, v12.16b
+	WORD $0x6eb31f86 // bit v6.16b, v28.16b, v19.16b
+	WORD $0x6eac1e87 // bit v7.16b, v20.16b, v12.16b
 	WORD $0x6eb31fa2 // bit v2.16b, v29.16b, v19.16b
-	WORD $0x6ea31ea5 // bit v5.16b, v21.16b, v3.16b
+	WORD $0x6eac1ea5 // bit v5.16b, v21.16b, v12.16b
 	WORD $0x6eb31f00 // bit v0.16b, v24.16b, v19.16b
-	WORD $0x6ea31f21 // bit v1.16b, v25.16b, v3.16b
-	WORD $0x6eb31f47 // bit v7.16b, v26.16b, v19.16b
-	WORD $0x6ea31f68 // bit v8.16b, v27.16b, v3.16b
+	WORD $0x6eac1f21 // bit v1.16b, v25.16b, v12.16b
+	FMOVQ 400(RSP), F17
+	WORD $0x6eb31f51 // bit v17.16b, v26.16b, v19.16b
+	FMOVQ F17, 400(RSP)
+	FMOVQ 416(RSP), F17
+	WORD $0x6eac1f71 // bit v17.16b, v27.16b, v12.16b
+	FMOVQ F17, 416(RSP)
 	WORD $0x4e3e1e71 // and v17.16b, v19.16b, v30.16b
-	WORD $0x6eb11dc9 // bit v9.16b, v14.16b, v17.16b
-	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
-	WORD $0x6ea31daa // bit v10.16b, v13.16b, v3.16b
-	WORD $0x6eb11e0b // bit v11.16b, v16.16b, v17.16b
-	WORD $0x6ea31dec // bit v12.16b, v15.16b, v3.16b
+	WORD $0x6eb11dc8 // bit v8.16b, v14.16b, v17.16b
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
+	WORD $0x6eac1da9 // bit v9.16b, v13.16b, v12.16b
+	WORD $0x6eb11e0a // bit v10.16b, v16.16b, v17.16b
+	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
 	ADD $1, R4, R4
-	ADD $-141, R1, R1
+	ADD $-146, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	FMOVQ F4, 384(RSP)
-	FMOVQ F6, 400(RSP)
-	FMOVQ F2, 416(RSP)
-	FMOVQ F5, 432(RSP)
-	FMOVQ F0, 448(RSP)
-	FMOVQ F1, 464(RSP)
-	FMOVQ F7, 480(RSP)
-	FMOVQ F8, 496(RSP)
-	FMOVQ F9, 512(RSP)
-	FMOVQ F10, 528(RSP)
-	FMOVQ F11, 544(RSP)
-	FMOVQ F12, 560(RSP)
-	MOVD R4, 576(RSP)
+	MOVD R0, 528(RSP)
+	MOVD R1, 536(RSP)
+	MOVD R2, 544(RSP)
+	MOVD R3, 552(RSP)
+	FMOVQ F3, 560(RSP)
+	FMOVQ F4, 576(RSP)
+	FMOVQ F6, 592(RSP)
+	FMOVQ F7, 608(RSP)
+	FMOVQ F2, 624(RSP)
+	FMOVQ F5, 640(RSP)
+	FMOVQ F0, 656(RSP)
+	FMOVQ F1, 672(RSP)
+	FMOVQ F8, 688(RSP)
+	FMOVQ F9, 704(RSP)
+	FMOVQ F10, 720(RSP)
+	FMOVQ F11, 736(RSP)
+	MOVD R4, 752(RSP)
 	CALL pause<>(SB)
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	FMOVQ 384(RSP), F4
-	FMOVQ 400(RSP), F6
-	FMOVQ 416(RSP), F2
-	FMOVQ 432(RSP), F5
-	FMOVQ 448(RSP), F0
-	FMOVQ 464(RSP), F1
-	FMOVQ 480(RSP), F7
-	FMOVQ 496(RSP), F8
-	FMOVQ 512(RSP), F9
-	FMOVQ 528(RSP), F10
-	FMOVQ 544(RSP), F11
-	FMOVQ 560(RSP), F12
-	MOVD 576(RSP), R4
+	MOVD 528(RSP), R0
+	MOVD 536(RSP), R1
+	MOVD 544(RSP), R2
+	MOVD 552(RSP), R3
+	FMOVQ 560(RSP), F3
+	FMOVQ 576(RSP), F4
+	FMOVQ 592(RSP), F6
+	FMOVQ 608(RSP), F7
+	FMOVQ 624(RSP), F2
+	FMOVQ 640(RSP), F5
+	FMOVQ 656(RSP), F0
+	FMOVQ 672(RSP), F1
+	FMOVQ 688(RSP), F8
+	FMOVQ 704(RSP), F9
+	FMOVQ 720(RSP), F10
+	FMOVQ 736(RSP), F11
+	MOVD 752(RSP), R4
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R3
 	B L5
 L6:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F13
-	WORD $0x4e8d186e // uzp1 v14.4s, v3.4s, v13.4s
-	FMOVQ 32(R2), F15
-	FMOVQ 48(R2), F16
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V18
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	FMOVQ 320(RSP), F4
-	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
-	FMOVQ 336(RSP), F4
-	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
-	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V4
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x4e8d5863 // uzp2 v3.4s, v3.4s, v13.4s
-	WORD $0x4e9059e4 // uzp2 v4.4s, v15.4s, v16.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 320(RSP), F6
-	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
-	FMOVQ 336(RSP), F6
-	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
-	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V7
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ F3, 480(RSP)
+	FMOVQ F4, 496(RSP)
+	VMOV V6.B16, V3.B16
+	VMOV V7.B16, V4.B16
+	FMOVQ F2, 512(RSP)
+	VMOV V5.B16, V6.B16
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V5.B16
+	FMOVQ 400(RSP), F0
+	FMOVQ 416(RSP), F1
+	VMOV V8.B16, V7.B16
+	VMOV V9.B16, V12.B16
+	VMOV V10.B16, V8.B16
+	VMOV V11.B16, V9.B16
+	VMOVQ $0x0, $0x0, V10
+	MOVD $0, R4
+	FMOVQ 144(RSP), F11
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
+	CBZ R19, L8
+	FMOVQ 208(RSP), F11
+	WORD $0x6f3c056b // ushr v11.4s, v11.4s, #4
+	FMOVQ 224(RSP), F13
+	WORD $0x6f3c05ad // ushr v13.4s, v13.4s, #4
+	WORD $0x4f24556b // shl v11.4s, v11.4s, #4
+	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
+	FMOVQ 208(RSP), F14
+	WORD $0x6eab85cb // sub v11.4s, v14.4s, v11.4s
+	FMOVQ 224(RSP), F14
+	WORD $0x6ead85cd // sub v13.4s, v14.4s, v13.4s
+	VMOVQ $0x1000000010, $0x1000000010, V14
+	WORD $0x6eab35ce // cmhi v14.4s, v14.4s, v11.4s
+	VMOVQ $0x1000000010, $0x1000000010, V15
+	WORD $0x6ead35ef // cmhi v15.4s, v15.4s, v13.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x4e6e1e10 // bic v16.16b, v16.16b, v14.16b
+	FMOVQ 176(RSP), F17
+	WORD $0x4e6f1e31 // bic v17.16b, v17.16b, v15.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	FMOVQ F16, 432(RSP)
+	WORD $0x4f22556b // shl v11.4s, v11.4s, #2
+	WORD $0x4f2255ad // shl v13.4s, v13.4s, #2
+	VMOVQ $0x0, $0x0, V16
+	FMOVQ F16, 448(RSP)
+	FMOVQ 448(RSP), F16
+	WORD $0x6eae1d70 // bit v16.16b, v11.16b, v14.16b
+	FMOVQ F16, 448(RSP)
+	VMOVQ $0x0, $0x0, V11
+	FMOVQ F11, 464(RSP)
+	FMOVQ 464(RSP), F11
+	WORD $0x6eaf1dab // bit v11.16b, v13.16b, v15.16b
+	FMOVQ F11, 464(RSP)
+L7:
+	MOVD len5+72(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L8
+	FMOVQ 432(RSP), F11
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
+	CBNZ R19, L1
+	WORD $0x4e8a194b // uzp1 v11.4s, v10.4s, v10.4s
+	FMOVQ 128(RSP), F13
+	WORD $0x6eea35ad // cmhi v13.2d, v13.2d, v10.2d
+	WORD $0x4f26556b // shl v11.4s, v11.4s, #6
+	VMOVQ $0x0, $0x0, V14
+	WORD $0x6ead1d6e // bit v14.16b, v11.16b, v13.16b
+	FMOVQ 448(RSP), F11
+	WORD $0x4eab85cb // add v11.4s, v14.4s, v11.4s
+	FMOVQ 464(RSP), F13
+	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
+	MOVD p5+64(FP), R20
+	VMOV V11.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F14
+	VMOV V11.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[1]
+	VMOV V11.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[2]
+	VMOV V11.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[3]
+	MOVD p5+64(FP), R20
+	VMOV V13.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F11
+	VMOV V13.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V11.S[1]
+	VMOV V13.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V11.S[2]
+	VMOV V13.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V11.S[3]
+	FMOVQ 192(RSP), F13
+	WORD $0x6eae35ad // cmhi v13.4s, v13.4s, v14.4s
+	FMOVQ 192(RSP), F15
+	WORD $0x6eab35ef // cmhi v15.4s, v15.4s, v11.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x4e6d1e10 // bic v16.16b, v16.16b, v13.16b
+	FMOVQ 176(RSP), F17
+	WORD $0x4e6f1e31 // bic v17.16b, v17.16b, v15.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x4f2555ce // shl v14.4s, v14.4s, #5
+	WORD $0x4f25556b // shl v11.4s, v11.4s, #5
+	VMOVQ $0x0, $0x0, V16
+	WORD $0x6ead1dd0 // bit v16.16b, v14.16b, v13.16b
+	VMOVQ $0x0, $0x0, V13
+	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
+	MOVD p4+48(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F11
+	MOVD p4+48(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F14
+	MOVD p4+48(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F15
+	MOVD p4+48(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	WORD $0x4e8e1972 // uzp1 v18.4s, v11.4s, v14.4s
+	WORD $0x4e9119f3 // uzp1 v19.4s, v15.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	MOVD p4+48(FP), R20
+	VMOV V13.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F21
+	MOVD p4+48(FP), R20
+	VMOV V13.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F22
+	MOVD p4+48(FP), R20
+	VMOV V13.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	MOVD p4+48(FP), R20
+	VMOV V13.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F24
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
+	FMOVQ 240(RSP), F28
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	FMOVQ 256(RSP), F28
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	WORD $0x4e9159ee // uzp2 v14.4s, v15.4s, v17.4s
+	WORD $0x4e8e196f // uzp1 v15.4s, v11.4s, v14.4s
+	WORD $0x4e965ab1 // uzp2 v17.4s, v21.4s, v22.4s
+	WORD $0x4e985af5 // uzp2 v21.4s, v23.4s, v24.4s
+	WORD $0x4e951a36 // uzp1 v22.4s, v17.4s, v21.4s
+	FMOVQ 272(RSP), F23
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	FMOVQ 288(RSP), F23
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	WORD $0x4e9a5b33 // uzp2 v19.4s, v25.4s, v26.4s
+	FMOVQ 304(RSP), F23
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	FMOVQ 320(RSP), F23
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
+	WORD $0x6e3bdf78 // fmul v24.4s, v27.4s, v27.4s
+	WORD $0x6e2fddf9 // fmul v25.4s, v15.4s, v15.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
+	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
+	FMOVQ 336(RSP), F23
+	WORD $0x6e32e6f7 // fcmge v23.4s, v23.4s, v18.4s
+	FMOVQ 352(RSP), F24
+	WORD $0x6e33e718 // fcmge v24.4s, v24.4s, v19.4s
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	WORD $0x4e955a2e // uzp2 v14.4s, v17.4s, v21.4s
+	MOVD p4+48(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F17
+	MOVD p4+48(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F21
+	MOVD p4+48(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	MOVD p4+48(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F16
+	WORD $0x4e951a31 // uzp1 v17.4s, v17.4s, v21.4s
+	WORD $0x4e901b30 // uzp1 v16.4s, v25.4s, v16.4s
+	WORD $0x4e901a30 // uzp1 v16.4s, v17.4s, v16.4s
+	MOVD p4+48(FP), R20
+	VMOV V13.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F17
+	MOVD p4+48(FP), R20
+	VMOV V13.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F21
+	MOVD p4+48(FP), R20
+	VMOV V13.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	MOVD p4+48(FP), R20
+	VMOV V13.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F13
+	WORD $0x4e951a31 // uzp1 v17.4s, v17.4s, v21.4s
+	WORD $0x4e8d1b2d // uzp1 v13.4s, v25.4s, v13.4s
+	WORD $0x4e8d1a2d // uzp1 v13.4s, v17.4s, v13.4s
+	FMOVQ 480(RSP), F17
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	FMOVQ 496(RSP), F21
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V25
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e34d459 // fadd v25.4s, v2.4s, v20.4s
+	WORD $0x4e3bd4ba // fadd v26.4s, v5.4s, v27.4s
+	WORD $0x4e2fd41c // fadd v28.4s, v0.4s, v15.4s
+	WORD $0x4e36d43d // fadd v29.4s, v1.4s, v22.4s
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
+	FMOVQ 512(RSP), F30
+	WORD $0x4e30d7d0 // fadd v16.4s, v30.4s, v16.4s
+	WORD $0x4e2dd4cd // fadd v13.4s, v6.4s, v13.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
+	WORD $0x4eb2d7d2 // fsub v18.4s, v30.4s, v18.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
+	WORD $0x4eb3d7d3 // fsub v19.4s, v30.4s, v19.4s
+	VMOVQ $0x0, $0x0, V30
+	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
+	VMOVQ $0x0, $0x0, V31
+	WORD $0x6ebfe67f // fcmgt v31.4s, v19.4s, v31.4s
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
+	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x6e36de72 // fmul v18.4s, v19.4s, v22.4s
+	WORD $0x4e2fd50f // fadd v15.4s, v8.4s, v15.4s
+	WORD $0x4e32d532 // fadd v18.4s, v9.4s, v18.4s
+	FMOVQ 480(RSP), F19
+	WORD $0x6eb71e33 // bit v19.16b, v17.16b, v23.16b
+	FMOVQ F19, 480(RSP)
+	FMOVQ 496(RSP), F17
+	WORD $0x6eb81eb1 // bit v17.16b, v21.16b, v24.16b
+	FMOVQ F17, 496(RSP)
+	WORD $0x6eb71d63 // bit v3.16b, v11.16b, v23.16b
+	WORD $0x6eb81dc4 // bit v4.16b, v14.16b, v24.16b
+	FMOVQ 512(RSP), F11
+	WORD $0x6eb71e0b // bit v11.16b, v16.16b, v23.16b
+	FMOVQ F11, 512(RSP)
+	WORD $0x6eb81da6 // bit v6.16b, v13.16b, v24.16b
+	WORD $0x6eb71f22 // bit v2.16b, v25.16b, v23.16b
+	WORD $0x6eb81f45 // bit v5.16b, v26.16b, v24.16b
+	WORD $0x6eb71f80 // bit v0.16b, v28.16b, v23.16b
+	WORD $0x6eb81fa1 // bit v1.16b, v29.16b, v24.16b
+	WORD $0x4e3e1eeb // and v11.16b, v23.16b, v30.16b
+	WORD $0x6eab1e87 // bit v7.16b, v20.16b, v11.16b
+	WORD $0x4e3f1f0d // and v13.16b, v24.16b, v31.16b
+	WORD $0x6ead1f6c // bit v12.16b, v27.16b, v13.16b
+	WORD $0x6eab1de8 // bit v8.16b, v15.16b, v11.16b
+	WORD $0x6ead1e49 // bit v9.16b, v18.16b, v13.16b
+	VMOVQ $0x1, $0x1, V11
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	ADD $1, R4, R4
+	ADD $-189, R1, R1
+	CMP $0, R1
+	BGE L7
+	MOVD R0, 528(RSP)
+	MOVD R1, 536(RSP)
+	MOVD R2, 544(RSP)
+	MOVD R3, 552(RSP)
+	FMOVQ F3, 768(RSP)
+	FMOVQ F4, 784(RSP)
+	FMOVQ F6, 800(RSP)
+	FMOVQ F2, 816(RSP)
+	FMOVQ F5, 832(RSP)
+	FMOVQ F0, 848(RSP)
+	FMOVQ F1, 864(RSP)
+	FMOVQ F7, 880(RSP)
+	FMOVQ F12, 896(RSP)
+	FMOVQ F8, 912(RSP)
+	FMOVQ F9, 928(RSP)
+	FMOVQ F10, 944(RSP)
+	MOVD R4, 960(RSP)
+	CALL pause<>(SB)
+	MOVD 528(RSP), R0
+	MOVD 536(RSP), R1
+	MOVD 544(RSP), R2
+	MOVD 552(RSP), R3
+	FMOVQ 768(RSP), F3
+	FMOVQ 784(RSP), F4
+	FMOVQ 800(RSP), F6
+	FMOVQ 816(RSP), F2
+	FMOVQ 832(RSP), F5
+	FMOVQ 848(RSP), F0
+	FMOVQ 864(RSP), F1
+	FMOVQ 880(RSP), F7
+	FMOVQ 896(RSP), F12
+	FMOVQ 912(RSP), F8
+	FMOVQ 928(RSP), F9
+	FMOVQ 944(RSP), F10
+	MOVD 960(RSP), R4
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L7
+L8:
+	FMOVQ 0(R2), F10
+	FMOVQ 16(R2), F11
+	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
+	FMOVQ 32(R2), F14
+	FMOVQ 48(R2), F15
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V17
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V17
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V17
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V17
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x4e25d483 // fadd v3.4s, v4.4s, v5.4s
+	FMOVQ 480(RSP), F4
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	FMOVQ 496(RSP), F4
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V5
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V4
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V5
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
+	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	WORD $0x4e8b5944 // uzp2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e8f59c5 // uzp2 v5.4s, v14.4s, v15.4s
+	FMOVQ 512(RSP), F7
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V10
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V10
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V10
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V10
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	FMOVQ 480(RSP), F6
+	WORD $0x6e26fc00 // fdiv v0.4s, v0.4s, v6.4s
+	FMOVQ 496(RSP), F6
+	WORD $0x6e26fc21 // fdiv v1.4s, v1.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V7
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	B L4
-L12:
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x0, $0x0, V1
+L16:
 	VMOVQ $0x0, $0x0, V2
 	VMOVQ $0x0, $0x0, V3
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x0, $0x0, V1
 L4:
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
@@ -1007,56 +1917,61 @@ L4:
 	FMOVQ 32(R2), F7
 	FMOVQ 48(R2), F8
 	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	FMOVQ 128(RSP), F10
-	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
-	FMOVQ 144(RSP), F0
-	WORD $0x6ea01c29 // bit v9.16b, v1.16b, v0.16b
-	WORD $0x4e855880 // uzp2 v0.4s, v4.4s, v5.4s
-	WORD $0x4e8858e1 // uzp2 v1.4s, v7.4s, v8.4s
-	FMOVQ 128(RSP), F4
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	FMOVQ 144(RSP), F2
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
-	WORD $0x4e8038c2 // zip1 v2.4s, v6.4s, v0.4s
-	WORD $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
-	FMOVQ F2, 0(R2)
-	FMOVQ F0, 16(R2)
-	WORD $0x4e813920 // zip1 v0.4s, v9.4s, v1.4s
-	WORD $0x4e817921 // zip2 v1.4s, v9.4s, v1.4s
+	FMOVQ 160(RSP), F10
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	FMOVQ 176(RSP), F2
+	WORD $0x6ea21c69 // bit v9.16b, v3.16b, v2.16b
+	WORD $0x4e855882 // uzp2 v2.4s, v4.4s, v5.4s
+	WORD $0x4e8858e3 // uzp2 v3.4s, v7.4s, v8.4s
+	FMOVQ 160(RSP), F4
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	FMOVQ 176(RSP), F0
+	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
+	WORD $0x4e8238c0 // zip1 v0.4s, v6.4s, v2.4s
+	WORD $0x4e8278c1 // zip2 v1.4s, v6.4s, v2.4s
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	WORD $0x4e833920 // zip1 v0.4s, v9.4s, v3.4s
+	WORD $0x4e837921 // zip2 v1.4s, v9.4s, v3.4s
 	FMOVQ F0, 32(R2)
 	FMOVQ F1, 48(R2)
 	ADD $64, R2, R2
-	ADD $576, R3, R3
+	ADD $768, R3, R3
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-356, R1, R1
+	ADD $-613, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
+	MOVD R0, 528(RSP)
+	MOVD R1, 536(RSP)
+	MOVD R2, 544(RSP)
+	MOVD R3, 552(RSP)
 	CALL pause<>(SB)
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
+	MOVD 528(RSP), R0
+	MOVD 536(RSP), R1
+	MOVD 544(RSP), R2
+	MOVD 552(RSP), R3
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R4, R3
 	B L2
 L3:
 	CMP $4, R0
-	BLT L8
-L7:
-	MOVD n+64(FP), R19
+	BLT L10
+	MOVD len5+72(FP), R19
+	VDUP R19, V0.D2
+	MOVD len4+56(FP), R19
+	VDUP R19, V1.D2
+	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
+L9:
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p2+16(FP), R5
 	ADD $0, R4, R20
@@ -1064,260 +1979,460 @@ L7:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V0.S4
-	VMOVQ $0x200000001, $0x800000004, V1
-	VCMTST V1.S4, V0.S4, V0.S4
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, R19
-	CBZ R19, L13
-	FMOVQ 0(R3), F2
-	FMOVQ 72(R3), F4
-	FMOVQ 144(R3), F5
-	FMOVQ 216(R3), F6
-	WORD $0x4e841847 // uzp1 v7.4s, v2.4s, v4.4s
-	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	VDUP R19, V2.S4
+	VMOVQ $0x200000001, $0x800000004, V3
+	VCMTST V3.S4, V2.S4, V2.S4
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	VUZP1 V2.H8, V2.H8, V4.H8
+	FMOVD F4, R19
+	CBZ R19, L17
+	FMOVQ 0(R3), F4
+	FMOVQ 96(R3), F6
+	FMOVQ 192(R3), F7
+	FMOVQ 288(R3), F8
+	WORD $0x4e861889 // uzp1 v9.4s, v4.4s, v6.4s
+	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
 	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
+	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
 	MOVWU 16(R3), R19
-	FMOVD R19, F4
-	MOVWU 88(R3), R19
-	VMOV R19, V4.S[1]
-	MOVWU 160(R3), R19
-	VMOV R19, V4.S[2]
-	MOVWU 232(R3), R19
-	VMOV R19, V4.S[3]
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	VMOV V3.B16, V8.B16
-	VMOV V1.B16, V3.B16
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0x0, $0x0, V10
-	VMOVQ $0x0, $0x0, V11
+	FMOVD R19, F6
+	MOVWU 112(R3), R19
+	VMOV R19, V6.S[1]
+	MOVWU 208(R3), R19
+	VMOV R19, V6.S[2]
+	MOVWU 304(R3), R19
+	VMOV R19, V6.S[3]
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
+	VMOV V5.B16, V10.B16
+	VMOV V3.B16, V5.B16
+	VMOVQ $0x0, $0x0, V3
 	VMOVQ $0x0, $0x0, V12
+	VMOVQ $0x0, $0x0, V13
+	VMOVQ $0x0, $0x0, V14
 	MOVD $0, R4
-	VUZP1 V0.H8, V0.H8, V13.H8
-	FMOVD F13, R19
-	CBZ R19, L11
-L10:
+	VUZP1 V2.H8, V2.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L13
+	WORD $0x6f3c04cf // ushr v15.4s, v6.4s, #4
+	WORD $0x4f2455ef // shl v15.4s, v15.4s, #4
+	WORD $0x6eaf84cf // sub v15.4s, v6.4s, v15.4s
+	VMOVQ $0x2000000020, $0x2000000020, V16
+	WORD $0x6eb06def // umin v15.4s, v15.4s, v16.4s
+	VMOVQ $0x100000001, $0x100000001, V16
+	WORD $0x6eaf460f // ushl v15.4s, v16.4s, v15.4s
+L12:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
-	BLT L11
+	BLT L13
 	MOVD p3+32(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V13.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V16.S4
 	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p4+48(FP), R19
 	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V14.S4
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V15.S4
-	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 8(R6), R19
-	VDUP R19, V16.S4
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	WORD $0x6e30e451 // fcmge v17.4s, v2.4s, v16.4s
-	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
-	VMOVQ $0x0, $0x0, V18
-	WORD $0x6eb28dad // cmeq v13.4s, v13.4s, v18.4s
-	WORD $0x4e6d1e2d // bic v13.16b, v17.16b, v13.16b
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVWU 12(R6), R19
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
 	VDUP R19, V17.S4
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R5
-	MOVWU 16(R5), R19
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	MOVWU 4(R5), R19
 	VDUP R19, V18.S4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
-	WORD $0x4e33d4f3 // fadd v19.4s, v7.4s, v19.4s
-	WORD $0x4e2ed434 // fadd v20.4s, v1.4s, v14.4s
-	WORD $0x4e2fd555 // fadd v21.4s, v10.4s, v15.4s
-	WORD $0x4e31d511 // fadd v17.4s, v8.4s, v17.4s
-	WORD $0x4e32d472 // fadd v18.4s, v3.4s, v18.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V22
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	MOVWU 8(R5), R19
+	VDUP R19, V19.S4
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x6e33e494 // fcmge v20.4s, v4.4s, v19.4s
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	VMOVQ $0x0, $0x0, V21
+	WORD $0x6eb58e10 // cmeq v16.4s, v16.4s, v21.4s
+	WORD $0x4e701e90 // bic v16.16b, v20.16b, v16.16b
+	MOVWU 12(R5), R19
+	VDUP R19, V20.S4
+	MOVWU 16(R5), R19
+	VDUP R19, V21.S4
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
-	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
-	VMOVQ $0x0, $0x0, V22
-	WORD $0x6eb6e616 // fcmgt v22.4s, v16.4s, v22.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
-	WORD $0x6ead1e67 // bit v7.16b, v19.16b, v13.16b
-	WORD $0x6ead1e28 // bit v8.16b, v17.16b, v13.16b
-	WORD $0x6ead1e43 // bit v3.16b, v18.16b, v13.16b
-	WORD $0x6ead1e81 // bit v1.16b, v20.16b, v13.16b
-	WORD $0x6ead1eaa // bit v10.16b, v21.16b, v13.16b
-	WORD $0x4e361dad // and v13.16b, v13.16b, v22.16b
-	WORD $0x6ead1dcb // bit v11.16b, v14.16b, v13.16b
-	WORD $0x6ead1dec // bit v12.16b, v15.16b, v13.16b
+	WORD $0x4e36d536 // fadd v22.4s, v9.4s, v22.4s
+	WORD $0x4e31d477 // fadd v23.4s, v3.4s, v17.4s
+	WORD $0x4e32d598 // fadd v24.4s, v12.4s, v18.4s
+	WORD $0x4e34d554 // fadd v20.4s, v10.4s, v20.4s
+	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V25
+	WORD $0x4eb3d733 // fsub v19.4s, v25.4s, v19.4s
+	VMOVQ $0x0, $0x0, V25
+	WORD $0x6eb9e679 // fcmgt v25.4s, v19.4s, v25.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x4e31d5b1 // fadd v17.4s, v13.4s, v17.4s
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
+	WORD $0x6eb01ec9 // bit v9.16b, v22.16b, v16.16b
+	WORD $0x6eb01e8a // bit v10.16b, v20.16b, v16.16b
+	WORD $0x6eb01ea5 // bit v5.16b, v21.16b, v16.16b
+	WORD $0x6eb01ee3 // bit v3.16b, v23.16b, v16.16b
+	WORD $0x6eb01f0c // bit v12.16b, v24.16b, v16.16b
+	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
+	WORD $0x6eb01e2d // bit v13.16b, v17.16b, v16.16b
+	WORD $0x6eb01e4e // bit v14.16b, v18.16b, v16.16b
 	ADD $1, R4, R4
 	ADD $-83, R1, R1
 	CMP $0, R1
-	BGE L10
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	FMOVQ F0, 592(RSP)
-	FMOVQ F9, 608(RSP)
-	FMOVQ F5, 624(RSP)
-	FMOVQ F6, 640(RSP)
-	FMOVQ F2, 656(RSP)
-	FMOVQ F4, 672(RSP)
-	FMOVQ F7, 688(RSP)
-	FMOVQ F8, 704(RSP)
-	FMOVQ F3, 720(RSP)
-	FMOVQ F1, 736(RSP)
-	FMOVQ F10, 752(RSP)
-	FMOVQ F11, 768(RSP)
-	FMOVQ F12, 784(RSP)
-	MOVD R4, 800(RSP)
+	BGE L12
+	MOVD R0, 528(RSP)
+	MOVD R1, 536(RSP)
+	MOVD R2, 544(RSP)
+	MOVD R3, 552(RSP)
+	FMOVQ F0, 976(RSP)
+	FMOVQ F1, 992(RSP)
+	FMOVQ F2, 1008(RSP)
+	FMOVQ F11, 1024(RSP)
+	FMOVQ F7, 1040(RSP)
+	FMOVQ F8, 1056(RSP)
+	FMOVQ F4, 1072(RSP)
+	FMOVQ F6, 1088(RSP)
+	FMOVQ F9, 1104(RSP)
+	FMOVQ F10, 1120(RSP)
+	FMOVQ F5, 1136(RSP)
+	FMOVQ F3, 1152(RSP)
+	FMOVQ F12, 1168(RSP)
+	FMOVQ F13, 1184(RSP)
+	FMOVQ F14, 1200(RSP)
+	MOVD R4, 1216(RSP)
+	FMOVQ F15, 1232(RSP)
 	CALL pause<>(SB)
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	FMOVQ 592(RSP), F0
-	FMOVQ 608(RSP), F9
-	FMOVQ 624(RSP), F5
-	FMOVQ 640(RSP), F6
-	FMOVQ 656(RSP), F2
-	FMOVQ 672(RSP), F4
-	FMOVQ 688(RSP), F7
-	FMOVQ 704(RSP), F8
-	FMOVQ 720(RSP), F3
-	FMOVQ 736(RSP), F1
-	FMOVQ 752(RSP), F10
-	FMOVQ 768(RSP), F11
-	FMOVQ 784(RSP), F12
-	MOVD 800(RSP), R4
+	MOVD 528(RSP), R0
+	MOVD 536(RSP), R1
+	MOVD 544(RSP), R2
+	MOVD 552(RSP), R3
+	FMOVQ 976(RSP), F0
+	FMOVQ 992(RSP), F1
+	FMOVQ 1008(RSP), F2
+	FMOVQ 1024(RSP), F11
+	FMOVQ 1040(RSP), F7
+	FMOVQ 1056(RSP), F8
+	FMOVQ 1072(RSP), F4
+	FMOVQ 1088(RSP), F6
+	FMOVQ 1104(RSP), F9
+	FMOVQ 1120(RSP), F10
+	FMOVQ 1136(RSP), F5
+	FMOVQ 1152(RSP), F3
+	FMOVQ 1168(RSP), F12
+	FMOVQ 1184(RSP), F13
+	FMOVQ 1200(RSP), F14
+	MOVD 1216(RSP), R4
+	FMOVQ 1232(RSP), F15
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R3
-	B L10
-L11:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F4
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x6e27fc21 // fdiv v1.4s, v1.4s, v7.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
-	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	VMOVQ $0x4200000042000000, $0x4200000042000000, V4
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V4
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	B L9
+	B L12
 L13:
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0x0, $0x0, V2
-L9:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	WORD $0x4e8138a0 // zip1 v0.4s, v5.4s, v1.4s
-	WORD $0x4e8178a1 // zip2 v1.4s, v5.4s, v1.4s
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
+	VMOV V9.B16, V15.B16
+	VMOV V10.B16, V9.B16
+	VMOV V5.B16, V10.B16
+	VMOV V3.B16, V5.B16
+	VMOV V12.B16, V3.B16
+	VMOV V13.B16, V12.B16
+	VMOV V14.B16, V13.B16
+	VMOVQ $0x0, $0x0, V14
+	MOVD $0, R4
+	VUZP1 V2.H8, V2.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L15
+	WORD $0x6f3c04d0 // ushr v16.4s, v6.4s, #4
+	WORD $0x4f245610 // shl v16.4s, v16.4s, #4
+	WORD $0x6eb084c6 // sub v6.4s, v6.4s, v16.4s
+	VMOVQ $0x1000000010, $0x1000000010, V16
+	WORD $0x6ea63610 // cmhi v16.4s, v16.4s, v6.4s
+	WORD $0x4e701c51 // bic v17.16b, v2.16b, v16.16b
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	VMOVQ $0x0, $0x0, V18
+	WORD $0x6eb01cd2 // bit v18.16b, v6.16b, v16.16b
+L14:
+	MOVD len5+72(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L15
+	VUZP1 V17.H8, V17.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x4e8e19c6 // uzp1 v6.4s, v14.4s, v14.4s
+	WORD $0x6eee3410 // cmhi v16.2d, v0.2d, v14.2d
+	WORD $0x4f2654c6 // shl v6.4s, v6.4s, #6
+	VMOVQ $0x0, $0x0, V19
+	WORD $0x6eb01cd3 // bit v19.16b, v6.16b, v16.16b
+	WORD $0x4eb28666 // add v6.4s, v19.4s, v18.4s
+	MOVD p5+64(FP), R20
+	VMOV V6.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F16
+	VMOV V6.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V16.S[1]
+	VMOV V6.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V16.S[2]
+	VMOV V6.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V16.S[3]
+	WORD $0x6eb03426 // cmhi v6.4s, v1.4s, v16.4s
+	WORD $0x4e661c53 // bic v19.16b, v2.16b, v6.16b
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBNZ R19, L1
+	WORD $0x4f255610 // shl v16.4s, v16.4s, #5
+	VMOVQ $0x0, $0x0, V19
+	WORD $0x6ea61e13 // bit v19.16b, v16.16b, v6.16b
+	MOVD p4+48(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F6
+	MOVD p4+48(FP), R20
+	VMOV V19.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F16
+	MOVD p4+48(FP), R20
+	VMOV V19.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F20
+	MOVD p4+48(FP), R20
+	VMOV V19.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F21
+	WORD $0x4e9018d6 // uzp1 v22.4s, v6.4s, v16.4s
+	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
+	WORD $0x4e9058c6 // uzp2 v6.4s, v6.4s, v16.4s
+	WORD $0x4e955a90 // uzp2 v16.4s, v20.4s, v21.4s
+	WORD $0x4e9018d4 // uzp1 v20.4s, v6.4s, v16.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
+	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
+	WORD $0x6e35e496 // fcmge v22.4s, v4.4s, v21.4s
+	WORD $0x4e9058c6 // uzp2 v6.4s, v6.4s, v16.4s
+	MOVD p4+48(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F16
+	MOVD p4+48(FP), R20
+	VMOV V19.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F23
+	MOVD p4+48(FP), R20
+	VMOV V19.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	MOVD p4+48(FP), R20
+	VMOV V19.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F19
+	WORD $0x4e971a10 // uzp1 v16.4s, v16.4s, v23.4s
+	WORD $0x4e931b33 // uzp1 v19.4s, v25.4s, v19.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	WORD $0x4e33d5f3 // fadd v19.4s, v15.4s, v19.4s
+	WORD $0x4e38d4b7 // fadd v23.4s, v5.4s, v24.4s
+	WORD $0x4e34d479 // fadd v25.4s, v3.4s, v20.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V26
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V26
+	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
+	VMOVQ $0x0, $0x0, V26
+	WORD $0x6ebae6ba // fcmgt v26.4s, v21.4s, v26.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4e34d5b4 // fadd v20.4s, v13.4s, v20.4s
+	WORD $0x6eb61e6f // bit v15.16b, v19.16b, v22.16b
+	WORD $0x6eb61cc9 // bit v9.16b, v6.16b, v22.16b
+	WORD $0x6eb61e0a // bit v10.16b, v16.16b, v22.16b
+	WORD $0x6eb61ee5 // bit v5.16b, v23.16b, v22.16b
+	WORD $0x6eb61f23 // bit v3.16b, v25.16b, v22.16b
+	WORD $0x4e3a1ec6 // and v6.16b, v22.16b, v26.16b
+	WORD $0x6ea61f0c // bit v12.16b, v24.16b, v6.16b
+	WORD $0x6ea61e8d // bit v13.16b, v20.16b, v6.16b
+	VMOVQ $0x1, $0x1, V6
+	WORD $0x4ee685ce // add v14.2d, v14.2d, v6.2d
+	ADD $1, R4, R4
+	ADD $-101, R1, R1
+	CMP $0, R1
+	BGE L14
+	MOVD R0, 528(RSP)
+	MOVD R1, 536(RSP)
+	MOVD R2, 544(RSP)
+	MOVD R3, 552(RSP)
+	FMOVQ F0, 976(RSP)
+	FMOVQ F1, 992(RSP)
+	FMOVQ F2, 1008(RSP)
+	FMOVQ F11, 1024(RSP)
+	FMOVQ F7, 1040(RSP)
+	FMOVQ F8, 1056(RSP)
+	FMOVQ F4, 1072(RSP)
+	FMOVQ F15, 1248(RSP)
+	FMOVQ F9, 1264(RSP)
+	FMOVQ F10, 1280(RSP)
+	FMOVQ F5, 1296(RSP)
+	FMOVQ F3, 1312(RSP)
+	FMOVQ F12, 1328(RSP)
+	FMOVQ F13, 1344(RSP)
+	FMOVQ F14, 1360(RSP)
+	MOVD R4, 1376(RSP)
+	FMOVQ F17, 1392(RSP)
+	FMOVQ F18, 1408(RSP)
+	CALL pause<>(SB)
+	MOVD 528(RSP), R0
+	MOVD 536(RSP), R1
+	MOVD 544(RSP), R2
+	MOVD 552(RSP), R3
+	FMOVQ 976(RSP), F0
+	FMOVQ 992(RSP), F1
+	FMOVQ 1008(RSP), F2
+	FMOVQ 1024(RSP), F11
+	FMOVQ 1040(RSP), F7
+	FMOVQ 1056(RSP), F8
+	FMOVQ 1072(RSP), F4
+	FMOVQ 1248(RSP), F15
+	FMOVQ 1264(RSP), F9
+	FMOVQ 1280(RSP), F10
+	FMOVQ 1296(RSP), F5
+	FMOVQ 1312(RSP), F3
+	FMOVQ 1328(RSP), F12
+	FMOVQ 1344(RSP), F13
+	FMOVQ 1360(RSP), F14
+	MOVD 1376(RSP), R4
+	FMOVQ 1392(RSP), F17
+	FMOVQ 1408(RSP), F18
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L14
+L15:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F6
+	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
+	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V9
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x6e2ffca5 // fdiv v5.4s, v5.4s, v15.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V8
+	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V8
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V8
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V7
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x6e2ffc63 // fdiv v3.4s, v3.4s, v15.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V6
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V6
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	VMOVQ $0x3d0888893d088889, $0x3d0888893d088889, V6
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	B L11
+L17:
+	VMOVQ $0x0, $0x0, V5
+	VMOVQ $0x0, $0x0, V3
+L11:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F6
+	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x4e8438e2 // zip1 v2.4s, v7.4s, v4.4s
+	WORD $0x4e8478e3 // zip2 v3.4s, v7.4s, v4.4s
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
 	ADD $32, R2, R2
-	ADD $288, R3, R3
+	ADD $384, R3, R3
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BLT L8
-	ADD $-205, R1, R1
+	BLT L10
+	ADD $-348, R1, R1
 	CMP $0, R1
-	BGE L7
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
+	BGE L9
+	MOVD R0, 528(RSP)
+	MOVD R1, 536(RSP)
+	MOVD R2, 544(RSP)
+	MOVD R3, 552(RSP)
+	FMOVQ F0, 976(RSP)
+	FMOVQ F1, 992(RSP)
 	CALL pause<>(SB)
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
+	MOVD 528(RSP), R0
+	MOVD 536(RSP), R1
+	MOVD 544(RSP), R2
+	MOVD 552(RSP), R3
+	FMOVQ 976(RSP), F0
+	FMOVQ 992(RSP), F1
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R4, R3
-	B L7
-L8:
+	B L9
+L10:
 L1:
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+72(FP)
+	MOVD R0, ret+88(FP)
 	RET
 
 TEXT ·swath_fly_neon(SB), 0, $256-40

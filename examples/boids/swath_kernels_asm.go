@@ -16,9 +16,9 @@ func swath_steer_vector(p0 []vec, p1 []spatial.Neighbors[float32, vec]) int {
 	if len(p1) == 0 {
 		return 0
 	}
-	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p2) || len(own) != len(p2) {
 			return 0
 		}
@@ -33,46 +33,58 @@ func swath_steer_vector(p0 []vec, p1 []spatial.Neighbors[float32, vec]) int {
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p4 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p4) || len(own) != len(p4) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		len(p2) > (1<<31-1)/8 ||
 		swath_overlap(p0, p2) ||
 		len(p3) > (1<<31-1)/32 ||
-		swath_overlap(p0, p3) {
+		swath_overlap(p0, p3) ||
+		len(p4) > (1<<31-1)/64 ||
+		swath_overlap(p0, p4) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_steer_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), len(p0))
+			return swath_steer_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_steer_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), len(p0))
+			return swath_steer_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_steer_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), len(p0))
+			return swath_steer_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_steer_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_steer_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_steer_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_steer_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_steer_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_steer_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 func swath_steer_maskedvector(p0 []vec, p1 []spatial.Neighbors[float32, vec], p2 []uint64) int {
 	if len(p1) == 0 {
 		return 0
 	}
-	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p3) || len(own) != len(p3) {
 			return 0
 		}
@@ -87,38 +99,50 @@ func swath_steer_maskedvector(p0 []vec, p1 []spatial.Neighbors[float32, vec], p2
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p5 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p5) || len(own) != len(p5) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		len(p3) > (1<<31-1)/8 ||
 		swath_overlap(p0, p3) ||
 		len(p4) > (1<<31-1)/32 ||
-		swath_overlap(p0, p4) {
+		swath_overlap(p0, p4) ||
+		len(p5) > (1<<31-1)/64 ||
+		swath_overlap(p0, p5) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_steer_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), len(p0))
+			return swath_steer_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_steer_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), len(p0))
+			return swath_steer_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_steer_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), len(p0))
+			return swath_steer_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_steer_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_steer_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_steer_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_steer_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_steer_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_steer_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 func swath_fly_vector(p0 []vec, p1 []vec, p2 *float32) int {
 	if swath_overlap(p0, p1) {
@@ -195,7 +219,8 @@ type swath_vectorMirror2 struct {
 	at     swath_vectorMirror1
 	limit  float32
 	member uint32
-	list   []struct{}
+	shared []struct{}
+	own    []struct{}
 	points []struct{}
 }
 
@@ -227,3 +252,5 @@ func swath_table[T interface{}](table []T, spare unsafe.Pointer) unsafe.Pointer 
 var swath_spare2 [2]uint64
 
 var swath_spare5 [5]uint64
+
+var swath_spare9 [9]uint64

@@ -58,7 +58,7 @@ func TestSameBitsEverywhere(t *testing.T) {
 	for _, workers := range []int{1, 2, 7, 64} {
 		m := begin(t, newCrystal(5, 1), scheduler.Options{Workers: workers})
 		check.OK(t, m.advance(25))
-		if got, want := m.world.Checksum(), uint64(0x45d6938aa805889f); got != want {
+		if got, want := m.world.Checksum(), uint64(0xc915205a0c0a71bc); got != want {
 			t.Errorf("with %d workers the checksum is %#x, want %#x", workers, got, want)
 		}
 	}

@@ -228,8 +228,9 @@ func swath_attract_scalar(p0 []vec, p1 []atoms) {
 	for i := range p0 {
 		r1 := &p0[i]
 		r2 := &p1[i]
-		p2 := *(*[]swath_mirror2)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).list))
+		p2 := *(*[]swath_mirror2)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).shared))
 		p3 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).points))
+		p4 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).own))
 		var x3 swath_mirror0
 		x3.X = float64(0)
 		x3.Y = float64(0)
@@ -265,42 +266,99 @@ func swath_attract_scalar(p0 []vec, p1 []atoms) {
 			var x27 bool
 			if v26 {
 				v28 := (*swath_mirror1)(unsafe.Pointer(r2)).member
-				v29 := v10 & v28
-				v30 := v29 == uint32(0)
-				v31 := !v30
-				x27 = v31
+				v29 := v28 % uint32(16)
+				v30 := uint32(1) << v29
+				v31 := v10 & v30
+				v32 := v31 == uint32(0)
+				v33 := !v32
+				x27 = v33
 			}
-			v32 := x27
-			if v32 {
-				v33 := float64(float64(1) / v24)
-				v34 := float64(v33 * v33)
-				v35 := float64(v34 * v33)
-				v36 := x3.X
-				v37 := x3.Y
-				v38 := x3.Z
-				v39 := float64(v35 * v33)
-				v40 := float64(float64(48) * v35)
-				v41 := float64(24) - v40
-				v42 := float64(v39 * v41)
-				v43 := float64(v13 * v42)
-				v44 := v36 + v43
-				v45 := float64(v16 * v42)
-				v46 := v37 + v45
-				v47 := float64(v19 * v42)
-				v48 := v38 + v47
-				x3.X = v44
-				x3.Y = v46
-				x3.Z = v48
+			v34 := x27
+			if v34 {
+				v35 := float64(float64(1) / v24)
+				v36 := float64(v35 * v35)
+				v37 := float64(v36 * v35)
+				v38 := x3.X
+				v39 := x3.Y
+				v40 := x3.Z
+				v41 := float64(v37 * v35)
+				v42 := float64(float64(48) * v37)
+				v43 := float64(24) - v42
+				v44 := float64(v41 * v43)
+				v45 := float64(v13 * v44)
+				v46 := v38 + v45
+				v47 := float64(v16 * v44)
+				v48 := v39 + v47
+				v49 := float64(v19 * v44)
+				v50 := v40 + v49
+				x3.X = v46
+				x3.Y = v48
+				x3.Z = v50
 			}
-			v49 := v7 + int(1)
-			x5 = v49
+			v51 := v7 + int(1)
+			x5 = v51
 		}
-		v50 := x3.X
-		v51 := x3.Y
-		v52 := x3.Z
-		r1.X = v50
-		r1.Y = v51
-		r1.Z = v52
+		v52 := len(p4)
+		var x53 int
+	L54:
+		for {
+			v55 := x53
+			v56 := v55 < v52
+			if !v56 {
+				break L54
+			}
+			_ = &p4[v55]
+			v57 := (*swath_mirror1)(unsafe.Pointer(r2)).member
+			v58 := v57 % uint32(16)
+			_ = &p4[v55][v58]
+			v59 := p4[v55][v58]
+			_ = &p3[v59]
+			v60 := (*swath_mirror4)(unsafe.Pointer(&p3[v59])).at.X
+			v61 := (*swath_mirror1)(unsafe.Pointer(r2)).at.X
+			v62 := v60 - v61
+			v63 := (*swath_mirror4)(unsafe.Pointer(&p3[v59])).at.Y
+			v64 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Y
+			v65 := v63 - v64
+			v66 := (*swath_mirror4)(unsafe.Pointer(&p3[v59])).at.Z
+			v67 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Z
+			v68 := v66 - v67
+			v69 := float64(v62 * v62)
+			v70 := float64(v65 * v65)
+			v71 := v69 + v70
+			v72 := float64(v68 * v68)
+			v73 := v71 + v72
+			v74 := (*swath_mirror1)(unsafe.Pointer(r2)).limit
+			v75 := v73 <= v74
+			if v75 {
+				v76 := float64(float64(1) / v73)
+				v77 := float64(v76 * v76)
+				v78 := float64(v77 * v76)
+				v79 := x3.X
+				v80 := x3.Y
+				v81 := x3.Z
+				v82 := float64(v78 * v76)
+				v83 := float64(float64(48) * v78)
+				v84 := float64(24) - v83
+				v85 := float64(v82 * v84)
+				v86 := float64(v62 * v85)
+				v87 := v79 + v86
+				v88 := float64(v65 * v85)
+				v89 := v80 + v88
+				v90 := float64(v68 * v85)
+				v91 := v81 + v90
+				x3.X = v87
+				x3.Y = v89
+				x3.Z = v91
+			}
+			v92 := v55 + int(1)
+			x53 = v92
+		}
+		v93 := x3.X
+		v94 := x3.Y
+		v95 := x3.Z
+		r1.X = v93
+		r1.Y = v94
+		r1.Z = v95
 	}
 }
 
@@ -359,8 +417,9 @@ func swath_weigh_scalar(p0 []vec, p1 []atoms, p2 []scheduler.Total[float64], p3 
 		r2 := &p1[i]
 		r3 := &p2[i]
 		r4 := &p3[i]
-		p4 := *(*[]swath_mirror2)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).list))
+		p4 := *(*[]swath_mirror2)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).shared))
 		p5 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).points))
+		p6 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).own))
 		v5 := len(p4)
 		var x6 int
 	L7:
@@ -392,41 +451,88 @@ func swath_weigh_scalar(p0 []vec, p1 []atoms, p2 []scheduler.Total[float64], p3 
 			var x28 bool
 			if v27 {
 				v29 := (*swath_mirror1)(unsafe.Pointer(r2)).member
-				v30 := v11 & v29
-				v31 := v30 == uint32(0)
-				v32 := !v31
-				x28 = v32
+				v30 := v29 % uint32(16)
+				v31 := uint32(1) << v30
+				v32 := v11 & v31
+				v33 := v32 == uint32(0)
+				v34 := !v33
+				x28 = v34
 			}
-			v33 := x28
-			if v33 {
-				v34 := float64(v25 * v25)
-				v35 := float64(v34 * v25)
-				v36 := float64(float64(1) / v35)
-				v37 := float64(float64(2) * v36)
-				v38 := v36 - float64(1)
-				v39 := float64(v37 * v38)
-				v40 := r3.Value
-				v41 := v40 + v39
-				r3.Value = v41
+			v35 := x28
+			if v35 {
+				v36 := float64(v25 * v25)
+				v37 := float64(v36 * v25)
+				v38 := float64(float64(1) / v37)
+				v39 := float64(float64(2) * v38)
+				v40 := v38 - float64(1)
+				v41 := float64(v39 * v40)
+				v42 := r3.Value
+				v43 := v42 + v41
+				r3.Value = v43
 			}
-			v42 := v8 + int(1)
-			x6 = v42
+			v44 := v8 + int(1)
+			x6 = v44
 		}
-		v43 := r1.X
-		v44 := r1.X
-		v45 := float64(v43 * v44)
-		v46 := r1.Y
-		v47 := r1.Y
-		v48 := float64(v46 * v47)
-		v49 := v45 + v48
-		v50 := r1.Z
-		v51 := r1.Z
-		v52 := float64(v50 * v51)
-		v53 := v49 + v52
-		v54 := float64(v53 / float64(2))
-		v55 := r4.Value
-		v56 := v55 + v54
-		r4.Value = v56
+		v45 := len(p6)
+		var x46 int
+	L47:
+		for {
+			v48 := x46
+			v49 := v48 < v45
+			if !v49 {
+				break L47
+			}
+			_ = &p6[v48]
+			v50 := (*swath_mirror1)(unsafe.Pointer(r2)).member
+			v51 := v50 % uint32(16)
+			_ = &p6[v48][v51]
+			v52 := p6[v48][v51]
+			_ = &p5[v52]
+			v53 := (*swath_mirror4)(unsafe.Pointer(&p5[v52])).at.X
+			v54 := (*swath_mirror1)(unsafe.Pointer(r2)).at.X
+			v55 := v53 - v54
+			v56 := (*swath_mirror4)(unsafe.Pointer(&p5[v52])).at.Y
+			v57 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Y
+			v58 := v56 - v57
+			v59 := (*swath_mirror4)(unsafe.Pointer(&p5[v52])).at.Z
+			v60 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Z
+			v61 := v59 - v60
+			v62 := float64(v55 * v55)
+			v63 := float64(v58 * v58)
+			v64 := v62 + v63
+			v65 := float64(v61 * v61)
+			v66 := v64 + v65
+			v67 := (*swath_mirror1)(unsafe.Pointer(r2)).limit
+			v68 := v66 <= v67
+			if v68 {
+				v69 := float64(v66 * v66)
+				v70 := float64(v69 * v66)
+				v71 := float64(float64(1) / v70)
+				v72 := float64(float64(2) * v71)
+				v73 := v71 - float64(1)
+				v74 := float64(v72 * v73)
+				v75 := r3.Value
+				v76 := v75 + v74
+				r3.Value = v76
+			}
+			v77 := v48 + int(1)
+			x46 = v77
+		}
+		v78 := r1.X
+		v79 := r1.X
+		v80 := float64(v78 * v79)
+		v81 := r1.Y
+		v82 := r1.Y
+		v83 := float64(v81 * v82)
+		v84 := v80 + v83
+		v85 := r1.Z
+		v86 := r1.Z
+		v87 := float64(v85 * v86)
+		v88 := v84 + v87
+		v89 := float64(v88 / float64(2))
+		v90 := r4.Value
+		v91 := v90 + v89
+		r4.Value = v91
 	}
 }
 
@@ -444,7 +550,8 @@ type swath_mirror1 struct {
 	at     swath_mirror0
 	limit  float64
 	member uint32
-	list   []struct{}
+	shared []struct{}
+	own    []struct{}
 	points []struct{}
 }
 

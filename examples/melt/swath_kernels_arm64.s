@@ -5,53 +5,66 @@
 #include "textflag.h"
 #include "funcdata.h"
 
-TEXT ·swath_attract_neon(SB), 0, $480-64
+TEXT ·swath_attract_neon(SB), 0, $688-80
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
 	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	MOVD n+48(FP), R0
+	MOVD n+64(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
 	CMP $4, R0
 	BLT L3
+	MOVD len4+56(FP), R19
+	VDUP R19, V4.D2
+	FMOVQ F4, 128(RSP)
+	MOVD len3+40(FP), R19
+	VDUP R19, V4.D2
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	FMOVQ F4, 144(RSP)
 L2:
-	FMOVQ 0(R3), F6
-	FMOVQ 88(R3), F7
+	FMOVQ 0(R3), F4
+	FMOVQ 112(R3), F5
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	FMOVQ F6, 160(RSP)
+	FMOVQ 224(R3), F6
+	FMOVQ 336(R3), F7
 	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 176(R3), F9
-	FMOVQ 264(R3), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec758c5 // uzp2 v5.2d, v6.2d, v7.2d
+	FMOVQ 16(R3), F6
+	FMOVQ 128(R3), F7
+	WORD $0x4ec718c9 // uzp1 v9.2d, v6.2d, v7.2d
+	FMOVQ 240(R3), F10
+	FMOVQ 352(R3), F11
+	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
 	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
-	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
-	FMOVQ 16(R3), F9
-	FMOVQ 104(R3), F10
-	WORD $0x4eca192c // uzp1 v12.2d, v9.2d, v10.2d
-	FMOVQ 192(R3), F13
-	FMOVQ 280(R3), F14
-	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
-	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
-	WORD $0x4ece59aa // uzp2 v10.2d, v13.2d, v14.2d
+	WORD $0x4ecb5947 // uzp2 v7.2d, v10.2d, v11.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F13
-	MOVD 120(R3), R19
-	VMOV R19, V13.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F14
-	MOVD 296(R3), R19
-	VMOV R19, V14.D[1]
-	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	FMOVD R19, F10
+	MOVD 144(R3), R19
+	VMOV R19, V10.D[1]
+	MOVD 256(R3), R19
+	FMOVD R19, F11
+	MOVD 368(R3), R19
+	VMOV R19, V11.D[1]
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
 	MOVD $0, R4
+	WORD $0x6f3c0552 // ushr v18.4s, v10.4s, #4
+	WORD $0x4f245652 // shl v18.4s, v18.4s, #4
+	WORD $0x6eb28552 // sub v18.4s, v10.4s, v18.4s
+	VMOVQ $0x2000000020, $0x2000000020, V19
+	WORD $0x6eb36e52 // umin v18.4s, v18.4s, v19.4s
+	VMOVQ $0x100000001, $0x100000001, V19
+	WORD $0x6eb24672 // ushl v18.4s, v19.4s, v18.4s
 L4:
 	MOVD len2+24(FP), R19
 	SUB R4, R19, R5
@@ -60,222 +73,435 @@ L4:
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V21.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V19.S4
 	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p3+32(FP), R19
 	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVD 0(R6), R19
+	MADD R20, R19, R6, R5
+	MOVD 0(R5), R19
+	VDUP R19, V20.D2
+	FMOVQ 160(RSP), F21
+	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
+	WORD $0x4ee8d694 // fsub v20.2d, v20.2d, v8.2d
+	MOVD 8(R5), R19
 	VDUP R19, V22.D2
-	WORD $0x4ee8d6d7 // fsub v23.2d, v22.2d, v8.2d
-	WORD $0x4eebd6d6 // fsub v22.2d, v22.2d, v11.2d
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVD 8(R6), R19
-	VDUP R19, V24.D2
-	WORD $0x4ee6d719 // fsub v25.2d, v24.2d, v6.2d
-	WORD $0x4ee7d718 // fsub v24.2d, v24.2d, v7.2d
-	MOVD p3+32(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R5
+	WORD $0x4ee4d6d7 // fsub v23.2d, v22.2d, v4.2d
+	WORD $0x4ee5d6d6 // fsub v22.2d, v22.2d, v5.2d
 	MOVD 16(R5), R19
-	VDUP R19, V26.D2
-	WORD $0x4eecd75b // fsub v27.2d, v26.2d, v12.2d
-	WORD $0x4eefd75a // fsub v26.2d, v26.2d, v15.2d
+	VDUP R19, V24.D2
+	WORD $0x4ee9d719 // fsub v25.2d, v24.2d, v9.2d
+	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
+	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
+	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
 	WORD $0x6e77defc // fmul v28.2d, v23.2d, v23.2d
 	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
-	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
-	WORD $0x6e78df1f // fmul v31.2d, v24.2d, v24.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
-	WORD $0x6e7bdf7e // fmul v30.2d, v27.2d, v27.2d
-	WORD $0x6e7adf5f // fmul v31.2d, v26.2d, v26.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
-	WORD $0x6e7ce53e // fcmge v30.2d, v9.2d, v28.2d
-	WORD $0x6e7de55f // fcmge v31.2d, v10.2d, v29.2d
-	WORD $0x4e9f1bde // uzp1 v30.4s, v30.4s, v31.4s
-	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
-	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
-	WORD $0x4e751fd5 // bic v21.16b, v30.16b, v21.16b
-	WORD $0x6e7cfc3c // fdiv v28.2d, v1.2d, v28.2d
-	WORD $0x6e7dfc3d // fdiv v29.2d, v1.2d, v29.2d
-	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	WORD $0x6e7ddfbf // fmul v31.2d, v29.2d, v29.2d
-	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
-	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
-	WORD $0x6e7cdfdc // fmul v28.2d, v30.2d, v28.2d
-	WORD $0x6e7ddffd // fmul v29.2d, v31.2d, v29.2d
-	WORD $0x6e62dfde // fmul v30.2d, v30.2d, v2.2d
-	WORD $0x6e62dfff // fmul v31.2d, v31.2d, v2.2d
-	WORD $0x4efed47e // fsub v30.2d, v3.2d, v30.2d
-	WORD $0x4effd47f // fsub v31.2d, v3.2d, v31.2d
-	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
-	WORD $0x6e7fdfbd // fmul v29.2d, v29.2d, v31.2d
-	WORD $0x6e7cdef7 // fmul v23.2d, v23.2d, v28.2d
-	WORD $0x6e7dded6 // fmul v22.2d, v22.2d, v29.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
+	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x6e7ae4dc // fcmge v28.2d, v6.2d, v26.2d
+	WORD $0x6e7be4fd // fcmge v29.2d, v7.2d, v27.2d
+	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4e731f93 // bic v19.16b, v28.16b, v19.16b
+	WORD $0x6e7afc3a // fdiv v26.2d, v1.2d, v26.2d
+	WORD $0x6e7bfc3b // fdiv v27.2d, v1.2d, v27.2d
+	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
+	WORD $0x6e7bdfbd // fmul v29.2d, v29.2d, v27.2d
+	WORD $0x6e7adf9a // fmul v26.2d, v28.2d, v26.2d
+	WORD $0x6e7bdfbb // fmul v27.2d, v29.2d, v27.2d
+	WORD $0x6e62df9c // fmul v28.2d, v28.2d, v2.2d
+	WORD $0x6e62dfbd // fmul v29.2d, v29.2d, v2.2d
+	WORD $0x4efcd47c // fsub v28.2d, v3.2d, v28.2d
+	WORD $0x4efdd47d // fsub v29.2d, v3.2d, v29.2d
+	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
+	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
+	WORD $0x6e7adeb5 // fmul v21.2d, v21.2d, v26.2d
+	WORD $0x6e7bde94 // fmul v20.2d, v20.2d, v27.2d
+	WORD $0x4e75d575 // fadd v21.2d, v11.2d, v21.2d
+	WORD $0x4e74d5b4 // fadd v20.2d, v13.2d, v20.2d
+	WORD $0x6e7adef7 // fmul v23.2d, v23.2d, v26.2d
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
 	WORD $0x4e77d5d7 // fadd v23.2d, v14.2d, v23.2d
-	WORD $0x4e76d616 // fadd v22.2d, v16.2d, v22.2d
-	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
-	WORD $0x6e7ddf18 // fmul v24.2d, v24.2d, v29.2d
-	WORD $0x4e79d639 // fadd v25.2d, v17.2d, v25.2d
-	WORD $0x4e78d658 // fadd v24.2d, v18.2d, v24.2d
-	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
-	WORD $0x6e7ddf5a // fmul v26.2d, v26.2d, v29.2d
-	WORD $0x4e7bd67b // fadd v27.2d, v19.2d, v27.2d
-	WORD $0x4e7ad69a // fadd v26.2d, v20.2d, v26.2d
-	WORD $0x0f20a6bc // sxtl v28.2d, v21.2s
-	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
-	WORD $0x6ebc1eee // bit v14.16b, v23.16b, v28.16b
-	WORD $0x6eb51ed0 // bit v16.16b, v22.16b, v21.16b
-	WORD $0x6ebc1f31 // bit v17.16b, v25.16b, v28.16b
-	WORD $0x6eb51f12 // bit v18.16b, v24.16b, v21.16b
-	WORD $0x6ebc1f73 // bit v19.16b, v27.16b, v28.16b
-	WORD $0x6eb51f54 // bit v20.16b, v26.16b, v21.16b
+	WORD $0x4e76d5f6 // fadd v22.2d, v15.2d, v22.2d
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
+	WORD $0x4e79d619 // fadd v25.2d, v16.2d, v25.2d
+	WORD $0x4e78d638 // fadd v24.2d, v17.2d, v24.2d
+	WORD $0x0f20a67a // sxtl v26.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x6eba1eab // bit v11.16b, v21.16b, v26.16b
+	WORD $0x6eb31e8d // bit v13.16b, v20.16b, v19.16b
+	WORD $0x6eba1eee // bit v14.16b, v23.16b, v26.16b
+	WORD $0x6eb31ecf // bit v15.16b, v22.16b, v19.16b
+	WORD $0x6eba1f30 // bit v16.16b, v25.16b, v26.16b
+	WORD $0x6eb31f11 // bit v17.16b, v24.16b, v19.16b
 	ADD $1, R4, R4
-	ADD $-92, R1, R1
+	ADD $-94, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	FMOVQ F8, 160(RSP)
-	FMOVQ F11, 176(RSP)
-	FMOVQ F6, 192(RSP)
-	FMOVQ F7, 208(RSP)
-	FMOVQ F12, 224(RSP)
-	FMOVQ F15, 240(RSP)
+	MOVD R0, 176(RSP)
+	MOVD R1, 184(RSP)
+	MOVD R2, 192(RSP)
+	MOVD R3, 200(RSP)
+	FMOVQ F8, 208(RSP)
+	FMOVQ F4, 224(RSP)
+	FMOVQ F5, 240(RSP)
 	FMOVQ F9, 256(RSP)
-	FMOVQ F10, 272(RSP)
-	FMOVQ F13, 288(RSP)
-	FMOVQ F14, 304(RSP)
-	FMOVQ F16, 320(RSP)
-	FMOVQ F17, 336(RSP)
-	FMOVQ F18, 352(RSP)
-	FMOVQ F19, 368(RSP)
-	FMOVQ F20, 384(RSP)
-	MOVD R4, 400(RSP)
+	FMOVQ F12, 272(RSP)
+	FMOVQ F6, 288(RSP)
+	FMOVQ F7, 304(RSP)
+	FMOVQ F10, 320(RSP)
+	FMOVQ F11, 336(RSP)
+	FMOVQ F13, 352(RSP)
+	FMOVQ F14, 368(RSP)
+	FMOVQ F15, 384(RSP)
+	FMOVQ F16, 400(RSP)
+	FMOVQ F17, 416(RSP)
+	MOVD R4, 432(RSP)
+	FMOVQ F18, 448(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
 	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	FMOVQ 160(RSP), F8
-	FMOVQ 176(RSP), F11
-	FMOVQ 192(RSP), F6
-	FMOVQ 208(RSP), F7
-	FMOVQ 224(RSP), F12
-	FMOVQ 240(RSP), F15
+	MOVD 176(RSP), R0
+	MOVD 184(RSP), R1
+	MOVD 192(RSP), R2
+	MOVD 200(RSP), R3
+	FMOVQ 208(RSP), F8
+	FMOVQ 224(RSP), F4
+	FMOVQ 240(RSP), F5
 	FMOVQ 256(RSP), F9
-	FMOVQ 272(RSP), F10
-	FMOVQ 288(RSP), F13
-	FMOVQ 304(RSP), F14
-	FMOVQ 320(RSP), F16
-	FMOVQ 336(RSP), F17
-	FMOVQ 352(RSP), F18
-	FMOVQ 368(RSP), F19
-	FMOVQ 384(RSP), F20
-	MOVD 400(RSP), R4
+	FMOVQ 272(RSP), F12
+	FMOVQ 288(RSP), F6
+	FMOVQ 304(RSP), F7
+	FMOVQ 320(RSP), F10
+	FMOVQ 336(RSP), F11
+	FMOVQ 352(RSP), F13
+	FMOVQ 368(RSP), F14
+	FMOVQ 384(RSP), F15
+	FMOVQ 400(RSP), F16
+	FMOVQ 416(RSP), F17
+	MOVD 432(RSP), R4
+	FMOVQ 448(RSP), F18
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R5, R3
 	B L4
 L5:
-	VTBL V4.B16, [V17.B16], V6.B16
-	VMOV V14.B16, V7.B16
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	VMOV V19.B16, V8.B16
-	WORD $0x6ea51dc8 // bit v8.16b, v14.16b, v5.16b
-	WORD $0x6ea51e66 // bit v6.16b, v19.16b, v5.16b
-	VTBL V4.B16, [V18.B16], V9.B16
-	VMOV V16.B16, V10.B16
-	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
-	VMOV V20.B16, V11.B16
-	WORD $0x6ea51e0b // bit v11.16b, v16.16b, v5.16b
-	WORD $0x6ea51e89 // bit v9.16b, v20.16b, v5.16b
-	FMOVQ F7, 0(R2)
-	FMOVQ F8, 16(R2)
-	FMOVQ F6, 32(R2)
-	FMOVQ F10, 48(R2)
-	FMOVQ F11, 64(R2)
-	FMOVQ F9, 80(R2)
-	ADD $96, R2, R2
-	ADD $352, R3, R3
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L3
-	ADD $-169, R1, R1
+	VMOV V11.B16, V18.B16
+	VMOV V13.B16, V19.B16
+	VMOV V14.B16, V11.B16
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
+	VMOV V17.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	MOVD $0, R4
+	WORD $0x6f3c0551 // ushr v17.4s, v10.4s, #4
+	WORD $0x4f245631 // shl v17.4s, v17.4s, #4
+	WORD $0x6eb1854a // sub v10.4s, v10.4s, v17.4s
+	VMOVQ $0x1000000010, $0x1000000010, V17
+	WORD $0x6eaa3631 // cmhi v17.4s, v17.4s, v10.4s
+	WORD $0x6e205a34 // mvn v20.16b, v17.16b
+	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
+	VMOV V0.B16, V21.B16
+	WORD $0x6eb11d55 // bit v21.16b, v10.16b, v17.16b
+L6:
+	MOVD len4+56(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L7
+	VUZP1 V20.H8, V20.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	WORD $0x4e901a0a // uzp1 v10.4s, v16.4s, v16.4s
+	FMOVQ 128(RSP), F17
+	WORD $0x6ef03631 // cmhi v17.2d, v17.2d, v16.2d
+	WORD $0x4f26554a // shl v10.4s, v10.4s, #6
+	VMOV V0.B16, V22.B16
+	WORD $0x6eb11d56 // bit v22.16b, v10.16b, v17.16b
+	WORD $0x4eb586ca // add v10.4s, v22.4s, v21.4s
+	MOVD p4+48(FP), R20
+	VMOV V10.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F17
+	VMOV V10.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[1]
+	VMOV V10.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[2]
+	VMOV V10.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[3]
+	FMOVQ 144(RSP), F10
+	WORD $0x6eb1354a // cmhi v10.4s, v10.4s, v17.4s
+	WORD $0x6e205956 // mvn v22.16b, v10.16b
+	VUZP1 V22.H8, V22.H8, V22.H8
+	FMOVD F22, R19
+	CBNZ R19, L1
+	WORD $0x4f255631 // shl v17.4s, v17.4s, #5
+	VMOV V0.B16, V22.B16
+	WORD $0x6eaa1e36 // bit v22.16b, v17.16b, v10.16b
+	MOVD p3+32(FP), R20
+	VMOV V22.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F10
+	MOVD p3+32(FP), R20
+	VMOV V22.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	WORD $0x4ed11957 // uzp1 v23.2d, v10.2d, v17.2d
+	MOVD p3+32(FP), R20
+	VMOV V22.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F24
+	MOVD p3+32(FP), R20
+	VMOV V22.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4ed91b1a // uzp1 v26.2d, v24.2d, v25.2d
+	FMOVQ 160(RSP), F27
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4ee8d75a // fsub v26.2d, v26.2d, v8.2d
+	WORD $0x4ed1594a // uzp2 v10.2d, v10.2d, v17.2d
+	WORD $0x4ed95b11 // uzp2 v17.2d, v24.2d, v25.2d
+	WORD $0x4ee4d54a // fsub v10.2d, v10.2d, v4.2d
+	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
+	MOVD p3+32(FP), R20
+	VMOV V22.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F24
+	MOVD p3+32(FP), R20
+	VMOV V22.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	WORD $0x4ed91b18 // uzp1 v24.2d, v24.2d, v25.2d
+	MOVD p3+32(FP), R20
+	VMOV V22.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	MOVD p3+32(FP), R20
+	VMOV V22.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F22
+	WORD $0x4ed61b36 // uzp1 v22.2d, v25.2d, v22.2d
+	WORD $0x4ee9d718 // fsub v24.2d, v24.2d, v9.2d
+	WORD $0x4eecd6d6 // fsub v22.2d, v22.2d, v12.2d
+	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
+	WORD $0x6e7adf5b // fmul v27.2d, v26.2d, v26.2d
+	WORD $0x6e6add5c // fmul v28.2d, v10.2d, v10.2d
+	WORD $0x6e71de3d // fmul v29.2d, v17.2d, v17.2d
+	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
+	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x6e79e4dc // fcmge v28.2d, v6.2d, v25.2d
+	WORD $0x6e7be4fd // fcmge v29.2d, v7.2d, v27.2d
+	WORD $0x6e79fc39 // fdiv v25.2d, v1.2d, v25.2d
+	WORD $0x6e7bfc3b // fdiv v27.2d, v1.2d, v27.2d
+	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
+	WORD $0x6e7bdf7f // fmul v31.2d, v27.2d, v27.2d
+	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
+	WORD $0x6e7bdfff // fmul v31.2d, v31.2d, v27.2d
+	WORD $0x6e79dfd9 // fmul v25.2d, v30.2d, v25.2d
+	WORD $0x6e7bdffb // fmul v27.2d, v31.2d, v27.2d
+	WORD $0x6e62dfde // fmul v30.2d, v30.2d, v2.2d
+	WORD $0x6e62dfff // fmul v31.2d, v31.2d, v2.2d
+	WORD $0x4efed47e // fsub v30.2d, v3.2d, v30.2d
+	WORD $0x4effd47f // fsub v31.2d, v3.2d, v31.2d
+	WORD $0x6e7edf39 // fmul v25.2d, v25.2d, v30.2d
+	WORD $0x6e7fdf7b // fmul v27.2d, v27.2d, v31.2d
+	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
+	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
+	WORD $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
+	WORD $0x4e7ad67a // fadd v26.2d, v19.2d, v26.2d
+	WORD $0x6e79dd4a // fmul v10.2d, v10.2d, v25.2d
+	WORD $0x6e7bde31 // fmul v17.2d, v17.2d, v27.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
+	WORD $0x4e78d5d8 // fadd v24.2d, v14.2d, v24.2d
+	WORD $0x4e76d5f6 // fadd v22.2d, v15.2d, v22.2d
+	WORD $0x6ebc1ef2 // bit v18.16b, v23.16b, v28.16b
+	WORD $0x6ebd1f53 // bit v19.16b, v26.16b, v29.16b
+	WORD $0x6ebc1d4b // bit v11.16b, v10.16b, v28.16b
+	WORD $0x6ebd1e2d // bit v13.16b, v17.16b, v29.16b
+	WORD $0x6ebc1f0e // bit v14.16b, v24.16b, v28.16b
+	WORD $0x6ebd1ecf // bit v15.16b, v22.16b, v29.16b
+	VMOVQ $0x1, $0x1, V10
+	WORD $0x4eea8610 // add v16.2d, v16.2d, v10.2d
+	ADD $1, R4, R4
+	ADD $-107, R1, R1
 	CMP $0, R1
-	BGE L2
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
+	BGE L6
+	MOVD R0, 176(RSP)
+	MOVD R1, 184(RSP)
+	MOVD R2, 192(RSP)
+	MOVD R3, 200(RSP)
+	FMOVQ F8, 208(RSP)
+	FMOVQ F4, 224(RSP)
+	FMOVQ F5, 240(RSP)
+	FMOVQ F9, 256(RSP)
+	FMOVQ F12, 272(RSP)
+	FMOVQ F6, 288(RSP)
+	FMOVQ F7, 304(RSP)
+	FMOVQ F18, 464(RSP)
+	FMOVQ F19, 480(RSP)
+	FMOVQ F11, 496(RSP)
+	FMOVQ F13, 512(RSP)
+	FMOVQ F14, 528(RSP)
+	FMOVQ F15, 544(RSP)
+	FMOVQ F16, 560(RSP)
+	MOVD R4, 576(RSP)
+	FMOVQ F20, 592(RSP)
+	FMOVQ F21, 608(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
 	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
+	MOVD 176(RSP), R0
+	MOVD 184(RSP), R1
+	MOVD 192(RSP), R2
+	MOVD 200(RSP), R3
+	FMOVQ 208(RSP), F8
+	FMOVQ 224(RSP), F4
+	FMOVQ 240(RSP), F5
+	FMOVQ 256(RSP), F9
+	FMOVQ 272(RSP), F12
+	FMOVQ 288(RSP), F6
+	FMOVQ 304(RSP), F7
+	FMOVQ 464(RSP), F18
+	FMOVQ 480(RSP), F19
+	FMOVQ 496(RSP), F11
+	FMOVQ 512(RSP), F13
+	FMOVQ 528(RSP), F14
+	FMOVQ 544(RSP), F15
+	FMOVQ 560(RSP), F16
+	MOVD 576(RSP), R4
+	FMOVQ 592(RSP), F20
+	FMOVQ 608(RSP), F21
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R5, R3
+	B L6
+L7:
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V11.B16], V4.B16
+	VMOV V18.B16, V5.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	VMOV V14.B16, V6.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71e46 // bit v6.16b, v18.16b, v7.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71dc4 // bit v4.16b, v14.16b, v7.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	VTBL V7.B16, [V13.B16], V7.B16
+	VMOV V19.B16, V8.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
+	VMOV V15.B16, V9.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1e69 // bit v9.16b, v19.16b, v10.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1de7 // bit v7.16b, v15.16b, v10.16b
+	FMOVQ F5, 0(R2)
+	FMOVQ F6, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F8, 48(R2)
+	FMOVQ F9, 64(R2)
+	FMOVQ F7, 80(R2)
+	ADD $96, R2, R2
+	ADD $448, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-316, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 176(RSP)
+	MOVD R1, 184(RSP)
+	MOVD R2, 192(RSP)
+	MOVD R3, 200(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
+	MOVD 176(RSP), R0
+	MOVD 184(RSP), R1
+	MOVD 192(RSP), R2
+	MOVD 200(RSP), R3
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R4, R3
 	B L2
 L3:
 L1:
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+56(FP)
+	MOVD R0, ret+72(FP)
 	RET
 
-TEXT ·swath_attract_maskedneon(SB), 0, $496-80
+TEXT ·swath_attract_maskedneon(SB), 0, $704-96
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
 	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	MOVD n+64(FP), R0
+	MOVD n+80(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
 	CMP $4, R0
 	BLT L3
+	MOVD len5+72(FP), R19
+	VDUP R19, V4.D2
+	FMOVQ F4, 128(RSP)
+	MOVD len4+56(FP), R19
+	VDUP R19, V4.D2
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	FMOVQ F4, 144(RSP)
 L2:
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p2+16(FP), R5
 	ADD $0, R4, R20
@@ -283,47 +509,58 @@ L2:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V5.S4
-	VMOVQ $0x200000001, $0x800000004, V6
-	VCMTST V6.S4, V5.S4, V5.S4
-	VUZP1 V5.H8, V5.H8, V6.H8
-	FMOVD F6, R19
-	CBZ R19, L7
-	FMOVQ 0(R3), F6
-	FMOVQ 88(R3), F7
+	VDUP R19, V4.S4
+	VMOVQ $0x200000001, $0x800000004, V5
+	VCMTST V5.S4, V4.S4, V4.S4
+	FMOVQ F4, 160(RSP)
+	FMOVQ 160(RSP), F4
+	VUZP1 V4.H8, V4.H8, V4.H8
+	FMOVD F4, R19
+	CBZ R19, L9
+	FMOVQ 0(R3), F4
+	FMOVQ 112(R3), F5
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	FMOVQ F6, 176(RSP)
+	FMOVQ 224(R3), F6
+	FMOVQ 336(R3), F7
 	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 176(R3), F9
-	FMOVQ 264(R3), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec758c5 // uzp2 v5.2d, v6.2d, v7.2d
+	FMOVQ 16(R3), F6
+	FMOVQ 128(R3), F7
+	WORD $0x4ec718c9 // uzp1 v9.2d, v6.2d, v7.2d
+	FMOVQ 240(R3), F10
+	FMOVQ 352(R3), F11
+	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
 	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
-	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
-	FMOVQ 16(R3), F9
-	FMOVQ 104(R3), F10
-	WORD $0x4eca192c // uzp1 v12.2d, v9.2d, v10.2d
-	FMOVQ 192(R3), F13
-	FMOVQ 280(R3), F14
-	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
-	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
-	WORD $0x4ece59aa // uzp2 v10.2d, v13.2d, v14.2d
+	WORD $0x4ecb5947 // uzp2 v7.2d, v10.2d, v11.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F13
-	MOVD 120(R3), R19
-	VMOV R19, V13.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F14
-	MOVD 296(R3), R19
-	VMOV R19, V14.D[1]
-	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	FMOVD R19, F10
+	MOVD 144(R3), R19
+	VMOV R19, V10.D[1]
+	MOVD 256(R3), R19
+	FMOVD R19, F11
+	MOVD 368(R3), R19
+	VMOV R19, V11.D[1]
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
 	MOVD $0, R4
-	VUZP1 V5.H8, V5.H8, V21.H8
-	FMOVD F21, R19
+	FMOVQ 160(RSP), F18
+	VUZP1 V18.H8, V18.H8, V18.H8
+	FMOVD F18, R19
 	CBZ R19, L6
+	WORD $0x6f3c0552 // ushr v18.4s, v10.4s, #4
+	WORD $0x4f245652 // shl v18.4s, v18.4s, #4
+	WORD $0x6eb28552 // sub v18.4s, v10.4s, v18.4s
+	VMOVQ $0x2000000020, $0x2000000020, V19
+	WORD $0x6eb36e52 // umin v18.4s, v18.4s, v19.4s
+	VMOVQ $0x100000001, $0x100000001, V19
+	WORD $0x6eb24672 // ushl v18.4s, v19.4s, v18.4s
 L5:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
@@ -332,244 +569,463 @@ L5:
 	MOVD p3+32(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V21.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V19.S4
 	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p4+48(FP), R19
 	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVD 0(R6), R19
+	MADD R20, R19, R6, R5
+	MOVD 0(R5), R19
+	VDUP R19, V20.D2
+	FMOVQ 176(RSP), F21
+	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
+	WORD $0x4ee8d694 // fsub v20.2d, v20.2d, v8.2d
+	MOVD 8(R5), R19
 	VDUP R19, V22.D2
-	WORD $0x4ee8d6d7 // fsub v23.2d, v22.2d, v8.2d
-	WORD $0x4eebd6d6 // fsub v22.2d, v22.2d, v11.2d
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R6
-	MOVD 8(R6), R19
-	VDUP R19, V24.D2
-	WORD $0x4ee6d719 // fsub v25.2d, v24.2d, v6.2d
-	WORD $0x4ee7d718 // fsub v24.2d, v24.2d, v7.2d
-	MOVD p4+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R5, R5
+	WORD $0x4ee4d6d7 // fsub v23.2d, v22.2d, v4.2d
+	WORD $0x4ee5d6d6 // fsub v22.2d, v22.2d, v5.2d
 	MOVD 16(R5), R19
-	VDUP R19, V26.D2
-	WORD $0x4eecd75b // fsub v27.2d, v26.2d, v12.2d
-	WORD $0x4eefd75a // fsub v26.2d, v26.2d, v15.2d
+	VDUP R19, V24.D2
+	WORD $0x4ee9d719 // fsub v25.2d, v24.2d, v9.2d
+	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
+	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
+	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
 	WORD $0x6e77defc // fmul v28.2d, v23.2d, v23.2d
 	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
-	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
-	WORD $0x6e78df1f // fmul v31.2d, v24.2d, v24.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
-	WORD $0x6e7bdf7e // fmul v30.2d, v27.2d, v27.2d
-	WORD $0x6e7adf5f // fmul v31.2d, v26.2d, v26.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
-	WORD $0x6e7ce53e // fcmge v30.2d, v9.2d, v28.2d
-	WORD $0x6e7de55f // fcmge v31.2d, v10.2d, v29.2d
-	WORD $0x4e9f1bde // uzp1 v30.4s, v30.4s, v31.4s
-	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
-	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
-	WORD $0x4e751fd5 // bic v21.16b, v30.16b, v21.16b
-	WORD $0x6e7cfc3c // fdiv v28.2d, v1.2d, v28.2d
-	WORD $0x6e7dfc3d // fdiv v29.2d, v1.2d, v29.2d
-	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	WORD $0x6e7ddfbf // fmul v31.2d, v29.2d, v29.2d
-	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
-	WORD $0x6e7ddfff // fmul v31.2d, v31.2d, v29.2d
-	WORD $0x6e7cdfdc // fmul v28.2d, v30.2d, v28.2d
-	WORD $0x6e7ddffd // fmul v29.2d, v31.2d, v29.2d
-	WORD $0x6e62dfde // fmul v30.2d, v30.2d, v2.2d
-	WORD $0x6e62dfff // fmul v31.2d, v31.2d, v2.2d
-	WORD $0x4efed47e // fsub v30.2d, v3.2d, v30.2d
-	WORD $0x4effd47f // fsub v31.2d, v3.2d, v31.2d
-	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
-	WORD $0x6e7fdfbd // fmul v29.2d, v29.2d, v31.2d
-	WORD $0x6e7cdef7 // fmul v23.2d, v23.2d, v28.2d
-	WORD $0x6e7dded6 // fmul v22.2d, v22.2d, v29.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
+	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x6e7ae4dc // fcmge v28.2d, v6.2d, v26.2d
+	WORD $0x6e7be4fd // fcmge v29.2d, v7.2d, v27.2d
+	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4e731f93 // bic v19.16b, v28.16b, v19.16b
+	WORD $0x6e7afc3a // fdiv v26.2d, v1.2d, v26.2d
+	WORD $0x6e7bfc3b // fdiv v27.2d, v1.2d, v27.2d
+	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
+	WORD $0x6e7bdfbd // fmul v29.2d, v29.2d, v27.2d
+	WORD $0x6e7adf9a // fmul v26.2d, v28.2d, v26.2d
+	WORD $0x6e7bdfbb // fmul v27.2d, v29.2d, v27.2d
+	WORD $0x6e62df9c // fmul v28.2d, v28.2d, v2.2d
+	WORD $0x6e62dfbd // fmul v29.2d, v29.2d, v2.2d
+	WORD $0x4efcd47c // fsub v28.2d, v3.2d, v28.2d
+	WORD $0x4efdd47d // fsub v29.2d, v3.2d, v29.2d
+	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
+	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
+	WORD $0x6e7adeb5 // fmul v21.2d, v21.2d, v26.2d
+	WORD $0x6e7bde94 // fmul v20.2d, v20.2d, v27.2d
+	WORD $0x4e75d575 // fadd v21.2d, v11.2d, v21.2d
+	WORD $0x4e74d5b4 // fadd v20.2d, v13.2d, v20.2d
+	WORD $0x6e7adef7 // fmul v23.2d, v23.2d, v26.2d
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
 	WORD $0x4e77d5d7 // fadd v23.2d, v14.2d, v23.2d
-	WORD $0x4e76d616 // fadd v22.2d, v16.2d, v22.2d
-	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
-	WORD $0x6e7ddf18 // fmul v24.2d, v24.2d, v29.2d
-	WORD $0x4e79d639 // fadd v25.2d, v17.2d, v25.2d
-	WORD $0x4e78d658 // fadd v24.2d, v18.2d, v24.2d
-	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
-	WORD $0x6e7ddf5a // fmul v26.2d, v26.2d, v29.2d
-	WORD $0x4e7bd67b // fadd v27.2d, v19.2d, v27.2d
-	WORD $0x4e7ad69a // fadd v26.2d, v20.2d, v26.2d
-	WORD $0x0f20a6bc // sxtl v28.2d, v21.2s
-	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
-	WORD $0x6ebc1eee // bit v14.16b, v23.16b, v28.16b
-	WORD $0x6eb51ed0 // bit v16.16b, v22.16b, v21.16b
-	WORD $0x6ebc1f31 // bit v17.16b, v25.16b, v28.16b
-	WORD $0x6eb51f12 // bit v18.16b, v24.16b, v21.16b
-	WORD $0x6ebc1f73 // bit v19.16b, v27.16b, v28.16b
-	WORD $0x6eb51f54 // bit v20.16b, v26.16b, v21.16b
+	WORD $0x4e76d5f6 // fadd v22.2d, v15.2d, v22.2d
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
+	WORD $0x4e79d619 // fadd v25.2d, v16.2d, v25.2d
+	WORD $0x4e78d638 // fadd v24.2d, v17.2d, v24.2d
+	WORD $0x0f20a67a // sxtl v26.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x6eba1eab // bit v11.16b, v21.16b, v26.16b
+	WORD $0x6eb31e8d // bit v13.16b, v20.16b, v19.16b
+	WORD $0x6eba1eee // bit v14.16b, v23.16b, v26.16b
+	WORD $0x6eb31ecf // bit v15.16b, v22.16b, v19.16b
+	WORD $0x6eba1f30 // bit v16.16b, v25.16b, v26.16b
+	WORD $0x6eb31f11 // bit v17.16b, v24.16b, v19.16b
 	ADD $1, R4, R4
-	ADD $-96, R1, R1
+	ADD $-98, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	FMOVQ F5, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F11, 192(RSP)
-	FMOVQ F6, 208(RSP)
-	FMOVQ F7, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F15, 256(RSP)
+	MOVD R0, 192(RSP)
+	MOVD R1, 200(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	FMOVQ F8, 224(RSP)
+	FMOVQ F4, 240(RSP)
+	FMOVQ F5, 256(RSP)
 	FMOVQ F9, 272(RSP)
-	FMOVQ F10, 288(RSP)
-	FMOVQ F13, 304(RSP)
-	FMOVQ F14, 320(RSP)
-	FMOVQ F16, 336(RSP)
-	FMOVQ F17, 352(RSP)
-	FMOVQ F18, 368(RSP)
-	FMOVQ F19, 384(RSP)
-	FMOVQ F20, 400(RSP)
-	MOVD R4, 416(RSP)
+	FMOVQ F12, 288(RSP)
+	FMOVQ F6, 304(RSP)
+	FMOVQ F7, 320(RSP)
+	FMOVQ F10, 336(RSP)
+	FMOVQ F11, 352(RSP)
+	FMOVQ F13, 368(RSP)
+	FMOVQ F14, 384(RSP)
+	FMOVQ F15, 400(RSP)
+	FMOVQ F16, 416(RSP)
+	FMOVQ F17, 432(RSP)
+	MOVD R4, 448(RSP)
+	FMOVQ F18, 464(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
 	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	FMOVQ 160(RSP), F5
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F11
-	FMOVQ 208(RSP), F6
-	FMOVQ 224(RSP), F7
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F15
+	MOVD 192(RSP), R0
+	MOVD 200(RSP), R1
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
+	FMOVQ 224(RSP), F8
+	FMOVQ 240(RSP), F4
+	FMOVQ 256(RSP), F5
 	FMOVQ 272(RSP), F9
-	FMOVQ 288(RSP), F10
-	FMOVQ 304(RSP), F13
-	FMOVQ 320(RSP), F14
-	FMOVQ 336(RSP), F16
-	FMOVQ 352(RSP), F17
-	FMOVQ 368(RSP), F18
-	FMOVQ 384(RSP), F19
-	FMOVQ 400(RSP), F20
-	MOVD 416(RSP), R4
+	FMOVQ 288(RSP), F12
+	FMOVQ 304(RSP), F6
+	FMOVQ 320(RSP), F7
+	FMOVQ 336(RSP), F10
+	FMOVQ 352(RSP), F11
+	FMOVQ 368(RSP), F13
+	FMOVQ 384(RSP), F14
+	FMOVQ 400(RSP), F15
+	FMOVQ 416(RSP), F16
+	FMOVQ 432(RSP), F17
+	MOVD 448(RSP), R4
+	FMOVQ 464(RSP), F18
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R5, R3
 	B L5
 L6:
-	B L4
-L7:
-	VMOV V0.B16, V14.B16
+	VMOV V11.B16, V18.B16
+	VMOV V13.B16, V19.B16
+	VMOV V14.B16, V11.B16
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
+	VMOV V17.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-L4:
-	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	FMOVQ 0(R2), F7
-	FMOVQ 16(R2), F8
-	FMOVQ 32(R2), F9
-	VMOV V7.B16, V10.B16
-	WORD $0x6ea41d0a // bit v10.16b, v8.16b, v4.16b
-	FMOVQ 48(R2), F11
-	FMOVQ 64(R2), F12
-	FMOVQ 80(R2), F13
-	VMOV V11.B16, V15.B16
-	WORD $0x6ea41d8f // bit v15.16b, v12.16b, v4.16b
-	WORD $0x6ea61dca // bit v10.16b, v14.16b, v6.16b
-	WORD $0x6ea51e0f // bit v15.16b, v16.16b, v5.16b
-	VMOV V9.B16, V14.B16
-	WORD $0x6ea41cee // bit v14.16b, v7.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	VTBL V7.B16, [V14.B16], V7.B16
-	VMOV V13.B16, V14.B16
-	WORD $0x6ea41d6e // bit v14.16b, v11.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V11
-	VTBL V11.B16, [V14.B16], V11.B16
-	WORD $0x6ea61e27 // bit v7.16b, v17.16b, v6.16b
-	WORD $0x6ea51e4b // bit v11.16b, v18.16b, v5.16b
-	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
-	WORD $0x6ea41dac // bit v12.16b, v13.16b, v4.16b
-	WORD $0x6ea61e68 // bit v8.16b, v19.16b, v6.16b
-	WORD $0x6ea51e8c // bit v12.16b, v20.16b, v5.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
-	VTBL V5.B16, [V7.B16], V5.B16
-	VMOV V10.B16, V6.B16
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	VMOV V8.B16, V7.B16
-	WORD $0x6ea41d47 // bit v7.16b, v10.16b, v4.16b
-	WORD $0x6ea41d05 // bit v5.16b, v8.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
-	VTBL V8.B16, [V11.B16], V8.B16
-	VMOV V15.B16, V9.B16
-	WORD $0x6ea41d09 // bit v9.16b, v8.16b, v4.16b
-	VMOV V12.B16, V10.B16
-	WORD $0x6ea41dea // bit v10.16b, v15.16b, v4.16b
-	WORD $0x6ea41d88 // bit v8.16b, v12.16b, v4.16b
-	FMOVQ F6, 0(R2)
-	FMOVQ F7, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F9, 48(R2)
-	FMOVQ F10, 64(R2)
-	FMOVQ F8, 80(R2)
-	ADD $96, R2, R2
-	ADD $352, R3, R3
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L3
-	ADD $-244, R1, R1
+	MOVD $0, R4
+	FMOVQ 160(RSP), F17
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
+	CBZ R19, L8
+	WORD $0x6f3c0551 // ushr v17.4s, v10.4s, #4
+	WORD $0x4f245631 // shl v17.4s, v17.4s, #4
+	WORD $0x6eb1854a // sub v10.4s, v10.4s, v17.4s
+	VMOVQ $0x1000000010, $0x1000000010, V17
+	WORD $0x6eaa3631 // cmhi v17.4s, v17.4s, v10.4s
+	FMOVQ 160(RSP), F20
+	WORD $0x4e711e94 // bic v20.16b, v20.16b, v17.16b
+	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
+	VMOV V0.B16, V21.B16
+	WORD $0x6eb11d55 // bit v21.16b, v10.16b, v17.16b
+L7:
+	MOVD len5+72(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L8
+	VUZP1 V20.H8, V20.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	WORD $0x4e901a0a // uzp1 v10.4s, v16.4s, v16.4s
+	FMOVQ 128(RSP), F17
+	WORD $0x6ef03631 // cmhi v17.2d, v17.2d, v16.2d
+	WORD $0x4f26554a // shl v10.4s, v10.4s, #6
+	VMOV V0.B16, V22.B16
+	WORD $0x6eb11d56 // bit v22.16b, v10.16b, v17.16b
+	WORD $0x4eb586ca // add v10.4s, v22.4s, v21.4s
+	MOVD p5+64(FP), R20
+	VMOV V10.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F17
+	VMOV V10.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[1]
+	VMOV V10.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[2]
+	VMOV V10.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[3]
+	FMOVQ 144(RSP), F10
+	WORD $0x6eb1354a // cmhi v10.4s, v10.4s, v17.4s
+	FMOVQ 160(RSP), F22
+	WORD $0x4e6a1ed6 // bic v22.16b, v22.16b, v10.16b
+	VUZP1 V22.H8, V22.H8, V22.H8
+	FMOVD F22, R19
+	CBNZ R19, L1
+	WORD $0x4f255631 // shl v17.4s, v17.4s, #5
+	VMOV V0.B16, V22.B16
+	WORD $0x6eaa1e36 // bit v22.16b, v17.16b, v10.16b
+	MOVD p4+48(FP), R20
+	VMOV V22.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F10
+	MOVD p4+48(FP), R20
+	VMOV V22.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	WORD $0x4ed11957 // uzp1 v23.2d, v10.2d, v17.2d
+	MOVD p4+48(FP), R20
+	VMOV V22.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F24
+	MOVD p4+48(FP), R20
+	VMOV V22.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4ed91b1a // uzp1 v26.2d, v24.2d, v25.2d
+	FMOVQ 176(RSP), F27
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4ee8d75a // fsub v26.2d, v26.2d, v8.2d
+	WORD $0x4ed1594a // uzp2 v10.2d, v10.2d, v17.2d
+	WORD $0x4ed95b11 // uzp2 v17.2d, v24.2d, v25.2d
+	WORD $0x4ee4d54a // fsub v10.2d, v10.2d, v4.2d
+	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
+	MOVD p4+48(FP), R20
+	VMOV V22.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F24
+	MOVD p4+48(FP), R20
+	VMOV V22.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	WORD $0x4ed91b18 // uzp1 v24.2d, v24.2d, v25.2d
+	MOVD p4+48(FP), R20
+	VMOV V22.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	MOVD p4+48(FP), R20
+	VMOV V22.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F22
+	WORD $0x4ed61b36 // uzp1 v22.2d, v25.2d, v22.2d
+	WORD $0x4ee9d718 // fsub v24.2d, v24.2d, v9.2d
+	WORD $0x4eecd6d6 // fsub v22.2d, v22.2d, v12.2d
+	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
+	WORD $0x6e7adf5b // fmul v27.2d, v26.2d, v26.2d
+	WORD $0x6e6add5c // fmul v28.2d, v10.2d, v10.2d
+	WORD $0x6e71de3d // fmul v29.2d, v17.2d, v17.2d
+	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
+	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
+	WORD $0x6e79e4dc // fcmge v28.2d, v6.2d, v25.2d
+	WORD $0x6e7be4fd // fcmge v29.2d, v7.2d, v27.2d
+	WORD $0x6e79fc39 // fdiv v25.2d, v1.2d, v25.2d
+	WORD $0x6e7bfc3b // fdiv v27.2d, v1.2d, v27.2d
+	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
+	WORD $0x6e7bdf7f // fmul v31.2d, v27.2d, v27.2d
+	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
+	WORD $0x6e7bdfff // fmul v31.2d, v31.2d, v27.2d
+	WORD $0x6e79dfd9 // fmul v25.2d, v30.2d, v25.2d
+	WORD $0x6e7bdffb // fmul v27.2d, v31.2d, v27.2d
+	WORD $0x6e62dfde // fmul v30.2d, v30.2d, v2.2d
+	WORD $0x6e62dfff // fmul v31.2d, v31.2d, v2.2d
+	WORD $0x4efed47e // fsub v30.2d, v3.2d, v30.2d
+	WORD $0x4effd47f // fsub v31.2d, v3.2d, v31.2d
+	WORD $0x6e7edf39 // fmul v25.2d, v25.2d, v30.2d
+	WORD $0x6e7fdf7b // fmul v27.2d, v27.2d, v31.2d
+	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
+	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
+	WORD $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
+	WORD $0x4e7ad67a // fadd v26.2d, v19.2d, v26.2d
+	WORD $0x6e79dd4a // fmul v10.2d, v10.2d, v25.2d
+	WORD $0x6e7bde31 // fmul v17.2d, v17.2d, v27.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
+	WORD $0x4e78d5d8 // fadd v24.2d, v14.2d, v24.2d
+	WORD $0x4e76d5f6 // fadd v22.2d, v15.2d, v22.2d
+	WORD $0x6ebc1ef2 // bit v18.16b, v23.16b, v28.16b
+	WORD $0x6ebd1f53 // bit v19.16b, v26.16b, v29.16b
+	WORD $0x6ebc1d4b // bit v11.16b, v10.16b, v28.16b
+	WORD $0x6ebd1e2d // bit v13.16b, v17.16b, v29.16b
+	WORD $0x6ebc1f0e // bit v14.16b, v24.16b, v28.16b
+	WORD $0x6ebd1ecf // bit v15.16b, v22.16b, v29.16b
+	VMOVQ $0x1, $0x1, V10
+	WORD $0x4eea8610 // add v16.2d, v16.2d, v10.2d
+	ADD $1, R4, R4
+	ADD $-111, R1, R1
 	CMP $0, R1
-	BGE L2
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
+	BGE L7
+	MOVD R0, 192(RSP)
+	MOVD R1, 200(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	FMOVQ F8, 224(RSP)
+	FMOVQ F4, 240(RSP)
+	FMOVQ F5, 256(RSP)
+	FMOVQ F9, 272(RSP)
+	FMOVQ F12, 288(RSP)
+	FMOVQ F6, 304(RSP)
+	FMOVQ F7, 320(RSP)
+	FMOVQ F18, 480(RSP)
+	FMOVQ F19, 496(RSP)
+	FMOVQ F11, 512(RSP)
+	FMOVQ F13, 528(RSP)
+	FMOVQ F14, 544(RSP)
+	FMOVQ F15, 560(RSP)
+	FMOVQ F16, 576(RSP)
+	MOVD R4, 592(RSP)
+	FMOVQ F20, 608(RSP)
+	FMOVQ F21, 624(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
 	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
+	MOVD 192(RSP), R0
+	MOVD 200(RSP), R1
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
+	FMOVQ 224(RSP), F8
+	FMOVQ 240(RSP), F4
+	FMOVQ 256(RSP), F5
+	FMOVQ 272(RSP), F9
+	FMOVQ 288(RSP), F12
+	FMOVQ 304(RSP), F6
+	FMOVQ 320(RSP), F7
+	FMOVQ 480(RSP), F18
+	FMOVQ 496(RSP), F19
+	FMOVQ 512(RSP), F11
+	FMOVQ 528(RSP), F13
+	FMOVQ 544(RSP), F14
+	FMOVQ 560(RSP), F15
+	FMOVQ 576(RSP), F16
+	MOVD 592(RSP), R4
+	FMOVQ 608(RSP), F20
+	FMOVQ 624(RSP), F21
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R5, R3
+	B L7
+L8:
+	B L4
+L9:
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+L4:
+	FMOVQ 160(RSP), F4
+	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
+	FMOVQ 160(RSP), F5
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 32(R2), F8
+	VMOV V6.B16, V9.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1ce9 // bit v9.16b, v7.16b, v10.16b
+	FMOVQ 48(R2), F10
+	FMOVQ 64(R2), F12
+	FMOVQ 80(R2), F16
+	VMOV V10.B16, V17.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V20
+	WORD $0x6eb41d91 // bit v17.16b, v12.16b, v20.16b
+	WORD $0x6ea41e49 // bit v9.16b, v18.16b, v4.16b
+	WORD $0x6ea51e71 // bit v17.16b, v19.16b, v5.16b
+	VMOV V8.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31cd2 // bit v18.16b, v6.16b, v19.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	VTBL V6.B16, [V18.B16], V6.B16
+	VMOV V16.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31d52 // bit v18.16b, v10.16b, v19.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V10
+	VTBL V10.B16, [V18.B16], V10.B16
+	WORD $0x6ea41d66 // bit v6.16b, v11.16b, v4.16b
+	WORD $0x6ea51daa // bit v10.16b, v13.16b, v5.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1d07 // bit v7.16b, v8.16b, v11.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81e0c // bit v12.16b, v16.16b, v8.16b
+	WORD $0x6ea41dc7 // bit v7.16b, v14.16b, v4.16b
+	WORD $0x6ea51dec // bit v12.16b, v15.16b, v5.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V6.B16], V4.B16
+	VMOV V9.B16, V5.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	VMOV V7.B16, V6.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	VTBL V7.B16, [V10.B16], V7.B16
+	VMOV V17.B16, V8.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
+	VMOV V12.B16, V9.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1e29 // bit v9.16b, v17.16b, v10.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1d87 // bit v7.16b, v12.16b, v10.16b
+	FMOVQ F5, 0(R2)
+	FMOVQ F6, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F8, 48(R2)
+	FMOVQ F9, 64(R2)
+	FMOVQ F7, 80(R2)
+	ADD $96, R2, R2
+	ADD $448, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-396, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 192(RSP)
+	MOVD R1, 200(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4048000000000000, $0x4048000000000000, V2
+	VMOVQ $0x4038000000000000, $0x4038000000000000, V3
+	MOVD 192(RSP), R0
+	MOVD 200(RSP), R1
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R4, R3
 	B L2
 L3:
 L1:
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+72(FP)
+	MOVD R0, ret+88(FP)
 	RET
 
 TEXT ·swath_kick_neon(SB), 0, $224-32
@@ -956,677 +1412,7 @@ L1:
 	MOVD R0, ret+40(FP)
 	RET
 
-TEXT ·swath_weigh_neon(SB), 0, $800-80
-	NO_LOCAL_POINTERS
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
-	MOVD n+64(FP), R0
-	MOVD $131072, R1
-	MOVD p0+0(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD p2+16(FP), R4
-	MOVD p3+24(FP), R5
-	CMP $8, R0
-	BLT L3
-L2:
-	FMOVQ 0(R3), F2
-	FMOVQ 88(R3), F3
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	FMOVQ F4, 128(RSP)
-	FMOVQ 176(R3), F4
-	FMOVQ 264(R3), F5
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	FMOVQ F6, 144(RSP)
-	FMOVQ 352(R3), F6
-	FMOVQ 440(R3), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ F8, 160(RSP)
-	FMOVQ 528(R3), F8
-	FMOVQ 616(R3), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	FMOVQ F10, 176(RSP)
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 192(RSP)
-	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4ec95904 // uzp2 v4.2d, v8.2d, v9.2d
-	FMOVQ 16(R3), F5
-	FMOVQ 104(R3), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ 192(R3), F8
-	FMOVQ 280(R3), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	FMOVQ 368(R3), F11
-	FMOVQ 456(R3), F12
-	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	FMOVQ 544(R3), F14
-	FMOVQ 632(R3), F15
-	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
-	WORD $0x4ecc5968 // uzp2 v8.2d, v11.2d, v12.2d
-	WORD $0x4ecf59c9 // uzp2 v9.2d, v14.2d, v15.2d
-	MOVD 32(R3), R19
-	FMOVD R19, F11
-	MOVD 120(R3), R19
-	VMOV R19, V11.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F12
-	MOVD 296(R3), R19
-	VMOV R19, V12.D[1]
-	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
-	MOVD 384(R3), R19
-	FMOVD R19, F12
-	MOVD 472(R3), R19
-	VMOV R19, V12.D[1]
-	MOVD 560(R3), R19
-	FMOVD R19, F14
-	MOVD 648(R3), R19
-	VMOV R19, V14.D[1]
-	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
-	FMOVQ 0(R4), F14
-	FMOVQ 16(R4), F15
-	FMOVQ 32(R4), F17
-	FMOVQ 48(R4), F18
-	VMOV V14.B16, V19.B16
-	VMOV V15.B16, V20.B16
-	VMOV V17.B16, V21.B16
-	VMOV V18.B16, V22.B16
-	MOVD $0, R6
-L4:
-	MOVD len4+40(FP), R19
-	SUB R6, R19, R7
-	CMP $1, R7
-	BLT L5
-	MOVD p4+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R6, R7
-	MOVWU 0(R7), R7
-	MOVD p4+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R6, R8
-	MOVWU 4(R8), R19
-	VDUP R19, V14.S4
-	MOVD len5+56(FP), R19
-	SUB R7, R19, R8
-	CMP $1, R8
-	BLT L1
-	MOVD p5+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R7, R8
-	MOVD 0(R8), R19
-	VDUP R19, V15.D2
-	FMOVQ 128(RSP), F17
-	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
-	FMOVQ 144(RSP), F18
-	WORD $0x4ef2d5f2 // fsub v18.2d, v15.2d, v18.2d
-	FMOVQ 160(RSP), F23
-	WORD $0x4ef7d5f7 // fsub v23.2d, v15.2d, v23.2d
-	FMOVQ 176(RSP), F24
-	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
-	MOVD p5+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R7, R8
-	MOVD 8(R8), R19
-	VDUP R19, V24.D2
-	FMOVQ 192(RSP), F25
-	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	WORD $0x4ee2d71a // fsub v26.2d, v24.2d, v2.2d
-	WORD $0x4ee3d71b // fsub v27.2d, v24.2d, v3.2d
-	WORD $0x4ee4d718 // fsub v24.2d, v24.2d, v4.2d
-	MOVD p5+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R7, R7
-	MOVD 16(R7), R19
-	VDUP R19, V28.D2
-	WORD $0x4ee7d79d // fsub v29.2d, v28.2d, v7.2d
-	WORD $0x4eead79e // fsub v30.2d, v28.2d, v10.2d
-	WORD $0x4eedd79f // fsub v31.2d, v28.2d, v13.2d
-	WORD $0x4ef0d79c // fsub v28.2d, v28.2d, v16.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
-	WORD $0x6e7adf5a // fmul v26.2d, v26.2d, v26.2d
-	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
-	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
-	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
-	WORD $0x6e7ddfb8 // fmul v24.2d, v29.2d, v29.2d
-	WORD $0x6e7edfd9 // fmul v25.2d, v30.2d, v30.2d
-	WORD $0x6e7fdffa // fmul v26.2d, v31.2d, v31.2d
-	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
-	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
-	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
-	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
-	WORD $0x6e71e4b8 // fcmge v24.2d, v5.2d, v17.2d
-	WORD $0x6e72e4d9 // fcmge v25.2d, v6.2d, v18.2d
-	WORD $0x6e77e51a // fcmge v26.2d, v8.2d, v23.2d
-	WORD $0x6e6fe53b // fcmge v27.2d, v9.2d, v15.2d
-	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
-	WORD $0x4e9b1b59 // uzp1 v25.4s, v26.4s, v27.4s
-	WORD $0x4e2b1dda // and v26.16b, v14.16b, v11.16b
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	VMOVQ $0x0, $0x0, V27
-	WORD $0x6ebb8f5a // cmeq v26.4s, v26.4s, v27.4s
-	VMOVQ $0x0, $0x0, V27
-	WORD $0x6ebb8dce // cmeq v14.4s, v14.4s, v27.4s
-	WORD $0x4e7a1f18 // bic v24.16b, v24.16b, v26.16b
-	WORD $0x4e6e1f2e // bic v14.16b, v25.16b, v14.16b
-	WORD $0x6e71de39 // fmul v25.2d, v17.2d, v17.2d
-	WORD $0x6e72de5a // fmul v26.2d, v18.2d, v18.2d
-	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
-	WORD $0x6e6fddfc // fmul v28.2d, v15.2d, v15.2d
-	WORD $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
-	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
-	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
-	WORD $0x6e6fdf8f // fmul v15.2d, v28.2d, v15.2d
-	WORD $0x6e71fc11 // fdiv v17.2d, v0.2d, v17.2d
-	WORD $0x6e72fc12 // fdiv v18.2d, v0.2d, v18.2d
-	WORD $0x6e77fc17 // fdiv v23.2d, v0.2d, v23.2d
-	WORD $0x6e6ffc0f // fdiv v15.2d, v0.2d, v15.2d
-	WORD $0x6e61de39 // fmul v25.2d, v17.2d, v1.2d
-	WORD $0x6e61de5a // fmul v26.2d, v18.2d, v1.2d
-	WORD $0x6e61defb // fmul v27.2d, v23.2d, v1.2d
-	WORD $0x6e61ddfc // fmul v28.2d, v15.2d, v1.2d
-	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
-	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
-	WORD $0x4ee0d6f7 // fsub v23.2d, v23.2d, v0.2d
-	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
-	WORD $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
-	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
-	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
-	WORD $0x6e6fdf8f // fmul v15.2d, v28.2d, v15.2d
-	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
-	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD $0x4e77d6b7 // fadd v23.2d, v21.2d, v23.2d
-	WORD $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
-	WORD $0x0f20a719 // sxtl v25.2d, v24.2s
-	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
-	WORD $0x0f20a5da // sxtl v26.2d, v14.2s
-	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD $0x6eb91e33 // bit v19.16b, v17.16b, v25.16b
-	WORD $0x6eb81e54 // bit v20.16b, v18.16b, v24.16b
-	WORD $0x6eba1ef5 // bit v21.16b, v23.16b, v26.16b
-	WORD $0x6eae1df6 // bit v22.16b, v15.16b, v14.16b
-	ADD $1, R6, R6
-	ADD $-115, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 208(RSP)
-	MOVD R1, 216(RSP)
-	MOVD R2, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R4, 240(RSP)
-	MOVD R5, 248(RSP)
-	FMOVQ F2, 256(RSP)
-	FMOVQ F3, 272(RSP)
-	FMOVQ F4, 288(RSP)
-	FMOVQ F7, 304(RSP)
-	FMOVQ F10, 320(RSP)
-	FMOVQ F13, 336(RSP)
-	FMOVQ F16, 352(RSP)
-	FMOVQ F5, 368(RSP)
-	FMOVQ F6, 384(RSP)
-	FMOVQ F8, 400(RSP)
-	FMOVQ F9, 416(RSP)
-	FMOVQ F11, 432(RSP)
-	FMOVQ F12, 448(RSP)
-	FMOVQ F19, 464(RSP)
-	FMOVQ F20, 480(RSP)
-	FMOVQ F21, 496(RSP)
-	FMOVQ F22, 512(RSP)
-	MOVD R6, 528(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
-	MOVD 208(RSP), R0
-	MOVD 216(RSP), R1
-	MOVD 224(RSP), R2
-	MOVD 232(RSP), R3
-	MOVD 240(RSP), R4
-	MOVD 248(RSP), R5
-	FMOVQ 256(RSP), F2
-	FMOVQ 272(RSP), F3
-	FMOVQ 288(RSP), F4
-	FMOVQ 304(RSP), F7
-	FMOVQ 320(RSP), F10
-	FMOVQ 336(RSP), F13
-	FMOVQ 352(RSP), F16
-	FMOVQ 368(RSP), F5
-	FMOVQ 384(RSP), F6
-	FMOVQ 400(RSP), F8
-	FMOVQ 416(RSP), F9
-	FMOVQ 432(RSP), F11
-	FMOVQ 448(RSP), F12
-	FMOVQ 464(RSP), F19
-	FMOVQ 480(RSP), F20
-	FMOVQ 496(RSP), F21
-	FMOVQ 512(RSP), F22
-	MOVD 528(RSP), R6
-	MOVD $131072, R1
-	MOVD n+64(FP), R19
-	SUB R0, R19, R7
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R7, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R7, R3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R7, R4
-	MOVD p3+24(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R7, R5
-	B L4
-L5:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	VMOV V2.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
-	FMOVQ 48(R2), F6
-	FMOVQ 64(R2), F7
-	FMOVQ 80(R2), F8
-	VMOV V6.B16, V9.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1ce9 // bit v9.16b, v7.16b, v10.16b
-	FMOVQ 96(R2), F10
-	FMOVQ 112(R2), F11
-	FMOVQ 128(R2), F12
-	VMOV V10.B16, V13.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V14
-	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
-	FMOVQ 144(R2), F14
-	FMOVQ 160(R2), F15
-	FMOVQ 176(R2), F16
-	VMOV V14.B16, V17.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V18
-	WORD $0x6eb21df1 // bit v17.16b, v15.16b, v18.16b
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	VMOV V4.B16, V18.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V23
-	WORD $0x6eb71c52 // bit v18.16b, v2.16b, v23.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
-	VTBL V2.B16, [V18.B16], V2.B16
-	VMOV V8.B16, V18.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V23
-	WORD $0x6eb71cd2 // bit v18.16b, v6.16b, v23.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
-	VTBL V6.B16, [V18.B16], V6.B16
-	VMOV V12.B16, V18.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V23
-	WORD $0x6eb71d52 // bit v18.16b, v10.16b, v23.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V10
-	VTBL V10.B16, [V18.B16], V10.B16
-	VMOV V16.B16, V18.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V23
-	WORD $0x6eb71dd2 // bit v18.16b, v14.16b, v23.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V14
-	VTBL V14.B16, [V18.B16], V14.B16
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
-	WORD $0x4e6ad5a6 // fadd v6.2d, v13.2d, v10.2d
-	WORD $0x4e6ed629 // fadd v9.2d, v17.2d, v14.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1c83 // bit v3.16b, v4.16b, v10.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d8b // bit v11.16b, v12.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41e0f // bit v15.16b, v16.16b, v4.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e67dce4 // fmul v4.2d, v7.2d, v7.2d
-	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
-	WORD $0x6e6fdde8 // fmul v8.2d, v15.2d, v15.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
-	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
-	WORD $0x4e68d525 // fadd v5.2d, v9.2d, v8.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	FMOVQ 0(R5), F6
-	FMOVQ 16(R5), F7
-	FMOVQ 32(R5), F8
-	FMOVQ 48(R5), F9
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	FMOVQ F19, 0(R4)
-	FMOVQ F2, 0(R5)
-	FMOVQ F20, 16(R4)
-	FMOVQ F3, 16(R5)
-	FMOVQ F21, 32(R4)
-	FMOVQ F4, 32(R5)
-	FMOVQ F22, 48(R4)
-	FMOVQ F5, 48(R5)
-	ADD $192, R2, R2
-	ADD $704, R3, R3
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BLT L3
-	ADD $-272, R1, R1
-	CMP $0, R1
-	BGE L2
-	MOVD R0, 208(RSP)
-	MOVD R1, 216(RSP)
-	MOVD R2, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R4, 240(RSP)
-	MOVD R5, 248(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
-	MOVD 208(RSP), R0
-	MOVD 216(RSP), R1
-	MOVD 224(RSP), R2
-	MOVD 232(RSP), R3
-	MOVD 240(RSP), R4
-	MOVD 248(RSP), R5
-	MOVD $131072, R1
-	MOVD n+64(FP), R19
-	SUB R0, R19, R6
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R6, R3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R6, R4
-	MOVD p3+24(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R6, R5
-	B L2
-L3:
-	CMP $4, R0
-	BLT L7
-L6:
-	FMOVQ 0(R3), F2
-	FMOVQ 88(R3), F3
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	FMOVQ 176(R3), F5
-	FMOVQ 264(R3), F6
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
-	FMOVQ 16(R3), F5
-	FMOVQ 104(R3), F6
-	WORD $0x4ec618a8 // uzp1 v8.2d, v5.2d, v6.2d
-	FMOVQ 192(R3), F9
-	FMOVQ 280(R3), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
-	MOVD 32(R3), R19
-	FMOVD R19, F9
-	MOVD 120(R3), R19
-	VMOV R19, V9.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F10
-	MOVD 296(R3), R19
-	VMOV R19, V10.D[1]
-	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	FMOVQ 0(R4), F10
-	FMOVQ 16(R4), F12
-	VMOV V10.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	MOVD $0, R6
-L8:
-	MOVD len4+40(FP), R19
-	SUB R6, R19, R7
-	CMP $1, R7
-	BLT L9
-	MOVD p4+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R6, R7
-	MOVWU 0(R7), R7
-	MOVD p4+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R6, R8
-	MOVWU 4(R8), R19
-	VDUP R19, V10.S4
-	MOVD len5+56(FP), R19
-	SUB R7, R19, R8
-	CMP $1, R8
-	BLT L1
-	MOVD p5+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R7, R8
-	MOVD 0(R8), R19
-	VDUP R19, V12.D2
-	WORD $0x4ee4d58f // fsub v15.2d, v12.2d, v4.2d
-	WORD $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
-	MOVD p5+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R7, R8
-	MOVD 8(R8), R19
-	VDUP R19, V16.D2
-	WORD $0x4ee2d611 // fsub v17.2d, v16.2d, v2.2d
-	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
-	MOVD p5+48(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R7, R7
-	MOVD 16(R7), R19
-	VDUP R19, V18.D2
-	WORD $0x4ee8d653 // fsub v19.2d, v18.2d, v8.2d
-	WORD $0x4eebd652 // fsub v18.2d, v18.2d, v11.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x6e73de70 // fmul v16.2d, v19.2d, v19.2d
-	WORD $0x6e72de51 // fmul v17.2d, v18.2d, v18.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
-	WORD $0x6e6fe4b0 // fcmge v16.2d, v5.2d, v15.2d
-	WORD $0x6e6ce4d1 // fcmge v17.2d, v6.2d, v12.2d
-	WORD $0x4e911a10 // uzp1 v16.4s, v16.4s, v17.4s
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	VMOVQ $0x0, $0x0, V17
-	WORD $0x6eb18d4a // cmeq v10.4s, v10.4s, v17.4s
-	WORD $0x4e6a1e0a // bic v10.16b, v16.16b, v10.16b
-	WORD $0x6e6fddf0 // fmul v16.2d, v15.2d, v15.2d
-	WORD $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
-	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
-	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
-	WORD $0x6e6ffc0f // fdiv v15.2d, v0.2d, v15.2d
-	WORD $0x6e6cfc0c // fdiv v12.2d, v0.2d, v12.2d
-	WORD $0x6e61ddf0 // fmul v16.2d, v15.2d, v1.2d
-	WORD $0x6e61dd91 // fmul v17.2d, v12.2d, v1.2d
-	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
-	WORD $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
-	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
-	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
-	WORD $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x0f20a550 // sxtl v16.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x6eb01ded // bit v13.16b, v15.16b, v16.16b
-	WORD $0x6eaa1d8e // bit v14.16b, v12.16b, v10.16b
-	ADD $1, R6, R6
-	ADD $-68, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 208(RSP)
-	MOVD R1, 216(RSP)
-	MOVD R2, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R4, 240(RSP)
-	MOVD R5, 248(RSP)
-	FMOVQ F4, 544(RSP)
-	FMOVQ F7, 560(RSP)
-	FMOVQ F2, 576(RSP)
-	FMOVQ F3, 592(RSP)
-	FMOVQ F8, 608(RSP)
-	FMOVQ F11, 624(RSP)
-	FMOVQ F5, 640(RSP)
-	FMOVQ F6, 656(RSP)
-	FMOVQ F9, 672(RSP)
-	FMOVQ F13, 688(RSP)
-	FMOVQ F14, 704(RSP)
-	MOVD R6, 720(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
-	MOVD 208(RSP), R0
-	MOVD 216(RSP), R1
-	MOVD 224(RSP), R2
-	MOVD 232(RSP), R3
-	MOVD 240(RSP), R4
-	MOVD 248(RSP), R5
-	FMOVQ 544(RSP), F4
-	FMOVQ 560(RSP), F7
-	FMOVQ 576(RSP), F2
-	FMOVQ 592(RSP), F3
-	FMOVQ 608(RSP), F8
-	FMOVQ 624(RSP), F11
-	FMOVQ 640(RSP), F5
-	FMOVQ 656(RSP), F6
-	FMOVQ 672(RSP), F9
-	FMOVQ 688(RSP), F13
-	FMOVQ 704(RSP), F14
-	MOVD 720(RSP), R6
-	MOVD $131072, R1
-	MOVD n+64(FP), R19
-	SUB R0, R19, R7
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R7, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R7, R3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R7, R4
-	MOVD p3+24(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R7, R5
-	B L8
-L9:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	VMOV V2.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
-	FMOVQ 48(R2), F6
-	FMOVQ 64(R2), F7
-	FMOVQ 80(R2), F8
-	VMOV V6.B16, V9.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1ce9 // bit v9.16b, v7.16b, v10.16b
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	VMOV V4.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1c4a // bit v10.16b, v2.16b, v11.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
-	VTBL V2.B16, [V10.B16], V2.B16
-	VMOV V8.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1cca // bit v10.16b, v6.16b, v11.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
-	VTBL V6.B16, [V10.B16], V6.B16
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e67dce4 // fmul v4.2d, v7.2d, v7.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V4
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V4
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F5
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	FMOVQ F13, 0(R4)
-	FMOVQ F2, 0(R5)
-	FMOVQ F14, 16(R4)
-	FMOVQ F3, 16(R5)
-	ADD $96, R2, R2
-	ADD $352, R3, R3
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L7
-	ADD $-163, R1, R1
-	CMP $0, R1
-	BGE L6
-	MOVD R0, 208(RSP)
-	MOVD R1, 216(RSP)
-	MOVD R2, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R4, 240(RSP)
-	MOVD R5, 248(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
-	MOVD 208(RSP), R0
-	MOVD 216(RSP), R1
-	MOVD 224(RSP), R2
-	MOVD 232(RSP), R3
-	MOVD 240(RSP), R4
-	MOVD 248(RSP), R5
-	MOVD $131072, R1
-	MOVD n+64(FP), R19
-	SUB R0, R19, R6
-	MOVD p0+0(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R2
-	MOVD p1+8(FP), R19
-	MOVD $88, R20
-	MADD R20, R19, R6, R3
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R6, R4
-	MOVD p3+24(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R6, R5
-	B L6
-L7:
-L1:
-	MOVD n+64(FP), R19
-	SUB R0, R19, R0
-	MOVD R0, ret+72(FP)
-	RET
-
-TEXT ·swath_weigh_maskedneon(SB), 0, $848-96
+TEXT ·swath_weigh_neon(SB), 0, $1152-96
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
@@ -1639,275 +1425,263 @@ TEXT ·swath_weigh_maskedneon(SB), 0, $848-96
 	MOVD p3+24(FP), R5
 	CMP $8, R0
 	BLT L3
-L2:
-	MOVD n+80(FP), R19
-	SUB R0, R19, R6
-	MOVD p4+32(FP), R7
-	ADD $0, R6, R20
-	ADD R20>>3, R7, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V3.S4
-	VMOVQ $0x200000001, $0x800000004, V4
-	VCMTST V4.S4, V3.S4, V3.S4
+	MOVD len6+72(FP), R19
+	VDUP R19, V3.D2
 	FMOVQ F3, 128(RSP)
-	ADD $4, R6, R20
-	ADD R20>>3, R7, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V3.S4
-	VMOVQ $0x200000001, $0x800000004, V4
-	VCMTST V4.S4, V3.S4, V3.S4
-	FMOVQ F3, 144(RSP)
-	FMOVQ 0(R4), F3
-	FMOVQ 16(R4), F4
-	FMOVQ 32(R4), F5
-	FMOVQ 48(R4), F6
-	FMOVQ 128(RSP), F7
-	FMOVQ 144(RSP), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	VUZP1 V7.H8, V7.H8, V8.H8
-	FMOVD F8, R19
-	CBZ R19, L12
-	FMOVQ 0(R3), F8
-	FMOVQ 88(R3), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	FMOVQ F10, 160(RSP)
-	FMOVQ 176(R3), F10
-	FMOVQ 264(R3), F11
-	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
-	FMOVQ F12, 176(RSP)
-	FMOVQ 352(R3), F12
-	FMOVQ 440(R3), F13
-	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
-	FMOVQ F14, 192(RSP)
-	FMOVQ 528(R3), F14
-	FMOVQ 616(R3), F15
-	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
-	FMOVQ F16, 208(RSP)
-	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
-	FMOVQ F8, 224(RSP)
-	WORD $0x4ecb5948 // uzp2 v8.2d, v10.2d, v11.2d
-	FMOVQ F8, 240(RSP)
-	WORD $0x4ecd5988 // uzp2 v8.2d, v12.2d, v13.2d
-	WORD $0x4ecf59c9 // uzp2 v9.2d, v14.2d, v15.2d
-	FMOVQ 16(R3), F10
-	FMOVQ 104(R3), F11
-	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
-	FMOVQ 192(R3), F13
-	FMOVQ 280(R3), F14
-	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
-	FMOVQ 368(R3), F16
-	FMOVQ 456(R3), F17
-	WORD $0x4ed11a12 // uzp1 v18.2d, v16.2d, v17.2d
-	FMOVQ 544(R3), F19
-	FMOVQ 632(R3), F20
-	WORD $0x4ed41a75 // uzp1 v21.2d, v19.2d, v20.2d
-	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
-	WORD $0x4ece59ab // uzp2 v11.2d, v13.2d, v14.2d
-	WORD $0x4ed15a0d // uzp2 v13.2d, v16.2d, v17.2d
-	WORD $0x4ed45a6e // uzp2 v14.2d, v19.2d, v20.2d
-	MOVD 32(R3), R19
-	FMOVD R19, F16
-	MOVD 120(R3), R19
-	VMOV R19, V16.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F17
-	MOVD 296(R3), R19
-	VMOV R19, V17.D[1]
-	WORD $0x4e911a10 // uzp1 v16.4s, v16.4s, v17.4s
-	MOVD 384(R3), R19
-	FMOVD R19, F17
-	MOVD 472(R3), R19
-	VMOV R19, V17.D[1]
-	MOVD 560(R3), R19
-	FMOVD R19, F19
-	MOVD 648(R3), R19
-	VMOV R19, V19.D[1]
-	WORD $0x4e931a31 // uzp1 v17.4s, v17.4s, v19.4s
-	VMOV V3.B16, V19.B16
-	VMOV V4.B16, V20.B16
-	VMOV V5.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	MOVD $0, R6
-	VUZP1 V7.H8, V7.H8, V3.H8
-	FMOVD F3, R19
-	CBZ R19, L6
-L5:
 	MOVD len5+56(FP), R19
+	VDUP R19, V3.D2
+	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
+	FMOVQ F3, 176(RSP)
+L2:
+	FMOVQ 0(R3), F3
+	FMOVQ 112(R3), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	FMOVQ F5, 192(RSP)
+	FMOVQ 224(R3), F5
+	FMOVQ 336(R3), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ F7, 208(RSP)
+	FMOVQ 448(R3), F7
+	FMOVQ 560(R3), F8
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	FMOVQ F9, 224(RSP)
+	FMOVQ 672(R3), F9
+	FMOVQ 784(R3), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	FMOVQ F11, 240(RSP)
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 256(RSP)
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	FMOVQ F3, 272(RSP)
+	WORD $0x4ec858e3 // uzp2 v3.2d, v7.2d, v8.2d
+	FMOVQ F3, 288(RSP)
+	WORD $0x4eca5923 // uzp2 v3.2d, v9.2d, v10.2d
+	FMOVQ F3, 304(RSP)
+	FMOVQ 16(R3), F3
+	FMOVQ 128(R3), F4
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	FMOVQ F5, 320(RSP)
+	FMOVQ 240(R3), F5
+	FMOVQ 352(R3), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ F7, 336(RSP)
+	FMOVQ 464(R3), F7
+	FMOVQ 576(R3), F8
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	FMOVQ 688(R3), F10
+	FMOVQ 800(R3), F11
+	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ec658a4 // uzp2 v4.2d, v5.2d, v6.2d
+	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
+	WORD $0x4ecb5946 // uzp2 v6.2d, v10.2d, v11.2d
+	MOVD 32(R3), R19
+	FMOVD R19, F7
+	MOVD 144(R3), R19
+	VMOV R19, V7.D[1]
+	MOVD 256(R3), R19
+	FMOVD R19, F8
+	MOVD 368(R3), R19
+	VMOV R19, V8.D[1]
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 144(RSP)
+	MOVD 480(R3), R19
+	FMOVD R19, F7
+	MOVD 592(R3), R19
+	VMOV R19, V7.D[1]
+	MOVD 704(R3), R19
+	FMOVD R19, F8
+	MOVD 816(R3), R19
+	VMOV R19, V8.D[1]
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 160(RSP)
+	FMOVQ 0(R4), F7
+	FMOVQ 16(R4), F8
+	FMOVQ 32(R4), F10
+	FMOVQ 48(R4), F11
+	VMOV V7.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	VMOV V10.B16, V15.B16
+	VMOV V11.B16, V16.B16
+	MOVD $0, R6
+	FMOVQ 144(RSP), F7
+	WORD $0x6f3c04e7 // ushr v7.4s, v7.4s, #4
+	FMOVQ 160(RSP), F8
+	WORD $0x6f3c0508 // ushr v8.4s, v8.4s, #4
+	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
+	FMOVQ 144(RSP), F10
+	WORD $0x6ea78547 // sub v7.4s, v10.4s, v7.4s
+	FMOVQ 160(RSP), F10
+	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
+	VMOVQ $0x2000000020, $0x2000000020, V10
+	WORD $0x6eaa6ce7 // umin v7.4s, v7.4s, v10.4s
+	VMOVQ $0x2000000020, $0x2000000020, V10
+	WORD $0x6eaa6d08 // umin v8.4s, v8.4s, v10.4s
+	VMOVQ $0x100000001, $0x100000001, V10
+	WORD $0x6ea74547 // ushl v7.4s, v10.4s, v7.4s
+	VMOVQ $0x100000001, $0x100000001, V10
+	WORD $0x6ea84548 // ushl v8.4s, v10.4s, v8.4s
+L4:
+	MOVD len4+40(FP), R19
 	SUB R6, R19, R7
 	CMP $1, R7
-	BLT L6
-	MOVD p5+48(FP), R19
+	BLT L5
+	MOVD p4+32(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R6, R7
-	MOVWU 0(R7), R7
-	MOVD p5+48(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R6, R8
-	MOVWU 4(R8), R19
-	VDUP R19, V3.S4
-	MOVD len6+72(FP), R19
-	SUB R7, R19, R8
-	CMP $1, R8
+	MOVWU 0(R7), R8
+	MOVWU 4(R7), R19
+	VDUP R19, V10.S4
+	MOVD len5+56(FP), R19
+	SUB R8, R19, R7
+	CMP $1, R7
 	BLT L1
-	MOVD p6+64(FP), R19
+	MOVD p5+48(FP), R19
 	MOVD $32, R20
-	MADD R20, R19, R7, R8
-	MOVD 0(R8), R19
-	VDUP R19, V4.D2
-	FMOVQ 160(RSP), F5
-	WORD $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
-	FMOVQ 176(RSP), F6
-	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	FMOVQ 192(RSP), F7
-	WORD $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
-	FMOVQ 208(RSP), F24
-	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
-	MOVD p6+64(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R7, R8
-	MOVD 8(R8), R19
-	VDUP R19, V24.D2
-	FMOVQ 224(RSP), F25
-	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	FMOVQ 240(RSP), F26
-	WORD $0x4efad71a // fsub v26.2d, v24.2d, v26.2d
-	WORD $0x4ee8d71b // fsub v27.2d, v24.2d, v8.2d
-	WORD $0x4ee9d718 // fsub v24.2d, v24.2d, v9.2d
-	MOVD p6+64(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R7, R7
+	MADD R20, R19, R8, R7
+	MOVD 0(R7), R19
+	VDUP R19, V11.D2
+	FMOVQ 192(RSP), F17
+	WORD $0x4ef1d571 // fsub v17.2d, v11.2d, v17.2d
+	FMOVQ 208(RSP), F18
+	WORD $0x4ef2d572 // fsub v18.2d, v11.2d, v18.2d
+	FMOVQ 224(RSP), F19
+	WORD $0x4ef3d573 // fsub v19.2d, v11.2d, v19.2d
+	FMOVQ 240(RSP), F20
+	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
+	MOVD 8(R7), R19
+	VDUP R19, V20.D2
+	FMOVQ 256(RSP), F21
+	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
+	FMOVQ 272(RSP), F22
+	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
+	FMOVQ 288(RSP), F23
+	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
+	FMOVQ 304(RSP), F24
+	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
 	MOVD 16(R7), R19
-	VDUP R19, V28.D2
-	WORD $0x4eecd79d // fsub v29.2d, v28.2d, v12.2d
-	WORD $0x4eefd79e // fsub v30.2d, v28.2d, v15.2d
-	WORD $0x4ef2d79f // fsub v31.2d, v28.2d, v18.2d
-	WORD $0x4ef5d79c // fsub v28.2d, v28.2d, v21.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
-	WORD $0x6e7adf5a // fmul v26.2d, v26.2d, v26.2d
-	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
-	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
-	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
-	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
-	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
-	WORD $0x6e7ddfb8 // fmul v24.2d, v29.2d, v29.2d
-	WORD $0x6e7edfd9 // fmul v25.2d, v30.2d, v30.2d
-	WORD $0x6e7fdffa // fmul v26.2d, v31.2d, v31.2d
-	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
-	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
-	WORD $0x4e79d4c6 // fadd v6.2d, v6.2d, v25.2d
-	WORD $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
-	WORD $0x4e7bd484 // fadd v4.2d, v4.2d, v27.2d
-	WORD $0x6e65e558 // fcmge v24.2d, v10.2d, v5.2d
-	WORD $0x6e66e579 // fcmge v25.2d, v11.2d, v6.2d
-	WORD $0x6e67e5ba // fcmge v26.2d, v13.2d, v7.2d
-	WORD $0x6e64e5db // fcmge v27.2d, v14.2d, v4.2d
-	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
-	WORD $0x4e9b1b59 // uzp1 v25.4s, v26.4s, v27.4s
-	WORD $0x4e301c7a // and v26.16b, v3.16b, v16.16b
-	WORD $0x4e311c63 // and v3.16b, v3.16b, v17.16b
-	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
-	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e7a1f18 // bic v24.16b, v24.16b, v26.16b
-	WORD $0x4e631f23 // bic v3.16b, v25.16b, v3.16b
-	WORD $0x6e65dcb9 // fmul v25.2d, v5.2d, v5.2d
-	WORD $0x6e66dcda // fmul v26.2d, v6.2d, v6.2d
-	WORD $0x6e67dcfb // fmul v27.2d, v7.2d, v7.2d
-	WORD $0x6e64dc9c // fmul v28.2d, v4.2d, v4.2d
-	WORD $0x6e65df25 // fmul v5.2d, v25.2d, v5.2d
-	WORD $0x6e66df46 // fmul v6.2d, v26.2d, v6.2d
-	WORD $0x6e67df67 // fmul v7.2d, v27.2d, v7.2d
-	WORD $0x6e64df84 // fmul v4.2d, v28.2d, v4.2d
-	WORD $0x6e65fc25 // fdiv v5.2d, v1.2d, v5.2d
-	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
-	WORD $0x6e67fc27 // fdiv v7.2d, v1.2d, v7.2d
-	WORD $0x6e64fc24 // fdiv v4.2d, v1.2d, v4.2d
-	WORD $0x6e62dcb9 // fmul v25.2d, v5.2d, v2.2d
-	WORD $0x6e62dcda // fmul v26.2d, v6.2d, v2.2d
-	WORD $0x6e62dcfb // fmul v27.2d, v7.2d, v2.2d
-	WORD $0x6e62dc9c // fmul v28.2d, v4.2d, v2.2d
-	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
-	WORD $0x4ee1d4c6 // fsub v6.2d, v6.2d, v1.2d
-	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
-	WORD $0x4ee1d484 // fsub v4.2d, v4.2d, v1.2d
-	WORD $0x6e65df25 // fmul v5.2d, v25.2d, v5.2d
-	WORD $0x6e66df46 // fmul v6.2d, v26.2d, v6.2d
-	WORD $0x6e67df67 // fmul v7.2d, v27.2d, v7.2d
-	WORD $0x6e64df84 // fmul v4.2d, v28.2d, v4.2d
-	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
-	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
-	WORD $0x4e67d6c7 // fadd v7.2d, v22.2d, v7.2d
-	WORD $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
-	WORD $0x0f20a719 // sxtl v25.2d, v24.2s
-	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
-	WORD $0x0f20a47a // sxtl v26.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x6eb91cb3 // bit v19.16b, v5.16b, v25.16b
-	WORD $0x6eb81cd4 // bit v20.16b, v6.16b, v24.16b
-	WORD $0x6eba1cf6 // bit v22.16b, v7.16b, v26.16b
-	WORD $0x6ea31c97 // bit v23.16b, v4.16b, v3.16b
+	VDUP R19, V24.D2
+	FMOVQ 320(RSP), F25
+	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
+	FMOVQ 336(RSP), F26
+	WORD $0x4efad71a // fsub v26.2d, v24.2d, v26.2d
+	WORD $0x4ee9d71b // fsub v27.2d, v24.2d, v9.2d
+	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	WORD $0x6e79df34 // fmul v20.2d, v25.2d, v25.2d
+	WORD $0x6e7adf55 // fmul v21.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf76 // fmul v22.2d, v27.2d, v27.2d
+	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD $0x6e71e474 // fcmge v20.2d, v3.2d, v17.2d
+	WORD $0x6e72e495 // fcmge v21.2d, v4.2d, v18.2d
+	WORD $0x6e73e4b6 // fcmge v22.2d, v5.2d, v19.2d
+	WORD $0x6e6be4d7 // fcmge v23.2d, v6.2d, v11.2d
+	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
+	WORD $0x4e271d56 // and v22.16b, v10.16b, v7.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
+	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
+	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
+	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
+	WORD $0x6e6bdd78 // fmul v24.2d, v11.2d, v11.2d
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
+	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
+	WORD $0x6e72fc32 // fdiv v18.2d, v1.2d, v18.2d
+	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
+	WORD $0x6e6bfc2b // fdiv v11.2d, v1.2d, v11.2d
+	WORD $0x6e62de35 // fmul v21.2d, v17.2d, v2.2d
+	WORD $0x6e62de56 // fmul v22.2d, v18.2d, v2.2d
+	WORD $0x6e62de77 // fmul v23.2d, v19.2d, v2.2d
+	WORD $0x6e62dd78 // fmul v24.2d, v11.2d, v2.2d
+	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
+	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
+	WORD $0x4ee1d673 // fsub v19.2d, v19.2d, v1.2d
+	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
+	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
+	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	WORD $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD $0x0f20a695 // sxtl v21.2d, v20.2s
+	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
+	WORD $0x0f20a556 // sxtl v22.2d, v10.2s
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x6eb51e2d // bit v13.16b, v17.16b, v21.16b
+	WORD $0x6eb41e4e // bit v14.16b, v18.16b, v20.16b
+	WORD $0x6eb61e6f // bit v15.16b, v19.16b, v22.16b
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
 	ADD $1, R6, R6
-	ADD $-123, R1, R1
+	ADD $-122, R1, R1
 	CMP $0, R1
-	BGE L5
-	MOVD R0, 256(RSP)
-	MOVD R1, 264(RSP)
-	MOVD R2, 272(RSP)
-	MOVD R3, 280(RSP)
-	MOVD R4, 288(RSP)
-	MOVD R5, 296(RSP)
-	FMOVQ F8, 304(RSP)
-	FMOVQ F9, 320(RSP)
-	FMOVQ F12, 336(RSP)
-	FMOVQ F15, 352(RSP)
-	FMOVQ F18, 368(RSP)
-	FMOVQ F21, 384(RSP)
-	FMOVQ F10, 400(RSP)
-	FMOVQ F11, 416(RSP)
-	FMOVQ F13, 432(RSP)
-	FMOVQ F14, 448(RSP)
-	FMOVQ F16, 464(RSP)
-	FMOVQ F17, 480(RSP)
-	FMOVQ F19, 496(RSP)
-	FMOVQ F20, 512(RSP)
-	FMOVQ F22, 528(RSP)
-	FMOVQ F23, 544(RSP)
+	BGE L4
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	MOVD R5, 392(RSP)
+	FMOVQ F9, 400(RSP)
+	FMOVQ F12, 416(RSP)
+	FMOVQ F3, 432(RSP)
+	FMOVQ F4, 448(RSP)
+	FMOVQ F5, 464(RSP)
+	FMOVQ F6, 480(RSP)
+	FMOVQ F13, 496(RSP)
+	FMOVQ F14, 512(RSP)
+	FMOVQ F15, 528(RSP)
+	FMOVQ F16, 544(RSP)
 	MOVD R6, 560(RSP)
+	FMOVQ F7, 576(RSP)
+	FMOVQ F8, 592(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 256(RSP), R0
-	MOVD 264(RSP), R1
-	MOVD 272(RSP), R2
-	MOVD 280(RSP), R3
-	MOVD 288(RSP), R4
-	MOVD 296(RSP), R5
-	FMOVQ 304(RSP), F8
-	FMOVQ 320(RSP), F9
-	FMOVQ 336(RSP), F12
-	FMOVQ 352(RSP), F15
-	FMOVQ 368(RSP), F18
-	FMOVQ 384(RSP), F21
-	FMOVQ 400(RSP), F10
-	FMOVQ 416(RSP), F11
-	FMOVQ 432(RSP), F13
-	FMOVQ 448(RSP), F14
-	FMOVQ 464(RSP), F16
-	FMOVQ 480(RSP), F17
-	FMOVQ 496(RSP), F19
-	FMOVQ 512(RSP), F20
-	FMOVQ 528(RSP), F22
-	FMOVQ 544(RSP), F23
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	MOVD 392(RSP), R5
+	FMOVQ 400(RSP), F9
+	FMOVQ 416(RSP), F12
+	FMOVQ 432(RSP), F3
+	FMOVQ 448(RSP), F4
+	FMOVQ 464(RSP), F5
+	FMOVQ 480(RSP), F6
+	FMOVQ 496(RSP), F13
+	FMOVQ 512(RSP), F14
+	FMOVQ 528(RSP), F15
+	FMOVQ 544(RSP), F16
 	MOVD 560(RSP), R6
+	FMOVQ 576(RSP), F7
+	FMOVQ 592(RSP), F8
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R7
@@ -1915,7 +1689,7 @@ L5:
 	MOVD $24, R20
 	MADD R20, R19, R7, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R7, R3
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
@@ -1923,165 +1697,446 @@ L5:
 	MOVD p3+24(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R7, R5
-	B L5
+	B L4
+L5:
+	VMOV V13.B16, V7.B16
+	VMOV V14.B16, V8.B16
+	VMOV V15.B16, V10.B16
+	VMOV V16.B16, V11.B16
+	VMOV V0.B16, V13.B16
+	MOVD $0, R6
+	FMOVQ 144(RSP), F14
+	WORD $0x6f3c05ce // ushr v14.4s, v14.4s, #4
+	FMOVQ 160(RSP), F15
+	WORD $0x6f3c05ef // ushr v15.4s, v15.4s, #4
+	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
+	WORD $0x4f2455ef // shl v15.4s, v15.4s, #4
+	FMOVQ 144(RSP), F16
+	WORD $0x6eae860e // sub v14.4s, v16.4s, v14.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
+	VMOVQ $0x1000000010, $0x1000000010, V16
+	WORD $0x6eae3610 // cmhi v16.4s, v16.4s, v14.4s
+	VMOVQ $0x1000000010, $0x1000000010, V17
+	WORD $0x6eaf3631 // cmhi v17.4s, v17.4s, v15.4s
+	WORD $0x4e301e32 // and v18.16b, v17.16b, v16.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	VMOV V0.B16, V19.B16
+	WORD $0x6eb01dd3 // bit v19.16b, v14.16b, v16.16b
+	VMOV V0.B16, V14.B16
+	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
 L6:
+	MOVD len6+72(FP), R19
+	SUB R6, R19, R7
+	CMP $1, R7
+	BLT L7
+	VUZP1 V18.H8, V18.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	WORD $0x4e8d19af // uzp1 v15.4s, v13.4s, v13.4s
+	FMOVQ 128(RSP), F16
+	WORD $0x6eed3610 // cmhi v16.2d, v16.2d, v13.2d
+	WORD $0x4f2655ef // shl v15.4s, v15.4s, #6
+	VMOV V0.B16, V17.B16
+	WORD $0x6eb01df1 // bit v17.16b, v15.16b, v16.16b
+	WORD $0x4eb3862f // add v15.4s, v17.4s, v19.4s
+	WORD $0x4eae8630 // add v16.4s, v17.4s, v14.4s
+	MOVD p6+64(FP), R20
+	VMOV V15.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F17
+	VMOV V15.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[1]
+	VMOV V15.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[2]
+	VMOV V15.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[3]
+	MOVD p6+64(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F15
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[1]
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[2]
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[3]
+	FMOVQ 176(RSP), F16
+	WORD $0x6eb13610 // cmhi v16.4s, v16.4s, v17.4s
+	FMOVQ 176(RSP), F20
+	WORD $0x6eaf3694 // cmhi v20.4s, v20.4s, v15.4s
+	WORD $0x4e301e95 // and v21.16b, v20.16b, v16.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x4f255631 // shl v17.4s, v17.4s, #5
+	WORD $0x4f2555ef // shl v15.4s, v15.4s, #5
+	VMOV V0.B16, V21.B16
+	WORD $0x6eb01e35 // bit v21.16b, v17.16b, v16.16b
+	VMOV V0.B16, V16.B16
+	WORD $0x6eb41df0 // bit v16.16b, v15.16b, v20.16b
+	MOVD p5+48(FP), R20
+	VMOV V21.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F15
+	MOVD p5+48(FP), R20
+	VMOV V21.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	WORD $0x4ed119f4 // uzp1 v20.2d, v15.2d, v17.2d
+	MOVD p5+48(FP), R20
+	VMOV V21.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F22
+	MOVD p5+48(FP), R20
+	VMOV V21.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
+	MOVD p5+48(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F25
+	MOVD p5+48(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F26
+	WORD $0x4eda1b3b // uzp1 v27.2d, v25.2d, v26.2d
+	MOVD p5+48(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F28
+	MOVD p5+48(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F29
+	WORD $0x4edd1b9e // uzp1 v30.2d, v28.2d, v29.2d
+	FMOVQ 192(RSP), F31
+	WORD $0x4effd694 // fsub v20.2d, v20.2d, v31.2d
+	FMOVQ 208(RSP), F31
+	WORD $0x4effd718 // fsub v24.2d, v24.2d, v31.2d
+	FMOVQ 224(RSP), F31
+	WORD $0x4effd77b // fsub v27.2d, v27.2d, v31.2d
+	FMOVQ 240(RSP), F31
+	WORD $0x4effd7de // fsub v30.2d, v30.2d, v31.2d
+	WORD $0x4ed159ef // uzp2 v15.2d, v15.2d, v17.2d
+	WORD $0x4ed75ad1 // uzp2 v17.2d, v22.2d, v23.2d
+	WORD $0x4eda5b36 // uzp2 v22.2d, v25.2d, v26.2d
+	WORD $0x4edd5b97 // uzp2 v23.2d, v28.2d, v29.2d
+	FMOVQ 256(RSP), F25
+	WORD $0x4ef9d5ef // fsub v15.2d, v15.2d, v25.2d
+	FMOVQ 272(RSP), F25
+	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
+	FMOVQ 288(RSP), F25
+	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
+	FMOVQ 304(RSP), F25
+	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
+	MOVD p5+48(FP), R20
+	VMOV V21.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	MOVD p5+48(FP), R20
+	VMOV V21.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F26
+	WORD $0x4eda1b39 // uzp1 v25.2d, v25.2d, v26.2d
+	MOVD p5+48(FP), R20
+	VMOV V21.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F26
+	MOVD p5+48(FP), R20
+	VMOV V21.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F21
+	WORD $0x4ed51b55 // uzp1 v21.2d, v26.2d, v21.2d
+	MOVD p5+48(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F26
+	MOVD p5+48(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F28
+	WORD $0x4edc1b5a // uzp1 v26.2d, v26.2d, v28.2d
+	MOVD p5+48(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F28
+	MOVD p5+48(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F16
+	WORD $0x4ed01b90 // uzp1 v16.2d, v28.2d, v16.2d
+	FMOVQ 320(RSP), F28
+	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
+	FMOVQ 336(RSP), F28
+	WORD $0x4efcd6b5 // fsub v21.2d, v21.2d, v28.2d
+	WORD $0x4ee9d75a // fsub v26.2d, v26.2d, v9.2d
+	WORD $0x4eecd610 // fsub v16.2d, v16.2d, v12.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
+	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
+	WORD $0x6e7edfdc // fmul v28.2d, v30.2d, v30.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
+	WORD $0x4e71d711 // fadd v17.2d, v24.2d, v17.2d
+	WORD $0x4e76d774 // fadd v20.2d, v27.2d, v22.2d
+	WORD $0x4e77d796 // fadd v22.2d, v28.2d, v23.2d
+	WORD $0x6e79df37 // fmul v23.2d, v25.2d, v25.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4e70d6d0 // fadd v16.2d, v22.2d, v16.2d
+	WORD $0x6e6fe475 // fcmge v21.2d, v3.2d, v15.2d
+	WORD $0x6e71e496 // fcmge v22.2d, v4.2d, v17.2d
+	WORD $0x6e74e4b7 // fcmge v23.2d, v5.2d, v20.2d
+	WORD $0x6e70e4d8 // fcmge v24.2d, v6.2d, v16.2d
+	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
+	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
+	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
+	WORD $0x6e70de1c // fmul v28.2d, v16.2d, v16.2d
+	WORD $0x6e6fdf2f // fmul v15.2d, v25.2d, v15.2d
+	WORD $0x6e71df51 // fmul v17.2d, v26.2d, v17.2d
+	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
+	WORD $0x6e70df90 // fmul v16.2d, v28.2d, v16.2d
+	WORD $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
+	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6e70fc30 // fdiv v16.2d, v1.2d, v16.2d
+	WORD $0x6e62ddf9 // fmul v25.2d, v15.2d, v2.2d
+	WORD $0x6e62de3a // fmul v26.2d, v17.2d, v2.2d
+	WORD $0x6e62de9b // fmul v27.2d, v20.2d, v2.2d
+	WORD $0x6e62de1c // fmul v28.2d, v16.2d, v2.2d
+	WORD $0x4ee1d5ef // fsub v15.2d, v15.2d, v1.2d
+	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
+	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	WORD $0x4ee1d610 // fsub v16.2d, v16.2d, v1.2d
+	WORD $0x6e6fdf2f // fmul v15.2d, v25.2d, v15.2d
+	WORD $0x6e71df51 // fmul v17.2d, v26.2d, v17.2d
+	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
+	WORD $0x6e70df90 // fmul v16.2d, v28.2d, v16.2d
+	WORD $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
+	WORD $0x4e71d511 // fadd v17.2d, v8.2d, v17.2d
+	WORD $0x4e74d554 // fadd v20.2d, v10.2d, v20.2d
+	WORD $0x4e70d570 // fadd v16.2d, v11.2d, v16.2d
+	WORD $0x6eb51de7 // bit v7.16b, v15.16b, v21.16b
+	WORD $0x6eb61e28 // bit v8.16b, v17.16b, v22.16b
+	WORD $0x6eb71e8a // bit v10.16b, v20.16b, v23.16b
+	WORD $0x6eb81e0b // bit v11.16b, v16.16b, v24.16b
+	VMOVQ $0x1, $0x1, V15
+	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
+	ADD $1, R6, R6
+	ADD $-155, R1, R1
+	CMP $0, R1
+	BGE L6
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	MOVD R5, 392(RSP)
+	FMOVQ F9, 400(RSP)
+	FMOVQ F12, 416(RSP)
+	FMOVQ F3, 432(RSP)
+	FMOVQ F4, 448(RSP)
+	FMOVQ F5, 464(RSP)
+	FMOVQ F6, 480(RSP)
+	FMOVQ F7, 608(RSP)
+	FMOVQ F8, 624(RSP)
+	FMOVQ F10, 640(RSP)
+	FMOVQ F11, 656(RSP)
+	FMOVQ F13, 672(RSP)
+	MOVD R6, 688(RSP)
+	FMOVQ F18, 704(RSP)
+	FMOVQ F19, 720(RSP)
+	FMOVQ F14, 736(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	MOVD 392(RSP), R5
+	FMOVQ 400(RSP), F9
+	FMOVQ 416(RSP), F12
+	FMOVQ 432(RSP), F3
+	FMOVQ 448(RSP), F4
+	FMOVQ 464(RSP), F5
+	FMOVQ 480(RSP), F6
+	FMOVQ 608(RSP), F7
+	FMOVQ 624(RSP), F8
+	FMOVQ 640(RSP), F10
+	FMOVQ 656(RSP), F11
+	FMOVQ 672(RSP), F13
+	MOVD 688(RSP), R6
+	FMOVQ 704(RSP), F18
+	FMOVQ 720(RSP), F19
+	FMOVQ 736(RSP), F14
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R7
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R7, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R7, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R5
+	B L6
+L7:
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
 	FMOVQ 32(R2), F5
 	VMOV V3.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
-	FMOVQ 48(R2), F7
-	FMOVQ 64(R2), F8
-	FMOVQ 80(R2), F9
-	VMOV V7.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
-	FMOVQ 96(R2), F11
-	FMOVQ 112(R2), F12
-	FMOVQ 128(R2), F13
-	VMOV V11.B16, V14.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91c86 // bit v6.16b, v4.16b, v9.16b
+	FMOVQ 48(R2), F9
+	FMOVQ 64(R2), F12
+	FMOVQ 80(R2), F13
+	VMOV V9.B16, V14.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V15
 	WORD $0x6eaf1d8e // bit v14.16b, v12.16b, v15.16b
-	FMOVQ 144(R2), F15
-	FMOVQ 160(R2), F16
-	FMOVQ 176(R2), F17
+	FMOVQ 96(R2), F15
+	FMOVQ 112(R2), F16
+	FMOVQ 128(R2), F17
 	VMOV V15.B16, V18.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V21
-	WORD $0x6eb51e12 // bit v18.16b, v16.16b, v21.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31e12 // bit v18.16b, v16.16b, v19.16b
+	FMOVQ 144(R2), F19
+	FMOVQ 160(R2), F20
+	FMOVQ 176(R2), F21
+	VMOV V19.B16, V22.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V23
+	WORD $0x6eb71e96 // bit v22.16b, v20.16b, v23.16b
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
 	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	VMOV V5.B16, V21.B16
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	VMOV V5.B16, V23.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81c75 // bit v21.16b, v3.16b, v24.16b
+	WORD $0x6eb81c77 // bit v23.16b, v3.16b, v24.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V21.B16], V3.B16
-	VMOV V9.B16, V21.B16
+	VTBL V3.B16, [V23.B16], V3.B16
+	VMOV V13.B16, V23.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81cf5 // bit v21.16b, v7.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
-	VTBL V7.B16, [V21.B16], V7.B16
-	VMOV V13.B16, V21.B16
+	WORD $0x6eb81d37 // bit v23.16b, v9.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
+	VTBL V9.B16, [V23.B16], V9.B16
+	VMOV V17.B16, V23.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81d75 // bit v21.16b, v11.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V11
-	VTBL V11.B16, [V21.B16], V11.B16
-	VMOV V17.B16, V21.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81df5 // bit v21.16b, v15.16b, v24.16b
+	WORD $0x6eb81df7 // bit v23.16b, v15.16b, v24.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V15
-	VTBL V15.B16, [V21.B16], V15.B16
+	VTBL V15.B16, [V23.B16], V15.B16
+	VMOV V21.B16, V23.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V24
+	WORD $0x6eb81e77 // bit v23.16b, v19.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V19
+	VTBL V19.B16, [V23.B16], V19.B16
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
 	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e67d546 // fadd v6.2d, v10.2d, v7.2d
-	WORD $0x4e6bd5c7 // fadd v7.2d, v14.2d, v11.2d
-	WORD $0x4e6fd64a // fadd v10.2d, v18.2d, v15.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1ca4 // bit v4.16b, v5.16b, v11.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	WORD $0x4e69d5c6 // fadd v6.2d, v14.2d, v9.2d
+	WORD $0x4e6fd649 // fadd v9.2d, v18.2d, v15.2d
+	WORD $0x4e73d6ce // fadd v14.2d, v22.2d, v19.2d
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1ca4 // bit v4.16b, v5.16b, v15.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V5
 	WORD $0x6ea51dac // bit v12.16b, v13.16b, v5.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V5
 	WORD $0x6ea51e30 // bit v16.16b, v17.16b, v5.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51eb4 // bit v20.16b, v21.16b, v5.16b
 	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e68dd05 // fmul v5.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
+	WORD $0x6e6cdd85 // fmul v5.2d, v12.2d, v12.2d
+	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
+	WORD $0x6e74de8d // fmul v13.2d, v20.2d, v20.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
-	WORD $0x4e68d4e5 // fadd v5.2d, v7.2d, v8.2d
-	WORD $0x4e69d546 // fadd v6.2d, v10.2d, v9.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	FMOVQ 0(R5), F7
-	FMOVQ 16(R5), F8
-	FMOVQ 32(R5), F9
-	FMOVQ 48(R5), F10
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	B L4
-L12:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-L4:
-	FMOVQ 128(RSP), F7
-	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	FMOVQ 128(RSP), F8
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	FMOVQ 144(RSP), F9
-	WORD $0x0f20a529 // sxtl v9.2d, v9.2s
-	FMOVQ 144(RSP), F10
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	FMOVQ 0(R4), F11
-	FMOVQ 16(R4), F12
-	FMOVQ 32(R4), F13
-	FMOVQ 48(R4), F14
-	WORD $0x6ea71e6b // bit v11.16b, v19.16b, v7.16b
-	WORD $0x6ea81e8c // bit v12.16b, v20.16b, v8.16b
-	WORD $0x6ea91ecd // bit v13.16b, v22.16b, v9.16b
-	WORD $0x6eaa1eee // bit v14.16b, v23.16b, v10.16b
-	FMOVQ 0(R5), F15
-	FMOVQ 16(R5), F16
-	FMOVQ 32(R5), F17
-	FMOVQ 48(R5), F18
-	WORD $0x6ea71c6f // bit v15.16b, v3.16b, v7.16b
-	WORD $0x6ea81c90 // bit v16.16b, v4.16b, v8.16b
-	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cd2 // bit v18.16b, v6.16b, v10.16b
-	FMOVQ F11, 0(R4)
-	FMOVQ F15, 0(R5)
-	FMOVQ F12, 16(R4)
-	FMOVQ F16, 16(R5)
-	FMOVQ F13, 32(R4)
-	FMOVQ F17, 32(R5)
-	FMOVQ F14, 48(R4)
-	FMOVQ F18, 48(R5)
+	WORD $0x4e6cd525 // fadd v5.2d, v9.2d, v12.2d
+	WORD $0x4e6dd5c6 // fadd v6.2d, v14.2d, v13.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F12
+	FMOVQ 32(R5), F13
+	FMOVQ 48(R5), F14
+	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	FMOVQ F7, 0(R4)
+	FMOVQ F3, 0(R5)
+	FMOVQ F8, 16(R4)
+	FMOVQ F4, 16(R5)
+	FMOVQ F10, 32(R4)
+	FMOVQ F5, 32(R5)
+	FMOVQ F11, 48(R4)
+	FMOVQ F6, 48(R5)
 	ADD $192, R2, R2
-	ADD $704, R3, R3
+	ADD $896, R3, R3
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-370, R1, R1
+	ADD $-470, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 256(RSP)
-	MOVD R1, 264(RSP)
-	MOVD R2, 272(RSP)
-	MOVD R3, 280(RSP)
-	MOVD R4, 288(RSP)
-	MOVD R5, 296(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	MOVD R5, 392(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 256(RSP), R0
-	MOVD 264(RSP), R1
-	MOVD 272(RSP), R2
-	MOVD 280(RSP), R3
-	MOVD 288(RSP), R4
-	MOVD 296(RSP), R5
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	MOVD 392(RSP), R5
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R6
@@ -2089,7 +2144,7 @@ L4:
 	MOVD $24, R20
 	MADD R20, R19, R6, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R6, R3
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
@@ -2100,9 +2155,499 @@ L4:
 	B L2
 L3:
 	CMP $4, R0
-	BLT L8
-L7:
+	BLT L9
+	MOVD len6+72(FP), R19
+	VDUP R19, V3.D2
+	MOVD len5+56(FP), R19
+	VDUP R19, V4.D2
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+L8:
+	FMOVQ 0(R3), F5
+	FMOVQ 112(R3), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ 224(R3), F8
+	FMOVQ 336(R3), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
+	FMOVQ 16(R3), F8
+	FMOVQ 128(R3), F9
+	WORD $0x4ec9190b // uzp1 v11.2d, v8.2d, v9.2d
+	FMOVQ 240(R3), F12
+	FMOVQ 352(R3), F13
+	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	WORD $0x4ecd5989 // uzp2 v9.2d, v12.2d, v13.2d
+	MOVD 32(R3), R19
+	FMOVD R19, F12
+	MOVD 144(R3), R19
+	VMOV R19, V12.D[1]
+	MOVD 256(R3), R19
+	FMOVD R19, F13
+	MOVD 368(R3), R19
+	VMOV R19, V13.D[1]
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	FMOVQ 0(R4), F13
+	FMOVQ 16(R4), F15
+	VMOV V13.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	MOVD $0, R6
+	WORD $0x6f3c058d // ushr v13.4s, v12.4s, #4
+	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
+	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
+	VMOVQ $0x2000000020, $0x2000000020, V15
+	WORD $0x6eaf6dad // umin v13.4s, v13.4s, v15.4s
+	VMOVQ $0x100000001, $0x100000001, V15
+	WORD $0x6ead45ed // ushl v13.4s, v15.4s, v13.4s
+L10:
+	MOVD len4+40(FP), R19
+	SUB R6, R19, R7
+	CMP $1, R7
+	BLT L11
+	MOVD p4+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R7
+	MOVWU 0(R7), R8
+	MOVWU 4(R7), R19
+	VDUP R19, V15.S4
+	MOVD len5+56(FP), R19
+	SUB R8, R19, R7
+	CMP $1, R7
+	BLT L1
+	MOVD p5+48(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R8, R7
+	MOVD 0(R7), R19
+	VDUP R19, V18.D2
+	WORD $0x4ee7d653 // fsub v19.2d, v18.2d, v7.2d
+	WORD $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
+	MOVD 8(R7), R19
+	VDUP R19, V20.D2
+	WORD $0x4ee5d695 // fsub v21.2d, v20.2d, v5.2d
+	WORD $0x4ee6d694 // fsub v20.2d, v20.2d, v6.2d
+	MOVD 16(R7), R19
+	VDUP R19, V22.D2
+	WORD $0x4eebd6d7 // fsub v23.2d, v22.2d, v11.2d
+	WORD $0x4eeed6d6 // fsub v22.2d, v22.2d, v14.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x6e77def4 // fmul v20.2d, v23.2d, v23.2d
+	WORD $0x6e76ded5 // fmul v21.2d, v22.2d, v22.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x6e73e514 // fcmge v20.2d, v8.2d, v19.2d
+	WORD $0x6e72e535 // fcmge v21.2d, v9.2d, v18.2d
+	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
+	WORD $0x4e6f1e8f // bic v15.16b, v20.16b, v15.16b
+	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
+	WORD $0x6e72de55 // fmul v21.2d, v18.2d, v18.2d
+	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
+	WORD $0x6e72deb2 // fmul v18.2d, v21.2d, v18.2d
+	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
+	WORD $0x6e72fc32 // fdiv v18.2d, v1.2d, v18.2d
+	WORD $0x6e62de74 // fmul v20.2d, v19.2d, v2.2d
+	WORD $0x6e62de55 // fmul v21.2d, v18.2d, v2.2d
+	WORD $0x4ee1d673 // fsub v19.2d, v19.2d, v1.2d
+	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
+	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
+	WORD $0x6e72deb2 // fmul v18.2d, v21.2d, v18.2d
+	WORD $0x4e73d613 // fadd v19.2d, v16.2d, v19.2d
+	WORD $0x4e72d632 // fadd v18.2d, v17.2d, v18.2d
+	WORD $0x0f20a5f4 // sxtl v20.2d, v15.2s
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+	WORD $0x6eb41e70 // bit v16.16b, v19.16b, v20.16b
+	WORD $0x6eaf1e51 // bit v17.16b, v18.16b, v15.16b
+	ADD $1, R6, R6
+	ADD $-70, R1, R1
+	CMP $0, R1
+	BGE L10
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	MOVD R5, 392(RSP)
+	FMOVQ F3, 752(RSP)
+	FMOVQ F4, 768(RSP)
+	FMOVQ F7, 784(RSP)
+	FMOVQ F10, 800(RSP)
+	FMOVQ F5, 816(RSP)
+	FMOVQ F6, 832(RSP)
+	FMOVQ F11, 848(RSP)
+	FMOVQ F14, 864(RSP)
+	FMOVQ F8, 880(RSP)
+	FMOVQ F9, 896(RSP)
+	FMOVQ F12, 912(RSP)
+	FMOVQ F16, 928(RSP)
+	FMOVQ F17, 944(RSP)
+	MOVD R6, 960(RSP)
+	FMOVQ F13, 976(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	MOVD 392(RSP), R5
+	FMOVQ 752(RSP), F3
+	FMOVQ 768(RSP), F4
+	FMOVQ 784(RSP), F7
+	FMOVQ 800(RSP), F10
+	FMOVQ 816(RSP), F5
+	FMOVQ 832(RSP), F6
+	FMOVQ 848(RSP), F11
+	FMOVQ 864(RSP), F14
+	FMOVQ 880(RSP), F8
+	FMOVQ 896(RSP), F9
+	FMOVQ 912(RSP), F12
+	FMOVQ 928(RSP), F16
+	FMOVQ 944(RSP), F17
+	MOVD 960(RSP), R6
+	FMOVQ 976(RSP), F13
+	MOVD $131072, R1
 	MOVD n+80(FP), R19
+	SUB R0, R19, R7
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R7, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R7, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R5
+	B L10
+L11:
+	VMOV V16.B16, V13.B16
+	VMOV V17.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	MOVD $0, R6
+	WORD $0x6f3c0591 // ushr v17.4s, v12.4s, #4
+	WORD $0x4f245631 // shl v17.4s, v17.4s, #4
+	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
+	VMOVQ $0x1000000010, $0x1000000010, V17
+	WORD $0x6eac3631 // cmhi v17.4s, v17.4s, v12.4s
+	WORD $0x6e205a32 // mvn v18.16b, v17.16b
+	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
+	VMOV V0.B16, V19.B16
+	WORD $0x6eb11d93 // bit v19.16b, v12.16b, v17.16b
+L12:
+	MOVD len6+72(FP), R19
+	SUB R6, R19, R7
+	CMP $1, R7
+	BLT L13
+	VUZP1 V18.H8, V18.H8, V12.H8
+	FMOVD F12, R19
+	CBNZ R19, L1
+	WORD $0x4e901a0c // uzp1 v12.4s, v16.4s, v16.4s
+	WORD $0x6ef03471 // cmhi v17.2d, v3.2d, v16.2d
+	WORD $0x4f26558c // shl v12.4s, v12.4s, #6
+	VMOV V0.B16, V20.B16
+	WORD $0x6eb11d94 // bit v20.16b, v12.16b, v17.16b
+	WORD $0x4eb3868c // add v12.4s, v20.4s, v19.4s
+	MOVD p6+64(FP), R20
+	VMOV V12.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F17
+	VMOV V12.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[1]
+	VMOV V12.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[2]
+	VMOV V12.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[3]
+	WORD $0x6eb1348c // cmhi v12.4s, v4.4s, v17.4s
+	WORD $0x6e205994 // mvn v20.16b, v12.16b
+	VUZP1 V20.H8, V20.H8, V20.H8
+	FMOVD F20, R19
+	CBNZ R19, L1
+	WORD $0x4f255631 // shl v17.4s, v17.4s, #5
+	VMOV V0.B16, V20.B16
+	WORD $0x6eac1e34 // bit v20.16b, v17.16b, v12.16b
+	MOVD p5+48(FP), R20
+	VMOV V20.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F12
+	MOVD p5+48(FP), R20
+	VMOV V20.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	WORD $0x4ed11995 // uzp1 v21.2d, v12.2d, v17.2d
+	MOVD p5+48(FP), R20
+	VMOV V20.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F22
+	MOVD p5+48(FP), R20
+	VMOV V20.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
+	WORD $0x4ee7d6b5 // fsub v21.2d, v21.2d, v7.2d
+	WORD $0x4eead718 // fsub v24.2d, v24.2d, v10.2d
+	WORD $0x4ed1598c // uzp2 v12.2d, v12.2d, v17.2d
+	WORD $0x4ed75ad1 // uzp2 v17.2d, v22.2d, v23.2d
+	WORD $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
+	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
+	MOVD p5+48(FP), R20
+	VMOV V20.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F22
+	MOVD p5+48(FP), R20
+	VMOV V20.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F23
+	WORD $0x4ed71ad6 // uzp1 v22.2d, v22.2d, v23.2d
+	MOVD p5+48(FP), R20
+	VMOV V20.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F23
+	MOVD p5+48(FP), R20
+	VMOV V20.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F20
+	WORD $0x4ed41af4 // uzp1 v20.2d, v23.2d, v20.2d
+	WORD $0x4eebd6d6 // fsub v22.2d, v22.2d, v11.2d
+	WORD $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x4e6cd6ac // fadd v12.2d, v21.2d, v12.2d
+	WORD $0x4e71d6f1 // fadd v17.2d, v23.2d, v17.2d
+	WORD $0x6e76ded5 // fmul v21.2d, v22.2d, v22.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x6e6ce514 // fcmge v20.2d, v8.2d, v12.2d
+	WORD $0x6e71e535 // fcmge v21.2d, v9.2d, v17.2d
+	WORD $0x6e6cdd96 // fmul v22.2d, v12.2d, v12.2d
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
+	WORD $0x6e71def1 // fmul v17.2d, v23.2d, v17.2d
+	WORD $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
+	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
+	WORD $0x6e62dd96 // fmul v22.2d, v12.2d, v2.2d
+	WORD $0x6e62de37 // fmul v23.2d, v17.2d, v2.2d
+	WORD $0x4ee1d58c // fsub v12.2d, v12.2d, v1.2d
+	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
+	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
+	WORD $0x6e71def1 // fmul v17.2d, v23.2d, v17.2d
+	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	WORD $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
+	WORD $0x6eb41d8d // bit v13.16b, v12.16b, v20.16b
+	WORD $0x6eb51e2f // bit v15.16b, v17.16b, v21.16b
+	VMOVQ $0x1, $0x1, V12
+	WORD $0x4eec8610 // add v16.2d, v16.2d, v12.2d
+	ADD $1, R6, R6
+	ADD $-83, R1, R1
+	CMP $0, R1
+	BGE L12
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	MOVD R5, 392(RSP)
+	FMOVQ F3, 752(RSP)
+	FMOVQ F4, 768(RSP)
+	FMOVQ F7, 784(RSP)
+	FMOVQ F10, 800(RSP)
+	FMOVQ F5, 816(RSP)
+	FMOVQ F6, 832(RSP)
+	FMOVQ F11, 848(RSP)
+	FMOVQ F14, 864(RSP)
+	FMOVQ F8, 880(RSP)
+	FMOVQ F9, 896(RSP)
+	FMOVQ F13, 992(RSP)
+	FMOVQ F15, 1008(RSP)
+	FMOVQ F16, 1024(RSP)
+	MOVD R6, 1040(RSP)
+	FMOVQ F18, 1056(RSP)
+	FMOVQ F19, 1072(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	MOVD 392(RSP), R5
+	FMOVQ 752(RSP), F3
+	FMOVQ 768(RSP), F4
+	FMOVQ 784(RSP), F7
+	FMOVQ 800(RSP), F10
+	FMOVQ 816(RSP), F5
+	FMOVQ 832(RSP), F6
+	FMOVQ 848(RSP), F11
+	FMOVQ 864(RSP), F14
+	FMOVQ 880(RSP), F8
+	FMOVQ 896(RSP), F9
+	FMOVQ 992(RSP), F13
+	FMOVQ 1008(RSP), F15
+	FMOVQ 1024(RSP), F16
+	MOVD 1040(RSP), R6
+	FMOVQ 1056(RSP), F18
+	FMOVQ 1072(RSP), F19
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R7
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R7, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R7, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R5
+	B L12
+L13:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VMOV V5.B16, V8.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
+	FMOVQ 48(R2), F9
+	FMOVQ 64(R2), F10
+	FMOVQ 80(R2), F11
+	VMOV V9.B16, V12.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V14
+	WORD $0x6eae1d4c // bit v12.16b, v10.16b, v14.16b
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	VMOV V7.B16, V14.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01cae // bit v14.16b, v5.16b, v16.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	VTBL V5.B16, [V14.B16], V5.B16
+	VMOV V11.B16, V14.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01d2e // bit v14.16b, v9.16b, v16.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
+	VTBL V9.B16, [V14.B16], V9.B16
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e69d588 // fadd v8.2d, v12.2d, v9.2d
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91ce6 // bit v6.16b, v7.16b, v9.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d506 // fadd v6.2d, v8.2d, v7.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	FMOVQ 0(R5), F7
+	FMOVQ 16(R5), F8
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	FMOVQ F13, 0(R4)
+	FMOVQ F5, 0(R5)
+	FMOVQ F15, 16(R4)
+	FMOVQ F6, 16(R5)
+	ADD $96, R2, R2
+	ADD $448, R3, R3
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L9
+	ADD $-278, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	MOVD R5, 392(RSP)
+	FMOVQ F3, 752(RSP)
+	FMOVQ F4, 768(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	MOVD 392(RSP), R5
+	FMOVQ 752(RSP), F3
+	FMOVQ 768(RSP), F4
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R5
+	B L8
+L9:
+L1:
+	MOVD n+80(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+88(FP)
+	RET
+
+TEXT ·swath_weigh_maskedneon(SB), 0, $1216-112
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	MOVD n+96(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p3+24(FP), R5
+	CMP $8, R0
+	BLT L3
+	MOVD len7+88(FP), R19
+	VDUP R19, V3.D2
+	FMOVQ F3, 128(RSP)
+	MOVD len6+72(FP), R19
+	VDUP R19, V3.D2
+	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
+	FMOVQ F3, 192(RSP)
+L2:
+	MOVD n+96(FP), R19
 	SUB R0, R19, R6
 	MOVD p4+32(FP), R7
 	ADD $0, R6, R20
@@ -2113,169 +2658,285 @@ L7:
 	VDUP R19, V3.S4
 	VMOVQ $0x200000001, $0x800000004, V4
 	VCMTST V4.S4, V3.S4, V3.S4
-	FMOVQ 0(R4), F4
-	FMOVQ 16(R4), F5
-	VUZP1 V3.H8, V3.H8, V6.H8
-	FMOVD F6, R19
-	CBZ R19, L13
-	FMOVQ 0(R3), F6
-	FMOVQ 88(R3), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 176(R3), F9
-	FMOVQ 264(R3), F10
+	FMOVQ F3, 160(RSP)
+	ADD $4, R6, R20
+	ADD R20>>3, R7, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V3.S4
+	VMOVQ $0x200000001, $0x800000004, V4
+	VCMTST V4.S4, V3.S4, V3.S4
+	FMOVQ F3, 176(RSP)
+	FMOVQ 0(R4), F3
+	FMOVQ 16(R4), F4
+	FMOVQ 32(R4), F5
+	FMOVQ 48(R4), F6
+	FMOVQ 160(RSP), F7
+	FMOVQ 176(RSP), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ F7, 144(RSP)
+	FMOVQ 144(RSP), F7
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L16
+	FMOVQ 0(R3), F7
+	FMOVQ 112(R3), F8
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	FMOVQ F9, 240(RSP)
+	FMOVQ 224(R3), F9
+	FMOVQ 336(R3), F10
 	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
-	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
-	FMOVQ 16(R3), F9
-	FMOVQ 104(R3), F10
-	WORD $0x4eca192c // uzp1 v12.2d, v9.2d, v10.2d
-	FMOVQ 192(R3), F13
-	FMOVQ 280(R3), F14
+	FMOVQ F11, 256(RSP)
+	FMOVQ 448(R3), F11
+	FMOVQ 560(R3), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	FMOVQ F13, 272(RSP)
+	FMOVQ 672(R3), F13
+	FMOVQ 784(R3), F14
 	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
-	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
-	WORD $0x4ece59aa // uzp2 v10.2d, v13.2d, v14.2d
+	FMOVQ F15, 288(RSP)
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 304(RSP)
+	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
+	FMOVQ F7, 320(RSP)
+	WORD $0x4ecc5967 // uzp2 v7.2d, v11.2d, v12.2d
+	FMOVQ F7, 336(RSP)
+	WORD $0x4ece59a7 // uzp2 v7.2d, v13.2d, v14.2d
+	FMOVQ F7, 352(RSP)
+	FMOVQ 16(R3), F7
+	FMOVQ 128(R3), F8
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	FMOVQ F9, 368(RSP)
+	FMOVQ 240(R3), F9
+	FMOVQ 352(R3), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	FMOVQ F11, 384(RSP)
+	FMOVQ 464(R3), F11
+	FMOVQ 576(R3), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	FMOVQ 688(R3), F14
+	FMOVQ 800(R3), F15
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x4eca5928 // uzp2 v8.2d, v9.2d, v10.2d
+	WORD $0x4ecc5969 // uzp2 v9.2d, v11.2d, v12.2d
+	WORD $0x4ecf59ca // uzp2 v10.2d, v14.2d, v15.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F13
-	MOVD 120(R3), R19
-	VMOV R19, V13.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F14
-	MOVD 296(R3), R19
-	VMOV R19, V14.D[1]
-	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
-	VMOV V4.B16, V14.B16
-	VMOV V5.B16, V16.B16
+	FMOVD R19, F11
+	MOVD 144(R3), R19
+	VMOV R19, V11.D[1]
+	MOVD 256(R3), R19
+	FMOVD R19, F12
+	MOVD 368(R3), R19
+	VMOV R19, V12.D[1]
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 208(RSP)
+	MOVD 480(R3), R19
+	FMOVD R19, F11
+	MOVD 592(R3), R19
+	VMOV R19, V11.D[1]
+	MOVD 704(R3), R19
+	FMOVD R19, F12
+	MOVD 816(R3), R19
+	VMOV R19, V12.D[1]
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 224(RSP)
+	VMOV V3.B16, V11.B16
+	VMOV V4.B16, V12.B16
+	VMOV V5.B16, V14.B16
+	VMOV V6.B16, V15.B16
 	MOVD $0, R6
-	VUZP1 V3.H8, V3.H8, V4.H8
-	FMOVD F4, R19
-	CBZ R19, L11
-L10:
+	FMOVQ 144(RSP), F3
+	VUZP1 V3.H8, V3.H8, V3.H8
+	FMOVD F3, R19
+	CBZ R19, L6
+	FMOVQ 208(RSP), F3
+	WORD $0x6f3c0463 // ushr v3.4s, v3.4s, #4
+	FMOVQ 224(RSP), F4
+	WORD $0x6f3c0484 // ushr v4.4s, v4.4s, #4
+	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
+	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
+	FMOVQ 208(RSP), F5
+	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
+	FMOVQ 224(RSP), F5
+	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
+	VMOVQ $0x2000000020, $0x2000000020, V5
+	WORD $0x6ea56c63 // umin v3.4s, v3.4s, v5.4s
+	VMOVQ $0x2000000020, $0x2000000020, V5
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	VMOVQ $0x100000001, $0x100000001, V5
+	WORD $0x6ea344a3 // ushl v3.4s, v5.4s, v3.4s
+	VMOVQ $0x100000001, $0x100000001, V5
+	WORD $0x6ea444a4 // ushl v4.4s, v5.4s, v4.4s
+L5:
 	MOVD len5+56(FP), R19
 	SUB R6, R19, R7
 	CMP $1, R7
-	BLT L11
+	BLT L6
 	MOVD p5+48(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R6, R7
-	MOVWU 0(R7), R7
-	MOVD p5+48(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R6, R8
-	MOVWU 4(R8), R19
-	VDUP R19, V4.S4
+	MOVWU 0(R7), R8
+	MOVWU 4(R7), R19
+	VDUP R19, V5.S4
 	MOVD len6+72(FP), R19
-	SUB R7, R19, R8
-	CMP $1, R8
+	SUB R8, R19, R7
+	CMP $1, R7
 	BLT L1
 	MOVD p6+64(FP), R19
 	MOVD $32, R20
-	MADD R20, R19, R7, R8
-	MOVD 0(R8), R19
-	VDUP R19, V5.D2
-	WORD $0x4ee8d4b1 // fsub v17.2d, v5.2d, v8.2d
-	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
-	MOVD p6+64(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R7, R8
-	MOVD 8(R8), R19
-	VDUP R19, V18.D2
-	WORD $0x4ee6d653 // fsub v19.2d, v18.2d, v6.2d
-	WORD $0x4ee7d652 // fsub v18.2d, v18.2d, v7.2d
-	MOVD p6+64(FP), R19
-	MOVD $32, R20
-	MADD R20, R19, R7, R7
-	MOVD 16(R7), R19
+	MADD R20, R19, R8, R7
+	MOVD 0(R7), R19
+	VDUP R19, V6.D2
+	FMOVQ 240(RSP), F17
+	WORD $0x4ef1d4d1 // fsub v17.2d, v6.2d, v17.2d
+	FMOVQ 256(RSP), F18
+	WORD $0x4ef2d4d2 // fsub v18.2d, v6.2d, v18.2d
+	FMOVQ 272(RSP), F19
+	WORD $0x4ef3d4d3 // fsub v19.2d, v6.2d, v19.2d
+	FMOVQ 288(RSP), F20
+	WORD $0x4ef4d4c6 // fsub v6.2d, v6.2d, v20.2d
+	MOVD 8(R7), R19
 	VDUP R19, V20.D2
-	WORD $0x4eecd695 // fsub v21.2d, v20.2d, v12.2d
-	WORD $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
+	FMOVQ 304(RSP), F21
+	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
+	FMOVQ 320(RSP), F22
+	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
+	FMOVQ 336(RSP), F23
+	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
+	FMOVQ 352(RSP), F24
+	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
+	MOVD 16(R7), R19
+	VDUP R19, V24.D2
+	FMOVQ 368(RSP), F25
+	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
+	FMOVQ 384(RSP), F26
+	WORD $0x4efad71a // fsub v26.2d, v24.2d, v26.2d
+	WORD $0x4eedd71b // fsub v27.2d, v24.2d, v13.2d
+	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
 	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
 	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
-	WORD $0x6e75deb2 // fmul v18.2d, v21.2d, v21.2d
-	WORD $0x6e74de93 // fmul v19.2d, v20.2d, v20.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
-	WORD $0x6e71e532 // fcmge v18.2d, v9.2d, v17.2d
-	WORD $0x6e65e553 // fcmge v19.2d, v10.2d, v5.2d
-	WORD $0x4e931a52 // uzp1 v18.4s, v18.4s, v19.4s
-	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
-	WORD $0x6e65dcb3 // fmul v19.2d, v5.2d, v5.2d
-	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
+	WORD $0x6e79df34 // fmul v20.2d, v25.2d, v25.2d
+	WORD $0x6e7adf55 // fmul v21.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf76 // fmul v22.2d, v27.2d, v27.2d
+	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x6e71e4f4 // fcmge v20.2d, v7.2d, v17.2d
+	WORD $0x6e72e515 // fcmge v21.2d, v8.2d, v18.2d
+	WORD $0x6e73e536 // fcmge v22.2d, v9.2d, v19.2d
+	WORD $0x6e66e557 // fcmge v23.2d, v10.2d, v6.2d
+	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
+	WORD $0x4e231cb6 // and v22.16b, v5.16b, v3.16b
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
+	WORD $0x4e651ea5 // bic v5.16b, v21.16b, v5.16b
+	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
+	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
+	WORD $0x6e66dcd8 // fmul v24.2d, v6.2d, v6.2d
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD $0x6e66df06 // fmul v6.2d, v24.2d, v6.2d
 	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
-	WORD $0x6e65fc25 // fdiv v5.2d, v1.2d, v5.2d
-	WORD $0x6e62de32 // fmul v18.2d, v17.2d, v2.2d
-	WORD $0x6e62dcb3 // fmul v19.2d, v5.2d, v2.2d
+	WORD $0x6e72fc32 // fdiv v18.2d, v1.2d, v18.2d
+	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
+	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
+	WORD $0x6e62de35 // fmul v21.2d, v17.2d, v2.2d
+	WORD $0x6e62de56 // fmul v22.2d, v18.2d, v2.2d
+	WORD $0x6e62de77 // fmul v23.2d, v19.2d, v2.2d
+	WORD $0x6e62dcd8 // fmul v24.2d, v6.2d, v2.2d
 	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
-	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
-	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
-	WORD $0x4e71d5d1 // fadd v17.2d, v14.2d, v17.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x0f20a492 // sxtl v18.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x6eb21e2e // bit v14.16b, v17.16b, v18.16b
-	WORD $0x6ea41cb0 // bit v16.16b, v5.16b, v4.16b
+	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
+	WORD $0x4ee1d673 // fsub v19.2d, v19.2d, v1.2d
+	WORD $0x4ee1d4c6 // fsub v6.2d, v6.2d, v1.2d
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD $0x6e66df06 // fmul v6.2d, v24.2d, v6.2d
+	WORD $0x4e71d571 // fadd v17.2d, v11.2d, v17.2d
+	WORD $0x4e72d592 // fadd v18.2d, v12.2d, v18.2d
+	WORD $0x4e73d5d3 // fadd v19.2d, v14.2d, v19.2d
+	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
+	WORD $0x0f20a695 // sxtl v21.2d, v20.2s
+	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
+	WORD $0x0f20a4b6 // sxtl v22.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x6eb51e2b // bit v11.16b, v17.16b, v21.16b
+	WORD $0x6eb41e4c // bit v12.16b, v18.16b, v20.16b
+	WORD $0x6eb61e6e // bit v14.16b, v19.16b, v22.16b
+	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
 	ADD $1, R6, R6
-	ADD $-72, R1, R1
+	ADD $-130, R1, R1
 	CMP $0, R1
-	BGE L10
-	MOVD R0, 256(RSP)
-	MOVD R1, 264(RSP)
-	MOVD R2, 272(RSP)
-	MOVD R3, 280(RSP)
-	MOVD R4, 288(RSP)
-	MOVD R5, 296(RSP)
-	FMOVQ F3, 576(RSP)
-	FMOVQ F8, 592(RSP)
-	FMOVQ F11, 608(RSP)
-	FMOVQ F6, 624(RSP)
-	FMOVQ F7, 640(RSP)
-	FMOVQ F12, 656(RSP)
-	FMOVQ F15, 672(RSP)
-	FMOVQ F9, 688(RSP)
-	FMOVQ F10, 704(RSP)
-	FMOVQ F13, 720(RSP)
-	FMOVQ F14, 736(RSP)
-	FMOVQ F16, 752(RSP)
-	MOVD R6, 768(RSP)
+	BGE L5
+	MOVD R0, 400(RSP)
+	MOVD R1, 408(RSP)
+	MOVD R2, 416(RSP)
+	MOVD R3, 424(RSP)
+	MOVD R4, 432(RSP)
+	MOVD R5, 440(RSP)
+	FMOVQ F13, 448(RSP)
+	FMOVQ F16, 464(RSP)
+	FMOVQ F7, 480(RSP)
+	FMOVQ F8, 496(RSP)
+	FMOVQ F9, 512(RSP)
+	FMOVQ F10, 528(RSP)
+	FMOVQ F11, 544(RSP)
+	FMOVQ F12, 560(RSP)
+	FMOVQ F14, 576(RSP)
+	FMOVQ F15, 592(RSP)
+	MOVD R6, 608(RSP)
+	FMOVQ F3, 624(RSP)
+	FMOVQ F4, 640(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 256(RSP), R0
-	MOVD 264(RSP), R1
-	MOVD 272(RSP), R2
-	MOVD 280(RSP), R3
-	MOVD 288(RSP), R4
-	MOVD 296(RSP), R5
-	FMOVQ 576(RSP), F3
-	FMOVQ 592(RSP), F8
-	FMOVQ 608(RSP), F11
-	FMOVQ 624(RSP), F6
-	FMOVQ 640(RSP), F7
-	FMOVQ 656(RSP), F12
-	FMOVQ 672(RSP), F15
-	FMOVQ 688(RSP), F9
-	FMOVQ 704(RSP), F10
-	FMOVQ 720(RSP), F13
-	FMOVQ 736(RSP), F14
-	FMOVQ 752(RSP), F16
-	MOVD 768(RSP), R6
+	MOVD 400(RSP), R0
+	MOVD 408(RSP), R1
+	MOVD 416(RSP), R2
+	MOVD 424(RSP), R3
+	MOVD 432(RSP), R4
+	MOVD 440(RSP), R5
+	FMOVQ 448(RSP), F13
+	FMOVQ 464(RSP), F16
+	FMOVQ 480(RSP), F7
+	FMOVQ 496(RSP), F8
+	FMOVQ 512(RSP), F9
+	FMOVQ 528(RSP), F10
+	FMOVQ 544(RSP), F11
+	FMOVQ 560(RSP), F12
+	FMOVQ 576(RSP), F14
+	FMOVQ 592(RSP), F15
+	MOVD 608(RSP), R6
+	FMOVQ 624(RSP), F3
+	FMOVQ 640(RSP), F4
 	MOVD $131072, R1
-	MOVD n+80(FP), R19
+	MOVD n+96(FP), R19
 	SUB R0, R19, R7
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R7, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R7, R3
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
@@ -2283,107 +2944,499 @@ L10:
 	MOVD p3+24(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R7, R5
-	B L10
-L11:
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	VMOV V4.B16, V7.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
-	FMOVQ 48(R2), F8
-	FMOVQ 64(R2), F9
-	FMOVQ 80(R2), F10
-	VMOV V8.B16, V11.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	VMOV V6.B16, V12.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V13
-	WORD $0x6ead1c8c // bit v12.16b, v4.16b, v13.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V12.B16], V4.B16
-	VMOV V10.B16, V12.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V13
-	WORD $0x6ead1d0c // bit v12.16b, v8.16b, v13.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
-	VTBL V8.B16, [V12.B16], V8.B16
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e68d567 // fadd v7.2d, v11.2d, v8.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e66d4e5 // fadd v5.2d, v7.2d, v6.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V6
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	FMOVQ 0(R5), F6
-	FMOVQ 16(R5), F7
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	B L9
-L13:
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-L9:
-	WORD $0x0f20a466 // sxtl v6.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	FMOVQ 0(R4), F7
-	FMOVQ 16(R4), F8
-	WORD $0x6ea61dc7 // bit v7.16b, v14.16b, v6.16b
-	WORD $0x6ea31e08 // bit v8.16b, v16.16b, v3.16b
-	FMOVQ 0(R5), F9
-	FMOVQ 16(R5), F10
-	WORD $0x6ea61c89 // bit v9.16b, v4.16b, v6.16b
-	WORD $0x6ea31caa // bit v10.16b, v5.16b, v3.16b
-	FMOVQ F7, 0(R4)
-	FMOVQ F9, 0(R5)
-	FMOVQ F8, 16(R4)
-	FMOVQ F10, 16(R5)
-	ADD $96, R2, R2
-	ADD $352, R3, R3
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	B L5
+L6:
+	VMOV V11.B16, V3.B16
+	VMOV V12.B16, V4.B16
+	VMOV V14.B16, V5.B16
+	VMOV V15.B16, V6.B16
+	VMOV V0.B16, V11.B16
+	MOVD $0, R6
+	FMOVQ 144(RSP), F12
+	VUZP1 V12.H8, V12.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L8
+	FMOVQ 208(RSP), F12
+	WORD $0x6f3c058c // ushr v12.4s, v12.4s, #4
+	FMOVQ 224(RSP), F14
+	WORD $0x6f3c05ce // ushr v14.4s, v14.4s, #4
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
+	FMOVQ 208(RSP), F15
+	WORD $0x6eac85ec // sub v12.4s, v15.4s, v12.4s
+	FMOVQ 224(RSP), F15
+	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
+	VMOVQ $0x1000000010, $0x1000000010, V15
+	WORD $0x6eac35ef // cmhi v15.4s, v15.4s, v12.4s
+	VMOVQ $0x1000000010, $0x1000000010, V17
+	WORD $0x6eae3631 // cmhi v17.4s, v17.4s, v14.4s
+	FMOVQ 160(RSP), F18
+	WORD $0x4e6f1e52 // bic v18.16b, v18.16b, v15.16b
+	FMOVQ 176(RSP), F19
+	WORD $0x4e711e73 // bic v19.16b, v19.16b, v17.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
+	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
+	VMOV V0.B16, V19.B16
+	WORD $0x6eaf1d93 // bit v19.16b, v12.16b, v15.16b
+	VMOV V0.B16, V12.B16
+	WORD $0x6eb11dcc // bit v12.16b, v14.16b, v17.16b
+L7:
+	MOVD len7+88(FP), R19
+	SUB R6, R19, R7
+	CMP $1, R7
 	BLT L8
-	ADD $-214, R1, R1
+	VUZP1 V18.H8, V18.H8, V14.H8
+	FMOVD F14, R19
+	CBNZ R19, L1
+	WORD $0x4e8b196e // uzp1 v14.4s, v11.4s, v11.4s
+	FMOVQ 128(RSP), F15
+	WORD $0x6eeb35ef // cmhi v15.2d, v15.2d, v11.2d
+	WORD $0x4f2655ce // shl v14.4s, v14.4s, #6
+	VMOV V0.B16, V17.B16
+	WORD $0x6eaf1dd1 // bit v17.16b, v14.16b, v15.16b
+	WORD $0x4eb3862e // add v14.4s, v17.4s, v19.4s
+	WORD $0x4eac862f // add v15.4s, v17.4s, v12.4s
+	MOVD p7+80(FP), R20
+	VMOV V14.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F17
+	VMOV V14.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[1]
+	VMOV V14.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[2]
+	VMOV V14.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[3]
+	MOVD p7+80(FP), R20
+	VMOV V15.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F14
+	VMOV V15.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[1]
+	VMOV V15.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[2]
+	VMOV V15.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[3]
+	FMOVQ 192(RSP), F15
+	WORD $0x6eb135ef // cmhi v15.4s, v15.4s, v17.4s
+	FMOVQ 192(RSP), F20
+	WORD $0x6eae3694 // cmhi v20.4s, v20.4s, v14.4s
+	FMOVQ 160(RSP), F21
+	WORD $0x4e6f1eb5 // bic v21.16b, v21.16b, v15.16b
+	FMOVQ 176(RSP), F22
+	WORD $0x4e741ed6 // bic v22.16b, v22.16b, v20.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x4f255631 // shl v17.4s, v17.4s, #5
+	WORD $0x4f2555ce // shl v14.4s, v14.4s, #5
+	VMOV V0.B16, V21.B16
+	WORD $0x6eaf1e35 // bit v21.16b, v17.16b, v15.16b
+	VMOV V0.B16, V15.B16
+	WORD $0x6eb41dcf // bit v15.16b, v14.16b, v20.16b
+	MOVD p6+64(FP), R20
+	VMOV V21.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F14
+	MOVD p6+64(FP), R20
+	VMOV V21.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	WORD $0x4ed119d4 // uzp1 v20.2d, v14.2d, v17.2d
+	MOVD p6+64(FP), R20
+	VMOV V21.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F22
+	MOVD p6+64(FP), R20
+	VMOV V21.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
+	MOVD p6+64(FP), R20
+	VMOV V15.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F25
+	MOVD p6+64(FP), R20
+	VMOV V15.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F26
+	WORD $0x4eda1b3b // uzp1 v27.2d, v25.2d, v26.2d
+	MOVD p6+64(FP), R20
+	VMOV V15.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F28
+	MOVD p6+64(FP), R20
+	VMOV V15.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F29
+	WORD $0x4edd1b9e // uzp1 v30.2d, v28.2d, v29.2d
+	FMOVQ 240(RSP), F31
+	WORD $0x4effd694 // fsub v20.2d, v20.2d, v31.2d
+	FMOVQ 256(RSP), F31
+	WORD $0x4effd718 // fsub v24.2d, v24.2d, v31.2d
+	FMOVQ 272(RSP), F31
+	WORD $0x4effd77b // fsub v27.2d, v27.2d, v31.2d
+	FMOVQ 288(RSP), F31
+	WORD $0x4effd7de // fsub v30.2d, v30.2d, v31.2d
+	WORD $0x4ed159ce // uzp2 v14.2d, v14.2d, v17.2d
+	WORD $0x4ed75ad1 // uzp2 v17.2d, v22.2d, v23.2d
+	WORD $0x4eda5b36 // uzp2 v22.2d, v25.2d, v26.2d
+	WORD $0x4edd5b97 // uzp2 v23.2d, v28.2d, v29.2d
+	FMOVQ 304(RSP), F25
+	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
+	FMOVQ 320(RSP), F25
+	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
+	FMOVQ 336(RSP), F25
+	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
+	FMOVQ 352(RSP), F25
+	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
+	MOVD p6+64(FP), R20
+	VMOV V21.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F25
+	MOVD p6+64(FP), R20
+	VMOV V21.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F26
+	WORD $0x4eda1b39 // uzp1 v25.2d, v25.2d, v26.2d
+	MOVD p6+64(FP), R20
+	VMOV V21.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F26
+	MOVD p6+64(FP), R20
+	VMOV V21.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F21
+	WORD $0x4ed51b55 // uzp1 v21.2d, v26.2d, v21.2d
+	MOVD p6+64(FP), R20
+	VMOV V15.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F26
+	MOVD p6+64(FP), R20
+	VMOV V15.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F28
+	WORD $0x4edc1b5a // uzp1 v26.2d, v26.2d, v28.2d
+	MOVD p6+64(FP), R20
+	VMOV V15.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F28
+	MOVD p6+64(FP), R20
+	VMOV V15.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F15
+	WORD $0x4ecf1b8f // uzp1 v15.2d, v28.2d, v15.2d
+	FMOVQ 368(RSP), F28
+	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
+	FMOVQ 384(RSP), F28
+	WORD $0x4efcd6b5 // fsub v21.2d, v21.2d, v28.2d
+	WORD $0x4eedd75a // fsub v26.2d, v26.2d, v13.2d
+	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
+	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
+	WORD $0x6e7edfdc // fmul v28.2d, v30.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x4e6ed68e // fadd v14.2d, v20.2d, v14.2d
+	WORD $0x4e71d711 // fadd v17.2d, v24.2d, v17.2d
+	WORD $0x4e76d774 // fadd v20.2d, v27.2d, v22.2d
+	WORD $0x4e77d796 // fadd v22.2d, v28.2d, v23.2d
+	WORD $0x6e79df37 // fmul v23.2d, v25.2d, v25.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
+	WORD $0x6e6ee4f5 // fcmge v21.2d, v7.2d, v14.2d
+	WORD $0x6e71e516 // fcmge v22.2d, v8.2d, v17.2d
+	WORD $0x6e74e537 // fcmge v23.2d, v9.2d, v20.2d
+	WORD $0x6e6fe558 // fcmge v24.2d, v10.2d, v15.2d
+	WORD $0x6e6eddd9 // fmul v25.2d, v14.2d, v14.2d
+	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
+	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
+	WORD $0x6e6fddfc // fmul v28.2d, v15.2d, v15.2d
+	WORD $0x6e6edf2e // fmul v14.2d, v25.2d, v14.2d
+	WORD $0x6e71df51 // fmul v17.2d, v26.2d, v17.2d
+	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
+	WORD $0x6e6fdf8f // fmul v15.2d, v28.2d, v15.2d
+	WORD $0x6e6efc2e // fdiv v14.2d, v1.2d, v14.2d
+	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
+	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD $0x6e62ddd9 // fmul v25.2d, v14.2d, v2.2d
+	WORD $0x6e62de3a // fmul v26.2d, v17.2d, v2.2d
+	WORD $0x6e62de9b // fmul v27.2d, v20.2d, v2.2d
+	WORD $0x6e62ddfc // fmul v28.2d, v15.2d, v2.2d
+	WORD $0x4ee1d5ce // fsub v14.2d, v14.2d, v1.2d
+	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
+	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	WORD $0x4ee1d5ef // fsub v15.2d, v15.2d, v1.2d
+	WORD $0x6e6edf2e // fmul v14.2d, v25.2d, v14.2d
+	WORD $0x6e71df51 // fmul v17.2d, v26.2d, v17.2d
+	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
+	WORD $0x6e6fdf8f // fmul v15.2d, v28.2d, v15.2d
+	WORD $0x4e6ed46e // fadd v14.2d, v3.2d, v14.2d
+	WORD $0x4e71d491 // fadd v17.2d, v4.2d, v17.2d
+	WORD $0x4e74d4b4 // fadd v20.2d, v5.2d, v20.2d
+	WORD $0x4e6fd4cf // fadd v15.2d, v6.2d, v15.2d
+	WORD $0x6eb51dc3 // bit v3.16b, v14.16b, v21.16b
+	WORD $0x6eb61e24 // bit v4.16b, v17.16b, v22.16b
+	WORD $0x6eb71e85 // bit v5.16b, v20.16b, v23.16b
+	WORD $0x6eb81de6 // bit v6.16b, v15.16b, v24.16b
+	VMOVQ $0x1, $0x1, V14
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	ADD $1, R6, R6
+	ADD $-161, R1, R1
 	CMP $0, R1
 	BGE L7
-	MOVD R0, 256(RSP)
-	MOVD R1, 264(RSP)
-	MOVD R2, 272(RSP)
-	MOVD R3, 280(RSP)
-	MOVD R4, 288(RSP)
-	MOVD R5, 296(RSP)
+	MOVD R0, 400(RSP)
+	MOVD R1, 408(RSP)
+	MOVD R2, 416(RSP)
+	MOVD R3, 424(RSP)
+	MOVD R4, 432(RSP)
+	MOVD R5, 440(RSP)
+	FMOVQ F13, 448(RSP)
+	FMOVQ F16, 464(RSP)
+	FMOVQ F7, 480(RSP)
+	FMOVQ F8, 496(RSP)
+	FMOVQ F9, 512(RSP)
+	FMOVQ F10, 528(RSP)
+	FMOVQ F3, 656(RSP)
+	FMOVQ F4, 672(RSP)
+	FMOVQ F5, 688(RSP)
+	FMOVQ F6, 704(RSP)
+	FMOVQ F11, 720(RSP)
+	MOVD R6, 736(RSP)
+	FMOVQ F18, 752(RSP)
+	FMOVQ F19, 768(RSP)
+	FMOVQ F12, 784(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 256(RSP), R0
-	MOVD 264(RSP), R1
-	MOVD 272(RSP), R2
-	MOVD 280(RSP), R3
-	MOVD 288(RSP), R4
-	MOVD 296(RSP), R5
+	MOVD 400(RSP), R0
+	MOVD 408(RSP), R1
+	MOVD 416(RSP), R2
+	MOVD 424(RSP), R3
+	MOVD 432(RSP), R4
+	MOVD 440(RSP), R5
+	FMOVQ 448(RSP), F13
+	FMOVQ 464(RSP), F16
+	FMOVQ 480(RSP), F7
+	FMOVQ 496(RSP), F8
+	FMOVQ 512(RSP), F9
+	FMOVQ 528(RSP), F10
+	FMOVQ 656(RSP), F3
+	FMOVQ 672(RSP), F4
+	FMOVQ 688(RSP), F5
+	FMOVQ 704(RSP), F6
+	FMOVQ 720(RSP), F11
+	MOVD 736(RSP), R6
+	FMOVQ 752(RSP), F18
+	FMOVQ 768(RSP), F19
+	FMOVQ 784(RSP), F12
 	MOVD $131072, R1
-	MOVD n+80(FP), R19
+	MOVD n+96(FP), R19
+	SUB R0, R19, R7
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R7, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R7, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R5
+	B L7
+L8:
+	FMOVQ 0(R2), F7
+	FMOVQ 16(R2), F8
+	FMOVQ 32(R2), F9
+	VMOV V7.B16, V10.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
+	FMOVQ 48(R2), F11
+	FMOVQ 64(R2), F12
+	FMOVQ 80(R2), F13
+	VMOV V11.B16, V14.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1d8e // bit v14.16b, v12.16b, v15.16b
+	FMOVQ 96(R2), F15
+	FMOVQ 112(R2), F16
+	FMOVQ 128(R2), F17
+	VMOV V15.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31e12 // bit v18.16b, v16.16b, v19.16b
+	FMOVQ 144(R2), F19
+	FMOVQ 160(R2), F20
+	FMOVQ 176(R2), F21
+	VMOV V19.B16, V22.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V23
+	WORD $0x6eb71e96 // bit v22.16b, v20.16b, v23.16b
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	VMOV V9.B16, V23.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V24
+	WORD $0x6eb81cf7 // bit v23.16b, v7.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	VTBL V7.B16, [V23.B16], V7.B16
+	VMOV V13.B16, V23.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V24
+	WORD $0x6eb81d77 // bit v23.16b, v11.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V11
+	VTBL V11.B16, [V23.B16], V11.B16
+	VMOV V17.B16, V23.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V24
+	WORD $0x6eb81df7 // bit v23.16b, v15.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V15
+	VTBL V15.B16, [V23.B16], V15.B16
+	VMOV V21.B16, V23.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V24
+	WORD $0x6eb81e77 // bit v23.16b, v19.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V19
+	VTBL V19.B16, [V23.B16], V19.B16
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	WORD $0x4e6bd5ca // fadd v10.2d, v14.2d, v11.2d
+	WORD $0x4e6fd64b // fadd v11.2d, v18.2d, v15.2d
+	WORD $0x4e73d6ce // fadd v14.2d, v22.2d, v19.2d
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1d28 // bit v8.16b, v9.16b, v15.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91dac // bit v12.16b, v13.16b, v9.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91e30 // bit v16.16b, v17.16b, v9.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91eb4 // bit v20.16b, v21.16b, v9.16b
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd89 // fmul v9.2d, v12.2d, v12.2d
+	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
+	WORD $0x6e74de8d // fmul v13.2d, v20.2d, v20.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d548 // fadd v8.2d, v10.2d, v9.2d
+	WORD $0x4e6cd569 // fadd v9.2d, v11.2d, v12.2d
+	WORD $0x4e6dd5ca // fadd v10.2d, v14.2d, v13.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	FMOVQ 0(R5), F11
+	FMOVQ 16(R5), F12
+	FMOVQ 32(R5), F13
+	FMOVQ 48(R5), F14
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
+	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
+	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	B L4
+L16:
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+L4:
+	FMOVQ 160(RSP), F11
+	WORD $0x0f20a56b // sxtl v11.2d, v11.2s
+	FMOVQ 160(RSP), F12
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	FMOVQ 176(RSP), F13
+	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
+	FMOVQ 176(RSP), F14
+	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
+	FMOVQ 0(R4), F15
+	FMOVQ 16(R4), F16
+	FMOVQ 32(R4), F17
+	FMOVQ 48(R4), F18
+	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
+	WORD $0x6eac1c90 // bit v16.16b, v4.16b, v12.16b
+	WORD $0x6ead1cb1 // bit v17.16b, v5.16b, v13.16b
+	WORD $0x6eae1cd2 // bit v18.16b, v6.16b, v14.16b
+	FMOVQ 0(R5), F3
+	FMOVQ 16(R5), F4
+	FMOVQ 32(R5), F5
+	FMOVQ 48(R5), F6
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
+	WORD $0x6eac1d04 // bit v4.16b, v8.16b, v12.16b
+	WORD $0x6ead1d25 // bit v5.16b, v9.16b, v13.16b
+	WORD $0x6eae1d46 // bit v6.16b, v10.16b, v14.16b
+	FMOVQ F15, 0(R4)
+	FMOVQ F3, 0(R5)
+	FMOVQ F16, 16(R4)
+	FMOVQ F4, 16(R5)
+	FMOVQ F17, 32(R4)
+	FMOVQ F5, 32(R5)
+	FMOVQ F18, 48(R4)
+	FMOVQ F6, 48(R5)
+	ADD $192, R2, R2
+	ADD $896, R3, R3
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-575, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 400(RSP)
+	MOVD R1, 408(RSP)
+	MOVD R2, 416(RSP)
+	MOVD R3, 424(RSP)
+	MOVD R4, 432(RSP)
+	MOVD R5, 440(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	MOVD 400(RSP), R0
+	MOVD 408(RSP), R1
+	MOVD 416(RSP), R2
+	MOVD 424(RSP), R3
+	MOVD 432(RSP), R4
+	MOVD 440(RSP), R5
+	MOVD $131072, R1
+	MOVD n+96(FP), R19
 	SUB R0, R19, R6
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R6, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R6, R3
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
@@ -2391,12 +3444,519 @@ L9:
 	MOVD p3+24(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R6, R5
-	B L7
-L8:
+	B L2
+L3:
+	CMP $4, R0
+	BLT L10
+	MOVD len7+88(FP), R19
+	VDUP R19, V3.D2
+	MOVD len6+72(FP), R19
+	VDUP R19, V4.D2
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+L9:
+	MOVD n+96(FP), R19
+	SUB R0, R19, R6
+	MOVD p4+32(FP), R7
+	ADD $0, R6, R20
+	ADD R20>>3, R7, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VMOVQ $0x200000001, $0x800000004, V6
+	VCMTST V6.S4, V5.S4, V5.S4
+	FMOVQ 0(R4), F6
+	FMOVQ 16(R4), F7
+	VUZP1 V5.H8, V5.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L17
+	FMOVQ 0(R3), F8
+	FMOVQ 112(R3), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ 224(R3), F11
+	FMOVQ 336(R3), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	WORD $0x4ecc5969 // uzp2 v9.2d, v11.2d, v12.2d
+	FMOVQ 16(R3), F11
+	FMOVQ 128(R3), F12
+	WORD $0x4ecc196e // uzp1 v14.2d, v11.2d, v12.2d
+	FMOVQ 240(R3), F15
+	FMOVQ 352(R3), F16
+	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ecc596b // uzp2 v11.2d, v11.2d, v12.2d
+	WORD $0x4ed059ec // uzp2 v12.2d, v15.2d, v16.2d
+	MOVD 32(R3), R19
+	FMOVD R19, F15
+	MOVD 144(R3), R19
+	VMOV R19, V15.D[1]
+	MOVD 256(R3), R19
+	FMOVD R19, F16
+	MOVD 368(R3), R19
+	VMOV R19, V16.D[1]
+	WORD $0x4e9019ef // uzp1 v15.4s, v15.4s, v16.4s
+	VMOV V6.B16, V16.B16
+	VMOV V7.B16, V18.B16
+	MOVD $0, R6
+	VUZP1 V5.H8, V5.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L13
+	WORD $0x6f3c05e6 // ushr v6.4s, v15.4s, #4
+	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
+	WORD $0x6ea685e6 // sub v6.4s, v15.4s, v6.4s
+	VMOVQ $0x2000000020, $0x2000000020, V7
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	VMOVQ $0x100000001, $0x100000001, V7
+	WORD $0x6ea644e6 // ushl v6.4s, v7.4s, v6.4s
+L12:
+	MOVD len5+56(FP), R19
+	SUB R6, R19, R7
+	CMP $1, R7
+	BLT L13
+	MOVD p5+48(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R7
+	MOVWU 0(R7), R8
+	MOVWU 4(R7), R19
+	VDUP R19, V7.S4
+	MOVD len6+72(FP), R19
+	SUB R8, R19, R7
+	CMP $1, R7
+	BLT L1
+	MOVD p6+64(FP), R19
+	MOVD $32, R20
+	MADD R20, R19, R8, R7
+	MOVD 0(R7), R19
+	VDUP R19, V19.D2
+	WORD $0x4eead674 // fsub v20.2d, v19.2d, v10.2d
+	WORD $0x4eedd673 // fsub v19.2d, v19.2d, v13.2d
+	MOVD 8(R7), R19
+	VDUP R19, V21.D2
+	WORD $0x4ee8d6b6 // fsub v22.2d, v21.2d, v8.2d
+	WORD $0x4ee9d6b5 // fsub v21.2d, v21.2d, v9.2d
+	MOVD 16(R7), R19
+	VDUP R19, V23.D2
+	WORD $0x4eeed6f8 // fsub v24.2d, v23.2d, v14.2d
+	WORD $0x4ef1d6f7 // fsub v23.2d, v23.2d, v17.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x6e78df15 // fmul v21.2d, v24.2d, v24.2d
+	WORD $0x6e77def6 // fmul v22.2d, v23.2d, v23.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	WORD $0x6e74e575 // fcmge v21.2d, v11.2d, v20.2d
+	WORD $0x6e73e596 // fcmge v22.2d, v12.2d, v19.2d
+	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
+	WORD $0x4e671ea7 // bic v7.16b, v21.16b, v7.16b
+	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
+	WORD $0x6e74deb4 // fmul v20.2d, v21.2d, v20.2d
+	WORD $0x6e73ded3 // fmul v19.2d, v22.2d, v19.2d
+	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
+	WORD $0x6e62de95 // fmul v21.2d, v20.2d, v2.2d
+	WORD $0x6e62de76 // fmul v22.2d, v19.2d, v2.2d
+	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	WORD $0x4ee1d673 // fsub v19.2d, v19.2d, v1.2d
+	WORD $0x6e74deb4 // fmul v20.2d, v21.2d, v20.2d
+	WORD $0x6e73ded3 // fmul v19.2d, v22.2d, v19.2d
+	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
+	WORD $0x4e73d653 // fadd v19.2d, v18.2d, v19.2d
+	WORD $0x0f20a4f5 // sxtl v21.2d, v7.2s
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	WORD $0x6eb51e90 // bit v16.16b, v20.16b, v21.16b
+	WORD $0x6ea71e72 // bit v18.16b, v19.16b, v7.16b
+	ADD $1, R6, R6
+	ADD $-74, R1, R1
+	CMP $0, R1
+	BGE L12
+	MOVD R0, 400(RSP)
+	MOVD R1, 408(RSP)
+	MOVD R2, 416(RSP)
+	MOVD R3, 424(RSP)
+	MOVD R4, 432(RSP)
+	MOVD R5, 440(RSP)
+	FMOVQ F3, 800(RSP)
+	FMOVQ F4, 816(RSP)
+	FMOVQ F5, 832(RSP)
+	FMOVQ F10, 848(RSP)
+	FMOVQ F13, 864(RSP)
+	FMOVQ F8, 880(RSP)
+	FMOVQ F9, 896(RSP)
+	FMOVQ F14, 912(RSP)
+	FMOVQ F17, 928(RSP)
+	FMOVQ F11, 944(RSP)
+	FMOVQ F12, 960(RSP)
+	FMOVQ F15, 976(RSP)
+	FMOVQ F16, 992(RSP)
+	FMOVQ F18, 1008(RSP)
+	MOVD R6, 1024(RSP)
+	FMOVQ F6, 1040(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	MOVD 400(RSP), R0
+	MOVD 408(RSP), R1
+	MOVD 416(RSP), R2
+	MOVD 424(RSP), R3
+	MOVD 432(RSP), R4
+	MOVD 440(RSP), R5
+	FMOVQ 800(RSP), F3
+	FMOVQ 816(RSP), F4
+	FMOVQ 832(RSP), F5
+	FMOVQ 848(RSP), F10
+	FMOVQ 864(RSP), F13
+	FMOVQ 880(RSP), F8
+	FMOVQ 896(RSP), F9
+	FMOVQ 912(RSP), F14
+	FMOVQ 928(RSP), F17
+	FMOVQ 944(RSP), F11
+	FMOVQ 960(RSP), F12
+	FMOVQ 976(RSP), F15
+	FMOVQ 992(RSP), F16
+	FMOVQ 1008(RSP), F18
+	MOVD 1024(RSP), R6
+	FMOVQ 1040(RSP), F6
+	MOVD $131072, R1
+	MOVD n+96(FP), R19
+	SUB R0, R19, R7
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R7, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R7, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R5
+	B L12
+L13:
+	VMOV V16.B16, V6.B16
+	VMOV V18.B16, V7.B16
+	VMOV V0.B16, V16.B16
+	MOVD $0, R6
+	VUZP1 V5.H8, V5.H8, V18.H8
+	FMOVD F18, R19
+	CBZ R19, L15
+	WORD $0x6f3c05f2 // ushr v18.4s, v15.4s, #4
+	WORD $0x4f245652 // shl v18.4s, v18.4s, #4
+	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
+	VMOVQ $0x1000000010, $0x1000000010, V18
+	WORD $0x6eaf3652 // cmhi v18.4s, v18.4s, v15.4s
+	WORD $0x4e721cb3 // bic v19.16b, v5.16b, v18.16b
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	VMOV V0.B16, V20.B16
+	WORD $0x6eb21df4 // bit v20.16b, v15.16b, v18.16b
+L14:
+	MOVD len7+88(FP), R19
+	SUB R6, R19, R7
+	CMP $1, R7
+	BLT L15
+	VUZP1 V19.H8, V19.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	WORD $0x4e901a0f // uzp1 v15.4s, v16.4s, v16.4s
+	WORD $0x6ef03472 // cmhi v18.2d, v3.2d, v16.2d
+	WORD $0x4f2655ef // shl v15.4s, v15.4s, #6
+	VMOV V0.B16, V21.B16
+	WORD $0x6eb21df5 // bit v21.16b, v15.16b, v18.16b
+	WORD $0x4eb486af // add v15.4s, v21.4s, v20.4s
+	MOVD p7+80(FP), R20
+	VMOV V15.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F18
+	VMOV V15.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V18.S[1]
+	VMOV V15.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V18.S[2]
+	VMOV V15.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V18.S[3]
+	WORD $0x6eb2348f // cmhi v15.4s, v4.4s, v18.4s
+	WORD $0x4e6f1cb5 // bic v21.16b, v5.16b, v15.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x4f255652 // shl v18.4s, v18.4s, #5
+	VMOV V0.B16, V21.B16
+	WORD $0x6eaf1e55 // bit v21.16b, v18.16b, v15.16b
+	MOVD p6+64(FP), R20
+	VMOV V21.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F15
+	MOVD p6+64(FP), R20
+	VMOV V21.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F18
+	WORD $0x4ed219f6 // uzp1 v22.2d, v15.2d, v18.2d
+	MOVD p6+64(FP), R20
+	VMOV V21.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	MOVD p6+64(FP), R20
+	VMOV V21.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F24
+	WORD $0x4ed81af9 // uzp1 v25.2d, v23.2d, v24.2d
+	WORD $0x4eead6d6 // fsub v22.2d, v22.2d, v10.2d
+	WORD $0x4eedd739 // fsub v25.2d, v25.2d, v13.2d
+	WORD $0x4ed259ef // uzp2 v15.2d, v15.2d, v18.2d
+	WORD $0x4ed85af2 // uzp2 v18.2d, v23.2d, v24.2d
+	WORD $0x4ee8d5ef // fsub v15.2d, v15.2d, v8.2d
+	WORD $0x4ee9d652 // fsub v18.2d, v18.2d, v9.2d
+	MOVD p6+64(FP), R20
+	VMOV V21.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F23
+	MOVD p6+64(FP), R20
+	VMOV V21.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F24
+	WORD $0x4ed81af7 // uzp1 v23.2d, v23.2d, v24.2d
+	MOVD p6+64(FP), R20
+	VMOV V21.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F24
+	MOVD p6+64(FP), R20
+	VMOV V21.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F21
+	WORD $0x4ed51b15 // uzp1 v21.2d, v24.2d, v21.2d
+	WORD $0x4eeed6f7 // fsub v23.2d, v23.2d, v14.2d
+	WORD $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e79df38 // fmul v24.2d, v25.2d, v25.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
+	WORD $0x4e72d712 // fadd v18.2d, v24.2d, v18.2d
+	WORD $0x6e77def6 // fmul v22.2d, v23.2d, v23.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x6e6fe575 // fcmge v21.2d, v11.2d, v15.2d
+	WORD $0x6e72e596 // fcmge v22.2d, v12.2d, v18.2d
+	WORD $0x6e6fddf7 // fmul v23.2d, v15.2d, v15.2d
+	WORD $0x6e72de58 // fmul v24.2d, v18.2d, v18.2d
+	WORD $0x6e6fdeef // fmul v15.2d, v23.2d, v15.2d
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
+	WORD $0x6e72fc32 // fdiv v18.2d, v1.2d, v18.2d
+	WORD $0x6e62ddf7 // fmul v23.2d, v15.2d, v2.2d
+	WORD $0x6e62de58 // fmul v24.2d, v18.2d, v2.2d
+	WORD $0x4ee1d5ef // fsub v15.2d, v15.2d, v1.2d
+	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
+	WORD $0x6e6fdeef // fmul v15.2d, v23.2d, v15.2d
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x4e6fd4cf // fadd v15.2d, v6.2d, v15.2d
+	WORD $0x4e72d4f2 // fadd v18.2d, v7.2d, v18.2d
+	WORD $0x6eb51de6 // bit v6.16b, v15.16b, v21.16b
+	WORD $0x6eb61e47 // bit v7.16b, v18.16b, v22.16b
+	VMOVQ $0x1, $0x1, V15
+	WORD $0x4eef8610 // add v16.2d, v16.2d, v15.2d
+	ADD $1, R6, R6
+	ADD $-87, R1, R1
+	CMP $0, R1
+	BGE L14
+	MOVD R0, 400(RSP)
+	MOVD R1, 408(RSP)
+	MOVD R2, 416(RSP)
+	MOVD R3, 424(RSP)
+	MOVD R4, 432(RSP)
+	MOVD R5, 440(RSP)
+	FMOVQ F3, 800(RSP)
+	FMOVQ F4, 816(RSP)
+	FMOVQ F5, 832(RSP)
+	FMOVQ F10, 848(RSP)
+	FMOVQ F13, 864(RSP)
+	FMOVQ F8, 880(RSP)
+	FMOVQ F9, 896(RSP)
+	FMOVQ F14, 912(RSP)
+	FMOVQ F17, 928(RSP)
+	FMOVQ F11, 944(RSP)
+	FMOVQ F12, 960(RSP)
+	FMOVQ F6, 1056(RSP)
+	FMOVQ F7, 1072(RSP)
+	FMOVQ F16, 1088(RSP)
+	MOVD R6, 1104(RSP)
+	FMOVQ F19, 1120(RSP)
+	FMOVQ F20, 1136(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	MOVD 400(RSP), R0
+	MOVD 408(RSP), R1
+	MOVD 416(RSP), R2
+	MOVD 424(RSP), R3
+	MOVD 432(RSP), R4
+	MOVD 440(RSP), R5
+	FMOVQ 800(RSP), F3
+	FMOVQ 816(RSP), F4
+	FMOVQ 832(RSP), F5
+	FMOVQ 848(RSP), F10
+	FMOVQ 864(RSP), F13
+	FMOVQ 880(RSP), F8
+	FMOVQ 896(RSP), F9
+	FMOVQ 912(RSP), F14
+	FMOVQ 928(RSP), F17
+	FMOVQ 944(RSP), F11
+	FMOVQ 960(RSP), F12
+	FMOVQ 1056(RSP), F6
+	FMOVQ 1072(RSP), F7
+	FMOVQ 1088(RSP), F16
+	MOVD 1104(RSP), R6
+	FMOVQ 1120(RSP), F19
+	FMOVQ 1136(RSP), F20
+	MOVD $131072, R1
+	MOVD n+96(FP), R19
+	SUB R0, R19, R7
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R7, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R7, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R7, R5
+	B L14
+L15:
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	VMOV V8.B16, V11.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V12
+	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	VMOV V12.B16, V15.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	VMOV V10.B16, V16.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11d10 // bit v16.16b, v8.16b, v17.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
+	VTBL V8.B16, [V16.B16], V8.B16
+	VMOV V14.B16, V16.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11d90 // bit v16.16b, v12.16b, v17.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V12
+	VTBL V12.B16, [V16.B16], V12.B16
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
+	WORD $0x4e6cd5eb // fadd v11.2d, v15.2d, v12.2d
+	VMOVQ $0x0, $0xffffffffffffffff, V12
+	WORD $0x6eac1d49 // bit v9.16b, v10.16b, v12.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V10
+	WORD $0x6eaa1dcd // bit v13.16b, v14.16b, v10.16b
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e6dddaa // fmul v10.2d, v13.2d, v13.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e6ad569 // fadd v9.2d, v11.2d, v10.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	FMOVQ 0(R5), F10
+	FMOVQ 16(R5), F11
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	B L11
+L17:
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+L11:
+	WORD $0x0f20a4aa // sxtl v10.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	FMOVQ 0(R4), F11
+	FMOVQ 16(R4), F12
+	WORD $0x6eaa1ccb // bit v11.16b, v6.16b, v10.16b
+	WORD $0x6ea51cec // bit v12.16b, v7.16b, v5.16b
+	FMOVQ 0(R5), F6
+	FMOVQ 16(R5), F7
+	WORD $0x6eaa1d06 // bit v6.16b, v8.16b, v10.16b
+	WORD $0x6ea51d27 // bit v7.16b, v9.16b, v5.16b
+	FMOVQ F11, 0(R4)
+	FMOVQ F6, 0(R5)
+	FMOVQ F12, 16(R4)
+	FMOVQ F7, 16(R5)
+	ADD $96, R2, R2
+	ADD $448, R3, R3
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L10
+	ADD $-334, R1, R1
+	CMP $0, R1
+	BGE L9
+	MOVD R0, 400(RSP)
+	MOVD R1, 408(RSP)
+	MOVD R2, 416(RSP)
+	MOVD R3, 424(RSP)
+	MOVD R4, 432(RSP)
+	MOVD R5, 440(RSP)
+	FMOVQ F3, 800(RSP)
+	FMOVQ F4, 816(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	MOVD 400(RSP), R0
+	MOVD 408(RSP), R1
+	MOVD 416(RSP), R2
+	MOVD 424(RSP), R3
+	MOVD 432(RSP), R4
+	MOVD 440(RSP), R5
+	FMOVQ 800(RSP), F3
+	FMOVQ 816(RSP), F4
+	MOVD $131072, R1
+	MOVD n+96(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R4
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R6, R5
+	B L9
+L10:
 L1:
-	MOVD n+80(FP), R19
+	MOVD n+96(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+88(FP)
+	MOVD R0, ret+104(FP)
 	RET
 
 TEXT pause<>(SB), 0, $256-0

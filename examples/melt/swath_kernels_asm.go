@@ -16,9 +16,9 @@ func swath_attract_vector(p0 []vec, p1 []atoms) int {
 	if len(p1) == 0 {
 		return 0
 	}
-	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p2) || len(own) != len(p2) {
 			return 0
 		}
@@ -33,46 +33,58 @@ func swath_attract_vector(p0 []vec, p1 []atoms) int {
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p4 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p4) || len(own) != len(p4) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		len(p2) > (1<<31-1)/8 ||
 		swath_overlap(p0, p2) ||
 		len(p3) > (1<<31-1)/32 ||
-		swath_overlap(p0, p3) {
+		swath_overlap(p0, p3) ||
+		len(p4) > (1<<31-1)/64 ||
+		swath_overlap(p0, p4) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_attract_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), len(p0))
+			return swath_attract_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_attract_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), len(p0))
+			return swath_attract_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_attract_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), len(p0))
+			return swath_attract_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare5)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_attract_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_attract_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_attract_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_attract_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_attract_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_attract_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 func swath_attract_maskedvector(p0 []vec, p1 []atoms, p2 []uint64) int {
 	if len(p1) == 0 {
 		return 0
 	}
-	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p3) || len(own) != len(p3) {
 			return 0
 		}
@@ -87,38 +99,50 @@ func swath_attract_maskedvector(p0 []vec, p1 []atoms, p2 []uint64) int {
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p5 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p5) || len(own) != len(p5) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		len(p3) > (1<<31-1)/8 ||
 		swath_overlap(p0, p3) ||
 		len(p4) > (1<<31-1)/32 ||
-		swath_overlap(p0, p4) {
+		swath_overlap(p0, p4) ||
+		len(p5) > (1<<31-1)/64 ||
+		swath_overlap(p0, p5) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_attract_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), len(p0))
+			return swath_attract_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_attract_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), len(p0))
+			return swath_attract_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_attract_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), len(p0))
+			return swath_attract_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare5)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_attract_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_attract_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_attract_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_attract_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_attract_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_attract_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 func swath_kick_vector(p0 []vec, p1 []vec) int {
 	if swath_overlap(p0, p1) {
@@ -244,9 +268,9 @@ func swath_weigh_vector(p0 []vec, p1 []atoms, p2 []scheduler.Total[float64], p3 
 	if len(p1) == 0 {
 		return 0
 	}
-	p4 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	p4 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p4) || len(own) != len(p4) {
 			return 0
 		}
@@ -261,6 +285,16 @@ func swath_weigh_vector(p0 []vec, p1 []atoms, p2 []scheduler.Total[float64], p3 
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p6 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p6) || len(own) != len(p6) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p2) ||
 		swath_overlap(p1, p2) ||
 		swath_overlap(p0, p3) ||
@@ -271,42 +305,45 @@ func swath_weigh_vector(p0 []vec, p1 []atoms, p2 []scheduler.Total[float64], p3 
 		swath_overlap(p3, p4) ||
 		len(p5) > (1<<31-1)/32 ||
 		swath_overlap(p2, p5) ||
-		swath_overlap(p3, p5) {
+		swath_overlap(p3, p5) ||
+		len(p6) > (1<<31-1)/64 ||
+		swath_overlap(p2, p6) ||
+		swath_overlap(p3, p6) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_weigh_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare5)), len(p5), len(p0))
+			return swath_weigh_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare5)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare9)), len(p6), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_weigh_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare5)), len(p5), len(p0))
+			return swath_weigh_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare5)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare9)), len(p6), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_weigh_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare5)), len(p5), len(p0))
+			return swath_weigh_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare5)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare9)), len(p6), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_weigh_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
+func swath_weigh_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
 
 //go:noescape
-func swath_weigh_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
+func swath_weigh_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
 
 //go:noescape
-func swath_weigh_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
+func swath_weigh_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
 
 func swath_weigh_maskedvector(p0 []vec, p1 []atoms, p2 []scheduler.Total[float64], p3 []scheduler.Total[float64], p4 []uint64) int {
 	if len(p1) == 0 {
 		return 0
 	}
-	p5 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	p5 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p5) || len(own) != len(p5) {
 			return 0
 		}
@@ -321,6 +358,16 @@ func swath_weigh_maskedvector(p0 []vec, p1 []atoms, p2 []scheduler.Total[float64
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p7 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p7) || len(own) != len(p7) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p2) ||
 		swath_overlap(p1, p2) ||
 		swath_overlap(p0, p3) ||
@@ -331,34 +378,37 @@ func swath_weigh_maskedvector(p0 []vec, p1 []atoms, p2 []scheduler.Total[float64
 		swath_overlap(p3, p5) ||
 		len(p6) > (1<<31-1)/32 ||
 		swath_overlap(p2, p6) ||
-		swath_overlap(p3, p6) {
+		swath_overlap(p3, p6) ||
+		len(p7) > (1<<31-1)/64 ||
+		swath_overlap(p2, p7) ||
+		swath_overlap(p3, p7) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_weigh_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare5)), len(p6), len(p0))
+			return swath_weigh_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare5)), len(p6), swath_table(p7, unsafe.Pointer(&swath_spare9)), len(p7), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_weigh_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare5)), len(p6), len(p0))
+			return swath_weigh_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare5)), len(p6), swath_table(p7, unsafe.Pointer(&swath_spare9)), len(p7), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_weigh_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare5)), len(p6), len(p0))
+			return swath_weigh_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare2)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare5)), len(p6), swath_table(p7, unsafe.Pointer(&swath_spare9)), len(p7), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_weigh_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
+func swath_weigh_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, p7 unsafe.Pointer, len7 int, n int) int
 
 //go:noescape
-func swath_weigh_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
+func swath_weigh_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, p7 unsafe.Pointer, len7 int, n int) int
 
 //go:noescape
-func swath_weigh_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
+func swath_weigh_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, p7 unsafe.Pointer, len7 int, n int) int
 
 type swath_vectorMirror0 struct {
 	point   uint32
@@ -375,7 +425,8 @@ type swath_vectorMirror2 struct {
 	at     swath_vectorMirror1
 	limit  float64
 	member uint32
-	list   []struct{}
+	shared []struct{}
+	own    []struct{}
 	points []struct{}
 }
 
@@ -405,3 +456,5 @@ func swath_table[T interface{}](table []T, spare unsafe.Pointer) unsafe.Pointer 
 var swath_spare2 [2]uint64
 
 var swath_spare5 [5]uint64
+
+var swath_spare9 [9]uint64

@@ -56,6 +56,19 @@ func (t *Type) Spots(spots []Spot, entities []Entity) {
 // Spots sets each spot to the row of its entity, or to none unless the query selects that.
 func (q *Query) Spots(spots []Spot, entities []Entity) {
 	_, shared := q.world.slots.locate(spots, entities)
+	q.keepSelected(spots, shared)
+}
+
+// SpotsIn is Spots for some rows of one table.
+func (q *Query) SpotsIn(spots []Spot, table *Table, rows []int32) {
+	for i, row := range rows {
+		spots[i] = Spot{table.id, uint32(row)}
+	}
+	q.keepSelected(spots, true)
+}
+
+// keepSelected clears the spots that the query does not select. If they are shared, all have one table.
+func (q *Query) keepSelected(spots []Spot, shared bool) {
 	var table *Table
 	id, matches, sifts := uint32(NoTable), false, false
 	for i, spot := range spots {

@@ -283,8 +283,9 @@ func swath_repel32_scalar(p0 []motion.Vec3[float32], p1 []spatial.Neighbors[floa
 	for i := range p0 {
 		r1 := &p0[i]
 		r2 := &p1[i]
-		p2 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).list))
+		p2 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).shared))
 		p3 := *(*[]swath_mirror5)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).points))
+		p4 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).own))
 		v3 := len(p2)
 		var x4 int
 	L5:
@@ -316,35 +317,92 @@ func swath_repel32_scalar(p0 []motion.Vec3[float32], p1 []spatial.Neighbors[floa
 			var x26 bool
 			if v25 {
 				v27 := (*swath_mirror1)(unsafe.Pointer(r2)).member
-				v28 := v9 & v27
-				v29 := v28 == uint32(0)
-				v30 := !v29
-				x26 = v30
+				v28 := v27 % uint32(16)
+				v29 := uint32(1) << v28
+				v30 := v9 & v29
+				v31 := v30 == uint32(0)
+				v32 := !v31
+				x26 = v32
 			}
-			v31 := x26
-			if v31 {
-				v32 := (*swath_mirror5)(unsafe.Pointer(&p3[v8])).value
-				v33 := r1.X
-				v34 := float32(v32 * v12)
-				v35 := float32(1) + v23
-				v36 := float32(v34 / v35)
-				v37 := v33 - v36
-				r1.X = v37
-				v38 := r1.Y
-				v39 := float32(v32 * v15)
-				v40 := float32(1) + v23
-				v41 := float32(v39 / v40)
-				v42 := v38 - v41
-				r1.Y = v42
-				v43 := r1.Z
-				v44 := float32(v32 * v18)
-				v45 := float32(1) + v23
-				v46 := float32(v44 / v45)
-				v47 := v43 - v46
-				r1.Z = v47
+			v33 := x26
+			if v33 {
+				v34 := (*swath_mirror5)(unsafe.Pointer(&p3[v8])).value
+				v35 := r1.X
+				v36 := float32(v34 * v12)
+				v37 := float32(1) + v23
+				v38 := float32(v36 / v37)
+				v39 := v35 - v38
+				r1.X = v39
+				v40 := r1.Y
+				v41 := float32(v34 * v15)
+				v42 := float32(1) + v23
+				v43 := float32(v41 / v42)
+				v44 := v40 - v43
+				r1.Y = v44
+				v45 := r1.Z
+				v46 := float32(v34 * v18)
+				v47 := float32(1) + v23
+				v48 := float32(v46 / v47)
+				v49 := v45 - v48
+				r1.Z = v49
 			}
-			v48 := v6 + int(1)
-			x4 = v48
+			v50 := v6 + int(1)
+			x4 = v50
+		}
+		v51 := len(p4)
+		var x52 int
+	L53:
+		for {
+			v54 := x52
+			v55 := v54 < v51
+			if !v55 {
+				break L53
+			}
+			_ = &p4[v54]
+			v56 := (*swath_mirror1)(unsafe.Pointer(r2)).member
+			v57 := v56 % uint32(16)
+			_ = &p4[v54][v57]
+			v58 := p4[v54][v57]
+			_ = &p3[v58]
+			v59 := (*swath_mirror5)(unsafe.Pointer(&p3[v58])).at.X
+			v60 := (*swath_mirror1)(unsafe.Pointer(r2)).at.X
+			v61 := v59 - v60
+			v62 := (*swath_mirror5)(unsafe.Pointer(&p3[v58])).at.Y
+			v63 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Y
+			v64 := v62 - v63
+			v65 := (*swath_mirror5)(unsafe.Pointer(&p3[v58])).at.Z
+			v66 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Z
+			v67 := v65 - v66
+			v68 := float32(v61 * v61)
+			v69 := float32(v64 * v64)
+			v70 := v68 + v69
+			v71 := float32(v67 * v67)
+			v72 := v70 + v71
+			v73 := (*swath_mirror1)(unsafe.Pointer(r2)).limit
+			v74 := v72 <= v73
+			if v74 {
+				v75 := (*swath_mirror5)(unsafe.Pointer(&p3[v58])).value
+				v76 := r1.X
+				v77 := float32(v75 * v61)
+				v78 := float32(1) + v72
+				v79 := float32(v77 / v78)
+				v80 := v76 - v79
+				r1.X = v80
+				v81 := r1.Y
+				v82 := float32(v75 * v64)
+				v83 := float32(1) + v72
+				v84 := float32(v82 / v83)
+				v85 := v81 - v84
+				r1.Y = v85
+				v86 := r1.Z
+				v87 := float32(v75 * v67)
+				v88 := float32(1) + v72
+				v89 := float32(v87 / v88)
+				v90 := v86 - v89
+				r1.Z = v90
+			}
+			v91 := v54 + int(1)
+			x52 = v91
 		}
 	}
 }
@@ -354,8 +412,9 @@ func swath_repel64_scalar(p0 []motion.Vec3[float64], p1 []spatial.Neighbors[floa
 	for i := range p0 {
 		r1 := &p0[i]
 		r2 := &p1[i]
-		p2 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror3)(unsafe.Pointer(r2)).list))
+		p2 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror3)(unsafe.Pointer(r2)).shared))
 		p3 := *(*[]swath_mirror6)(unsafe.Pointer(&(*swath_mirror3)(unsafe.Pointer(r2)).points))
+		p4 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_mirror3)(unsafe.Pointer(r2)).own))
 		v3 := len(p2)
 		var x4 int
 	L5:
@@ -387,35 +446,92 @@ func swath_repel64_scalar(p0 []motion.Vec3[float64], p1 []spatial.Neighbors[floa
 			var x26 bool
 			if v25 {
 				v27 := (*swath_mirror3)(unsafe.Pointer(r2)).member
-				v28 := v9 & v27
-				v29 := v28 == uint32(0)
-				v30 := !v29
-				x26 = v30
+				v28 := v27 % uint32(16)
+				v29 := uint32(1) << v28
+				v30 := v9 & v29
+				v31 := v30 == uint32(0)
+				v32 := !v31
+				x26 = v32
 			}
-			v31 := x26
-			if v31 {
-				v32 := (*swath_mirror6)(unsafe.Pointer(&p3[v8])).value
-				v33 := r1.X
-				v34 := float64(v32 * v12)
-				v35 := float64(1) + v23
-				v36 := float64(v34 / v35)
-				v37 := v33 - v36
-				r1.X = v37
-				v38 := r1.Y
-				v39 := float64(v32 * v15)
-				v40 := float64(1) + v23
-				v41 := float64(v39 / v40)
-				v42 := v38 - v41
-				r1.Y = v42
-				v43 := r1.Z
-				v44 := float64(v32 * v18)
-				v45 := float64(1) + v23
-				v46 := float64(v44 / v45)
-				v47 := v43 - v46
-				r1.Z = v47
+			v33 := x26
+			if v33 {
+				v34 := (*swath_mirror6)(unsafe.Pointer(&p3[v8])).value
+				v35 := r1.X
+				v36 := float64(v34 * v12)
+				v37 := float64(1) + v23
+				v38 := float64(v36 / v37)
+				v39 := v35 - v38
+				r1.X = v39
+				v40 := r1.Y
+				v41 := float64(v34 * v15)
+				v42 := float64(1) + v23
+				v43 := float64(v41 / v42)
+				v44 := v40 - v43
+				r1.Y = v44
+				v45 := r1.Z
+				v46 := float64(v34 * v18)
+				v47 := float64(1) + v23
+				v48 := float64(v46 / v47)
+				v49 := v45 - v48
+				r1.Z = v49
 			}
-			v48 := v6 + int(1)
-			x4 = v48
+			v50 := v6 + int(1)
+			x4 = v50
+		}
+		v51 := len(p4)
+		var x52 int
+	L53:
+		for {
+			v54 := x52
+			v55 := v54 < v51
+			if !v55 {
+				break L53
+			}
+			_ = &p4[v54]
+			v56 := (*swath_mirror3)(unsafe.Pointer(r2)).member
+			v57 := v56 % uint32(16)
+			_ = &p4[v54][v57]
+			v58 := p4[v54][v57]
+			_ = &p3[v58]
+			v59 := (*swath_mirror6)(unsafe.Pointer(&p3[v58])).at.X
+			v60 := (*swath_mirror3)(unsafe.Pointer(r2)).at.X
+			v61 := v59 - v60
+			v62 := (*swath_mirror6)(unsafe.Pointer(&p3[v58])).at.Y
+			v63 := (*swath_mirror3)(unsafe.Pointer(r2)).at.Y
+			v64 := v62 - v63
+			v65 := (*swath_mirror6)(unsafe.Pointer(&p3[v58])).at.Z
+			v66 := (*swath_mirror3)(unsafe.Pointer(r2)).at.Z
+			v67 := v65 - v66
+			v68 := float64(v61 * v61)
+			v69 := float64(v64 * v64)
+			v70 := v68 + v69
+			v71 := float64(v67 * v67)
+			v72 := v70 + v71
+			v73 := (*swath_mirror3)(unsafe.Pointer(r2)).limit
+			v74 := v72 <= v73
+			if v74 {
+				v75 := (*swath_mirror6)(unsafe.Pointer(&p3[v58])).value
+				v76 := r1.X
+				v77 := float64(v75 * v61)
+				v78 := float64(1) + v72
+				v79 := float64(v77 / v78)
+				v80 := v76 - v79
+				r1.X = v80
+				v81 := r1.Y
+				v82 := float64(v75 * v64)
+				v83 := float64(1) + v72
+				v84 := float64(v82 / v83)
+				v85 := v81 - v84
+				r1.Y = v85
+				v86 := r1.Z
+				v87 := float64(v75 * v67)
+				v88 := float64(1) + v72
+				v89 := float64(v87 / v88)
+				v90 := v86 - v89
+				r1.Z = v90
+			}
+			v91 := v54 + int(1)
+			x52 = v91
 		}
 	}
 }
@@ -427,8 +543,9 @@ func swath_aim_scalar(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[float32, u
 		r1 := &p0[i]
 		r2 := &p1[i]
 		r3 := &p2[i]
-		p3 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r3)).list))
+		p3 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r3)).shared))
 		p4 := *(*[]swath_mirror7)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r3)).points))
+		p5 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r3)).own))
 		*(*uint64)(&r1.Entity) = uint64(0)
 		r1.Dist2 = float32(1e+30)
 		r1.Team = uint8(0)
@@ -463,33 +580,88 @@ func swath_aim_scalar(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[float32, u
 			var x27 bool
 			if v26 {
 				v28 := (*swath_mirror1)(unsafe.Pointer(r3)).member
-				v29 := v10 & v28
-				v30 := v29 == uint32(0)
-				v31 := !v30
-				x27 = v31
+				v29 := v28 % uint32(16)
+				v30 := uint32(1) << v29
+				v31 := v10 & v30
+				v32 := v31 == uint32(0)
+				v33 := !v32
+				x27 = v33
 			}
-			v32 := x27
-			if v32 {
-				v33 := uint64((*swath_mirror7)(unsafe.Pointer(&p4[v9])).entity)
-				v34 := (*swath_mirror7)(unsafe.Pointer(&p4[v9])).value
-				v35 := (*r2)
-				v36 := v34 == v35
-				v37 := !v36
-				var x38 bool
-				if v37 {
-					v39 := r1.Dist2
-					v40 := v24 < v39
-					x38 = v40
+			v34 := x27
+			if v34 {
+				v35 := uint64((*swath_mirror7)(unsafe.Pointer(&p4[v9])).entity)
+				v36 := (*swath_mirror7)(unsafe.Pointer(&p4[v9])).value
+				v37 := (*r2)
+				v38 := v36 == v37
+				v39 := !v38
+				var x40 bool
+				if v39 {
+					v41 := r1.Dist2
+					v42 := v24 < v41
+					x40 = v42
 				}
-				v41 := x38
-				if v41 {
-					*(*uint64)(&r1.Entity) = v33
+				v43 := x40
+				if v43 {
+					*(*uint64)(&r1.Entity) = v35
 					r1.Dist2 = v24
-					r1.Team = v34
+					r1.Team = v36
 				}
 			}
-			v42 := v7 + int(1)
-			x5 = v42
+			v44 := v7 + int(1)
+			x5 = v44
+		}
+		v45 := len(p5)
+		var x46 int
+	L47:
+		for {
+			v48 := x46
+			v49 := v48 < v45
+			if !v49 {
+				break L47
+			}
+			_ = &p5[v48]
+			v50 := (*swath_mirror1)(unsafe.Pointer(r3)).member
+			v51 := v50 % uint32(16)
+			_ = &p5[v48][v51]
+			v52 := p5[v48][v51]
+			_ = &p4[v52]
+			v53 := (*swath_mirror7)(unsafe.Pointer(&p4[v52])).at.X
+			v54 := (*swath_mirror1)(unsafe.Pointer(r3)).at.X
+			v55 := v53 - v54
+			v56 := (*swath_mirror7)(unsafe.Pointer(&p4[v52])).at.Y
+			v57 := (*swath_mirror1)(unsafe.Pointer(r3)).at.Y
+			v58 := v56 - v57
+			v59 := (*swath_mirror7)(unsafe.Pointer(&p4[v52])).at.Z
+			v60 := (*swath_mirror1)(unsafe.Pointer(r3)).at.Z
+			v61 := v59 - v60
+			v62 := float32(v55 * v55)
+			v63 := float32(v58 * v58)
+			v64 := v62 + v63
+			v65 := float32(v61 * v61)
+			v66 := v64 + v65
+			v67 := (*swath_mirror1)(unsafe.Pointer(r3)).limit
+			v68 := v66 <= v67
+			if v68 {
+				v69 := uint64((*swath_mirror7)(unsafe.Pointer(&p4[v52])).entity)
+				v70 := (*swath_mirror7)(unsafe.Pointer(&p4[v52])).value
+				v71 := (*r2)
+				v72 := v70 == v71
+				v73 := !v72
+				var x74 bool
+				if v73 {
+					v75 := r1.Dist2
+					v76 := v66 < v75
+					x74 = v76
+				}
+				v77 := x74
+				if v77 {
+					*(*uint64)(&r1.Entity) = v69
+					r1.Dist2 = v66
+					r1.Team = v70
+				}
+			}
+			v78 := v48 + int(1)
+			x46 = v78
 		}
 	}
 }
@@ -501,8 +673,9 @@ func swath_glance_scalar(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[float32
 		r1 := &p0[i]
 		r2 := &p1[i]
 		r3 := &p2[i]
-		p3 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r3)).list))
+		p3 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r3)).shared))
 		p4 := *(*[]swath_mirror7)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r3)).points))
+		p5 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r3)).own))
 	L4:
 		switch {
 		default:
@@ -537,26 +710,74 @@ func swath_glance_scalar(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[float32
 				var x28 bool
 				if v27 {
 					v29 := (*swath_mirror1)(unsafe.Pointer(r3)).member
-					v30 := v11 & v29
-					v31 := v30 == uint32(0)
-					v32 := !v31
-					x28 = v32
+					v30 := v29 % uint32(16)
+					v31 := uint32(1) << v30
+					v32 := v11 & v31
+					v33 := v32 == uint32(0)
+					v34 := !v33
+					x28 = v34
 				}
-				v33 := x28
-				if v33 {
-					v34 := uint64((*swath_mirror7)(unsafe.Pointer(&p4[v10])).entity)
-					v35 := (*swath_mirror7)(unsafe.Pointer(&p4[v10])).value
-					v36 := (*r2)
-					v37 := v35 == v36
-					if !v37 {
-						*(*uint64)(&r1.Entity) = v34
+				v35 := x28
+				if v35 {
+					v36 := uint64((*swath_mirror7)(unsafe.Pointer(&p4[v10])).entity)
+					v37 := (*swath_mirror7)(unsafe.Pointer(&p4[v10])).value
+					v38 := (*r2)
+					v39 := v37 == v38
+					if !v39 {
+						*(*uint64)(&r1.Entity) = v36
 						r1.Dist2 = v25
-						r1.Team = v35
+						r1.Team = v37
 						break L4
 					}
 				}
-				v38 := v8 + int(1)
-				x6 = v38
+				v40 := v8 + int(1)
+				x6 = v40
+			}
+			v41 := len(p5)
+			var x42 int
+		L43:
+			for {
+				v44 := x42
+				v45 := v44 < v41
+				if !v45 {
+					break L43
+				}
+				_ = &p5[v44]
+				v46 := (*swath_mirror1)(unsafe.Pointer(r3)).member
+				v47 := v46 % uint32(16)
+				_ = &p5[v44][v47]
+				v48 := p5[v44][v47]
+				_ = &p4[v48]
+				v49 := (*swath_mirror7)(unsafe.Pointer(&p4[v48])).at.X
+				v50 := (*swath_mirror1)(unsafe.Pointer(r3)).at.X
+				v51 := v49 - v50
+				v52 := (*swath_mirror7)(unsafe.Pointer(&p4[v48])).at.Y
+				v53 := (*swath_mirror1)(unsafe.Pointer(r3)).at.Y
+				v54 := v52 - v53
+				v55 := (*swath_mirror7)(unsafe.Pointer(&p4[v48])).at.Z
+				v56 := (*swath_mirror1)(unsafe.Pointer(r3)).at.Z
+				v57 := v55 - v56
+				v58 := float32(v51 * v51)
+				v59 := float32(v54 * v54)
+				v60 := v58 + v59
+				v61 := float32(v57 * v57)
+				v62 := v60 + v61
+				v63 := (*swath_mirror1)(unsafe.Pointer(r3)).limit
+				v64 := v62 <= v63
+				if v64 {
+					v65 := uint64((*swath_mirror7)(unsafe.Pointer(&p4[v48])).entity)
+					v66 := (*swath_mirror7)(unsafe.Pointer(&p4[v48])).value
+					v67 := (*r2)
+					v68 := v66 == v67
+					if !v68 {
+						*(*uint64)(&r1.Entity) = v65
+						r1.Dist2 = v62
+						r1.Team = v66
+						break L4
+					}
+				}
+				v69 := v44 + int(1)
+				x42 = v69
 			}
 		}
 	}
@@ -567,8 +788,9 @@ func swath_count_scalar(p0 []int32, p1 []spatial.Neighbors[float32, struct{}]) {
 	for i := range p0 {
 		r1 := &p0[i]
 		r2 := &p1[i]
-		p2 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).list))
+		p2 := *(*[]swath_mirror4)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).shared))
 		p3 := *(*[]swath_mirror9)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).points))
+		p4 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_mirror1)(unsafe.Pointer(r2)).own))
 		v3 := len(p2)
 		var x4 int
 	L5:
@@ -600,19 +822,60 @@ func swath_count_scalar(p0 []int32, p1 []spatial.Neighbors[float32, struct{}]) {
 			var x26 bool
 			if v25 {
 				v27 := (*swath_mirror1)(unsafe.Pointer(r2)).member
-				v28 := v9 & v27
-				v29 := v28 == uint32(0)
-				v30 := !v29
-				x26 = v30
+				v28 := v27 % uint32(16)
+				v29 := uint32(1) << v28
+				v30 := v9 & v29
+				v31 := v30 == uint32(0)
+				v32 := !v31
+				x26 = v32
 			}
-			v31 := x26
-			if v31 {
-				v32 := (*r1)
-				v33 := v32 + int32(1)
-				(*r1) = v33
+			v33 := x26
+			if v33 {
+				v34 := (*r1)
+				v35 := v34 + int32(1)
+				(*r1) = v35
 			}
-			v34 := v6 + int(1)
-			x4 = v34
+			v36 := v6 + int(1)
+			x4 = v36
+		}
+		v37 := len(p4)
+		var x38 int
+	L39:
+		for {
+			v40 := x38
+			v41 := v40 < v37
+			if !v41 {
+				break L39
+			}
+			_ = &p4[v40]
+			v42 := (*swath_mirror1)(unsafe.Pointer(r2)).member
+			v43 := v42 % uint32(16)
+			_ = &p4[v40][v43]
+			v44 := p4[v40][v43]
+			_ = &p3[v44]
+			v45 := (*swath_mirror9)(unsafe.Pointer(&p3[v44])).at.X
+			v46 := (*swath_mirror1)(unsafe.Pointer(r2)).at.X
+			v47 := v45 - v46
+			v48 := (*swath_mirror9)(unsafe.Pointer(&p3[v44])).at.Y
+			v49 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Y
+			v50 := v48 - v49
+			v51 := (*swath_mirror9)(unsafe.Pointer(&p3[v44])).at.Z
+			v52 := (*swath_mirror1)(unsafe.Pointer(r2)).at.Z
+			v53 := v51 - v52
+			v54 := float32(v47 * v47)
+			v55 := float32(v50 * v50)
+			v56 := v54 + v55
+			v57 := float32(v53 * v53)
+			v58 := v56 + v57
+			v59 := (*swath_mirror1)(unsafe.Pointer(r2)).limit
+			v60 := v58 <= v59
+			if v60 {
+				v61 := (*r1)
+				v62 := v61 + int32(1)
+				(*r1) = v62
+			}
+			v63 := v40 + int(1)
+			x38 = v63
 		}
 	}
 }
@@ -631,7 +894,8 @@ type swath_mirror1 struct {
 	at     swath_mirror0
 	limit  float32
 	member uint32
-	list   []struct{}
+	shared []struct{}
+	own    []struct{}
 	points []struct{}
 }
 
@@ -669,7 +933,8 @@ type swath_mirror3 struct {
 	at     swath_mirror2
 	limit  float64
 	member uint32
-	list   []struct{}
+	shared []struct{}
+	own    []struct{}
 	points []struct{}
 }
 

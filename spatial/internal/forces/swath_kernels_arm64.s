@@ -5,100 +5,139 @@
 #include "textflag.h"
 #include "funcdata.h"
 
-TEXT ·swath_repel32_neon(SB), 0, $640-64
+TEXT ·swath_repel32_neon(SB), 0, $1040-80
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	MOVD n+48(FP), R0
+	MOVD n+64(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
 	CMP $8, R0
 	BLT L3
+	MOVD len4+56(FP), R19
+	VDUP R19, V2.D2
+	FMOVQ F2, 128(RSP)
+	MOVD len3+40(FP), R19
+	VDUP R19, V2.D2
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	FMOVQ F2, 160(RSP)
 L2:
-	FMOVQ 0(R3), F4
-	FMOVQ 72(R3), F5
-	FMOVQ 144(R3), F6
-	FMOVQ 216(R3), F7
+	FMOVQ 0(R3), F2
+	FMOVQ 96(R3), F3
+	FMOVQ 192(R3), F4
+	FMOVQ 288(R3), F5
+	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
+	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 176(RSP)
+	FMOVQ 384(R3), F8
+	FMOVQ 480(R3), F9
+	FMOVQ 576(R3), F10
+	FMOVQ 672(R3), F11
+	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
+	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	FMOVQ F14, 192(RSP)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	FMOVQ F4, 208(RSP)
+	WORD $0x4e895904 // uzp2 v4.4s, v8.4s, v9.4s
+	WORD $0x4e8b5945 // uzp2 v5.4s, v10.4s, v11.4s
 	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
-	FMOVQ 288(R3), F11
-	FMOVQ 360(R3), F12
-	FMOVQ 432(R3), F13
-	FMOVQ 504(R3), F14
-	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
-	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e8c5967 // uzp2 v7.4s, v11.4s, v12.4s
-	WORD $0x4e8e59ab // uzp2 v11.4s, v13.4s, v14.4s
-	WORD $0x4e8b18ec // uzp1 v12.4s, v7.4s, v11.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e9059e9 // uzp2 v9.4s, v15.4s, v16.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8b58e5 // uzp2 v5.4s, v7.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8d5987 // uzp2 v7.4s, v12.4s, v13.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
 	MOVWU 16(R3), R19
-	FMOVD R19, F7
-	MOVWU 88(R3), R19
-	VMOV R19, V7.S[1]
-	MOVWU 160(R3), R19
-	VMOV R19, V7.S[2]
-	MOVWU 232(R3), R19
-	VMOV R19, V7.S[3]
+	FMOVD R19, F4
+	MOVWU 112(R3), R19
+	VMOV R19, V4.S[1]
+	MOVWU 208(R3), R19
+	VMOV R19, V4.S[2]
 	MOVWU 304(R3), R19
-	FMOVD R19, F11
-	MOVWU 376(R3), R19
-	VMOV R19, V11.S[1]
-	MOVWU 448(R3), R19
-	VMOV R19, V11.S[2]
-	MOVWU 520(R3), R19
-	VMOV R19, V11.S[3]
-	FMOVQ 0(R2), F13
-	FMOVQ 16(R2), F14
-	FMOVQ 32(R2), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea21df0 // bit v16.16b, v15.16b, v2.16b
-	WORD $0x6ea31dd0 // bit v16.16b, v14.16b, v3.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V18
-	VTBL V18.B16, [V16.B16], V16.B16
-	FMOVQ 48(R2), F18
-	FMOVQ 64(R2), F19
-	FMOVQ 80(R2), F20
-	VMOV V18.B16, V21.B16
-	WORD $0x6ea21e95 // bit v21.16b, v20.16b, v2.16b
-	WORD $0x6ea31e75 // bit v21.16b, v19.16b, v3.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V22
-	VTBL V22.B16, [V21.B16], V21.B16
-	VMOV V14.B16, V22.B16
-	WORD $0x6ea21db6 // bit v22.16b, v13.16b, v2.16b
-	WORD $0x6ea31df6 // bit v22.16b, v15.16b, v3.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V23
-	VTBL V23.B16, [V22.B16], V22.B16
-	VMOV V19.B16, V23.B16
-	WORD $0x6ea21e57 // bit v23.16b, v18.16b, v2.16b
-	WORD $0x6ea31e97 // bit v23.16b, v20.16b, v3.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V24
-	VTBL V24.B16, [V23.B16], V23.B16
-	WORD $0x6ea21dcf // bit v15.16b, v14.16b, v2.16b
-	WORD $0x6ea31daf // bit v15.16b, v13.16b, v3.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V13
-	VTBL V13.B16, [V15.B16], V13.B16
-	WORD $0x6ea21e74 // bit v20.16b, v19.16b, v2.16b
-	WORD $0x6ea31e54 // bit v20.16b, v18.16b, v3.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V14
-	VTBL V14.B16, [V20.B16], V14.B16
-	VMOV V16.B16, V15.B16
-	VMOV V21.B16, V18.B16
-	VMOV V22.B16, V16.B16
-	VMOV V23.B16, V19.B16
-	VMOV V13.B16, V20.B16
-	VMOV V14.B16, V21.B16
+	FMOVQ F4, 144(RSP)
+	FMOVQ 144(RSP), F4
+	VMOV R19, V4.S[3]
+	FMOVQ F4, 144(RSP)
+	MOVWU 400(R3), R19
+	FMOVD R19, F4
+	MOVWU 496(R3), R19
+	VMOV R19, V4.S[1]
+	MOVWU 592(R3), R19
+	VMOV R19, V4.S[2]
+	MOVWU 688(R3), R19
+	VMOV R19, V4.S[3]
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	VMOV V5.B16, V11.B16
+	VMOVQ $0xffffffff00000000, $0x0, V12
+	WORD $0x6eac1d4b // bit v11.16b, v10.16b, v12.16b
+	VMOVQ $0x0, $0xffffffff, V12
+	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V12
+	VTBL V12.B16, [V11.B16], V11.B16
+	FMOVQ 48(R2), F12
+	FMOVQ 64(R2), F13
+	FMOVQ 80(R2), F14
+	VMOV V12.B16, V15.B16
+	VMOVQ $0xffffffff00000000, $0x0, V16
+	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
+	VMOVQ $0x0, $0xffffffff, V16
+	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V16
+	VTBL V16.B16, [V15.B16], V15.B16
+	VMOV V9.B16, V16.B16
+	VMOVQ $0xffffffff00000000, $0x0, V17
+	WORD $0x6eb11cb0 // bit v16.16b, v5.16b, v17.16b
+	VMOVQ $0x0, $0xffffffff, V17
+	WORD $0x6eb11d50 // bit v16.16b, v10.16b, v17.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V17
+	VTBL V17.B16, [V16.B16], V16.B16
+	VMOV V13.B16, V17.B16
+	VMOVQ $0xffffffff00000000, $0x0, V18
+	WORD $0x6eb21d91 // bit v17.16b, v12.16b, v18.16b
+	VMOVQ $0x0, $0xffffffff, V18
+	WORD $0x6eb21dd1 // bit v17.16b, v14.16b, v18.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V18
+	VTBL V18.B16, [V17.B16], V17.B16
+	VMOVQ $0xffffffff00000000, $0x0, V18
+	WORD $0x6eb21d2a // bit v10.16b, v9.16b, v18.16b
+	VMOVQ $0x0, $0xffffffff, V9
+	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
+	VTBL V5.B16, [V10.B16], V5.B16
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91dae // bit v14.16b, v13.16b, v9.16b
+	VMOVQ $0x0, $0xffffffff, V9
+	WORD $0x6ea91d8e // bit v14.16b, v12.16b, v9.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V9
+	VTBL V9.B16, [V14.B16], V9.B16
+	VMOV V11.B16, V10.B16
+	VMOV V15.B16, V12.B16
+	VMOV V16.B16, V11.B16
+	VMOV V17.B16, V13.B16
+	VMOV V5.B16, V14.B16
+	VMOV V9.B16, V15.B16
 	MOVD $0, R4
+	FMOVQ 144(RSP), F5
+	WORD $0x6f3c04a5 // ushr v5.4s, v5.4s, #4
+	WORD $0x6f3c0489 // ushr v9.4s, v4.4s, #4
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
+	FMOVQ 144(RSP), F16
+	WORD $0x6ea58605 // sub v5.4s, v16.4s, v5.4s
+	WORD $0x6ea98489 // sub v9.4s, v4.4s, v9.4s
+	VMOVQ $0x2000000020, $0x2000000020, V16
+	WORD $0x6eb06ca5 // umin v5.4s, v5.4s, v16.4s
+	VMOVQ $0x2000000020, $0x2000000020, V16
+	WORD $0x6eb06d29 // umin v9.4s, v9.4s, v16.4s
+	VMOVQ $0x100000001, $0x100000001, V16
+	WORD $0x6ea54605 // ushl v5.4s, v16.4s, v5.4s
+	VMOVQ $0x100000001, $0x100000001, V16
+	WORD $0x6ea94609 // ushl v9.4s, v16.4s, v9.4s
 L4:
 	MOVD len2+24(FP), R19
 	SUB R4, R19, R5
@@ -107,221 +146,471 @@ L4:
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V13.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V16.S4
 	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p3+32(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V14.S4
-	WORD $0x4eaad5d6 // fsub v22.4s, v14.4s, v10.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V23.S4
-	WORD $0x4ea6d6f8 // fsub v24.4s, v23.4s, v6.4s
-	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 8(R6), R19
-	VDUP R19, V25.S4
-	WORD $0x4ea8d73a // fsub v26.4s, v25.4s, v8.4s
-	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
-	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
-	WORD $0x6e2edddc // fmul v28.4s, v14.4s, v14.4s
-	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
-	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
-	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e3be49d // fcmge v29.4s, v4.4s, v27.4s
-	WORD $0x6e3ce4be // fcmge v30.4s, v5.4s, v28.4s
-	WORD $0x4e271dbf // and v31.16b, v13.16b, v7.16b
-	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
-	WORD $0x6ea08fff // cmeq v31.4s, v31.4s, v0.4s
-	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
-	WORD $0x4e7f1fbd // bic v29.16b, v29.16b, v31.16b
-	WORD $0x4e6d1fcd // bic v13.16b, v30.16b, v13.16b
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R5
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
+	VDUP R19, V17.S4
+	FMOVQ 176(RSP), F18
+	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	FMOVQ 192(RSP), F19
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	MOVWU 4(R5), R19
+	VDUP R19, V19.S4
+	FMOVQ 208(RSP), F20
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	MOVWU 8(R5), R19
+	VDUP R19, V21.S4
+	WORD $0x4ea6d6b6 // fsub v22.4s, v21.4s, v6.4s
+	WORD $0x4ea7d6b5 // fsub v21.4s, v21.4s, v7.4s
+	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
+	WORD $0x6e31de38 // fmul v24.4s, v17.4s, v17.4s
+	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
+	WORD $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
+	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e37e459 // fcmge v25.4s, v2.4s, v23.4s
+	WORD $0x6e38e47a // fcmge v26.4s, v3.4s, v24.4s
+	WORD $0x4e251e1b // and v27.16b, v16.16b, v5.16b
+	WORD $0x4e291e10 // and v16.16b, v16.16b, v9.16b
+	WORD $0x6ea08f7b // cmeq v27.4s, v27.4s, v0.4s
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
+	WORD $0x4e701f50 // bic v16.16b, v26.16b, v16.16b
 	MOVWU 12(R5), R19
-	VDUP R19, V30.S4
-	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
-	WORD $0x6e2edfce // fmul v14.4s, v30.4s, v14.4s
-	WORD $0x4e3bd43b // fadd v27.4s, v1.4s, v27.4s
-	WORD $0x4e3cd43c // fadd v28.4s, v1.4s, v28.4s
-	WORD $0x6e3bfed6 // fdiv v22.4s, v22.4s, v27.4s
-	WORD $0x6e3cfdce // fdiv v14.4s, v14.4s, v28.4s
-	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
-	WORD $0x4eaed64e // fsub v14.4s, v18.4s, v14.4s
-	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
-	WORD $0x6e37dfd7 // fmul v23.4s, v30.4s, v23.4s
-	WORD $0x6e3bff18 // fdiv v24.4s, v24.4s, v27.4s
-	WORD $0x6e3cfef7 // fdiv v23.4s, v23.4s, v28.4s
-	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
-	WORD $0x4eb7d677 // fsub v23.4s, v19.4s, v23.4s
-	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
-	WORD $0x6e39dfd9 // fmul v25.4s, v30.4s, v25.4s
-	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
-	WORD $0x6e3cff39 // fdiv v25.4s, v25.4s, v28.4s
-	WORD $0x4ebad69a // fsub v26.4s, v20.4s, v26.4s
-	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
-	WORD $0x6ebd1ecf // bit v15.16b, v22.16b, v29.16b
-	WORD $0x6ead1dd2 // bit v18.16b, v14.16b, v13.16b
-	WORD $0x6ebd1f10 // bit v16.16b, v24.16b, v29.16b
-	WORD $0x6ead1ef3 // bit v19.16b, v23.16b, v13.16b
-	WORD $0x6ebd1f54 // bit v20.16b, v26.16b, v29.16b
-	WORD $0x6ead1f35 // bit v21.16b, v25.16b, v13.16b
+	VDUP R19, V26.S4
+	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	WORD $0x4e37d437 // fadd v23.4s, v1.4s, v23.4s
+	WORD $0x4e38d438 // fadd v24.4s, v1.4s, v24.4s
+	WORD $0x6e37fe52 // fdiv v18.4s, v18.4s, v23.4s
+	WORD $0x6e38fe31 // fdiv v17.4s, v17.4s, v24.4s
+	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
+	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
+	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
+	WORD $0x6e33df53 // fmul v19.4s, v26.4s, v19.4s
+	WORD $0x6e37fe94 // fdiv v20.4s, v20.4s, v23.4s
+	WORD $0x6e38fe73 // fdiv v19.4s, v19.4s, v24.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
+	WORD $0x6e37fed6 // fdiv v22.4s, v22.4s, v23.4s
+	WORD $0x6e38feb5 // fdiv v21.4s, v21.4s, v24.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	WORD $0x4eb5d5f5 // fsub v21.4s, v15.4s, v21.4s
+	WORD $0x6eb91e4a // bit v10.16b, v18.16b, v25.16b
+	WORD $0x6eb01e2c // bit v12.16b, v17.16b, v16.16b
+	WORD $0x6eb91e8b // bit v11.16b, v20.16b, v25.16b
+	WORD $0x6eb01e6d // bit v13.16b, v19.16b, v16.16b
+	WORD $0x6eb91ece // bit v14.16b, v22.16b, v25.16b
+	WORD $0x6eb01eaf // bit v15.16b, v21.16b, v16.16b
 	ADD $1, R4, R4
-	ADD $-91, R1, R1
+	ADD $-97, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	FMOVQ F10, 160(RSP)
-	FMOVQ F17, 176(RSP)
-	FMOVQ F6, 192(RSP)
-	FMOVQ F12, 208(RSP)
-	FMOVQ F8, 224(RSP)
-	FMOVQ F9, 240(RSP)
-	FMOVQ F4, 256(RSP)
-	FMOVQ F5, 272(RSP)
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R2, 240(RSP)
+	MOVD R3, 248(RSP)
+	FMOVQ F8, 256(RSP)
+	FMOVQ F6, 272(RSP)
 	FMOVQ F7, 288(RSP)
-	FMOVQ F11, 304(RSP)
-	FMOVQ F15, 320(RSP)
-	FMOVQ F18, 336(RSP)
-	FMOVQ F16, 352(RSP)
-	FMOVQ F19, 368(RSP)
-	FMOVQ F20, 384(RSP)
-	FMOVQ F21, 400(RSP)
-	MOVD R4, 416(RSP)
+	FMOVQ F2, 304(RSP)
+	FMOVQ F3, 320(RSP)
+	FMOVQ F4, 336(RSP)
+	FMOVQ F10, 352(RSP)
+	FMOVQ F12, 368(RSP)
+	FMOVQ F11, 384(RSP)
+	FMOVQ F13, 400(RSP)
+	FMOVQ F14, 416(RSP)
+	FMOVQ F15, 432(RSP)
+	MOVD R4, 448(RSP)
+	FMOVQ F5, 464(RSP)
+	FMOVQ F9, 480(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	FMOVQ 160(RSP), F10
-	FMOVQ 176(RSP), F17
-	FMOVQ 192(RSP), F6
-	FMOVQ 208(RSP), F12
-	FMOVQ 224(RSP), F8
-	FMOVQ 240(RSP), F9
-	FMOVQ 256(RSP), F4
-	FMOVQ 272(RSP), F5
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
+	MOVD 240(RSP), R2
+	MOVD 248(RSP), R3
+	FMOVQ 256(RSP), F8
+	FMOVQ 272(RSP), F6
 	FMOVQ 288(RSP), F7
-	FMOVQ 304(RSP), F11
-	FMOVQ 320(RSP), F15
-	FMOVQ 336(RSP), F18
-	FMOVQ 352(RSP), F16
-	FMOVQ 368(RSP), F19
-	FMOVQ 384(RSP), F20
-	FMOVQ 400(RSP), F21
-	MOVD 416(RSP), R4
+	FMOVQ 304(RSP), F2
+	FMOVQ 320(RSP), F3
+	FMOVQ 336(RSP), F4
+	FMOVQ 352(RSP), F10
+	FMOVQ 368(RSP), F12
+	FMOVQ 384(RSP), F11
+	FMOVQ 400(RSP), F13
+	FMOVQ 416(RSP), F14
+	FMOVQ 432(RSP), F15
+	MOVD 448(RSP), R4
+	FMOVQ 464(RSP), F5
+	FMOVQ 480(RSP), F9
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R3
 	B L4
 L5:
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
-	VTBL V4.B16, [V15.B16], V4.B16
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
-	VTBL V5.B16, [V16.B16], V5.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
-	VTBL V6.B16, [V20.B16], V6.B16
-	VMOV V4.B16, V7.B16
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	VMOV V5.B16, V8.B16
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	FMOVQ F7, 0(R2)
-	FMOVQ F8, 16(R2)
-	FMOVQ F6, 32(R2)
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
-	VTBL V4.B16, [V18.B16], V4.B16
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
-	VTBL V5.B16, [V19.B16], V5.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
-	VTBL V6.B16, [V21.B16], V6.B16
-	VMOV V4.B16, V7.B16
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	VMOV V5.B16, V8.B16
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	FMOVQ F7, 48(R2)
-	FMOVQ F8, 64(R2)
-	FMOVQ F6, 80(R2)
-	ADD $96, R2, R2
-	ADD $576, R3, R3
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BLT L3
-	ADD $-209, R1, R1
+	VMOV V10.B16, V5.B16
+	VMOV V12.B16, V9.B16
+	VMOV V11.B16, V10.B16
+	VMOV V13.B16, V12.B16
+	VMOV V14.B16, V11.B16
+	VMOV V15.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	MOVD $0, R4
+	FMOVQ 144(RSP), F15
+	WORD $0x6f3c05ef // ushr v15.4s, v15.4s, #4
+	WORD $0x6f3c0490 // ushr v16.4s, v4.4s, #4
+	WORD $0x4f2455ef // shl v15.4s, v15.4s, #4
+	WORD $0x4f245610 // shl v16.4s, v16.4s, #4
+	FMOVQ 144(RSP), F17
+	WORD $0x6eaf862f // sub v15.4s, v17.4s, v15.4s
+	WORD $0x6eb08484 // sub v4.4s, v4.4s, v16.4s
+	VMOVQ $0x1000000010, $0x1000000010, V16
+	WORD $0x6eaf3610 // cmhi v16.4s, v16.4s, v15.4s
+	VMOVQ $0x1000000010, $0x1000000010, V17
+	WORD $0x6ea43631 // cmhi v17.4s, v17.4s, v4.4s
+	WORD $0x4e301e32 // and v18.16b, v17.16b, v16.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	WORD $0x4f225484 // shl v4.4s, v4.4s, #2
+	VMOV V0.B16, V19.B16
+	WORD $0x6eb01df3 // bit v19.16b, v15.16b, v16.16b
+	VMOV V0.B16, V15.B16
+	WORD $0x6eb11c8f // bit v15.16b, v4.16b, v17.16b
+L6:
+	MOVD len4+56(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L7
+	VUZP1 V18.H8, V18.H8, V4.H8
+	FMOVD F4, R19
+	CBNZ R19, L1
+	WORD $0x4e8e19c4 // uzp1 v4.4s, v14.4s, v14.4s
+	FMOVQ 128(RSP), F16
+	WORD $0x6eee3610 // cmhi v16.2d, v16.2d, v14.2d
+	WORD $0x4f265484 // shl v4.4s, v4.4s, #6
+	VMOV V0.B16, V17.B16
+	WORD $0x6eb01c91 // bit v17.16b, v4.16b, v16.16b
+	WORD $0x4eb38624 // add v4.4s, v17.4s, v19.4s
+	WORD $0x4eaf8630 // add v16.4s, v17.4s, v15.4s
+	MOVD p4+48(FP), R20
+	VMOV V4.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F17
+	VMOV V4.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[1]
+	VMOV V4.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[2]
+	VMOV V4.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[3]
+	MOVD p4+48(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F4
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V4.S[1]
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V4.S[2]
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V4.S[3]
+	FMOVQ 160(RSP), F16
+	WORD $0x6eb13610 // cmhi v16.4s, v16.4s, v17.4s
+	FMOVQ 160(RSP), F20
+	WORD $0x6ea43694 // cmhi v20.4s, v20.4s, v4.4s
+	WORD $0x4e301e95 // and v21.16b, v20.16b, v16.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V21
+	WORD $0x4eb59e31 // mul v17.4s, v17.4s, v21.4s
+	VMOVQ $0x1800000018, $0x1800000018, V21
+	WORD $0x4eb59c84 // mul v4.4s, v4.4s, v21.4s
+	VMOV V0.B16, V21.B16
+	WORD $0x6eb01e35 // bit v21.16b, v17.16b, v16.16b
+	VMOV V0.B16, V16.B16
+	WORD $0x6eb41c90 // bit v16.16b, v4.16b, v20.16b
+	MOVD p3+32(FP), R20
+	VMOV V21.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F4
+	MOVD p3+32(FP), R20
+	VMOV V21.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	MOVD p3+32(FP), R20
+	VMOV V21.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F20
+	MOVD p3+32(FP), R20
+	VMOV V21.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F21
+	WORD $0x4e911896 // uzp1 v22.4s, v4.4s, v17.4s
+	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	MOVD p3+32(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F25
+	MOVD p3+32(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F26
+	MOVD p3+32(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F27
+	MOVD p3+32(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F16
+	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
+	WORD $0x4e901b7d // uzp1 v29.4s, v27.4s, v16.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	FMOVQ 176(RSP), F31
+	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
+	FMOVQ 192(RSP), F31
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4e915884 // uzp2 v4.4s, v4.4s, v17.4s
+	WORD $0x4e955a91 // uzp2 v17.4s, v20.4s, v21.4s
+	WORD $0x4e911894 // uzp1 v20.4s, v4.4s, v17.4s
+	WORD $0x4e9a5b35 // uzp2 v21.4s, v25.4s, v26.4s
+	WORD $0x4e905b70 // uzp2 v16.4s, v27.4s, v16.4s
+	WORD $0x4e901ab9 // uzp1 v25.4s, v21.4s, v16.4s
+	FMOVQ 208(RSP), F26
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	WORD $0x4e9d5b97 // uzp2 v23.4s, v28.4s, v29.4s
+	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
+	WORD $0x6e3edfdb // fmul v27.4s, v30.4s, v30.4s
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e3ae45c // fcmge v28.4s, v2.4s, v26.4s
+	WORD $0x6e3be47d // fcmge v29.4s, v3.4s, v27.4s
+	WORD $0x4e915884 // uzp2 v4.4s, v4.4s, v17.4s
+	WORD $0x4e905ab0 // uzp2 v16.4s, v21.4s, v16.4s
+	WORD $0x6e38dc91 // fmul v17.4s, v4.4s, v24.4s
+	WORD $0x6e3ede15 // fmul v21.4s, v16.4s, v30.4s
+	WORD $0x4e3ad438 // fadd v24.4s, v1.4s, v26.4s
+	WORD $0x4e3bd43a // fadd v26.4s, v1.4s, v27.4s
+	WORD $0x6e38fe31 // fdiv v17.4s, v17.4s, v24.4s
+	WORD $0x6e3afeb5 // fdiv v21.4s, v21.4s, v26.4s
+	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x6e38fe94 // fdiv v20.4s, v20.4s, v24.4s
+	WORD $0x6e3aff39 // fdiv v25.4s, v25.4s, v26.4s
+	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
+	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x6e38fc84 // fdiv v4.4s, v4.4s, v24.4s
+	WORD $0x6e3afe10 // fdiv v16.4s, v16.4s, v26.4s
+	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
+	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
+	WORD $0x6ebc1e25 // bit v5.16b, v17.16b, v28.16b
+	WORD $0x6ebd1ea9 // bit v9.16b, v21.16b, v29.16b
+	WORD $0x6ebc1e8a // bit v10.16b, v20.16b, v28.16b
+	WORD $0x6ebd1f2c // bit v12.16b, v25.16b, v29.16b
+	WORD $0x6ebc1c8b // bit v11.16b, v4.16b, v28.16b
+	WORD $0x6ebd1e0d // bit v13.16b, v16.16b, v29.16b
+	VMOVQ $0x1, $0x1, V4
+	WORD $0x4ee485ce // add v14.2d, v14.2d, v4.2d
+	ADD $1, R4, R4
+	ADD $-129, R1, R1
 	CMP $0, R1
-	BGE L2
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
+	BGE L6
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R2, 240(RSP)
+	MOVD R3, 248(RSP)
+	FMOVQ F8, 256(RSP)
+	FMOVQ F6, 272(RSP)
+	FMOVQ F7, 288(RSP)
+	FMOVQ F2, 304(RSP)
+	FMOVQ F3, 320(RSP)
+	FMOVQ F5, 496(RSP)
+	FMOVQ F9, 512(RSP)
+	FMOVQ F10, 528(RSP)
+	FMOVQ F12, 544(RSP)
+	FMOVQ F11, 560(RSP)
+	FMOVQ F13, 576(RSP)
+	FMOVQ F14, 592(RSP)
+	MOVD R4, 608(RSP)
+	FMOVQ F18, 624(RSP)
+	FMOVQ F19, 640(RSP)
+	FMOVQ F15, 656(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
+	MOVD 240(RSP), R2
+	MOVD 248(RSP), R3
+	FMOVQ 256(RSP), F8
+	FMOVQ 272(RSP), F6
+	FMOVQ 288(RSP), F7
+	FMOVQ 304(RSP), F2
+	FMOVQ 320(RSP), F3
+	FMOVQ 496(RSP), F5
+	FMOVQ 512(RSP), F9
+	FMOVQ 528(RSP), F10
+	FMOVQ 544(RSP), F12
+	FMOVQ 560(RSP), F11
+	FMOVQ 576(RSP), F13
+	FMOVQ 592(RSP), F14
+	MOVD 608(RSP), R4
+	FMOVQ 624(RSP), F18
+	FMOVQ 640(RSP), F19
+	FMOVQ 656(RSP), F15
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L6
+L7:
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
+	VTBL V2.B16, [V5.B16], V2.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
+	VTBL V3.B16, [V10.B16], V3.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
+	VTBL V4.B16, [V11.B16], V4.B16
+	VMOV V2.B16, V5.B16
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
+	VMOVQ $0x0, $0xffffffff, V6
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	VMOV V3.B16, V6.B16
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	VMOVQ $0x0, $0xffffffff, V7
+	WORD $0x6ea71c46 // bit v6.16b, v2.16b, v7.16b
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
+	VMOVQ $0x0, $0xffffffff, V2
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ F5, 0(R2)
+	FMOVQ F6, 16(R2)
+	FMOVQ F4, 32(R2)
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
+	VTBL V2.B16, [V9.B16], V2.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
+	VTBL V3.B16, [V12.B16], V3.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
+	VTBL V4.B16, [V13.B16], V4.B16
+	VMOV V2.B16, V5.B16
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
+	VMOVQ $0x0, $0xffffffff, V6
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	VMOV V3.B16, V6.B16
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	VMOVQ $0x0, $0xffffffff, V7
+	WORD $0x6ea71c46 // bit v6.16b, v2.16b, v7.16b
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
+	VMOVQ $0x0, $0xffffffff, V2
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F4, 80(R2)
+	ADD $96, R2, R2
+	ADD $768, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-382, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R2, 240(RSP)
+	MOVD R3, 248(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
+	MOVD 240(RSP), R2
+	MOVD 248(RSP), R3
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R4, R3
 	B L2
 L3:
 	CMP $4, R0
-	BLT L7
-L6:
+	BLT L9
+	MOVD len4+56(FP), R19
+	VDUP R19, V2.D2
+	MOVD len3+40(FP), R19
+	VDUP R19, V3.D2
+	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
+L8:
 	FMOVQ 0(R3), F4
-	FMOVQ 72(R3), F5
-	FMOVQ 144(R3), F6
-	FMOVQ 216(R3), F7
+	FMOVQ 96(R3), F5
+	FMOVQ 192(R3), F6
+	FMOVQ 288(R3), F7
 	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
 	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
 	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
@@ -332,211 +621,382 @@ L6:
 	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
 	MOVWU 16(R3), R19
 	FMOVD R19, F5
-	MOVWU 88(R3), R19
+	MOVWU 112(R3), R19
 	VMOV R19, V5.S[1]
-	MOVWU 160(R3), R19
+	MOVWU 208(R3), R19
 	VMOV R19, V5.S[2]
-	MOVWU 232(R3), R19
+	MOVWU 304(R3), R19
 	VMOV R19, V5.S[3]
 	FMOVQ 0(R2), F8
 	FMOVQ 16(R2), F9
 	FMOVQ 32(R2), F11
 	VMOV V8.B16, V12.B16
-	WORD $0x6ea21d6c // bit v12.16b, v11.16b, v2.16b
-	WORD $0x6ea31d2c // bit v12.16b, v9.16b, v3.16b
+	VMOVQ $0xffffffff00000000, $0x0, V13
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	VMOVQ $0x0, $0xffffffff, V13
+	WORD $0x6ead1d2c // bit v12.16b, v9.16b, v13.16b
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V13
 	VTBL V13.B16, [V12.B16], V12.B16
 	VMOV V9.B16, V13.B16
-	WORD $0x6ea21d0d // bit v13.16b, v8.16b, v2.16b
-	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
+	VMOVQ $0xffffffff00000000, $0x0, V14
+	WORD $0x6eae1d0d // bit v13.16b, v8.16b, v14.16b
+	VMOVQ $0x0, $0xffffffff, V14
+	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V14
 	VTBL V14.B16, [V13.B16], V13.B16
-	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
-	WORD $0x6ea31d0b // bit v11.16b, v8.16b, v3.16b
+	VMOVQ $0xffffffff00000000, $0x0, V14
+	WORD $0x6eae1d2b // bit v11.16b, v9.16b, v14.16b
+	VMOVQ $0x0, $0xffffffff, V9
+	WORD $0x6ea91d0b // bit v11.16b, v8.16b, v9.16b
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
 	VTBL V8.B16, [V11.B16], V8.B16
 	VMOV V12.B16, V9.B16
 	VMOV V13.B16, V11.B16
 	VMOV V8.B16, V12.B16
 	MOVD $0, R4
-L8:
+	WORD $0x6f3c04a8 // ushr v8.4s, v5.4s, #4
+	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
+	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
+	VMOVQ $0x2000000020, $0x2000000020, V13
+	WORD $0x6ead6d08 // umin v8.4s, v8.4s, v13.4s
+	VMOVQ $0x100000001, $0x100000001, V13
+	WORD $0x6ea845a8 // ushl v8.4s, v13.4s, v8.4s
+L10:
 	MOVD len2+24(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
-	BLT L9
+	BLT L11
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V8.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V13.S4
 	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p3+32(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V13.S4
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
 	VDUP R19, V14.S4
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 8(R6), R19
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	MOVWU 4(R5), R19
 	VDUP R19, V15.S4
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	MOVWU 8(R5), R19
+	VDUP R19, V16.S4
+	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
 	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e30e491 // fcmge v17.4s, v4.4s, v16.4s
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x6ea08d08 // cmeq v8.4s, v8.4s, v0.4s
-	WORD $0x4e681e28 // bic v8.16b, v17.16b, v8.16b
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R5
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e31e492 // fcmge v18.4s, v4.4s, v17.4s
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	WORD $0x4e6d1e4d // bic v13.16b, v18.16b, v13.16b
 	MOVWU 12(R5), R19
-	VDUP R19, V17.S4
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x4e30d430 // fadd v16.4s, v1.4s, v16.4s
-	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
-	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
-	WORD $0x4eafd58f // fsub v15.4s, v12.4s, v15.4s
-	WORD $0x6ea81da9 // bit v9.16b, v13.16b, v8.16b
-	WORD $0x6ea81dcb // bit v11.16b, v14.16b, v8.16b
-	WORD $0x6ea81dec // bit v12.16b, v15.16b, v8.16b
+	VDUP R19, V18.S4
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
+	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
+	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e31fe10 // fdiv v16.4s, v16.4s, v17.4s
+	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
+	WORD $0x6ead1dc9 // bit v9.16b, v14.16b, v13.16b
+	WORD $0x6ead1deb // bit v11.16b, v15.16b, v13.16b
+	WORD $0x6ead1e0c // bit v12.16b, v16.16b, v13.16b
 	ADD $1, R4, R4
-	ADD $-57, R1, R1
+	ADD $-58, R1, R1
 	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	FMOVQ F10, 432(RSP)
-	FMOVQ F6, 448(RSP)
-	FMOVQ F7, 464(RSP)
-	FMOVQ F4, 480(RSP)
-	FMOVQ F5, 496(RSP)
-	FMOVQ F9, 512(RSP)
-	FMOVQ F11, 528(RSP)
-	FMOVQ F12, 544(RSP)
-	MOVD R4, 560(RSP)
+	BGE L10
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R2, 240(RSP)
+	MOVD R3, 248(RSP)
+	FMOVQ F2, 672(RSP)
+	FMOVQ F3, 688(RSP)
+	FMOVQ F10, 704(RSP)
+	FMOVQ F6, 720(RSP)
+	FMOVQ F7, 736(RSP)
+	FMOVQ F4, 752(RSP)
+	FMOVQ F5, 768(RSP)
+	FMOVQ F9, 784(RSP)
+	FMOVQ F11, 800(RSP)
+	FMOVQ F12, 816(RSP)
+	MOVD R4, 832(RSP)
+	FMOVQ F8, 848(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	FMOVQ 432(RSP), F10
-	FMOVQ 448(RSP), F6
-	FMOVQ 464(RSP), F7
-	FMOVQ 480(RSP), F4
-	FMOVQ 496(RSP), F5
-	FMOVQ 512(RSP), F9
-	FMOVQ 528(RSP), F11
-	FMOVQ 544(RSP), F12
-	MOVD 560(RSP), R4
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
+	MOVD 240(RSP), R2
+	MOVD 248(RSP), R3
+	FMOVQ 672(RSP), F2
+	FMOVQ 688(RSP), F3
+	FMOVQ 704(RSP), F10
+	FMOVQ 720(RSP), F6
+	FMOVQ 736(RSP), F7
+	FMOVQ 752(RSP), F4
+	FMOVQ 768(RSP), F5
+	FMOVQ 784(RSP), F9
+	FMOVQ 800(RSP), F11
+	FMOVQ 816(RSP), F12
+	MOVD 832(RSP), R4
+	FMOVQ 848(RSP), F8
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R3
-	B L8
-L9:
+	B L10
+L11:
+	VMOV V9.B16, V8.B16
+	VMOV V11.B16, V9.B16
+	VMOV V12.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	MOVD $0, R4
+	WORD $0x6f3c04ad // ushr v13.4s, v5.4s, #4
+	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
+	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
+	VMOVQ $0x1000000010, $0x1000000010, V13
+	WORD $0x6ea535ad // cmhi v13.4s, v13.4s, v5.4s
+	WORD $0x6e2059ae // mvn v14.16b, v13.16b
+	WORD $0x4f2254a5 // shl v5.4s, v5.4s, #2
+	VMOV V0.B16, V15.B16
+	WORD $0x6ead1caf // bit v15.16b, v5.16b, v13.16b
+L12:
+	MOVD len4+56(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L13
+	VUZP1 V14.H8, V14.H8, V5.H8
+	FMOVD F5, R19
+	CBNZ R19, L1
+	WORD $0x4e8c1985 // uzp1 v5.4s, v12.4s, v12.4s
+	WORD $0x6eec344d // cmhi v13.2d, v2.2d, v12.2d
+	WORD $0x4f2654a5 // shl v5.4s, v5.4s, #6
+	VMOV V0.B16, V16.B16
+	WORD $0x6ead1cb0 // bit v16.16b, v5.16b, v13.16b
+	WORD $0x4eaf8605 // add v5.4s, v16.4s, v15.4s
+	MOVD p4+48(FP), R20
+	VMOV V5.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F13
+	VMOV V5.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V13.S[1]
+	VMOV V5.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V13.S[2]
+	VMOV V5.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V13.S[3]
+	WORD $0x6ead3465 // cmhi v5.4s, v3.4s, v13.4s
+	WORD $0x6e2058b0 // mvn v16.16b, v5.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V16
+	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
+	VMOV V0.B16, V16.B16
+	WORD $0x6ea51db0 // bit v16.16b, v13.16b, v5.16b
+	MOVD p3+32(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F5
+	MOVD p3+32(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F13
+	MOVD p3+32(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	MOVD p3+32(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F16
+	WORD $0x4e8d18b2 // uzp1 v18.4s, v5.4s, v13.4s
+	WORD $0x4e901a33 // uzp1 v19.4s, v17.4s, v16.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
+	WORD $0x4e905a2d // uzp2 v13.4s, v17.4s, v16.4s
+	WORD $0x4e8d18b0 // uzp1 v16.4s, v5.4s, v13.4s
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e32e493 // fcmge v19.4s, v4.4s, v18.4s
+	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
+	WORD $0x6e34dcad // fmul v13.4s, v5.4s, v20.4s
+	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	WORD $0x6e32fdad // fdiv v13.4s, v13.4s, v18.4s
+	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x6e32fca5 // fdiv v5.4s, v5.4s, v18.4s
+	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
+	WORD $0x6eb31da8 // bit v8.16b, v13.16b, v19.16b
+	WORD $0x6eb31e09 // bit v9.16b, v16.16b, v19.16b
+	WORD $0x6eb31cab // bit v11.16b, v5.16b, v19.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x4ee5858c // add v12.2d, v12.2d, v5.2d
+	ADD $1, R4, R4
+	ADD $-70, R1, R1
+	CMP $0, R1
+	BGE L12
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R2, 240(RSP)
+	MOVD R3, 248(RSP)
+	FMOVQ F2, 672(RSP)
+	FMOVQ F3, 688(RSP)
+	FMOVQ F10, 704(RSP)
+	FMOVQ F6, 720(RSP)
+	FMOVQ F7, 736(RSP)
+	FMOVQ F4, 752(RSP)
+	FMOVQ F8, 864(RSP)
+	FMOVQ F9, 880(RSP)
+	FMOVQ F11, 896(RSP)
+	FMOVQ F12, 912(RSP)
+	MOVD R4, 928(RSP)
+	FMOVQ F14, 944(RSP)
+	FMOVQ F15, 960(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
+	MOVD 240(RSP), R2
+	MOVD 248(RSP), R3
+	FMOVQ 672(RSP), F2
+	FMOVQ 688(RSP), F3
+	FMOVQ 704(RSP), F10
+	FMOVQ 720(RSP), F6
+	FMOVQ 736(RSP), F7
+	FMOVQ 752(RSP), F4
+	FMOVQ 864(RSP), F8
+	FMOVQ 880(RSP), F9
+	FMOVQ 896(RSP), F11
+	FMOVQ 912(RSP), F12
+	MOVD 928(RSP), R4
+	FMOVQ 944(RSP), F14
+	FMOVQ 960(RSP), F15
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L12
+L13:
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
-	VTBL V4.B16, [V9.B16], V4.B16
+	VTBL V4.B16, [V8.B16], V4.B16
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V5
-	VTBL V5.B16, [V11.B16], V5.B16
+	VTBL V5.B16, [V9.B16], V5.B16
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
-	VTBL V6.B16, [V12.B16], V6.B16
+	VTBL V6.B16, [V11.B16], V6.B16
 	VMOV V4.B16, V7.B16
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
+	VMOVQ $0xffffffff00000000, $0x0, V8
+	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	VMOVQ $0x0, $0xffffffff, V8
+	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
 	VMOV V5.B16, V8.B16
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
+	VMOVQ $0x0, $0xffffffff, V9
+	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91c86 // bit v6.16b, v4.16b, v9.16b
+	VMOVQ $0x0, $0xffffffff, V4
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
 	FMOVQ F7, 0(R2)
 	FMOVQ F8, 16(R2)
 	FMOVQ F6, 32(R2)
 	ADD $48, R2, R2
-	ADD $288, R3, R3
+	ADD $384, R3, R3
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BLT L7
-	ADD $-128, R1, R1
+	BLT L9
+	ADD $-228, R1, R1
 	CMP $0, R1
-	BGE L6
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
+	BGE L8
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R2, 240(RSP)
+	MOVD R3, 248(RSP)
+	FMOVQ F2, 672(RSP)
+	FMOVQ F3, 688(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
+	MOVD 240(RSP), R2
+	MOVD 248(RSP), R3
+	FMOVQ 672(RSP), F2
+	FMOVQ 688(RSP), F3
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R4, R3
-	B L6
-L7:
+	B L8
+L9:
 L1:
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+56(FP)
+	MOVD R0, ret+72(FP)
 	RET
 
-TEXT ·swath_repel32_maskedneon(SB), 0, $688-80
+TEXT ·swath_repel32_maskedneon(SB), 0, $1104-96
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	MOVD n+64(FP), R0
+	MOVD n+80(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
 	CMP $8, R0
 	BLT L3
+	MOVD len5+72(FP), R19
+	VDUP R19, V1.D2
+	FMOVQ F1, 128(RSP)
+	MOVD len4+56(FP), R19
+	VDUP R19, V1.D2
+	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
+	FMOVQ F1, 192(RSP)
 L2:
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p2+16(FP), R5
 	ADD $0, R4, R20
@@ -544,109 +1004,140 @@ L2:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V4.S4
-	VMOVQ $0x200000001, $0x800000004, V5
-	VCMTST V5.S4, V4.S4, V4.S4
-	FMOVQ F4, 128(RSP)
+	VDUP R19, V1.S4
+	VMOVQ $0x200000001, $0x800000004, V2
+	VCMTST V2.S4, V1.S4, V1.S4
+	FMOVQ F1, 160(RSP)
 	ADD $4, R4, R20
 	ADD R20>>3, R5, R19
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V4.S4
-	VMOVQ $0x200000001, $0x800000004, V5
-	VCMTST V5.S4, V4.S4, V4.S4
-	FMOVQ F4, 144(RSP)
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	VMOV V4.B16, V7.B16
+	VDUP R19, V1.S4
+	VMOVQ $0x200000001, $0x800000004, V2
+	VCMTST V2.S4, V1.S4, V1.S4
+	FMOVQ F1, 176(RSP)
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	VMOV V1.B16, V4.B16
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	VMOVQ $0x0, $0xffffffff, V5
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V5
+	VTBL V5.B16, [V4.B16], V4.B16
+	FMOVQ 48(R2), F5
+	FMOVQ 64(R2), F6
+	FMOVQ 80(R2), F7
+	VMOV V5.B16, V8.B16
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
+	VMOVQ $0x0, $0xffffffff, V9
+	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
+	VTBL V9.B16, [V8.B16], V8.B16
+	VMOV V2.B16, V9.B16
+	VMOVQ $0xffffffff00000000, $0x0, V10
+	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
+	VMOVQ $0x0, $0xffffffff, V10
+	WORD $0x6eaa1c69 // bit v9.16b, v3.16b, v10.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
+	VTBL V10.B16, [V9.B16], V9.B16
+	VMOV V6.B16, V10.B16
+	VMOVQ $0xffffffff00000000, $0x0, V11
+	WORD $0x6eab1caa // bit v10.16b, v5.16b, v11.16b
+	VMOVQ $0x0, $0xffffffff, V11
+	WORD $0x6eab1cea // bit v10.16b, v7.16b, v11.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V11
+	VTBL V11.B16, [V10.B16], V10.B16
+	VMOVQ $0xffffffff00000000, $0x0, V11
+	WORD $0x6eab1c43 // bit v3.16b, v2.16b, v11.16b
+	VMOVQ $0x0, $0xffffffff, V2
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V1
+	VTBL V1.B16, [V3.B16], V1.B16
+	VMOVQ $0xffffffff00000000, $0x0, V2
 	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
-	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
-	VTBL V8.B16, [V7.B16], V7.B16
-	FMOVQ 48(R2), F8
-	FMOVQ 64(R2), F9
-	FMOVQ 80(R2), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
-	WORD $0x6ea31d2b // bit v11.16b, v9.16b, v3.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V12
-	VTBL V12.B16, [V11.B16], V11.B16
-	VMOV V5.B16, V12.B16
-	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
-	WORD $0x6ea31ccc // bit v12.16b, v6.16b, v3.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V13
-	VTBL V13.B16, [V12.B16], V12.B16
-	VMOV V9.B16, V13.B16
-	WORD $0x6ea21d0d // bit v13.16b, v8.16b, v2.16b
-	WORD $0x6ea31d4d // bit v13.16b, v10.16b, v3.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V14
-	VTBL V14.B16, [V13.B16], V13.B16
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
-	VTBL V4.B16, [V6.B16], V4.B16
-	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
-	WORD $0x6ea31d0a // bit v10.16b, v8.16b, v3.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
-	VTBL V5.B16, [V10.B16], V5.B16
-	FMOVQ 128(RSP), F6
-	FMOVQ 144(RSP), F8
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	VUZP1 V6.H8, V6.H8, V8.H8
-	FMOVD F8, R19
-	CBZ R19, L12
-	FMOVQ 0(R3), F8
-	FMOVQ 72(R3), F9
-	FMOVQ 144(R3), F10
-	FMOVQ 216(R3), F14
-	WORD $0x4e89190f // uzp1 v15.4s, v8.4s, v9.4s
-	WORD $0x4e8e1950 // uzp1 v16.4s, v10.4s, v14.4s
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FMOVQ 288(R3), F18
-	FMOVQ 360(R3), F19
-	FMOVQ 432(R3), F20
-	FMOVQ 504(R3), F21
-	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
-	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8e5949 // uzp2 v9.4s, v10.4s, v14.4s
-	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e935a4e // uzp2 v14.4s, v18.4s, v19.4s
-	WORD $0x4e955a92 // uzp2 v18.4s, v20.4s, v21.4s
-	WORD $0x4e9219d3 // uzp1 v19.4s, v14.4s, v18.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e975ad0 // uzp2 v16.4s, v22.4s, v23.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e9259c9 // uzp2 v9.4s, v14.4s, v18.4s
+	VMOVQ $0x0, $0xffffffff, V2
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V2
+	VTBL V2.B16, [V7.B16], V2.B16
+	FMOVQ 160(RSP), F3
+	FMOVQ 176(RSP), F5
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	FMOVQ F3, 144(RSP)
+	FMOVQ 144(RSP), F3
+	VUZP1 V3.H8, V3.H8, V3.H8
+	FMOVD F3, R19
+	CBZ R19, L16
+	FMOVQ 0(R3), F3
+	FMOVQ 96(R3), F5
+	FMOVQ 192(R3), F6
+	FMOVQ 288(R3), F7
+	WORD $0x4e85186b // uzp1 v11.4s, v3.4s, v5.4s
+	WORD $0x4e8718cc // uzp1 v12.4s, v6.4s, v7.4s
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	FMOVQ F13, 208(RSP)
+	FMOVQ 384(R3), F13
+	FMOVQ 480(R3), F14
+	FMOVQ 576(R3), F15
+	FMOVQ 672(R3), F16
+	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
+	WORD $0x4e9019f2 // uzp1 v18.4s, v15.4s, v16.4s
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	FMOVQ F19, 224(RSP)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	WORD $0x4e8e59a7 // uzp2 v7.4s, v13.4s, v14.4s
+	WORD $0x4e9059ed // uzp2 v13.4s, v15.4s, v16.4s
+	WORD $0x4e8d18ee // uzp1 v14.4s, v7.4s, v13.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e925a2c // uzp2 v12.4s, v17.4s, v18.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e8d58e5 // uzp2 v5.4s, v7.4s, v13.4s
 	MOVWU 16(R3), R19
-	FMOVD R19, F14
-	MOVWU 88(R3), R19
-	VMOV R19, V14.S[1]
-	MOVWU 160(R3), R19
-	VMOV R19, V14.S[2]
-	MOVWU 232(R3), R19
-	VMOV R19, V14.S[3]
+	FMOVD R19, F7
+	MOVWU 112(R3), R19
+	VMOV R19, V7.S[1]
+	MOVWU 208(R3), R19
+	VMOV R19, V7.S[2]
 	MOVWU 304(R3), R19
-	FMOVD R19, F18
-	MOVWU 376(R3), R19
-	VMOV R19, V18.S[1]
-	MOVWU 448(R3), R19
-	VMOV R19, V18.S[2]
-	MOVWU 520(R3), R19
-	VMOV R19, V18.S[3]
-	VMOV V7.B16, V20.B16
-	VMOV V11.B16, V21.B16
-	VMOV V12.B16, V7.B16
-	VMOV V13.B16, V11.B16
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
+	VMOV R19, V7.S[3]
+	MOVWU 400(R3), R19
+	FMOVD R19, F13
+	MOVWU 496(R3), R19
+	VMOV R19, V13.S[1]
+	MOVWU 592(R3), R19
+	VMOV R19, V13.S[2]
+	MOVWU 688(R3), R19
+	VMOV R19, V13.S[3]
+	VMOV V4.B16, V15.B16
+	VMOV V8.B16, V16.B16
+	VMOV V9.B16, V4.B16
+	VMOV V10.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
 	MOVD $0, R4
-	VUZP1 V6.H8, V6.H8, V4.H8
-	FMOVD F4, R19
+	FMOVQ 144(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
 	CBZ R19, L6
+	WORD $0x6f3c04e1 // ushr v1.4s, v7.4s, #4
+	WORD $0x6f3c05a2 // ushr v2.4s, v13.4s, #4
+	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x6ea184e1 // sub v1.4s, v7.4s, v1.4s
+	WORD $0x6ea285a2 // sub v2.4s, v13.4s, v2.4s
+	VMOVQ $0x2000000020, $0x2000000020, V17
+	WORD $0x6eb16c21 // umin v1.4s, v1.4s, v17.4s
+	VMOVQ $0x2000000020, $0x2000000020, V17
+	WORD $0x6eb16c42 // umin v2.4s, v2.4s, v17.4s
+	VMOVQ $0x100000001, $0x100000001, V17
+	WORD $0x6ea14621 // ushl v1.4s, v17.4s, v1.4s
+	VMOVQ $0x100000001, $0x100000001, V17
+	WORD $0x6ea24622 // ushl v2.4s, v17.4s, v2.4s
 L5:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
@@ -655,273 +1146,548 @@ L5:
 	MOVD p3+32(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V4.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V17.S4
 	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p4+48(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V5.S4
-	WORD $0x4eb1d4a6 // fsub v6.4s, v5.4s, v17.4s
-	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
+	VDUP R19, V18.S4
+	FMOVQ 208(RSP), F19
+	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
+	FMOVQ 224(RSP), F20
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	MOVWU 4(R5), R19
+	VDUP R19, V20.S4
+	WORD $0x4ea6d695 // fsub v21.4s, v20.4s, v6.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	MOVWU 8(R5), R19
 	VDUP R19, V22.S4
-	WORD $0x4eaad6d7 // fsub v23.4s, v22.4s, v10.4s
-	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 8(R6), R19
-	VDUP R19, V25.S4
-	WORD $0x4eafd73a // fsub v26.4s, v25.4s, v15.4s
-	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
-	WORD $0x6e26dcdb // fmul v27.4s, v6.4s, v6.4s
-	WORD $0x6e25dcbc // fmul v28.4s, v5.4s, v5.4s
-	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
-	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e3be51d // fcmge v29.4s, v8.4s, v27.4s
-	WORD $0x6e3ce53e // fcmge v30.4s, v9.4s, v28.4s
-	WORD $0x4e2e1c9f // and v31.16b, v4.16b, v14.16b
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x6ea08fff // cmeq v31.4s, v31.4s, v0.4s
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e7f1fbd // bic v29.16b, v29.16b, v31.16b
-	WORD $0x4e641fc4 // bic v4.16b, v30.16b, v4.16b
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R5
+	WORD $0x4eabd6d7 // fsub v23.4s, v22.4s, v11.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x6e32de59 // fmul v25.4s, v18.4s, v18.4s
+	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
+	WORD $0x6e34de9b // fmul v27.4s, v20.4s, v20.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e38e47a // fcmge v26.4s, v3.4s, v24.4s
+	WORD $0x6e39e4bb // fcmge v27.4s, v5.4s, v25.4s
+	WORD $0x4e211e3c // and v28.16b, v17.16b, v1.16b
+	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
+	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
+	WORD $0x4e711f71 // bic v17.16b, v27.16b, v17.16b
 	MOVWU 12(R5), R19
-	VDUP R19, V30.S4
-	WORD $0x6e26dfc6 // fmul v6.4s, v30.4s, v6.4s
-	WORD $0x6e25dfc5 // fmul v5.4s, v30.4s, v5.4s
-	WORD $0x4e3bd43b // fadd v27.4s, v1.4s, v27.4s
-	WORD $0x4e3cd43c // fadd v28.4s, v1.4s, v28.4s
-	WORD $0x6e3bfcc6 // fdiv v6.4s, v6.4s, v27.4s
-	WORD $0x6e3cfca5 // fdiv v5.4s, v5.4s, v28.4s
-	WORD $0x4ea6d686 // fsub v6.4s, v20.4s, v6.4s
-	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	WORD $0x6e37dfd7 // fmul v23.4s, v30.4s, v23.4s
-	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
-	WORD $0x6e3bfef7 // fdiv v23.4s, v23.4s, v27.4s
-	WORD $0x6e3cfed6 // fdiv v22.4s, v22.4s, v28.4s
-	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
-	WORD $0x4eb6d576 // fsub v22.4s, v11.4s, v22.4s
-	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
-	WORD $0x6e39dfd9 // fmul v25.4s, v30.4s, v25.4s
-	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
-	WORD $0x6e3cff39 // fdiv v25.4s, v25.4s, v28.4s
-	WORD $0x4ebad59a // fsub v26.4s, v12.4s, v26.4s
-	WORD $0x4eb9d5b9 // fsub v25.4s, v13.4s, v25.4s
-	WORD $0x6ebd1cd4 // bit v20.16b, v6.16b, v29.16b
-	WORD $0x6ea41cb5 // bit v21.16b, v5.16b, v4.16b
-	WORD $0x6ebd1ee7 // bit v7.16b, v23.16b, v29.16b
-	WORD $0x6ea41ecb // bit v11.16b, v22.16b, v4.16b
-	WORD $0x6ebd1f4c // bit v12.16b, v26.16b, v29.16b
-	WORD $0x6ea41f2d // bit v13.16b, v25.16b, v4.16b
+	VDUP R19, V27.S4
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V28
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V28
+	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
+	WORD $0x6e38fe73 // fdiv v19.4s, v19.4s, v24.4s
+	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
+	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
+	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
+	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
+	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
+	WORD $0x6e38feb5 // fdiv v21.4s, v21.4s, v24.4s
+	WORD $0x6e39fe94 // fdiv v20.4s, v20.4s, v25.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x4eb4d514 // fsub v20.4s, v8.4s, v20.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
+	WORD $0x6e38fef7 // fdiv v23.4s, v23.4s, v24.4s
+	WORD $0x6e39fed6 // fdiv v22.4s, v22.4s, v25.4s
+	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
+	WORD $0x4eb6d556 // fsub v22.4s, v10.4s, v22.4s
+	WORD $0x6eba1e6f // bit v15.16b, v19.16b, v26.16b
+	WORD $0x6eb11e50 // bit v16.16b, v18.16b, v17.16b
+	WORD $0x6eba1ea4 // bit v4.16b, v21.16b, v26.16b
+	WORD $0x6eb11e88 // bit v8.16b, v20.16b, v17.16b
+	WORD $0x6eba1ee9 // bit v9.16b, v23.16b, v26.16b
+	WORD $0x6eb11eca // bit v10.16b, v22.16b, v17.16b
 	ADD $1, R4, R4
-	ADD $-99, R1, R1
+	ADD $-105, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 160(RSP)
-	MOVD R1, 168(RSP)
-	MOVD R2, 176(RSP)
-	MOVD R3, 184(RSP)
-	FMOVQ F17, 192(RSP)
-	FMOVQ F24, 208(RSP)
-	FMOVQ F10, 224(RSP)
-	FMOVQ F19, 240(RSP)
-	FMOVQ F15, 256(RSP)
-	FMOVQ F16, 272(RSP)
-	FMOVQ F8, 288(RSP)
-	FMOVQ F9, 304(RSP)
-	FMOVQ F14, 320(RSP)
-	FMOVQ F18, 336(RSP)
-	FMOVQ F20, 352(RSP)
-	FMOVQ F21, 368(RSP)
-	FMOVQ F7, 384(RSP)
-	FMOVQ F11, 400(RSP)
-	FMOVQ F12, 416(RSP)
-	FMOVQ F13, 432(RSP)
-	MOVD R4, 448(RSP)
+	MOVD R0, 240(RSP)
+	MOVD R1, 248(RSP)
+	MOVD R2, 256(RSP)
+	MOVD R3, 264(RSP)
+	FMOVQ F6, 272(RSP)
+	FMOVQ F14, 288(RSP)
+	FMOVQ F11, 304(RSP)
+	FMOVQ F12, 320(RSP)
+	FMOVQ F3, 336(RSP)
+	FMOVQ F5, 352(RSP)
+	FMOVQ F7, 368(RSP)
+	FMOVQ F13, 384(RSP)
+	FMOVQ F15, 400(RSP)
+	FMOVQ F16, 416(RSP)
+	FMOVQ F4, 432(RSP)
+	FMOVQ F8, 448(RSP)
+	FMOVQ F9, 464(RSP)
+	FMOVQ F10, 480(RSP)
+	MOVD R4, 496(RSP)
+	FMOVQ F1, 512(RSP)
+	FMOVQ F2, 528(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	MOVD 160(RSP), R0
-	MOVD 168(RSP), R1
-	MOVD 176(RSP), R2
-	MOVD 184(RSP), R3
-	FMOVQ 192(RSP), F17
-	FMOVQ 208(RSP), F24
-	FMOVQ 224(RSP), F10
-	FMOVQ 240(RSP), F19
-	FMOVQ 256(RSP), F15
-	FMOVQ 272(RSP), F16
-	FMOVQ 288(RSP), F8
-	FMOVQ 304(RSP), F9
-	FMOVQ 320(RSP), F14
-	FMOVQ 336(RSP), F18
-	FMOVQ 352(RSP), F20
-	FMOVQ 368(RSP), F21
-	FMOVQ 384(RSP), F7
-	FMOVQ 400(RSP), F11
-	FMOVQ 416(RSP), F12
-	FMOVQ 432(RSP), F13
-	MOVD 448(RSP), R4
+	MOVD 240(RSP), R0
+	MOVD 248(RSP), R1
+	MOVD 256(RSP), R2
+	MOVD 264(RSP), R3
+	FMOVQ 272(RSP), F6
+	FMOVQ 288(RSP), F14
+	FMOVQ 304(RSP), F11
+	FMOVQ 320(RSP), F12
+	FMOVQ 336(RSP), F3
+	FMOVQ 352(RSP), F5
+	FMOVQ 368(RSP), F7
+	FMOVQ 384(RSP), F13
+	FMOVQ 400(RSP), F15
+	FMOVQ 416(RSP), F16
+	FMOVQ 432(RSP), F4
+	FMOVQ 448(RSP), F8
+	FMOVQ 464(RSP), F9
+	FMOVQ 480(RSP), F10
+	MOVD 496(RSP), R4
+	FMOVQ 512(RSP), F1
+	FMOVQ 528(RSP), F2
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R3
 	B L5
 L6:
-	B L4
-L12:
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
+	VMOV V15.B16, V1.B16
+	VMOV V16.B16, V2.B16
+	VMOV V4.B16, V15.B16
+	VMOV V8.B16, V16.B16
+	VMOV V9.B16, V4.B16
+	VMOV V10.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	MOVD $0, R4
+	FMOVQ 144(RSP), F10
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L8
+	WORD $0x6f3c04ea // ushr v10.4s, v7.4s, #4
+	WORD $0x6f3c05b1 // ushr v17.4s, v13.4s, #4
+	WORD $0x4f24554a // shl v10.4s, v10.4s, #4
+	WORD $0x4f245631 // shl v17.4s, v17.4s, #4
+	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
+	WORD $0x6eb185aa // sub v10.4s, v13.4s, v17.4s
+	VMOVQ $0x1000000010, $0x1000000010, V13
+	WORD $0x6ea735ad // cmhi v13.4s, v13.4s, v7.4s
+	VMOVQ $0x1000000010, $0x1000000010, V17
+	WORD $0x6eaa3631 // cmhi v17.4s, v17.4s, v10.4s
+	FMOVQ 160(RSP), F18
+	WORD $0x4e6d1e52 // bic v18.16b, v18.16b, v13.16b
+	FMOVQ 176(RSP), F19
+	WORD $0x4e711e73 // bic v19.16b, v19.16b, v17.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4f2254e7 // shl v7.4s, v7.4s, #2
+	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
+	VMOV V0.B16, V19.B16
+	WORD $0x6ead1cf3 // bit v19.16b, v7.16b, v13.16b
 	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
+	WORD $0x6eb11d47 // bit v7.16b, v10.16b, v17.16b
+L7:
+	MOVD len5+72(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L8
+	VUZP1 V18.H8, V18.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	WORD $0x4e89192a // uzp1 v10.4s, v9.4s, v9.4s
+	FMOVQ 128(RSP), F13
+	WORD $0x6ee935ad // cmhi v13.2d, v13.2d, v9.2d
+	WORD $0x4f26554a // shl v10.4s, v10.4s, #6
+	VMOV V0.B16, V17.B16
+	WORD $0x6ead1d51 // bit v17.16b, v10.16b, v13.16b
+	WORD $0x4eb3862a // add v10.4s, v17.4s, v19.4s
+	WORD $0x4ea7862d // add v13.4s, v17.4s, v7.4s
+	MOVD p5+64(FP), R20
+	VMOV V10.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F17
+	VMOV V10.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[1]
+	VMOV V10.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[2]
+	VMOV V10.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[3]
+	MOVD p5+64(FP), R20
+	VMOV V13.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F10
+	VMOV V13.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V10.S[1]
+	VMOV V13.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V10.S[2]
+	VMOV V13.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V10.S[3]
+	FMOVQ 192(RSP), F13
+	WORD $0x6eb135ad // cmhi v13.4s, v13.4s, v17.4s
+	FMOVQ 192(RSP), F20
+	WORD $0x6eaa3694 // cmhi v20.4s, v20.4s, v10.4s
+	FMOVQ 160(RSP), F21
+	WORD $0x4e6d1eb5 // bic v21.16b, v21.16b, v13.16b
+	FMOVQ 176(RSP), F22
+	WORD $0x4e741ed6 // bic v22.16b, v22.16b, v20.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V21
+	WORD $0x4eb59e31 // mul v17.4s, v17.4s, v21.4s
+	VMOVQ $0x1800000018, $0x1800000018, V21
+	WORD $0x4eb59d4a // mul v10.4s, v10.4s, v21.4s
+	VMOV V0.B16, V21.B16
+	WORD $0x6ead1e35 // bit v21.16b, v17.16b, v13.16b
 	VMOV V0.B16, V13.B16
+	WORD $0x6eb41d4d // bit v13.16b, v10.16b, v20.16b
+	MOVD p4+48(FP), R20
+	VMOV V21.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F10
+	MOVD p4+48(FP), R20
+	VMOV V21.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	MOVD p4+48(FP), R20
+	VMOV V21.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F20
+	MOVD p4+48(FP), R20
+	VMOV V21.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F21
+	WORD $0x4e911956 // uzp1 v22.4s, v10.4s, v17.4s
+	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	MOVD p4+48(FP), R20
+	VMOV V13.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F25
+	MOVD p4+48(FP), R20
+	VMOV V13.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F26
+	MOVD p4+48(FP), R20
+	VMOV V13.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F27
+	MOVD p4+48(FP), R20
+	VMOV V13.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F13
+	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
+	WORD $0x4e8d1b7d // uzp1 v29.4s, v27.4s, v13.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	FMOVQ 208(RSP), F31
+	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
+	FMOVQ 224(RSP), F31
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
+	WORD $0x4e955a91 // uzp2 v17.4s, v20.4s, v21.4s
+	WORD $0x4e911954 // uzp1 v20.4s, v10.4s, v17.4s
+	WORD $0x4e9a5b35 // uzp2 v21.4s, v25.4s, v26.4s
+	WORD $0x4e8d5b6d // uzp2 v13.4s, v27.4s, v13.4s
+	WORD $0x4e8d1ab9 // uzp1 v25.4s, v21.4s, v13.4s
+	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
+	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	WORD $0x4e9d5b97 // uzp2 v23.4s, v28.4s, v29.4s
+	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
+	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
+	WORD $0x6e3edfdb // fmul v27.4s, v30.4s, v30.4s
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e3ae47c // fcmge v28.4s, v3.4s, v26.4s
+	WORD $0x6e3be4bd // fcmge v29.4s, v5.4s, v27.4s
+	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
+	WORD $0x4e8d5aad // uzp2 v13.4s, v21.4s, v13.4s
+	WORD $0x6e38dd51 // fmul v17.4s, v10.4s, v24.4s
+	WORD $0x6e3eddb5 // fmul v21.4s, v13.4s, v30.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V26
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e38fe31 // fdiv v17.4s, v17.4s, v24.4s
+	WORD $0x6e3afeb5 // fdiv v21.4s, v21.4s, v26.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
+	WORD $0x6e38fe94 // fdiv v20.4s, v20.4s, v24.4s
+	WORD $0x6e3aff39 // fdiv v25.4s, v25.4s, v26.4s
+	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
+	WORD $0x4eb9d619 // fsub v25.4s, v16.4s, v25.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	WORD $0x6e38fd4a // fdiv v10.4s, v10.4s, v24.4s
+	WORD $0x6e3afdad // fdiv v13.4s, v13.4s, v26.4s
+	WORD $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
+	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
+	WORD $0x6ebc1e21 // bit v1.16b, v17.16b, v28.16b
+	WORD $0x6ebd1ea2 // bit v2.16b, v21.16b, v29.16b
+	WORD $0x6ebc1e8f // bit v15.16b, v20.16b, v28.16b
+	WORD $0x6ebd1f30 // bit v16.16b, v25.16b, v29.16b
+	WORD $0x6ebc1d44 // bit v4.16b, v10.16b, v28.16b
+	WORD $0x6ebd1da8 // bit v8.16b, v13.16b, v29.16b
+	VMOVQ $0x1, $0x1, V10
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	ADD $1, R4, R4
+	ADD $-135, R1, R1
+	CMP $0, R1
+	BGE L7
+	MOVD R0, 240(RSP)
+	MOVD R1, 248(RSP)
+	MOVD R2, 256(RSP)
+	MOVD R3, 264(RSP)
+	FMOVQ F6, 272(RSP)
+	FMOVQ F14, 288(RSP)
+	FMOVQ F11, 304(RSP)
+	FMOVQ F12, 320(RSP)
+	FMOVQ F3, 336(RSP)
+	FMOVQ F5, 352(RSP)
+	FMOVQ F1, 544(RSP)
+	FMOVQ F2, 560(RSP)
+	FMOVQ F15, 576(RSP)
+	FMOVQ F16, 592(RSP)
+	FMOVQ F4, 608(RSP)
+	FMOVQ F8, 624(RSP)
+	FMOVQ F9, 640(RSP)
+	MOVD R4, 656(RSP)
+	FMOVQ F18, 672(RSP)
+	FMOVQ F19, 688(RSP)
+	FMOVQ F7, 704(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 240(RSP), R0
+	MOVD 248(RSP), R1
+	MOVD 256(RSP), R2
+	MOVD 264(RSP), R3
+	FMOVQ 272(RSP), F6
+	FMOVQ 288(RSP), F14
+	FMOVQ 304(RSP), F11
+	FMOVQ 320(RSP), F12
+	FMOVQ 336(RSP), F3
+	FMOVQ 352(RSP), F5
+	FMOVQ 544(RSP), F1
+	FMOVQ 560(RSP), F2
+	FMOVQ 576(RSP), F15
+	FMOVQ 592(RSP), F16
+	FMOVQ 608(RSP), F4
+	FMOVQ 624(RSP), F8
+	FMOVQ 640(RSP), F9
+	MOVD 656(RSP), R4
+	FMOVQ 672(RSP), F18
+	FMOVQ 688(RSP), F19
+	FMOVQ 704(RSP), F7
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L7
+L8:
+	B L4
+L16:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V8.B16
 L4:
-	FMOVQ 0(R2), F4
+	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
-	VMOV V4.B16, V8.B16
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	WORD $0x6ea31ca8 // bit v8.16b, v5.16b, v3.16b
+	VMOV V3.B16, V7.B16
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91cc7 // bit v7.16b, v6.16b, v9.16b
+	VMOVQ $0x0, $0xffffffff, V9
+	WORD $0x6ea91ca7 // bit v7.16b, v5.16b, v9.16b
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
-	VTBL V9.B16, [V8.B16], V8.B16
+	VTBL V9.B16, [V7.B16], V7.B16
 	FMOVQ 48(R2), F9
 	FMOVQ 64(R2), F10
-	FMOVQ 80(R2), F14
-	VMOV V9.B16, V15.B16
-	WORD $0x6ea21dcf // bit v15.16b, v14.16b, v2.16b
-	WORD $0x6ea31d4f // bit v15.16b, v10.16b, v3.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V16
-	VTBL V16.B16, [V15.B16], V15.B16
-	FMOVQ 128(RSP), F16
-	WORD $0x6eb01e88 // bit v8.16b, v20.16b, v16.16b
-	FMOVQ 144(RSP), F16
-	WORD $0x6eb01eaf // bit v15.16b, v21.16b, v16.16b
-	VMOV V5.B16, V16.B16
-	WORD $0x6ea21c90 // bit v16.16b, v4.16b, v2.16b
-	WORD $0x6ea31cd0 // bit v16.16b, v6.16b, v3.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V17
-	VTBL V17.B16, [V16.B16], V16.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x6ea21d31 // bit v17.16b, v9.16b, v2.16b
-	WORD $0x6ea31dd1 // bit v17.16b, v14.16b, v3.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V18
-	VTBL V18.B16, [V17.B16], V17.B16
-	FMOVQ 128(RSP), F18
-	WORD $0x6eb21cf0 // bit v16.16b, v7.16b, v18.16b
-	FMOVQ 144(RSP), F7
-	WORD $0x6ea71d71 // bit v17.16b, v11.16b, v7.16b
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
-	VTBL V4.B16, [V6.B16], V4.B16
-	WORD $0x6ea21d4e // bit v14.16b, v10.16b, v2.16b
-	WORD $0x6ea31d2e // bit v14.16b, v9.16b, v3.16b
+	FMOVQ 80(R2), F11
+	VMOV V9.B16, V12.B16
+	VMOVQ $0xffffffff00000000, $0x0, V13
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	VMOVQ $0x0, $0xffffffff, V13
+	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V13
+	VTBL V13.B16, [V12.B16], V12.B16
+	FMOVQ 160(RSP), F13
+	WORD $0x6ead1c27 // bit v7.16b, v1.16b, v13.16b
+	FMOVQ 176(RSP), F1
+	WORD $0x6ea11c4c // bit v12.16b, v2.16b, v1.16b
+	VMOV V5.B16, V1.B16
+	VMOVQ $0xffffffff00000000, $0x0, V2
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	VMOVQ $0x0, $0xffffffff, V2
+	WORD $0x6ea21cc1 // bit v1.16b, v6.16b, v2.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V2
+	VTBL V2.B16, [V1.B16], V1.B16
+	VMOV V10.B16, V2.B16
+	VMOVQ $0xffffffff00000000, $0x0, V13
+	WORD $0x6ead1d22 // bit v2.16b, v9.16b, v13.16b
+	VMOVQ $0x0, $0xffffffff, V13
+	WORD $0x6ead1d62 // bit v2.16b, v11.16b, v13.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V13
+	VTBL V13.B16, [V2.B16], V2.B16
+	FMOVQ 160(RSP), F13
+	WORD $0x6ead1de1 // bit v1.16b, v15.16b, v13.16b
+	FMOVQ 176(RSP), F13
+	WORD $0x6ead1e02 // bit v2.16b, v16.16b, v13.16b
+	VMOVQ $0xffffffff00000000, $0x0, V13
+	WORD $0x6ead1ca6 // bit v6.16b, v5.16b, v13.16b
+	VMOVQ $0x0, $0xffffffff, V5
+	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V3
+	VTBL V3.B16, [V6.B16], V3.B16
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	WORD $0x6ea51d4b // bit v11.16b, v10.16b, v5.16b
+	VMOVQ $0x0, $0xffffffff, V5
+	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
-	VTBL V5.B16, [V14.B16], V5.B16
-	FMOVQ 128(RSP), F6
-	WORD $0x6ea61d84 // bit v4.16b, v12.16b, v6.16b
-	FMOVQ 144(RSP), F6
-	WORD $0x6ea61da5 // bit v5.16b, v13.16b, v6.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
-	VTBL V6.B16, [V8.B16], V6.B16
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
-	VTBL V7.B16, [V16.B16], V7.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
-	VTBL V8.B16, [V4.B16], V4.B16
-	VMOV V6.B16, V8.B16
-	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
-	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
-	VMOV V7.B16, V9.B16
-	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
-	WORD $0x6ea31cc9 // bit v9.16b, v6.16b, v3.16b
-	WORD $0x6ea21cc4 // bit v4.16b, v6.16b, v2.16b
-	WORD $0x6ea31ce4 // bit v4.16b, v7.16b, v3.16b
-	FMOVQ F8, 0(R2)
-	FMOVQ F9, 16(R2)
-	FMOVQ F4, 32(R2)
+	VTBL V5.B16, [V11.B16], V5.B16
+	FMOVQ 160(RSP), F6
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	FMOVQ 176(RSP), F4
+	WORD $0x6ea41d05 // bit v5.16b, v8.16b, v4.16b
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
-	VTBL V4.B16, [V15.B16], V4.B16
+	VTBL V4.B16, [V7.B16], V4.B16
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V6
-	VTBL V6.B16, [V17.B16], V6.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
-	VTBL V7.B16, [V5.B16], V5.B16
-	VMOV V4.B16, V7.B16
-	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
-	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
-	VMOV V6.B16, V8.B16
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	FMOVQ F7, 48(R2)
-	FMOVQ F8, 64(R2)
-	FMOVQ F5, 80(R2)
+	VTBL V6.B16, [V1.B16], V1.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	VTBL V6.B16, [V3.B16], V3.B16
+	VMOV V4.B16, V6.B16
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
+	VMOVQ $0x0, $0xffffffff, V7
+	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
+	VMOV V1.B16, V7.B16
+	VMOVQ $0xffffffff00000000, $0x0, V8
+	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
+	VMOVQ $0x0, $0xffffffff, V8
+	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
+	VMOVQ $0xffffffff00000000, $0x0, V8
+	WORD $0x6ea81c83 // bit v3.16b, v4.16b, v8.16b
+	VMOVQ $0x0, $0xffffffff, V4
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	FMOVQ F6, 0(R2)
+	FMOVQ F7, 16(R2)
+	FMOVQ F3, 32(R2)
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V1
+	VTBL V1.B16, [V12.B16], V1.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
+	VTBL V3.B16, [V2.B16], V2.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V3
+	VTBL V3.B16, [V5.B16], V3.B16
+	VMOV V1.B16, V4.B16
+	VMOVQ $0xffffffff00000000, $0x0, V5
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	VMOVQ $0x0, $0xffffffff, V5
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	VMOV V2.B16, V5.B16
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
+	VMOVQ $0x0, $0xffffffff, V6
+	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	WORD $0x6ea61c23 // bit v3.16b, v1.16b, v6.16b
+	VMOVQ $0x0, $0xffffffff, V1
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	FMOVQ F4, 48(R2)
+	FMOVQ F5, 64(R2)
+	FMOVQ F3, 80(R2)
 	ADD $96, R2, R2
-	ADD $576, R3, R3
+	ADD $768, R3, R3
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-293, R1, R1
+	ADD $-473, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 160(RSP)
-	MOVD R1, 168(RSP)
-	MOVD R2, 176(RSP)
-	MOVD R3, 184(RSP)
+	MOVD R0, 240(RSP)
+	MOVD R1, 248(RSP)
+	MOVD R2, 256(RSP)
+	MOVD R3, 264(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	MOVD 160(RSP), R0
-	MOVD 168(RSP), R1
-	MOVD 176(RSP), R2
-	MOVD 184(RSP), R3
+	MOVD 240(RSP), R0
+	MOVD 248(RSP), R1
+	MOVD 256(RSP), R2
+	MOVD 264(RSP), R3
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R4, R3
 	B L2
 L3:
 	CMP $4, R0
-	BLT L8
-L7:
-	MOVD n+64(FP), R19
+	BLT L10
+	MOVD len5+72(FP), R19
+	VDUP R19, V1.D2
+	MOVD len4+56(FP), R19
+	VDUP R19, V2.D2
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+L9:
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p2+16(FP), R5
 	ADD $0, R4, R20
@@ -929,325 +1695,509 @@ L7:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V4.S4
-	VMOVQ $0x200000001, $0x800000004, V5
-	VCMTST V5.S4, V4.S4, V4.S4
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F7
+	VDUP R19, V3.S4
+	VMOVQ $0x200000001, $0x800000004, V4
+	VCMTST V4.S4, V3.S4, V3.S4
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	VMOV V4.B16, V7.B16
+	VMOVQ $0xffffffff00000000, $0x0, V8
+	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
+	VMOVQ $0x0, $0xffffffff, V8
+	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
+	VTBL V8.B16, [V7.B16], V7.B16
 	VMOV V5.B16, V8.B16
-	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
-	WORD $0x6ea31cc8 // bit v8.16b, v6.16b, v3.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
+	VMOVQ $0x0, $0xffffffff, V9
+	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
 	VTBL V9.B16, [V8.B16], V8.B16
-	VMOV V6.B16, V9.B16
-	WORD $0x6ea21ca9 // bit v9.16b, v5.16b, v2.16b
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
-	VTBL V10.B16, [V9.B16], V9.B16
-	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
-	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
-	VTBL V5.B16, [V7.B16], V5.B16
-	VUZP1 V4.H8, V4.H8, V6.H8
-	FMOVD F6, R19
-	CBZ R19, L13
-	FMOVQ 0(R3), F6
-	FMOVQ 72(R3), F7
-	FMOVQ 144(R3), F10
-	FMOVQ 216(R3), F11
-	WORD $0x4e8718cc // uzp1 v12.4s, v6.4s, v7.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8b5947 // uzp2 v7.4s, v10.4s, v11.4s
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	MOVWU 16(R3), R19
-	FMOVD R19, F7
-	MOVWU 88(R3), R19
-	VMOV R19, V7.S[1]
-	MOVWU 160(R3), R19
-	VMOV R19, V7.S[2]
-	MOVWU 232(R3), R19
-	VMOV R19, V7.S[3]
-	VMOV V8.B16, V12.B16
-	VMOV V9.B16, V8.B16
-	VMOV V5.B16, V9.B16
-	MOVD $0, R4
-	VUZP1 V4.H8, V4.H8, V5.H8
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91ca6 // bit v6.16b, v5.16b, v9.16b
+	VMOVQ $0x0, $0xffffffff, V5
+	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
+	VTBL V4.B16, [V6.B16], V4.B16
+	VUZP1 V3.H8, V3.H8, V5.H8
 	FMOVD F5, R19
-	CBZ R19, L11
-L10:
+	CBZ R19, L17
+	FMOVQ 0(R3), F5
+	FMOVQ 96(R3), F6
+	FMOVQ 192(R3), F9
+	FMOVQ 288(R3), F10
+	WORD $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
+	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
+	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	MOVWU 16(R3), R19
+	FMOVD R19, F6
+	MOVWU 112(R3), R19
+	VMOV R19, V6.S[1]
+	MOVWU 208(R3), R19
+	VMOV R19, V6.S[2]
+	MOVWU 304(R3), R19
+	VMOV R19, V6.S[3]
+	VMOV V7.B16, V11.B16
+	VMOV V8.B16, V7.B16
+	VMOV V4.B16, V8.B16
+	MOVD $0, R4
+	VUZP1 V3.H8, V3.H8, V4.H8
+	FMOVD F4, R19
+	CBZ R19, L13
+	WORD $0x6f3c04c4 // ushr v4.4s, v6.4s, #4
+	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
+	WORD $0x6ea484c4 // sub v4.4s, v6.4s, v4.4s
+	VMOVQ $0x2000000020, $0x2000000020, V12
+	WORD $0x6eac6c84 // umin v4.4s, v4.4s, v12.4s
+	VMOVQ $0x100000001, $0x100000001, V12
+	WORD $0x6ea44584 // ushl v4.4s, v12.4s, v4.4s
+L12:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
-	BLT L11
+	BLT L13
 	MOVD p3+32(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V5.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V12.S4
 	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p4+48(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V13.S4
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
+	VDUP R19, V14.S4
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	MOVWU 4(R5), R19
 	VDUP R19, V15.S4
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 8(R6), R19
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	MOVWU 8(R5), R19
 	VDUP R19, V16.S4
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e31e4d2 // fcmge v18.4s, v6.4s, v17.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	WORD $0x4e651e45 // bic v5.16b, v18.16b, v5.16b
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R5
+	WORD $0x6e31e4b2 // fcmge v18.4s, v5.4s, v17.4s
+	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e6c1e4c // bic v12.16b, v18.16b, v12.16b
 	MOVWU 12(R5), R19
 	VDUP R19, V18.S4
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
-	WORD $0x6e31fdad // fdiv v13.4s, v13.4s, v17.4s
-	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
-	WORD $0x4eafd50f // fsub v15.4s, v8.4s, v15.4s
+	WORD $0x4eafd4ef // fsub v15.4s, v7.4s, v15.4s
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
 	WORD $0x6e31fe10 // fdiv v16.4s, v16.4s, v17.4s
-	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
-	WORD $0x6ea51dac // bit v12.16b, v13.16b, v5.16b
-	WORD $0x6ea51de8 // bit v8.16b, v15.16b, v5.16b
-	WORD $0x6ea51e09 // bit v9.16b, v16.16b, v5.16b
+	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
+	WORD $0x6eac1dcb // bit v11.16b, v14.16b, v12.16b
+	WORD $0x6eac1de7 // bit v7.16b, v15.16b, v12.16b
+	WORD $0x6eac1e08 // bit v8.16b, v16.16b, v12.16b
 	ADD $1, R4, R4
-	ADD $-61, R1, R1
+	ADD $-62, R1, R1
 	CMP $0, R1
-	BGE L10
-	MOVD R0, 160(RSP)
-	MOVD R1, 168(RSP)
-	MOVD R2, 176(RSP)
-	MOVD R3, 184(RSP)
-	FMOVQ F4, 464(RSP)
-	FMOVQ F14, 480(RSP)
-	FMOVQ F10, 496(RSP)
-	FMOVQ F11, 512(RSP)
-	FMOVQ F6, 528(RSP)
-	FMOVQ F7, 544(RSP)
-	FMOVQ F12, 560(RSP)
-	FMOVQ F8, 576(RSP)
-	FMOVQ F9, 592(RSP)
-	MOVD R4, 608(RSP)
+	BGE L12
+	MOVD R0, 240(RSP)
+	MOVD R1, 248(RSP)
+	MOVD R2, 256(RSP)
+	MOVD R3, 264(RSP)
+	FMOVQ F1, 720(RSP)
+	FMOVQ F2, 736(RSP)
+	FMOVQ F3, 752(RSP)
+	FMOVQ F13, 768(RSP)
+	FMOVQ F9, 784(RSP)
+	FMOVQ F10, 800(RSP)
+	FMOVQ F5, 816(RSP)
+	FMOVQ F6, 832(RSP)
+	FMOVQ F11, 848(RSP)
+	FMOVQ F7, 864(RSP)
+	FMOVQ F8, 880(RSP)
+	MOVD R4, 896(RSP)
+	FMOVQ F4, 912(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	MOVD 160(RSP), R0
-	MOVD 168(RSP), R1
-	MOVD 176(RSP), R2
-	MOVD 184(RSP), R3
-	FMOVQ 464(RSP), F4
-	FMOVQ 480(RSP), F14
-	FMOVQ 496(RSP), F10
-	FMOVQ 512(RSP), F11
-	FMOVQ 528(RSP), F6
-	FMOVQ 544(RSP), F7
-	FMOVQ 560(RSP), F12
-	FMOVQ 576(RSP), F8
-	FMOVQ 592(RSP), F9
-	MOVD 608(RSP), R4
+	MOVD 240(RSP), R0
+	MOVD 248(RSP), R1
+	MOVD 256(RSP), R2
+	MOVD 264(RSP), R3
+	FMOVQ 720(RSP), F1
+	FMOVQ 736(RSP), F2
+	FMOVQ 752(RSP), F3
+	FMOVQ 768(RSP), F13
+	FMOVQ 784(RSP), F9
+	FMOVQ 800(RSP), F10
+	FMOVQ 816(RSP), F5
+	FMOVQ 832(RSP), F6
+	FMOVQ 848(RSP), F11
+	FMOVQ 864(RSP), F7
+	FMOVQ 880(RSP), F8
+	MOVD 896(RSP), R4
+	FMOVQ 912(RSP), F4
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R3
-	B L10
-L11:
-	B L9
+	B L12
 L13:
-	VMOV V0.B16, V12.B16
+	VMOV V11.B16, V4.B16
+	VMOV V7.B16, V11.B16
+	VMOV V8.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-L9:
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F7
-	VMOV V5.B16, V10.B16
-	WORD $0x6ea21cea // bit v10.16b, v7.16b, v2.16b
-	WORD $0x6ea31cca // bit v10.16b, v6.16b, v3.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V11
-	VTBL V11.B16, [V10.B16], V10.B16
-	WORD $0x6ea41d8a // bit v10.16b, v12.16b, v4.16b
-	VMOV V6.B16, V11.B16
-	WORD $0x6ea21cab // bit v11.16b, v5.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V12
-	VTBL V12.B16, [V11.B16], V11.B16
-	WORD $0x6ea41d0b // bit v11.16b, v8.16b, v4.16b
-	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
-	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
-	VTBL V5.B16, [V7.B16], V5.B16
-	WORD $0x6ea41d25 // bit v5.16b, v9.16b, v4.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
-	VTBL V4.B16, [V10.B16], V4.B16
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V6
-	VTBL V6.B16, [V11.B16], V6.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
-	VTBL V7.B16, [V5.B16], V5.B16
-	VMOV V4.B16, V7.B16
-	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
-	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
-	VMOV V6.B16, V8.B16
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	FMOVQ F7, 0(R2)
-	FMOVQ F8, 16(R2)
-	FMOVQ F5, 32(R2)
-	ADD $48, R2, R2
-	ADD $288, R3, R3
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L8
-	ADD $-172, R1, R1
+	MOVD $0, R4
+	VUZP1 V3.H8, V3.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L15
+	WORD $0x6f3c04cc // ushr v12.4s, v6.4s, #4
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	VMOVQ $0x1000000010, $0x1000000010, V12
+	WORD $0x6ea6358c // cmhi v12.4s, v12.4s, v6.4s
+	WORD $0x4e6c1c6e // bic v14.16b, v3.16b, v12.16b
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	VMOV V0.B16, V15.B16
+	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
+L14:
+	MOVD len5+72(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L15
+	VUZP1 V14.H8, V14.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x4e881906 // uzp1 v6.4s, v8.4s, v8.4s
+	WORD $0x6ee8342c // cmhi v12.2d, v1.2d, v8.2d
+	WORD $0x4f2654c6 // shl v6.4s, v6.4s, #6
+	VMOV V0.B16, V16.B16
+	WORD $0x6eac1cd0 // bit v16.16b, v6.16b, v12.16b
+	WORD $0x4eaf8606 // add v6.4s, v16.4s, v15.4s
+	MOVD p5+64(FP), R20
+	VMOV V6.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F12
+	VMOV V6.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[1]
+	VMOV V6.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[2]
+	VMOV V6.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[3]
+	WORD $0x6eac3446 // cmhi v6.4s, v2.4s, v12.4s
+	WORD $0x4e661c70 // bic v16.16b, v3.16b, v6.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V16
+	WORD $0x4eb09d8c // mul v12.4s, v12.4s, v16.4s
+	VMOV V0.B16, V16.B16
+	WORD $0x6ea61d90 // bit v16.16b, v12.16b, v6.16b
+	MOVD p4+48(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F6
+	MOVD p4+48(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F12
+	MOVD p4+48(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	MOVD p4+48(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F16
+	WORD $0x4e8c18d2 // uzp1 v18.4s, v6.4s, v12.4s
+	WORD $0x4e901a33 // uzp1 v19.4s, v17.4s, v16.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
+	WORD $0x4e905a2c // uzp2 v12.4s, v17.4s, v16.4s
+	WORD $0x4e8c18d0 // uzp1 v16.4s, v6.4s, v12.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e32e4b3 // fcmge v19.4s, v5.4s, v18.4s
+	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
+	WORD $0x6e34dccc // fmul v12.4s, v6.4s, v20.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	WORD $0x6e32fd8c // fdiv v12.4s, v12.4s, v18.4s
+	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
+	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e32fcc6 // fdiv v6.4s, v6.4s, v18.4s
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	WORD $0x6eb31d84 // bit v4.16b, v12.16b, v19.16b
+	WORD $0x6eb31e0b // bit v11.16b, v16.16b, v19.16b
+	WORD $0x6eb31cc7 // bit v7.16b, v6.16b, v19.16b
+	VMOVQ $0x1, $0x1, V6
+	WORD $0x4ee68508 // add v8.2d, v8.2d, v6.2d
+	ADD $1, R4, R4
+	ADD $-74, R1, R1
 	CMP $0, R1
-	BGE L7
-	MOVD R0, 160(RSP)
-	MOVD R1, 168(RSP)
-	MOVD R2, 176(RSP)
-	MOVD R3, 184(RSP)
+	BGE L14
+	MOVD R0, 240(RSP)
+	MOVD R1, 248(RSP)
+	MOVD R2, 256(RSP)
+	MOVD R3, 264(RSP)
+	FMOVQ F1, 720(RSP)
+	FMOVQ F2, 736(RSP)
+	FMOVQ F3, 752(RSP)
+	FMOVQ F13, 768(RSP)
+	FMOVQ F9, 784(RSP)
+	FMOVQ F10, 800(RSP)
+	FMOVQ F5, 816(RSP)
+	FMOVQ F4, 928(RSP)
+	FMOVQ F11, 944(RSP)
+	FMOVQ F7, 960(RSP)
+	FMOVQ F8, 976(RSP)
+	MOVD R4, 992(RSP)
+	FMOVQ F14, 1008(RSP)
+	FMOVQ F15, 1024(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	VMOVQ $0x0, $0xffffffff, V3
-	MOVD 160(RSP), R0
-	MOVD 168(RSP), R1
-	MOVD 176(RSP), R2
-	MOVD 184(RSP), R3
+	MOVD 240(RSP), R0
+	MOVD 248(RSP), R1
+	MOVD 256(RSP), R2
+	MOVD 264(RSP), R3
+	FMOVQ 720(RSP), F1
+	FMOVQ 736(RSP), F2
+	FMOVQ 752(RSP), F3
+	FMOVQ 768(RSP), F13
+	FMOVQ 784(RSP), F9
+	FMOVQ 800(RSP), F10
+	FMOVQ 816(RSP), F5
+	FMOVQ 928(RSP), F4
+	FMOVQ 944(RSP), F11
+	FMOVQ 960(RSP), F7
+	FMOVQ 976(RSP), F8
+	MOVD 992(RSP), R4
+	FMOVQ 1008(RSP), F14
+	FMOVQ 1024(RSP), F15
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $12, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L14
+L15:
+	B L11
+L17:
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V7.B16
+L11:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F8
+	VMOV V5.B16, V9.B16
+	VMOVQ $0xffffffff00000000, $0x0, V10
+	WORD $0x6eaa1d09 // bit v9.16b, v8.16b, v10.16b
+	VMOVQ $0x0, $0xffffffff, V10
+	WORD $0x6eaa1cc9 // bit v9.16b, v6.16b, v10.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V10
+	VTBL V10.B16, [V9.B16], V9.B16
+	WORD $0x6ea31c89 // bit v9.16b, v4.16b, v3.16b
+	VMOV V6.B16, V4.B16
+	VMOVQ $0xffffffff00000000, $0x0, V10
+	WORD $0x6eaa1ca4 // bit v4.16b, v5.16b, v10.16b
+	VMOVQ $0x0, $0xffffffff, V10
+	WORD $0x6eaa1d04 // bit v4.16b, v8.16b, v10.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
+	VTBL V10.B16, [V4.B16], V4.B16
+	WORD $0x6ea31d64 // bit v4.16b, v11.16b, v3.16b
+	VMOVQ $0xffffffff00000000, $0x0, V10
+	WORD $0x6eaa1cc8 // bit v8.16b, v6.16b, v10.16b
+	VMOVQ $0x0, $0xffffffff, V6
+	WORD $0x6ea61ca8 // bit v8.16b, v5.16b, v6.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
+	VTBL V5.B16, [V8.B16], V5.B16
+	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V3
+	VTBL V3.B16, [V9.B16], V3.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V6
+	VTBL V6.B16, [V4.B16], V4.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	VTBL V6.B16, [V5.B16], V5.B16
+	VMOV V3.B16, V6.B16
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	VMOVQ $0x0, $0xffffffff, V7
+	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
+	VMOV V4.B16, V7.B16
+	VMOVQ $0xffffffff00000000, $0x0, V8
+	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	VMOVQ $0x0, $0xffffffff, V8
+	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
+	VMOVQ $0xffffffff00000000, $0x0, V8
+	WORD $0x6ea81c65 // bit v5.16b, v3.16b, v8.16b
+	VMOVQ $0x0, $0xffffffff, V3
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	FMOVQ F6, 0(R2)
+	FMOVQ F7, 16(R2)
+	FMOVQ F5, 32(R2)
+	ADD $48, R2, R2
+	ADD $384, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L10
+	ADD $-277, R1, R1
+	CMP $0, R1
+	BGE L9
+	MOVD R0, 240(RSP)
+	MOVD R1, 248(RSP)
+	MOVD R2, 256(RSP)
+	MOVD R3, 264(RSP)
+	FMOVQ F1, 720(RSP)
+	FMOVQ F2, 736(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 240(RSP), R0
+	MOVD 248(RSP), R1
+	MOVD 256(RSP), R2
+	MOVD 264(RSP), R3
+	FMOVQ 720(RSP), F1
+	FMOVQ 736(RSP), F2
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $12, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R4, R3
-	B L7
-L8:
+	B L9
+L10:
 L1:
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+72(FP)
+	MOVD R0, ret+88(FP)
 	RET
 
-TEXT ·swath_repel64_neon(SB), 0, $976-64
+TEXT ·swath_repel64_neon(SB), 0, $1520-80
 	NO_LOCAL_POINTERS
-	MOVD n+48(FP), R0
+	MOVD n+64(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
 	CMP $8, R0
 	BLT L3
+	MOVD len4+56(FP), R19
+	VDUP R19, V0.D2
+	FMOVQ F0, 128(RSP)
+	MOVD len3+40(FP), R19
+	VDUP R19, V0.D2
+	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
+	FMOVQ F0, 176(RSP)
 L2:
 	FMOVQ 0(R3), F0
-	FMOVQ 88(R3), F1
+	FMOVQ 112(R3), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 128(RSP)
-	FMOVQ 176(R3), F2
-	FMOVQ 264(R3), F3
+	FMOVQ F2, 192(RSP)
+	FMOVQ 224(R3), F2
+	FMOVQ 336(R3), F3
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	FMOVQ F4, 144(RSP)
-	FMOVQ 352(R3), F4
-	FMOVQ 440(R3), F5
+	FMOVQ F4, 208(RSP)
+	FMOVQ 448(R3), F4
+	FMOVQ 560(R3), F5
 	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	FMOVQ F6, 160(RSP)
-	FMOVQ 528(R3), F6
-	FMOVQ 616(R3), F7
+	FMOVQ F6, 224(RSP)
+	FMOVQ 672(R3), F6
+	FMOVQ 784(R3), F7
 	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ F8, 176(RSP)
+	FMOVQ F8, 240(RSP)
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 192(RSP)
+	FMOVQ F0, 256(RSP)
 	WORD $0x4ec35840 // uzp2 v0.2d, v2.2d, v3.2d
-	FMOVQ F0, 208(RSP)
+	FMOVQ F0, 272(RSP)
 	WORD $0x4ec55880 // uzp2 v0.2d, v4.2d, v5.2d
-	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 288(RSP)
 	WORD $0x4ec758c0 // uzp2 v0.2d, v6.2d, v7.2d
-	FMOVQ F0, 240(RSP)
+	FMOVQ F0, 304(RSP)
 	FMOVQ 16(R3), F0
-	FMOVQ 104(R3), F1
+	FMOVQ 128(R3), F1
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 256(RSP)
-	FMOVQ 192(R3), F2
-	FMOVQ 280(R3), F3
+	FMOVQ F2, 320(RSP)
+	FMOVQ 240(R3), F2
+	FMOVQ 352(R3), F3
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	FMOVQ F4, 272(RSP)
-	FMOVQ 368(R3), F4
-	FMOVQ 456(R3), F5
+	FMOVQ F4, 336(RSP)
+	FMOVQ 464(R3), F4
+	FMOVQ 576(R3), F5
 	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	FMOVQ F6, 288(RSP)
-	FMOVQ 544(R3), F6
-	FMOVQ 632(R3), F7
+	FMOVQ F6, 352(RSP)
+	FMOVQ 688(R3), F6
+	FMOVQ 800(R3), F7
 	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ F8, 304(RSP)
+	FMOVQ F8, 368(RSP)
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 320(RSP)
+	FMOVQ F0, 384(RSP)
 	WORD $0x4ec35840 // uzp2 v0.2d, v2.2d, v3.2d
-	FMOVQ F0, 336(RSP)
+	FMOVQ F0, 400(RSP)
 	WORD $0x4ec55880 // uzp2 v0.2d, v4.2d, v5.2d
-	FMOVQ F0, 352(RSP)
+	FMOVQ F0, 416(RSP)
 	WORD $0x4ec758c0 // uzp2 v0.2d, v6.2d, v7.2d
-	FMOVQ F0, 368(RSP)
+	FMOVQ F0, 432(RSP)
 	MOVD 32(R3), R19
 	FMOVD R19, F0
-	MOVD 120(R3), R19
+	MOVD 144(R3), R19
 	VMOV R19, V0.D[1]
-	MOVD 208(R3), R19
+	MOVD 256(R3), R19
 	FMOVD R19, F1
-	MOVD 296(R3), R19
+	MOVD 368(R3), R19
 	VMOV R19, V1.D[1]
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 384(RSP)
-	MOVD 384(R3), R19
+	FMOVQ F0, 144(RSP)
+	MOVD 480(R3), R19
 	FMOVD R19, F0
-	MOVD 472(R3), R19
+	MOVD 592(R3), R19
 	VMOV R19, V0.D[1]
-	MOVD 560(R3), R19
+	MOVD 704(R3), R19
 	FMOVD R19, F1
-	MOVD 648(R3), R19
+	MOVD 816(R3), R19
 	VMOV R19, V1.D[1]
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 400(RSP)
+	FMOVQ F0, 160(RSP)
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
@@ -1303,16 +2253,36 @@ L2:
 	VMOV V3.B16, V2.B16
 	VMOV V7.B16, V6.B16
 	VMOV V11.B16, V10.B16
-	FMOVQ F15, 416(RSP)
-	VMOV V0.B16, V3.B16
-	VMOV V4.B16, V7.B16
-	VMOV V8.B16, V11.B16
-	VMOV V12.B16, V14.B16
+	VMOV V15.B16, V14.B16
+	FMOVQ F0, 480(RSP)
+	VMOV V4.B16, V3.B16
+	VMOV V8.B16, V7.B16
+	VMOV V12.B16, V11.B16
 	VMOV V1.B16, V0.B16
 	VMOV V5.B16, V4.B16
 	VMOV V9.B16, V8.B16
 	VMOV V13.B16, V12.B16
 	MOVD $0, R4
+	FMOVQ 144(RSP), F1
+	WORD $0x6f3c0421 // ushr v1.4s, v1.4s, #4
+	FMOVQ 160(RSP), F5
+	WORD $0x6f3c04a5 // ushr v5.4s, v5.4s, #4
+	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	FMOVQ 144(RSP), F9
+	WORD $0x6ea18521 // sub v1.4s, v9.4s, v1.4s
+	FMOVQ 160(RSP), F9
+	WORD $0x6ea58525 // sub v5.4s, v9.4s, v5.4s
+	VMOVQ $0x2000000020, $0x2000000020, V9
+	WORD $0x6ea96c21 // umin v1.4s, v1.4s, v9.4s
+	VMOVQ $0x2000000020, $0x2000000020, V9
+	WORD $0x6ea96ca5 // umin v5.4s, v5.4s, v9.4s
+	VMOVQ $0x100000001, $0x100000001, V9
+	WORD $0x6ea14521 // ushl v1.4s, v9.4s, v1.4s
+	FMOVQ F1, 448(RSP)
+	VMOVQ $0x100000001, $0x100000001, V1
+	WORD $0x6ea54421 // ushl v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 464(RSP)
 L4:
 	MOVD len2+24(FP), R19
 	SUB R4, R19, R5
@@ -1321,54 +2291,45 @@ L4:
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
 	VDUP R19, V1.S4
 	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p3+32(FP), R19
 	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 0(R6), R19
+	MADD R20, R19, R6, R5
+	MOVD 0(R5), R19
 	VDUP R19, V5.D2
-	FMOVQ 128(RSP), F9
+	FMOVQ 192(RSP), F9
 	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
-	FMOVQ 144(RSP), F13
+	FMOVQ 208(RSP), F13
 	WORD $0x4eedd4ad // fsub v13.2d, v5.2d, v13.2d
-	FMOVQ 160(RSP), F15
+	FMOVQ 224(RSP), F15
 	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
-	FMOVQ 176(RSP), F16
+	FMOVQ 240(RSP), F16
 	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
-	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 8(R6), R19
+	MOVD 8(R5), R19
 	VDUP R19, V16.D2
-	FMOVQ 192(RSP), F17
+	FMOVQ 256(RSP), F17
 	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
-	FMOVQ 208(RSP), F18
+	FMOVQ 272(RSP), F18
 	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
-	FMOVQ 224(RSP), F19
+	FMOVQ 288(RSP), F19
 	WORD $0x4ef3d613 // fsub v19.2d, v16.2d, v19.2d
-	FMOVQ 240(RSP), F20
+	FMOVQ 304(RSP), F20
 	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 16(R6), R19
+	MOVD 16(R5), R19
 	VDUP R19, V20.D2
-	FMOVQ 256(RSP), F21
+	FMOVQ 320(RSP), F21
 	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
-	FMOVQ 272(RSP), F22
+	FMOVQ 336(RSP), F22
 	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
-	FMOVQ 288(RSP), F23
+	FMOVQ 352(RSP), F23
 	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
-	FMOVQ 304(RSP), F24
+	FMOVQ 368(RSP), F24
 	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
 	WORD $0x6e69dd38 // fmul v24.2d, v9.2d, v9.2d
 	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
@@ -1390,19 +2351,19 @@ L4:
 	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
 	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
 	WORD $0x4e7fd77b // fadd v27.2d, v27.2d, v31.2d
-	FMOVQ 320(RSP), F28
+	FMOVQ 384(RSP), F28
 	WORD $0x6e78e79c // fcmge v28.2d, v28.2d, v24.2d
-	FMOVQ 336(RSP), F29
+	FMOVQ 400(RSP), F29
 	WORD $0x6e79e7bd // fcmge v29.2d, v29.2d, v25.2d
-	FMOVQ 352(RSP), F30
+	FMOVQ 416(RSP), F30
 	WORD $0x6e7ae7de // fcmge v30.2d, v30.2d, v26.2d
-	FMOVQ 368(RSP), F31
+	FMOVQ 432(RSP), F31
 	WORD $0x6e7be7ff // fcmge v31.2d, v31.2d, v27.2d
 	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
 	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
-	FMOVQ 384(RSP), F30
+	FMOVQ 448(RSP), F30
 	WORD $0x4e3e1c3e // and v30.16b, v1.16b, v30.16b
-	FMOVQ 400(RSP), F31
+	FMOVQ 464(RSP), F31
 	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
 	VMOVQ $0x0, $0x0, V31
 	WORD $0x6ebf8fde // cmeq v30.4s, v30.4s, v31.4s
@@ -1410,9 +2371,6 @@ L4:
 	WORD $0x6ebf8c21 // cmeq v1.4s, v1.4s, v31.4s
 	WORD $0x4e7e1f9c // bic v28.16b, v28.16b, v30.16b
 	WORD $0x4e611fa1 // bic v1.16b, v29.16b, v1.16b
-	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R5
 	MOVD 24(R5), R19
 	VDUP R19, V29.D2
 	WORD $0x6e69dfa9 // fmul v9.2d, v29.2d, v9.2d
@@ -1434,8 +2392,7 @@ L4:
 	WORD $0x4ee9d449 // fsub v9.2d, v2.2d, v9.2d
 	WORD $0x4eedd4cd // fsub v13.2d, v6.2d, v13.2d
 	WORD $0x4eefd54f // fsub v15.2d, v10.2d, v15.2d
-	FMOVQ 416(RSP), F30
-	WORD $0x4ee5d7c5 // fsub v5.2d, v30.2d, v5.2d
+	WORD $0x4ee5d5c5 // fsub v5.2d, v14.2d, v5.2d
 	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
 	WORD $0x6e72dfb2 // fmul v18.2d, v29.2d, v18.2d
 	WORD $0x6e73dfb3 // fmul v19.2d, v29.2d, v19.2d
@@ -1444,10 +2401,11 @@ L4:
 	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
 	WORD $0x6e7afe73 // fdiv v19.2d, v19.2d, v26.2d
 	WORD $0x6e7bfe10 // fdiv v16.2d, v16.2d, v27.2d
-	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4ef2d4f2 // fsub v18.2d, v7.2d, v18.2d
-	WORD $0x4ef3d573 // fsub v19.2d, v11.2d, v19.2d
-	WORD $0x4ef0d5d0 // fsub v16.2d, v14.2d, v16.2d
+	FMOVQ 480(RSP), F30
+	WORD $0x4ef1d7d1 // fsub v17.2d, v30.2d, v17.2d
+	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
+	WORD $0x4ef3d4f3 // fsub v19.2d, v7.2d, v19.2d
+	WORD $0x4ef0d570 // fsub v16.2d, v11.2d, v16.2d
 	WORD $0x6e75dfb5 // fmul v21.2d, v29.2d, v21.2d
 	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
 	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
@@ -1467,112 +2425,484 @@ L4:
 	WORD $0x6eb81d22 // bit v2.16b, v9.16b, v24.16b
 	WORD $0x6eb91da6 // bit v6.16b, v13.16b, v25.16b
 	WORD $0x6eba1dea // bit v10.16b, v15.16b, v26.16b
-	FMOVQ 416(RSP), F9
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	FMOVQ F9, 416(RSP)
-	WORD $0x6eb81e23 // bit v3.16b, v17.16b, v24.16b
-	WORD $0x6eb91e47 // bit v7.16b, v18.16b, v25.16b
-	WORD $0x6eba1e6b // bit v11.16b, v19.16b, v26.16b
-	WORD $0x6ea11e0e // bit v14.16b, v16.16b, v1.16b
+	WORD $0x6ea11cae // bit v14.16b, v5.16b, v1.16b
+	FMOVQ 480(RSP), F5
+	WORD $0x6eb81e25 // bit v5.16b, v17.16b, v24.16b
+	FMOVQ F5, 480(RSP)
+	WORD $0x6eb91e43 // bit v3.16b, v18.16b, v25.16b
+	WORD $0x6eba1e67 // bit v7.16b, v19.16b, v26.16b
+	WORD $0x6ea11e0b // bit v11.16b, v16.16b, v1.16b
 	WORD $0x6eb81ea0 // bit v0.16b, v21.16b, v24.16b
 	WORD $0x6eb91ec4 // bit v4.16b, v22.16b, v25.16b
 	WORD $0x6eba1ee8 // bit v8.16b, v23.16b, v26.16b
 	WORD $0x6ea11e8c // bit v12.16b, v20.16b, v1.16b
 	ADD $1, R4, R4
-	ADD $-153, R1, R1
+	ADD $-159, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 432(RSP)
-	MOVD R1, 440(RSP)
-	MOVD R2, 448(RSP)
-	MOVD R3, 456(RSP)
-	FMOVQ F2, 464(RSP)
-	FMOVQ F6, 480(RSP)
-	FMOVQ F10, 496(RSP)
-	FMOVQ F3, 512(RSP)
-	FMOVQ F7, 528(RSP)
-	FMOVQ F11, 544(RSP)
-	FMOVQ F14, 560(RSP)
-	FMOVQ F0, 576(RSP)
-	FMOVQ F4, 592(RSP)
-	FMOVQ F8, 608(RSP)
-	FMOVQ F12, 624(RSP)
-	MOVD R4, 640(RSP)
+	MOVD R0, 704(RSP)
+	MOVD R1, 712(RSP)
+	MOVD R2, 720(RSP)
+	MOVD R3, 728(RSP)
+	FMOVQ F2, 736(RSP)
+	FMOVQ F6, 752(RSP)
+	FMOVQ F10, 768(RSP)
+	FMOVQ F14, 784(RSP)
+	FMOVQ F3, 800(RSP)
+	FMOVQ F7, 816(RSP)
+	FMOVQ F11, 832(RSP)
+	FMOVQ F0, 848(RSP)
+	FMOVQ F4, 864(RSP)
+	FMOVQ F8, 880(RSP)
+	FMOVQ F12, 896(RSP)
+	MOVD R4, 912(RSP)
 	CALL pause<>(SB)
-	MOVD 432(RSP), R0
-	MOVD 440(RSP), R1
-	MOVD 448(RSP), R2
-	MOVD 456(RSP), R3
-	FMOVQ 464(RSP), F2
-	FMOVQ 480(RSP), F6
-	FMOVQ 496(RSP), F10
-	FMOVQ 512(RSP), F3
-	FMOVQ 528(RSP), F7
-	FMOVQ 544(RSP), F11
-	FMOVQ 560(RSP), F14
-	FMOVQ 576(RSP), F0
-	FMOVQ 592(RSP), F4
-	FMOVQ 608(RSP), F8
-	FMOVQ 624(RSP), F12
-	MOVD 640(RSP), R4
+	MOVD 704(RSP), R0
+	MOVD 712(RSP), R1
+	MOVD 720(RSP), R2
+	MOVD 728(RSP), R3
+	FMOVQ 736(RSP), F2
+	FMOVQ 752(RSP), F6
+	FMOVQ 768(RSP), F10
+	FMOVQ 784(RSP), F14
+	FMOVQ 800(RSP), F3
+	FMOVQ 816(RSP), F7
+	FMOVQ 832(RSP), F11
+	FMOVQ 848(RSP), F0
+	FMOVQ 864(RSP), F4
+	FMOVQ 880(RSP), F8
+	FMOVQ 896(RSP), F12
+	MOVD 912(RSP), R4
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R5, R3
 	B L4
 L5:
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V3.B16], V1.B16
-	VMOV V2.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	VMOV V0.B16, V5.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91c45 // bit v5.16b, v2.16b, v9.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	FMOVQ F2, 672(RSP)
+	FMOVQ F6, 624(RSP)
+	FMOVQ F10, 576(RSP)
+	FMOVQ F14, 544(RSP)
+	FMOVQ 480(RSP), F1
+	FMOVQ F3, 656(RSP)
+	FMOVQ F7, 592(RSP)
+	FMOVQ F11, 560(RSP)
+	VMOV V0.B16, V2.B16
+	VMOV V4.B16, V3.B16
+	FMOVQ F8, 640(RSP)
+	FMOVQ F12, 608(RSP)
+	VMOVQ $0x0, $0x0, V0
+	MOVD $0, R4
+	FMOVQ 144(RSP), F4
+	WORD $0x6f3c0484 // ushr v4.4s, v4.4s, #4
+	FMOVQ 160(RSP), F5
+	WORD $0x6f3c04a5 // ushr v5.4s, v5.4s, #4
+	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	FMOVQ 144(RSP), F6
+	WORD $0x6ea484c4 // sub v4.4s, v6.4s, v4.4s
+	FMOVQ 160(RSP), F6
+	WORD $0x6ea584c5 // sub v5.4s, v6.4s, v5.4s
+	VMOVQ $0x1000000010, $0x1000000010, V6
+	WORD $0x6ea434c6 // cmhi v6.4s, v6.4s, v4.4s
+	VMOVQ $0x1000000010, $0x1000000010, V7
+	WORD $0x6ea534e7 // cmhi v7.4s, v7.4s, v5.4s
+	WORD $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	FMOVQ F8, 496(RSP)
+	WORD $0x4f225484 // shl v4.4s, v4.4s, #2
+	WORD $0x4f2254a5 // shl v5.4s, v5.4s, #2
+	VMOVQ $0x0, $0x0, V8
+	FMOVQ F8, 512(RSP)
+	FMOVQ 512(RSP), F8
+	WORD $0x6ea61c88 // bit v8.16b, v4.16b, v6.16b
+	FMOVQ F8, 512(RSP)
+	VMOVQ $0x0, $0x0, V4
+	FMOVQ F4, 528(RSP)
+	FMOVQ 528(RSP), F4
+	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
+	FMOVQ F4, 528(RSP)
+L6:
+	MOVD len4+56(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L7
+	FMOVQ 496(RSP), F4
+	VUZP1 V4.H8, V4.H8, V4.H8
+	FMOVD F4, R19
+	CBNZ R19, L1
+	WORD $0x4e801804 // uzp1 v4.4s, v0.4s, v0.4s
+	FMOVQ 128(RSP), F5
+	WORD $0x6ee034a5 // cmhi v5.2d, v5.2d, v0.2d
+	WORD $0x4f265484 // shl v4.4s, v4.4s, #6
+	VMOVQ $0x0, $0x0, V6
+	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
+	FMOVQ 512(RSP), F4
+	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
+	FMOVQ 528(RSP), F5
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	MOVD p4+48(FP), R20
+	VMOV V4.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F6
+	VMOV V4.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V6.S[1]
+	VMOV V4.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V6.S[2]
+	VMOV V4.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V6.S[3]
+	MOVD p4+48(FP), R20
+	VMOV V5.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F4
+	VMOV V5.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V4.S[1]
+	VMOV V5.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V4.S[2]
+	VMOV V5.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V4.S[3]
+	FMOVQ 176(RSP), F5
+	WORD $0x6ea634a5 // cmhi v5.4s, v5.4s, v6.4s
+	FMOVQ 176(RSP), F7
+	WORD $0x6ea434e7 // cmhi v7.4s, v7.4s, v4.4s
+	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBNZ R19, L1
+	VMOVQ $0x2800000028, $0x2800000028, V8
+	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
+	VMOVQ $0x2800000028, $0x2800000028, V8
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
+	VMOVQ $0x0, $0x0, V8
+	WORD $0x6ea51cc8 // bit v8.16b, v6.16b, v5.16b
+	VMOVQ $0x0, $0x0, V5
+	WORD $0x6ea71c85 // bit v5.16b, v4.16b, v7.16b
+	MOVD p3+32(FP), R20
+	VMOV V8.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F4
+	MOVD p3+32(FP), R20
+	VMOV V8.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F6
+	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
+	MOVD p3+32(FP), R20
+	VMOV V8.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F9
+	MOVD p3+32(FP), R20
+	VMOV V8.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
+	MOVD p3+32(FP), R20
+	VMOV V5.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F12
+	MOVD p3+32(FP), R20
+	VMOV V5.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F13
+	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
+	MOVD p3+32(FP), R20
+	VMOV V5.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F15
+	MOVD p3+32(FP), R20
+	VMOV V5.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F16
+	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
+	FMOVQ 192(RSP), F18
+	WORD $0x4ef2d4e7 // fsub v7.2d, v7.2d, v18.2d
+	FMOVQ 208(RSP), F18
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	FMOVQ 224(RSP), F18
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	FMOVQ 240(RSP), F18
+	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
+	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
+	WORD $0x4ecd5989 // uzp2 v9.2d, v12.2d, v13.2d
+	WORD $0x4ed059ea // uzp2 v10.2d, v15.2d, v16.2d
+	FMOVQ 256(RSP), F12
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	FMOVQ 272(RSP), F12
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	FMOVQ 288(RSP), F12
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	FMOVQ 304(RSP), F12
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	MOVD p3+32(FP), R20
+	VMOV V8.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F12
+	MOVD p3+32(FP), R20
+	VMOV V8.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F13
+	WORD $0x4ecd198f // uzp1 v15.2d, v12.2d, v13.2d
+	MOVD p3+32(FP), R20
+	VMOV V8.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F16
+	MOVD p3+32(FP), R20
+	VMOV V8.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F8
+	WORD $0x4ec81a12 // uzp1 v18.2d, v16.2d, v8.2d
+	MOVD p3+32(FP), R20
+	VMOV V5.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F19
+	MOVD p3+32(FP), R20
+	VMOV V5.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F20
+	WORD $0x4ed41a75 // uzp1 v21.2d, v19.2d, v20.2d
+	MOVD p3+32(FP), R20
+	VMOV V5.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F22
+	MOVD p3+32(FP), R20
+	VMOV V5.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F5
+	WORD $0x4ec51ad7 // uzp1 v23.2d, v22.2d, v5.2d
+	FMOVQ 320(RSP), F24
+	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
+	FMOVQ 336(RSP), F24
+	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
+	FMOVQ 352(RSP), F24
+	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
+	FMOVQ 368(RSP), F24
+	WORD $0x4ef8d6f7 // fsub v23.2d, v23.2d, v24.2d
+	WORD $0x6e67dcf8 // fmul v24.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd79 // fmul v25.2d, v11.2d, v11.2d
+	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
+	WORD $0x6e71de3b // fmul v27.2d, v17.2d, v17.2d
+	WORD $0x6e64dc9c // fmul v28.2d, v4.2d, v4.2d
+	WORD $0x6e66dcdd // fmul v29.2d, v6.2d, v6.2d
+	WORD $0x6e69dd3e // fmul v30.2d, v9.2d, v9.2d
+	WORD $0x6e6add5f // fmul v31.2d, v10.2d, v10.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x4e7fd77b // fadd v27.2d, v27.2d, v31.2d
+	WORD $0x6e6fddfc // fmul v28.2d, v15.2d, v15.2d
+	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
+	WORD $0x6e75debe // fmul v30.2d, v21.2d, v21.2d
+	WORD $0x6e77deff // fmul v31.2d, v23.2d, v23.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x4e7fd77b // fadd v27.2d, v27.2d, v31.2d
+	FMOVQ 384(RSP), F28
+	WORD $0x6e78e79c // fcmge v28.2d, v28.2d, v24.2d
+	FMOVQ 400(RSP), F29
+	WORD $0x6e79e7bd // fcmge v29.2d, v29.2d, v25.2d
+	FMOVQ 416(RSP), F30
+	WORD $0x6e7ae7de // fcmge v30.2d, v30.2d, v26.2d
+	FMOVQ 432(RSP), F31
+	WORD $0x6e7be7ff // fcmge v31.2d, v31.2d, v27.2d
+	WORD $0x4ecd598c // uzp2 v12.2d, v12.2d, v13.2d
+	WORD $0x4ec85a08 // uzp2 v8.2d, v16.2d, v8.2d
+	WORD $0x4ed45a6d // uzp2 v13.2d, v19.2d, v20.2d
+	WORD $0x4ec55ac5 // uzp2 v5.2d, v22.2d, v5.2d
+	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
+	WORD $0x6e6bdd0b // fmul v11.2d, v8.2d, v11.2d
+	WORD $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	WORD $0x6e71dcb0 // fmul v16.2d, v5.2d, v17.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
+	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V19
+	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V22
+	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
+	WORD $0x6e71fce7 // fdiv v7.2d, v7.2d, v17.2d
+	WORD $0x6e73fd6b // fdiv v11.2d, v11.2d, v19.2d
+	WORD $0x6e74fdce // fdiv v14.2d, v14.2d, v20.2d
+	WORD $0x6e76fe10 // fdiv v16.2d, v16.2d, v22.2d
+	FMOVQ 672(RSP), F24
+	WORD $0x4ee7d707 // fsub v7.2d, v24.2d, v7.2d
+	FMOVQ 624(RSP), F24
+	WORD $0x4eebd70b // fsub v11.2d, v24.2d, v11.2d
+	FMOVQ 576(RSP), F24
+	WORD $0x4eeed70e // fsub v14.2d, v24.2d, v14.2d
+	FMOVQ 544(RSP), F24
+	WORD $0x4ef0d710 // fsub v16.2d, v24.2d, v16.2d
+	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
+	WORD $0x6e71fc84 // fdiv v4.2d, v4.2d, v17.2d
+	WORD $0x6e73fcc6 // fdiv v6.2d, v6.2d, v19.2d
+	WORD $0x6e74fd29 // fdiv v9.2d, v9.2d, v20.2d
+	WORD $0x6e76fd4a // fdiv v10.2d, v10.2d, v22.2d
+	WORD $0x4ee4d424 // fsub v4.2d, v1.2d, v4.2d
+	FMOVQ 656(RSP), F24
+	WORD $0x4ee6d706 // fsub v6.2d, v24.2d, v6.2d
+	FMOVQ 592(RSP), F24
+	WORD $0x4ee9d709 // fsub v9.2d, v24.2d, v9.2d
+	FMOVQ 560(RSP), F24
+	WORD $0x4eead70a // fsub v10.2d, v24.2d, v10.2d
+	WORD $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD $0x6e72dd08 // fmul v8.2d, v8.2d, v18.2d
+	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
+	WORD $0x6e77dca5 // fmul v5.2d, v5.2d, v23.2d
+	WORD $0x6e71fd8c // fdiv v12.2d, v12.2d, v17.2d
+	WORD $0x6e73fd08 // fdiv v8.2d, v8.2d, v19.2d
+	WORD $0x6e74fdad // fdiv v13.2d, v13.2d, v20.2d
+	WORD $0x6e76fca5 // fdiv v5.2d, v5.2d, v22.2d
+	WORD $0x4eecd44c // fsub v12.2d, v2.2d, v12.2d
+	WORD $0x4ee8d468 // fsub v8.2d, v3.2d, v8.2d
+	FMOVQ 640(RSP), F15
+	WORD $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
+	FMOVQ 608(RSP), F15
+	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
+	FMOVQ 672(RSP), F15
+	WORD $0x6ebc1cef // bit v15.16b, v7.16b, v28.16b
+	FMOVQ F15, 672(RSP)
+	FMOVQ 624(RSP), F7
+	WORD $0x6ebd1d67 // bit v7.16b, v11.16b, v29.16b
+	FMOVQ F7, 624(RSP)
+	FMOVQ 576(RSP), F7
+	WORD $0x6ebe1dc7 // bit v7.16b, v14.16b, v30.16b
+	FMOVQ F7, 576(RSP)
+	FMOVQ 544(RSP), F7
+	WORD $0x6ebf1e07 // bit v7.16b, v16.16b, v31.16b
+	FMOVQ F7, 544(RSP)
+	WORD $0x6ebc1c81 // bit v1.16b, v4.16b, v28.16b
+	FMOVQ 656(RSP), F4
+	WORD $0x6ebd1cc4 // bit v4.16b, v6.16b, v29.16b
+	FMOVQ F4, 656(RSP)
+	FMOVQ 592(RSP), F4
+	WORD $0x6ebe1d24 // bit v4.16b, v9.16b, v30.16b
+	FMOVQ F4, 592(RSP)
+	FMOVQ 560(RSP), F4
+	WORD $0x6ebf1d44 // bit v4.16b, v10.16b, v31.16b
+	FMOVQ F4, 560(RSP)
+	WORD $0x6ebc1d82 // bit v2.16b, v12.16b, v28.16b
+	WORD $0x6ebd1d03 // bit v3.16b, v8.16b, v29.16b
+	FMOVQ 640(RSP), F4
+	WORD $0x6ebe1da4 // bit v4.16b, v13.16b, v30.16b
+	FMOVQ F4, 640(RSP)
+	FMOVQ 608(RSP), F4
+	WORD $0x6ebf1ca4 // bit v4.16b, v5.16b, v31.16b
+	FMOVQ F4, 608(RSP)
+	VMOVQ $0x1, $0x1, V4
+	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
+	ADD $1, R4, R4
+	ADD $-195, R1, R1
+	CMP $0, R1
+	BGE L6
+	MOVD R0, 704(RSP)
+	MOVD R1, 712(RSP)
+	MOVD R2, 720(RSP)
+	MOVD R3, 728(RSP)
+	FMOVQ F1, 928(RSP)
+	FMOVQ F2, 944(RSP)
+	FMOVQ F3, 960(RSP)
+	FMOVQ F0, 976(RSP)
+	MOVD R4, 992(RSP)
+	CALL pause<>(SB)
+	MOVD 704(RSP), R0
+	MOVD 712(RSP), R1
+	MOVD 720(RSP), R2
+	MOVD 728(RSP), R3
+	FMOVQ 928(RSP), F1
+	FMOVQ 944(RSP), F2
+	FMOVQ 960(RSP), F3
+	FMOVQ 976(RSP), F0
+	MOVD 992(RSP), R4
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R5, R3
+	B L6
+L7:
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
-	VTBL V0.B16, [V7.B16], V0.B16
-	VMOV V6.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71c02 // bit v2.16b, v0.16b, v7.16b
-	VMOV V4.B16, V7.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91cc7 // bit v7.16b, v6.16b, v9.16b
+	VTBL V0.B16, [V1.B16], V0.B16
+	FMOVQ 672(RSP), F1
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	VMOV V2.B16, V4.B16
+	FMOVQ 672(RSP), F5
 	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61c80 // bit v0.16b, v4.16b, v6.16b
-	FMOVQ F3, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F1, 32(R2)
-	FMOVQ F2, 48(R2)
-	FMOVQ F7, 64(R2)
-	FMOVQ F0, 80(R2)
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
-	VTBL V0.B16, [V11.B16], V0.B16
-	VMOV V10.B16, V1.B16
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
+	FMOVQ 656(RSP), F2
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	VTBL V5.B16, [V2.B16], V2.B16
+	FMOVQ 624(RSP), F5
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
+	VMOV V3.B16, V6.B16
+	FMOVQ 624(RSP), F7
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
+	FMOVQ F1, 0(R2)
+	FMOVQ F4, 16(R2)
+	FMOVQ F0, 32(R2)
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F2, 80(R2)
+	FMOVQ 592(RSP), F0
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	VTBL V1.B16, [V0.B16], V0.B16
+	FMOVQ 576(RSP), F1
 	VMOVQ $0x0, $0xffffffffffffffff, V2
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V8.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31d42 // bit v2.16b, v10.16b, v3.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31d00 // bit v0.16b, v8.16b, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V14.B16], V3.B16
-	FMOVQ 416(RSP), F4
+	FMOVQ 640(RSP), F2
+	FMOVQ 576(RSP), F3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	FMOVQ 640(RSP), F3
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	FMOVQ 560(RSP), F3
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V3.B16], V3.B16
+	FMOVQ 544(RSP), F4
 	VMOVQ $0x0, $0xffffffffffffffff, V5
 	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	VMOV V12.B16, V5.B16
-	FMOVQ 416(RSP), F6
+	FMOVQ 608(RSP), F5
+	FMOVQ 544(RSP), F6
 	VMOVQ $0x0, $0xffffffffffffffff, V7
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61d83 // bit v3.16b, v12.16b, v6.16b
+	FMOVQ 608(RSP), F6
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
 	FMOVQ F1, 96(R2)
 	FMOVQ F2, 112(R2)
 	FMOVQ F0, 128(R2)
@@ -1580,311 +2910,533 @@ L5:
 	FMOVQ F5, 160(R2)
 	FMOVQ F3, 176(R2)
 	ADD $192, R2, R2
-	ADD $704, R3, R3
+	ADD $896, R3, R3
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-310, R1, R1
+	ADD $-567, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 432(RSP)
-	MOVD R1, 440(RSP)
-	MOVD R2, 448(RSP)
-	MOVD R3, 456(RSP)
+	MOVD R0, 704(RSP)
+	MOVD R1, 712(RSP)
+	MOVD R2, 720(RSP)
+	MOVD R3, 728(RSP)
 	CALL pause<>(SB)
-	MOVD 432(RSP), R0
-	MOVD 440(RSP), R1
-	MOVD 448(RSP), R2
-	MOVD 456(RSP), R3
+	MOVD 704(RSP), R0
+	MOVD 712(RSP), R1
+	MOVD 720(RSP), R2
+	MOVD 728(RSP), R3
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R4, R3
 	B L2
 L3:
 	CMP $4, R0
-	BLT L7
-L6:
-	FMOVQ 0(R3), F0
-	FMOVQ 88(R3), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 176(R3), F3
-	FMOVQ 264(R3), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ 16(R3), F3
-	FMOVQ 104(R3), F4
-	WORD $0x4ec41866 // uzp1 v6.2d, v3.2d, v4.2d
-	FMOVQ 192(R3), F7
-	FMOVQ 280(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ec858e4 // uzp2 v4.2d, v7.2d, v8.2d
-	MOVD 32(R3), R19
-	FMOVD R19, F7
-	MOVD 120(R3), R19
-	VMOV R19, V7.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F8
-	MOVD 296(R3), R19
-	VMOV R19, V8.D[1]
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F10
-	FMOVQ 32(R2), F11
-	VMOV V8.B16, V12.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V13
-	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
-	FMOVQ 48(R2), F13
-	FMOVQ 64(R2), F14
-	FMOVQ 80(R2), F15
-	VMOV V13.B16, V16.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V17
-	WORD $0x6eb11dd0 // bit v16.16b, v14.16b, v17.16b
-	VMOV V11.B16, V17.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V18
-	WORD $0x6eb21d11 // bit v17.16b, v8.16b, v18.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V8
-	VTBL V8.B16, [V17.B16], V8.B16
-	VMOV V15.B16, V17.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V18
-	WORD $0x6eb21db1 // bit v17.16b, v13.16b, v18.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V13
-	VTBL V13.B16, [V17.B16], V13.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V17
-	WORD $0x6eb11d6a // bit v10.16b, v11.16b, v17.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1dee // bit v14.16b, v15.16b, v11.16b
-	VMOV V12.B16, V11.B16
-	VMOV V16.B16, V15.B16
-	VMOV V8.B16, V12.B16
-	VMOV V13.B16, V16.B16
-	VMOV V10.B16, V8.B16
-	VMOV V14.B16, V13.B16
-	MOVD $0, R4
+	BLT L9
+	MOVD len4+56(FP), R19
+	VDUP R19, V0.D2
+	FMOVQ F0, 688(RSP)
+	MOVD len3+40(FP), R19
+	VDUP R19, V0.D2
+	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
 L8:
+	FMOVQ 0(R3), F1
+	FMOVQ 112(R3), F2
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	FMOVQ 224(R3), F4
+	FMOVQ 336(R3), F5
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
+	FMOVQ 16(R3), F4
+	FMOVQ 128(R3), F5
+	WORD $0x4ec51887 // uzp1 v7.2d, v4.2d, v5.2d
+	FMOVQ 240(R3), F8
+	FMOVQ 352(R3), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
+	MOVD 32(R3), R19
+	FMOVD R19, F8
+	MOVD 144(R3), R19
+	VMOV R19, V8.D[1]
+	MOVD 256(R3), R19
+	FMOVD R19, F9
+	MOVD 368(R3), R19
+	VMOV R19, V9.D[1]
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R2), F9
+	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F12
+	VMOV V9.B16, V13.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V14
+	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
+	FMOVQ 48(R2), F14
+	FMOVQ 64(R2), F15
+	FMOVQ 80(R2), F16
+	VMOV V14.B16, V17.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V18
+	WORD $0x6eb21df1 // bit v17.16b, v15.16b, v18.16b
+	VMOV V12.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31d32 // bit v18.16b, v9.16b, v19.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
+	VTBL V9.B16, [V18.B16], V9.B16
+	VMOV V16.B16, V18.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V19
+	WORD $0x6eb31dd2 // bit v18.16b, v14.16b, v19.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V14
+	VTBL V14.B16, [V18.B16], V14.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V18
+	WORD $0x6eb21d8b // bit v11.16b, v12.16b, v18.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V12
+	WORD $0x6eac1e0f // bit v15.16b, v16.16b, v12.16b
+	VMOV V13.B16, V12.B16
+	VMOV V17.B16, V16.B16
+	VMOV V9.B16, V13.B16
+	VMOV V14.B16, V17.B16
+	VMOV V11.B16, V9.B16
+	VMOV V15.B16, V14.B16
+	MOVD $0, R4
+	WORD $0x6f3c050b // ushr v11.4s, v8.4s, #4
+	WORD $0x4f24556b // shl v11.4s, v11.4s, #4
+	WORD $0x6eab850b // sub v11.4s, v8.4s, v11.4s
+	VMOVQ $0x2000000020, $0x2000000020, V15
+	WORD $0x6eaf6d6b // umin v11.4s, v11.4s, v15.4s
+	VMOVQ $0x100000001, $0x100000001, V15
+	WORD $0x6eab45eb // ushl v11.4s, v15.4s, v11.4s
+L10:
 	MOVD len2+24(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
-	BLT L9
+	BLT L11
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V10.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V15.S4
 	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p3+32(FP), R19
 	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 0(R6), R19
-	VDUP R19, V14.D2
-	WORD $0x4ee2d5d1 // fsub v17.2d, v14.2d, v2.2d
-	WORD $0x4ee5d5ce // fsub v14.2d, v14.2d, v5.2d
-	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 8(R6), R19
+	MADD R20, R19, R6, R5
+	MOVD 0(R5), R19
 	VDUP R19, V18.D2
-	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
-	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
-	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 16(R6), R19
+	WORD $0x4ee3d653 // fsub v19.2d, v18.2d, v3.2d
+	WORD $0x4ee6d652 // fsub v18.2d, v18.2d, v6.2d
+	MOVD 8(R5), R19
 	VDUP R19, V20.D2
-	WORD $0x4ee6d695 // fsub v21.2d, v20.2d, v6.2d
-	WORD $0x4ee9d694 // fsub v20.2d, v20.2d, v9.2d
-	WORD $0x6e71de36 // fmul v22.2d, v17.2d, v17.2d
-	WORD $0x6e6eddd7 // fmul v23.2d, v14.2d, v14.2d
+	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
+	WORD $0x4ee2d694 // fsub v20.2d, v20.2d, v2.2d
+	MOVD 16(R5), R19
+	VDUP R19, V22.D2
+	WORD $0x4ee7d6d7 // fsub v23.2d, v22.2d, v7.2d
+	WORD $0x4eead6d6 // fsub v22.2d, v22.2d, v10.2d
 	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
 	WORD $0x6e72de59 // fmul v25.2d, v18.2d, v18.2d
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x6e75deb8 // fmul v24.2d, v21.2d, v21.2d
-	WORD $0x6e74de99 // fmul v25.2d, v20.2d, v20.2d
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x6e76e478 // fcmge v24.2d, v3.2d, v22.2d
-	WORD $0x6e77e499 // fcmge v25.2d, v4.2d, v23.2d
-	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
-	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
-	VMOVQ $0x0, $0x0, V25
-	WORD $0x6eb98d4a // cmeq v10.4s, v10.4s, v25.4s
-	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
-	MOVD p3+32(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R5
+	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
+	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
+	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x6e78e49a // fcmge v26.2d, v4.2d, v24.2d
+	WORD $0x6e79e4bb // fcmge v27.2d, v5.2d, v25.2d
+	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
+	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
+	VMOVQ $0x0, $0x0, V27
+	WORD $0x6ebb8def // cmeq v15.4s, v15.4s, v27.4s
+	WORD $0x4e6f1f4f // bic v15.16b, v26.16b, v15.16b
 	MOVD 24(R5), R19
-	VDUP R19, V24.D2
-	WORD $0x6e71df11 // fmul v17.2d, v24.2d, v17.2d
-	WORD $0x6e6edf0e // fmul v14.2d, v24.2d, v14.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
-	WORD $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x6e76fe31 // fdiv v17.2d, v17.2d, v22.2d
-	WORD $0x6e77fdce // fdiv v14.2d, v14.2d, v23.2d
-	WORD $0x4ef1d571 // fsub v17.2d, v11.2d, v17.2d
-	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
-	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
-	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
-	WORD $0x6e76fe73 // fdiv v19.2d, v19.2d, v22.2d
-	WORD $0x6e77fe52 // fdiv v18.2d, v18.2d, v23.2d
+	VDUP R19, V26.D2
+	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
+	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e78d778 // fadd v24.2d, v27.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
+	WORD $0x6e78fe73 // fdiv v19.2d, v19.2d, v24.2d
+	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
 	WORD $0x4ef3d593 // fsub v19.2d, v12.2d, v19.2d
 	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
-	WORD $0x6e75df15 // fmul v21.2d, v24.2d, v21.2d
-	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
-	WORD $0x6e76feb5 // fdiv v21.2d, v21.2d, v22.2d
-	WORD $0x6e77fe94 // fdiv v20.2d, v20.2d, v23.2d
-	WORD $0x4ef5d515 // fsub v21.2d, v8.2d, v21.2d
-	WORD $0x4ef4d5b4 // fsub v20.2d, v13.2d, v20.2d
-	WORD $0x0f20a556 // sxtl v22.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x6eb61e2b // bit v11.16b, v17.16b, v22.16b
-	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
-	WORD $0x6eb61e6c // bit v12.16b, v19.16b, v22.16b
-	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
-	WORD $0x6eb61ea8 // bit v8.16b, v21.16b, v22.16b
-	WORD $0x6eaa1e8d // bit v13.16b, v20.16b, v10.16b
+	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
+	WORD $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
+	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
+	WORD $0x6e79fe94 // fdiv v20.2d, v20.2d, v25.2d
+	WORD $0x4ef5d5b5 // fsub v21.2d, v13.2d, v21.2d
+	WORD $0x4ef4d634 // fsub v20.2d, v17.2d, v20.2d
+	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
+	WORD $0x6e76df56 // fmul v22.2d, v26.2d, v22.2d
+	WORD $0x6e78fef7 // fdiv v23.2d, v23.2d, v24.2d
+	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
+	WORD $0x4ef7d537 // fsub v23.2d, v9.2d, v23.2d
+	WORD $0x4ef6d5d6 // fsub v22.2d, v14.2d, v22.2d
+	WORD $0x0f20a5f8 // sxtl v24.2d, v15.2s
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+	WORD $0x6eb81e6c // bit v12.16b, v19.16b, v24.16b
+	WORD $0x6eaf1e50 // bit v16.16b, v18.16b, v15.16b
+	WORD $0x6eb81ead // bit v13.16b, v21.16b, v24.16b
+	WORD $0x6eaf1e91 // bit v17.16b, v20.16b, v15.16b
+	WORD $0x6eb81ee9 // bit v9.16b, v23.16b, v24.16b
+	WORD $0x6eaf1ece // bit v14.16b, v22.16b, v15.16b
 	ADD $1, R4, R4
-	ADD $-88, R1, R1
+	ADD $-89, R1, R1
 	CMP $0, R1
-	BGE L8
-	MOVD R0, 432(RSP)
-	MOVD R1, 440(RSP)
-	MOVD R2, 448(RSP)
-	MOVD R3, 456(RSP)
-	FMOVQ F2, 656(RSP)
-	FMOVQ F5, 672(RSP)
-	FMOVQ F0, 688(RSP)
-	FMOVQ F1, 704(RSP)
-	FMOVQ F6, 720(RSP)
-	FMOVQ F9, 736(RSP)
-	FMOVQ F3, 752(RSP)
-	FMOVQ F4, 768(RSP)
-	FMOVQ F7, 784(RSP)
-	FMOVQ F11, 800(RSP)
-	FMOVQ F15, 816(RSP)
-	FMOVQ F12, 832(RSP)
-	FMOVQ F16, 848(RSP)
-	FMOVQ F8, 864(RSP)
-	FMOVQ F13, 880(RSP)
-	MOVD R4, 896(RSP)
+	BGE L10
+	MOVD R0, 704(RSP)
+	MOVD R1, 712(RSP)
+	MOVD R2, 720(RSP)
+	MOVD R3, 728(RSP)
+	FMOVQ F0, 1008(RSP)
+	FMOVQ F3, 1024(RSP)
+	FMOVQ F6, 1040(RSP)
+	FMOVQ F1, 1056(RSP)
+	FMOVQ F2, 1072(RSP)
+	FMOVQ F7, 1088(RSP)
+	FMOVQ F10, 1104(RSP)
+	FMOVQ F4, 1120(RSP)
+	FMOVQ F5, 1136(RSP)
+	FMOVQ F8, 1152(RSP)
+	FMOVQ F12, 1168(RSP)
+	FMOVQ F16, 1184(RSP)
+	FMOVQ F13, 1200(RSP)
+	FMOVQ F17, 1216(RSP)
+	FMOVQ F9, 1232(RSP)
+	FMOVQ F14, 1248(RSP)
+	MOVD R4, 1264(RSP)
+	FMOVQ F11, 1280(RSP)
 	CALL pause<>(SB)
-	MOVD 432(RSP), R0
-	MOVD 440(RSP), R1
-	MOVD 448(RSP), R2
-	MOVD 456(RSP), R3
-	FMOVQ 656(RSP), F2
-	FMOVQ 672(RSP), F5
-	FMOVQ 688(RSP), F0
-	FMOVQ 704(RSP), F1
-	FMOVQ 720(RSP), F6
-	FMOVQ 736(RSP), F9
-	FMOVQ 752(RSP), F3
-	FMOVQ 768(RSP), F4
-	FMOVQ 784(RSP), F7
-	FMOVQ 800(RSP), F11
-	FMOVQ 816(RSP), F15
-	FMOVQ 832(RSP), F12
-	FMOVQ 848(RSP), F16
-	FMOVQ 864(RSP), F8
-	FMOVQ 880(RSP), F13
-	MOVD 896(RSP), R4
+	MOVD 704(RSP), R0
+	MOVD 712(RSP), R1
+	MOVD 720(RSP), R2
+	MOVD 728(RSP), R3
+	FMOVQ 1008(RSP), F0
+	FMOVQ 1024(RSP), F3
+	FMOVQ 1040(RSP), F6
+	FMOVQ 1056(RSP), F1
+	FMOVQ 1072(RSP), F2
+	FMOVQ 1088(RSP), F7
+	FMOVQ 1104(RSP), F10
+	FMOVQ 1120(RSP), F4
+	FMOVQ 1136(RSP), F5
+	FMOVQ 1152(RSP), F8
+	FMOVQ 1168(RSP), F12
+	FMOVQ 1184(RSP), F16
+	FMOVQ 1200(RSP), F13
+	FMOVQ 1216(RSP), F17
+	FMOVQ 1232(RSP), F9
+	FMOVQ 1248(RSP), F14
+	MOVD 1264(RSP), R4
+	FMOVQ 1280(RSP), F11
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R5, R3
-	B L8
-L9:
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
-	VTBL V0.B16, [V12.B16], V0.B16
-	VMOV V11.B16, V1.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V8.B16, V2.B16
+	B L10
+L11:
+	VMOV V12.B16, V11.B16
+	VMOV V16.B16, V15.B16
+	VMOV V13.B16, V12.B16
+	VMOV V17.B16, V16.B16
+	VMOV V9.B16, V13.B16
+	VMOV V14.B16, V17.B16
+	VMOVQ $0x0, $0x0, V9
+	MOVD $0, R4
+	WORD $0x6f3c050e // ushr v14.4s, v8.4s, #4
+	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
+	WORD $0x6eae8508 // sub v8.4s, v8.4s, v14.4s
+	VMOVQ $0x1000000010, $0x1000000010, V14
+	WORD $0x6ea835ce // cmhi v14.4s, v14.4s, v8.4s
+	WORD $0x6e2059d2 // mvn v18.16b, v14.16b
+	WORD $0x4f225508 // shl v8.4s, v8.4s, #2
+	VMOVQ $0x0, $0x0, V19
+	WORD $0x6eae1d13 // bit v19.16b, v8.16b, v14.16b
+L12:
+	MOVD len4+56(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L13
+	VUZP1 V18.H8, V18.H8, V8.H8
+	FMOVD F8, R19
+	CBNZ R19, L1
+	WORD $0x4e891928 // uzp1 v8.4s, v9.4s, v9.4s
+	FMOVQ 688(RSP), F14
+	WORD $0x6ee935ce // cmhi v14.2d, v14.2d, v9.2d
+	WORD $0x4f265508 // shl v8.4s, v8.4s, #6
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6eae1d14 // bit v20.16b, v8.16b, v14.16b
+	WORD $0x4eb38688 // add v8.4s, v20.4s, v19.4s
+	MOVD p4+48(FP), R20
+	VMOV V8.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F14
+	VMOV V8.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[1]
+	VMOV V8.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[2]
+	VMOV V8.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[3]
+	WORD $0x6eae3408 // cmhi v8.4s, v0.4s, v14.4s
+	WORD $0x6e205914 // mvn v20.16b, v8.16b
+	VUZP1 V20.H8, V20.H8, V20.H8
+	FMOVD F20, R19
+	CBNZ R19, L1
+	VMOVQ $0x2800000028, $0x2800000028, V20
+	WORD $0x4eb49dce // mul v14.4s, v14.4s, v20.4s
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6ea81dd4 // bit v20.16b, v14.16b, v8.16b
+	MOVD p3+32(FP), R20
+	VMOV V20.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F8
+	MOVD p3+32(FP), R20
+	VMOV V20.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F14
+	WORD $0x4ece1915 // uzp1 v21.2d, v8.2d, v14.2d
+	MOVD p3+32(FP), R20
+	VMOV V20.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F22
+	MOVD p3+32(FP), R20
+	VMOV V20.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
+	WORD $0x4ee3d6b5 // fsub v21.2d, v21.2d, v3.2d
+	WORD $0x4ee6d718 // fsub v24.2d, v24.2d, v6.2d
+	WORD $0x4ece5908 // uzp2 v8.2d, v8.2d, v14.2d
+	WORD $0x4ed75ace // uzp2 v14.2d, v22.2d, v23.2d
+	WORD $0x4ee1d508 // fsub v8.2d, v8.2d, v1.2d
+	WORD $0x4ee2d5ce // fsub v14.2d, v14.2d, v2.2d
+	MOVD p3+32(FP), R20
+	VMOV V20.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F22
+	MOVD p3+32(FP), R20
+	VMOV V20.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F23
+	WORD $0x4ed71ad9 // uzp1 v25.2d, v22.2d, v23.2d
+	MOVD p3+32(FP), R20
+	VMOV V20.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F26
+	MOVD p3+32(FP), R20
+	VMOV V20.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F20
+	WORD $0x4ed41b5b // uzp1 v27.2d, v26.2d, v20.2d
+	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD $0x4eead77b // fsub v27.2d, v27.2d, v10.2d
+	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
+	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
+	WORD $0x6e68dd1e // fmul v30.2d, v8.2d, v8.2d
+	WORD $0x6e6edddf // fmul v31.2d, v14.2d, v14.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
+	WORD $0x6e7bdf7f // fmul v31.2d, v27.2d, v27.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	WORD $0x6e7ce49e // fcmge v30.2d, v4.2d, v28.2d
+	WORD $0x6e7de4bf // fcmge v31.2d, v5.2d, v29.2d
+	WORD $0x4ed75ad6 // uzp2 v22.2d, v22.2d, v23.2d
+	WORD $0x4ed45b54 // uzp2 v20.2d, v26.2d, v20.2d
+	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
+	WORD $0x6e78de97 // fmul v23.2d, v20.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
+	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
+	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
+	WORD $0x4ef5d575 // fsub v21.2d, v11.2d, v21.2d
+	WORD $0x4ef7d5f7 // fsub v23.2d, v15.2d, v23.2d
+	WORD $0x6e68dec8 // fmul v8.2d, v22.2d, v8.2d
+	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
+	WORD $0x6e78fd08 // fdiv v8.2d, v8.2d, v24.2d
+	WORD $0x6e7afdce // fdiv v14.2d, v14.2d, v26.2d
+	WORD $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
+	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
+	WORD $0x6e79ded6 // fmul v22.2d, v22.2d, v25.2d
+	WORD $0x6e7bde94 // fmul v20.2d, v20.2d, v27.2d
+	WORD $0x6e78fed6 // fdiv v22.2d, v22.2d, v24.2d
+	WORD $0x6e7afe94 // fdiv v20.2d, v20.2d, v26.2d
+	WORD $0x4ef6d5b6 // fsub v22.2d, v13.2d, v22.2d
+	WORD $0x4ef4d634 // fsub v20.2d, v17.2d, v20.2d
+	WORD $0x6ebe1eab // bit v11.16b, v21.16b, v30.16b
+	WORD $0x6ebf1eef // bit v15.16b, v23.16b, v31.16b
+	WORD $0x6ebe1d0c // bit v12.16b, v8.16b, v30.16b
+	WORD $0x6ebf1dd0 // bit v16.16b, v14.16b, v31.16b
+	WORD $0x6ebe1ecd // bit v13.16b, v22.16b, v30.16b
+	WORD $0x6ebf1e91 // bit v17.16b, v20.16b, v31.16b
+	VMOVQ $0x1, $0x1, V8
+	WORD $0x4ee88529 // add v9.2d, v9.2d, v8.2d
+	ADD $1, R4, R4
+	ADD $-103, R1, R1
+	CMP $0, R1
+	BGE L12
+	MOVD R0, 704(RSP)
+	MOVD R1, 712(RSP)
+	MOVD R2, 720(RSP)
+	MOVD R3, 728(RSP)
+	FMOVQ F0, 1008(RSP)
+	FMOVQ F3, 1024(RSP)
+	FMOVQ F6, 1040(RSP)
+	FMOVQ F1, 1056(RSP)
+	FMOVQ F2, 1072(RSP)
+	FMOVQ F7, 1088(RSP)
+	FMOVQ F10, 1104(RSP)
+	FMOVQ F4, 1120(RSP)
+	FMOVQ F5, 1136(RSP)
+	FMOVQ F11, 1296(RSP)
+	FMOVQ F15, 1312(RSP)
+	FMOVQ F12, 1328(RSP)
+	FMOVQ F16, 1344(RSP)
+	FMOVQ F13, 1360(RSP)
+	FMOVQ F17, 1376(RSP)
+	FMOVQ F9, 1392(RSP)
+	MOVD R4, 1408(RSP)
+	FMOVQ F18, 1424(RSP)
+	FMOVQ F19, 1440(RSP)
+	CALL pause<>(SB)
+	MOVD 704(RSP), R0
+	MOVD 712(RSP), R1
+	MOVD 720(RSP), R2
+	MOVD 728(RSP), R3
+	FMOVQ 1008(RSP), F0
+	FMOVQ 1024(RSP), F3
+	FMOVQ 1040(RSP), F6
+	FMOVQ 1056(RSP), F1
+	FMOVQ 1072(RSP), F2
+	FMOVQ 1088(RSP), F7
+	FMOVQ 1104(RSP), F10
+	FMOVQ 1120(RSP), F4
+	FMOVQ 1136(RSP), F5
+	FMOVQ 1296(RSP), F11
+	FMOVQ 1312(RSP), F15
+	FMOVQ 1328(RSP), F12
+	FMOVQ 1344(RSP), F16
+	FMOVQ 1360(RSP), F13
+	FMOVQ 1376(RSP), F17
+	FMOVQ 1392(RSP), F9
+	MOVD 1408(RSP), R4
+	FMOVQ 1424(RSP), F18
+	FMOVQ 1440(RSP), F19
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R5, R3
+	B L12
+L13:
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	VTBL V1.B16, [V12.B16], V1.B16
+	VMOV V11.B16, V2.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31d00 // bit v0.16b, v8.16b, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V16.B16], V3.B16
-	VMOV V15.B16, V4.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	VMOV V13.B16, V5.B16
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	VMOV V13.B16, V3.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41d63 // bit v3.16b, v11.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41da1 // bit v1.16b, v13.16b, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V16.B16], V4.B16
+	VMOV V15.B16, V5.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61de5 // bit v5.16b, v15.16b, v6.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61da3 // bit v3.16b, v13.16b, v6.16b
-	FMOVQ F1, 0(R2)
-	FMOVQ F2, 16(R2)
-	FMOVQ F0, 32(R2)
-	FMOVQ F4, 48(R2)
-	FMOVQ F5, 64(R2)
-	FMOVQ F3, 80(R2)
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	VMOV V17.B16, V6.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71de6 // bit v6.16b, v15.16b, v7.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71e24 // bit v4.16b, v17.16b, v7.16b
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F1, 32(R2)
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F4, 80(R2)
 	ADD $96, R2, R2
-	ADD $352, R3, R3
+	ADD $448, R3, R3
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BLT L7
-	ADD $-179, R1, R1
+	BLT L9
+	ADD $-321, R1, R1
 	CMP $0, R1
-	BGE L6
-	MOVD R0, 432(RSP)
-	MOVD R1, 440(RSP)
-	MOVD R2, 448(RSP)
-	MOVD R3, 456(RSP)
+	BGE L8
+	MOVD R0, 704(RSP)
+	MOVD R1, 712(RSP)
+	MOVD R2, 720(RSP)
+	MOVD R3, 728(RSP)
+	FMOVQ F0, 1008(RSP)
 	CALL pause<>(SB)
-	MOVD 432(RSP), R0
-	MOVD 440(RSP), R1
-	MOVD 448(RSP), R2
-	MOVD 456(RSP), R3
+	MOVD 704(RSP), R0
+	MOVD 712(RSP), R1
+	MOVD 720(RSP), R2
+	MOVD 728(RSP), R3
+	FMOVQ 1008(RSP), F0
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R4, R3
-	B L6
-L7:
+	B L8
+L9:
 L1:
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+56(FP)
+	MOVD R0, ret+72(FP)
 	RET
 
-TEXT ·swath_repel64_maskedneon(SB), 0, $1152-80
+TEXT ·swath_repel64_maskedneon(SB), 0, $1632-96
 	NO_LOCAL_POINTERS
-	MOVD n+64(FP), R0
+	MOVD n+80(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
 	CMP $8, R0
 	BLT L3
+	MOVD len5+72(FP), R19
+	VDUP R19, V0.D2
+	FMOVQ F0, 128(RSP)
+	MOVD len4+56(FP), R19
+	VDUP R19, V0.D2
+	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
+	FMOVQ F0, 192(RSP)
 L2:
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p2+16(FP), R5
 	ADD $0, R4, R20
@@ -1895,7 +3447,7 @@ L2:
 	VDUP R19, V0.S4
 	VMOVQ $0x200000001, $0x800000004, V1
 	VCMTST V1.S4, V0.S4, V0.S4
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 160(RSP)
 	ADD $4, R4, R20
 	ADD R20>>3, R5, R19
 	MOVBU (R19), R19
@@ -1904,164 +3456,175 @@ L2:
 	VDUP R19, V0.S4
 	VMOVQ $0x200000001, $0x800000004, V1
 	VCMTST V1.S4, V0.S4, V0.S4
-	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 176(RSP)
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
-	FMOVQ F0, 240(RSP)
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	FMOVQ 240(RSP), F4
-	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
-	FMOVQ F4, 240(RSP)
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	VMOV V3.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
-	FMOVQ 96(R2), F7
-	FMOVQ 112(R2), F8
-	FMOVQ 128(R2), F9
-	VMOV V7.B16, V10.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V11
-	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
-	FMOVQ 144(R2), F11
-	FMOVQ 160(R2), F12
-	FMOVQ 176(R2), F13
-	VMOV V11.B16, V14.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1d8e // bit v14.16b, v12.16b, v15.16b
-	VMOV V2.B16, V15.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V16
-	WORD $0x6eb01c0f // bit v15.16b, v0.16b, v16.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
-	VTBL V0.B16, [V15.B16], V0.B16
-	FMOVQ F0, 160(RSP)
-	VMOV V5.B16, V0.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1c60 // bit v0.16b, v3.16b, v15.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V0.B16], V0.B16
-	FMOVQ F0, 176(RSP)
-	VMOV V9.B16, V0.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V0.B16], V0.B16
-	FMOVQ F0, 192(RSP)
-	VMOV V13.B16, V0.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31d60 // bit v0.16b, v11.16b, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V0.B16], V0.B16
-	FMOVQ F0, 208(RSP)
-	FMOVQ F1, 304(RSP)
-	VMOVQ $0x0, $0xffffffffffffffff, V0
-	FMOVQ 304(RSP), F1
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 304(RSP)
-	FMOVQ F4, 320(RSP)
-	VMOVQ $0x0, $0xffffffffffffffff, V0
-	FMOVQ 320(RSP), F1
-	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
-	FMOVQ F1, 320(RSP)
-	VMOVQ $0x0, $0xffffffffffffffff, V0
-	WORD $0x6ea01d28 // bit v8.16b, v9.16b, v0.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V0
-	WORD $0x6ea01dac // bit v12.16b, v13.16b, v0.16b
-	FMOVQ 128(RSP), F0
-	FMOVQ 144(RSP), F1
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 224(RSP)
-	FMOVQ 224(RSP), F0
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVD F0, R19
-	CBZ R19, L12
-	FMOVQ 0(R3), F0
-	FMOVQ 88(R3), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 256(RSP)
-	FMOVQ 176(R3), F2
-	FMOVQ 264(R3), F3
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	FMOVQ F4, 272(RSP)
-	FMOVQ 352(R3), F4
-	FMOVQ 440(R3), F5
-	WORD $0x4ec51887 // uzp1 v7.2d, v4.2d, v5.2d
-	FMOVQ F7, 288(RSP)
-	FMOVQ 528(R3), F7
-	FMOVQ 616(R3), F9
-	WORD $0x4ec918eb // uzp1 v11.2d, v7.2d, v9.2d
-	FMOVQ F11, 336(RSP)
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 352(RSP)
-	WORD $0x4ec35840 // uzp2 v0.2d, v2.2d, v3.2d
-	FMOVQ F0, 368(RSP)
-	WORD $0x4ec55880 // uzp2 v0.2d, v4.2d, v5.2d
-	FMOVQ F0, 384(RSP)
-	WORD $0x4ec958e0 // uzp2 v0.2d, v7.2d, v9.2d
-	FMOVQ F0, 400(RSP)
-	FMOVQ 16(R3), F0
-	FMOVQ 104(R3), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 416(RSP)
-	FMOVQ 192(R3), F2
-	FMOVQ 280(R3), F3
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	FMOVQ F4, 432(RSP)
-	FMOVQ 368(R3), F4
-	FMOVQ 456(R3), F5
-	WORD $0x4ec51887 // uzp1 v7.2d, v4.2d, v5.2d
-	FMOVQ F7, 448(RSP)
-	FMOVQ 544(R3), F7
-	FMOVQ 632(R3), F9
-	WORD $0x4ec918eb // uzp1 v11.2d, v7.2d, v9.2d
-	FMOVQ F11, 464(RSP)
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 480(RSP)
-	WORD $0x4ec35840 // uzp2 v0.2d, v2.2d, v3.2d
-	FMOVQ F0, 496(RSP)
-	WORD $0x4ec55880 // uzp2 v0.2d, v4.2d, v5.2d
-	FMOVQ F0, 512(RSP)
-	WORD $0x4ec958e0 // uzp2 v0.2d, v7.2d, v9.2d
-	FMOVQ F0, 528(RSP)
-	MOVD 32(R3), R19
-	FMOVD R19, F0
-	MOVD 120(R3), R19
-	VMOV R19, V0.D[1]
-	MOVD 208(R3), R19
-	FMOVD R19, F1
-	MOVD 296(R3), R19
-	VMOV R19, V1.D[1]
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 544(RSP)
-	MOVD 384(R3), R19
-	FMOVD R19, F0
-	MOVD 472(R3), R19
-	VMOV R19, V0.D[1]
-	MOVD 560(R3), R19
-	FMOVD R19, F1
-	MOVD 648(R3), R19
-	VMOV R19, V1.D[1]
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 560(RSP)
-	FMOVQ 240(RSP), F0
-	VMOV V6.B16, V1.B16
-	VMOV V10.B16, V2.B16
-	VMOV V14.B16, V3.B16
-	FMOVQ 160(RSP), F4
-	FMOVQ 176(RSP), F5
-	FMOVQ 192(RSP), F6
-	FMOVQ 208(RSP), F7
-	FMOVQ 304(RSP), F9
-	FMOVQ 320(RSP), F10
+	VMOV V0.B16, V3.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	FMOVQ 48(R2), F4
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R2), F6
+	VMOV V4.B16, V7.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	FMOVQ 96(R2), F8
+	FMOVQ 112(R2), F9
+	FMOVQ 128(R2), F10
 	VMOV V8.B16, V11.B16
-	FMOVQ F12, 576(RSP)
+	VMOVQ $0x0, $0xffffffffffffffff, V12
+	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
+	FMOVQ 144(R2), F12
+	FMOVQ 160(R2), F13
+	FMOVQ 176(R2), F14
+	VMOV V12.B16, V15.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
+	VMOV V2.B16, V16.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V17
+	WORD $0x6eb11c10 // bit v16.16b, v0.16b, v17.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	VTBL V0.B16, [V16.B16], V0.B16
+	FMOVQ F0, 208(RSP)
+	VMOV V6.B16, V0.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01c80 // bit v0.16b, v4.16b, v16.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V0.B16], V0.B16
+	FMOVQ F0, 224(RSP)
+	VMOV V10.B16, V0.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V0.B16], V0.B16
+	FMOVQ F0, 240(RSP)
+	VMOV V14.B16, V0.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41d80 // bit v0.16b, v12.16b, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V0.B16], V0.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21d49 // bit v9.16b, v10.16b, v2.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21dcd // bit v13.16b, v14.16b, v2.16b
+	FMOVQ 160(RSP), F2
+	FMOVQ 176(RSP), F4
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	FMOVQ F2, 144(RSP)
+	FMOVQ 144(RSP), F2
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L16
+	FMOVQ 0(R3), F2
+	FMOVQ 112(R3), F4
+	WORD $0x4ec41846 // uzp1 v6.2d, v2.2d, v4.2d
+	FMOVQ F6, 288(RSP)
+	FMOVQ 224(R3), F6
+	FMOVQ 336(R3), F8
+	WORD $0x4ec818ca // uzp1 v10.2d, v6.2d, v8.2d
+	FMOVQ F10, 304(RSP)
+	FMOVQ 448(R3), F10
+	FMOVQ 560(R3), F12
+	WORD $0x4ecc194e // uzp1 v14.2d, v10.2d, v12.2d
+	FMOVQ F14, 320(RSP)
+	FMOVQ 672(R3), F14
+	FMOVQ 784(R3), F16
+	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
+	FMOVQ F17, 336(RSP)
+	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 352(RSP)
+	WORD $0x4ec858c2 // uzp2 v2.2d, v6.2d, v8.2d
+	FMOVQ F2, 368(RSP)
+	WORD $0x4ecc5942 // uzp2 v2.2d, v10.2d, v12.2d
+	FMOVQ F2, 384(RSP)
+	WORD $0x4ed059c2 // uzp2 v2.2d, v14.2d, v16.2d
+	FMOVQ F2, 400(RSP)
+	FMOVQ 16(R3), F2
+	FMOVQ 128(R3), F4
+	WORD $0x4ec41846 // uzp1 v6.2d, v2.2d, v4.2d
+	FMOVQ F6, 416(RSP)
+	FMOVQ 240(R3), F6
+	FMOVQ 352(R3), F8
+	WORD $0x4ec818ca // uzp1 v10.2d, v6.2d, v8.2d
+	FMOVQ F10, 432(RSP)
+	FMOVQ 464(R3), F10
+	FMOVQ 576(R3), F12
+	WORD $0x4ecc194e // uzp1 v14.2d, v10.2d, v12.2d
+	FMOVQ F14, 448(RSP)
+	FMOVQ 688(R3), F14
+	FMOVQ 800(R3), F16
+	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
+	FMOVQ F17, 464(RSP)
+	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 480(RSP)
+	WORD $0x4ec858c2 // uzp2 v2.2d, v6.2d, v8.2d
+	FMOVQ F2, 496(RSP)
+	WORD $0x4ecc5942 // uzp2 v2.2d, v10.2d, v12.2d
+	FMOVQ F2, 512(RSP)
+	WORD $0x4ed059c2 // uzp2 v2.2d, v14.2d, v16.2d
+	FMOVQ F2, 528(RSP)
+	MOVD 32(R3), R19
+	FMOVD R19, F2
+	MOVD 144(R3), R19
+	VMOV R19, V2.D[1]
+	MOVD 256(R3), R19
+	FMOVD R19, F4
+	MOVD 368(R3), R19
+	VMOV R19, V4.D[1]
+	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 256(RSP)
+	MOVD 480(R3), R19
+	FMOVD R19, F2
+	MOVD 592(R3), R19
+	VMOV R19, V2.D[1]
+	MOVD 704(R3), R19
+	FMOVD R19, F4
+	MOVD 816(R3), R19
+	VMOV R19, V4.D[1]
+	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 272(RSP)
+	VMOV V3.B16, V2.B16
+	VMOV V7.B16, V4.B16
+	VMOV V11.B16, V6.B16
+	VMOV V15.B16, V8.B16
+	FMOVQ 208(RSP), F3
+	FMOVQ 224(RSP), F7
+	FMOVQ 240(RSP), F10
+	VMOV V0.B16, V11.B16
+	VMOV V1.B16, V0.B16
+	VMOV V5.B16, V12.B16
+	FMOVQ F9, 576(RSP)
+	VMOV V13.B16, V14.B16
 	MOVD $0, R4
-	FMOVQ 224(RSP), F8
-	VUZP1 V8.H8, V8.H8, V8.H8
-	FMOVD F8, R19
+	FMOVQ 144(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
 	CBZ R19, L6
+	FMOVQ 256(RSP), F1
+	WORD $0x6f3c0421 // ushr v1.4s, v1.4s, #4
+	FMOVQ 272(RSP), F5
+	WORD $0x6f3c04a5 // ushr v5.4s, v5.4s, #4
+	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	FMOVQ 256(RSP), F9
+	WORD $0x6ea18521 // sub v1.4s, v9.4s, v1.4s
+	FMOVQ 272(RSP), F9
+	WORD $0x6ea58525 // sub v5.4s, v9.4s, v5.4s
+	VMOVQ $0x2000000020, $0x2000000020, V9
+	WORD $0x6ea96c21 // umin v1.4s, v1.4s, v9.4s
+	VMOVQ $0x2000000020, $0x2000000020, V9
+	WORD $0x6ea96ca5 // umin v5.4s, v5.4s, v9.4s
+	VMOVQ $0x100000001, $0x100000001, V9
+	WORD $0x6ea14521 // ushl v1.4s, v9.4s, v1.4s
+	FMOVQ F1, 544(RSP)
+	VMOVQ $0x100000001, $0x100000001, V1
+	WORD $0x6ea54421 // ushl v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 560(RSP)
 L5:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
@@ -2070,33 +3633,27 @@ L5:
 	MOVD p3+32(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V8.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V1.S4
 	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p4+48(FP), R19
 	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 0(R6), R19
-	VDUP R19, V12.D2
-	FMOVQ 256(RSP), F13
-	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
-	FMOVQ 272(RSP), F14
-	WORD $0x4eeed58e // fsub v14.2d, v12.2d, v14.2d
-	FMOVQ 288(RSP), F15
-	WORD $0x4eefd58f // fsub v15.2d, v12.2d, v15.2d
+	MADD R20, R19, R6, R5
+	MOVD 0(R5), R19
+	VDUP R19, V5.D2
+	FMOVQ 288(RSP), F9
+	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
+	FMOVQ 304(RSP), F13
+	WORD $0x4eedd4ad // fsub v13.2d, v5.2d, v13.2d
+	FMOVQ 320(RSP), F15
+	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
 	FMOVQ 336(RSP), F16
-	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
-	MOVD p4+48(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 8(R6), R19
+	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
+	MOVD 8(R5), R19
 	VDUP R19, V16.D2
 	FMOVQ 352(RSP), F17
 	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
@@ -2106,10 +3663,7 @@ L5:
 	WORD $0x4ef3d613 // fsub v19.2d, v16.2d, v19.2d
 	FMOVQ 400(RSP), F20
 	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	MOVD p4+48(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 16(R6), R19
+	MOVD 16(R5), R19
 	VDUP R19, V20.D2
 	FMOVQ 416(RSP), F21
 	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
@@ -2119,10 +3673,10 @@ L5:
 	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
 	FMOVQ 464(RSP), F24
 	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
-	WORD $0x6e6dddb8 // fmul v24.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd9 // fmul v25.2d, v14.2d, v14.2d
+	WORD $0x6e69dd38 // fmul v24.2d, v9.2d, v9.2d
+	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
 	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
-	WORD $0x6e6cdd9b // fmul v27.2d, v12.2d, v12.2d
+	WORD $0x6e65dcbb // fmul v27.2d, v5.2d, v5.2d
 	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
 	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
 	WORD $0x6e73de7e // fmul v30.2d, v19.2d, v19.2d
@@ -2150,24 +3704,21 @@ L5:
 	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
 	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
 	FMOVQ 544(RSP), F30
-	WORD $0x4e3e1d1e // and v30.16b, v8.16b, v30.16b
+	WORD $0x4e3e1c3e // and v30.16b, v1.16b, v30.16b
 	FMOVQ 560(RSP), F31
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
 	VMOVQ $0x0, $0x0, V31
 	WORD $0x6ebf8fde // cmeq v30.4s, v30.4s, v31.4s
 	VMOVQ $0x0, $0x0, V31
-	WORD $0x6ebf8d08 // cmeq v8.4s, v8.4s, v31.4s
+	WORD $0x6ebf8c21 // cmeq v1.4s, v1.4s, v31.4s
 	WORD $0x4e7e1f9c // bic v28.16b, v28.16b, v30.16b
-	WORD $0x4e681fa8 // bic v8.16b, v29.16b, v8.16b
-	MOVD p4+48(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R5
+	WORD $0x4e611fa1 // bic v1.16b, v29.16b, v1.16b
 	MOVD 24(R5), R19
 	VDUP R19, V29.D2
+	WORD $0x6e69dfa9 // fmul v9.2d, v29.2d, v9.2d
 	WORD $0x6e6ddfad // fmul v13.2d, v29.2d, v13.2d
-	WORD $0x6e6edfae // fmul v14.2d, v29.2d, v14.2d
 	WORD $0x6e6fdfaf // fmul v15.2d, v29.2d, v15.2d
-	WORD $0x6e6cdfac // fmul v12.2d, v29.2d, v12.2d
+	WORD $0x6e65dfa5 // fmul v5.2d, v29.2d, v5.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
 	WORD $0x4e78d7d8 // fadd v24.2d, v30.2d, v24.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
@@ -2176,14 +3727,14 @@ L5:
 	WORD $0x4e7ad7da // fadd v26.2d, v30.2d, v26.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
 	WORD $0x4e7bd7db // fadd v27.2d, v30.2d, v27.2d
-	WORD $0x6e78fdad // fdiv v13.2d, v13.2d, v24.2d
-	WORD $0x6e79fdce // fdiv v14.2d, v14.2d, v25.2d
+	WORD $0x6e78fd29 // fdiv v9.2d, v9.2d, v24.2d
+	WORD $0x6e79fdad // fdiv v13.2d, v13.2d, v25.2d
 	WORD $0x6e7afdef // fdiv v15.2d, v15.2d, v26.2d
-	WORD $0x6e7bfd8c // fdiv v12.2d, v12.2d, v27.2d
-	WORD $0x4eedd40d // fsub v13.2d, v0.2d, v13.2d
-	WORD $0x4eeed42e // fsub v14.2d, v1.2d, v14.2d
-	WORD $0x4eefd44f // fsub v15.2d, v2.2d, v15.2d
-	WORD $0x4eecd46c // fsub v12.2d, v3.2d, v12.2d
+	WORD $0x6e7bfca5 // fdiv v5.2d, v5.2d, v27.2d
+	WORD $0x4ee9d449 // fsub v9.2d, v2.2d, v9.2d
+	WORD $0x4eedd48d // fsub v13.2d, v4.2d, v13.2d
+	WORD $0x4eefd4cf // fsub v15.2d, v6.2d, v15.2d
+	WORD $0x4ee5d505 // fsub v5.2d, v8.2d, v5.2d
 	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
 	WORD $0x6e72dfb2 // fmul v18.2d, v29.2d, v18.2d
 	WORD $0x6e73dfb3 // fmul v19.2d, v29.2d, v19.2d
@@ -2192,10 +3743,10 @@ L5:
 	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
 	WORD $0x6e7afe73 // fdiv v19.2d, v19.2d, v26.2d
 	WORD $0x6e7bfe10 // fdiv v16.2d, v16.2d, v27.2d
-	WORD $0x4ef1d491 // fsub v17.2d, v4.2d, v17.2d
-	WORD $0x4ef2d4b2 // fsub v18.2d, v5.2d, v18.2d
-	WORD $0x4ef3d4d3 // fsub v19.2d, v6.2d, v19.2d
-	WORD $0x4ef0d4f0 // fsub v16.2d, v7.2d, v16.2d
+	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
+	WORD $0x4ef2d4f2 // fsub v18.2d, v7.2d, v18.2d
+	WORD $0x4ef3d553 // fsub v19.2d, v10.2d, v19.2d
+	WORD $0x4ef0d570 // fsub v16.2d, v11.2d, v16.2d
 	WORD $0x6e75dfb5 // fmul v21.2d, v29.2d, v21.2d
 	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
 	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
@@ -2204,212 +3755,603 @@ L5:
 	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
 	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
 	WORD $0x6e7bfe94 // fdiv v20.2d, v20.2d, v27.2d
-	WORD $0x4ef5d535 // fsub v21.2d, v9.2d, v21.2d
-	WORD $0x4ef6d556 // fsub v22.2d, v10.2d, v22.2d
-	WORD $0x4ef7d577 // fsub v23.2d, v11.2d, v23.2d
+	WORD $0x4ef5d415 // fsub v21.2d, v0.2d, v21.2d
+	WORD $0x4ef6d596 // fsub v22.2d, v12.2d, v22.2d
 	FMOVQ 576(RSP), F24
-	WORD $0x4ef4d714 // fsub v20.2d, v24.2d, v20.2d
+	WORD $0x4ef7d717 // fsub v23.2d, v24.2d, v23.2d
+	WORD $0x4ef4d5d4 // fsub v20.2d, v14.2d, v20.2d
 	WORD $0x0f20a798 // sxtl v24.2d, v28.2s
 	WORD $0x4f20a799 // sxtl2 v25.2d, v28.4s
-	WORD $0x0f20a51a // sxtl v26.2d, v8.2s
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	WORD $0x6eb81da0 // bit v0.16b, v13.16b, v24.16b
-	WORD $0x6eb91dc1 // bit v1.16b, v14.16b, v25.16b
-	WORD $0x6eba1de2 // bit v2.16b, v15.16b, v26.16b
-	WORD $0x6ea81d83 // bit v3.16b, v12.16b, v8.16b
-	WORD $0x6eb81e24 // bit v4.16b, v17.16b, v24.16b
-	WORD $0x6eb91e45 // bit v5.16b, v18.16b, v25.16b
-	WORD $0x6eba1e66 // bit v6.16b, v19.16b, v26.16b
-	WORD $0x6ea81e07 // bit v7.16b, v16.16b, v8.16b
-	WORD $0x6eb81ea9 // bit v9.16b, v21.16b, v24.16b
-	WORD $0x6eb91eca // bit v10.16b, v22.16b, v25.16b
-	WORD $0x6eba1eeb // bit v11.16b, v23.16b, v26.16b
-	FMOVQ 576(RSP), F12
-	WORD $0x6ea81e8c // bit v12.16b, v20.16b, v8.16b
-	FMOVQ F12, 576(RSP)
+	WORD $0x0f20a43a // sxtl v26.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x6eb81d22 // bit v2.16b, v9.16b, v24.16b
+	WORD $0x6eb91da4 // bit v4.16b, v13.16b, v25.16b
+	WORD $0x6eba1de6 // bit v6.16b, v15.16b, v26.16b
+	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
+	WORD $0x6eb81e23 // bit v3.16b, v17.16b, v24.16b
+	WORD $0x6eb91e47 // bit v7.16b, v18.16b, v25.16b
+	WORD $0x6eba1e6a // bit v10.16b, v19.16b, v26.16b
+	WORD $0x6ea11e0b // bit v11.16b, v16.16b, v1.16b
+	WORD $0x6eb81ea0 // bit v0.16b, v21.16b, v24.16b
+	WORD $0x6eb91ecc // bit v12.16b, v22.16b, v25.16b
+	FMOVQ 576(RSP), F5
+	WORD $0x6eba1ee5 // bit v5.16b, v23.16b, v26.16b
+	FMOVQ F5, 576(RSP)
+	WORD $0x6ea11e8e // bit v14.16b, v20.16b, v1.16b
 	ADD $1, R4, R4
-	ADD $-161, R1, R1
+	ADD $-167, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 592(RSP)
-	MOVD R1, 600(RSP)
-	MOVD R2, 608(RSP)
-	MOVD R3, 616(RSP)
-	FMOVQ F0, 624(RSP)
-	FMOVQ F1, 640(RSP)
-	FMOVQ F2, 656(RSP)
-	FMOVQ F3, 672(RSP)
-	FMOVQ F4, 688(RSP)
-	FMOVQ F5, 704(RSP)
-	FMOVQ F6, 720(RSP)
-	FMOVQ F7, 736(RSP)
-	FMOVQ F9, 752(RSP)
-	FMOVQ F10, 768(RSP)
-	FMOVQ F11, 784(RSP)
-	MOVD R4, 800(RSP)
+	MOVD R0, 816(RSP)
+	MOVD R1, 824(RSP)
+	MOVD R2, 832(RSP)
+	MOVD R3, 840(RSP)
+	FMOVQ F2, 848(RSP)
+	FMOVQ F4, 864(RSP)
+	FMOVQ F6, 880(RSP)
+	FMOVQ F8, 896(RSP)
+	FMOVQ F3, 912(RSP)
+	FMOVQ F7, 928(RSP)
+	FMOVQ F10, 944(RSP)
+	FMOVQ F11, 960(RSP)
+	FMOVQ F0, 976(RSP)
+	FMOVQ F12, 992(RSP)
+	FMOVQ F14, 1008(RSP)
+	MOVD R4, 1024(RSP)
 	CALL pause<>(SB)
-	MOVD 592(RSP), R0
-	MOVD 600(RSP), R1
-	MOVD 608(RSP), R2
-	MOVD 616(RSP), R3
-	FMOVQ 624(RSP), F0
-	FMOVQ 640(RSP), F1
-	FMOVQ 656(RSP), F2
-	FMOVQ 672(RSP), F3
-	FMOVQ 688(RSP), F4
-	FMOVQ 704(RSP), F5
-	FMOVQ 720(RSP), F6
-	FMOVQ 736(RSP), F7
-	FMOVQ 752(RSP), F9
-	FMOVQ 768(RSP), F10
-	FMOVQ 784(RSP), F11
-	MOVD 800(RSP), R4
+	MOVD 816(RSP), R0
+	MOVD 824(RSP), R1
+	MOVD 832(RSP), R2
+	MOVD 840(RSP), R3
+	FMOVQ 848(RSP), F2
+	FMOVQ 864(RSP), F4
+	FMOVQ 880(RSP), F6
+	FMOVQ 896(RSP), F8
+	FMOVQ 912(RSP), F3
+	FMOVQ 928(RSP), F7
+	FMOVQ 944(RSP), F10
+	FMOVQ 960(RSP), F11
+	FMOVQ 976(RSP), F0
+	FMOVQ 992(RSP), F12
+	FMOVQ 1008(RSP), F14
+	MOVD 1024(RSP), R4
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R5, R3
 	B L5
 L6:
-	B L4
-L12:
+	VMOV V2.B16, V1.B16
+	VMOV V4.B16, V5.B16
+	VMOV V6.B16, V9.B16
+	FMOVQ F8, 768(RSP)
+	FMOVQ F3, 752(RSP)
+	FMOVQ F7, 736(RSP)
+	FMOVQ F10, 720(RSP)
+	FMOVQ F11, 704(RSP)
+	FMOVQ F0, 688(RSP)
+	FMOVQ F12, 672(RSP)
+	FMOVQ 576(RSP), F0
+	FMOVQ F0, 656(RSP)
+	FMOVQ F14, 640(RSP)
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0x0, $0x0, V2
-	VMOVQ $0x0, $0x0, V3
-	VMOVQ $0x0, $0x0, V4
-	VMOVQ $0x0, $0x0, V5
-	VMOVQ $0x0, $0x0, V6
+	MOVD $0, R4
+	FMOVQ 144(RSP), F2
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L8
+	FMOVQ 256(RSP), F2
+	WORD $0x6f3c0442 // ushr v2.4s, v2.4s, #4
+	FMOVQ 272(RSP), F3
+	WORD $0x6f3c0463 // ushr v3.4s, v3.4s, #4
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
+	FMOVQ 256(RSP), F4
+	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
+	FMOVQ 272(RSP), F4
+	WORD $0x6ea38483 // sub v3.4s, v4.4s, v3.4s
+	VMOVQ $0x1000000010, $0x1000000010, V4
+	WORD $0x6ea23484 // cmhi v4.4s, v4.4s, v2.4s
+	VMOVQ $0x1000000010, $0x1000000010, V6
+	WORD $0x6ea334c6 // cmhi v6.4s, v6.4s, v3.4s
+	FMOVQ 160(RSP), F7
+	WORD $0x4e641ce7 // bic v7.16b, v7.16b, v4.16b
+	FMOVQ 176(RSP), F8
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ F7, 592(RSP)
+	WORD $0x4f225442 // shl v2.4s, v2.4s, #2
+	WORD $0x4f225463 // shl v3.4s, v3.4s, #2
 	VMOVQ $0x0, $0x0, V7
+	FMOVQ F7, 608(RSP)
+	FMOVQ 608(RSP), F7
+	WORD $0x6ea41c47 // bit v7.16b, v2.16b, v4.16b
+	FMOVQ F7, 608(RSP)
+	VMOVQ $0x0, $0x0, V2
+	FMOVQ F2, 624(RSP)
+	FMOVQ 624(RSP), F2
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	FMOVQ F2, 624(RSP)
+L7:
+	MOVD len5+72(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L8
+	FMOVQ 592(RSP), F2
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+	WORD $0x4e801802 // uzp1 v2.4s, v0.4s, v0.4s
+	FMOVQ 128(RSP), F3
+	WORD $0x6ee03463 // cmhi v3.2d, v3.2d, v0.2d
+	WORD $0x4f265442 // shl v2.4s, v2.4s, #6
+	VMOVQ $0x0, $0x0, V4
+	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
+	FMOVQ 608(RSP), F2
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	FMOVQ 624(RSP), F3
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	MOVD p5+64(FP), R20
+	VMOV V2.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F4
+	VMOV V2.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V4.S[1]
+	VMOV V2.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V4.S[2]
+	VMOV V2.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V4.S[3]
+	MOVD p5+64(FP), R20
+	VMOV V3.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F2
+	VMOV V3.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V2.S[1]
+	VMOV V3.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V2.S[2]
+	VMOV V3.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V2.S[3]
+	FMOVQ 192(RSP), F3
+	WORD $0x6ea43463 // cmhi v3.4s, v3.4s, v4.4s
+	FMOVQ 192(RSP), F6
+	WORD $0x6ea234c6 // cmhi v6.4s, v6.4s, v2.4s
+	FMOVQ 160(RSP), F7
+	WORD $0x4e631ce7 // bic v7.16b, v7.16b, v3.16b
+	FMOVQ 176(RSP), F8
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	VMOVQ $0x2800000028, $0x2800000028, V7
+	WORD $0x4ea79c84 // mul v4.4s, v4.4s, v7.4s
+	VMOVQ $0x2800000028, $0x2800000028, V7
+	WORD $0x4ea79c42 // mul v2.4s, v2.4s, v7.4s
+	VMOVQ $0x0, $0x0, V7
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	VMOVQ $0x0, $0x0, V3
+	WORD $0x6ea61c43 // bit v3.16b, v2.16b, v6.16b
+	MOVD p4+48(FP), R20
+	VMOV V7.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F2
+	MOVD p4+48(FP), R20
+	VMOV V7.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F4
+	WORD $0x4ec41846 // uzp1 v6.2d, v2.2d, v4.2d
+	MOVD p4+48(FP), R20
+	VMOV V7.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F8
+	MOVD p4+48(FP), R20
+	VMOV V7.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
+	MOVD p4+48(FP), R20
+	VMOV V3.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F12
+	MOVD p4+48(FP), R20
+	VMOV V3.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F13
+	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
+	MOVD p4+48(FP), R20
+	VMOV V3.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F15
+	MOVD p4+48(FP), R20
+	VMOV V3.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F16
+	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
+	FMOVQ 288(RSP), F18
+	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
+	FMOVQ 304(RSP), F18
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	FMOVQ 320(RSP), F18
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	FMOVQ 336(RSP), F18
+	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
+	WORD $0x4eca5904 // uzp2 v4.2d, v8.2d, v10.2d
+	WORD $0x4ecd5988 // uzp2 v8.2d, v12.2d, v13.2d
+	WORD $0x4ed059ea // uzp2 v10.2d, v15.2d, v16.2d
+	FMOVQ 352(RSP), F12
+	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	FMOVQ 368(RSP), F12
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	FMOVQ 384(RSP), F12
+	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
+	FMOVQ 400(RSP), F12
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	MOVD p4+48(FP), R20
+	VMOV V7.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F12
+	MOVD p4+48(FP), R20
+	VMOV V7.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F13
+	WORD $0x4ecd198f // uzp1 v15.2d, v12.2d, v13.2d
+	MOVD p4+48(FP), R20
+	VMOV V7.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F16
+	MOVD p4+48(FP), R20
+	VMOV V7.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F7
+	WORD $0x4ec71a12 // uzp1 v18.2d, v16.2d, v7.2d
+	MOVD p4+48(FP), R20
+	VMOV V3.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F19
+	MOVD p4+48(FP), R20
+	VMOV V3.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F20
+	WORD $0x4ed41a75 // uzp1 v21.2d, v19.2d, v20.2d
+	MOVD p4+48(FP), R20
+	VMOV V3.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F22
+	MOVD p4+48(FP), R20
+	VMOV V3.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F3
+	WORD $0x4ec31ad7 // uzp1 v23.2d, v22.2d, v3.2d
+	FMOVQ 416(RSP), F24
+	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
+	FMOVQ 432(RSP), F24
+	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
+	FMOVQ 448(RSP), F24
+	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
+	FMOVQ 464(RSP), F24
+	WORD $0x4ef8d6f7 // fsub v23.2d, v23.2d, v24.2d
+	WORD $0x6e66dcd8 // fmul v24.2d, v6.2d, v6.2d
+	WORD $0x6e6bdd79 // fmul v25.2d, v11.2d, v11.2d
+	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
+	WORD $0x6e71de3b // fmul v27.2d, v17.2d, v17.2d
+	WORD $0x6e62dc5c // fmul v28.2d, v2.2d, v2.2d
+	WORD $0x6e64dc9d // fmul v29.2d, v4.2d, v4.2d
+	WORD $0x6e68dd1e // fmul v30.2d, v8.2d, v8.2d
+	WORD $0x6e6add5f // fmul v31.2d, v10.2d, v10.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x4e7fd77b // fadd v27.2d, v27.2d, v31.2d
+	WORD $0x6e6fddfc // fmul v28.2d, v15.2d, v15.2d
+	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
+	WORD $0x6e75debe // fmul v30.2d, v21.2d, v21.2d
+	WORD $0x6e77deff // fmul v31.2d, v23.2d, v23.2d
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x4e7fd77b // fadd v27.2d, v27.2d, v31.2d
+	FMOVQ 480(RSP), F28
+	WORD $0x6e78e79c // fcmge v28.2d, v28.2d, v24.2d
+	FMOVQ 496(RSP), F29
+	WORD $0x6e79e7bd // fcmge v29.2d, v29.2d, v25.2d
+	FMOVQ 512(RSP), F30
+	WORD $0x6e7ae7de // fcmge v30.2d, v30.2d, v26.2d
+	FMOVQ 528(RSP), F31
+	WORD $0x6e7be7ff // fcmge v31.2d, v31.2d, v27.2d
+	WORD $0x4ecd598c // uzp2 v12.2d, v12.2d, v13.2d
+	WORD $0x4ec75a07 // uzp2 v7.2d, v16.2d, v7.2d
+	WORD $0x4ed45a6d // uzp2 v13.2d, v19.2d, v20.2d
+	WORD $0x4ec35ac3 // uzp2 v3.2d, v22.2d, v3.2d
+	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+	WORD $0x6e6eddae // fmul v14.2d, v13.2d, v14.2d
+	WORD $0x6e71dc70 // fmul v16.2d, v3.2d, v17.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
+	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V19
+	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V22
+	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
+	WORD $0x6e71fcc6 // fdiv v6.2d, v6.2d, v17.2d
+	WORD $0x6e73fd6b // fdiv v11.2d, v11.2d, v19.2d
+	WORD $0x6e74fdce // fdiv v14.2d, v14.2d, v20.2d
+	WORD $0x6e76fe10 // fdiv v16.2d, v16.2d, v22.2d
+	WORD $0x4ee6d426 // fsub v6.2d, v1.2d, v6.2d
+	WORD $0x4eebd4ab // fsub v11.2d, v5.2d, v11.2d
+	WORD $0x4eeed52e // fsub v14.2d, v9.2d, v14.2d
+	FMOVQ 768(RSP), F24
+	WORD $0x4ef0d710 // fsub v16.2d, v24.2d, v16.2d
+	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
+	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
+	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x6e71fc42 // fdiv v2.2d, v2.2d, v17.2d
+	WORD $0x6e73fc84 // fdiv v4.2d, v4.2d, v19.2d
+	WORD $0x6e74fd08 // fdiv v8.2d, v8.2d, v20.2d
+	WORD $0x6e76fd4a // fdiv v10.2d, v10.2d, v22.2d
+	FMOVQ 752(RSP), F24
+	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
+	FMOVQ 736(RSP), F24
+	WORD $0x4ee4d704 // fsub v4.2d, v24.2d, v4.2d
+	FMOVQ 720(RSP), F24
+	WORD $0x4ee8d708 // fsub v8.2d, v24.2d, v8.2d
+	FMOVQ 704(RSP), F24
+	WORD $0x4eead70a // fsub v10.2d, v24.2d, v10.2d
+	WORD $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD $0x6e72dce7 // fmul v7.2d, v7.2d, v18.2d
+	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
+	WORD $0x6e77dc63 // fmul v3.2d, v3.2d, v23.2d
+	WORD $0x6e71fd8c // fdiv v12.2d, v12.2d, v17.2d
+	WORD $0x6e73fce7 // fdiv v7.2d, v7.2d, v19.2d
+	WORD $0x6e74fdad // fdiv v13.2d, v13.2d, v20.2d
+	WORD $0x6e76fc63 // fdiv v3.2d, v3.2d, v22.2d
+	FMOVQ 688(RSP), F15
+	WORD $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
+	FMOVQ 672(RSP), F15
+	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
+	FMOVQ 656(RSP), F15
+	WORD $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
+	FMOVQ 640(RSP), F15
+	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
+	WORD $0x6ebc1cc1 // bit v1.16b, v6.16b, v28.16b
+	WORD $0x6ebd1d65 // bit v5.16b, v11.16b, v29.16b
+	WORD $0x6ebe1dc9 // bit v9.16b, v14.16b, v30.16b
+	FMOVQ 768(RSP), F6
+	WORD $0x6ebf1e06 // bit v6.16b, v16.16b, v31.16b
+	FMOVQ F6, 768(RSP)
+	FMOVQ 752(RSP), F6
+	WORD $0x6ebc1c46 // bit v6.16b, v2.16b, v28.16b
+	FMOVQ F6, 752(RSP)
+	FMOVQ 736(RSP), F2
+	WORD $0x6ebd1c82 // bit v2.16b, v4.16b, v29.16b
+	FMOVQ F2, 736(RSP)
+	FMOVQ 720(RSP), F2
+	WORD $0x6ebe1d02 // bit v2.16b, v8.16b, v30.16b
+	FMOVQ F2, 720(RSP)
+	FMOVQ 704(RSP), F2
+	WORD $0x6ebf1d42 // bit v2.16b, v10.16b, v31.16b
+	FMOVQ F2, 704(RSP)
+	FMOVQ 688(RSP), F2
+	WORD $0x6ebc1d82 // bit v2.16b, v12.16b, v28.16b
+	FMOVQ F2, 688(RSP)
+	FMOVQ 672(RSP), F2
+	WORD $0x6ebd1ce2 // bit v2.16b, v7.16b, v29.16b
+	FMOVQ F2, 672(RSP)
+	FMOVQ 656(RSP), F2
+	WORD $0x6ebe1da2 // bit v2.16b, v13.16b, v30.16b
+	FMOVQ F2, 656(RSP)
+	FMOVQ 640(RSP), F2
+	WORD $0x6ebf1c62 // bit v2.16b, v3.16b, v31.16b
+	FMOVQ F2, 640(RSP)
+	VMOVQ $0x1, $0x1, V2
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	ADD $1, R4, R4
+	ADD $-201, R1, R1
+	CMP $0, R1
+	BGE L7
+	MOVD R0, 816(RSP)
+	MOVD R1, 824(RSP)
+	MOVD R2, 832(RSP)
+	MOVD R3, 840(RSP)
+	FMOVQ F1, 1040(RSP)
+	FMOVQ F5, 1056(RSP)
+	FMOVQ F9, 1072(RSP)
+	FMOVQ F0, 1088(RSP)
+	MOVD R4, 1104(RSP)
+	CALL pause<>(SB)
+	MOVD 816(RSP), R0
+	MOVD 824(RSP), R1
+	MOVD 832(RSP), R2
+	MOVD 840(RSP), R3
+	FMOVQ 1040(RSP), F1
+	FMOVQ 1056(RSP), F5
+	FMOVQ 1072(RSP), F9
+	FMOVQ 1088(RSP), F0
+	MOVD 1104(RSP), R4
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R5, R3
+	B L7
+L8:
+	B L4
+L16:
+	VMOVQ $0x0, $0x0, V1
+	VMOVQ $0x0, $0x0, V5
 	VMOVQ $0x0, $0x0, V9
-	VMOVQ $0x0, $0x0, V10
-	VMOVQ $0x0, $0x0, V11
-	VMOVQ $0x0, $0x0, V8
-	FMOVQ F8, 576(RSP)
+	VMOVQ $0x0, $0x0, V0
+	FMOVQ F0, 768(RSP)
+	VMOVQ $0x0, $0x0, V0
+	FMOVQ F0, 752(RSP)
+	VMOVQ $0x0, $0x0, V0
+	FMOVQ F0, 736(RSP)
+	VMOVQ $0x0, $0x0, V0
+	FMOVQ F0, 720(RSP)
+	VMOVQ $0x0, $0x0, V0
+	FMOVQ F0, 704(RSP)
+	VMOVQ $0x0, $0x0, V0
+	FMOVQ F0, 688(RSP)
+	VMOVQ $0x0, $0x0, V0
+	FMOVQ F0, 672(RSP)
+	VMOVQ $0x0, $0x0, V0
+	FMOVQ F0, 656(RSP)
+	VMOVQ $0x0, $0x0, V0
+	FMOVQ F0, 640(RSP)
 L4:
-	FMOVQ 128(RSP), F8
-	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
-	FMOVQ 128(RSP), F12
-	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	FMOVQ 144(RSP), F13
-	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
-	FMOVQ 144(RSP), F14
-	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	FMOVQ 0(R2), F15
-	FMOVQ 16(R2), F16
-	FMOVQ 32(R2), F17
+	FMOVQ 160(RSP), F0
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	FMOVQ 160(RSP), F2
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	FMOVQ 176(RSP), F3
+	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
+	FMOVQ 176(RSP), F4
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 32(R2), F8
+	VMOV V6.B16, V10.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1cea // bit v10.16b, v7.16b, v11.16b
+	FMOVQ 48(R2), F11
+	FMOVQ 64(R2), F12
+	FMOVQ 80(R2), F13
+	VMOV V11.B16, V14.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V15
+	WORD $0x6eaf1d8e // bit v14.16b, v12.16b, v15.16b
+	FMOVQ 96(R2), F15
+	FMOVQ 112(R2), F16
+	FMOVQ 128(R2), F17
 	VMOV V15.B16, V18.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V19
 	WORD $0x6eb31e12 // bit v18.16b, v16.16b, v19.16b
-	FMOVQ 48(R2), F19
-	FMOVQ 64(R2), F20
-	FMOVQ 80(R2), F21
+	FMOVQ 144(R2), F19
+	FMOVQ 160(R2), F20
+	FMOVQ 176(R2), F21
 	VMOV V19.B16, V22.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V23
 	WORD $0x6eb71e96 // bit v22.16b, v20.16b, v23.16b
-	FMOVQ 96(R2), F23
-	FMOVQ 112(R2), F24
-	FMOVQ 128(R2), F25
-	VMOV V23.B16, V26.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V27
-	WORD $0x6ebb1f1a // bit v26.16b, v24.16b, v27.16b
-	FMOVQ 144(R2), F27
-	FMOVQ 160(R2), F28
-	FMOVQ 176(R2), F29
-	VMOV V27.B16, V30.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V31
-	WORD $0x6ebf1f9e // bit v30.16b, v28.16b, v31.16b
-	WORD $0x6ea81c12 // bit v18.16b, v0.16b, v8.16b
-	WORD $0x6eac1c36 // bit v22.16b, v1.16b, v12.16b
-	WORD $0x6ead1c5a // bit v26.16b, v2.16b, v13.16b
-	WORD $0x6eae1c7e // bit v30.16b, v3.16b, v14.16b
-	VMOV V17.B16, V0.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V1
-	WORD $0x6ea11de0 // bit v0.16b, v15.16b, v1.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
-	VTBL V1.B16, [V0.B16], V0.B16
-	VMOV V21.B16, V1.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V2
-	WORD $0x6ea21e61 // bit v1.16b, v19.16b, v2.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
-	VTBL V2.B16, [V1.B16], V1.B16
-	VMOV V25.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31ee2 // bit v2.16b, v23.16b, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V2.B16], V2.B16
-	VMOV V29.B16, V3.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1f63 // bit v3.16b, v27.16b, v15.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V15
-	VTBL V15.B16, [V3.B16], V3.B16
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6eac1ca1 // bit v1.16b, v5.16b, v12.16b
-	WORD $0x6ead1cc2 // bit v2.16b, v6.16b, v13.16b
-	WORD $0x6eae1ce3 // bit v3.16b, v7.16b, v14.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41e30 // bit v16.16b, v17.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41eb4 // bit v20.16b, v21.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41f38 // bit v24.16b, v25.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41fbc // bit v28.16b, v29.16b, v4.16b
-	WORD $0x6ea81d30 // bit v16.16b, v9.16b, v8.16b
-	WORD $0x6eac1d54 // bit v20.16b, v10.16b, v12.16b
-	WORD $0x6ead1d78 // bit v24.16b, v11.16b, v13.16b
-	FMOVQ 576(RSP), F4
-	WORD $0x6eae1c9c // bit v28.16b, v4.16b, v14.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V0.B16], V0.B16
-	VMOV V18.B16, V4.B16
+	WORD $0x6ea01c2a // bit v10.16b, v1.16b, v0.16b
+	WORD $0x6ea21cae // bit v14.16b, v5.16b, v2.16b
+	WORD $0x6ea31d32 // bit v18.16b, v9.16b, v3.16b
+	FMOVQ 768(RSP), F1
+	WORD $0x6ea41c36 // bit v22.16b, v1.16b, v4.16b
+	VMOV V8.B16, V1.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	VMOV V16.B16, V5.B16
+	WORD $0x6ea51cc1 // bit v1.16b, v6.16b, v5.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V5
+	VTBL V5.B16, [V1.B16], V1.B16
+	VMOV V13.B16, V5.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61e45 // bit v5.16b, v18.16b, v6.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61e00 // bit v0.16b, v16.16b, v6.16b
+	WORD $0x6ea61d65 // bit v5.16b, v11.16b, v6.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
-	VTBL V6.B16, [V1.B16], V1.B16
-	VMOV V22.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V7
-	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
-	VMOV V20.B16, V7.B16
+	VTBL V6.B16, [V5.B16], V5.B16
+	VMOV V17.B16, V6.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V9
+	WORD $0x6ea91de6 // bit v6.16b, v15.16b, v9.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
+	VTBL V9.B16, [V6.B16], V6.B16
+	VMOV V21.B16, V9.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1e69 // bit v9.16b, v19.16b, v11.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V11
+	VTBL V11.B16, [V9.B16], V9.B16
+	FMOVQ 752(RSP), F11
+	WORD $0x6ea01d61 // bit v1.16b, v11.16b, v0.16b
+	FMOVQ 736(RSP), F11
+	WORD $0x6ea21d65 // bit v5.16b, v11.16b, v2.16b
+	FMOVQ 720(RSP), F11
+	WORD $0x6ea31d66 // bit v6.16b, v11.16b, v3.16b
+	FMOVQ 704(RSP), F11
+	WORD $0x6ea41d69 // bit v9.16b, v11.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V11
+	WORD $0x6eab1d07 // bit v7.16b, v8.16b, v11.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81ec7 // bit v7.16b, v22.16b, v8.16b
+	WORD $0x6ea81dac // bit v12.16b, v13.16b, v8.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V8
-	WORD $0x6ea81e81 // bit v1.16b, v20.16b, v8.16b
-	FMOVQ F4, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F0, 32(R2)
-	FMOVQ F6, 48(R2)
-	FMOVQ F7, 64(R2)
-	FMOVQ F1, 80(R2)
+	WORD $0x6ea81e30 // bit v16.16b, v17.16b, v8.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V8
+	WORD $0x6ea81eb4 // bit v20.16b, v21.16b, v8.16b
+	FMOVQ 688(RSP), F8
+	WORD $0x6ea01d07 // bit v7.16b, v8.16b, v0.16b
+	FMOVQ 672(RSP), F0
+	WORD $0x6ea21c0c // bit v12.16b, v0.16b, v2.16b
+	FMOVQ 656(RSP), F0
+	WORD $0x6ea31c10 // bit v16.16b, v0.16b, v3.16b
+	FMOVQ 640(RSP), F0
+	WORD $0x6ea41c14 // bit v20.16b, v0.16b, v4.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
-	VTBL V0.B16, [V2.B16], V0.B16
-	VMOV V26.B16, V1.B16
+	VTBL V0.B16, [V1.B16], V0.B16
+	VMOV V10.B16, V1.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V2
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V24.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41f42 // bit v2.16b, v26.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41f00 // bit v0.16b, v24.16b, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
-	VTBL V4.B16, [V3.B16], V3.B16
-	VMOV V30.B16, V4.B16
+	VMOV V7.B16, V2.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31d42 // bit v2.16b, v10.16b, v3.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V5.B16], V3.B16
+	VMOV V14.B16, V4.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V5
 	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	VMOV V28.B16, V5.B16
+	VMOV V12.B16, V5.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71dc5 // bit v5.16b, v14.16b, v7.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71d83 // bit v3.16b, v12.16b, v7.16b
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F0, 32(R2)
+	FMOVQ F4, 48(R2)
+	FMOVQ F5, 64(R2)
+	FMOVQ F3, 80(R2)
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	VTBL V0.B16, [V6.B16], V0.B16
+	VMOV V18.B16, V1.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V2
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	VMOV V16.B16, V2.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31e42 // bit v2.16b, v18.16b, v3.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V3
+	WORD $0x6ea31e00 // bit v0.16b, v16.16b, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	VTBL V3.B16, [V9.B16], V3.B16
+	VMOV V22.B16, V4.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V5
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	VMOV V20.B16, V5.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61fc5 // bit v5.16b, v30.16b, v6.16b
+	WORD $0x6ea61ec5 // bit v5.16b, v22.16b, v6.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V6
-	WORD $0x6ea61f83 // bit v3.16b, v28.16b, v6.16b
+	WORD $0x6ea61e83 // bit v3.16b, v20.16b, v6.16b
 	FMOVQ F1, 96(R2)
 	FMOVQ F2, 112(R2)
 	FMOVQ F0, 128(R2)
@@ -2417,37 +4359,44 @@ L4:
 	FMOVQ F5, 160(R2)
 	FMOVQ F3, 176(R2)
 	ADD $192, R2, R2
-	ADD $704, R3, R3
+	ADD $896, R3, R3
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-428, R1, R1
+	ADD $-692, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 592(RSP)
-	MOVD R1, 600(RSP)
-	MOVD R2, 608(RSP)
-	MOVD R3, 616(RSP)
+	MOVD R0, 816(RSP)
+	MOVD R1, 824(RSP)
+	MOVD R2, 832(RSP)
+	MOVD R3, 840(RSP)
 	CALL pause<>(SB)
-	MOVD 592(RSP), R0
-	MOVD 600(RSP), R1
-	MOVD 608(RSP), R2
-	MOVD 616(RSP), R3
+	MOVD 816(RSP), R0
+	MOVD 824(RSP), R1
+	MOVD 832(RSP), R2
+	MOVD 840(RSP), R3
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R4, R3
 	B L2
 L3:
 	CMP $4, R0
-	BLT L8
-L7:
-	MOVD n+64(FP), R19
+	BLT L10
+	MOVD len5+72(FP), R19
+	VDUP R19, V0.D2
+	FMOVQ F0, 784(RSP)
+	MOVD len4+56(FP), R19
+	VDUP R19, V0.D2
+	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
+	FMOVQ F0, 800(RSP)
+L9:
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p2+16(FP), R5
 	ADD $0, R4, R20
@@ -2486,30 +4435,30 @@ L7:
 	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
 	VUZP1 V0.H8, V0.H8, V3.H8
 	FMOVD F3, R19
-	CBZ R19, L13
+	CBZ R19, L17
 	FMOVQ 0(R3), F3
-	FMOVQ 88(R3), F7
+	FMOVQ 112(R3), F7
 	WORD $0x4ec71869 // uzp1 v9.2d, v3.2d, v7.2d
-	FMOVQ 176(R3), F10
-	FMOVQ 264(R3), F11
+	FMOVQ 224(R3), F10
+	FMOVQ 336(R3), F11
 	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
 	WORD $0x4ec75863 // uzp2 v3.2d, v3.2d, v7.2d
 	WORD $0x4ecb5947 // uzp2 v7.2d, v10.2d, v11.2d
 	FMOVQ 16(R3), F10
-	FMOVQ 104(R3), F11
+	FMOVQ 128(R3), F11
 	WORD $0x4ecb194d // uzp1 v13.2d, v10.2d, v11.2d
-	FMOVQ 192(R3), F14
-	FMOVQ 280(R3), F15
+	FMOVQ 240(R3), F14
+	FMOVQ 352(R3), F15
 	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
 	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
 	WORD $0x4ecf59cb // uzp2 v11.2d, v14.2d, v15.2d
 	MOVD 32(R3), R19
 	FMOVD R19, F14
-	MOVD 120(R3), R19
+	MOVD 144(R3), R19
 	VMOV R19, V14.D[1]
-	MOVD 208(R3), R19
+	MOVD 256(R3), R19
 	FMOVD R19, F15
-	MOVD 296(R3), R19
+	MOVD 368(R3), R19
 	VMOV R19, V15.D[1]
 	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
 	VMOV V4.B16, V15.B16
@@ -2521,211 +4470,420 @@ L7:
 	MOVD $0, R4
 	VUZP1 V0.H8, V0.H8, V2.H8
 	FMOVD F2, R19
-	CBZ R19, L11
-L10:
+	CBZ R19, L13
+	WORD $0x6f3c05c2 // ushr v2.4s, v14.4s, #4
+	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
+	WORD $0x6ea285c2 // sub v2.4s, v14.4s, v2.4s
+	VMOVQ $0x2000000020, $0x2000000020, V6
+	WORD $0x6ea66c42 // umin v2.4s, v2.4s, v6.4s
+	VMOVQ $0x100000001, $0x100000001, V6
+	WORD $0x6ea244c2 // ushl v2.4s, v6.4s, v2.4s
+L12:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
-	BLT L11
+	BLT L13
 	MOVD p3+32(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V2.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V6.S4
 	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p4+48(FP), R19
 	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 0(R6), R19
-	VDUP R19, V6.D2
-	WORD $0x4ee9d4d2 // fsub v18.2d, v6.2d, v9.2d
-	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	MOVD p4+48(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 8(R6), R19
-	VDUP R19, V19.D2
-	WORD $0x4ee3d674 // fsub v20.2d, v19.2d, v3.2d
-	WORD $0x4ee7d673 // fsub v19.2d, v19.2d, v7.2d
-	MOVD p4+48(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R6
-	MOVD 16(R6), R19
-	VDUP R19, V21.D2
-	WORD $0x4eedd6b6 // fsub v22.2d, v21.2d, v13.2d
-	WORD $0x4ef0d6b5 // fsub v21.2d, v21.2d, v16.2d
-	WORD $0x6e72de57 // fmul v23.2d, v18.2d, v18.2d
-	WORD $0x6e66dcd8 // fmul v24.2d, v6.2d, v6.2d
-	WORD $0x6e74de99 // fmul v25.2d, v20.2d, v20.2d
-	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x6e76ded9 // fmul v25.2d, v22.2d, v22.2d
+	MADD R20, R19, R6, R5
+	MOVD 0(R5), R19
+	VDUP R19, V18.D2
+	WORD $0x4ee9d653 // fsub v19.2d, v18.2d, v9.2d
+	WORD $0x4eecd652 // fsub v18.2d, v18.2d, v12.2d
+	MOVD 8(R5), R19
+	VDUP R19, V20.D2
+	WORD $0x4ee3d695 // fsub v21.2d, v20.2d, v3.2d
+	WORD $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
+	MOVD 16(R5), R19
+	VDUP R19, V22.D2
+	WORD $0x4eedd6d7 // fsub v23.2d, v22.2d, v13.2d
+	WORD $0x4ef0d6d6 // fsub v22.2d, v22.2d, v16.2d
+	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
+	WORD $0x6e72de59 // fmul v25.2d, v18.2d, v18.2d
 	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
 	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x6e77e559 // fcmge v25.2d, v10.2d, v23.2d
-	WORD $0x6e78e57a // fcmge v26.2d, v11.2d, v24.2d
-	WORD $0x4e9a1b39 // uzp1 v25.4s, v25.4s, v26.4s
-	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
-	VMOVQ $0x0, $0x0, V26
-	WORD $0x6eba8c42 // cmeq v2.4s, v2.4s, v26.4s
-	WORD $0x4e621f22 // bic v2.16b, v25.16b, v2.16b
-	MOVD p4+48(FP), R19
-	MOVD $40, R20
-	MADD R20, R19, R5, R5
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
+	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x6e78e55a // fcmge v26.2d, v10.2d, v24.2d
+	WORD $0x6e79e57b // fcmge v27.2d, v11.2d, v25.2d
+	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VMOVQ $0x0, $0x0, V27
+	WORD $0x6ebb8cc6 // cmeq v6.4s, v6.4s, v27.4s
+	WORD $0x4e661f46 // bic v6.16b, v26.16b, v6.16b
 	MOVD 24(R5), R19
-	VDUP R19, V25.D2
-	WORD $0x6e72df32 // fmul v18.2d, v25.2d, v18.2d
-	WORD $0x6e66df26 // fmul v6.2d, v25.2d, v6.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
-	WORD $0x4e77d757 // fadd v23.2d, v26.2d, v23.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
-	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
-	WORD $0x6e77fe52 // fdiv v18.2d, v18.2d, v23.2d
-	WORD $0x6e78fcc6 // fdiv v6.2d, v6.2d, v24.2d
-	WORD $0x4ef2d5f2 // fsub v18.2d, v15.2d, v18.2d
-	WORD $0x4ee6d626 // fsub v6.2d, v17.2d, v6.2d
-	WORD $0x6e74df34 // fmul v20.2d, v25.2d, v20.2d
-	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
-	WORD $0x6e77fe94 // fdiv v20.2d, v20.2d, v23.2d
+	VDUP R19, V26.D2
+	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
+	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e78d778 // fadd v24.2d, v27.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
 	WORD $0x6e78fe73 // fdiv v19.2d, v19.2d, v24.2d
-	WORD $0x4ef4d494 // fsub v20.2d, v4.2d, v20.2d
-	WORD $0x4ef3d513 // fsub v19.2d, v8.2d, v19.2d
-	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	WORD $0x6e77fed6 // fdiv v22.2d, v22.2d, v23.2d
+	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
+	WORD $0x4ef3d5f3 // fsub v19.2d, v15.2d, v19.2d
+	WORD $0x4ef2d632 // fsub v18.2d, v17.2d, v18.2d
+	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
+	WORD $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
 	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
-	WORD $0x4ef6d436 // fsub v22.2d, v1.2d, v22.2d
-	WORD $0x4ef5d4b5 // fsub v21.2d, v5.2d, v21.2d
-	WORD $0x0f20a457 // sxtl v23.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6eb71e4f // bit v15.16b, v18.16b, v23.16b
-	WORD $0x6ea21cd1 // bit v17.16b, v6.16b, v2.16b
-	WORD $0x6eb71e84 // bit v4.16b, v20.16b, v23.16b
-	WORD $0x6ea21e68 // bit v8.16b, v19.16b, v2.16b
-	WORD $0x6eb71ec1 // bit v1.16b, v22.16b, v23.16b
-	WORD $0x6ea21ea5 // bit v5.16b, v21.16b, v2.16b
+	WORD $0x6e79fe94 // fdiv v20.2d, v20.2d, v25.2d
+	WORD $0x4ef5d495 // fsub v21.2d, v4.2d, v21.2d
+	WORD $0x4ef4d514 // fsub v20.2d, v8.2d, v20.2d
+	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
+	WORD $0x6e76df56 // fmul v22.2d, v26.2d, v22.2d
+	WORD $0x6e78fef7 // fdiv v23.2d, v23.2d, v24.2d
+	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
+	WORD $0x4ef7d437 // fsub v23.2d, v1.2d, v23.2d
+	WORD $0x4ef6d4b6 // fsub v22.2d, v5.2d, v22.2d
+	WORD $0x0f20a4d8 // sxtl v24.2d, v6.2s
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x6eb81e6f // bit v15.16b, v19.16b, v24.16b
+	WORD $0x6ea61e51 // bit v17.16b, v18.16b, v6.16b
+	WORD $0x6eb81ea4 // bit v4.16b, v21.16b, v24.16b
+	WORD $0x6ea61e88 // bit v8.16b, v20.16b, v6.16b
+	WORD $0x6eb81ee1 // bit v1.16b, v23.16b, v24.16b
+	WORD $0x6ea61ec5 // bit v5.16b, v22.16b, v6.16b
 	ADD $1, R4, R4
-	ADD $-92, R1, R1
+	ADD $-93, R1, R1
 	CMP $0, R1
-	BGE L10
-	MOVD R0, 592(RSP)
-	MOVD R1, 600(RSP)
-	MOVD R2, 608(RSP)
-	MOVD R3, 616(RSP)
-	FMOVQ F0, 816(RSP)
-	FMOVQ F9, 832(RSP)
-	FMOVQ F12, 848(RSP)
-	FMOVQ F3, 864(RSP)
-	FMOVQ F7, 880(RSP)
-	FMOVQ F13, 896(RSP)
-	FMOVQ F16, 912(RSP)
-	FMOVQ F10, 928(RSP)
-	FMOVQ F11, 944(RSP)
-	FMOVQ F14, 960(RSP)
-	FMOVQ F15, 976(RSP)
-	FMOVQ F17, 992(RSP)
-	FMOVQ F4, 1008(RSP)
-	FMOVQ F8, 1024(RSP)
-	FMOVQ F1, 1040(RSP)
-	FMOVQ F5, 1056(RSP)
-	MOVD R4, 1072(RSP)
+	BGE L12
+	MOVD R0, 816(RSP)
+	MOVD R1, 824(RSP)
+	MOVD R2, 832(RSP)
+	MOVD R3, 840(RSP)
+	FMOVQ F0, 1120(RSP)
+	FMOVQ F9, 1136(RSP)
+	FMOVQ F12, 1152(RSP)
+	FMOVQ F3, 1168(RSP)
+	FMOVQ F7, 1184(RSP)
+	FMOVQ F13, 1200(RSP)
+	FMOVQ F16, 1216(RSP)
+	FMOVQ F10, 1232(RSP)
+	FMOVQ F11, 1248(RSP)
+	FMOVQ F14, 1264(RSP)
+	FMOVQ F15, 1280(RSP)
+	FMOVQ F17, 1296(RSP)
+	FMOVQ F4, 1312(RSP)
+	FMOVQ F8, 1328(RSP)
+	FMOVQ F1, 1344(RSP)
+	FMOVQ F5, 1360(RSP)
+	MOVD R4, 1376(RSP)
+	FMOVQ F2, 1392(RSP)
 	CALL pause<>(SB)
-	MOVD 592(RSP), R0
-	MOVD 600(RSP), R1
-	MOVD 608(RSP), R2
-	MOVD 616(RSP), R3
-	FMOVQ 816(RSP), F0
-	FMOVQ 832(RSP), F9
-	FMOVQ 848(RSP), F12
-	FMOVQ 864(RSP), F3
-	FMOVQ 880(RSP), F7
-	FMOVQ 896(RSP), F13
-	FMOVQ 912(RSP), F16
-	FMOVQ 928(RSP), F10
-	FMOVQ 944(RSP), F11
-	FMOVQ 960(RSP), F14
-	FMOVQ 976(RSP), F15
-	FMOVQ 992(RSP), F17
-	FMOVQ 1008(RSP), F4
-	FMOVQ 1024(RSP), F8
-	FMOVQ 1040(RSP), F1
-	FMOVQ 1056(RSP), F5
-	MOVD 1072(RSP), R4
+	MOVD 816(RSP), R0
+	MOVD 824(RSP), R1
+	MOVD 832(RSP), R2
+	MOVD 840(RSP), R3
+	FMOVQ 1120(RSP), F0
+	FMOVQ 1136(RSP), F9
+	FMOVQ 1152(RSP), F12
+	FMOVQ 1168(RSP), F3
+	FMOVQ 1184(RSP), F7
+	FMOVQ 1200(RSP), F13
+	FMOVQ 1216(RSP), F16
+	FMOVQ 1232(RSP), F10
+	FMOVQ 1248(RSP), F11
+	FMOVQ 1264(RSP), F14
+	FMOVQ 1280(RSP), F15
+	FMOVQ 1296(RSP), F17
+	FMOVQ 1312(RSP), F4
+	FMOVQ 1328(RSP), F8
+	FMOVQ 1344(RSP), F1
+	FMOVQ 1360(RSP), F5
+	MOVD 1376(RSP), R4
+	FMOVQ 1392(RSP), F2
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R5, R3
-	B L10
-L11:
-	B L9
+	B L12
 L13:
+	VMOV V15.B16, V2.B16
+	VMOV V17.B16, V6.B16
+	VMOV V4.B16, V15.B16
+	VMOV V8.B16, V17.B16
+	VMOV V1.B16, V4.B16
+	VMOV V5.B16, V8.B16
+	VMOVQ $0x0, $0x0, V1
+	MOVD $0, R4
+	VUZP1 V0.H8, V0.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L15
+	WORD $0x6f3c05c5 // ushr v5.4s, v14.4s, #4
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	WORD $0x6ea585c5 // sub v5.4s, v14.4s, v5.4s
+	VMOVQ $0x1000000010, $0x1000000010, V14
+	WORD $0x6ea535ce // cmhi v14.4s, v14.4s, v5.4s
+	WORD $0x4e6e1c12 // bic v18.16b, v0.16b, v14.16b
+	WORD $0x4f2254a5 // shl v5.4s, v5.4s, #2
+	VMOVQ $0x0, $0x0, V19
+	WORD $0x6eae1cb3 // bit v19.16b, v5.16b, v14.16b
+L14:
+	MOVD len5+72(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L15
+	VUZP1 V18.H8, V18.H8, V5.H8
+	FMOVD F5, R19
+	CBNZ R19, L1
+	WORD $0x4e811825 // uzp1 v5.4s, v1.4s, v1.4s
+	FMOVQ 784(RSP), F14
+	WORD $0x6ee135ce // cmhi v14.2d, v14.2d, v1.2d
+	WORD $0x4f2654a5 // shl v5.4s, v5.4s, #6
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6eae1cb4 // bit v20.16b, v5.16b, v14.16b
+	WORD $0x4eb38685 // add v5.4s, v20.4s, v19.4s
+	MOVD p5+64(FP), R20
+	VMOV V5.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F14
+	VMOV V5.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[1]
+	VMOV V5.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[2]
+	VMOV V5.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[3]
+	FMOVQ 800(RSP), F5
+	WORD $0x6eae34a5 // cmhi v5.4s, v5.4s, v14.4s
+	WORD $0x4e651c14 // bic v20.16b, v0.16b, v5.16b
+	VUZP1 V20.H8, V20.H8, V20.H8
+	FMOVD F20, R19
+	CBNZ R19, L1
+	VMOVQ $0x2800000028, $0x2800000028, V20
+	WORD $0x4eb49dce // mul v14.4s, v14.4s, v20.4s
+	VMOVQ $0x0, $0x0, V20
+	WORD $0x6ea51dd4 // bit v20.16b, v14.16b, v5.16b
+	MOVD p4+48(FP), R20
+	VMOV V20.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F5
+	MOVD p4+48(FP), R20
+	VMOV V20.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F14
+	WORD $0x4ece18b5 // uzp1 v21.2d, v5.2d, v14.2d
+	MOVD p4+48(FP), R20
+	VMOV V20.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F22
+	MOVD p4+48(FP), R20
+	VMOV V20.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
+	WORD $0x4ee9d6b5 // fsub v21.2d, v21.2d, v9.2d
+	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
+	WORD $0x4ece58a5 // uzp2 v5.2d, v5.2d, v14.2d
+	WORD $0x4ed75ace // uzp2 v14.2d, v22.2d, v23.2d
+	WORD $0x4ee3d4a5 // fsub v5.2d, v5.2d, v3.2d
+	WORD $0x4ee7d5ce // fsub v14.2d, v14.2d, v7.2d
+	MOVD p4+48(FP), R20
+	VMOV V20.S[0], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F22
+	MOVD p4+48(FP), R20
+	VMOV V20.S[1], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F23
+	WORD $0x4ed71ad9 // uzp1 v25.2d, v22.2d, v23.2d
+	MOVD p4+48(FP), R20
+	VMOV V20.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F26
+	MOVD p4+48(FP), R20
+	VMOV V20.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F20
+	WORD $0x4ed41b5b // uzp1 v27.2d, v26.2d, v20.2d
+	WORD $0x4eedd739 // fsub v25.2d, v25.2d, v13.2d
+	WORD $0x4ef0d77b // fsub v27.2d, v27.2d, v16.2d
+	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
+	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
+	WORD $0x6e65dcbe // fmul v30.2d, v5.2d, v5.2d
+	WORD $0x6e6edddf // fmul v31.2d, v14.2d, v14.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
+	WORD $0x6e7bdf7f // fmul v31.2d, v27.2d, v27.2d
+	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	WORD $0x6e7ce55e // fcmge v30.2d, v10.2d, v28.2d
+	WORD $0x6e7de57f // fcmge v31.2d, v11.2d, v29.2d
+	WORD $0x4ed75ad6 // uzp2 v22.2d, v22.2d, v23.2d
+	WORD $0x4ed45b54 // uzp2 v20.2d, v26.2d, v20.2d
+	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
+	WORD $0x6e78de97 // fmul v23.2d, v20.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
+	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
+	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
+	WORD $0x4ef5d455 // fsub v21.2d, v2.2d, v21.2d
+	WORD $0x4ef7d4d7 // fsub v23.2d, v6.2d, v23.2d
+	WORD $0x6e65dec5 // fmul v5.2d, v22.2d, v5.2d
+	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
+	WORD $0x6e78fca5 // fdiv v5.2d, v5.2d, v24.2d
+	WORD $0x6e7afdce // fdiv v14.2d, v14.2d, v26.2d
+	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
+	WORD $0x4eeed62e // fsub v14.2d, v17.2d, v14.2d
+	WORD $0x6e79ded6 // fmul v22.2d, v22.2d, v25.2d
+	WORD $0x6e7bde94 // fmul v20.2d, v20.2d, v27.2d
+	WORD $0x6e78fed6 // fdiv v22.2d, v22.2d, v24.2d
+	WORD $0x6e7afe94 // fdiv v20.2d, v20.2d, v26.2d
+	WORD $0x4ef6d496 // fsub v22.2d, v4.2d, v22.2d
+	WORD $0x4ef4d514 // fsub v20.2d, v8.2d, v20.2d
+	WORD $0x6ebe1ea2 // bit v2.16b, v21.16b, v30.16b
+	WORD $0x6ebf1ee6 // bit v6.16b, v23.16b, v31.16b
+	WORD $0x6ebe1caf // bit v15.16b, v5.16b, v30.16b
+	WORD $0x6ebf1dd1 // bit v17.16b, v14.16b, v31.16b
+	WORD $0x6ebe1ec4 // bit v4.16b, v22.16b, v30.16b
+	WORD $0x6ebf1e88 // bit v8.16b, v20.16b, v31.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
+	ADD $1, R4, R4
+	ADD $-107, R1, R1
+	CMP $0, R1
+	BGE L14
+	MOVD R0, 816(RSP)
+	MOVD R1, 824(RSP)
+	MOVD R2, 832(RSP)
+	MOVD R3, 840(RSP)
+	FMOVQ F0, 1120(RSP)
+	FMOVQ F9, 1136(RSP)
+	FMOVQ F12, 1152(RSP)
+	FMOVQ F3, 1168(RSP)
+	FMOVQ F7, 1184(RSP)
+	FMOVQ F13, 1200(RSP)
+	FMOVQ F16, 1216(RSP)
+	FMOVQ F10, 1232(RSP)
+	FMOVQ F11, 1248(RSP)
+	FMOVQ F2, 1408(RSP)
+	FMOVQ F6, 1424(RSP)
+	FMOVQ F15, 1440(RSP)
+	FMOVQ F17, 1456(RSP)
+	FMOVQ F4, 1472(RSP)
+	FMOVQ F8, 1488(RSP)
+	FMOVQ F1, 1504(RSP)
+	MOVD R4, 1520(RSP)
+	FMOVQ F18, 1536(RSP)
+	FMOVQ F19, 1552(RSP)
+	CALL pause<>(SB)
+	MOVD 816(RSP), R0
+	MOVD 824(RSP), R1
+	MOVD 832(RSP), R2
+	MOVD 840(RSP), R3
+	FMOVQ 1120(RSP), F0
+	FMOVQ 1136(RSP), F9
+	FMOVQ 1152(RSP), F12
+	FMOVQ 1168(RSP), F3
+	FMOVQ 1184(RSP), F7
+	FMOVQ 1200(RSP), F13
+	FMOVQ 1216(RSP), F16
+	FMOVQ 1232(RSP), F10
+	FMOVQ 1248(RSP), F11
+	FMOVQ 1408(RSP), F2
+	FMOVQ 1424(RSP), F6
+	FMOVQ 1440(RSP), F15
+	FMOVQ 1456(RSP), F17
+	FMOVQ 1472(RSP), F4
+	FMOVQ 1488(RSP), F8
+	FMOVQ 1504(RSP), F1
+	MOVD 1520(RSP), R4
+	FMOVQ 1536(RSP), F18
+	FMOVQ 1552(RSP), F19
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $112, R20
+	MADD R20, R19, R5, R3
+	B L14
+L15:
+	B L11
+L17:
+	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x0, $0x0, V6
 	VMOVQ $0x0, $0x0, V15
 	VMOVQ $0x0, $0x0, V17
 	VMOVQ $0x0, $0x0, V4
 	VMOVQ $0x0, $0x0, V8
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0x0, $0x0, V5
-L9:
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
+L11:
+	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F6
+	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F7
 	VMOV V3.B16, V9.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V10
-	WORD $0x6eaa1cc9 // bit v9.16b, v6.16b, v10.16b
+	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
 	FMOVQ 48(R2), F10
 	FMOVQ 64(R2), F11
 	FMOVQ 80(R2), F12
 	VMOV V10.B16, V13.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V14
 	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
-	WORD $0x6ea21de9 // bit v9.16b, v15.16b, v2.16b
-	WORD $0x6ea01e2d // bit v13.16b, v17.16b, v0.16b
-	VMOV V7.B16, V14.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1c6e // bit v14.16b, v3.16b, v15.16b
+	WORD $0x6ea11c49 // bit v9.16b, v2.16b, v1.16b
+	WORD $0x6ea01ccd // bit v13.16b, v6.16b, v0.16b
+	VMOV V7.B16, V2.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V14.B16], V3.B16
-	VMOV V12.B16, V14.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1d4e // bit v14.16b, v10.16b, v15.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V10
-	VTBL V10.B16, [V14.B16], V10.B16
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	WORD $0x6ea01d0a // bit v10.16b, v8.16b, v0.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V4
-	WORD $0x6ea41d8b // bit v11.16b, v12.16b, v4.16b
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	WORD $0x6ea01cab // bit v11.16b, v5.16b, v0.16b
+	VTBL V3.B16, [V2.B16], V2.B16
+	VMOV V12.B16, V3.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61d43 // bit v3.16b, v10.16b, v6.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V6
+	VTBL V6.B16, [V3.B16], V3.B16
+	WORD $0x6ea11de2 // bit v2.16b, v15.16b, v1.16b
+	WORD $0x6ea01e23 // bit v3.16b, v17.16b, v0.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V6
+	WORD $0x6ea61d8b // bit v11.16b, v12.16b, v6.16b
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea01d0b // bit v11.16b, v8.16b, v0.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
-	VTBL V0.B16, [V3.B16], V0.B16
+	VTBL V0.B16, [V2.B16], V0.B16
 	VMOV V9.B16, V1.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V2
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V6.B16, V2.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31d22 // bit v2.16b, v9.16b, v3.16b
-	VMOVQ $0x0, $0xffffffffffffffff, V3
-	WORD $0x6ea31cc0 // bit v0.16b, v6.16b, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
-	VTBL V3.B16, [V10.B16], V3.B16
+	VMOV V5.B16, V2.B16
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41d22 // bit v2.16b, v9.16b, v4.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V4
+	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	VTBL V4.B16, [V3.B16], V3.B16
 	VMOV V13.B16, V4.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V5
 	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
@@ -2741,43 +4899,43 @@ L9:
 	FMOVQ F5, 64(R2)
 	FMOVQ F3, 80(R2)
 	ADD $96, R2, R2
-	ADD $352, R3, R3
+	ADD $448, R3, R3
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BLT L8
-	ADD $-240, R1, R1
+	BLT L10
+	ADD $-387, R1, R1
 	CMP $0, R1
-	BGE L7
-	MOVD R0, 592(RSP)
-	MOVD R1, 600(RSP)
-	MOVD R2, 608(RSP)
-	MOVD R3, 616(RSP)
+	BGE L9
+	MOVD R0, 816(RSP)
+	MOVD R1, 824(RSP)
+	MOVD R2, 832(RSP)
+	MOVD R3, 840(RSP)
 	CALL pause<>(SB)
-	MOVD 592(RSP), R0
-	MOVD 600(RSP), R1
-	MOVD 608(RSP), R2
-	MOVD 616(RSP), R3
+	MOVD 816(RSP), R0
+	MOVD 824(RSP), R1
+	MOVD 832(RSP), R2
+	MOVD 840(RSP), R3
 	MOVD $131072, R1
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $24, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $88, R20
+	MOVD $112, R20
 	MADD R20, R19, R4, R3
-	B L7
-L8:
+	B L9
+L10:
 L1:
-	MOVD n+64(FP), R19
+	MOVD n+80(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+72(FP)
+	MOVD R0, ret+88(FP)
 	RET
 
-TEXT ·swath_aim_neon(SB), 0, $784-72
+TEXT ·swath_aim_neon(SB), 0, $1232-88
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
-	MOVD n+56(FP), R0
+	MOVD n+72(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
@@ -2788,75 +4946,111 @@ TEXT ·swath_aim_neon(SB), 0, $784-72
 	VDUP R19, V1.D2
 	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
 	FMOVQ F1, 128(RSP)
+	MOVD len5+64(FP), R19
+	VDUP R19, V1.D2
+	FMOVQ F1, 144(RSP)
+	MOVD len4+48(FP), R19
+	VDUP R19, V1.D2
+	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
+	FMOVQ F1, 160(RSP)
 L2:
 	FMOVQ 0(R4), F1
-	FMOVQ 72(R4), F2
-	FMOVQ 144(R4), F3
-	FMOVQ 216(R4), F4
+	FMOVQ 96(R4), F2
+	FMOVQ 192(R4), F3
+	FMOVQ 288(R4), F4
 	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
 	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
 	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	FMOVQ F7, 144(RSP)
-	FMOVQ 288(R4), F7
-	FMOVQ 360(R4), F8
-	FMOVQ 432(R4), F9
-	FMOVQ 504(R4), F10
+	FMOVQ F7, 208(RSP)
+	FMOVQ 384(R4), F7
+	FMOVQ 480(R4), F8
+	FMOVQ 576(R4), F9
+	FMOVQ 672(R4), F10
 	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
 	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
 	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	FMOVQ F13, 160(RSP)
+	FMOVQ F13, 224(RSP)
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
 	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 176(RSP)
+	FMOVQ F3, 240(RSP)
 	WORD $0x4e8858e3 // uzp2 v3.4s, v7.4s, v8.4s
 	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
 	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
+	FMOVQ F7, 256(RSP)
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e8c5966 // uzp2 v6.4s, v11.4s, v12.4s
+	FMOVQ F5, 272(RSP)
+	WORD $0x4e8c5965 // uzp2 v5.4s, v11.4s, v12.4s
+	FMOVQ F5, 288(RSP)
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
+	FMOVQ F1, 304(RSP)
+	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
+	FMOVQ F1, 320(RSP)
 	MOVWU 16(R4), R19
-	FMOVD R19, F3
-	MOVWU 88(R4), R19
-	VMOV R19, V3.S[1]
-	MOVWU 160(R4), R19
-	VMOV R19, V3.S[2]
-	MOVWU 232(R4), R19
-	VMOV R19, V3.S[3]
+	FMOVD R19, F1
+	MOVWU 112(R4), R19
+	VMOV R19, V1.S[1]
+	MOVWU 208(R4), R19
+	VMOV R19, V1.S[2]
 	MOVWU 304(R4), R19
-	FMOVD R19, F4
-	MOVWU 376(R4), R19
-	VMOV R19, V4.S[1]
-	MOVWU 448(R4), R19
-	VMOV R19, V4.S[2]
-	MOVWU 520(R4), R19
-	VMOV R19, V4.S[3]
+	FMOVQ F1, 176(RSP)
+	FMOVQ 176(RSP), F1
+	VMOV R19, V1.S[3]
+	FMOVQ F1, 176(RSP)
+	MOVWU 400(R4), R19
+	FMOVD R19, F1
+	MOVWU 496(R4), R19
+	VMOV R19, V1.S[1]
+	MOVWU 592(R4), R19
+	VMOV R19, V1.S[2]
+	MOVWU 688(R4), R19
+	FMOVQ F1, 192(RSP)
+	FMOVQ 192(RSP), F1
+	VMOV R19, V1.S[3]
+	FMOVQ F1, 192(RSP)
 	MOVBU 0(R3), R19
-	FMOVD R19, F8
+	FMOVD R19, F1
 	MOVBU 1(R3), R19
-	VMOV R19, V8.S[1]
+	VMOV R19, V1.S[1]
 	MOVBU 2(R3), R19
-	VMOV R19, V8.S[2]
+	VMOV R19, V1.S[2]
 	MOVBU 3(R3), R19
-	VMOV R19, V8.S[3]
+	VMOV R19, V1.S[3]
 	MOVBU 4(R3), R19
-	FMOVD R19, F9
+	FMOVD R19, F2
 	MOVBU 5(R3), R19
-	VMOV R19, V9.S[1]
+	VMOV R19, V2.S[1]
 	MOVBU 6(R3), R19
-	VMOV R19, V9.S[2]
+	VMOV R19, V2.S[2]
 	MOVBU 7(R3), R19
-	VMOV R19, V9.S[3]
+	VMOV R19, V2.S[3]
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V7
+	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V8
+	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V14
-	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V15
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
 	MOVD $0, R5
+	FMOVQ 176(RSP), F11
+	WORD $0x6f3c056b // ushr v11.4s, v11.4s, #4
+	FMOVQ 192(RSP), F12
+	WORD $0x6f3c058c // ushr v12.4s, v12.4s, #4
+	WORD $0x4f24556b // shl v11.4s, v11.4s, #4
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	FMOVQ 176(RSP), F13
+	WORD $0x6eab85ab // sub v11.4s, v13.4s, v11.4s
+	FMOVQ 192(RSP), F13
+	WORD $0x6eac85ac // sub v12.4s, v13.4s, v12.4s
+	VMOVQ $0x2000000020, $0x2000000020, V13
+	WORD $0x6ead6d6b // umin v11.4s, v11.4s, v13.4s
+	VMOVQ $0x2000000020, $0x2000000020, V13
+	WORD $0x6ead6d8c // umin v12.4s, v12.4s, v13.4s
+	VMOVQ $0x100000001, $0x100000001, V13
+	WORD $0x6eab45ab // ushl v11.4s, v13.4s, v11.4s
+	VMOVQ $0x100000001, $0x100000001, V13
+	WORD $0x6eac45ac // ushl v12.4s, v13.4s, v12.4s
 L4:
 	MOVD len3+32(FP), R19
 	SUB R5, R19, R6
@@ -2866,157 +5060,140 @@ L4:
 	MOVD $8, R20
 	MADD R20, R19, R5, R6
 	MOVWU 0(R6), R19
-	VDUP R19, V18.S4
-	MOVWU 0(R6), R6
-	MOVD p3+24(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R7
-	MOVWU 4(R7), R19
-	VDUP R19, V19.S4
+	VDUP R19, V13.S4
+	MOVWU 0(R6), R7
+	MOVWU 4(R6), R19
+	VDUP R19, V14.S4
 	MOVD len4+48(FP), R19
-	SUB R6, R19, R7
-	CMP $1, R7
+	SUB R7, R19, R6
+	CMP $1, R6
 	BLT L1
 	MOVD p4+40(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 0(R7), R19
-	VDUP R19, V20.S4
-	FMOVQ 144(RSP), F21
-	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
-	FMOVQ 160(RSP), F22
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	MOVD p4+40(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 4(R7), R19
-	VDUP R19, V22.S4
-	FMOVQ 176(RSP), F23
-	WORD $0x4eb7d6d7 // fsub v23.4s, v22.4s, v23.4s
-	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
-	MOVD p4+40(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 8(R7), R19
-	VDUP R19, V24.S4
-	WORD $0x4ea5d719 // fsub v25.4s, v24.4s, v5.4s
-	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e39df36 // fmul v22.4s, v25.4s, v25.4s
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e35e436 // fcmge v22.4s, v1.4s, v21.4s
-	WORD $0x6e34e457 // fcmge v23.4s, v2.4s, v20.4s
-	WORD $0x4e231e78 // and v24.16b, v19.16b, v3.16b
-	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	MADD R20, R19, R7, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V15.S4
+	FMOVQ 208(RSP), F16
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	FMOVQ 224(RSP), F17
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	MOVWU 4(R6), R19
+	VDUP R19, V17.S4
+	FMOVQ 240(RSP), F18
+	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	FMOVQ 256(RSP), F19
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	MOVWU 8(R6), R19
+	VDUP R19, V19.S4
+	FMOVQ 272(RSP), F20
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	FMOVQ 288(RSP), F21
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e34de91 // fmul v17.4s, v20.4s, v20.4s
+	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ 304(RSP), F17
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	FMOVQ 320(RSP), F18
+	WORD $0x6e2fe652 // fcmge v18.4s, v18.4s, v15.4s
+	WORD $0x4e2b1dd3 // and v19.16b, v14.16b, v11.16b
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
 	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4e781ed6 // bic v22.16b, v22.16b, v24.16b
-	WORD $0x4e731ef3 // bic v19.16b, v23.16b, v19.16b
-	MOVD p4+40(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R6
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
+	WORD $0x4e6e1e4e // bic v14.16b, v18.16b, v14.16b
 	MOVD 16(R6), R19
-	VDUP R19, V23.D2
-	FMOVQ 128(RSP), F24
-	WORD $0x6eb23718 // cmhi v24.4s, v24.4s, v18.4s
-	VMOVQ $0x1800000018, $0x1800000018, V25
-	WORD $0x4eb99e52 // mul v18.4s, v18.4s, v25.4s
-	VMOV V0.B16, V25.B16
-	WORD $0x6eb81e59 // bit v25.16b, v18.16b, v24.16b
+	VDUP R19, V18.D2
+	FMOVQ 128(RSP), F19
+	WORD $0x6ead3673 // cmhi v19.4s, v19.4s, v13.4s
+	VMOVQ $0x1800000018, $0x1800000018, V20
+	WORD $0x4eb49dad // mul v13.4s, v13.4s, v20.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x6eb31db4 // bit v20.16b, v13.16b, v19.16b
 	MOVD p4+40(FP), R20
-	VMOV V25.S[0], R19
+	VMOV V20.S[0], R19
 	ADD R20, R19
 	MOVBU 12(R19), R19
-	VDUP R19, V18.S4
-	WORD $0x6ea88e58 // cmeq v24.4s, v18.4s, v8.4s
-	WORD $0x6ea98e59 // cmeq v25.4s, v18.4s, v9.4s
-	WORD $0x6eb5e5da // fcmgt v26.4s, v14.4s, v21.4s
-	WORD $0x6eb4e5fb // fcmgt v27.4s, v15.4s, v20.4s
-	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
-	WORD $0x4e791f79 // bic v25.16b, v27.16b, v25.16b
-	WORD $0x4e381eda // and v26.16b, v22.16b, v24.16b
-	WORD $0x4e391e7b // and v27.16b, v19.16b, v25.16b
-	WORD $0x0f20a71c // sxtl v28.2d, v24.2s
-	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
-	WORD $0x0f20a73d // sxtl v29.2d, v25.2s
-	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
-	WORD $0x0f20a6de // sxtl v30.2d, v22.2s
-	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	WORD $0x0f20a67f // sxtl v31.2d, v19.2s
+	VDUP R19, V13.S4
+	WORD $0x6ea18db3 // cmeq v19.4s, v13.4s, v1.4s
+	WORD $0x6ea28db4 // cmeq v20.4s, v13.4s, v2.4s
+	WORD $0x6eb0e4f5 // fcmgt v21.4s, v7.4s, v16.4s
+	WORD $0x6eafe516 // fcmgt v22.4s, v8.4s, v15.4s
+	WORD $0x4e731eb3 // bic v19.16b, v21.16b, v19.16b
+	WORD $0x4e741ed4 // bic v20.16b, v22.16b, v20.16b
+	WORD $0x4e331e35 // and v21.16b, v17.16b, v19.16b
+	WORD $0x4e341dd6 // and v22.16b, v14.16b, v20.16b
+	WORD $0x0f20a677 // sxtl v23.2d, v19.2s
 	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x4e3c1fdc // and v28.16b, v30.16b, v28.16b
-	WORD $0x6ebc1eea // bit v10.16b, v23.16b, v28.16b
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x6eb61eeb // bit v11.16b, v23.16b, v22.16b
-	WORD $0x4e3d1ff6 // and v22.16b, v31.16b, v29.16b
-	WORD $0x6eb61eec // bit v12.16b, v23.16b, v22.16b
-	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
-	WORD $0x6eb31eed // bit v13.16b, v23.16b, v19.16b
-	WORD $0x6eba1eae // bit v14.16b, v21.16b, v26.16b
-	WORD $0x6ebb1e8f // bit v15.16b, v20.16b, v27.16b
-	WORD $0x6eba1e50 // bit v16.16b, v18.16b, v26.16b
-	WORD $0x6ebb1e51 // bit v17.16b, v18.16b, v27.16b
+	WORD $0x0f20a698 // sxtl v24.2d, v20.2s
+	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
+	WORD $0x0f20a639 // sxtl v25.2d, v17.2s
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD $0x0f20a5da // sxtl v26.2d, v14.2s
+	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
+	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	WORD $0x6eb71e43 // bit v3.16b, v18.16b, v23.16b
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x6eb11e44 // bit v4.16b, v18.16b, v17.16b
+	WORD $0x4e381f51 // and v17.16b, v26.16b, v24.16b
+	WORD $0x6eb11e45 // bit v5.16b, v18.16b, v17.16b
+	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	WORD $0x6eae1e46 // bit v6.16b, v18.16b, v14.16b
+	WORD $0x6eb51e07 // bit v7.16b, v16.16b, v21.16b
+	WORD $0x6eb61de8 // bit v8.16b, v15.16b, v22.16b
+	WORD $0x6eb51da9 // bit v9.16b, v13.16b, v21.16b
+	WORD $0x6eb61daa // bit v10.16b, v13.16b, v22.16b
 	ADD $1, R5, R5
-	ADD $-121, R1, R1
+	ADD $-127, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 192(RSP)
-	MOVD R1, 200(RSP)
-	MOVD R2, 208(RSP)
-	MOVD R3, 216(RSP)
-	MOVD R4, 224(RSP)
-	FMOVQ F7, 240(RSP)
-	FMOVQ F5, 256(RSP)
-	FMOVQ F6, 272(RSP)
-	FMOVQ F1, 288(RSP)
-	FMOVQ F2, 304(RSP)
-	FMOVQ F3, 320(RSP)
-	FMOVQ F4, 336(RSP)
-	FMOVQ F8, 352(RSP)
-	FMOVQ F9, 368(RSP)
-	FMOVQ F10, 384(RSP)
-	FMOVQ F11, 400(RSP)
-	FMOVQ F12, 416(RSP)
-	FMOVQ F13, 432(RSP)
-	FMOVQ F14, 448(RSP)
-	FMOVQ F15, 464(RSP)
-	FMOVQ F16, 480(RSP)
-	FMOVQ F17, 496(RSP)
-	MOVD R5, 512(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	FMOVQ F1, 400(RSP)
+	FMOVQ F2, 416(RSP)
+	FMOVQ F3, 432(RSP)
+	FMOVQ F4, 448(RSP)
+	FMOVQ F5, 464(RSP)
+	FMOVQ F6, 480(RSP)
+	FMOVQ F7, 496(RSP)
+	FMOVQ F8, 512(RSP)
+	FMOVQ F9, 528(RSP)
+	FMOVQ F10, 544(RSP)
+	MOVD R5, 560(RSP)
+	FMOVQ F11, 576(RSP)
+	FMOVQ F12, 592(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 192(RSP), R0
-	MOVD 200(RSP), R1
-	MOVD 208(RSP), R2
-	MOVD 216(RSP), R3
-	MOVD 224(RSP), R4
-	FMOVQ 240(RSP), F7
-	FMOVQ 256(RSP), F5
-	FMOVQ 272(RSP), F6
-	FMOVQ 288(RSP), F1
-	FMOVQ 304(RSP), F2
-	FMOVQ 320(RSP), F3
-	FMOVQ 336(RSP), F4
-	FMOVQ 352(RSP), F8
-	FMOVQ 368(RSP), F9
-	FMOVQ 384(RSP), F10
-	FMOVQ 400(RSP), F11
-	FMOVQ 416(RSP), F12
-	FMOVQ 432(RSP), F13
-	FMOVQ 448(RSP), F14
-	FMOVQ 464(RSP), F15
-	FMOVQ 480(RSP), F16
-	FMOVQ 496(RSP), F17
-	MOVD 512(RSP), R5
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	FMOVQ 400(RSP), F1
+	FMOVQ 416(RSP), F2
+	FMOVQ 432(RSP), F3
+	FMOVQ 448(RSP), F4
+	FMOVQ 464(RSP), F5
+	FMOVQ 480(RSP), F6
+	FMOVQ 496(RSP), F7
+	FMOVQ 512(RSP), F8
+	FMOVQ 528(RSP), F9
+	FMOVQ 544(RSP), F10
+	MOVD 560(RSP), R5
+	FMOVQ 576(RSP), F11
+	FMOVQ 592(RSP), F12
 	MOVD $131072, R1
-	MOVD n+56(FP), R19
+	MOVD n+72(FP), R19
 	SUB R0, R19, R6
 	MOVD p0+0(FP), R19
 	MOVD $16, R20
@@ -3025,12 +5202,2684 @@ L4:
 	MOVD $1, R20
 	MADD R20, R19, R6, R3
 	MOVD p2+16(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R6, R4
 	B L4
 L5:
+	VMOV V3.B16, V11.B16
+	VMOV V4.B16, V12.B16
+	VMOV V5.B16, V13.B16
+	VMOV V6.B16, V14.B16
+	VMOV V7.B16, V3.B16
+	VMOV V8.B16, V4.B16
+	VMOV V9.B16, V5.B16
+	VMOV V10.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	MOVD $0, R5
+	FMOVQ 176(RSP), F8
+	WORD $0x6f3c0508 // ushr v8.4s, v8.4s, #4
+	FMOVQ 192(RSP), F9
+	WORD $0x6f3c0529 // ushr v9.4s, v9.4s, #4
+	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
+	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
+	FMOVQ 176(RSP), F10
+	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
+	FMOVQ 192(RSP), F10
+	WORD $0x6ea98549 // sub v9.4s, v10.4s, v9.4s
+	VMOVQ $0x1000000010, $0x1000000010, V10
+	WORD $0x6ea8354a // cmhi v10.4s, v10.4s, v8.4s
+	VMOVQ $0x1000000010, $0x1000000010, V15
+	WORD $0x6ea935ef // cmhi v15.4s, v15.4s, v9.4s
+	WORD $0x4e2a1df0 // and v16.16b, v15.16b, v10.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	FMOVQ F16, 336(RSP)
+	WORD $0x4f225508 // shl v8.4s, v8.4s, #2
+	WORD $0x4f225529 // shl v9.4s, v9.4s, #2
+	VMOV V0.B16, V16.B16
+	WORD $0x6eaa1d10 // bit v16.16b, v8.16b, v10.16b
+	VMOV V0.B16, V8.B16
+	WORD $0x6eaf1d28 // bit v8.16b, v9.16b, v15.16b
+L6:
+	MOVD len5+64(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L7
+	FMOVQ 336(RSP), F9
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+	WORD $0x4e8718e9 // uzp1 v9.4s, v7.4s, v7.4s
+	FMOVQ 144(RSP), F10
+	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
+	WORD $0x4f265529 // shl v9.4s, v9.4s, #6
+	VMOV V0.B16, V15.B16
+	WORD $0x6eaa1d2f // bit v15.16b, v9.16b, v10.16b
+	WORD $0x4eb085e9 // add v9.4s, v15.4s, v16.4s
+	WORD $0x4ea885ea // add v10.4s, v15.4s, v8.4s
+	MOVD p5+56(FP), R20
+	VMOV V9.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F15
+	VMOV V9.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[1]
+	VMOV V9.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[2]
+	VMOV V9.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[3]
+	MOVD p5+56(FP), R20
+	VMOV V10.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F9
+	VMOV V10.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V9.S[1]
+	VMOV V10.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V9.S[2]
+	VMOV V10.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V9.S[3]
+	FMOVQ 160(RSP), F10
+	WORD $0x6eaf354a // cmhi v10.4s, v10.4s, v15.4s
+	FMOVQ 160(RSP), F17
+	WORD $0x6ea93631 // cmhi v17.4s, v17.4s, v9.4s
+	WORD $0x4e2a1e32 // and v18.16b, v17.16b, v10.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	VUZP1 V18.H8, V18.H8, V18.H8
+	FMOVD F18, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V18
+	WORD $0x4eb29def // mul v15.4s, v15.4s, v18.4s
+	VMOVQ $0x1800000018, $0x1800000018, V18
+	WORD $0x4eb29d29 // mul v9.4s, v9.4s, v18.4s
+	VMOV V0.B16, V18.B16
+	WORD $0x6eaa1df2 // bit v18.16b, v15.16b, v10.16b
+	VMOV V0.B16, V10.B16
+	WORD $0x6eb11d2a // bit v10.16b, v9.16b, v17.16b
+	MOVD p4+40(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F9
+	MOVD p4+40(FP), R20
+	VMOV V18.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F15
+	MOVD p4+40(FP), R20
+	VMOV V18.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	MOVD p4+40(FP), R20
+	VMOV V18.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F19
+	WORD $0x4e8f1934 // uzp1 v20.4s, v9.4s, v15.4s
+	WORD $0x4e931a35 // uzp1 v21.4s, v17.4s, v19.4s
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	MOVD p4+40(FP), R20
+	VMOV V10.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	MOVD p4+40(FP), R20
+	VMOV V10.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F24
+	MOVD p4+40(FP), R20
+	VMOV V10.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F25
+	MOVD p4+40(FP), R20
+	VMOV V10.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F26
+	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	FMOVQ 208(RSP), F30
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	FMOVQ 224(RSP), F30
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e8f5929 // uzp2 v9.4s, v9.4s, v15.4s
+	WORD $0x4e935a2f // uzp2 v15.4s, v17.4s, v19.4s
+	WORD $0x4e8f1929 // uzp1 v9.4s, v9.4s, v15.4s
+	WORD $0x4e985aef // uzp2 v15.4s, v23.4s, v24.4s
+	WORD $0x4e9a5b31 // uzp2 v17.4s, v25.4s, v26.4s
+	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
+	FMOVQ 240(RSP), F17
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	FMOVQ 256(RSP), F17
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4e955a91 // uzp2 v17.4s, v20.4s, v21.4s
+	WORD $0x4e9c5b73 // uzp2 v19.4s, v27.4s, v28.4s
+	FMOVQ 272(RSP), F20
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 288(RSP), F20
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
+	WORD $0x6e3ddfb5 // fmul v21.4s, v29.4s, v29.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 304(RSP), F17
+	WORD $0x6e29e631 // fcmge v17.4s, v17.4s, v9.4s
+	FMOVQ 320(RSP), F19
+	WORD $0x6e2fe673 // fcmge v19.4s, v19.4s, v15.4s
+	MOVD p4+40(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F20
+	MOVD p4+40(FP), R20
+	VMOV V18.S[1], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F21
+	WORD $0x4ed55a94 // uzp2 v20.2d, v20.2d, v21.2d
+	MOVD p4+40(FP), R20
+	VMOV V18.S[2], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F21
+	MOVD p4+40(FP), R20
+	VMOV V18.S[3], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F22
+	WORD $0x4ed65ab5 // uzp2 v21.2d, v21.2d, v22.2d
+	MOVD p4+40(FP), R20
+	VMOV V10.S[0], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F22
+	MOVD p4+40(FP), R20
+	VMOV V10.S[1], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F23
+	WORD $0x4ed75ad6 // uzp2 v22.2d, v22.2d, v23.2d
+	MOVD p4+40(FP), R20
+	VMOV V10.S[2], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F23
+	MOVD p4+40(FP), R20
+	VMOV V10.S[3], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F24
+	WORD $0x4ed85af7 // uzp2 v23.2d, v23.2d, v24.2d
+	MOVD p4+40(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	FMOVD R19, F24
+	VMOV V18.S[1], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V24.S[1]
+	VMOV V18.S[2], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V24.S[2]
+	VMOV V18.S[3], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V24.S[3]
+	MOVD p4+40(FP), R20
+	VMOV V10.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	FMOVD R19, F18
+	VMOV V10.S[1], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V18.S[1]
+	VMOV V10.S[2], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V18.S[2]
+	VMOV V10.S[3], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V18.S[3]
+	WORD $0x6ea18f0a // cmeq v10.4s, v24.4s, v1.4s
+	WORD $0x6ea28e59 // cmeq v25.4s, v18.4s, v2.4s
+	WORD $0x6ea9e47a // fcmgt v26.4s, v3.4s, v9.4s
+	WORD $0x6eafe49b // fcmgt v27.4s, v4.4s, v15.4s
+	WORD $0x4e6a1f4a // bic v10.16b, v26.16b, v10.16b
+	WORD $0x4e791f79 // bic v25.16b, v27.16b, v25.16b
+	WORD $0x4e2a1e3a // and v26.16b, v17.16b, v10.16b
+	WORD $0x4e391e7b // and v27.16b, v19.16b, v25.16b
+	WORD $0x0f20a55c // sxtl v28.2d, v10.2s
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x0f20a73d // sxtl v29.2d, v25.2s
+	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
+	WORD $0x0f20a63e // sxtl v30.2d, v17.2s
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD $0x0f20a67f // sxtl v31.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x4e3c1fdc // and v28.16b, v30.16b, v28.16b
+	WORD $0x6ebc1e8b // bit v11.16b, v20.16b, v28.16b
+	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
+	WORD $0x6eaa1eac // bit v12.16b, v21.16b, v10.16b
+	WORD $0x4e3d1fea // and v10.16b, v31.16b, v29.16b
+	WORD $0x6eaa1ecd // bit v13.16b, v22.16b, v10.16b
+	WORD $0x4e391e6a // and v10.16b, v19.16b, v25.16b
+	WORD $0x6eaa1eee // bit v14.16b, v23.16b, v10.16b
+	WORD $0x6eba1d23 // bit v3.16b, v9.16b, v26.16b
+	WORD $0x6ebb1de4 // bit v4.16b, v15.16b, v27.16b
+	WORD $0x6eba1f05 // bit v5.16b, v24.16b, v26.16b
+	WORD $0x6ebb1e46 // bit v6.16b, v18.16b, v27.16b
+	VMOVQ $0x1, $0x1, V9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	ADD $1, R5, R5
+	ADD $-165, R1, R1
+	CMP $0, R1
+	BGE L6
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	FMOVQ F1, 400(RSP)
+	FMOVQ F2, 416(RSP)
+	FMOVQ F11, 608(RSP)
+	FMOVQ F12, 624(RSP)
+	FMOVQ F13, 640(RSP)
+	FMOVQ F14, 656(RSP)
+	FMOVQ F3, 672(RSP)
+	FMOVQ F4, 688(RSP)
+	FMOVQ F5, 704(RSP)
+	FMOVQ F6, 720(RSP)
+	FMOVQ F7, 736(RSP)
+	MOVD R5, 752(RSP)
+	FMOVQ F16, 768(RSP)
+	FMOVQ F8, 784(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	FMOVQ 400(RSP), F1
+	FMOVQ 416(RSP), F2
+	FMOVQ 608(RSP), F11
+	FMOVQ 624(RSP), F12
+	FMOVQ 640(RSP), F13
+	FMOVQ 656(RSP), F14
+	FMOVQ 672(RSP), F3
+	FMOVQ 688(RSP), F4
+	FMOVQ 704(RSP), F5
+	FMOVQ 720(RSP), F6
+	FMOVQ 736(RSP), F7
+	MOVD 752(RSP), R5
+	FMOVQ 768(RSP), F16
+	FMOVQ 784(RSP), F8
+	MOVD $131072, R1
+	MOVD n+72(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R6, R4
+	B L6
+L7:
 	VMOVQ $0xff000000ff, $0xff000000ff, V1
-	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F5
+	WORD $0x4ec55842 // uzp2 v2.2d, v2.2d, v5.2d
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F7
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V5
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e813862 // zip1 v2.4s, v3.4s, v1.4s
+	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	WORD $0x4ec23963 // zip1 v3.2d, v11.2d, v2.2d
+	WORD $0x4ec27962 // zip2 v2.2d, v11.2d, v2.2d
+	WORD $0x4ec13985 // zip1 v5.2d, v12.2d, v1.2d
+	WORD $0x4ec17981 // zip2 v1.2d, v12.2d, v1.2d
+	FMOVQ F3, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F5, 32(R2)
+	FMOVQ F1, 48(R2)
+	VMOVQ $0xff000000ff, $0xff000000ff, V1
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	FMOVQ 64(R2), F2
+	FMOVQ 80(R2), F3
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	FMOVQ 96(R2), F3
+	FMOVQ 112(R2), F5
+	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
+	WORD $0x4e817881 // zip2 v1.4s, v4.4s, v1.4s
+	WORD $0x4ec239a3 // zip1 v3.2d, v13.2d, v2.2d
+	WORD $0x4ec279a2 // zip2 v2.2d, v13.2d, v2.2d
+	WORD $0x4ec139c4 // zip1 v4.2d, v14.2d, v1.2d
+	WORD $0x4ec179c1 // zip2 v1.2d, v14.2d, v1.2d
+	FMOVQ F3, 64(R2)
+	FMOVQ F2, 80(R2)
+	FMOVQ F4, 96(R2)
+	FMOVQ F1, 112(R2)
+	ADD $128, R2, R2
+	ADD $8, R3, R3
+	ADD $768, R4, R4
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-460, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	MOVD $131072, R1
+	MOVD n+72(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R4
+	B L2
+L3:
+	CMP $4, R0
+	BLT L9
+	MOVD len4+48(FP), R19
+	VDUP R19, V1.D2
+	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
+	MOVD len5+64(FP), R19
+	VDUP R19, V2.D2
+	MOVD len4+48(FP), R19
+	VDUP R19, V3.D2
+	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
+L8:
+	FMOVQ 0(R4), F4
+	FMOVQ 96(R4), F5
+	FMOVQ 192(R4), F6
+	FMOVQ 288(R4), F7
+	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
+	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	MOVWU 16(R4), R19
+	FMOVD R19, F5
+	MOVWU 112(R4), R19
+	VMOV R19, V5.S[1]
+	MOVWU 208(R4), R19
+	VMOV R19, V5.S[2]
+	MOVWU 304(R4), R19
+	VMOV R19, V5.S[3]
+	MOVBU 0(R3), R19
+	FMOVD R19, F8
+	MOVBU 1(R3), R19
+	VMOV R19, V8.S[1]
+	MOVBU 2(R3), R19
+	VMOV R19, V8.S[2]
+	MOVBU 3(R3), R19
+	VMOV R19, V8.S[3]
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V11.B16
+	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V12
+	VMOV V0.B16, V13.B16
+	MOVD $0, R5
+	WORD $0x6f3c04ae // ushr v14.4s, v5.4s, #4
+	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
+	WORD $0x6eae84ae // sub v14.4s, v5.4s, v14.4s
+	VMOVQ $0x2000000020, $0x2000000020, V15
+	WORD $0x6eaf6dce // umin v14.4s, v14.4s, v15.4s
+	VMOVQ $0x100000001, $0x100000001, V15
+	WORD $0x6eae45ee // ushl v14.4s, v15.4s, v14.4s
+L10:
+	MOVD len3+32(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L11
+	MOVD p3+24(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V15.S4
+	MOVWU 0(R6), R7
+	MOVWU 4(R6), R19
+	VDUP R19, V16.S4
+	MOVD len4+48(FP), R19
+	SUB R7, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p4+40(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R7, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V17.S4
+	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
+	MOVWU 4(R6), R19
+	VDUP R19, V18.S4
+	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
+	MOVWU 8(R6), R19
+	VDUP R19, V19.S4
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e31e492 // fcmge v18.4s, v4.4s, v17.4s
+	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x4e701e50 // bic v16.16b, v18.16b, v16.16b
+	MOVD 16(R6), R19
+	VDUP R19, V18.D2
+	WORD $0x6eaf3433 // cmhi v19.4s, v1.4s, v15.4s
+	VMOVQ $0x1800000018, $0x1800000018, V20
+	WORD $0x4eb49def // mul v15.4s, v15.4s, v20.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x6eb31df4 // bit v20.16b, v15.16b, v19.16b
+	MOVD p4+40(FP), R20
+	VMOV V20.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VDUP R19, V15.S4
+	WORD $0x6ea88df3 // cmeq v19.4s, v15.4s, v8.4s
+	WORD $0x6eb1e594 // fcmgt v20.4s, v12.4s, v17.4s
+	WORD $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
+	WORD $0x4e331e14 // and v20.16b, v16.16b, v19.16b
+	WORD $0x0f20a675 // sxtl v21.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x0f20a616 // sxtl v22.2d, v16.2s
+	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
+	WORD $0x6eb51e49 // bit v9.16b, v18.16b, v21.16b
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x6eb01e4b // bit v11.16b, v18.16b, v16.16b
+	WORD $0x6eb41e2c // bit v12.16b, v17.16b, v20.16b
+	WORD $0x6eb41ded // bit v13.16b, v15.16b, v20.16b
+	ADD $1, R5, R5
+	ADD $-76, R1, R1
+	CMP $0, R1
+	BGE L10
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	FMOVQ F1, 800(RSP)
+	FMOVQ F2, 816(RSP)
+	FMOVQ F3, 832(RSP)
+	FMOVQ F10, 848(RSP)
+	FMOVQ F6, 864(RSP)
+	FMOVQ F7, 880(RSP)
+	FMOVQ F4, 896(RSP)
+	FMOVQ F5, 912(RSP)
+	FMOVQ F8, 928(RSP)
+	FMOVQ F9, 944(RSP)
+	FMOVQ F11, 960(RSP)
+	FMOVQ F12, 976(RSP)
+	FMOVQ F13, 992(RSP)
+	MOVD R5, 1008(RSP)
+	FMOVQ F14, 1024(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	FMOVQ 800(RSP), F1
+	FMOVQ 816(RSP), F2
+	FMOVQ 832(RSP), F3
+	FMOVQ 848(RSP), F10
+	FMOVQ 864(RSP), F6
+	FMOVQ 880(RSP), F7
+	FMOVQ 896(RSP), F4
+	FMOVQ 912(RSP), F5
+	FMOVQ 928(RSP), F8
+	FMOVQ 944(RSP), F9
+	FMOVQ 960(RSP), F11
+	FMOVQ 976(RSP), F12
+	FMOVQ 992(RSP), F13
+	MOVD 1008(RSP), R5
+	FMOVQ 1024(RSP), F14
+	MOVD $131072, R1
+	MOVD n+72(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R6, R4
+	B L10
+L11:
+	VMOV V9.B16, V14.B16
+	VMOV V11.B16, V15.B16
+	VMOV V12.B16, V9.B16
+	VMOV V13.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	MOVD $0, R5
+	WORD $0x6f3c04ad // ushr v13.4s, v5.4s, #4
+	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
+	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
+	VMOVQ $0x1000000010, $0x1000000010, V13
+	WORD $0x6ea535ad // cmhi v13.4s, v13.4s, v5.4s
+	WORD $0x6e2059b0 // mvn v16.16b, v13.16b
+	WORD $0x4f2254a5 // shl v5.4s, v5.4s, #2
+	VMOV V0.B16, V17.B16
+	WORD $0x6ead1cb1 // bit v17.16b, v5.16b, v13.16b
+L12:
+	MOVD len5+64(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L13
+	VUZP1 V16.H8, V16.H8, V5.H8
+	FMOVD F5, R19
+	CBNZ R19, L1
+	WORD $0x4e8c1985 // uzp1 v5.4s, v12.4s, v12.4s
+	WORD $0x6eec344d // cmhi v13.2d, v2.2d, v12.2d
+	WORD $0x4f2654a5 // shl v5.4s, v5.4s, #6
+	VMOV V0.B16, V18.B16
+	WORD $0x6ead1cb2 // bit v18.16b, v5.16b, v13.16b
+	WORD $0x4eb18645 // add v5.4s, v18.4s, v17.4s
+	MOVD p5+56(FP), R20
+	VMOV V5.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F13
+	VMOV V5.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V13.S[1]
+	VMOV V5.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V13.S[2]
+	VMOV V5.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V13.S[3]
+	WORD $0x6ead3465 // cmhi v5.4s, v3.4s, v13.4s
+	WORD $0x6e2058b2 // mvn v18.16b, v5.16b
+	VUZP1 V18.H8, V18.H8, V18.H8
+	FMOVD F18, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V18
+	WORD $0x4eb29dad // mul v13.4s, v13.4s, v18.4s
+	VMOV V0.B16, V18.B16
+	WORD $0x6ea51db2 // bit v18.16b, v13.16b, v5.16b
+	MOVD p4+40(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F5
+	MOVD p4+40(FP), R20
+	VMOV V18.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F13
+	MOVD p4+40(FP), R20
+	VMOV V18.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F19
+	MOVD p4+40(FP), R20
+	VMOV V18.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e8d18b5 // uzp1 v21.4s, v5.4s, v13.4s
+	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
+	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
+	WORD $0x4e945a6d // uzp2 v13.4s, v19.4s, v20.4s
+	WORD $0x4e8d18a5 // uzp1 v5.4s, v5.4s, v13.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4e965aad // uzp2 v13.4s, v21.4s, v22.4s
+	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
+	WORD $0x6e37def3 // fmul v19.4s, v23.4s, v23.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x6e25e48d // fcmge v13.4s, v4.4s, v5.4s
+	MOVD p4+40(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F19
+	MOVD p4+40(FP), R20
+	VMOV V18.S[1], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F20
+	WORD $0x4ed45a73 // uzp2 v19.2d, v19.2d, v20.2d
+	MOVD p4+40(FP), R20
+	VMOV V18.S[2], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F20
+	MOVD p4+40(FP), R20
+	VMOV V18.S[3], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F21
+	WORD $0x4ed55a94 // uzp2 v20.2d, v20.2d, v21.2d
+	MOVD p4+40(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	FMOVD R19, F21
+	VMOV V18.S[1], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V21.S[1]
+	VMOV V18.S[2], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V21.S[2]
+	VMOV V18.S[3], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V21.S[3]
+	WORD $0x6ea88eb2 // cmeq v18.4s, v21.4s, v8.4s
+	WORD $0x6ea5e536 // fcmgt v22.4s, v9.4s, v5.4s
+	WORD $0x4e721ed2 // bic v18.16b, v22.16b, v18.16b
+	WORD $0x4e321db6 // and v22.16b, v13.16b, v18.16b
+	WORD $0x0f20a657 // sxtl v23.2d, v18.2s
+	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
+	WORD $0x0f20a5b8 // sxtl v24.2d, v13.2s
+	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
+	WORD $0x6eb71e6e // bit v14.16b, v19.16b, v23.16b
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	WORD $0x6ead1e8f // bit v15.16b, v20.16b, v13.16b
+	WORD $0x6eb61ca9 // bit v9.16b, v5.16b, v22.16b
+	WORD $0x6eb61eab // bit v11.16b, v21.16b, v22.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x4ee5858c // add v12.2d, v12.2d, v5.2d
+	ADD $1, R5, R5
+	ADD $-88, R1, R1
+	CMP $0, R1
+	BGE L12
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	FMOVQ F1, 800(RSP)
+	FMOVQ F2, 816(RSP)
+	FMOVQ F3, 832(RSP)
+	FMOVQ F10, 848(RSP)
+	FMOVQ F6, 864(RSP)
+	FMOVQ F7, 880(RSP)
+	FMOVQ F4, 896(RSP)
+	FMOVQ F8, 928(RSP)
+	FMOVQ F14, 1040(RSP)
+	FMOVQ F15, 1056(RSP)
+	FMOVQ F9, 1072(RSP)
+	FMOVQ F11, 1088(RSP)
+	FMOVQ F12, 1104(RSP)
+	MOVD R5, 1120(RSP)
+	FMOVQ F16, 1136(RSP)
+	FMOVQ F17, 1152(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	FMOVQ 800(RSP), F1
+	FMOVQ 816(RSP), F2
+	FMOVQ 832(RSP), F3
+	FMOVQ 848(RSP), F10
+	FMOVQ 864(RSP), F6
+	FMOVQ 880(RSP), F7
+	FMOVQ 896(RSP), F4
+	FMOVQ 928(RSP), F8
+	FMOVQ 1040(RSP), F14
+	FMOVQ 1056(RSP), F15
+	FMOVQ 1072(RSP), F9
+	FMOVQ 1088(RSP), F11
+	FMOVQ 1104(RSP), F12
+	MOVD 1120(RSP), R5
+	FMOVQ 1136(RSP), F16
+	FMOVQ 1152(RSP), F17
+	MOVD $131072, R1
+	MOVD n+72(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R6, R4
+	B L12
+L13:
+	VMOVQ $0xff000000ff, $0xff000000ff, V4
+	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4e843925 // zip1 v5.4s, v9.4s, v4.4s
+	WORD $0x4e847924 // zip2 v4.4s, v9.4s, v4.4s
+	WORD $0x4ec539c6 // zip1 v6.2d, v14.2d, v5.2d
+	WORD $0x4ec579c5 // zip2 v5.2d, v14.2d, v5.2d
+	WORD $0x4ec439e7 // zip1 v7.2d, v15.2d, v4.2d
+	WORD $0x4ec479e4 // zip2 v4.2d, v15.2d, v4.2d
+	FMOVQ F6, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F7, 32(R2)
+	FMOVQ F4, 48(R2)
+	ADD $64, R2, R2
+	ADD $4, R3, R3
+	ADD $384, R4, R4
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L9
+	ADD $-273, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R4, 384(RSP)
+	FMOVQ F1, 800(RSP)
+	FMOVQ F2, 816(RSP)
+	FMOVQ F3, 832(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R4
+	FMOVQ 800(RSP), F1
+	FMOVQ 816(RSP), F2
+	FMOVQ 832(RSP), F3
+	MOVD $131072, R1
+	MOVD n+72(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R4
+	B L8
+L9:
+L1:
+	MOVD n+72(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+80(FP)
+	RET
+
+TEXT ·swath_aim_maskedneon(SB), 0, $1296-104
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	MOVD n+88(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	CMP $8, R0
+	BLT L3
+	MOVD len5+64(FP), R19
+	VDUP R19, V1.D2
+	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
+	FMOVQ F1, 128(RSP)
+	MOVD len6+80(FP), R19
+	VDUP R19, V1.D2
+	FMOVQ F1, 144(RSP)
+	MOVD len5+64(FP), R19
+	VDUP R19, V1.D2
+	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
+	FMOVQ F1, 176(RSP)
+L2:
+	MOVD n+88(FP), R19
+	SUB R0, R19, R5
+	MOVD p3+24(FP), R6
+	ADD $0, R5, R20
+	ADD R20>>3, R6, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V1.S4
+	VMOVQ $0x200000001, $0x800000004, V2
+	VCMTST V2.S4, V1.S4, V1.S4
+	FMOVQ F1, 192(RSP)
+	ADD $4, R5, R20
+	ADD R20>>3, R6, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V1.S4
+	VMOVQ $0x200000001, $0x800000004, V2
+	VCMTST V2.S4, V1.S4, V1.S4
+	FMOVQ F1, 208(RSP)
+	FMOVQ 192(RSP), F1
+	FMOVQ 208(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 160(RSP)
+	FMOVQ 160(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBZ R19, L16
+	FMOVQ 0(R4), F1
+	FMOVQ 96(R4), F2
+	FMOVQ 192(R4), F3
+	FMOVQ 288(R4), F4
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	FMOVQ F7, 256(RSP)
+	FMOVQ 384(R4), F7
+	FMOVQ 480(R4), F8
+	FMOVQ 576(R4), F9
+	FMOVQ 672(R4), F10
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
+	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	FMOVQ F13, 272(RSP)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	FMOVQ F3, 288(RSP)
+	WORD $0x4e8858e3 // uzp2 v3.4s, v7.4s, v8.4s
+	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
+	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
+	FMOVQ F7, 304(RSP)
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 320(RSP)
+	WORD $0x4e8c5965 // uzp2 v5.4s, v11.4s, v12.4s
+	FMOVQ F5, 336(RSP)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 352(RSP)
+	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
+	FMOVQ F1, 368(RSP)
+	MOVWU 16(R4), R19
+	FMOVD R19, F1
+	MOVWU 112(R4), R19
+	VMOV R19, V1.S[1]
+	MOVWU 208(R4), R19
+	VMOV R19, V1.S[2]
+	MOVWU 304(R4), R19
+	FMOVQ F1, 224(RSP)
+	FMOVQ 224(RSP), F1
+	VMOV R19, V1.S[3]
+	FMOVQ F1, 224(RSP)
+	MOVWU 400(R4), R19
+	FMOVD R19, F1
+	MOVWU 496(R4), R19
+	VMOV R19, V1.S[1]
+	MOVWU 592(R4), R19
+	VMOV R19, V1.S[2]
+	MOVWU 688(R4), R19
+	FMOVQ F1, 240(RSP)
+	FMOVQ 240(RSP), F1
+	VMOV R19, V1.S[3]
+	FMOVQ F1, 240(RSP)
+	MOVBU 0(R3), R19
+	FMOVD R19, F1
+	MOVBU 1(R3), R19
+	VMOV R19, V1.S[1]
+	MOVBU 2(R3), R19
+	VMOV R19, V1.S[2]
+	MOVBU 3(R3), R19
+	FMOVQ F1, 400(RSP)
+	FMOVQ 400(RSP), F1
+	VMOV R19, V1.S[3]
+	FMOVQ F1, 400(RSP)
+	MOVBU 4(R3), R19
+	FMOVD R19, F1
+	MOVBU 5(R3), R19
+	VMOV R19, V1.S[1]
+	MOVBU 6(R3), R19
+	VMOV R19, V1.S[2]
+	MOVBU 7(R3), R19
+	FMOVQ F1, 416(RSP)
+	FMOVQ 416(RSP), F1
+	VMOV R19, V1.S[3]
+	FMOVQ F1, 416(RSP)
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V5
+	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V6
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	MOVD $0, R5
+	FMOVQ 160(RSP), F9
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L6
+	FMOVQ 224(RSP), F9
+	WORD $0x6f3c0529 // ushr v9.4s, v9.4s, #4
+	FMOVQ 240(RSP), F10
+	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
+	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
+	WORD $0x4f24554a // shl v10.4s, v10.4s, #4
+	FMOVQ 224(RSP), F11
+	WORD $0x6ea98569 // sub v9.4s, v11.4s, v9.4s
+	FMOVQ 240(RSP), F11
+	WORD $0x6eaa856a // sub v10.4s, v11.4s, v10.4s
+	VMOVQ $0x2000000020, $0x2000000020, V11
+	WORD $0x6eab6d29 // umin v9.4s, v9.4s, v11.4s
+	VMOVQ $0x2000000020, $0x2000000020, V11
+	WORD $0x6eab6d4a // umin v10.4s, v10.4s, v11.4s
+	VMOVQ $0x100000001, $0x100000001, V11
+	WORD $0x6ea94569 // ushl v9.4s, v11.4s, v9.4s
+	VMOVQ $0x100000001, $0x100000001, V11
+	WORD $0x6eaa456a // ushl v10.4s, v11.4s, v10.4s
+L5:
+	MOVD len4+48(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L6
+	MOVD p4+40(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V11.S4
+	MOVWU 0(R6), R7
+	MOVWU 4(R6), R19
+	VDUP R19, V12.S4
+	MOVD len5+64(FP), R19
+	SUB R7, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p5+56(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R7, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V13.S4
+	FMOVQ 256(RSP), F14
+	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
+	FMOVQ 272(RSP), F15
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	MOVWU 4(R6), R19
+	VDUP R19, V15.S4
+	FMOVQ 288(RSP), F16
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	FMOVQ 304(RSP), F17
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	MOVWU 8(R6), R19
+	VDUP R19, V17.S4
+	FMOVQ 320(RSP), F18
+	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	FMOVQ 336(RSP), F19
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e32de4f // fmul v15.4s, v18.4s, v18.4s
+	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 352(RSP), F15
+	WORD $0x6e2ee5ef // fcmge v15.4s, v15.4s, v14.4s
+	FMOVQ 368(RSP), F16
+	WORD $0x6e2de610 // fcmge v16.4s, v16.4s, v13.4s
+	WORD $0x4e291d91 // and v17.16b, v12.16b, v9.16b
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e711def // bic v15.16b, v15.16b, v17.16b
+	WORD $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
+	MOVD 16(R6), R19
+	VDUP R19, V16.D2
+	FMOVQ 128(RSP), F17
+	WORD $0x6eab3631 // cmhi v17.4s, v17.4s, v11.4s
+	VMOVQ $0x1800000018, $0x1800000018, V18
+	WORD $0x4eb29d6b // mul v11.4s, v11.4s, v18.4s
+	VMOV V0.B16, V18.B16
+	WORD $0x6eb11d72 // bit v18.16b, v11.16b, v17.16b
+	MOVD p5+56(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VDUP R19, V11.S4
+	FMOVQ 400(RSP), F17
+	WORD $0x6eb18d71 // cmeq v17.4s, v11.4s, v17.4s
+	FMOVQ 416(RSP), F18
+	WORD $0x6eb28d72 // cmeq v18.4s, v11.4s, v18.4s
+	WORD $0x6eaee4b3 // fcmgt v19.4s, v5.4s, v14.4s
+	WORD $0x6eade4d4 // fcmgt v20.4s, v6.4s, v13.4s
+	WORD $0x4e711e71 // bic v17.16b, v19.16b, v17.16b
+	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
+	WORD $0x0f20a633 // sxtl v19.2d, v17.2s
+	WORD $0x4f20a634 // sxtl2 v20.2d, v17.4s
+	WORD $0x0f20a655 // sxtl v21.2d, v18.2s
+	WORD $0x4f20a656 // sxtl2 v22.2d, v18.4s
+	WORD $0x0f20a5f7 // sxtl v23.2d, v15.2s
+	WORD $0x4f20a5f8 // sxtl2 v24.2d, v15.4s
+	WORD $0x0f20a599 // sxtl v25.2d, v12.2s
+	WORD $0x4f20a59a // sxtl2 v26.2d, v12.4s
+	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
+	WORD $0x6eb31e01 // bit v1.16b, v16.16b, v19.16b
+	WORD $0x4e341f13 // and v19.16b, v24.16b, v20.16b
+	WORD $0x6eb31e02 // bit v2.16b, v16.16b, v19.16b
+	WORD $0x4e351f33 // and v19.16b, v25.16b, v21.16b
+	WORD $0x6eb31e03 // bit v3.16b, v16.16b, v19.16b
+	WORD $0x4e361f53 // and v19.16b, v26.16b, v22.16b
+	WORD $0x6eb31e04 // bit v4.16b, v16.16b, v19.16b
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x6eaf1dc5 // bit v5.16b, v14.16b, v15.16b
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x6eac1da6 // bit v6.16b, v13.16b, v12.16b
+	WORD $0x6eaf1d67 // bit v7.16b, v11.16b, v15.16b
+	WORD $0x6eac1d68 // bit v8.16b, v11.16b, v12.16b
+	ADD $1, R5, R5
+	ADD $-137, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 432(RSP)
+	MOVD R1, 440(RSP)
+	MOVD R2, 448(RSP)
+	MOVD R3, 456(RSP)
+	MOVD R4, 464(RSP)
+	FMOVQ F1, 480(RSP)
+	FMOVQ F2, 496(RSP)
+	FMOVQ F3, 512(RSP)
+	FMOVQ F4, 528(RSP)
+	FMOVQ F5, 544(RSP)
+	FMOVQ F6, 560(RSP)
+	FMOVQ F7, 576(RSP)
+	FMOVQ F8, 592(RSP)
+	MOVD R5, 608(RSP)
+	FMOVQ F9, 624(RSP)
+	FMOVQ F10, 640(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 432(RSP), R0
+	MOVD 440(RSP), R1
+	MOVD 448(RSP), R2
+	MOVD 456(RSP), R3
+	MOVD 464(RSP), R4
+	FMOVQ 480(RSP), F1
+	FMOVQ 496(RSP), F2
+	FMOVQ 512(RSP), F3
+	FMOVQ 528(RSP), F4
+	FMOVQ 544(RSP), F5
+	FMOVQ 560(RSP), F6
+	FMOVQ 576(RSP), F7
+	FMOVQ 592(RSP), F8
+	MOVD 608(RSP), R5
+	FMOVQ 624(RSP), F9
+	FMOVQ 640(RSP), F10
+	MOVD $131072, R1
+	MOVD n+88(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R6, R4
+	B L5
+L6:
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V4.B16, V12.B16
+	VMOV V5.B16, V1.B16
+	VMOV V6.B16, V2.B16
+	VMOV V7.B16, V3.B16
+	VMOV V8.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	MOVD $0, R5
+	FMOVQ 160(RSP), F6
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L8
+	FMOVQ 224(RSP), F6
+	WORD $0x6f3c04c6 // ushr v6.4s, v6.4s, #4
+	FMOVQ 240(RSP), F7
+	WORD $0x6f3c04e7 // ushr v7.4s, v7.4s, #4
+	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
+	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	FMOVQ 224(RSP), F8
+	WORD $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
+	FMOVQ 240(RSP), F8
+	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
+	VMOVQ $0x1000000010, $0x1000000010, V8
+	WORD $0x6ea63508 // cmhi v8.4s, v8.4s, v6.4s
+	VMOVQ $0x1000000010, $0x1000000010, V13
+	WORD $0x6ea735ad // cmhi v13.4s, v13.4s, v7.4s
+	FMOVQ 192(RSP), F14
+	WORD $0x4e681dce // bic v14.16b, v14.16b, v8.16b
+	FMOVQ 208(RSP), F15
+	WORD $0x4e6d1def // bic v15.16b, v15.16b, v13.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	FMOVQ F14, 384(RSP)
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	WORD $0x4f2254e7 // shl v7.4s, v7.4s, #2
+	VMOV V0.B16, V14.B16
+	WORD $0x6ea81cce // bit v14.16b, v6.16b, v8.16b
+	VMOV V0.B16, V6.B16
+	WORD $0x6ead1ce6 // bit v6.16b, v7.16b, v13.16b
+L7:
+	MOVD len6+80(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L8
+	FMOVQ 384(RSP), F7
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	WORD $0x4e8518a7 // uzp1 v7.4s, v5.4s, v5.4s
+	FMOVQ 144(RSP), F8
+	WORD $0x6ee53508 // cmhi v8.2d, v8.2d, v5.2d
+	WORD $0x4f2654e7 // shl v7.4s, v7.4s, #6
+	VMOV V0.B16, V13.B16
+	WORD $0x6ea81ced // bit v13.16b, v7.16b, v8.16b
+	WORD $0x4eae85a7 // add v7.4s, v13.4s, v14.4s
+	WORD $0x4ea685a8 // add v8.4s, v13.4s, v6.4s
+	MOVD p6+72(FP), R20
+	VMOV V7.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F13
+	VMOV V7.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V13.S[1]
+	VMOV V7.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V13.S[2]
+	VMOV V7.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V13.S[3]
+	MOVD p6+72(FP), R20
+	VMOV V8.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F7
+	VMOV V8.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V7.S[1]
+	VMOV V8.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V7.S[2]
+	VMOV V8.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V7.S[3]
+	FMOVQ 176(RSP), F8
+	WORD $0x6ead3508 // cmhi v8.4s, v8.4s, v13.4s
+	FMOVQ 176(RSP), F15
+	WORD $0x6ea735ef // cmhi v15.4s, v15.4s, v7.4s
+	FMOVQ 192(RSP), F16
+	WORD $0x4e681e10 // bic v16.16b, v16.16b, v8.16b
+	FMOVQ 208(RSP), F17
+	WORD $0x4e6f1e31 // bic v17.16b, v17.16b, v15.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V16
+	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
+	VMOVQ $0x1800000018, $0x1800000018, V16
+	WORD $0x4eb09ce7 // mul v7.4s, v7.4s, v16.4s
+	VMOV V0.B16, V16.B16
+	WORD $0x6ea81db0 // bit v16.16b, v13.16b, v8.16b
+	VMOV V0.B16, V8.B16
+	WORD $0x6eaf1ce8 // bit v8.16b, v7.16b, v15.16b
+	MOVD p5+56(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F7
+	MOVD p5+56(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F13
+	MOVD p5+56(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F15
+	MOVD p5+56(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	WORD $0x4e8d18f2 // uzp1 v18.4s, v7.4s, v13.4s
+	WORD $0x4e9119f3 // uzp1 v19.4s, v15.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	MOVD p5+56(FP), R20
+	VMOV V8.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F21
+	MOVD p5+56(FP), R20
+	VMOV V8.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F22
+	MOVD p5+56(FP), R20
+	VMOV V8.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	MOVD p5+56(FP), R20
+	VMOV V8.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F24
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
+	FMOVQ 256(RSP), F28
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	FMOVQ 272(RSP), F28
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e8d58e7 // uzp2 v7.4s, v7.4s, v13.4s
+	WORD $0x4e9159ed // uzp2 v13.4s, v15.4s, v17.4s
+	WORD $0x4e8d18e7 // uzp1 v7.4s, v7.4s, v13.4s
+	WORD $0x4e965aad // uzp2 v13.4s, v21.4s, v22.4s
+	WORD $0x4e985aef // uzp2 v15.4s, v23.4s, v24.4s
+	WORD $0x4e8f19ad // uzp1 v13.4s, v13.4s, v15.4s
+	FMOVQ 288(RSP), F15
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	FMOVQ 304(RSP), F15
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x4e935a4f // uzp2 v15.4s, v18.4s, v19.4s
+	WORD $0x4e9a5b31 // uzp2 v17.4s, v25.4s, v26.4s
+	FMOVQ 320(RSP), F18
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 336(RSP), F18
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x6e3bdf73 // fmul v19.4s, v27.4s, v27.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 352(RSP), F15
+	WORD $0x6e27e5ef // fcmge v15.4s, v15.4s, v7.4s
+	FMOVQ 368(RSP), F17
+	WORD $0x6e2de631 // fcmge v17.4s, v17.4s, v13.4s
+	MOVD p5+56(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F18
+	MOVD p5+56(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F19
+	WORD $0x4ed35a52 // uzp2 v18.2d, v18.2d, v19.2d
+	MOVD p5+56(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F19
+	MOVD p5+56(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F20
+	WORD $0x4ed45a73 // uzp2 v19.2d, v19.2d, v20.2d
+	MOVD p5+56(FP), R20
+	VMOV V8.S[0], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F20
+	MOVD p5+56(FP), R20
+	VMOV V8.S[1], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F21
+	WORD $0x4ed55a94 // uzp2 v20.2d, v20.2d, v21.2d
+	MOVD p5+56(FP), R20
+	VMOV V8.S[2], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F21
+	MOVD p5+56(FP), R20
+	VMOV V8.S[3], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F22
+	WORD $0x4ed65ab5 // uzp2 v21.2d, v21.2d, v22.2d
+	MOVD p5+56(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	FMOVD R19, F22
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V22.S[1]
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V22.S[2]
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V22.S[3]
+	MOVD p5+56(FP), R20
+	VMOV V8.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	FMOVD R19, F16
+	VMOV V8.S[1], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V16.S[1]
+	VMOV V8.S[2], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V16.S[2]
+	VMOV V8.S[3], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V16.S[3]
+	FMOVQ 400(RSP), F8
+	WORD $0x6ea88ec8 // cmeq v8.4s, v22.4s, v8.4s
+	FMOVQ 416(RSP), F23
+	WORD $0x6eb78e17 // cmeq v23.4s, v16.4s, v23.4s
+	WORD $0x6ea7e438 // fcmgt v24.4s, v1.4s, v7.4s
+	WORD $0x6eade459 // fcmgt v25.4s, v2.4s, v13.4s
+	WORD $0x4e681f08 // bic v8.16b, v24.16b, v8.16b
+	WORD $0x4e771f37 // bic v23.16b, v25.16b, v23.16b
+	WORD $0x0f20a518 // sxtl v24.2d, v8.2s
+	WORD $0x4f20a519 // sxtl2 v25.2d, v8.4s
+	WORD $0x0f20a6fa // sxtl v26.2d, v23.2s
+	WORD $0x4f20a6fb // sxtl2 v27.2d, v23.4s
+	WORD $0x0f20a5fc // sxtl v28.2d, v15.2s
+	WORD $0x4f20a5fd // sxtl2 v29.2d, v15.4s
+	WORD $0x0f20a63e // sxtl v30.2d, v17.2s
+	WORD $0x4f20a63f // sxtl2 v31.2d, v17.4s
+	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
+	WORD $0x6eb81e49 // bit v9.16b, v18.16b, v24.16b
+	WORD $0x4e391fb2 // and v18.16b, v29.16b, v25.16b
+	WORD $0x6eb21e6a // bit v10.16b, v19.16b, v18.16b
+	WORD $0x4e3a1fd2 // and v18.16b, v30.16b, v26.16b
+	WORD $0x6eb21e8b // bit v11.16b, v20.16b, v18.16b
+	WORD $0x4e3b1ff2 // and v18.16b, v31.16b, v27.16b
+	WORD $0x6eb21eac // bit v12.16b, v21.16b, v18.16b
+	WORD $0x4e281de8 // and v8.16b, v15.16b, v8.16b
+	WORD $0x6ea81ce1 // bit v1.16b, v7.16b, v8.16b
+	WORD $0x4e371e27 // and v7.16b, v17.16b, v23.16b
+	WORD $0x6ea71da2 // bit v2.16b, v13.16b, v7.16b
+	WORD $0x6ea81ec3 // bit v3.16b, v22.16b, v8.16b
+	WORD $0x6ea71e04 // bit v4.16b, v16.16b, v7.16b
+	VMOVQ $0x1, $0x1, V7
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	ADD $1, R5, R5
+	ADD $-173, R1, R1
+	CMP $0, R1
+	BGE L7
+	MOVD R0, 432(RSP)
+	MOVD R1, 440(RSP)
+	MOVD R2, 448(RSP)
+	MOVD R3, 456(RSP)
+	MOVD R4, 464(RSP)
+	FMOVQ F9, 656(RSP)
+	FMOVQ F10, 672(RSP)
+	FMOVQ F11, 688(RSP)
+	FMOVQ F12, 704(RSP)
+	FMOVQ F1, 720(RSP)
+	FMOVQ F2, 736(RSP)
+	FMOVQ F3, 752(RSP)
+	FMOVQ F4, 768(RSP)
+	FMOVQ F5, 784(RSP)
+	MOVD R5, 800(RSP)
+	FMOVQ F14, 816(RSP)
+	FMOVQ F6, 832(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 432(RSP), R0
+	MOVD 440(RSP), R1
+	MOVD 448(RSP), R2
+	MOVD 456(RSP), R3
+	MOVD 464(RSP), R4
+	FMOVQ 656(RSP), F9
+	FMOVQ 672(RSP), F10
+	FMOVQ 688(RSP), F11
+	FMOVQ 704(RSP), F12
+	FMOVQ 720(RSP), F1
+	FMOVQ 736(RSP), F2
+	FMOVQ 752(RSP), F3
+	FMOVQ 768(RSP), F4
+	FMOVQ 784(RSP), F5
+	MOVD 800(RSP), R5
+	FMOVQ 816(RSP), F14
+	FMOVQ 832(RSP), F6
+	MOVD $131072, R1
+	MOVD n+88(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R6, R4
+	B L7
+L8:
+	B L4
+L16:
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+L4:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F13
+	WORD $0x4ecd190e // uzp1 v14.2d, v8.2d, v13.2d
+	FMOVQ 64(R2), F15
+	FMOVQ 80(R2), F16
+	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
+	FMOVQ 96(R2), F18
+	FMOVQ 112(R2), F19
+	WORD $0x4ed31a54 // uzp1 v20.2d, v18.2d, v19.2d
+	FMOVQ 192(RSP), F21
+	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
+	FMOVQ 192(RSP), F22
+	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
+	FMOVQ 208(RSP), F23
+	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
+	FMOVQ 208(RSP), F24
+	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
+	WORD $0x6eb51d27 // bit v7.16b, v9.16b, v21.16b
+	WORD $0x6eb61d4e // bit v14.16b, v10.16b, v22.16b
+	WORD $0x6eb71d71 // bit v17.16b, v11.16b, v23.16b
+	WORD $0x6eb81d94 // bit v20.16b, v12.16b, v24.16b
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ecd5906 // uzp2 v6.2d, v8.2d, v13.2d
+	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
+	WORD $0x4ed059e9 // uzp2 v9.2d, v15.2d, v16.2d
+	WORD $0x4ed35a4a // uzp2 v10.2d, v18.2d, v19.2d
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	FMOVQ 192(RSP), F12
+	WORD $0x6eac1c28 // bit v8.16b, v1.16b, v12.16b
+	FMOVQ 208(RSP), F1
+	WORD $0x6ea11c4b // bit v11.16b, v2.16b, v1.16b
+	WORD $0x4e8658a1 // uzp2 v1.4s, v5.4s, v6.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e8a5922 // uzp2 v2.4s, v9.4s, v10.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V5
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	FMOVQ 192(RSP), F5
+	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
+	FMOVQ 208(RSP), F3
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	VMOVQ $0xff000000ff, $0xff000000ff, V3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4e813903 // zip1 v3.4s, v8.4s, v1.4s
+	WORD $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
+	WORD $0x4ec338e4 // zip1 v4.2d, v7.2d, v3.2d
+	WORD $0x4ec378e3 // zip2 v3.2d, v7.2d, v3.2d
+	WORD $0x4ec139c5 // zip1 v5.2d, v14.2d, v1.2d
+	WORD $0x4ec179c1 // zip2 v1.2d, v14.2d, v1.2d
+	FMOVQ F4, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F5, 32(R2)
+	FMOVQ F1, 48(R2)
+	VMOVQ $0xff000000ff, $0xff000000ff, V1
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	FMOVQ 64(R2), F2
+	FMOVQ 80(R2), F3
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	FMOVQ 96(R2), F3
+	FMOVQ 112(R2), F4
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e813962 // zip1 v2.4s, v11.4s, v1.4s
+	WORD $0x4e817961 // zip2 v1.4s, v11.4s, v1.4s
+	WORD $0x4ec23a23 // zip1 v3.2d, v17.2d, v2.2d
+	WORD $0x4ec27a22 // zip2 v2.2d, v17.2d, v2.2d
+	WORD $0x4ec13a84 // zip1 v4.2d, v20.2d, v1.2d
+	WORD $0x4ec17a81 // zip2 v1.2d, v20.2d, v1.2d
+	FMOVQ F3, 64(R2)
+	FMOVQ F2, 80(R2)
+	FMOVQ F4, 96(R2)
+	FMOVQ F1, 112(R2)
+	ADD $128, R2, R2
+	ADD $8, R3, R3
+	ADD $768, R4, R4
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-585, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 432(RSP)
+	MOVD R1, 440(RSP)
+	MOVD R2, 448(RSP)
+	MOVD R3, 456(RSP)
+	MOVD R4, 464(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 432(RSP), R0
+	MOVD 440(RSP), R1
+	MOVD 448(RSP), R2
+	MOVD 456(RSP), R3
+	MOVD 464(RSP), R4
+	MOVD $131072, R1
+	MOVD n+88(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R4
+	B L2
+L3:
+	CMP $4, R0
+	BLT L10
+	MOVD len5+64(FP), R19
+	VDUP R19, V1.D2
+	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
+	MOVD len6+80(FP), R19
+	VDUP R19, V2.D2
+	MOVD len5+64(FP), R19
+	VDUP R19, V3.D2
+	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
+L9:
+	MOVD n+88(FP), R19
+	SUB R0, R19, R5
+	MOVD p3+24(FP), R6
+	ADD $0, R5, R20
+	ADD R20>>3, R6, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V4.S4
+	VMOVQ $0x200000001, $0x800000004, V5
+	VCMTST V5.S4, V4.S4, V4.S4
+	VUZP1 V4.H8, V4.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L17
+	FMOVQ 0(R4), F5
+	FMOVQ 96(R4), F6
+	FMOVQ 192(R4), F7
+	FMOVQ 288(R4), F8
+	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	MOVWU 16(R4), R19
+	FMOVD R19, F6
+	MOVWU 112(R4), R19
+	VMOV R19, V6.S[1]
+	MOVWU 208(R4), R19
+	VMOV R19, V6.S[2]
+	MOVWU 304(R4), R19
+	VMOV R19, V6.S[3]
+	MOVBU 0(R3), R19
+	FMOVD R19, F9
+	MOVBU 1(R3), R19
+	VMOV R19, V9.S[1]
+	MOVBU 2(R3), R19
+	VMOV R19, V9.S[2]
+	MOVBU 3(R3), R19
+	VMOV R19, V9.S[3]
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V12.B16
+	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V13
+	VMOV V0.B16, V14.B16
+	MOVD $0, R5
+	VUZP1 V4.H8, V4.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L13
+	WORD $0x6f3c04cf // ushr v15.4s, v6.4s, #4
+	WORD $0x4f2455ef // shl v15.4s, v15.4s, #4
+	WORD $0x6eaf84cf // sub v15.4s, v6.4s, v15.4s
+	VMOVQ $0x2000000020, $0x2000000020, V16
+	WORD $0x6eb06def // umin v15.4s, v15.4s, v16.4s
+	VMOVQ $0x100000001, $0x100000001, V16
+	WORD $0x6eaf460f // ushl v15.4s, v16.4s, v15.4s
+L12:
+	MOVD len4+48(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L13
+	MOVD p4+40(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R5, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V16.S4
+	MOVWU 0(R6), R7
+	MOVWU 4(R6), R19
+	VDUP R19, V17.S4
+	MOVD len5+64(FP), R19
+	SUB R7, R19, R6
+	CMP $1, R6
+	BLT L1
+	MOVD p5+56(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R7, R6
+	MOVWU 0(R6), R19
+	VDUP R19, V18.S4
+	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
+	MOVWU 4(R6), R19
+	VDUP R19, V19.S4
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
+	MOVWU 8(R6), R19
+	VDUP R19, V20.S4
+	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e32e4b3 // fcmge v19.4s, v5.4s, v18.4s
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e711e71 // bic v17.16b, v19.16b, v17.16b
+	MOVD 16(R6), R19
+	VDUP R19, V19.D2
+	WORD $0x6eb03434 // cmhi v20.4s, v1.4s, v16.4s
+	VMOVQ $0x1800000018, $0x1800000018, V21
+	WORD $0x4eb59e10 // mul v16.4s, v16.4s, v21.4s
+	VMOV V0.B16, V21.B16
+	WORD $0x6eb41e15 // bit v21.16b, v16.16b, v20.16b
+	MOVD p5+56(FP), R20
+	VMOV V21.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VDUP R19, V16.S4
+	WORD $0x6ea98e14 // cmeq v20.4s, v16.4s, v9.4s
+	WORD $0x6eb2e5b5 // fcmgt v21.4s, v13.4s, v18.4s
+	WORD $0x4e741eb4 // bic v20.16b, v21.16b, v20.16b
+	WORD $0x0f20a695 // sxtl v21.2d, v20.2s
+	WORD $0x4f20a696 // sxtl2 v22.2d, v20.4s
+	WORD $0x0f20a637 // sxtl v23.2d, v17.2s
+	WORD $0x4f20a638 // sxtl2 v24.2d, v17.4s
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
+	WORD $0x6eb51e6a // bit v10.16b, v19.16b, v21.16b
+	WORD $0x4e361f15 // and v21.16b, v24.16b, v22.16b
+	WORD $0x6eb51e6c // bit v12.16b, v19.16b, v21.16b
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x6eb11e4d // bit v13.16b, v18.16b, v17.16b
+	WORD $0x6eb11e0e // bit v14.16b, v16.16b, v17.16b
+	ADD $1, R5, R5
+	ADD $-81, R1, R1
+	CMP $0, R1
+	BGE L12
+	MOVD R0, 432(RSP)
+	MOVD R1, 440(RSP)
+	MOVD R2, 448(RSP)
+	MOVD R3, 456(RSP)
+	MOVD R4, 464(RSP)
+	FMOVQ F1, 848(RSP)
+	FMOVQ F2, 864(RSP)
+	FMOVQ F3, 880(RSP)
+	FMOVQ F4, 896(RSP)
+	FMOVQ F11, 912(RSP)
+	FMOVQ F7, 928(RSP)
+	FMOVQ F8, 944(RSP)
+	FMOVQ F5, 960(RSP)
+	FMOVQ F6, 976(RSP)
+	FMOVQ F9, 992(RSP)
+	FMOVQ F10, 1008(RSP)
+	FMOVQ F12, 1024(RSP)
+	FMOVQ F13, 1040(RSP)
+	FMOVQ F14, 1056(RSP)
+	MOVD R5, 1072(RSP)
+	FMOVQ F15, 1088(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 432(RSP), R0
+	MOVD 440(RSP), R1
+	MOVD 448(RSP), R2
+	MOVD 456(RSP), R3
+	MOVD 464(RSP), R4
+	FMOVQ 848(RSP), F1
+	FMOVQ 864(RSP), F2
+	FMOVQ 880(RSP), F3
+	FMOVQ 896(RSP), F4
+	FMOVQ 912(RSP), F11
+	FMOVQ 928(RSP), F7
+	FMOVQ 944(RSP), F8
+	FMOVQ 960(RSP), F5
+	FMOVQ 976(RSP), F6
+	FMOVQ 992(RSP), F9
+	FMOVQ 1008(RSP), F10
+	FMOVQ 1024(RSP), F12
+	FMOVQ 1040(RSP), F13
+	FMOVQ 1056(RSP), F14
+	MOVD 1072(RSP), R5
+	FMOVQ 1088(RSP), F15
+	MOVD $131072, R1
+	MOVD n+88(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R6, R4
+	B L12
+L13:
+	VMOV V10.B16, V15.B16
+	VMOV V12.B16, V16.B16
+	VMOV V13.B16, V10.B16
+	VMOV V14.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	MOVD $0, R5
+	VUZP1 V4.H8, V4.H8, V14.H8
+	FMOVD F14, R19
+	CBZ R19, L15
+	WORD $0x6f3c04ce // ushr v14.4s, v6.4s, #4
+	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
+	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
+	VMOVQ $0x1000000010, $0x1000000010, V14
+	WORD $0x6ea635ce // cmhi v14.4s, v14.4s, v6.4s
+	WORD $0x4e6e1c91 // bic v17.16b, v4.16b, v14.16b
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	VMOV V0.B16, V18.B16
+	WORD $0x6eae1cd2 // bit v18.16b, v6.16b, v14.16b
+L14:
+	MOVD len6+80(FP), R19
+	SUB R5, R19, R6
+	CMP $1, R6
+	BLT L15
+	VUZP1 V17.H8, V17.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x4e8d19a6 // uzp1 v6.4s, v13.4s, v13.4s
+	WORD $0x6eed344e // cmhi v14.2d, v2.2d, v13.2d
+	WORD $0x4f2654c6 // shl v6.4s, v6.4s, #6
+	VMOV V0.B16, V19.B16
+	WORD $0x6eae1cd3 // bit v19.16b, v6.16b, v14.16b
+	WORD $0x4eb28666 // add v6.4s, v19.4s, v18.4s
+	MOVD p6+72(FP), R20
+	VMOV V6.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F14
+	VMOV V6.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[1]
+	VMOV V6.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[2]
+	VMOV V6.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V14.S[3]
+	WORD $0x6eae3466 // cmhi v6.4s, v3.4s, v14.4s
+	WORD $0x4e661c93 // bic v19.16b, v4.16b, v6.16b
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V19
+	WORD $0x4eb39dce // mul v14.4s, v14.4s, v19.4s
+	VMOV V0.B16, V19.B16
+	WORD $0x6ea61dd3 // bit v19.16b, v14.16b, v6.16b
+	MOVD p5+56(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F6
+	MOVD p5+56(FP), R20
+	VMOV V19.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F14
+	MOVD p5+56(FP), R20
+	VMOV V19.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F20
+	MOVD p5+56(FP), R20
+	VMOV V19.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F21
+	WORD $0x4e8e18d6 // uzp1 v22.4s, v6.4s, v14.4s
+	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
+	WORD $0x4e8e58c6 // uzp2 v6.4s, v6.4s, v14.4s
+	WORD $0x4e955a8e // uzp2 v14.4s, v20.4s, v21.4s
+	WORD $0x4e8e18c6 // uzp1 v6.4s, v6.4s, v14.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4e975ace // uzp2 v14.4s, v22.4s, v23.4s
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x6e26e4ae // fcmge v14.4s, v5.4s, v6.4s
+	MOVD p5+56(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F20
+	MOVD p5+56(FP), R20
+	VMOV V19.S[1], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F21
+	WORD $0x4ed55a94 // uzp2 v20.2d, v20.2d, v21.2d
+	MOVD p5+56(FP), R20
+	VMOV V19.S[2], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F21
+	MOVD p5+56(FP), R20
+	VMOV V19.S[3], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F22
+	WORD $0x4ed65ab5 // uzp2 v21.2d, v21.2d, v22.2d
+	MOVD p5+56(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	FMOVD R19, F22
+	VMOV V19.S[1], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V22.S[1]
+	VMOV V19.S[2], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V22.S[2]
+	VMOV V19.S[3], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V22.S[3]
+	WORD $0x6ea98ed3 // cmeq v19.4s, v22.4s, v9.4s
+	WORD $0x6ea6e557 // fcmgt v23.4s, v10.4s, v6.4s
+	WORD $0x4e731ef3 // bic v19.16b, v23.16b, v19.16b
+	WORD $0x0f20a677 // sxtl v23.2d, v19.2s
+	WORD $0x4f20a678 // sxtl2 v24.2d, v19.4s
+	WORD $0x0f20a5d9 // sxtl v25.2d, v14.2s
+	WORD $0x4f20a5da // sxtl2 v26.2d, v14.4s
+	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
+	WORD $0x4e381f54 // and v20.16b, v26.16b, v24.16b
+	WORD $0x6eb41eb0 // bit v16.16b, v21.16b, v20.16b
+	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	WORD $0x6eae1cca // bit v10.16b, v6.16b, v14.16b
+	WORD $0x6eae1ecc // bit v12.16b, v22.16b, v14.16b
+	VMOVQ $0x1, $0x1, V6
+	WORD $0x4ee685ad // add v13.2d, v13.2d, v6.2d
+	ADD $1, R5, R5
+	ADD $-93, R1, R1
+	CMP $0, R1
+	BGE L14
+	MOVD R0, 432(RSP)
+	MOVD R1, 440(RSP)
+	MOVD R2, 448(RSP)
+	MOVD R3, 456(RSP)
+	MOVD R4, 464(RSP)
+	FMOVQ F1, 848(RSP)
+	FMOVQ F2, 864(RSP)
+	FMOVQ F3, 880(RSP)
+	FMOVQ F4, 896(RSP)
+	FMOVQ F11, 912(RSP)
+	FMOVQ F7, 928(RSP)
+	FMOVQ F8, 944(RSP)
+	FMOVQ F5, 960(RSP)
+	FMOVQ F9, 992(RSP)
+	FMOVQ F15, 1104(RSP)
+	FMOVQ F16, 1120(RSP)
+	FMOVQ F10, 1136(RSP)
+	FMOVQ F12, 1152(RSP)
+	FMOVQ F13, 1168(RSP)
+	MOVD R5, 1184(RSP)
+	FMOVQ F17, 1200(RSP)
+	FMOVQ F18, 1216(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 432(RSP), R0
+	MOVD 440(RSP), R1
+	MOVD 448(RSP), R2
+	MOVD 456(RSP), R3
+	MOVD 464(RSP), R4
+	FMOVQ 848(RSP), F1
+	FMOVQ 864(RSP), F2
+	FMOVQ 880(RSP), F3
+	FMOVQ 896(RSP), F4
+	FMOVQ 912(RSP), F11
+	FMOVQ 928(RSP), F7
+	FMOVQ 944(RSP), F8
+	FMOVQ 960(RSP), F5
+	FMOVQ 992(RSP), F9
+	FMOVQ 1104(RSP), F15
+	FMOVQ 1120(RSP), F16
+	FMOVQ 1136(RSP), F10
+	FMOVQ 1152(RSP), F12
+	FMOVQ 1168(RSP), F13
+	MOVD 1184(RSP), R5
+	FMOVQ 1200(RSP), F17
+	FMOVQ 1216(RSP), F18
+	MOVD $131072, R1
+	MOVD n+88(FP), R19
+	SUB R0, R19, R6
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R6, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R6, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R6, R4
+	B L14
+L15:
+	B L11
+L17:
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V12.B16
+L11:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	FMOVQ 32(R2), F8
+	FMOVQ 48(R2), F9
+	WORD $0x4ec9190b // uzp1 v11.2d, v8.2d, v9.2d
+	WORD $0x0f20a48d // sxtl v13.2d, v4.2s
+	WORD $0x4f20a48e // sxtl2 v14.2d, v4.4s
+	WORD $0x6ead1de7 // bit v7.16b, v15.16b, v13.16b
+	WORD $0x6eae1e0b // bit v11.16b, v16.16b, v14.16b
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
+	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
+	WORD $0x6ea41d48 // bit v8.16b, v10.16b, v4.16b
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6ea41d85 // bit v5.16b, v12.16b, v4.16b
+	VMOVQ $0xff000000ff, $0xff000000ff, V4
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F9
+	WORD $0x4ec958c6 // uzp2 v6.2d, v6.2d, v9.2d
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4e843905 // zip1 v5.4s, v8.4s, v4.4s
+	WORD $0x4e847904 // zip2 v4.4s, v8.4s, v4.4s
+	WORD $0x4ec538e6 // zip1 v6.2d, v7.2d, v5.2d
+	WORD $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
+	WORD $0x4ec43967 // zip1 v7.2d, v11.2d, v4.2d
+	WORD $0x4ec47964 // zip2 v4.2d, v11.2d, v4.2d
+	FMOVQ F6, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F7, 32(R2)
+	FMOVQ F4, 48(R2)
+	ADD $64, R2, R2
+	ADD $4, R3, R3
+	ADD $384, R4, R4
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L10
+	ADD $-339, R1, R1
+	CMP $0, R1
+	BGE L9
+	MOVD R0, 432(RSP)
+	MOVD R1, 440(RSP)
+	MOVD R2, 448(RSP)
+	MOVD R3, 456(RSP)
+	MOVD R4, 464(RSP)
+	FMOVQ F1, 848(RSP)
+	FMOVQ F2, 864(RSP)
+	FMOVQ F3, 880(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 432(RSP), R0
+	MOVD 440(RSP), R1
+	MOVD 448(RSP), R2
+	MOVD 456(RSP), R3
+	MOVD 464(RSP), R4
+	FMOVQ 848(RSP), F1
+	FMOVQ 864(RSP), F2
+	FMOVQ 880(RSP), F3
+	MOVD $131072, R1
+	MOVD n+88(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R4
+	B L9
+L10:
+L1:
+	MOVD n+88(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+96(FP)
+	RET
+
+TEXT ·swath_glance_neon(SB), 0, $944-88
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	MOVD n+72(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	CMP $4, R0
+	BLT L3
+	MOVD len3+32(FP), R19
+	VDUP R19, V1.D2
+	FMOVQ F1, 176(RSP)
+	MOVD len4+48(FP), R19
+	VDUP R19, V1.D2
+	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
+	FMOVQ F1, 128(RSP)
+	MOVD len5+64(FP), R19
+	VDUP R19, V1.D2
+	FMOVQ F1, 192(RSP)
+	MOVD len4+48(FP), R19
+	VDUP R19, V1.D2
+	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
+	FMOVQ F1, 144(RSP)
+L2:
+	FMOVQ 0(R4), F1
+	FMOVQ 96(R4), F2
+	FMOVQ 192(R4), F3
+	FMOVQ 288(R4), F4
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	FMOVQ F7, 208(RSP)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	FMOVQ F3, 224(RSP)
+	WORD $0x4e8658a3 // uzp2 v3.4s, v5.4s, v6.4s
+	FMOVQ F3, 240(RSP)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 256(RSP)
+	MOVWU 16(R4), R19
+	FMOVD R19, F1
+	MOVWU 112(R4), R19
+	VMOV R19, V1.S[1]
+	MOVWU 208(R4), R19
+	VMOV R19, V1.S[2]
+	MOVWU 304(R4), R19
+	FMOVQ F1, 160(RSP)
+	FMOVQ 160(RSP), F1
+	VMOV R19, V1.S[3]
+	FMOVQ F1, 160(RSP)
+	MOVBU 0(R3), R19
+	FMOVD R19, F1
+	MOVBU 1(R3), R19
+	VMOV R19, V1.S[1]
+	MOVBU 2(R3), R19
+	VMOV R19, V1.S[2]
+	MOVBU 3(R3), R19
+	VMOV R19, V1.S[3]
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec658a3 // uzp2 v3.2d, v5.2d, v6.2d
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	VMOV V4.B16, V3.B16
+	VMOV V7.B16, V6.B16
+	VMOV V5.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V2.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V13.B16
+	FMOVQ 160(RSP), F14
+	WORD $0x6f3c05ce // ushr v14.4s, v14.4s, #4
+	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
+	FMOVQ 160(RSP), F15
+	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
+	VMOVQ $0x2000000020, $0x2000000020, V15
+	WORD $0x6eaf6dce // umin v14.4s, v14.4s, v15.4s
+	VMOVQ $0x100000001, $0x100000001, V15
+	WORD $0x6eae45ee // ushl v14.4s, v15.4s, v14.4s
+L4:
+	FMOVQ 176(RSP), F15
+	WORD $0x4ee235ef // cmgt v15.2d, v15.2d, v2.2d
+	WORD $0x4e2f1cf0 // and v16.16b, v7.16b, v15.16b
+	WORD $0x4e6f1cef // bic v15.16b, v7.16b, v15.16b
+	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
+	WORD $0x0f20a5f1 // sxtl v17.2d, v15.2s
+	WORD $0x4f20a5f2 // sxtl2 v18.2d, v15.4s
+	WORD $0x6eb11c69 // bit v9.16b, v3.16b, v17.16b
+	WORD $0x6eb21cca // bit v10.16b, v6.16b, v18.16b
+	WORD $0x6eaf1c8b // bit v11.16b, v4.16b, v15.16b
+	WORD $0x6eaf1cac // bit v12.16b, v5.16b, v15.16b
+	VUZP1 V16.H8, V16.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L5
+	WORD $0x4e82184f // uzp1 v15.4s, v2.4s, v2.4s
+	FMOVQ 176(RSP), F17
+	WORD $0x6ee23631 // cmhi v17.2d, v17.2d, v2.2d
+	WORD $0x4f2355ef // shl v15.4s, v15.4s, #3
+	VMOV V0.B16, V18.B16
+	WORD $0x6eb11df2 // bit v18.16b, v15.16b, v17.16b
+	MOVD p3+24(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VDUP R19, V15.S4
+	MOVD p3+24(FP), R20
+	VMOV V18.S[0], R19
+	ADD R20, R19
+	MOVWU 4(R19), R19
+	VDUP R19, V17.S4
+	FMOVQ 128(RSP), F18
+	WORD $0x6eaf3652 // cmhi v18.4s, v18.4s, v15.4s
+	WORD $0x4e721e13 // bic v19.16b, v16.16b, v18.16b
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V19
+	WORD $0x4eb39def // mul v15.4s, v15.4s, v19.4s
+	VMOV V0.B16, V19.B16
+	WORD $0x6eb21df3 // bit v19.16b, v15.16b, v18.16b
+	MOVD p4+40(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VDUP R19, V15.S4
+	FMOVQ 208(RSP), F18
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	MOVD p4+40(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	MOVWU 4(R19), R19
+	VDUP R19, V18.S4
+	FMOVQ 224(RSP), F20
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	MOVD p4+40(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	MOVWU 8(R19), R19
+	VDUP R19, V20.S4
+	FMOVQ 240(RSP), F21
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ 256(RSP), F18
+	WORD $0x6e2fe652 // fcmge v18.4s, v18.4s, v15.4s
+	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e711e51 // bic v17.16b, v18.16b, v17.16b
+	WORD $0x4e311e12 // and v18.16b, v16.16b, v17.16b
+	VUZP1 V18.H8, V18.H8, V20.H8
+	FMOVD F20, R19
+	CBZ R19, L11
+	MOVD p4+40(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	MOVD 16(R19), R19
+	VDUP R19, V20.D2
+	MOVD p4+40(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VDUP R19, V19.S4
+	WORD $0x6ea18e75 // cmeq v21.4s, v19.4s, v1.4s
+	WORD $0x4e751e36 // bic v22.16b, v17.16b, v21.16b
+	WORD $0x4e361e16 // and v22.16b, v16.16b, v22.16b
+	WORD $0x4eb61dad // orr v13.16b, v13.16b, v22.16b
+	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
+	WORD $0x4f20a6d8 // sxtl2 v24.2d, v22.4s
+	FMOVQ 320(RSP), F25
+	WORD $0x6eb71e99 // bit v25.16b, v20.16b, v23.16b
+	FMOVQ F25, 320(RSP)
+	FMOVQ 304(RSP), F23
+	WORD $0x6eb81e97 // bit v23.16b, v20.16b, v24.16b
+	FMOVQ F23, 304(RSP)
+	FMOVQ 288(RSP), F20
+	WORD $0x6eb61df4 // bit v20.16b, v15.16b, v22.16b
+	FMOVQ F20, 288(RSP)
+	FMOVQ 272(RSP), F15
+	WORD $0x6eb61e6f // bit v15.16b, v19.16b, v22.16b
+	FMOVQ F15, 272(RSP)
+	WORD $0x4e351e2f // and v15.16b, v17.16b, v21.16b
+	B L6
+L11:
+	VMOV V0.B16, V15.B16
+L6:
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
+	VUZP1 V15.H8, V15.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L5
+	VMOVQ $0x1, $0x1, V16
+	WORD $0x4ef08442 // add v2.2d, v2.2d, v16.2d
+	VMOV V15.B16, V7.B16
+	ADD $-123, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 336(RSP)
+	MOVD R1, 344(RSP)
+	MOVD R2, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	FMOVQ F1, 384(RSP)
+	FMOVQ F3, 400(RSP)
+	FMOVQ F6, 416(RSP)
+	FMOVQ F4, 432(RSP)
+	FMOVQ F5, 448(RSP)
+	FMOVQ F2, 464(RSP)
+	FMOVQ F7, 480(RSP)
+	FMOVQ F8, 496(RSP)
+	FMOVQ F9, 512(RSP)
+	FMOVQ F10, 528(RSP)
+	FMOVQ F11, 544(RSP)
+	FMOVQ F12, 560(RSP)
+	FMOVQ F13, 576(RSP)
+	FMOVQ F14, 592(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 336(RSP), R0
+	MOVD 344(RSP), R1
+	MOVD 352(RSP), R2
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	FMOVQ 384(RSP), F1
+	FMOVQ 400(RSP), F3
+	FMOVQ 416(RSP), F6
+	FMOVQ 432(RSP), F4
+	FMOVQ 448(RSP), F5
+	FMOVQ 464(RSP), F2
+	FMOVQ 480(RSP), F7
+	FMOVQ 496(RSP), F8
+	FMOVQ 512(RSP), F9
+	FMOVQ 528(RSP), F10
+	FMOVQ 544(RSP), F11
+	FMOVQ 560(RSP), F12
+	FMOVQ 576(RSP), F13
+	FMOVQ 592(RSP), F14
+	MOVD $131072, R1
+	MOVD n+72(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R4
+	B L4
+L5:
+	VUZP1 V8.H8, V8.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L13
+	VMOV V9.B16, V2.B16
+	VMOV V10.B16, V3.B16
+	VMOV V11.B16, V4.B16
+	VMOV V12.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V8.B16, V7.B16
+	VMOV V0.B16, V14.B16
+	VUZP1 V8.H8, V8.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L9
+	FMOVQ 160(RSP), F19
+	WORD $0x6f3c0673 // ushr v19.4s, v19.4s, #4
+	WORD $0x4f245673 // shl v19.4s, v19.4s, #4
+	FMOVQ 160(RSP), F20
+	WORD $0x6eb38693 // sub v19.4s, v20.4s, v19.4s
+	VMOVQ $0x1000000010, $0x1000000010, V20
+	WORD $0x6eb33694 // cmhi v20.4s, v20.4s, v19.4s
+	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
+	VMOV V0.B16, V21.B16
+	WORD $0x6eb41e75 // bit v21.16b, v19.16b, v20.16b
+L8:
+	FMOVQ 192(RSP), F19
+	WORD $0x4ee63673 // cmgt v19.2d, v19.2d, v6.2d
+	WORD $0x4e331cf6 // and v22.16b, v7.16b, v19.16b
+	WORD $0x4e731cf3 // bic v19.16b, v7.16b, v19.16b
+	WORD $0x0f20a677 // sxtl v23.2d, v19.2s
+	WORD $0x4f20a678 // sxtl2 v24.2d, v19.4s
+	WORD $0x6eb71c49 // bit v9.16b, v2.16b, v23.16b
+	WORD $0x6eb81c6a // bit v10.16b, v3.16b, v24.16b
+	WORD $0x6eb31c8b // bit v11.16b, v4.16b, v19.16b
+	WORD $0x6eb31cac // bit v12.16b, v5.16b, v19.16b
+	VUZP1 V22.H8, V22.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L9
+	WORD $0x4e8618d3 // uzp1 v19.4s, v6.4s, v6.4s
+	FMOVQ 192(RSP), F23
+	WORD $0x6ee636f7 // cmhi v23.2d, v23.2d, v6.2d
+	WORD $0x4e771ed8 // bic v24.16b, v22.16b, v23.16b
+	VUZP1 V24.H8, V24.H8, V24.H8
+	FMOVD F24, R19
+	CBNZ R19, L1
+	WORD $0x4e741ed8 // bic v24.16b, v22.16b, v20.16b
+	VUZP1 V24.H8, V24.H8, V24.H8
+	FMOVD F24, R19
+	CBNZ R19, L1
+	WORD $0x4f265673 // shl v19.4s, v19.4s, #6
+	VMOV V0.B16, V24.B16
+	WORD $0x6eb71e78 // bit v24.16b, v19.16b, v23.16b
+	WORD $0x4eb58713 // add v19.4s, v24.4s, v21.4s
+	MOVD p5+56(FP), R20
+	VMOV V19.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F23
+	VMOV V19.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V23.S[1]
+	VMOV V19.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V23.S[2]
+	VMOV V19.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V23.S[3]
+	FMOVQ 144(RSP), F19
+	WORD $0x6eb73673 // cmhi v19.4s, v19.4s, v23.4s
+	WORD $0x4e731ed8 // bic v24.16b, v22.16b, v19.16b
+	VUZP1 V24.H8, V24.H8, V24.H8
+	FMOVD F24, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V24
+	WORD $0x4eb89ef7 // mul v23.4s, v23.4s, v24.4s
+	VMOV V0.B16, V24.B16
+	WORD $0x6eb31ef8 // bit v24.16b, v23.16b, v19.16b
+	MOVD p4+40(FP), R20
+	VMOV V24.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F19
+	MOVD p4+40(FP), R20
+	VMOV V24.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	MOVD p4+40(FP), R20
+	VMOV V24.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F25
+	MOVD p4+40(FP), R20
+	VMOV V24.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F26
+	WORD $0x4e971a7b // uzp1 v27.4s, v19.4s, v23.4s
+	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	FMOVQ 208(RSP), F30
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e9a5b37 // uzp2 v23.4s, v25.4s, v26.4s
+	WORD $0x4e971a73 // uzp1 v19.4s, v19.4s, v23.4s
+	FMOVQ 224(RSP), F23
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x4e9c5b77 // uzp2 v23.4s, v27.4s, v28.4s
+	FMOVQ 240(RSP), F25
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e3ddfb9 // fmul v25.4s, v29.4s, v29.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 256(RSP), F23
+	WORD $0x6e33e6f7 // fcmge v23.4s, v23.4s, v19.4s
+	WORD $0x4e371ed9 // and v25.16b, v22.16b, v23.16b
+	VUZP1 V25.H8, V25.H8, V26.H8
+	FMOVD F26, R19
+	CBZ R19, L12
+	MOVD p4+40(FP), R20
+	VMOV V24.S[0], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F26
+	MOVD p4+40(FP), R20
+	VMOV V24.S[1], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F27
+	WORD $0x4edb5b5a // uzp2 v26.2d, v26.2d, v27.2d
+	MOVD p4+40(FP), R20
+	VMOV V24.S[2], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F27
+	MOVD p4+40(FP), R20
+	VMOV V24.S[3], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F28
+	WORD $0x4edc5b7b // uzp2 v27.2d, v27.2d, v28.2d
+	MOVD p4+40(FP), R20
+	VMOV V24.S[0], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	FMOVD R19, F28
+	VMOV V24.S[1], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V28.S[1]
+	VMOV V24.S[2], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V28.S[2]
+	VMOV V24.S[3], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V28.S[3]
+	WORD $0x6ea18f98 // cmeq v24.4s, v28.4s, v1.4s
+	WORD $0x4e781efd // bic v29.16b, v23.16b, v24.16b
+	WORD $0x4e3d1edd // and v29.16b, v22.16b, v29.16b
+	WORD $0x4ebd1dce // orr v14.16b, v14.16b, v29.16b
+	WORD $0x0f20a7be // sxtl v30.2d, v29.2s
+	WORD $0x4f20a7bf // sxtl2 v31.2d, v29.4s
+	WORD $0x6ebe1f4f // bit v15.16b, v26.16b, v30.16b
+	WORD $0x6ebf1f70 // bit v16.16b, v27.16b, v31.16b
+	WORD $0x6ebd1e71 // bit v17.16b, v19.16b, v29.16b
+	WORD $0x6ebd1f92 // bit v18.16b, v28.16b, v29.16b
+	WORD $0x4e381ef3 // and v19.16b, v23.16b, v24.16b
+	B L10
+L12:
+	VMOV V0.B16, V19.B16
+L10:
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	WORD $0x4e731ef3 // bic v19.16b, v23.16b, v19.16b
+	WORD $0x4e731ed3 // bic v19.16b, v22.16b, v19.16b
+	VUZP1 V19.H8, V19.H8, V22.H8
+	FMOVD F22, R19
+	CBZ R19, L9
+	VMOVQ $0x1, $0x1, V22
+	WORD $0x4ef684c6 // add v6.2d, v6.2d, v22.2d
+	VMOV V19.B16, V7.B16
+	ADD $-137, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 336(RSP)
+	MOVD R1, 344(RSP)
+	MOVD R2, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	FMOVQ F1, 384(RSP)
+	FMOVQ F8, 496(RSP)
+	FMOVQ F13, 576(RSP)
+	FMOVQ F2, 608(RSP)
+	FMOVQ F3, 624(RSP)
+	FMOVQ F4, 640(RSP)
+	FMOVQ F5, 656(RSP)
+	FMOVQ F6, 672(RSP)
+	FMOVQ F7, 688(RSP)
+	FMOVQ F9, 704(RSP)
+	FMOVQ F10, 720(RSP)
+	FMOVQ F11, 736(RSP)
+	FMOVQ F12, 752(RSP)
+	FMOVQ F14, 768(RSP)
+	FMOVQ F15, 784(RSP)
+	FMOVQ F16, 800(RSP)
+	FMOVQ F17, 816(RSP)
+	FMOVQ F18, 832(RSP)
+	FMOVQ F20, 848(RSP)
+	FMOVQ F21, 864(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 336(RSP), R0
+	MOVD 344(RSP), R1
+	MOVD 352(RSP), R2
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	FMOVQ 384(RSP), F1
+	FMOVQ 496(RSP), F8
+	FMOVQ 576(RSP), F13
+	FMOVQ 608(RSP), F2
+	FMOVQ 624(RSP), F3
+	FMOVQ 640(RSP), F4
+	FMOVQ 656(RSP), F5
+	FMOVQ 672(RSP), F6
+	FMOVQ 688(RSP), F7
+	FMOVQ 704(RSP), F9
+	FMOVQ 720(RSP), F10
+	FMOVQ 736(RSP), F11
+	FMOVQ 752(RSP), F12
+	FMOVQ 768(RSP), F14
+	FMOVQ 784(RSP), F15
+	FMOVQ 800(RSP), F16
+	FMOVQ 816(RSP), F17
+	FMOVQ 832(RSP), F18
+	FMOVQ 848(RSP), F20
+	FMOVQ 864(RSP), F21
+	MOVD $131072, R1
+	MOVD n+72(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R5, R3
+	MOVD p2+16(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R4
+	B L8
+L9:
+	WORD $0x4e2e1d01 // and v1.16b, v8.16b, v14.16b
+	B L7
+L13:
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V1.B16
+L7:
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
+	WORD $0x4f20a423 // sxtl2 v3.2d, v1.4s
+	WORD $0x6ea21de9 // bit v9.16b, v15.16b, v2.16b
+	WORD $0x6ea31e0a // bit v10.16b, v16.16b, v3.16b
+	WORD $0x6ea11e2b // bit v11.16b, v17.16b, v1.16b
+	WORD $0x6ea11e4c // bit v12.16b, v18.16b, v1.16b
+	WORD $0x0f20a5a1 // sxtl v1.2d, v13.2s
+	WORD $0x4f20a5a2 // sxtl2 v2.2d, v13.4s
+	FMOVQ 320(RSP), F3
+	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	FMOVQ 304(RSP), F1
+	WORD $0x6ea21c2a // bit v10.16b, v1.16b, v2.16b
+	FMOVQ 288(RSP), F1
+	WORD $0x6ead1c2b // bit v11.16b, v1.16b, v13.16b
+	FMOVQ 272(RSP), F1
+	WORD $0x6ead1c2c // bit v12.16b, v1.16b, v13.16b
+	VMOVQ $0xff000000ff, $0xff000000ff, V1
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
 	FMOVQ 0(R2), F2
 	FMOVQ 16(R2), F3
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
@@ -3041,61 +7890,39 @@ L5:
 	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e8139c2 // zip1 v2.4s, v14.4s, v1.4s
-	WORD $0x4e8179c1 // zip2 v1.4s, v14.4s, v1.4s
-	WORD $0x4ec23943 // zip1 v3.2d, v10.2d, v2.2d
-	WORD $0x4ec27942 // zip2 v2.2d, v10.2d, v2.2d
-	WORD $0x4ec13964 // zip1 v4.2d, v11.2d, v1.2d
-	WORD $0x4ec17961 // zip2 v1.2d, v11.2d, v1.2d
+	WORD $0x4e813962 // zip1 v2.4s, v11.4s, v1.4s
+	WORD $0x4e817961 // zip2 v1.4s, v11.4s, v1.4s
+	WORD $0x4ec23923 // zip1 v3.2d, v9.2d, v2.2d
+	WORD $0x4ec27922 // zip2 v2.2d, v9.2d, v2.2d
+	WORD $0x4ec13944 // zip1 v4.2d, v10.2d, v1.2d
+	WORD $0x4ec17941 // zip2 v1.2d, v10.2d, v1.2d
 	FMOVQ F3, 0(R2)
 	FMOVQ F2, 16(R2)
 	FMOVQ F4, 32(R2)
 	FMOVQ F1, 48(R2)
-	VMOVQ $0xff000000ff, $0xff000000ff, V1
-	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
-	FMOVQ 64(R2), F2
-	FMOVQ 80(R2), F3
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	FMOVQ 96(R2), F3
-	FMOVQ 112(R2), F4
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e8139e2 // zip1 v2.4s, v15.4s, v1.4s
-	WORD $0x4e8179e1 // zip2 v1.4s, v15.4s, v1.4s
-	WORD $0x4ec23983 // zip1 v3.2d, v12.2d, v2.2d
-	WORD $0x4ec27982 // zip2 v2.2d, v12.2d, v2.2d
-	WORD $0x4ec139a4 // zip1 v4.2d, v13.2d, v1.2d
-	WORD $0x4ec179a1 // zip2 v1.2d, v13.2d, v1.2d
-	FMOVQ F3, 64(R2)
-	FMOVQ F2, 80(R2)
-	FMOVQ F4, 96(R2)
-	FMOVQ F1, 112(R2)
-	ADD $128, R2, R2
-	ADD $8, R3, R3
-	ADD $576, R4, R4
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $64, R2, R2
+	ADD $4, R3, R3
+	ADD $384, R4, R4
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BLT L3
-	ADD $-243, R1, R1
+	ADD $-455, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 192(RSP)
-	MOVD R1, 200(RSP)
-	MOVD R2, 208(RSP)
-	MOVD R3, 216(RSP)
-	MOVD R4, 224(RSP)
+	MOVD R0, 336(RSP)
+	MOVD R1, 344(RSP)
+	MOVD R2, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 192(RSP), R0
-	MOVD 200(RSP), R1
-	MOVD 208(RSP), R2
-	MOVD 216(RSP), R3
-	MOVD 224(RSP), R4
+	MOVD 336(RSP), R0
+	MOVD 344(RSP), R1
+	MOVD 352(RSP), R2
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
 	MOVD $131072, R1
-	MOVD n+56(FP), R19
+	MOVD n+72(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $16, R20
@@ -3104,1731 +7931,42 @@ L5:
 	MOVD $1, R20
 	MADD R20, R19, R5, R3
 	MOVD p2+16(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R4
 	B L2
 L3:
-	CMP $4, R0
-	BLT L7
-	MOVD len4+48(FP), R19
-	VDUP R19, V1.D2
-	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-L6:
-	FMOVQ 0(R4), F2
-	FMOVQ 72(R4), F3
-	FMOVQ 144(R4), F4
-	FMOVQ 216(R4), F5
-	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
-	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	MOVWU 16(R4), R19
-	FMOVD R19, F3
-	MOVWU 88(R4), R19
-	VMOV R19, V3.S[1]
-	MOVWU 160(R4), R19
-	VMOV R19, V3.S[2]
-	MOVWU 232(R4), R19
-	VMOV R19, V3.S[3]
-	MOVBU 0(R3), R19
-	FMOVD R19, F6
-	MOVBU 1(R3), R19
-	VMOV R19, V6.S[1]
-	MOVBU 2(R3), R19
-	VMOV R19, V6.S[2]
-	MOVBU 3(R3), R19
-	VMOV R19, V6.S[3]
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V9.B16
-	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V10
-	VMOV V0.B16, V11.B16
-	MOVD $0, R5
-L8:
-	MOVD len3+32(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L9
-	MOVD p3+24(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V12.S4
-	MOVWU 0(R6), R6
-	MOVD p3+24(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R7
-	MOVWU 4(R7), R19
-	VDUP R19, V13.S4
-	MOVD len4+48(FP), R19
-	SUB R6, R19, R7
-	CMP $1, R7
-	BLT L1
-	MOVD p4+40(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 0(R7), R19
-	VDUP R19, V14.S4
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	MOVD p4+40(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 4(R7), R19
-	VDUP R19, V15.S4
-	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
-	MOVD p4+40(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 8(R7), R19
-	VDUP R19, V16.S4
-	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e2ee44f // fcmge v15.4s, v2.4s, v14.4s
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
-	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
-	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	MOVD p4+40(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R6
-	MOVD 16(R6), R19
-	VDUP R19, V15.D2
-	WORD $0x6eac3430 // cmhi v16.4s, v1.4s, v12.4s
-	VMOVQ $0x1800000018, $0x1800000018, V17
-	WORD $0x4eb19d8c // mul v12.4s, v12.4s, v17.4s
-	VMOV V0.B16, V17.B16
-	WORD $0x6eb01d91 // bit v17.16b, v12.16b, v16.16b
-	MOVD p4+40(FP), R20
-	VMOV V17.S[0], R19
-	ADD R20, R19
-	MOVBU 12(R19), R19
-	VDUP R19, V12.S4
-	WORD $0x6ea68d90 // cmeq v16.4s, v12.4s, v6.4s
-	WORD $0x6eaee551 // fcmgt v17.4s, v10.4s, v14.4s
-	WORD $0x4e701e30 // bic v16.16b, v17.16b, v16.16b
-	WORD $0x4e301db1 // and v17.16b, v13.16b, v16.16b
-	WORD $0x0f20a612 // sxtl v18.2d, v16.2s
-	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD $0x0f20a5b3 // sxtl v19.2d, v13.2s
-	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
-	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
-	WORD $0x6eb21de7 // bit v7.16b, v15.16b, v18.16b
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD $0x6ead1de9 // bit v9.16b, v15.16b, v13.16b
-	WORD $0x6eb11dca // bit v10.16b, v14.16b, v17.16b
-	WORD $0x6eb11d8b // bit v11.16b, v12.16b, v17.16b
-	ADD $1, R5, R5
-	ADD $-75, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 192(RSP)
-	MOVD R1, 200(RSP)
-	MOVD R2, 208(RSP)
-	MOVD R3, 216(RSP)
-	MOVD R4, 224(RSP)
-	FMOVQ F1, 528(RSP)
-	FMOVQ F8, 544(RSP)
-	FMOVQ F4, 560(RSP)
-	FMOVQ F5, 576(RSP)
-	FMOVQ F2, 592(RSP)
-	FMOVQ F3, 608(RSP)
-	FMOVQ F6, 624(RSP)
-	FMOVQ F7, 640(RSP)
-	FMOVQ F9, 656(RSP)
-	FMOVQ F10, 672(RSP)
-	FMOVQ F11, 688(RSP)
-	MOVD R5, 704(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 192(RSP), R0
-	MOVD 200(RSP), R1
-	MOVD 208(RSP), R2
-	MOVD 216(RSP), R3
-	MOVD 224(RSP), R4
-	FMOVQ 528(RSP), F1
-	FMOVQ 544(RSP), F8
-	FMOVQ 560(RSP), F4
-	FMOVQ 576(RSP), F5
-	FMOVQ 592(RSP), F2
-	FMOVQ 608(RSP), F3
-	FMOVQ 624(RSP), F6
-	FMOVQ 640(RSP), F7
-	FMOVQ 656(RSP), F9
-	FMOVQ 672(RSP), F10
-	FMOVQ 688(RSP), F11
-	MOVD 704(RSP), R5
-	MOVD $131072, R1
-	MOVD n+56(FP), R19
-	SUB R0, R19, R6
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R6, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R6, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R6, R4
-	B L8
-L9:
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4e823943 // zip1 v3.4s, v10.4s, v2.4s
-	WORD $0x4e827942 // zip2 v2.4s, v10.4s, v2.4s
-	WORD $0x4ec338e4 // zip1 v4.2d, v7.2d, v3.2d
-	WORD $0x4ec378e3 // zip2 v3.2d, v7.2d, v3.2d
-	WORD $0x4ec23925 // zip1 v5.2d, v9.2d, v2.2d
-	WORD $0x4ec27922 // zip2 v2.2d, v9.2d, v2.2d
-	FMOVQ F4, 0(R2)
-	FMOVQ F3, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F2, 48(R2)
-	ADD $64, R2, R2
-	ADD $4, R3, R3
-	ADD $288, R4, R4
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L7
-	ADD $-150, R1, R1
-	CMP $0, R1
-	BGE L6
-	MOVD R0, 192(RSP)
-	MOVD R1, 200(RSP)
-	MOVD R2, 208(RSP)
-	MOVD R3, 216(RSP)
-	MOVD R4, 224(RSP)
-	FMOVQ F1, 528(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 192(RSP), R0
-	MOVD 200(RSP), R1
-	MOVD 208(RSP), R2
-	MOVD 216(RSP), R3
-	MOVD 224(RSP), R4
-	FMOVQ 528(RSP), F1
-	MOVD $131072, R1
-	MOVD n+56(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R4
-	B L6
-L7:
-L1:
-	MOVD n+56(FP), R19
-	SUB R0, R19, R0
-	MOVD R0, ret+64(FP)
-	RET
-
-TEXT ·swath_aim_maskedneon(SB), 0, $832-88
-	NO_LOCAL_POINTERS
-	VMOVQ $0x0, $0x0, V0
-	MOVD n+72(FP), R0
-	MOVD $131072, R1
-	MOVD p0+0(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD p2+16(FP), R4
-	CMP $8, R0
-	BLT L3
-	MOVD len5+64(FP), R19
-	VDUP R19, V1.D2
-	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-	FMOVQ F1, 160(RSP)
-L2:
-	MOVD n+72(FP), R19
-	SUB R0, R19, R5
-	MOVD p3+24(FP), R6
-	ADD $0, R5, R20
-	ADD R20>>3, R6, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 128(RSP)
-	ADD $4, R5, R20
-	ADD R20>>3, R6, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 144(RSP)
-	FMOVQ 128(RSP), F1
-	FMOVQ 144(RSP), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	VUZP1 V1.H8, V1.H8, V2.H8
-	FMOVD F2, R19
-	CBZ R19, L12
-	FMOVQ 0(R4), F2
-	FMOVQ 72(R4), F3
-	FMOVQ 144(R4), F4
-	FMOVQ 216(R4), F5
-	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
-	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ F8, 176(RSP)
-	FMOVQ 288(R4), F8
-	FMOVQ 360(R4), F9
-	FMOVQ 432(R4), F10
-	FMOVQ 504(R4), F11
-	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	FMOVQ F14, 192(RSP)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	FMOVQ F4, 208(RSP)
-	WORD $0x4e895904 // uzp2 v4.4s, v8.4s, v9.4s
-	WORD $0x4e8b5945 // uzp2 v5.4s, v10.4s, v11.4s
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	FMOVQ F8, 224(RSP)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 240(RSP)
-	WORD $0x4e8d5986 // uzp2 v6.4s, v12.4s, v13.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	MOVWU 16(R4), R19
-	FMOVD R19, F4
-	MOVWU 88(R4), R19
-	VMOV R19, V4.S[1]
-	MOVWU 160(R4), R19
-	VMOV R19, V4.S[2]
-	MOVWU 232(R4), R19
-	VMOV R19, V4.S[3]
-	MOVWU 304(R4), R19
-	FMOVD R19, F5
-	MOVWU 376(R4), R19
-	VMOV R19, V5.S[1]
-	MOVWU 448(R4), R19
-	VMOV R19, V5.S[2]
-	MOVWU 520(R4), R19
-	VMOV R19, V5.S[3]
-	MOVBU 0(R3), R19
-	FMOVD R19, F7
-	MOVBU 1(R3), R19
-	VMOV R19, V7.S[1]
-	MOVBU 2(R3), R19
-	VMOV R19, V7.S[2]
-	MOVBU 3(R3), R19
-	VMOV R19, V7.S[3]
-	MOVBU 4(R3), R19
-	FMOVD R19, F8
-	MOVBU 5(R3), R19
-	VMOV R19, V8.S[1]
-	MOVBU 6(R3), R19
-	VMOV R19, V8.S[2]
-	MOVBU 7(R3), R19
-	VMOV R19, V8.S[3]
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V13
-	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V14
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	MOVD $0, R5
-	VUZP1 V1.H8, V1.H8, V1.H8
-	FMOVD F1, R19
-	CBZ R19, L6
-L5:
-	MOVD len4+48(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L6
-	MOVD p4+40(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V1.S4
-	MOVWU 0(R6), R6
-	MOVD p4+40(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R7
-	MOVWU 4(R7), R19
-	VDUP R19, V17.S4
-	MOVD len5+64(FP), R19
-	SUB R6, R19, R7
-	CMP $1, R7
-	BLT L1
-	MOVD p5+56(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 0(R7), R19
-	VDUP R19, V18.S4
-	FMOVQ 176(RSP), F19
-	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
-	FMOVQ 192(RSP), F20
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	MOVD p5+56(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 4(R7), R19
-	VDUP R19, V20.S4
-	FMOVQ 208(RSP), F21
-	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
-	FMOVQ 224(RSP), F22
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	MOVD p5+56(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 8(R7), R19
-	VDUP R19, V22.S4
-	FMOVQ 240(RSP), F23
-	WORD $0x4eb7d6d7 // fsub v23.4s, v22.4s, v23.4s
-	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e37def4 // fmul v20.4s, v23.4s, v23.4s
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e33e454 // fcmge v20.4s, v2.4s, v19.4s
-	WORD $0x6e32e475 // fcmge v21.4s, v3.4s, v18.4s
-	WORD $0x4e241e36 // and v22.16b, v17.16b, v4.16b
-	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
-	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
-	MOVD p5+56(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R6
-	MOVD 16(R6), R19
-	VDUP R19, V21.D2
-	FMOVQ 160(RSP), F22
-	WORD $0x6ea136d6 // cmhi v22.4s, v22.4s, v1.4s
-	VMOVQ $0x1800000018, $0x1800000018, V23
-	WORD $0x4eb79c21 // mul v1.4s, v1.4s, v23.4s
-	VMOV V0.B16, V23.B16
-	WORD $0x6eb61c37 // bit v23.16b, v1.16b, v22.16b
-	MOVD p5+56(FP), R20
-	VMOV V23.S[0], R19
-	ADD R20, R19
-	MOVBU 12(R19), R19
-	VDUP R19, V1.S4
-	WORD $0x6ea78c36 // cmeq v22.4s, v1.4s, v7.4s
-	WORD $0x6ea88c37 // cmeq v23.4s, v1.4s, v8.4s
-	WORD $0x6eb3e5b8 // fcmgt v24.4s, v13.4s, v19.4s
-	WORD $0x6eb2e5d9 // fcmgt v25.4s, v14.4s, v18.4s
-	WORD $0x4e761f16 // bic v22.16b, v24.16b, v22.16b
-	WORD $0x4e771f37 // bic v23.16b, v25.16b, v23.16b
-	WORD $0x0f20a6d8 // sxtl v24.2d, v22.2s
-	WORD $0x4f20a6d9 // sxtl2 v25.2d, v22.4s
-	WORD $0x0f20a6fa // sxtl v26.2d, v23.2s
-	WORD $0x4f20a6fb // sxtl2 v27.2d, v23.4s
-	WORD $0x0f20a69c // sxtl v28.2d, v20.2s
-	WORD $0x4f20a69d // sxtl2 v29.2d, v20.4s
-	WORD $0x0f20a63e // sxtl v30.2d, v17.2s
-	WORD $0x4f20a63f // sxtl2 v31.2d, v17.4s
-	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
-	WORD $0x6eb81ea9 // bit v9.16b, v21.16b, v24.16b
-	WORD $0x4e391fb8 // and v24.16b, v29.16b, v25.16b
-	WORD $0x6eb81eaa // bit v10.16b, v21.16b, v24.16b
-	WORD $0x4e3a1fd8 // and v24.16b, v30.16b, v26.16b
-	WORD $0x6eb81eab // bit v11.16b, v21.16b, v24.16b
-	WORD $0x4e3b1ff8 // and v24.16b, v31.16b, v27.16b
-	WORD $0x6eb81eac // bit v12.16b, v21.16b, v24.16b
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x6eb41e6d // bit v13.16b, v19.16b, v20.16b
-	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
-	WORD $0x6eb11e4e // bit v14.16b, v18.16b, v17.16b
-	WORD $0x6eb41c2f // bit v15.16b, v1.16b, v20.16b
-	WORD $0x6eb11c30 // bit v16.16b, v1.16b, v17.16b
-	ADD $1, R5, R5
-	ADD $-131, R1, R1
-	CMP $0, R1
-	BGE L5
-	MOVD R0, 256(RSP)
-	MOVD R1, 264(RSP)
-	MOVD R2, 272(RSP)
-	MOVD R3, 280(RSP)
-	MOVD R4, 288(RSP)
-	FMOVQ F6, 304(RSP)
-	FMOVQ F2, 320(RSP)
-	FMOVQ F3, 336(RSP)
-	FMOVQ F4, 352(RSP)
-	FMOVQ F5, 368(RSP)
-	FMOVQ F7, 384(RSP)
-	FMOVQ F8, 400(RSP)
-	FMOVQ F9, 416(RSP)
-	FMOVQ F10, 432(RSP)
-	FMOVQ F11, 448(RSP)
-	FMOVQ F12, 464(RSP)
-	FMOVQ F13, 480(RSP)
-	FMOVQ F14, 496(RSP)
-	FMOVQ F15, 512(RSP)
-	FMOVQ F16, 528(RSP)
-	MOVD R5, 544(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 256(RSP), R0
-	MOVD 264(RSP), R1
-	MOVD 272(RSP), R2
-	MOVD 280(RSP), R3
-	MOVD 288(RSP), R4
-	FMOVQ 304(RSP), F6
-	FMOVQ 320(RSP), F2
-	FMOVQ 336(RSP), F3
-	FMOVQ 352(RSP), F4
-	FMOVQ 368(RSP), F5
-	FMOVQ 384(RSP), F7
-	FMOVQ 400(RSP), F8
-	FMOVQ 416(RSP), F9
-	FMOVQ 432(RSP), F10
-	FMOVQ 448(RSP), F11
-	FMOVQ 464(RSP), F12
-	FMOVQ 480(RSP), F13
-	FMOVQ 496(RSP), F14
-	FMOVQ 512(RSP), F15
-	FMOVQ 528(RSP), F16
-	MOVD 544(RSP), R5
-	MOVD $131072, R1
-	MOVD n+72(FP), R19
-	SUB R0, R19, R6
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R6, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R6, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R6, R4
-	B L5
-L6:
-	B L4
-L12:
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-L4:
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	FMOVQ 64(R2), F7
-	FMOVQ 80(R2), F8
-	WORD $0x4ec818f1 // uzp1 v17.2d, v7.2d, v8.2d
-	FMOVQ 96(R2), F18
-	FMOVQ 112(R2), F19
-	WORD $0x4ed31a54 // uzp1 v20.2d, v18.2d, v19.2d
-	FMOVQ 128(RSP), F21
-	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
-	FMOVQ 128(RSP), F22
-	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	FMOVQ 144(RSP), F23
-	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
-	FMOVQ 144(RSP), F24
-	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
-	WORD $0x6eb51d23 // bit v3.16b, v9.16b, v21.16b
-	WORD $0x6eb61d46 // bit v6.16b, v10.16b, v22.16b
-	WORD $0x6eb71d71 // bit v17.16b, v11.16b, v23.16b
-	WORD $0x6eb81d94 // bit v20.16b, v12.16b, v24.16b
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
-	WORD $0x4e821824 // uzp1 v4.4s, v1.4s, v2.4s
-	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
-	WORD $0x4ed35a47 // uzp2 v7.2d, v18.2d, v19.2d
-	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
-	FMOVQ 128(RSP), F9
-	WORD $0x6ea91da4 // bit v4.16b, v13.16b, v9.16b
-	FMOVQ 144(RSP), F9
-	WORD $0x6ea91dc8 // bit v8.16b, v14.16b, v9.16b
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4e8758a2 // uzp2 v2.4s, v5.4s, v7.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 128(RSP), F5
-	WORD $0x6ea51de1 // bit v1.16b, v15.16b, v5.16b
-	FMOVQ 144(RSP), F5
-	WORD $0x6ea51e02 // bit v2.16b, v16.16b, v5.16b
-	VMOVQ $0xff000000ff, $0xff000000ff, V5
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F7
-	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	FMOVQ 32(R2), F7
-	FMOVQ 48(R2), F9
-	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4e813885 // zip1 v5.4s, v4.4s, v1.4s
-	WORD $0x4e817881 // zip2 v1.4s, v4.4s, v1.4s
-	WORD $0x4ec53864 // zip1 v4.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4ec138c5 // zip1 v5.2d, v6.2d, v1.2d
-	WORD $0x4ec178c1 // zip2 v1.2d, v6.2d, v1.2d
-	FMOVQ F4, 0(R2)
-	FMOVQ F3, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F1, 48(R2)
-	VMOVQ $0xff000000ff, $0xff000000ff, V1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	FMOVQ 64(R2), F2
-	FMOVQ 80(R2), F3
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	FMOVQ 96(R2), F3
-	FMOVQ 112(R2), F4
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e813902 // zip1 v2.4s, v8.4s, v1.4s
-	WORD $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
-	WORD $0x4ec23a23 // zip1 v3.2d, v17.2d, v2.2d
-	WORD $0x4ec27a22 // zip2 v2.2d, v17.2d, v2.2d
-	WORD $0x4ec13a84 // zip1 v4.2d, v20.2d, v1.2d
-	WORD $0x4ec17a81 // zip2 v1.2d, v20.2d, v1.2d
-	FMOVQ F3, 64(R2)
-	FMOVQ F2, 80(R2)
-	FMOVQ F4, 96(R2)
-	FMOVQ F1, 112(R2)
-	ADD $128, R2, R2
-	ADD $8, R3, R3
-	ADD $576, R4, R4
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BLT L3
-	ADD $-359, R1, R1
-	CMP $0, R1
-	BGE L2
-	MOVD R0, 256(RSP)
-	MOVD R1, 264(RSP)
-	MOVD R2, 272(RSP)
-	MOVD R3, 280(RSP)
-	MOVD R4, 288(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 256(RSP), R0
-	MOVD 264(RSP), R1
-	MOVD 272(RSP), R2
-	MOVD 280(RSP), R3
-	MOVD 288(RSP), R4
-	MOVD $131072, R1
-	MOVD n+72(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R4
-	B L2
-L3:
-	CMP $4, R0
-	BLT L8
-	MOVD len5+64(FP), R19
-	VDUP R19, V1.D2
-	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-L7:
-	MOVD n+72(FP), R19
-	SUB R0, R19, R5
-	MOVD p3+24(FP), R6
-	ADD $0, R5, R20
-	ADD R20>>3, R6, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V2.S4
-	VMOVQ $0x200000001, $0x800000004, V3
-	VCMTST V3.S4, V2.S4, V2.S4
-	VUZP1 V2.H8, V2.H8, V3.H8
-	FMOVD F3, R19
-	CBZ R19, L13
-	FMOVQ 0(R4), F3
-	FMOVQ 72(R4), F4
-	FMOVQ 144(R4), F5
-	FMOVQ 216(R4), F6
-	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
-	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	MOVWU 16(R4), R19
-	FMOVD R19, F4
-	MOVWU 88(R4), R19
-	VMOV R19, V4.S[1]
-	MOVWU 160(R4), R19
-	VMOV R19, V4.S[2]
-	MOVWU 232(R4), R19
-	VMOV R19, V4.S[3]
-	MOVBU 0(R3), R19
-	FMOVD R19, F7
-	MOVBU 1(R3), R19
-	VMOV R19, V7.S[1]
-	MOVBU 2(R3), R19
-	VMOV R19, V7.S[2]
-	MOVBU 3(R3), R19
-	VMOV R19, V7.S[3]
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V10.B16
-	VMOVQ $0x7149f2ca7149f2ca, $0x7149f2ca7149f2ca, V11
-	VMOV V0.B16, V12.B16
-	MOVD $0, R5
-	VUZP1 V2.H8, V2.H8, V13.H8
-	FMOVD F13, R19
-	CBZ R19, L11
-L10:
-	MOVD len4+48(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L11
-	MOVD p4+40(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V13.S4
-	MOVWU 0(R6), R6
-	MOVD p4+40(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R5, R7
-	MOVWU 4(R7), R19
-	VDUP R19, V14.S4
-	MOVD len5+64(FP), R19
-	SUB R6, R19, R7
-	CMP $1, R7
-	BLT L1
-	MOVD p5+56(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 0(R7), R19
-	VDUP R19, V15.S4
-	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
-	MOVD p5+56(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 4(R7), R19
-	VDUP R19, V16.S4
-	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	MOVD p5+56(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R7
-	MOVWU 8(R7), R19
-	VDUP R19, V17.S4
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fe470 // fcmge v16.4s, v3.4s, v15.4s
-	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
-	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	WORD $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-	MOVD p5+56(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R6, R6
-	MOVD 16(R6), R19
-	VDUP R19, V16.D2
-	WORD $0x6ead3431 // cmhi v17.4s, v1.4s, v13.4s
-	VMOVQ $0x1800000018, $0x1800000018, V18
-	WORD $0x4eb29dad // mul v13.4s, v13.4s, v18.4s
-	VMOV V0.B16, V18.B16
-	WORD $0x6eb11db2 // bit v18.16b, v13.16b, v17.16b
-	MOVD p5+56(FP), R20
-	VMOV V18.S[0], R19
-	ADD R20, R19
-	MOVBU 12(R19), R19
-	VDUP R19, V13.S4
-	WORD $0x6ea78db1 // cmeq v17.4s, v13.4s, v7.4s
-	WORD $0x6eafe572 // fcmgt v18.4s, v11.4s, v15.4s
-	WORD $0x4e711e51 // bic v17.16b, v18.16b, v17.16b
-	WORD $0x0f20a632 // sxtl v18.2d, v17.2s
-	WORD $0x4f20a633 // sxtl2 v19.2d, v17.4s
-	WORD $0x0f20a5d4 // sxtl v20.2d, v14.2s
-	WORD $0x4f20a5d5 // sxtl2 v21.2d, v14.4s
-	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
-	WORD $0x6eb21e08 // bit v8.16b, v16.16b, v18.16b
-	WORD $0x4e331eb2 // and v18.16b, v21.16b, v19.16b
-	WORD $0x6eb21e0a // bit v10.16b, v16.16b, v18.16b
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	WORD $0x6eae1deb // bit v11.16b, v15.16b, v14.16b
-	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
-	ADD $1, R5, R5
-	ADD $-80, R1, R1
-	CMP $0, R1
-	BGE L10
-	MOVD R0, 256(RSP)
-	MOVD R1, 264(RSP)
-	MOVD R2, 272(RSP)
-	MOVD R3, 280(RSP)
-	MOVD R4, 288(RSP)
-	FMOVQ F1, 560(RSP)
-	FMOVQ F2, 576(RSP)
-	FMOVQ F9, 592(RSP)
-	FMOVQ F5, 608(RSP)
-	FMOVQ F6, 624(RSP)
-	FMOVQ F3, 640(RSP)
-	FMOVQ F4, 656(RSP)
-	FMOVQ F7, 672(RSP)
-	FMOVQ F8, 688(RSP)
-	FMOVQ F10, 704(RSP)
-	FMOVQ F11, 720(RSP)
-	FMOVQ F12, 736(RSP)
-	MOVD R5, 752(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 256(RSP), R0
-	MOVD 264(RSP), R1
-	MOVD 272(RSP), R2
-	MOVD 280(RSP), R3
-	MOVD 288(RSP), R4
-	FMOVQ 560(RSP), F1
-	FMOVQ 576(RSP), F2
-	FMOVQ 592(RSP), F9
-	FMOVQ 608(RSP), F5
-	FMOVQ 624(RSP), F6
-	FMOVQ 640(RSP), F3
-	FMOVQ 656(RSP), F4
-	FMOVQ 672(RSP), F7
-	FMOVQ 688(RSP), F8
-	FMOVQ 704(RSP), F10
-	FMOVQ 720(RSP), F11
-	FMOVQ 736(RSP), F12
-	MOVD 752(RSP), R5
-	MOVD $131072, R1
-	MOVD n+72(FP), R19
-	SUB R0, R19, R6
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R6, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R6, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R6, R4
-	B L10
-L11:
-	B L9
-L13:
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-L9:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
-	WORD $0x4ec718c9 // uzp1 v9.2d, v6.2d, v7.2d
-	WORD $0x0f20a44d // sxtl v13.2d, v2.2s
-	WORD $0x4f20a44e // sxtl2 v14.2d, v2.4s
-	WORD $0x6ead1d05 // bit v5.16b, v8.16b, v13.16b
-	WORD $0x6eae1d49 // bit v9.16b, v10.16b, v14.16b
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
-	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
-	WORD $0x6ea21d66 // bit v6.16b, v11.16b, v2.16b
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6ea21d83 // bit v3.16b, v12.16b, v2.16b
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F7
-	WORD $0x4ec75884 // uzp2 v4.2d, v4.2d, v7.2d
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4e8238c3 // zip1 v3.4s, v6.4s, v2.4s
-	WORD $0x4e8278c2 // zip2 v2.4s, v6.4s, v2.4s
-	WORD $0x4ec338a4 // zip1 v4.2d, v5.2d, v3.2d
-	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
-	WORD $0x4ec23925 // zip1 v5.2d, v9.2d, v2.2d
-	WORD $0x4ec27922 // zip2 v2.2d, v9.2d, v2.2d
-	FMOVQ F4, 0(R2)
-	FMOVQ F3, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F2, 48(R2)
-	ADD $64, R2, R2
-	ADD $4, R3, R3
-	ADD $288, R4, R4
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L8
-	ADD $-210, R1, R1
-	CMP $0, R1
-	BGE L7
-	MOVD R0, 256(RSP)
-	MOVD R1, 264(RSP)
-	MOVD R2, 272(RSP)
-	MOVD R3, 280(RSP)
-	MOVD R4, 288(RSP)
-	FMOVQ F1, 560(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 256(RSP), R0
-	MOVD 264(RSP), R1
-	MOVD 272(RSP), R2
-	MOVD 280(RSP), R3
-	MOVD 288(RSP), R4
-	FMOVQ 560(RSP), F1
-	MOVD $131072, R1
-	MOVD n+72(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R4
-	B L7
-L8:
 L1:
 	MOVD n+72(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+80(FP)
 	RET
 
-TEXT ·swath_glance_neon(SB), 0, $1296-72
+TEXT ·swath_glance_maskedneon(SB), 0, $976-104
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
-	MOVD n+56(FP), R0
+	MOVD n+88(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
 	MOVD p2+16(FP), R4
-	CMP $8, R0
+	CMP $4, R0
 	BLT L3
-	MOVD len3+32(FP), R19
-	VDUP R19, V1.D2
-	FMOVQ F1, 272(RSP)
 	MOVD len4+48(FP), R19
+	VDUP R19, V1.D2
+	FMOVQ F1, 176(RSP)
+	MOVD len5+64(FP), R19
 	VDUP R19, V1.D2
 	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
 	FMOVQ F1, 128(RSP)
-L2:
-	FMOVQ 0(R4), F1
-	FMOVQ 72(R4), F2
-	FMOVQ 144(R4), F3
-	FMOVQ 216(R4), F4
-	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
-	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	FMOVQ F7, 144(RSP)
-	FMOVQ 288(R4), F7
-	FMOVQ 360(R4), F8
-	FMOVQ 432(R4), F9
-	FMOVQ 504(R4), F10
-	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
-	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	FMOVQ F13, 160(RSP)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 176(RSP)
-	WORD $0x4e8858e3 // uzp2 v3.4s, v7.4s, v8.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
-	FMOVQ F7, 192(RSP)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 208(RSP)
-	WORD $0x4e8c5965 // uzp2 v5.4s, v11.4s, v12.4s
-	FMOVQ F5, 224(RSP)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 240(RSP)
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	FMOVQ F1, 256(RSP)
-	MOVWU 16(R4), R19
-	FMOVD R19, F1
-	MOVWU 88(R4), R19
-	VMOV R19, V1.S[1]
-	MOVWU 160(R4), R19
-	VMOV R19, V1.S[2]
-	MOVWU 232(R4), R19
-	FMOVQ F1, 288(RSP)
-	FMOVQ 288(RSP), F1
-	VMOV R19, V1.S[3]
-	FMOVQ F1, 288(RSP)
-	MOVWU 304(R4), R19
-	FMOVD R19, F1
-	MOVWU 376(R4), R19
-	VMOV R19, V1.S[1]
-	MOVWU 448(R4), R19
-	VMOV R19, V1.S[2]
-	MOVWU 520(R4), R19
-	FMOVQ F1, 304(RSP)
-	FMOVQ 304(RSP), F1
-	VMOV R19, V1.S[3]
-	FMOVQ F1, 304(RSP)
-	MOVBU 0(R3), R19
-	FMOVD R19, F1
-	MOVBU 1(R3), R19
-	VMOV R19, V1.S[1]
-	MOVBU 2(R3), R19
-	VMOV R19, V1.S[2]
-	MOVBU 3(R3), R19
-	FMOVQ F1, 320(RSP)
-	FMOVQ 320(RSP), F1
-	VMOV R19, V1.S[3]
-	FMOVQ F1, 320(RSP)
-	MOVBU 4(R3), R19
-	FMOVD R19, F1
-	MOVBU 5(R3), R19
-	VMOV R19, V1.S[1]
-	MOVBU 6(R3), R19
-	VMOV R19, V1.S[2]
-	MOVBU 7(R3), R19
-	FMOVQ F1, 336(RSP)
-	FMOVQ 336(RSP), F1
-	VMOV R19, V1.S[3]
-	FMOVQ F1, 336(RSP)
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	FMOVQ 64(R2), F7
-	FMOVQ 80(R2), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ 96(R2), F10
-	FMOVQ 112(R2), F11
-	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
-	WORD $0x4e821824 // uzp1 v4.4s, v1.4s, v2.4s
-	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
-	WORD $0x4ecb5947 // uzp2 v7.2d, v10.2d, v11.2d
-	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4e8758a2 // uzp2 v2.4s, v5.4s, v7.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ F3, 352(RSP)
-	FMOVQ F6, 368(RSP)
-	FMOVQ F9, 384(RSP)
-	FMOVQ F12, 400(RSP)
-	FMOVQ F4, 416(RSP)
-	FMOVQ F8, 432(RSP)
-	FMOVQ F1, 448(RSP)
-	FMOVQ F2, 464(RSP)
-	VMOV V0.B16, V1.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-L4:
-	FMOVQ 272(RSP), F14
-	WORD $0x4ee135ce // cmgt v14.2d, v14.2d, v1.2d
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4e2e1c70 // and v16.16b, v3.16b, v14.16b
-	WORD $0x4e6e1c51 // bic v17.16b, v2.16b, v14.16b
-	WORD $0x4e6e1c6e // bic v14.16b, v3.16b, v14.16b
-	WORD $0x0f20a632 // sxtl v18.2d, v17.2s
-	WORD $0x4f20a633 // sxtl2 v19.2d, v17.4s
-	WORD $0x0f20a5d4 // sxtl v20.2d, v14.2s
-	WORD $0x4f20a5d5 // sxtl2 v21.2d, v14.4s
-	FMOVQ 352(RSP), F22
-	FMOVQ 592(RSP), F23
-	WORD $0x6eb21ed7 // bit v23.16b, v22.16b, v18.16b
-	FMOVQ F23, 592(RSP)
-	FMOVQ 368(RSP), F18
-	FMOVQ 576(RSP), F22
-	WORD $0x6eb31e56 // bit v22.16b, v18.16b, v19.16b
-	FMOVQ F22, 576(RSP)
-	FMOVQ 384(RSP), F18
-	FMOVQ 560(RSP), F19
-	WORD $0x6eb41e53 // bit v19.16b, v18.16b, v20.16b
-	FMOVQ F19, 560(RSP)
-	FMOVQ 400(RSP), F18
-	FMOVQ 544(RSP), F19
-	WORD $0x6eb51e53 // bit v19.16b, v18.16b, v21.16b
-	FMOVQ F19, 544(RSP)
-	FMOVQ 416(RSP), F18
-	FMOVQ 528(RSP), F19
-	WORD $0x6eb11e53 // bit v19.16b, v18.16b, v17.16b
-	FMOVQ F19, 528(RSP)
-	FMOVQ 432(RSP), F18
-	FMOVQ 512(RSP), F19
-	WORD $0x6eae1e53 // bit v19.16b, v18.16b, v14.16b
-	FMOVQ F19, 512(RSP)
-	FMOVQ 448(RSP), F18
-	FMOVQ 496(RSP), F19
-	WORD $0x6eb11e53 // bit v19.16b, v18.16b, v17.16b
-	FMOVQ F19, 496(RSP)
-	FMOVQ 464(RSP), F17
-	FMOVQ 480(RSP), F18
-	WORD $0x6eae1e32 // bit v18.16b, v17.16b, v14.16b
-	FMOVQ F18, 480(RSP)
-	WORD $0x4eb01dee // orr v14.16b, v15.16b, v16.16b
-	VUZP1 V14.H8, V14.H8, V14.H8
-	FMOVD F14, R19
-	CBZ R19, L5
-	WORD $0x4e81182e // uzp1 v14.4s, v1.4s, v1.4s
-	FMOVQ 272(RSP), F17
-	WORD $0x6ee13631 // cmhi v17.2d, v17.2d, v1.2d
-	WORD $0x4f2355ce // shl v14.4s, v14.4s, #3
-	VMOV V0.B16, V18.B16
-	WORD $0x6eb11dd2 // bit v18.16b, v14.16b, v17.16b
-	MOVD p3+24(FP), R20
-	VMOV V18.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V14.S4
-	MOVD p3+24(FP), R20
-	VMOV V18.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V17.S4
-	FMOVQ 128(RSP), F18
-	WORD $0x6eae3652 // cmhi v18.4s, v18.4s, v14.4s
-	WORD $0x4e721df3 // bic v19.16b, v15.16b, v18.16b
-	WORD $0x4e721e14 // bic v20.16b, v16.16b, v18.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	VUZP1 V19.H8, V19.H8, V19.H8
-	FMOVD F19, R19
-	CBNZ R19, L1
-	VMOVQ $0x1800000018, $0x1800000018, V19
-	WORD $0x4eb39dce // mul v14.4s, v14.4s, v19.4s
-	VMOV V0.B16, V19.B16
-	WORD $0x6eb21dd3 // bit v19.16b, v14.16b, v18.16b
-	MOVD p4+40(FP), R20
-	VMOV V19.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V14.S4
-	FMOVQ 144(RSP), F18
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
-	FMOVQ 160(RSP), F20
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	MOVD p4+40(FP), R20
-	VMOV V19.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V20.S4
-	FMOVQ 176(RSP), F21
-	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
-	FMOVQ 192(RSP), F22
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	MOVD p4+40(FP), R20
-	VMOV V19.S[0], R19
-	ADD R20, R19
-	MOVWU 8(R19), R19
-	VDUP R19, V22.S4
-	FMOVQ 208(RSP), F23
-	WORD $0x4eb7d6d7 // fsub v23.4s, v22.4s, v23.4s
-	FMOVQ 224(RSP), F24
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e37def4 // fmul v20.4s, v23.4s, v23.4s
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVQ 240(RSP), F20
-	WORD $0x6e32e694 // fcmge v20.4s, v20.4s, v18.4s
-	FMOVQ 256(RSP), F21
-	WORD $0x6e2ee6b5 // fcmge v21.4s, v21.4s, v14.4s
-	FMOVQ 288(RSP), F22
-	WORD $0x4e361e36 // and v22.16b, v17.16b, v22.16b
-	FMOVQ 304(RSP), F23
-	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
-	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
-	WORD $0x4e341df5 // and v21.16b, v15.16b, v20.16b
-	WORD $0x4e311e16 // and v22.16b, v16.16b, v17.16b
-	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
-	VUZP1 V23.H8, V23.H8, V23.H8
-	FMOVD F23, R19
-	CBZ R19, L12
-	MOVD p4+40(FP), R20
-	VMOV V19.S[0], R19
-	ADD R20, R19
-	MOVD 16(R19), R19
-	VDUP R19, V23.D2
-	MOVD p4+40(FP), R20
-	VMOV V19.S[0], R19
-	ADD R20, R19
-	MOVBU 12(R19), R19
-	VDUP R19, V19.S4
-	FMOVQ 320(RSP), F24
-	WORD $0x6eb88e78 // cmeq v24.4s, v19.4s, v24.4s
-	FMOVQ 336(RSP), F25
-	WORD $0x6eb98e79 // cmeq v25.4s, v19.4s, v25.4s
-	WORD $0x4e781e9a // bic v26.16b, v20.16b, v24.16b
-	WORD $0x4e791e3b // bic v27.16b, v17.16b, v25.16b
-	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
-	WORD $0x4e3b1e1b // and v27.16b, v16.16b, v27.16b
-	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
-	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
-	WORD $0x0f20a75c // sxtl v28.2d, v26.2s
-	WORD $0x4f20a75d // sxtl2 v29.2d, v26.4s
-	WORD $0x0f20a77e // sxtl v30.2d, v27.2s
-	WORD $0x4f20a77f // sxtl2 v31.2d, v27.4s
-	WORD $0x6ebc1ee6 // bit v6.16b, v23.16b, v28.16b
-	WORD $0x6ebd1ee7 // bit v7.16b, v23.16b, v29.16b
-	WORD $0x6ebe1ee8 // bit v8.16b, v23.16b, v30.16b
-	WORD $0x6ebf1ee9 // bit v9.16b, v23.16b, v31.16b
-	WORD $0x6eba1e4a // bit v10.16b, v18.16b, v26.16b
-	WORD $0x6ebb1dcb // bit v11.16b, v14.16b, v27.16b
-	WORD $0x6eba1e6c // bit v12.16b, v19.16b, v26.16b
-	WORD $0x6ebb1e6d // bit v13.16b, v19.16b, v27.16b
-	WORD $0x4e381e8e // and v14.16b, v20.16b, v24.16b
-	WORD $0x4e391e32 // and v18.16b, v17.16b, v25.16b
-	B L6
-L12:
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V18.B16
-L6:
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	WORD $0x4e6e1e8e // bic v14.16b, v20.16b, v14.16b
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
-	WORD $0x4e711e0f // bic v15.16b, v16.16b, v17.16b
-	WORD $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
-	VUZP1 V16.H8, V16.H8, V16.H8
-	FMOVD F16, R19
-	CBZ R19, L5
-	VMOVQ $0x1, $0x1, V16
-	WORD $0x4ef08421 // add v1.2d, v1.2d, v16.2d
-	VMOV V14.B16, V2.B16
-	VMOV V15.B16, V3.B16
-	ADD $-213, R1, R1
-	CMP $0, R1
-	BGE L4
-	MOVD R0, 640(RSP)
-	MOVD R1, 648(RSP)
-	MOVD R2, 656(RSP)
-	MOVD R3, 664(RSP)
-	MOVD R4, 672(RSP)
-	FMOVQ F1, 688(RSP)
-	FMOVQ F2, 704(RSP)
-	FMOVQ F3, 720(RSP)
-	FMOVQ F4, 736(RSP)
-	FMOVQ F5, 752(RSP)
-	FMOVQ F6, 768(RSP)
-	FMOVQ F7, 784(RSP)
-	FMOVQ F8, 800(RSP)
-	FMOVQ F9, 816(RSP)
-	FMOVQ F10, 832(RSP)
-	FMOVQ F11, 848(RSP)
-	FMOVQ F12, 864(RSP)
-	FMOVQ F13, 880(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 640(RSP), R0
-	MOVD 648(RSP), R1
-	MOVD 656(RSP), R2
-	MOVD 664(RSP), R3
-	MOVD 672(RSP), R4
-	FMOVQ 688(RSP), F1
-	FMOVQ 704(RSP), F2
-	FMOVQ 720(RSP), F3
-	FMOVQ 736(RSP), F4
-	FMOVQ 752(RSP), F5
-	FMOVQ 768(RSP), F6
-	FMOVQ 784(RSP), F7
-	FMOVQ 800(RSP), F8
-	FMOVQ 816(RSP), F9
-	FMOVQ 832(RSP), F10
-	FMOVQ 848(RSP), F11
-	FMOVQ 864(RSP), F12
-	FMOVQ 880(RSP), F13
-	MOVD $131072, R1
-	MOVD n+56(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R4
-	B L4
-L5:
-	WORD $0x0f20a481 // sxtl v1.2d, v4.2s
-	WORD $0x4f20a482 // sxtl2 v2.2d, v4.4s
-	WORD $0x0f20a4a3 // sxtl v3.2d, v5.2s
-	WORD $0x4f20a4ae // sxtl2 v14.2d, v5.4s
-	FMOVQ 592(RSP), F15
-	WORD $0x6ea11ccf // bit v15.16b, v6.16b, v1.16b
-	FMOVQ 576(RSP), F1
-	WORD $0x6ea21ce1 // bit v1.16b, v7.16b, v2.16b
-	FMOVQ 560(RSP), F2
-	WORD $0x6ea31d02 // bit v2.16b, v8.16b, v3.16b
-	FMOVQ 544(RSP), F3
-	WORD $0x6eae1d23 // bit v3.16b, v9.16b, v14.16b
-	FMOVQ 528(RSP), F6
-	WORD $0x6ea41d46 // bit v6.16b, v10.16b, v4.16b
-	FMOVQ 512(RSP), F7
-	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
-	FMOVQ 496(RSP), F8
-	WORD $0x6ea41d88 // bit v8.16b, v12.16b, v4.16b
-	FMOVQ 480(RSP), F4
-	WORD $0x6ea51da4 // bit v4.16b, v13.16b, v5.16b
-	VMOVQ $0xff000000ff, $0xff000000ff, V5
-	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
-	FMOVQ 32(R2), F9
-	FMOVQ 48(R2), F10
-	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	WORD $0x4e8538c8 // zip1 v8.4s, v6.4s, v5.4s
-	WORD $0x4e8578c5 // zip2 v5.4s, v6.4s, v5.4s
-	WORD $0x4ec839e6 // zip1 v6.2d, v15.2d, v8.2d
-	WORD $0x4ec879e8 // zip2 v8.2d, v15.2d, v8.2d
-	WORD $0x4ec53829 // zip1 v9.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ F6, 0(R2)
-	FMOVQ F8, 16(R2)
-	FMOVQ F9, 32(R2)
-	FMOVQ F1, 48(R2)
-	VMOVQ $0xff000000ff, $0xff000000ff, V1
-	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	FMOVQ 96(R2), F5
-	FMOVQ 112(R2), F6
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4e8138e4 // zip1 v4.4s, v7.4s, v1.4s
-	WORD $0x4e8178e1 // zip2 v1.4s, v7.4s, v1.4s
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4ec13864 // zip1 v4.2d, v3.2d, v1.2d
-	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
-	FMOVQ F5, 64(R2)
-	FMOVQ F2, 80(R2)
-	FMOVQ F4, 96(R2)
-	FMOVQ F1, 112(R2)
-	ADD $128, R2, R2
-	ADD $8, R3, R3
-	ADD $576, R4, R4
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BLT L3
-	ADD $-427, R1, R1
-	CMP $0, R1
-	BGE L2
-	MOVD R0, 640(RSP)
-	MOVD R1, 648(RSP)
-	MOVD R2, 656(RSP)
-	MOVD R3, 664(RSP)
-	MOVD R4, 672(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 640(RSP), R0
-	MOVD 648(RSP), R1
-	MOVD 656(RSP), R2
-	MOVD 664(RSP), R3
-	MOVD 672(RSP), R4
-	MOVD $131072, R1
-	MOVD n+56(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R4
-	B L2
-L3:
-	CMP $4, R0
-	BLT L8
-	MOVD len3+32(FP), R19
-	VDUP R19, V1.D2
-	MOVD len4+48(FP), R19
-	VDUP R19, V2.D2
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	FMOVQ F2, 608(RSP)
-L7:
-	FMOVQ 0(R4), F2
-	FMOVQ 72(R4), F3
-	FMOVQ 144(R4), F4
-	FMOVQ 216(R4), F5
-	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
-	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ F8, 624(RSP)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	MOVWU 16(R4), R19
-	FMOVD R19, F3
-	MOVWU 88(R4), R19
-	VMOV R19, V3.S[1]
-	MOVWU 160(R4), R19
-	VMOV R19, V3.S[2]
-	MOVWU 232(R4), R19
-	VMOV R19, V3.S[3]
-	MOVBU 0(R3), R19
-	FMOVD R19, F6
-	MOVBU 1(R3), R19
-	VMOV R19, V6.S[1]
-	MOVBU 2(R3), R19
-	VMOV R19, V6.S[2]
-	MOVBU 3(R3), R19
-	VMOV R19, V6.S[3]
-	FMOVQ 0(R2), F7
-	FMOVQ 16(R2), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ 32(R2), F10
-	FMOVQ 48(R2), F11
-	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
-	WORD $0x4ecb5948 // uzp2 v8.2d, v10.2d, v11.2d
-	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V9.B16, V8.B16
-	VMOV V12.B16, V11.B16
-	VMOV V10.B16, V9.B16
-	VMOV V7.B16, V10.B16
-	VMOV V0.B16, V7.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
-	VMOV V0.B16, V17.B16
-L9:
-	WORD $0x4ee73436 // cmgt v22.2d, v1.2d, v7.2d
-	WORD $0x4e361d97 // and v23.16b, v12.16b, v22.16b
-	WORD $0x4e761d96 // bic v22.16b, v12.16b, v22.16b
-	WORD $0x0f20a6d8 // sxtl v24.2d, v22.2s
-	WORD $0x4f20a6d9 // sxtl2 v25.2d, v22.4s
-	WORD $0x6eb81d0d // bit v13.16b, v8.16b, v24.16b
-	WORD $0x6eb91d6e // bit v14.16b, v11.16b, v25.16b
-	WORD $0x6eb61d2f // bit v15.16b, v9.16b, v22.16b
-	WORD $0x6eb61d50 // bit v16.16b, v10.16b, v22.16b
-	VUZP1 V23.H8, V23.H8, V22.H8
-	FMOVD F22, R19
-	CBZ R19, L10
-	WORD $0x4e8718f6 // uzp1 v22.4s, v7.4s, v7.4s
-	WORD $0x6ee73438 // cmhi v24.2d, v1.2d, v7.2d
-	WORD $0x4f2356d6 // shl v22.4s, v22.4s, #3
-	VMOV V0.B16, V25.B16
-	WORD $0x6eb81ed9 // bit v25.16b, v22.16b, v24.16b
-	MOVD p3+24(FP), R20
-	VMOV V25.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V22.S4
-	MOVD p3+24(FP), R20
-	VMOV V25.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V24.S4
-	FMOVQ 608(RSP), F25
-	WORD $0x6eb63739 // cmhi v25.4s, v25.4s, v22.4s
-	WORD $0x4e791efa // bic v26.16b, v23.16b, v25.16b
-	VUZP1 V26.H8, V26.H8, V26.H8
-	FMOVD F26, R19
-	CBNZ R19, L1
-	VMOVQ $0x1800000018, $0x1800000018, V26
-	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
-	VMOV V0.B16, V26.B16
-	WORD $0x6eb91eda // bit v26.16b, v22.16b, v25.16b
-	MOVD p4+40(FP), R20
-	VMOV V26.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V22.S4
-	FMOVQ 624(RSP), F25
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	MOVD p4+40(FP), R20
-	VMOV V26.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V25.S4
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	MOVD p4+40(FP), R20
-	VMOV V26.S[0], R19
-	ADD R20, R19
-	MOVWU 8(R19), R19
-	VDUP R19, V27.S4
-	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e3bdf79 // fmul v25.4s, v27.4s, v27.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e36e459 // fcmge v25.4s, v2.4s, v22.4s
-	WORD $0x4e231f18 // and v24.16b, v24.16b, v3.16b
-	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
-	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
-	WORD $0x4e381ef9 // and v25.16b, v23.16b, v24.16b
-	VUZP1 V25.H8, V25.H8, V27.H8
-	FMOVD F27, R19
-	CBZ R19, L13
-	MOVD p4+40(FP), R20
-	VMOV V26.S[0], R19
-	ADD R20, R19
-	MOVD 16(R19), R19
-	VDUP R19, V27.D2
-	MOVD p4+40(FP), R20
-	VMOV V26.S[0], R19
-	ADD R20, R19
-	MOVBU 12(R19), R19
-	VDUP R19, V26.S4
-	WORD $0x6ea68f5c // cmeq v28.4s, v26.4s, v6.4s
-	WORD $0x4e7c1f1d // bic v29.16b, v24.16b, v28.16b
-	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
-	WORD $0x4ebd1e31 // orr v17.16b, v17.16b, v29.16b
-	WORD $0x0f20a7be // sxtl v30.2d, v29.2s
-	WORD $0x4f20a7bf // sxtl2 v31.2d, v29.4s
-	WORD $0x6ebe1f72 // bit v18.16b, v27.16b, v30.16b
-	WORD $0x6ebf1f73 // bit v19.16b, v27.16b, v31.16b
-	WORD $0x6ebd1ed4 // bit v20.16b, v22.16b, v29.16b
-	WORD $0x6ebd1f55 // bit v21.16b, v26.16b, v29.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	B L11
-L13:
-	VMOV V0.B16, V22.B16
-L11:
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD $0x4e761f16 // bic v22.16b, v24.16b, v22.16b
-	WORD $0x4e761ef6 // bic v22.16b, v23.16b, v22.16b
-	VUZP1 V22.H8, V22.H8, V23.H8
-	FMOVD F23, R19
-	CBZ R19, L10
-	VMOVQ $0x1, $0x1, V23
-	WORD $0x4ef784e7 // add v7.2d, v7.2d, v23.2d
-	VMOV V22.B16, V12.B16
-	ADD $-118, R1, R1
-	CMP $0, R1
-	BGE L9
-	MOVD R0, 640(RSP)
-	MOVD R1, 648(RSP)
-	MOVD R2, 656(RSP)
-	MOVD R3, 664(RSP)
-	MOVD R4, 672(RSP)
-	FMOVQ F1, 896(RSP)
-	FMOVQ F4, 912(RSP)
-	FMOVQ F5, 928(RSP)
-	FMOVQ F2, 944(RSP)
-	FMOVQ F3, 960(RSP)
-	FMOVQ F6, 976(RSP)
-	FMOVQ F8, 992(RSP)
-	FMOVQ F11, 1008(RSP)
-	FMOVQ F9, 1024(RSP)
-	FMOVQ F10, 1040(RSP)
-	FMOVQ F7, 1056(RSP)
-	FMOVQ F12, 1072(RSP)
-	FMOVQ F13, 1088(RSP)
-	FMOVQ F14, 1104(RSP)
-	FMOVQ F15, 1120(RSP)
-	FMOVQ F16, 1136(RSP)
-	FMOVQ F17, 1152(RSP)
-	FMOVQ F18, 1168(RSP)
-	FMOVQ F19, 1184(RSP)
-	FMOVQ F20, 1200(RSP)
-	FMOVQ F21, 1216(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 640(RSP), R0
-	MOVD 648(RSP), R1
-	MOVD 656(RSP), R2
-	MOVD 664(RSP), R3
-	MOVD 672(RSP), R4
-	FMOVQ 896(RSP), F1
-	FMOVQ 912(RSP), F4
-	FMOVQ 928(RSP), F5
-	FMOVQ 944(RSP), F2
-	FMOVQ 960(RSP), F3
-	FMOVQ 976(RSP), F6
-	FMOVQ 992(RSP), F8
-	FMOVQ 1008(RSP), F11
-	FMOVQ 1024(RSP), F9
-	FMOVQ 1040(RSP), F10
-	FMOVQ 1056(RSP), F7
-	FMOVQ 1072(RSP), F12
-	FMOVQ 1088(RSP), F13
-	FMOVQ 1104(RSP), F14
-	FMOVQ 1120(RSP), F15
-	FMOVQ 1136(RSP), F16
-	FMOVQ 1152(RSP), F17
-	FMOVQ 1168(RSP), F18
-	FMOVQ 1184(RSP), F19
-	FMOVQ 1200(RSP), F20
-	FMOVQ 1216(RSP), F21
-	MOVD $131072, R1
-	MOVD n+56(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R4
-	B L9
-L10:
-	WORD $0x0f20a622 // sxtl v2.2d, v17.2s
-	WORD $0x4f20a623 // sxtl2 v3.2d, v17.4s
-	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
-	WORD $0x6ea31e6e // bit v14.16b, v19.16b, v3.16b
-	WORD $0x6eb11e8f // bit v15.16b, v20.16b, v17.16b
-	WORD $0x6eb11eb0 // bit v16.16b, v21.16b, v17.16b
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4e8239e3 // zip1 v3.4s, v15.4s, v2.4s
-	WORD $0x4e8279e2 // zip2 v2.4s, v15.4s, v2.4s
-	WORD $0x4ec339a4 // zip1 v4.2d, v13.2d, v3.2d
-	WORD $0x4ec379a3 // zip2 v3.2d, v13.2d, v3.2d
-	WORD $0x4ec239c5 // zip1 v5.2d, v14.2d, v2.2d
-	WORD $0x4ec279c2 // zip2 v2.2d, v14.2d, v2.2d
-	FMOVQ F4, 0(R2)
-	FMOVQ F3, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F2, 48(R2)
-	ADD $64, R2, R2
-	ADD $4, R3, R3
-	ADD $288, R4, R4
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L8
-	ADD $-237, R1, R1
-	CMP $0, R1
-	BGE L7
-	MOVD R0, 640(RSP)
-	MOVD R1, 648(RSP)
-	MOVD R2, 656(RSP)
-	MOVD R3, 664(RSP)
-	MOVD R4, 672(RSP)
-	FMOVQ F1, 896(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 640(RSP), R0
-	MOVD 648(RSP), R1
-	MOVD 656(RSP), R2
-	MOVD 664(RSP), R3
-	MOVD 672(RSP), R4
-	FMOVQ 896(RSP), F1
-	MOVD $131072, R1
-	MOVD n+56(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R4
-	B L7
-L8:
-L1:
-	MOVD n+56(FP), R19
-	SUB R0, R19, R0
-	MOVD R0, ret+64(FP)
-	RET
-
-TEXT ·swath_glance_maskedneon(SB), 0, $1360-88
-	NO_LOCAL_POINTERS
-	VMOVQ $0x0, $0x0, V0
-	MOVD n+72(FP), R0
-	MOVD $131072, R1
-	MOVD p0+0(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD p2+16(FP), R4
-	CMP $8, R0
-	BLT L3
-	MOVD len4+48(FP), R19
+	MOVD len6+80(FP), R19
 	VDUP R19, V1.D2
 	FMOVQ F1, 192(RSP)
 	MOVD len5+64(FP), R19
 	VDUP R19, V1.D2
 	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-	FMOVQ F1, 160(RSP)
+	FMOVQ F1, 144(RSP)
 L2:
-	MOVD n+72(FP), R19
+	MOVD n+88(FP), R19
 	SUB R0, R19, R5
 	MOVD p3+24(FP), R6
 	ADD $0, R5, R20
@@ -4839,367 +7977,242 @@ L2:
 	VDUP R19, V1.S4
 	VMOVQ $0x200000001, $0x800000004, V2
 	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 128(RSP)
-	ADD $4, R5, R20
-	ADD R20>>3, R6, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 144(RSP)
+	FMOVQ F1, 160(RSP)
 	FMOVQ 0(R2), F1
 	FMOVQ 16(R2), F2
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
 	FMOVQ 32(R2), F4
 	FMOVQ 48(R2), F5
 	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	FMOVQ 64(R2), F7
-	FMOVQ 80(R2), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ 96(R2), F10
-	FMOVQ 112(R2), F11
-	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
 	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
 	WORD $0x4e821824 // uzp1 v4.4s, v1.4s, v2.4s
-	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
-	WORD $0x4ecb5947 // uzp2 v7.2d, v10.2d, v11.2d
-	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	VMOVQ $0xff000000ff, $0xff000000ff, V2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4e8758a2 // uzp2 v2.4s, v5.4s, v7.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F7
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	FMOVQ F5, 176(RSP)
-	FMOVQ 176(RSP), F5
-	VUZP1 V5.H8, V5.H8, V5.H8
-	FMOVD F5, R19
+	FMOVQ 160(RSP), F2
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
 	CBZ R19, L15
-	FMOVQ 0(R4), F5
-	FMOVQ 72(R4), F7
-	FMOVQ 144(R4), F10
-	FMOVQ 216(R4), F11
-	WORD $0x4e8718ad // uzp1 v13.4s, v5.4s, v7.4s
-	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	FMOVQ F15, 208(RSP)
-	FMOVQ 288(R4), F15
-	FMOVQ 360(R4), F16
-	FMOVQ 432(R4), F17
-	FMOVQ 504(R4), F18
-	WORD $0x4e9019f3 // uzp1 v19.4s, v15.4s, v16.4s
-	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	FMOVQ F21, 224(RSP)
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e8b5947 // uzp2 v7.4s, v10.4s, v11.4s
-	WORD $0x4e8718aa // uzp1 v10.4s, v5.4s, v7.4s
-	FMOVQ F10, 240(RSP)
-	WORD $0x4e9059ea // uzp2 v10.4s, v15.4s, v16.4s
-	WORD $0x4e925a2b // uzp2 v11.4s, v17.4s, v18.4s
-	WORD $0x4e8b194f // uzp1 v15.4s, v10.4s, v11.4s
-	FMOVQ F15, 256(RSP)
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 272(RSP)
-	WORD $0x4e945a6d // uzp2 v13.4s, v19.4s, v20.4s
-	FMOVQ F13, 288(RSP)
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	FMOVQ F5, 304(RSP)
-	WORD $0x4e8b5945 // uzp2 v5.4s, v10.4s, v11.4s
-	FMOVQ F5, 320(RSP)
+	FMOVQ 0(R4), F2
+	FMOVQ 96(R4), F5
+	FMOVQ 192(R4), F7
+	FMOVQ 288(R4), F8
+	WORD $0x4e851849 // uzp1 v9.4s, v2.4s, v5.4s
+	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	FMOVQ F11, 224(RSP)
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	WORD $0x4e8858e5 // uzp2 v5.4s, v7.4s, v8.4s
+	WORD $0x4e851847 // uzp1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 256(RSP)
+	WORD $0x4e8a5927 // uzp2 v7.4s, v9.4s, v10.4s
+	FMOVQ F7, 272(RSP)
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 288(RSP)
 	MOVWU 16(R4), R19
-	FMOVD R19, F5
-	MOVWU 88(R4), R19
-	VMOV R19, V5.S[1]
-	MOVWU 160(R4), R19
-	VMOV R19, V5.S[2]
-	MOVWU 232(R4), R19
-	FMOVQ F5, 336(RSP)
-	FMOVQ 336(RSP), F5
-	VMOV R19, V5.S[3]
-	FMOVQ F5, 336(RSP)
+	FMOVD R19, F2
+	MOVWU 112(R4), R19
+	VMOV R19, V2.S[1]
+	MOVWU 208(R4), R19
+	VMOV R19, V2.S[2]
 	MOVWU 304(R4), R19
-	FMOVD R19, F5
-	MOVWU 376(R4), R19
-	VMOV R19, V5.S[1]
-	MOVWU 448(R4), R19
-	VMOV R19, V5.S[2]
-	MOVWU 520(R4), R19
-	FMOVQ F5, 352(RSP)
-	FMOVQ 352(RSP), F5
-	VMOV R19, V5.S[3]
-	FMOVQ F5, 352(RSP)
+	FMOVQ F2, 208(RSP)
+	FMOVQ 208(RSP), F2
+	VMOV R19, V2.S[3]
+	FMOVQ F2, 208(RSP)
 	MOVBU 0(R3), R19
-	FMOVD R19, F5
+	FMOVD R19, F2
 	MOVBU 1(R3), R19
-	VMOV R19, V5.S[1]
+	VMOV R19, V2.S[1]
 	MOVBU 2(R3), R19
-	VMOV R19, V5.S[2]
+	VMOV R19, V2.S[2]
 	MOVBU 3(R3), R19
-	FMOVQ F5, 368(RSP)
-	FMOVQ 368(RSP), F5
-	VMOV R19, V5.S[3]
-	FMOVQ F5, 368(RSP)
-	MOVBU 4(R3), R19
-	FMOVD R19, F5
-	MOVBU 5(R3), R19
-	VMOV R19, V5.S[1]
-	MOVBU 6(R3), R19
-	VMOV R19, V5.S[2]
-	MOVBU 7(R3), R19
-	FMOVQ F5, 384(RSP)
-	FMOVQ 384(RSP), F5
-	VMOV R19, V5.S[3]
-	FMOVQ F5, 384(RSP)
-	FMOVQ F3, 400(RSP)
-	FMOVQ F6, 416(RSP)
-	FMOVQ F9, 432(RSP)
-	FMOVQ F12, 448(RSP)
-	FMOVQ F4, 464(RSP)
-	FMOVQ F8, 480(RSP)
-	FMOVQ F1, 496(RSP)
-	FMOVQ F2, 512(RSP)
+	VMOV R19, V2.S[3]
+	VMOV V3.B16, V5.B16
+	VMOV V6.B16, V7.B16
+	VMOV V4.B16, V3.B16
+	VMOV V1.B16, V4.B16
 	VMOV V0.B16, V1.B16
-	FMOVQ 128(RSP), F2
-	FMOVQ 144(RSP), F3
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	FMOVQ 176(RSP), F14
+	FMOVQ 160(RSP), F6
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V13.B16
+	FMOVQ 160(RSP), F14
 	VUZP1 V14.H8, V14.H8, V14.H8
 	FMOVD F14, R19
 	CBZ R19, L6
+	FMOVQ 208(RSP), F14
+	WORD $0x6f3c05ce // ushr v14.4s, v14.4s, #4
+	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
+	FMOVQ 208(RSP), F15
+	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
+	VMOVQ $0x2000000020, $0x2000000020, V15
+	WORD $0x6eaf6dce // umin v14.4s, v14.4s, v15.4s
+	VMOVQ $0x100000001, $0x100000001, V15
+	WORD $0x6eae45ee // ushl v14.4s, v15.4s, v14.4s
 L5:
-	FMOVQ 192(RSP), F14
-	WORD $0x4ee135ce // cmgt v14.2d, v14.2d, v1.2d
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4e2e1c70 // and v16.16b, v3.16b, v14.16b
-	WORD $0x4e6e1c51 // bic v17.16b, v2.16b, v14.16b
-	WORD $0x4e6e1c6e // bic v14.16b, v3.16b, v14.16b
-	WORD $0x0f20a632 // sxtl v18.2d, v17.2s
-	WORD $0x4f20a633 // sxtl2 v19.2d, v17.4s
-	WORD $0x0f20a5d4 // sxtl v20.2d, v14.2s
-	WORD $0x4f20a5d5 // sxtl2 v21.2d, v14.4s
-	FMOVQ 400(RSP), F22
-	WORD $0x6eb21ec4 // bit v4.16b, v22.16b, v18.16b
-	FMOVQ 416(RSP), F18
-	FMOVQ 640(RSP), F22
-	WORD $0x6eb31e56 // bit v22.16b, v18.16b, v19.16b
-	FMOVQ F22, 640(RSP)
-	FMOVQ 432(RSP), F18
-	FMOVQ 608(RSP), F19
-	WORD $0x6eb41e53 // bit v19.16b, v18.16b, v20.16b
-	FMOVQ F19, 608(RSP)
-	FMOVQ 448(RSP), F18
-	FMOVQ 592(RSP), F19
-	WORD $0x6eb51e53 // bit v19.16b, v18.16b, v21.16b
-	FMOVQ F19, 592(RSP)
-	FMOVQ 464(RSP), F18
-	FMOVQ 576(RSP), F19
-	WORD $0x6eb11e53 // bit v19.16b, v18.16b, v17.16b
-	FMOVQ F19, 576(RSP)
-	FMOVQ 480(RSP), F18
-	FMOVQ 560(RSP), F19
-	WORD $0x6eae1e53 // bit v19.16b, v18.16b, v14.16b
-	FMOVQ F19, 560(RSP)
-	FMOVQ 496(RSP), F18
-	FMOVQ 544(RSP), F19
-	WORD $0x6eb11e53 // bit v19.16b, v18.16b, v17.16b
-	FMOVQ F19, 544(RSP)
-	FMOVQ 512(RSP), F17
-	FMOVQ 528(RSP), F18
-	WORD $0x6eae1e32 // bit v18.16b, v17.16b, v14.16b
-	FMOVQ F18, 528(RSP)
-	WORD $0x4eb01dee // orr v14.16b, v15.16b, v16.16b
-	VUZP1 V14.H8, V14.H8, V14.H8
-	FMOVD F14, R19
+	FMOVQ 176(RSP), F15
+	WORD $0x4ee135ef // cmgt v15.2d, v15.2d, v1.2d
+	WORD $0x4e2f1cd0 // and v16.16b, v6.16b, v15.16b
+	WORD $0x4e6f1ccf // bic v15.16b, v6.16b, v15.16b
+	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
+	WORD $0x0f20a5f1 // sxtl v17.2d, v15.2s
+	WORD $0x4f20a5f2 // sxtl2 v18.2d, v15.4s
+	WORD $0x6eb11ca9 // bit v9.16b, v5.16b, v17.16b
+	WORD $0x6eb21cea // bit v10.16b, v7.16b, v18.16b
+	WORD $0x6eaf1c6b // bit v11.16b, v3.16b, v15.16b
+	WORD $0x6eaf1c8c // bit v12.16b, v4.16b, v15.16b
+	VUZP1 V16.H8, V16.H8, V15.H8
+	FMOVD F15, R19
 	CBZ R19, L6
-	WORD $0x4e81182e // uzp1 v14.4s, v1.4s, v1.4s
-	FMOVQ 192(RSP), F17
+	WORD $0x4e81182f // uzp1 v15.4s, v1.4s, v1.4s
+	FMOVQ 176(RSP), F17
 	WORD $0x6ee13631 // cmhi v17.2d, v17.2d, v1.2d
-	WORD $0x4f2355ce // shl v14.4s, v14.4s, #3
+	WORD $0x4f2355ef // shl v15.4s, v15.4s, #3
 	VMOV V0.B16, V18.B16
-	WORD $0x6eb11dd2 // bit v18.16b, v14.16b, v17.16b
+	WORD $0x6eb11df2 // bit v18.16b, v15.16b, v17.16b
 	MOVD p4+40(FP), R20
 	VMOV V18.S[0], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VDUP R19, V14.S4
+	VDUP R19, V15.S4
 	MOVD p4+40(FP), R20
 	VMOV V18.S[0], R19
 	ADD R20, R19
 	MOVWU 4(R19), R19
 	VDUP R19, V17.S4
-	FMOVQ 160(RSP), F18
-	WORD $0x6eae3652 // cmhi v18.4s, v18.4s, v14.4s
-	WORD $0x4e721df3 // bic v19.16b, v15.16b, v18.16b
-	WORD $0x4e721e14 // bic v20.16b, v16.16b, v18.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	FMOVQ 128(RSP), F18
+	WORD $0x6eaf3652 // cmhi v18.4s, v18.4s, v15.4s
+	WORD $0x4e721e13 // bic v19.16b, v16.16b, v18.16b
 	VUZP1 V19.H8, V19.H8, V19.H8
 	FMOVD F19, R19
 	CBNZ R19, L1
 	VMOVQ $0x1800000018, $0x1800000018, V19
-	WORD $0x4eb39dce // mul v14.4s, v14.4s, v19.4s
+	WORD $0x4eb39def // mul v15.4s, v15.4s, v19.4s
 	VMOV V0.B16, V19.B16
-	WORD $0x6eb21dd3 // bit v19.16b, v14.16b, v18.16b
+	WORD $0x6eb21df3 // bit v19.16b, v15.16b, v18.16b
 	MOVD p5+56(FP), R20
 	VMOV V19.S[0], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VDUP R19, V14.S4
-	FMOVQ 208(RSP), F18
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
-	FMOVQ 224(RSP), F20
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	VDUP R19, V15.S4
+	FMOVQ 224(RSP), F18
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	MOVD p5+56(FP), R20
 	VMOV V19.S[0], R19
 	ADD R20, R19
 	MOVWU 4(R19), R19
-	VDUP R19, V20.S4
-	FMOVQ 240(RSP), F21
-	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
-	FMOVQ 256(RSP), F22
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	VDUP R19, V18.S4
+	FMOVQ 256(RSP), F20
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	MOVD p5+56(FP), R20
 	VMOV V19.S[0], R19
 	ADD R20, R19
 	MOVWU 8(R19), R19
-	VDUP R19, V22.S4
-	FMOVQ 272(RSP), F23
-	WORD $0x4eb7d6d7 // fsub v23.4s, v22.4s, v23.4s
-	FMOVQ 288(RSP), F24
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	VDUP R19, V20.S4
+	FMOVQ 272(RSP), F21
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e37def4 // fmul v20.4s, v23.4s, v23.4s
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVQ 304(RSP), F20
-	WORD $0x6e32e694 // fcmge v20.4s, v20.4s, v18.4s
-	FMOVQ 320(RSP), F21
-	WORD $0x6e2ee6b5 // fcmge v21.4s, v21.4s, v14.4s
-	FMOVQ 336(RSP), F22
-	WORD $0x4e361e36 // and v22.16b, v17.16b, v22.16b
-	FMOVQ 352(RSP), F23
-	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ 288(RSP), F18
+	WORD $0x6e2fe652 // fcmge v18.4s, v18.4s, v15.4s
+	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
-	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
-	WORD $0x4e341df5 // and v21.16b, v15.16b, v20.16b
-	WORD $0x4e311e16 // and v22.16b, v16.16b, v17.16b
-	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
-	VUZP1 V23.H8, V23.H8, V23.H8
-	FMOVD F23, R19
-	CBZ R19, L14
+	WORD $0x4e711e51 // bic v17.16b, v18.16b, v17.16b
+	WORD $0x4e311e12 // and v18.16b, v16.16b, v17.16b
+	VUZP1 V18.H8, V18.H8, V20.H8
+	FMOVD F20, R19
+	CBZ R19, L12
 	MOVD p5+56(FP), R20
 	VMOV V19.S[0], R19
 	ADD R20, R19
 	MOVD 16(R19), R19
-	VDUP R19, V23.D2
+	VDUP R19, V20.D2
 	MOVD p5+56(FP), R20
 	VMOV V19.S[0], R19
 	ADD R20, R19
 	MOVBU 12(R19), R19
 	VDUP R19, V19.S4
-	FMOVQ 368(RSP), F24
-	WORD $0x6eb88e78 // cmeq v24.4s, v19.4s, v24.4s
-	FMOVQ 384(RSP), F25
-	WORD $0x6eb98e79 // cmeq v25.4s, v19.4s, v25.4s
-	WORD $0x4e781e9a // bic v26.16b, v20.16b, v24.16b
-	WORD $0x4e791e3b // bic v27.16b, v17.16b, v25.16b
-	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
-	WORD $0x4e3b1e1b // and v27.16b, v16.16b, v27.16b
-	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
-	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
-	WORD $0x0f20a75c // sxtl v28.2d, v26.2s
-	WORD $0x4f20a75d // sxtl2 v29.2d, v26.4s
-	WORD $0x0f20a77e // sxtl v30.2d, v27.2s
-	WORD $0x4f20a77f // sxtl2 v31.2d, v27.4s
-	WORD $0x6ebc1ee7 // bit v7.16b, v23.16b, v28.16b
-	WORD $0x6ebd1ee8 // bit v8.16b, v23.16b, v29.16b
-	WORD $0x6ebe1ee9 // bit v9.16b, v23.16b, v30.16b
-	WORD $0x6ebf1eea // bit v10.16b, v23.16b, v31.16b
-	WORD $0x6eba1e4b // bit v11.16b, v18.16b, v26.16b
-	WORD $0x6ebb1dcc // bit v12.16b, v14.16b, v27.16b
-	WORD $0x6eba1e6d // bit v13.16b, v19.16b, v26.16b
-	FMOVQ 624(RSP), F14
-	WORD $0x6ebb1e6e // bit v14.16b, v19.16b, v27.16b
-	FMOVQ F14, 624(RSP)
-	WORD $0x4e381e8e // and v14.16b, v20.16b, v24.16b
-	WORD $0x4e391e32 // and v18.16b, v17.16b, v25.16b
+	WORD $0x6ea28e75 // cmeq v21.4s, v19.4s, v2.4s
+	WORD $0x4e751e36 // bic v22.16b, v17.16b, v21.16b
+	WORD $0x4e361e16 // and v22.16b, v16.16b, v22.16b
+	WORD $0x4eb61dad // orr v13.16b, v13.16b, v22.16b
+	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
+	WORD $0x4f20a6d8 // sxtl2 v24.2d, v22.4s
+	FMOVQ 352(RSP), F25
+	WORD $0x6eb71e99 // bit v25.16b, v20.16b, v23.16b
+	FMOVQ F25, 352(RSP)
+	FMOVQ 336(RSP), F23
+	WORD $0x6eb81e97 // bit v23.16b, v20.16b, v24.16b
+	FMOVQ F23, 336(RSP)
+	FMOVQ 320(RSP), F20
+	WORD $0x6eb61df4 // bit v20.16b, v15.16b, v22.16b
+	FMOVQ F20, 320(RSP)
+	FMOVQ 304(RSP), F15
+	WORD $0x6eb61e6f // bit v15.16b, v19.16b, v22.16b
+	FMOVQ F15, 304(RSP)
+	WORD $0x4e351e2f // and v15.16b, v17.16b, v21.16b
 	B L7
-L14:
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V18.B16
+L12:
+	VMOV V0.B16, V15.B16
 L7:
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	WORD $0x4e6e1e8e // bic v14.16b, v20.16b, v14.16b
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
-	WORD $0x4e711e0f // bic v15.16b, v16.16b, v17.16b
-	WORD $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
-	VUZP1 V16.H8, V16.H8, V16.H8
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
+	VUZP1 V15.H8, V15.H8, V16.H8
 	FMOVD F16, R19
 	CBZ R19, L6
 	VMOVQ $0x1, $0x1, V16
 	WORD $0x4ef08421 // add v1.2d, v1.2d, v16.2d
-	VMOV V14.B16, V2.B16
-	VMOV V15.B16, V3.B16
-	ADD $-213, R1, R1
+	VMOV V15.B16, V6.B16
+	ADD $-123, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 704(RSP)
-	MOVD R1, 712(RSP)
-	MOVD R2, 720(RSP)
-	MOVD R3, 728(RSP)
-	MOVD R4, 736(RSP)
-	FMOVQ F1, 752(RSP)
-	FMOVQ F2, 768(RSP)
-	FMOVQ F3, 784(RSP)
-	FMOVQ F4, 800(RSP)
-	FMOVQ F5, 816(RSP)
-	FMOVQ F6, 832(RSP)
-	FMOVQ F7, 848(RSP)
-	FMOVQ F8, 864(RSP)
-	FMOVQ F9, 880(RSP)
-	FMOVQ F10, 896(RSP)
-	FMOVQ F11, 912(RSP)
-	FMOVQ F12, 928(RSP)
-	FMOVQ F13, 944(RSP)
+	MOVD R0, 368(RSP)
+	MOVD R1, 376(RSP)
+	MOVD R2, 384(RSP)
+	MOVD R3, 392(RSP)
+	MOVD R4, 400(RSP)
+	FMOVQ F2, 416(RSP)
+	FMOVQ F5, 432(RSP)
+	FMOVQ F7, 448(RSP)
+	FMOVQ F3, 464(RSP)
+	FMOVQ F4, 480(RSP)
+	FMOVQ F1, 496(RSP)
+	FMOVQ F6, 512(RSP)
+	FMOVQ F8, 528(RSP)
+	FMOVQ F9, 544(RSP)
+	FMOVQ F10, 560(RSP)
+	FMOVQ F11, 576(RSP)
+	FMOVQ F12, 592(RSP)
+	FMOVQ F13, 608(RSP)
+	FMOVQ F14, 624(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 704(RSP), R0
-	MOVD 712(RSP), R1
-	MOVD 720(RSP), R2
-	MOVD 728(RSP), R3
-	MOVD 736(RSP), R4
-	FMOVQ 752(RSP), F1
-	FMOVQ 768(RSP), F2
-	FMOVQ 784(RSP), F3
-	FMOVQ 800(RSP), F4
-	FMOVQ 816(RSP), F5
-	FMOVQ 832(RSP), F6
-	FMOVQ 848(RSP), F7
-	FMOVQ 864(RSP), F8
-	FMOVQ 880(RSP), F9
-	FMOVQ 896(RSP), F10
-	FMOVQ 912(RSP), F11
-	FMOVQ 928(RSP), F12
-	FMOVQ 944(RSP), F13
+	MOVD 368(RSP), R0
+	MOVD 376(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 392(RSP), R3
+	MOVD 400(RSP), R4
+	FMOVQ 416(RSP), F2
+	FMOVQ 432(RSP), F5
+	FMOVQ 448(RSP), F7
+	FMOVQ 464(RSP), F3
+	FMOVQ 480(RSP), F4
+	FMOVQ 496(RSP), F1
+	FMOVQ 512(RSP), F6
+	FMOVQ 528(RSP), F8
+	FMOVQ 544(RSP), F9
+	FMOVQ 560(RSP), F10
+	FMOVQ 576(RSP), F11
+	FMOVQ 592(RSP), F12
+	FMOVQ 608(RSP), F13
+	FMOVQ 624(RSP), F14
 	MOVD $131072, R1
-	MOVD n+72(FP), R19
+	MOVD n+88(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $16, R20
@@ -5208,405 +8221,250 @@ L7:
 	MOVD $1, R20
 	MADD R20, R19, R5, R3
 	MOVD p2+16(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R4
 	B L5
 L6:
-	WORD $0x0f20a4a1 // sxtl v1.2d, v5.2s
-	WORD $0x4f20a4a2 // sxtl2 v2.2d, v5.4s
-	WORD $0x0f20a4c3 // sxtl v3.2d, v6.2s
-	WORD $0x4f20a4ce // sxtl2 v14.2d, v6.4s
-	WORD $0x6ea11ce4 // bit v4.16b, v7.16b, v1.16b
-	FMOVQ 640(RSP), F1
-	WORD $0x6ea21d01 // bit v1.16b, v8.16b, v2.16b
-	FMOVQ 608(RSP), F2
-	WORD $0x6ea31d22 // bit v2.16b, v9.16b, v3.16b
-	FMOVQ 592(RSP), F3
-	WORD $0x6eae1d43 // bit v3.16b, v10.16b, v14.16b
-	FMOVQ 576(RSP), F7
-	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
-	FMOVQ 560(RSP), F8
-	WORD $0x6ea61d88 // bit v8.16b, v12.16b, v6.16b
-	FMOVQ 544(RSP), F9
-	WORD $0x6ea51da9 // bit v9.16b, v13.16b, v5.16b
-	FMOVQ 528(RSP), F5
-	FMOVQ 624(RSP), F10
-	WORD $0x6ea61d45 // bit v5.16b, v10.16b, v6.16b
-	B L4
-L15:
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V5.B16
-L4:
-	FMOVQ 0(R2), F6
-	FMOVQ 16(R2), F10
-	WORD $0x4eca18cb // uzp1 v11.2d, v6.2d, v10.2d
-	FMOVQ 32(R2), F12
-	FMOVQ 48(R2), F13
-	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
-	FMOVQ 64(R2), F15
-	FMOVQ 80(R2), F16
-	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
-	FMOVQ 96(R2), F18
-	FMOVQ 112(R2), F19
-	WORD $0x4ed31a54 // uzp1 v20.2d, v18.2d, v19.2d
-	FMOVQ 128(RSP), F21
-	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
-	FMOVQ 128(RSP), F22
-	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	FMOVQ 144(RSP), F23
-	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
-	FMOVQ 144(RSP), F24
-	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
-	WORD $0x6eb51c8b // bit v11.16b, v4.16b, v21.16b
-	WORD $0x6eb61c2e // bit v14.16b, v1.16b, v22.16b
-	WORD $0x6eb71c51 // bit v17.16b, v2.16b, v23.16b
-	WORD $0x6eb81c74 // bit v20.16b, v3.16b, v24.16b
-	WORD $0x4eca58c1 // uzp2 v1.2d, v6.2d, v10.2d
-	WORD $0x4ecd5982 // uzp2 v2.2d, v12.2d, v13.2d
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4ed059e4 // uzp2 v4.2d, v15.2d, v16.2d
-	WORD $0x4ed35a46 // uzp2 v6.2d, v18.2d, v19.2d
-	WORD $0x4e86188a // uzp1 v10.4s, v4.4s, v6.4s
-	FMOVQ 128(RSP), F12
-	WORD $0x6eac1ce3 // bit v3.16b, v7.16b, v12.16b
-	FMOVQ 144(RSP), F7
-	WORD $0x6ea71d0a // bit v10.16b, v8.16b, v7.16b
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4e865882 // uzp2 v2.4s, v4.4s, v6.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	FMOVQ 128(RSP), F4
-	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
-	FMOVQ 144(RSP), F4
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	VMOVQ $0xff000000ff, $0xff000000ff, V4
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F6
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4e813864 // zip1 v4.4s, v3.4s, v1.4s
-	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
-	WORD $0x4ec43963 // zip1 v3.2d, v11.2d, v4.2d
-	WORD $0x4ec47964 // zip2 v4.2d, v11.2d, v4.2d
-	WORD $0x4ec139c5 // zip1 v5.2d, v14.2d, v1.2d
-	WORD $0x4ec179c1 // zip2 v1.2d, v14.2d, v1.2d
-	FMOVQ F3, 0(R2)
-	FMOVQ F4, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F1, 48(R2)
-	VMOVQ $0xff000000ff, $0xff000000ff, V1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	FMOVQ 64(R2), F2
-	FMOVQ 80(R2), F3
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	FMOVQ 96(R2), F3
-	FMOVQ 112(R2), F4
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	VMOVQ $0xffffff00ffffff00, $0xffffff00ffffff00, V3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e813942 // zip1 v2.4s, v10.4s, v1.4s
-	WORD $0x4e817941 // zip2 v1.4s, v10.4s, v1.4s
-	WORD $0x4ec23a23 // zip1 v3.2d, v17.2d, v2.2d
-	WORD $0x4ec27a22 // zip2 v2.2d, v17.2d, v2.2d
-	WORD $0x4ec13a84 // zip1 v4.2d, v20.2d, v1.2d
-	WORD $0x4ec17a81 // zip2 v1.2d, v20.2d, v1.2d
-	FMOVQ F3, 64(R2)
-	FMOVQ F2, 80(R2)
-	FMOVQ F4, 96(R2)
-	FMOVQ F1, 112(R2)
-	ADD $128, R2, R2
-	ADD $8, R3, R3
-	ADD $576, R4, R4
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BLT L3
-	ADD $-513, R1, R1
-	CMP $0, R1
-	BGE L2
-	MOVD R0, 704(RSP)
-	MOVD R1, 712(RSP)
-	MOVD R2, 720(RSP)
-	MOVD R3, 728(RSP)
-	MOVD R4, 736(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	MOVD 704(RSP), R0
-	MOVD 712(RSP), R1
-	MOVD 720(RSP), R2
-	MOVD 728(RSP), R3
-	MOVD 736(RSP), R4
-	MOVD $131072, R1
-	MOVD n+72(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $16, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $1, R20
-	MADD R20, R19, R5, R3
-	MOVD p2+16(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R4
-	B L2
-L3:
-	CMP $4, R0
-	BLT L9
-	MOVD len4+48(FP), R19
-	VDUP R19, V1.D2
-	FMOVQ F1, 688(RSP)
-	MOVD len5+64(FP), R19
-	VDUP R19, V1.D2
-	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-	FMOVQ F1, 656(RSP)
-L8:
-	MOVD n+72(FP), R19
-	SUB R0, R19, R5
-	MOVD p3+24(FP), R6
-	ADD $0, R5, R20
-	ADD R20>>3, R6, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 672(RSP)
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
-	WORD $0x4e821824 // uzp1 v4.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	VMOVQ $0xff000000ff, $0xff000000ff, V2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	FMOVQ 672(RSP), F2
-	VUZP1 V2.H8, V2.H8, V2.H8
-	FMOVD F2, R19
-	CBZ R19, L17
-	FMOVQ 0(R4), F2
-	FMOVQ 72(R4), F5
-	FMOVQ 144(R4), F7
-	FMOVQ 216(R4), F8
-	WORD $0x4e851849 // uzp1 v9.4s, v2.4s, v5.4s
-	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	WORD $0x4e8858e5 // uzp2 v5.4s, v7.4s, v8.4s
-	WORD $0x4e851847 // uzp1 v7.4s, v2.4s, v5.4s
-	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	MOVWU 16(R4), R19
-	FMOVD R19, F5
-	MOVWU 88(R4), R19
-	VMOV R19, V5.S[1]
-	MOVWU 160(R4), R19
-	VMOV R19, V5.S[2]
-	MOVWU 232(R4), R19
-	VMOV R19, V5.S[3]
-	MOVBU 0(R3), R19
-	FMOVD R19, F9
-	MOVBU 1(R3), R19
-	VMOV R19, V9.S[1]
-	MOVBU 2(R3), R19
-	VMOV R19, V9.S[2]
-	MOVBU 3(R3), R19
-	VMOV R19, V9.S[3]
-	VMOV V3.B16, V10.B16
-	VMOV V6.B16, V12.B16
-	VMOV V4.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V0.B16, V1.B16
-	FMOVQ 672(RSP), F6
-	VMOV V0.B16, V17.B16
-	FMOVQ 672(RSP), F22
-	VUZP1 V22.H8, V22.H8, V22.H8
-	FMOVD F22, R19
-	CBZ R19, L12
-L11:
-	FMOVQ 688(RSP), F22
-	WORD $0x4ee136d6 // cmgt v22.2d, v22.2d, v1.2d
-	WORD $0x4e361cd7 // and v23.16b, v6.16b, v22.16b
-	WORD $0x4e761cd6 // bic v22.16b, v6.16b, v22.16b
-	WORD $0x0f20a6d8 // sxtl v24.2d, v22.2s
-	WORD $0x4f20a6d9 // sxtl2 v25.2d, v22.4s
-	WORD $0x6eb81d4d // bit v13.16b, v10.16b, v24.16b
-	WORD $0x6eb91d8e // bit v14.16b, v12.16b, v25.16b
-	WORD $0x6eb61c6f // bit v15.16b, v3.16b, v22.16b
-	WORD $0x6eb61c90 // bit v16.16b, v4.16b, v22.16b
-	VUZP1 V23.H8, V23.H8, V22.H8
-	FMOVD F22, R19
-	CBZ R19, L12
-	WORD $0x4e811836 // uzp1 v22.4s, v1.4s, v1.4s
-	FMOVQ 688(RSP), F24
-	WORD $0x6ee13718 // cmhi v24.2d, v24.2d, v1.2d
-	WORD $0x4f2356d6 // shl v22.4s, v22.4s, #3
-	VMOV V0.B16, V25.B16
-	WORD $0x6eb81ed9 // bit v25.16b, v22.16b, v24.16b
-	MOVD p4+40(FP), R20
-	VMOV V25.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VDUP R19, V22.S4
-	MOVD p4+40(FP), R20
-	VMOV V25.S[0], R19
-	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V24.S4
-	FMOVQ 656(RSP), F25
-	WORD $0x6eb63739 // cmhi v25.4s, v25.4s, v22.4s
-	WORD $0x4e791efa // bic v26.16b, v23.16b, v25.16b
-	VUZP1 V26.H8, V26.H8, V26.H8
-	FMOVD F26, R19
+	FMOVQ 160(RSP), F1
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	FMOVQ F1, 240(RSP)
+	FMOVQ 240(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBZ R19, L14
+	VMOV V9.B16, V1.B16
+	VMOV V10.B16, V3.B16
+	VMOV V11.B16, V4.B16
+	VMOV V12.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	FMOVQ 240(RSP), F7
+	VMOV V0.B16, V14.B16
+	FMOVQ 240(RSP), F19
+	VUZP1 V19.H8, V19.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L10
+	FMOVQ 208(RSP), F19
+	WORD $0x6f3c0673 // ushr v19.4s, v19.4s, #4
+	WORD $0x4f245673 // shl v19.4s, v19.4s, #4
+	FMOVQ 208(RSP), F20
+	WORD $0x6eb38693 // sub v19.4s, v20.4s, v19.4s
+	VMOVQ $0x1000000010, $0x1000000010, V20
+	WORD $0x6eb33694 // cmhi v20.4s, v20.4s, v19.4s
+	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
+	VMOV V0.B16, V21.B16
+	WORD $0x6eb41e75 // bit v21.16b, v19.16b, v20.16b
+L9:
+	FMOVQ 192(RSP), F19
+	WORD $0x4ee63673 // cmgt v19.2d, v19.2d, v6.2d
+	WORD $0x4e331cf6 // and v22.16b, v7.16b, v19.16b
+	WORD $0x4e731cf3 // bic v19.16b, v7.16b, v19.16b
+	WORD $0x0f20a677 // sxtl v23.2d, v19.2s
+	WORD $0x4f20a678 // sxtl2 v24.2d, v19.4s
+	WORD $0x6eb71c29 // bit v9.16b, v1.16b, v23.16b
+	WORD $0x6eb81c6a // bit v10.16b, v3.16b, v24.16b
+	WORD $0x6eb31c8b // bit v11.16b, v4.16b, v19.16b
+	WORD $0x6eb31cac // bit v12.16b, v5.16b, v19.16b
+	VUZP1 V22.H8, V22.H8, V19.H8
+	FMOVD F19, R19
+	CBZ R19, L10
+	WORD $0x4e8618d3 // uzp1 v19.4s, v6.4s, v6.4s
+	FMOVQ 192(RSP), F23
+	WORD $0x6ee636f7 // cmhi v23.2d, v23.2d, v6.2d
+	WORD $0x4e771ed8 // bic v24.16b, v22.16b, v23.16b
+	VUZP1 V24.H8, V24.H8, V24.H8
+	FMOVD F24, R19
 	CBNZ R19, L1
-	VMOVQ $0x1800000018, $0x1800000018, V26
-	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
-	VMOV V0.B16, V26.B16
-	WORD $0x6eb91eda // bit v26.16b, v22.16b, v25.16b
-	MOVD p5+56(FP), R20
-	VMOV V26.S[0], R19
+	WORD $0x4e741ed8 // bic v24.16b, v22.16b, v20.16b
+	VUZP1 V24.H8, V24.H8, V24.H8
+	FMOVD F24, R19
+	CBNZ R19, L1
+	WORD $0x4f265673 // shl v19.4s, v19.4s, #6
+	VMOV V0.B16, V24.B16
+	WORD $0x6eb71e78 // bit v24.16b, v19.16b, v23.16b
+	WORD $0x4eb58713 // add v19.4s, v24.4s, v21.4s
+	MOVD p6+72(FP), R20
+	VMOV V19.S[0], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VDUP R19, V22.S4
-	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
-	MOVD p5+56(FP), R20
-	VMOV V26.S[0], R19
+	FMOVD R19, F23
+	VMOV V19.S[1], R19
 	ADD R20, R19
-	MOVWU 4(R19), R19
-	VDUP R19, V25.S4
-	WORD $0x4ea7d739 // fsub v25.4s, v25.4s, v7.4s
-	MOVD p5+56(FP), R20
-	VMOV V26.S[0], R19
+	MOVWU 0(R19), R19
+	VMOV R19, V23.S[1]
+	VMOV V19.S[2], R19
 	ADD R20, R19
-	MOVWU 8(R19), R19
-	VDUP R19, V27.S4
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e3bdf79 // fmul v25.4s, v27.4s, v27.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e36e459 // fcmge v25.4s, v2.4s, v22.4s
-	WORD $0x4e251f18 // and v24.16b, v24.16b, v5.16b
-	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
-	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
-	WORD $0x4e381ef9 // and v25.16b, v23.16b, v24.16b
-	VUZP1 V25.H8, V25.H8, V27.H8
-	FMOVD F27, R19
-	CBZ R19, L16
-	MOVD p5+56(FP), R20
-	VMOV V26.S[0], R19
+	MOVWU 0(R19), R19
+	VMOV R19, V23.S[2]
+	VMOV V19.S[3], R19
 	ADD R20, R19
-	MOVD 16(R19), R19
-	VDUP R19, V27.D2
+	MOVWU 0(R19), R19
+	VMOV R19, V23.S[3]
+	FMOVQ 144(RSP), F19
+	WORD $0x6eb73673 // cmhi v19.4s, v19.4s, v23.4s
+	WORD $0x4e731ed8 // bic v24.16b, v22.16b, v19.16b
+	VUZP1 V24.H8, V24.H8, V24.H8
+	FMOVD F24, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V24
+	WORD $0x4eb89ef7 // mul v23.4s, v23.4s, v24.4s
+	VMOV V0.B16, V24.B16
+	WORD $0x6eb31ef8 // bit v24.16b, v23.16b, v19.16b
 	MOVD p5+56(FP), R20
-	VMOV V26.S[0], R19
+	VMOV V24.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F19
+	MOVD p5+56(FP), R20
+	VMOV V24.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F23
+	MOVD p5+56(FP), R20
+	VMOV V24.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F25
+	MOVD p5+56(FP), R20
+	VMOV V24.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F26
+	WORD $0x4e971a7b // uzp1 v27.4s, v19.4s, v23.4s
+	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	FMOVQ 224(RSP), F30
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e9a5b37 // uzp2 v23.4s, v25.4s, v26.4s
+	WORD $0x4e971a73 // uzp1 v19.4s, v19.4s, v23.4s
+	FMOVQ 256(RSP), F23
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x4e9c5b77 // uzp2 v23.4s, v27.4s, v28.4s
+	FMOVQ 272(RSP), F25
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e3ddfb9 // fmul v25.4s, v29.4s, v29.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 288(RSP), F23
+	WORD $0x6e33e6f7 // fcmge v23.4s, v23.4s, v19.4s
+	WORD $0x4e371ed9 // and v25.16b, v22.16b, v23.16b
+	VUZP1 V25.H8, V25.H8, V26.H8
+	FMOVD F26, R19
+	CBZ R19, L13
+	MOVD p5+56(FP), R20
+	VMOV V24.S[0], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F26
+	MOVD p5+56(FP), R20
+	VMOV V24.S[1], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F27
+	WORD $0x4edb5b5a // uzp2 v26.2d, v26.2d, v27.2d
+	MOVD p5+56(FP), R20
+	VMOV V24.S[2], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F27
+	MOVD p5+56(FP), R20
+	VMOV V24.S[3], R19
+	ADD R20, R19
+	FMOVQ 8(R19), F28
+	WORD $0x4edc5b7b // uzp2 v27.2d, v27.2d, v28.2d
+	MOVD p5+56(FP), R20
+	VMOV V24.S[0], R19
 	ADD R20, R19
 	MOVBU 12(R19), R19
-	VDUP R19, V26.S4
-	WORD $0x6ea98f5c // cmeq v28.4s, v26.4s, v9.4s
-	WORD $0x4e7c1f1d // bic v29.16b, v24.16b, v28.16b
-	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
-	WORD $0x4ebd1e31 // orr v17.16b, v17.16b, v29.16b
+	FMOVD R19, F28
+	VMOV V24.S[1], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V28.S[1]
+	VMOV V24.S[2], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V28.S[2]
+	VMOV V24.S[3], R19
+	ADD R20, R19
+	MOVBU 12(R19), R19
+	VMOV R19, V28.S[3]
+	WORD $0x6ea28f98 // cmeq v24.4s, v28.4s, v2.4s
+	WORD $0x4e781efd // bic v29.16b, v23.16b, v24.16b
+	WORD $0x4e3d1edd // and v29.16b, v22.16b, v29.16b
+	WORD $0x4ebd1dce // orr v14.16b, v14.16b, v29.16b
 	WORD $0x0f20a7be // sxtl v30.2d, v29.2s
 	WORD $0x4f20a7bf // sxtl2 v31.2d, v29.4s
-	WORD $0x6ebe1f72 // bit v18.16b, v27.16b, v30.16b
-	WORD $0x6ebf1f73 // bit v19.16b, v27.16b, v31.16b
-	WORD $0x6ebd1ed4 // bit v20.16b, v22.16b, v29.16b
-	WORD $0x6ebd1f55 // bit v21.16b, v26.16b, v29.16b
-	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
-	B L13
-L16:
-	VMOV V0.B16, V22.B16
+	WORD $0x6ebe1f4f // bit v15.16b, v26.16b, v30.16b
+	WORD $0x6ebf1f70 // bit v16.16b, v27.16b, v31.16b
+	WORD $0x6ebd1e71 // bit v17.16b, v19.16b, v29.16b
+	WORD $0x6ebd1f92 // bit v18.16b, v28.16b, v29.16b
+	WORD $0x4e381ef3 // and v19.16b, v23.16b, v24.16b
+	B L11
 L13:
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD $0x4e761f16 // bic v22.16b, v24.16b, v22.16b
-	WORD $0x4e761ef6 // bic v22.16b, v23.16b, v22.16b
-	VUZP1 V22.H8, V22.H8, V23.H8
-	FMOVD F23, R19
-	CBZ R19, L12
-	VMOVQ $0x1, $0x1, V23
-	WORD $0x4ef78421 // add v1.2d, v1.2d, v23.2d
-	VMOV V22.B16, V6.B16
-	ADD $-118, R1, R1
+	VMOV V0.B16, V19.B16
+L11:
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	WORD $0x4e731ef3 // bic v19.16b, v23.16b, v19.16b
+	WORD $0x4e731ed3 // bic v19.16b, v22.16b, v19.16b
+	VUZP1 V19.H8, V19.H8, V22.H8
+	FMOVD F22, R19
+	CBZ R19, L10
+	VMOVQ $0x1, $0x1, V22
+	WORD $0x4ef684c6 // add v6.2d, v6.2d, v22.2d
+	VMOV V19.B16, V7.B16
+	ADD $-137, R1, R1
 	CMP $0, R1
-	BGE L11
-	MOVD R0, 704(RSP)
-	MOVD R1, 712(RSP)
-	MOVD R2, 720(RSP)
-	MOVD R3, 728(RSP)
-	MOVD R4, 736(RSP)
-	FMOVQ F11, 960(RSP)
-	FMOVQ F7, 976(RSP)
-	FMOVQ F8, 992(RSP)
-	FMOVQ F2, 1008(RSP)
-	FMOVQ F5, 1024(RSP)
-	FMOVQ F9, 1040(RSP)
-	FMOVQ F10, 1056(RSP)
-	FMOVQ F12, 1072(RSP)
-	FMOVQ F3, 1088(RSP)
-	FMOVQ F4, 1104(RSP)
-	FMOVQ F1, 1120(RSP)
-	FMOVQ F6, 1136(RSP)
-	FMOVQ F13, 1152(RSP)
-	FMOVQ F14, 1168(RSP)
-	FMOVQ F15, 1184(RSP)
-	FMOVQ F16, 1200(RSP)
-	FMOVQ F17, 1216(RSP)
-	FMOVQ F18, 1232(RSP)
-	FMOVQ F19, 1248(RSP)
-	FMOVQ F20, 1264(RSP)
-	FMOVQ F21, 1280(RSP)
+	BGE L9
+	MOVD R0, 368(RSP)
+	MOVD R1, 376(RSP)
+	MOVD R2, 384(RSP)
+	MOVD R3, 392(RSP)
+	MOVD R4, 400(RSP)
+	FMOVQ F2, 416(RSP)
+	FMOVQ F8, 528(RSP)
+	FMOVQ F13, 608(RSP)
+	FMOVQ F1, 640(RSP)
+	FMOVQ F3, 656(RSP)
+	FMOVQ F4, 672(RSP)
+	FMOVQ F5, 688(RSP)
+	FMOVQ F6, 704(RSP)
+	FMOVQ F7, 720(RSP)
+	FMOVQ F9, 736(RSP)
+	FMOVQ F10, 752(RSP)
+	FMOVQ F11, 768(RSP)
+	FMOVQ F12, 784(RSP)
+	FMOVQ F14, 800(RSP)
+	FMOVQ F15, 816(RSP)
+	FMOVQ F16, 832(RSP)
+	FMOVQ F17, 848(RSP)
+	FMOVQ F18, 864(RSP)
+	FMOVQ F20, 880(RSP)
+	FMOVQ F21, 896(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 704(RSP), R0
-	MOVD 712(RSP), R1
-	MOVD 720(RSP), R2
-	MOVD 728(RSP), R3
-	MOVD 736(RSP), R4
-	FMOVQ 960(RSP), F11
-	FMOVQ 976(RSP), F7
-	FMOVQ 992(RSP), F8
-	FMOVQ 1008(RSP), F2
-	FMOVQ 1024(RSP), F5
-	FMOVQ 1040(RSP), F9
-	FMOVQ 1056(RSP), F10
-	FMOVQ 1072(RSP), F12
-	FMOVQ 1088(RSP), F3
-	FMOVQ 1104(RSP), F4
-	FMOVQ 1120(RSP), F1
-	FMOVQ 1136(RSP), F6
-	FMOVQ 1152(RSP), F13
-	FMOVQ 1168(RSP), F14
-	FMOVQ 1184(RSP), F15
-	FMOVQ 1200(RSP), F16
-	FMOVQ 1216(RSP), F17
-	FMOVQ 1232(RSP), F18
-	FMOVQ 1248(RSP), F19
-	FMOVQ 1264(RSP), F20
-	FMOVQ 1280(RSP), F21
+	MOVD 368(RSP), R0
+	MOVD 376(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 392(RSP), R3
+	MOVD 400(RSP), R4
+	FMOVQ 416(RSP), F2
+	FMOVQ 528(RSP), F8
+	FMOVQ 608(RSP), F13
+	FMOVQ 640(RSP), F1
+	FMOVQ 656(RSP), F3
+	FMOVQ 672(RSP), F4
+	FMOVQ 688(RSP), F5
+	FMOVQ 704(RSP), F6
+	FMOVQ 720(RSP), F7
+	FMOVQ 736(RSP), F9
+	FMOVQ 752(RSP), F10
+	FMOVQ 768(RSP), F11
+	FMOVQ 784(RSP), F12
+	FMOVQ 800(RSP), F14
+	FMOVQ 816(RSP), F15
+	FMOVQ 832(RSP), F16
+	FMOVQ 848(RSP), F17
+	FMOVQ 864(RSP), F18
+	FMOVQ 880(RSP), F20
+	FMOVQ 896(RSP), F21
 	MOVD $131072, R1
-	MOVD n+72(FP), R19
+	MOVD n+88(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $16, R20
@@ -5615,45 +8473,70 @@ L13:
 	MOVD $1, R20
 	MADD R20, R19, R5, R3
 	MOVD p2+16(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R4
-	B L11
-L12:
-	WORD $0x0f20a621 // sxtl v1.2d, v17.2s
-	WORD $0x4f20a622 // sxtl2 v2.2d, v17.4s
-	WORD $0x6ea11e4d // bit v13.16b, v18.16b, v1.16b
-	WORD $0x6ea21e6e // bit v14.16b, v19.16b, v2.16b
-	WORD $0x6eb11e8f // bit v15.16b, v20.16b, v17.16b
-	WORD $0x6eb11eb0 // bit v16.16b, v21.16b, v17.16b
-	B L10
-L17:
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
+	B L9
+L10:
+	WORD $0x4e2e1d01 // and v1.16b, v8.16b, v14.16b
+	B L8
+L14:
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-L10:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V1.B16
+L8:
+	FMOVQ 240(RSP), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
+	WORD $0x4f20a423 // sxtl2 v3.2d, v1.4s
+	WORD $0x6ea21de9 // bit v9.16b, v15.16b, v2.16b
+	WORD $0x6ea31e0a // bit v10.16b, v16.16b, v3.16b
+	WORD $0x6ea11e2b // bit v11.16b, v17.16b, v1.16b
+	WORD $0x6ea11e4c // bit v12.16b, v18.16b, v1.16b
+	WORD $0x0f20a5a1 // sxtl v1.2d, v13.2s
+	WORD $0x4f20a5a2 // sxtl2 v2.2d, v13.4s
+	FMOVQ 352(RSP), F3
+	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	FMOVQ 336(RSP), F1
+	WORD $0x6ea21c2a // bit v10.16b, v1.16b, v2.16b
+	FMOVQ 320(RSP), F1
+	WORD $0x6ead1c2b // bit v11.16b, v1.16b, v13.16b
+	FMOVQ 304(RSP), F1
+	WORD $0x6ead1c2c // bit v12.16b, v1.16b, v13.16b
+	B L4
+L15:
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+L4:
 	FMOVQ 0(R2), F1
 	FMOVQ 16(R2), F2
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
 	FMOVQ 32(R2), F4
 	FMOVQ 48(R2), F5
 	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	FMOVQ 672(RSP), F7
+	FMOVQ 160(RSP), F7
 	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	FMOVQ 672(RSP), F8
+	FMOVQ 160(RSP), F8
 	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	WORD $0x6ea71da3 // bit v3.16b, v13.16b, v7.16b
-	WORD $0x6ea81dc6 // bit v6.16b, v14.16b, v8.16b
+	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
+	WORD $0x6ea81d46 // bit v6.16b, v10.16b, v8.16b
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
 	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
 	WORD $0x4e821824 // uzp1 v4.4s, v1.4s, v2.4s
-	FMOVQ 672(RSP), F5
-	WORD $0x6ea51de4 // bit v4.16b, v15.16b, v5.16b
+	FMOVQ 160(RSP), F5
+	WORD $0x6ea51d64 // bit v4.16b, v11.16b, v5.16b
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	VMOVQ $0xff000000ff, $0xff000000ff, V2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	FMOVQ 672(RSP), F2
-	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
+	FMOVQ 160(RSP), F2
+	WORD $0x6ea21d81 // bit v1.16b, v12.16b, v2.16b
 	VMOVQ $0xff000000ff, $0xff000000ff, V2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	FMOVQ 0(R2), F2
@@ -5678,27 +8561,27 @@ L10:
 	FMOVQ F1, 48(R2)
 	ADD $64, R2, R2
 	ADD $4, R3, R3
-	ADD $288, R4, R4
+	ADD $384, R4, R4
 	ADD $-4, R0, R0
 	CMP $4, R0
-	BLT L9
-	ADD $-282, R1, R1
+	BLT L3
+	ADD $-501, R1, R1
 	CMP $0, R1
-	BGE L8
-	MOVD R0, 704(RSP)
-	MOVD R1, 712(RSP)
-	MOVD R2, 720(RSP)
-	MOVD R3, 728(RSP)
-	MOVD R4, 736(RSP)
+	BGE L2
+	MOVD R0, 368(RSP)
+	MOVD R1, 376(RSP)
+	MOVD R2, 384(RSP)
+	MOVD R3, 392(RSP)
+	MOVD R4, 400(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 704(RSP), R0
-	MOVD 712(RSP), R1
-	MOVD 720(RSP), R2
-	MOVD 728(RSP), R3
-	MOVD 736(RSP), R4
+	MOVD 368(RSP), R0
+	MOVD 376(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 392(RSP), R3
+	MOVD 400(RSP), R4
 	MOVD $131072, R1
-	MOVD n+72(FP), R19
+	MOVD n+88(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $16, R20
@@ -5707,72 +8590,91 @@ L10:
 	MOVD $1, R20
 	MADD R20, R19, R5, R3
 	MOVD p2+16(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R4
-	B L8
-L9:
+	B L2
+L3:
 L1:
-	MOVD n+72(FP), R19
+	MOVD n+88(FP), R19
 	SUB R0, R19, R0
-	MOVD R0, ret+80(FP)
+	MOVD R0, ret+96(FP)
 	RET
 
-TEXT ·swath_count_neon(SB), 0, $544-64
+TEXT ·swath_count_neon(SB), 0, $848-80
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD n+48(FP), R0
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD n+64(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
 	MOVD p1+8(FP), R3
 	CMP $8, R0
 	BLT L3
+	MOVD len4+56(FP), R19
+	VDUP R19, V3.D2
+	FMOVQ F3, 128(RSP)
+	MOVD len3+40(FP), R19
+	VDUP R19, V3.D2
+	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
 L2:
-	FMOVQ 0(R3), F2
-	FMOVQ 72(R3), F3
-	FMOVQ 144(R3), F4
-	FMOVQ 216(R3), F5
-	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
-	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 288(R3), F9
-	FMOVQ 360(R3), F10
-	FMOVQ 432(R3), F11
-	FMOVQ 504(R3), F12
-	WORD $0x4e8a192d // uzp1 v13.4s, v9.4s, v10.4s
-	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e8a5925 // uzp2 v5.4s, v9.4s, v10.4s
-	WORD $0x4e8c5969 // uzp2 v9.4s, v11.4s, v12.4s
-	WORD $0x4e8918aa // uzp1 v10.4s, v5.4s, v9.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8e59a7 // uzp2 v7.4s, v13.4s, v14.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e8958a3 // uzp2 v3.4s, v5.4s, v9.4s
+	FMOVQ 0(R3), F4
+	FMOVQ 96(R3), F5
+	FMOVQ 192(R3), F6
+	FMOVQ 288(R3), F7
+	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
+	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	FMOVQ 384(R3), F11
+	FMOVQ 480(R3), F12
+	FMOVQ 576(R3), F13
+	FMOVQ 672(R3), F14
+	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
+	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e8c5967 // uzp2 v7.4s, v11.4s, v12.4s
+	WORD $0x4e8e59ab // uzp2 v11.4s, v13.4s, v14.4s
+	WORD $0x4e8b18ec // uzp1 v12.4s, v7.4s, v11.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e9059e9 // uzp2 v9.4s, v15.4s, v16.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8b58e5 // uzp2 v5.4s, v7.4s, v11.4s
 	MOVWU 16(R3), R19
-	FMOVD R19, F5
-	MOVWU 88(R3), R19
-	VMOV R19, V5.S[1]
-	MOVWU 160(R3), R19
-	VMOV R19, V5.S[2]
-	MOVWU 232(R3), R19
-	VMOV R19, V5.S[3]
+	FMOVD R19, F7
+	MOVWU 112(R3), R19
+	VMOV R19, V7.S[1]
+	MOVWU 208(R3), R19
+	VMOV R19, V7.S[2]
 	MOVWU 304(R3), R19
-	FMOVD R19, F9
-	MOVWU 376(R3), R19
-	VMOV R19, V9.S[1]
-	MOVWU 448(R3), R19
-	VMOV R19, V9.S[2]
-	MOVWU 520(R3), R19
-	VMOV R19, V9.S[3]
-	FMOVQ 0(R2), F11
-	FMOVQ 16(R2), F12
-	VMOV V11.B16, V13.B16
-	VMOV V12.B16, V14.B16
+	VMOV R19, V7.S[3]
+	MOVWU 400(R3), R19
+	FMOVD R19, F11
+	MOVWU 496(R3), R19
+	VMOV R19, V11.S[1]
+	MOVWU 592(R3), R19
+	VMOV R19, V11.S[2]
+	MOVWU 688(R3), R19
+	VMOV R19, V11.S[3]
+	FMOVQ 0(R2), F13
+	FMOVQ 16(R2), F14
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
 	MOVD $0, R4
+	WORD $0x6f3c04ed // ushr v13.4s, v7.4s, #4
+	WORD $0x6f3c056e // ushr v14.4s, v11.4s, #4
+	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
+	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
+	WORD $0x6ead84ed // sub v13.4s, v7.4s, v13.4s
+	WORD $0x6eae856e // sub v14.4s, v11.4s, v14.4s
+	VMOVQ $0x2000000020, $0x2000000020, V18
+	WORD $0x6eb26dad // umin v13.4s, v13.4s, v18.4s
+	VMOVQ $0x2000000020, $0x2000000020, V18
+	WORD $0x6eb26dce // umin v14.4s, v14.4s, v18.4s
+	WORD $0x6ead442d // ushl v13.4s, v1.4s, v13.4s
+	WORD $0x6eae442e // ushl v14.4s, v1.4s, v14.4s
 L4:
 	MOVD len2+24(FP), R19
 	SUB R4, R19, R5
@@ -5781,555 +8683,370 @@ L4:
 	MOVD p2+16(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V11.S4
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V18.S4
 	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
+	SUB R6, R19, R5
+	CMP $1, R5
 	BLT L1
 	MOVD p3+32(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V12.S4
-	WORD $0x4ea8d590 // fsub v16.4s, v12.4s, v8.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V17.S4
-	WORD $0x4ea4d632 // fsub v18.4s, v17.4s, v4.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R5
-	MOVWU 8(R5), R19
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
 	VDUP R19, V19.S4
-	WORD $0x4ea6d674 // fsub v20.4s, v19.4s, v6.4s
-	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6e34de91 // fmul v17.4s, v20.4s, v20.4s
-	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x6e30e450 // fcmge v16.4s, v2.4s, v16.4s
-	WORD $0x6e2ce46c // fcmge v12.4s, v3.4s, v12.4s
-	WORD $0x4e251d71 // and v17.16b, v11.16b, v5.16b
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
-	WORD $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
-	WORD $0x4ea185ac // add v12.4s, v13.4s, v1.4s
-	WORD $0x4ea185d1 // add v17.4s, v14.4s, v1.4s
-	WORD $0x6eb01d8d // bit v13.16b, v12.16b, v16.16b
-	WORD $0x6eab1e2e // bit v14.16b, v17.16b, v11.16b
+	WORD $0x4eaad674 // fsub v20.4s, v19.4s, v10.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	MOVWU 4(R5), R19
+	VDUP R19, V21.S4
+	WORD $0x4ea6d6b6 // fsub v22.4s, v21.4s, v6.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	MOVWU 8(R5), R19
+	VDUP R19, V23.S4
+	WORD $0x4ea8d6f8 // fsub v24.4s, v23.4s, v8.4s
+	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e38df15 // fmul v21.4s, v24.4s, v24.4s
+	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e34e494 // fcmge v20.4s, v4.4s, v20.4s
+	WORD $0x6e33e4b3 // fcmge v19.4s, v5.4s, v19.4s
+	WORD $0x4e2d1e55 // and v21.16b, v18.16b, v13.16b
+	WORD $0x4e2e1e52 // and v18.16b, v18.16b, v14.16b
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
+	WORD $0x4ea185f3 // add v19.4s, v15.4s, v1.4s
+	WORD $0x4ea18615 // add v21.4s, v16.4s, v1.4s
+	WORD $0x6eb41e6f // bit v15.16b, v19.16b, v20.16b
+	WORD $0x6eb21eb0 // bit v16.16b, v21.16b, v18.16b
 	ADD $1, R4, R4
-	ADD $-59, R1, R1
+	ADD $-66, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	FMOVQ F8, 160(RSP)
-	FMOVQ F15, 176(RSP)
-	FMOVQ F4, 192(RSP)
-	FMOVQ F10, 208(RSP)
+	MOVD R0, 144(RSP)
+	MOVD R1, 152(RSP)
+	MOVD R2, 160(RSP)
+	MOVD R3, 168(RSP)
+	FMOVQ F3, 176(RSP)
+	FMOVQ F10, 192(RSP)
+	FMOVQ F17, 208(RSP)
 	FMOVQ F6, 224(RSP)
-	FMOVQ F7, 240(RSP)
-	FMOVQ F2, 256(RSP)
-	FMOVQ F3, 272(RSP)
-	FMOVQ F5, 288(RSP)
-	FMOVQ F9, 304(RSP)
-	FMOVQ F13, 320(RSP)
-	FMOVQ F14, 336(RSP)
-	MOVD R4, 352(RSP)
+	FMOVQ F12, 240(RSP)
+	FMOVQ F8, 256(RSP)
+	FMOVQ F9, 272(RSP)
+	FMOVQ F4, 288(RSP)
+	FMOVQ F5, 304(RSP)
+	FMOVQ F7, 320(RSP)
+	FMOVQ F11, 336(RSP)
+	FMOVQ F15, 352(RSP)
+	FMOVQ F16, 368(RSP)
+	MOVD R4, 384(RSP)
+	FMOVQ F13, 400(RSP)
+	FMOVQ F14, 416(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	FMOVQ 160(RSP), F8
-	FMOVQ 176(RSP), F15
-	FMOVQ 192(RSP), F4
-	FMOVQ 208(RSP), F10
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 144(RSP), R0
+	MOVD 152(RSP), R1
+	MOVD 160(RSP), R2
+	MOVD 168(RSP), R3
+	FMOVQ 176(RSP), F3
+	FMOVQ 192(RSP), F10
+	FMOVQ 208(RSP), F17
 	FMOVQ 224(RSP), F6
-	FMOVQ 240(RSP), F7
-	FMOVQ 256(RSP), F2
-	FMOVQ 272(RSP), F3
-	FMOVQ 288(RSP), F5
-	FMOVQ 304(RSP), F9
-	FMOVQ 320(RSP), F13
-	FMOVQ 336(RSP), F14
-	MOVD 352(RSP), R4
+	FMOVQ 240(RSP), F12
+	FMOVQ 256(RSP), F8
+	FMOVQ 272(RSP), F9
+	FMOVQ 288(RSP), F4
+	FMOVQ 304(RSP), F5
+	FMOVQ 320(RSP), F7
+	FMOVQ 336(RSP), F11
+	FMOVQ 352(RSP), F15
+	FMOVQ 368(RSP), F16
+	MOVD 384(RSP), R4
+	FMOVQ 400(RSP), F13
+	FMOVQ 416(RSP), F14
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R5
 	MOVD p0+0(FP), R19
 	MOVD $4, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R3
 	B L4
 L5:
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	MOVD $0, R4
+	WORD $0x6f3c04f0 // ushr v16.4s, v7.4s, #4
+	WORD $0x6f3c0572 // ushr v18.4s, v11.4s, #4
+	WORD $0x4f245610 // shl v16.4s, v16.4s, #4
+	WORD $0x4f245652 // shl v18.4s, v18.4s, #4
+	WORD $0x6eb084e7 // sub v7.4s, v7.4s, v16.4s
+	WORD $0x6eb2856b // sub v11.4s, v11.4s, v18.4s
+	VMOVQ $0x1000000010, $0x1000000010, V16
+	WORD $0x6ea73610 // cmhi v16.4s, v16.4s, v7.4s
+	VMOVQ $0x1000000010, $0x1000000010, V18
+	WORD $0x6eab3652 // cmhi v18.4s, v18.4s, v11.4s
+	WORD $0x4e301e53 // and v19.16b, v18.16b, v16.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4f2254e7 // shl v7.4s, v7.4s, #2
+	WORD $0x4f22556b // shl v11.4s, v11.4s, #2
+	VMOV V0.B16, V20.B16
+	WORD $0x6eb01cf4 // bit v20.16b, v7.16b, v16.16b
+	VMOV V0.B16, V7.B16
+	WORD $0x6eb21d67 // bit v7.16b, v11.16b, v18.16b
+L6:
+	MOVD len4+56(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L7
+	VUZP1 V19.H8, V19.H8, V11.H8
+	FMOVD F11, R19
+	CBNZ R19, L1
+	WORD $0x4e8f19eb // uzp1 v11.4s, v15.4s, v15.4s
+	FMOVQ 128(RSP), F16
+	WORD $0x6eef3610 // cmhi v16.2d, v16.2d, v15.2d
+	WORD $0x4f26556b // shl v11.4s, v11.4s, #6
+	VMOV V0.B16, V18.B16
+	WORD $0x6eb01d72 // bit v18.16b, v11.16b, v16.16b
+	WORD $0x4eb4864b // add v11.4s, v18.4s, v20.4s
+	WORD $0x4ea78650 // add v16.4s, v18.4s, v7.4s
+	MOVD p4+48(FP), R20
+	VMOV V11.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F18
+	VMOV V11.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V18.S[1]
+	VMOV V11.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V18.S[2]
+	VMOV V11.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V18.S[3]
+	MOVD p4+48(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F11
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V11.S[1]
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V11.S[2]
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V11.S[3]
+	WORD $0x6eb23470 // cmhi v16.4s, v3.4s, v18.4s
+	WORD $0x6eab3475 // cmhi v21.4s, v3.4s, v11.4s
+	WORD $0x4e301eb6 // and v22.16b, v21.16b, v16.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VUZP1 V22.H8, V22.H8, V22.H8
+	FMOVD F22, R19
+	CBNZ R19, L1
+	WORD $0x4ea29e52 // mul v18.4s, v18.4s, v2.4s
+	WORD $0x4ea29d6b // mul v11.4s, v11.4s, v2.4s
+	VMOV V0.B16, V22.B16
+	WORD $0x6eb01e56 // bit v22.16b, v18.16b, v16.16b
+	VMOV V0.B16, V16.B16
+	WORD $0x6eb51d70 // bit v16.16b, v11.16b, v21.16b
+	MOVD p3+32(FP), R20
+	VMOV V22.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F11
+	MOVD p3+32(FP), R20
+	VMOV V22.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F18
+	MOVD p3+32(FP), R20
+	VMOV V22.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F21
+	MOVD p3+32(FP), R20
+	VMOV V22.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F22
+	WORD $0x4e921977 // uzp1 v23.4s, v11.4s, v18.4s
+	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	MOVD p3+32(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F26
+	MOVD p3+32(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F27
+	MOVD p3+32(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F28
+	MOVD p3+32(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F16
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e901b9e // uzp1 v30.4s, v28.4s, v16.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	WORD $0x4e965ab2 // uzp2 v18.4s, v21.4s, v22.4s
+	WORD $0x4e92196b // uzp1 v11.4s, v11.4s, v18.4s
+	WORD $0x4e9b5b52 // uzp2 v18.4s, v26.4s, v27.4s
+	WORD $0x4e905b90 // uzp2 v16.4s, v28.4s, v16.4s
+	WORD $0x4e901a50 // uzp1 v16.4s, v18.4s, v16.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x4e985af2 // uzp2 v18.4s, v23.4s, v24.4s
+	WORD $0x4e9e5bb5 // uzp2 v21.4s, v29.4s, v30.4s
+	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x6e39df36 // fmul v22.4s, v25.4s, v25.4s
+	WORD $0x6e3fdff7 // fmul v23.4s, v31.4s, v31.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e2bd6cb // fadd v11.4s, v22.4s, v11.4s
+	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e2be48b // fcmge v11.4s, v4.4s, v11.4s
+	WORD $0x6e30e4b0 // fcmge v16.4s, v5.4s, v16.4s
+	WORD $0x4ea185b2 // add v18.4s, v13.4s, v1.4s
+	WORD $0x4ea185d5 // add v21.4s, v14.4s, v1.4s
+	WORD $0x6eab1e4d // bit v13.16b, v18.16b, v11.16b
+	WORD $0x6eb01eae // bit v14.16b, v21.16b, v16.16b
+	VMOVQ $0x1, $0x1, V11
+	WORD $0x4eeb85ef // add v15.2d, v15.2d, v11.2d
+	ADD $1, R4, R4
+	ADD $-97, R1, R1
+	CMP $0, R1
+	BGE L6
+	MOVD R0, 144(RSP)
+	MOVD R1, 152(RSP)
+	MOVD R2, 160(RSP)
+	MOVD R3, 168(RSP)
+	FMOVQ F3, 176(RSP)
+	FMOVQ F10, 192(RSP)
+	FMOVQ F17, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	FMOVQ F12, 240(RSP)
+	FMOVQ F8, 256(RSP)
+	FMOVQ F9, 272(RSP)
+	FMOVQ F4, 288(RSP)
+	FMOVQ F5, 304(RSP)
+	FMOVQ F13, 432(RSP)
+	FMOVQ F14, 448(RSP)
+	FMOVQ F15, 464(RSP)
+	MOVD R4, 480(RSP)
+	FMOVQ F19, 496(RSP)
+	FMOVQ F20, 512(RSP)
+	FMOVQ F7, 528(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 144(RSP), R0
+	MOVD 152(RSP), R1
+	MOVD 160(RSP), R2
+	MOVD 168(RSP), R3
+	FMOVQ 176(RSP), F3
+	FMOVQ 192(RSP), F10
+	FMOVQ 208(RSP), F17
+	FMOVQ 224(RSP), F6
+	FMOVQ 240(RSP), F12
+	FMOVQ 256(RSP), F8
+	FMOVQ 272(RSP), F9
+	FMOVQ 288(RSP), F4
+	FMOVQ 304(RSP), F5
+	FMOVQ 432(RSP), F13
+	FMOVQ 448(RSP), F14
+	FMOVQ 464(RSP), F15
+	MOVD 480(RSP), R4
+	FMOVQ 496(RSP), F19
+	FMOVQ 512(RSP), F20
+	FMOVQ 528(RSP), F7
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L6
+L7:
 	FMOVQ F13, 0(R2)
 	FMOVQ F14, 16(R2)
 	ADD $32, R2, R2
-	ADD $576, R3, R3
+	ADD $768, R3, R3
 	ADD $-8, R0, R0
 	CMP $8, R0
 	BLT L3
-	ADD $-120, R1, R1
+	ADD $-250, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
+	MOVD R0, 144(RSP)
+	MOVD R1, 152(RSP)
+	MOVD R2, 160(RSP)
+	MOVD R3, 168(RSP)
+	FMOVQ F3, 176(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 144(RSP), R0
+	MOVD 152(RSP), R1
+	MOVD 160(RSP), R2
+	MOVD 168(RSP), R3
+	FMOVQ 176(RSP), F3
 	MOVD $131072, R1
-	MOVD n+48(FP), R19
+	MOVD n+64(FP), R19
 	SUB R0, R19, R4
 	MOVD p0+0(FP), R19
 	MOVD $4, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R4, R3
 	B L2
 L3:
 	CMP $4, R0
-	BLT L7
-L6:
-	FMOVQ 0(R3), F2
-	FMOVQ 72(R3), F3
-	FMOVQ 144(R3), F4
-	FMOVQ 216(R3), F5
-	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
-	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	MOVWU 16(R3), R19
-	FMOVD R19, F3
-	MOVWU 88(R3), R19
-	VMOV R19, V3.S[1]
-	MOVWU 160(R3), R19
-	VMOV R19, V3.S[2]
-	MOVWU 232(R3), R19
-	VMOV R19, V3.S[3]
-	FMOVQ 0(R2), F6
-	VMOV V6.B16, V7.B16
-	MOVD $0, R4
-L8:
-	MOVD len2+24(FP), R19
-	SUB R4, R19, R5
-	CMP $1, R5
 	BLT L9
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p2+16(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V6.S4
-	MOVD len3+40(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L1
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V9.S4
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V10.S4
-	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
-	MOVD p3+32(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R5
-	MOVWU 8(R5), R19
-	VDUP R19, V11.S4
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e29e449 // fcmge v9.4s, v2.4s, v9.4s
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6ea08cc6 // cmeq v6.4s, v6.4s, v0.4s
-	WORD $0x4e661d26 // bic v6.16b, v9.16b, v6.16b
-	WORD $0x4ea184e9 // add v9.4s, v7.4s, v1.4s
-	WORD $0x6ea61d27 // bit v7.16b, v9.16b, v6.16b
-	ADD $1, R4, R4
-	ADD $-40, R1, R1
-	CMP $0, R1
-	BGE L8
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	FMOVQ F8, 368(RSP)
-	FMOVQ F4, 384(RSP)
-	FMOVQ F5, 400(RSP)
-	FMOVQ F2, 416(RSP)
-	FMOVQ F3, 432(RSP)
-	FMOVQ F7, 448(RSP)
-	MOVD R4, 464(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	FMOVQ 368(RSP), F8
-	FMOVQ 384(RSP), F4
-	FMOVQ 400(RSP), F5
-	FMOVQ 416(RSP), F2
-	FMOVQ 432(RSP), F3
-	FMOVQ 448(RSP), F7
-	MOVD 464(RSP), R4
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R3
-	B L8
-L9:
-	FMOVQ F7, 0(R2)
-	ADD $16, R2, R2
-	ADD $288, R3, R3
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L7
-	ADD $-83, R1, R1
-	CMP $0, R1
-	BGE L6
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	MOVD $131072, R1
-	MOVD n+48(FP), R19
-	SUB R0, R19, R4
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R4, R2
-	MOVD p1+8(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R4, R3
-	B L6
-L7:
-L1:
-	MOVD n+48(FP), R19
-	SUB R0, R19, R0
-	MOVD R0, ret+56(FP)
-	RET
-
-TEXT ·swath_count_maskedneon(SB), 0, $592-80
-	NO_LOCAL_POINTERS
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x200000001, $0x800000004, V2
-	MOVD n+64(FP), R0
-	MOVD $131072, R1
-	MOVD p0+0(FP), R2
-	MOVD p1+8(FP), R3
-	CMP $8, R0
-	BLT L3
-L2:
-	MOVD n+64(FP), R19
-	SUB R0, R19, R4
-	MOVD p2+16(FP), R5
-	ADD $0, R4, R20
-	ADD R20>>3, R5, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V3.S4
-	VCMTST V2.S4, V3.S4, V3.S4
-	ADD $4, R4, R20
-	ADD R20>>3, R5, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V4.S4
-	VCMTST V2.S4, V4.S4, V4.S4
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	WORD $0x4ea41c67 // orr v7.16b, v3.16b, v4.16b
-	VUZP1 V7.H8, V7.H8, V8.H8
-	FMOVD F8, R19
-	CBZ R19, L12
-	FMOVQ 0(R3), F8
-	FMOVQ 72(R3), F9
-	FMOVQ 144(R3), F10
-	FMOVQ 216(R3), F11
-	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	FMOVQ 288(R3), F15
-	FMOVQ 360(R3), F16
-	FMOVQ 432(R3), F17
-	FMOVQ 504(R3), F18
-	WORD $0x4e9019f3 // uzp1 v19.4s, v15.4s, v16.4s
-	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e9059eb // uzp2 v11.4s, v15.4s, v16.4s
-	WORD $0x4e925a2f // uzp2 v15.4s, v17.4s, v18.4s
-	WORD $0x4e8f1970 // uzp1 v16.4s, v11.4s, v15.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x4e945a6d // uzp2 v13.4s, v19.4s, v20.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8f5969 // uzp2 v9.4s, v11.4s, v15.4s
-	MOVWU 16(R3), R19
-	FMOVD R19, F11
-	MOVWU 88(R3), R19
-	VMOV R19, V11.S[1]
-	MOVWU 160(R3), R19
-	VMOV R19, V11.S[2]
-	MOVWU 232(R3), R19
-	VMOV R19, V11.S[3]
-	MOVWU 304(R3), R19
-	FMOVD R19, F15
-	MOVWU 376(R3), R19
-	VMOV R19, V15.S[1]
-	MOVWU 448(R3), R19
-	VMOV R19, V15.S[2]
-	MOVWU 520(R3), R19
-	VMOV R19, V15.S[3]
-	VMOV V5.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	MOVD $0, R4
-	VUZP1 V7.H8, V7.H8, V5.H8
-	FMOVD F5, R19
-	CBZ R19, L6
-L5:
-	MOVD len3+40(FP), R19
-	SUB R4, R19, R5
-	CMP $1, R5
-	BLT L6
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V5.S4
 	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L1
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V6.S4
-	WORD $0x4eaed4c7 // fsub v7.4s, v6.4s, v14.4s
-	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V19.S4
-	WORD $0x4eaad674 // fsub v20.4s, v19.4s, v10.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R5
-	MOVWU 8(R5), R19
-	VDUP R19, V22.S4
-	WORD $0x4eacd6d7 // fsub v23.4s, v22.4s, v12.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x6e37def3 // fmul v19.4s, v23.4s, v23.4s
-	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
-	WORD $0x6e26e526 // fcmge v6.4s, v9.4s, v6.4s
-	WORD $0x4e2b1cb3 // and v19.16b, v5.16b, v11.16b
-	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
-	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
-	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	WORD $0x4e731ce7 // bic v7.16b, v7.16b, v19.16b
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x4ea18626 // add v6.4s, v17.4s, v1.4s
-	WORD $0x4ea18653 // add v19.4s, v18.4s, v1.4s
-	WORD $0x6ea71cd1 // bit v17.16b, v6.16b, v7.16b
-	WORD $0x6ea51e72 // bit v18.16b, v19.16b, v5.16b
-	ADD $1, R4, R4
-	ADD $-67, R1, R1
-	CMP $0, R1
-	BGE L5
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	FMOVQ F3, 160(RSP)
-	FMOVQ F4, 176(RSP)
-	FMOVQ F14, 192(RSP)
-	FMOVQ F21, 208(RSP)
-	FMOVQ F10, 224(RSP)
-	FMOVQ F16, 240(RSP)
-	FMOVQ F12, 256(RSP)
-	FMOVQ F13, 272(RSP)
-	FMOVQ F8, 288(RSP)
-	FMOVQ F9, 304(RSP)
-	FMOVQ F11, 320(RSP)
-	FMOVQ F15, 336(RSP)
-	FMOVQ F17, 352(RSP)
-	FMOVQ F18, 368(RSP)
-	MOVD R4, 384(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x200000001, $0x800000004, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	FMOVQ 160(RSP), F3
-	FMOVQ 176(RSP), F4
-	FMOVQ 192(RSP), F14
-	FMOVQ 208(RSP), F21
-	FMOVQ 224(RSP), F10
-	FMOVQ 240(RSP), F16
-	FMOVQ 256(RSP), F12
-	FMOVQ 272(RSP), F13
-	FMOVQ 288(RSP), F8
-	FMOVQ 304(RSP), F9
-	FMOVQ 320(RSP), F11
-	FMOVQ 336(RSP), F15
-	FMOVQ 352(RSP), F17
-	FMOVQ 368(RSP), F18
-	MOVD 384(RSP), R4
-	MOVD $131072, R1
-	MOVD n+64(FP), R19
-	SUB R0, R19, R5
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R5, R2
-	MOVD p1+8(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R5, R3
-	B L5
-L6:
-	B L4
-L12:
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-L4:
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	WORD $0x6ea31e25 // bit v5.16b, v17.16b, v3.16b
-	WORD $0x6ea41e46 // bit v6.16b, v18.16b, v4.16b
-	FMOVQ F5, 0(R2)
-	FMOVQ F6, 16(R2)
-	ADD $32, R2, R2
-	ADD $576, R3, R3
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BLT L3
-	ADD $-178, R1, R1
-	CMP $0, R1
-	BGE L2
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	CALL pause<>(SB)
-	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x200000001, $0x800000004, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	MOVD $131072, R1
-	MOVD n+64(FP), R19
-	SUB R0, R19, R4
-	MOVD p0+0(FP), R19
-	MOVD $4, R20
-	MADD R20, R19, R4, R2
-	MOVD p1+8(FP), R19
-	MOVD $72, R20
-	MADD R20, R19, R4, R3
-	B L2
-L3:
-	CMP $4, R0
-	BLT L8
-L7:
-	MOVD n+64(FP), R19
-	SUB R0, R19, R4
-	MOVD p2+16(FP), R5
-	ADD $0, R4, R20
-	ADD R20>>3, R5, R19
-	MOVBU (R19), R19
-	AND $4, R20
-	LSR R20, R19
-	VDUP R19, V3.S4
-	VCMTST V2.S4, V3.S4, V3.S4
-	FMOVQ 0(R2), F4
-	VUZP1 V3.H8, V3.H8, V5.H8
-	FMOVD F5, R19
-	CBZ R19, L13
+	VDUP R19, V3.D2
+	MOVD len3+40(FP), R19
+	VDUP R19, V4.D2
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+L8:
 	FMOVQ 0(R3), F5
-	FMOVQ 72(R3), F6
-	FMOVQ 144(R3), F7
-	FMOVQ 216(R3), F8
+	FMOVQ 96(R3), F6
+	FMOVQ 192(R3), F7
+	FMOVQ 288(R3), F8
 	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
 	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
 	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
@@ -6340,96 +9057,95 @@ L7:
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	MOVWU 16(R3), R19
 	FMOVD R19, F6
-	MOVWU 88(R3), R19
+	MOVWU 112(R3), R19
 	VMOV R19, V6.S[1]
-	MOVWU 160(R3), R19
+	MOVWU 208(R3), R19
 	VMOV R19, V6.S[2]
-	MOVWU 232(R3), R19
+	MOVWU 304(R3), R19
 	VMOV R19, V6.S[3]
-	VMOV V4.B16, V9.B16
+	FMOVQ 0(R2), F9
+	VMOV V9.B16, V10.B16
 	MOVD $0, R4
-	VUZP1 V3.H8, V3.H8, V4.H8
-	FMOVD F4, R19
-	CBZ R19, L11
+	WORD $0x6f3c04c9 // ushr v9.4s, v6.4s, #4
+	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
+	WORD $0x6ea984c9 // sub v9.4s, v6.4s, v9.4s
+	VMOVQ $0x2000000020, $0x2000000020, V12
+	WORD $0x6eac6d29 // umin v9.4s, v9.4s, v12.4s
+	WORD $0x6ea94429 // ushl v9.4s, v1.4s, v9.4s
 L10:
-	MOVD len3+40(FP), R19
+	MOVD len2+24(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
 	BLT L11
-	MOVD p3+32(FP), R19
+	MOVD p2+16(FP), R19
 	MOVD $8, R20
 	MADD R20, R19, R4, R5
-	MOVWU 0(R5), R5
-	MOVD p3+32(FP), R19
-	MOVD $8, R20
-	MADD R20, R19, R4, R6
-	MOVWU 4(R6), R19
-	VDUP R19, V4.S4
-	MOVD len4+56(FP), R19
-	SUB R5, R19, R6
-	CMP $1, R6
-	BLT L1
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 0(R6), R19
-	VDUP R19, V10.S4
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	MOVD p4+48(FP), R19
-	MOVD $24, R20
-	MADD R20, R19, R5, R6
-	MOVWU 4(R6), R19
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
 	VDUP R19, V12.S4
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	MOVD p4+48(FP), R19
+	MOVD len3+40(FP), R19
+	SUB R6, R19, R5
+	CMP $1, R5
+	BLT L1
+	MOVD p3+32(FP), R19
 	MOVD $24, R20
-	MADD R20, R19, R5, R5
-	MOVWU 8(R5), R19
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
 	VDUP R19, V13.S4
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6e2ae4aa // fcmge v10.4s, v5.4s, v10.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e641d44 // bic v4.16b, v10.16b, v4.16b
-	WORD $0x4ea1852a // add v10.4s, v9.4s, v1.4s
-	WORD $0x6ea41d49 // bit v9.16b, v10.16b, v4.16b
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	MOVWU 4(R5), R19
+	VDUP R19, V14.S4
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	MOVWU 8(R5), R19
+	VDUP R19, V15.S4
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e2de4ad // fcmge v13.4s, v5.4s, v13.4s
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD $0x4ea1854d // add v13.4s, v10.4s, v1.4s
+	WORD $0x6eac1daa // bit v10.16b, v13.16b, v12.16b
 	ADD $1, R4, R4
-	ADD $-44, R1, R1
+	ADD $-42, R1, R1
 	CMP $0, R1
 	BGE L10
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
-	FMOVQ F3, 400(RSP)
-	FMOVQ F11, 416(RSP)
-	FMOVQ F7, 432(RSP)
-	FMOVQ F8, 448(RSP)
-	FMOVQ F5, 464(RSP)
-	FMOVQ F6, 480(RSP)
-	FMOVQ F9, 496(RSP)
-	MOVD R4, 512(RSP)
+	MOVD R0, 144(RSP)
+	MOVD R1, 152(RSP)
+	MOVD R2, 160(RSP)
+	MOVD R3, 168(RSP)
+	FMOVQ F3, 544(RSP)
+	FMOVQ F4, 560(RSP)
+	FMOVQ F11, 576(RSP)
+	FMOVQ F7, 592(RSP)
+	FMOVQ F8, 608(RSP)
+	FMOVQ F5, 624(RSP)
+	FMOVQ F6, 640(RSP)
+	FMOVQ F10, 656(RSP)
+	MOVD R4, 672(RSP)
+	FMOVQ F9, 688(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x200000001, $0x800000004, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
-	FMOVQ 400(RSP), F3
-	FMOVQ 416(RSP), F11
-	FMOVQ 432(RSP), F7
-	FMOVQ 448(RSP), F8
-	FMOVQ 464(RSP), F5
-	FMOVQ 480(RSP), F6
-	FMOVQ 496(RSP), F9
-	MOVD 512(RSP), R4
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 144(RSP), R0
+	MOVD 152(RSP), R1
+	MOVD 160(RSP), R2
+	MOVD 168(RSP), R3
+	FMOVQ 544(RSP), F3
+	FMOVQ 560(RSP), F4
+	FMOVQ 576(RSP), F11
+	FMOVQ 592(RSP), F7
+	FMOVQ 608(RSP), F8
+	FMOVQ 624(RSP), F5
+	FMOVQ 640(RSP), F6
+	FMOVQ 656(RSP), F10
+	MOVD 672(RSP), R4
+	FMOVQ 688(RSP), F9
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R5
@@ -6437,37 +9153,171 @@ L10:
 	MOVD $4, R20
 	MADD R20, R19, R5, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R5, R3
 	B L10
 L11:
-	B L9
-L13:
-	VMOV V0.B16, V9.B16
-L9:
-	FMOVQ 0(R2), F4
-	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
-	FMOVQ F4, 0(R2)
-	ADD $16, R2, R2
-	ADD $288, R3, R3
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BLT L8
-	ADD $-114, R1, R1
+	VMOV V10.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	MOVD $0, R4
+	WORD $0x6f3c04cc // ushr v12.4s, v6.4s, #4
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	VMOVQ $0x1000000010, $0x1000000010, V12
+	WORD $0x6ea6358c // cmhi v12.4s, v12.4s, v6.4s
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	VMOV V0.B16, V14.B16
+	WORD $0x6eac1cce // bit v14.16b, v6.16b, v12.16b
+L12:
+	MOVD len4+56(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L13
+	VUZP1 V13.H8, V13.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x4e8a1946 // uzp1 v6.4s, v10.4s, v10.4s
+	WORD $0x6eea346c // cmhi v12.2d, v3.2d, v10.2d
+	WORD $0x4f2654c6 // shl v6.4s, v6.4s, #6
+	VMOV V0.B16, V15.B16
+	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
+	WORD $0x4eae85e6 // add v6.4s, v15.4s, v14.4s
+	MOVD p4+48(FP), R20
+	VMOV V6.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F12
+	VMOV V6.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[1]
+	VMOV V6.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[2]
+	VMOV V6.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[3]
+	WORD $0x6eac3486 // cmhi v6.4s, v4.4s, v12.4s
+	WORD $0x6e2058cf // mvn v15.16b, v6.16b
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBNZ R19, L1
+	WORD $0x4ea29d8c // mul v12.4s, v12.4s, v2.4s
+	VMOV V0.B16, V15.B16
+	WORD $0x6ea61d8f // bit v15.16b, v12.16b, v6.16b
+	MOVD p3+32(FP), R20
+	VMOV V15.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F6
+	MOVD p3+32(FP), R20
+	VMOV V15.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F12
+	MOVD p3+32(FP), R20
+	VMOV V15.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F16
+	MOVD p3+32(FP), R20
+	VMOV V15.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e8c18d1 // uzp1 v17.4s, v6.4s, v12.4s
+	WORD $0x4e8f1a12 // uzp1 v18.4s, v16.4s, v15.4s
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
+	WORD $0x4e8f5a0c // uzp2 v12.4s, v16.4s, v15.4s
+	WORD $0x4e8c18c6 // uzp1 v6.4s, v6.4s, v12.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4e925a2c // uzp2 v12.4s, v17.4s, v18.4s
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	WORD $0x6e33de6f // fmul v15.4s, v19.4s, v19.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e26e4a6 // fcmge v6.4s, v5.4s, v6.4s
+	WORD $0x4ea1852c // add v12.4s, v9.4s, v1.4s
+	WORD $0x6ea61d89 // bit v9.16b, v12.16b, v6.16b
+	VMOVQ $0x1, $0x1, V6
+	WORD $0x4ee6854a // add v10.2d, v10.2d, v6.2d
+	ADD $1, R4, R4
+	ADD $-54, R1, R1
 	CMP $0, R1
-	BGE L7
-	MOVD R0, 128(RSP)
-	MOVD R1, 136(RSP)
-	MOVD R2, 144(RSP)
-	MOVD R3, 152(RSP)
+	BGE L12
+	MOVD R0, 144(RSP)
+	MOVD R1, 152(RSP)
+	MOVD R2, 160(RSP)
+	MOVD R3, 168(RSP)
+	FMOVQ F3, 544(RSP)
+	FMOVQ F4, 560(RSP)
+	FMOVQ F11, 576(RSP)
+	FMOVQ F7, 592(RSP)
+	FMOVQ F8, 608(RSP)
+	FMOVQ F5, 624(RSP)
+	FMOVQ F9, 704(RSP)
+	FMOVQ F10, 720(RSP)
+	MOVD R4, 736(RSP)
+	FMOVQ F13, 752(RSP)
+	FMOVQ F14, 768(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x200000001, $0x800000004, V2
-	MOVD 128(RSP), R0
-	MOVD 136(RSP), R1
-	MOVD 144(RSP), R2
-	MOVD 152(RSP), R3
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 144(RSP), R0
+	MOVD 152(RSP), R1
+	MOVD 160(RSP), R2
+	MOVD 168(RSP), R3
+	FMOVQ 544(RSP), F3
+	FMOVQ 560(RSP), F4
+	FMOVQ 576(RSP), F11
+	FMOVQ 592(RSP), F7
+	FMOVQ 608(RSP), F8
+	FMOVQ 624(RSP), F5
+	FMOVQ 704(RSP), F9
+	FMOVQ 720(RSP), F10
+	MOVD 736(RSP), R4
+	FMOVQ 752(RSP), F13
+	FMOVQ 768(RSP), F14
+	MOVD $131072, R1
+	MOVD n+64(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L12
+L13:
+	FMOVQ F9, 0(R2)
+	ADD $16, R2, R2
+	ADD $384, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L9
+	ADD $-162, R1, R1
+	CMP $0, R1
+	BGE L8
+	MOVD R0, 144(RSP)
+	MOVD R1, 152(RSP)
+	MOVD R2, 160(RSP)
+	MOVD R3, 168(RSP)
+	FMOVQ F3, 544(RSP)
+	FMOVQ F4, 560(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 144(RSP), R0
+	MOVD 152(RSP), R1
+	MOVD 160(RSP), R2
+	MOVD 168(RSP), R3
+	FMOVQ 544(RSP), F3
+	FMOVQ 560(RSP), F4
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -6475,14 +9325,831 @@ L9:
 	MOVD $4, R20
 	MADD R20, R19, R4, R2
 	MOVD p1+8(FP), R19
-	MOVD $72, R20
+	MOVD $96, R20
 	MADD R20, R19, R4, R3
-	B L7
-L8:
+	B L8
+L9:
 L1:
 	MOVD n+64(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+72(FP)
+	RET
+
+TEXT ·swath_count_maskedneon(SB), 0, $912-96
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD n+80(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $8, R0
+	BLT L3
+	MOVD len5+72(FP), R19
+	VDUP R19, V3.D2
+	FMOVQ F3, 128(RSP)
+	MOVD len4+56(FP), R19
+	VDUP R19, V3.D2
+	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
+L2:
+	MOVD n+80(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V4.S4
+	VMOVQ $0x200000001, $0x800000004, V5
+	VCMTST V5.S4, V4.S4, V4.S4
+	FMOVQ F4, 144(RSP)
+	ADD $4, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V4.S4
+	VMOVQ $0x200000001, $0x800000004, V5
+	VCMTST V5.S4, V4.S4, V4.S4
+	FMOVQ F4, 160(RSP)
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 144(RSP), F6
+	FMOVQ 160(RSP), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	VUZP1 V6.H8, V6.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L16
+	FMOVQ 0(R3), F7
+	FMOVQ 96(R3), F8
+	FMOVQ 192(R3), F9
+	FMOVQ 288(R3), F10
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
+	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	FMOVQ 384(R3), F14
+	FMOVQ 480(R3), F15
+	FMOVQ 576(R3), F16
+	FMOVQ 672(R3), F17
+	WORD $0x4e8f19d2 // uzp1 v18.4s, v14.4s, v15.4s
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8f59ca // uzp2 v10.4s, v14.4s, v15.4s
+	WORD $0x4e915a0e // uzp2 v14.4s, v16.4s, v17.4s
+	WORD $0x4e8e194f // uzp1 v15.4s, v10.4s, v14.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e935a4c // uzp2 v12.4s, v18.4s, v19.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8e5948 // uzp2 v8.4s, v10.4s, v14.4s
+	MOVWU 16(R3), R19
+	FMOVD R19, F10
+	MOVWU 112(R3), R19
+	VMOV R19, V10.S[1]
+	MOVWU 208(R3), R19
+	VMOV R19, V10.S[2]
+	MOVWU 304(R3), R19
+	VMOV R19, V10.S[3]
+	MOVWU 400(R3), R19
+	FMOVD R19, F14
+	MOVWU 496(R3), R19
+	VMOV R19, V14.S[1]
+	MOVWU 592(R3), R19
+	VMOV R19, V14.S[2]
+	MOVWU 688(R3), R19
+	VMOV R19, V14.S[3]
+	VMOV V4.B16, V16.B16
+	VMOV V5.B16, V17.B16
+	MOVD $0, R4
+	VUZP1 V6.H8, V6.H8, V4.H8
+	FMOVD F4, R19
+	CBZ R19, L6
+	WORD $0x6f3c0544 // ushr v4.4s, v10.4s, #4
+	WORD $0x6f3c05c5 // ushr v5.4s, v14.4s, #4
+	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	WORD $0x6ea48544 // sub v4.4s, v10.4s, v4.4s
+	WORD $0x6ea585c5 // sub v5.4s, v14.4s, v5.4s
+	VMOVQ $0x2000000020, $0x2000000020, V18
+	WORD $0x6eb26c84 // umin v4.4s, v4.4s, v18.4s
+	VMOVQ $0x2000000020, $0x2000000020, V18
+	WORD $0x6eb26ca5 // umin v5.4s, v5.4s, v18.4s
+	WORD $0x6ea44424 // ushl v4.4s, v1.4s, v4.4s
+	WORD $0x6ea54425 // ushl v5.4s, v1.4s, v5.4s
+L5:
+	MOVD len3+40(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L6
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V18.S4
+	MOVD len4+56(FP), R19
+	SUB R6, R19, R5
+	CMP $1, R5
+	BLT L1
+	MOVD p4+48(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
+	VDUP R19, V19.S4
+	WORD $0x4eadd675 // fsub v21.4s, v19.4s, v13.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	MOVWU 4(R5), R19
+	VDUP R19, V22.S4
+	WORD $0x4ea9d6d7 // fsub v23.4s, v22.4s, v9.4s
+	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
+	MOVWU 8(R5), R19
+	VDUP R19, V24.S4
+	WORD $0x4eabd719 // fsub v25.4s, v24.4s, v11.4s
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e39df36 // fmul v22.4s, v25.4s, v25.4s
+	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e35e4f5 // fcmge v21.4s, v7.4s, v21.4s
+	WORD $0x6e33e513 // fcmge v19.4s, v8.4s, v19.4s
+	WORD $0x4e241e56 // and v22.16b, v18.16b, v4.16b
+	WORD $0x4e251e52 // and v18.16b, v18.16b, v5.16b
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e761eb5 // bic v21.16b, v21.16b, v22.16b
+	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
+	WORD $0x4ea18613 // add v19.4s, v16.4s, v1.4s
+	WORD $0x4ea18636 // add v22.4s, v17.4s, v1.4s
+	WORD $0x6eb51e70 // bit v16.16b, v19.16b, v21.16b
+	WORD $0x6eb21ed1 // bit v17.16b, v22.16b, v18.16b
+	ADD $1, R4, R4
+	ADD $-74, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 176(RSP)
+	MOVD R1, 184(RSP)
+	MOVD R2, 192(RSP)
+	MOVD R3, 200(RSP)
+	FMOVQ F3, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	FMOVQ F13, 240(RSP)
+	FMOVQ F20, 256(RSP)
+	FMOVQ F9, 272(RSP)
+	FMOVQ F15, 288(RSP)
+	FMOVQ F11, 304(RSP)
+	FMOVQ F12, 320(RSP)
+	FMOVQ F7, 336(RSP)
+	FMOVQ F8, 352(RSP)
+	FMOVQ F10, 368(RSP)
+	FMOVQ F14, 384(RSP)
+	FMOVQ F16, 400(RSP)
+	FMOVQ F17, 416(RSP)
+	MOVD R4, 432(RSP)
+	FMOVQ F4, 448(RSP)
+	FMOVQ F5, 464(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 176(RSP), R0
+	MOVD 184(RSP), R1
+	MOVD 192(RSP), R2
+	MOVD 200(RSP), R3
+	FMOVQ 208(RSP), F3
+	FMOVQ 224(RSP), F6
+	FMOVQ 240(RSP), F13
+	FMOVQ 256(RSP), F20
+	FMOVQ 272(RSP), F9
+	FMOVQ 288(RSP), F15
+	FMOVQ 304(RSP), F11
+	FMOVQ 320(RSP), F12
+	FMOVQ 336(RSP), F7
+	FMOVQ 352(RSP), F8
+	FMOVQ 368(RSP), F10
+	FMOVQ 384(RSP), F14
+	FMOVQ 400(RSP), F16
+	FMOVQ 416(RSP), F17
+	MOVD 432(RSP), R4
+	FMOVQ 448(RSP), F4
+	FMOVQ 464(RSP), F5
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L5
+L6:
+	VMOV V16.B16, V4.B16
+	VMOV V17.B16, V5.B16
+	VMOV V0.B16, V16.B16
+	MOVD $0, R4
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L8
+	WORD $0x6f3c0546 // ushr v6.4s, v10.4s, #4
+	WORD $0x6f3c05d1 // ushr v17.4s, v14.4s, #4
+	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
+	WORD $0x4f245631 // shl v17.4s, v17.4s, #4
+	WORD $0x6ea68546 // sub v6.4s, v10.4s, v6.4s
+	WORD $0x6eb185ca // sub v10.4s, v14.4s, v17.4s
+	VMOVQ $0x1000000010, $0x1000000010, V14
+	WORD $0x6ea635ce // cmhi v14.4s, v14.4s, v6.4s
+	VMOVQ $0x1000000010, $0x1000000010, V17
+	WORD $0x6eaa3631 // cmhi v17.4s, v17.4s, v10.4s
+	FMOVQ 144(RSP), F18
+	WORD $0x4e6e1e52 // bic v18.16b, v18.16b, v14.16b
+	FMOVQ 160(RSP), F19
+	WORD $0x4e711e73 // bic v19.16b, v19.16b, v17.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
+	VMOV V0.B16, V19.B16
+	WORD $0x6eae1cd3 // bit v19.16b, v6.16b, v14.16b
+	VMOV V0.B16, V6.B16
+	WORD $0x6eb11d46 // bit v6.16b, v10.16b, v17.16b
+L7:
+	MOVD len5+72(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L8
+	VUZP1 V18.H8, V18.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	WORD $0x4e901a0a // uzp1 v10.4s, v16.4s, v16.4s
+	FMOVQ 128(RSP), F14
+	WORD $0x6ef035ce // cmhi v14.2d, v14.2d, v16.2d
+	WORD $0x4f26554a // shl v10.4s, v10.4s, #6
+	VMOV V0.B16, V17.B16
+	WORD $0x6eae1d51 // bit v17.16b, v10.16b, v14.16b
+	WORD $0x4eb3862a // add v10.4s, v17.4s, v19.4s
+	WORD $0x4ea6862e // add v14.4s, v17.4s, v6.4s
+	MOVD p5+64(FP), R20
+	VMOV V10.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F17
+	VMOV V10.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[1]
+	VMOV V10.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[2]
+	VMOV V10.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V17.S[3]
+	MOVD p5+64(FP), R20
+	VMOV V14.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F10
+	VMOV V14.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V10.S[1]
+	VMOV V14.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V10.S[2]
+	VMOV V14.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V10.S[3]
+	WORD $0x6eb1346e // cmhi v14.4s, v3.4s, v17.4s
+	WORD $0x6eaa3475 // cmhi v21.4s, v3.4s, v10.4s
+	FMOVQ 144(RSP), F22
+	WORD $0x4e6e1ed6 // bic v22.16b, v22.16b, v14.16b
+	FMOVQ 160(RSP), F23
+	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	VUZP1 V22.H8, V22.H8, V22.H8
+	FMOVD F22, R19
+	CBNZ R19, L1
+	WORD $0x4ea29e31 // mul v17.4s, v17.4s, v2.4s
+	WORD $0x4ea29d4a // mul v10.4s, v10.4s, v2.4s
+	VMOV V0.B16, V22.B16
+	WORD $0x6eae1e36 // bit v22.16b, v17.16b, v14.16b
+	VMOV V0.B16, V14.B16
+	WORD $0x6eb51d4e // bit v14.16b, v10.16b, v21.16b
+	MOVD p4+48(FP), R20
+	VMOV V22.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F10
+	MOVD p4+48(FP), R20
+	VMOV V22.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	MOVD p4+48(FP), R20
+	VMOV V22.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F21
+	MOVD p4+48(FP), R20
+	VMOV V22.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F22
+	WORD $0x4e911957 // uzp1 v23.4s, v10.4s, v17.4s
+	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	MOVD p4+48(FP), R20
+	VMOV V14.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F26
+	MOVD p4+48(FP), R20
+	VMOV V14.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F27
+	MOVD p4+48(FP), R20
+	VMOV V14.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F28
+	MOVD p4+48(FP), R20
+	VMOV V14.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F14
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e8e1b9e // uzp1 v30.4s, v28.4s, v14.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
+	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
+	WORD $0x4e965ab1 // uzp2 v17.4s, v21.4s, v22.4s
+	WORD $0x4e91194a // uzp1 v10.4s, v10.4s, v17.4s
+	WORD $0x4e9b5b51 // uzp2 v17.4s, v26.4s, v27.4s
+	WORD $0x4e8e5b8e // uzp2 v14.4s, v28.4s, v14.4s
+	WORD $0x4e8e1a2e // uzp1 v14.4s, v17.4s, v14.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4e985af1 // uzp2 v17.4s, v23.4s, v24.4s
+	WORD $0x4e9e5bb5 // uzp2 v21.4s, v29.4s, v30.4s
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e39df36 // fmul v22.4s, v25.4s, v25.4s
+	WORD $0x6e3fdff7 // fmul v23.4s, v31.4s, v31.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
+	WORD $0x4e2ed6ee // fadd v14.4s, v23.4s, v14.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e2ae4ea // fcmge v10.4s, v7.4s, v10.4s
+	WORD $0x6e2ee50e // fcmge v14.4s, v8.4s, v14.4s
+	WORD $0x4ea18491 // add v17.4s, v4.4s, v1.4s
+	WORD $0x4ea184b5 // add v21.4s, v5.4s, v1.4s
+	WORD $0x6eaa1e24 // bit v4.16b, v17.16b, v10.16b
+	WORD $0x6eae1ea5 // bit v5.16b, v21.16b, v14.16b
+	VMOVQ $0x1, $0x1, V10
+	WORD $0x4eea8610 // add v16.2d, v16.2d, v10.2d
+	ADD $1, R4, R4
+	ADD $-103, R1, R1
+	CMP $0, R1
+	BGE L7
+	MOVD R0, 176(RSP)
+	MOVD R1, 184(RSP)
+	MOVD R2, 192(RSP)
+	MOVD R3, 200(RSP)
+	FMOVQ F3, 208(RSP)
+	FMOVQ F13, 240(RSP)
+	FMOVQ F20, 256(RSP)
+	FMOVQ F9, 272(RSP)
+	FMOVQ F15, 288(RSP)
+	FMOVQ F11, 304(RSP)
+	FMOVQ F12, 320(RSP)
+	FMOVQ F7, 336(RSP)
+	FMOVQ F8, 352(RSP)
+	FMOVQ F4, 480(RSP)
+	FMOVQ F5, 496(RSP)
+	FMOVQ F16, 512(RSP)
+	MOVD R4, 528(RSP)
+	FMOVQ F18, 544(RSP)
+	FMOVQ F19, 560(RSP)
+	FMOVQ F6, 576(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 176(RSP), R0
+	MOVD 184(RSP), R1
+	MOVD 192(RSP), R2
+	MOVD 200(RSP), R3
+	FMOVQ 208(RSP), F3
+	FMOVQ 240(RSP), F13
+	FMOVQ 256(RSP), F20
+	FMOVQ 272(RSP), F9
+	FMOVQ 288(RSP), F15
+	FMOVQ 304(RSP), F11
+	FMOVQ 320(RSP), F12
+	FMOVQ 336(RSP), F7
+	FMOVQ 352(RSP), F8
+	FMOVQ 480(RSP), F4
+	FMOVQ 496(RSP), F5
+	FMOVQ 512(RSP), F16
+	MOVD 528(RSP), R4
+	FMOVQ 544(RSP), F18
+	FMOVQ 560(RSP), F19
+	FMOVQ 576(RSP), F6
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L7
+L8:
+	B L4
+L16:
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+L4:
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 144(RSP), F8
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	FMOVQ 160(RSP), F4
+	WORD $0x6ea41ca7 // bit v7.16b, v5.16b, v4.16b
+	FMOVQ F6, 0(R2)
+	FMOVQ F7, 16(R2)
+	ADD $32, R2, R2
+	ADD $768, R3, R3
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-315, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 176(RSP)
+	MOVD R1, 184(RSP)
+	MOVD R2, 192(RSP)
+	MOVD R3, 200(RSP)
+	FMOVQ F3, 208(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 176(RSP), R0
+	MOVD 184(RSP), R1
+	MOVD 192(RSP), R2
+	MOVD 200(RSP), R3
+	FMOVQ 208(RSP), F3
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L10
+	MOVD len5+72(FP), R19
+	VDUP R19, V3.D2
+	MOVD len4+56(FP), R19
+	VDUP R19, V4.D2
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+L9:
+	MOVD n+80(FP), R19
+	SUB R0, R19, R4
+	MOVD p2+16(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V5.S4
+	VMOVQ $0x200000001, $0x800000004, V6
+	VCMTST V6.S4, V5.S4, V5.S4
+	FMOVQ 0(R2), F6
+	VUZP1 V5.H8, V5.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L17
+	FMOVQ 0(R3), F7
+	FMOVQ 96(R3), F8
+	FMOVQ 192(R3), F9
+	FMOVQ 288(R3), F10
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
+	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	MOVWU 16(R3), R19
+	FMOVD R19, F8
+	MOVWU 112(R3), R19
+	VMOV R19, V8.S[1]
+	MOVWU 208(R3), R19
+	VMOV R19, V8.S[2]
+	MOVWU 304(R3), R19
+	VMOV R19, V8.S[3]
+	VMOV V6.B16, V11.B16
+	MOVD $0, R4
+	VUZP1 V5.H8, V5.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L13
+	WORD $0x6f3c0506 // ushr v6.4s, v8.4s, #4
+	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
+	WORD $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
+	VMOVQ $0x2000000020, $0x2000000020, V12
+	WORD $0x6eac6cc6 // umin v6.4s, v6.4s, v12.4s
+	WORD $0x6ea64426 // ushl v6.4s, v1.4s, v6.4s
+L12:
+	MOVD len3+40(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L13
+	MOVD p3+32(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R4, R5
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R19
+	VDUP R19, V12.S4
+	MOVD len4+56(FP), R19
+	SUB R6, R19, R5
+	CMP $1, R5
+	BLT L1
+	MOVD p4+48(FP), R19
+	MOVD $24, R20
+	MADD R20, R19, R6, R5
+	MOVWU 0(R5), R19
+	VDUP R19, V14.S4
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	MOVWU 4(R5), R19
+	VDUP R19, V15.S4
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	MOVWU 8(R5), R19
+	VDUP R19, V16.S4
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2ee4ee // fcmge v14.4s, v7.4s, v14.4s
+	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+	WORD $0x4ea1856e // add v14.4s, v11.4s, v1.4s
+	WORD $0x6eac1dcb // bit v11.16b, v14.16b, v12.16b
+	ADD $1, R4, R4
+	ADD $-46, R1, R1
+	CMP $0, R1
+	BGE L12
+	MOVD R0, 176(RSP)
+	MOVD R1, 184(RSP)
+	MOVD R2, 192(RSP)
+	MOVD R3, 200(RSP)
+	FMOVQ F3, 592(RSP)
+	FMOVQ F4, 608(RSP)
+	FMOVQ F5, 624(RSP)
+	FMOVQ F13, 640(RSP)
+	FMOVQ F9, 656(RSP)
+	FMOVQ F10, 672(RSP)
+	FMOVQ F7, 688(RSP)
+	FMOVQ F8, 704(RSP)
+	FMOVQ F11, 720(RSP)
+	MOVD R4, 736(RSP)
+	FMOVQ F6, 752(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 176(RSP), R0
+	MOVD 184(RSP), R1
+	MOVD 192(RSP), R2
+	MOVD 200(RSP), R3
+	FMOVQ 592(RSP), F3
+	FMOVQ 608(RSP), F4
+	FMOVQ 624(RSP), F5
+	FMOVQ 640(RSP), F13
+	FMOVQ 656(RSP), F9
+	FMOVQ 672(RSP), F10
+	FMOVQ 688(RSP), F7
+	FMOVQ 704(RSP), F8
+	FMOVQ 720(RSP), F11
+	MOVD 736(RSP), R4
+	FMOVQ 752(RSP), F6
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L12
+L13:
+	VMOV V11.B16, V6.B16
+	VMOV V0.B16, V11.B16
+	MOVD $0, R4
+	VUZP1 V5.H8, V5.H8, V12.H8
+	FMOVD F12, R19
+	CBZ R19, L15
+	WORD $0x6f3c050c // ushr v12.4s, v8.4s, #4
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
+	VMOVQ $0x1000000010, $0x1000000010, V12
+	WORD $0x6ea8358c // cmhi v12.4s, v12.4s, v8.4s
+	WORD $0x4e6c1cae // bic v14.16b, v5.16b, v12.16b
+	WORD $0x4f225508 // shl v8.4s, v8.4s, #2
+	VMOV V0.B16, V15.B16
+	WORD $0x6eac1d0f // bit v15.16b, v8.16b, v12.16b
+L14:
+	MOVD len5+72(FP), R19
+	SUB R4, R19, R5
+	CMP $1, R5
+	BLT L15
+	VUZP1 V14.H8, V14.H8, V8.H8
+	FMOVD F8, R19
+	CBNZ R19, L1
+	WORD $0x4e8b1968 // uzp1 v8.4s, v11.4s, v11.4s
+	WORD $0x6eeb346c // cmhi v12.2d, v3.2d, v11.2d
+	WORD $0x4f265508 // shl v8.4s, v8.4s, #6
+	VMOV V0.B16, V16.B16
+	WORD $0x6eac1d10 // bit v16.16b, v8.16b, v12.16b
+	WORD $0x4eaf8608 // add v8.4s, v16.4s, v15.4s
+	MOVD p5+64(FP), R20
+	VMOV V8.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F12
+	VMOV V8.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[1]
+	VMOV V8.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[2]
+	VMOV V8.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V12.S[3]
+	WORD $0x6eac3488 // cmhi v8.4s, v4.4s, v12.4s
+	WORD $0x4e681cb0 // bic v16.16b, v5.16b, v8.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x4ea29d8c // mul v12.4s, v12.4s, v2.4s
+	VMOV V0.B16, V16.B16
+	WORD $0x6ea81d90 // bit v16.16b, v12.16b, v8.16b
+	MOVD p4+48(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F8
+	MOVD p4+48(FP), R20
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F12
+	MOVD p4+48(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	MOVD p4+48(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F16
+	WORD $0x4e8c1912 // uzp1 v18.4s, v8.4s, v12.4s
+	WORD $0x4e901a33 // uzp1 v19.4s, v17.4s, v16.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e905a2c // uzp2 v12.4s, v17.4s, v16.4s
+	WORD $0x4e8c1908 // uzp1 v8.4s, v8.4s, v12.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD $0x4e935a4c // uzp2 v12.4s, v18.4s, v19.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
+	WORD $0x4ea184cc // add v12.4s, v6.4s, v1.4s
+	WORD $0x6ea81d86 // bit v6.16b, v12.16b, v8.16b
+	VMOVQ $0x1, $0x1, V8
+	WORD $0x4ee8856b // add v11.2d, v11.2d, v8.2d
+	ADD $1, R4, R4
+	ADD $-58, R1, R1
+	CMP $0, R1
+	BGE L14
+	MOVD R0, 176(RSP)
+	MOVD R1, 184(RSP)
+	MOVD R2, 192(RSP)
+	MOVD R3, 200(RSP)
+	FMOVQ F3, 592(RSP)
+	FMOVQ F4, 608(RSP)
+	FMOVQ F5, 624(RSP)
+	FMOVQ F13, 640(RSP)
+	FMOVQ F9, 656(RSP)
+	FMOVQ F10, 672(RSP)
+	FMOVQ F7, 688(RSP)
+	FMOVQ F6, 768(RSP)
+	FMOVQ F11, 784(RSP)
+	MOVD R4, 800(RSP)
+	FMOVQ F14, 816(RSP)
+	FMOVQ F15, 832(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 176(RSP), R0
+	MOVD 184(RSP), R1
+	MOVD 192(RSP), R2
+	MOVD 200(RSP), R3
+	FMOVQ 592(RSP), F3
+	FMOVQ 608(RSP), F4
+	FMOVQ 624(RSP), F5
+	FMOVQ 640(RSP), F13
+	FMOVQ 656(RSP), F9
+	FMOVQ 672(RSP), F10
+	FMOVQ 688(RSP), F7
+	FMOVQ 768(RSP), F6
+	FMOVQ 784(RSP), F11
+	MOVD 800(RSP), R4
+	FMOVQ 816(RSP), F14
+	FMOVQ 832(RSP), F15
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R5
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R5, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R5, R3
+	B L14
+L15:
+	B L11
+L17:
+	VMOV V0.B16, V6.B16
+L11:
+	FMOVQ 0(R2), F7
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	FMOVQ F7, 0(R2)
+	ADD $16, R2, R2
+	ADD $384, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L10
+	ADD $-198, R1, R1
+	CMP $0, R1
+	BGE L9
+	MOVD R0, 176(RSP)
+	MOVD R1, 184(RSP)
+	MOVD R2, 192(RSP)
+	MOVD R3, 200(RSP)
+	FMOVQ F3, 592(RSP)
+	FMOVQ F4, 608(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	VMOVQ $0x1800000018, $0x1800000018, V2
+	MOVD 176(RSP), R0
+	MOVD 184(RSP), R1
+	MOVD 192(RSP), R2
+	MOVD 200(RSP), R3
+	FMOVQ 592(RSP), F3
+	FMOVQ 608(RSP), F4
+	MOVD $131072, R1
+	MOVD n+80(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $96, R20
+	MADD R20, R19, R4, R3
+	B L9
+L10:
+L1:
+	MOVD n+80(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+88(FP)
 	RET
 
 TEXT pause<>(SB), 0, $256-0

@@ -17,9 +17,9 @@ func swath_repel32_vector(p0 []motion.Vec3[float32], p1 []spatial.Neighbors[floa
 	if len(p1) == 0 {
 		return 0
 	}
-	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p2) || len(own) != len(p2) {
 			return 0
 		}
@@ -34,46 +34,58 @@ func swath_repel32_vector(p0 []motion.Vec3[float32], p1 []spatial.Neighbors[floa
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p4 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p4) || len(own) != len(p4) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		len(p2) > (1<<31-1)/8 ||
 		swath_overlap(p0, p2) ||
 		len(p3) > (1<<31-1)/24 ||
-		swath_overlap(p0, p3) {
+		swath_overlap(p0, p3) ||
+		len(p4) > (1<<31-1)/64 ||
+		swath_overlap(p0, p4) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_repel32_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), len(p0))
+			return swath_repel32_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_repel32_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), len(p0))
+			return swath_repel32_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_repel32_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), len(p0))
+			return swath_repel32_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_repel32_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_repel32_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_repel32_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_repel32_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_repel32_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_repel32_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 func swath_repel32_maskedvector(p0 []motion.Vec3[float32], p1 []spatial.Neighbors[float32, float32], p2 []uint64) int {
 	if len(p1) == 0 {
 		return 0
 	}
-	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p3) || len(own) != len(p3) {
 			return 0
 		}
@@ -88,46 +100,58 @@ func swath_repel32_maskedvector(p0 []motion.Vec3[float32], p1 []spatial.Neighbor
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p5 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p5) || len(own) != len(p5) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		len(p3) > (1<<31-1)/8 ||
 		swath_overlap(p0, p3) ||
 		len(p4) > (1<<31-1)/24 ||
-		swath_overlap(p0, p4) {
+		swath_overlap(p0, p4) ||
+		len(p5) > (1<<31-1)/64 ||
+		swath_overlap(p0, p5) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_repel32_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_repel32_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_repel32_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_repel32_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_repel32_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_repel32_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_repel32_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_repel32_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_repel32_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_repel32_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_repel32_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_repel32_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 func swath_repel64_vector(p0 []motion.Vec3[float64], p1 []spatial.Neighbors[float64, float64]) int {
 	if len(p1) == 0 {
 		return 0
 	}
-	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[0]))).list))
+	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p2) || len(own) != len(p2) {
 			return 0
 		}
@@ -142,46 +166,58 @@ func swath_repel64_vector(p0 []motion.Vec3[float64], p1 []spatial.Neighbors[floa
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p4 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p4) || len(own) != len(p4) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		len(p2) > (1<<31-1)/8 ||
 		swath_overlap(p0, p2) ||
 		len(p3) > (1<<31-1)/40 ||
-		swath_overlap(p0, p3) {
+		swath_overlap(p0, p3) ||
+		len(p4) > (1<<31-1)/64 ||
+		swath_overlap(p0, p4) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_repel64_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare6)), len(p3), len(p0))
+			return swath_repel64_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare6)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_repel64_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare6)), len(p3), len(p0))
+			return swath_repel64_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare6)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_repel64_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare6)), len(p3), len(p0))
+			return swath_repel64_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare6)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_repel64_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_repel64_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_repel64_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_repel64_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_repel64_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_repel64_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 func swath_repel64_maskedvector(p0 []motion.Vec3[float64], p1 []spatial.Neighbors[float64, float64], p2 []uint64) int {
 	if len(p1) == 0 {
 		return 0
 	}
-	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[0]))).list))
+	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p3) || len(own) != len(p3) {
 			return 0
 		}
@@ -196,46 +232,58 @@ func swath_repel64_maskedvector(p0 []motion.Vec3[float64], p1 []spatial.Neighbor
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p5 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror5)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p5) || len(own) != len(p5) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		len(p3) > (1<<31-1)/8 ||
 		swath_overlap(p0, p3) ||
 		len(p4) > (1<<31-1)/40 ||
-		swath_overlap(p0, p4) {
+		swath_overlap(p0, p4) ||
+		len(p5) > (1<<31-1)/64 ||
+		swath_overlap(p0, p5) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_repel64_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare6)), len(p4), len(p0))
+			return swath_repel64_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare6)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_repel64_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare6)), len(p4), len(p0))
+			return swath_repel64_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare6)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_repel64_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare6)), len(p4), len(p0))
+			return swath_repel64_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare6)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_repel64_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_repel64_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_repel64_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_repel64_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_repel64_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_repel64_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 func swath_aim_vector(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[float32, uint8]) int {
 	if len(p2) == 0 {
 		return 0
 	}
-	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).list))
+	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).shared))
 	for row := range p2 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p3) || len(own) != len(p3) {
 			return 0
 		}
@@ -250,47 +298,59 @@ func swath_aim_vector(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[float32, u
 			return 0
 		}
 	}
+	if len(p2) == 0 {
+		return 0
+	}
+	p5 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).own))
+	for row := range p2 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p5) || len(own) != len(p5) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		swath_overlap(p0, p2) ||
 		len(p3) > (1<<31-1)/8 ||
 		swath_overlap(p0, p3) ||
 		len(p4) > (1<<31-1)/24 ||
-		swath_overlap(p0, p4) {
+		swath_overlap(p0, p4) ||
+		len(p5) > (1<<31-1)/64 ||
+		swath_overlap(p0, p5) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_aim_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_aim_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_aim_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_aim_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_aim_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_aim_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_aim_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_aim_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_aim_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_aim_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_aim_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_aim_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 func swath_aim_maskedvector(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[float32, uint8], p3 []uint64) int {
 	if len(p2) == 0 {
 		return 0
 	}
-	p4 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).list))
+	p4 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).shared))
 	for row := range p2 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p4) || len(own) != len(p4) {
 			return 0
 		}
@@ -305,47 +365,59 @@ func swath_aim_maskedvector(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[floa
 			return 0
 		}
 	}
+	if len(p2) == 0 {
+		return 0
+	}
+	p6 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).own))
+	for row := range p2 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p6) || len(own) != len(p6) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		swath_overlap(p0, p2) ||
 		len(p4) > (1<<31-1)/8 ||
 		swath_overlap(p0, p4) ||
 		len(p5) > (1<<31-1)/24 ||
-		swath_overlap(p0, p5) {
+		swath_overlap(p0, p5) ||
+		len(p6) > (1<<31-1)/64 ||
+		swath_overlap(p0, p6) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_aim_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), len(p0))
+			return swath_aim_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare9)), len(p6), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_aim_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), len(p0))
+			return swath_aim_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare9)), len(p6), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_aim_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), len(p0))
+			return swath_aim_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare9)), len(p6), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_aim_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
+func swath_aim_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
 
 //go:noescape
-func swath_aim_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
+func swath_aim_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
 
 //go:noescape
-func swath_aim_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
+func swath_aim_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
 
 func swath_glance_vector(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[float32, uint8]) int {
 	if len(p2) == 0 {
 		return 0
 	}
-	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).list))
+	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).shared))
 	for row := range p2 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p3) || len(own) != len(p3) {
 			return 0
 		}
@@ -360,47 +432,59 @@ func swath_glance_vector(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[float32
 			return 0
 		}
 	}
+	if len(p2) == 0 {
+		return 0
+	}
+	p5 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).own))
+	for row := range p2 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p5) || len(own) != len(p5) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		swath_overlap(p0, p2) ||
 		len(p3) > (1<<31-1)/8 ||
 		swath_overlap(p0, p3) ||
 		len(p4) > (1<<31-1)/24 ||
-		swath_overlap(p0, p4) {
+		swath_overlap(p0, p4) ||
+		len(p5) > (1<<31-1)/64 ||
+		swath_overlap(p0, p5) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_glance_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_glance_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_glance_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_glance_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_glance_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_glance_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_glance_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_glance_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_glance_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_glance_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_glance_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_glance_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 func swath_glance_maskedvector(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[float32, uint8], p3 []uint64) int {
 	if len(p2) == 0 {
 		return 0
 	}
-	p4 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).list))
+	p4 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).shared))
 	for row := range p2 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p4) || len(own) != len(p4) {
 			return 0
 		}
@@ -415,47 +499,59 @@ func swath_glance_maskedvector(p0 []Target, p1 []uint8, p2 []spatial.Neighbors[f
 			return 0
 		}
 	}
+	if len(p2) == 0 {
+		return 0
+	}
+	p6 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[0]))).own))
+	for row := range p2 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p2[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p6) || len(own) != len(p6) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		swath_overlap(p0, p2) ||
 		len(p4) > (1<<31-1)/8 ||
 		swath_overlap(p0, p4) ||
 		len(p5) > (1<<31-1)/24 ||
-		swath_overlap(p0, p5) {
+		swath_overlap(p0, p5) ||
+		len(p6) > (1<<31-1)/64 ||
+		swath_overlap(p0, p6) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_glance_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), len(p0))
+			return swath_glance_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare9)), len(p6), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_glance_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), len(p0))
+			return swath_glance_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare9)), len(p6), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_glance_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), len(p0))
+			return swath_glance_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare4)), len(p5), swath_table(p6, unsafe.Pointer(&swath_spare9)), len(p6), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_glance_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
+func swath_glance_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
 
 //go:noescape
-func swath_glance_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
+func swath_glance_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
 
 //go:noescape
-func swath_glance_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
+func swath_glance_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, p6 unsafe.Pointer, len6 int, n int) int
 
 func swath_count_vector(p0 []int32, p1 []spatial.Neighbors[float32, struct{}]) int {
 	if len(p1) == 0 {
 		return 0
 	}
-	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	p2 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p2) || len(own) != len(p2) {
 			return 0
 		}
@@ -470,46 +566,58 @@ func swath_count_vector(p0 []int32, p1 []spatial.Neighbors[float32, struct{}]) i
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p4 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p4) || len(own) != len(p4) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		len(p2) > (1<<31-1)/8 ||
 		swath_overlap(p0, p2) ||
 		len(p3) > (1<<31-1)/24 ||
-		swath_overlap(p0, p3) {
+		swath_overlap(p0, p3) ||
+		len(p4) > (1<<31-1)/64 ||
+		swath_overlap(p0, p4) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_count_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), len(p0))
+			return swath_count_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_count_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), len(p0))
+			return swath_count_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_count_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), len(p0))
+			return swath_count_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare4)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare9)), len(p4), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_count_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_count_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_count_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_count_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 //go:noescape
-func swath_count_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, n int) int
+func swath_count_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
 
 func swath_count_maskedvector(p0 []int32, p1 []spatial.Neighbors[float32, struct{}], p2 []uint64) int {
 	if len(p1) == 0 {
 		return 0
 	}
-	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).list))
+	p3 := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).shared))
 	for row := range p1 {
-		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).list))
+		own := *(*[]swath_vectorMirror0)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).shared))
 		if unsafe.SliceData(own) != unsafe.SliceData(p3) || len(own) != len(p3) {
 			return 0
 		}
@@ -524,38 +632,50 @@ func swath_count_maskedvector(p0 []int32, p1 []spatial.Neighbors[float32, struct
 			return 0
 		}
 	}
+	if len(p1) == 0 {
+		return 0
+	}
+	p5 := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[0]))).own))
+	for row := range p1 {
+		own := *(*[][16]uint32)(unsafe.Pointer(&(*swath_vectorMirror2)(unsafe.Pointer((&p1[row]))).own))
+		if unsafe.SliceData(own) != unsafe.SliceData(p5) || len(own) != len(p5) {
+			return 0
+		}
+	}
 	if swath_overlap(p0, p1) ||
 		len(p3) > (1<<31-1)/8 ||
 		swath_overlap(p0, p3) ||
 		len(p4) > (1<<31-1)/24 ||
-		swath_overlap(p0, p4) {
+		swath_overlap(p0, p4) ||
+		len(p5) > (1<<31-1)/64 ||
+		swath_overlap(p0, p5) {
 		return 0
 	}
 	switch kernels.Current() {
 	case kernels.AVX2:
 		if runtime.GOARCH == "amd64" {
-			return swath_count_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_count_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.AVX512:
 		if runtime.GOARCH == "amd64" {
-			return swath_count_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_count_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	case kernels.NEON:
 		if runtime.GOARCH == "arm64" {
-			return swath_count_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), len(p0))
+			return swath_count_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), swath_table(p2, unsafe.Pointer(&swath_spare2)), len(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare4)), len(p4), swath_table(p5, unsafe.Pointer(&swath_spare9)), len(p5), len(p0))
 		}
 	}
 	return 0
 }
 
 //go:noescape
-func swath_count_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_count_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_count_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_count_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 //go:noescape
-func swath_count_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+func swath_count_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, len2 int, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, p5 unsafe.Pointer, len5 int, n int) int
 
 type swath_vectorMirror0 struct {
 	point   uint32
@@ -572,7 +692,8 @@ type swath_vectorMirror2 struct {
 	at     swath_vectorMirror1
 	limit  float32
 	member uint32
-	list   []struct{}
+	shared []struct{}
+	own    []struct{}
 	points []struct{}
 }
 
@@ -600,6 +721,8 @@ var swath_spare2 [2]uint64
 
 var swath_spare4 [4]uint64
 
+var swath_spare9 [9]uint64
+
 type swath_vectorMirror4 struct {
 	X float64
 	Y float64
@@ -610,7 +733,8 @@ type swath_vectorMirror5 struct {
 	at     swath_vectorMirror4
 	limit  float64
 	member uint32
-	list   []struct{}
+	shared []struct{}
+	own    []struct{}
 	points []struct{}
 }
 
