@@ -47,7 +47,10 @@ func Register[T any](w *store.World, name string, shape Shape, blank T, options 
 	f := &Field[T]{store.RegisterResource(w, name, initial, options...), shape, blank}
 	if fresh {
 		bytes := int64(size) * int64(shape.Len())
-		f.core().Watch(&core.Watcher{Bytes: func() (used, reserved int64) { return bytes, 2 * bytes }})
+		f.core().Watch(&core.Watcher{
+			Admit: func(value core.Array) error { return f.check(&core.Elements[contents[T]](value)[0]) },
+			Bytes: func() (used, reserved int64) { return bytes, 2 * bytes },
+		})
 	}
 	if err := f.check(core.ResourceValue[contents[T]](f.core())); err != nil {
 		return nil, err

@@ -53,11 +53,16 @@ func TestCellsBeyondTheEdgeAreBlank(t *testing.T) {
 
 func load(t *testing.T, to, from *store.World) {
 	t.Helper()
+	check.OK(t, fileOf(t, from).Load(to))
+}
+
+func fileOf(t *testing.T, from *store.World) *snapshot.File {
+	t.Helper()
 	var saved bytes.Buffer
 	check.OK(t, snapshot.Save(&saved, from))
 	file, err := snapshot.Open(bytes.NewReader(saved.Bytes()), int64(saved.Len()), snapshot.Limits{})
 	check.OK(t, err)
-	check.OK(t, file.Load(to))
+	return file
 }
 
 func TestAFieldIsSavedRewoundAndRestarted(t *testing.T) {
@@ -98,9 +103,9 @@ func TestASnapshotOfAnotherShapeIsAnError(t *testing.T) {
 	saved, early, late := store.NewWorld(), store.NewWorld(), store.NewWorld()
 	register(t, saved, "test.field", lattice.Shape{Width: 2, Height: 2}, 1)
 	f := register(t, early, "test.field", small, 1)
-	s := schedule(t, early, 1, lattice.Stencil("sum", f, 1, addNeighbours))
-	load(t, early, saved)
-	check.Error(t, s.Step(1), "holds 4 cells as 2 × 2, but is used as 3 × 2")
+	f.Set(1, 7)
+	check.Error(t, fileOf(t, saved).Load(early), "holds 4 cells as 2 × 2, but is used as 3 × 2")
+	check.Slice(t, "cells after the refusal", f.Read(), 1, 7, 1, 1, 1, 1)
 	load(t, late, saved)
 	_, err := lattice.Register(late, "test.field", small, 1)
 	check.Error(t, err, "holds 4 cells as 2 × 2, but is used as 3 × 2")

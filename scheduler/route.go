@@ -124,6 +124,9 @@ func (j *journey) setOut(at *place, w *core.World, tileRows int) {
 	}
 	j.table = nil
 	if stops.Ranks != nil {
+		if stops.Among == nil || len(stops.Ranks) != len(stops.Entities) {
+			panic(fmt.Sprintf("scheduler: the route has %d ranks for %d entities, or no query for them", len(stops.Ranks), len(stops.Entities)))
+		}
 		j.table = (*core.Query)(stops.Among).Ranks().Whole()
 	}
 	epoch := w.Epoch()

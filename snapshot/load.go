@@ -88,8 +88,9 @@ func (f *File) load(w *store.World, options []Option) error {
 // A target says what becomes of a saved type.
 type target struct {
 	*declaration
-	entry     *image.Entry // nil if it is dropped
-	converter              // zero if it is dropped or kept as it is
+	entry      *image.Entry // nil if it is dropped
+	registered *core.Type   // nil unless the world has it
+	converter               // zero if it is dropped or kept as it is
 }
 
 func (t *target) bind(registered *core.Type, options []Option) (err error) {
@@ -99,6 +100,7 @@ func (t *target) bind(registered *core.Type, options []Option) (err error) {
 	case roleOf(registered).String() != t.role.String():
 		return t.fault(fmt.Errorf("the name is now that of a %v", roleOf(registered)))
 	}
+	t.registered = registered
 	t.entry = &image.Entry{Name: t.name, Layout: registered.Layout(), Traits: registered.Traits()}
 	t.converter, err = converterFor(t.declaration, registered.Layout().GoType(), options)
 	return err

@@ -126,7 +126,10 @@ func (l *loader) readResource(t *target, s section) error {
 		value = t.entry.Layout.NewArray(1)
 		t.entry.Value = value
 	}
-	return l.readValues(t, s, value, 1)
+	if err := l.readValues(t, s, value, 1); err != nil || t.registered == nil {
+		return err
+	}
+	return t.registered.Admit(value)
 }
 
 // addLoose makes room for the values that some entities have outside their table, unless the type is dropped.

@@ -35,6 +35,9 @@ type Watcher struct {
 	// Opened, on a type, precedes a write in place to one entity's value.
 	Opened func(Entity)
 
+	// Admit, on a resource, may object to a value that is about to be loaded.
+	Admit func(value Array) error
+
 	// Bytes measures what the watcher keeps, for Stats.
 	Bytes func() (used, reserved int64)
 
@@ -90,6 +93,19 @@ func (t *Type) Watch(watcher *Watcher) (stop func()) {
 			table.reclassify()
 		}
 	})
+}
+
+// Admit returns a watcher's objection to a value of the resource.
+func (t *Type) Admit(value Array) error {
+	for _, watcher := range t.watchers {
+		if watcher.Admit == nil {
+			continue
+		}
+		if err := watcher.Admit(value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // addHook subscribes a watcher as a registration, and calls changed when it comes and goes.
