@@ -68,6 +68,8 @@ type Sums[F kernels.Float] struct {
 
 // NewSums returns sums that follow g. A system that consults them need not
 // consult g as well. NewSums panics if an option is out of its range.
+//
+// For any other formula, and for lists that last several frames, use [NewPairs].
 func NewSums[F kernels.Float](g *Grid[F], options SumOptions[F]) *Sums[F] {
 	s := &Sums[F]{grid: g, radius: options.Radius, falloff: options.Falloff, dim: g.position.Dim()}
 	s.chores.deal, s.chores.list = s.dealListings, s.blocks.listBand

@@ -22,7 +22,8 @@ type ManyToMany struct {
 }
 
 // NewManyToMany registers a relation under a name of the form
-// "namespace.name". It panics if the name is taken.
+// "namespace.name". It panics if the name is taken. For a large network, or for
+// values on its links, use package graph.
 func NewManyToMany(w *store.World, name string, policy Policy) *ManyToMany {
 	// The type is a tag that no entity has. It holds the name.
 	r := &ManyToMany{

@@ -58,6 +58,8 @@ func (r *OneToMany) visit(l link, yield func(source, target store.Entity) bool) 
 // ParentsFirst yields every source once, with its target, and after that
 // target if it is a source too. Cycles come last, each entered at one of its
 // members. The rules of [OneToMany.Descendants] apply.
+//
+// To compute values from parents in every frame, a step that takes a scheduler.Parent is much faster.
 func (r *OneToMany) ParentsFirst() iter.Seq2[store.Entity, store.Entity] {
 	return func(yield func(source, target store.Entity) bool) {
 		r.world.Loop(func() { r.walkAll(yield) })
