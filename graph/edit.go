@@ -21,7 +21,9 @@ var (
 )
 
 func (g *Graph[V]) checkWritable(op string) {
-	g.world.CheckWritable(op)
+	if g.world.Frozen() {
+		panic(fmt.Sprintf("graph: %s on %q during a tile or task step; use the commands Link and Unlink, or scheduler.Queues of Set", op, g.typ.Name()))
+	}
 	g.world.Own(g.typ)
 }
 

@@ -53,7 +53,7 @@ func TestMisuseIsRefused(t *testing.T) {
 	}})
 	check.OK(t, err)
 	defer s.Close()
-	check.Error(t, s.Step(1), "Set during a tile or task step")
+	check.Error(t, s.Step(1), "Set on", "during a tile or task step", "Queues")
 }
 
 func TestTheChecksumCoversValuesAndDirections(t *testing.T) {

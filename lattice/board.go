@@ -30,6 +30,10 @@ type Board struct {
 	ranked   bool    // no entity has changed cells since, but through rankOn
 	rankedAt uint64  // the world's epoch
 
+	// Many moves cost less without the lists, unless somebody asks for those.
+	moves int // since the lists were last made or asked for
+	asked atomic.Bool
+
 	mu      sync.Mutex     // lets concurrent readers catch up once
 	known   atomic.Int32   // a knowledge
 	mark    atomic.Uint64  // views up to this tick have been read
@@ -87,6 +91,9 @@ func (b *Board) Empty(c Cell) bool {
 // the current entity, but no other that is on c.
 func (b *Board) On(c Cell) iter.Seq[store.Entity] {
 	return func(yield func(store.Entity) bool) {
+		if !b.asked.Load() {
+			b.asked.Store(true)
+		}
 		if b.Refresh(); b.shape.has(c) {
 			b.lists.each(c, yield)
 		}
@@ -156,10 +163,11 @@ func (b *Board) catchUp(needed knowledge) {
 		b.known.Store(knowsNothing)
 		known = knowsVacancy
 		// Changes that were reported one by one are likely to go on, and only the lists can follow those.
-		if crowded := b.findTaken(); crowded || !unseen || needed == knowsAll {
+		if crowded := b.findTaken(); crowded || !unseen && !b.busy() || needed == knowsAll {
 			b.findOccupants()
 			known = knowsAll
 		}
+		b.moves = 0
 	case known == knowsVacancy:
 		// Other readers may be at the vacancy, which stays as it is.
 		b.findOccupants()
@@ -194,7 +202,11 @@ func (b *Board) findTaken() (crowded bool) {
 	return standing > b.taken.count
 }
 
+// busy reports whether there have been enough moves to pay for making the lists anew.
+func (b *Board) busy() bool { return b.moves > b.taken.count/16+b.taken.cells/256 }
+
 func (b *Board) findOccupants() {
+	b.moves = 0
 	b.lists.reset(b.shape.Len(), len(b.core().World().Slots().List))
 	for rows := range b.query.Tables() {
 		entities := rows.Entities()

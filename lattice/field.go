@@ -99,7 +99,7 @@ func (f *Field[T]) Read() []T {
 // call copies the whole field, so use [Field.Set] for a few cells.
 func (f *Field[T]) Write() []T {
 	cells := f.Read()
-	f.core().World().CheckWritable("Write")
+	f.checkWritable("Write")
 	opened := f.resource.Ptr()
 	if f.core().Recorded() {
 		// The journal holds the old slice, which must keep its values.
@@ -107,6 +107,12 @@ func (f *Field[T]) Write() []T {
 		copy(opened.Cells, cells)
 	}
 	return opened.Cells
+}
+
+func (f *Field[T]) checkWritable(op string) {
+	if f.core().World().Frozen() {
+		panic(fmt.Sprintf("lattice: %s of the field %q during a step; write to the slice from All of what lattice.Writes returns", op, f.core().Name()))
+	}
 }
 
 // Get returns the value of a cell, or the blank value if there is no such cell.
@@ -120,7 +126,7 @@ func (f *Field[T]) Get(c Cell) T {
 // Set replaces the value of a cell, and reports whether there is such a cell.
 func (f *Field[T]) Set(c Cell, value T) bool {
 	cells, t := f.Read(), f.core()
-	t.World().CheckWritable("Set")
+	f.checkWritable("Set")
 	if !f.shape.has(c) {
 		return false
 	}

@@ -145,7 +145,7 @@ func TestUndeclaredWritesAreRefused(t *testing.T) {
 		w := store.NewWorld()
 		f := register(t, w, "test.field", small, 0)
 		s := schedule(t, w, 1, task("a", func(*scheduler.Setup) func(scheduler.Task) { return func(scheduler.Task) { write(f) } }))
-		check.Error(t, s.Step(1), op+" during a tile or task step")
+		check.Error(t, s.Step(1), op+` of the field "test.field" during a step`, "lattice.Writes")
 	}
 }
 

@@ -37,12 +37,42 @@ func (m *Mover) Move(e store.Entity, to Cell) bool {
 	if cell == nil {
 		return false
 	}
-	b.Refresh()
+	unlisted := b.movesUnlisted(e, *cell, to)
+	if !unlisted {
+		b.Refresh()
+	}
 	table, row := t.World().TableOf(e)
 	t.StampRows(table, row, row+1)
 	b.edits.Store(t.NoteEdit())
 	*cell = to
-	b.refile(e)
+	if !unlisted {
+		b.refile(e)
+	}
+	return true
+}
+
+// movesUnlisted follows a move in the vacancy alone, and reports whether that was enough.
+func (b *Board) movesUnlisted(e store.Entity, from, to Cell) bool {
+	b.learn(knowsVacancy)
+	if b.asked.Load() {
+		b.asked.Store(false)
+		b.moves = 0
+	}
+	b.moves++
+	listed := b.known.Load() == knowsAll
+	if listed && (!b.busy() || b.crowded()) || to != from && to != Nowhere && b.taken.has(to) || !b.query.Contains(e) {
+		return false
+	}
+	if listed {
+		b.known.Store(knowsVacancy)
+	}
+	b.ranked = false
+	if b.shape.has(from) {
+		b.taken.release(from)
+	}
+	if to != Nowhere {
+		b.taken.take(to)
+	}
 	return true
 }
 

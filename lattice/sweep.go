@@ -130,6 +130,7 @@ type Line struct {
 	first   Cell
 	inLayer int
 	dice    []scheduler.Dice
+	here    []Here
 	_       [64]byte // keeps workers off each other's cache lines
 }
 
@@ -152,4 +153,18 @@ func (l *Line) Dice() []scheduler.Dice {
 		seed += mix.Gamma
 	}
 	return l.dice
+}
+
+// Here tells a kernel its cell. A kernel that takes a pointer to it runs on every cell, as one that takes a [Near] does.
+type Here struct{ Cell Cell }
+
+// Here returns each of the line's cells.
+func (l *Line) Here() []Here {
+	if l.here == nil {
+		l.here = make([]Here, l.sweep.shape.Width)
+	}
+	for x := range l.here {
+		l.here[x].Cell = l.first + Cell(x)
+	}
+	return l.here
 }

@@ -25,6 +25,22 @@ import (
 // Vec3 is a point or a direction in space.
 type Vec3[F kernels.Float] struct{ X, Y, Z F }
 
+// Add returns v + w. Like the other methods, it rounds alike on every machine, and kernels may call it.
+func (v Vec3[F]) Add(w Vec3[F]) Vec3[F] { return Vec3[F]{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
+
+// Sub returns v - w.
+func (v Vec3[F]) Sub(w Vec3[F]) Vec3[F] { return Vec3[F]{v.X - w.X, v.Y - w.Y, v.Z - w.Z} }
+
+// Scale returns v times k.
+//
+//nolint:unconvert // the conversions forbid fused multiply-adds
+func (v Vec3[F]) Scale(k F) Vec3[F] { return Vec3[F]{F(v.X * k), F(v.Y * k), F(v.Z * k)} }
+
+// Dot returns the dot product of v and w.
+//
+//nolint:unconvert // the conversions forbid fused multiply-adds
+func (v Vec3[F]) Dot(w Vec3[F]) F { return F(v.X*w.X) + F(v.Y*w.Y) + F(v.Z*w.Z) }
+
 func (v Vec3[F]) array() [3]F { return [3]F{v.X, v.Y, v.Z} }
 
 // Components holds the handles to one world's motion components.

@@ -144,9 +144,11 @@ func (s *Setup) validate() error {
 		return errors.New("its step is a nil function")
 	case sys.kind == KindExclusive && len(sys.names(accumulate)) > 0:
 		return errors.New("accumulates, but an exclusive step may move the rows that the parts are for; write to them directly, or use a task")
+	case sys.kind != KindTile && len(sys.columns) > 0:
+		return fmt.Errorf("declares columns, such as that of %q, which need EachTile; a task uses LooksUp in place of Reads, and Updates in place of Writes", sys.columns[0].Name())
 	case sys.kind != KindTile:
 		if s.hasRows {
-			return errors.New("declares columns, Where, Mask, Blind, Follows, Deaths, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
+			return errors.New("declares Where, Mask, Blind, Follows, Deaths, Scratch, Draws or Samples, which need EachTile; a task uses Query, LooksUp and Updates")
 		}
 		return nil
 	}

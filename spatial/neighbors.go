@@ -1,7 +1,9 @@
 package spatial
 
 import (
+	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
@@ -51,8 +53,8 @@ type Pair[F kernels.Float, V any] struct {
 func (n *Neighbors[F, V]) All(yield func(Pair[F, V]) bool) {
 	for _, entry := range n.shared {
 		p := &n.points[entry.point]
-		d := motion.Vec3[F]{X: p.at.X - n.at.X, Y: p.at.Y - n.at.Y, Z: p.at.Z - n.at.Z}
-		if d2 := squaredLength(d); d2 <= n.limit && entry.members&(1<<(n.member%squadSize)) != 0 {
+		d := p.at.Sub(n.at)
+		if d2 := d.Dot(d); d2 <= n.limit && entry.members&(1<<(n.member%squadSize)) != 0 {
 			if !yield(Pair[F, V]{p.entity, d, d2, p.value}) {
 				return
 			}
@@ -60,18 +62,13 @@ func (n *Neighbors[F, V]) All(yield func(Pair[F, V]) bool) {
 	}
 	for i := range n.own {
 		p := &n.points[n.own[i][n.member%squadSize]]
-		d := motion.Vec3[F]{X: p.at.X - n.at.X, Y: p.at.Y - n.at.Y, Z: p.at.Z - n.at.Z}
-		if d2 := squaredLength(d); d2 <= n.limit {
+		d := p.at.Sub(n.at)
+		if d2 := d.Dot(d); d2 <= n.limit {
 			if !yield(Pair[F, V]{p.entity, d, d2, p.value}) {
 				return
 			}
 		}
 	}
-}
-
-func squaredLength[F kernels.Float](d motion.Vec3[F]) F {
-	//nolint:unconvert // the conversions forbid fused multiply-adds
-	return F(d.X*d.X) + F(d.Y*d.Y) + F(d.Z*d.Z)
 }
 
 // Port makes a kernel's system visit the entities of the pairs, as [NeighborsIn] does.
@@ -81,7 +78,7 @@ func (*Neighbors[F, V]) Port(s *scheduler.Setup, pairs *Pairs[F], values store.R
 
 // NeighborsIn declares that a tile step visits the entities of the pairs, and returns the
 // neighbours of each row. The step [scheduler.Setup.Follows] them in an order that keeps
-// neighbours together. It may write the position and the values, since it sees copies. Values may be nil.
+// neighbours together. It may write the position and the values, since it sees copies. If V is struct{}, values may be nil.
 //
 // An entity whose position is not finite is visited, but has no neighbours and is none.
 func NeighborsIn[F kernels.Float, V any](s *scheduler.Setup, pairs *Pairs[F], values store.Readable[V]) scheduler.Port[Neighbors[F, V]] {
@@ -107,6 +104,9 @@ type visit[F kernels.Float, V any] struct {
 func newVisit[F kernels.Float, V any](s *scheduler.Setup, p *Pairs[F], values store.Readable[V], compiled bool) scheduler.Port[Neighbors[F, V]] {
 	if p == nil {
 		panic("spatial: nil Pairs; get them from NewPairs")
+	}
+	if values == nil && reflect.TypeFor[V]().Size() > 0 {
+		s.Fail(fmt.Errorf("its neighbours have values of type %v, but their component is nil; pass one, or use struct{}", reflect.TypeFor[V]()))
 	}
 	v := &visit[F, V]{pairs: p, values: values, compiled: compiled}
 	v.place = v.placePoints

@@ -117,16 +117,19 @@ var stepsToRepay = [...]int{2: 4, 3: 2}
 
 // refresh brings the order up to date in a frame, and makes own lists if they are asked for or promise to last.
 func (p *Pairs[F]) refresh(frame uint64, own bool) error {
-	basis, renew := &p.current, !p.sound
-	if p.options.Skin > 0 {
-		p.readCurrent(frame)
-		if renew = p.outworn(); !renew {
-			basis = core.ResourceValue[pairBasis[F]](p.basis)
-			p.sound = p.sound && !p.basis.SweptSince(core.Tick(p.basisSet))
-		}
-	} else if renew = renew || p.stale(); renew {
+	moved := !p.sound || p.stale()
+	if moved {
 		p.catchUp()
-		p.readCurrent(frame)
+		p.readCurrent()
+	}
+	p.current.Frame = frame
+	basis, renew := &p.current, moved
+	if p.options.Skin > 0 {
+		replaced := p.basis.SweptSince(core.Tick(p.basisSet))
+		if renew = p.outworn(moved || replaced); !renew {
+			basis = core.ResourceValue[pairBasis[F]](p.basis)
+			p.sound = p.sound && !replaced
+		}
 	}
 	if renew || !p.sound {
 		p.sound = false
@@ -149,9 +152,9 @@ func (p *Pairs[F]) refresh(frame uint64, own bool) error {
 	return nil
 }
 
-func (p *Pairs[F]) readCurrent(frame uint64) {
+func (p *Pairs[F]) readCurrent() {
 	c, n := &p.current, p.query.Len()
-	c.Frame, c.Entities, c.Positions = frame, core.Resize(c.Entities, n)[:0], core.Resize(c.Positions, n*p.position.Dim())[:0]
+	c.Entities, c.Positions = core.Resize(c.Entities, n)[:0], core.Resize(c.Positions, n*p.position.Dim())[:0]
 	for rows := range p.query.Tables() {
 		c.Entities, c.Positions = append(c.Entities, rows.Entities()...), append(c.Positions, p.position.Read(rows)...)
 	}
@@ -171,14 +174,19 @@ func (p *Pairs[F]) keepBasis(basis *pairBasis[F]) {
 // strayCost is about what it takes to see how far one entity has moved, in nanoseconds.
 const strayCost = 3
 
-// outworn reports whether the lists of the kept basis no longer serve.
-func (p *Pairs[F]) outworn() bool {
+// outworn reports whether the lists of the kept basis no longer serve. Unless
+// the entities or the basis have changed since the last call, only their age can matter.
+func (p *Pairs[F]) outworn(changed bool) bool {
 	kept := core.ResourceValue[pairBasis[F]](p.basis)
-	if len(kept.Positions) != len(p.current.Positions) || !slices.Equal(kept.Entities, p.current.Entities) {
+	if changed && (len(kept.Positions) != len(p.current.Positions) || len(kept.Entities) != len(p.current.Entities) ||
+		!core.HasPrefix(kept.Entities, p.current.Entities)) {
 		return true
 	}
 	if p.options.Every > 0 {
 		return p.current.Frame-kept.Frame >= uint64(p.options.Every)
+	}
+	if !changed {
+		return false
 	}
 	p.strayed = core.Resize(p.strayed, min(p.crew().Parts(strayCost*len(kept.Entities)), maxParts))
 	p.crew().Spread(len(p.strayed), p.stray)
@@ -191,7 +199,13 @@ func (p *Pairs[F]) findStrays(part int) {
 	then, now := core.ResourceValue[pairBasis[F]](p.basis).Positions, p.current.Positions
 	lo, hi := cut(len(p.current.Entities), len(p.strayed), part)
 	p.strayed[part] = false
+	// Most rows are clearly near, which needs no care for the period or for what is not finite.
+	clearly := float64(limit*math.Abs(limit)) * (1 - 1.0/1024)
 	for row := lo; row < hi; row++ {
+		d := pointAt(now, row, dim).Sub(pointAt(then, row, dim))
+		if x, y, z := float64(d.X), float64(d.Y), float64(d.Z); x*x+y*y+z*z < clearly {
+			continue
+		}
 		var d2 float64
 		for i, was := range then[row*dim:][:dim] {
 			is := now[row*dim+i]

@@ -141,36 +141,36 @@ L4:
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
 	VDUP R19, V12.S4
-	FMOVQ 192(RSP), F13
-	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
-	FMOVQ 208(RSP), F14
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	MOVWU 4(R5), R19
-	VDUP R19, V14.S4
-	FMOVQ 224(RSP), F15
-	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
-	FMOVQ 240(RSP), F16
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	VDUP R19, V13.S4
 	MOVWU 8(R5), R19
-	VDUP R19, V16.S4
+	VDUP R19, V14.S4
+	FMOVQ 192(RSP), F15
+	WORD $0x4eafd58f // fsub v15.4s, v12.4s, v15.4s
+	FMOVQ 208(RSP), F16
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	FMOVQ 224(RSP), F16
+	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
+	FMOVQ 240(RSP), F17
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
 	FMOVQ 256(RSP), F17
-	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
+	WORD $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
 	FMOVQ 272(RSP), F18
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
-	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
-	WORD $0x6e2eddd5 // fmul v21.4s, v14.4s, v14.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x6e2dddb5 // fmul v21.4s, v13.4s, v13.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
 	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
 	FMOVQ 288(RSP), F18
 	WORD $0x6e31e652 // fcmge v18.4s, v18.4s, v17.4s
 	FMOVQ 304(RSP), F19
-	WORD $0x6e30e673 // fcmge v19.4s, v19.4s, v16.4s
+	WORD $0x6e2ee673 // fcmge v19.4s, v19.4s, v14.4s
 	FMOVQ 320(RSP), F20
 	WORD $0x4e341d74 // and v20.16b, v11.16b, v20.16b
 	FMOVQ 336(RSP), F21
@@ -190,10 +190,10 @@ L4:
 	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
 	WORD $0x4e36d476 // fadd v22.4s, v3.4s, v22.4s
-	WORD $0x4e2dd417 // fadd v23.4s, v0.4s, v13.4s
+	WORD $0x4e2fd417 // fadd v23.4s, v0.4s, v15.4s
 	WORD $0x4e2cd438 // fadd v24.4s, v1.4s, v12.4s
-	WORD $0x4e2fd4f9 // fadd v25.4s, v7.4s, v15.4s
-	WORD $0x4e2ed51a // fadd v26.4s, v8.4s, v14.4s
+	WORD $0x4e30d4f9 // fadd v25.4s, v7.4s, v16.4s
+	WORD $0x4e2dd51a // fadd v26.4s, v8.4s, v13.4s
 	WORD $0x4e33d49b // fadd v27.4s, v4.4s, v19.4s
 	WORD $0x4e33d4d3 // fadd v19.4s, v6.4s, v19.4s
 	WORD $0x4e34d45c // fadd v28.4s, v2.4s, v20.4s
@@ -201,27 +201,27 @@ L4:
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V29
 	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V29
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V29
 	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V29
-	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
+	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
 	VMOVQ $0x0, $0x0, V29
 	WORD $0x6ebde63d // fcmgt v29.4s, v17.4s, v29.4s
 	VMOVQ $0x0, $0x0, V30
-	WORD $0x6ebee61e // fcmgt v30.4s, v16.4s, v30.4s
+	WORD $0x6ebee5de // fcmgt v30.4s, v14.4s, v30.4s
 	WORD $0x4e3d1e5d // and v29.16b, v18.16b, v29.16b
 	WORD $0x4e3e1d7e // and v30.16b, v11.16b, v30.16b
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	WORD $0x4e2fd52f // fadd v15.4s, v9.4s, v15.4s
 	FMOVQ 352(RSP), F31
 	WORD $0x4e2cd7ec // fadd v12.4s, v31.4s, v12.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	FMOVQ 368(RSP), F16
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
+	FMOVQ 368(RSP), F14
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2dd54d // fadd v13.4s, v10.4s, v13.4s
 	FMOVQ 480(RSP), F16
 	WORD $0x6eb21eb0 // bit v16.16b, v21.16b, v18.16b
 	FMOVQ F16, 480(RSP)
@@ -234,14 +234,14 @@ L4:
 	WORD $0x6eab1f01 // bit v1.16b, v24.16b, v11.16b
 	WORD $0x6eb21f27 // bit v7.16b, v25.16b, v18.16b
 	WORD $0x6eab1f48 // bit v8.16b, v26.16b, v11.16b
-	WORD $0x6ebd1da9 // bit v9.16b, v13.16b, v29.16b
+	WORD $0x6ebd1de9 // bit v9.16b, v15.16b, v29.16b
 	FMOVQ 352(RSP), F11
 	WORD $0x6ebe1d8b // bit v11.16b, v12.16b, v30.16b
 	FMOVQ F11, 352(RSP)
 	FMOVQ 368(RSP), F11
-	WORD $0x6ebd1deb // bit v11.16b, v15.16b, v29.16b
+	WORD $0x6ebd1dcb // bit v11.16b, v14.16b, v29.16b
 	FMOVQ F11, 368(RSP)
-	WORD $0x6ebe1dca // bit v10.16b, v14.16b, v30.16b
+	WORD $0x6ebe1daa // bit v10.16b, v13.16b, v30.16b
 	ADD $1, R4, R4
 	ADD $-136, R1, R1
 	CMP $0, R1
@@ -442,40 +442,40 @@ L6:
 	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
 	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
 	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	FMOVQ 192(RSP), F28
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	FMOVQ 208(RSP), F28
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
 	WORD $0x4e9159ee // uzp2 v14.4s, v15.4s, v17.4s
 	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
 	WORD $0x4e965ab1 // uzp2 v17.4s, v21.4s, v22.4s
 	WORD $0x4e985af5 // uzp2 v21.4s, v23.4s, v24.4s
 	WORD $0x4e951a36 // uzp1 v22.4s, v17.4s, v21.4s
-	FMOVQ 224(RSP), F23
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	FMOVQ 240(RSP), F23
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
 	WORD $0x4e9a5b33 // uzp2 v19.4s, v25.4s, v26.4s
-	FMOVQ 256(RSP), F23
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ 272(RSP), F23
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
-	WORD $0x6e3bdf78 // fmul v24.4s, v27.4s, v27.4s
-	WORD $0x6e2fddf9 // fmul v25.4s, v15.4s, v15.4s
-	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ 192(RSP), F23
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	FMOVQ 208(RSP), F23
+	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
+	FMOVQ 224(RSP), F24
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	FMOVQ 240(RSP), F24
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ 256(RSP), F24
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	FMOVQ 272(RSP), F24
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
+	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
+	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
-	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
-	FMOVQ 288(RSP), F23
-	WORD $0x6e32e6f7 // fcmge v23.4s, v23.4s, v18.4s
-	FMOVQ 304(RSP), F24
-	WORD $0x6e33e718 // fcmge v24.4s, v24.4s, v19.4s
+	WORD $0x4e32d712 // fadd v18.4s, v24.4s, v18.4s
+	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
+	FMOVQ 288(RSP), F24
+	WORD $0x6e32e718 // fcmge v24.4s, v24.4s, v18.4s
+	FMOVQ 304(RSP), F25
+	WORD $0x6e33e739 // fcmge v25.4s, v25.4s, v19.4s
 	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
 	WORD $0x4e955a2e // uzp2 v14.4s, v17.4s, v21.4s
 	MOVD p3+32(FP), R20
@@ -489,13 +489,13 @@ L6:
 	MOVD p3+32(FP), R20
 	VMOV V16.S[2], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F25
+	FMOVQ 16(R19), F26
 	MOVD p3+32(FP), R20
 	VMOV V16.S[3], R19
 	ADD R20, R19
 	FMOVQ 16(R19), F16
 	WORD $0x4e951a31 // uzp1 v17.4s, v17.4s, v21.4s
-	WORD $0x4e901b30 // uzp1 v16.4s, v25.4s, v16.4s
+	WORD $0x4e901b50 // uzp1 v16.4s, v26.4s, v16.4s
 	WORD $0x4e901a30 // uzp1 v16.4s, v17.4s, v16.4s
 	MOVD p3+32(FP), R20
 	VMOV V13.S[0], R19
@@ -508,22 +508,22 @@ L6:
 	MOVD p3+32(FP), R20
 	VMOV V13.S[2], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F25
+	FMOVQ 16(R19), F26
 	MOVD p3+32(FP), R20
 	VMOV V13.S[3], R19
 	ADD R20, R19
 	FMOVQ 16(R19), F13
 	WORD $0x4e951a31 // uzp1 v17.4s, v17.4s, v21.4s
-	WORD $0x4e8d1b2d // uzp1 v13.4s, v25.4s, v13.4s
+	WORD $0x4e8d1b4d // uzp1 v13.4s, v26.4s, v13.4s
 	WORD $0x4e8d1a2d // uzp1 v13.4s, v17.4s, v13.4s
 	FMOVQ 432(RSP), F17
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	FMOVQ 448(RSP), F21
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V25
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e34d459 // fadd v25.4s, v2.4s, v20.4s
-	WORD $0x4e3bd4ba // fadd v26.4s, v5.4s, v27.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V26
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e34d45a // fadd v26.4s, v2.4s, v20.4s
+	WORD $0x4e37d4bb // fadd v27.4s, v5.4s, v23.4s
 	WORD $0x4e2fd41c // fadd v28.4s, v0.4s, v15.4s
 	WORD $0x4e36d43d // fadd v29.4s, v1.4s, v22.4s
 	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
@@ -543,34 +543,34 @@ L6:
 	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
 	VMOVQ $0x0, $0x0, V31
 	WORD $0x6ebfe67f // fcmgt v31.4s, v19.4s, v31.4s
-	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
-	WORD $0x4e3f1f1f // and v31.16b, v24.16b, v31.16b
+	WORD $0x4e3e1f1e // and v30.16b, v24.16b, v30.16b
+	WORD $0x4e3f1f3f // and v31.16b, v25.16b, v31.16b
 	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
-	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
 	WORD $0x4e34d4d4 // fadd v20.4s, v6.4s, v20.4s
-	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
+	WORD $0x4e37d4f7 // fadd v23.4s, v7.4s, v23.4s
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	WORD $0x6e36de72 // fmul v18.4s, v19.4s, v22.4s
 	WORD $0x4e2fd50f // fadd v15.4s, v8.4s, v15.4s
 	WORD $0x4e32d532 // fadd v18.4s, v9.4s, v18.4s
 	FMOVQ 432(RSP), F19
-	WORD $0x6eb71e33 // bit v19.16b, v17.16b, v23.16b
+	WORD $0x6eb81e33 // bit v19.16b, v17.16b, v24.16b
 	FMOVQ F19, 432(RSP)
 	FMOVQ 448(RSP), F17
-	WORD $0x6eb81eb1 // bit v17.16b, v21.16b, v24.16b
+	WORD $0x6eb91eb1 // bit v17.16b, v21.16b, v25.16b
 	FMOVQ F17, 448(RSP)
-	WORD $0x6eb71d83 // bit v3.16b, v12.16b, v23.16b
-	WORD $0x6eb81dcb // bit v11.16b, v14.16b, v24.16b
+	WORD $0x6eb81d83 // bit v3.16b, v12.16b, v24.16b
+	WORD $0x6eb91dcb // bit v11.16b, v14.16b, v25.16b
 	FMOVQ 464(RSP), F12
-	WORD $0x6eb71e0c // bit v12.16b, v16.16b, v23.16b
+	WORD $0x6eb81e0c // bit v12.16b, v16.16b, v24.16b
 	FMOVQ F12, 464(RSP)
-	WORD $0x6eb81da4 // bit v4.16b, v13.16b, v24.16b
-	WORD $0x6eb71f22 // bit v2.16b, v25.16b, v23.16b
-	WORD $0x6eb81f45 // bit v5.16b, v26.16b, v24.16b
-	WORD $0x6eb71f80 // bit v0.16b, v28.16b, v23.16b
-	WORD $0x6eb81fa1 // bit v1.16b, v29.16b, v24.16b
+	WORD $0x6eb91da4 // bit v4.16b, v13.16b, v25.16b
+	WORD $0x6eb81f42 // bit v2.16b, v26.16b, v24.16b
+	WORD $0x6eb91f65 // bit v5.16b, v27.16b, v25.16b
+	WORD $0x6eb81f80 // bit v0.16b, v28.16b, v24.16b
+	WORD $0x6eb91fa1 // bit v1.16b, v29.16b, v25.16b
 	WORD $0x6ebe1e86 // bit v6.16b, v20.16b, v30.16b
-	WORD $0x6ebf1f67 // bit v7.16b, v27.16b, v31.16b
+	WORD $0x6ebf1ee7 // bit v7.16b, v23.16b, v31.16b
 	WORD $0x6ebe1de8 // bit v8.16b, v15.16b, v30.16b
 	WORD $0x6ebf1e49 // bit v9.16b, v18.16b, v31.16b
 	VMOVQ $0x1, $0x1, V12
@@ -801,12 +801,12 @@ L10:
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
 	VDUP R19, V16.S4
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
 	MOVWU 4(R5), R19
 	VDUP R19, V17.S4
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
 	MOVWU 8(R5), R19
 	VDUP R19, V18.S4
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
 	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
 	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
 	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
@@ -978,19 +978,19 @@ L12:
 	WORD $0x4e8f18b5 // uzp1 v21.4s, v5.4s, v15.4s
 	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
 	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
 	WORD $0x4e8f58a5 // uzp2 v5.4s, v5.4s, v15.4s
 	WORD $0x4e945a6f // uzp2 v15.4s, v19.4s, v20.4s
 	WORD $0x4e8f18b3 // uzp1 v19.4s, v5.4s, v15.4s
-	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
 	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
+	WORD $0x4eaad6f5 // fsub v21.4s, v23.4s, v10.4s
+	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
 	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
-	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
-	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
+	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-	WORD $0x6e34e475 // fcmge v21.4s, v3.4s, v20.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	WORD $0x6e34e476 // fcmge v22.4s, v3.4s, v20.4s
 	WORD $0x4e8f58a5 // uzp2 v5.4s, v5.4s, v15.4s
 	MOVD p3+32(FP), R20
 	VMOV V18.S[0], R19
@@ -999,7 +999,7 @@ L12:
 	MOVD p3+32(FP), R20
 	VMOV V18.S[1], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F22
+	FMOVQ 16(R19), F23
 	MOVD p3+32(FP), R20
 	VMOV V18.S[2], R19
 	ADD R20, R19
@@ -1008,12 +1008,12 @@ L12:
 	VMOV V18.S[3], R19
 	ADD R20, R19
 	FMOVQ 16(R19), F18
-	WORD $0x4e9619ef // uzp1 v15.4s, v15.4s, v22.4s
+	WORD $0x4e9719ef // uzp1 v15.4s, v15.4s, v23.4s
 	WORD $0x4e921b12 // uzp1 v18.4s, v24.4s, v18.4s
 	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V18
 	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
-	WORD $0x4e37d496 // fadd v22.4s, v4.4s, v23.4s
+	WORD $0x4e35d497 // fadd v23.4s, v4.4s, v21.4s
 	WORD $0x4e33d458 // fadd v24.4s, v2.4s, v19.4s
 	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
 	WORD $0x4e2fd52f // fadd v15.4s, v9.4s, v15.4s
@@ -1023,17 +1023,17 @@ L12:
 	WORD $0x4eb4d734 // fsub v20.4s, v25.4s, v20.4s
 	VMOVQ $0x0, $0x0, V25
 	WORD $0x6eb9e699 // fcmgt v25.4s, v20.4s, v25.4s
-	WORD $0x4e391eb9 // and v25.16b, v21.16b, v25.16b
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
+	WORD $0x4e391ed9 // and v25.16b, v22.16b, v25.16b
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	WORD $0x4e35d575 // fadd v21.4s, v11.4s, v21.4s
 	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
 	WORD $0x4e33d593 // fadd v19.4s, v12.4s, v19.4s
-	WORD $0x6eb51e4e // bit v14.16b, v18.16b, v21.16b
-	WORD $0x6eb51ca8 // bit v8.16b, v5.16b, v21.16b
-	WORD $0x6eb51de9 // bit v9.16b, v15.16b, v21.16b
-	WORD $0x6eb51ec4 // bit v4.16b, v22.16b, v21.16b
-	WORD $0x6eb51f02 // bit v2.16b, v24.16b, v21.16b
-	WORD $0x6eb91eeb // bit v11.16b, v23.16b, v25.16b
+	WORD $0x6eb61e4e // bit v14.16b, v18.16b, v22.16b
+	WORD $0x6eb61ca8 // bit v8.16b, v5.16b, v22.16b
+	WORD $0x6eb61de9 // bit v9.16b, v15.16b, v22.16b
+	WORD $0x6eb61ee4 // bit v4.16b, v23.16b, v22.16b
+	WORD $0x6eb61f02 // bit v2.16b, v24.16b, v22.16b
+	WORD $0x6eb91eab // bit v11.16b, v21.16b, v25.16b
 	WORD $0x6eb91e6c // bit v12.16b, v19.16b, v25.16b
 	VMOVQ $0x1, $0x1, V5
 	WORD $0x4ee585ad // add v13.2d, v13.2d, v5.2d
@@ -1339,36 +1339,36 @@ L5:
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
 	VDUP R19, V13.S4
-	FMOVQ 240(RSP), F14
-	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	FMOVQ 256(RSP), F15
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	MOVWU 4(R5), R19
-	VDUP R19, V15.S4
-	FMOVQ 272(RSP), F16
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	FMOVQ 288(RSP), F17
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	VDUP R19, V14.S4
 	MOVWU 8(R5), R19
-	VDUP R19, V17.S4
+	VDUP R19, V15.S4
+	FMOVQ 240(RSP), F16
+	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
+	FMOVQ 256(RSP), F17
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	FMOVQ 272(RSP), F17
+	WORD $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
+	FMOVQ 288(RSP), F18
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
 	FMOVQ 304(RSP), F18
-	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
 	FMOVQ 320(RSP), F19
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
 	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
 	FMOVQ 336(RSP), F19
 	WORD $0x6e32e673 // fcmge v19.4s, v19.4s, v18.4s
 	FMOVQ 352(RSP), F20
-	WORD $0x6e31e694 // fcmge v20.4s, v20.4s, v17.4s
+	WORD $0x6e2fe694 // fcmge v20.4s, v20.4s, v15.4s
 	FMOVQ 368(RSP), F21
 	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
 	FMOVQ 384(RSP), F22
@@ -1387,12 +1387,12 @@ L5:
 	WORD $0x4e36d476 // fadd v22.4s, v3.4s, v22.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
 	WORD $0x4e37d497 // fadd v23.4s, v4.4s, v23.4s
-	WORD $0x4e2ed418 // fadd v24.4s, v0.4s, v14.4s
+	WORD $0x4e30d418 // fadd v24.4s, v0.4s, v16.4s
 	WORD $0x4e2dd439 // fadd v25.4s, v1.4s, v13.4s
 	FMOVQ 400(RSP), F26
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
 	FMOVQ 416(RSP), F27
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
 	WORD $0x4e34d4dc // fadd v28.4s, v6.4s, v20.4s
 	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
 	WORD $0x4e35d45d // fadd v29.4s, v2.4s, v21.4s
@@ -1400,23 +1400,23 @@ L5:
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
 	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V30
-	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
 	WORD $0x4eb2d7d2 // fsub v18.4s, v30.4s, v18.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V30
-	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
+	WORD $0x4eafd7cf // fsub v15.4s, v30.4s, v15.4s
 	VMOVQ $0x0, $0x0, V30
 	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
 	VMOVQ $0x0, $0x0, V31
-	WORD $0x6ebfe63f // fcmgt v31.4s, v17.4s, v31.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x4e2ed50e // fadd v14.4s, v8.4s, v14.4s
-	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
+	WORD $0x6ebfe5ff // fcmgt v31.4s, v15.4s, v31.4s
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
-	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e30d510 // fadd v16.4s, v8.4s, v16.4s
+	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4e31d54f // fadd v15.4s, v10.4s, v17.4s
+	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
 	WORD $0x6eb31ec3 // bit v3.16b, v22.16b, v19.16b
 	WORD $0x6eac1ee4 // bit v4.16b, v23.16b, v12.16b
 	WORD $0x6eb31f86 // bit v6.16b, v28.16b, v19.16b
@@ -1432,11 +1432,11 @@ L5:
 	WORD $0x6eac1f71 // bit v17.16b, v27.16b, v12.16b
 	FMOVQ F17, 416(RSP)
 	WORD $0x4e3e1e71 // and v17.16b, v19.16b, v30.16b
-	WORD $0x6eb11dc8 // bit v8.16b, v14.16b, v17.16b
+	WORD $0x6eb11e08 // bit v8.16b, v16.16b, v17.16b
 	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
 	WORD $0x6eac1da9 // bit v9.16b, v13.16b, v12.16b
-	WORD $0x6eb11e0a // bit v10.16b, v16.16b, v17.16b
-	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
+	WORD $0x6eb11dea // bit v10.16b, v15.16b, v17.16b
+	WORD $0x6eac1dcb // bit v11.16b, v14.16b, v12.16b
 	ADD $1, R4, R4
 	ADD $-146, R1, R1
 	CMP $0, R1
@@ -1648,40 +1648,40 @@ L7:
 	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
 	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
 	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	FMOVQ 240(RSP), F28
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	FMOVQ 256(RSP), F28
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
 	WORD $0x4e9159ee // uzp2 v14.4s, v15.4s, v17.4s
 	WORD $0x4e8e196f // uzp1 v15.4s, v11.4s, v14.4s
 	WORD $0x4e965ab1 // uzp2 v17.4s, v21.4s, v22.4s
 	WORD $0x4e985af5 // uzp2 v21.4s, v23.4s, v24.4s
 	WORD $0x4e951a36 // uzp1 v22.4s, v17.4s, v21.4s
-	FMOVQ 272(RSP), F23
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	FMOVQ 288(RSP), F23
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
 	WORD $0x4e9a5b33 // uzp2 v19.4s, v25.4s, v26.4s
-	FMOVQ 304(RSP), F23
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ 320(RSP), F23
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
-	WORD $0x6e3bdf78 // fmul v24.4s, v27.4s, v27.4s
-	WORD $0x6e2fddf9 // fmul v25.4s, v15.4s, v15.4s
-	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ 240(RSP), F23
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	FMOVQ 256(RSP), F23
+	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
+	FMOVQ 272(RSP), F24
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	FMOVQ 288(RSP), F24
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ 304(RSP), F24
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	FMOVQ 320(RSP), F24
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
+	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
+	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
-	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
-	FMOVQ 336(RSP), F23
-	WORD $0x6e32e6f7 // fcmge v23.4s, v23.4s, v18.4s
-	FMOVQ 352(RSP), F24
-	WORD $0x6e33e718 // fcmge v24.4s, v24.4s, v19.4s
+	WORD $0x4e32d712 // fadd v18.4s, v24.4s, v18.4s
+	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
+	FMOVQ 336(RSP), F24
+	WORD $0x6e32e718 // fcmge v24.4s, v24.4s, v18.4s
+	FMOVQ 352(RSP), F25
+	WORD $0x6e33e739 // fcmge v25.4s, v25.4s, v19.4s
 	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
 	WORD $0x4e955a2e // uzp2 v14.4s, v17.4s, v21.4s
 	MOVD p4+48(FP), R20
@@ -1695,13 +1695,13 @@ L7:
 	MOVD p4+48(FP), R20
 	VMOV V16.S[2], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F25
+	FMOVQ 16(R19), F26
 	MOVD p4+48(FP), R20
 	VMOV V16.S[3], R19
 	ADD R20, R19
 	FMOVQ 16(R19), F16
 	WORD $0x4e951a31 // uzp1 v17.4s, v17.4s, v21.4s
-	WORD $0x4e901b30 // uzp1 v16.4s, v25.4s, v16.4s
+	WORD $0x4e901b50 // uzp1 v16.4s, v26.4s, v16.4s
 	WORD $0x4e901a30 // uzp1 v16.4s, v17.4s, v16.4s
 	MOVD p4+48(FP), R20
 	VMOV V13.S[0], R19
@@ -1714,22 +1714,22 @@ L7:
 	MOVD p4+48(FP), R20
 	VMOV V13.S[2], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F25
+	FMOVQ 16(R19), F26
 	MOVD p4+48(FP), R20
 	VMOV V13.S[3], R19
 	ADD R20, R19
 	FMOVQ 16(R19), F13
 	WORD $0x4e951a31 // uzp1 v17.4s, v17.4s, v21.4s
-	WORD $0x4e8d1b2d // uzp1 v13.4s, v25.4s, v13.4s
+	WORD $0x4e8d1b4d // uzp1 v13.4s, v26.4s, v13.4s
 	WORD $0x4e8d1a2d // uzp1 v13.4s, v17.4s, v13.4s
 	FMOVQ 480(RSP), F17
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	FMOVQ 496(RSP), F21
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V25
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e34d459 // fadd v25.4s, v2.4s, v20.4s
-	WORD $0x4e3bd4ba // fadd v26.4s, v5.4s, v27.4s
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V26
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e34d45a // fadd v26.4s, v2.4s, v20.4s
+	WORD $0x4e37d4bb // fadd v27.4s, v5.4s, v23.4s
 	WORD $0x4e2fd41c // fadd v28.4s, v0.4s, v15.4s
 	WORD $0x4e36d43d // fadd v29.4s, v1.4s, v22.4s
 	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
@@ -1750,33 +1750,33 @@ L7:
 	VMOVQ $0x0, $0x0, V31
 	WORD $0x6ebfe67f // fcmgt v31.4s, v19.4s, v31.4s
 	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
-	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
 	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
-	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
+	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	WORD $0x6e36de72 // fmul v18.4s, v19.4s, v22.4s
 	WORD $0x4e2fd50f // fadd v15.4s, v8.4s, v15.4s
 	WORD $0x4e32d532 // fadd v18.4s, v9.4s, v18.4s
 	FMOVQ 480(RSP), F19
-	WORD $0x6eb71e33 // bit v19.16b, v17.16b, v23.16b
+	WORD $0x6eb81e33 // bit v19.16b, v17.16b, v24.16b
 	FMOVQ F19, 480(RSP)
 	FMOVQ 496(RSP), F17
-	WORD $0x6eb81eb1 // bit v17.16b, v21.16b, v24.16b
+	WORD $0x6eb91eb1 // bit v17.16b, v21.16b, v25.16b
 	FMOVQ F17, 496(RSP)
-	WORD $0x6eb71d63 // bit v3.16b, v11.16b, v23.16b
-	WORD $0x6eb81dc4 // bit v4.16b, v14.16b, v24.16b
+	WORD $0x6eb81d63 // bit v3.16b, v11.16b, v24.16b
+	WORD $0x6eb91dc4 // bit v4.16b, v14.16b, v25.16b
 	FMOVQ 512(RSP), F11
-	WORD $0x6eb71e0b // bit v11.16b, v16.16b, v23.16b
+	WORD $0x6eb81e0b // bit v11.16b, v16.16b, v24.16b
 	FMOVQ F11, 512(RSP)
-	WORD $0x6eb81da6 // bit v6.16b, v13.16b, v24.16b
-	WORD $0x6eb71f22 // bit v2.16b, v25.16b, v23.16b
-	WORD $0x6eb81f45 // bit v5.16b, v26.16b, v24.16b
-	WORD $0x6eb71f80 // bit v0.16b, v28.16b, v23.16b
-	WORD $0x6eb81fa1 // bit v1.16b, v29.16b, v24.16b
-	WORD $0x4e3e1eeb // and v11.16b, v23.16b, v30.16b
+	WORD $0x6eb91da6 // bit v6.16b, v13.16b, v25.16b
+	WORD $0x6eb81f42 // bit v2.16b, v26.16b, v24.16b
+	WORD $0x6eb91f65 // bit v5.16b, v27.16b, v25.16b
+	WORD $0x6eb81f80 // bit v0.16b, v28.16b, v24.16b
+	WORD $0x6eb91fa1 // bit v1.16b, v29.16b, v25.16b
+	WORD $0x4e3e1f0b // and v11.16b, v24.16b, v30.16b
 	WORD $0x6eab1e87 // bit v7.16b, v20.16b, v11.16b
-	WORD $0x4e3f1f0d // and v13.16b, v24.16b, v31.16b
-	WORD $0x6ead1f6c // bit v12.16b, v27.16b, v13.16b
+	WORD $0x4e3f1f2d // and v13.16b, v25.16b, v31.16b
+	WORD $0x6ead1eec // bit v12.16b, v23.16b, v13.16b
 	WORD $0x6eab1de8 // bit v8.16b, v15.16b, v11.16b
 	WORD $0x6ead1e49 // bit v9.16b, v18.16b, v13.16b
 	VMOVQ $0x1, $0x1, V11
@@ -2047,12 +2047,12 @@ L12:
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
 	VDUP R19, V17.S4
-	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	MOVWU 4(R5), R19
 	VDUP R19, V18.S4
-	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
 	MOVWU 8(R5), R19
 	VDUP R19, V19.S4
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
 	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
 	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
 	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
@@ -2229,19 +2229,19 @@ L14:
 	WORD $0x4e9018d6 // uzp1 v22.4s, v6.4s, v16.4s
 	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
 	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
 	WORD $0x4e9058c6 // uzp2 v6.4s, v6.4s, v16.4s
 	WORD $0x4e955a90 // uzp2 v16.4s, v20.4s, v21.4s
 	WORD $0x4e9018d4 // uzp1 v20.4s, v6.4s, v16.4s
-	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
 	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
+	WORD $0x4eabd716 // fsub v22.4s, v24.4s, v11.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
 	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
-	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
-	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
-	WORD $0x6e35e496 // fcmge v22.4s, v4.4s, v21.4s
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
+	WORD $0x6e35e497 // fcmge v23.4s, v4.4s, v21.4s
 	WORD $0x4e9058c6 // uzp2 v6.4s, v6.4s, v16.4s
 	MOVD p4+48(FP), R20
 	VMOV V19.S[0], R19
@@ -2250,7 +2250,7 @@ L14:
 	MOVD p4+48(FP), R20
 	VMOV V19.S[1], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F23
+	FMOVQ 16(R19), F24
 	MOVD p4+48(FP), R20
 	VMOV V19.S[2], R19
 	ADD R20, R19
@@ -2259,12 +2259,12 @@ L14:
 	VMOV V19.S[3], R19
 	ADD R20, R19
 	FMOVQ 16(R19), F19
-	WORD $0x4e971a10 // uzp1 v16.4s, v16.4s, v23.4s
+	WORD $0x4e981a10 // uzp1 v16.4s, v16.4s, v24.4s
 	WORD $0x4e931b33 // uzp1 v19.4s, v25.4s, v19.4s
 	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
 	WORD $0x4e33d5f3 // fadd v19.4s, v15.4s, v19.4s
-	WORD $0x4e38d4b7 // fadd v23.4s, v5.4s, v24.4s
+	WORD $0x4e36d4b8 // fadd v24.4s, v5.4s, v22.4s
 	WORD $0x4e34d479 // fadd v25.4s, v3.4s, v20.4s
 	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
 	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
@@ -2274,17 +2274,17 @@ L14:
 	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
 	VMOVQ $0x0, $0x0, V26
 	WORD $0x6ebae6ba // fcmgt v26.4s, v21.4s, v26.4s
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
 	WORD $0x4e34d5b4 // fadd v20.4s, v13.4s, v20.4s
-	WORD $0x6eb61e6f // bit v15.16b, v19.16b, v22.16b
-	WORD $0x6eb61cc9 // bit v9.16b, v6.16b, v22.16b
-	WORD $0x6eb61e0a // bit v10.16b, v16.16b, v22.16b
-	WORD $0x6eb61ee5 // bit v5.16b, v23.16b, v22.16b
-	WORD $0x6eb61f23 // bit v3.16b, v25.16b, v22.16b
-	WORD $0x4e3a1ec6 // and v6.16b, v22.16b, v26.16b
-	WORD $0x6ea61f0c // bit v12.16b, v24.16b, v6.16b
+	WORD $0x6eb71e6f // bit v15.16b, v19.16b, v23.16b
+	WORD $0x6eb71cc9 // bit v9.16b, v6.16b, v23.16b
+	WORD $0x6eb71e0a // bit v10.16b, v16.16b, v23.16b
+	WORD $0x6eb71f05 // bit v5.16b, v24.16b, v23.16b
+	WORD $0x6eb71f23 // bit v3.16b, v25.16b, v23.16b
+	WORD $0x4e3a1ee6 // and v6.16b, v23.16b, v26.16b
+	WORD $0x6ea61ecc // bit v12.16b, v22.16b, v6.16b
 	WORD $0x6ea61e8d // bit v13.16b, v20.16b, v6.16b
 	VMOVQ $0x1, $0x1, V6
 	WORD $0x4ee685ce // add v14.2d, v14.2d, v6.2d

@@ -21,24 +21,22 @@ type (
 	atoms = spatial.Neighbors[float64, struct{}]
 )
 
-func addScaled(v, w vec, k float64) vec { return vec{X: v.X + w.X*k, Y: v.Y + w.Y*k, Z: v.Z + w.Z*k} }
-
 //swath:kernel
 func attract(force *vec, near *atoms) {
 	var sum vec
 	for other := range near.All {
 		r2 := 1 / other.Dist2
 		r6 := r2 * r2 * r2
-		sum = addScaled(sum, other.Offset, r6*r2*(24-48*r6))
+		sum = sum.Add(other.Offset.Scale(r6 * r2 * (24 - 48*r6)))
 	}
 	*force = sum
 }
 
 //swath:kernel
-func kick(velocity, force *vec) { *velocity = addScaled(*velocity, *force, dt/2) }
+func kick(velocity, force *vec) { *velocity = velocity.Add(force.Scale(dt / 2)) }
 
 //swath:kernel
-func drift(position, velocity *vec) { *position = addScaled(*position, *velocity, dt) }
+func drift(position, velocity *vec) { *position = position.Add(velocity.Scale(dt)) }
 
 //swath:kernel
 func weigh(velocity *vec, near *atoms, pair, kinetic *scheduler.Total[float64]) {
@@ -46,7 +44,7 @@ func weigh(velocity *vec, near *atoms, pair, kinetic *scheduler.Total[float64]) 
 		r6 := 1 / (other.Dist2 * other.Dist2 * other.Dist2)
 		pair.Add(2 * r6 * (r6 - 1)) // the other half is the neighbour's
 	}
-	kinetic.Add((velocity.X*velocity.X + velocity.Y*velocity.Y + velocity.Z*velocity.Z) / 2)
+	kinetic.Add(velocity.Dot(*velocity) / 2)
 }
 
 type melt struct {

@@ -16,6 +16,8 @@ type plainMelt struct {
 	steps     int
 }
 
+func addScaled(v, w vec, k float64) vec { return vec{X: v.X + w.X*k, Y: v.Y + w.Y*k, Z: v.Z + w.Z*k} }
+
 func newPlainMelt(c crystal) *plainMelt {
 	p := &plainMelt{side: c.side, x: append([]vec(nil), c.positions...), v: append([]vec(nil), c.velocities...)}
 	p.rebuild()

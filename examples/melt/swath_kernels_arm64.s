@@ -85,25 +85,25 @@ L4:
 	MADD R20, R19, R6, R5
 	MOVD 0(R5), R19
 	VDUP R19, V20.D2
-	FMOVQ 160(RSP), F21
-	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
-	WORD $0x4ee8d694 // fsub v20.2d, v20.2d, v8.2d
 	MOVD 8(R5), R19
-	VDUP R19, V22.D2
-	WORD $0x4ee4d6d7 // fsub v23.2d, v22.2d, v4.2d
-	WORD $0x4ee5d6d6 // fsub v22.2d, v22.2d, v5.2d
+	VDUP R19, V21.D2
 	MOVD 16(R5), R19
-	VDUP R19, V24.D2
-	WORD $0x4ee9d719 // fsub v25.2d, v24.2d, v9.2d
-	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
-	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
+	VDUP R19, V22.D2
+	FMOVQ 160(RSP), F23
+	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
+	WORD $0x4ee8d694 // fsub v20.2d, v20.2d, v8.2d
+	WORD $0x4ee4d6b8 // fsub v24.2d, v21.2d, v4.2d
+	WORD $0x4ee5d6b5 // fsub v21.2d, v21.2d, v5.2d
+	WORD $0x4ee9d6d9 // fsub v25.2d, v22.2d, v9.2d
+	WORD $0x4eecd6d6 // fsub v22.2d, v22.2d, v12.2d
+	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
 	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
-	WORD $0x6e77defc // fmul v28.2d, v23.2d, v23.2d
-	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	WORD $0x6e75debd // fmul v29.2d, v21.2d, v21.2d
 	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
 	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
-	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
+	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
 	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
 	WORD $0x6e7ae4dc // fcmge v28.2d, v6.2d, v26.2d
@@ -126,26 +126,26 @@ L4:
 	WORD $0x4efdd47d // fsub v29.2d, v3.2d, v29.2d
 	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
 	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
-	WORD $0x6e7adeb5 // fmul v21.2d, v21.2d, v26.2d
-	WORD $0x6e7bde94 // fmul v20.2d, v20.2d, v27.2d
-	WORD $0x4e75d575 // fadd v21.2d, v11.2d, v21.2d
-	WORD $0x4e74d5b4 // fadd v20.2d, v13.2d, v20.2d
 	WORD $0x6e7adef7 // fmul v23.2d, v23.2d, v26.2d
-	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
-	WORD $0x4e77d5d7 // fadd v23.2d, v14.2d, v23.2d
-	WORD $0x4e76d5f6 // fadd v22.2d, v15.2d, v22.2d
+	WORD $0x6e7bde94 // fmul v20.2d, v20.2d, v27.2d
+	WORD $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
+	WORD $0x6e7bdeb5 // fmul v21.2d, v21.2d, v27.2d
 	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
+	WORD $0x4e77d577 // fadd v23.2d, v11.2d, v23.2d
+	WORD $0x4e74d5b4 // fadd v20.2d, v13.2d, v20.2d
+	WORD $0x4e78d5d8 // fadd v24.2d, v14.2d, v24.2d
+	WORD $0x4e75d5f5 // fadd v21.2d, v15.2d, v21.2d
 	WORD $0x4e79d619 // fadd v25.2d, v16.2d, v25.2d
-	WORD $0x4e78d638 // fadd v24.2d, v17.2d, v24.2d
+	WORD $0x4e76d636 // fadd v22.2d, v17.2d, v22.2d
 	WORD $0x0f20a67a // sxtl v26.2d, v19.2s
 	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x6eba1eab // bit v11.16b, v21.16b, v26.16b
+	WORD $0x6eba1eeb // bit v11.16b, v23.16b, v26.16b
 	WORD $0x6eb31e8d // bit v13.16b, v20.16b, v19.16b
-	WORD $0x6eba1eee // bit v14.16b, v23.16b, v26.16b
-	WORD $0x6eb31ecf // bit v15.16b, v22.16b, v19.16b
+	WORD $0x6eba1f0e // bit v14.16b, v24.16b, v26.16b
+	WORD $0x6eb31eaf // bit v15.16b, v21.16b, v19.16b
 	WORD $0x6eba1f30 // bit v16.16b, v25.16b, v26.16b
-	WORD $0x6eb31f11 // bit v17.16b, v24.16b, v19.16b
+	WORD $0x6eb31ed1 // bit v17.16b, v22.16b, v19.16b
 	ADD $1, R4, R4
 	ADD $-94, R1, R1
 	CMP $0, R1
@@ -282,13 +282,8 @@ L6:
 	ADD R20, R19
 	FMOVQ 0(R19), F25
 	WORD $0x4ed91b1a // uzp1 v26.2d, v24.2d, v25.2d
-	FMOVQ 160(RSP), F27
-	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	WORD $0x4ee8d75a // fsub v26.2d, v26.2d, v8.2d
 	WORD $0x4ed1594a // uzp2 v10.2d, v10.2d, v17.2d
 	WORD $0x4ed95b11 // uzp2 v17.2d, v24.2d, v25.2d
-	WORD $0x4ee4d54a // fsub v10.2d, v10.2d, v4.2d
-	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
 	MOVD p3+32(FP), R20
 	VMOV V22.S[0], R19
 	ADD R20, R19
@@ -307,48 +302,53 @@ L6:
 	ADD R20, R19
 	FMOVQ 16(R19), F22
 	WORD $0x4ed61b36 // uzp1 v22.2d, v25.2d, v22.2d
+	FMOVQ 160(RSP), F25
+	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
+	WORD $0x4ee8d759 // fsub v25.2d, v26.2d, v8.2d
+	WORD $0x4ee4d54a // fsub v10.2d, v10.2d, v4.2d
+	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
 	WORD $0x4ee9d718 // fsub v24.2d, v24.2d, v9.2d
 	WORD $0x4eecd6d6 // fsub v22.2d, v22.2d, v12.2d
-	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	WORD $0x6e7adf5b // fmul v27.2d, v26.2d, v26.2d
+	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
+	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
 	WORD $0x6e6add5c // fmul v28.2d, v10.2d, v10.2d
 	WORD $0x6e71de3d // fmul v29.2d, v17.2d, v17.2d
-	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
 	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
 	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
-	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	WORD $0x6e79e4dc // fcmge v28.2d, v6.2d, v25.2d
+	WORD $0x6e7ae4dc // fcmge v28.2d, v6.2d, v26.2d
 	WORD $0x6e7be4fd // fcmge v29.2d, v7.2d, v27.2d
-	WORD $0x6e79fc39 // fdiv v25.2d, v1.2d, v25.2d
+	WORD $0x6e7afc3a // fdiv v26.2d, v1.2d, v26.2d
 	WORD $0x6e7bfc3b // fdiv v27.2d, v1.2d, v27.2d
-	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
+	WORD $0x6e7adf5e // fmul v30.2d, v26.2d, v26.2d
 	WORD $0x6e7bdf7f // fmul v31.2d, v27.2d, v27.2d
-	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
+	WORD $0x6e7adfde // fmul v30.2d, v30.2d, v26.2d
 	WORD $0x6e7bdfff // fmul v31.2d, v31.2d, v27.2d
-	WORD $0x6e79dfd9 // fmul v25.2d, v30.2d, v25.2d
+	WORD $0x6e7adfda // fmul v26.2d, v30.2d, v26.2d
 	WORD $0x6e7bdffb // fmul v27.2d, v31.2d, v27.2d
 	WORD $0x6e62dfde // fmul v30.2d, v30.2d, v2.2d
 	WORD $0x6e62dfff // fmul v31.2d, v31.2d, v2.2d
 	WORD $0x4efed47e // fsub v30.2d, v3.2d, v30.2d
 	WORD $0x4effd47f // fsub v31.2d, v3.2d, v31.2d
-	WORD $0x6e7edf39 // fmul v25.2d, v25.2d, v30.2d
+	WORD $0x6e7edf5a // fmul v26.2d, v26.2d, v30.2d
 	WORD $0x6e7fdf7b // fmul v27.2d, v27.2d, v31.2d
-	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
-	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
-	WORD $0x4e7ad67a // fadd v26.2d, v19.2d, v26.2d
-	WORD $0x6e79dd4a // fmul v10.2d, v10.2d, v25.2d
+	WORD $0x6e7adef7 // fmul v23.2d, v23.2d, v26.2d
+	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	WORD $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
 	WORD $0x6e7bde31 // fmul v17.2d, v17.2d, v27.2d
+	WORD $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
+	WORD $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
+	WORD $0x4e79d679 // fadd v25.2d, v19.2d, v25.2d
 	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
 	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
 	WORD $0x4e78d5d8 // fadd v24.2d, v14.2d, v24.2d
 	WORD $0x4e76d5f6 // fadd v22.2d, v15.2d, v22.2d
 	WORD $0x6ebc1ef2 // bit v18.16b, v23.16b, v28.16b
-	WORD $0x6ebd1f53 // bit v19.16b, v26.16b, v29.16b
+	WORD $0x6ebd1f33 // bit v19.16b, v25.16b, v29.16b
 	WORD $0x6ebc1d4b // bit v11.16b, v10.16b, v28.16b
 	WORD $0x6ebd1e2d // bit v13.16b, v17.16b, v29.16b
 	WORD $0x6ebc1f0e // bit v14.16b, v24.16b, v28.16b
@@ -581,25 +581,25 @@ L5:
 	MADD R20, R19, R6, R5
 	MOVD 0(R5), R19
 	VDUP R19, V20.D2
-	FMOVQ 176(RSP), F21
-	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
-	WORD $0x4ee8d694 // fsub v20.2d, v20.2d, v8.2d
 	MOVD 8(R5), R19
-	VDUP R19, V22.D2
-	WORD $0x4ee4d6d7 // fsub v23.2d, v22.2d, v4.2d
-	WORD $0x4ee5d6d6 // fsub v22.2d, v22.2d, v5.2d
+	VDUP R19, V21.D2
 	MOVD 16(R5), R19
-	VDUP R19, V24.D2
-	WORD $0x4ee9d719 // fsub v25.2d, v24.2d, v9.2d
-	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
-	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
+	VDUP R19, V22.D2
+	FMOVQ 176(RSP), F23
+	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
+	WORD $0x4ee8d694 // fsub v20.2d, v20.2d, v8.2d
+	WORD $0x4ee4d6b8 // fsub v24.2d, v21.2d, v4.2d
+	WORD $0x4ee5d6b5 // fsub v21.2d, v21.2d, v5.2d
+	WORD $0x4ee9d6d9 // fsub v25.2d, v22.2d, v9.2d
+	WORD $0x4eecd6d6 // fsub v22.2d, v22.2d, v12.2d
+	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
 	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
-	WORD $0x6e77defc // fmul v28.2d, v23.2d, v23.2d
-	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	WORD $0x6e75debd // fmul v29.2d, v21.2d, v21.2d
 	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
 	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
-	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
+	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
 	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
 	WORD $0x6e7ae4dc // fcmge v28.2d, v6.2d, v26.2d
@@ -622,26 +622,26 @@ L5:
 	WORD $0x4efdd47d // fsub v29.2d, v3.2d, v29.2d
 	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
 	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
-	WORD $0x6e7adeb5 // fmul v21.2d, v21.2d, v26.2d
-	WORD $0x6e7bde94 // fmul v20.2d, v20.2d, v27.2d
-	WORD $0x4e75d575 // fadd v21.2d, v11.2d, v21.2d
-	WORD $0x4e74d5b4 // fadd v20.2d, v13.2d, v20.2d
 	WORD $0x6e7adef7 // fmul v23.2d, v23.2d, v26.2d
-	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
-	WORD $0x4e77d5d7 // fadd v23.2d, v14.2d, v23.2d
-	WORD $0x4e76d5f6 // fadd v22.2d, v15.2d, v22.2d
+	WORD $0x6e7bde94 // fmul v20.2d, v20.2d, v27.2d
+	WORD $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
+	WORD $0x6e7bdeb5 // fmul v21.2d, v21.2d, v27.2d
 	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
+	WORD $0x4e77d577 // fadd v23.2d, v11.2d, v23.2d
+	WORD $0x4e74d5b4 // fadd v20.2d, v13.2d, v20.2d
+	WORD $0x4e78d5d8 // fadd v24.2d, v14.2d, v24.2d
+	WORD $0x4e75d5f5 // fadd v21.2d, v15.2d, v21.2d
 	WORD $0x4e79d619 // fadd v25.2d, v16.2d, v25.2d
-	WORD $0x4e78d638 // fadd v24.2d, v17.2d, v24.2d
+	WORD $0x4e76d636 // fadd v22.2d, v17.2d, v22.2d
 	WORD $0x0f20a67a // sxtl v26.2d, v19.2s
 	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x6eba1eab // bit v11.16b, v21.16b, v26.16b
+	WORD $0x6eba1eeb // bit v11.16b, v23.16b, v26.16b
 	WORD $0x6eb31e8d // bit v13.16b, v20.16b, v19.16b
-	WORD $0x6eba1eee // bit v14.16b, v23.16b, v26.16b
-	WORD $0x6eb31ecf // bit v15.16b, v22.16b, v19.16b
+	WORD $0x6eba1f0e // bit v14.16b, v24.16b, v26.16b
+	WORD $0x6eb31eaf // bit v15.16b, v21.16b, v19.16b
 	WORD $0x6eba1f30 // bit v16.16b, v25.16b, v26.16b
-	WORD $0x6eb31f11 // bit v17.16b, v24.16b, v19.16b
+	WORD $0x6eb31ed1 // bit v17.16b, v22.16b, v19.16b
 	ADD $1, R4, R4
 	ADD $-98, R1, R1
 	CMP $0, R1
@@ -784,13 +784,8 @@ L7:
 	ADD R20, R19
 	FMOVQ 0(R19), F25
 	WORD $0x4ed91b1a // uzp1 v26.2d, v24.2d, v25.2d
-	FMOVQ 176(RSP), F27
-	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	WORD $0x4ee8d75a // fsub v26.2d, v26.2d, v8.2d
 	WORD $0x4ed1594a // uzp2 v10.2d, v10.2d, v17.2d
 	WORD $0x4ed95b11 // uzp2 v17.2d, v24.2d, v25.2d
-	WORD $0x4ee4d54a // fsub v10.2d, v10.2d, v4.2d
-	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
 	MOVD p4+48(FP), R20
 	VMOV V22.S[0], R19
 	ADD R20, R19
@@ -809,48 +804,53 @@ L7:
 	ADD R20, R19
 	FMOVQ 16(R19), F22
 	WORD $0x4ed61b36 // uzp1 v22.2d, v25.2d, v22.2d
+	FMOVQ 176(RSP), F25
+	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
+	WORD $0x4ee8d759 // fsub v25.2d, v26.2d, v8.2d
+	WORD $0x4ee4d54a // fsub v10.2d, v10.2d, v4.2d
+	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
 	WORD $0x4ee9d718 // fsub v24.2d, v24.2d, v9.2d
 	WORD $0x4eecd6d6 // fsub v22.2d, v22.2d, v12.2d
-	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	WORD $0x6e7adf5b // fmul v27.2d, v26.2d, v26.2d
+	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
+	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
 	WORD $0x6e6add5c // fmul v28.2d, v10.2d, v10.2d
 	WORD $0x6e71de3d // fmul v29.2d, v17.2d, v17.2d
-	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
 	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
 	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
-	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	WORD $0x6e79e4dc // fcmge v28.2d, v6.2d, v25.2d
+	WORD $0x6e7ae4dc // fcmge v28.2d, v6.2d, v26.2d
 	WORD $0x6e7be4fd // fcmge v29.2d, v7.2d, v27.2d
-	WORD $0x6e79fc39 // fdiv v25.2d, v1.2d, v25.2d
+	WORD $0x6e7afc3a // fdiv v26.2d, v1.2d, v26.2d
 	WORD $0x6e7bfc3b // fdiv v27.2d, v1.2d, v27.2d
-	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
+	WORD $0x6e7adf5e // fmul v30.2d, v26.2d, v26.2d
 	WORD $0x6e7bdf7f // fmul v31.2d, v27.2d, v27.2d
-	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
+	WORD $0x6e7adfde // fmul v30.2d, v30.2d, v26.2d
 	WORD $0x6e7bdfff // fmul v31.2d, v31.2d, v27.2d
-	WORD $0x6e79dfd9 // fmul v25.2d, v30.2d, v25.2d
+	WORD $0x6e7adfda // fmul v26.2d, v30.2d, v26.2d
 	WORD $0x6e7bdffb // fmul v27.2d, v31.2d, v27.2d
 	WORD $0x6e62dfde // fmul v30.2d, v30.2d, v2.2d
 	WORD $0x6e62dfff // fmul v31.2d, v31.2d, v2.2d
 	WORD $0x4efed47e // fsub v30.2d, v3.2d, v30.2d
 	WORD $0x4effd47f // fsub v31.2d, v3.2d, v31.2d
-	WORD $0x6e7edf39 // fmul v25.2d, v25.2d, v30.2d
+	WORD $0x6e7edf5a // fmul v26.2d, v26.2d, v30.2d
 	WORD $0x6e7fdf7b // fmul v27.2d, v27.2d, v31.2d
-	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
-	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
-	WORD $0x4e7ad67a // fadd v26.2d, v19.2d, v26.2d
-	WORD $0x6e79dd4a // fmul v10.2d, v10.2d, v25.2d
+	WORD $0x6e7adef7 // fmul v23.2d, v23.2d, v26.2d
+	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	WORD $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
 	WORD $0x6e7bde31 // fmul v17.2d, v17.2d, v27.2d
+	WORD $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
+	WORD $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
+	WORD $0x4e79d679 // fadd v25.2d, v19.2d, v25.2d
 	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
 	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
 	WORD $0x4e78d5d8 // fadd v24.2d, v14.2d, v24.2d
 	WORD $0x4e76d5f6 // fadd v22.2d, v15.2d, v22.2d
 	WORD $0x6ebc1ef2 // bit v18.16b, v23.16b, v28.16b
-	WORD $0x6ebd1f53 // bit v19.16b, v26.16b, v29.16b
+	WORD $0x6ebd1f33 // bit v19.16b, v25.16b, v29.16b
 	WORD $0x6ebc1d4b // bit v11.16b, v10.16b, v28.16b
 	WORD $0x6ebd1e2d // bit v13.16b, v17.16b, v29.16b
 	WORD $0x6ebc1f0e // bit v14.16b, v24.16b, v28.16b
@@ -1464,64 +1464,63 @@ L2:
 	FMOVQ 240(R3), F5
 	FMOVQ 352(R3), F6
 	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 336(RSP)
-	FMOVQ 464(R3), F7
-	FMOVQ 576(R3), F8
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	FMOVQ 688(R3), F10
-	FMOVQ 800(R3), F11
-	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
+	FMOVQ 464(R3), F8
+	FMOVQ 576(R3), F9
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	FMOVQ 688(R3), F11
+	FMOVQ 800(R3), F12
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
 	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
 	WORD $0x4ec658a4 // uzp2 v4.2d, v5.2d, v6.2d
-	WORD $0x4ec858e5 // uzp2 v5.2d, v7.2d, v8.2d
-	WORD $0x4ecb5946 // uzp2 v6.2d, v10.2d, v11.2d
+	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
+	WORD $0x4ecc5966 // uzp2 v6.2d, v11.2d, v12.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F7
+	FMOVD R19, F8
 	MOVD 144(R3), R19
-	VMOV R19, V7.D[1]
+	VMOV R19, V8.D[1]
 	MOVD 256(R3), R19
-	FMOVD R19, F8
+	FMOVD R19, F9
 	MOVD 368(R3), R19
-	VMOV R19, V8.D[1]
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 144(RSP)
+	VMOV R19, V9.D[1]
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 144(RSP)
 	MOVD 480(R3), R19
-	FMOVD R19, F7
-	MOVD 592(R3), R19
-	VMOV R19, V7.D[1]
-	MOVD 704(R3), R19
 	FMOVD R19, F8
-	MOVD 816(R3), R19
+	MOVD 592(R3), R19
 	VMOV R19, V8.D[1]
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 160(RSP)
-	FMOVQ 0(R4), F7
-	FMOVQ 16(R4), F8
-	FMOVQ 32(R4), F10
-	FMOVQ 48(R4), F11
-	VMOV V7.B16, V13.B16
+	MOVD 704(R3), R19
+	FMOVD R19, F9
+	MOVD 816(R3), R19
+	VMOV R19, V9.D[1]
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 160(RSP)
+	FMOVQ 0(R4), F8
+	FMOVQ 16(R4), F9
+	FMOVQ 32(R4), F11
+	FMOVQ 48(R4), F12
 	VMOV V8.B16, V14.B16
-	VMOV V10.B16, V15.B16
+	VMOV V9.B16, V15.B16
 	VMOV V11.B16, V16.B16
+	VMOV V12.B16, V17.B16
 	MOVD $0, R6
-	FMOVQ 144(RSP), F7
-	WORD $0x6f3c04e7 // ushr v7.4s, v7.4s, #4
-	FMOVQ 160(RSP), F8
+	FMOVQ 144(RSP), F8
 	WORD $0x6f3c0508 // ushr v8.4s, v8.4s, #4
-	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	FMOVQ 160(RSP), F9
+	WORD $0x6f3c0529 // ushr v9.4s, v9.4s, #4
 	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
-	FMOVQ 144(RSP), F10
-	WORD $0x6ea78547 // sub v7.4s, v10.4s, v7.4s
-	FMOVQ 160(RSP), F10
-	WORD $0x6ea88548 // sub v8.4s, v10.4s, v8.4s
-	VMOVQ $0x2000000020, $0x2000000020, V10
-	WORD $0x6eaa6ce7 // umin v7.4s, v7.4s, v10.4s
-	VMOVQ $0x2000000020, $0x2000000020, V10
-	WORD $0x6eaa6d08 // umin v8.4s, v8.4s, v10.4s
-	VMOVQ $0x100000001, $0x100000001, V10
-	WORD $0x6ea74547 // ushl v7.4s, v10.4s, v7.4s
-	VMOVQ $0x100000001, $0x100000001, V10
-	WORD $0x6ea84548 // ushl v8.4s, v10.4s, v8.4s
+	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
+	FMOVQ 144(RSP), F11
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	FMOVQ 160(RSP), F11
+	WORD $0x6ea98569 // sub v9.4s, v11.4s, v9.4s
+	VMOVQ $0x2000000020, $0x2000000020, V11
+	WORD $0x6eab6d08 // umin v8.4s, v8.4s, v11.4s
+	VMOVQ $0x2000000020, $0x2000000020, V11
+	WORD $0x6eab6d29 // umin v9.4s, v9.4s, v11.4s
+	VMOVQ $0x100000001, $0x100000001, V11
+	WORD $0x6ea84568 // ushl v8.4s, v11.4s, v8.4s
+	VMOVQ $0x100000001, $0x100000001, V11
+	WORD $0x6ea94569 // ushl v9.4s, v11.4s, v9.4s
 L4:
 	MOVD len4+40(FP), R19
 	SUB R6, R19, R7
@@ -1532,7 +1531,7 @@ L4:
 	MADD R20, R19, R6, R7
 	MOVWU 0(R7), R8
 	MOVWU 4(R7), R19
-	VDUP R19, V10.S4
+	VDUP R19, V11.S4
 	MOVD len5+56(FP), R19
 	SUB R8, R19, R7
 	CMP $1, R7
@@ -1541,147 +1540,148 @@ L4:
 	MOVD $32, R20
 	MADD R20, R19, R8, R7
 	MOVD 0(R7), R19
-	VDUP R19, V11.D2
-	FMOVQ 192(RSP), F17
-	WORD $0x4ef1d571 // fsub v17.2d, v11.2d, v17.2d
-	FMOVQ 208(RSP), F18
-	WORD $0x4ef2d572 // fsub v18.2d, v11.2d, v18.2d
-	FMOVQ 224(RSP), F19
-	WORD $0x4ef3d573 // fsub v19.2d, v11.2d, v19.2d
-	FMOVQ 240(RSP), F20
-	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
+	VDUP R19, V12.D2
 	MOVD 8(R7), R19
-	VDUP R19, V20.D2
-	FMOVQ 256(RSP), F21
-	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
-	FMOVQ 272(RSP), F22
-	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
-	FMOVQ 288(RSP), F23
-	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
-	FMOVQ 304(RSP), F24
-	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
+	VDUP R19, V18.D2
 	MOVD 16(R7), R19
-	VDUP R19, V24.D2
-	FMOVQ 320(RSP), F25
-	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	FMOVQ 336(RSP), F26
-	WORD $0x4efad71a // fsub v26.2d, v24.2d, v26.2d
-	WORD $0x4ee9d71b // fsub v27.2d, v24.2d, v9.2d
-	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	VDUP R19, V19.D2
+	FMOVQ 192(RSP), F20
+	WORD $0x4ef4d594 // fsub v20.2d, v12.2d, v20.2d
+	FMOVQ 208(RSP), F21
+	WORD $0x4ef5d595 // fsub v21.2d, v12.2d, v21.2d
+	FMOVQ 224(RSP), F22
+	WORD $0x4ef6d596 // fsub v22.2d, v12.2d, v22.2d
+	FMOVQ 240(RSP), F23
+	WORD $0x4ef7d58c // fsub v12.2d, v12.2d, v23.2d
+	FMOVQ 256(RSP), F23
+	WORD $0x4ef7d657 // fsub v23.2d, v18.2d, v23.2d
+	FMOVQ 272(RSP), F24
+	WORD $0x4ef8d658 // fsub v24.2d, v18.2d, v24.2d
+	FMOVQ 288(RSP), F25
+	WORD $0x4ef9d659 // fsub v25.2d, v18.2d, v25.2d
+	FMOVQ 304(RSP), F26
+	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
+	FMOVQ 320(RSP), F26
+	WORD $0x4efad67a // fsub v26.2d, v19.2d, v26.2d
+	WORD $0x4ee7d67b // fsub v27.2d, v19.2d, v7.2d
+	WORD $0x4eead67c // fsub v28.2d, v19.2d, v10.2d
+	WORD $0x4eedd673 // fsub v19.2d, v19.2d, v13.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
 	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
 	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
-	WORD $0x6e79df34 // fmul v20.2d, v25.2d, v25.2d
-	WORD $0x6e7adf55 // fmul v21.2d, v26.2d, v26.2d
-	WORD $0x6e7bdf76 // fmul v22.2d, v27.2d, v27.2d
-	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD $0x6e71e474 // fcmge v20.2d, v3.2d, v17.2d
-	WORD $0x6e72e495 // fcmge v21.2d, v4.2d, v18.2d
-	WORD $0x6e73e4b6 // fcmge v22.2d, v5.2d, v19.2d
-	WORD $0x6e6be4d7 // fcmge v23.2d, v6.2d, v11.2d
-	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
-	WORD $0x4e271d56 // and v22.16b, v10.16b, v7.16b
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
-	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
-	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
-	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
-	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
+	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
+	WORD $0x6e7adf52 // fmul v18.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf77 // fmul v23.2d, v27.2d, v27.2d
+	WORD $0x6e7cdf98 // fmul v24.2d, v28.2d, v28.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
+	WORD $0x4e77d6b4 // fadd v20.2d, v21.2d, v23.2d
+	WORD $0x4e78d6d5 // fadd v21.2d, v22.2d, v24.2d
+	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
+	WORD $0x6e72e473 // fcmge v19.2d, v3.2d, v18.2d
+	WORD $0x6e74e496 // fcmge v22.2d, v4.2d, v20.2d
+	WORD $0x6e75e4b7 // fcmge v23.2d, v5.2d, v21.2d
+	WORD $0x6e6ce4d8 // fcmge v24.2d, v6.2d, v12.2d
+	WORD $0x4e961a73 // uzp1 v19.4s, v19.4s, v22.4s
+	WORD $0x4e981af6 // uzp1 v22.4s, v23.4s, v24.4s
+	WORD $0x4e281d77 // and v23.16b, v11.16b, v8.16b
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	WORD $0x4e771e73 // bic v19.16b, v19.16b, v23.16b
+	WORD $0x4e6b1ecb // bic v11.16b, v22.16b, v11.16b
 	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
-	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
-	WORD $0x6e6bdd78 // fmul v24.2d, v11.2d, v11.2d
-	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x6e74de97 // fmul v23.2d, v20.2d, v20.2d
+	WORD $0x6e75deb8 // fmul v24.2d, v21.2d, v21.2d
+	WORD $0x6e6cdd99 // fmul v25.2d, v12.2d, v12.2d
 	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
-	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
-	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
+	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
+	WORD $0x6e75df15 // fmul v21.2d, v24.2d, v21.2d
+	WORD $0x6e6cdf2c // fmul v12.2d, v25.2d, v12.2d
 	WORD $0x6e72fc32 // fdiv v18.2d, v1.2d, v18.2d
-	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
-	WORD $0x6e6bfc2b // fdiv v11.2d, v1.2d, v11.2d
-	WORD $0x6e62de35 // fmul v21.2d, v17.2d, v2.2d
+	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6e75fc35 // fdiv v21.2d, v1.2d, v21.2d
+	WORD $0x6e6cfc2c // fdiv v12.2d, v1.2d, v12.2d
 	WORD $0x6e62de56 // fmul v22.2d, v18.2d, v2.2d
-	WORD $0x6e62de77 // fmul v23.2d, v19.2d, v2.2d
-	WORD $0x6e62dd78 // fmul v24.2d, v11.2d, v2.2d
-	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
+	WORD $0x6e62de97 // fmul v23.2d, v20.2d, v2.2d
+	WORD $0x6e62deb8 // fmul v24.2d, v21.2d, v2.2d
+	WORD $0x6e62dd99 // fmul v25.2d, v12.2d, v2.2d
 	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
-	WORD $0x4ee1d673 // fsub v19.2d, v19.2d, v1.2d
-	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
-	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
+	WORD $0x4ee1d58c // fsub v12.2d, v12.2d, v1.2d
 	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
-	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
-	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
+	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
+	WORD $0x6e75df15 // fmul v21.2d, v24.2d, v21.2d
+	WORD $0x6e6cdf2c // fmul v12.2d, v25.2d, v12.2d
 	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
-	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
-	WORD $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
-	WORD $0x0f20a695 // sxtl v21.2d, v20.2s
-	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
-	WORD $0x0f20a556 // sxtl v22.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x6eb51e2d // bit v13.16b, v17.16b, v21.16b
-	WORD $0x6eb41e4e // bit v14.16b, v18.16b, v20.16b
-	WORD $0x6eb61e6f // bit v15.16b, v19.16b, v22.16b
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+	WORD $0x4e74d5f4 // fadd v20.2d, v15.2d, v20.2d
+	WORD $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
+	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
+	WORD $0x0f20a676 // sxtl v22.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x0f20a577 // sxtl v23.2d, v11.2s
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD $0x6eb61e4e // bit v14.16b, v18.16b, v22.16b
+	WORD $0x6eb31e8f // bit v15.16b, v20.16b, v19.16b
+	WORD $0x6eb71eb0 // bit v16.16b, v21.16b, v23.16b
+	WORD $0x6eab1d91 // bit v17.16b, v12.16b, v11.16b
 	ADD $1, R6, R6
 	ADD $-122, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	MOVD R4, 384(RSP)
-	MOVD R5, 392(RSP)
-	FMOVQ F9, 400(RSP)
-	FMOVQ F12, 416(RSP)
+	MOVD R0, 336(RSP)
+	MOVD R1, 344(RSP)
+	MOVD R2, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	MOVD R5, 376(RSP)
+	FMOVQ F7, 384(RSP)
+	FMOVQ F10, 400(RSP)
+	FMOVQ F13, 416(RSP)
 	FMOVQ F3, 432(RSP)
 	FMOVQ F4, 448(RSP)
 	FMOVQ F5, 464(RSP)
 	FMOVQ F6, 480(RSP)
-	FMOVQ F13, 496(RSP)
-	FMOVQ F14, 512(RSP)
-	FMOVQ F15, 528(RSP)
-	FMOVQ F16, 544(RSP)
+	FMOVQ F14, 496(RSP)
+	FMOVQ F15, 512(RSP)
+	FMOVQ F16, 528(RSP)
+	FMOVQ F17, 544(RSP)
 	MOVD R6, 560(RSP)
-	FMOVQ F7, 576(RSP)
-	FMOVQ F8, 592(RSP)
+	FMOVQ F8, 576(RSP)
+	FMOVQ F9, 592(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	MOVD 384(RSP), R4
-	MOVD 392(RSP), R5
-	FMOVQ 400(RSP), F9
-	FMOVQ 416(RSP), F12
+	MOVD 336(RSP), R0
+	MOVD 344(RSP), R1
+	MOVD 352(RSP), R2
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	MOVD 376(RSP), R5
+	FMOVQ 384(RSP), F7
+	FMOVQ 400(RSP), F10
+	FMOVQ 416(RSP), F13
 	FMOVQ 432(RSP), F3
 	FMOVQ 448(RSP), F4
 	FMOVQ 464(RSP), F5
 	FMOVQ 480(RSP), F6
-	FMOVQ 496(RSP), F13
-	FMOVQ 512(RSP), F14
-	FMOVQ 528(RSP), F15
-	FMOVQ 544(RSP), F16
+	FMOVQ 496(RSP), F14
+	FMOVQ 512(RSP), F15
+	FMOVQ 528(RSP), F16
+	FMOVQ 544(RSP), F17
 	MOVD 560(RSP), R6
-	FMOVQ 576(RSP), F7
-	FMOVQ 592(RSP), F8
+	FMOVQ 576(RSP), F8
+	FMOVQ 592(RSP), F9
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R7
@@ -1699,305 +1699,306 @@ L4:
 	MADD R20, R19, R7, R5
 	B L4
 L5:
-	VMOV V13.B16, V7.B16
 	VMOV V14.B16, V8.B16
-	VMOV V15.B16, V10.B16
+	VMOV V15.B16, V9.B16
 	VMOV V16.B16, V11.B16
-	VMOV V0.B16, V13.B16
+	VMOV V17.B16, V12.B16
+	VMOV V0.B16, V14.B16
 	MOVD $0, R6
-	FMOVQ 144(RSP), F14
-	WORD $0x6f3c05ce // ushr v14.4s, v14.4s, #4
-	FMOVQ 160(RSP), F15
+	FMOVQ 144(RSP), F15
 	WORD $0x6f3c05ef // ushr v15.4s, v15.4s, #4
-	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
-	WORD $0x4f2455ef // shl v15.4s, v15.4s, #4
-	FMOVQ 144(RSP), F16
-	WORD $0x6eae860e // sub v14.4s, v16.4s, v14.4s
 	FMOVQ 160(RSP), F16
-	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
-	VMOVQ $0x1000000010, $0x1000000010, V16
-	WORD $0x6eae3610 // cmhi v16.4s, v16.4s, v14.4s
+	WORD $0x6f3c0610 // ushr v16.4s, v16.4s, #4
+	WORD $0x4f2455ef // shl v15.4s, v15.4s, #4
+	WORD $0x4f245610 // shl v16.4s, v16.4s, #4
+	FMOVQ 144(RSP), F17
+	WORD $0x6eaf862f // sub v15.4s, v17.4s, v15.4s
+	FMOVQ 160(RSP), F17
+	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	VMOVQ $0x1000000010, $0x1000000010, V17
 	WORD $0x6eaf3631 // cmhi v17.4s, v17.4s, v15.4s
-	WORD $0x4e301e32 // and v18.16b, v17.16b, v16.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
+	VMOVQ $0x1000000010, $0x1000000010, V18
+	WORD $0x6eb03652 // cmhi v18.4s, v18.4s, v16.4s
+	WORD $0x4e311e53 // and v19.16b, v18.16b, v17.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
-	VMOV V0.B16, V19.B16
-	WORD $0x6eb01dd3 // bit v19.16b, v14.16b, v16.16b
-	VMOV V0.B16, V14.B16
-	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	VMOV V0.B16, V20.B16
+	WORD $0x6eb11df4 // bit v20.16b, v15.16b, v17.16b
+	VMOV V0.B16, V15.B16
+	WORD $0x6eb21e0f // bit v15.16b, v16.16b, v18.16b
 L6:
 	MOVD len6+72(FP), R19
 	SUB R6, R19, R7
 	CMP $1, R7
 	BLT L7
-	VUZP1 V18.H8, V18.H8, V15.H8
-	FMOVD F15, R19
+	VUZP1 V19.H8, V19.H8, V16.H8
+	FMOVD F16, R19
 	CBNZ R19, L1
-	WORD $0x4e8d19af // uzp1 v15.4s, v13.4s, v13.4s
-	FMOVQ 128(RSP), F16
-	WORD $0x6eed3610 // cmhi v16.2d, v16.2d, v13.2d
-	WORD $0x4f2655ef // shl v15.4s, v15.4s, #6
-	VMOV V0.B16, V17.B16
-	WORD $0x6eb01df1 // bit v17.16b, v15.16b, v16.16b
-	WORD $0x4eb3862f // add v15.4s, v17.4s, v19.4s
-	WORD $0x4eae8630 // add v16.4s, v17.4s, v14.4s
-	MOVD p6+64(FP), R20
-	VMOV V15.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	FMOVD R19, F17
-	VMOV V15.S[1], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V17.S[1]
-	VMOV V15.S[2], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V17.S[2]
-	VMOV V15.S[3], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V17.S[3]
+	WORD $0x4e8e19d0 // uzp1 v16.4s, v14.4s, v14.4s
+	FMOVQ 128(RSP), F17
+	WORD $0x6eee3631 // cmhi v17.2d, v17.2d, v14.2d
+	WORD $0x4f265610 // shl v16.4s, v16.4s, #6
+	VMOV V0.B16, V18.B16
+	WORD $0x6eb11e12 // bit v18.16b, v16.16b, v17.16b
+	WORD $0x4eb48650 // add v16.4s, v18.4s, v20.4s
+	WORD $0x4eaf8651 // add v17.4s, v18.4s, v15.4s
 	MOVD p6+64(FP), R20
 	VMOV V16.S[0], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	FMOVD R19, F15
+	FMOVD R19, F18
 	VMOV V16.S[1], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V15.S[1]
+	VMOV R19, V18.S[1]
 	VMOV V16.S[2], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V15.S[2]
+	VMOV R19, V18.S[2]
 	VMOV V16.S[3], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V15.S[3]
-	FMOVQ 176(RSP), F16
-	WORD $0x6eb13610 // cmhi v16.4s, v16.4s, v17.4s
-	FMOVQ 176(RSP), F20
-	WORD $0x6eaf3694 // cmhi v20.4s, v20.4s, v15.4s
-	WORD $0x4e301e95 // and v21.16b, v20.16b, v16.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
+	VMOV R19, V18.S[3]
+	MOVD p6+64(FP), R20
+	VMOV V17.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F16
+	VMOV V17.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V16.S[1]
+	VMOV V17.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V16.S[2]
+	VMOV V17.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V16.S[3]
+	FMOVQ 176(RSP), F17
+	WORD $0x6eb23631 // cmhi v17.4s, v17.4s, v18.4s
+	FMOVQ 176(RSP), F21
+	WORD $0x6eb036b5 // cmhi v21.4s, v21.4s, v16.4s
+	WORD $0x4e311eb6 // and v22.16b, v21.16b, v17.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VUZP1 V22.H8, V22.H8, V22.H8
+	FMOVD F22, R19
 	CBNZ R19, L1
-	WORD $0x4f255631 // shl v17.4s, v17.4s, #5
-	WORD $0x4f2555ef // shl v15.4s, v15.4s, #5
-	VMOV V0.B16, V21.B16
-	WORD $0x6eb01e35 // bit v21.16b, v17.16b, v16.16b
-	VMOV V0.B16, V16.B16
-	WORD $0x6eb41df0 // bit v16.16b, v15.16b, v20.16b
+	WORD $0x4f255652 // shl v18.4s, v18.4s, #5
+	WORD $0x4f255610 // shl v16.4s, v16.4s, #5
+	VMOV V0.B16, V22.B16
+	WORD $0x6eb11e56 // bit v22.16b, v18.16b, v17.16b
+	VMOV V0.B16, V17.B16
+	WORD $0x6eb51e11 // bit v17.16b, v16.16b, v21.16b
 	MOVD p5+48(FP), R20
-	VMOV V21.S[0], R19
+	VMOV V22.S[0], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F15
+	FMOVQ 0(R19), F16
 	MOVD p5+48(FP), R20
-	VMOV V21.S[1], R19
+	VMOV V22.S[1], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F17
-	WORD $0x4ed119f4 // uzp1 v20.2d, v15.2d, v17.2d
+	FMOVQ 0(R19), F18
+	WORD $0x4ed21a15 // uzp1 v21.2d, v16.2d, v18.2d
 	MOVD p5+48(FP), R20
-	VMOV V21.S[2], R19
-	ADD R20, R19
-	FMOVQ 0(R19), F22
-	MOVD p5+48(FP), R20
-	VMOV V21.S[3], R19
+	VMOV V22.S[2], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F23
-	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
 	MOVD p5+48(FP), R20
-	VMOV V16.S[0], R19
+	VMOV V22.S[3], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F25
+	FMOVQ 0(R19), F24
+	WORD $0x4ed81af9 // uzp1 v25.2d, v23.2d, v24.2d
 	MOVD p5+48(FP), R20
-	VMOV V16.S[1], R19
+	VMOV V17.S[0], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F26
-	WORD $0x4eda1b3b // uzp1 v27.2d, v25.2d, v26.2d
 	MOVD p5+48(FP), R20
-	VMOV V16.S[2], R19
+	VMOV V17.S[1], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F28
+	FMOVQ 0(R19), F27
+	WORD $0x4edb1b5c // uzp1 v28.2d, v26.2d, v27.2d
 	MOVD p5+48(FP), R20
-	VMOV V16.S[3], R19
+	VMOV V17.S[2], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F29
-	WORD $0x4edd1b9e // uzp1 v30.2d, v28.2d, v29.2d
-	FMOVQ 192(RSP), F31
-	WORD $0x4effd694 // fsub v20.2d, v20.2d, v31.2d
-	FMOVQ 208(RSP), F31
-	WORD $0x4effd718 // fsub v24.2d, v24.2d, v31.2d
-	FMOVQ 224(RSP), F31
-	WORD $0x4effd77b // fsub v27.2d, v27.2d, v31.2d
-	FMOVQ 240(RSP), F31
-	WORD $0x4effd7de // fsub v30.2d, v30.2d, v31.2d
-	WORD $0x4ed159ef // uzp2 v15.2d, v15.2d, v17.2d
-	WORD $0x4ed75ad1 // uzp2 v17.2d, v22.2d, v23.2d
-	WORD $0x4eda5b36 // uzp2 v22.2d, v25.2d, v26.2d
-	WORD $0x4edd5b97 // uzp2 v23.2d, v28.2d, v29.2d
-	FMOVQ 256(RSP), F25
-	WORD $0x4ef9d5ef // fsub v15.2d, v15.2d, v25.2d
-	FMOVQ 272(RSP), F25
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	FMOVQ 288(RSP), F25
-	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
-	FMOVQ 304(RSP), F25
-	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
 	MOVD p5+48(FP), R20
-	VMOV V21.S[0], R19
+	VMOV V17.S[3], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F25
+	FMOVQ 0(R19), F30
+	WORD $0x4ede1bbf // uzp1 v31.2d, v29.2d, v30.2d
+	WORD $0x4ed25a10 // uzp2 v16.2d, v16.2d, v18.2d
+	WORD $0x4ed85af2 // uzp2 v18.2d, v23.2d, v24.2d
+	WORD $0x4edb5b57 // uzp2 v23.2d, v26.2d, v27.2d
+	WORD $0x4ede5bb8 // uzp2 v24.2d, v29.2d, v30.2d
 	MOVD p5+48(FP), R20
-	VMOV V21.S[1], R19
-	ADD R20, R19
-	FMOVQ 16(R19), F26
-	WORD $0x4eda1b39 // uzp1 v25.2d, v25.2d, v26.2d
-	MOVD p5+48(FP), R20
-	VMOV V21.S[2], R19
+	VMOV V22.S[0], R19
 	ADD R20, R19
 	FMOVQ 16(R19), F26
 	MOVD p5+48(FP), R20
-	VMOV V21.S[3], R19
+	VMOV V22.S[1], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F21
-	WORD $0x4ed51b55 // uzp1 v21.2d, v26.2d, v21.2d
+	FMOVQ 16(R19), F27
+	WORD $0x4edb1b5a // uzp1 v26.2d, v26.2d, v27.2d
 	MOVD p5+48(FP), R20
-	VMOV V16.S[0], R19
+	VMOV V22.S[2], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F26
+	FMOVQ 16(R19), F27
 	MOVD p5+48(FP), R20
-	VMOV V16.S[1], R19
+	VMOV V22.S[3], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F28
-	WORD $0x4edc1b5a // uzp1 v26.2d, v26.2d, v28.2d
+	FMOVQ 16(R19), F22
+	WORD $0x4ed61b76 // uzp1 v22.2d, v27.2d, v22.2d
 	MOVD p5+48(FP), R20
-	VMOV V16.S[2], R19
+	VMOV V17.S[0], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F28
+	FMOVQ 16(R19), F27
 	MOVD p5+48(FP), R20
-	VMOV V16.S[3], R19
+	VMOV V17.S[1], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F16
-	WORD $0x4ed01b90 // uzp1 v16.2d, v28.2d, v16.2d
-	FMOVQ 320(RSP), F28
-	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
-	FMOVQ 336(RSP), F28
-	WORD $0x4efcd6b5 // fsub v21.2d, v21.2d, v28.2d
-	WORD $0x4ee9d75a // fsub v26.2d, v26.2d, v9.2d
-	WORD $0x4eecd610 // fsub v16.2d, v16.2d, v12.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
-	WORD $0x6e7edfdc // fmul v28.2d, v30.2d, v30.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
-	WORD $0x4e71d711 // fadd v17.2d, v24.2d, v17.2d
-	WORD $0x4e76d774 // fadd v20.2d, v27.2d, v22.2d
-	WORD $0x4e77d796 // fadd v22.2d, v28.2d, v23.2d
-	WORD $0x6e79df37 // fmul v23.2d, v25.2d, v25.2d
+	FMOVQ 16(R19), F29
+	WORD $0x4edd1b7b // uzp1 v27.2d, v27.2d, v29.2d
+	MOVD p5+48(FP), R20
+	VMOV V17.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F29
+	MOVD p5+48(FP), R20
+	VMOV V17.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F17
+	WORD $0x4ed11bb1 // uzp1 v17.2d, v29.2d, v17.2d
+	FMOVQ 192(RSP), F29
+	WORD $0x4efdd6b5 // fsub v21.2d, v21.2d, v29.2d
+	FMOVQ 208(RSP), F29
+	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
+	FMOVQ 224(RSP), F29
+	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	FMOVQ 240(RSP), F29
+	WORD $0x4efdd7fd // fsub v29.2d, v31.2d, v29.2d
+	FMOVQ 256(RSP), F30
+	WORD $0x4efed610 // fsub v16.2d, v16.2d, v30.2d
+	FMOVQ 272(RSP), F30
+	WORD $0x4efed652 // fsub v18.2d, v18.2d, v30.2d
+	FMOVQ 288(RSP), F30
+	WORD $0x4efed6f7 // fsub v23.2d, v23.2d, v30.2d
+	FMOVQ 304(RSP), F30
+	WORD $0x4efed718 // fsub v24.2d, v24.2d, v30.2d
+	FMOVQ 320(RSP), F30
+	WORD $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
+	WORD $0x4ee7d6d6 // fsub v22.2d, v22.2d, v7.2d
+	WORD $0x4eead77b // fsub v27.2d, v27.2d, v10.2d
+	WORD $0x4eedd631 // fsub v17.2d, v17.2d, v13.2d
 	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
+	WORD $0x6e7cdf9c // fmul v28.2d, v28.2d, v28.2d
+	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e70d6d0 // fadd v16.2d, v22.2d, v16.2d
-	WORD $0x6e6fe475 // fcmge v21.2d, v3.2d, v15.2d
-	WORD $0x6e71e496 // fcmge v22.2d, v4.2d, v17.2d
-	WORD $0x6e74e4b7 // fcmge v23.2d, v5.2d, v20.2d
-	WORD $0x6e70e4d8 // fcmge v24.2d, v6.2d, v16.2d
-	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
-	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
-	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
-	WORD $0x6e70de1c // fmul v28.2d, v16.2d, v16.2d
-	WORD $0x6e6fdf2f // fmul v15.2d, v25.2d, v15.2d
-	WORD $0x6e71df51 // fmul v17.2d, v26.2d, v17.2d
-	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
-	WORD $0x6e70df90 // fmul v16.2d, v28.2d, v16.2d
-	WORD $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
-	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
-	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
+	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	WORD $0x4e72d732 // fadd v18.2d, v25.2d, v18.2d
+	WORD $0x4e77d795 // fadd v21.2d, v28.2d, v23.2d
+	WORD $0x4e78d7b7 // fadd v23.2d, v29.2d, v24.2d
+	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e71d6f1 // fadd v17.2d, v23.2d, v17.2d
+	WORD $0x6e70e476 // fcmge v22.2d, v3.2d, v16.2d
+	WORD $0x6e72e497 // fcmge v23.2d, v4.2d, v18.2d
+	WORD $0x6e75e4b8 // fcmge v24.2d, v5.2d, v21.2d
+	WORD $0x6e71e4d9 // fcmge v25.2d, v6.2d, v17.2d
+	WORD $0x6e70de1a // fmul v26.2d, v16.2d, v16.2d
+	WORD $0x6e72de5b // fmul v27.2d, v18.2d, v18.2d
+	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
+	WORD $0x6e71de3d // fmul v29.2d, v17.2d, v17.2d
+	WORD $0x6e70df50 // fmul v16.2d, v26.2d, v16.2d
+	WORD $0x6e72df72 // fmul v18.2d, v27.2d, v18.2d
+	WORD $0x6e75df95 // fmul v21.2d, v28.2d, v21.2d
+	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
 	WORD $0x6e70fc30 // fdiv v16.2d, v1.2d, v16.2d
-	WORD $0x6e62ddf9 // fmul v25.2d, v15.2d, v2.2d
-	WORD $0x6e62de3a // fmul v26.2d, v17.2d, v2.2d
-	WORD $0x6e62de9b // fmul v27.2d, v20.2d, v2.2d
-	WORD $0x6e62de1c // fmul v28.2d, v16.2d, v2.2d
-	WORD $0x4ee1d5ef // fsub v15.2d, v15.2d, v1.2d
-	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
-	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	WORD $0x6e72fc32 // fdiv v18.2d, v1.2d, v18.2d
+	WORD $0x6e75fc35 // fdiv v21.2d, v1.2d, v21.2d
+	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
+	WORD $0x6e62de1a // fmul v26.2d, v16.2d, v2.2d
+	WORD $0x6e62de5b // fmul v27.2d, v18.2d, v2.2d
+	WORD $0x6e62debc // fmul v28.2d, v21.2d, v2.2d
+	WORD $0x6e62de3d // fmul v29.2d, v17.2d, v2.2d
 	WORD $0x4ee1d610 // fsub v16.2d, v16.2d, v1.2d
-	WORD $0x6e6fdf2f // fmul v15.2d, v25.2d, v15.2d
-	WORD $0x6e71df51 // fmul v17.2d, v26.2d, v17.2d
-	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
-	WORD $0x6e70df90 // fmul v16.2d, v28.2d, v16.2d
-	WORD $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
-	WORD $0x4e71d511 // fadd v17.2d, v8.2d, v17.2d
-	WORD $0x4e74d554 // fadd v20.2d, v10.2d, v20.2d
-	WORD $0x4e70d570 // fadd v16.2d, v11.2d, v16.2d
-	WORD $0x6eb51de7 // bit v7.16b, v15.16b, v21.16b
-	WORD $0x6eb61e28 // bit v8.16b, v17.16b, v22.16b
-	WORD $0x6eb71e8a // bit v10.16b, v20.16b, v23.16b
-	WORD $0x6eb81e0b // bit v11.16b, v16.16b, v24.16b
-	VMOVQ $0x1, $0x1, V15
-	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
+	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
+	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
+	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
+	WORD $0x6e70df50 // fmul v16.2d, v26.2d, v16.2d
+	WORD $0x6e72df72 // fmul v18.2d, v27.2d, v18.2d
+	WORD $0x6e75df95 // fmul v21.2d, v28.2d, v21.2d
+	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
+	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
+	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
+	WORD $0x4e75d575 // fadd v21.2d, v11.2d, v21.2d
+	WORD $0x4e71d591 // fadd v17.2d, v12.2d, v17.2d
+	WORD $0x6eb61e08 // bit v8.16b, v16.16b, v22.16b
+	WORD $0x6eb71e49 // bit v9.16b, v18.16b, v23.16b
+	WORD $0x6eb81eab // bit v11.16b, v21.16b, v24.16b
+	WORD $0x6eb91e2c // bit v12.16b, v17.16b, v25.16b
+	VMOVQ $0x1, $0x1, V16
+	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
 	ADD $1, R6, R6
 	ADD $-155, R1, R1
 	CMP $0, R1
 	BGE L6
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	MOVD R4, 384(RSP)
-	MOVD R5, 392(RSP)
-	FMOVQ F9, 400(RSP)
-	FMOVQ F12, 416(RSP)
+	MOVD R0, 336(RSP)
+	MOVD R1, 344(RSP)
+	MOVD R2, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	MOVD R5, 376(RSP)
+	FMOVQ F7, 384(RSP)
+	FMOVQ F10, 400(RSP)
+	FMOVQ F13, 416(RSP)
 	FMOVQ F3, 432(RSP)
 	FMOVQ F4, 448(RSP)
 	FMOVQ F5, 464(RSP)
 	FMOVQ F6, 480(RSP)
-	FMOVQ F7, 608(RSP)
-	FMOVQ F8, 624(RSP)
-	FMOVQ F10, 640(RSP)
-	FMOVQ F11, 656(RSP)
-	FMOVQ F13, 672(RSP)
+	FMOVQ F8, 608(RSP)
+	FMOVQ F9, 624(RSP)
+	FMOVQ F11, 640(RSP)
+	FMOVQ F12, 656(RSP)
+	FMOVQ F14, 672(RSP)
 	MOVD R6, 688(RSP)
-	FMOVQ F18, 704(RSP)
-	FMOVQ F19, 720(RSP)
-	FMOVQ F14, 736(RSP)
+	FMOVQ F19, 704(RSP)
+	FMOVQ F20, 720(RSP)
+	FMOVQ F15, 736(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	MOVD 384(RSP), R4
-	MOVD 392(RSP), R5
-	FMOVQ 400(RSP), F9
-	FMOVQ 416(RSP), F12
+	MOVD 336(RSP), R0
+	MOVD 344(RSP), R1
+	MOVD 352(RSP), R2
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	MOVD 376(RSP), R5
+	FMOVQ 384(RSP), F7
+	FMOVQ 400(RSP), F10
+	FMOVQ 416(RSP), F13
 	FMOVQ 432(RSP), F3
 	FMOVQ 448(RSP), F4
 	FMOVQ 464(RSP), F5
 	FMOVQ 480(RSP), F6
-	FMOVQ 608(RSP), F7
-	FMOVQ 624(RSP), F8
-	FMOVQ 640(RSP), F10
-	FMOVQ 656(RSP), F11
-	FMOVQ 672(RSP), F13
+	FMOVQ 608(RSP), F8
+	FMOVQ 624(RSP), F9
+	FMOVQ 640(RSP), F11
+	FMOVQ 656(RSP), F12
+	FMOVQ 672(RSP), F14
 	MOVD 688(RSP), R6
-	FMOVQ 704(RSP), F18
-	FMOVQ 720(RSP), F19
-	FMOVQ 736(RSP), F14
+	FMOVQ 704(RSP), F19
+	FMOVQ 720(RSP), F20
+	FMOVQ 736(RSP), F15
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R7
@@ -2019,14 +2020,14 @@ L7:
 	FMOVQ 16(R2), F4
 	FMOVQ 32(R2), F5
 	VMOV V3.B16, V6.B16
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91c86 // bit v6.16b, v4.16b, v9.16b
-	FMOVQ 48(R2), F9
-	FMOVQ 64(R2), F12
+	VMOVQ $0x0, $0xffffffffffffffff, V7
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	FMOVQ 48(R2), F7
+	FMOVQ 64(R2), F10
 	FMOVQ 80(R2), F13
-	VMOV V9.B16, V14.B16
+	VMOV V7.B16, V14.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1d8e // bit v14.16b, v12.16b, v15.16b
+	WORD $0x6eaf1d4e // bit v14.16b, v10.16b, v15.16b
 	FMOVQ 96(R2), F15
 	FMOVQ 112(R2), F16
 	FMOVQ 128(R2), F17
@@ -2039,10 +2040,6 @@ L7:
 	VMOV V19.B16, V22.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V23
 	WORD $0x6eb71e96 // bit v22.16b, v20.16b, v23.16b
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
 	VMOV V5.B16, V23.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V24
 	WORD $0x6eb81c77 // bit v23.16b, v3.16b, v24.16b
@@ -2050,9 +2047,9 @@ L7:
 	VTBL V3.B16, [V23.B16], V3.B16
 	VMOV V13.B16, V23.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V24
-	WORD $0x6eb81d37 // bit v23.16b, v9.16b, v24.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
-	VTBL V9.B16, [V23.B16], V9.B16
+	WORD $0x6eb81cf7 // bit v23.16b, v7.16b, v24.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V7
+	VTBL V7.B16, [V23.B16], V7.B16
 	VMOV V17.B16, V23.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V24
 	WORD $0x6eb81df7 // bit v23.16b, v15.16b, v24.16b
@@ -2063,53 +2060,57 @@ L7:
 	WORD $0x6eb81e77 // bit v23.16b, v19.16b, v24.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V19
 	VTBL V19.B16, [V23.B16], V19.B16
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e69d5c6 // fadd v6.2d, v14.2d, v9.2d
-	WORD $0x4e6fd649 // fadd v9.2d, v18.2d, v15.2d
-	WORD $0x4e73d6ce // fadd v14.2d, v22.2d, v19.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1ca4 // bit v4.16b, v5.16b, v15.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V23
+	WORD $0x6eb71ca4 // bit v4.16b, v5.16b, v23.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V5
-	WORD $0x6ea51dac // bit v12.16b, v13.16b, v5.16b
+	WORD $0x6ea51daa // bit v10.16b, v13.16b, v5.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V5
 	WORD $0x6ea51e30 // bit v16.16b, v17.16b, v5.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V5
 	WORD $0x6ea51eb4 // bit v20.16b, v21.16b, v5.16b
+	WORD $0x6e66dcc5 // fmul v5.2d, v6.2d, v6.2d
+	WORD $0x6e6eddc6 // fmul v6.2d, v14.2d, v14.2d
+	WORD $0x6e72de4d // fmul v13.2d, v18.2d, v18.2d
+	WORD $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
+	WORD $0x4e6fd5a6 // fadd v6.2d, v13.2d, v15.2d
+	WORD $0x4e71d5c7 // fadd v7.2d, v14.2d, v17.2d
 	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e6cdd85 // fmul v5.2d, v12.2d, v12.2d
-	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
-	WORD $0x6e74de8d // fmul v13.2d, v20.2d, v20.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
+	WORD $0x6e74de8e // fmul v14.2d, v20.2d, v20.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
-	WORD $0x4e6cd525 // fadd v5.2d, v9.2d, v12.2d
-	WORD $0x4e6dd5c6 // fadd v6.2d, v14.2d, v13.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	FMOVQ 0(R5), F9
-	FMOVQ 16(R5), F12
+	WORD $0x4e6ad4a4 // fadd v4.2d, v5.2d, v10.2d
+	WORD $0x4e6dd4c5 // fadd v5.2d, v6.2d, v13.2d
+	WORD $0x4e6ed4e6 // fadd v6.2d, v7.2d, v14.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	FMOVQ 0(R5), F7
+	FMOVQ 16(R5), F10
 	FMOVQ 32(R5), F13
 	FMOVQ 48(R5), F14
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	FMOVQ F7, 0(R4)
+	FMOVQ F8, 0(R4)
 	FMOVQ F3, 0(R5)
-	FMOVQ F8, 16(R4)
+	FMOVQ F9, 16(R4)
 	FMOVQ F4, 16(R5)
-	FMOVQ F10, 32(R4)
+	FMOVQ F11, 32(R4)
 	FMOVQ F5, 32(R5)
-	FMOVQ F11, 48(R4)
+	FMOVQ F12, 48(R4)
 	FMOVQ F6, 48(R5)
 	ADD $192, R2, R2
 	ADD $896, R3, R3
@@ -2121,22 +2122,22 @@ L7:
 	ADD $-470, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	MOVD R4, 384(RSP)
-	MOVD R5, 392(RSP)
+	MOVD R0, 336(RSP)
+	MOVD R1, 344(RSP)
+	MOVD R2, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	MOVD R5, 376(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	MOVD 384(RSP), R4
-	MOVD 392(RSP), R5
+	MOVD 336(RSP), R0
+	MOVD 344(RSP), R1
+	MOVD 352(RSP), R2
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	MOVD 376(RSP), R5
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R6
@@ -2219,26 +2220,26 @@ L10:
 	MADD R20, R19, R8, R7
 	MOVD 0(R7), R19
 	VDUP R19, V18.D2
-	WORD $0x4ee7d653 // fsub v19.2d, v18.2d, v7.2d
-	WORD $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
 	MOVD 8(R7), R19
-	VDUP R19, V20.D2
-	WORD $0x4ee5d695 // fsub v21.2d, v20.2d, v5.2d
-	WORD $0x4ee6d694 // fsub v20.2d, v20.2d, v6.2d
+	VDUP R19, V19.D2
 	MOVD 16(R7), R19
-	VDUP R19, V22.D2
-	WORD $0x4eebd6d7 // fsub v23.2d, v22.2d, v11.2d
-	WORD $0x4eeed6d6 // fsub v22.2d, v22.2d, v14.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	VDUP R19, V20.D2
+	WORD $0x4ee7d655 // fsub v21.2d, v18.2d, v7.2d
+	WORD $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
+	WORD $0x4ee5d676 // fsub v22.2d, v19.2d, v5.2d
+	WORD $0x4ee6d673 // fsub v19.2d, v19.2d, v6.2d
+	WORD $0x4eebd697 // fsub v23.2d, v20.2d, v11.2d
+	WORD $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
 	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e77def3 // fmul v19.2d, v23.2d, v23.2d
 	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x6e77def4 // fmul v20.2d, v23.2d, v23.2d
-	WORD $0x6e76ded5 // fmul v21.2d, v22.2d, v22.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 	WORD $0x6e73e514 // fcmge v20.2d, v8.2d, v19.2d
 	WORD $0x6e72e535 // fcmge v21.2d, v9.2d, v18.2d
 	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
@@ -2267,12 +2268,12 @@ L10:
 	ADD $-70, R1, R1
 	CMP $0, R1
 	BGE L10
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	MOVD R4, 384(RSP)
-	MOVD R5, 392(RSP)
+	MOVD R0, 336(RSP)
+	MOVD R1, 344(RSP)
+	MOVD R2, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	MOVD R5, 376(RSP)
 	FMOVQ F3, 752(RSP)
 	FMOVQ F4, 768(RSP)
 	FMOVQ F7, 784(RSP)
@@ -2292,12 +2293,12 @@ L10:
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	MOVD 384(RSP), R4
-	MOVD 392(RSP), R5
+	MOVD 336(RSP), R0
+	MOVD 344(RSP), R1
+	MOVD 352(RSP), R2
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	MOVD 376(RSP), R5
 	FMOVQ 752(RSP), F3
 	FMOVQ 768(RSP), F4
 	FMOVQ 784(RSP), F7
@@ -2400,12 +2401,8 @@ L12:
 	ADD R20, R19
 	FMOVQ 0(R19), F23
 	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
-	WORD $0x4ee7d6b5 // fsub v21.2d, v21.2d, v7.2d
-	WORD $0x4eead718 // fsub v24.2d, v24.2d, v10.2d
 	WORD $0x4ed1598c // uzp2 v12.2d, v12.2d, v17.2d
 	WORD $0x4ed75ad1 // uzp2 v17.2d, v22.2d, v23.2d
-	WORD $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
-	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
 	MOVD p5+48(FP), R20
 	VMOV V20.S[0], R19
 	ADD R20, R19
@@ -2424,10 +2421,14 @@ L12:
 	ADD R20, R19
 	FMOVQ 16(R19), F20
 	WORD $0x4ed41af4 // uzp1 v20.2d, v23.2d, v20.2d
+	WORD $0x4ee7d6b5 // fsub v21.2d, v21.2d, v7.2d
+	WORD $0x4eead717 // fsub v23.2d, v24.2d, v10.2d
+	WORD $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
+	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
 	WORD $0x4eebd6d6 // fsub v22.2d, v22.2d, v11.2d
 	WORD $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
 	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
 	WORD $0x4e6cd6ac // fadd v12.2d, v21.2d, v12.2d
@@ -2460,12 +2461,12 @@ L12:
 	ADD $-83, R1, R1
 	CMP $0, R1
 	BGE L12
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	MOVD R4, 384(RSP)
-	MOVD R5, 392(RSP)
+	MOVD R0, 336(RSP)
+	MOVD R1, 344(RSP)
+	MOVD R2, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	MOVD R5, 376(RSP)
 	FMOVQ F3, 752(RSP)
 	FMOVQ F4, 768(RSP)
 	FMOVQ F7, 784(RSP)
@@ -2486,12 +2487,12 @@ L12:
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	MOVD 384(RSP), R4
-	MOVD 392(RSP), R5
+	MOVD 336(RSP), R0
+	MOVD 344(RSP), R1
+	MOVD 352(RSP), R2
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	MOVD 376(RSP), R5
 	FMOVQ 752(RSP), F3
 	FMOVQ 768(RSP), F4
 	FMOVQ 784(RSP), F7
@@ -2537,8 +2538,6 @@ L13:
 	VMOV V9.B16, V12.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V14
 	WORD $0x6eae1d4c // bit v12.16b, v10.16b, v14.16b
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	VMOV V7.B16, V14.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V16
 	WORD $0x6eb01cae // bit v14.16b, v5.16b, v16.16b
@@ -2549,18 +2548,20 @@ L13:
 	WORD $0x6eb01d2e // bit v14.16b, v9.16b, v16.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
 	VTBL V9.B16, [V14.B16], V9.B16
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e69d588 // fadd v8.2d, v12.2d, v9.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V9
-	WORD $0x6ea91ce6 // bit v6.16b, v7.16b, v9.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V14
+	WORD $0x6eae1ce6 // bit v6.16b, v7.16b, v14.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V7
 	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
+	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD $0x4e69d507 // fadd v7.2d, v8.2d, v9.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
+	WORD $0x6e6add48 // fmul v8.2d, v10.2d, v10.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e67d506 // fadd v6.2d, v8.2d, v7.2d
+	WORD $0x4e68d4e6 // fadd v6.2d, v7.2d, v8.2d
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
@@ -2583,24 +2584,24 @@ L13:
 	ADD $-278, R1, R1
 	CMP $0, R1
 	BGE L8
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	MOVD R4, 384(RSP)
-	MOVD R5, 392(RSP)
+	MOVD R0, 336(RSP)
+	MOVD R1, 344(RSP)
+	MOVD R2, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	MOVD R5, 376(RSP)
 	FMOVQ F3, 752(RSP)
 	FMOVQ F4, 768(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	MOVD 384(RSP), R4
-	MOVD 392(RSP), R5
+	MOVD 336(RSP), R0
+	MOVD 344(RSP), R1
+	MOVD 352(RSP), R2
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	MOVD 376(RSP), R5
 	FMOVQ 752(RSP), F3
 	FMOVQ 768(RSP), F4
 	MOVD $131072, R1
@@ -2711,41 +2712,40 @@ L2:
 	FMOVQ 240(R3), F9
 	FMOVQ 352(R3), F10
 	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	FMOVQ F11, 384(RSP)
-	FMOVQ 464(R3), F11
-	FMOVQ 576(R3), F12
-	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
-	FMOVQ 688(R3), F14
-	FMOVQ 800(R3), F15
-	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	FMOVQ 464(R3), F12
+	FMOVQ 576(R3), F13
+	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
+	FMOVQ 688(R3), F15
+	FMOVQ 800(R3), F16
+	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
 	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
 	WORD $0x4eca5928 // uzp2 v8.2d, v9.2d, v10.2d
-	WORD $0x4ecc5969 // uzp2 v9.2d, v11.2d, v12.2d
-	WORD $0x4ecf59ca // uzp2 v10.2d, v14.2d, v15.2d
+	WORD $0x4ecd5989 // uzp2 v9.2d, v12.2d, v13.2d
+	WORD $0x4ed059ea // uzp2 v10.2d, v15.2d, v16.2d
 	MOVD 32(R3), R19
-	FMOVD R19, F11
+	FMOVD R19, F12
 	MOVD 144(R3), R19
-	VMOV R19, V11.D[1]
+	VMOV R19, V12.D[1]
 	MOVD 256(R3), R19
-	FMOVD R19, F12
+	FMOVD R19, F13
 	MOVD 368(R3), R19
-	VMOV R19, V12.D[1]
-	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 208(RSP)
+	VMOV R19, V13.D[1]
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 208(RSP)
 	MOVD 480(R3), R19
-	FMOVD R19, F11
-	MOVD 592(R3), R19
-	VMOV R19, V11.D[1]
-	MOVD 704(R3), R19
 	FMOVD R19, F12
-	MOVD 816(R3), R19
+	MOVD 592(R3), R19
 	VMOV R19, V12.D[1]
-	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 224(RSP)
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V14.B16
-	VMOV V6.B16, V15.B16
+	MOVD 704(R3), R19
+	FMOVD R19, F13
+	MOVD 816(R3), R19
+	VMOV R19, V13.D[1]
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 224(RSP)
+	VMOV V3.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	VMOV V5.B16, V15.B16
+	VMOV V6.B16, V16.B16
 	MOVD $0, R6
 	FMOVQ 144(RSP), F3
 	VUZP1 V3.H8, V3.H8, V3.H8
@@ -2789,120 +2789,120 @@ L5:
 	MADD R20, R19, R8, R7
 	MOVD 0(R7), R19
 	VDUP R19, V6.D2
-	FMOVQ 240(RSP), F17
-	WORD $0x4ef1d4d1 // fsub v17.2d, v6.2d, v17.2d
-	FMOVQ 256(RSP), F18
-	WORD $0x4ef2d4d2 // fsub v18.2d, v6.2d, v18.2d
-	FMOVQ 272(RSP), F19
-	WORD $0x4ef3d4d3 // fsub v19.2d, v6.2d, v19.2d
-	FMOVQ 288(RSP), F20
-	WORD $0x4ef4d4c6 // fsub v6.2d, v6.2d, v20.2d
 	MOVD 8(R7), R19
-	VDUP R19, V20.D2
-	FMOVQ 304(RSP), F21
-	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
-	FMOVQ 320(RSP), F22
-	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
-	FMOVQ 336(RSP), F23
-	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
-	FMOVQ 352(RSP), F24
-	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
+	VDUP R19, V18.D2
 	MOVD 16(R7), R19
-	VDUP R19, V24.D2
-	FMOVQ 368(RSP), F25
-	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	FMOVQ 384(RSP), F26
-	WORD $0x4efad71a // fsub v26.2d, v24.2d, v26.2d
-	WORD $0x4eedd71b // fsub v27.2d, v24.2d, v13.2d
-	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	VDUP R19, V19.D2
+	FMOVQ 240(RSP), F20
+	WORD $0x4ef4d4d4 // fsub v20.2d, v6.2d, v20.2d
+	FMOVQ 256(RSP), F21
+	WORD $0x4ef5d4d5 // fsub v21.2d, v6.2d, v21.2d
+	FMOVQ 272(RSP), F22
+	WORD $0x4ef6d4d6 // fsub v22.2d, v6.2d, v22.2d
+	FMOVQ 288(RSP), F23
+	WORD $0x4ef7d4c6 // fsub v6.2d, v6.2d, v23.2d
+	FMOVQ 304(RSP), F23
+	WORD $0x4ef7d657 // fsub v23.2d, v18.2d, v23.2d
+	FMOVQ 320(RSP), F24
+	WORD $0x4ef8d658 // fsub v24.2d, v18.2d, v24.2d
+	FMOVQ 336(RSP), F25
+	WORD $0x4ef9d659 // fsub v25.2d, v18.2d, v25.2d
+	FMOVQ 352(RSP), F26
+	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
+	FMOVQ 368(RSP), F26
+	WORD $0x4efad67a // fsub v26.2d, v19.2d, v26.2d
+	WORD $0x4eebd67b // fsub v27.2d, v19.2d, v11.2d
+	WORD $0x4eeed67c // fsub v28.2d, v19.2d, v14.2d
+	WORD $0x4ef1d673 // fsub v19.2d, v19.2d, v17.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
 	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
 	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
-	WORD $0x6e79df34 // fmul v20.2d, v25.2d, v25.2d
-	WORD $0x6e7adf55 // fmul v21.2d, v26.2d, v26.2d
-	WORD $0x6e7bdf76 // fmul v22.2d, v27.2d, v27.2d
-	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
-	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
-	WORD $0x6e71e4f4 // fcmge v20.2d, v7.2d, v17.2d
-	WORD $0x6e72e515 // fcmge v21.2d, v8.2d, v18.2d
-	WORD $0x6e73e536 // fcmge v22.2d, v9.2d, v19.2d
-	WORD $0x6e66e557 // fcmge v23.2d, v10.2d, v6.2d
-	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
-	WORD $0x4e231cb6 // and v22.16b, v5.16b, v3.16b
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
+	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
+	WORD $0x6e7adf52 // fmul v18.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf77 // fmul v23.2d, v27.2d, v27.2d
+	WORD $0x6e7cdf98 // fmul v24.2d, v28.2d, v28.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
+	WORD $0x4e77d6b4 // fadd v20.2d, v21.2d, v23.2d
+	WORD $0x4e78d6d5 // fadd v21.2d, v22.2d, v24.2d
+	WORD $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
+	WORD $0x6e72e4f3 // fcmge v19.2d, v7.2d, v18.2d
+	WORD $0x6e74e516 // fcmge v22.2d, v8.2d, v20.2d
+	WORD $0x6e75e537 // fcmge v23.2d, v9.2d, v21.2d
+	WORD $0x6e66e558 // fcmge v24.2d, v10.2d, v6.2d
+	WORD $0x4e961a73 // uzp1 v19.4s, v19.4s, v22.4s
+	WORD $0x4e981af6 // uzp1 v22.4s, v23.4s, v24.4s
+	WORD $0x4e231cb7 // and v23.16b, v5.16b, v3.16b
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
 	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
-	WORD $0x4e651ea5 // bic v5.16b, v21.16b, v5.16b
-	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x4e771e73 // bic v19.16b, v19.16b, v23.16b
+	WORD $0x4e651ec5 // bic v5.16b, v22.16b, v5.16b
 	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
-	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
-	WORD $0x6e66dcd8 // fmul v24.2d, v6.2d, v6.2d
-	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x6e74de97 // fmul v23.2d, v20.2d, v20.2d
+	WORD $0x6e75deb8 // fmul v24.2d, v21.2d, v21.2d
+	WORD $0x6e66dcd9 // fmul v25.2d, v6.2d, v6.2d
 	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
-	WORD $0x6e66df06 // fmul v6.2d, v24.2d, v6.2d
-	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
+	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
+	WORD $0x6e75df15 // fmul v21.2d, v24.2d, v21.2d
+	WORD $0x6e66df26 // fmul v6.2d, v25.2d, v6.2d
 	WORD $0x6e72fc32 // fdiv v18.2d, v1.2d, v18.2d
-	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
+	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6e75fc35 // fdiv v21.2d, v1.2d, v21.2d
 	WORD $0x6e66fc26 // fdiv v6.2d, v1.2d, v6.2d
-	WORD $0x6e62de35 // fmul v21.2d, v17.2d, v2.2d
 	WORD $0x6e62de56 // fmul v22.2d, v18.2d, v2.2d
-	WORD $0x6e62de77 // fmul v23.2d, v19.2d, v2.2d
-	WORD $0x6e62dcd8 // fmul v24.2d, v6.2d, v2.2d
-	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
+	WORD $0x6e62de97 // fmul v23.2d, v20.2d, v2.2d
+	WORD $0x6e62deb8 // fmul v24.2d, v21.2d, v2.2d
+	WORD $0x6e62dcd9 // fmul v25.2d, v6.2d, v2.2d
 	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
-	WORD $0x4ee1d673 // fsub v19.2d, v19.2d, v1.2d
+	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
 	WORD $0x4ee1d4c6 // fsub v6.2d, v6.2d, v1.2d
-	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
 	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
-	WORD $0x6e66df06 // fmul v6.2d, v24.2d, v6.2d
-	WORD $0x4e71d571 // fadd v17.2d, v11.2d, v17.2d
+	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
+	WORD $0x6e75df15 // fmul v21.2d, v24.2d, v21.2d
+	WORD $0x6e66df26 // fmul v6.2d, v25.2d, v6.2d
 	WORD $0x4e72d592 // fadd v18.2d, v12.2d, v18.2d
-	WORD $0x4e73d5d3 // fadd v19.2d, v14.2d, v19.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	WORD $0x0f20a695 // sxtl v21.2d, v20.2s
-	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
-	WORD $0x0f20a4b6 // sxtl v22.2d, v5.2s
+	WORD $0x4e74d5b4 // fadd v20.2d, v13.2d, v20.2d
+	WORD $0x4e75d5f5 // fadd v21.2d, v15.2d, v21.2d
+	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
+	WORD $0x0f20a676 // sxtl v22.2d, v19.2s
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x0f20a4b7 // sxtl v23.2d, v5.2s
 	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD $0x6eb51e2b // bit v11.16b, v17.16b, v21.16b
-	WORD $0x6eb41e4c // bit v12.16b, v18.16b, v20.16b
-	WORD $0x6eb61e6e // bit v14.16b, v19.16b, v22.16b
-	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
+	WORD $0x6eb61e4c // bit v12.16b, v18.16b, v22.16b
+	WORD $0x6eb31e8d // bit v13.16b, v20.16b, v19.16b
+	WORD $0x6eb71eaf // bit v15.16b, v21.16b, v23.16b
+	WORD $0x6ea51cd0 // bit v16.16b, v6.16b, v5.16b
 	ADD $1, R6, R6
 	ADD $-130, R1, R1
 	CMP $0, R1
 	BGE L5
-	MOVD R0, 400(RSP)
-	MOVD R1, 408(RSP)
-	MOVD R2, 416(RSP)
-	MOVD R3, 424(RSP)
-	MOVD R4, 432(RSP)
-	MOVD R5, 440(RSP)
-	FMOVQ F13, 448(RSP)
-	FMOVQ F16, 464(RSP)
+	MOVD R0, 384(RSP)
+	MOVD R1, 392(RSP)
+	MOVD R2, 400(RSP)
+	MOVD R3, 408(RSP)
+	MOVD R4, 416(RSP)
+	MOVD R5, 424(RSP)
+	FMOVQ F11, 432(RSP)
+	FMOVQ F14, 448(RSP)
+	FMOVQ F17, 464(RSP)
 	FMOVQ F7, 480(RSP)
 	FMOVQ F8, 496(RSP)
 	FMOVQ F9, 512(RSP)
 	FMOVQ F10, 528(RSP)
-	FMOVQ F11, 544(RSP)
-	FMOVQ F12, 560(RSP)
-	FMOVQ F14, 576(RSP)
-	FMOVQ F15, 592(RSP)
+	FMOVQ F12, 544(RSP)
+	FMOVQ F13, 560(RSP)
+	FMOVQ F15, 576(RSP)
+	FMOVQ F16, 592(RSP)
 	MOVD R6, 608(RSP)
 	FMOVQ F3, 624(RSP)
 	FMOVQ F4, 640(RSP)
@@ -2910,22 +2910,23 @@ L5:
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 400(RSP), R0
-	MOVD 408(RSP), R1
-	MOVD 416(RSP), R2
-	MOVD 424(RSP), R3
-	MOVD 432(RSP), R4
-	MOVD 440(RSP), R5
-	FMOVQ 448(RSP), F13
-	FMOVQ 464(RSP), F16
+	MOVD 384(RSP), R0
+	MOVD 392(RSP), R1
+	MOVD 400(RSP), R2
+	MOVD 408(RSP), R3
+	MOVD 416(RSP), R4
+	MOVD 424(RSP), R5
+	FMOVQ 432(RSP), F11
+	FMOVQ 448(RSP), F14
+	FMOVQ 464(RSP), F17
 	FMOVQ 480(RSP), F7
 	FMOVQ 496(RSP), F8
 	FMOVQ 512(RSP), F9
 	FMOVQ 528(RSP), F10
-	FMOVQ 544(RSP), F11
-	FMOVQ 560(RSP), F12
-	FMOVQ 576(RSP), F14
-	FMOVQ 592(RSP), F15
+	FMOVQ 544(RSP), F12
+	FMOVQ 560(RSP), F13
+	FMOVQ 576(RSP), F15
+	FMOVQ 592(RSP), F16
 	MOVD 608(RSP), R6
 	FMOVQ 624(RSP), F3
 	FMOVQ 640(RSP), F4
@@ -2946,277 +2947,277 @@ L5:
 	MADD R20, R19, R7, R5
 	B L5
 L6:
-	VMOV V11.B16, V3.B16
-	VMOV V12.B16, V4.B16
-	VMOV V14.B16, V5.B16
-	VMOV V15.B16, V6.B16
-	VMOV V0.B16, V11.B16
-	MOVD $0, R6
-	FMOVQ 144(RSP), F12
-	VUZP1 V12.H8, V12.H8, V12.H8
-	FMOVD F12, R19
-	CBZ R19, L8
-	FMOVQ 208(RSP), F12
-	WORD $0x6f3c058c // ushr v12.4s, v12.4s, #4
-	FMOVQ 224(RSP), F14
-	WORD $0x6f3c05ce // ushr v14.4s, v14.4s, #4
-	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
-	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
-	FMOVQ 208(RSP), F15
-	WORD $0x6eac85ec // sub v12.4s, v15.4s, v12.4s
-	FMOVQ 224(RSP), F15
-	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
-	VMOVQ $0x1000000010, $0x1000000010, V15
-	WORD $0x6eac35ef // cmhi v15.4s, v15.4s, v12.4s
-	VMOVQ $0x1000000010, $0x1000000010, V17
-	WORD $0x6eae3631 // cmhi v17.4s, v17.4s, v14.4s
-	FMOVQ 160(RSP), F18
-	WORD $0x4e6f1e52 // bic v18.16b, v18.16b, v15.16b
-	FMOVQ 176(RSP), F19
-	WORD $0x4e711e73 // bic v19.16b, v19.16b, v17.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
-	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
-	VMOV V0.B16, V19.B16
-	WORD $0x6eaf1d93 // bit v19.16b, v12.16b, v15.16b
+	VMOV V12.B16, V3.B16
+	VMOV V13.B16, V4.B16
+	VMOV V15.B16, V5.B16
+	VMOV V16.B16, V6.B16
 	VMOV V0.B16, V12.B16
-	WORD $0x6eb11dcc // bit v12.16b, v14.16b, v17.16b
+	MOVD $0, R6
+	FMOVQ 144(RSP), F13
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L8
+	FMOVQ 208(RSP), F13
+	WORD $0x6f3c05ad // ushr v13.4s, v13.4s, #4
+	FMOVQ 224(RSP), F15
+	WORD $0x6f3c05ef // ushr v15.4s, v15.4s, #4
+	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
+	WORD $0x4f2455ef // shl v15.4s, v15.4s, #4
+	FMOVQ 208(RSP), F16
+	WORD $0x6ead860d // sub v13.4s, v16.4s, v13.4s
+	FMOVQ 224(RSP), F16
+	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
+	VMOVQ $0x1000000010, $0x1000000010, V16
+	WORD $0x6ead3610 // cmhi v16.4s, v16.4s, v13.4s
+	VMOVQ $0x1000000010, $0x1000000010, V18
+	WORD $0x6eaf3652 // cmhi v18.4s, v18.4s, v15.4s
+	FMOVQ 160(RSP), F19
+	WORD $0x4e701e73 // bic v19.16b, v19.16b, v16.16b
+	FMOVQ 176(RSP), F20
+	WORD $0x4e721e94 // bic v20.16b, v20.16b, v18.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4f2255ad // shl v13.4s, v13.4s, #2
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	VMOV V0.B16, V20.B16
+	WORD $0x6eb01db4 // bit v20.16b, v13.16b, v16.16b
+	VMOV V0.B16, V13.B16
+	WORD $0x6eb21ded // bit v13.16b, v15.16b, v18.16b
 L7:
 	MOVD len7+88(FP), R19
 	SUB R6, R19, R7
 	CMP $1, R7
 	BLT L8
-	VUZP1 V18.H8, V18.H8, V14.H8
-	FMOVD F14, R19
+	VUZP1 V19.H8, V19.H8, V15.H8
+	FMOVD F15, R19
 	CBNZ R19, L1
-	WORD $0x4e8b196e // uzp1 v14.4s, v11.4s, v11.4s
-	FMOVQ 128(RSP), F15
-	WORD $0x6eeb35ef // cmhi v15.2d, v15.2d, v11.2d
-	WORD $0x4f2655ce // shl v14.4s, v14.4s, #6
-	VMOV V0.B16, V17.B16
-	WORD $0x6eaf1dd1 // bit v17.16b, v14.16b, v15.16b
-	WORD $0x4eb3862e // add v14.4s, v17.4s, v19.4s
-	WORD $0x4eac862f // add v15.4s, v17.4s, v12.4s
-	MOVD p7+80(FP), R20
-	VMOV V14.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	FMOVD R19, F17
-	VMOV V14.S[1], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V17.S[1]
-	VMOV V14.S[2], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V17.S[2]
-	VMOV V14.S[3], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V17.S[3]
+	WORD $0x4e8c198f // uzp1 v15.4s, v12.4s, v12.4s
+	FMOVQ 128(RSP), F16
+	WORD $0x6eec3610 // cmhi v16.2d, v16.2d, v12.2d
+	WORD $0x4f2655ef // shl v15.4s, v15.4s, #6
+	VMOV V0.B16, V18.B16
+	WORD $0x6eb01df2 // bit v18.16b, v15.16b, v16.16b
+	WORD $0x4eb4864f // add v15.4s, v18.4s, v20.4s
+	WORD $0x4ead8650 // add v16.4s, v18.4s, v13.4s
 	MOVD p7+80(FP), R20
 	VMOV V15.S[0], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	FMOVD R19, F14
+	FMOVD R19, F18
 	VMOV V15.S[1], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V14.S[1]
+	VMOV R19, V18.S[1]
 	VMOV V15.S[2], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V14.S[2]
+	VMOV R19, V18.S[2]
 	VMOV V15.S[3], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V14.S[3]
-	FMOVQ 192(RSP), F15
-	WORD $0x6eb135ef // cmhi v15.4s, v15.4s, v17.4s
-	FMOVQ 192(RSP), F20
-	WORD $0x6eae3694 // cmhi v20.4s, v20.4s, v14.4s
-	FMOVQ 160(RSP), F21
-	WORD $0x4e6f1eb5 // bic v21.16b, v21.16b, v15.16b
-	FMOVQ 176(RSP), F22
-	WORD $0x4e741ed6 // bic v22.16b, v22.16b, v20.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
+	VMOV R19, V18.S[3]
+	MOVD p7+80(FP), R20
+	VMOV V16.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F15
+	VMOV V16.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[1]
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[2]
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V15.S[3]
+	FMOVQ 192(RSP), F16
+	WORD $0x6eb23610 // cmhi v16.4s, v16.4s, v18.4s
+	FMOVQ 192(RSP), F21
+	WORD $0x6eaf36b5 // cmhi v21.4s, v21.4s, v15.4s
+	FMOVQ 160(RSP), F22
+	WORD $0x4e701ed6 // bic v22.16b, v22.16b, v16.16b
+	FMOVQ 176(RSP), F23
+	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	VUZP1 V22.H8, V22.H8, V22.H8
+	FMOVD F22, R19
 	CBNZ R19, L1
-	WORD $0x4f255631 // shl v17.4s, v17.4s, #5
-	WORD $0x4f2555ce // shl v14.4s, v14.4s, #5
-	VMOV V0.B16, V21.B16
-	WORD $0x6eaf1e35 // bit v21.16b, v17.16b, v15.16b
-	VMOV V0.B16, V15.B16
-	WORD $0x6eb41dcf // bit v15.16b, v14.16b, v20.16b
+	WORD $0x4f255652 // shl v18.4s, v18.4s, #5
+	WORD $0x4f2555ef // shl v15.4s, v15.4s, #5
+	VMOV V0.B16, V22.B16
+	WORD $0x6eb01e56 // bit v22.16b, v18.16b, v16.16b
+	VMOV V0.B16, V16.B16
+	WORD $0x6eb51df0 // bit v16.16b, v15.16b, v21.16b
 	MOVD p6+64(FP), R20
-	VMOV V21.S[0], R19
+	VMOV V22.S[0], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F14
+	FMOVQ 0(R19), F15
 	MOVD p6+64(FP), R20
-	VMOV V21.S[1], R19
+	VMOV V22.S[1], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F17
-	WORD $0x4ed119d4 // uzp1 v20.2d, v14.2d, v17.2d
+	FMOVQ 0(R19), F18
+	WORD $0x4ed219f5 // uzp1 v21.2d, v15.2d, v18.2d
 	MOVD p6+64(FP), R20
-	VMOV V21.S[2], R19
-	ADD R20, R19
-	FMOVQ 0(R19), F22
-	MOVD p6+64(FP), R20
-	VMOV V21.S[3], R19
+	VMOV V22.S[2], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F23
-	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
 	MOVD p6+64(FP), R20
-	VMOV V15.S[0], R19
+	VMOV V22.S[3], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F25
+	FMOVQ 0(R19), F24
+	WORD $0x4ed81af9 // uzp1 v25.2d, v23.2d, v24.2d
 	MOVD p6+64(FP), R20
-	VMOV V15.S[1], R19
+	VMOV V16.S[0], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F26
-	WORD $0x4eda1b3b // uzp1 v27.2d, v25.2d, v26.2d
 	MOVD p6+64(FP), R20
-	VMOV V15.S[2], R19
+	VMOV V16.S[1], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F28
+	FMOVQ 0(R19), F27
+	WORD $0x4edb1b5c // uzp1 v28.2d, v26.2d, v27.2d
 	MOVD p6+64(FP), R20
-	VMOV V15.S[3], R19
+	VMOV V16.S[2], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F29
-	WORD $0x4edd1b9e // uzp1 v30.2d, v28.2d, v29.2d
-	FMOVQ 240(RSP), F31
-	WORD $0x4effd694 // fsub v20.2d, v20.2d, v31.2d
-	FMOVQ 256(RSP), F31
-	WORD $0x4effd718 // fsub v24.2d, v24.2d, v31.2d
-	FMOVQ 272(RSP), F31
-	WORD $0x4effd77b // fsub v27.2d, v27.2d, v31.2d
-	FMOVQ 288(RSP), F31
-	WORD $0x4effd7de // fsub v30.2d, v30.2d, v31.2d
-	WORD $0x4ed159ce // uzp2 v14.2d, v14.2d, v17.2d
-	WORD $0x4ed75ad1 // uzp2 v17.2d, v22.2d, v23.2d
-	WORD $0x4eda5b36 // uzp2 v22.2d, v25.2d, v26.2d
-	WORD $0x4edd5b97 // uzp2 v23.2d, v28.2d, v29.2d
-	FMOVQ 304(RSP), F25
-	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
-	FMOVQ 320(RSP), F25
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	FMOVQ 336(RSP), F25
-	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
-	FMOVQ 352(RSP), F25
-	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
 	MOVD p6+64(FP), R20
-	VMOV V21.S[0], R19
+	VMOV V16.S[3], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F25
+	FMOVQ 0(R19), F30
+	WORD $0x4ede1bbf // uzp1 v31.2d, v29.2d, v30.2d
+	WORD $0x4ed259ef // uzp2 v15.2d, v15.2d, v18.2d
+	WORD $0x4ed85af2 // uzp2 v18.2d, v23.2d, v24.2d
+	WORD $0x4edb5b57 // uzp2 v23.2d, v26.2d, v27.2d
+	WORD $0x4ede5bb8 // uzp2 v24.2d, v29.2d, v30.2d
 	MOVD p6+64(FP), R20
-	VMOV V21.S[1], R19
-	ADD R20, R19
-	FMOVQ 16(R19), F26
-	WORD $0x4eda1b39 // uzp1 v25.2d, v25.2d, v26.2d
-	MOVD p6+64(FP), R20
-	VMOV V21.S[2], R19
+	VMOV V22.S[0], R19
 	ADD R20, R19
 	FMOVQ 16(R19), F26
 	MOVD p6+64(FP), R20
-	VMOV V21.S[3], R19
+	VMOV V22.S[1], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F21
-	WORD $0x4ed51b55 // uzp1 v21.2d, v26.2d, v21.2d
+	FMOVQ 16(R19), F27
+	WORD $0x4edb1b5a // uzp1 v26.2d, v26.2d, v27.2d
 	MOVD p6+64(FP), R20
-	VMOV V15.S[0], R19
+	VMOV V22.S[2], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F26
+	FMOVQ 16(R19), F27
 	MOVD p6+64(FP), R20
-	VMOV V15.S[1], R19
+	VMOV V22.S[3], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F28
-	WORD $0x4edc1b5a // uzp1 v26.2d, v26.2d, v28.2d
+	FMOVQ 16(R19), F22
+	WORD $0x4ed61b76 // uzp1 v22.2d, v27.2d, v22.2d
 	MOVD p6+64(FP), R20
-	VMOV V15.S[2], R19
+	VMOV V16.S[0], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F28
+	FMOVQ 16(R19), F27
 	MOVD p6+64(FP), R20
-	VMOV V15.S[3], R19
+	VMOV V16.S[1], R19
 	ADD R20, R19
-	FMOVQ 16(R19), F15
-	WORD $0x4ecf1b8f // uzp1 v15.2d, v28.2d, v15.2d
-	FMOVQ 368(RSP), F28
-	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
-	FMOVQ 384(RSP), F28
-	WORD $0x4efcd6b5 // fsub v21.2d, v21.2d, v28.2d
-	WORD $0x4eedd75a // fsub v26.2d, v26.2d, v13.2d
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x6e7bdf7b // fmul v27.2d, v27.2d, v27.2d
-	WORD $0x6e7edfdc // fmul v28.2d, v30.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x4e6ed68e // fadd v14.2d, v20.2d, v14.2d
-	WORD $0x4e71d711 // fadd v17.2d, v24.2d, v17.2d
-	WORD $0x4e76d774 // fadd v20.2d, v27.2d, v22.2d
-	WORD $0x4e77d796 // fadd v22.2d, v28.2d, v23.2d
-	WORD $0x6e79df37 // fmul v23.2d, v25.2d, v25.2d
+	FMOVQ 16(R19), F29
+	WORD $0x4edd1b7b // uzp1 v27.2d, v27.2d, v29.2d
+	MOVD p6+64(FP), R20
+	VMOV V16.S[2], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F29
+	MOVD p6+64(FP), R20
+	VMOV V16.S[3], R19
+	ADD R20, R19
+	FMOVQ 16(R19), F16
+	WORD $0x4ed01bb0 // uzp1 v16.2d, v29.2d, v16.2d
+	FMOVQ 240(RSP), F29
+	WORD $0x4efdd6b5 // fsub v21.2d, v21.2d, v29.2d
+	FMOVQ 256(RSP), F29
+	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
+	FMOVQ 272(RSP), F29
+	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	FMOVQ 288(RSP), F29
+	WORD $0x4efdd7fd // fsub v29.2d, v31.2d, v29.2d
+	FMOVQ 304(RSP), F30
+	WORD $0x4efed5ef // fsub v15.2d, v15.2d, v30.2d
+	FMOVQ 320(RSP), F30
+	WORD $0x4efed652 // fsub v18.2d, v18.2d, v30.2d
+	FMOVQ 336(RSP), F30
+	WORD $0x4efed6f7 // fsub v23.2d, v23.2d, v30.2d
+	FMOVQ 352(RSP), F30
+	WORD $0x4efed718 // fsub v24.2d, v24.2d, v30.2d
+	FMOVQ 368(RSP), F30
+	WORD $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
+	WORD $0x4eebd6d6 // fsub v22.2d, v22.2d, v11.2d
+	WORD $0x4eeed77b // fsub v27.2d, v27.2d, v14.2d
+	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
 	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
+	WORD $0x6e7cdf9c // fmul v28.2d, v28.2d, v28.2d
+	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
 	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
-	WORD $0x6e6ee4f5 // fcmge v21.2d, v7.2d, v14.2d
-	WORD $0x6e71e516 // fcmge v22.2d, v8.2d, v17.2d
-	WORD $0x6e74e537 // fcmge v23.2d, v9.2d, v20.2d
-	WORD $0x6e6fe558 // fcmge v24.2d, v10.2d, v15.2d
-	WORD $0x6e6eddd9 // fmul v25.2d, v14.2d, v14.2d
-	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
-	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
-	WORD $0x6e6fddfc // fmul v28.2d, v15.2d, v15.2d
-	WORD $0x6e6edf2e // fmul v14.2d, v25.2d, v14.2d
-	WORD $0x6e71df51 // fmul v17.2d, v26.2d, v17.2d
-	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
-	WORD $0x6e6fdf8f // fmul v15.2d, v28.2d, v15.2d
-	WORD $0x6e6efc2e // fdiv v14.2d, v1.2d, v14.2d
-	WORD $0x6e71fc31 // fdiv v17.2d, v1.2d, v17.2d
-	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
+	WORD $0x4e6fd6af // fadd v15.2d, v21.2d, v15.2d
+	WORD $0x4e72d732 // fadd v18.2d, v25.2d, v18.2d
+	WORD $0x4e77d795 // fadd v21.2d, v28.2d, v23.2d
+	WORD $0x4e78d7b7 // fadd v23.2d, v29.2d, v24.2d
+	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e70d6f0 // fadd v16.2d, v23.2d, v16.2d
+	WORD $0x6e6fe4f6 // fcmge v22.2d, v7.2d, v15.2d
+	WORD $0x6e72e517 // fcmge v23.2d, v8.2d, v18.2d
+	WORD $0x6e75e538 // fcmge v24.2d, v9.2d, v21.2d
+	WORD $0x6e70e559 // fcmge v25.2d, v10.2d, v16.2d
+	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
+	WORD $0x6e72de5b // fmul v27.2d, v18.2d, v18.2d
+	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
+	WORD $0x6e70de1d // fmul v29.2d, v16.2d, v16.2d
+	WORD $0x6e6fdf4f // fmul v15.2d, v26.2d, v15.2d
+	WORD $0x6e72df72 // fmul v18.2d, v27.2d, v18.2d
+	WORD $0x6e75df95 // fmul v21.2d, v28.2d, v21.2d
+	WORD $0x6e70dfb0 // fmul v16.2d, v29.2d, v16.2d
 	WORD $0x6e6ffc2f // fdiv v15.2d, v1.2d, v15.2d
-	WORD $0x6e62ddd9 // fmul v25.2d, v14.2d, v2.2d
-	WORD $0x6e62de3a // fmul v26.2d, v17.2d, v2.2d
-	WORD $0x6e62de9b // fmul v27.2d, v20.2d, v2.2d
-	WORD $0x6e62ddfc // fmul v28.2d, v15.2d, v2.2d
-	WORD $0x4ee1d5ce // fsub v14.2d, v14.2d, v1.2d
-	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
-	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	WORD $0x6e72fc32 // fdiv v18.2d, v1.2d, v18.2d
+	WORD $0x6e75fc35 // fdiv v21.2d, v1.2d, v21.2d
+	WORD $0x6e70fc30 // fdiv v16.2d, v1.2d, v16.2d
+	WORD $0x6e62ddfa // fmul v26.2d, v15.2d, v2.2d
+	WORD $0x6e62de5b // fmul v27.2d, v18.2d, v2.2d
+	WORD $0x6e62debc // fmul v28.2d, v21.2d, v2.2d
+	WORD $0x6e62de1d // fmul v29.2d, v16.2d, v2.2d
 	WORD $0x4ee1d5ef // fsub v15.2d, v15.2d, v1.2d
-	WORD $0x6e6edf2e // fmul v14.2d, v25.2d, v14.2d
-	WORD $0x6e71df51 // fmul v17.2d, v26.2d, v17.2d
-	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
-	WORD $0x6e6fdf8f // fmul v15.2d, v28.2d, v15.2d
-	WORD $0x4e6ed46e // fadd v14.2d, v3.2d, v14.2d
-	WORD $0x4e71d491 // fadd v17.2d, v4.2d, v17.2d
-	WORD $0x4e74d4b4 // fadd v20.2d, v5.2d, v20.2d
-	WORD $0x4e6fd4cf // fadd v15.2d, v6.2d, v15.2d
-	WORD $0x6eb51dc3 // bit v3.16b, v14.16b, v21.16b
-	WORD $0x6eb61e24 // bit v4.16b, v17.16b, v22.16b
-	WORD $0x6eb71e85 // bit v5.16b, v20.16b, v23.16b
-	WORD $0x6eb81de6 // bit v6.16b, v15.16b, v24.16b
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
+	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
+	WORD $0x4ee1d610 // fsub v16.2d, v16.2d, v1.2d
+	WORD $0x6e6fdf4f // fmul v15.2d, v26.2d, v15.2d
+	WORD $0x6e72df72 // fmul v18.2d, v27.2d, v18.2d
+	WORD $0x6e75df95 // fmul v21.2d, v28.2d, v21.2d
+	WORD $0x6e70dfb0 // fmul v16.2d, v29.2d, v16.2d
+	WORD $0x4e6fd46f // fadd v15.2d, v3.2d, v15.2d
+	WORD $0x4e72d492 // fadd v18.2d, v4.2d, v18.2d
+	WORD $0x4e75d4b5 // fadd v21.2d, v5.2d, v21.2d
+	WORD $0x4e70d4d0 // fadd v16.2d, v6.2d, v16.2d
+	WORD $0x6eb61de3 // bit v3.16b, v15.16b, v22.16b
+	WORD $0x6eb71e44 // bit v4.16b, v18.16b, v23.16b
+	WORD $0x6eb81ea5 // bit v5.16b, v21.16b, v24.16b
+	WORD $0x6eb91e06 // bit v6.16b, v16.16b, v25.16b
+	VMOVQ $0x1, $0x1, V15
+	WORD $0x4eef858c // add v12.2d, v12.2d, v15.2d
 	ADD $1, R6, R6
 	ADD $-161, R1, R1
 	CMP $0, R1
 	BGE L7
-	MOVD R0, 400(RSP)
-	MOVD R1, 408(RSP)
-	MOVD R2, 416(RSP)
-	MOVD R3, 424(RSP)
-	MOVD R4, 432(RSP)
-	MOVD R5, 440(RSP)
-	FMOVQ F13, 448(RSP)
-	FMOVQ F16, 464(RSP)
+	MOVD R0, 384(RSP)
+	MOVD R1, 392(RSP)
+	MOVD R2, 400(RSP)
+	MOVD R3, 408(RSP)
+	MOVD R4, 416(RSP)
+	MOVD R5, 424(RSP)
+	FMOVQ F11, 432(RSP)
+	FMOVQ F14, 448(RSP)
+	FMOVQ F17, 464(RSP)
 	FMOVQ F7, 480(RSP)
 	FMOVQ F8, 496(RSP)
 	FMOVQ F9, 512(RSP)
@@ -3225,23 +3226,24 @@ L7:
 	FMOVQ F4, 672(RSP)
 	FMOVQ F5, 688(RSP)
 	FMOVQ F6, 704(RSP)
-	FMOVQ F11, 720(RSP)
+	FMOVQ F12, 720(RSP)
 	MOVD R6, 736(RSP)
-	FMOVQ F18, 752(RSP)
-	FMOVQ F19, 768(RSP)
-	FMOVQ F12, 784(RSP)
+	FMOVQ F19, 752(RSP)
+	FMOVQ F20, 768(RSP)
+	FMOVQ F13, 784(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 400(RSP), R0
-	MOVD 408(RSP), R1
-	MOVD 416(RSP), R2
-	MOVD 424(RSP), R3
-	MOVD 432(RSP), R4
-	MOVD 440(RSP), R5
-	FMOVQ 448(RSP), F13
-	FMOVQ 464(RSP), F16
+	MOVD 384(RSP), R0
+	MOVD 392(RSP), R1
+	MOVD 400(RSP), R2
+	MOVD 408(RSP), R3
+	MOVD 416(RSP), R4
+	MOVD 424(RSP), R5
+	FMOVQ 432(RSP), F11
+	FMOVQ 448(RSP), F14
+	FMOVQ 464(RSP), F17
 	FMOVQ 480(RSP), F7
 	FMOVQ 496(RSP), F8
 	FMOVQ 512(RSP), F9
@@ -3250,11 +3252,11 @@ L7:
 	FMOVQ 672(RSP), F4
 	FMOVQ 688(RSP), F5
 	FMOVQ 704(RSP), F6
-	FMOVQ 720(RSP), F11
+	FMOVQ 720(RSP), F12
 	MOVD 736(RSP), R6
-	FMOVQ 752(RSP), F18
-	FMOVQ 768(RSP), F19
-	FMOVQ 784(RSP), F12
+	FMOVQ 752(RSP), F19
+	FMOVQ 768(RSP), F20
+	FMOVQ 784(RSP), F13
 	MOVD $131072, R1
 	MOVD n+96(FP), R19
 	SUB R0, R19, R7
@@ -3296,10 +3298,6 @@ L8:
 	VMOV V19.B16, V22.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V23
 	WORD $0x6eb71e96 // bit v22.16b, v20.16b, v23.16b
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
 	VMOV V9.B16, V23.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V24
 	WORD $0x6eb81cf7 // bit v23.16b, v7.16b, v24.16b
@@ -3320,30 +3318,34 @@ L8:
 	WORD $0x6eb81e77 // bit v23.16b, v19.16b, v24.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V19
 	VTBL V19.B16, [V23.B16], V19.B16
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD $0x4e6bd5ca // fadd v10.2d, v14.2d, v11.2d
-	WORD $0x4e6fd64b // fadd v11.2d, v18.2d, v15.2d
-	WORD $0x4e73d6ce // fadd v14.2d, v22.2d, v19.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V15
-	WORD $0x6eaf1d28 // bit v8.16b, v9.16b, v15.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V23
+	WORD $0x6eb71d28 // bit v8.16b, v9.16b, v23.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V9
 	WORD $0x6ea91dac // bit v12.16b, v13.16b, v9.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V9
 	WORD $0x6ea91e30 // bit v16.16b, v17.16b, v9.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V9
 	WORD $0x6ea91eb4 // bit v20.16b, v21.16b, v9.16b
+	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
+	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
+	WORD $0x6e72de4d // fmul v13.2d, v18.2d, v18.2d
+	WORD $0x6e76dece // fmul v14.2d, v22.2d, v22.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD $0x4e6bd549 // fadd v9.2d, v10.2d, v11.2d
+	WORD $0x4e6fd5aa // fadd v10.2d, v13.2d, v15.2d
+	WORD $0x4e71d5cb // fadd v11.2d, v14.2d, v17.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd89 // fmul v9.2d, v12.2d, v12.2d
-	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
-	WORD $0x6e74de8d // fmul v13.2d, v20.2d, v20.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
+	WORD $0x6e74de8e // fmul v14.2d, v20.2d, v20.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d548 // fadd v8.2d, v10.2d, v9.2d
-	WORD $0x4e6cd569 // fadd v9.2d, v11.2d, v12.2d
-	WORD $0x4e6dd5ca // fadd v10.2d, v14.2d, v13.2d
+	WORD $0x4e6cd528 // fadd v8.2d, v9.2d, v12.2d
+	WORD $0x4e6dd549 // fadd v9.2d, v10.2d, v13.2d
+	WORD $0x4e6ed56a // fadd v10.2d, v11.2d, v14.2d
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
 	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
@@ -3413,22 +3415,22 @@ L4:
 	ADD $-575, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 400(RSP)
-	MOVD R1, 408(RSP)
-	MOVD R2, 416(RSP)
-	MOVD R3, 424(RSP)
-	MOVD R4, 432(RSP)
-	MOVD R5, 440(RSP)
+	MOVD R0, 384(RSP)
+	MOVD R1, 392(RSP)
+	MOVD R2, 400(RSP)
+	MOVD R3, 408(RSP)
+	MOVD R4, 416(RSP)
+	MOVD R5, 424(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 400(RSP), R0
-	MOVD 408(RSP), R1
-	MOVD 416(RSP), R2
-	MOVD 424(RSP), R3
-	MOVD 432(RSP), R4
-	MOVD 440(RSP), R5
+	MOVD 384(RSP), R0
+	MOVD 392(RSP), R1
+	MOVD 400(RSP), R2
+	MOVD 408(RSP), R3
+	MOVD 416(RSP), R4
+	MOVD 424(RSP), R5
 	MOVD $131072, R1
 	MOVD n+96(FP), R19
 	SUB R0, R19, R6
@@ -3528,26 +3530,26 @@ L12:
 	MADD R20, R19, R8, R7
 	MOVD 0(R7), R19
 	VDUP R19, V19.D2
-	WORD $0x4eead674 // fsub v20.2d, v19.2d, v10.2d
-	WORD $0x4eedd673 // fsub v19.2d, v19.2d, v13.2d
 	MOVD 8(R7), R19
-	VDUP R19, V21.D2
-	WORD $0x4ee8d6b6 // fsub v22.2d, v21.2d, v8.2d
-	WORD $0x4ee9d6b5 // fsub v21.2d, v21.2d, v9.2d
+	VDUP R19, V20.D2
 	MOVD 16(R7), R19
-	VDUP R19, V23.D2
-	WORD $0x4eeed6f8 // fsub v24.2d, v23.2d, v14.2d
-	WORD $0x4ef1d6f7 // fsub v23.2d, v23.2d, v17.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	VDUP R19, V21.D2
+	WORD $0x4eead676 // fsub v22.2d, v19.2d, v10.2d
+	WORD $0x4eedd673 // fsub v19.2d, v19.2d, v13.2d
+	WORD $0x4ee8d697 // fsub v23.2d, v20.2d, v8.2d
+	WORD $0x4ee9d694 // fsub v20.2d, v20.2d, v9.2d
+	WORD $0x4eeed6b8 // fsub v24.2d, v21.2d, v14.2d
+	WORD $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
 	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x6e78df14 // fmul v20.2d, v24.2d, v24.2d
 	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
 	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e78df15 // fmul v21.2d, v24.2d, v24.2d
-	WORD $0x6e77def6 // fmul v22.2d, v23.2d, v23.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
 	WORD $0x6e74e575 // fcmge v21.2d, v11.2d, v20.2d
 	WORD $0x6e73e596 // fcmge v22.2d, v12.2d, v19.2d
 	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
@@ -3576,12 +3578,12 @@ L12:
 	ADD $-74, R1, R1
 	CMP $0, R1
 	BGE L12
-	MOVD R0, 400(RSP)
-	MOVD R1, 408(RSP)
-	MOVD R2, 416(RSP)
-	MOVD R3, 424(RSP)
-	MOVD R4, 432(RSP)
-	MOVD R5, 440(RSP)
+	MOVD R0, 384(RSP)
+	MOVD R1, 392(RSP)
+	MOVD R2, 400(RSP)
+	MOVD R3, 408(RSP)
+	MOVD R4, 416(RSP)
+	MOVD R5, 424(RSP)
 	FMOVQ F3, 800(RSP)
 	FMOVQ F4, 816(RSP)
 	FMOVQ F5, 832(RSP)
@@ -3602,12 +3604,12 @@ L12:
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 400(RSP), R0
-	MOVD 408(RSP), R1
-	MOVD 416(RSP), R2
-	MOVD 424(RSP), R3
-	MOVD 432(RSP), R4
-	MOVD 440(RSP), R5
+	MOVD 384(RSP), R0
+	MOVD 392(RSP), R1
+	MOVD 400(RSP), R2
+	MOVD 408(RSP), R3
+	MOVD 416(RSP), R4
+	MOVD 424(RSP), R5
 	FMOVQ 800(RSP), F3
 	FMOVQ 816(RSP), F4
 	FMOVQ 832(RSP), F5
@@ -3714,12 +3716,8 @@ L14:
 	ADD R20, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4ed81af9 // uzp1 v25.2d, v23.2d, v24.2d
-	WORD $0x4eead6d6 // fsub v22.2d, v22.2d, v10.2d
-	WORD $0x4eedd739 // fsub v25.2d, v25.2d, v13.2d
 	WORD $0x4ed259ef // uzp2 v15.2d, v15.2d, v18.2d
 	WORD $0x4ed85af2 // uzp2 v18.2d, v23.2d, v24.2d
-	WORD $0x4ee8d5ef // fsub v15.2d, v15.2d, v8.2d
-	WORD $0x4ee9d652 // fsub v18.2d, v18.2d, v9.2d
 	MOVD p6+64(FP), R20
 	VMOV V21.S[0], R19
 	ADD R20, R19
@@ -3738,10 +3736,14 @@ L14:
 	ADD R20, R19
 	FMOVQ 16(R19), F21
 	WORD $0x4ed51b15 // uzp1 v21.2d, v24.2d, v21.2d
+	WORD $0x4eead6d6 // fsub v22.2d, v22.2d, v10.2d
+	WORD $0x4eedd738 // fsub v24.2d, v25.2d, v13.2d
+	WORD $0x4ee8d5ef // fsub v15.2d, v15.2d, v8.2d
+	WORD $0x4ee9d652 // fsub v18.2d, v18.2d, v9.2d
 	WORD $0x4eeed6f7 // fsub v23.2d, v23.2d, v14.2d
 	WORD $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
 	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e79df38 // fmul v24.2d, v25.2d, v25.2d
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
 	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
 	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
 	WORD $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
@@ -3774,12 +3776,12 @@ L14:
 	ADD $-87, R1, R1
 	CMP $0, R1
 	BGE L14
-	MOVD R0, 400(RSP)
-	MOVD R1, 408(RSP)
-	MOVD R2, 416(RSP)
-	MOVD R3, 424(RSP)
-	MOVD R4, 432(RSP)
-	MOVD R5, 440(RSP)
+	MOVD R0, 384(RSP)
+	MOVD R1, 392(RSP)
+	MOVD R2, 400(RSP)
+	MOVD R3, 408(RSP)
+	MOVD R4, 416(RSP)
+	MOVD R5, 424(RSP)
 	FMOVQ F3, 800(RSP)
 	FMOVQ F4, 816(RSP)
 	FMOVQ F5, 832(RSP)
@@ -3801,12 +3803,12 @@ L14:
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 400(RSP), R0
-	MOVD 408(RSP), R1
-	MOVD 416(RSP), R2
-	MOVD 424(RSP), R3
-	MOVD 432(RSP), R4
-	MOVD 440(RSP), R5
+	MOVD 384(RSP), R0
+	MOVD 392(RSP), R1
+	MOVD 400(RSP), R2
+	MOVD 408(RSP), R3
+	MOVD 416(RSP), R4
+	MOVD 424(RSP), R5
 	FMOVQ 800(RSP), F3
 	FMOVQ 816(RSP), F4
 	FMOVQ 832(RSP), F5
@@ -3853,8 +3855,6 @@ L15:
 	VMOV V12.B16, V15.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V16
 	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
 	VMOV V10.B16, V16.B16
 	VMOVQ $0x0, $0xffffffffffffffff, V17
 	WORD $0x6eb11d10 // bit v16.16b, v8.16b, v17.16b
@@ -3865,18 +3865,20 @@ L15:
 	WORD $0x6eb11d90 // bit v16.16b, v12.16b, v17.16b
 	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V12
 	VTBL V12.B16, [V16.B16], V12.B16
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
-	WORD $0x4e6cd5eb // fadd v11.2d, v15.2d, v12.2d
-	VMOVQ $0x0, $0xffffffffffffffff, V12
-	WORD $0x6eac1d49 // bit v9.16b, v10.16b, v12.16b
+	VMOVQ $0x0, $0xffffffffffffffff, V16
+	WORD $0x6eb01d49 // bit v9.16b, v10.16b, v16.16b
 	VMOVQ $0x0, $0xffffffffffffffff, V10
 	WORD $0x6eaa1dcd // bit v13.16b, v14.16b, v10.16b
+	WORD $0x6e6bdd6a // fmul v10.2d, v11.2d, v11.2d
+	WORD $0x6e6fddeb // fmul v11.2d, v15.2d, v15.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x4e6cd56a // fadd v10.2d, v11.2d, v12.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6dddaa // fmul v10.2d, v13.2d, v13.2d
+	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6ad569 // fadd v9.2d, v11.2d, v10.2d
+	WORD $0x4e6bd549 // fadd v9.2d, v10.2d, v11.2d
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
@@ -3916,24 +3918,24 @@ L11:
 	ADD $-334, R1, R1
 	CMP $0, R1
 	BGE L9
-	MOVD R0, 400(RSP)
-	MOVD R1, 408(RSP)
-	MOVD R2, 416(RSP)
-	MOVD R3, 424(RSP)
-	MOVD R4, 432(RSP)
-	MOVD R5, 440(RSP)
+	MOVD R0, 384(RSP)
+	MOVD R1, 392(RSP)
+	MOVD R2, 400(RSP)
+	MOVD R3, 408(RSP)
+	MOVD R4, 416(RSP)
+	MOVD R5, 424(RSP)
 	FMOVQ F3, 800(RSP)
 	FMOVQ F4, 816(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	MOVD 400(RSP), R0
-	MOVD 408(RSP), R1
-	MOVD 416(RSP), R2
-	MOVD 424(RSP), R3
-	MOVD 432(RSP), R4
-	MOVD 440(RSP), R5
+	MOVD 384(RSP), R0
+	MOVD 392(RSP), R1
+	MOVD 400(RSP), R2
+	MOVD 408(RSP), R3
+	MOVD 416(RSP), R4
+	MOVD 424(RSP), R5
 	FMOVQ 800(RSP), F3
 	FMOVQ 816(RSP), F4
 	MOVD $131072, R1

@@ -83,7 +83,7 @@ func LaneCount[F ~float32 | ~float64](t *Type) int {
 	l, lane := &t.layout, reflect.TypeFor[F]()
 	if l.HasPointers() || len(l.leaves) != 1 || l.leaves[0].Go.Kind() != lane.Kind() ||
 		l.leaves[0].count*lane.Size() != l.size {
-		panic(fmt.Sprintf("store: %q (%v) is not made of %v alone, so it has no such lanes; use its typed column",
+		panic(fmt.Sprintf("store: %q (%v) is not made of %v alone, so it has no such lanes; ask for its own precision, or use its typed column",
 			t.name, l.GoType(), lane))
 	}
 	return int(l.leaves[0].count)

@@ -16,7 +16,11 @@ var (
 	SparkSystem  = sparkSystem
 	GrazeSystem  = grazeSystem
 	StrideSystem = strideSystem
+	NumberSystem = numberSystem
 )
+
+//swath:kernel
+func number(n *int32, here *lattice.Here) { *n += int32(here.Cell) }
 
 // blur weighs each neighbour by its offset, so any mistake in those shows.
 //

@@ -10,6 +10,28 @@ import (
 	"github.com/swath-ecs/swath/store"
 )
 
+// numberSystem returns a system that runs number on every cell of the fields.
+//
+//go:noinline
+func numberSystem(n *lattice.Field[int32]) scheduler.System {
+	return scheduler.System{Name: "number", Create: func(setup *scheduler.Setup) scheduler.Step {
+		sweep := lattice.NewSweep(setup, n.Shape())
+		n := lattice.Writes(setup, n)
+		return sweep.EachLine(func(line *lattice.Line) {
+			swath_number_line(
+				n.In(line),
+				line.Here(),
+			)
+		})
+	}}
+}
+
+func swath_number_line(p0 []int32, p1 []lattice.Here) {
+	if done := swath_number_vector(p0, p1); done < len(p0) {
+		swath_number_scalar(p0[done:], p1[done:])
+	}
+}
+
 // blurSystem returns a system that runs blur on every cell of the fields.
 //
 //go:noinline
@@ -240,6 +262,9 @@ func swath_stride_maskedrows(p0 []lattice.Cell, p1 lattice.Shape, p2 lattice.Poi
 
 // An error here means that a kernel or one of its types has changed. Run go generate.
 var (
+	_ func(*int32, *lattice.Here)                     = number
+	_                                                 = (*struct{ Cell lattice.Cell })((*lattice.Here)(nil))
+	_                                                 = (*int32)((*lattice.Cell)(nil))
 	_ func(*float32, *lattice.Near[float32], float32) = blur
 	_ func(*bool, *lattice.Near[bool])                = life
 	_ func(*int32, *Ground, *lattice.Near[Ground])    = climb
@@ -251,7 +276,6 @@ var (
 	_ func(*float32, *lattice.Near[float32], *scheduler.Dice) = spark
 	_                                                         = (*uint64)((*scheduler.Dice)(nil))
 	_ func(*lattice.Cell, *float32, []float32)                = graze
-	_                                                         = (*int32)((*lattice.Cell)(nil))
 	_ func(*lattice.Cell, lattice.Shape, lattice.Point)       = stride
 	_                                                         = (*struct {
 		Width    int
@@ -265,6 +289,18 @@ var (
 		Z int
 	})((*lattice.Point)(nil))
 )
+
+func swath_number_scalar(p0 []int32, p1 []lattice.Here) {
+	p1 = p1[:len(p0)]
+	for i := range p0 {
+		r1 := &p0[i]
+		r2 := &p1[i]
+		v3 := (*r1)
+		v4 := int32(r2.Cell)
+		v5 := v3 + v4
+		(*r1) = v5
+	}
+}
 
 func swath_blur_scalar(p0 []float32, p1 float32, p2 []float32, p3 []float32, p4 []float32, p5 []float32, p6 []float32, p7 []float32, p8 []float32, p9 []float32, p10 []float32, p11 []float32, p12 []float32, p13 []float32, p14 []float32, p15 []float32) {
 	p3 = p3[:len(p0)]

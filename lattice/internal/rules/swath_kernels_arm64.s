@@ -5,6 +5,100 @@
 #include "textflag.h"
 #include "funcdata.h"
 
+TEXT ·swath_number_neon(SB), 0, $224-32
+	NO_LOCAL_POINTERS
+	MOVD n+16(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $16, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BLT L3
+	ADD $-20, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+16(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R2)
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-8, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	CALL pause<>(SB)
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD $131072, R1
+	MOVD n+16(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L4
+L5:
+L1:
+	MOVD n+16(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+24(FP)
+	RET
+
 TEXT ·swath_blur_neon(SB), 0, $656-144
 	NO_LOCAL_POINTERS
 	VMOVQ $0xfffffffffffffffe, $0xfffffffffffffffe, V0

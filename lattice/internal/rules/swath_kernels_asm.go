@@ -13,6 +13,36 @@ import (
 	"github.com/swath-ecs/swath/scheduler"
 )
 
+func swath_number_vector(p0 []int32, p1 []lattice.Here) int {
+	if swath_overlap(p0, p1) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_number_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_number_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_number_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_number_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_number_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_number_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
+
 func swath_blur_vector(p0 []float32, p1 *float32, p2 []float32, p3 []float32, p4 []float32, p5 []float32, p6 []float32, p7 []float32, p8 []float32, p9 []float32, p10 []float32, p11 []float32, p12 []float32, p13 []float32, p14 []float32, p15 []float32) int {
 	if swath_overlap(p0, p2) ||
 		swath_overlap(p0, p3) ||

@@ -9,6 +9,8 @@ import (
 	"github.com/swath-ecs/swath/scheduler"
 )
 
+func swath_number_vector([]int32, []lattice.Here) int { return 0 }
+
 func swath_blur_vector([]float32, *float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32) int {
 	return 0
 }

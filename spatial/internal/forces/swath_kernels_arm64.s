@@ -42,102 +42,101 @@ L2:
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
 	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	FMOVQ F4, 208(RSP)
-	WORD $0x4e895904 // uzp2 v4.4s, v8.4s, v9.4s
-	WORD $0x4e8b5945 // uzp2 v5.4s, v10.4s, v11.4s
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
+	WORD $0x4e895905 // uzp2 v5.4s, v8.4s, v9.4s
+	WORD $0x4e8b5948 // uzp2 v8.4s, v10.4s, v11.4s
+	WORD $0x4e8818a9 // uzp1 v9.4s, v5.4s, v8.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	WORD $0x4e8d5987 // uzp2 v7.4s, v12.4s, v13.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4e8858a3 // uzp2 v3.4s, v5.4s, v8.4s
 	MOVWU 16(R3), R19
-	FMOVD R19, F4
+	FMOVD R19, F5
 	MOVWU 112(R3), R19
-	VMOV R19, V4.S[1]
+	VMOV R19, V5.S[1]
 	MOVWU 208(R3), R19
-	VMOV R19, V4.S[2]
+	VMOV R19, V5.S[2]
 	MOVWU 304(R3), R19
-	FMOVQ F4, 144(RSP)
-	FMOVQ 144(RSP), F4
-	VMOV R19, V4.S[3]
-	FMOVQ F4, 144(RSP)
+	FMOVQ F5, 144(RSP)
+	FMOVQ 144(RSP), F5
+	VMOV R19, V5.S[3]
+	FMOVQ F5, 144(RSP)
 	MOVWU 400(R3), R19
-	FMOVD R19, F4
+	FMOVD R19, F5
 	MOVWU 496(R3), R19
-	VMOV R19, V4.S[1]
+	VMOV R19, V5.S[1]
 	MOVWU 592(R3), R19
-	VMOV R19, V4.S[2]
+	VMOV R19, V5.S[2]
 	MOVWU 688(R3), R19
-	VMOV R19, V4.S[3]
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	VMOV V5.B16, V11.B16
-	VMOVQ $0xffffffff00000000, $0x0, V12
-	WORD $0x6eac1d4b // bit v11.16b, v10.16b, v12.16b
-	VMOVQ $0x0, $0xffffffff, V12
-	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V12
-	VTBL V12.B16, [V11.B16], V11.B16
-	FMOVQ 48(R2), F12
-	FMOVQ 64(R2), F13
-	FMOVQ 80(R2), F14
-	VMOV V12.B16, V15.B16
-	VMOVQ $0xffffffff00000000, $0x0, V16
-	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
-	VMOVQ $0x0, $0xffffffff, V16
-	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V16
-	VTBL V16.B16, [V15.B16], V15.B16
-	VMOV V9.B16, V16.B16
+	VMOV R19, V5.S[3]
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F10
+	FMOVQ 32(R2), F11
+	VMOV V8.B16, V12.B16
+	VMOVQ $0xffffffff00000000, $0x0, V13
+	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
+	VMOVQ $0x0, $0xffffffff, V13
+	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V13
+	VTBL V13.B16, [V12.B16], V12.B16
+	FMOVQ 48(R2), F13
+	FMOVQ 64(R2), F14
+	FMOVQ 80(R2), F15
+	VMOV V13.B16, V16.B16
 	VMOVQ $0xffffffff00000000, $0x0, V17
-	WORD $0x6eb11cb0 // bit v16.16b, v5.16b, v17.16b
+	WORD $0x6eb11df0 // bit v16.16b, v15.16b, v17.16b
 	VMOVQ $0x0, $0xffffffff, V17
-	WORD $0x6eb11d50 // bit v16.16b, v10.16b, v17.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V17
+	WORD $0x6eb11dd0 // bit v16.16b, v14.16b, v17.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V17
 	VTBL V17.B16, [V16.B16], V16.B16
-	VMOV V13.B16, V17.B16
+	VMOV V10.B16, V17.B16
 	VMOVQ $0xffffffff00000000, $0x0, V18
-	WORD $0x6eb21d91 // bit v17.16b, v12.16b, v18.16b
+	WORD $0x6eb21d11 // bit v17.16b, v8.16b, v18.16b
 	VMOVQ $0x0, $0xffffffff, V18
-	WORD $0x6eb21dd1 // bit v17.16b, v14.16b, v18.16b
+	WORD $0x6eb21d71 // bit v17.16b, v11.16b, v18.16b
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V18
 	VTBL V18.B16, [V17.B16], V17.B16
-	VMOVQ $0xffffffff00000000, $0x0, V18
-	WORD $0x6eb21d2a // bit v10.16b, v9.16b, v18.16b
-	VMOVQ $0x0, $0xffffffff, V9
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
-	VTBL V5.B16, [V10.B16], V5.B16
-	VMOVQ $0xffffffff00000000, $0x0, V9
-	WORD $0x6ea91dae // bit v14.16b, v13.16b, v9.16b
-	VMOVQ $0x0, $0xffffffff, V9
-	WORD $0x6ea91d8e // bit v14.16b, v12.16b, v9.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V9
-	VTBL V9.B16, [V14.B16], V9.B16
-	VMOV V11.B16, V10.B16
-	VMOV V15.B16, V12.B16
-	VMOV V16.B16, V11.B16
-	VMOV V17.B16, V13.B16
-	VMOV V5.B16, V14.B16
-	VMOV V9.B16, V15.B16
+	VMOV V14.B16, V18.B16
+	VMOVQ $0xffffffff00000000, $0x0, V19
+	WORD $0x6eb31db2 // bit v18.16b, v13.16b, v19.16b
+	VMOVQ $0x0, $0xffffffff, V19
+	WORD $0x6eb31df2 // bit v18.16b, v15.16b, v19.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V19
+	VTBL V19.B16, [V18.B16], V18.B16
+	VMOVQ $0xffffffff00000000, $0x0, V19
+	WORD $0x6eb31d4b // bit v11.16b, v10.16b, v19.16b
+	VMOVQ $0x0, $0xffffffff, V10
+	WORD $0x6eaa1d0b // bit v11.16b, v8.16b, v10.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V8
+	VTBL V8.B16, [V11.B16], V8.B16
+	VMOVQ $0xffffffff00000000, $0x0, V10
+	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
+	VMOVQ $0x0, $0xffffffff, V10
+	WORD $0x6eaa1daf // bit v15.16b, v13.16b, v10.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V10
+	VTBL V10.B16, [V15.B16], V10.B16
+	VMOV V12.B16, V11.B16
+	VMOV V16.B16, V13.B16
+	VMOV V17.B16, V12.B16
+	VMOV V18.B16, V14.B16
+	VMOV V8.B16, V15.B16
+	VMOV V10.B16, V16.B16
 	MOVD $0, R4
-	FMOVQ 144(RSP), F5
-	WORD $0x6f3c04a5 // ushr v5.4s, v5.4s, #4
-	WORD $0x6f3c0489 // ushr v9.4s, v4.4s, #4
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
-	FMOVQ 144(RSP), F16
-	WORD $0x6ea58605 // sub v5.4s, v16.4s, v5.4s
-	WORD $0x6ea98489 // sub v9.4s, v4.4s, v9.4s
-	VMOVQ $0x2000000020, $0x2000000020, V16
-	WORD $0x6eb06ca5 // umin v5.4s, v5.4s, v16.4s
-	VMOVQ $0x2000000020, $0x2000000020, V16
-	WORD $0x6eb06d29 // umin v9.4s, v9.4s, v16.4s
-	VMOVQ $0x100000001, $0x100000001, V16
-	WORD $0x6ea54605 // ushl v5.4s, v16.4s, v5.4s
-	VMOVQ $0x100000001, $0x100000001, V16
-	WORD $0x6ea94609 // ushl v9.4s, v16.4s, v9.4s
+	FMOVQ 144(RSP), F8
+	WORD $0x6f3c0508 // ushr v8.4s, v8.4s, #4
+	WORD $0x6f3c04aa // ushr v10.4s, v5.4s, #4
+	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
+	WORD $0x4f24554a // shl v10.4s, v10.4s, #4
+	FMOVQ 144(RSP), F17
+	WORD $0x6ea88628 // sub v8.4s, v17.4s, v8.4s
+	WORD $0x6eaa84aa // sub v10.4s, v5.4s, v10.4s
+	VMOVQ $0x2000000020, $0x2000000020, V17
+	WORD $0x6eb16d08 // umin v8.4s, v8.4s, v17.4s
+	VMOVQ $0x2000000020, $0x2000000020, V17
+	WORD $0x6eb16d4a // umin v10.4s, v10.4s, v17.4s
+	VMOVQ $0x100000001, $0x100000001, V17
+	WORD $0x6ea84628 // ushl v8.4s, v17.4s, v8.4s
+	VMOVQ $0x100000001, $0x100000001, V17
+	WORD $0x6eaa462a // ushl v10.4s, v17.4s, v10.4s
 L4:
 	MOVD len2+24(FP), R19
 	SUB R4, R19, R5
@@ -148,7 +147,7 @@ L4:
 	MADD R20, R19, R4, R5
 	MOVWU 0(R5), R6
 	MOVWU 4(R5), R19
-	VDUP R19, V16.S4
+	VDUP R19, V17.S4
 	MOVD len3+40(FP), R19
 	SUB R6, R19, R5
 	CMP $1, R5
@@ -157,111 +156,112 @@ L4:
 	MOVD $24, R20
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
-	VDUP R19, V17.S4
-	FMOVQ 176(RSP), F18
-	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
-	FMOVQ 192(RSP), F19
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	VDUP R19, V18.S4
 	MOVWU 4(R5), R19
 	VDUP R19, V19.S4
-	FMOVQ 208(RSP), F20
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
 	MOVWU 8(R5), R19
-	VDUP R19, V21.S4
-	WORD $0x4ea6d6b6 // fsub v22.4s, v21.4s, v6.4s
-	WORD $0x4ea7d6b5 // fsub v21.4s, v21.4s, v7.4s
-	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
-	WORD $0x6e31de38 // fmul v24.4s, v17.4s, v17.4s
-	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
-	WORD $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	VDUP R19, V20.S4
+	FMOVQ 176(RSP), F21
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	FMOVQ 192(RSP), F22
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x4ea4d676 // fsub v22.4s, v19.4s, v4.4s
+	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
+	WORD $0x4ea6d697 // fsub v23.4s, v20.4s, v6.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	WORD $0x6e32de59 // fmul v25.4s, v18.4s, v18.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x6e33de7b // fmul v27.4s, v19.4s, v19.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+	WORD $0x6e34de9b // fmul v27.4s, v20.4s, v20.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e37e459 // fcmge v25.4s, v2.4s, v23.4s
-	WORD $0x6e38e47a // fcmge v26.4s, v3.4s, v24.4s
-	WORD $0x4e251e1b // and v27.16b, v16.16b, v5.16b
-	WORD $0x4e291e10 // and v16.16b, v16.16b, v9.16b
-	WORD $0x6ea08f7b // cmeq v27.4s, v27.4s, v0.4s
-	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
-	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
-	WORD $0x4e701f50 // bic v16.16b, v26.16b, v16.16b
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e38e45a // fcmge v26.4s, v2.4s, v24.4s
+	WORD $0x6e39e47b // fcmge v27.4s, v3.4s, v25.4s
+	WORD $0x4e281e3c // and v28.16b, v17.16b, v8.16b
+	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
+	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
+	WORD $0x4e711f71 // bic v17.16b, v27.16b, v17.16b
 	MOVWU 12(R5), R19
-	VDUP R19, V26.S4
-	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	WORD $0x4e37d437 // fadd v23.4s, v1.4s, v23.4s
+	VDUP R19, V27.S4
+	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
+	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
 	WORD $0x4e38d438 // fadd v24.4s, v1.4s, v24.4s
-	WORD $0x6e37fe52 // fdiv v18.4s, v18.4s, v23.4s
-	WORD $0x6e38fe31 // fdiv v17.4s, v17.4s, v24.4s
-	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
-	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
-	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
-	WORD $0x6e33df53 // fmul v19.4s, v26.4s, v19.4s
-	WORD $0x6e37fe94 // fdiv v20.4s, v20.4s, v23.4s
-	WORD $0x6e38fe73 // fdiv v19.4s, v19.4s, v24.4s
-	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
-	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
-	WORD $0x6e37fed6 // fdiv v22.4s, v22.4s, v23.4s
+	WORD $0x4e39d439 // fadd v25.4s, v1.4s, v25.4s
 	WORD $0x6e38feb5 // fdiv v21.4s, v21.4s, v24.4s
-	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
-	WORD $0x4eb5d5f5 // fsub v21.4s, v15.4s, v21.4s
-	WORD $0x6eb91e4a // bit v10.16b, v18.16b, v25.16b
-	WORD $0x6eb01e2c // bit v12.16b, v17.16b, v16.16b
-	WORD $0x6eb91e8b // bit v11.16b, v20.16b, v25.16b
-	WORD $0x6eb01e6d // bit v13.16b, v19.16b, v16.16b
-	WORD $0x6eb91ece // bit v14.16b, v22.16b, v25.16b
-	WORD $0x6eb01eaf // bit v15.16b, v21.16b, v16.16b
+	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
+	WORD $0x4eb5d575 // fsub v21.4s, v11.4s, v21.4s
+	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
+	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x6e38fed6 // fdiv v22.4s, v22.4s, v24.4s
+	WORD $0x6e39fe73 // fdiv v19.4s, v19.4s, v25.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
+	WORD $0x6e38fef7 // fdiv v23.4s, v23.4s, v24.4s
+	WORD $0x6e39fe94 // fdiv v20.4s, v20.4s, v25.4s
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
+	WORD $0x6eba1eab // bit v11.16b, v21.16b, v26.16b
+	WORD $0x6eb11e4d // bit v13.16b, v18.16b, v17.16b
+	WORD $0x6eba1ecc // bit v12.16b, v22.16b, v26.16b
+	WORD $0x6eb11e6e // bit v14.16b, v19.16b, v17.16b
+	WORD $0x6eba1eef // bit v15.16b, v23.16b, v26.16b
+	WORD $0x6eb11e90 // bit v16.16b, v20.16b, v17.16b
 	ADD $1, R4, R4
 	ADD $-97, R1, R1
 	CMP $0, R1
 	BGE L4
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
-	FMOVQ F8, 256(RSP)
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
+	FMOVQ F4, 240(RSP)
+	FMOVQ F9, 256(RSP)
 	FMOVQ F6, 272(RSP)
 	FMOVQ F7, 288(RSP)
 	FMOVQ F2, 304(RSP)
 	FMOVQ F3, 320(RSP)
-	FMOVQ F4, 336(RSP)
-	FMOVQ F10, 352(RSP)
-	FMOVQ F12, 368(RSP)
-	FMOVQ F11, 384(RSP)
-	FMOVQ F13, 400(RSP)
-	FMOVQ F14, 416(RSP)
-	FMOVQ F15, 432(RSP)
+	FMOVQ F5, 336(RSP)
+	FMOVQ F11, 352(RSP)
+	FMOVQ F13, 368(RSP)
+	FMOVQ F12, 384(RSP)
+	FMOVQ F14, 400(RSP)
+	FMOVQ F15, 416(RSP)
+	FMOVQ F16, 432(RSP)
 	MOVD R4, 448(RSP)
-	FMOVQ F5, 464(RSP)
-	FMOVQ F9, 480(RSP)
+	FMOVQ F8, 464(RSP)
+	FMOVQ F10, 480(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
-	FMOVQ 256(RSP), F8
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
+	FMOVQ 240(RSP), F4
+	FMOVQ 256(RSP), F9
 	FMOVQ 272(RSP), F6
 	FMOVQ 288(RSP), F7
 	FMOVQ 304(RSP), F2
 	FMOVQ 320(RSP), F3
-	FMOVQ 336(RSP), F4
-	FMOVQ 352(RSP), F10
-	FMOVQ 368(RSP), F12
-	FMOVQ 384(RSP), F11
-	FMOVQ 400(RSP), F13
-	FMOVQ 416(RSP), F14
-	FMOVQ 432(RSP), F15
+	FMOVQ 336(RSP), F5
+	FMOVQ 352(RSP), F11
+	FMOVQ 368(RSP), F13
+	FMOVQ 384(RSP), F12
+	FMOVQ 400(RSP), F14
+	FMOVQ 416(RSP), F15
+	FMOVQ 432(RSP), F16
 	MOVD 448(RSP), R4
-	FMOVQ 464(RSP), F5
-	FMOVQ 480(RSP), F9
+	FMOVQ 464(RSP), F8
+	FMOVQ 480(RSP), F10
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R5
@@ -273,245 +273,246 @@ L4:
 	MADD R20, R19, R5, R3
 	B L4
 L5:
-	VMOV V10.B16, V5.B16
-	VMOV V12.B16, V9.B16
-	VMOV V11.B16, V10.B16
-	VMOV V13.B16, V12.B16
-	VMOV V14.B16, V11.B16
-	VMOV V15.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	MOVD $0, R4
-	FMOVQ 144(RSP), F15
-	WORD $0x6f3c05ef // ushr v15.4s, v15.4s, #4
-	WORD $0x6f3c0490 // ushr v16.4s, v4.4s, #4
-	WORD $0x4f2455ef // shl v15.4s, v15.4s, #4
-	WORD $0x4f245610 // shl v16.4s, v16.4s, #4
-	FMOVQ 144(RSP), F17
-	WORD $0x6eaf862f // sub v15.4s, v17.4s, v15.4s
-	WORD $0x6eb08484 // sub v4.4s, v4.4s, v16.4s
-	VMOVQ $0x1000000010, $0x1000000010, V16
-	WORD $0x6eaf3610 // cmhi v16.4s, v16.4s, v15.4s
-	VMOVQ $0x1000000010, $0x1000000010, V17
-	WORD $0x6ea43631 // cmhi v17.4s, v17.4s, v4.4s
-	WORD $0x4e301e32 // and v18.16b, v17.16b, v16.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
-	WORD $0x4f225484 // shl v4.4s, v4.4s, #2
-	VMOV V0.B16, V19.B16
-	WORD $0x6eb01df3 // bit v19.16b, v15.16b, v16.16b
+	VMOV V11.B16, V8.B16
+	VMOV V13.B16, V10.B16
+	VMOV V12.B16, V11.B16
+	VMOV V14.B16, V13.B16
+	VMOV V15.B16, V12.B16
+	VMOV V16.B16, V14.B16
 	VMOV V0.B16, V15.B16
-	WORD $0x6eb11c8f // bit v15.16b, v4.16b, v17.16b
+	MOVD $0, R4
+	FMOVQ 144(RSP), F16
+	WORD $0x6f3c0610 // ushr v16.4s, v16.4s, #4
+	WORD $0x6f3c04b1 // ushr v17.4s, v5.4s, #4
+	WORD $0x4f245610 // shl v16.4s, v16.4s, #4
+	WORD $0x4f245631 // shl v17.4s, v17.4s, #4
+	FMOVQ 144(RSP), F18
+	WORD $0x6eb08650 // sub v16.4s, v18.4s, v16.4s
+	WORD $0x6eb184a5 // sub v5.4s, v5.4s, v17.4s
+	VMOVQ $0x1000000010, $0x1000000010, V17
+	WORD $0x6eb03631 // cmhi v17.4s, v17.4s, v16.4s
+	VMOVQ $0x1000000010, $0x1000000010, V18
+	WORD $0x6ea53652 // cmhi v18.4s, v18.4s, v5.4s
+	WORD $0x4e311e53 // and v19.16b, v18.16b, v17.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4f2254a5 // shl v5.4s, v5.4s, #2
+	VMOV V0.B16, V20.B16
+	WORD $0x6eb11e14 // bit v20.16b, v16.16b, v17.16b
+	VMOV V0.B16, V16.B16
+	WORD $0x6eb21cb0 // bit v16.16b, v5.16b, v18.16b
 L6:
 	MOVD len4+56(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
 	BLT L7
-	VUZP1 V18.H8, V18.H8, V4.H8
-	FMOVD F4, R19
+	VUZP1 V19.H8, V19.H8, V5.H8
+	FMOVD F5, R19
 	CBNZ R19, L1
-	WORD $0x4e8e19c4 // uzp1 v4.4s, v14.4s, v14.4s
-	FMOVQ 128(RSP), F16
-	WORD $0x6eee3610 // cmhi v16.2d, v16.2d, v14.2d
-	WORD $0x4f265484 // shl v4.4s, v4.4s, #6
+	WORD $0x4e8f19e5 // uzp1 v5.4s, v15.4s, v15.4s
+	FMOVQ 128(RSP), F17
+	WORD $0x6eef3631 // cmhi v17.2d, v17.2d, v15.2d
+	WORD $0x4f2654a5 // shl v5.4s, v5.4s, #6
+	VMOV V0.B16, V18.B16
+	WORD $0x6eb11cb2 // bit v18.16b, v5.16b, v17.16b
+	WORD $0x4eb48645 // add v5.4s, v18.4s, v20.4s
+	WORD $0x4eb08651 // add v17.4s, v18.4s, v16.4s
+	MOVD p4+48(FP), R20
+	VMOV V5.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F18
+	VMOV V5.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V18.S[1]
+	VMOV V5.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V18.S[2]
+	VMOV V5.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V18.S[3]
+	MOVD p4+48(FP), R20
+	VMOV V17.S[0], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	FMOVD R19, F5
+	VMOV V17.S[1], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V5.S[1]
+	VMOV V17.S[2], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V5.S[2]
+	VMOV V17.S[3], R19
+	ADD R20, R19
+	MOVWU 0(R19), R19
+	VMOV R19, V5.S[3]
+	FMOVQ 160(RSP), F17
+	WORD $0x6eb23631 // cmhi v17.4s, v17.4s, v18.4s
+	FMOVQ 160(RSP), F21
+	WORD $0x6ea536b5 // cmhi v21.4s, v21.4s, v5.4s
+	WORD $0x4e311eb6 // and v22.16b, v21.16b, v17.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VUZP1 V22.H8, V22.H8, V22.H8
+	FMOVD F22, R19
+	CBNZ R19, L1
+	VMOVQ $0x1800000018, $0x1800000018, V22
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
+	VMOVQ $0x1800000018, $0x1800000018, V22
+	WORD $0x4eb69ca5 // mul v5.4s, v5.4s, v22.4s
+	VMOV V0.B16, V22.B16
+	WORD $0x6eb11e56 // bit v22.16b, v18.16b, v17.16b
 	VMOV V0.B16, V17.B16
-	WORD $0x6eb01c91 // bit v17.16b, v4.16b, v16.16b
-	WORD $0x4eb38624 // add v4.4s, v17.4s, v19.4s
-	WORD $0x4eaf8630 // add v16.4s, v17.4s, v15.4s
-	MOVD p4+48(FP), R20
-	VMOV V4.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	FMOVD R19, F17
-	VMOV V4.S[1], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V17.S[1]
-	VMOV V4.S[2], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V17.S[2]
-	VMOV V4.S[3], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V17.S[3]
-	MOVD p4+48(FP), R20
-	VMOV V16.S[0], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	FMOVD R19, F4
-	VMOV V16.S[1], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V4.S[1]
-	VMOV V16.S[2], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V4.S[2]
-	VMOV V16.S[3], R19
-	ADD R20, R19
-	MOVWU 0(R19), R19
-	VMOV R19, V4.S[3]
-	FMOVQ 160(RSP), F16
-	WORD $0x6eb13610 // cmhi v16.4s, v16.4s, v17.4s
-	FMOVQ 160(RSP), F20
-	WORD $0x6ea43694 // cmhi v20.4s, v20.4s, v4.4s
-	WORD $0x4e301e95 // and v21.16b, v20.16b, v16.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBNZ R19, L1
-	VMOVQ $0x1800000018, $0x1800000018, V21
-	WORD $0x4eb59e31 // mul v17.4s, v17.4s, v21.4s
-	VMOVQ $0x1800000018, $0x1800000018, V21
-	WORD $0x4eb59c84 // mul v4.4s, v4.4s, v21.4s
-	VMOV V0.B16, V21.B16
-	WORD $0x6eb01e35 // bit v21.16b, v17.16b, v16.16b
-	VMOV V0.B16, V16.B16
-	WORD $0x6eb41c90 // bit v16.16b, v4.16b, v20.16b
+	WORD $0x6eb51cb1 // bit v17.16b, v5.16b, v21.16b
 	MOVD p3+32(FP), R20
-	VMOV V21.S[0], R19
+	VMOV V22.S[0], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F4
+	FMOVQ 0(R19), F5
 	MOVD p3+32(FP), R20
-	VMOV V21.S[1], R19
+	VMOV V22.S[1], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F17
+	FMOVQ 0(R19), F18
 	MOVD p3+32(FP), R20
-	VMOV V21.S[2], R19
-	ADD R20, R19
-	FMOVQ 0(R19), F20
-	MOVD p3+32(FP), R20
-	VMOV V21.S[3], R19
+	VMOV V22.S[2], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F21
-	WORD $0x4e911896 // uzp1 v22.4s, v4.4s, v17.4s
-	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
 	MOVD p3+32(FP), R20
-	VMOV V16.S[0], R19
+	VMOV V22.S[3], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F25
+	FMOVQ 0(R19), F22
+	WORD $0x4e9218b7 // uzp1 v23.4s, v5.4s, v18.4s
+	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
 	MOVD p3+32(FP), R20
-	VMOV V16.S[1], R19
+	VMOV V17.S[0], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F26
 	MOVD p3+32(FP), R20
-	VMOV V16.S[2], R19
+	VMOV V17.S[1], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F27
 	MOVD p3+32(FP), R20
-	VMOV V16.S[3], R19
+	VMOV V17.S[2], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F16
-	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
-	WORD $0x4e901b7d // uzp1 v29.4s, v27.4s, v16.4s
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	FMOVQ 176(RSP), F31
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	FMOVQ 192(RSP), F31
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x4e915884 // uzp2 v4.4s, v4.4s, v17.4s
-	WORD $0x4e955a91 // uzp2 v17.4s, v20.4s, v21.4s
-	WORD $0x4e911894 // uzp1 v20.4s, v4.4s, v17.4s
-	WORD $0x4e9a5b35 // uzp2 v21.4s, v25.4s, v26.4s
-	WORD $0x4e905b70 // uzp2 v16.4s, v27.4s, v16.4s
-	WORD $0x4e901ab9 // uzp1 v25.4s, v21.4s, v16.4s
-	FMOVQ 208(RSP), F26
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	WORD $0x4e9d5b97 // uzp2 v23.4s, v28.4s, v29.4s
-	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
-	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
-	WORD $0x6e3edfdb // fmul v27.4s, v30.4s, v30.4s
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
-	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e3ae45c // fcmge v28.4s, v2.4s, v26.4s
-	WORD $0x6e3be47d // fcmge v29.4s, v3.4s, v27.4s
-	WORD $0x4e915884 // uzp2 v4.4s, v4.4s, v17.4s
-	WORD $0x4e905ab0 // uzp2 v16.4s, v21.4s, v16.4s
-	WORD $0x6e38dc91 // fmul v17.4s, v4.4s, v24.4s
-	WORD $0x6e3ede15 // fmul v21.4s, v16.4s, v30.4s
-	WORD $0x4e3ad438 // fadd v24.4s, v1.4s, v26.4s
-	WORD $0x4e3bd43a // fadd v26.4s, v1.4s, v27.4s
-	WORD $0x6e38fe31 // fdiv v17.4s, v17.4s, v24.4s
-	WORD $0x6e3afeb5 // fdiv v21.4s, v21.4s, v26.4s
-	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
-	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	WORD $0x6e38fe94 // fdiv v20.4s, v20.4s, v24.4s
-	WORD $0x6e3aff39 // fdiv v25.4s, v25.4s, v26.4s
-	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
-	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
-	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x6e38fc84 // fdiv v4.4s, v4.4s, v24.4s
-	WORD $0x6e3afe10 // fdiv v16.4s, v16.4s, v26.4s
-	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
-	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
-	WORD $0x6ebc1e25 // bit v5.16b, v17.16b, v28.16b
-	WORD $0x6ebd1ea9 // bit v9.16b, v21.16b, v29.16b
-	WORD $0x6ebc1e8a // bit v10.16b, v20.16b, v28.16b
-	WORD $0x6ebd1f2c // bit v12.16b, v25.16b, v29.16b
-	WORD $0x6ebc1c8b // bit v11.16b, v4.16b, v28.16b
-	WORD $0x6ebd1e0d // bit v13.16b, v16.16b, v29.16b
-	VMOVQ $0x1, $0x1, V4
-	WORD $0x4ee485ce // add v14.2d, v14.2d, v4.2d
+	FMOVQ 0(R19), F28
+	MOVD p3+32(FP), R20
+	VMOV V17.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F17
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e911b9e // uzp1 v30.4s, v28.4s, v17.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x4e9258a5 // uzp2 v5.4s, v5.4s, v18.4s
+	WORD $0x4e965ab2 // uzp2 v18.4s, v21.4s, v22.4s
+	WORD $0x4e9218b5 // uzp1 v21.4s, v5.4s, v18.4s
+	WORD $0x4e9b5b56 // uzp2 v22.4s, v26.4s, v27.4s
+	WORD $0x4e915b91 // uzp2 v17.4s, v28.4s, v17.4s
+	WORD $0x4e911ada // uzp1 v26.4s, v22.4s, v17.4s
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	WORD $0x4e9e5bb8 // uzp2 v24.4s, v29.4s, v30.4s
+	FMOVQ 176(RSP), F27
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	FMOVQ 192(RSP), F27
+	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x4ea9d75a // fsub v26.4s, v26.4s, v9.4s
+	WORD $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
+	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
+	WORD $0x6e35debe // fmul v30.4s, v21.4s, v21.4s
+	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
+	WORD $0x6e38df1f // fmul v31.4s, v24.4s, v24.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e3ce45e // fcmge v30.4s, v2.4s, v28.4s
+	WORD $0x6e3de47f // fcmge v31.4s, v3.4s, v29.4s
+	WORD $0x4e9258a5 // uzp2 v5.4s, v5.4s, v18.4s
+	WORD $0x4e915ad1 // uzp2 v17.4s, v22.4s, v17.4s
+	WORD $0x6e39dcb2 // fmul v18.4s, v5.4s, v25.4s
+	WORD $0x6e3bde36 // fmul v22.4s, v17.4s, v27.4s
+	WORD $0x4e3cd439 // fadd v25.4s, v1.4s, v28.4s
+	WORD $0x4e3dd43b // fadd v27.4s, v1.4s, v29.4s
+	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
+	WORD $0x6e3bfed6 // fdiv v22.4s, v22.4s, v27.4s
+	WORD $0x4eb2d512 // fsub v18.4s, v8.4s, v18.4s
+	WORD $0x4eb6d556 // fsub v22.4s, v10.4s, v22.4s
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x6e39feb5 // fdiv v21.4s, v21.4s, v25.4s
+	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
+	WORD $0x4eb5d575 // fsub v21.4s, v11.4s, v21.4s
+	WORD $0x4ebad5ba // fsub v26.4s, v13.4s, v26.4s
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
+	WORD $0x6e39fca5 // fdiv v5.4s, v5.4s, v25.4s
+	WORD $0x6e3bfe31 // fdiv v17.4s, v17.4s, v27.4s
+	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
+	WORD $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
+	WORD $0x6ebe1e48 // bit v8.16b, v18.16b, v30.16b
+	WORD $0x6ebf1eca // bit v10.16b, v22.16b, v31.16b
+	WORD $0x6ebe1eab // bit v11.16b, v21.16b, v30.16b
+	WORD $0x6ebf1f4d // bit v13.16b, v26.16b, v31.16b
+	WORD $0x6ebe1cac // bit v12.16b, v5.16b, v30.16b
+	WORD $0x6ebf1e2e // bit v14.16b, v17.16b, v31.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x4ee585ef // add v15.2d, v15.2d, v5.2d
 	ADD $1, R4, R4
 	ADD $-129, R1, R1
 	CMP $0, R1
 	BGE L6
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
-	FMOVQ F8, 256(RSP)
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
+	FMOVQ F4, 240(RSP)
+	FMOVQ F9, 256(RSP)
 	FMOVQ F6, 272(RSP)
 	FMOVQ F7, 288(RSP)
 	FMOVQ F2, 304(RSP)
 	FMOVQ F3, 320(RSP)
-	FMOVQ F5, 496(RSP)
-	FMOVQ F9, 512(RSP)
-	FMOVQ F10, 528(RSP)
-	FMOVQ F12, 544(RSP)
-	FMOVQ F11, 560(RSP)
-	FMOVQ F13, 576(RSP)
-	FMOVQ F14, 592(RSP)
+	FMOVQ F8, 496(RSP)
+	FMOVQ F10, 512(RSP)
+	FMOVQ F11, 528(RSP)
+	FMOVQ F13, 544(RSP)
+	FMOVQ F12, 560(RSP)
+	FMOVQ F14, 576(RSP)
+	FMOVQ F15, 592(RSP)
 	MOVD R4, 608(RSP)
-	FMOVQ F18, 624(RSP)
-	FMOVQ F19, 640(RSP)
-	FMOVQ F15, 656(RSP)
+	FMOVQ F19, 624(RSP)
+	FMOVQ F20, 640(RSP)
+	FMOVQ F16, 656(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
-	FMOVQ 256(RSP), F8
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
+	FMOVQ 240(RSP), F4
+	FMOVQ 256(RSP), F9
 	FMOVQ 272(RSP), F6
 	FMOVQ 288(RSP), F7
 	FMOVQ 304(RSP), F2
 	FMOVQ 320(RSP), F3
-	FMOVQ 496(RSP), F5
-	FMOVQ 512(RSP), F9
-	FMOVQ 528(RSP), F10
-	FMOVQ 544(RSP), F12
-	FMOVQ 560(RSP), F11
-	FMOVQ 576(RSP), F13
-	FMOVQ 592(RSP), F14
+	FMOVQ 496(RSP), F8
+	FMOVQ 512(RSP), F10
+	FMOVQ 528(RSP), F11
+	FMOVQ 544(RSP), F13
+	FMOVQ 560(RSP), F12
+	FMOVQ 576(RSP), F14
+	FMOVQ 592(RSP), F15
 	MOVD 608(RSP), R4
-	FMOVQ 624(RSP), F18
-	FMOVQ 640(RSP), F19
-	FMOVQ 656(RSP), F15
+	FMOVQ 624(RSP), F19
+	FMOVQ 640(RSP), F20
+	FMOVQ 656(RSP), F16
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R5
@@ -524,11 +525,11 @@ L6:
 	B L6
 L7:
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
-	VTBL V2.B16, [V5.B16], V2.B16
+	VTBL V2.B16, [V8.B16], V2.B16
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
-	VTBL V3.B16, [V10.B16], V3.B16
+	VTBL V3.B16, [V11.B16], V3.B16
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
-	VTBL V4.B16, [V11.B16], V4.B16
+	VTBL V4.B16, [V12.B16], V4.B16
 	VMOV V2.B16, V5.B16
 	VMOVQ $0xffffffff00000000, $0x0, V6
 	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
@@ -547,11 +548,11 @@ L7:
 	FMOVQ F6, 16(R2)
 	FMOVQ F4, 32(R2)
 	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
-	VTBL V2.B16, [V9.B16], V2.B16
+	VTBL V2.B16, [V10.B16], V2.B16
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
-	VTBL V3.B16, [V12.B16], V3.B16
+	VTBL V3.B16, [V13.B16], V3.B16
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
-	VTBL V4.B16, [V13.B16], V4.B16
+	VTBL V4.B16, [V14.B16], V4.B16
 	VMOV V2.B16, V5.B16
 	VMOVQ $0xffffffff00000000, $0x0, V6
 	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
@@ -577,17 +578,17 @@ L7:
 	ADD $-382, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
 	MOVD $131072, R1
 	MOVD n+64(FP), R19
 	SUB R0, R19, R4
@@ -681,12 +682,12 @@ L10:
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
 	VDUP R19, V14.S4
-	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
 	MOVWU 4(R5), R19
 	VDUP R19, V15.S4
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
 	MOVWU 8(R5), R19
 	VDUP R19, V16.S4
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
 	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
 	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
@@ -716,10 +717,10 @@ L10:
 	ADD $-58, R1, R1
 	CMP $0, R1
 	BGE L10
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
 	FMOVQ F2, 672(RSP)
 	FMOVQ F3, 688(RSP)
 	FMOVQ F10, 704(RSP)
@@ -735,10 +736,10 @@ L10:
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
 	FMOVQ 672(RSP), F2
 	FMOVQ 688(RSP), F3
 	FMOVQ 704(RSP), F10
@@ -835,22 +836,22 @@ L12:
 	WORD $0x4e8d18b2 // uzp1 v18.4s, v5.4s, v13.4s
 	WORD $0x4e901a33 // uzp1 v19.4s, v17.4s, v16.4s
 	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
 	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
 	WORD $0x4e905a2d // uzp2 v13.4s, v17.4s, v16.4s
 	WORD $0x4e8d18b0 // uzp1 v16.4s, v5.4s, v13.4s
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
 	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4eaad692 // fsub v18.4s, v20.4s, v10.4s
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
 	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e32e493 // fcmge v19.4s, v4.4s, v18.4s
+	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e33e494 // fcmge v20.4s, v4.4s, v19.4s
 	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
-	WORD $0x6e34dcad // fmul v13.4s, v5.4s, v20.4s
-	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	WORD $0x6e32dcad // fmul v13.4s, v5.4s, v18.4s
+	WORD $0x4e33d432 // fadd v18.4s, v1.4s, v19.4s
 	WORD $0x6e32fdad // fdiv v13.4s, v13.4s, v18.4s
 	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
 	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
@@ -859,19 +860,19 @@ L12:
 	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
 	WORD $0x6e32fca5 // fdiv v5.4s, v5.4s, v18.4s
 	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
-	WORD $0x6eb31da8 // bit v8.16b, v13.16b, v19.16b
-	WORD $0x6eb31e09 // bit v9.16b, v16.16b, v19.16b
-	WORD $0x6eb31cab // bit v11.16b, v5.16b, v19.16b
+	WORD $0x6eb41da8 // bit v8.16b, v13.16b, v20.16b
+	WORD $0x6eb41e09 // bit v9.16b, v16.16b, v20.16b
+	WORD $0x6eb41cab // bit v11.16b, v5.16b, v20.16b
 	VMOVQ $0x1, $0x1, V5
 	WORD $0x4ee5858c // add v12.2d, v12.2d, v5.2d
 	ADD $1, R4, R4
 	ADD $-70, R1, R1
 	CMP $0, R1
 	BGE L12
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
 	FMOVQ F2, 672(RSP)
 	FMOVQ F3, 688(RSP)
 	FMOVQ F10, 704(RSP)
@@ -888,10 +889,10 @@ L12:
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
 	FMOVQ 672(RSP), F2
 	FMOVQ 688(RSP), F3
 	FMOVQ 704(RSP), F10
@@ -947,19 +948,19 @@ L13:
 	ADD $-228, R1, R1
 	CMP $0, R1
 	BGE L8
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
+	MOVD R0, 208(RSP)
+	MOVD R1, 216(RSP)
+	MOVD R2, 224(RSP)
+	MOVD R3, 232(RSP)
 	FMOVQ F2, 672(RSP)
 	FMOVQ F3, 688(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
+	MOVD 208(RSP), R0
+	MOVD 216(RSP), R1
+	MOVD 224(RSP), R2
+	MOVD 232(RSP), R3
 	FMOVQ 672(RSP), F2
 	FMOVQ 688(RSP), F3
 	MOVD $131072, R1
@@ -982,6 +983,7 @@ L1:
 TEXT ·swath_repel32_maskedneon(SB), 0, $1104-96
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	MOVD n+80(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
@@ -989,12 +991,12 @@ TEXT ·swath_repel32_maskedneon(SB), 0, $1104-96
 	CMP $8, R0
 	BLT L3
 	MOVD len5+72(FP), R19
-	VDUP R19, V1.D2
-	FMOVQ F1, 128(RSP)
+	VDUP R19, V2.D2
+	FMOVQ F2, 128(RSP)
 	MOVD len4+56(FP), R19
-	VDUP R19, V1.D2
-	WORD $0x4e811821 // uzp1 v1.4s, v1.4s, v1.4s
-	FMOVQ F1, 192(RSP)
+	VDUP R19, V2.D2
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	FMOVQ F2, 192(RSP)
 L2:
 	MOVD n+80(FP), R19
 	SUB R0, R19, R4
@@ -1004,140 +1006,140 @@ L2:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 160(RSP)
+	VDUP R19, V2.S4
+	VMOVQ $0x200000001, $0x800000004, V3
+	VCMTST V3.S4, V2.S4, V2.S4
+	FMOVQ F2, 160(RSP)
 	ADD $4, R4, R20
 	ADD R20>>3, R5, R19
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V1.S4
-	VMOVQ $0x200000001, $0x800000004, V2
-	VCMTST V2.S4, V1.S4, V1.S4
-	FMOVQ F1, 176(RSP)
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	FMOVQ 32(R2), F3
-	VMOV V1.B16, V4.B16
-	VMOVQ $0xffffffff00000000, $0x0, V5
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V5
-	VTBL V5.B16, [V4.B16], V4.B16
-	FMOVQ 48(R2), F5
-	FMOVQ 64(R2), F6
-	FMOVQ 80(R2), F7
-	VMOV V5.B16, V8.B16
-	VMOVQ $0xffffffff00000000, $0x0, V9
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	VMOVQ $0x0, $0xffffffff, V9
-	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
-	VTBL V9.B16, [V8.B16], V8.B16
-	VMOV V2.B16, V9.B16
+	VDUP R19, V2.S4
+	VMOVQ $0x200000001, $0x800000004, V3
+	VCMTST V3.S4, V2.S4, V2.S4
+	FMOVQ F2, 176(RSP)
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	VMOV V2.B16, V5.B16
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	VMOVQ $0x0, $0xffffffff, V6
+	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V6
+	VTBL V6.B16, [V5.B16], V5.B16
+	FMOVQ 48(R2), F6
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	VMOV V6.B16, V9.B16
 	VMOVQ $0xffffffff00000000, $0x0, V10
-	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
+	WORD $0x6eaa1d09 // bit v9.16b, v8.16b, v10.16b
 	VMOVQ $0x0, $0xffffffff, V10
-	WORD $0x6eaa1c69 // bit v9.16b, v3.16b, v10.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
+	WORD $0x6eaa1ce9 // bit v9.16b, v7.16b, v10.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V10
 	VTBL V10.B16, [V9.B16], V9.B16
-	VMOV V6.B16, V10.B16
+	VMOV V3.B16, V10.B16
 	VMOVQ $0xffffffff00000000, $0x0, V11
-	WORD $0x6eab1caa // bit v10.16b, v5.16b, v11.16b
+	WORD $0x6eab1c4a // bit v10.16b, v2.16b, v11.16b
 	VMOVQ $0x0, $0xffffffff, V11
-	WORD $0x6eab1cea // bit v10.16b, v7.16b, v11.16b
+	WORD $0x6eab1c8a // bit v10.16b, v4.16b, v11.16b
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V11
 	VTBL V11.B16, [V10.B16], V10.B16
-	VMOVQ $0xffffffff00000000, $0x0, V11
-	WORD $0x6eab1c43 // bit v3.16b, v2.16b, v11.16b
-	VMOVQ $0x0, $0xffffffff, V2
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V1
-	VTBL V1.B16, [V3.B16], V1.B16
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
-	VMOVQ $0x0, $0xffffffff, V2
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	VMOV V7.B16, V11.B16
+	VMOVQ $0xffffffff00000000, $0x0, V12
+	WORD $0x6eac1ccb // bit v11.16b, v6.16b, v12.16b
+	VMOVQ $0x0, $0xffffffff, V12
+	WORD $0x6eac1d0b // bit v11.16b, v8.16b, v12.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V12
+	VTBL V12.B16, [V11.B16], V11.B16
+	VMOVQ $0xffffffff00000000, $0x0, V12
+	WORD $0x6eac1c64 // bit v4.16b, v3.16b, v12.16b
+	VMOVQ $0x0, $0xffffffff, V3
+	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
 	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V2
-	VTBL V2.B16, [V7.B16], V2.B16
-	FMOVQ 160(RSP), F3
-	FMOVQ 176(RSP), F5
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	FMOVQ F3, 144(RSP)
-	FMOVQ 144(RSP), F3
-	VUZP1 V3.H8, V3.H8, V3.H8
-	FMOVD F3, R19
+	VTBL V2.B16, [V4.B16], V2.B16
+	VMOVQ $0xffffffff00000000, $0x0, V3
+	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	VMOVQ $0x0, $0xffffffff, V3
+	WORD $0x6ea31cc8 // bit v8.16b, v6.16b, v3.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V3
+	VTBL V3.B16, [V8.B16], V3.B16
+	FMOVQ 160(RSP), F4
+	FMOVQ 176(RSP), F6
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	FMOVQ F4, 144(RSP)
+	FMOVQ 144(RSP), F4
+	VUZP1 V4.H8, V4.H8, V4.H8
+	FMOVD F4, R19
 	CBZ R19, L16
-	FMOVQ 0(R3), F3
-	FMOVQ 96(R3), F5
-	FMOVQ 192(R3), F6
-	FMOVQ 288(R3), F7
-	WORD $0x4e85186b // uzp1 v11.4s, v3.4s, v5.4s
-	WORD $0x4e8718cc // uzp1 v12.4s, v6.4s, v7.4s
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	FMOVQ F13, 208(RSP)
-	FMOVQ 384(R3), F13
-	FMOVQ 480(R3), F14
-	FMOVQ 576(R3), F15
-	FMOVQ 672(R3), F16
-	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
-	WORD $0x4e9019f2 // uzp1 v18.4s, v15.4s, v16.4s
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	FMOVQ F19, 224(RSP)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
-	WORD $0x4e8e59a7 // uzp2 v7.4s, v13.4s, v14.4s
-	WORD $0x4e9059ed // uzp2 v13.4s, v15.4s, v16.4s
-	WORD $0x4e8d18ee // uzp1 v14.4s, v7.4s, v13.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e925a2c // uzp2 v12.4s, v17.4s, v18.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e8d58e5 // uzp2 v5.4s, v7.4s, v13.4s
+	FMOVQ 0(R3), F4
+	FMOVQ 96(R3), F6
+	FMOVQ 192(R3), F7
+	FMOVQ 288(R3), F8
+	WORD $0x4e86188c // uzp1 v12.4s, v4.4s, v6.4s
+	WORD $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	FMOVQ F14, 208(RSP)
+	FMOVQ 384(R3), F14
+	FMOVQ 480(R3), F15
+	FMOVQ 576(R3), F16
+	FMOVQ 672(R3), F17
+	WORD $0x4e8f19d2 // uzp1 v18.4s, v14.4s, v15.4s
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	FMOVQ F20, 224(RSP)
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
+	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
+	WORD $0x4e8f59c8 // uzp2 v8.4s, v14.4s, v15.4s
+	WORD $0x4e915a0e // uzp2 v14.4s, v16.4s, v17.4s
+	WORD $0x4e8e190f // uzp1 v15.4s, v8.4s, v14.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	WORD $0x4e935a4d // uzp2 v13.4s, v18.4s, v19.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e8e5906 // uzp2 v6.4s, v8.4s, v14.4s
 	MOVWU 16(R3), R19
-	FMOVD R19, F7
+	FMOVD R19, F8
 	MOVWU 112(R3), R19
-	VMOV R19, V7.S[1]
+	VMOV R19, V8.S[1]
 	MOVWU 208(R3), R19
-	VMOV R19, V7.S[2]
+	VMOV R19, V8.S[2]
 	MOVWU 304(R3), R19
-	VMOV R19, V7.S[3]
+	VMOV R19, V8.S[3]
 	MOVWU 400(R3), R19
-	FMOVD R19, F13
+	FMOVD R19, F14
 	MOVWU 496(R3), R19
-	VMOV R19, V13.S[1]
+	VMOV R19, V14.S[1]
 	MOVWU 592(R3), R19
-	VMOV R19, V13.S[2]
+	VMOV R19, V14.S[2]
 	MOVWU 688(R3), R19
-	VMOV R19, V13.S[3]
-	VMOV V4.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	VMOV V9.B16, V4.B16
-	VMOV V10.B16, V8.B16
-	VMOV V1.B16, V9.B16
+	VMOV R19, V14.S[3]
+	VMOV V5.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V10.B16, V5.B16
+	VMOV V11.B16, V9.B16
 	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
 	MOVD $0, R4
-	FMOVQ 144(RSP), F1
-	VUZP1 V1.H8, V1.H8, V1.H8
-	FMOVD F1, R19
+	FMOVQ 144(RSP), F2
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
 	CBZ R19, L6
-	WORD $0x6f3c04e1 // ushr v1.4s, v7.4s, #4
-	WORD $0x6f3c05a2 // ushr v2.4s, v13.4s, #4
-	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
+	WORD $0x6f3c0502 // ushr v2.4s, v8.4s, #4
+	WORD $0x6f3c05c3 // ushr v3.4s, v14.4s, #4
 	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x6ea184e1 // sub v1.4s, v7.4s, v1.4s
-	WORD $0x6ea285a2 // sub v2.4s, v13.4s, v2.4s
-	VMOVQ $0x2000000020, $0x2000000020, V17
-	WORD $0x6eb16c21 // umin v1.4s, v1.4s, v17.4s
-	VMOVQ $0x2000000020, $0x2000000020, V17
-	WORD $0x6eb16c42 // umin v2.4s, v2.4s, v17.4s
-	VMOVQ $0x100000001, $0x100000001, V17
-	WORD $0x6ea14621 // ushl v1.4s, v17.4s, v1.4s
-	VMOVQ $0x100000001, $0x100000001, V17
-	WORD $0x6ea24622 // ushl v2.4s, v17.4s, v2.4s
+	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
+	WORD $0x6ea28502 // sub v2.4s, v8.4s, v2.4s
+	WORD $0x6ea385c3 // sub v3.4s, v14.4s, v3.4s
+	VMOVQ $0x2000000020, $0x2000000020, V18
+	WORD $0x6eb26c42 // umin v2.4s, v2.4s, v18.4s
+	VMOVQ $0x2000000020, $0x2000000020, V18
+	WORD $0x6eb26c63 // umin v3.4s, v3.4s, v18.4s
+	VMOVQ $0x100000001, $0x100000001, V18
+	WORD $0x6ea24642 // ushl v2.4s, v18.4s, v2.4s
+	VMOVQ $0x100000001, $0x100000001, V18
+	WORD $0x6ea34643 // ushl v3.4s, v18.4s, v3.4s
 L5:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
@@ -1148,7 +1150,7 @@ L5:
 	MADD R20, R19, R4, R5
 	MOVWU 0(R5), R6
 	MOVWU 4(R5), R19
-	VDUP R19, V17.S4
+	VDUP R19, V18.S4
 	MOVD len4+56(FP), R19
 	SUB R6, R19, R5
 	CMP $1, R5
@@ -1157,67 +1159,65 @@ L5:
 	MOVD $24, R20
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
-	VDUP R19, V18.S4
-	FMOVQ 208(RSP), F19
-	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
-	FMOVQ 224(RSP), F20
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	VDUP R19, V19.S4
 	MOVWU 4(R5), R19
 	VDUP R19, V20.S4
-	WORD $0x4ea6d695 // fsub v21.4s, v20.4s, v6.4s
-	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
 	MOVWU 8(R5), R19
-	VDUP R19, V22.S4
-	WORD $0x4eabd6d7 // fsub v23.4s, v22.4s, v11.4s
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
-	WORD $0x6e32de59 // fmul v25.4s, v18.4s, v18.4s
-	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
-	WORD $0x6e34de9b // fmul v27.4s, v20.4s, v20.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	VDUP R19, V21.S4
+	FMOVQ 208(RSP), F22
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	FMOVQ 224(RSP), F23
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x4ea7d697 // fsub v23.4s, v20.4s, v7.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x4eacd6b8 // fsub v24.4s, v21.4s, v12.4s
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
+	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
+	WORD $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
-	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e38e47a // fcmge v26.4s, v3.4s, v24.4s
-	WORD $0x6e39e4bb // fcmge v27.4s, v5.4s, v25.4s
-	WORD $0x4e211e3c // and v28.16b, v17.16b, v1.16b
-	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
-	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
-	WORD $0x4e711f71 // bic v17.16b, v27.16b, v17.16b
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e39e49b // fcmge v27.4s, v4.4s, v25.4s
+	WORD $0x6e3ae4dc // fcmge v28.4s, v6.4s, v26.4s
+	WORD $0x4e221e5d // and v29.16b, v18.16b, v2.16b
+	WORD $0x4e231e52 // and v18.16b, v18.16b, v3.16b
+	WORD $0x6ea08fbd // cmeq v29.4s, v29.4s, v0.4s
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e7d1f7b // bic v27.16b, v27.16b, v29.16b
+	WORD $0x4e721f92 // bic v18.16b, v28.16b, v18.16b
 	MOVWU 12(R5), R19
-	VDUP R19, V27.S4
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V28
-	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V28
-	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
-	WORD $0x6e38fe73 // fdiv v19.4s, v19.4s, v24.4s
-	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
-	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
-	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
-	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
-	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
-	WORD $0x6e38feb5 // fdiv v21.4s, v21.4s, v24.4s
-	WORD $0x6e39fe94 // fdiv v20.4s, v20.4s, v25.4s
-	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
-	WORD $0x4eb4d514 // fsub v20.4s, v8.4s, v20.4s
-	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
-	WORD $0x6e38fef7 // fdiv v23.4s, v23.4s, v24.4s
+	VDUP R19, V28.S4
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e33df93 // fmul v19.4s, v28.4s, v19.4s
+	WORD $0x4e39d439 // fadd v25.4s, v1.4s, v25.4s
+	WORD $0x4e3ad43a // fadd v26.4s, v1.4s, v26.4s
 	WORD $0x6e39fed6 // fdiv v22.4s, v22.4s, v25.4s
-	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
-	WORD $0x4eb6d556 // fsub v22.4s, v10.4s, v22.4s
-	WORD $0x6eba1e6f // bit v15.16b, v19.16b, v26.16b
-	WORD $0x6eb11e50 // bit v16.16b, v18.16b, v17.16b
-	WORD $0x6eba1ea4 // bit v4.16b, v21.16b, v26.16b
-	WORD $0x6eb11e88 // bit v8.16b, v20.16b, v17.16b
-	WORD $0x6eba1ee9 // bit v9.16b, v23.16b, v26.16b
-	WORD $0x6eb11eca // bit v10.16b, v22.16b, v17.16b
+	WORD $0x6e3afe73 // fdiv v19.4s, v19.4s, v26.4s
+	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
+	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
+	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
+	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	WORD $0x6e39fef7 // fdiv v23.4s, v23.4s, v25.4s
+	WORD $0x6e3afe94 // fdiv v20.4s, v20.4s, v26.4s
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x6e35df95 // fmul v21.4s, v28.4s, v21.4s
+	WORD $0x6e39ff18 // fdiv v24.4s, v24.4s, v25.4s
+	WORD $0x6e3afeb5 // fdiv v21.4s, v21.4s, v26.4s
+	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
+	WORD $0x4eb5d575 // fsub v21.4s, v11.4s, v21.4s
+	WORD $0x6ebb1ed0 // bit v16.16b, v22.16b, v27.16b
+	WORD $0x6eb21e71 // bit v17.16b, v19.16b, v18.16b
+	WORD $0x6ebb1ee5 // bit v5.16b, v23.16b, v27.16b
+	WORD $0x6eb21e89 // bit v9.16b, v20.16b, v18.16b
+	WORD $0x6ebb1f0a // bit v10.16b, v24.16b, v27.16b
+	WORD $0x6eb21eab // bit v11.16b, v21.16b, v18.16b
 	ADD $1, R4, R4
 	ADD $-105, R1, R1
 	CMP $0, R1
@@ -1226,46 +1226,47 @@ L5:
 	MOVD R1, 248(RSP)
 	MOVD R2, 256(RSP)
 	MOVD R3, 264(RSP)
-	FMOVQ F6, 272(RSP)
-	FMOVQ F14, 288(RSP)
-	FMOVQ F11, 304(RSP)
-	FMOVQ F12, 320(RSP)
-	FMOVQ F3, 336(RSP)
-	FMOVQ F5, 352(RSP)
-	FMOVQ F7, 368(RSP)
-	FMOVQ F13, 384(RSP)
-	FMOVQ F15, 400(RSP)
-	FMOVQ F16, 416(RSP)
-	FMOVQ F4, 432(RSP)
-	FMOVQ F8, 448(RSP)
-	FMOVQ F9, 464(RSP)
-	FMOVQ F10, 480(RSP)
+	FMOVQ F7, 272(RSP)
+	FMOVQ F15, 288(RSP)
+	FMOVQ F12, 304(RSP)
+	FMOVQ F13, 320(RSP)
+	FMOVQ F4, 336(RSP)
+	FMOVQ F6, 352(RSP)
+	FMOVQ F8, 368(RSP)
+	FMOVQ F14, 384(RSP)
+	FMOVQ F16, 400(RSP)
+	FMOVQ F17, 416(RSP)
+	FMOVQ F5, 432(RSP)
+	FMOVQ F9, 448(RSP)
+	FMOVQ F10, 464(RSP)
+	FMOVQ F11, 480(RSP)
 	MOVD R4, 496(RSP)
-	FMOVQ F1, 512(RSP)
-	FMOVQ F2, 528(RSP)
+	FMOVQ F2, 512(RSP)
+	FMOVQ F3, 528(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	MOVD 240(RSP), R0
 	MOVD 248(RSP), R1
 	MOVD 256(RSP), R2
 	MOVD 264(RSP), R3
-	FMOVQ 272(RSP), F6
-	FMOVQ 288(RSP), F14
-	FMOVQ 304(RSP), F11
-	FMOVQ 320(RSP), F12
-	FMOVQ 336(RSP), F3
-	FMOVQ 352(RSP), F5
-	FMOVQ 368(RSP), F7
-	FMOVQ 384(RSP), F13
-	FMOVQ 400(RSP), F15
-	FMOVQ 416(RSP), F16
-	FMOVQ 432(RSP), F4
-	FMOVQ 448(RSP), F8
-	FMOVQ 464(RSP), F9
-	FMOVQ 480(RSP), F10
+	FMOVQ 272(RSP), F7
+	FMOVQ 288(RSP), F15
+	FMOVQ 304(RSP), F12
+	FMOVQ 320(RSP), F13
+	FMOVQ 336(RSP), F4
+	FMOVQ 352(RSP), F6
+	FMOVQ 368(RSP), F8
+	FMOVQ 384(RSP), F14
+	FMOVQ 400(RSP), F16
+	FMOVQ 416(RSP), F17
+	FMOVQ 432(RSP), F5
+	FMOVQ 448(RSP), F9
+	FMOVQ 464(RSP), F10
+	FMOVQ 480(RSP), F11
 	MOVD 496(RSP), R4
-	FMOVQ 512(RSP), F1
-	FMOVQ 528(RSP), F2
+	FMOVQ 512(RSP), F2
+	FMOVQ 528(RSP), F3
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R5
@@ -1277,207 +1278,205 @@ L5:
 	MADD R20, R19, R5, R3
 	B L5
 L6:
-	VMOV V15.B16, V1.B16
 	VMOV V16.B16, V2.B16
-	VMOV V4.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	VMOV V9.B16, V4.B16
-	VMOV V10.B16, V8.B16
-	VMOV V0.B16, V9.B16
+	VMOV V17.B16, V3.B16
+	VMOV V5.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V10.B16, V5.B16
+	VMOV V11.B16, V9.B16
+	VMOV V0.B16, V10.B16
 	MOVD $0, R4
-	FMOVQ 144(RSP), F10
-	VUZP1 V10.H8, V10.H8, V10.H8
-	FMOVD F10, R19
+	FMOVQ 144(RSP), F11
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
 	CBZ R19, L8
-	WORD $0x6f3c04ea // ushr v10.4s, v7.4s, #4
-	WORD $0x6f3c05b1 // ushr v17.4s, v13.4s, #4
-	WORD $0x4f24554a // shl v10.4s, v10.4s, #4
-	WORD $0x4f245631 // shl v17.4s, v17.4s, #4
-	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
-	WORD $0x6eb185aa // sub v10.4s, v13.4s, v17.4s
-	VMOVQ $0x1000000010, $0x1000000010, V13
-	WORD $0x6ea735ad // cmhi v13.4s, v13.4s, v7.4s
-	VMOVQ $0x1000000010, $0x1000000010, V17
-	WORD $0x6eaa3631 // cmhi v17.4s, v17.4s, v10.4s
-	FMOVQ 160(RSP), F18
-	WORD $0x4e6d1e52 // bic v18.16b, v18.16b, v13.16b
-	FMOVQ 176(RSP), F19
-	WORD $0x4e711e73 // bic v19.16b, v19.16b, v17.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4f2254e7 // shl v7.4s, v7.4s, #2
-	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
-	VMOV V0.B16, V19.B16
-	WORD $0x6ead1cf3 // bit v19.16b, v7.16b, v13.16b
-	VMOV V0.B16, V7.B16
-	WORD $0x6eb11d47 // bit v7.16b, v10.16b, v17.16b
+	WORD $0x6f3c050b // ushr v11.4s, v8.4s, #4
+	WORD $0x6f3c05d2 // ushr v18.4s, v14.4s, #4
+	WORD $0x4f24556b // shl v11.4s, v11.4s, #4
+	WORD $0x4f245652 // shl v18.4s, v18.4s, #4
+	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	WORD $0x6eb285cb // sub v11.4s, v14.4s, v18.4s
+	VMOVQ $0x1000000010, $0x1000000010, V14
+	WORD $0x6ea835ce // cmhi v14.4s, v14.4s, v8.4s
+	VMOVQ $0x1000000010, $0x1000000010, V18
+	WORD $0x6eab3652 // cmhi v18.4s, v18.4s, v11.4s
+	FMOVQ 160(RSP), F19
+	WORD $0x4e6e1e73 // bic v19.16b, v19.16b, v14.16b
+	FMOVQ 176(RSP), F20
+	WORD $0x4e721e94 // bic v20.16b, v20.16b, v18.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4f225508 // shl v8.4s, v8.4s, #2
+	WORD $0x4f22556b // shl v11.4s, v11.4s, #2
+	VMOV V0.B16, V20.B16
+	WORD $0x6eae1d14 // bit v20.16b, v8.16b, v14.16b
+	VMOV V0.B16, V8.B16
+	WORD $0x6eb21d68 // bit v8.16b, v11.16b, v18.16b
 L7:
 	MOVD len5+72(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
 	BLT L8
-	VUZP1 V18.H8, V18.H8, V10.H8
-	FMOVD F10, R19
+	VUZP1 V19.H8, V19.H8, V11.H8
+	FMOVD F11, R19
 	CBNZ R19, L1
-	WORD $0x4e89192a // uzp1 v10.4s, v9.4s, v9.4s
-	FMOVQ 128(RSP), F13
-	WORD $0x6ee935ad // cmhi v13.2d, v13.2d, v9.2d
-	WORD $0x4f26554a // shl v10.4s, v10.4s, #6
-	VMOV V0.B16, V17.B16
-	WORD $0x6ead1d51 // bit v17.16b, v10.16b, v13.16b
-	WORD $0x4eb3862a // add v10.4s, v17.4s, v19.4s
-	WORD $0x4ea7862d // add v13.4s, v17.4s, v7.4s
+	WORD $0x4e8a194b // uzp1 v11.4s, v10.4s, v10.4s
+	FMOVQ 128(RSP), F14
+	WORD $0x6eea35ce // cmhi v14.2d, v14.2d, v10.2d
+	WORD $0x4f26556b // shl v11.4s, v11.4s, #6
+	VMOV V0.B16, V18.B16
+	WORD $0x6eae1d72 // bit v18.16b, v11.16b, v14.16b
+	WORD $0x4eb4864b // add v11.4s, v18.4s, v20.4s
+	WORD $0x4ea8864e // add v14.4s, v18.4s, v8.4s
 	MOVD p5+64(FP), R20
-	VMOV V10.S[0], R19
+	VMOV V11.S[0], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	FMOVD R19, F17
-	VMOV V10.S[1], R19
+	FMOVD R19, F18
+	VMOV V11.S[1], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V17.S[1]
-	VMOV V10.S[2], R19
+	VMOV R19, V18.S[1]
+	VMOV V11.S[2], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V17.S[2]
-	VMOV V10.S[3], R19
+	VMOV R19, V18.S[2]
+	VMOV V11.S[3], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V17.S[3]
+	VMOV R19, V18.S[3]
 	MOVD p5+64(FP), R20
-	VMOV V13.S[0], R19
+	VMOV V14.S[0], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	FMOVD R19, F10
-	VMOV V13.S[1], R19
+	FMOVD R19, F11
+	VMOV V14.S[1], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V10.S[1]
-	VMOV V13.S[2], R19
+	VMOV R19, V11.S[1]
+	VMOV V14.S[2], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V10.S[2]
-	VMOV V13.S[3], R19
+	VMOV R19, V11.S[2]
+	VMOV V14.S[3], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V10.S[3]
-	FMOVQ 192(RSP), F13
-	WORD $0x6eb135ad // cmhi v13.4s, v13.4s, v17.4s
-	FMOVQ 192(RSP), F20
-	WORD $0x6eaa3694 // cmhi v20.4s, v20.4s, v10.4s
-	FMOVQ 160(RSP), F21
-	WORD $0x4e6d1eb5 // bic v21.16b, v21.16b, v13.16b
-	FMOVQ 176(RSP), F22
-	WORD $0x4e741ed6 // bic v22.16b, v22.16b, v20.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
+	VMOV R19, V11.S[3]
+	FMOVQ 192(RSP), F14
+	WORD $0x6eb235ce // cmhi v14.4s, v14.4s, v18.4s
+	FMOVQ 192(RSP), F21
+	WORD $0x6eab36b5 // cmhi v21.4s, v21.4s, v11.4s
+	FMOVQ 160(RSP), F22
+	WORD $0x4e6e1ed6 // bic v22.16b, v22.16b, v14.16b
+	FMOVQ 176(RSP), F23
+	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	VUZP1 V22.H8, V22.H8, V22.H8
+	FMOVD F22, R19
 	CBNZ R19, L1
-	VMOVQ $0x1800000018, $0x1800000018, V21
-	WORD $0x4eb59e31 // mul v17.4s, v17.4s, v21.4s
-	VMOVQ $0x1800000018, $0x1800000018, V21
-	WORD $0x4eb59d4a // mul v10.4s, v10.4s, v21.4s
-	VMOV V0.B16, V21.B16
-	WORD $0x6ead1e35 // bit v21.16b, v17.16b, v13.16b
-	VMOV V0.B16, V13.B16
-	WORD $0x6eb41d4d // bit v13.16b, v10.16b, v20.16b
+	VMOVQ $0x1800000018, $0x1800000018, V22
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
+	VMOVQ $0x1800000018, $0x1800000018, V22
+	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
+	VMOV V0.B16, V22.B16
+	WORD $0x6eae1e56 // bit v22.16b, v18.16b, v14.16b
+	VMOV V0.B16, V14.B16
+	WORD $0x6eb51d6e // bit v14.16b, v11.16b, v21.16b
 	MOVD p4+48(FP), R20
-	VMOV V21.S[0], R19
+	VMOV V22.S[0], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F10
+	FMOVQ 0(R19), F11
 	MOVD p4+48(FP), R20
-	VMOV V21.S[1], R19
+	VMOV V22.S[1], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F17
+	FMOVQ 0(R19), F18
 	MOVD p4+48(FP), R20
-	VMOV V21.S[2], R19
-	ADD R20, R19
-	FMOVQ 0(R19), F20
-	MOVD p4+48(FP), R20
-	VMOV V21.S[3], R19
+	VMOV V22.S[2], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F21
-	WORD $0x4e911956 // uzp1 v22.4s, v10.4s, v17.4s
-	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
 	MOVD p4+48(FP), R20
-	VMOV V13.S[0], R19
+	VMOV V22.S[3], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F25
+	FMOVQ 0(R19), F22
+	WORD $0x4e921977 // uzp1 v23.4s, v11.4s, v18.4s
+	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
 	MOVD p4+48(FP), R20
-	VMOV V13.S[1], R19
+	VMOV V14.S[0], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F26
 	MOVD p4+48(FP), R20
-	VMOV V13.S[2], R19
+	VMOV V14.S[1], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F27
 	MOVD p4+48(FP), R20
-	VMOV V13.S[3], R19
+	VMOV V14.S[2], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F13
-	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
-	WORD $0x4e8d1b7d // uzp1 v29.4s, v27.4s, v13.4s
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	FMOVQ 208(RSP), F31
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	FMOVQ 224(RSP), F31
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
-	WORD $0x4e955a91 // uzp2 v17.4s, v20.4s, v21.4s
-	WORD $0x4e911954 // uzp1 v20.4s, v10.4s, v17.4s
-	WORD $0x4e9a5b35 // uzp2 v21.4s, v25.4s, v26.4s
-	WORD $0x4e8d5b6d // uzp2 v13.4s, v27.4s, v13.4s
-	WORD $0x4e8d1ab9 // uzp1 v25.4s, v21.4s, v13.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	WORD $0x4e9d5b97 // uzp2 v23.4s, v28.4s, v29.4s
-	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	FMOVQ 0(R19), F28
+	MOVD p4+48(FP), R20
+	VMOV V14.S[3], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F14
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e8e1b9e // uzp1 v30.4s, v28.4s, v14.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	WORD $0x4e965ab2 // uzp2 v18.4s, v21.4s, v22.4s
+	WORD $0x4e921975 // uzp1 v21.4s, v11.4s, v18.4s
+	WORD $0x4e9b5b56 // uzp2 v22.4s, v26.4s, v27.4s
+	WORD $0x4e8e5b8e // uzp2 v14.4s, v28.4s, v14.4s
+	WORD $0x4e8e1ada // uzp1 v26.4s, v22.4s, v14.4s
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	WORD $0x4e9e5bb8 // uzp2 v24.4s, v29.4s, v30.4s
+	FMOVQ 208(RSP), F27
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	FMOVQ 224(RSP), F27
+	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
+	WORD $0x4ea7d6b5 // fsub v21.4s, v21.4s, v7.4s
+	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
 	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
-	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
-	WORD $0x6e3edfdb // fmul v27.4s, v30.4s, v30.4s
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
-	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e3ae47c // fcmge v28.4s, v3.4s, v26.4s
-	WORD $0x6e3be4bd // fcmge v29.4s, v5.4s, v27.4s
-	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
-	WORD $0x4e8d5aad // uzp2 v13.4s, v21.4s, v13.4s
-	WORD $0x6e38dd51 // fmul v17.4s, v10.4s, v24.4s
-	WORD $0x6e3eddb5 // fmul v21.4s, v13.4s, v30.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V26
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e38fe31 // fdiv v17.4s, v17.4s, v24.4s
-	WORD $0x6e3afeb5 // fdiv v21.4s, v21.4s, v26.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
-	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
-	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
-	WORD $0x6e38fe94 // fdiv v20.4s, v20.4s, v24.4s
-	WORD $0x6e3aff39 // fdiv v25.4s, v25.4s, v26.4s
-	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
-	WORD $0x4eb9d619 // fsub v25.4s, v16.4s, v25.4s
-	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
-	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
-	WORD $0x6e38fd4a // fdiv v10.4s, v10.4s, v24.4s
-	WORD $0x6e3afdad // fdiv v13.4s, v13.4s, v26.4s
-	WORD $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
-	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
-	WORD $0x6ebc1e21 // bit v1.16b, v17.16b, v28.16b
-	WORD $0x6ebd1ea2 // bit v2.16b, v21.16b, v29.16b
-	WORD $0x6ebc1e8f // bit v15.16b, v20.16b, v28.16b
-	WORD $0x6ebd1f30 // bit v16.16b, v25.16b, v29.16b
-	WORD $0x6ebc1d44 // bit v4.16b, v10.16b, v28.16b
-	WORD $0x6ebd1da8 // bit v8.16b, v13.16b, v29.16b
-	VMOVQ $0x1, $0x1, V10
-	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x4eadd718 // fsub v24.4s, v24.4s, v13.4s
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
+	WORD $0x6e35debe // fmul v30.4s, v21.4s, v21.4s
+	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
+	WORD $0x6e38df1f // fmul v31.4s, v24.4s, v24.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e3ce49e // fcmge v30.4s, v4.4s, v28.4s
+	WORD $0x6e3de4df // fcmge v31.4s, v6.4s, v29.4s
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	WORD $0x4e8e5ace // uzp2 v14.4s, v22.4s, v14.4s
+	WORD $0x6e39dd72 // fmul v18.4s, v11.4s, v25.4s
+	WORD $0x6e3bddd6 // fmul v22.4s, v14.4s, v27.4s
+	WORD $0x4e3cd439 // fadd v25.4s, v1.4s, v28.4s
+	WORD $0x4e3dd43b // fadd v27.4s, v1.4s, v29.4s
+	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
+	WORD $0x6e3bfed6 // fdiv v22.4s, v22.4s, v27.4s
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD $0x4eb6d476 // fsub v22.4s, v3.4s, v22.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
+	WORD $0x6e39feb5 // fdiv v21.4s, v21.4s, v25.4s
+	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x4ebad63a // fsub v26.4s, v17.4s, v26.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	WORD $0x6e39fd6b // fdiv v11.4s, v11.4s, v25.4s
+	WORD $0x6e3bfdce // fdiv v14.4s, v14.4s, v27.4s
+	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x6ebe1e42 // bit v2.16b, v18.16b, v30.16b
+	WORD $0x6ebf1ec3 // bit v3.16b, v22.16b, v31.16b
+	WORD $0x6ebe1eb0 // bit v16.16b, v21.16b, v30.16b
+	WORD $0x6ebf1f51 // bit v17.16b, v26.16b, v31.16b
+	WORD $0x6ebe1d65 // bit v5.16b, v11.16b, v30.16b
+	WORD $0x6ebf1dc9 // bit v9.16b, v14.16b, v31.16b
+	VMOVQ $0x1, $0x1, V11
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
 	ADD $1, R4, R4
 	ADD $-135, R1, R1
 	CMP $0, R1
@@ -1486,46 +1485,47 @@ L7:
 	MOVD R1, 248(RSP)
 	MOVD R2, 256(RSP)
 	MOVD R3, 264(RSP)
-	FMOVQ F6, 272(RSP)
-	FMOVQ F14, 288(RSP)
-	FMOVQ F11, 304(RSP)
-	FMOVQ F12, 320(RSP)
-	FMOVQ F3, 336(RSP)
-	FMOVQ F5, 352(RSP)
-	FMOVQ F1, 544(RSP)
-	FMOVQ F2, 560(RSP)
-	FMOVQ F15, 576(RSP)
-	FMOVQ F16, 592(RSP)
-	FMOVQ F4, 608(RSP)
-	FMOVQ F8, 624(RSP)
-	FMOVQ F9, 640(RSP)
+	FMOVQ F7, 272(RSP)
+	FMOVQ F15, 288(RSP)
+	FMOVQ F12, 304(RSP)
+	FMOVQ F13, 320(RSP)
+	FMOVQ F4, 336(RSP)
+	FMOVQ F6, 352(RSP)
+	FMOVQ F2, 544(RSP)
+	FMOVQ F3, 560(RSP)
+	FMOVQ F16, 576(RSP)
+	FMOVQ F17, 592(RSP)
+	FMOVQ F5, 608(RSP)
+	FMOVQ F9, 624(RSP)
+	FMOVQ F10, 640(RSP)
 	MOVD R4, 656(RSP)
-	FMOVQ F18, 672(RSP)
-	FMOVQ F19, 688(RSP)
-	FMOVQ F7, 704(RSP)
+	FMOVQ F19, 672(RSP)
+	FMOVQ F20, 688(RSP)
+	FMOVQ F8, 704(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	MOVD 240(RSP), R0
 	MOVD 248(RSP), R1
 	MOVD 256(RSP), R2
 	MOVD 264(RSP), R3
-	FMOVQ 272(RSP), F6
-	FMOVQ 288(RSP), F14
-	FMOVQ 304(RSP), F11
-	FMOVQ 320(RSP), F12
-	FMOVQ 336(RSP), F3
-	FMOVQ 352(RSP), F5
-	FMOVQ 544(RSP), F1
-	FMOVQ 560(RSP), F2
-	FMOVQ 576(RSP), F15
-	FMOVQ 592(RSP), F16
-	FMOVQ 608(RSP), F4
-	FMOVQ 624(RSP), F8
-	FMOVQ 640(RSP), F9
+	FMOVQ 272(RSP), F7
+	FMOVQ 288(RSP), F15
+	FMOVQ 304(RSP), F12
+	FMOVQ 320(RSP), F13
+	FMOVQ 336(RSP), F4
+	FMOVQ 352(RSP), F6
+	FMOVQ 544(RSP), F2
+	FMOVQ 560(RSP), F3
+	FMOVQ 576(RSP), F16
+	FMOVQ 592(RSP), F17
+	FMOVQ 608(RSP), F5
+	FMOVQ 624(RSP), F9
+	FMOVQ 640(RSP), F10
 	MOVD 656(RSP), R4
-	FMOVQ 672(RSP), F18
-	FMOVQ 688(RSP), F19
-	FMOVQ 704(RSP), F7
+	FMOVQ 672(RSP), F19
+	FMOVQ 688(RSP), F20
+	FMOVQ 704(RSP), F8
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R5
@@ -1539,117 +1539,117 @@ L7:
 L8:
 	B L4
 L16:
-	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V9.B16
 L4:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	VMOV V3.B16, V7.B16
-	VMOVQ $0xffffffff00000000, $0x0, V9
-	WORD $0x6ea91cc7 // bit v7.16b, v6.16b, v9.16b
-	VMOVQ $0x0, $0xffffffff, V9
-	WORD $0x6ea91ca7 // bit v7.16b, v5.16b, v9.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
-	VTBL V9.B16, [V7.B16], V7.B16
-	FMOVQ 48(R2), F9
-	FMOVQ 64(R2), F10
-	FMOVQ 80(R2), F11
-	VMOV V9.B16, V12.B16
-	VMOVQ $0xffffffff00000000, $0x0, V13
-	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
-	VMOVQ $0x0, $0xffffffff, V13
-	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V13
-	VTBL V13.B16, [V12.B16], V12.B16
-	FMOVQ 160(RSP), F13
-	WORD $0x6ead1c27 // bit v7.16b, v1.16b, v13.16b
-	FMOVQ 176(RSP), F1
-	WORD $0x6ea11c4c // bit v12.16b, v2.16b, v1.16b
-	VMOV V5.B16, V1.B16
-	VMOVQ $0xffffffff00000000, $0x0, V2
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
-	VMOVQ $0x0, $0xffffffff, V2
-	WORD $0x6ea21cc1 // bit v1.16b, v6.16b, v2.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V2
-	VTBL V2.B16, [V1.B16], V1.B16
-	VMOV V10.B16, V2.B16
-	VMOVQ $0xffffffff00000000, $0x0, V13
-	WORD $0x6ead1d22 // bit v2.16b, v9.16b, v13.16b
-	VMOVQ $0x0, $0xffffffff, V13
-	WORD $0x6ead1d62 // bit v2.16b, v11.16b, v13.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V13
-	VTBL V13.B16, [V2.B16], V2.B16
-	FMOVQ 160(RSP), F13
-	WORD $0x6ead1de1 // bit v1.16b, v15.16b, v13.16b
-	FMOVQ 176(RSP), F13
-	WORD $0x6ead1e02 // bit v2.16b, v16.16b, v13.16b
-	VMOVQ $0xffffffff00000000, $0x0, V13
-	WORD $0x6ead1ca6 // bit v6.16b, v5.16b, v13.16b
-	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V3
-	VTBL V3.B16, [V6.B16], V3.B16
-	VMOVQ $0xffffffff00000000, $0x0, V5
-	WORD $0x6ea51d4b // bit v11.16b, v10.16b, v5.16b
-	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
-	VTBL V5.B16, [V11.B16], V5.B16
-	FMOVQ 160(RSP), F6
-	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
-	FMOVQ 176(RSP), F4
-	WORD $0x6ea41d05 // bit v5.16b, v8.16b, v4.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
-	VTBL V4.B16, [V7.B16], V4.B16
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V6
-	VTBL V6.B16, [V1.B16], V1.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
-	VTBL V6.B16, [V3.B16], V3.B16
-	VMOV V4.B16, V6.B16
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
-	VMOVQ $0x0, $0xffffffff, V7
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	VMOV V1.B16, V7.B16
-	VMOVQ $0xffffffff00000000, $0x0, V8
-	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
-	VMOVQ $0x0, $0xffffffff, V8
-	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
-	VMOVQ $0xffffffff00000000, $0x0, V8
-	WORD $0x6ea81c83 // bit v3.16b, v4.16b, v8.16b
-	VMOVQ $0x0, $0xffffffff, V4
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	FMOVQ F6, 0(R2)
-	FMOVQ F7, 16(R2)
-	FMOVQ F3, 32(R2)
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V1
-	VTBL V1.B16, [V12.B16], V1.B16
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	VMOV V4.B16, V8.B16
+	VMOVQ $0xffffffff00000000, $0x0, V10
+	WORD $0x6eaa1ce8 // bit v8.16b, v7.16b, v10.16b
+	VMOVQ $0x0, $0xffffffff, V10
+	WORD $0x6eaa1cc8 // bit v8.16b, v6.16b, v10.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V10
+	VTBL V10.B16, [V8.B16], V8.B16
+	FMOVQ 48(R2), F10
+	FMOVQ 64(R2), F11
+	FMOVQ 80(R2), F12
+	VMOV V10.B16, V13.B16
+	VMOVQ $0xffffffff00000000, $0x0, V14
+	WORD $0x6eae1d8d // bit v13.16b, v12.16b, v14.16b
+	VMOVQ $0x0, $0xffffffff, V14
+	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V14
+	VTBL V14.B16, [V13.B16], V13.B16
+	FMOVQ 160(RSP), F14
+	WORD $0x6eae1c48 // bit v8.16b, v2.16b, v14.16b
+	FMOVQ 176(RSP), F2
+	WORD $0x6ea21c6d // bit v13.16b, v3.16b, v2.16b
+	VMOV V6.B16, V2.B16
+	VMOVQ $0xffffffff00000000, $0x0, V3
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	VMOVQ $0x0, $0xffffffff, V3
+	WORD $0x6ea31ce2 // bit v2.16b, v7.16b, v3.16b
 	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V3
 	VTBL V3.B16, [V2.B16], V2.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V3
-	VTBL V3.B16, [V5.B16], V3.B16
-	VMOV V1.B16, V4.B16
-	VMOVQ $0xffffffff00000000, $0x0, V5
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	VMOV V11.B16, V3.B16
+	VMOVQ $0xffffffff00000000, $0x0, V14
+	WORD $0x6eae1d43 // bit v3.16b, v10.16b, v14.16b
+	VMOVQ $0x0, $0xffffffff, V14
+	WORD $0x6eae1d83 // bit v3.16b, v12.16b, v14.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V14
+	VTBL V14.B16, [V3.B16], V3.B16
+	FMOVQ 160(RSP), F14
+	WORD $0x6eae1e02 // bit v2.16b, v16.16b, v14.16b
+	FMOVQ 176(RSP), F14
+	WORD $0x6eae1e23 // bit v3.16b, v17.16b, v14.16b
+	VMOVQ $0xffffffff00000000, $0x0, V14
+	WORD $0x6eae1cc7 // bit v7.16b, v6.16b, v14.16b
+	VMOVQ $0x0, $0xffffffff, V6
+	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
+	VTBL V4.B16, [V7.B16], V4.B16
+	VMOVQ $0xffffffff00000000, $0x0, V6
+	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
+	VMOVQ $0x0, $0xffffffff, V6
+	WORD $0x6ea61d4c // bit v12.16b, v10.16b, v6.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	VTBL V6.B16, [V12.B16], V6.B16
+	FMOVQ 160(RSP), F7
+	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
+	FMOVQ 176(RSP), F5
+	WORD $0x6ea51d26 // bit v6.16b, v9.16b, v5.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V5
+	VTBL V5.B16, [V8.B16], V5.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VTBL V7.B16, [V2.B16], V2.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VTBL V7.B16, [V4.B16], V4.B16
+	VMOV V5.B16, V7.B16
+	VMOVQ $0xffffffff00000000, $0x0, V8
+	WORD $0x6ea81c47 // bit v7.16b, v2.16b, v8.16b
+	VMOVQ $0x0, $0xffffffff, V8
+	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
+	VMOV V2.B16, V8.B16
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
+	VMOVQ $0x0, $0xffffffff, V9
+	WORD $0x6ea91ca8 // bit v8.16b, v5.16b, v9.16b
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91ca4 // bit v4.16b, v5.16b, v9.16b
 	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
+	FMOVQ F7, 0(R2)
+	FMOVQ F8, 16(R2)
+	FMOVQ F4, 32(R2)
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V2
+	VTBL V2.B16, [V13.B16], V2.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V4
+	VTBL V4.B16, [V3.B16], V3.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
+	VTBL V4.B16, [V6.B16], V4.B16
 	VMOV V2.B16, V5.B16
 	VMOVQ $0xffffffff00000000, $0x0, V6
 	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
 	VMOVQ $0x0, $0xffffffff, V6
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	VMOVQ $0xffffffff00000000, $0x0, V6
-	WORD $0x6ea61c23 // bit v3.16b, v1.16b, v6.16b
-	VMOVQ $0x0, $0xffffffff, V1
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	FMOVQ F4, 48(R2)
-	FMOVQ F5, 64(R2)
-	FMOVQ F3, 80(R2)
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	VMOV V3.B16, V6.B16
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	VMOVQ $0x0, $0xffffffff, V7
+	WORD $0x6ea71c46 // bit v6.16b, v2.16b, v7.16b
+	VMOVQ $0xffffffff00000000, $0x0, V7
+	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
+	VMOVQ $0x0, $0xffffffff, V2
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F4, 80(R2)
 	ADD $96, R2, R2
 	ADD $768, R3, R3
 	ADD $-8, R0, R0
@@ -1664,6 +1664,7 @@ L4:
 	MOVD R3, 264(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	MOVD 240(RSP), R0
 	MOVD 248(RSP), R1
 	MOVD 256(RSP), R2
@@ -1682,10 +1683,10 @@ L3:
 	CMP $4, R0
 	BLT L10
 	MOVD len5+72(FP), R19
-	VDUP R19, V1.D2
-	MOVD len4+56(FP), R19
 	VDUP R19, V2.D2
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	MOVD len4+56(FP), R19
+	VDUP R19, V3.D2
+	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
 L9:
 	MOVD n+80(FP), R19
 	SUB R0, R19, R4
@@ -1695,69 +1696,69 @@ L9:
 	MOVBU (R19), R19
 	AND $4, R20
 	LSR R20, R19
-	VDUP R19, V3.S4
-	VMOVQ $0x200000001, $0x800000004, V4
-	VCMTST V4.S4, V3.S4, V3.S4
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	VMOV V4.B16, V7.B16
-	VMOVQ $0xffffffff00000000, $0x0, V8
-	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
-	VMOVQ $0x0, $0xffffffff, V8
-	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V8
-	VTBL V8.B16, [V7.B16], V7.B16
+	VDUP R19, V4.S4
+	VMOVQ $0x200000001, $0x800000004, V5
+	VCMTST V5.S4, V4.S4, V4.S4
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
 	VMOV V5.B16, V8.B16
 	VMOVQ $0xffffffff00000000, $0x0, V9
-	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
+	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
 	VMOVQ $0x0, $0xffffffff, V9
 	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V9
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V9
 	VTBL V9.B16, [V8.B16], V8.B16
-	VMOVQ $0xffffffff00000000, $0x0, V9
-	WORD $0x6ea91ca6 // bit v6.16b, v5.16b, v9.16b
-	VMOVQ $0x0, $0xffffffff, V5
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V4
-	VTBL V4.B16, [V6.B16], V4.B16
-	VUZP1 V3.H8, V3.H8, V5.H8
-	FMOVD F5, R19
+	VMOV V6.B16, V9.B16
+	VMOVQ $0xffffffff00000000, $0x0, V10
+	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
+	VMOVQ $0x0, $0xffffffff, V10
+	WORD $0x6eaa1ce9 // bit v9.16b, v7.16b, v10.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
+	VTBL V10.B16, [V9.B16], V9.B16
+	VMOVQ $0xffffffff00000000, $0x0, V10
+	WORD $0x6eaa1cc7 // bit v7.16b, v6.16b, v10.16b
+	VMOVQ $0x0, $0xffffffff, V6
+	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
+	VTBL V5.B16, [V7.B16], V5.B16
+	VUZP1 V4.H8, V4.H8, V6.H8
+	FMOVD F6, R19
 	CBZ R19, L17
-	FMOVQ 0(R3), F5
-	FMOVQ 96(R3), F6
-	FMOVQ 192(R3), F9
-	FMOVQ 288(R3), F10
-	WORD $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
-	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
-	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
-	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R3), F6
+	FMOVQ 96(R3), F7
+	FMOVQ 192(R3), F10
+	FMOVQ 288(R3), F11
+	WORD $0x4e8718cc // uzp1 v12.4s, v6.4s, v7.4s
+	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8b5947 // uzp2 v7.4s, v10.4s, v11.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	MOVWU 16(R3), R19
-	FMOVD R19, F6
+	FMOVD R19, F7
 	MOVWU 112(R3), R19
-	VMOV R19, V6.S[1]
+	VMOV R19, V7.S[1]
 	MOVWU 208(R3), R19
-	VMOV R19, V6.S[2]
+	VMOV R19, V7.S[2]
 	MOVWU 304(R3), R19
-	VMOV R19, V6.S[3]
-	VMOV V7.B16, V11.B16
-	VMOV V8.B16, V7.B16
-	VMOV V4.B16, V8.B16
+	VMOV R19, V7.S[3]
+	VMOV V8.B16, V12.B16
+	VMOV V9.B16, V8.B16
+	VMOV V5.B16, V9.B16
 	MOVD $0, R4
-	VUZP1 V3.H8, V3.H8, V4.H8
-	FMOVD F4, R19
+	VUZP1 V4.H8, V4.H8, V5.H8
+	FMOVD F5, R19
 	CBZ R19, L13
-	WORD $0x6f3c04c4 // ushr v4.4s, v6.4s, #4
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	WORD $0x6ea484c4 // sub v4.4s, v6.4s, v4.4s
-	VMOVQ $0x2000000020, $0x2000000020, V12
-	WORD $0x6eac6c84 // umin v4.4s, v4.4s, v12.4s
-	VMOVQ $0x100000001, $0x100000001, V12
-	WORD $0x6ea44584 // ushl v4.4s, v12.4s, v4.4s
+	WORD $0x6f3c04e5 // ushr v5.4s, v7.4s, #4
+	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
+	WORD $0x6ea584e5 // sub v5.4s, v7.4s, v5.4s
+	VMOVQ $0x2000000020, $0x2000000020, V13
+	WORD $0x6ead6ca5 // umin v5.4s, v5.4s, v13.4s
+	VMOVQ $0x100000001, $0x100000001, V13
+	WORD $0x6ea545a5 // ushl v5.4s, v13.4s, v5.4s
 L12:
 	MOVD len3+40(FP), R19
 	SUB R4, R19, R5
@@ -1768,7 +1769,7 @@ L12:
 	MADD R20, R19, R4, R5
 	MOVWU 0(R5), R6
 	MOVWU 4(R5), R19
-	VDUP R19, V12.S4
+	VDUP R19, V13.S4
 	MOVD len4+56(FP), R19
 	SUB R6, R19, R5
 	CMP $1, R5
@@ -1777,39 +1778,38 @@ L12:
 	MOVD $24, R20
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
-	VDUP R19, V14.S4
-	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	MOVWU 4(R5), R19
 	VDUP R19, V15.S4
-	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
-	MOVWU 8(R5), R19
+	MOVWU 4(R5), R19
 	VDUP R19, V16.S4
+	MOVWU 8(R5), R19
+	VDUP R19, V17.S4
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e31e4b2 // fcmge v18.4s, v5.4s, v17.4s
-	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
-	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
-	WORD $0x4e6c1e4c // bic v12.16b, v18.16b, v12.16b
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e32e4d3 // fcmge v19.4s, v6.4s, v18.4s
+	WORD $0x4e251dad // and v13.16b, v13.16b, v5.16b
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	WORD $0x4e6d1e6d // bic v13.16b, v19.16b, v13.16b
 	MOVWU 12(R5), R19
-	VDUP R19, V18.S4
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
-	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
-	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
-	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
-	WORD $0x4eafd4ef // fsub v15.4s, v7.4s, v15.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x6e31fe10 // fdiv v16.4s, v16.4s, v17.4s
+	VDUP R19, V19.S4
+	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
+	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	WORD $0x6e32fdef // fdiv v15.4s, v15.4s, v18.4s
+	WORD $0x4eafd58f // fsub v15.4s, v12.4s, v15.4s
+	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
 	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
-	WORD $0x6eac1dcb // bit v11.16b, v14.16b, v12.16b
-	WORD $0x6eac1de7 // bit v7.16b, v15.16b, v12.16b
-	WORD $0x6eac1e08 // bit v8.16b, v16.16b, v12.16b
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x6e32fe31 // fdiv v17.4s, v17.4s, v18.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6ead1dec // bit v12.16b, v15.16b, v13.16b
+	WORD $0x6ead1e08 // bit v8.16b, v16.16b, v13.16b
+	WORD $0x6ead1e29 // bit v9.16b, v17.16b, v13.16b
 	ADD $1, R4, R4
 	ADD $-62, R1, R1
 	CMP $0, R1
@@ -1818,38 +1818,39 @@ L12:
 	MOVD R1, 248(RSP)
 	MOVD R2, 256(RSP)
 	MOVD R3, 264(RSP)
-	FMOVQ F1, 720(RSP)
-	FMOVQ F2, 736(RSP)
-	FMOVQ F3, 752(RSP)
-	FMOVQ F13, 768(RSP)
-	FMOVQ F9, 784(RSP)
-	FMOVQ F10, 800(RSP)
-	FMOVQ F5, 816(RSP)
-	FMOVQ F6, 832(RSP)
-	FMOVQ F11, 848(RSP)
-	FMOVQ F7, 864(RSP)
-	FMOVQ F8, 880(RSP)
+	FMOVQ F2, 720(RSP)
+	FMOVQ F3, 736(RSP)
+	FMOVQ F4, 752(RSP)
+	FMOVQ F14, 768(RSP)
+	FMOVQ F10, 784(RSP)
+	FMOVQ F11, 800(RSP)
+	FMOVQ F6, 816(RSP)
+	FMOVQ F7, 832(RSP)
+	FMOVQ F12, 848(RSP)
+	FMOVQ F8, 864(RSP)
+	FMOVQ F9, 880(RSP)
 	MOVD R4, 896(RSP)
-	FMOVQ F4, 912(RSP)
+	FMOVQ F5, 912(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	MOVD 240(RSP), R0
 	MOVD 248(RSP), R1
 	MOVD 256(RSP), R2
 	MOVD 264(RSP), R3
-	FMOVQ 720(RSP), F1
-	FMOVQ 736(RSP), F2
-	FMOVQ 752(RSP), F3
-	FMOVQ 768(RSP), F13
-	FMOVQ 784(RSP), F9
-	FMOVQ 800(RSP), F10
-	FMOVQ 816(RSP), F5
-	FMOVQ 832(RSP), F6
-	FMOVQ 848(RSP), F11
-	FMOVQ 864(RSP), F7
-	FMOVQ 880(RSP), F8
+	FMOVQ 720(RSP), F2
+	FMOVQ 736(RSP), F3
+	FMOVQ 752(RSP), F4
+	FMOVQ 768(RSP), F14
+	FMOVQ 784(RSP), F10
+	FMOVQ 800(RSP), F11
+	FMOVQ 816(RSP), F6
+	FMOVQ 832(RSP), F7
+	FMOVQ 848(RSP), F12
+	FMOVQ 864(RSP), F8
+	FMOVQ 880(RSP), F9
 	MOVD 896(RSP), R4
-	FMOVQ 912(RSP), F4
+	FMOVQ 912(RSP), F5
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R5
@@ -1861,112 +1862,111 @@ L12:
 	MADD R20, R19, R5, R3
 	B L12
 L13:
-	VMOV V11.B16, V4.B16
-	VMOV V7.B16, V11.B16
-	VMOV V8.B16, V7.B16
-	VMOV V0.B16, V8.B16
+	VMOV V12.B16, V5.B16
+	VMOV V8.B16, V12.B16
+	VMOV V9.B16, V8.B16
+	VMOV V0.B16, V9.B16
 	MOVD $0, R4
-	VUZP1 V3.H8, V3.H8, V12.H8
-	FMOVD F12, R19
+	VUZP1 V4.H8, V4.H8, V13.H8
+	FMOVD F13, R19
 	CBZ R19, L15
-	WORD $0x6f3c04cc // ushr v12.4s, v6.4s, #4
-	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
-	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
-	VMOVQ $0x1000000010, $0x1000000010, V12
-	WORD $0x6ea6358c // cmhi v12.4s, v12.4s, v6.4s
-	WORD $0x4e6c1c6e // bic v14.16b, v3.16b, v12.16b
-	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
-	VMOV V0.B16, V15.B16
-	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
+	WORD $0x6f3c04ed // ushr v13.4s, v7.4s, #4
+	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	VMOVQ $0x1000000010, $0x1000000010, V13
+	WORD $0x6ea735ad // cmhi v13.4s, v13.4s, v7.4s
+	WORD $0x4e6d1c8f // bic v15.16b, v4.16b, v13.16b
+	WORD $0x4f2254e7 // shl v7.4s, v7.4s, #2
+	VMOV V0.B16, V16.B16
+	WORD $0x6ead1cf0 // bit v16.16b, v7.16b, v13.16b
 L14:
 	MOVD len5+72(FP), R19
 	SUB R4, R19, R5
 	CMP $1, R5
 	BLT L15
-	VUZP1 V14.H8, V14.H8, V6.H8
-	FMOVD F6, R19
+	VUZP1 V15.H8, V15.H8, V7.H8
+	FMOVD F7, R19
 	CBNZ R19, L1
-	WORD $0x4e881906 // uzp1 v6.4s, v8.4s, v8.4s
-	WORD $0x6ee8342c // cmhi v12.2d, v1.2d, v8.2d
-	WORD $0x4f2654c6 // shl v6.4s, v6.4s, #6
-	VMOV V0.B16, V16.B16
-	WORD $0x6eac1cd0 // bit v16.16b, v6.16b, v12.16b
-	WORD $0x4eaf8606 // add v6.4s, v16.4s, v15.4s
+	WORD $0x4e891927 // uzp1 v7.4s, v9.4s, v9.4s
+	WORD $0x6ee9344d // cmhi v13.2d, v2.2d, v9.2d
+	WORD $0x4f2654e7 // shl v7.4s, v7.4s, #6
+	VMOV V0.B16, V17.B16
+	WORD $0x6ead1cf1 // bit v17.16b, v7.16b, v13.16b
+	WORD $0x4eb08627 // add v7.4s, v17.4s, v16.4s
 	MOVD p5+64(FP), R20
-	VMOV V6.S[0], R19
+	VMOV V7.S[0], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	FMOVD R19, F12
-	VMOV V6.S[1], R19
+	FMOVD R19, F13
+	VMOV V7.S[1], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V12.S[1]
-	VMOV V6.S[2], R19
+	VMOV R19, V13.S[1]
+	VMOV V7.S[2], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V12.S[2]
-	VMOV V6.S[3], R19
+	VMOV R19, V13.S[2]
+	VMOV V7.S[3], R19
 	ADD R20, R19
 	MOVWU 0(R19), R19
-	VMOV R19, V12.S[3]
-	WORD $0x6eac3446 // cmhi v6.4s, v2.4s, v12.4s
-	WORD $0x4e661c70 // bic v16.16b, v3.16b, v6.16b
-	VUZP1 V16.H8, V16.H8, V16.H8
-	FMOVD F16, R19
+	VMOV R19, V13.S[3]
+	WORD $0x6ead3467 // cmhi v7.4s, v3.4s, v13.4s
+	WORD $0x4e671c91 // bic v17.16b, v4.16b, v7.16b
+	VUZP1 V17.H8, V17.H8, V17.H8
+	FMOVD F17, R19
 	CBNZ R19, L1
-	VMOVQ $0x1800000018, $0x1800000018, V16
-	WORD $0x4eb09d8c // mul v12.4s, v12.4s, v16.4s
-	VMOV V0.B16, V16.B16
-	WORD $0x6ea61d90 // bit v16.16b, v12.16b, v6.16b
+	VMOVQ $0x1800000018, $0x1800000018, V17
+	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
+	VMOV V0.B16, V17.B16
+	WORD $0x6ea71db1 // bit v17.16b, v13.16b, v7.16b
 	MOVD p4+48(FP), R20
-	VMOV V16.S[0], R19
+	VMOV V17.S[0], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F6
+	FMOVQ 0(R19), F7
 	MOVD p4+48(FP), R20
-	VMOV V16.S[1], R19
+	VMOV V17.S[1], R19
 	ADD R20, R19
-	FMOVQ 0(R19), F12
+	FMOVQ 0(R19), F13
 	MOVD p4+48(FP), R20
-	VMOV V16.S[2], R19
+	VMOV V17.S[2], R19
+	ADD R20, R19
+	FMOVQ 0(R19), F18
+	MOVD p4+48(FP), R20
+	VMOV V17.S[3], R19
 	ADD R20, R19
 	FMOVQ 0(R19), F17
-	MOVD p4+48(FP), R20
-	VMOV V16.S[3], R19
-	ADD R20, R19
-	FMOVQ 0(R19), F16
-	WORD $0x4e8c18d2 // uzp1 v18.4s, v6.4s, v12.4s
-	WORD $0x4e901a33 // uzp1 v19.4s, v17.4s, v16.4s
-	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
-	WORD $0x4e905a2c // uzp2 v12.4s, v17.4s, v16.4s
-	WORD $0x4e8c18d0 // uzp1 v16.4s, v6.4s, v12.4s
-	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
-	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e8d18f3 // uzp1 v19.4s, v7.4s, v13.4s
+	WORD $0x4e911a54 // uzp1 v20.4s, v18.4s, v17.4s
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	WORD $0x4e8d58e7 // uzp2 v7.4s, v7.4s, v13.4s
+	WORD $0x4e915a4d // uzp2 v13.4s, v18.4s, v17.4s
+	WORD $0x4e8d18f1 // uzp1 v17.4s, v7.4s, v13.4s
+	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
+	WORD $0x4eaed6b3 // fsub v19.4s, v21.4s, v14.4s
 	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e32e4b3 // fcmge v19.4s, v5.4s, v18.4s
-	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
-	WORD $0x6e34dccc // fmul v12.4s, v6.4s, v20.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V20
-	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
-	WORD $0x6e32fd8c // fdiv v12.4s, v12.4s, v18.4s
-	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
-	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	WORD $0x6e32fcc6 // fdiv v6.4s, v6.4s, v18.4s
-	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	WORD $0x6eb31d84 // bit v4.16b, v12.16b, v19.16b
-	WORD $0x6eb31e0b // bit v11.16b, v16.16b, v19.16b
-	WORD $0x6eb31cc7 // bit v7.16b, v6.16b, v19.16b
-	VMOVQ $0x1, $0x1, V6
-	WORD $0x4ee68508 // add v8.2d, v8.2d, v6.2d
+	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
+	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e34e4d5 // fcmge v21.4s, v6.4s, v20.4s
+	WORD $0x4e8d58e7 // uzp2 v7.4s, v7.4s, v13.4s
+	WORD $0x6e33dced // fmul v13.4s, v7.4s, v19.4s
+	WORD $0x4e34d433 // fadd v19.4s, v1.4s, v20.4s
+	WORD $0x6e33fdad // fdiv v13.4s, v13.4s, v19.4s
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x6e33fe31 // fdiv v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e33fce7 // fdiv v7.4s, v7.4s, v19.4s
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD $0x6eb51da5 // bit v5.16b, v13.16b, v21.16b
+	WORD $0x6eb51e2c // bit v12.16b, v17.16b, v21.16b
+	WORD $0x6eb51ce8 // bit v8.16b, v7.16b, v21.16b
+	VMOVQ $0x1, $0x1, V7
+	WORD $0x4ee78529 // add v9.2d, v9.2d, v7.2d
 	ADD $1, R4, R4
 	ADD $-74, R1, R1
 	CMP $0, R1
@@ -1975,40 +1975,41 @@ L14:
 	MOVD R1, 248(RSP)
 	MOVD R2, 256(RSP)
 	MOVD R3, 264(RSP)
-	FMOVQ F1, 720(RSP)
-	FMOVQ F2, 736(RSP)
-	FMOVQ F3, 752(RSP)
-	FMOVQ F13, 768(RSP)
-	FMOVQ F9, 784(RSP)
-	FMOVQ F10, 800(RSP)
-	FMOVQ F5, 816(RSP)
-	FMOVQ F4, 928(RSP)
-	FMOVQ F11, 944(RSP)
-	FMOVQ F7, 960(RSP)
-	FMOVQ F8, 976(RSP)
+	FMOVQ F2, 720(RSP)
+	FMOVQ F3, 736(RSP)
+	FMOVQ F4, 752(RSP)
+	FMOVQ F14, 768(RSP)
+	FMOVQ F10, 784(RSP)
+	FMOVQ F11, 800(RSP)
+	FMOVQ F6, 816(RSP)
+	FMOVQ F5, 928(RSP)
+	FMOVQ F12, 944(RSP)
+	FMOVQ F8, 960(RSP)
+	FMOVQ F9, 976(RSP)
 	MOVD R4, 992(RSP)
-	FMOVQ F14, 1008(RSP)
-	FMOVQ F15, 1024(RSP)
+	FMOVQ F15, 1008(RSP)
+	FMOVQ F16, 1024(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	MOVD 240(RSP), R0
 	MOVD 248(RSP), R1
 	MOVD 256(RSP), R2
 	MOVD 264(RSP), R3
-	FMOVQ 720(RSP), F1
-	FMOVQ 736(RSP), F2
-	FMOVQ 752(RSP), F3
-	FMOVQ 768(RSP), F13
-	FMOVQ 784(RSP), F9
-	FMOVQ 800(RSP), F10
-	FMOVQ 816(RSP), F5
-	FMOVQ 928(RSP), F4
-	FMOVQ 944(RSP), F11
-	FMOVQ 960(RSP), F7
-	FMOVQ 976(RSP), F8
+	FMOVQ 720(RSP), F2
+	FMOVQ 736(RSP), F3
+	FMOVQ 752(RSP), F4
+	FMOVQ 768(RSP), F14
+	FMOVQ 784(RSP), F10
+	FMOVQ 800(RSP), F11
+	FMOVQ 816(RSP), F6
+	FMOVQ 928(RSP), F5
+	FMOVQ 944(RSP), F12
+	FMOVQ 960(RSP), F8
+	FMOVQ 976(RSP), F9
 	MOVD 992(RSP), R4
-	FMOVQ 1008(RSP), F14
-	FMOVQ 1024(RSP), F15
+	FMOVQ 1008(RSP), F15
+	FMOVQ 1024(RSP), F16
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R5
@@ -2022,59 +2023,59 @@ L14:
 L15:
 	B L11
 L17:
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V8.B16
 L11:
-	FMOVQ 0(R2), F5
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F8
-	VMOV V5.B16, V9.B16
-	VMOVQ $0xffffffff00000000, $0x0, V10
-	WORD $0x6eaa1d09 // bit v9.16b, v8.16b, v10.16b
-	VMOVQ $0x0, $0xffffffff, V10
-	WORD $0x6eaa1cc9 // bit v9.16b, v6.16b, v10.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V10
-	VTBL V10.B16, [V9.B16], V9.B16
-	WORD $0x6ea31c89 // bit v9.16b, v4.16b, v3.16b
-	VMOV V6.B16, V4.B16
-	VMOVQ $0xffffffff00000000, $0x0, V10
-	WORD $0x6eaa1ca4 // bit v4.16b, v5.16b, v10.16b
-	VMOVQ $0x0, $0xffffffff, V10
-	WORD $0x6eaa1d04 // bit v4.16b, v8.16b, v10.16b
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V10
-	VTBL V10.B16, [V4.B16], V4.B16
-	WORD $0x6ea31d64 // bit v4.16b, v11.16b, v3.16b
-	VMOVQ $0xffffffff00000000, $0x0, V10
-	WORD $0x6eaa1cc8 // bit v8.16b, v6.16b, v10.16b
-	VMOVQ $0x0, $0xffffffff, V6
-	WORD $0x6ea61ca8 // bit v8.16b, v5.16b, v6.16b
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V5
-	VTBL V5.B16, [V8.B16], V5.B16
-	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
-	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V3
-	VTBL V3.B16, [V9.B16], V3.B16
-	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V6
-	VTBL V6.B16, [V4.B16], V4.B16
-	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
-	VTBL V6.B16, [V5.B16], V5.B16
-	VMOV V3.B16, V6.B16
-	VMOVQ $0xffffffff00000000, $0x0, V7
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 32(R2), F9
+	VMOV V6.B16, V10.B16
+	VMOVQ $0xffffffff00000000, $0x0, V11
+	WORD $0x6eab1d2a // bit v10.16b, v9.16b, v11.16b
+	VMOVQ $0x0, $0xffffffff, V11
+	WORD $0x6eab1cea // bit v10.16b, v7.16b, v11.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V11
+	VTBL V11.B16, [V10.B16], V10.B16
+	WORD $0x6ea41caa // bit v10.16b, v5.16b, v4.16b
+	VMOV V7.B16, V5.B16
+	VMOVQ $0xffffffff00000000, $0x0, V11
+	WORD $0x6eab1cc5 // bit v5.16b, v6.16b, v11.16b
+	VMOVQ $0x0, $0xffffffff, V11
+	WORD $0x6eab1d25 // bit v5.16b, v9.16b, v11.16b
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V11
+	VTBL V11.B16, [V5.B16], V5.B16
+	WORD $0x6ea41d85 // bit v5.16b, v12.16b, v4.16b
+	VMOVQ $0xffffffff00000000, $0x0, V11
+	WORD $0x6eab1ce9 // bit v9.16b, v7.16b, v11.16b
 	VMOVQ $0x0, $0xffffffff, V7
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
+	WORD $0x6ea71cc9 // bit v9.16b, v6.16b, v7.16b
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V6
+	VTBL V6.B16, [V9.B16], V6.B16
+	WORD $0x6ea41d06 // bit v6.16b, v8.16b, v4.16b
+	VMOVQ $0xf0e0d0c03020100, $0x70605040b0a0908, V4
+	VTBL V4.B16, [V10.B16], V4.B16
+	VMOVQ $0x302010007060504, $0xb0a09080f0e0d0c, V7
+	VTBL V7.B16, [V5.B16], V5.B16
+	VMOVQ $0x70605040b0a0908, $0xf0e0d0c03020100, V7
+	VTBL V7.B16, [V6.B16], V6.B16
 	VMOV V4.B16, V7.B16
 	VMOVQ $0xffffffff00000000, $0x0, V8
 	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
 	VMOVQ $0x0, $0xffffffff, V8
-	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
-	VMOVQ $0xffffffff00000000, $0x0, V8
-	WORD $0x6ea81c65 // bit v5.16b, v3.16b, v8.16b
-	VMOVQ $0x0, $0xffffffff, V3
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	FMOVQ F6, 0(R2)
-	FMOVQ F7, 16(R2)
-	FMOVQ F5, 32(R2)
+	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
+	VMOV V5.B16, V8.B16
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
+	VMOVQ $0x0, $0xffffffff, V9
+	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
+	VMOVQ $0xffffffff00000000, $0x0, V9
+	WORD $0x6ea91c86 // bit v6.16b, v4.16b, v9.16b
+	VMOVQ $0x0, $0xffffffff, V4
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ F7, 0(R2)
+	FMOVQ F8, 16(R2)
+	FMOVQ F6, 32(R2)
 	ADD $48, R2, R2
 	ADD $384, R3, R3
 	ADD $-4, R0, R0
@@ -2087,16 +2088,17 @@ L11:
 	MOVD R1, 248(RSP)
 	MOVD R2, 256(RSP)
 	MOVD R3, 264(RSP)
-	FMOVQ F1, 720(RSP)
-	FMOVQ F2, 736(RSP)
+	FMOVQ F2, 720(RSP)
+	FMOVQ F3, 736(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	MOVD 240(RSP), R0
 	MOVD 248(RSP), R1
 	MOVD 256(RSP), R2
 	MOVD 264(RSP), R3
-	FMOVQ 720(RSP), F1
-	FMOVQ 736(RSP), F2
+	FMOVQ 720(RSP), F2
+	FMOVQ 736(RSP), F3
 	MOVD $131072, R1
 	MOVD n+80(FP), R19
 	SUB R0, R19, R4
@@ -2303,42 +2305,42 @@ L4:
 	MADD R20, R19, R6, R5
 	MOVD 0(R5), R19
 	VDUP R19, V5.D2
-	FMOVQ 192(RSP), F9
-	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
-	FMOVQ 208(RSP), F13
-	WORD $0x4eedd4ad // fsub v13.2d, v5.2d, v13.2d
-	FMOVQ 224(RSP), F15
-	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
-	FMOVQ 240(RSP), F16
-	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
 	MOVD 8(R5), R19
-	VDUP R19, V16.D2
-	FMOVQ 256(RSP), F17
-	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
-	FMOVQ 272(RSP), F18
-	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
-	FMOVQ 288(RSP), F19
-	WORD $0x4ef3d613 // fsub v19.2d, v16.2d, v19.2d
-	FMOVQ 304(RSP), F20
-	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
+	VDUP R19, V9.D2
 	MOVD 16(R5), R19
-	VDUP R19, V20.D2
+	VDUP R19, V13.D2
+	FMOVQ 192(RSP), F15
+	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
+	FMOVQ 208(RSP), F16
+	WORD $0x4ef0d4b0 // fsub v16.2d, v5.2d, v16.2d
+	FMOVQ 224(RSP), F17
+	WORD $0x4ef1d4b1 // fsub v17.2d, v5.2d, v17.2d
+	FMOVQ 240(RSP), F18
+	WORD $0x4ef2d4a5 // fsub v5.2d, v5.2d, v18.2d
+	FMOVQ 256(RSP), F18
+	WORD $0x4ef2d532 // fsub v18.2d, v9.2d, v18.2d
+	FMOVQ 272(RSP), F19
+	WORD $0x4ef3d533 // fsub v19.2d, v9.2d, v19.2d
+	FMOVQ 288(RSP), F20
+	WORD $0x4ef4d534 // fsub v20.2d, v9.2d, v20.2d
+	FMOVQ 304(RSP), F21
+	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
 	FMOVQ 320(RSP), F21
-	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
+	WORD $0x4ef5d5b5 // fsub v21.2d, v13.2d, v21.2d
 	FMOVQ 336(RSP), F22
-	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
+	WORD $0x4ef6d5b6 // fsub v22.2d, v13.2d, v22.2d
 	FMOVQ 352(RSP), F23
-	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
+	WORD $0x4ef7d5b7 // fsub v23.2d, v13.2d, v23.2d
 	FMOVQ 368(RSP), F24
-	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
-	WORD $0x6e69dd38 // fmul v24.2d, v9.2d, v9.2d
-	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
-	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
+	WORD $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
+	WORD $0x6e6fddf8 // fmul v24.2d, v15.2d, v15.2d
+	WORD $0x6e70de19 // fmul v25.2d, v16.2d, v16.2d
+	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
 	WORD $0x6e65dcbb // fmul v27.2d, v5.2d, v5.2d
-	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
-	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
-	WORD $0x6e73de7e // fmul v30.2d, v19.2d, v19.2d
-	WORD $0x6e70de1f // fmul v31.2d, v16.2d, v16.2d
+	WORD $0x6e72de5c // fmul v28.2d, v18.2d, v18.2d
+	WORD $0x6e73de7d // fmul v29.2d, v19.2d, v19.2d
+	WORD $0x6e74de9e // fmul v30.2d, v20.2d, v20.2d
+	WORD $0x6e69dd3f // fmul v31.2d, v9.2d, v9.2d
 	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
 	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
 	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
@@ -2346,7 +2348,7 @@ L4:
 	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
 	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
 	WORD $0x6e77defe // fmul v30.2d, v23.2d, v23.2d
-	WORD $0x6e74de9f // fmul v31.2d, v20.2d, v20.2d
+	WORD $0x6e6dddbf // fmul v31.2d, v13.2d, v13.2d
 	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
 	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
 	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
@@ -2373,9 +2375,9 @@ L4:
 	WORD $0x4e611fa1 // bic v1.16b, v29.16b, v1.16b
 	MOVD 24(R5), R19
 	VDUP R19, V29.D2
-	WORD $0x6e69dfa9 // fmul v9.2d, v29.2d, v9.2d
-	WORD $0x6e6ddfad // fmul v13.2d, v29.2d, v13.2d
 	WORD $0x6e6fdfaf // fmul v15.2d, v29.2d, v15.2d
+	WORD $0x6e70dfb0 // fmul v16.2d, v29.2d, v16.2d
+	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
 	WORD $0x6e65dfa5 // fmul v5.2d, v29.2d, v5.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
 	WORD $0x4e78d7d8 // fadd v24.2d, v30.2d, v24.2d
@@ -2385,57 +2387,57 @@ L4:
 	WORD $0x4e7ad7da // fadd v26.2d, v30.2d, v26.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
 	WORD $0x4e7bd7db // fadd v27.2d, v30.2d, v27.2d
-	WORD $0x6e78fd29 // fdiv v9.2d, v9.2d, v24.2d
-	WORD $0x6e79fdad // fdiv v13.2d, v13.2d, v25.2d
-	WORD $0x6e7afdef // fdiv v15.2d, v15.2d, v26.2d
+	WORD $0x6e78fdef // fdiv v15.2d, v15.2d, v24.2d
+	WORD $0x6e79fe10 // fdiv v16.2d, v16.2d, v25.2d
+	WORD $0x6e7afe31 // fdiv v17.2d, v17.2d, v26.2d
 	WORD $0x6e7bfca5 // fdiv v5.2d, v5.2d, v27.2d
-	WORD $0x4ee9d449 // fsub v9.2d, v2.2d, v9.2d
-	WORD $0x4eedd4cd // fsub v13.2d, v6.2d, v13.2d
-	WORD $0x4eefd54f // fsub v15.2d, v10.2d, v15.2d
+	WORD $0x4eefd44f // fsub v15.2d, v2.2d, v15.2d
+	WORD $0x4ef0d4d0 // fsub v16.2d, v6.2d, v16.2d
+	WORD $0x4ef1d551 // fsub v17.2d, v10.2d, v17.2d
 	WORD $0x4ee5d5c5 // fsub v5.2d, v14.2d, v5.2d
-	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
 	WORD $0x6e72dfb2 // fmul v18.2d, v29.2d, v18.2d
 	WORD $0x6e73dfb3 // fmul v19.2d, v29.2d, v19.2d
-	WORD $0x6e70dfb0 // fmul v16.2d, v29.2d, v16.2d
-	WORD $0x6e78fe31 // fdiv v17.2d, v17.2d, v24.2d
-	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
-	WORD $0x6e7afe73 // fdiv v19.2d, v19.2d, v26.2d
-	WORD $0x6e7bfe10 // fdiv v16.2d, v16.2d, v27.2d
+	WORD $0x6e74dfb4 // fmul v20.2d, v29.2d, v20.2d
+	WORD $0x6e69dfa9 // fmul v9.2d, v29.2d, v9.2d
+	WORD $0x6e78fe52 // fdiv v18.2d, v18.2d, v24.2d
+	WORD $0x6e79fe73 // fdiv v19.2d, v19.2d, v25.2d
+	WORD $0x6e7afe94 // fdiv v20.2d, v20.2d, v26.2d
+	WORD $0x6e7bfd29 // fdiv v9.2d, v9.2d, v27.2d
 	FMOVQ 480(RSP), F30
-	WORD $0x4ef1d7d1 // fsub v17.2d, v30.2d, v17.2d
-	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
-	WORD $0x4ef3d4f3 // fsub v19.2d, v7.2d, v19.2d
-	WORD $0x4ef0d570 // fsub v16.2d, v11.2d, v16.2d
+	WORD $0x4ef2d7d2 // fsub v18.2d, v30.2d, v18.2d
+	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
+	WORD $0x4ef4d4f4 // fsub v20.2d, v7.2d, v20.2d
+	WORD $0x4ee9d569 // fsub v9.2d, v11.2d, v9.2d
 	WORD $0x6e75dfb5 // fmul v21.2d, v29.2d, v21.2d
 	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
 	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
-	WORD $0x6e74dfb4 // fmul v20.2d, v29.2d, v20.2d
+	WORD $0x6e6ddfad // fmul v13.2d, v29.2d, v13.2d
 	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
 	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
 	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
-	WORD $0x6e7bfe94 // fdiv v20.2d, v20.2d, v27.2d
+	WORD $0x6e7bfdad // fdiv v13.2d, v13.2d, v27.2d
 	WORD $0x4ef5d415 // fsub v21.2d, v0.2d, v21.2d
 	WORD $0x4ef6d496 // fsub v22.2d, v4.2d, v22.2d
 	WORD $0x4ef7d517 // fsub v23.2d, v8.2d, v23.2d
-	WORD $0x4ef4d594 // fsub v20.2d, v12.2d, v20.2d
+	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
 	WORD $0x0f20a798 // sxtl v24.2d, v28.2s
 	WORD $0x4f20a799 // sxtl2 v25.2d, v28.4s
 	WORD $0x0f20a43a // sxtl v26.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x6eb81d22 // bit v2.16b, v9.16b, v24.16b
-	WORD $0x6eb91da6 // bit v6.16b, v13.16b, v25.16b
-	WORD $0x6eba1dea // bit v10.16b, v15.16b, v26.16b
+	WORD $0x6eb81de2 // bit v2.16b, v15.16b, v24.16b
+	WORD $0x6eb91e06 // bit v6.16b, v16.16b, v25.16b
+	WORD $0x6eba1e2a // bit v10.16b, v17.16b, v26.16b
 	WORD $0x6ea11cae // bit v14.16b, v5.16b, v1.16b
 	FMOVQ 480(RSP), F5
-	WORD $0x6eb81e25 // bit v5.16b, v17.16b, v24.16b
+	WORD $0x6eb81e45 // bit v5.16b, v18.16b, v24.16b
 	FMOVQ F5, 480(RSP)
-	WORD $0x6eb91e43 // bit v3.16b, v18.16b, v25.16b
-	WORD $0x6eba1e67 // bit v7.16b, v19.16b, v26.16b
-	WORD $0x6ea11e0b // bit v11.16b, v16.16b, v1.16b
+	WORD $0x6eb91e63 // bit v3.16b, v19.16b, v25.16b
+	WORD $0x6eba1e87 // bit v7.16b, v20.16b, v26.16b
+	WORD $0x6ea11d2b // bit v11.16b, v9.16b, v1.16b
 	WORD $0x6eb81ea0 // bit v0.16b, v21.16b, v24.16b
 	WORD $0x6eb91ec4 // bit v4.16b, v22.16b, v25.16b
 	WORD $0x6eba1ee8 // bit v8.16b, v23.16b, v26.16b
-	WORD $0x6ea11e8c // bit v12.16b, v20.16b, v1.16b
+	WORD $0x6ea11dac // bit v12.16b, v13.16b, v1.16b
 	ADD $1, R4, R4
 	ADD $-159, R1, R1
 	CMP $0, R1
@@ -2633,26 +2635,10 @@ L6:
 	ADD R20, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
-	FMOVQ 192(RSP), F18
-	WORD $0x4ef2d4e7 // fsub v7.2d, v7.2d, v18.2d
-	FMOVQ 208(RSP), F18
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	FMOVQ 224(RSP), F18
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	FMOVQ 240(RSP), F18
-	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
 	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
 	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
 	WORD $0x4ecd5989 // uzp2 v9.2d, v12.2d, v13.2d
 	WORD $0x4ed059ea // uzp2 v10.2d, v15.2d, v16.2d
-	FMOVQ 256(RSP), F12
-	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	FMOVQ 272(RSP), F12
-	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	FMOVQ 288(RSP), F12
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	FMOVQ 304(RSP), F12
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
 	MOVD p3+32(FP), R20
 	VMOV V8.S[0], R19
 	ADD R20, R19
@@ -2689,6 +2675,22 @@ L6:
 	ADD R20, R19
 	FMOVQ 16(R19), F5
 	WORD $0x4ec51ad7 // uzp1 v23.2d, v22.2d, v5.2d
+	FMOVQ 192(RSP), F24
+	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
+	FMOVQ 208(RSP), F24
+	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
+	FMOVQ 224(RSP), F24
+	WORD $0x4ef8d5ce // fsub v14.2d, v14.2d, v24.2d
+	FMOVQ 240(RSP), F24
+	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
+	FMOVQ 256(RSP), F24
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	FMOVQ 272(RSP), F24
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	FMOVQ 288(RSP), F24
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
+	FMOVQ 304(RSP), F24
+	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
 	FMOVQ 320(RSP), F24
 	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
 	FMOVQ 336(RSP), F24
@@ -3031,24 +3033,24 @@ L10:
 	MADD R20, R19, R6, R5
 	MOVD 0(R5), R19
 	VDUP R19, V18.D2
-	WORD $0x4ee3d653 // fsub v19.2d, v18.2d, v3.2d
-	WORD $0x4ee6d652 // fsub v18.2d, v18.2d, v6.2d
 	MOVD 8(R5), R19
-	VDUP R19, V20.D2
-	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
-	WORD $0x4ee2d694 // fsub v20.2d, v20.2d, v2.2d
+	VDUP R19, V19.D2
 	MOVD 16(R5), R19
-	VDUP R19, V22.D2
-	WORD $0x4ee7d6d7 // fsub v23.2d, v22.2d, v7.2d
-	WORD $0x4eead6d6 // fsub v22.2d, v22.2d, v10.2d
-	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
+	VDUP R19, V20.D2
+	WORD $0x4ee3d655 // fsub v21.2d, v18.2d, v3.2d
+	WORD $0x4ee6d652 // fsub v18.2d, v18.2d, v6.2d
+	WORD $0x4ee1d676 // fsub v22.2d, v19.2d, v1.2d
+	WORD $0x4ee2d673 // fsub v19.2d, v19.2d, v2.2d
+	WORD $0x4ee7d697 // fsub v23.2d, v20.2d, v7.2d
+	WORD $0x4eead694 // fsub v20.2d, v20.2d, v10.2d
+	WORD $0x6e75deb8 // fmul v24.2d, v21.2d, v21.2d
 	WORD $0x6e72de59 // fmul v25.2d, v18.2d, v18.2d
-	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
-	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
+	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
+	WORD $0x6e73de7b // fmul v27.2d, v19.2d, v19.2d
 	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
 	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
 	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
-	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
+	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
 	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
 	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
 	WORD $0x6e78e49a // fcmge v26.2d, v4.2d, v24.2d
@@ -3060,36 +3062,36 @@ L10:
 	WORD $0x4e6f1f4f // bic v15.16b, v26.16b, v15.16b
 	MOVD 24(R5), R19
 	VDUP R19, V26.D2
-	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
+	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
 	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
 	WORD $0x4e78d778 // fadd v24.2d, v27.2d, v24.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
 	WORD $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
-	WORD $0x6e78fe73 // fdiv v19.2d, v19.2d, v24.2d
-	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
-	WORD $0x4ef3d593 // fsub v19.2d, v12.2d, v19.2d
-	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
-	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
-	WORD $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
 	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
-	WORD $0x6e79fe94 // fdiv v20.2d, v20.2d, v25.2d
-	WORD $0x4ef5d5b5 // fsub v21.2d, v13.2d, v21.2d
-	WORD $0x4ef4d634 // fsub v20.2d, v17.2d, v20.2d
-	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
+	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
+	WORD $0x4ef5d595 // fsub v21.2d, v12.2d, v21.2d
+	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
 	WORD $0x6e76df56 // fmul v22.2d, v26.2d, v22.2d
+	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
+	WORD $0x6e78fed6 // fdiv v22.2d, v22.2d, v24.2d
+	WORD $0x6e79fe73 // fdiv v19.2d, v19.2d, v25.2d
+	WORD $0x4ef6d5b6 // fsub v22.2d, v13.2d, v22.2d
+	WORD $0x4ef3d633 // fsub v19.2d, v17.2d, v19.2d
+	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
+	WORD $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
 	WORD $0x6e78fef7 // fdiv v23.2d, v23.2d, v24.2d
-	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
+	WORD $0x6e79fe94 // fdiv v20.2d, v20.2d, v25.2d
 	WORD $0x4ef7d537 // fsub v23.2d, v9.2d, v23.2d
-	WORD $0x4ef6d5d6 // fsub v22.2d, v14.2d, v22.2d
+	WORD $0x4ef4d5d4 // fsub v20.2d, v14.2d, v20.2d
 	WORD $0x0f20a5f8 // sxtl v24.2d, v15.2s
 	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
-	WORD $0x6eb81e6c // bit v12.16b, v19.16b, v24.16b
+	WORD $0x6eb81eac // bit v12.16b, v21.16b, v24.16b
 	WORD $0x6eaf1e50 // bit v16.16b, v18.16b, v15.16b
-	WORD $0x6eb81ead // bit v13.16b, v21.16b, v24.16b
-	WORD $0x6eaf1e91 // bit v17.16b, v20.16b, v15.16b
+	WORD $0x6eb81ecd // bit v13.16b, v22.16b, v24.16b
+	WORD $0x6eaf1e71 // bit v17.16b, v19.16b, v15.16b
 	WORD $0x6eb81ee9 // bit v9.16b, v23.16b, v24.16b
-	WORD $0x6eaf1ece // bit v14.16b, v22.16b, v15.16b
+	WORD $0x6eaf1e8e // bit v14.16b, v20.16b, v15.16b
 	ADD $1, R4, R4
 	ADD $-89, R1, R1
 	CMP $0, R1
@@ -3226,12 +3228,8 @@ L12:
 	ADD R20, R19
 	FMOVQ 0(R19), F23
 	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
-	WORD $0x4ee3d6b5 // fsub v21.2d, v21.2d, v3.2d
-	WORD $0x4ee6d718 // fsub v24.2d, v24.2d, v6.2d
 	WORD $0x4ece5908 // uzp2 v8.2d, v8.2d, v14.2d
 	WORD $0x4ed75ace // uzp2 v14.2d, v22.2d, v23.2d
-	WORD $0x4ee1d508 // fsub v8.2d, v8.2d, v1.2d
-	WORD $0x4ee2d5ce // fsub v14.2d, v14.2d, v2.2d
 	MOVD p3+32(FP), R20
 	VMOV V20.S[0], R19
 	ADD R20, R19
@@ -3250,6 +3248,10 @@ L12:
 	ADD R20, R19
 	FMOVQ 16(R19), F20
 	WORD $0x4ed41b5b // uzp1 v27.2d, v26.2d, v20.2d
+	WORD $0x4ee3d6b5 // fsub v21.2d, v21.2d, v3.2d
+	WORD $0x4ee6d718 // fsub v24.2d, v24.2d, v6.2d
+	WORD $0x4ee1d508 // fsub v8.2d, v8.2d, v1.2d
+	WORD $0x4ee2d5ce // fsub v14.2d, v14.2d, v2.2d
 	WORD $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD $0x4eead77b // fsub v27.2d, v27.2d, v10.2d
 	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
@@ -3645,42 +3647,42 @@ L5:
 	MADD R20, R19, R6, R5
 	MOVD 0(R5), R19
 	VDUP R19, V5.D2
-	FMOVQ 288(RSP), F9
-	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
-	FMOVQ 304(RSP), F13
-	WORD $0x4eedd4ad // fsub v13.2d, v5.2d, v13.2d
-	FMOVQ 320(RSP), F15
-	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
-	FMOVQ 336(RSP), F16
-	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
 	MOVD 8(R5), R19
-	VDUP R19, V16.D2
-	FMOVQ 352(RSP), F17
-	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
-	FMOVQ 368(RSP), F18
-	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
-	FMOVQ 384(RSP), F19
-	WORD $0x4ef3d613 // fsub v19.2d, v16.2d, v19.2d
-	FMOVQ 400(RSP), F20
-	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
+	VDUP R19, V9.D2
 	MOVD 16(R5), R19
-	VDUP R19, V20.D2
+	VDUP R19, V13.D2
+	FMOVQ 288(RSP), F15
+	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
+	FMOVQ 304(RSP), F16
+	WORD $0x4ef0d4b0 // fsub v16.2d, v5.2d, v16.2d
+	FMOVQ 320(RSP), F17
+	WORD $0x4ef1d4b1 // fsub v17.2d, v5.2d, v17.2d
+	FMOVQ 336(RSP), F18
+	WORD $0x4ef2d4a5 // fsub v5.2d, v5.2d, v18.2d
+	FMOVQ 352(RSP), F18
+	WORD $0x4ef2d532 // fsub v18.2d, v9.2d, v18.2d
+	FMOVQ 368(RSP), F19
+	WORD $0x4ef3d533 // fsub v19.2d, v9.2d, v19.2d
+	FMOVQ 384(RSP), F20
+	WORD $0x4ef4d534 // fsub v20.2d, v9.2d, v20.2d
+	FMOVQ 400(RSP), F21
+	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
 	FMOVQ 416(RSP), F21
-	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
+	WORD $0x4ef5d5b5 // fsub v21.2d, v13.2d, v21.2d
 	FMOVQ 432(RSP), F22
-	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
+	WORD $0x4ef6d5b6 // fsub v22.2d, v13.2d, v22.2d
 	FMOVQ 448(RSP), F23
-	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
+	WORD $0x4ef7d5b7 // fsub v23.2d, v13.2d, v23.2d
 	FMOVQ 464(RSP), F24
-	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
-	WORD $0x6e69dd38 // fmul v24.2d, v9.2d, v9.2d
-	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
-	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
+	WORD $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
+	WORD $0x6e6fddf8 // fmul v24.2d, v15.2d, v15.2d
+	WORD $0x6e70de19 // fmul v25.2d, v16.2d, v16.2d
+	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
 	WORD $0x6e65dcbb // fmul v27.2d, v5.2d, v5.2d
-	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
-	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
-	WORD $0x6e73de7e // fmul v30.2d, v19.2d, v19.2d
-	WORD $0x6e70de1f // fmul v31.2d, v16.2d, v16.2d
+	WORD $0x6e72de5c // fmul v28.2d, v18.2d, v18.2d
+	WORD $0x6e73de7d // fmul v29.2d, v19.2d, v19.2d
+	WORD $0x6e74de9e // fmul v30.2d, v20.2d, v20.2d
+	WORD $0x6e69dd3f // fmul v31.2d, v9.2d, v9.2d
 	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
 	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
 	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
@@ -3688,7 +3690,7 @@ L5:
 	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
 	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
 	WORD $0x6e77defe // fmul v30.2d, v23.2d, v23.2d
-	WORD $0x6e74de9f // fmul v31.2d, v20.2d, v20.2d
+	WORD $0x6e6dddbf // fmul v31.2d, v13.2d, v13.2d
 	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
 	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
 	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
@@ -3715,9 +3717,9 @@ L5:
 	WORD $0x4e611fa1 // bic v1.16b, v29.16b, v1.16b
 	MOVD 24(R5), R19
 	VDUP R19, V29.D2
-	WORD $0x6e69dfa9 // fmul v9.2d, v29.2d, v9.2d
-	WORD $0x6e6ddfad // fmul v13.2d, v29.2d, v13.2d
 	WORD $0x6e6fdfaf // fmul v15.2d, v29.2d, v15.2d
+	WORD $0x6e70dfb0 // fmul v16.2d, v29.2d, v16.2d
+	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
 	WORD $0x6e65dfa5 // fmul v5.2d, v29.2d, v5.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
 	WORD $0x4e78d7d8 // fadd v24.2d, v30.2d, v24.2d
@@ -3727,57 +3729,57 @@ L5:
 	WORD $0x4e7ad7da // fadd v26.2d, v30.2d, v26.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
 	WORD $0x4e7bd7db // fadd v27.2d, v30.2d, v27.2d
-	WORD $0x6e78fd29 // fdiv v9.2d, v9.2d, v24.2d
-	WORD $0x6e79fdad // fdiv v13.2d, v13.2d, v25.2d
-	WORD $0x6e7afdef // fdiv v15.2d, v15.2d, v26.2d
+	WORD $0x6e78fdef // fdiv v15.2d, v15.2d, v24.2d
+	WORD $0x6e79fe10 // fdiv v16.2d, v16.2d, v25.2d
+	WORD $0x6e7afe31 // fdiv v17.2d, v17.2d, v26.2d
 	WORD $0x6e7bfca5 // fdiv v5.2d, v5.2d, v27.2d
-	WORD $0x4ee9d449 // fsub v9.2d, v2.2d, v9.2d
-	WORD $0x4eedd48d // fsub v13.2d, v4.2d, v13.2d
-	WORD $0x4eefd4cf // fsub v15.2d, v6.2d, v15.2d
+	WORD $0x4eefd44f // fsub v15.2d, v2.2d, v15.2d
+	WORD $0x4ef0d490 // fsub v16.2d, v4.2d, v16.2d
+	WORD $0x4ef1d4d1 // fsub v17.2d, v6.2d, v17.2d
 	WORD $0x4ee5d505 // fsub v5.2d, v8.2d, v5.2d
-	WORD $0x6e71dfb1 // fmul v17.2d, v29.2d, v17.2d
 	WORD $0x6e72dfb2 // fmul v18.2d, v29.2d, v18.2d
 	WORD $0x6e73dfb3 // fmul v19.2d, v29.2d, v19.2d
-	WORD $0x6e70dfb0 // fmul v16.2d, v29.2d, v16.2d
-	WORD $0x6e78fe31 // fdiv v17.2d, v17.2d, v24.2d
-	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
-	WORD $0x6e7afe73 // fdiv v19.2d, v19.2d, v26.2d
-	WORD $0x6e7bfe10 // fdiv v16.2d, v16.2d, v27.2d
-	WORD $0x4ef1d471 // fsub v17.2d, v3.2d, v17.2d
-	WORD $0x4ef2d4f2 // fsub v18.2d, v7.2d, v18.2d
-	WORD $0x4ef3d553 // fsub v19.2d, v10.2d, v19.2d
-	WORD $0x4ef0d570 // fsub v16.2d, v11.2d, v16.2d
+	WORD $0x6e74dfb4 // fmul v20.2d, v29.2d, v20.2d
+	WORD $0x6e69dfa9 // fmul v9.2d, v29.2d, v9.2d
+	WORD $0x6e78fe52 // fdiv v18.2d, v18.2d, v24.2d
+	WORD $0x6e79fe73 // fdiv v19.2d, v19.2d, v25.2d
+	WORD $0x6e7afe94 // fdiv v20.2d, v20.2d, v26.2d
+	WORD $0x6e7bfd29 // fdiv v9.2d, v9.2d, v27.2d
+	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
+	WORD $0x4ef3d4f3 // fsub v19.2d, v7.2d, v19.2d
+	WORD $0x4ef4d554 // fsub v20.2d, v10.2d, v20.2d
+	WORD $0x4ee9d569 // fsub v9.2d, v11.2d, v9.2d
 	WORD $0x6e75dfb5 // fmul v21.2d, v29.2d, v21.2d
 	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
 	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
-	WORD $0x6e74dfb4 // fmul v20.2d, v29.2d, v20.2d
+	WORD $0x6e6ddfad // fmul v13.2d, v29.2d, v13.2d
 	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
 	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
 	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
-	WORD $0x6e7bfe94 // fdiv v20.2d, v20.2d, v27.2d
+	WORD $0x6e7bfdad // fdiv v13.2d, v13.2d, v27.2d
 	WORD $0x4ef5d415 // fsub v21.2d, v0.2d, v21.2d
 	WORD $0x4ef6d596 // fsub v22.2d, v12.2d, v22.2d
 	FMOVQ 576(RSP), F24
 	WORD $0x4ef7d717 // fsub v23.2d, v24.2d, v23.2d
-	WORD $0x4ef4d5d4 // fsub v20.2d, v14.2d, v20.2d
+	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
 	WORD $0x0f20a798 // sxtl v24.2d, v28.2s
 	WORD $0x4f20a799 // sxtl2 v25.2d, v28.4s
 	WORD $0x0f20a43a // sxtl v26.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x6eb81d22 // bit v2.16b, v9.16b, v24.16b
-	WORD $0x6eb91da4 // bit v4.16b, v13.16b, v25.16b
-	WORD $0x6eba1de6 // bit v6.16b, v15.16b, v26.16b
+	WORD $0x6eb81de2 // bit v2.16b, v15.16b, v24.16b
+	WORD $0x6eb91e04 // bit v4.16b, v16.16b, v25.16b
+	WORD $0x6eba1e26 // bit v6.16b, v17.16b, v26.16b
 	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
-	WORD $0x6eb81e23 // bit v3.16b, v17.16b, v24.16b
-	WORD $0x6eb91e47 // bit v7.16b, v18.16b, v25.16b
-	WORD $0x6eba1e6a // bit v10.16b, v19.16b, v26.16b
-	WORD $0x6ea11e0b // bit v11.16b, v16.16b, v1.16b
+	WORD $0x6eb81e43 // bit v3.16b, v18.16b, v24.16b
+	WORD $0x6eb91e67 // bit v7.16b, v19.16b, v25.16b
+	WORD $0x6eba1e8a // bit v10.16b, v20.16b, v26.16b
+	WORD $0x6ea11d2b // bit v11.16b, v9.16b, v1.16b
 	WORD $0x6eb81ea0 // bit v0.16b, v21.16b, v24.16b
 	WORD $0x6eb91ecc // bit v12.16b, v22.16b, v25.16b
 	FMOVQ 576(RSP), F5
 	WORD $0x6eba1ee5 // bit v5.16b, v23.16b, v26.16b
 	FMOVQ F5, 576(RSP)
-	WORD $0x6ea11e8e // bit v14.16b, v20.16b, v1.16b
+	WORD $0x6ea11dae // bit v14.16b, v13.16b, v1.16b
 	ADD $1, R4, R4
 	ADD $-167, R1, R1
 	CMP $0, R1
@@ -3986,26 +3988,10 @@ L7:
 	ADD R20, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
-	FMOVQ 288(RSP), F18
-	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
-	FMOVQ 304(RSP), F18
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	FMOVQ 320(RSP), F18
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	FMOVQ 336(RSP), F18
-	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
 	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
 	WORD $0x4eca5904 // uzp2 v4.2d, v8.2d, v10.2d
 	WORD $0x4ecd5988 // uzp2 v8.2d, v12.2d, v13.2d
 	WORD $0x4ed059ea // uzp2 v10.2d, v15.2d, v16.2d
-	FMOVQ 352(RSP), F12
-	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
-	FMOVQ 368(RSP), F12
-	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	FMOVQ 384(RSP), F12
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	FMOVQ 400(RSP), F12
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
 	MOVD p4+48(FP), R20
 	VMOV V7.S[0], R19
 	ADD R20, R19
@@ -4042,6 +4028,22 @@ L7:
 	ADD R20, R19
 	FMOVQ 16(R19), F3
 	WORD $0x4ec31ad7 // uzp1 v23.2d, v22.2d, v3.2d
+	FMOVQ 288(RSP), F24
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	FMOVQ 304(RSP), F24
+	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
+	FMOVQ 320(RSP), F24
+	WORD $0x4ef8d5ce // fsub v14.2d, v14.2d, v24.2d
+	FMOVQ 336(RSP), F24
+	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
+	FMOVQ 352(RSP), F24
+	WORD $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
+	FMOVQ 368(RSP), F24
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	FMOVQ 384(RSP), F24
+	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
+	FMOVQ 400(RSP), F24
+	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
 	FMOVQ 416(RSP), F24
 	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
 	FMOVQ 432(RSP), F24
@@ -4498,24 +4500,24 @@ L12:
 	MADD R20, R19, R6, R5
 	MOVD 0(R5), R19
 	VDUP R19, V18.D2
-	WORD $0x4ee9d653 // fsub v19.2d, v18.2d, v9.2d
-	WORD $0x4eecd652 // fsub v18.2d, v18.2d, v12.2d
 	MOVD 8(R5), R19
-	VDUP R19, V20.D2
-	WORD $0x4ee3d695 // fsub v21.2d, v20.2d, v3.2d
-	WORD $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
+	VDUP R19, V19.D2
 	MOVD 16(R5), R19
-	VDUP R19, V22.D2
-	WORD $0x4eedd6d7 // fsub v23.2d, v22.2d, v13.2d
-	WORD $0x4ef0d6d6 // fsub v22.2d, v22.2d, v16.2d
-	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
+	VDUP R19, V20.D2
+	WORD $0x4ee9d655 // fsub v21.2d, v18.2d, v9.2d
+	WORD $0x4eecd652 // fsub v18.2d, v18.2d, v12.2d
+	WORD $0x4ee3d676 // fsub v22.2d, v19.2d, v3.2d
+	WORD $0x4ee7d673 // fsub v19.2d, v19.2d, v7.2d
+	WORD $0x4eedd697 // fsub v23.2d, v20.2d, v13.2d
+	WORD $0x4ef0d694 // fsub v20.2d, v20.2d, v16.2d
+	WORD $0x6e75deb8 // fmul v24.2d, v21.2d, v21.2d
 	WORD $0x6e72de59 // fmul v25.2d, v18.2d, v18.2d
-	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
-	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
+	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
+	WORD $0x6e73de7b // fmul v27.2d, v19.2d, v19.2d
 	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
 	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
 	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
-	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
+	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
 	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
 	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
 	WORD $0x6e78e55a // fcmge v26.2d, v10.2d, v24.2d
@@ -4527,36 +4529,36 @@ L12:
 	WORD $0x4e661f46 // bic v6.16b, v26.16b, v6.16b
 	MOVD 24(R5), R19
 	VDUP R19, V26.D2
-	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
+	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
 	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
 	WORD $0x4e78d778 // fadd v24.2d, v27.2d, v24.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
 	WORD $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
-	WORD $0x6e78fe73 // fdiv v19.2d, v19.2d, v24.2d
-	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
-	WORD $0x4ef3d5f3 // fsub v19.2d, v15.2d, v19.2d
-	WORD $0x4ef2d632 // fsub v18.2d, v17.2d, v18.2d
-	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
-	WORD $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
 	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
-	WORD $0x6e79fe94 // fdiv v20.2d, v20.2d, v25.2d
-	WORD $0x4ef5d495 // fsub v21.2d, v4.2d, v21.2d
-	WORD $0x4ef4d514 // fsub v20.2d, v8.2d, v20.2d
-	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
+	WORD $0x6e79fe52 // fdiv v18.2d, v18.2d, v25.2d
+	WORD $0x4ef5d5f5 // fsub v21.2d, v15.2d, v21.2d
+	WORD $0x4ef2d632 // fsub v18.2d, v17.2d, v18.2d
 	WORD $0x6e76df56 // fmul v22.2d, v26.2d, v22.2d
+	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
+	WORD $0x6e78fed6 // fdiv v22.2d, v22.2d, v24.2d
+	WORD $0x6e79fe73 // fdiv v19.2d, v19.2d, v25.2d
+	WORD $0x4ef6d496 // fsub v22.2d, v4.2d, v22.2d
+	WORD $0x4ef3d513 // fsub v19.2d, v8.2d, v19.2d
+	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
+	WORD $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
 	WORD $0x6e78fef7 // fdiv v23.2d, v23.2d, v24.2d
-	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
+	WORD $0x6e79fe94 // fdiv v20.2d, v20.2d, v25.2d
 	WORD $0x4ef7d437 // fsub v23.2d, v1.2d, v23.2d
-	WORD $0x4ef6d4b6 // fsub v22.2d, v5.2d, v22.2d
+	WORD $0x4ef4d4b4 // fsub v20.2d, v5.2d, v20.2d
 	WORD $0x0f20a4d8 // sxtl v24.2d, v6.2s
 	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD $0x6eb81e6f // bit v15.16b, v19.16b, v24.16b
+	WORD $0x6eb81eaf // bit v15.16b, v21.16b, v24.16b
 	WORD $0x6ea61e51 // bit v17.16b, v18.16b, v6.16b
-	WORD $0x6eb81ea4 // bit v4.16b, v21.16b, v24.16b
-	WORD $0x6ea61e88 // bit v8.16b, v20.16b, v6.16b
+	WORD $0x6eb81ec4 // bit v4.16b, v22.16b, v24.16b
+	WORD $0x6ea61e68 // bit v8.16b, v19.16b, v6.16b
 	WORD $0x6eb81ee1 // bit v1.16b, v23.16b, v24.16b
-	WORD $0x6ea61ec5 // bit v5.16b, v22.16b, v6.16b
+	WORD $0x6ea61e85 // bit v5.16b, v20.16b, v6.16b
 	ADD $1, R4, R4
 	ADD $-93, R1, R1
 	CMP $0, R1
@@ -4697,12 +4699,8 @@ L14:
 	ADD R20, R19
 	FMOVQ 0(R19), F23
 	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
-	WORD $0x4ee9d6b5 // fsub v21.2d, v21.2d, v9.2d
-	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
 	WORD $0x4ece58a5 // uzp2 v5.2d, v5.2d, v14.2d
 	WORD $0x4ed75ace // uzp2 v14.2d, v22.2d, v23.2d
-	WORD $0x4ee3d4a5 // fsub v5.2d, v5.2d, v3.2d
-	WORD $0x4ee7d5ce // fsub v14.2d, v14.2d, v7.2d
 	MOVD p4+48(FP), R20
 	VMOV V20.S[0], R19
 	ADD R20, R19
@@ -4721,6 +4719,10 @@ L14:
 	ADD R20, R19
 	FMOVQ 16(R19), F20
 	WORD $0x4ed41b5b // uzp1 v27.2d, v26.2d, v20.2d
+	WORD $0x4ee9d6b5 // fsub v21.2d, v21.2d, v9.2d
+	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
+	WORD $0x4ee3d4a5 // fsub v5.2d, v5.2d, v3.2d
+	WORD $0x4ee7d5ce // fsub v14.2d, v14.2d, v7.2d
 	WORD $0x4eedd739 // fsub v25.2d, v25.2d, v13.2d
 	WORD $0x4ef0d77b // fsub v27.2d, v27.2d, v16.2d
 	WORD $0x6e75debc // fmul v28.2d, v21.2d, v21.2d
@@ -5073,32 +5075,32 @@ L4:
 	MADD R20, R19, R7, R6
 	MOVWU 0(R6), R19
 	VDUP R19, V15.S4
-	FMOVQ 208(RSP), F16
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	FMOVQ 224(RSP), F17
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
 	MOVWU 4(R6), R19
-	VDUP R19, V17.S4
-	FMOVQ 240(RSP), F18
-	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
-	FMOVQ 256(RSP), F19
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	VDUP R19, V16.S4
 	MOVWU 8(R6), R19
-	VDUP R19, V19.S4
+	VDUP R19, V17.S4
+	FMOVQ 208(RSP), F18
+	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
+	FMOVQ 224(RSP), F19
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	FMOVQ 240(RSP), F19
+	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
+	FMOVQ 256(RSP), F20
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	FMOVQ 272(RSP), F20
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
 	FMOVQ 288(RSP), F21
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e34de91 // fmul v17.4s, v20.4s, v20.4s
-	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	FMOVQ 304(RSP), F17
 	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
 	FMOVQ 320(RSP), F18
@@ -5345,28 +5347,28 @@ L6:
 	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
 	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
 	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	FMOVQ 208(RSP), F30
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	FMOVQ 224(RSP), F30
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	WORD $0x4e8f5929 // uzp2 v9.4s, v9.4s, v15.4s
 	WORD $0x4e935a2f // uzp2 v15.4s, v17.4s, v19.4s
 	WORD $0x4e8f1929 // uzp1 v9.4s, v9.4s, v15.4s
 	WORD $0x4e985aef // uzp2 v15.4s, v23.4s, v24.4s
 	WORD $0x4e9a5b31 // uzp2 v17.4s, v25.4s, v26.4s
 	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
-	FMOVQ 240(RSP), F17
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	FMOVQ 256(RSP), F17
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
 	WORD $0x4e955a91 // uzp2 v17.4s, v20.4s, v21.4s
 	WORD $0x4e9c5b73 // uzp2 v19.4s, v27.4s, v28.4s
-	FMOVQ 272(RSP), F20
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 288(RSP), F20
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
-	WORD $0x6e3ddfb5 // fmul v21.4s, v29.4s, v29.4s
+	FMOVQ 208(RSP), F20
+	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
+	FMOVQ 224(RSP), F21
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	FMOVQ 240(RSP), F22
+	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
+	FMOVQ 256(RSP), F22
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	FMOVQ 272(RSP), F22
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	FMOVQ 288(RSP), F22
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
@@ -5689,12 +5691,12 @@ L10:
 	MADD R20, R19, R7, R6
 	MOVWU 0(R6), R19
 	VDUP R19, V17.S4
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
 	MOVWU 4(R6), R19
 	VDUP R19, V18.S4
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
 	MOVWU 8(R6), R19
 	VDUP R19, V19.S4
+	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
+	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
 	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
@@ -5865,14 +5867,14 @@ L12:
 	WORD $0x4e8d18b5 // uzp1 v21.4s, v5.4s, v13.4s
 	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
 	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
 	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
 	WORD $0x4e945a6d // uzp2 v13.4s, v19.4s, v20.4s
 	WORD $0x4e8d18a5 // uzp1 v5.4s, v5.4s, v13.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	WORD $0x4e965aad // uzp2 v13.4s, v21.4s, v22.4s
+	WORD $0x4eaad6f3 // fsub v19.4s, v23.4s, v10.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	WORD $0x6e37def3 // fmul v19.4s, v23.4s, v23.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
@@ -6240,32 +6242,32 @@ L5:
 	MADD R20, R19, R7, R6
 	MOVWU 0(R6), R19
 	VDUP R19, V13.S4
-	FMOVQ 256(RSP), F14
-	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	FMOVQ 272(RSP), F15
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	MOVWU 4(R6), R19
-	VDUP R19, V15.S4
-	FMOVQ 288(RSP), F16
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	FMOVQ 304(RSP), F17
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	VDUP R19, V14.S4
 	MOVWU 8(R6), R19
-	VDUP R19, V17.S4
+	VDUP R19, V15.S4
+	FMOVQ 256(RSP), F16
+	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
+	FMOVQ 272(RSP), F17
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	FMOVQ 288(RSP), F17
+	WORD $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
+	FMOVQ 304(RSP), F18
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
 	FMOVQ 320(RSP), F18
-	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
 	FMOVQ 336(RSP), F19
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e32de4e // fmul v14.4s, v18.4s, v18.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e32de4f // fmul v15.4s, v18.4s, v18.4s
-	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	FMOVQ 352(RSP), F15
 	WORD $0x6e2ee5ef // fcmge v15.4s, v15.4s, v14.4s
 	FMOVQ 368(RSP), F16
@@ -6520,28 +6522,28 @@ L7:
 	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
 	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
 	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	FMOVQ 256(RSP), F28
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	FMOVQ 272(RSP), F28
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	WORD $0x4e8d58e7 // uzp2 v7.4s, v7.4s, v13.4s
 	WORD $0x4e9159ed // uzp2 v13.4s, v15.4s, v17.4s
 	WORD $0x4e8d18e7 // uzp1 v7.4s, v7.4s, v13.4s
 	WORD $0x4e965aad // uzp2 v13.4s, v21.4s, v22.4s
 	WORD $0x4e985aef // uzp2 v15.4s, v23.4s, v24.4s
 	WORD $0x4e8f19ad // uzp1 v13.4s, v13.4s, v15.4s
-	FMOVQ 288(RSP), F15
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	FMOVQ 304(RSP), F15
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x4e935a4f // uzp2 v15.4s, v18.4s, v19.4s
 	WORD $0x4e9a5b31 // uzp2 v17.4s, v25.4s, v26.4s
-	FMOVQ 320(RSP), F18
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	FMOVQ 336(RSP), F18
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x6e3bdf73 // fmul v19.4s, v27.4s, v27.4s
+	FMOVQ 256(RSP), F18
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 272(RSP), F19
+	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
+	FMOVQ 288(RSP), F20
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	FMOVQ 304(RSP), F20
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	FMOVQ 320(RSP), F20
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	FMOVQ 336(RSP), F20
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
@@ -6934,12 +6936,12 @@ L12:
 	MADD R20, R19, R7, R6
 	MOVWU 0(R6), R19
 	VDUP R19, V18.S4
-	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
 	MOVWU 4(R6), R19
 	VDUP R19, V19.S4
-	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
 	MOVWU 8(R6), R19
 	VDUP R19, V20.S4
+	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
 	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
@@ -7115,14 +7117,14 @@ L14:
 	WORD $0x4e8e18d6 // uzp1 v22.4s, v6.4s, v14.4s
 	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
 	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
 	WORD $0x4e8e58c6 // uzp2 v6.4s, v6.4s, v14.4s
 	WORD $0x4e955a8e // uzp2 v14.4s, v20.4s, v21.4s
 	WORD $0x4e8e18c6 // uzp1 v6.4s, v6.4s, v14.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x4e975ace // uzp2 v14.4s, v22.4s, v23.4s
+	WORD $0x4eabd714 // fsub v20.4s, v24.4s, v11.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
@@ -7472,20 +7474,20 @@ L4:
 	ADD R20, R19
 	MOVWU 0(R19), R19
 	VDUP R19, V15.S4
-	FMOVQ 208(RSP), F18
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	MOVD p4+40(FP), R20
 	VMOV V19.S[0], R19
 	ADD R20, R19
 	MOVWU 4(R19), R19
 	VDUP R19, V18.S4
-	FMOVQ 224(RSP), F20
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	MOVD p4+40(FP), R20
 	VMOV V19.S[0], R19
 	ADD R20, R19
 	MOVWU 8(R19), R19
 	VDUP R19, V20.S4
+	FMOVQ 208(RSP), F21
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	FMOVQ 224(RSP), F21
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
 	FMOVQ 240(RSP), F21
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
@@ -7699,17 +7701,17 @@ L8:
 	WORD $0x4e971a7b // uzp1 v27.4s, v19.4s, v23.4s
 	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
 	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	FMOVQ 208(RSP), F30
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
 	WORD $0x4e9a5b37 // uzp2 v23.4s, v25.4s, v26.4s
 	WORD $0x4e971a73 // uzp1 v19.4s, v19.4s, v23.4s
-	FMOVQ 224(RSP), F23
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
 	WORD $0x4e9c5b77 // uzp2 v23.4s, v27.4s, v28.4s
-	FMOVQ 240(RSP), F25
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e3ddfb9 // fmul v25.4s, v29.4s, v29.4s
+	FMOVQ 208(RSP), F25
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	FMOVQ 224(RSP), F26
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	FMOVQ 240(RSP), F26
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
@@ -8096,20 +8098,20 @@ L5:
 	ADD R20, R19
 	MOVWU 0(R19), R19
 	VDUP R19, V15.S4
-	FMOVQ 224(RSP), F18
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	MOVD p5+56(FP), R20
 	VMOV V19.S[0], R19
 	ADD R20, R19
 	MOVWU 4(R19), R19
 	VDUP R19, V18.S4
-	FMOVQ 256(RSP), F20
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	MOVD p5+56(FP), R20
 	VMOV V19.S[0], R19
 	ADD R20, R19
 	MOVWU 8(R19), R19
 	VDUP R19, V20.S4
+	FMOVQ 224(RSP), F21
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	FMOVQ 256(RSP), F21
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
 	FMOVQ 272(RSP), F21
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
@@ -8328,17 +8330,17 @@ L9:
 	WORD $0x4e971a7b // uzp1 v27.4s, v19.4s, v23.4s
 	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
 	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	FMOVQ 224(RSP), F30
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
 	WORD $0x4e9a5b37 // uzp2 v23.4s, v25.4s, v26.4s
 	WORD $0x4e971a73 // uzp1 v19.4s, v19.4s, v23.4s
-	FMOVQ 256(RSP), F23
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
 	WORD $0x4e9c5b77 // uzp2 v23.4s, v27.4s, v28.4s
-	FMOVQ 272(RSP), F25
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e3ddfb9 // fmul v25.4s, v29.4s, v29.4s
+	FMOVQ 224(RSP), F25
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	FMOVQ 256(RSP), F26
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	FMOVQ 272(RSP), F26
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
@@ -8695,26 +8697,26 @@ L4:
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
 	VDUP R19, V19.S4
-	WORD $0x4eaad674 // fsub v20.4s, v19.4s, v10.4s
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
 	MOVWU 4(R5), R19
-	VDUP R19, V21.S4
-	WORD $0x4ea6d6b6 // fsub v22.4s, v21.4s, v6.4s
-	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	VDUP R19, V20.S4
 	MOVWU 8(R5), R19
-	VDUP R19, V23.S4
-	WORD $0x4ea8d6f8 // fsub v24.4s, v23.4s, v8.4s
-	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	VDUP R19, V21.S4
+	WORD $0x4eaad676 // fsub v22.4s, v19.4s, v10.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x4ea6d697 // fsub v23.4s, v20.4s, v6.4s
+	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
+	WORD $0x4ea8d6b8 // fsub v24.4s, v21.4s, v8.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e38df15 // fmul v21.4s, v24.4s, v24.4s
-	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x6e34e494 // fcmge v20.4s, v4.4s, v20.4s
 	WORD $0x6e33e4b3 // fcmge v19.4s, v5.4s, v19.4s
 	WORD $0x4e2d1e55 // and v21.16b, v18.16b, v13.16b
@@ -8909,22 +8911,22 @@ L6:
 	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
 	WORD $0x4e901b9e // uzp1 v30.4s, v28.4s, v16.4s
 	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
 	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
 	WORD $0x4e965ab2 // uzp2 v18.4s, v21.4s, v22.4s
 	WORD $0x4e92196b // uzp1 v11.4s, v11.4s, v18.4s
 	WORD $0x4e9b5b52 // uzp2 v18.4s, v26.4s, v27.4s
 	WORD $0x4e905b90 // uzp2 v16.4s, v28.4s, v16.4s
 	WORD $0x4e901a50 // uzp1 v16.4s, v18.4s, v16.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
 	WORD $0x4e985af2 // uzp2 v18.4s, v23.4s, v24.4s
 	WORD $0x4e9e5bb5 // uzp2 v21.4s, v29.4s, v30.4s
+	WORD $0x4eaad736 // fsub v22.4s, v25.4s, v10.4s
+	WORD $0x4eb1d7f7 // fsub v23.4s, v31.4s, v17.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
 	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
 	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
-	WORD $0x6e39df36 // fmul v22.4s, v25.4s, v25.4s
-	WORD $0x6e3fdff7 // fmul v23.4s, v31.4s, v31.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e2bd6cb // fadd v11.4s, v22.4s, v11.4s
@@ -9092,12 +9094,12 @@ L10:
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
 	VDUP R19, V13.S4
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
 	MOVWU 4(R5), R19
 	VDUP R19, V14.S4
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
 	MOVWU 8(R5), R19
 	VDUP R19, V15.S4
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
 	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
@@ -9227,14 +9229,14 @@ L12:
 	WORD $0x4e8c18d1 // uzp1 v17.4s, v6.4s, v12.4s
 	WORD $0x4e8f1a12 // uzp1 v18.4s, v16.4s, v15.4s
 	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
 	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
 	WORD $0x4e8f5a0c // uzp2 v12.4s, v16.4s, v15.4s
 	WORD $0x4e8c18c6 // uzp1 v6.4s, v6.4s, v12.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x4e925a2c // uzp2 v12.4s, v17.4s, v18.4s
+	WORD $0x4eabd66f // fsub v15.4s, v19.4s, v11.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
-	WORD $0x6e33de6f // fmul v15.4s, v19.4s, v19.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
@@ -9460,26 +9462,26 @@ L5:
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
 	VDUP R19, V19.S4
-	WORD $0x4eadd675 // fsub v21.4s, v19.4s, v13.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	MOVWU 4(R5), R19
-	VDUP R19, V22.S4
-	WORD $0x4ea9d6d7 // fsub v23.4s, v22.4s, v9.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
+	VDUP R19, V21.S4
 	MOVWU 8(R5), R19
-	VDUP R19, V24.S4
-	WORD $0x4eabd719 // fsub v25.4s, v24.4s, v11.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	VDUP R19, V22.S4
+	WORD $0x4eadd677 // fsub v23.4s, v19.4s, v13.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4ea9d6b8 // fsub v24.4s, v21.4s, v9.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x4eabd6d9 // fsub v25.4s, v22.4s, v11.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e39df35 // fmul v21.4s, v25.4s, v25.4s
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e39df36 // fmul v22.4s, v25.4s, v25.4s
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x6e35e4f5 // fcmge v21.4s, v7.4s, v21.4s
 	WORD $0x6e33e513 // fcmge v19.4s, v8.4s, v19.4s
 	WORD $0x4e241e56 // and v22.16b, v18.16b, v4.16b
@@ -9685,22 +9687,22 @@ L7:
 	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
 	WORD $0x4e8e1b9e // uzp1 v30.4s, v28.4s, v14.4s
 	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
-	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
 	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
 	WORD $0x4e965ab1 // uzp2 v17.4s, v21.4s, v22.4s
 	WORD $0x4e91194a // uzp1 v10.4s, v10.4s, v17.4s
 	WORD $0x4e9b5b51 // uzp2 v17.4s, v26.4s, v27.4s
 	WORD $0x4e8e5b8e // uzp2 v14.4s, v28.4s, v14.4s
 	WORD $0x4e8e1a2e // uzp1 v14.4s, v17.4s, v14.4s
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x4e985af1 // uzp2 v17.4s, v23.4s, v24.4s
 	WORD $0x4e9e5bb5 // uzp2 v21.4s, v29.4s, v30.4s
+	WORD $0x4eadd736 // fsub v22.4s, v25.4s, v13.4s
+	WORD $0x4eb4d7f7 // fsub v23.4s, v31.4s, v20.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
-	WORD $0x6e39df36 // fmul v22.4s, v25.4s, v25.4s
-	WORD $0x6e3fdff7 // fmul v23.4s, v31.4s, v31.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
 	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
@@ -9896,12 +9898,12 @@ L12:
 	MADD R20, R19, R6, R5
 	MOVWU 0(R5), R19
 	VDUP R19, V14.S4
-	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
 	MOVWU 4(R5), R19
 	VDUP R19, V15.S4
-	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	MOVWU 8(R5), R19
 	VDUP R19, V16.S4
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
@@ -10036,14 +10038,14 @@ L14:
 	WORD $0x4e8c1912 // uzp1 v18.4s, v8.4s, v12.4s
 	WORD $0x4e901a33 // uzp1 v19.4s, v17.4s, v16.4s
 	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
 	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
 	WORD $0x4e905a2c // uzp2 v12.4s, v17.4s, v16.4s
 	WORD $0x4e8c1908 // uzp1 v8.4s, v8.4s, v12.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	WORD $0x4e935a4c // uzp2 v12.4s, v18.4s, v19.4s
+	WORD $0x4eadd690 // fsub v16.4s, v20.4s, v13.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
-	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s

@@ -25,6 +25,7 @@ type File struct{ Name, Text string }
 
 const (
 	module        = "github.com/swath-ecs/swath"
+	graphPath     = module + "/graph"
 	kernelsPath   = module + "/kernels"
 	schedulerPath = module + "/scheduler"
 	storePath     = module + "/store"
@@ -64,7 +65,7 @@ func Files(pkg *front.Package, kernels []*ir.Kernel, dump compile.Dump, notes io
 				pkg.Position(pkg.Types.Scope().Lookup(k.Name)), k.Name, types.TypeString(array.Go, types.RelativeTo(pkg.Types)))
 		}
 		for _, form := range forms {
-			if obstructed {
+			if obstructed || walksEdges(k) {
 				portable.emptyDispatch(form)
 				continue
 			}
@@ -128,4 +129,12 @@ func assembly(routines []*backend.Routine, arch string) string {
 		}
 	}
 	return fmt.Sprintf("%s\n//go:build %s\n\n%v", front.Header, withAssembly, &file)
+}
+
+// walksEdges reports whether a kernel takes graph.Neighbors. Each row then has a list of its
+// own length, from which it reads at random, and gathers do that more slowly than a loop.
+func walksEdges(k *ir.Kernel) bool {
+	return slices.ContainsFunc(k.Params, func(root *ir.Root) bool {
+		return root.Role == ir.Row && strings.HasPrefix(types.Unalias(root.Shape.Go).String(), graphPath+".Neighbors[")
+	})
 }

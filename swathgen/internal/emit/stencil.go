@@ -33,6 +33,12 @@ func (s *source) stencil(k *ir.Kernel) {
 	for _, root := range k.Stencil.Declared {
 		st.declare(root)
 	}
+	if st.firstField == "" {
+		st.problems = append(st.problems, &front.Error{
+			Position: st.pkg.Position(st.pkg.Types.Scope().Lookup(k.Name)),
+			Message:  "kernel " + k.Name + " has no cell to write; give it a pointer parameter for each field",
+		})
+	}
 	s.line("\n// %s returns a system that runs %s on every cell of the fields.", name, k.Name)
 	s.line("//\n//go:noinline")
 	s.line("func %s(%s) %s {", name, strings.Join(st.params, ", "), system)
@@ -59,7 +65,7 @@ func (st *stencilSystem) declare(root *ir.Root) {
 	case root.Role != ir.Row:
 		st.params = append(st.params, fmt.Sprintf("%s %s[%s]", own, st.use(schedulerPath, "Input"), st.spell(root.Shape.Go)))
 		st.declarations = append(st.declarations, fmt.Sprintf("%s := %[1]s(%s)", own, st.setup))
-	case isDice(root):
+	case isDice(root), front.IsHere(root):
 	case root.Port() != nil:
 		st.problems = append(st.problems, &front.Error{
 			Position: st.pkg.Position(st.pkg.Types.Scope().Lookup(st.kernel.Name)),
@@ -99,6 +105,8 @@ func (st *stencilSystem) arguments() (args []string) {
 			arg = fmt.Sprintf("%s(%s.Tile())", st.names[root], st.lineName)
 		case isDice(root):
 			arg = st.lineName + ".Dice()"
+		case front.IsHere(root):
+			arg = st.lineName + ".Here()"
 		}
 		args = append(args, arg)
 	}

@@ -24,17 +24,24 @@ func CellOf(t types.Type) types.Type {
 	return named.TypeArgs().At(0)
 }
 
+// IsHere reports whether a parameter is a *lattice.Here.
+func IsHere(root *ir.Root) bool {
+	return root.Role == ir.Row && types.Unalias(root.Shape.Go).String() == LatticePath+".Here"
+}
+
 func inLattice(object types.Object) bool {
 	return object.Pkg() != nil && object.Pkg().Path() == LatticePath
 }
 
-// findWindows makes the kernel a stencil if any of its parameters is a *lattice.Near.
+// findWindows makes the kernel a stencil if any of its parameters is a *lattice.Near or a *lattice.Here.
 func (f *frame) findWindows(at token.Pos) {
 	k := f.kernel
 	declared := slices.Clone(k.Params)
 	for _, root := range declared {
 		if root.Role == ir.Row && CellOf(root.Shape.Go) != nil {
 			root.Role = ir.Window
+		}
+		if root.Role == ir.Window || IsHere(root) {
 			k.Stencil = &ir.Stencil{Declared: declared, Shifts: make(map[*ir.Root]ir.Shift)}
 		}
 	}
