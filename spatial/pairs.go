@@ -113,7 +113,7 @@ func (p *Pairs[F]) bytes() (used, reserved int64) {
 }
 
 // stepsToRepay says, by dimension, how many compiled steps win back the time for making own lists.
-var stepsToRepay = [...]int{2: 4, 3: 2}
+var stepsToRepay = [...]int{2: 32, 3: 2}
 
 // refresh brings the order up to date in a frame, and makes own lists if they are asked for or promise to last.
 func (p *Pairs[F]) refresh(frame uint64, own bool) error {
