@@ -123,9 +123,14 @@ type encoding struct {
 	options   []Option
 	limits    Limits
 	referents *wire.Referents // of its load, so that a late registration shares with the rest
+	mirror    func() *wire.Mirror
 }
 
 func (e *encoding) Hash(h uint64, value core.Opaque) uint64 { return e.shape.Hash(h, value) }
+
+func (e *encoding) Reflect(values []core.Opaque) (reflect.Value, error) {
+	return e.mirror().Decode(values)
+}
 
 func (e *encoding) Decode(dst core.Array, layout *core.Layout, values []core.Opaque) error {
 	c, err := converterFor(&e.declaration, layout.GoType(), e.options)

@@ -68,7 +68,7 @@ func (f *File) load(w *store.World, options []Option) error {
 				return err
 			}
 		} else if keep {
-			t.keep(&encoding{*t.declaration, slices.Clone(options), f.limits, l.referents})
+			t.keep(&encoding{*t.declaration, slices.Clone(options), f.limits, l.referents, sync.OnceValue(t.shape.Mirror)})
 		}
 	}
 	if err := l.read(); err != nil {

@@ -64,6 +64,25 @@ func (c Column) Bytes() []byte {
 	return c.core().Array().Bytes()
 }
 
+// Decode returns the values as a new slice, copied as by assignment. Those of a type with
+// [RoleUnregistered] get a Go type that is made from the snapshot's description, with the same
+// names of fields, and an interface wherever it contains itself. Decode fails if Go cannot have that type.
+func (c Column) Decode() (reflect.Value, error) {
+	t, values := c.whole("Decode"), c.core().Array()
+	if encoding := t.core().Encoding(); encoding != nil && t.GoType().Size() > 0 {
+		decoded, err := encoding.Reflect(core.Elements[core.Opaque](values))
+		if err != nil {
+			return reflect.Value{}, fmt.Errorf("store: cannot decode %q: %w", t.Name(), err)
+		}
+		return decoded, nil
+	}
+	slice := reflect.MakeSlice(reflect.SliceOf(t.GoType()), c.Len(), c.Len())
+	if c.Len() > 0 {
+		reflect.Copy(slice, reflect.SliceAt(t.GoType(), values.At(0), c.Len()))
+	}
+	return slice, nil
+}
+
 // Resized returns a new column of n values, which begins with those of c.
 func (c Column) Resized(n int) Column { return Column(c.core().Resized(c.whole("Resized").core(), n)) }
 

@@ -55,6 +55,19 @@ func (t *Type) Transient() bool { return t.core().Is(core.Transient) }
 // Switchable reports whether t was registered with [Switchable].
 func (t *Type) Switchable() bool { return t.core().Is(core.Switchable) }
 
+// Checksum returns a digest of t's share in the world, on the terms of [World.Checksum]:
+// its values and who has them, or its links. The order of rows does not count. It is
+// zero for a transient type, and for a component that no entity has.
+func (t *Type) Checksum() uint64 {
+	t.core().LiveWorld()
+	return t.core().Checksum()
+}
+
+// Unregistered returns in name order the types that have [RoleUnregistered].
+func (w *World) Unregistered() []*Type {
+	return publicTypes(slices.DeleteFunc(w.core().Types(), func(t *core.Type) bool { return t.Encoding() == nil }))
+}
+
 // Components returns the registered components in name order.
 func (w *World) Components() []*Type { return w.registered(false) }
 

@@ -1,6 +1,11 @@
 package store
 
-import "github.com/swath-ecs/swath/internal/core"
+import (
+	"iter"
+	"slices"
+
+	"github.com/swath-ecs/swath/internal/core"
+)
 
 // An Entity names one thing in a world. The zero Entity names nothing.
 //
@@ -59,6 +64,19 @@ func (w *World) Destroy(e Entity) bool { return w.core().Destroy(e) }
 
 // Alive reports whether e has been spawned and not destroyed.
 func (w *World) Alive(e Entity) bool { return w.core().Alive(e) }
+
+// DeadHandles yields the dead handles that decide which ones later spawns get: the last of
+// each unused slot, in the order of reuse, and then those that an undo has taken back.
+func (w *World) DeadHandles() iter.Seq[Entity] {
+	return func(yield func(Entity) bool) {
+		for e := range w.core().Slots().Dead {
+			if !yield(e) {
+				return
+			}
+		}
+		slices.Values(w.core().Slots().SpentHandles())(yield)
+	}
+}
 
 // Len returns the number of living entities, disabled ones included.
 func (w *World) Len() int { return w.core().Len() }

@@ -38,6 +38,33 @@ func (w *World) Checksum() uint64 {
 	return mix.Fold(h, outside)
 }
 
+// Checksum returns a digest of t's values and of who has them, whatever the order
+// of rows. It is zero if the world's checksum has nothing of t.
+func (t *Type) Checksum() uint64 {
+	switch {
+	case t.Is(Transient):
+		return 0
+	case t.Is(Resource):
+		return t.hashValues(0, t.value, 1)
+	case t.Is(Linked):
+		return t.hashLinks()
+	}
+	var sum uint64
+	var deep deepHasher // for all rows, so that what they share is walked once
+	salt := mix.String(0, t.name)
+	for _, table := range MergeTables(nil, t.tables) {
+		for row := range t.rowsIn(table) {
+			h, value := mix.Fold(salt, uint64(table.entities[row])), t.layout.at(t.Base(table.id), row)
+			if t.layout.HasPointers() && !t.placeholder {
+				sum += deep.hash(h, t.layout.described.At(value))
+			} else {
+				sum += t.foldValues(h, value, 1)
+			}
+		}
+	}
+	return sum
+}
+
 func (s *Switch) hash(h uint64, table *Table) uint64 {
 	if s.on.count == 0 || s.typ.Is(Transient) {
 		return h

@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/gotype"
@@ -23,6 +24,9 @@ type Encoding interface {
 	// Decode fills dst, whose elements are zero and have the given layout.
 	// If the placeholder is a tag, values is nil.
 	Decode(dst Array, layout *Layout, values []Opaque) error
+
+	// Reflect decodes values as a slice of a Go type that it makes for them.
+	Reflect(values []Opaque) (reflect.Value, error)
 }
 
 // Encoding returns what understands t's values if it is a placeholder, or nil.
