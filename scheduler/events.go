@@ -55,6 +55,7 @@ type anyChannel interface {
 	eventName() string
 	beginFrame()
 	beginTick()
+	exhibit() *exhibit
 }
 
 func (c *channel[T]) eventName() string { return c.name }

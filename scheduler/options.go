@@ -37,6 +37,11 @@ type Options struct {
 	// Profile collects the figures for [Scheduler.Timings] and [Scheduler.FrameTimings].
 	Profile bool
 
+	// Check fails the frame with a [*WriteError] if a system changes what it has only
+	// declared to read, or has not declared. It compares the world with a copy after each
+	// system, so it is for tests and for finding a fault. It implies NoFusion.
+	Check bool
+
 	// NoFusion makes each tile step finish before the next begins, and
 	// work on the tables themselves even if it is [Setup.Blind].
 	NoFusion bool
@@ -66,5 +71,6 @@ func (o Options) check() error {
 func (o Options) withDefaults() Options {
 	o.Workers = cmp.Or(o.Workers, min(runtime.GOMAXPROCS(0), MaxWorkers))
 	o.FixedStep, o.MaxFixedSteps = cmp.Or(o.FixedStep, 1.0/60), cmp.Or(o.MaxFixedSteps, 8)
+	o.NoFusion = o.NoFusion || o.Check
 	return o
 }

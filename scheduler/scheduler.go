@@ -24,6 +24,7 @@ type Scheduler struct {
 
 	clock    *Clock
 	frame    frame
+	probe    *probe         // nil unless it checks or watches
 	home     *place         // the calling goroutine's
 	pieces   []job          // of a long run on one worker; nil until there is one
 	turnover *core.Turnover // nil until a system has births or deaths
@@ -46,6 +47,9 @@ func New(w *store.World, options Options, systems ...System) (*Scheduler, error)
 	s := &Scheduler{world: (*core.World)(w), options: options.withDefaults()}
 	s.clock = core.ResourceValue[Clock]((*core.Type)(ClockOf(w).Type()))
 	s.roster = newRoster(nil)
+	if options.Check {
+		s.probe = &probe{checker: new(checker)}
+	}
 	s.home = newPlace(0, &s.frame)
 	s.world.CheckWritable("scheduler.New")
 	s.stopWatching = s.world.Hook(

@@ -113,6 +113,9 @@ func (s *Scheduler) create(def System) (sys *system, err error) {
 			if err := sys.journey.check(); err != nil {
 				setup.Fail(err)
 			}
+			if s.options.Check {
+				sys.journey.checkCopies()
+			}
 		}
 	}
 	setup.shieldFromTransients()

@@ -130,6 +130,8 @@ type system struct {
 	scratch   int           // bytes per row
 	streams   int           // of random numbers, declared so far
 
+	turn *stage // for a probe to run it by
+
 	condition  func() bool
 	commands   *command.Queue // also if it only has births or deaths, which end a tier alike
 	commanding bool           // it has declared commands or queued calls

@@ -212,6 +212,10 @@ func (s *Scheduler) applyTurnover(of *system) {
 	if first.timers != nil {
 		defer first.timers[0].stop(now())
 	}
+	if s.probe != nil {
+		s.beginTurnover(s.tiers[of.tier])
+		defer s.endTurnover(s.tiers[of.tier])
+	}
 	s.turnover.Apply(s.broods, s.frame.backward())
 	for _, sys := range s.tiers[of.tier] {
 		for _, b := range sys.broods {

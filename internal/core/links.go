@@ -41,6 +41,24 @@ type LinkStore struct {
 	Digest func() uint64
 	// Bytes measures the store, for Stats.
 	Bytes func() (used, reserved int64)
+
+	// Lent, unless nil, returns the memory of which readers are given slices.
+	Lent func() []LentLinks
+}
+
+// LentLinks are the far ends of links, with their values or none, and with unused places between.
+type LentLinks struct {
+	Ends   []Entity
+	Values Array
+	Owner  func(place int) Entity // at whose end a place is listed, or zero
+}
+
+// LentLinks is [LinkStore.Lent], and nil for a type that has no such memory.
+func (t *Type) LentLinks() []LentLinks {
+	if t.links == nil || t.links.Lent == nil {
+		return nil
+	}
+	return t.links.Lent()
 }
 
 // StoreLinksIn says where t's links are, and puts there any that were loaded

@@ -25,6 +25,9 @@ type Turnover struct {
 	closing   closing
 	exhausted atomic.Bool // some newborn's slot had no generation left
 
+	// Born, unless nil, is told of each newborn before any watcher is.
+	Born func(*Brood, Entity)
+
 	apply         func()
 	deliver       func(part int)
 	broods        []*Brood
@@ -143,6 +146,9 @@ func (v *Turnover) applyHeld() {
 		v.extend(t)
 	}
 	v.deliverAll()
+	if v.Born != nil {
+		v.tellBorn()
+	}
 	if watched {
 		v.tellRest()
 	}

@@ -49,3 +49,22 @@ func (v *Turnover) tellRest() {
 		}
 	}
 }
+
+func (v *Turnover) tellBorn() {
+	for i := range v.cradles {
+		c := &v.cradles[i]
+		for row := range c.rows {
+			v.Born(c.brood, c.to.table.entities[row])
+		}
+	}
+}
+
+// Doomed reports whether e is alive and marked to die.
+func (v *Turnover) Doomed(e Entity) bool {
+	table, row := v.world.TableOf(e)
+	if table == nil {
+		return false
+	}
+	dying, block := v.of(table).dying, row/BlockRows
+	return block < len(dying) && dying[block]>>(row%BlockRows)&1 != 0 || slices.Contains(v.pinned, e)
+}
