@@ -52,7 +52,7 @@ func register[V any](w *store.World, name string, traits core.Traits) *Graph[V] 
 	g := &Graph[V]{world: world, undirected: traits == core.Undirected}
 	g.typ = world.Register(name, layout, core.Managed|core.Linked|traits)
 	g.typ.StoreLinksIn(core.LinkStore{
-		All: g.export, Set: g.restore, Fill: g.load, Clear: g.clear, Detach: g.detach, Digest: g.digest, Bytes: g.bytes,
+		All: g.export, Set: g.restore, Fill: g.load, Clear: g.clear, Detach: g.detach, Digest: g.digest, Bytes: g.bytes, Lent: g.lent,
 	})
 	return g
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"github.com/swath-ecs/swath/internal/adjacency"
 	"github.com/swath-ecs/swath/internal/core"
 )
 
@@ -58,4 +59,18 @@ func (g *Graph[V]) bytes() (used, reserved int64) {
 	used, reserved = g.out.Bytes()
 	inUsed, inReserved := g.in.Bytes()
 	return used + inUsed, reserved + inReserved
+}
+
+func (g *Graph[V]) lent() []core.LentLinks { return []core.LentLinks{lend(&g.out), lend(&g.in)} }
+
+func lend[V any](lists *adjacency.Lists[V]) core.LentLinks {
+	ends, values := lists.Arrays()
+	return core.LentLinks{Ends: ends, Values: core.ArrayOf(values), Owner: func(place int) core.Entity {
+		for e := range lists.Owners {
+			if lo, hi := lists.Span(e); int(lo) <= place && place < int(hi) {
+				return e
+			}
+		}
+		return 0
+	}}
 }
