@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -10,8 +11,8 @@ import (
 	"github.com/swath-ecs/swath/store"
 )
 
-// audit fails if a step changes what it has no right to. It looks at the whole
-// world after each tile and after the step, before any command is applied.
+// audit fails if a step changes what it has no right to. The scheduler checks what it does not
+// write. What a tile step does write is looked at after each tile and after the step.
 func (k *kit[S, A]) audit(s scheduler.SystemPlan, state S, args A) {
 	if s.Kind == scheduler.KindTile || s.Kind == scheduler.KindTask {
 		k.auditOnce(s, state, args, false)
@@ -24,7 +25,7 @@ func (k *kit[S, A]) audit(s scheduler.SystemPlan, state S, args A) {
 func (k *kit[S, A]) auditOnce(s scheduler.SystemPlan, state S, args A, scattered bool) {
 	a := auditor{system: s}
 	w := plain
-	w.small, w.unfused = true, true
+	w.small, w.checked = true, true
 	r := k.build(w, func(def *scheduler.System) {
 		if def.Name == s.Name && s.Kind == scheduler.KindTile {
 			afterEachTile(def, func(t scheduler.Tile) { a.inspect(t.Entities()) })
@@ -44,6 +45,7 @@ func (k *kit[S, A]) auditOnce(s scheduler.SystemPlan, state S, args A, scattered
 	r.drive(r.begin(), []string{s.Name}, func(run func() error) error {
 		a.record(r.world)
 		if err := run(); err != nil {
+			a.failForWrite(r.world, err)
 			return err
 		}
 		a.inspect(nil)
@@ -95,9 +97,12 @@ type cell struct {
 }
 
 func (a *auditor) record(w *store.World) {
+	if a.system.Kind != scheduler.KindTile {
+		return
+	}
 	add := func(e store.Entity, t *store.Type) {
 		// Transient pointers lead to services and caches, which change as they please.
-		if v := gotype.VariableOf(t.ReadOne(e).At(0)); v.Size > 0 && (!t.Transient() || !v.HasPointers) {
+		if v := gotype.VariableOf(t.ReadOne(e).At(0)); v.Size > 0 && (!t.Transient() || !v.HasPointers) && slices.Contains(a.system.Writes, t.Name()) {
 			var f flattener
 			f.value("", v)
 			a.cells = append(a.cells, cell{e, t.Name(), v, f.leaves})
@@ -125,33 +130,46 @@ func (a *auditor) inspect(tile []store.Entity) {
 		if f.value("", c.value); slices.EqualFunc(f.leaves, c.known, leaf.equal) {
 			continue
 		}
-		switch s := a.system; {
-		case slices.Contains(s.Writes, c.name):
-			// Reductions are stored, and accumulated parts merged, when the last tile is done.
-			merged := tile == nil && (c.entity == 0 || slices.Contains(s.Accumulates, c.name))
-			if s.Kind == scheduler.KindTile && !merged && !slices.Contains(tile, c.entity) {
-				a.report(c, "outside its tile's rows")
-			}
-		case slices.Contains(s.Reads, c.name), slices.Contains(s.Lookups, c.name):
-			a.report(c, "through a read-only view")
-		default:
-			a.report(c, "without declaring it")
+		// Reductions are stored, and accumulated parts merged, when the last tile is done.
+		merged := tile == nil && (c.entity == 0 || slices.Contains(a.system.Accumulates, c.name))
+		if !merged && !slices.Contains(tile, c.entity) {
+			a.reportStray(c)
 		}
 		c.known = slices.Clone(f.leaves)
 	}
 }
 
-func (a *auditor) report(c *cell, offence string) {
+// failForWrite fails in the terms of the case if the scheduler has caught a write to a component or resource.
+func (a *auditor) failForWrite(w *store.World, err error) {
+	write, ok := errors.AsType[*scheduler.WriteError](err)
+	if !ok || w.Lookup(write.Name) == nil || w.Lookup(write.Name).Role() == store.RoleManyToMany {
+		return
+	}
+	offence, path := "without declaring it", write.Field
+	if slices.Contains(a.system.Reads, write.Name) || slices.Contains(a.system.Lookups, write.Name) {
+		offence = "through a read-only view"
+	}
+	if path != "" && path[0] != '[' {
+		path = "." + path
+	}
+	a.blame(write.Entity, write.Name, fmt.Sprintf("%s: value%s went from %s to %s", offence, path, write.Old, write.New))
+	must(a.err)
+}
+
+func (a *auditor) reportStray(c *cell) {
 	f := flattener{paths: true}
 	f.value("", c.value)
 	i := 0
 	for f.leaves[i].equal(c.known[i]) {
 		i++
 	}
-	what := fmt.Sprintf("resource %q", c.name)
-	if c.entity != 0 {
-		what = fmt.Sprintf("component %q of %s", c.name, a.name(c.entity))
+	a.blame(c.entity, c.name, fmt.Sprintf("outside its tile's rows: value%s went from %v to %v", f.leaves[i].path, c.known[i], f.leaves[i]))
+}
+
+func (a *auditor) blame(e store.Entity, name, offence string) {
+	what := fmt.Sprintf("resource %q", name)
+	if e != 0 {
+		what = fmt.Sprintf("component %q of %s", name, a.name(e))
 	}
-	a.err = fmt.Errorf("system %q wrote %s %s: value%s went from %v to %v",
-		a.system.Name, what, offence, f.leaves[i].path, c.known[i], f.leaves[i])
+	a.err = fmt.Errorf("system %q wrote %s %s", a.system.Name, what, offence)
 }

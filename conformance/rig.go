@@ -16,6 +16,7 @@ type way struct {
 	workers int
 	unfused bool
 	small   bool // tiles are single blocks
+	checked bool // the scheduler checks for wrong writes
 }
 
 // plain is the way that the others are compared with.
@@ -24,9 +25,9 @@ var plain = way{level: kernels.Scalar, workers: 1, unfused: true}
 // ways returns them all, plain first. Fusion is left out unless it can happen.
 func ways(fusion bool) (all []way) {
 	for _, level := range kernels.Levels() {
-		all = append(all, way{level, 1, true, false}, way{level, 3, true, true})
+		all = append(all, way{level: level, workers: 1, unfused: true}, way{level: level, workers: 3, unfused: true, small: true})
 		if fusion {
-			all = append(all, way{level, 1, false, true}, way{level, 3, false, false})
+			all = append(all, way{level: level, workers: 1, small: true}, way{level: level, workers: 3})
 		}
 	}
 	return all
@@ -69,7 +70,7 @@ func (k *kit[S, A]) build(w way, edit func(*scheduler.System)) *rig[S, A] {
 	}
 	options := scheduler.Options{
 		FixedStep: k.FixedStep, MaxFixedSteps: k.MaxFixedSteps,
-		Workers: w.workers, ForceParallel: w.workers > 1, NoFusion: w.unfused,
+		Workers: w.workers, ForceParallel: w.workers > 1, NoFusion: w.unfused, Check: w.checked,
 	}
 	if w.small {
 		options.TileRows = store.BlockRows
