@@ -6,10 +6,12 @@
 //	swath run SCENE [flags]
 //	swath plan SCENE [flags]
 //	swath inspect FILE [flags]
+//	swath diff A B [flags]
 //	swath cpu
 //
 // "swath help COMMAND" lists a command's flags, and docs/cli.md is the manual.
 // The exit status is 0 on success, 1 for a failure and 2 for a wrong call.
+// That of diff is 1 if the worlds differ, and 2 for any trouble.
 package main
 
 import (
@@ -32,7 +34,7 @@ import (
 // A command is the first word of a call.
 type command struct {
 	name, summary string
-	operand       string // what its one argument is called, if it takes one
+	operand       string // what its arguments are called, if it takes any
 	// define declares the flags and returns what runs once they are parsed.
 	define func(*pflag.FlagSet) action
 }
@@ -44,6 +46,7 @@ var commands = []command{
 	{"run", "Run a scene and report its speed and checksum", "SCENE", defineRun},
 	{"plan", "Show a scene's tiers, access, conflicts and fused runs", "SCENE", definePlan},
 	{"inspect", "Check a scene, table, snapshot or mod and show what it holds", "FILE", defineInspect},
+	{"diff", "Show how the worlds of two snapshots or scenes differ", "A B", defineDiff},
 	{"cpu", "Show the CPU's features and the kernel level chosen", "", defineCPU},
 }
 
@@ -51,6 +54,14 @@ var commands = []command{
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// An exitError gives a call its own status, after a message unless err is nil.
+type exitError struct {
+	status int
+	err    error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.err) }
 
 func main() {
 	// Left alone, the collector lets garbage double the heap, whatever the limit.
@@ -75,6 +86,12 @@ func execute(args []string, stdout, stderr io.Writer) int {
 	}
 	if err == nil {
 		return 0
+	}
+	if exit, ok := errors.AsType[exitError](err); ok {
+		if exit.err != nil {
+			c.notef("%v", err)
+		}
+		return exit.status
 	}
 	c.notef("%v", err)
 	if errors.As(err, new(usageError)) {
@@ -127,20 +144,19 @@ func (cmd command) call(c *console, args []string) error {
 		fmt.Fprintf(c.out, "Usage: swath %s [flags]\n\n%s.\n\nFlags:\n", cmd.synopsis(), cmd.summary)
 		return printFlags(c, flags)
 	}
-	extra := flags.Args()
-	if cmd.operand != "" {
-		if len(extra) == 0 {
-			return usagef("%s needs a scene file, as in: swath %[1]s fountain.json", cmd.name)
-		}
-		extra = extra[1:]
-	}
-	switch {
+	operands := len(strings.Fields(cmd.operand))
+	switch extra := flags.Args()[min(operands, flags.NArg()):]; {
+	case flags.NArg() < operands && operands == 2:
+		return usagef("%s needs two files, as in: swath %[1]s a.swath b.swath", cmd.name)
+	case flags.NArg() < operands:
+		return usagef("%s needs a scene file, as in: swath %[1]s fountain.json", cmd.name)
 	case len(extra) == 0:
 		return act(c, flags.Arg(0))
 	case extra[0] == "true" || extra[0] == "false":
 		return usagef("unexpected argument %q; a switch takes its value after \"=\", as in --fuse=false", extra[0])
+	default:
+		return usagef("unexpected argument %q", extra[0])
 	}
-	return usagef("unexpected argument %q", extra[0])
 }
 
 func (cmd command) synopsis() string { return strings.TrimSpace(cmd.name + " " + cmd.operand) }
