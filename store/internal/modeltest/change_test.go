@@ -11,6 +11,7 @@ func (m *machine) change() {
 	changes := []func(){
 		m.spawn, m.spawn, m.spawnBatch, m.link, m.link, m.editOne, m.editOne, m.changeSeveral,
 		m.destroy, m.cloneOne, m.unlink, m.editAll, m.writeInPlace, m.loop, m.sortRows,
+		m.editRoads, m.editRoads, m.editLattice, m.editLattice, m.editTree,
 	}
 	changes[m.intn(len(changes))]()
 	m.settle()

@@ -56,8 +56,7 @@ func (m *machine) schedule() {
 		})
 	}}
 	var err error
-	options := scheduler.Options{Workers: 1 + m.intn(3), ForceParallel: true, TileRows: store.BlockRows}
-	m.scheduler, err = scheduler.New(m.w, options, scheduler.Chain(add, consult, command)...)
+	m.scheduler, err = scheduler.New(m.w, m.options(), scheduler.Chain(add, consult, command)...)
 	equal(m, "error", err, nil)
 }
 

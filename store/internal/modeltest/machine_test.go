@@ -32,6 +32,7 @@ func noteOf(text string) note { return note{new(string([]byte(text)))} }
 // A machine is a world with everything attached, and its model.
 type machine struct {
 	model
+	layers
 	t       *rapid.T
 	intn    func(n int) int
 	handles []store.Entity // every one issued in this timeline
@@ -120,6 +121,7 @@ func newMachine(t *rapid.T, intn func(n int) int) *machine {
 	m.note.OnAdd(func(e store.Entity, _ note) { m.hooked[e] = true })
 	m.note.OnRemove(func(e store.Entity, _ note) { delete(m.hooked, e) })
 	m.ring = snapshot.NewRing(w, ringDepth)
+	m.addLayers(kept())
 	m.observe()
 	m.schedule()
 	m.scheduleSeasons()
@@ -163,6 +165,7 @@ func (m *machine) actions() map[string]func() {
 		"redo":        func() { m.travel(m.manager.Redo, &m.redo, &m.undo) },
 		"frame":       m.frame,
 		"turnover":    m.turnover,
+		"tide":        m.tide,
 		"upkeep":      m.upkeep,
 		"checkpoint":  m.checkpoint,
 		"go back":     m.goBack,

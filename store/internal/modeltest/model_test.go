@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/lattice"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -19,6 +20,7 @@ type record struct {
 	tag      bool
 	disabled bool
 	targets  [2]store.Entity // by policy
+	home     lattice.Cell    // plus one
 }
 
 // An edge is a many-to-many link.
@@ -37,13 +39,17 @@ type model struct {
 	records map[store.Entity]record
 	edges   map[edge]bool
 	score   int
+	roads   map[road]int16
+	cells   [cellCount]int8
 }
 
 func newModel() model {
-	return model{records: map[store.Entity]record{}, edges: map[edge]bool{}}
+	return model{records: map[store.Entity]record{}, edges: map[edge]bool{}, roads: map[road]int16{}}
 }
 
-func (m *model) clone() model { return model{maps.Clone(m.records), maps.Clone(m.edges), m.score} }
+func (m *model) clone() model {
+	return model{maps.Clone(m.records), maps.Clone(m.edges), m.score, maps.Clone(m.roads), m.cells}
+}
 
 func (m *model) alive(e store.Entity) bool {
 	_, ok := m.records[e]
@@ -96,6 +102,7 @@ func (m *model) settle() {
 			}
 		}
 	}
+	maps.DeleteFunc(m.roads, func(r road, _ int16) bool { return !m.alive(r.from) || !m.alive(r.to) })
 }
 
 func (m *model) hasDuplicateBadge() bool {

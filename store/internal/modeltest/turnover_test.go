@@ -43,7 +43,7 @@ func (m *machine) scheduleSeasons() {
 		})
 	}}
 	var err error
-	m.seasons, err = scheduler.New(m.w, scheduler.Options{Workers: 1 + m.intn(5), ForceParallel: true, TileRows: store.BlockRows}, breed)
+	m.seasons, err = scheduler.New(m.w, m.options(), breed)
 	equal(m, "error", err, nil)
 }
 

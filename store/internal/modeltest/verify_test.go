@@ -42,11 +42,14 @@ func (m *machine) read() model {
 		}
 		read.records[e] = r
 	}
+	m.readLayers(&read)
 	return read
 }
 
 func (m *machine) verify() {
-	if got := m.read(); !maps.Equal(got.records, m.records) || !maps.Equal(got.edges, m.edges) || got.score != m.model.score {
+	got := m.read()
+	if !maps.Equal(got.records, m.records) || !maps.Equal(got.edges, m.edges) || got.score != m.model.score ||
+		!maps.Equal(got.roads, m.roads) || got.cells != m.cells {
 		m.t.Fatalf("the world is\n%v\nwant\n%v", got, m.model)
 	}
 	equal(m, "Len", m.w.Len(), len(m.records))
@@ -60,6 +63,7 @@ func (m *machine) verify() {
 	m.verifyReach()
 	m.verifyIndexes()
 	m.verifyRelations()
+	m.verifyLayers()
 }
 
 func (m *machine) verifyChanges() {
