@@ -39,9 +39,14 @@ func newWorld(entities int, mods []string, dir string) (w *world, err error) {
 	s := store.NewWorld()
 	w = &world{Components: motion.Register[float32](s), entities: entities, mods: mods, file: filepath.Join(dir, "soak.swath")}
 	w.splashes = store.Register[int32](s, "soak.splashes", store.Switchable())
-	s.SpawnBatch(entities, w.Position.Of(vec{Y: 50}), w.Velocity.Of(vec{X: 1}))
-	w.engine, err = plugin.NewEngine(s, plugin.Options{Transactions: txn.Options{UndoLimit: 8}}, scheduler.Chain(
-		w.Gravity(vec{Y: -9.81}), w.Drag(0.1), w.Bounce(vec{X: -50, Z: -50}, vec{X: 50, Y: 100, Z: 50}, 0.8), w.churn(), w.splash())...)
+	village, err := newVillage(s, entities/20/familySize)
+	if err != nil {
+		return nil, err
+	}
+	s.SpawnBatch(entities-s.Len(), w.Position.Of(vec{Y: 50}), w.Velocity.Of(vec{X: 1}))
+	fountain := scheduler.Chain(
+		w.Gravity(vec{Y: -9.81}), w.Drag(0.1), w.Bounce(vec{X: -50, Z: -50}, vec{X: 50, Y: 100, Z: 50}, 0.8), w.churn(), w.splash())
+	w.engine, err = plugin.NewEngine(s, plugin.Options{Transactions: txn.Options{UndoLimit: 8}}, append(fountain, village.systems()...)...)
 	if err != nil {
 		return nil, err
 	}
