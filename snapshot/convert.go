@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/snapshot/internal/wire"
+	"github.com/swath-ecs/swath/internal/wire"
 )
 
 // An Option changes how a file is loaded.

@@ -11,7 +11,7 @@ import (
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/memory"
 	"github.com/swath-ecs/swath/internal/snapfile"
-	"github.com/swath-ecs/swath/snapshot/internal/wire"
+	"github.com/swath-ecs/swath/internal/wire"
 )
 
 // Limits bound what a file may make a program allocate. A field that is zero

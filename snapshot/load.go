@@ -10,10 +10,10 @@ import (
 
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/snapfile"
+	"github.com/swath-ecs/swath/internal/wire"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/snapshot/internal/history"
 	"github.com/swath-ecs/swath/snapshot/internal/image"
-	"github.com/swath-ecs/swath/snapshot/internal/wire"
 	"github.com/swath-ecs/swath/store"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/internal/wire"
 	"github.com/swath-ecs/swath/snapshot/internal/image"
-	"github.com/swath-ecs/swath/snapshot/internal/wire"
 )
 
 // This file reads the single chunks of a world. A long one is used piece by

@@ -7,8 +7,8 @@ import (
 
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/safefile"
+	"github.com/swath-ecs/swath/internal/wire"
 	"github.com/swath-ecs/swath/snapshot/internal/history"
-	"github.com/swath-ecs/swath/snapshot/internal/wire"
 	"github.com/swath-ecs/swath/store"
 )
 

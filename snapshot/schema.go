@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/swath-ecs/swath/internal/core"
-	"github.com/swath-ecs/swath/snapshot/internal/wire"
+	"github.com/swath-ecs/swath/internal/wire"
 )
 
 // A role is what a name stands for. It is written to files.
