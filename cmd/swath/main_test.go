@@ -99,6 +99,7 @@ func TestCalls(t *testing.T) {
 		{[]string{"plan", fountain, "--dot"}, 0, "digraph"},
 		{[]string{"run", planets}, 0, "frames       100 in"},
 		{[]string{"run", "-frames", "010", "-kernels=scalar", "--", planets}, 0, "frames       10 in"},
+		{[]string{"run", sparks, "--check", "--frames=70"}, 0, "frames       70 in"},
 		{[]string{"run", planets, "--profile", "--frames=1"}, 0, "100.0% of the work"},
 		{[]string{"run", planets, "--profile", "--frames=1e3"}, 0, "attract  1000  5000"},
 

@@ -30,6 +30,7 @@ func defineRun(flags *pflag.FlagSet) action {
 	r.out.define(flags)
 	flags.BoolVar(&r.json, "json", false, "print the report as one JSON object")
 	flags.BoolVar(&r.options.Profile, "profile", false, "report the time that each system took")
+	flags.BoolVar(&r.options.Check, "check", false, "fail if a system changes what it may only read; slow")
 	r.define(flags)
 	return r.run
 }
