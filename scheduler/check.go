@@ -41,8 +41,9 @@ type checker struct {
 // outdate says that anything may have changed.
 func (c *checker) outdate() { c.listed = false }
 
-// run runs a system's turn, and fails the frame if that changes too much.
-func (c *checker) run(s *Scheduler, sys *system) {
+// run runs the stage of one system, and fails the frame if that changes too much.
+func (c *checker) run(s *Scheduler, st *stage) {
+	sys := st.systems[0]
 	if !c.listed {
 		c.exhibits, c.listed = exhibitsOf(s.world, c.exhibits), true
 	}
@@ -56,7 +57,7 @@ func (c *checker) run(s *Scheduler, sys *system) {
 		c.outdate()
 	}
 	began := s.world.Mark()
-	s.runStage(sys.turn)
+	s.runStage(st)
 
 	var first *WriteError
 	for _, x := range guarded {

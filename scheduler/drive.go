@@ -90,6 +90,11 @@ func (t *Tier) Run(name string) (err error) {
 		}
 	}()
 	s.playBack(due)
-	s.runStage(sys.alone)
+	if s.probe != nil {
+		s.outdateCopies()
+		s.takeTurn(sys.alone)
+	} else {
+		s.runStage(sys.alone)
+	}
 	return nil
 }

@@ -7,35 +7,38 @@ type probe struct {
 	watches []*watch // never edited in place, since a watch may stop while they are told
 }
 
-// runOneByOne stands in for runStage.
-func (s *Scheduler) runOneByOne(st *stage) {
-	// The host has had the world, and the clock has moved.
-	if c := s.probe.checker; c != nil && (st.driven || begins(s.stages, st) || begins(s.fixedStages, st)) {
-		c.outdate()
-	}
-	for _, sys := range st.systems {
-		if sys.turn == nil {
-			sys.turn = newStage(sys)
-			sys.turn.probed = true
-			sys.turn.finish(s.options)
+// runOneByOne runs the stages of a pass.
+func (s *Scheduler) runOneByOne(stages []*stage) {
+	s.outdateCopies()
+	for _, st := range stages {
+		for _, sys := range st.systems {
+			if sys.turn == nil {
+				sys.turn = newStage(sys)
+				sys.turn.finish(s.options)
+			}
+			s.takeTurn(sys.turn)
 		}
-		sys.turn.driven = st.driven
-		s.takeTurn(sys)
+		s.playBack(st.playback)
 	}
-	s.playBack(st.playback)
 }
 
-func begins(stages []*stage, st *stage) bool { return len(stages) > 0 && stages[0] == st }
-
-func (s *Scheduler) takeTurn(sys *system) {
-	s.beginTurn()
-	s.home.system = sys
-	// What a step has written before it fails is still its doing.
-	defer s.endStep(sys)
+// outdateCopies says that the world has been open to any change.
+func (s *Scheduler) outdateCopies() {
 	if s.options.Check {
-		s.probe.checker.run(s, sys)
+		s.probe.checker.outdate()
+	}
+}
+
+// takeTurn runs the stage of one system.
+func (s *Scheduler) takeTurn(st *stage) {
+	s.beginTurn()
+	s.home.system = st.systems[0]
+	// What a step has written before it fails is still its doing.
+	defer s.endStep(st.systems[0])
+	if s.options.Check {
+		s.probe.checker.run(s, st)
 	} else {
-		s.runStage(sys.turn)
+		s.runStage(st)
 	}
 }
 
@@ -68,9 +71,7 @@ func (s *Scheduler) endStep(sys *system) {
 }
 
 func (s *Scheduler) endCommands(sys *system) {
-	if s.options.Check {
-		s.probe.checker.outdate()
-	}
+	s.outdateCopies()
 	for _, w := range s.watches() {
 		w.look(s, sys.name, ViaCommands)
 	}

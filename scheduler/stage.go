@@ -16,7 +16,6 @@ type stage struct {
 	playback []*system // whose commands are applied afterwards
 
 	driven     bool // a host runs it, and publishes its events at the tier's end
-	probed     bool // it is one system's turn; see probe.go
 	exclusive  bool
 	splittable bool // there may be work for more than one worker
 	hasChores  bool // some system needs more than calling
@@ -50,10 +49,6 @@ func systemNames(systems []*system) []string {
 }
 
 func (s *Scheduler) runStage(st *stage) {
-	if s.probe != nil && !st.probed {
-		s.runOneByOne(st)
-		return
-	}
 	if st.hasChores {
 		s.prepare(st)
 	}

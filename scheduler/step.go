@@ -21,6 +21,10 @@ func (s *Scheduler) Step(dt float64) error {
 		if fixed {
 			stages = s.fixedStages
 		}
+		if s.probe != nil {
+			s.runOneByOne(stages)
+			return
+		}
 		for _, st := range stages {
 			s.runStage(st)
 		}

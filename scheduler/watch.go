@@ -45,6 +45,9 @@ type Change struct {
 	// A path is empty if that is the whole value.
 	Fields []string
 
+	// Disabled says whether the entity is now. Disabling and enabling it are changes too, without Fields.
+	Disabled bool
+
 	text string // the fields with their values
 }
 
@@ -83,7 +86,7 @@ func (s *Scheduler) Watch(e store.Entity, c store.AnyComponent, report func(Chan
 		panic(fmt.Sprintf("scheduler: Watch of the %s %q with the entity %v; give zero for a resource alone", t.Traits().Role(), t.Name(), e))
 	}
 	w := &watch{typ: t, entity: e, report: report}
-	w.known = deepCopy(w.value())
+	w.known, w.disabled = deepCopy(w.value()), w.isDisabled(s)
 	if s.probe == nil {
 		s.probe = new(probe)
 	}
@@ -111,6 +114,7 @@ type watch struct {
 	report func(Change) // nil once it has stopped
 	known  gotype.Value // without a type if there is none
 
+	disabled       bool
 	killer, parent string // the systems that have marked the entity to die and given birth to it, in this tier
 }
 
@@ -181,7 +185,12 @@ func (w *watch) look(s *Scheduler, system string, via Via) {
 		texts = append(texts, strings.TrimSpace(site.Path()+" "+before+" -> "+after))
 		return true
 	})
-	if fields == nil {
+	disabled := w.isDisabled(s)
+	if disabled != w.disabled && w.known.Type != nil && value.Type != nil {
+		texts = append(texts, map[bool]string{true: "enabled -> disabled", false: "disabled -> enabled"}[disabled])
+	}
+	w.disabled = disabled
+	if texts == nil {
 		return
 	}
 	old := w.known
@@ -190,7 +199,14 @@ func (w *watch) look(s *Scheduler, system string, via Via) {
 		s.world.Freeze()
 		defer s.world.Thaw()
 	}
-	w.report(Change{s.clock.Frame, system, via, w.typ.Name(), w.entity, boxed(old), boxed(w.known), fields, strings.Join(texts, ", ")})
+	w.report(Change{
+		Frame: s.clock.Frame, System: system, Via: via, Name: w.typ.Name(), Entity: w.entity,
+		Old: boxed(old), New: boxed(w.known), Fields: fields, Disabled: disabled, text: strings.Join(texts, ", "),
+	})
+}
+
+func (w *watch) isDisabled(s *Scheduler) bool {
+	return s.world.Alive(w.entity) && !s.world.Enabled(w.entity)
 }
 
 // doomed reports whether the entity is marked to die.

@@ -41,6 +41,7 @@ func TestWatchNamesEachWayOfWriting(t *testing.T) {
 		f.a.Set(e, 0)
 		step(t, s, 1)
 		f.a.Set(e, 9)
+		f.Disable(e)
 		stop()
 		stop()
 		step(t, s, 1)
@@ -53,7 +54,7 @@ func TestWatchNamesEachWayOfWriting(t *testing.T) {
 			"frame 0: give (step): 5v1 t.a: 5 -> 10",
 			"frame 0: strip (commands): 5v1 t.a: 10 -> absent",
 			"frame 0: supply (commands): 5v1 t.a: absent -> 1",
-			"frame 1: host: 5v1 t.a: 1 -> 9")
+			"frame 1: host: 5v1 t.a: 1 -> 9, enabled -> disabled")
 	})
 }
 
