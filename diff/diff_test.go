@@ -1,7 +1,10 @@
 package diff_test
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math"
 	"slices"
@@ -17,6 +20,7 @@ import (
 	"github.com/swath-ecs/swath/lattice"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/store/txn"
 )
 
 func text(a, b *store.World) string {
@@ -60,6 +64,11 @@ var changes = []struct {
 	{func(f *fixture) { f.SetSeed(5) }, "seed: 0 != 5 (not in the checksum)"},
 	{func(f *fixture) { scheduler.ClockOf(f.World).Ptr().Frame = 3 }, "clock Frame: 0 != 3 (not in the checksum)"},
 	{func(f *fixture) { f.Destroy(f.Spawn()) }, "handles [0]: absent != 6v1 (not in the checksum)"},
+	{func(f *fixture) {
+		m := txn.New(f.World, txn.Options{UndoLimit: 1})
+		_ = txn.Register(m, "t.replace", func(w *store.World, e store.Entity) error { w.Destroy(e); w.Spawn(); return nil }).Run(f.e[5])
+		_ = m.Undo()
+	}, "handles [0]: absent != 5v2 (not in the checksum)"},
 	{func(f *fixture) { f.picked.Add(f.e[1], 1) }, ""},
 	{func(f *fixture) { store.Register[int](f.World, "t.unused"); f.Shrink() }, ""},
 	{func(f *fixture) { store.RegisterResource(f.World, "t.new", "x") }, `t.new: absent != "x"`},
@@ -213,6 +222,22 @@ func TestTypesThatDiffer(t *testing.T) {
 	check.Equal(t, "another shape", text(a, b), "t.f Shape.Width: 2 != 1\nt.f Shape.Height: 1 != 2")
 }
 
+func TestATypeThatGoCannotHaveIsComparedAsBytes(t *testing.T) {
+	type odd struct{ AxB, C uint8 }
+	// renamed gives the field another name in the file's first chunk, and mends the two sums over that.
+	renamed := func(w *store.World) *store.World {
+		le, table := binary.LittleEndian, crc32.MakeTable(crc32.Castagnoli)
+		data := bytes.Replace(saved(t, w), []byte("AxB"), []byte("A-B"), 1)
+		header, trailer := data[:12], len(data)-20
+		directory := data[trailer-14*int(le.Uint64(data[trailer:])) : trailer+8]
+		le.PutUint32(directory[2:], crc32.Checksum(data[12:][:le.Uint64(directory[6:])], table))
+		le.PutUint32(data[trailer+8:], crc32.Checksum(slices.Concat(header, directory), table))
+		return loaded(t, data)
+	}
+	a, b := pairOf(odd{1, 2}, odd{1, 3})
+	check.Equal(t, "the diff", text(renamed(a), renamed(b)), "t.r SavedBytes[1]: 2 != 3")
+}
+
 func TestWhatIsSharedIsReportedOnce(t *testing.T) {
 	var worlds [2]*store.World
 	for i := range worlds {
@@ -263,28 +288,4 @@ func TestChecksumsNameWhatDiffers(t *testing.T) {
 	// Peers may run on other platforms.
 	f := newFixture()
 	check.Equal(t, "some sums", fmt.Sprintf("%x %x", f.pack.Type().Checksum(), diff.Checksums(f.World)["entities"]), "56f24281af3ec98b 2c0aca2155ba54a0")
-}
-
-func BenchmarkWorlds(b *testing.B) {
-	var worlds [2]*store.World
-	for i := range worlds {
-		w := store.NewWorld()
-		pos, vel := store.Register[[3]float32](w, "t.pos"), store.Register[[3]float32](w, "t.vel")
-		pos.Write(w.SpawnBatch(1_000_000, pos.Of([3]float32{}), vel.Of([3]float32{})))[500_000][1] = float32(i)
-		worlds[i] = w
-	}
-	b.Run("two checksums", func(b *testing.B) {
-		for b.Loop() {
-			worlds[0].Checksum()
-			worlds[1].Checksum()
-		}
-	})
-	for _, name := range []string{"registered", "unregistered"} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				diff.Worlds(worlds[0], worlds[1], diff.Options{})
-			}
-		})
-		worlds = [2]*store.World{stranger(b, worlds[0]), stranger(b, worlds[1])}
-	}
 }

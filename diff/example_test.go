@@ -9,6 +9,8 @@ import (
 	"github.com/swath-ecs/swath/store"
 )
 
+type vec = motion.Vec3[float32]
+
 // A run is one run of a fountain of 100,000 drops.
 type run struct {
 	world *store.World
@@ -17,7 +19,6 @@ type run struct {
 
 // start begins a run. In the bad one, the wind blows once at the wrong drop.
 func start(bad bool) run {
-	type vec = motion.Vec3[float32]
 	w := store.NewWorld()
 	m := motion.Register[float32](w)
 	rows := w.SpawnBatch(100_000, m.Position.Of(vec{Y: 50}), m.Velocity.Of(vec{X: 2}))

@@ -88,13 +88,17 @@ func saved(t interface{ Fatal(...any) }, w *store.World) []byte {
 
 // stranger returns w as a program would load it that has none of its types.
 func stranger(t interface{ Fatal(...any) }, w *store.World) *store.World {
-	data, loaded := saved(t, w), store.NewWorld()
+	return loaded(t, saved(t, w))
+}
+
+func loaded(t interface{ Fatal(...any) }, data []byte) *store.World {
+	w := store.NewWorld()
 	f, err := snapshot.Open(bytes.NewReader(data), int64(len(data)), snapshot.Limits{})
 	if err == nil {
-		err = f.Load(loaded)
+		err = f.Load(w)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return loaded
+	return w
 }

@@ -47,6 +47,7 @@ func (d *differ) compareItems(name string, a, b *side) (lone bool) {
 		}
 		at.Entity, at.Target = it.entity, it.target
 		switch {
+		case takeA && takeB && compare.SameBytes(inA, inB, 1):
 		case takeA != takeB && !d.inBoth(it):
 			lone = true
 		case at.Kind != KindResource || !d.compareCells(at, inA, inB):
