@@ -141,6 +141,7 @@ func (a *auditor) inspect(tile []store.Entity) {
 
 // failForWrite fails in the terms of the case if the scheduler has caught a write to a component or resource.
 func (a *auditor) failForWrite(w *store.World, err error) {
+	must(a.err) // which came first
 	write, ok := errors.AsType[*scheduler.WriteError](err)
 	if !ok || w.Lookup(write.Name) == nil || w.Lookup(write.Name).Role() == store.RoleManyToMany {
 		return

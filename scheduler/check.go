@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -36,55 +37,71 @@ func (e *WriteError) Error() string {
 type checker struct {
 	exhibits []*exhibit // of the world
 	listed   bool       // their memory is where it was
+	merged   []*exhibit // those that the system at hand merges into
 }
 
 // outdate says that anything may have changed.
 func (c *checker) outdate() { c.listed = false }
 
+// enlist adds the checks that a new system needs in the middle of its turn.
+func (c *checker) enlist(sys *system) {
+	if sys.kind == KindTile && sys.journey != nil {
+		sys.journey.checkCopies()
+	}
+	if len(sys.merges()) > 0 {
+		sys.hooks.after = slices.Insert(sys.hooks.after, 0, func() { verify(sys, c.merged) })
+	}
+}
+
+// merges returns what accumulators and reductions write when the step has ended, and the step itself may not.
+func (s *system) merges() []string {
+	names := s.names(accumulate)
+	if s.kind == KindTile {
+		names = s.names(accumulate, writeResource)
+	}
+	direct := s.names(writeRow, update)
+	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(direct, name) })
+}
+
 // run runs the stage of one system, and fails the frame if that changes too much.
 func (c *checker) run(s *Scheduler, st *stage) {
-	sys := st.systems[0]
 	if !c.listed {
 		c.exhibits, c.listed = exhibitsOf(s.world, c.exhibits), true
 	}
-	guarded := append(c.unwritten(sys), s.eventExhibits(sys)...)
-	exclusive := sys.kind == KindExclusive
+	sys := st.systems[0]
+	guarded, exclusive := append(c.divide(sys), s.eventExhibits(sys)...), sys.kind == KindExclusive
 	for _, x := range guarded {
 		// An exclusive step may change what a value refers to, which needs no stamp.
 		x.keep(!exclusive)
 	}
-	if exclusive {
-		c.outdate()
-	}
 	began := s.world.Mark()
 	s.runStage(st)
 
-	var first *WriteError
-	for _, x := range guarded {
-		// A step cannot open a resource, but a layer may keep its books in one, as lists of pairs do.
-		if x.typ != nil && x.typ.Is(core.Resource) && x.typ.SweptSince(began) {
-			x.current = false
-			continue
-		}
-		if exclusive {
+	// A step cannot open a resource, but a layer may keep its books in one, as lists of pairs do.
+	guarded = slices.DeleteFunc(guarded, func(x *exhibit) bool {
+		opened := x.typ != nil && x.typ.Is(core.Resource) && x.typ.SweptSince(began)
+		x.current = x.current && !opened
+		return opened
+	})
+	if exclusive {
+		c.outdate()
+		for _, x := range guarded {
 			x.narrowToUnopened(sys, began)
 		}
-		if err := x.compare(); err != nil {
-			x.stamp()
-			if first == nil {
-				first = err
-			}
-		}
 	}
-	if first != nil {
-		panic(abort{first.madeBy(sys)})
-	}
+	verify(sys, guarded)
 }
 
-// unwritten returns the exhibits that the system must leave alone. The copies of the others go out of date.
-func (c *checker) unwritten(sys *system) (guarded []*exhibit) {
-	written := sys.names(writeRow, update, accumulate, writeResource)
+// divide returns the exhibits that the system must leave alone, and copies those that it merges into.
+// The copies of all that it writes go out of date.
+func (c *checker) divide(sys *system) (guarded []*exhibit) {
+	written, merges := sys.names(writeRow, update, accumulate, writeResource), sys.merges()
+	c.merged = nil
 	for _, x := range c.exhibits {
+		if slices.Contains(merges, x.name) {
+			x.keep(true)
+			c.merged = append(c.merged, x)
+		}
 		if slices.Contains(written, x.name) {
 			x.current = false
 		} else {
@@ -92,6 +109,20 @@ func (c *checker) unwritten(sys *system) (guarded []*exhibit) {
 		}
 	}
 	return guarded
+}
+
+// verify fails the frame if any of the exhibits has changed.
+func verify(sys *system, exhibits []*exhibit) {
+	var first *WriteError
+	for _, x := range exhibits {
+		if err := x.compare(); err != nil {
+			x.stamp()
+			first = cmp.Or(first, err)
+		}
+	}
+	if first != nil {
+		panic(abort{first.madeBy(sys)})
+	}
 }
 
 // madeBy adds why the system may not make the change.

@@ -89,6 +89,15 @@ func TestCheckNamesAWrongWrite(t *testing.T) {
 			s.Follows(&fixedRoute{stops: scheduler.Stops{Entities: []store.Entity{f.entities[3], 0, f.victim, f.entities[1]}}})
 			return throughReads(numbers, func(a *float32) { *a = -1 })(f, s)
 		}, `"t.a"` + readOnly + "the value went from 152 to -1"},
+		"beside an accumulator": {func(f *checkScene, s *scheduler.Setup) scheduler.Step {
+			a, gifts := scheduler.Reads(s, f.a), scheduler.Accumulates(s, scheduler.Into(f.a, scheduler.Sum[float32]))
+			return s.EachTile(func(t scheduler.Tile) {
+				gifts.Add(t, f.entities[0], 1)
+				if row := slices.Index(t.Entities(), f.victim); row >= 0 && t.Frame() == 1 {
+					a.In(t)[row] = -1
+				}
+			})
+		}, `"t.a"` + readOnly + "the value went from 152 to -1"},
 		"handles": {func(f *checkScene, s *scheduler.Setup) scheduler.Step {
 			return f.atVictim(s, func(t scheduler.Tile, row int) { t.Entities()[row]++ })
 		}, "the list of a table's entities, which it may only read: the value went from 250v1 to 251v1"},

@@ -113,12 +113,12 @@ func (s *Scheduler) create(def System) (sys *system, err error) {
 			if err := sys.journey.check(); err != nil {
 				setup.Fail(err)
 			}
-			if s.options.Check {
-				sys.journey.checkCopies()
-			}
 		}
 	}
 	setup.shieldFromTransients()
+	if s.options.Check {
+		s.probe.checker.enlist(sys)
+	}
 	if s.options.Profile && sys.kind != KindInit {
 		sys.startProfile(s.options.Workers)
 	}
