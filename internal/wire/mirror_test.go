@@ -14,7 +14,7 @@ import (
 
 type tree struct {
 	Kids  map[int8]*tree
-	names []string
+	Names []string
 	When  time.Time
 	Pair  [2]struct {
 		on bool
