@@ -116,6 +116,9 @@ func (s *Scheduler) create(def System) (sys *system, err error) {
 		}
 	}
 	setup.shieldFromTransients()
+	if s.options.Check {
+		s.probe.checker.enlist(sys)
+	}
 	if s.options.Profile && sys.kind != KindInit {
 		sys.startProfile(s.options.Workers)
 	}

@@ -198,5 +198,9 @@ func (s *Scheduler) play(sys *system) error {
 	if sys.timers != nil {
 		defer sys.timers[0].stop(now())
 	}
+	if s.probe != nil {
+		s.beginTurn()
+		defer s.endCommands(sys)
+	}
 	return sys.commands.Play()
 }

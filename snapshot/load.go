@@ -10,10 +10,10 @@ import (
 
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/snapfile"
+	"github.com/swath-ecs/swath/internal/wire"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/snapshot/internal/history"
 	"github.com/swath-ecs/swath/snapshot/internal/image"
-	"github.com/swath-ecs/swath/snapshot/internal/wire"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -68,7 +68,7 @@ func (f *File) load(w *store.World, options []Option) error {
 				return err
 			}
 		} else if keep {
-			t.keep(&encoding{*t.declaration, slices.Clone(options), f.limits, l.referents})
+			t.keep(&encoding{*t.declaration, slices.Clone(options), f.limits, l.referents, sync.OnceValue(t.shape.Mirror)})
 		}
 	}
 	if err := l.read(); err != nil {
