@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/swath-ecs/swath/internal/progress"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
 )
@@ -20,7 +21,7 @@ type measurement struct {
 
 // runFrames runs n frames, or fewer if ctx ends or a system or an output fails.
 // What the outputs cost is not measured.
-func runFrames(ctx context.Context, sc *scene.Scene, sched *scheduler.Scheduler, n int64, out *outputs, bar *progress) (m measurement, err error) {
+func runFrames(ctx context.Context, sc *scene.Scene, sched *scheduler.Scheduler, n int64, out *outputs, bar *progress.Bar) (m measurement, err error) {
 	// Otherwise the garbage of loading would be collected on the frames' time.
 	runtime.GC()
 	var before, after runtime.MemStats
@@ -39,7 +40,7 @@ func runFrames(ctx context.Context, sc *scene.Scene, sched *scheduler.Scheduler,
 			}
 			m.frames++
 			m.entityFrames += int64(alive)
-			bar.set(m.frames)
+			bar.Set(m.frames)
 		}
 		m.elapsed += time.Since(start)
 		if runtime.ReadMemStats(&after); !first {

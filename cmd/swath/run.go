@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/swath-ecs/swath/internal/progress"
 	"github.com/swath-ecs/swath/kernels"
 	"github.com/swath-ecs/swath/scene"
 	"github.com/swath-ecs/swath/scheduler"
@@ -62,9 +63,9 @@ func (r *runner) run(c *console, path string) error {
 	defer stop()
 
 	warnOfConflicts(c, sched.Plan().Conflicts)
-	bar := startProgress(c.err, r.frames)
+	bar := progress.Start(c.err, "frame", r.frames)
 	m, err := runFrames(ctx, sc, sched, r.frames, &r.out, bar)
-	bar.stop()
+	bar.Stop()
 	if err := r.out.end(c, err); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package main
+package progress
 
 import (
 	"bytes"
@@ -11,15 +11,15 @@ import (
 func TestProgress(t *testing.T) {
 	const line = "\r[======                  ] frame 25 of 100, 6 s left"
 	for elapsed, want := range map[time.Duration]string{
-		progressDelay / 2: "",
-		2 * time.Second:   line + "\r\r" + strings.Repeat(" ", len(line)-1) + "\r",
+		delay / 2:       "",
+		2 * time.Second: line + "\r\r" + strings.Repeat(" ", len(line)-1) + "\r",
 	} {
 		var screen bytes.Buffer
-		p, ticks, start := newProgress(&screen, 100, 80), make(chan time.Time), time.Now()
+		p, ticks, start := newBar(&screen, "frame", 100, 80), make(chan time.Time), time.Now()
 		go p.animate(start, ticks)
-		p.set(25)
+		p.Set(25)
 		ticks <- start.Add(elapsed)
-		p.stop()
+		p.Stop()
 		if screen.String() != want {
 			t.Errorf("after %v: got %q, want %q", elapsed, &screen, want)
 		}
@@ -28,8 +28,8 @@ func TestProgress(t *testing.T) {
 
 func TestProgressFitsAndDoesNotAllocate(t *testing.T) {
 	var screen bytes.Buffer
-	p := newProgress(&screen, 1e18, 20)
-	p.set(1)
+	p := newBar(&screen, "frame", 1e18, 20)
+	p.Set(1)
 	p.draw(time.Hour)
 	if width := len(strings.Trim(screen.String(), "\r")); width >= 20 {
 		t.Errorf("drew %d columns of 20", width)

@@ -1,4 +1,5 @@
-package main
+// Package progress draws a progress bar on a terminal.
+package progress
 
 import (
 	"io"
@@ -11,16 +12,17 @@ import (
 )
 
 const (
-	progressDelay    = 500 * time.Millisecond // shorter runs show no bar
-	progressInterval = 100 * time.Millisecond
-	barCells         = 24
+	delay    = 500 * time.Millisecond // shorter runs show no bar
+	interval = 100 * time.Millisecond
+	cells    = 24
 )
 
-// A progress is a bar on a terminal, or nil for none. It draws from a goroutine
+// A Bar is a progress bar, or nil for none. It draws from a goroutine
 // of its own, so that frames need not read the clock, and without allocating, so
 // that it does not show in their count.
-type progress struct {
+type Bar struct {
 	w       io.Writer
+	unit    string
 	total   int64
 	columns int
 	done    atomic.Int64
@@ -30,7 +32,8 @@ type progress struct {
 	quit, gone chan struct{}
 }
 
-func startProgress(w io.Writer, total int64) *progress {
+// Start returns a bar that counts units, such as "frame", or nil unless w is a terminal.
+func Start(w io.Writer, unit string, total int64) *Bar {
 	f, ok := w.(*os.File)
 	if !ok || total == 0 || !term.IsTerminal(int(f.Fd())) {
 		return nil
@@ -39,38 +42,39 @@ func startProgress(w io.Writer, total int64) *progress {
 	if err != nil || columns <= 0 {
 		columns = 80
 	}
-	p := newProgress(w, total, columns)
-	go p.animate(time.Now(), time.Tick(progressInterval))
+	p := newBar(w, unit, total, columns)
+	go p.animate(time.Now(), time.Tick(interval))
 	return p
 }
 
-func newProgress(w io.Writer, total int64, columns int) *progress {
-	return &progress{
-		w: w, total: total, columns: columns, line: make([]byte, 0, 128),
+func newBar(w io.Writer, unit string, total int64, columns int) *Bar {
+	return &Bar{
+		w: w, unit: unit, total: total, columns: columns, line: make([]byte, 0, 128),
 		quit: make(chan struct{}), gone: make(chan struct{}),
 	}
 }
 
-func (p *progress) set(done int64) {
+// Set says how many units are done.
+func (p *Bar) Set(done int64) {
 	if p != nil {
 		p.done.Store(done)
 	}
 }
 
-// stop erases the bar.
-func (p *progress) stop() {
+// Stop erases the bar.
+func (p *Bar) Stop() {
 	if p != nil {
 		close(p.quit)
 		<-p.gone
 	}
 }
 
-func (p *progress) animate(start time.Time, ticks <-chan time.Time) {
+func (p *Bar) animate(start time.Time, ticks <-chan time.Time) {
 	defer close(p.gone)
 	for {
 		select {
 		case now := <-ticks:
-			if elapsed := now.Sub(start); elapsed >= progressDelay {
+			if elapsed := now.Sub(start); elapsed >= delay {
 				p.draw(elapsed)
 			}
 		case <-p.quit:
@@ -82,19 +86,20 @@ func (p *progress) animate(start time.Time, ticks <-chan time.Time) {
 	}
 }
 
-func (p *progress) draw(elapsed time.Duration) {
+func (p *Bar) draw(elapsed time.Duration) {
 	done := p.done.Load()
 	share := float64(done) / float64(p.total)
 	b := p.line[:0]
 	b = append(b, "\r["...)
-	for i := range barCells {
-		if i < int(share*barCells) {
+	for i := range cells {
+		if i < int(share*cells) {
 			b = append(b, '=')
 		} else {
 			b = append(b, ' ')
 		}
 	}
-	b = strconv.AppendInt(append(b, "] frame "...), done, 10)
+	b = append(append(b, "] "...), p.unit...)
+	b = strconv.AppendInt(append(b, ' '), done, 10)
 	b = strconv.AppendInt(append(b, " of "...), p.total, 10)
 	if done > 0 {
 		left := elapsed.Seconds() * (1 - share) / share
@@ -106,7 +111,7 @@ func (p *progress) draw(elapsed time.Duration) {
 
 // show writes a carriage return and a line over the last one. It uses no escape
 // sequences, which not every console knows.
-func (p *progress) show(b []byte) {
+func (p *Bar) show(b []byte) {
 	width := len(b)
 	for len(b) < p.drawn {
 		b = append(b, ' ')
