@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/swath-ecs/swath/internal/check"
+	"github.com/swath-ecs/swath/internal/parquettest"
 )
 
 const drifting = `{"spawn": [{"count": 20000, "position": {"min": [0, 0, 0], "max": [1, 1, 1]}, "velocity": [1, 2, 3]}]}`
@@ -95,4 +96,13 @@ func TestFailedRecordingStillSaves(t *testing.T) {
 	if status != 1 || !strings.Contains(said, "recording stopped at frame") || object(t, "inspect", out)["frame"] == 0.0 {
 		t.Errorf("status %d with %q", status, said)
 	}
+}
+
+func TestParquetOnAFullDiskKeepsItsFirstRows(t *testing.T) {
+	track := filepath.Join(t.TempDir(), "track.parquet")
+	status, said := onSmallDisk(t, "run", sceneFile(t, drifting), "--frames", "1e15", "--record", track)
+	if status != 1 || !strings.Contains(said, "recording stopped at frame") {
+		t.Errorf("status %d with %q", status, said)
+	}
+	check.Equal(t, "the first column", parquettest.Read(t, track).Names[0], "frame")
 }

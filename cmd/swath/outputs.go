@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/swath-ecs/swath/internal/safefile"
+	"github.com/swath-ecs/swath/internal/tabular"
 	"github.com/swath-ecs/swath/scene"
 )
 
@@ -29,8 +30,7 @@ type outputs struct {
 	pictures   pictures
 
 	scene    *scene.Scene
-	file     *os.File
-	recorder *scene.Recorder
+	recorder recorder
 	saved    bool
 	savedAt  uint64 // the frame
 }
@@ -39,7 +39,7 @@ func (o *outputs) define(flags *pflag.FlagSet) {
 	o.every = 1
 	flags.StringVar(&o.path, "out", "", "save the final scene to this .json, .csv or .swath `FILE`")
 	countVar(flags, &o.checkpoint, "checkpoint-every", 1, math.MaxInt64, "also save to --out every so many frames")
-	flags.StringVar(&o.record, "record", "", "write every entity's trajectory to this .csv `FILE`")
+	flags.StringVar(&o.record, "record", "", "write every entity's trajectory to this .csv or .parquet `FILE`")
 	countVar(flags, &o.every, "every", 1, math.MaxInt64, "record every so many frames")
 	o.pictures.define(flags)
 }
@@ -51,9 +51,9 @@ func (o *outputs) check(flags *pflag.FlagSet, input string) (err error) {
 			return usagef("--out %v", err)
 		}
 	}
-	switch format, _ := scene.FormatOf(o.record); {
-	case flags.Changed("record") && format != scene.CSV:
-		return usagef("--record %q: a recording is a .csv file", o.record)
+	switch _, formatErr := tabular.FormatOf(o.record); {
+	case flags.Changed("record") && formatErr != nil:
+		return usagef("--record %q: a recording is a .csv file or a .parquet file", o.record)
 	case flags.Changed("every") && o.record == "":
 		return usagef("--every needs --record; to save every so many frames, use --checkpoint-every")
 	case o.checkpoint > 0 && o.path == "":
@@ -131,15 +131,11 @@ func (o *outputs) begin(sc *scene.Scene, input string) (err error) {
 	if err := o.protect(sc.Source, input); err != nil || o.record == "" {
 		return err
 	}
-	// A recording is written in place, so that it can be read while it grows.
-	if o.file, err = os.OpenFile(o.record, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
+	if o.recorder, err = newRecorder(o.record, sc); err != nil || !o.due(o.every) {
 		return err
 	}
-	if o.recorder, err = sc.NewRecorder(o.file); err == nil && o.due(o.every) {
-		err = o.recorder.Record()
-	}
-	if err != nil {
-		o.file.Close()
+	if err = o.recorder.Record(); err != nil {
+		o.recorder.Close()
 	}
 	return err
 }
@@ -223,7 +219,7 @@ func (o *outputs) end(c *console, runErr error) error {
 		recordErr, runErr = failed, nil
 	}
 	if o.recorder != nil {
-		recordErr = cmp.Or(recordErr, o.recorder.Flush(), o.file.Close())
+		recordErr = cmp.Or(recordErr, o.recorder.Close())
 	}
 	if runErr == nil {
 		if o.path != "" {
