@@ -40,6 +40,7 @@
 //     [Reduces].
 //   - React to changes: [Setup.Changed], [Tracks], [System.If].
 //   - See what happens: [Scheduler.Plan], [Scheduler.Timings], [Scheduler.FrameTimings].
+//   - Give a tool a turn between frames: [Monitor].
 //
 // # Concurrency
 //

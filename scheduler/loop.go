@@ -129,13 +129,14 @@ func (l *Loop) Run(ctx context.Context) error {
 			}
 		}
 		var due <-chan time.Time
-		switch state = l.state.Get(); state {
-		case Disposed:
+		proceed := l.scheduler.attend()
+		switch state = l.state.Get(); {
+		case state == Disposed:
 			return nil
-		case Running:
+		case state == Running && proceed:
 			dt, wait := pacer.next()
 			if wait <= 0 {
-				if err := l.scheduler.Step(dt.Seconds()); err != nil {
+				if err := l.scheduler.stepAttended(dt.Seconds()); err != nil {
 					return err
 				}
 				continue
@@ -147,6 +148,7 @@ func (l *Loop) Run(ctx context.Context) error {
 		select {
 		case <-due:
 		case <-l.wake:
+		case <-l.scheduler.monitorWakes():
 		case <-ctx.Done():
 		}
 	}
@@ -230,7 +232,7 @@ func (l *Loop) Do(f func(*store.World) error) <-chan error {
 
 // Step asks for one extra frame of one interval, typically while paused.
 func (l *Loop) Step() <-chan error {
-	return l.Do(func(*store.World) error { return l.scheduler.Step(l.options.Interval.Seconds()) })
+	return l.Do(func(*store.World) error { return l.scheduler.stepAttended(l.options.Interval.Seconds()) })
 }
 
 // Pause asks for the state [Paused], in which the loop sleeps until a request.

@@ -103,10 +103,10 @@ func (f *frameProfile) endFrame(start time.Duration) {
 }
 
 type timer struct {
-	runs int
-	rows int64
-	time time.Duration
-	_    [104]byte // keeps workers off each other's cache lines
+	runs        int
+	tiles, rows int64
+	time        time.Duration
+	_           [96]byte // keeps workers off each other's cache lines
 }
 
 func (t *timer) stop(start time.Duration) { t.time += now() - start }
@@ -115,18 +115,26 @@ func (t *timer) stop(start time.Duration) { t.time += now() - start }
 func (s *system) startProfile(workers int) {
 	s.timers = make([]timer, workers)
 	s.hooks.after = append(s.hooks.after, func() { s.timers[0].runs++ })
-	if tile := s.tile; tile != nil {
-		s.tile = func(t Tile) {
-			timer, start := &s.timers[t.at.index], now()
-			tile(t)
-			timer.stop(start)
-			timer.rows += int64(t.Len())
-		}
-		return
+	if timed := s.timeSteps(&steps{s.tile, s.task}); s.tile != nil {
+		s.tile = timed.tile
+	} else {
+		s.task = timed.task
 	}
-	task := s.task
-	s.task = func(t Task) error {
-		defer s.timers[t.at.index].stop(now())
-		return task(t)
+}
+
+// timeSteps returns steps that call those inside, and add to the system's timers.
+func (s *system) timeSteps(inside *steps) steps {
+	return steps{
+		tile: func(t Tile) {
+			timer, start := &s.timers[t.at.index], now()
+			inside.tile(t)
+			timer.stop(start)
+			timer.tiles++
+			timer.rows += int64(t.Len())
+		},
+		task: func(t Task) error {
+			defer s.timers[t.at.index].stop(now())
+			return inside.task(t)
+		},
 	}
 }

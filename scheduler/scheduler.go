@@ -30,7 +30,10 @@ type Scheduler struct {
 	broods   []*core.Brood  // room for those that are being applied
 	pool     *pool          // nil until needed
 
-	profile frameProfile
+	profile  frameProfile
+	monitor  *Monitor
+	attended bool // the monitor is having its turn, or has had it
+	meter    meter
 
 	busy         bool // in a frame or a Create function
 	closed       bool
@@ -250,6 +253,7 @@ func (s *Scheduler) Close() {
 		return
 	}
 	s.closed = true
+	s.closeMonitor()
 	if s.pool != nil {
 		s.pool.close()
 	}

@@ -49,6 +49,9 @@ func systemNames(systems []*system) []string {
 }
 
 func (s *Scheduler) runStage(st *stage) {
+	if s.meter.on {
+		defer s.meter.endStage(st, now())
+	}
 	if st.hasChores {
 		s.prepare(st)
 	}

@@ -31,6 +31,9 @@ func (s *Scheduler) Step(dt float64) error {
 // rest of the frame.
 func (s *Scheduler) runFrame(op string, dt float64, pass func(fixed bool)) (err error) {
 	s.checkBetweenFrames(op)
+	if s.monitor != nil {
+		s.awaitMonitor(op)
+	}
 	switch {
 	case s.closed:
 		return ErrClosed
@@ -40,6 +43,10 @@ func (s *Scheduler) runFrame(op string, dt float64, pass func(fixed bool)) (err 
 		return fmt.Errorf("scheduler: time step %v is not finite", dt)
 	}
 	s.world.CheckRunnable(op)
+	if s.monitor != nil {
+		s.beginMonitored(dt)
+		defer s.endMonitored(&err)
+	}
 	if s.options.Profile {
 		defer s.profile.endFrame(now())
 	}

@@ -134,8 +134,9 @@ type system struct {
 	commands   *command.Queue // also if it only has births or deaths, which end a tier alike
 	commanding bool           // it has declared commands or queued calls
 	hooks      hooks
-	alone      *stage  // for a host to run it by
-	timers     []timer // per worker, when profiling
+	alone      *stage   // for a host to run it by
+	timers     []timer  // per worker, when profiling
+	metered    *metered // nil until a monitor has timed a frame
 }
 
 // writtenType is a component or resource that a system writes.
