@@ -60,6 +60,7 @@ func NewBoard(cells store.Component[Cell], shape Shape) (*Board, error) {
 	w := (*store.World)(t.LiveWorld())
 	b := &Board{shape: shape, cells: cells, query: w.View().Query(store.With(cells)), taken: newVacancy(shape.Len())}
 	b.stop = t.Watch(&core.Watcher{Touched: b.note, Opened: b.note, Bytes: b.bytes})
+	core.Attached[boardShapes](t.LiveWorld()).Store(t, shape)
 	return b, nil
 }
 

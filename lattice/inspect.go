@@ -5,7 +5,9 @@ import (
 	"image/color"
 	"image/draw"
 	"reflect"
+	"sync"
 
+	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -29,6 +31,17 @@ func Inspect(t *store.Type) (shape Shape, cells reflect.Value, ok bool) {
 		return Shape{}, reflect.Value{}, false
 	}
 	return shape, cells, true
+}
+
+// boardShapes has the shape of the latest board that was made for each component.
+type boardShapes struct{ sync.Map }
+
+// InspectBoard reports whether a [Board] has been made for the component t. If so it returns the latest one's shape.
+func InspectBoard(t *store.Type) (shape Shape, ok bool) {
+	c := (*core.Type)(t)
+	known, _ := core.Attached[boardShapes](c.LiveWorld()).Load(c)
+	shape, ok = known.(Shape)
+	return shape, ok && t.GoType() == reflect.TypeFor[Cell]()
 }
 
 // Draw stretches the plane at depth z over the whole of dst, with Y running down.
