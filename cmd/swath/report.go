@@ -22,6 +22,7 @@ type report struct {
 	SerialShare      *float64     `json:"serial_share,omitzero"`
 
 	elapsed time.Duration
+	served  bool // so the time and the allocations include pauses and requests, and are left out
 }
 
 type systemCost struct {
@@ -53,6 +54,14 @@ func newReport(sc *scene.Scene, sched *scheduler.Scheduler, m measurement, profi
 }
 
 func (r *report) print(c *console, asJSON bool) error {
+	if asJSON && r.served {
+		// These hide the report's own members.
+		return c.printJSON(struct {
+			*report
+			Speed  *int `json:"ns_per_entity_frame,omitzero"`
+			Allocs *int `json:"allocs_per_frame,omitzero"`
+		}{report: r})
+	}
 	if asJSON {
 		return c.printJSON(r)
 	}
@@ -62,8 +71,10 @@ func (r *report) print(c *console, asJSON bool) error {
 	fmt.Fprintf(t, "kernels\t%s\n", r.Kernels)
 	fmt.Fprintf(t, "workers\t%d\n", r.Workers)
 	fmt.Fprintf(t, "checksum\t%s\n", r.Checksum)
-	fmt.Fprintf(t, "speed\t%.2f ns per entity per frame\n", r.NsPerEntityFrame)
-	fmt.Fprintf(t, "allocations\t%d per frame\n", r.AllocsPerFrame)
+	if !r.served {
+		fmt.Fprintf(t, "speed\t%.2f ns per entity per frame\n", r.NsPerEntityFrame)
+		fmt.Fprintf(t, "allocations\t%d per frame\n", r.AllocsPerFrame)
+	}
 	if r.Profile != nil {
 		fmt.Fprintf(t, "serial\t%.1f%% of the work\n", 100**r.SerialShare)
 		var total time.Duration

@@ -19,6 +19,7 @@ type runner struct {
 	frames  int64
 	kernels string
 	out     outputs
+	serving serving
 	json    bool
 }
 
@@ -28,6 +29,7 @@ func defineRun(flags *pflag.FlagSet) action {
 	countVar(flags, &r.options.Workers, "workers", 0, scheduler.MaxWorkers, "how many workers to use (default one per core)")
 	flags.StringVar(&r.kernels, "kernels", "", "use this `LEVEL`: auto, scalar, avx2, avx512 or neon (default $SWATH_KERNELS, or auto)")
 	r.out.define(flags)
+	r.serving.define(flags)
 	flags.BoolVar(&r.json, "json", false, "print the report as one JSON object")
 	flags.BoolVar(&r.options.Profile, "profile", false, "report the time that each system took")
 	r.define(flags)
@@ -54,24 +56,34 @@ func (r *runner) run(c *console, path string) error {
 	if err := r.out.pictures.begin(sc, r.frames); err != nil {
 		return err
 	}
-	if err := r.out.begin(sc, path); err != nil {
-		return err
-	}
 
 	ctx, stop := untilStopped()
 	defer stop()
 
+	// An address that is taken must not cost an earlier recording.
+	if err := r.serving.start(ctx, c, sched, path); err != nil {
+		return err
+	}
+	if err := r.out.begin(sc, path); err != nil {
+		return err
+	}
+
 	warnOfConflicts(c, sched.Plan().Conflicts)
-	bar := startProgress(c.err, r.frames)
+	var bar *progress
+	if !r.serving.on {
+		bar = startProgress(c.err, r.frames)
+	}
 	m, err := runFrames(ctx, sc, sched, r.frames, &r.out, bar)
 	bar.stop()
 	if err := r.out.end(c, err); err != nil {
 		return err
 	}
-	if err := newReport(sc, sched, m, r.options.Profile).print(c, r.json); err != nil {
+	report := newReport(sc, sched, m, r.options.Profile)
+	report.served = r.serving.on
+	if err := report.print(c, r.json); err != nil {
 		return err
 	}
-	if left := r.frames - m.frames; left > 0 {
+	if left := r.frames - m.frames; left > 0 && !r.serving.endless {
 		return fmt.Errorf("interrupted after frame %d of %d; %s", sc.Frame(), sc.Frame()+uint64(left), r.out.howToResume(left, r.mods.words()))
 	}
 	return r.mods.verdict()
@@ -87,6 +99,9 @@ func (r *runner) prepare(path string) error {
 		}
 	}
 	if err := r.out.check(r.flags, path); err != nil {
+		return err
+	}
+	if err := r.serving.check(r.flags, &r.frames); err != nil {
 		return err
 	}
 	for _, file := range r.mods.files() {
