@@ -3,6 +3,7 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/swath-ecs/swath/inspect"
 	"github.com/swath-ecs/swath/render"
 	"github.com/swath-ecs/swath/scheduler"
 )
@@ -22,7 +24,7 @@ const minBoids, maxBoids = 50, 10_000_000
 type settings struct {
 	boids, frames, workers int
 	seed                   uint64
-	png                    string
+	png, serve             string
 }
 
 func main() {
@@ -32,6 +34,7 @@ func main() {
 	flag.IntVar(&s.workers, "workers", 0, "the number of workers; 0 means one for each core")
 	flag.Uint64Var(&s.seed, "seed", 1, "the seed of the first positions and velocities")
 	flag.StringVar(&s.png, "png", "", "draw the last frame in this `FILE`")
+	flag.StringVar(&s.serve, "serve", "", "show the run in a browser at this `ADDRESS`, such as :7070, until Ctrl-C")
 	flag.Parse()
 	if err := s.check(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "boids:", err)
@@ -66,6 +69,13 @@ func run(out io.Writer, s settings) error {
 		return err
 	}
 	defer frames.Close()
+	if s.serve != "" {
+		in, err := inspect.Serve(frames, inspect.Options{Address: s.serve, Edit: true, History: 60, Paused: true, Rate: 1 / dt})
+		if err != nil {
+			return err
+		}
+		defer in.Wait(context.Background())
+	}
 	begun := time.Now()
 	for range s.frames {
 		if err := frames.Step(dt); err != nil {

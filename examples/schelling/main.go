@@ -3,6 +3,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"flag"
 	"fmt"
 	"image"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/swath-ecs/swath/inspect"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
@@ -22,7 +24,7 @@ type config struct {
 	side, wanted, steps, workers int
 	density                      float64
 	seed                         uint64
-	png                          string
+	png, serve                   string
 }
 
 func main() {
@@ -34,6 +36,7 @@ func main() {
 	flag.Uint64Var(&c.seed, "seed", 1, "the seed of the random numbers")
 	flag.IntVar(&c.workers, "workers", 0, "the most goroutines to use; 0 means one for each CPU")
 	flag.StringVar(&c.png, "png", "", "draw the last board in this `file`")
+	flag.StringVar(&c.serve, "serve", "", "show the run in a browser at this `address`, such as :7070, until Ctrl-C")
 	flag.Parse()
 	if err := c.check(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "schelling:", err)
@@ -87,6 +90,13 @@ func run(out io.Writer, c config) error {
 		return err
 	}
 	defer s.scheduler.Close()
+	if c.serve != "" {
+		in, err := inspect.Serve(s.scheduler, inspect.Options{Address: c.serve, Edit: true, History: 20, Paused: true, Rate: 5})
+		if err != nil {
+			return err
+		}
+		defer in.Wait(context.Background())
+	}
 	var report strings.Builder
 	for step := 1; step <= c.steps; step++ {
 		if err := s.scheduler.Step(1); err != nil {
