@@ -26,6 +26,8 @@ const (
 	maxPage = 1 << 30 // a page's size must fit an int32, even if compression enlarges it
 )
 
+var presence = &rle.Encoding{BitWidth: 1}
+
 // A parquetEncoder makes a page of each vector, whose data is in Parquet's plain encoding
 // already. It joins parquet-go's parts itself, because that library's writer takes one
 // boxed value at a time, which is several times as slow.
@@ -100,7 +102,7 @@ func (e *parquetEncoder) add(batch []Vector) error {
 }
 
 func (e *parquetEncoder) addPage(column int, c *Vector) (err error) {
-	if e.levels, err = (&rle.Encoding{BitWidth: 1}).EncodeLevels(e.levels, c.present); err != nil {
+	if e.levels, err = presence.EncodeLevels(e.levels, c.present); err != nil {
 		return err
 	}
 	e.page = append(binary.LittleEndian.AppendUint32(e.page[:0], uint32(len(e.levels))), e.levels...)
