@@ -6,93 +6,74 @@ package main
 import (
 	"flag"
 	"fmt"
-	"io"
+	"iter"
 	"os"
-	"runtime"
-	"strconv"
-	"strings"
 
 	"github.com/swath-ecs/swath/examples/internal/chart"
+	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/sweep"
 )
 
-const (
-	maxRegrowth = 10_000
-	maxRows     = 10_000_000 // the histories are kept in memory
-)
+const maxRegrowth, maxFrames = 10_000, 10_000_000
 
-type config struct {
-	regrowth                  string
-	seeds, frames, goroutines int
-	svg                       string
+type params struct {
+	Regrowth int32 `help:"the frames that grass takes to grow back"`
+	Frames   int   `help:"how long each world runs"`
 }
 
-var defaults = config{regrowth: "15,20,25,30", seeds: 16, frames: 1000, goroutines: runtime.GOMAXPROCS(0)}
+func main() { newStudy().Main() }
 
-func main() {
-	c := defaults
-	flag.StringVar(&c.regrowth, "regrowth", c.regrowth, "the frames that grass takes to grow back, as a `LIST` with commas")
-	flag.IntVar(&c.seeds, "seeds", c.seeds, "how many worlds to run for each regrowth")
-	flag.IntVar(&c.frames, "frames", c.frames, "how long each world runs")
-	flag.IntVar(&c.goroutines, "parallel", c.goroutines, "how many worlds run at once")
-	flag.StringVar(&c.svg, "svg", "", "plot the first world in this `FILE`")
-	flag.Parse()
-	trials, err := c.trials(flag.Args())
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "wolves:", err)
-		os.Exit(2)
+func newStudy() *sweep.Study[params, []census] {
+	s := sweep.New(params{Frames: 1000}, trial)
+	s.Vary["regrowth"], s.Paired, s.Check = "15,20,25,30", true, params.check
+	s.Omit = []string{"trial", "frames", "replicate", "checksum"}
+	s.Flags, s.OutputFlags = new(flag.FlagSet), []string{"svg"}
+	s.Flags.IntVar(&s.Replicates, "seeds", 16, "another name for -replicates")
+	svg := s.Flags.String("svg", "", "plot the first world in this `FILE`")
+	s.Report = func(results iter.Seq[sweep.Result[params, []census]]) error {
+		for first := range results {
+			if *svg == "" {
+				break
+			}
+			return os.WriteFile(*svg, plot(first.Params, first.Value).SVG(), 0o666)
+		}
+		return nil
 	}
-	if err := run(os.Stdout, c, trials); err != nil {
-		fmt.Fprintln(os.Stderr, "wolves:", err)
-		os.Exit(1)
-	}
+	return s
 }
 
-// trials checks the flags, and returns the sweep that they describe.
-func (c config) trials(args []string) ([]trial, error) {
-	list := strings.Split(c.regrowth, ",")
+func (p params) check() error {
 	switch {
-	case len(args) > 0:
-		return nil, fmt.Errorf("unexpected argument %q; -h lists the flags", args[0])
-	case c.seeds < 1:
-		return nil, fmt.Errorf("-seeds is %d; it must be at least 1", c.seeds)
-	case c.frames < 1:
-		return nil, fmt.Errorf("-frames is %d; it must be at least 1", c.frames)
-	case c.goroutines < 1 || c.goroutines > 1024:
-		return nil, fmt.Errorf("-parallel is %d; it must be from 1 to 1024", c.goroutines)
-	case c.frames > maxRows/len(list)/c.seeds:
-		return nil, fmt.Errorf("-regrowth, -seeds and -frames ask for more than %d rows", maxRows)
+	case p.Regrowth < 1 || p.Regrowth > maxRegrowth:
+		return fmt.Errorf("-regrowth is %d; it must be from 1 to %d", p.Regrowth, maxRegrowth)
+	case p.Frames < 1 || p.Frames > maxFrames:
+		return fmt.Errorf("-frames is %d; it must be from 1 to %d", p.Frames, maxFrames)
 	}
-	var trials []trial
-	for _, item := range list {
-		regrowth, err := strconv.Atoi(strings.TrimSpace(item))
-		if err != nil || regrowth < 1 || regrowth > maxRegrowth {
-			return nil, fmt.Errorf("-regrowth has %q; each must be a whole number from 1 to %d", item, maxRegrowth)
-		}
-		for seed := range uint64(c.seeds) {
-			trials = append(trials, trial{int32(regrowth), seed})
-		}
-	}
-	return trials, nil
+	return nil
 }
 
-func run(out io.Writer, c config, trials []trial) error {
-	histories, err := sweep(trials, c.frames, c.goroutines)
+// Worlds this small gain nothing from workers, so each core has one of its own.
+func trial(t *sweep.Trial, p params) ([]census, error) {
+	m, err := sweep.Reuse(t, scheduler.Options{Workers: 1, Strict: true}, newMeadow)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := writeCSV(out, trials, histories); err != nil || c.svg == "" {
-		return err
+	m.begin(p.Regrowth, t.Seed)
+	t.Watch(m.scheduler)
+	history := make([]census, p.Frames)
+	for frame := 0; frame < p.Frames && err == nil; frame++ {
+		history[frame], err = m.step(frame)
 	}
-	return os.WriteFile(c.svg, plot(trials[0], histories[0]).SVG(), 0o666)
+	return history, err
 }
 
-func plot(t trial, history []census) chart.Chart {
+func plot(p params, history []census) chart.Chart {
 	var sheep, wolves, grass []int
 	for _, c := range history {
-		sheep, wolves, grass = append(sheep, c.sheep.Alive), append(wolves, c.wolves.Alive), append(grass, c.grass/4)
+		sheep, wolves, grass = append(sheep, c.Sheep), append(wolves, c.Wolves), append(grass, c.Grass/4)
 	}
 	return chart.Chart{
-		Title:  fmt.Sprintf("A meadow whose grass regrows in %d frames", t.regrowth),
+		Title:  fmt.Sprintf("A meadow whose grass regrows in %d frames", p.Regrowth),
 		XLabel: "frame", YLabel: "population", XStep: 1,
 		Lines: []chart.Line{
 			{Name: "grass ÷ 4", Color: chart.Green, Counts: grass},

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,13 +14,15 @@ import (
 	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/sweep"
 )
 
-func defaultTrials(t *testing.T) []trial {
-	t.Helper()
-	trials, err := defaults.trials(nil)
-	check.OK(t, err)
-	return trials
+func run(t *testing.T, args ...string) (string, error) {
+	var out strings.Builder
+	study := newStudy()
+	study.Stdout = &out
+	err := study.Run(t.Context(), args...)
+	return out.String(), err
 }
 
 func begin(t *testing.T, options scheduler.Options) *meadow {
@@ -27,13 +30,13 @@ func begin(t *testing.T, options scheduler.Options) *meadow {
 	m, err := newMeadow(options)
 	check.OK(t, err)
 	t.Cleanup(m.scheduler.Close)
-	m.begin(defaultTrials(t)[0])
+	m.begin(15, 0)
 	return m
 }
 
 func step(t *testing.T, m *meadow) census {
 	t.Helper()
-	c, err := m.step()
+	c, err := m.step(0)
 	check.OK(t, err)
 	return c
 }
@@ -41,17 +44,14 @@ func step(t *testing.T, m *meadow) census {
 // With one goroutine every trial reuses a world, and with more few or none do.
 // The digest is pinned, so the CSV is also the same on every architecture.
 func TestCSVIsTheSameHoweverManyWorldsRunAtOnce(t *testing.T) {
-	for _, goroutines := range []int{1, 2, 9} {
-		c := config{regrowth: "15, 40", seeds: 3, frames: 40, goroutines: goroutines}
-		trials, err := c.trials(nil)
+	for _, parallel := range []string{"1", "2", "9"} {
+		out, err := run(t, "-regrowth", "15, 40", "-seeds", "3", "-frames", "40", "-parallel", parallel)
 		check.OK(t, err)
-		var out strings.Builder
-		check.OK(t, run(&out, c, trials))
-		rows, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
+		rows, err := csv.NewReader(strings.NewReader(out)).ReadAll()
 		check.OK(t, err)
 		check.Equal(t, "rows", len(rows), 1+2*3*40)
 		check.Slice(t, "last row's regrowth, seed and frame", rows[len(rows)-1][:3], "40", "2", "39")
-		check.Equal(t, "digest", fmt.Sprintf("%.8x", sha256.Sum256([]byte(out.String()))), "757ec1c2f7afca76")
+		check.Equal(t, "digest", fmt.Sprintf("%.8x", sha256.Sum256([]byte(out))), "757ec1c2f7afca76")
 	}
 }
 
@@ -65,14 +65,14 @@ func TestWorkersChangeNothing(t *testing.T) {
 
 func TestTalliesAccountForEveryAnimal(t *testing.T) {
 	m := begin(t, scheduler.Options{Workers: 1})
-	before := census{sheep: tally{Alive: firstSheep}, wolves: tally{Alive: firstWolves}}
+	before := census{Sheep: firstSheep, Wolves: firstWolves}
 	sheep, wolves := m.world.Query(store.With(m.sheep.animals)), m.world.Query(store.With(m.wolves.animals))
 	for range 200 {
 		now := step(t, m)
-		check.Equal(t, "sheep", now.sheep.Alive, sheep.Len())
-		check.Equal(t, "wolves", now.wolves.Alive, wolves.Len())
-		check.Equal(t, "change in sheep", now.sheep.Alive-before.sheep.Alive, now.sheep.Born-now.sheep.Starved-now.sheep.Eaten)
-		check.Equal(t, "change in wolves", now.wolves.Alive-before.wolves.Alive, now.wolves.Born-now.wolves.Starved)
+		check.Equal(t, "sheep", now.Sheep, sheep.Len())
+		check.Equal(t, "wolves", now.Wolves, wolves.Len())
+		check.Equal(t, "change in sheep", now.Sheep-before.Sheep, now.SheepBorn-now.SheepStarved-now.SheepEaten)
+		check.Equal(t, "change in wolves", now.Wolves-before.Wolves, now.WolvesBorn-now.WolvesStarved)
 		before = now
 	}
 }
@@ -101,7 +101,7 @@ func TestASheepIsEatenOnce(t *testing.T) {
 			claimed[b.Food] = true
 			check.Equal(t, "a caught sheep lives", m.world.Alive(b.Food), false)
 		}
-		check.Equal(t, "sheep eaten", now.sheep.Eaten, len(claimed))
+		check.Equal(t, "sheep eaten", now.SheepEaten, len(claimed))
 		check.Equal(t, "energy gained", energy()+starved-before, len(claimed)*int(m.wolves.meal))
 	}
 	if disputes == 0 {
@@ -128,19 +128,25 @@ func booms(counts []int) (n int) {
 }
 
 func TestPopulationsOscillateAndCoexist(t *testing.T) {
-	trials := defaultTrials(t)[:4]
+	study, worlds := newStudy(), 0
+	study.Stdout = io.Discard
+	study.Replicates = 4
 	if testing.Short() {
-		trials = trials[:1]
+		study.Replicates = 1
 	}
-	histories, err := sweep(trials, defaults.frames, 2)
-	check.OK(t, err)
-	for i, history := range histories {
-		for _, line := range plot(trials[i], history).Lines {
-			if last, n := line.Counts[len(history)-1], booms(line.Counts); last == 0 || n < 3 {
-				t.Errorf("%+v: %s ends at %d after %d booms", trials[i], line.Name, last, n)
+	study.Report = func(results iter.Seq[sweep.Result[params, []census]]) error {
+		for r := range results {
+			worlds++
+			for _, line := range plot(r.Params, r.Value).Lines {
+				if last, n := line.Counts[len(r.Value)-1], booms(line.Counts); last == 0 || n < 3 {
+					t.Errorf("seed %d: %s ends at %d after %d booms", r.Seed, line.Name, last, n)
+				}
 			}
 		}
+		return nil
 	}
+	check.OK(t, study.Run(t.Context(), "-regrowth=15"))
+	check.Equal(t, "worlds", worlds, study.Replicates)
 }
 
 func TestFramesOfARepeatedTrialAllocateNothing(t *testing.T) {
@@ -148,32 +154,30 @@ func TestFramesOfARepeatedTrialAllocateNothing(t *testing.T) {
 	for range 30 {
 		step(t, m)
 	}
-	m.begin(defaultTrials(t)[0])
+	m.begin(15, 0)
 	check.NoAllocs(t, "a frame", func() { step(t, m) })
 }
 
 func TestRunPlots(t *testing.T) {
-	c := config{frames: 5, goroutines: 1, svg: filepath.Join(t.TempDir(), "meadow.svg")}
-	check.OK(t, run(io.Discard, c, []trial{{regrowth: 7}}))
-	svg, err := os.ReadFile(c.svg)
+	path := filepath.Join(t.TempDir(), "meadow.svg")
+	_, err := run(t, "-regrowth=7,9", "-seeds=1", "-frames=5", "-svg", path)
+	check.OK(t, err)
+	svg, err := os.ReadFile(path)
 	check.OK(t, err)
 	check.Equal(t, "the plot has its title", strings.Contains(string(svg), "regrows in 7 frames"), true)
 }
 
 func TestBadFlagsAreNamed(t *testing.T) {
-	_, err := defaults.trials([]string{"extra"})
-	check.Error(t, err, `"extra"`)
-	for want, spoil := range map[string]func(*config){
-		`-regrowth has "x"`:       func(c *config) { c.regrowth = "3,x" },
-		`-regrowth has "0"`:       func(c *config) { c.regrowth = "0" },
-		"-seeds is 0":             func(c *config) { c.seeds = 0 },
-		"-frames is -1":           func(c *config) { c.frames = -1 },
-		"-parallel is 0":          func(c *config) { c.goroutines = 0 },
-		"more than 10000000 rows": func(c *config) { c.seeds, c.frames = 1<<30, 1<<30 },
+	for arg, want := range map[string]string{
+		"extra":         `"extra"`,
+		"-regrowth=3,x": `"x" is not a number`,
+		"-regrowth=0":   "-regrowth is 0",
+		"-seeds=0":      "is 0; it must be at least 1",
+		"-frames=-1":    "-frames is -1",
+		"-frames=1e9":   "-frames is 1000000000",
+		"-parallel=0":   "-parallel is 0",
 	} {
-		c := defaults
-		spoil(&c)
-		_, err := c.trials(nil)
+		_, err := run(t, arg)
 		check.Error(t, err, want)
 	}
 }

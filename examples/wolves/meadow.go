@@ -44,24 +44,19 @@ func newMeadow(options scheduler.Options) (*meadow, error) {
 	return m, err
 }
 
-// A trial is one point of the sweep.
-type trial struct {
-	regrowth int32
-	seed     uint64
-}
-
-// A census is the state of the meadow after a frame.
+// A census is the state of the meadow after a frame, and a row of the table.
 type census struct {
-	grass         int
-	sheep, wolves tally
+	Frame, Grass                               int
+	Sheep, SheepBorn, SheepStarved, SheepEaten int
+	Wolves, WolvesBorn, WolvesStarved          int
 }
 
 // begin lays the meadow out afresh, in the memory of the last trial.
-func (m *meadow) begin(t trial) {
+func (m *meadow) begin(regrowth int32, seed uint64) {
 	m.world.Restart()
-	m.world.SetSeed(t.seed)
-	m.regrowth.Set(t.regrowth)
-	random := rand.New(rand.NewPCG(t.seed, 0))
+	m.world.SetSeed(seed)
+	m.regrowth.Set(regrowth)
+	random := rand.New(rand.NewPCG(seed, 0))
 
 	land := m.world.SpawnBatch(side*side, m.neighbours.Of([8]store.Entity{}), m.scent.Of(0), m.bare.Of(0))
 	patches, neighbours, bare := land.Entities(), m.neighbours.Write(land), m.bare.Write(land)
@@ -70,7 +65,7 @@ func (m *meadow) begin(t trial) {
 			x, y := (i%side+d[0]+side)%side, (i/side+d[1]+side)%side
 			neighbours[i][k] = patches[y*side+x]
 		}
-		bare[i] = max(random.Int32N(2*t.regrowth)-t.regrowth, 0) // about half are green
+		bare[i] = max(random.Int32N(2*regrowth)-regrowth, 0) // about half are green
 	}
 	patches = slices.Clone(patches) // a view lasts until the next spawn
 	release := func(kind species, n int) {
@@ -83,7 +78,8 @@ func (m *meadow) begin(t trial) {
 	release(m.wolves, firstWolves)
 }
 
-func (m *meadow) step() (census, error) {
+func (m *meadow) step(frame int) (census, error) {
 	err := m.scheduler.Step(1)
-	return census{m.grass.Get(), m.sheep.tally.Get(), m.wolves.tally.Get()}, err
+	s, w := m.sheep.tally.Get(), m.wolves.tally.Get()
+	return census{frame, m.grass.Get(), s.Alive, s.Born, s.Starved, s.Eaten, w.Alive, w.Born, w.Starved}, err
 }
