@@ -17,7 +17,10 @@ import (
 	"github.com/swath-ecs/swath/sweep"
 )
 
-var trials = flag.Int("trials", 100_000, "the size of BenchmarkAgainstGoroutines")
+var (
+	trials = flag.Int("trials", 100_000, "the size of BenchmarkAgainstGoroutines")
+	length = flag.Duration("length", time.Millisecond, "about how long each of its trials takes")
+)
 
 //go:noinline
 func spin(seed uint64, rounds int) uint64 {
@@ -33,7 +36,7 @@ func BenchmarkAgainstGoroutines(b *testing.B) {
 	const probe = 20_000_000
 	start := time.Now()
 	spin(1, probe)
-	rounds := int(probe * time.Millisecond / time.Since(start))
+	rounds := int(probe * *length / time.Since(start))
 	bare := func(n int) time.Duration {
 		start, results := time.Now(), make([]uint64, n)
 		var taken atomic.Int64

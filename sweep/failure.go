@@ -29,7 +29,7 @@ var exited = &failure{message: "its goroutine exited"}
 
 // protect calls f, and returns how that failed, or nil. It gives f a goroutine,
 // since nothing else stops [runtime.Goexit].
-func protect(f func() error) *failure {
+func protect(f func() error) *failure { //nolint:unparam // generic code uses the result
 	done := make(chan *failure, 1)
 	go func() {
 		outcome := exited

@@ -184,19 +184,26 @@ func TestReuseBuildsOnlyWhenItMust(t *testing.T) {
 	var log []string
 	build := func(name string) (*lab, error) {
 		log = append(log, "build "+name)
+		if name == "c" {
+			return nil, errors.New("no room")
+		}
 		return &lab{name, &log}, nil
 	}
 	trial := func(trial *sweep.Trial, p params) (int, error) {
-		first, _ := sweep.Reuse(trial, p.Name, build)
+		first, err := sweep.Reuse(trial, p.Name, build)
+		if err != nil {
+			return 0, err
+		}
 		second, _ := sweep.Reuse(trial, "a", build)
-		if first == second || first.name != p.Name || trial.Number == 4 {
+		if first == second || first.name != p.Name || trial.Number == 7 {
 			return 0, errors.New("spoilt")
 		}
 		return 0, nil
 	}
-	_, _, err := try(t, sweep.New(params{}, trial), "-name=a,b", "-replicates=3", "-parallel=1")
-	check.Error(t, err, "1 of 6 trials failed")
-	check.Slice(t, "log", log, "build a", "build a", "close a", "build b", "close b", "close a", "build b", "build a", "close b", "close a")
+	_, _, err := try(t, sweep.New(params{}, trial), "-name=c,a,b", "-replicates=3", "-parallel=1")
+	check.Error(t, err, "4 of 9 trials failed")
+	check.Slice(t, "log", log, "build c", "build c", "build c",
+		"build a", "build a", "close a", "build b", "close b", "close a", "build b", "build a", "close b", "close a")
 }
 
 func TestATrialRunsAgainAlone(t *testing.T) {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"iter"
 	"math"
 	"os"
 	"path/filepath"
@@ -67,22 +69,61 @@ func TestOneChecksumHoweverItIsRun(t *testing.T) {
 	}
 }
 
-func TestRunReportsAndDraws(t *testing.T) {
+func run(t *testing.T, args ...string) (string, error) {
 	var out strings.Builder
-	path := filepath.Join(t.TempDir(), "outbreak.svg")
-	check.OK(t, run(&out, config{nodes: 2, edges: 1, ill: 1, beta: 1, replicates: 2, svg: path}))
-	check.Equal(t, "outbreaks that reach both", strings.Count(out.String(), "100.0% fell ill"), 2)
-	picture, err := os.ReadFile(path)
+	betas := newSweep()
+	betas.Stdout = &out
+	err := betas.Run(t.Context(), args...)
+	return out.String(), err
+}
+
+// With ten contacts each, a case makes one more when β/(β + recovery(1-β)) is a tenth: at 0.011.
+func TestTheThresholdIsWhereTheoryHasIt(t *testing.T) {
+	betas, trials := newSweep(), 0
+	betas.Stdout = io.Discard
+	betas.Report = func(results iter.Seq[result]) error {
+		for r := range results {
+			trials++
+			if large := r.Value.Share > 0.1; large != (r.Params.Beta > 0.011) {
+				t.Errorf("at β = %v, %.3f fell ill", r.Params.Beta, r.Value.Share)
+			}
+		}
+		return nil
+	}
+	check.OK(t, betas.Run(t.Context(), "-nodes=2e4", "-edges=1e5", "-ill=50", "-beta=0.004,0.008,0.014,0.03", "-replicates=2"))
+	check.Equal(t, "trials", trials, 8)
+}
+
+func TestReusedNetworksChangeNothing(t *testing.T) {
+	flags := []string{"-nodes=300,400", "-edges=1500", "-ill=5", "-beta=0.01,0.05", "-replicates=2", "-parallel=1"}
+	table, err := run(t, flags...)
 	check.OK(t, err)
-	check.Equal(t, "whether the picture has a legend", strings.Contains(string(picture), "recovered"), true)
+	rows := strings.SplitAfter(table, "\n")
+	for trial := range 8 {
+		alone, err := run(t, append(flags, fmt.Sprint("-trial=", trial))...)
+		check.OK(t, err)
+		check.Equal(t, "the trial alone", alone, rows[0]+rows[1+trial])
+	}
+}
+
+func TestRunReportsAndDraws(t *testing.T) {
+	outbreak, threshold := filepath.Join(t.TempDir(), "outbreak.svg"), filepath.Join(t.TempDir(), "threshold.svg")
+	table, err := run(t, "-nodes=2", "-edges=1", "-ill=1", "-beta=0,1", "-replicates=2", "-svg", outbreak, "-threshold", threshold)
+	check.OK(t, err)
+	check.Equal(t, "outbreaks that reach one", strings.Count(table, ",0.5,"), 2)
+	for path, legend := range map[string]string{outbreak: "recovered", threshold: "mean"} {
+		picture, err := os.ReadFile(path)
+		check.OK(t, err)
+		check.Equal(t, "whether the picture has a legend", strings.Contains(string(picture), legend), true)
+	}
 }
 
 func TestBadFlagsAreNamed(t *testing.T) {
-	check.Error(t, config{}.check([]string{"extra"}), `"extra"`)
-	check.Error(t, config{}.check(nil), "-nodes is 0")
-	check.Error(t, config{nodes: 2, edges: -1}.check(nil), "-edges is -1")
-	check.Error(t, config{nodes: 2, ill: 3}.check(nil), "-ill is 3")
-	check.Error(t, config{nodes: 2, beta: math.NaN()}.check(nil), "-beta is NaN")
-	check.Error(t, config{nodes: 2}.check(nil), "-replicates is 0")
-	check.Error(t, config{nodes: 2, replicates: 1, workers: -1}.check(nil), "-workers is -1")
+	for arg, want := range map[string]string{
+		"extra": `"extra"`, "-nodes=0": "-nodes is 0", "-edges=-1": "-edges is -1", "-nodes=2": "-ill is 100",
+		"-beta=NaN": `"NaN" is not a number`, "-beta=0:2:1": "-beta is 2", "-replicates=0": "-replicates is 0", "-workers=-1": "-workers is -1",
+	} {
+		_, err := run(t, arg)
+		check.Error(t, err, want)
+	}
 }

@@ -32,6 +32,21 @@ func newStudy(nodes int, pairs [][2]int32, beta float64, o scheduler.Options) (s
 	return s, err
 }
 
+// A network is what takes long to build, so trials that agree on it share a study.
+type network struct {
+	Nodes   int    `help:"the size of the population"`
+	Edges   int    `help:"the number of contacts"`
+	Wiring  uint64 `help:"the seed of the network"`
+	Workers int    `help:"the most goroutines for one outbreak; 0 means one for each CPU"`
+}
+
+func (n network) build() (study, error) {
+	return newStudy(n.Nodes, randomPairs(n.Nodes, n.Edges, n.Wiring), 0, scheduler.Options{Workers: n.Workers, Strict: true})
+}
+
+// Close ends the workers.
+func (s study) Close() { s.scheduler.Close() }
+
 // reset goes back to before the outbreak. The edges have not changed, so they cost nothing.
 func (s study) reset() error { return s.ring.Rewind(s.healthy) }
 

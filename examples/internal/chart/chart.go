@@ -9,10 +9,11 @@ import (
 	"strconv"
 )
 
-// A Chart plots counts against time.
+// A Chart plots counts against time, or another quantity.
 type Chart struct {
 	Title, XLabel, YLabel string
-	XStep                 float64 // from one count to the next
+	XStep                 float64   // from one count to the next
+	X                     []float64 // or else where each count is, from zero up
 	Lines                 []Line
 }
 
@@ -36,13 +37,14 @@ const (
 
 // SVG returns the picture.
 func (c Chart) SVG() []byte {
-	var last, most int
+	var last float64
+	var most int
 	for _, line := range c.Lines {
 		for i, n := range line.Counts {
-			last, most = max(last, i), max(most, n)
+			last, most = max(last, c.x(i)), max(most, n)
 		}
 	}
-	x, y := newAxis(float64(last)*c.XStep, 10, left, right), newAxis(float64(most), 6, bottom, top)
+	x, y := newAxis(last, 10, left, right), newAxis(float64(most), 6, bottom, top)
 
 	var b bytes.Buffer
 	text := func(x, y float64, attributes, s string) {
@@ -72,12 +74,19 @@ func (c Chart) SVG() []byte {
 		text(float64(key+26), 46, `text-anchor="start"`, line.Name)
 		var path []byte
 		for i, n := range line.Counts {
-			path = fmt.Appendf(path, "%c%.1f %.1f", "ML"[min(i, 1)], x.at(float64(i)*c.XStep), y.at(float64(n)))
+			path = fmt.Appendf(path, "%c%.1f %.1f", "ML"[min(i, 1)], x.at(c.x(i)), y.at(float64(n)))
 		}
 		stroke(line.Color, 2, string(path))
 	}
 	b.WriteString("</svg>\n")
 	return b.Bytes()
+}
+
+func (c Chart) x(i int) float64 {
+	if c.X != nil {
+		return c.X[i]
+	}
+	return float64(i) * c.XStep
 }
 
 // An axis runs from zero to end, and in the picture from one coordinate to another.
