@@ -54,7 +54,7 @@ func (in *Inspector) mayEdit(t *store.Type, path string) error {
 	case !in.options.Edit:
 		return failf(http.StatusForbidden, "editing is off; the program can switch it on with Options.Edit")
 	case isSwaths(t):
-		return failf(http.StatusForbidden, "%q is the scheduler's own, and cannot be edited", t.Name())
+		return failf(http.StatusForbidden, "%q is part of Swath's workings, and cannot be edited", t.Name())
 	case isField && !strings.HasPrefix(path, "Cells["):
 		return failf(http.StatusForbidden, "only the cells of the lattice %q can be edited, as in Cells[7]", t.Name())
 	}

@@ -60,14 +60,18 @@ func reportMedian(b *testing.B, values []float64, unit string) {
 }
 
 // BenchmarkUnwatched compares frames with and without an inspector that no browser has opened, in turns.
+// Two schedulers differ by more than an inspector costs, so the world without entities tells that cost best.
 func BenchmarkUnwatched(b *testing.B) {
-	for _, n := range []int{10_000, 1_000_000} {
+	for _, n := range []int{0, 10_000, 1_000_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			_, timeFrames := pair(b, n, 1)
-			var ratios []float64
+			var ratios, added, frames []float64
 			for b.Loop() {
-				ratios = append(ratios, timeFrames(true, 5*time.Millisecond)/timeFrames(false, 5*time.Millisecond))
+				with, plain := timeFrames(true, 3*time.Millisecond), timeFrames(false, 3*time.Millisecond)
+				ratios, added, frames = append(ratios, with/plain), append(added, with-plain), append(frames, plain)
 			}
+			reportMedian(b, added, "ns-added")
+			reportMedian(b, frames, "ns/frame")
 			reportMedian(b, ratios, "x-plain")
 		})
 	}

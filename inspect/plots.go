@@ -2,12 +2,14 @@ package inspect
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/swath-ecs/swath/inspect/internal/picture"
+	"github.com/swath-ecs/swath/internal/gotype"
 	"github.com/swath-ecs/swath/lattice"
 	"github.com/swath-ecs/swath/store"
 )
@@ -92,5 +94,7 @@ func (p *plots) clone() []series {
 	return all
 }
 
-// isSwaths reports whether t is one of the scheduler's own resources, such as the clock.
-func isSwaths(t *store.Type) bool { return strings.HasPrefix(t.Name(), "swath.") }
+// isSwaths reports whether t is part of Swath's workings, as the clock and a neighbour list's record are.
+func isSwaths(t *store.Type) bool {
+	return strings.HasPrefix(t.Name(), "swath.") || gotype.Of(reflect.PointerTo(t.GoType())).IsHandle()
+}

@@ -94,13 +94,13 @@ func TestEditsReachTheWorld(t *testing.T) {
 
 	for query, words := range map[string]string{
 		"small&value=128": "from -128 to 127", "Big&value=-1": "from 0 to", "Ratio&value=1e39": "within its range", "On&value=maybe": "true or false",
-		"Owner&value=7": "such as 7v2", "Few[2]&value=1": "no element 2", "Few&value=1": "only a number", "Nmae&value=x": `did you mean "Name"`,
+		"Owner&value=7": "such as 7v2", "Few[2]&value=1": "no element 2", "Few&value=1": "only a number", "Namme&value=x": `did you mean "Name"`,
 		"Since.wall&value=1": "no part wall", "Next.Next.On&value=true": "no part On", "Few[-1]&value=1": "makes no sense",
 	} {
 		c.refuses("POST edit?type=test.node&entity=0v1&path="+query, http.StatusBadRequest, words)
 	}
 	c.refuses("POST edit?type=test.node&entity=1v1&path=On&value=true", http.StatusNotFound, "has no")
-	c.refuses("POST edit?type=swath.clock&path=Frame&value=5", http.StatusForbidden, "scheduler's own")
+	c.refuses("POST edit?type=swath.clock&path=Frame&value=5", http.StatusForbidden, "Swath's workings")
 	c.refuses("POST edit?type=test.heat&path=Shape.Width&value=5", http.StatusForbidden, "only the cells")
 
 	c.stop()

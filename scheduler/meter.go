@@ -13,8 +13,8 @@ type meter struct {
 	times    []Timing
 }
 
-// A tile is timed once for every so much time of the frame, which is about 50 times the cost.
-const timePerTimedTile = 4 * time.Microsecond
+// A tile is timed once for every so much time of the frame, which is about 100 times the cost.
+const timePerTimedTile = 8 * time.Microsecond
 
 // metered is what a meter knows of one system.
 type metered struct {

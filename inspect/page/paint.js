@@ -123,7 +123,7 @@ function expose(light, pixels) {
     total += light[at];
     lit += light[at] > 0;
   }
-  const gain = clamp(1.7 * lit / total || 1, 0.2, 4);
+  const gain = clamp(1.35 * (lit / total || 1) ** 1.3, 0.1, 4);
   for (let i = 0, at = 0; i < pixels.length; i++, at += 4) {
     const weight = light[at + 3];
     if (weight === 0) {
@@ -131,7 +131,7 @@ function expose(light, pixels) {
       continue;
     }
     const bright = gain * weight, alpha = bright / Math.sqrt(bright * bright + 0.8);
-    const glow = bright > 3 ? 0.6 * (bright - 3) / (bright + 14) : 0, own = (1 - glow) / weight, white = 255 * glow;
+    const glow = bright > 2 ? 0.7 * (bright - 2) / (bright + 8) : 0, own = (1 - glow) / weight, white = 255 * glow;
     pixels[i] = light[at] * own + white | light[at + 1] * own + white << 8 | light[at + 2] * own + white << 16 | 255 * alpha << 24;
     light[at] = light[at + 1] = light[at + 2] = light[at + 3] = 0;
   }

@@ -32,13 +32,13 @@ function showStatus(word) {
   $('status').dataset.is = word;
 }
 
-let lastCounted = null, wantedFrame = null;
+let lastCounted = null, wantedFrame = null, dismissed = '';
 
 function showSpeed({frame, paused}) {
   const now = {frame, time: performance.now()};
   if (paused || !lastCounted || frame < lastCounted.frame) {
     lastCounted = paused ? null : now;
-    setText($('speed'), '–');
+    setText($('speed'), '');
   } else if (now.time - lastCounted.time > 700 && frame > lastCounted.frame) {
     const speed = 1000 * (frame - lastCounted.frame) / (now.time - lastCounted.time);
     setText($('speed'), speed < 10 ? speed.toFixed(1) : count(Math.round(speed)));
@@ -55,7 +55,7 @@ on('state', () => {
   showStatus(over ? 'finished' : s.paused ? 'paused' : behind ? 'replaying' : 'running');
   showSpeed(s);
   setText($('notice'), s.notice ?? '');
-  $('notice').hidden = !s.notice;
+  $('notice').hidden = !s.notice || s.notice === dismissed;
   $('play').dataset.paused = s.paused;
   $('play').disabled = $('step').disabled = over;
   $('back').disabled = s.oldest >= s.frame;
@@ -69,6 +69,7 @@ on('state', () => {
   if (document.activeElement !== $('rate')) $('rate').value = s.rate;
 });
 
+$('notice').onclick = () => { dismissed = shared.state.notice; };
 $('play').onclick = () => command(shared.state?.paused ? 'resume' : 'pause');
 $('step').onclick = () => command('step');
 $('back').onclick = () => command('step', () => ({frames: -1}));

@@ -80,8 +80,8 @@ const refreshNow = poll(33, async () => {
   if (!stale && state.paused && shown.revision >= state.revision && shown.settled === settled) return;
   stale = false;
 
-  // Far out, the agents on a lattice would only hide it.
-  const withPoints = position && !(lattice && position.shape && camera.scale < 7);
+  // Far out, the agents on a lattice would only hide it, unless the user has asked for their colour.
+  const withPoints = position && !(lattice && position.shape && camera.scale < 7 && !(colour && $('colour').dataset.chosen));
   const asked = choices, first = !box, [x0, y0, x1, y1] = first ? [] : camera.rect();
   const ratio = Math.min(devicePixelRatio, settled ? 2 : 1), zoom = camera.scale * ratio;
   const answer = await get('picture', {
@@ -130,8 +130,8 @@ function draw() {
   context.globalAlpha = 1;
   points.draw(context, camera);
   if (shared.cell && lattice) {
-    const [left, top] = camera.toScreen([shared.cell.x, shared.cell.y]);
-    outline(context, () => context.rect(left, top, camera.scale, camera.scale));
+    const [x, y] = camera.toScreen([shared.cell.x + 0.5, shared.cell.y + 0.5]), side = Math.max(camera.scale, 10);
+    outline(context, () => context.rect(x - side / 2, y - side / 2, side, side));
   }
   if (mark && shared.entity) drawMark(context, camera.toScreen(mark));
 }

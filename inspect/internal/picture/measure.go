@@ -60,6 +60,7 @@ func (s *survey) visit(path string, at number) {
 	var names []string
 	switch {
 	case len(s.numbers) == maxNumbers || at.Size == 0:
+	case at.Kind == gotype.Struct && (at.Go.PkgPath() == "time" || at.Go.PkgPath() == "sync"): // their numbers mean nothing
 	case at.Kind == gotype.Float:
 		s.numbers = append(s.numbers, Measure{path, Real, []number{at}})
 	case at.Kind < gotype.Float:
