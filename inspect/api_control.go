@@ -57,7 +57,6 @@ func (in *Inspector) spent() bool {
 var errSpent = failure{http.StatusConflict, "the program has run its last frame, or has paused its own loop"}
 
 func (in *Inspector) getState(c *call) (any, error) {
-	c.urgent = true
 	return in.between(c, func() (any, error) { return in.state(), nil })
 }
 

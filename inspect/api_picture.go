@@ -7,8 +7,9 @@ import (
 	"github.com/swath-ecs/swath/inspect/internal/picture"
 )
 
-// While frames run, a picture looks at no more entities than this, however few of them are in view.
-const maxRowsRunning = 400_000
+// A picture looks at no more entities than this, however few of them are in view: while
+// frames run back to back, and while they wait for the rate. In a pause it may look at all.
+const maxRowsRunning, maxRowsWaiting = 400_000, 1 << 20
 
 // A film is the memory of a picture.
 type film struct {
@@ -66,8 +67,10 @@ func (in *Inspector) getPicture(c *call) (any, error) {
 		if r.Terms, err = filter.terms(in); err != nil {
 			return nil, err
 		}
-		if in.untilNextFrame() == forever {
+		if wait := in.untilNextFrame(); wait == forever {
 			r.MaxRows = math.MaxInt32
+		} else if wait > 0 {
+			r.MaxRows = maxRowsWaiting
 		}
 		a := &pictureAnswer{Frame: in.frame(), Revision: in.revision, film: films.Get().(*film)}
 		if r.Position != "" {

@@ -21,26 +21,27 @@ import (
 // goroutine, and reaches the world only through [Inspector.between].
 type endpoint struct {
 	method string
+	lane   lane
 	answer func(*Inspector, *call) (any, error)
 }
 
 var endpoints = map[string]endpoint{
-	"state":    {http.MethodGet, (*Inspector).getState},
-	"world":    {http.MethodGet, (*Inspector).getWorld},
-	"tables":   {http.MethodGet, (*Inspector).getTables},
-	"entities": {http.MethodGet, (*Inspector).getEntities},
-	"entity":   {http.MethodGet, (*Inspector).getEntity},
-	"value":    {http.MethodGet, (*Inspector).getValue},
-	"plots":    {http.MethodGet, (*Inspector).getPlots},
-	"schedule": {http.MethodGet, (*Inspector).getSchedule},
-	"picture":  {http.MethodGet, (*Inspector).getPicture},
-	"pick":     {http.MethodGet, (*Inspector).getPick},
-	"edit":     {http.MethodPost, (*Inspector).postEdit},
-	"pause":    {http.MethodPost, (*Inspector).postPause},
-	"resume":   {http.MethodPost, (*Inspector).postResume},
-	"step":     {http.MethodPost, (*Inspector).postStep},
-	"seek":     {http.MethodPost, (*Inspector).postSeek},
-	"rate":     {http.MethodPost, (*Inspector).postRate},
+	"state":    {http.MethodGet, urgentLane, (*Inspector).getState},
+	"world":    {http.MethodGet, readingLane, (*Inspector).getWorld},
+	"tables":   {http.MethodGet, readingLane, (*Inspector).getTables},
+	"entities": {http.MethodGet, readingLane, (*Inspector).getEntities},
+	"entity":   {http.MethodGet, readingLane, (*Inspector).getEntity},
+	"value":    {http.MethodGet, readingLane, (*Inspector).getValue},
+	"plots":    {http.MethodGet, readingLane, (*Inspector).getPlots},
+	"schedule": {http.MethodGet, readingLane, (*Inspector).getSchedule},
+	"picture":  {http.MethodGet, drawingLane, (*Inspector).getPicture},
+	"pick":     {http.MethodGet, drawingLane, (*Inspector).getPick},
+	"edit":     {http.MethodPost, urgentLane, (*Inspector).postEdit},
+	"pause":    {http.MethodPost, urgentLane, (*Inspector).postPause},
+	"resume":   {http.MethodPost, urgentLane, (*Inspector).postResume},
+	"step":     {http.MethodPost, urgentLane, (*Inspector).postStep},
+	"seek":     {http.MethodPost, urgentLane, (*Inspector).postSeek},
+	"rate":     {http.MethodPost, urgentLane, (*Inspector).postRate},
 }
 
 // A call is the parameters of a request. Its methods read them, and keep the first error.
@@ -49,7 +50,7 @@ type call struct {
 	params   url.Values
 	known    []string // the names that have been asked for
 	err      error
-	urgent   bool
+	lane     lane
 	competes bool // frames were running when it had its turn
 }
 
@@ -77,7 +78,7 @@ func newCall(w http.ResponseWriter, r *http.Request) (*call, error) {
 		}
 		params.Add(name, text)
 	}
-	return &call{params: params, urgent: r.Method == http.MethodPost}, nil
+	return &call{params: params}, nil
 }
 
 // between has do called between frames, if the parameters were right, and returns its answer.
@@ -90,7 +91,7 @@ func (in *Inspector) between(c *call, do func() (any, error)) (answer any, err e
 	if c.err != nil {
 		return nil, c.err
 	}
-	err = in.queue.submit(c.ctx, c.urgent, func() (err error) {
+	err = in.queue.submit(c.ctx, c.lane, func() (err error) {
 		c.competes = !in.idle()
 		answer, err = do()
 		return err

@@ -65,6 +65,24 @@ func TestTheHostsLastFrameIsAnswered(t *testing.T) {
 	check.Equal(t, "the frame", c.state("POST step").Frame, 3)
 }
 
+func TestAReplayRepeatsTheHostsWritesToResources(t *testing.T) {
+	play := func(m *model) {
+		for i := 0; i < 9 && m.run(1) == nil; i++ {
+			if i%3 != 0 {
+				m.elapsed.Set(m.elapsed.Get() * 2)
+			}
+		}
+	}
+	plain, m := newModel(t, 3), newModel(t, 3)
+	play(plain)
+	c := attach(t, m.scheduler, inspect.Options{Paused: true, History: 4}, func(*inspect.Inspector) { play(m) })
+	for _, frame := range []string{"6", "2", "4", "3", "6", "5", "7", "3", "8"} {
+		check.Equal(t, "the notice at frame "+frame, c.state("POST seek?frame="+frame).Notice, "")
+	}
+	c.stop()
+	check.Equal(t, "the checksum", m.world.Checksum(), plain.world.Checksum())
+}
+
 func TestAReplayThatDiffersSaysSo(t *testing.T) {
 	m := newModel(t, 3)
 	c := attach(t, m.scheduler, inspect.Options{Paused: true, History: 4}, func(*inspect.Inspector) {

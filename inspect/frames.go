@@ -126,6 +126,7 @@ func (in *Inspector) begin(dt float64) (timed bool) {
 func (in *Inspector) end(times []scheduler.Timing, err error) {
 	c := &in.control
 	in.revision++
+	in.history.ended()
 	c.failed = err != nil
 	if c.failed {
 		in.notice = fmt.Sprintf("Frame %d failed: %v", in.frame()+1, err)
@@ -134,7 +135,7 @@ func (in *Inspector) end(times []scheduler.Timing, err error) {
 		in.plots.sample(in.world, in.frame(), c.paused)
 	}
 	if c.replaying && !c.failed && !in.history.replayed(in.frame()) {
-		in.notice = fmt.Sprintf("Frame %d differs from its first run. Edits, and what the program changes between frames, are not replayed.", in.frame())
+		in.notice = fmt.Sprintf("Frame %d differs from its first run. Of what is done between frames, only writes to resources without pointers are replayed.", in.frame())
 	}
 	if c.steps > 1 && !c.failed {
 		c.steps--

@@ -146,7 +146,7 @@ func (in *Inspector) serveCall(w http.ResponseWriter, r *http.Request, name stri
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), patience)
 	defer cancel()
-	c.ctx = ctx
+	c.ctx, c.lane = ctx, e.lane
 	answer, err := e.answer(in, c)
 	if err != nil {
 		return err
@@ -163,7 +163,7 @@ func (in *Inspector) serveCall(w http.ResponseWriter, r *http.Request, name stri
 		return failf(http.StatusInternalServerError, "%v", err)
 	}
 	if c.competes {
-		in.queue.charge(time.Since(start)) // this core may be one that the workers want
+		in.queue.charge(c.lane, time.Since(start)) // this core may be one that the workers want
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", fmt.Sprint(body.Len()))

@@ -11,11 +11,12 @@ import (
 
 // A history keeps the world as each recent frame found it, and the way from there to the present.
 type history struct {
-	world *store.World
-	ring  *snapshot.Ring // nil if none is kept
-	dts   []float64      // of frame f, at f modulo their number
-	fits  int            // the number of entities for which there is known to be room
-	kept  bool           // the world is as in the latest checkpoint
+	world  *store.World
+	ring   *snapshot.Ring // nil if none is kept
+	dts    []float64      // of frame f, at f modulo their number
+	inputs inputs
+	fits   int  // the number of entities for which there is known to be room
+	kept   bool // the world is as in the latest checkpoint
 
 	// After a rewind, these are the frame that the world should be at, and the
 	// frame and checksum that the host had reached. Otherwise present is zero.
@@ -54,6 +55,12 @@ func (h *history) keep(frame uint64, dt float64) error {
 		h.kept = false
 		return nil
 	}
+	if h.ring.Len() == 0 { // so the world's types may have changed
+		h.inputs.reset(h.world, len(h.dts))
+	}
+	if h.present == 0 {
+		h.inputs.note(frame)
+	}
 	if h.world.Len() > h.fits {
 		if err := h.checkRoom(); err != nil {
 			return err
@@ -86,6 +93,7 @@ func (h *history) rewind(from, to uint64) (uint64, error) {
 	}
 	if h.present == 0 {
 		h.present, h.checksum = from, h.world.Checksum()
+		h.inputs.note(from)
 	}
 	h.at, h.kept = checkpoint.Frame(), true
 	return h.at, h.ring.Rewind(checkpoint)
@@ -101,9 +109,17 @@ func (h *history) behind(frame func() uint64) bool {
 
 func (h *history) forgetPresent() { h.present, h.kept = 0, false }
 
+// ended follows every frame, even one that has failed.
+func (h *history) ended() {
+	if h.ring != nil {
+		h.inputs.mark()
+	}
+}
+
 // replayed follows a replayed frame. It reports false if that has reached the present, and finds it changed.
 func (h *history) replayed(frame uint64) (same bool) {
 	h.at = frame
+	h.inputs.repeat(h.world, frame)
 	return frame != h.present || h.checksum == 0 || h.world.Checksum() == h.checksum
 }
 

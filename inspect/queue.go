@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// While frames run, requests get one part in so many of the time.
-	timeShare = 25
+	// While frames run, each lane of requests gets one part in so many of the time.
+	timeShare = 28
 	// Time that was not used is saved up to this much, so that one slow request does not hold up the next.
 	maxSaved = 10 * time.Millisecond
 	// Frames are timed for so long after each request.
@@ -22,6 +22,15 @@ const (
 var (
 	errClosed = failure{http.StatusServiceUnavailable, "the run has ended"}
 	errNoTurn = failure{http.StatusServiceUnavailable, "the program has not called Step for some time, or its frame is still running"}
+)
+
+// A lane is the requests that share an allowance of time. Pictures use all of theirs, and must not hold up the rest.
+type lane int
+
+const (
+	readingLane lane = iota
+	drawingLane
+	urgentLane // controls and edits, which never wait
 )
 
 // A queue carries work from the handlers to the goroutine that steps.
@@ -36,12 +45,12 @@ type queue struct {
 
 	mu     sync.Mutex // guards the rest
 	jobs   []*job
-	paidAt time.Time // when the work so far will have been only its share of the time
+	paidAt [urgentLane + 1]time.Time // when each lane's work so far will have been only its share of the time
 }
 
 type job struct {
 	do     func() error
-	urgent bool // it is quick, and does not wait for its share
+	lane   lane
 	result chan error
 }
 
@@ -66,8 +75,8 @@ func (q *queue) close() {
 }
 
 // submit has do called between frames, and returns its error. If ctx ends first, it is never called.
-func (q *queue) submit(ctx context.Context, urgent bool, do func() error) error {
-	j := &job{do, urgent, make(chan error, 1)}
+func (q *queue) submit(ctx context.Context, l lane, do func() error) error {
+	j := &job{do, l, make(chan error, 1)}
 	q.mu.Lock()
 	q.jobs = append(q.jobs, j)
 	q.waiting.Add(1)
@@ -106,32 +115,32 @@ func (q *queue) take(wanted func(*job) bool) *job {
 func (q *queue) serve(idle func() bool) {
 	for range q.waiting.Load() {
 		start, free := time.Now(), idle()
-		var early time.Duration
+		soonest := patience
 		j := q.take(func(j *job) bool {
-			early = q.paidAt.Sub(start)
-			return free || j.urgent || early <= 0
+			soonest = min(soonest, q.paidAt[j.lane].Sub(start))
+			return free || j.lane == urgentLane || soonest <= 0
 		})
 		if j == nil {
-			q.alarm.Reset(early)
+			q.alarm.Reset(soonest)
 			return
 		}
 		err := guarded(j.do)
 		q.lastTurn = start
-		if !free && !j.urgent {
-			q.charge(time.Since(start))
+		if !free {
+			q.charge(j.lane, time.Since(start))
 		}
 		j.result <- err
 	}
 }
 
-// charge counts work towards the inspector's share of the time.
-func (q *queue) charge(work time.Duration) {
+// charge counts work towards a lane's share of the time.
+func (q *queue) charge(l lane, work time.Duration) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if earliest := time.Now().Add(-work - maxSaved*timeShare); q.paidAt.Before(earliest) {
-		q.paidAt = earliest
+	if earliest := time.Now().Add(-work - maxSaved*timeShare); q.paidAt[l].Before(earliest) {
+		q.paidAt[l] = earliest
 	}
-	q.paidAt = q.paidAt.Add(work * timeShare)
+	q.paidAt[l] = q.paidAt[l].Add(work * timeShare)
 }
 
 // watched reports whether there has been a request of late. It reads the clock only if so.

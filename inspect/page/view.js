@@ -60,6 +60,12 @@ function fit() {
   if (box) Object.assign(camera, camera.fitting(box));
 }
 
+// The box only grows, or a few wandering entities would keep the camera moving.
+function around({min, max, total}, old) {
+  if (!old || old.empty) return {min, max, empty: !total};
+  return total ? {min: min.map((x, axis) => Math.min(x, old.min[axis])), max: max.map((x, axis) => Math.max(x, old.max[axis]))} : old;
+}
+
 // Eases towards the box if that has left the view or shrunk far within it.
 function follow(atOnce) {
   const ideal = camera.fitting(box), ratio = ideal.scale / camera.scale;
@@ -92,8 +98,11 @@ const refreshNow = poll(33, async () => {
   shown = {revision: answer.revision, settled};
   stride = answer.points?.stride ?? 0;
   mark = answer.points?.mark;
-  if (!camera.down) box = answer.points;
+  if (!camera.down) box = around(answer.points, box);
   if (first) {
+    // A flat world is best seen face on.
+    const [wide, tall, deep] = box.min.map((least, axis) => box.max[axis] > least);
+    if (wide && tall !== deep && inSpace()) Object.assign(camera, {yaw: 0, pitch: tall ? 0 : Math.PI / 2});
     fit();
     stale = true;
     return;
@@ -235,6 +244,8 @@ for (const id of ['position', 'colour', 'lattice', 'plane']) {
 }
 for (const preset of $('angles').children) preset.onclick = () => turn(+preset.dataset.yaw, +preset.dataset.pitch);
 $('fit').onclick = () => {
+  if (!camera.down) box = null;
+  choices++;
   following = true;
   refit();
 };
