@@ -60,6 +60,12 @@ function fit() {
   if (box) Object.assign(camera, camera.fitting(box));
 }
 
+// The box only grows, or a few wandering entities would keep the camera moving.
+function around({min, max, total}, old) {
+  if (!old || old.empty) return {min, max, empty: !total};
+  return total ? {min: min.map((x, axis) => Math.min(x, old.min[axis])), max: max.map((x, axis) => Math.max(x, old.max[axis]))} : old;
+}
+
 // Eases towards the box if that has left the view or shrunk far within it.
 function follow(atOnce) {
   const ideal = camera.fitting(box), ratio = ideal.scale / camera.scale;
@@ -80,8 +86,8 @@ const refreshNow = poll(33, async () => {
   if (!stale && state.paused && shown.revision >= state.revision && shown.settled === settled) return;
   stale = false;
 
-  // Far out, the agents on a lattice would only hide it.
-  const withPoints = position && !(lattice && position.shape && camera.scale < 7);
+  // Far out, the agents on a lattice would only hide it, unless the user has asked for their colour.
+  const withPoints = position && !(lattice && position.shape && camera.scale < 7 && !(colour && $('colour').dataset.chosen));
   const asked = choices, first = !box, [x0, y0, x1, y1] = first ? [] : camera.rect();
   const ratio = Math.min(devicePixelRatio, settled ? 2 : 1), zoom = camera.scale * ratio;
   const answer = await get('picture', {
@@ -92,8 +98,11 @@ const refreshNow = poll(33, async () => {
   shown = {revision: answer.revision, settled};
   stride = answer.points?.stride ?? 0;
   mark = answer.points?.mark;
-  if (!camera.down) box = answer.points;
+  if (!camera.down) box = around(answer.points, box);
   if (first) {
+    // A flat world is best seen face on.
+    const [wide, tall, deep] = box.min.map((least, axis) => box.max[axis] > least);
+    if (wide && tall !== deep && inSpace()) Object.assign(camera, {yaw: 0, pitch: tall ? 0 : Math.PI / 2});
     fit();
     stale = true;
     return;
@@ -130,8 +139,8 @@ function draw() {
   context.globalAlpha = 1;
   points.draw(context, camera);
   if (shared.cell && lattice) {
-    const [left, top] = camera.toScreen([shared.cell.x, shared.cell.y]);
-    outline(context, () => context.rect(left, top, camera.scale, camera.scale));
+    const [x, y] = camera.toScreen([shared.cell.x + 0.5, shared.cell.y + 0.5]), side = Math.max(camera.scale, 10);
+    outline(context, () => context.rect(x - side / 2, y - side / 2, side, side));
   }
   if (mark && shared.entity) drawMark(context, camera.toScreen(mark));
 }
@@ -235,6 +244,8 @@ for (const id of ['position', 'colour', 'lattice', 'plane']) {
 }
 for (const preset of $('angles').children) preset.onclick = () => turn(+preset.dataset.yaw, +preset.dataset.pitch);
 $('fit').onclick = () => {
+  if (!camera.down) box = null;
+  choices++;
   following = true;
   refit();
 };
