@@ -41,6 +41,7 @@
 //   - Find a fault: [Options.Check], [Scheduler.Watch].
 //   - React to changes: [Setup.Changed], [Tracks], [System.If].
 //   - See what happens: [Scheduler.Plan], [Scheduler.Timings], [Scheduler.FrameTimings].
+//   - Give a tool a turn between frames: [Monitor].
 //
 // # Concurrency
 //
