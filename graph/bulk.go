@@ -72,6 +72,7 @@ func (g *Graph[V]) setAll(edges []Edge[V]) {
 		before = g.formerOf(edges)
 	}
 	g.rebuild(edges)
+	g.typ.NoteEdit()
 	for i, f := range before {
 		g.note(edges[i].From, edges[i].To, f.was, f.value)
 	}
