@@ -88,3 +88,6 @@ func (l *Layout) ArrayIn(memory []byte, n int) Array {
 
 // LanesOf returns a as that many Ts for each element.
 func LanesOf[T any](a Array, width int) []T { return unsafe.Slice((*T)(a.base), a.n*width) }
+
+// ArrayAt returns n elements of that size, which begin at first.
+func ArrayAt(first unsafe.Pointer, size uintptr, n int) Array { return Array{first, size, n} }

@@ -56,7 +56,7 @@ const minTogether = 4
 
 // playTogether does as many of the first events as can go together, and returns their number.
 func (w *World) playTogether(events []LifeEvent, p *Packing, room *PlayRoom) int {
-	if len(events) < minTogether || w.state.Load() != 0 || len(w.slots.Spent) > 0 {
+	if len(events) < minTogether || w.state.Load() != 0 || !w.slots.ordinary() {
 		return 0
 	}
 	// An event that went alone has found the recipe, or else the next one will.

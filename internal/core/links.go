@@ -91,6 +91,7 @@ func (w *World) LinksWatched() bool {
 // NoteLinked reports a change to a link of t: whether it was there before, and with what value.
 func (t *Type) NoteLinked(l Link, was bool, old []byte) {
 	w := t.world
+	t.NoteEdit()
 	for _, watcher := range w.watchers.timelines {
 		if watcher.Linked != nil {
 			watcher.Linked(t, l, was, old)

@@ -19,6 +19,7 @@ type Slots struct {
 	Reorders uint64
 
 	relink uint32 // the free slot that preceded the last one reissued
+	ceded  uint32 // the slots below it retire when they are released; see ceded.go
 }
 
 // A Slot locates one entity.
@@ -98,6 +99,9 @@ func (all *Slots) release(i uint32) {
 		s.Generation = max(s.Generation, all.Spent[i])
 		delete(all.Spent, i)
 	}
+	if i < all.ceded {
+		s.Generation = math.MaxUint32
+	}
 	s.Table = NoTable
 	if s.Generation == math.MaxUint32 {
 		all.Retired++
@@ -144,7 +148,7 @@ func (all *Slots) linkTo(i uint32) *uint32 {
 
 // releaseAll is release for many entities, with the free list in a register.
 func (all *Slots) releaseAll(entities []Entity) {
-	slots, free, plain := all.List, all.Free, len(all.Spent) == 0
+	slots, free, plain := all.List, all.Free, all.ordinary()
 	for _, e := range entities {
 		if i := uint32(e); plain && e.Generation() != math.MaxUint32 {
 			slots[i].Table, slots[i].Row, free = NoTable, free, i+1

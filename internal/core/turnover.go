@@ -135,6 +135,7 @@ func (v *Turnover) applyHeld() {
 		v.tellDying()
 	}
 	v.skipSpentHandles()
+	v.exhaustCeded()
 	for _, t := range v.active {
 		t.vacate(v.world.Now())
 		v.closing.close(t)

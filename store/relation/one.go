@@ -80,6 +80,9 @@ func (r *OneToMany) follow(e store.Entity) {
 }
 
 func (r *OneToMany) applyPolicy(dead store.Entity) {
+	if r.world.Alive(dead) {
+		return // SpawnAs has brought it since its sources were linked
+	}
 	r.sources.Walk(dead, func(source store.Entity) bool {
 		if r.policy == Cascade {
 			r.world.Destroy(source)
