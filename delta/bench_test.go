@@ -1,0 +1,147 @@
+package delta_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/swath-ecs/swath/delta"
+	"github.com/swath-ecs/swath/internal/check"
+	"github.com/swath-ecs/swath/store"
+)
+
+// A crowd is a replicated world whose entities all have a position and a velocity.
+type crowd struct {
+	*pipe
+	position store.Component[vec]
+	query    *store.Query
+	dice     *rand.Rand
+}
+
+// newCrowd returns one that is in step. If it is shuffled, rows are in another order than handles.
+func newCrowd(t testing.TB, n int, shuffled bool) *crowd {
+	from, to := store.NewWorld(), store.NewWorld()
+	c := &crowd{position: store.Register[vec](from, "c.position"), dice: rand.New(rand.NewPCG(1, 2))}
+	from.SpawnBatch(n, c.position.Of(vec{}), store.Register[vec](from, "c.velocity").Of(vec{X: 1}))
+	store.Register[vec](to, "c.position")
+	store.Register[vec](to, "c.velocity")
+	c.query = from.Query(store.With(c.position))
+	if shuffled {
+		c.position.SortBy(c.query, func(*vec) int64 { return c.dice.Int64() })
+	}
+	c.pipe = newPipe(t, from, to, delta.Filter{}, delta.Options{})
+	c.sync()
+	return c
+}
+
+// move opens the whole column for writing, as a system does, and changes one position in each stretch of rows.
+func (c *crowd) move(stretch int) (column store.Column) {
+	for rows := range c.query.Tables() {
+		positions := c.position.Write(rows)
+		for i := 0; i+stretch <= len(positions); i += stretch {
+			p := &positions[i+c.dice.IntN(stretch)]
+			*p = vec{p.X + 1, p.Y + 2, p.Z + 3}
+		}
+		column = c.position.Type().Read(rows)
+	}
+	return column
+}
+
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2])
+}
+
+func timed(times *[]time.Duration, f func()) {
+	start := time.Now()
+	f()
+	*times = append(*times, time.Since(start))
+}
+
+// BenchmarkDelta times a capture and its delta against two ways to compare the column with a copy:
+// bytes.Equal of equal memory, which finds nothing, and a loop that lists and copies the rows that differ.
+func BenchmarkDelta(b *testing.B) {
+	const n = 1_000_000
+	for _, percent := range []int{1, 100} {
+		for _, shuffled := range []bool{false, true} {
+			b.Run(fmt.Sprintf("changed=%d%%/shuffled=%v", percent, shuffled), func(b *testing.B) {
+				c, kept := newCrowd(b, n, shuffled), make([]vec, n)
+				var data, twin []byte
+				var rows []int
+				var sending, applying, equal, loop []time.Duration
+				for b.Loop() {
+					// Each goes several times in a row, so that its own memory is in the caches.
+					const repeats = 8
+					for range repeats {
+						c.move(100 / percent)
+						timed(&sending, func() {
+							c.source.Capture()
+							data, _ = c.feed.Append(data[:0])
+						})
+						timed(&applying, func() { check.OK(b, c.replica.Apply(data)) })
+						check.OK(b, c.feed.Ack(c.replica.Version()))
+					}
+					for range repeats {
+						column := c.move(100 / percent).Bytes()
+						twin = append(twin[:0], column...)
+						timed(&equal, func() { check.Equal(b, "equal", bytes.Equal(column, twin), true) })
+					}
+					for range repeats {
+						c.move(100 / percent)
+						timed(&loop, func() { rows = c.differing(kept, rows[:0]) })
+					}
+				}
+				b.ReportMetric(median(sending), "ns/op")
+				b.ReportMetric(median(applying), "apply-ns")
+				b.ReportMetric(median(equal), "Equal-ns")
+				b.ReportMetric(median(sending)/median(equal), "x-Equal")
+				b.ReportMetric(median(sending)/median(loop), "x-loop")
+				b.ReportMetric(float64(len(data))/float64(12*n/100*percent), "x-changed-bytes")
+			})
+		}
+	}
+}
+
+func (c *crowd) differing(kept []vec, changed []int) []int {
+	for rows := range c.query.Tables() {
+		for i, p := range c.position.Read(rows)[:len(kept)] {
+			if p != kept[i] {
+				kept[i], changed = p, append(changed, i)
+			}
+		}
+	}
+	return changed
+}
+
+func BenchmarkUnchanged(b *testing.B) {
+	c := newCrowd(b, 1_000_000, false)
+	var data []byte
+	for b.Loop() {
+		c.source.Capture()
+		data, _ = c.feed.Append(data[:0])
+	}
+	b.ReportMetric(float64(len(data)), "bytes")
+}
+
+func BenchmarkJoin(b *testing.B) {
+	c := newCrowd(b, 1_000_000, false)
+	var sending, applying []time.Duration
+	var data []byte
+	for b.Loop() {
+		feed, w := c.source.NewFeed(delta.Filter{}), store.NewWorld()
+		store.Register[vec](w, "c.position")
+		store.Register[vec](w, "c.velocity")
+		timed(&sending, func() {
+			c.source.Capture()
+			data, _ = feed.Append(data[:0])
+		})
+		timed(&applying, func() { check.OK(b, delta.NewReplica(w, delta.Options{}).Apply(data)) })
+		feed.Close()
+	}
+	b.ReportMetric(median(sending), "ns/op")
+	b.ReportMetric(median(applying), "apply-ns")
+	b.ReportMetric(float64(len(data)), "bytes")
+}

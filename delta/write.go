@@ -1,0 +1,182 @@
+package delta
+
+import (
+	"encoding/binary"
+
+	"github.com/swath-ecs/swath/delta/internal/shadow"
+	"github.com/swath-ecs/swath/store"
+)
+
+// The sections of a delta are numbered from 0, which is about being disabled. The schema's types follow.
+const firstTypeSection = 1
+
+// A writer makes a feed's deltas. It holds only memory to reuse.
+type writer struct {
+	feed    *Feed
+	shadow  *shadow.Shadow
+	entered shadow.Set // the slots whose entity the replica may lack, or have in vain
+	keys    shadow.Set
+
+	gone, whole       []uint32 // those slots, without and with an entity
+	removed, assigned []uint32 // of the section in progress
+}
+
+func (w *writer) append(b []byte, f *Feed) []byte {
+	w.feed, w.shadow = f, f.source.shadow
+	b = binary.LittleEndian.AppendUint64(b, f.id)
+	b = binary.AppendUvarint(binary.AppendUvarint(b, f.source.version), f.base)
+	if f.base == 0 {
+		b = append(binary.AppendUvarint(b, uint64(len(f.schema))), f.schema...)
+	}
+	b = w.appendEntities(b)
+	b = w.appendComponent(b, 0, w.shadow.Disabled, false)
+	for i, t := range f.types {
+		switch section := firstTypeSection + i; {
+		case t.component != nil:
+			b = w.appendComponent(b, section, t.component, t.role == oneToMany)
+		case t.cells != nil:
+			b = w.appendCells(b, section, t.cells)
+		default:
+			b = w.appendLinks(b, section, t.links)
+		}
+	}
+	return b
+}
+
+func (w *writer) appendEntities(b []byte) []byte {
+	f := w.feed
+	w.entered.Reset(w.shadow.Slots())
+	w.gone, w.whole = w.gone[:0], w.whole[:0]
+	if f.base == 0 {
+		w.whole = f.visible.AppendTo(w.whole)
+	} else {
+		for _, slot := range f.entered.Since(f.base) {
+			w.entered.Add(slot)
+		}
+	}
+	for _, slot := range w.entered.Sorted() {
+		if f.visible.Has(slot) {
+			w.whole = append(w.whole, slot)
+		} else {
+			w.gone = append(w.gone, slot)
+		}
+	}
+	b = appendSet(appendSet(b, w.gone), w.whole)
+	for _, slot := range w.whole {
+		b = binary.AppendUvarint(b, uint64(w.shadow.Generation(slot)))
+	}
+	return b
+}
+
+func (w *writer) appendComponent(b []byte, section int, c *shadow.Component, isRelation bool) []byte {
+	w.removed, w.assigned = w.removed[:0], w.assigned[:0]
+	for _, slot := range w.candidates(c, isRelation) {
+		switch {
+		case c.Has(slot) && (!isRelation || w.sees(targetOf(c, slot))):
+			w.assigned = append(w.assigned, slot)
+		case w.feed.base > 0 && !w.entered.Has(slot):
+			w.removed = append(w.removed, slot)
+		}
+	}
+	if len(w.removed)+len(w.assigned) == 0 {
+		return b
+	}
+	b = appendSet(appendSet(binary.AppendUvarint(b, uint64(section)), w.removed), w.assigned)
+	b, start := beginValues(b)
+	return endValues(c.AppendValues(b, w.assigned), start)
+}
+
+// candidates returns the visible slots in which the replica may be wrong about a component.
+func (w *writer) candidates(c *shadow.Component, isRelation bool) []uint32 {
+	f := w.feed
+	if f.base == 0 {
+		return w.whole
+	}
+	w.keys.Reset(w.shadow.Slots())
+	if isRelation && f.entities != nil && w.entered.Len() > 0 {
+		// A link comes and goes with its target.
+		w.assigned = f.visible.AppendTo(w.assigned)
+		for _, slot := range w.assigned {
+			if c.Has(slot) && w.entered.Has(targetOf(c, slot).Index()) {
+				w.keys.Add(slot)
+			}
+		}
+		w.assigned = w.assigned[:0]
+	}
+	for _, slot := range c.Log.Since(f.base) {
+		if f.visible.Has(slot) {
+			w.keys.Add(slot)
+		}
+	}
+	if w.keys.Len() == 0 {
+		return w.whole
+	}
+	for _, slot := range w.whole {
+		w.keys.Add(slot)
+	}
+	return w.keys.Sorted()
+}
+
+func targetOf(relation *shadow.Component, slot uint32) store.Entity {
+	return store.Entity(binary.LittleEndian.Uint64(relation.Value(slot)))
+}
+
+func (w *writer) sees(e store.Entity) bool { return w.feed.visible.Has(e.Index()) && w.shadow.Has(e) }
+
+func (w *writer) appendCells(b []byte, section int, c *shadow.Cells) []byte {
+	w.keys.Reset(c.Len())
+	if w.feed.base == 0 {
+		for cell := range uint32(c.Len()) {
+			w.keys.Add(cell)
+		}
+	} else {
+		for _, cell := range c.Log.Since(w.feed.base) {
+			w.keys.Add(cell)
+		}
+	}
+	if w.keys.Len() == 0 {
+		return b
+	}
+	cells := w.keys.Sorted()
+	b, start := beginValues(appendSet(binary.AppendUvarint(b, uint64(section)), cells))
+	return endValues(c.AppendValues(b, cells), start)
+}
+
+func (w *writer) appendLinks(b []byte, section int, l *shadow.Links) []byte {
+	f := w.feed
+	// Without a filter, an entity's coming or going changes its links themselves.
+	if l.Changed <= f.base && (f.entities == nil || w.entered.Len() == 0) {
+		return b
+	}
+	w.removed, w.assigned = w.removed[:0], w.assigned[:0]
+	for i, link := range l.All {
+		source, target := link.Source.Index(), link.Target.Index()
+		switch {
+		case link.Changed <= f.base && (link.Removed || !w.entered.Has(source) && !w.entered.Has(target)):
+		case !link.Removed && f.visible.Has(source) && f.visible.Has(target):
+			w.assigned = append(w.assigned, uint32(i))
+		case f.base > 0 && w.mayHold(source) && w.mayHold(target):
+			w.removed = append(w.removed, uint32(i))
+		}
+	}
+	if len(w.removed)+len(w.assigned) == 0 {
+		return b
+	}
+	b = appendPairs(appendPairs(binary.AppendUvarint(b, uint64(section)), l.All, w.removed), l.All, w.assigned)
+	b, start := beginValues(b)
+	for _, i := range w.assigned {
+		b = append(b, l.Value(int(i))...)
+	}
+	return endValues(b, start)
+}
+
+// mayHold reports whether the replica may have an entity in the slot.
+func (w *writer) mayHold(slot uint32) bool { return w.feed.visible.Has(slot) || w.entered.Has(slot) }
+
+// beginValues leaves room for the length of the values that follow, which endValues fills in.
+func beginValues(b []byte) (_ []byte, start int) { return append(b, 0, 0, 0, 0), len(b) }
+
+func endValues(b []byte, start int) []byte {
+	binary.LittleEndian.PutUint32(b[start:], uint32(len(b)-start-4))
+	return b
+}
