@@ -68,8 +68,13 @@ func BenchmarkDelta(b *testing.B) {
 	for _, percent := range []int{1, 100} {
 		for _, shuffled := range []bool{false, true} {
 			b.Run(fmt.Sprintf("changed=%d%%/shuffled=%v", percent, shuffled), func(b *testing.B) {
-				c, kept := newCrowd(b, n, shuffled), make([]vec, n)
-				var data, twin []byte
+				c := newCrowd(b, n, shuffled)
+				// The copy is a column too, for the same alignment and huge pages.
+				other := store.NewWorld()
+				copies := store.Register[vec](other, "c.copy")
+				batch := other.SpawnBatch(n, copies.Of(vec{}))
+				kept, twin := copies.Write(batch), copies.Type().Read(batch).Bytes()
+				var data []byte
 				var rows []int
 				var sending, applying, equal, loop []time.Duration
 				for b.Loop() {
@@ -86,7 +91,7 @@ func BenchmarkDelta(b *testing.B) {
 					}
 					for range repeats {
 						column := c.move(100 / percent).Bytes()
-						twin = append(twin[:0], column...)
+						copy(twin, column)
 						timed(&equal, func() { check.Equal(b, "equal", bytes.Equal(column, twin), true) })
 					}
 					for range repeats {

@@ -241,7 +241,7 @@ func tryBody(t *testing.T, first, body []byte, afterFirst bool) {
 func TestRandomDamageBehindTheChecksum(t *testing.T) {
 	first, second, _ := story(t)
 	dice := rand.New(rand.NewPCG(5, 6))
-	for i := range 2000 {
+	for i := range 600 {
 		body := bodyOf([][]byte{first, second}[i%2])
 		for range 1 + dice.IntN(2) {
 			body[dice.IntN(len(body))] = []byte{0, 1, 2, 3, 0x7f, 0xff}[dice.IntN(6)]

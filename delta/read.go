@@ -53,8 +53,9 @@ type section struct {
 const slotSize = 12
 
 func (r *Replica) read(body []byte) error {
-	u := &r.update
-	in := reader{Reader: *wire.NewReader(body), budget: wire.Budget(r.maxBytes)}
+	u, in := &r.update, &r.in
+	*in = reader{Reader: *wire.NewReader(body), budget: wire.Budget(r.maxBytes)}
+	defer func() { *in = reader{} }()
 	u.feed, u.version, u.base = in.Uint(8), in.Uvarint(), in.Uvarint()
 	if in.Err() != nil || u.feed == 0 || u.version == 0 || u.base > u.version {
 		return refusal(ErrCorrupt, "its header is impossible")
@@ -63,14 +64,14 @@ func (r *Replica) read(body []byte) error {
 		return err
 	}
 	var err error
-	if u.schema, err = r.schemaFor(&in); err != nil {
+	if u.schema, err = r.schemaFor(in); err != nil {
 		return err
 	}
-	u.readEntities(&in, max(r.slots, int(r.progress.Get().Slots)))
+	u.readEntities(in, max(r.slots, int(r.progress.Get().Slots)))
 	if in.Err() != nil {
 		return r.unreadable(fmt.Errorf("entities: %w", in.Err()))
 	}
-	if err := u.readSections(&in); err != nil {
+	if err := u.readSections(in); err != nil {
 		return r.unreadable(err)
 	}
 	if e := r.localBelow(u.slots); e != 0 {

@@ -35,6 +35,7 @@ type Replica struct {
 	schemaAt uint64 // the version of the last delta that brought the schema
 	lost     bool   // the feed takes the world to have a version that it lacks
 
+	in       reader
 	update   update
 	commit   func() // of update; bound once
 	received bytes.Buffer

@@ -2,6 +2,7 @@ package delta
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/swath-ecs/swath/delta/internal/shadow"
 	"github.com/swath-ecs/swath/store"
@@ -69,15 +70,14 @@ func (w *writer) appendEntities(b []byte) []byte {
 }
 
 func (w *writer) appendComponent(b []byte, section int, c *shadow.Component, isRelation bool) []byte {
-	w.removed, w.assigned = w.removed[:0], w.assigned[:0]
-	for _, slot := range w.candidates(c, isRelation) {
-		switch {
-		case c.Has(slot) && (!isRelation || w.sees(targetOf(c, slot))):
-			w.assigned = append(w.assigned, slot)
-		case w.feed.base > 0 && !w.entered.Has(slot):
-			w.removed = append(w.removed, slot)
-		}
+	candidates := w.candidates(c, isRelation)
+	if isRelation {
+		w.splitRelation(c, candidates)
+	} else {
+		w.assigned, w.removed = c.Split(candidates, w.assigned[:0], w.removed[:0])
 	}
+	// An entity that comes whole loses whatever it is not given.
+	w.removed = slices.DeleteFunc(w.removed, func(slot uint32) bool { return w.feed.base == 0 || w.entered.Has(slot) })
 	if len(w.removed)+len(w.assigned) == 0 {
 		return b
 	}
@@ -95,13 +95,12 @@ func (w *writer) candidates(c *shadow.Component, isRelation bool) []uint32 {
 	w.keys.Reset(w.shadow.Slots())
 	if isRelation && f.entities != nil && w.entered.Len() > 0 {
 		// A link comes and goes with its target.
-		w.assigned = f.visible.AppendTo(w.assigned)
+		w.assigned = f.visible.AppendTo(w.assigned[:0])
 		for _, slot := range w.assigned {
 			if c.Has(slot) && w.entered.Has(targetOf(c, slot).Index()) {
 				w.keys.Add(slot)
 			}
 		}
-		w.assigned = w.assigned[:0]
 	}
 	for _, slot := range c.Log.Since(f.base) {
 		if f.visible.Has(slot) {
@@ -115,6 +114,18 @@ func (w *writer) candidates(c *shadow.Component, isRelation bool) []uint32 {
 		w.keys.Add(slot)
 	}
 	return w.keys.Sorted()
+}
+
+// splitRelation is Split for a relation, which a source lacks while its target is out of sight.
+func (w *writer) splitRelation(c *shadow.Component, slots []uint32) {
+	w.removed, w.assigned = w.removed[:0], w.assigned[:0]
+	for _, slot := range slots {
+		if c.Has(slot) && w.sees(targetOf(c, slot)) {
+			w.assigned = append(w.assigned, slot)
+		} else {
+			w.removed = append(w.removed, slot)
+		}
+	}
 }
 
 func targetOf(relation *shadow.Component, slot uint32) store.Entity {

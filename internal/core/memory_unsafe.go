@@ -3,6 +3,8 @@ package core
 import (
 	"bytes"
 	"unsafe"
+
+	"github.com/swath-ecs/swath/internal/hugepage"
 )
 
 // columnAlign is a cache line, and the widest vector.
@@ -174,15 +176,14 @@ func AlignedBytes(size uintptr) []byte {
 		block = make([]byte, size+columnAlign)
 		block = block[-uintptr(unsafe.Pointer(&block[0]))%columnAlign:]
 	}
-	adviseHugePages(block)
+	hugepage.Advise(block)
 	return block
 }
 
 // Resized returns a copy of the pointer-free s with the given capacity.
 func Resized[T Slot | Entity | Tick | uint64](s []T, capacity int) []T {
 	grown := make([]T, len(s), capacity)
-	var zero T
-	adviseHugePages(bytesAt(unsafe.Pointer(unsafe.SliceData(grown)), uintptr(capacity)*unsafe.Sizeof(zero)))
+	hugepage.Advise(grown)
 	copy(grown, s)
 	return grown
 }

@@ -9,22 +9,20 @@ import (
 type line = [lineSize]byte
 
 const (
-	lineSize = 64
-	// chunkLines is as many lines of two arrays as stay in the first-level cache.
-	chunkLines = 128
+	lineSize  = 64
+	chunkSize = 64 * lineSize // a line for each bit of a word
 )
 
 // overwrite makes kept equal to now, and appends first plus the index of each value of that size which differed.
 //
 // Scattered changes would make any branch on the comparison hard to predict, and each
-// wrong guess would stall the stream from memory. So the lines that differ are listed without one.
+// wrong guess would stall the stream from memory. So the lines that differ are found without one.
 func overwrite(kept, now []byte, size, first int, changed []uint32) []uint32 {
-	var differing [chunkLines]uint8
 	whole := len(now) / lineSize * lineSize
-	for chunk := 0; chunk < whole; chunk += chunkLines * lineSize {
-		end := min(chunk+chunkLines*lineSize, whole)
-		for _, i := range differing[:listDiffering(kept[chunk:end], now[chunk:end], &differing)] {
-			at := chunk + int(i)*lineSize
+	for chunk := 0; chunk < whole; chunk += chunkSize {
+		end := min(chunk+chunkSize, whole)
+		for lines := differingLines(kept[chunk:end], now[chunk:end]); lines != 0; lines &= lines - 1 {
+			at := chunk + bits.TrailingZeros64(lines)*lineSize
 			for {
 				offset := firstDifference((*line)(kept[at:]), (*line)(now[at:]))
 				if offset >= lineSize {
@@ -64,15 +62,15 @@ func xor(a, b *line, word int) uint64 {
 // nonzero returns 1 unless x is zero.
 func nonzero(x uint64) uint { return uint((x | -x) >> 63) }
 
-// listDiffering lists the lines of a chunk that differ, and returns their number.
-func listDiffering(kept, now []byte, list *[chunkLines]uint8) (n uint) {
+// differingLines returns a bit for each line of a chunk that differs.
+func differingLines(kept, now []byte) (lines uint64) {
 	kept = kept[:len(now)]
 	for at := 0; at+lineSize <= len(now); at += lineSize {
 		a, b := (*line)(kept[at:at+lineSize]), (*line)(now[at:at+lineSize])
-		list[n%chunkLines] = uint8(uint(at) / lineSize)
-		n += nonzero(xor(a, b, 0) | xor(a, b, 1) | xor(a, b, 2) | xor(a, b, 3) | xor(a, b, 4) | xor(a, b, 5) | xor(a, b, 6) | xor(a, b, 7))
+		x := xor(a, b, 0) | xor(a, b, 1) | xor(a, b, 2) | xor(a, b, 3) | xor(a, b, 4) | xor(a, b, 5) | xor(a, b, 6) | xor(a, b, 7)
+		lines = lines>>1 | (x|-x)&(1<<63)
 	}
-	return n
+	return lines >> (64 - len(now)/lineSize)
 }
 
 // firstDifference returns the offset of the first byte that differs, or at least lineSize.

@@ -55,12 +55,58 @@ func (c *Component) Value(slot uint32) []byte {
 	return c.columns[p.table].value(p.row)
 }
 
+// Scattered slots are taken in batches, and a short loop first touches what the batch
+// needs. Its loads miss the cache together, where those of the work would one after another.
+const batchSize = 256
+
+// Split appends each of the living slots to those that have the component, or to those that lack it.
+func (c *Component) Split(slots, have, lack []uint32) (_, _ []uint32) {
+	for batch := range slices.Chunk(slots, batchSize) {
+		touchPlaces(c.shadow.places, batch)
+		for _, slot := range batch {
+			if c.Has(slot) {
+				have = append(have, slot)
+			} else {
+				lack = append(lack, slot)
+			}
+		}
+	}
+	return have, lack
+}
+
+//go:noinline
+func touchPlaces(places []place, slots []uint32) (sum uint32) {
+	for _, slot := range slots {
+		sum += places[slot].table
+	}
+	return sum
+}
+
 // AppendValues appends the Value of each slot.
 func (c *Component) AppendValues(b []byte, slots []uint32) []byte {
-	for i := 0; c.size > 0 && i < len(slots); i++ {
-		b = append(b, c.Value(slots[i])...)
+	if c.size == 0 {
+		return b
+	}
+	b = slices.Grow(b, len(slots)*c.size)
+	for batch := range slices.Chunk(slots, batchSize) {
+		if c.fixed {
+			c.touchValues(batch)
+		}
+		for _, slot := range batch {
+			b = append(b, c.Value(slot)...)
+		}
 	}
 	return b
+}
+
+//go:noinline
+func (c *Component) touchValues(slots []uint32) (sum byte) {
+	places, columns, size := c.shadow.places, c.columns, c.size
+	for _, slot := range slots {
+		packed, at := columns[places[slot].table].packed, int(places[slot].row)*size
+		sum += packed[at] + packed[at+size-1]
+	}
+	return sum
 }
 
 func (c *Component) columnIn(table int) *column {

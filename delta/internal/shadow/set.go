@@ -3,6 +3,8 @@ package shadow
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/swath-ecs/swath/internal/hugepage"
 )
 
 // Bits has a bit for each number. Those past its end are zero.
@@ -35,10 +37,14 @@ func Resized[S ~[]T, T any](s S, n int) S {
 	if n <= len(s) {
 		return s[:n]
 	}
-	old := len(s)
-	s = slices.Grow(s, n-old)[:n]
-	clear(s[old:])
-	return s
+	if n <= cap(s) {
+		clear(s[len(s):n])
+		return s[:n]
+	}
+	grown := make(S, n, max(n, cap(s)+cap(s)/2))
+	hugepage.Advise(grown)
+	copy(grown, s)
+	return grown
 }
 
 // A Set collects numbers, and takes time in proportion to how many there are. The zero Set is empty.

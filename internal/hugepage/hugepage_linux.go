@@ -1,4 +1,4 @@
-package core
+package hugepage
 
 import (
 	"os"
@@ -11,8 +11,8 @@ import (
 
 const hugePage = 2 << 20
 
-// adviseHugePages spares sweeps and random access most of their TLB misses.
-func adviseHugePages(block []byte) {
+// advise spares sweeps and random access most of their TLB misses.
+func advise(block []byte) {
 	if len(block) < 2*hugePage || hugePagesOff() {
 		return
 	}
