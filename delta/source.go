@@ -53,7 +53,7 @@ func (s *Source) Capture() {
 	}
 	horizon := s.findHorizons()
 	s.shadow.Update()
-	s.shadow.Disabled.Log.Seal(s.version, horizon, s.shadow.Slots(), &s.scratch)
+	s.shadow.Disabled.Seal(s.version, horizon, &s.scratch)
 	for _, t := range s.followed {
 		s.update(t)
 	}
@@ -136,7 +136,7 @@ func (s *Source) update(t *followed) {
 	switch {
 	case t.component != nil:
 		err = t.component.Err
-		t.component.Log.Seal(s.version, t.horizon, s.shadow.Slots(), &s.scratch)
+		t.component.Seal(s.version, t.horizon, &s.scratch)
 	case t.cells != nil:
 		err = t.cells.Update(t.codec, t.liveCells())
 		t.cells.Log.Seal(s.version, t.horizon, t.cells.Len(), &s.scratch)

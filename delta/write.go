@@ -16,10 +16,12 @@ type writer struct {
 	feed    *Feed
 	shadow  *shadow.Shadow
 	entered shadow.Set // the slots whose entity the replica may lack, or have in vain
+	doubts  shadow.Set // the slots in which a component must be looked up
 	keys    shadow.Set
 
 	gone, whole       []uint32 // those slots, without and with an entity
 	removed, assigned []uint32 // of the section in progress
+	sources           []uint32 // of a relation
 }
 
 func (w *writer) append(b []byte, f *Feed) []byte {
@@ -51,7 +53,8 @@ func (w *writer) appendEntities(b []byte) []byte {
 	if f.base == 0 {
 		w.whole = f.visible.AppendTo(w.whole)
 	} else {
-		for _, slot := range f.entered.Since(f.base) {
+		slots, _ := f.entered.Since(f.base)
+		for _, slot := range slots {
 			w.entered.Add(slot)
 		}
 	}
@@ -70,60 +73,92 @@ func (w *writer) appendEntities(b []byte) []byte {
 }
 
 func (w *writer) appendComponent(b []byte, section int, c *shadow.Component, isRelation bool) []byte {
-	candidates := w.candidates(c, isRelation)
-	if isRelation {
-		w.splitRelation(c, candidates)
-	} else {
-		w.assigned, w.removed = c.Split(candidates, w.assigned[:0], w.removed[:0])
-	}
-	// An entity that comes whole loses whatever it is not given.
-	w.removed = slices.DeleteFunc(w.removed, func(slot uint32) bool { return w.feed.base == 0 || w.entered.Has(slot) })
-	if len(w.removed)+len(w.assigned) == 0 {
-		return b
-	}
-	b = appendSet(appendSet(binary.AppendUvarint(b, uint64(section)), w.removed), w.assigned)
-	b, start := beginValues(b)
-	return endValues(c.AppendValues(b, w.assigned), start)
-}
-
-// candidates returns the visible slots in which the replica may be wrong about a component.
-func (w *writer) candidates(c *shadow.Component, isRelation bool) []uint32 {
 	f := w.feed
-	if f.base == 0 {
-		return w.whole
+	w.removed, w.assigned = w.removed[:0], w.assigned[:0]
+	for _, slot := range w.findDoubts(c, isRelation) {
+		switch {
+		case c.Has(slot) && (!isRelation || w.sees(targetOf(c, slot))):
+			w.assigned = append(w.assigned, slot)
+		case f.base > 0 && !w.entered.Has(slot): // or else it comes whole, and loses whatever it is not given
+			w.removed = append(w.removed, slot)
+		}
 	}
 	w.keys.Reset(w.shadow.Slots())
-	if isRelation && f.entities != nil && w.entered.Len() > 0 {
-		// A link comes and goes with its target.
-		w.assigned = f.visible.AppendTo(w.assigned[:0])
-		for _, slot := range w.assigned {
-			if c.Has(slot) && w.entered.Has(targetOf(c, slot).Index()) {
+	if f.base > 0 && !isRelation {
+		written, _ := c.Written.Since(f.base)
+		for _, slot := range written {
+			if w.takesFromLog(slot) {
 				w.keys.Add(slot)
 			}
 		}
 	}
-	for _, slot := range c.Log.Since(f.base) {
-		if f.visible.Has(slot) {
-			w.keys.Add(slot)
-		}
+	if len(w.removed)+len(w.assigned)+w.keys.Len() == 0 {
+		return b
 	}
-	if w.keys.Len() == 0 {
-		return w.whole
+	b = appendSet(binary.AppendUvarint(b, uint64(section)), w.removed)
+	if w.keys.Len() > 0 {
+		return w.appendWritten(b, c)
 	}
-	for _, slot := range w.whole {
-		w.keys.Add(slot)
+	b, start := beginValues(appendSet(b, w.assigned))
+	for i := 0; c.Written.Size > 0 && i < len(w.assigned); i++ {
+		b = append(b, c.Value(w.assigned[i])...)
 	}
-	return w.keys.Sorted()
+	return endValues(b, start)
 }
 
-// splitRelation is Split for a relation, which a source lacks while its target is out of sight.
-func (w *writer) splitRelation(c *shadow.Component, slots []uint32) {
-	w.removed, w.assigned = w.removed[:0], w.assigned[:0]
+func (w *writer) takesFromLog(slot uint32) bool {
+	return w.feed.visible.Has(slot) && !w.doubts.Has(slot)
+}
+
+// appendWritten appends the slots and values of those assigned, merged with the keys that the log has values for.
+func (w *writer) appendWritten(b []byte, c *shadow.Component) []byte {
+	for _, slot := range w.assigned {
+		w.keys.Add(slot)
+	}
+	b, start := beginValues(appendSet(b, w.keys.Sorted()))
+	size, first := c.Written.Size, len(b)
+	b = append(b, make([]byte, w.keys.Len()*size)...)
+	w.keys.Rank()
+	for _, slot := range w.assigned {
+		copy(b[first+w.keys.Position(slot)*size:], c.Value(slot))
+	}
+	// A later value replaces an earlier one.
+	written, values := c.Written.Since(w.feed.base)
+	for i, slot := range written {
+		if w.takesFromLog(slot) {
+			copy(b[first+w.keys.Position(slot)*size:], values[i*size:][:size])
+		}
+	}
+	return endValues(b, start)
+}
+
+// findDoubts returns the visible slots in which the replica may be wrong about a component, but for those that were only written.
+func (w *writer) findDoubts(c *shadow.Component, isRelation bool) []uint32 {
+	f := w.feed
+	if f.base == 0 {
+		return w.whole
+	}
+	w.doubts.Reset(w.shadow.Slots())
+	w.doubt(w.whole)
+	touched, _ := c.Touched.Since(f.base)
+	w.doubt(touched)
+	if !isRelation {
+		return w.doubts.Sorted()
+	}
+	// A source has its link only while the target is in sight.
+	written, _ := c.Written.Since(f.base)
+	w.doubt(written)
+	if f.entities != nil && w.entered.Len() > 0 {
+		w.sources = f.visible.AppendTo(w.sources[:0])
+		w.doubt(slices.DeleteFunc(w.sources, func(slot uint32) bool { return !c.Has(slot) || !w.entered.Has(targetOf(c, slot).Index()) }))
+	}
+	return w.doubts.Sorted()
+}
+
+func (w *writer) doubt(slots []uint32) {
 	for _, slot := range slots {
-		if c.Has(slot) && w.sees(targetOf(c, slot)) {
-			w.assigned = append(w.assigned, slot)
-		} else {
-			w.removed = append(w.removed, slot)
+		if w.feed.visible.Has(slot) {
+			w.doubts.Add(slot)
 		}
 	}
 }
@@ -141,7 +176,8 @@ func (w *writer) appendCells(b []byte, section int, c *shadow.Cells) []byte {
 			w.keys.Add(cell)
 		}
 	} else {
-		for _, cell := range c.Log.Since(w.feed.base) {
+		changed, _ := c.Log.Since(w.feed.base)
+		for _, cell := range changed {
 			w.keys.Add(cell)
 		}
 	}

@@ -10,8 +10,9 @@ import (
 type Cells struct {
 	Log Log
 
-	encoded, scratch []byte
-	n                int
+	encoded []byte
+	n       int
+	scratch scratch
 }
 
 // Len returns the number of cells.
@@ -22,10 +23,10 @@ func (c *Cells) Update(codec *wire.Codec, values wire.Values) error {
 	c.n = values.Len()
 	if size, fixed := codec.Size(); fixed {
 		c.encoded = Resized(c.encoded, c.n*size)
-		c.Log.Keys = overwriteValues(codec, c.encoded, values, 0, c.n, c.Log.Keys, &c.scratch)
+		overwrite(codec, c.encoded, values, 0, c.n, &c.scratch, func(cells []uint32) { c.Log.Keys = append(c.Log.Keys, cells...) })
 		return nil
 	}
-	now, err := codec.Encoded(values, &c.scratch)
+	now, err := codec.Encoded(values, &c.scratch.encoded)
 	if !bytes.Equal(now, c.encoded) {
 		c.encoded = append(c.encoded[:0], now...)
 		c.Log.Keys = append(c.Log.Keys, 0)
@@ -35,9 +36,5 @@ func (c *Cells) Update(codec *wire.Codec, values wire.Values) error {
 
 // AppendValues appends the encoded value of each cell.
 func (c *Cells) AppendValues(b []byte, cells []uint32) []byte {
-	size := len(c.encoded) / c.n
-	for _, cell := range cells {
-		b = append(b, c.encoded[int(cell)*size:][:size]...)
-	}
-	return b
+	return appendValues(b, c.encoded, len(c.encoded)/c.n, cells)
 }

@@ -3,6 +3,7 @@ package shadow
 import (
 	"bytes"
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/swath-ecs/swath/internal/wire"
@@ -11,7 +12,11 @@ import (
 
 // A Component is the copy of one component's values.
 type Component struct {
-	Log Log
+	// A slot is in one of these logs if the component has changed, come or gone there. Written has the
+	// commonest changes, to values of a fixed size that stay in their rows, with the new values.
+	// That spares each feed two cache misses for each.
+	Written, Touched Log
+
 	Err error // why the last Update could not encode some value
 
 	shadow   *Shadow
@@ -27,6 +32,7 @@ type Component struct {
 func (s *Shadow) Follow(t *store.Type, codec *wire.Codec) *Component {
 	c := &Component{shadow: s, typ: t, codec: codec, switched: t.Switchable() || t.Transient()}
 	c.size, c.fixed = codec.Size()
+	c.Written.Size = c.size
 	s.components = append(s.components, c)
 	return c
 }
@@ -42,6 +48,12 @@ func (c *Component) Drop() {
 	}
 }
 
+// Seal is [Log.Seal] for both logs.
+func (c *Component) Seal(version, horizon uint64, scratch *Set) {
+	c.Written.Seal(version, horizon, c.shadow.Slots(), scratch)
+	c.Touched.Seal(version, horizon, c.shadow.Slots(), scratch)
+}
+
 // Has reports whether the living entity in a slot has the component.
 func (c *Component) Has(slot uint32) bool {
 	p := &c.shadow.places[slot]
@@ -53,60 +65,6 @@ func (c *Component) Has(slot uint32) bool {
 func (c *Component) Value(slot uint32) []byte {
 	p := &c.shadow.places[slot]
 	return c.columns[p.table].value(p.row)
-}
-
-// Scattered slots are taken in batches, and a short loop first touches what the batch
-// needs. Its loads miss the cache together, where those of the work would one after another.
-const batchSize = 256
-
-// Split appends each of the living slots to those that have the component, or to those that lack it.
-func (c *Component) Split(slots, have, lack []uint32) (_, _ []uint32) {
-	for batch := range slices.Chunk(slots, batchSize) {
-		touchPlaces(c.shadow.places, batch)
-		for _, slot := range batch {
-			if c.Has(slot) {
-				have = append(have, slot)
-			} else {
-				lack = append(lack, slot)
-			}
-		}
-	}
-	return have, lack
-}
-
-//go:noinline
-func touchPlaces(places []place, slots []uint32) (sum uint32) {
-	for _, slot := range slots {
-		sum += places[slot].table
-	}
-	return sum
-}
-
-// AppendValues appends the Value of each slot.
-func (c *Component) AppendValues(b []byte, slots []uint32) []byte {
-	if c.size == 0 {
-		return b
-	}
-	b = slices.Grow(b, len(slots)*c.size)
-	for batch := range slices.Chunk(slots, batchSize) {
-		if c.fixed {
-			c.touchValues(batch)
-		}
-		for _, slot := range batch {
-			b = append(b, c.Value(slot)...)
-		}
-	}
-	return b
-}
-
-//go:noinline
-func (c *Component) touchValues(slots []uint32) (sum byte) {
-	places, columns, size := c.shadow.places, c.columns, c.size
-	for _, slot := range slots {
-		packed, at := columns[places[slot].table].packed, int(places[slot].row)*size
-		sum += packed[at] + packed[at+size-1]
-	}
-	return sum
 }
 
 func (c *Component) columnIn(table int) *column {
@@ -162,7 +120,7 @@ func (col *column) liveValues() wire.Values {
 
 // encoded returns nothing for values that cannot be encoded, which differs from any that can.
 func (c *Component) encoded(values wire.Values) []byte {
-	data, err := c.codec.Encoded(values, &c.shadow.scratch)
+	data, err := c.codec.Encoded(values, &c.shadow.scratch.encoded)
 	c.Err = cmp.Or(c.Err, err)
 	return data
 }
@@ -180,7 +138,7 @@ func (col *column) differsFromCopy(row, slot uint32) bool {
 // update compares the rows that may have changed, once the table's copy has the right entities.
 func (col *column) update() {
 	c, t := col.of, col.table
-	rows, first := len(t.entities), len(c.Log.Keys)
+	rows, first := len(t.entities), len(c.Written.Keys)
 	if c.switched {
 		col.holders = Resized(col.holders, blocksIn(rows))
 	}
@@ -204,33 +162,28 @@ func (col *column) update() {
 		}
 	}
 	col.filled = true
-	c.Log.Keys = c.Log.Keys[:first+t.toSlots(c.Log.Keys[first:])]
-}
-
-// toSlots replaces rows by their slots, and returns how many are left. It drops the
-// rows of arrivals, which were compared with another entity's copy.
-func (t *table) toSlots(rows []uint32) (n int) {
-	for _, row := range rows {
-		if len(t.arrivals) == 0 || !t.arrived.Has(row) {
-			rows[n] = t.entities[row].Index()
-			n++
-		}
+	// In a loop of their own, these cache misses overlap.
+	written, entities := c.Written.Keys[first:], t.entities
+	for i, row := range written {
+		written[i] = entities[row].Index()
 	}
-	return n
 }
 
 // updateRows logs those rows of whole blocks that differ from the copy, and writes over that.
+// Arrivals are not logged, as their rows held another entity's copy.
 func (col *column) updateRows(values wire.Values, lo, hi int) {
 	c := col.of
 	for b := lo / store.BlockRows; c.switched && b < blocksIn(hi); b++ {
-		now := col.liveHolders(b)
-		c.Log.Keys = AppendBits(c.Log.Keys, (now^col.holders[b])&rowsBelow(hi-b*store.BlockRows), b*store.BlockRows)
+		now, first := col.liveHolders(b), b*store.BlockRows
+		for flipped := (now ^ col.holders[b]) & rowsBelow(hi-first); flipped != 0; flipped &= flipped - 1 {
+			col.touch(first + bits.TrailingZeros64(flipped))
+		}
 		col.holders[b] = now
 	}
 	switch {
 	case values.Len() == 0:
 	case c.fixed:
-		col.updatePacked(values, lo, hi)
+		overwrite(c.codec, col.packed, values, lo, hi, &c.shadow.scratch, col.logWritten)
 	default:
 		col.updateLoose(values, lo, hi)
 	}
@@ -239,14 +192,30 @@ func (col *column) updateRows(values wire.Values, lo, hi int) {
 // rowsBelow returns the bits of a block's first n rows, or of all.
 func rowsBelow(n int) uint64 { return uint64(1)<<n - 1 }
 
-func (col *column) updatePacked(values wire.Values, lo, hi int) {
-	c := col.of
-	first := len(c.Log.Keys)
-	c.Log.Keys = overwriteValues(c.codec, col.packed, values, lo, hi, c.Log.Keys, &c.shadow.scratch)
-	if c.switched {
-		held := slices.DeleteFunc(c.Log.Keys[first:], func(row uint32) bool { return !col.holders.Has(row) })
-		c.Log.Keys = c.Log.Keys[:first+len(held)]
+func (col *column) touch(row int) {
+	if c, t := col.of, col.table; !t.arrived.Has(uint32(row)) {
+		c.Touched.Keys = append(c.Touched.Keys, t.entities[row].Index())
 	}
+}
+
+// logWritten logs rows, which update turns into slots.
+func (col *column) logWritten(rows []uint32) {
+	c, t := col.of, col.table
+	if c.switched || len(t.arrivals) > 0 {
+		rows = slices.DeleteFunc(rows, func(row uint32) bool { return t.arrived.Has(row) || c.switched && !col.holders.Has(row) })
+	}
+	c.Written.Keys = append(c.Written.Keys, rows...)
+	c.Written.Values = appendValues(c.Written.Values, col.packed, c.size, rows)
+}
+
+// appendValues appends some of the values of that size.
+func appendValues(b, values []byte, size int, indexes []uint32) []byte {
+	for len(indexes) > 0 {
+		n := runLength(indexes)
+		b = append(b, values[int(indexes[0])*size:][:n*size]...)
+		indexes = indexes[n:]
+	}
+	return b
 }
 
 func (col *column) updateLoose(values wire.Values, lo, hi int) {
@@ -257,19 +226,7 @@ func (col *column) updateLoose(values wire.Values, lo, hi int) {
 		}
 		if now := c.encoded(values.Slice(row, row+1)); !bytes.Equal(now, col.loose[row]) {
 			col.loose[row] = append(col.loose[row][:0], now...)
-			c.Log.Keys = append(c.Log.Keys, uint32(row))
+			col.touch(row)
 		}
 	}
-}
-
-// overwriteValues is overwrite for values [lo, hi) of a fixed size, which kept holds in their encoding.
-func overwriteValues(codec *wire.Codec, kept []byte, values wire.Values, lo, hi int, changed []uint32, scratch *[]byte) []uint32 {
-	const piece = 4096 // keeps the scratch in the cache
-	size, _ := codec.Size()
-	for ; lo < hi && size > 0; lo += piece {
-		end := min(lo+piece, hi)
-		now, _ := codec.Encoded(values.Slice(lo, end), scratch) // only references can fail
-		changed = overwrite(kept[lo*size:end*size], now, size, lo, changed)
-	}
-	return changed
 }

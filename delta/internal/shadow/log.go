@@ -8,7 +8,10 @@ import (
 // A Log says which slots or cells have changed since any version. Only the latest
 // change to each matters, so however long it is kept it has at most about two entries for each.
 type Log struct {
-	Keys []uint32 // oldest first. Append to it, and then call Seal.
+	// Append to these, and then call Seal. Each key has a value of Size bytes, which may be none.
+	Keys   []uint32
+	Values []byte
+	Size   int
 
 	marks   []mark // of the versions that have keys
 	compact int    // the number of keys after repeats were last dropped
@@ -34,8 +37,11 @@ func (l *Log) firstAfter(version uint64) int {
 	return sort.Search(len(l.marks), func(i int) bool { return l.marks[i].version > version })
 }
 
-// Since returns the keys that have changed after the version, some of them repeatedly.
-func (l *Log) Since(version uint64) []uint32 { return l.Keys[l.start(l.firstAfter(version)):] }
+// Since returns the keys that have changed after the version, oldest first and some repeatedly, and their values.
+func (l *Log) Since(version uint64) (keys []uint32, values []byte) {
+	first := l.start(l.firstAfter(version))
+	return l.Keys[first:], l.Values[first*l.Size:]
+}
 
 // Seal gives the new keys a version, and forgets those up to the horizon. All are below limit.
 func (l *Log) Seal(version, horizon uint64, limit int, scratch *Set) {
@@ -52,7 +58,9 @@ func (l *Log) Seal(version, horizon uint64, limit int, scratch *Set) {
 
 // drop forgets the first marks and keys.
 func (l *Log) drop(marks, keys int) {
-	l.marks, l.Keys = slices.Delete(l.marks, 0, marks), l.Keys[:copy(l.Keys, l.Keys[keys:])]
+	l.marks = slices.Delete(l.marks, 0, marks)
+	l.Keys = l.Keys[:copy(l.Keys, l.Keys[keys:])]
+	l.Values = l.Values[:copy(l.Values, l.Values[keys*l.Size:])]
 	for i := range l.marks {
 		l.marks[i].end -= keys
 	}
@@ -64,10 +72,11 @@ func (l *Log) dropRepeats(limit int, seen *Set) {
 	firstKey, firstMark := len(l.Keys), len(l.marks)
 	for i, m := range slices.Backward(l.marks) {
 		end := firstKey
-		for _, key := range slices.Backward(l.Keys[l.start(i):m.end]) {
-			if seen.Add(key) {
+		for at, start := m.end-1, l.start(i); at >= start; at-- {
+			if seen.Add(l.Keys[at]) {
 				firstKey--
-				l.Keys[firstKey] = key
+				l.Keys[firstKey] = l.Keys[at]
+				copy(l.Values[firstKey*l.Size:], l.Values[at*l.Size:][:l.Size])
 			}
 		}
 		if firstKey < end {

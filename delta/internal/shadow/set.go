@@ -49,8 +49,9 @@ func Resized[S ~[]T, T any](s S, n int) S {
 
 // A Set collects numbers, and takes time in proportion to how many there are. The zero Set is empty.
 type Set struct {
-	bits Bits
-	list []uint32
+	bits  Bits
+	list  []uint32
+	below []uint32 // for each word that has a bit, the set's numbers in earlier ones
 }
 
 // Reset empties the set, and makes room for the numbers below limit.
@@ -90,6 +91,19 @@ func (s *Set) Sorted() []uint32 {
 		s.list = s.readBits()
 	}
 	return s.list
+}
+
+// Rank prepares Position, once the set is sorted.
+func (s *Set) Rank() {
+	s.below = Resized(s.below, len(s.bits))
+	for position, i := range slices.Backward(s.list) {
+		s.below[i/64] = uint32(position)
+	}
+}
+
+// Position returns how many of the set's numbers are below i, which is one of them.
+func (s *Set) Position(i uint32) int {
+	return int(s.below[i/64]) + bits.OnesCount64(s.bits[i/64]&(1<<(i%64)-1))
 }
 
 // readBits is Bits.AppendTo in the list's memory. It writes three numbers for each word whether

@@ -22,7 +22,7 @@ type Shadow struct {
 	tables     []*table // by number; nil where one has been dropped
 	numbers    map[*store.Table]int
 	components []*Component // Disabled first
-	scratch    []byte
+	scratch    scratch
 }
 
 // A place is where the copies of an entity's values are. The generation of an empty slot is zero.
@@ -59,7 +59,7 @@ func (s *Shadow) Has(e store.Entity) bool {
 	return s.Alive.Has(e.Index()) && s.places[e.Index()].generation == e.Generation()
 }
 
-// Update brings the copy up to date, and adds to each component's log the slots in which it
+// Update brings the copy up to date, and adds to each component's logs the slots in which it
 // has changed, come or gone. Those of entities that were born or have died are left out.
 func (s *Shadow) Update() {
 	clear(s.Born)
@@ -147,13 +147,13 @@ func (s *Shadow) buryIfDead(e store.Entity) {
 func (s *Shadow) compareMoved(slot uint32, to *table, row uint32) {
 	for _, col := range to.columns {
 		if col.differsFromCopy(row, slot) {
-			col.of.Log.Keys = append(col.of.Log.Keys, slot)
+			col.of.Touched.Keys = append(col.of.Touched.Keys, slot)
 		}
 	}
 	from := s.places[slot]
 	for _, col := range s.tables[from.table].columns {
 		if col.of.columnIn(to.number) == nil && col.has(from.row) {
-			col.of.Log.Keys = append(col.of.Log.Keys, slot)
+			col.of.Touched.Keys = append(col.of.Touched.Keys, slot)
 		}
 	}
 }
