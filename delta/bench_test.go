@@ -2,6 +2,7 @@ package delta_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -73,7 +74,7 @@ func BenchmarkDelta(b *testing.B) {
 				other := store.NewWorld()
 				copies := store.Register[vec](other, "c.copy")
 				batch := other.SpawnBatch(n, copies.Of(vec{}))
-				kept, twin := copies.Write(batch), copies.Type().Read(batch).Bytes()
+				twin := copies.Type().Read(batch).Bytes()
 				var data []byte
 				var rows []int
 				var sending, applying, equal, loop []time.Duration
@@ -95,8 +96,8 @@ func BenchmarkDelta(b *testing.B) {
 						timed(&equal, func() { check.Equal(b, "equal", bytes.Equal(column, twin), true) })
 					}
 					for range repeats {
-						c.move(100 / percent)
-						timed(&loop, func() { rows = c.differing(kept, rows[:0]) })
+						column := c.move(100 / percent).Bytes()
+						timed(&loop, func() { rows = differing(column, twin, rows[:0]) })
 					}
 				}
 				b.ReportMetric(median(sending), "ns/op")
@@ -110,12 +111,14 @@ func BenchmarkDelta(b *testing.B) {
 	}
 }
 
-func (c *crowd) differing(kept []vec, changed []int) []int {
-	for rows := range c.query.Tables() {
-		for i, p := range c.position.Read(rows)[:len(kept)] {
-			if p != kept[i] {
-				kept[i], changed = p, append(changed, i)
-			}
+// differing compares positions as integers, which is faster than as floats.
+func differing(now, kept []byte, changed []int) []int {
+	le := binary.LittleEndian
+	kept = kept[:len(now)]
+	for at := 0; at+12 <= len(now); at += 12 {
+		a, b := (*[12]byte)(now[at:at+12]), (*[12]byte)(kept[at:at+12])
+		if (le.Uint64(a[:])^le.Uint64(b[:]))|uint64(le.Uint32(a[8:])^le.Uint32(b[8:])) != 0 {
+			*b, changed = *a, append(changed, at/12)
 		}
 	}
 	return changed

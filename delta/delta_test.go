@@ -15,6 +15,7 @@ import (
 	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/lattice"
 	"github.com/swath-ecs/swath/plugin"
+	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 	"github.com/swath-ecs/swath/store/txn"
 )
@@ -413,4 +414,43 @@ func TestASteadyStateAllocatesNothing(t *testing.T) {
 	}
 	check.NoAllocs(t, "a frame", step)
 	check.Equal(t, "the last cell", client.heat.Get(lattice.Cell(frame%72)), uint16(frame))
+}
+
+func TestAReplicasOwnSystemsTakeNoneOfTheSendersSlots(t *testing.T) {
+	const n = 20
+	for name, replace := range map[string]func(*scheduler.Setup, store.Component[vec]) func(scheduler.Tile, int){
+		"births and deaths": func(s *scheduler.Setup, position store.Component[vec]) func(scheduler.Tile, int) {
+			births, deaths := scheduler.Births[struct{ At vec }](s, position), s.Deaths()
+			return func(t scheduler.Tile, row int) {
+				deaths.Mark(t, row)
+				births.In(t).Add(struct{ At vec }{})
+			}
+		},
+		"commands": func(s *scheduler.Setup, position store.Component[vec]) func(scheduler.Tile, int) {
+			commands := s.Commands()
+			return func(t scheduler.Tile, row int) {
+				commands.In(t).Destroy(t.Entities()[row])
+				commands.In(t).Spawn(position.Of(vec{}))
+			}
+		},
+	} {
+		from, to := store.NewWorld(), store.NewWorld()
+		from.SpawnBatch(n, store.Register[vec](from, "t.position").Of(vec{}))
+		position := store.Register[vec](to, "t.position")
+		newPipe(t, from, to, delta.Filter{}, delta.Options{Slots: n}).sync()
+		frames, err := scheduler.New(to, scheduler.Options{}, scheduler.System{Name: "replace", Create: func(s *scheduler.Setup) scheduler.Step {
+			positions, each := scheduler.Reads(s, position), replace(s, position)
+			return s.EachTile(func(t scheduler.Tile) {
+				for row := range positions.In(t) {
+					each(t, row)
+				}
+			})
+		}})
+		check.OK(t, err)
+		check.OK(t, frames.Step(1))
+		frames.Close()
+		local := slices.DeleteFunc(entitiesOf(to), func(e store.Entity) bool { return e.Index() < n })
+		check.Equal(t, "the local entities after "+name, len(local), n)
+		check.Equal(t, "all entities after "+name, to.Len(), n)
+	}
 }

@@ -21,6 +21,7 @@ type writer struct {
 
 	gone, whole       []uint32 // those slots, without and with an entity
 	removed, assigned []uint32 // of the section in progress
+	picked            []uint32 // indexes into its log of written values
 	sources           []uint32 // of a relation
 }
 
@@ -83,20 +84,15 @@ func (w *writer) appendComponent(b []byte, section int, c *shadow.Component, isR
 			w.removed = append(w.removed, slot)
 		}
 	}
-	w.keys.Reset(w.shadow.Slots())
+	w.picked = w.picked[:0]
 	if f.base > 0 && !isRelation {
-		written, _ := c.Written.Since(f.base)
-		for _, slot := range written {
-			if w.takesFromLog(slot) {
-				w.keys.Add(slot)
-			}
-		}
+		w.pickWritten(c)
 	}
-	if len(w.removed)+len(w.assigned)+w.keys.Len() == 0 {
+	if len(w.removed)+len(w.assigned)+len(w.picked) == 0 {
 		return b
 	}
 	b = appendSet(binary.AppendUvarint(b, uint64(section)), w.removed)
-	if w.keys.Len() > 0 {
+	if len(w.picked) > 0 {
 		return w.appendWritten(b, c)
 	}
 	b, start := beginValues(appendSet(b, w.assigned))
@@ -106,28 +102,44 @@ func (w *writer) appendComponent(b []byte, section int, c *shadow.Component, isR
 	return endValues(b, start)
 }
 
-func (w *writer) takesFromLog(slot uint32) bool {
-	return w.feed.visible.Has(slot) && !w.doubts.Has(slot)
+// pickWritten picks the entries of the log whose values can be sent as they are.
+func (w *writer) pickWritten(c *shadow.Component) {
+	written, _ := c.Written.Since(w.feed.base)
+	picked, visible, noDoubts := w.picked, w.feed.visible, w.doubts.Len() == 0
+	for i, slot := range written {
+		if visible.Has(slot) && (noDoubts || !w.doubts.Has(slot)) {
+			picked = append(picked, uint32(i))
+		}
+	}
+	w.picked = picked
 }
 
-// appendWritten appends the slots and values of those assigned, merged with the keys that the log has values for.
+// appendWritten appends the slots and values of those assigned, merged with those picked.
 func (w *writer) appendWritten(b []byte, c *shadow.Component) []byte {
-	for _, slot := range w.assigned {
-		w.keys.Add(slot)
-	}
-	b, start := beginValues(appendSet(b, w.keys.Sorted()))
-	size, first := c.Written.Size, len(b)
-	b = append(b, make([]byte, w.keys.Len()*size)...)
-	w.keys.Rank()
-	for _, slot := range w.assigned {
-		copy(b[first+w.keys.Position(slot)*size:], c.Value(slot))
-	}
-	// A later value replaces an earlier one.
 	written, values := c.Written.Since(w.feed.base)
-	for i, slot := range written {
-		if w.takesFromLog(slot) {
-			copy(b[first+w.keys.Position(slot)*size:], values[i*size:][:size])
+	keys := &w.keys
+	keys.Reset(w.shadow.Slots())
+	for _, i := range w.picked {
+		keys.Add(written[i])
+	}
+	for _, slot := range w.assigned {
+		keys.Add(slot)
+	}
+	b, start := beginValues(appendSet(b, keys.Sorted()))
+	size, first := c.Written.Size, len(b)
+	b = slices.Grow(b, keys.Len()*size)[:first+keys.Len()*size]
+	keys.Rank()
+	for _, slot := range w.assigned {
+		copy(b[first+keys.Position(slot)*size:], c.Value(slot))
+	}
+	// A later value replaces an earlier one. Those of consecutive slots go together.
+	for picked := w.picked; len(picked) > 0; {
+		i, n := picked[0], uint32(1)
+		for int(n) < len(picked) && written[picked[n]] == written[i]+n && picked[n] == i+n {
+			n++
 		}
+		copy(b[first+keys.Position(written[i])*size:], values[int(i)*size:int(i+n)*size])
+		picked = picked[n:]
 	}
 	return endValues(b, start)
 }
