@@ -16,6 +16,7 @@ import (
 	"github.com/swath-ecs/swath/lattice"
 	"github.com/swath-ecs/swath/plugin"
 	"github.com/swath-ecs/swath/scheduler"
+	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
 	"github.com/swath-ecs/swath/store/txn"
 )
@@ -190,20 +191,26 @@ func TestAReplicaThatGoesBackMakesTheFeedStartAgain(t *testing.T) {
 	}
 }
 
+// withMagic installs a plugin that gives e a component of its own.
+func withMagic(t testing.TB, w *store.World, e store.Entity) *plugin.Engine {
+	engine, err := plugin.NewEngine(w, plugin.Options{})
+	check.OK(t, err)
+	t.Cleanup(func() { engine.Close() })
+	check.OK(t, engine.Install(&plugin.Plugin{
+		ID: "late.magic", Version: plugin.Version{Major: 1}, API: plugin.APIVersion(),
+		Install: func(*plugin.Scope) error {
+			store.Register[int32](w, "late.magic.mana").Add(e, 7)
+			return nil
+		},
+	}))
+	return engine
+}
+
 func TestTypesThatComeAndGo(t *testing.T) {
 	server, client, p := newGames(t, delta.Options{})
 	e := server.Spawn(server.name.Of("x"))
 	p.sync()
-	engine, err := plugin.NewEngine(server.World, plugin.Options{})
-	check.OK(t, err)
-	defer engine.Close()
-	check.OK(t, engine.Install(&plugin.Plugin{
-		ID: "late.magic", Version: plugin.Version{Major: 1}, API: plugin.APIVersion(),
-		Install: func(*plugin.Scope) error {
-			store.Register[int32](server.World, "late.magic.mana").Add(e, 7)
-			return nil
-		},
-	}))
+	engine := withMagic(t, server.World, e)
 	refused(t, client.World, p.replica, p.next(), delta.ErrMismatch, `"late.magic.mana" is not registered`)
 	mana := store.Register[int32](client.World, "late.magic.mana")
 	p.sync()
@@ -453,4 +460,59 @@ func TestAReplicasOwnSystemsTakeNoneOfTheSendersSlots(t *testing.T) {
 		check.Equal(t, "the local entities after "+name, len(local), n)
 		check.Equal(t, "all entities after "+name, to.Len(), n)
 	}
+}
+
+func TestAFewChangesInALargeWorld(t *testing.T) {
+	c := newCrowd(t, 20_000, true)
+	c.move(2000)
+	c.sync()
+	for rows := range c.query.Tables() {
+		for i, e := range rows.Entities() {
+			got, _ := c.to.Lookup("c.position").Get(e)
+			check.Equal(t, "a position", got.(vec), c.position.Read(rows)[i])
+		}
+	}
+}
+
+func TestALateDeltaWithOlderTypesIsRefusedAfterARewind(t *testing.T) {
+	server, client, p := newGames(t, delta.Options{})
+	e := server.Spawn(server.position.Of(vec{}))
+	store.Register[vec](client.World, "g.position0")
+	p.sync()
+	ring := snapshot.NewRing(client.World, 1)
+	checkpoint, err := ring.Checkpoint()
+	check.OK(t, err)
+	server.Change(e, []store.Value{server.shout.Of("hey")})
+	late := p.next()
+	store.Register[vec](server.World, "g.position0")
+	p.sync()
+	check.OK(t, ring.Rewind(checkpoint))
+	refused(t, client.World, p.replica, late, delta.ErrOrder, "started again at 3")
+}
+
+func TestALoadThatReshapesAFieldIsNoticedAtEitherEnd(t *testing.T) {
+	withField := func(width int) *store.World {
+		w := store.NewWorld()
+		_, err := lattice.Register(w, "t.heat", lattice.Shape{Width: width, Height: 2, Periodic: true}, 0.0)
+		check.OK(t, err)
+		return w
+	}
+	narrow := save(t, withField(2))
+	p := newPipe(t, withField(3), withField(3), delta.Filter{}, delta.Options{})
+	p.sync()
+	load(t, p.from, narrow)
+	refused(t, p.to, p.replica, p.next(), delta.ErrMismatch, `"t.heat"`)
+	load(t, p.to, narrow)
+	p.sync()
+	p.checkEqual()
+}
+
+func TestATypeThatTheReplicaUninstallsIsMissed(t *testing.T) {
+	from, to := store.NewWorld(), store.NewWorld()
+	from.Spawn(store.Register[int32](from, "late.magic.mana").Of(7))
+	engine := withMagic(t, to, 0)
+	p := newPipe(t, from, to, delta.Filter{}, delta.Options{})
+	p.sync()
+	check.OK(t, engine.Uninstall("late.magic"))
+	refused(t, to, p.replica, p.next(), delta.ErrMismatch, `"late.magic.mana" is not registered`)
 }

@@ -101,7 +101,7 @@ func (r *Replica) Version() uint64 {
 }
 
 func (r *Replica) held() uint64 {
-	if p := r.progress.Get(); p.Feed == r.feed {
+	if p := r.progress.Get(); r.feed != 0 && p.Feed == r.feed {
 		return p.Version
 	}
 	return 0
