@@ -333,16 +333,20 @@ func heapSize() int64 {
 }
 
 func TestAReceiverThatFallsSilentCostsBoundedMemory(t *testing.T) {
-	for _, silentFromTheStart := range []bool{true, false} {
+	for _, c := range []struct{ joined, links bool }{{false, false}, {true, false}, {true, true}} {
 		server, _, p := newGames(t, delta.Options{})
-		hub := server.Spawn()
-		if !silentFromTheStart {
+		hub, fan := server.Spawn(), server.Spawn()
+		server.likes.Link(fan, hub)
+		if c.joined {
 			p.sync()
 		}
+		server.likes.Unlink(fan, hub)
 		churn := func(rounds int) {
 			for range rounds {
 				server.Query(store.With(server.position)).DestroyAll()
-				server.likes.LinkAll(server.SpawnBatch(50, server.position.Of(vec{})), hub)
+				if batch := server.SpawnBatch(50, server.position.Of(vec{})); c.links {
+					server.likes.LinkAll(batch, hub)
+				}
 				p.source.Capture()
 				server.position.SetAll(server.Query(), vec{X: 1})
 				server.heat.Write()[0]++
@@ -515,4 +519,20 @@ func TestATypeThatTheReplicaUninstallsIsMissed(t *testing.T) {
 	p.sync()
 	check.OK(t, engine.Uninstall("late.magic"))
 	refused(t, to, p.replica, p.next(), delta.ErrMismatch, `"late.magic.mana" is not registered`)
+}
+
+func TestEdgesThatChangeInBulk(t *testing.T) {
+	from, to := store.NewWorld(), store.NewWorld()
+	roads := graph.NewDirected[int32](from, "t.roads")
+	graph.NewDirected[int32](to, "t.roads")
+	towns := from.SpawnBatch(3).Entities()
+	p := newPipe(t, from, to, delta.Filter{}, delta.Options{})
+	p.sync()
+	check.OK(t, roads.SetAll([]graph.Edge[int32]{{Value: 4, From: towns[0], To: towns[1]}, {Value: 5, From: towns[2], To: towns[1]}}))
+	p.sync()
+	p.checkEqual()
+	from.Restart()
+	from.SpawnBatch(3)
+	p.sync()
+	p.checkEqual()
 }

@@ -22,6 +22,7 @@
 //   - Look without touching: [World.View], [Find], [World.Checksum].
 //   - Work without knowing Go types: [World.Lookup], [Type.Fields], [Type.Get],
 //     [Type.Read], [Type.Of], [World.Add], [World.Tables], [World.Describe].
+//   - Keep a copy, or be one: [World.AllTables], [World.Cede], [World.SpawnAs].
 //   - Manage memory: [World.Reserve], [World.Stats], [World.Shrink].
 //
 // # Structural changes
