@@ -39,8 +39,9 @@ type Feed struct {
 	types  []*followed
 	schema []byte // nil until the first capture
 
-	visible, interest shadow.Bits // by slot; the latter is for the capture in progress
-	entered           shadow.Log  // the slots whose visible entity has come, gone or been replaced
+	visible, interest shadow.Bits  // by slot; the latter is for the capture in progress
+	entered           shadow.Log   // the slots whose visible entity has come, gone or been replaced
+	changed           []shadow.Log // by type, if there is an area of interest: the visible slots in which a component has changed
 
 	base  uint64 // the latest version that the replica is known to have, or zero
 	floor uint64 // the oldest that can become the base
@@ -83,7 +84,8 @@ func (s *Source) namesOf(types []store.AnyComponent) []string {
 func (f *Feed) Close() {
 	if s := f.source; s != nil {
 		s.feeds, s.rechoose = slices.DeleteFunc(s.feeds, func(other *Feed) bool { return other == f }), true
-		f.source, f.types, f.visible, f.interest, f.entered, f.writer = nil, nil, nil, nil, shadow.Log{}, writer{}
+		f.source, f.types, f.writer = nil, nil, writer{}
+		f.visible, f.interest, f.entered, f.changed = nil, nil, shadow.Log{}, nil
 	}
 }
 
@@ -143,6 +145,9 @@ func (f *Feed) choose(all []*followed) {
 		return
 	}
 	f.types, f.schema = types, binary.AppendUvarint(nil, uint64(len(types)))
+	if f.entities != nil {
+		f.changed = make([]shadow.Log, len(types))
+	}
 	for _, t := range types {
 		if t.codec != nil {
 			f.schema = t.append(f.schema)
@@ -184,6 +189,11 @@ func (f *Feed) follow() {
 		f.startAgain()
 	}
 	f.entered.Seal(s.version, f.horizon(), s.shadow.Slots(), &s.scratch)
+	for i := range f.changed {
+		log := &f.changed[i]
+		log.Keys = f.types[i].changed.AppendAmong(log.Keys, f.visible)
+		log.Seal(s.version, f.horizon(), s.shadow.Slots(), &s.scratch)
+	}
 }
 
 // Append appends the delta that takes the replica to the latest capture, from the

@@ -23,18 +23,18 @@ var (
 func appendSet(b []byte, set []uint32) []byte {
 	b = binary.AppendUvarint(b, uint64(len(set)))
 	for end := uint32(0); len(set) > 0; {
-		n := 1
-		for n < len(set) && set[n] == set[0]+uint32(n) {
-			n++
-		}
-		if gap := uint64(set[0]-end) << 1; n == 1 {
-			b = binary.AppendUvarint(b, gap)
-		} else {
-			b = binary.AppendUvarint(binary.AppendUvarint(b, gap|1), uint64(n-2))
-		}
+		n := shadow.RunLength(set)
+		b = appendRun(b, set[0]-end, n)
 		end, set = set[n-1]+1, set[n:]
 	}
 	return b
+}
+
+func appendRun(b []byte, gap uint32, n int) []byte {
+	if n == 1 {
+		return binary.AppendUvarint(b, uint64(gap)<<1)
+	}
+	return binary.AppendUvarint(binary.AppendUvarint(b, uint64(gap)<<1|1), uint64(n-2))
 }
 
 // A reader takes the parts of a delta from bytes that may be anything.

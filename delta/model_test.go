@@ -215,7 +215,8 @@ func (c *client) chooseFilter(server *player) (filter delta.Filter) {
 	}
 	switch c.IntN(4) {
 	case 0:
-		filter.Only, c.sends = append(listed, server.position), func(t *store.Type) bool { return names[t.Name()] || t.Name() == "g.position" }
+		listed, names["g.position"] = append(listed, server.position), true
+		filter.Only, c.sends = listed, func(t *store.Type) bool { return names[t.Name()] }
 	case 1:
 		filter.Except, c.sends = listed, func(t *store.Type) bool { return simulated(t) && !names[t.Name()] }
 	}

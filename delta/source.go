@@ -30,6 +30,10 @@ type followed struct {
 	links     *shadow.Links
 	err       error  // why the latest capture cannot be sent
 	horizon   uint64 // the oldest version that a feed may yet need the changes since
+
+	// A feed with an area of interest keeps a log of its own for a component, from each capture's changes.
+	hasAreas bool
+	changed  shadow.Set
 }
 
 // NewSource returns a source without feeds.
@@ -119,12 +123,16 @@ func (s *Source) startFollowing(typ *store.Type) *followed {
 func (s *Source) findHorizons() (oldest uint64) {
 	oldest = s.version
 	for _, t := range s.followed {
-		t.horizon = s.version
+		t.horizon, t.hasAreas = s.version, false
 	}
 	for _, f := range s.feeds {
 		oldest = min(oldest, f.horizon())
 		for _, t := range f.types {
-			t.horizon = min(t.horizon, f.horizon())
+			if f.entities != nil && t.component != nil {
+				t.hasAreas = true
+			} else {
+				t.horizon = min(t.horizon, f.horizon())
+			}
 		}
 	}
 	return oldest
@@ -136,6 +144,9 @@ func (s *Source) update(t *followed) {
 	switch {
 	case t.component != nil:
 		err = t.component.Err
+		if t.hasAreas {
+			t.component.Changed(&t.changed, s.version-1)
+		}
 		t.component.Seal(s.version, t.horizon, &s.scratch)
 	case t.cells != nil:
 		err = t.cells.Update(t.codec, t.liveCells())

@@ -75,8 +75,12 @@ func (w *writer) appendEntities(b []byte) []byte {
 
 func (w *writer) appendComponent(b []byte, section int, c *shadow.Component, isRelation bool) []byte {
 	f := w.feed
+	var own *shadow.Log
+	if f.changed != nil && section >= firstTypeSection {
+		own = &f.changed[section-firstTypeSection]
+	}
 	w.removed, w.assigned = w.removed[:0], w.assigned[:0]
-	for _, slot := range w.findDoubts(c, isRelation) {
+	for _, slot := range w.findDoubts(c, own, isRelation) {
 		switch {
 		case c.Has(slot) && (!isRelation || w.sees(targetOf(c, slot))):
 			w.assigned = append(w.assigned, slot)
@@ -85,7 +89,7 @@ func (w *writer) appendComponent(b []byte, section int, c *shadow.Component, isR
 		}
 	}
 	w.picked = w.picked[:0]
-	if f.base > 0 && !isRelation {
+	if f.base > 0 && own == nil && !isRelation {
 		w.pickWritten(c)
 	}
 	if len(w.removed)+len(w.assigned)+len(w.picked) == 0 {
@@ -144,27 +148,35 @@ func (w *writer) appendWritten(b []byte, c *shadow.Component) []byte {
 	return endValues(b, start)
 }
 
-// findDoubts returns the visible slots in which the replica may be wrong about a component, but for those that were only written.
-func (w *writer) findDoubts(c *shadow.Component, isRelation bool) []uint32 {
+// findDoubts returns the visible slots in which a component must be looked up, as the replica may be
+// wrong about it. They are all in the feed's own log, if it has one. Otherwise pickWritten finds the rest.
+func (w *writer) findDoubts(c *shadow.Component, own *shadow.Log, isRelation bool) []uint32 {
 	f := w.feed
 	if f.base == 0 {
 		return w.whole
 	}
 	w.doubts.Reset(w.shadow.Slots())
 	w.doubt(w.whole)
-	touched, _ := c.Touched.Since(f.base)
-	w.doubt(touched)
-	if !isRelation {
-		return w.doubts.Sorted()
+	switch {
+	case own != nil:
+		w.doubtChanges(own)
+	case isRelation:
+		w.doubtChanges(&c.Touched)
+		w.doubtChanges(&c.Written)
+	default:
+		w.doubtChanges(&c.Touched)
 	}
-	// A source has its link only while the target is in sight.
-	written, _ := c.Written.Since(f.base)
-	w.doubt(written)
-	if f.entities != nil && w.entered.Len() > 0 {
+	if isRelation && own != nil && w.entered.Len() > 0 {
+		// A source has its link only while the target is in sight.
 		w.sources = f.visible.AppendTo(w.sources[:0])
 		w.doubt(slices.DeleteFunc(w.sources, func(slot uint32) bool { return !c.Has(slot) || !w.entered.Has(targetOf(c, slot).Index()) }))
 	}
 	return w.doubts.Sorted()
+}
+
+func (w *writer) doubtChanges(log *shadow.Log) {
+	slots, _ := log.Since(w.feed.base)
+	w.doubt(slots)
 }
 
 func (w *writer) doubt(slots []uint32) {
@@ -182,16 +194,15 @@ func targetOf(relation *shadow.Component, slot uint32) store.Entity {
 func (w *writer) sees(e store.Entity) bool { return w.feed.visible.Has(e.Index()) && w.shadow.Has(e) }
 
 func (w *writer) appendCells(b []byte, section int, c *shadow.Cells) []byte {
-	w.keys.Reset(c.Len())
 	if w.feed.base == 0 {
-		for cell := range uint32(c.Len()) {
-			w.keys.Add(cell)
-		}
-	} else {
-		changed, _ := c.Log.Since(w.feed.base)
-		for _, cell := range changed {
-			w.keys.Add(cell)
-		}
+		b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(section)), uint64(c.Len()))
+		b, start := beginValues(appendRun(b, 0, c.Len()))
+		return endValues(append(b, c.All()...), start)
+	}
+	w.keys.Reset(c.Len())
+	changed, _ := c.Log.Since(w.feed.base)
+	for _, cell := range changed {
+		w.keys.Add(cell)
 	}
 	if w.keys.Len() == 0 {
 		return b

@@ -34,6 +34,9 @@ func (c *Cells) Update(codec *wire.Codec, values wire.Values) error {
 	return err
 }
 
+// All returns the encoded values of all cells.
+func (c *Cells) All() []byte { return c.encoded }
+
 // AppendValues appends the encoded value of each cell.
 func (c *Cells) AppendValues(b []byte, cells []uint32) []byte {
 	return appendValues(b, c.encoded, len(c.encoded)/c.n, cells)

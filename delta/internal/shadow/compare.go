@@ -25,7 +25,7 @@ func overwrite(codec *wire.Codec, kept []byte, values wire.Values, lo, hi int, r
 		now, _ := codec.Encoded(values.Slice(lo, end), &room.encoded) // only references can fail
 		indexes := appendDiffering(room.indexes[:0], kept[lo*size:end*size], now, size)
 		for i, n := 0, 0; i < len(indexes); i += n {
-			n = runLength(indexes[i:])
+			n = RunLength(indexes[i:])
 			first := int(indexes[i])
 			copy(kept[(lo+first)*size:], now[first*size:][:n*size])
 		}
@@ -43,8 +43,8 @@ type scratch struct {
 	indexes []uint32
 }
 
-// runLength returns how many of the first numbers are consecutive.
-func runLength(numbers []uint32) int {
+// RunLength returns how many of the first numbers are consecutive.
+func RunLength(numbers []uint32) int {
 	n := 1
 	for n < len(numbers) && numbers[n] == numbers[0]+uint32(n) {
 		n++

@@ -48,6 +48,17 @@ func (c *Component) Drop() {
 	}
 }
 
+// Changed makes a set of the slots in either log since a version.
+func (c *Component) Changed(slots *Set, since uint64) {
+	slots.Reset(c.shadow.Slots())
+	for _, log := range [...]*Log{&c.Written, &c.Touched} {
+		keys, _ := log.Since(since)
+		for _, slot := range keys {
+			slots.Add(slot)
+		}
+	}
+}
+
 // Seal is [Log.Seal] for both logs.
 func (c *Component) Seal(version, horizon uint64, scratch *Set) {
 	c.Written.Seal(version, horizon, c.shadow.Slots(), scratch)
@@ -211,7 +222,7 @@ func (col *column) logWritten(rows []uint32) {
 // appendValues appends some of the values of that size.
 func appendValues(b, values []byte, size int, indexes []uint32) []byte {
 	for len(indexes) > 0 {
-		n := runLength(indexes)
+		n := RunLength(indexes)
 		b = append(b, values[int(indexes[0])*size:][:n*size]...)
 		indexes = indexes[n:]
 	}

@@ -93,6 +93,22 @@ func (s *Set) Sorted() []uint32 {
 	return s.list
 }
 
+// AppendAmong appends the set's numbers that are in a mask, in no particular order.
+func (s *Set) AppendAmong(list []uint32, mask Bits) []uint32 {
+	if len(s.list) > len(mask) {
+		for i, word := range mask {
+			list = AppendBits(list, word&s.bits[i], i*64)
+		}
+		return list
+	}
+	for _, i := range s.list {
+		if mask.Has(i) {
+			list = append(list, i)
+		}
+	}
+	return list
+}
+
 // Rank prepares Position, once the set is sorted.
 func (s *Set) Rank() {
 	s.below = Resized(s.below, len(s.bits))
