@@ -33,7 +33,7 @@ func (in *Inspector) attend() (proceed bool) {
 	}
 	if in.queue.closed.Load() {
 		in.catchUp()
-		in.history.close()
+		in.detach()
 		return true
 	}
 	if in.queue.waiting.Load() > 0 {

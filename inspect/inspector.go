@@ -31,6 +31,7 @@ type Inspector struct {
 
 	// The rest belongs to the goroutine that steps.
 	scheduler *scheduler.Scheduler
+	detach    func()
 	world     *store.World
 	clock     store.Resource[scheduler.Clock]
 	control   control
@@ -60,11 +61,12 @@ func New(s *scheduler.Scheduler, options Options) (*Inspector, error) {
 	if err := in.history.open(in.world, options.History); err != nil {
 		return nil, fmt.Errorf("inspect: %w", err)
 	}
-	err := s.Attach(scheduler.Monitor{Attend: in.attend, Wake: in.queue.wake, Begin: in.begin, End: in.end, Close: in.detach})
+	detach, err := s.Attach(scheduler.Monitor{Attend: in.attend, Wake: in.queue.wake, Begin: in.begin, End: in.end, Close: in.release})
 	if err != nil {
-		in.detach()
+		in.release()
 		return nil, err
 	}
+	in.detach = detach
 	return in, nil
 }
 
@@ -130,8 +132,8 @@ func (in *Inspector) Close() {
 	})
 }
 
-// detach is Close on the goroutine that steps.
-func (in *Inspector) detach() {
+// release is Close on the goroutine that steps.
+func (in *Inspector) release() {
 	in.Close()
 	in.history.close()
 }

@@ -24,22 +24,27 @@ type Monitor struct {
 	// Where timing every tile would slow the frame, that division is measured only now and then.
 	End func(times []Timing, err error)
 
-	// Close is called when the scheduler closes, or gets another monitor.
+	// Close is called when the monitor is detached or replaced, or the scheduler closes.
 	Close func()
 }
 
-// Attach makes m the scheduler's one monitor. It is for use between frames.
-func (s *Scheduler) Attach(m Monitor) error {
+// Attach makes m the scheduler's one monitor, until detach is called. Both are for use between frames.
+func (s *Scheduler) Attach(m Monitor) (detach func(), err error) {
 	s.checkBetweenFrames("Attach")
 	if m.Attend == nil || m.Wake == nil || m.Begin == nil || m.End == nil || m.Close == nil {
 		panic("scheduler: Attach of a Monitor with a nil field; set them all")
 	}
 	if s.closed {
-		return ErrClosed
+		return nil, ErrClosed
 	}
 	s.closeMonitor()
 	s.monitor = &m
-	return nil
+	return func() {
+		s.checkBetweenFrames("detach")
+		if s.monitor == &m {
+			s.closeMonitor()
+		}
+	}, nil
 }
 
 // World returns the world that s runs on.

@@ -32,7 +32,9 @@ func TestAMonitorHasItsTurnBetweenFrames(t *testing.T) {
 	}})
 	check.OK(t, err)
 	wake := make(chan struct{}, 1)
-	check.OK(t, s.Attach(scheduler.Monitor{
+	stale, err := s.Attach(passiveMonitor(func([]scheduler.Timing, error) { t.Error("a replaced monitor was called") }))
+	check.OK(t, err)
+	detach, err := s.Attach(scheduler.Monitor{
 		Attend: func() bool {
 			if note("attend"); len(log) > 1 {
 				return true
@@ -45,13 +47,18 @@ func TestAMonitorHasItsTurnBetweenFrames(t *testing.T) {
 		Begin: func(dt float64) bool { note("begin ", dt); return dt == 1 },
 		End:   func(times []scheduler.Timing, err error) { note("end ", len(times), " ", err != nil) },
 		Close: func() { note("close") },
-	}))
+	})
+	check.OK(t, err)
+	stale()
 	check.OK(t, s.Step(1))
 	check.Error(t, s.Step(2), "third")
+	detach()
+	check.Error(t, s.Step(3), "partly applied")
 	s.Close()
 	check.Slice(t, "the calls", log, "attend", "begin 7", "end 0 false", "attend", "begin 1", "end 1 false", "attend", "begin 2", "end 0 true", "close")
-	check.Equal(t, "attaching late", s.Attach(passiveMonitor(func([]scheduler.Timing, error) {})), scheduler.ErrClosed)
-	check.Panics(t, "nil field", func() { _ = s.Attach(scheduler.Monitor{}) })
+	_, err = s.Attach(passiveMonitor(func([]scheduler.Timing, error) {}))
+	check.Equal(t, "attaching late", err, scheduler.ErrClosed)
+	check.Panics(t, "nil field", func() { _, _ = s.Attach(scheduler.Monitor{}) })
 }
 
 func TestAMonitorLearnsWhichFusedSystemIsSlow(t *testing.T) {
@@ -74,11 +81,12 @@ func TestAMonitorLearnsWhichFusedSystemIsSlow(t *testing.T) {
 		defer s.Close()
 		check.Equal(t, "the fused runs", len(s.Plan().Fused), 1)
 		least := []time.Duration{time.Hour, time.Hour}
-		check.OK(t, s.Attach(passiveMonitor(func(times []scheduler.Timing, _ error) {
+		_, err = s.Attach(passiveMonitor(func(times []scheduler.Timing, _ error) {
 			for i, timing := range times {
 				least[i] = min(least[i], timing.Time)
 			}
-		})))
+		}))
+		check.OK(t, err)
 		for range 4 {
 			check.OK(t, s.Step(1))
 		}

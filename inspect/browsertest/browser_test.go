@@ -131,8 +131,8 @@ func (b tab) enter(selector, text string) {
 // A spot is a place in the window.
 type spot struct{ X, Y float64 }
 
-// middleOf returns the middle of the picture's pixels that pass a test of r, g, b and a, or zero if none does.
-func (b tab) middleOf(test string) spot {
+// middleOfOrange returns the middle of the pixels in the colour of the value 2, or zero if there are none.
+func (b tab) middleOfOrange() spot {
 	b.t.Helper()
 	return eval[spot](b, `(() => {
 		const canvas = document.getElementById('picture'), box = canvas.getBoundingClientRect();
@@ -140,7 +140,7 @@ func (b tab) middleOf(test string) spot {
 		let x = 0, y = 0, n = 0;
 		for (let i = 0; i < data.length / 4; i++) {
 			const r = data[4 * i], g = data[4 * i + 1], b = data[4 * i + 2], a = data[4 * i + 3];
-			if (`+test+`) x += i % canvas.width, y += Math.floor(i / canvas.width), n++;
+			if (a > 200 && r > 240 && g > 160 && g < 200 && b < 110) x += i % canvas.width, y += Math.floor(i / canvas.width), n++;
 		}
 		return n ? {X: box.left + (x / n + 0.5) / devicePixelRatio, Y: box.top + (y / n + 0.5) / devicePixelRatio} : {};
 	})()`)

@@ -30,9 +30,6 @@ type herd struct {
 	systems []scheduler.System
 }
 
-// orange matches the pixels of the value 2.
-const orange = "a > 200 && r > 240 && g > 160 && g < 200 && b < 110"
-
 func newHerd() *herd {
 	w := store.NewWorld()
 	h := &herd{
@@ -71,7 +68,11 @@ func show(t *testing.T, w *store.World, options inspect.Options, systems ...sche
 	go func() {
 		defer close(done)
 		defer s.Close()
-		for ctx.Err() == nil && s.Step(1) == nil {
+		for ctx.Err() == nil {
+			if err := s.Step(1); err != nil {
+				t.Error(err)
+				return
+			}
 		}
 	}()
 	stop = func() {
@@ -89,7 +90,7 @@ func TestSelectingAndEditing(t *testing.T) {
 	h := newHerd()
 	b, stop := show(t, h.world, inspect.Options{Edit: true}, h.systems...)
 	b.awaitPicture(0)
-	at := b.middleOf(orange)
+	at := b.middleOfOrange()
 	b.do(chromedp.MouseClickXY(at.X+3, at.Y-3))
 	b.await(query("#selected")+".value", "37v1")
 	b.awaitField("herd.position X", "7")
@@ -117,7 +118,7 @@ func TestPanningAndZoomingKeepClicksTrue(t *testing.T) {
 	h := newHerd()
 	b, _ := show(t, h.world, inspect.Options{}, h.systems...)
 	b.awaitPicture(0)
-	from := b.middleOf(orange)
+	from := b.middleOfOrange()
 	to := spot{from.X - 120, from.Y - 90}
 	b.do(chromedp.DragAndDropXY(from.X, from.Y, to.X, to.Y, 3),
 		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseWheel, to.X-40, to.Y, func(p *input.DispatchMouseEventParams) {
@@ -126,7 +127,7 @@ func TestPanningAndZoomingKeepClicksTrue(t *testing.T) {
 	// Zooming in by two, about a point 40 pixels to its left, has moved it 40 to the right.
 	to.X += 40
 	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
-		if at := b.middleOf(orange); math.Hypot(at.X-to.X, at.Y-to.Y) < 3 {
+		if at := b.middleOfOrange(); math.Hypot(at.X-to.X, at.Y-to.Y) < 3 {
 			break
 		} else if time.Now().After(deadline) {
 			t.Fatalf("the entity is drawn at %v, want %v", at, to)
@@ -203,7 +204,7 @@ func TestALatticesCellsAndAgentsCanBeSelected(t *testing.T) {
 
 	b, stop := show(t, w, inspect.Options{Edit: true})
 	b.awaitPicture(0)
-	at := b.middleOf(orange)
+	at := b.middleOfOrange()
 	b.do(chromedp.MouseClickXY(at.X, at.Y))
 	b.await(query("#selected")+".value", "1v1")
 	b.enter(field("farm.soil Cells[4150]"), "3")
