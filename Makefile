@@ -3,15 +3,40 @@
 GOLANGCI_LINT := .cache/bin/golangci-lint-v2.12.2
 BENCHSTAT := .cache/bin/benchstat-22c9c6c9d4da
 APIDIFF := .cache/bin/apidiff-e1094eeca1b5
-MODULES := . swathgen kernels/asm/gen examples/water scripts
+MODULES := . swathgen kernels/asm/gen examples/water inspect/browsertest scripts
 
-.PHONY: test test-race test-portable test-fused test-arm64 test-avx512 test-compiler test-api test-install vet lint generate check-generated \
+.PHONY: test test-long test-browser test-readers test-slurm test-release cross test-race test-portable test-fused test-arm64 test-avx512 test-compiler test-api test-install vet lint generate check-generated \
 	api check-api mods dist fuzz bench soak compare bench-check
 
+# The short tests leave out the largest sizes, and most of what builds other programs.
+SHORT ?= -short
 test:
-	go test ./...
-	go -C examples/water test ./...
-	go -C swathgen test ./...
+	go test $(SHORT) ./...
+	go -C examples/water test $(SHORT) ./...
+	go -C swathgen test $(SHORT) ./...
+
+test-long:
+	$(MAKE) test SHORT=
+
+# Needs chromium.
+test-browser:
+	go -C inspect/browsertest test .
+
+# Reads recordings and sweeps with DuckDB and pyarrow. Needs micromamba, or the path of a PYTHON that has both.
+PYTHON ?= .cache/readers/bin/python
+test-readers: $(PYTHON)
+	scripts/test-readers.sh '$(PYTHON)'
+
+.cache/readers/bin/python:
+	micromamba create -y -p '$(CURDIR)/.cache/readers' -c conda-forge python-duckdb pyarrow
+
+# Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
+test-slurm:
+	scripts/test-slurm.sh
+
+# Runs the tests of the first release's examples against this code. Needs git.
+test-release:
+	scripts/test-release.sh
 
 # Compares random kernels with Go's own results, on arm64 too. Needs qemu-user and AVX2.
 PROGRAMS ?= 50
@@ -31,11 +56,11 @@ test-portable:
 
 # Where the compiler fuses multiply-adds. Needs a CPU with AVX2.
 test-fused:
-	GOAMD64=v3 go test -short $(or $(PACKAGES),./kernels/... ./internal/kerneltest ./bench/hierarchy ./graph ./lattice ./motion ./spatial ./examples/boids ./examples/contagion ./examples/epidemic ./examples/melt ./examples/rollback ./examples/wolves)
+	GOAMD64=v3 go test -short $(or $(PACKAGES),./kernels/... ./internal/kerneltest ./bench/hierarchy ./graph ./lattice ./motion ./spatial ./sweep ./examples/boids ./examples/contagion ./examples/epidemic ./examples/melt ./examples/rollback ./examples/wolves)
 
 # Needs qemu-user.
 test-arm64:
-	GOARCH=arm64 go test -short -exec qemu-aarch64 $(or $(PACKAGES),./kernels/... ./internal/kerneltest ./bench/hierarchy ./graph ./lattice ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./wasm/... ./examples/...)
+	GOARCH=arm64 go test -short -exec qemu-aarch64 $(or $(PACKAGES),./kernels/... ./internal/kerneltest ./bench/hierarchy ./graph ./lattice ./motion ./scheduler ./store/... ./scene ./snapshot ./spatial ./wasm/... ./delta ./sweep/internal/... ./examples/...)
 
 # Needs Debian and Bochs; the script names the packages.
 test-avx512:
@@ -43,8 +68,10 @@ test-avx512:
 
 vet:
 	for module in $(MODULES); do go -C $$module vet ./... || exit; done
+
+cross:
 	for target in darwin/arm64 windows/amd64 wasip1/wasm; do \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./cmd/... ./graph ./lattice ./spatial || exit; done
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./cmd/... ./delta ./graph ./lattice ./spatial ./sweep || exit; done
 
 # The linter's cache holds absolute paths, so checkouts cannot share one.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/lint-results$(CURDIR)
@@ -91,12 +118,13 @@ test-install:
 FUZZTIME ?= 10m
 fuzz:
 	for target in scene:FuzzParse scene:FuzzTable snapshot:FuzzLoad snapshot:FuzzGraphs \
-		wasm/postcard:FuzzUnmarshal wasm/internal/guard:FuzzRewrite wasm:FuzzManifest; do \
+		wasm/postcard:FuzzUnmarshal wasm/internal/guard:FuzzRewrite wasm:FuzzManifest \
+		delta:FuzzApply internal/wire:FuzzMirror; do \
 		go test ./$${target%:*} -run '^$$' -fuzz "^$${target#*:}$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x || exit; done
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchtime 200ms ./bench ./bench/hierarchy ./scene ./snapshot ./spatial \
-		./wasm ./wasm/internal/guard ./store/relation ./examples/boids ./examples/contagion ./examples/epidemic ./examples/melt ./examples/schelling ./examples/wealth
+		./wasm ./wasm/internal/guard ./store/relation ./graph ./delta ./diff ./record ./examples/boids ./examples/contagion ./examples/epidemic ./examples/melt ./examples/schelling ./examples/wealth
 
 # Takes ten minutes, and needs clang and lld.
 soak:

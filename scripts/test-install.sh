@@ -95,8 +95,8 @@ go build
 [ "$(./program)" = "<nil> [7 10]" ] || fail "the program printed $(./program)"
 go version -m program | awk '$1 == "dep" { print $2 }' | tee linked
 grep -qxF "$module" linked || fail "go version -m does not list $module"
-if grep -E 'wazero|simdjson' linked; then
-	fail "the core links what only mods and scenes need"
+if grep -E 'wazero|simdjson|parquet|compress|x/text|x/term|pflag' linked; then
+	fail "the core links what only its tools need"
 fi
 
 echo "== the README's program, with swathgen"

@@ -16,7 +16,10 @@ var (
 		"context", "database", "internal", "io", "log", "net", "os", "reflect", "regexp", "runtime", "sync", "syscall",
 		"testing", "time", "unique", "weak",
 	}
-	swathPackages = []string{"internal", "plugin", "render", "scene", "scheduler", "snapshot", "spatial", "store", "wasm"}
+	swathPackages = []string{
+		"delta", "graph", "inspect", "internal", "lattice", "plugin", "record", "render", "scene", "scheduler", "snapshot", "spatial",
+		"store", "sweep", "wasm",
+	}
 )
 
 // IsHandle reports whether t is a pointer that stands for something, such as a
