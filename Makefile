@@ -8,6 +8,11 @@ MODULES := . swathgen kernels/asm/gen examples/water inspect/browsertest scripts
 .PHONY: test test-long test-browser test-readers test-slurm test-release cross test-race test-portable test-fused test-arm64 test-avx512 test-compiler test-api test-install vet lint generate check-generated \
 	api check-api mods dist fuzz bench soak compare bench-check
 
+# Most of the checks' time goes to compiling. These flags save two fifths of that, and change no code.
+QUICK := test test-browser test-race test-portable test-fused test-arm64 test-compiler test-release test-api vet cross lint \
+	check-generated api check-api
+$(QUICK): export GOFLAGS := $(shell go env GOFLAGS) -gcflags=all=-dwarf=false '-toolexec=env GOGC=400'
+
 # The short tests leave out the largest sizes, and most of what builds other programs.
 SHORT ?= -short
 test:

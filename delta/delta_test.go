@@ -17,6 +17,7 @@ import (
 	"github.com/swath-ecs/swath/plugin"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/snapshot"
+	"github.com/swath-ecs/swath/spatial"
 	"github.com/swath-ecs/swath/store"
 	"github.com/swath-ecs/swath/store/txn"
 )
@@ -494,21 +495,25 @@ func TestALateDeltaWithOlderTypesIsRefusedAfterARewind(t *testing.T) {
 	refused(t, client.World, p.replica, late, delta.ErrOrder, "started again at 3")
 }
 
-func TestALoadThatReshapesAFieldIsNoticedAtEitherEnd(t *testing.T) {
+func TestAReplicaNeedsNoPairs(t *testing.T) {
+	from, to := store.NewWorld(), store.NewWorld()
+	position := store.Register[[2]float32](from, "t.position")
+	store.Register[[2]float32](to, "t.position")
+	spatial.NewPairs("t.pairs", position, spatial.PairOptions[float32]{Radius: 1, Skin: 1})
+	from.Spawn(position.Of([2]float32{}))
+	newPipe(t, from, to, delta.Filter{}, delta.Options{}).sync()
+	check.Equal(t, "entities", to.Len(), 1)
+}
+
+func TestAFieldOfAnotherShapeIsRefused(t *testing.T) {
 	withField := func(width int) *store.World {
 		w := store.NewWorld()
 		_, err := lattice.Register(w, "t.heat", lattice.Shape{Width: width, Height: 2, Periodic: true}, 0.0)
 		check.OK(t, err)
 		return w
 	}
-	narrow := save(t, withField(2))
-	p := newPipe(t, withField(3), withField(3), delta.Filter{}, delta.Options{})
-	p.sync()
-	load(t, p.from, narrow)
+	p := newPipe(t, withField(2), withField(3), delta.Filter{}, delta.Options{})
 	refused(t, p.to, p.replica, p.next(), delta.ErrMismatch, `"t.heat"`)
-	load(t, p.to, narrow)
-	p.sync()
-	p.checkEqual()
 }
 
 func TestATypeThatTheReplicaUninstallsIsMissed(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/swath-ecs/swath/delta/internal/shadow"
@@ -135,7 +136,12 @@ func (f *Feed) sends(t *store.Type) bool {
 	case f.only != nil:
 		return slices.Contains(f.only, t.Name())
 	}
-	return !t.Transient()
+	return !t.Transient() && !servesPairs(t)
+}
+
+// servesPairs reports whether t is what some pairs keep of their last rebuild, which only the world that steps them needs.
+func servesPairs(t *store.Type) bool {
+	return t.GoType().PkgPath() == "github.com/swath-ecs/swath/spatial" && strings.HasPrefix(t.GoType().Name(), "pairBasis[")
 }
 
 // choose takes the feed's types, and starts again if they are not the same as before.

@@ -52,7 +52,7 @@ var changes = []struct {
 	{func(f *fixture) { f.Disable(f.e[3]) }, "3v1: enabled != disabled"},
 	{func(f *fixture) { f.Spawn(f.stun.Of(1), f.picked.Of(1)) }, "6v1: absent != {t.stun}"},
 	{func(f *fixture) { f.Destroy(f.e[1]) }, "1v1: {t.body, t.pack} != absent\n" +
-		"order {t.body, t.pack}: 2v1 in row 2 != 5v1 in row 1\nhandles [0]: absent != 1v1 (not in the checksum)"},
+		"order {t.body, t.pack}: 2v1 in row 2 != 5v1 in row 1\nfree slots [0]: absent != 1v1 (not in the checksum)"},
 	{func(f *fixture) { f.tag.Add(f.e[3], struct{}{}); f.tag.Remove(f.e[3]) }, "order {t.body, t.pack}: 3v1 in row 3 != 5v1 in row 3"},
 	{func(f *fixture) { f.score.Ptr()[1] = math.MaxUint64 }, "t.score [1]: 0 != 18446744073709551615"},
 	{func(f *fixture) { f.parent.Link(f.e[5], f.e[0]) }, "5v1 t.parent: absent != 0v1"},
@@ -63,12 +63,12 @@ var changes = []struct {
 	{func(f *fixture) { f.soil.Set(33, soil{Seeds: 2}) }, "t.soil cell (3, 2, 1) Seeds: 0 != 2"},
 	{func(f *fixture) { f.SetSeed(5) }, "seed: 0 != 5 (not in the checksum)"},
 	{func(f *fixture) { scheduler.ClockOf(f.World).Ptr().Frame = 3 }, "clock Frame: 0 != 3 (not in the checksum)"},
-	{func(f *fixture) { f.Destroy(f.Spawn()) }, "handles [0]: absent != 6v1 (not in the checksum)"},
+	{func(f *fixture) { f.Destroy(f.Spawn()) }, "free slots [0]: absent != 6v1 (not in the checksum)"},
 	{func(f *fixture) {
 		m := txn.New(f.World, txn.Options{UndoLimit: 1})
 		_ = txn.Register(m, "t.replace", func(w *store.World, e store.Entity) error { w.Destroy(e); w.Spawn(); return nil }).Run(f.e[5])
 		_ = m.Undo()
-	}, "handles [0]: absent != 5v2 (not in the checksum)"},
+	}, "free slots [0]: absent != 5v2 (not in the checksum)"},
 	{func(f *fixture) { f.picked.Add(f.e[1], 1) }, ""},
 	{func(f *fixture) { store.Register[int](f.World, "t.unused"); f.Shrink() }, ""},
 	{func(f *fixture) { store.RegisterResource(f.World, "t.new", "x") }, `t.new: absent != "x"`},

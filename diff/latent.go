@@ -22,7 +22,7 @@ func latentDifferences(a, b *store.World) (all []Difference) {
 	deadA, deadB := slices.Collect(a.DeadHandles()), slices.Collect(b.DeadHandles())
 	for i := range max(len(deadA), len(deadB)) {
 		if i >= min(len(deadA), len(deadB)) || deadA[i] != deadB[i] {
-			return append(all, Difference{Kind: KindHandles, Field: fmt.Sprintf("[%d]", i), A: handleAt(deadA, i), B: handleAt(deadB, i)})
+			return append(all, Difference{Kind: KindFreeSlots, Field: fmt.Sprintf("[%d]", i), A: handleAt(deadA, i), B: handleAt(deadB, i)})
 		}
 	}
 	return all

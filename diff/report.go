@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/swath-ecs/swath/internal/compare"
 	"github.com/swath-ecs/swath/lattice"
 	"github.com/swath-ecs/swath/store"
 )
@@ -58,13 +57,13 @@ const (
 	KindOrder     Kind = "order"     // the rows of a table, which Field describes, are in another order
 	KindChecksum  Kind = "checksum"  // the checksums differ for no reason above
 
-	KindSeed    Kind = "seed"
-	KindClock   Kind = "clock"   // a Field of the [scheduler.Clock]
-	KindHandles Kind = "handles" // the first of the [store.World.DeadHandles] that differs
+	KindSeed      Kind = "seed"
+	KindClock     Kind = "clock"      // a Field of the [scheduler.Clock]
+	KindFreeSlots Kind = "free slots" // the first of the [store.World.DeadHandles] that differs
 )
 
 // Absent is a [Difference]'s A or B if that world lacks the thing.
-const Absent = compare.Absent
+const Absent = "absent"
 
 // A Difference is one place at which two worlds differ. Its Kind says which fields are set.
 type Difference struct {

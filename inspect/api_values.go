@@ -22,8 +22,8 @@ func (in *Inspector) getEntity(c *call) (any, error) {
 		Enabled    bool        `json:"enabled"`
 		Components []component `json:"components"`
 	}
-	c.require("id")
-	e := c.entity("id")
+	c.require("entity")
+	e := c.entity("entity")
 	return in.between(c, func() (any, error) {
 		if !in.world.Alive(e) {
 			return nil, failf(http.StatusNotFound, "the entity %v is not alive", e)
@@ -105,31 +105,43 @@ func (in *Inspector) postEdit(c *call) (any, error) {
 	c.require("value")
 	at, text := c.target(), c.text("value")
 	return in.between(c, func() (any, error) {
-		t, value, err := in.find(at)
-		if err == nil {
-			err = in.mayEdit(t, at.path)
+		if err := in.edit(at, text); err != nil {
+			return nil, err
 		}
+		in.revision++
+		// In a replay that has gone another way, the target may be gone.
+		in.history.edited(in.frame(), func() { _ = in.edit(at, text) })
+		t, value, err := in.find(at)
 		if err != nil {
 			return nil, err
 		}
-		// The edit goes through Set, so that indexes, change filters and the history learn of it.
-		edited := t.Make(1)
-		edited.At(0).Set(value)
-		if err := values.Set(edited.At(0), at.path, text); err != nil {
-			return nil, fmt.Errorf("%s: %w", at.name, err)
-		}
-		if t.Role() == store.RoleOneToMany {
-			if other := store.Entity(edited.At(0).Uint()); !in.world.Alive(other) {
-				return nil, fmt.Errorf("%s: the target %v is not alive", at.name, other)
-			}
-		}
-		in.revision++
-		in.history.kept = false
-		if t.Role() == store.RoleResource {
-			in.world.SetResource(edited.Value(0))
-		} else {
-			in.world.Set(at.entity, edited.Value(0))
-		}
-		return in.list(t, edited.At(0), at.path, 0)
+		return in.list(t, value, at.path, 0)
 	})
+}
+
+func (in *Inspector) edit(at target, text string) error {
+	t, value, err := in.find(at)
+	if err == nil {
+		err = in.mayEdit(t, at.path)
+	}
+	if err != nil {
+		return err
+	}
+	// The edit goes through Set, so that indexes, change filters and the history learn of it.
+	edited := t.Make(1)
+	edited.At(0).Set(value)
+	if err := values.Set(edited.At(0), at.path, text); err != nil {
+		return fmt.Errorf("%s: %w", at.name, err)
+	}
+	if t.Role() == store.RoleOneToMany {
+		if other := store.Entity(edited.At(0).Uint()); !in.world.Alive(other) {
+			return fmt.Errorf("%s: the target %v is not alive", at.name, other)
+		}
+	}
+	if t.Role() == store.RoleResource {
+		in.world.SetResource(edited.Value(0))
+	} else {
+		in.world.Set(at.entity, edited.Value(0))
+	}
+	return nil
 }

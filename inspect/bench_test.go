@@ -87,7 +87,7 @@ func BenchmarkUnwatched(b *testing.B) {
 // pageCalls are what the page asks for while frames run and an entity is selected, and the least milliseconds between.
 var pageCalls = map[string]time.Duration{
 	"picture?position=motion.position&colour=motion.velocity+length()&yaw=0.6&pitch=0.35&x0=-99&x1=99&y0=-50&y1=150&limit=50000&mark=7v1": 33,
-	"state": 200, "entity?id=7v1": 200, "schedule": 300, "plots": 400, "world": 2000,
+	"state": 200, "entity?entity=7v1": 200, "schedule": 300, "plots": 400, "world": 2000,
 }
 
 // browse makes the page's calls until ctx ends, and returns how many pictures it got.

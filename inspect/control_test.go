@@ -110,6 +110,20 @@ func TestAnEditInThePastIsKeptInTheHistory(t *testing.T) {
 	}
 }
 
+func TestAReplayRepeatsEdits(t *testing.T) {
+	const x = "type=test.place&entity=7v1&path=X"
+	c := newModel(t, 100).paused(t, 20, inspect.Options{History: 8, Edit: true})
+	c.state("POST step?frames=3")
+	call[listing](c, "POST edit?"+x+"&value=1000")
+	c.state("POST step?frames=2")
+	want := c.text(x)
+	c.state("POST step")
+	c.state("POST seek?frame=1")
+	check.Equal(t, "whether the edit shows before its frame", c.text(x) == want, false)
+	c.state("POST seek?frame=5")
+	check.Equal(t, "the value after the replay", c.text(x), want)
+}
+
 func TestAFailedFrameCanBeLookedInto(t *testing.T) {
 	m := newModel(t, 3, task("trip", func(t scheduler.Task) error {
 		if t.Frame() == 5 {

@@ -84,7 +84,7 @@ func (in *Inspector) serve(w http.ResponseWriter, r *http.Request) error {
 	at := slices.IndexFunc(parts, func(part string) bool { return subtle.ConstantTimeCompare([]byte(part), []byte(in.options.Token)) == 1 })
 	switch {
 	case at < 0:
-		return failf(http.StatusForbidden, "the URL lacks the token; use the one that the program has printed")
+		return failf(http.StatusForbidden, "the URL has no token, or a wrong one; use the one that the program has printed")
 	case at == len(parts)-1:
 		w.Header().Set("Location", in.options.Token+"/") // relative, since the host may have stripped a prefix
 		w.WriteHeader(http.StatusFound)

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 
 	"github.com/swath-ecs/swath/internal/memory"
@@ -15,13 +16,27 @@ type history struct {
 	ring   *snapshot.Ring // nil if none is kept
 	dts    []float64      // of frame f, at f modulo their number
 	inputs inputs
-	fits   int  // the number of entities for which there is known to be room
-	kept   bool // the world is as in the latest checkpoint
+	edits  []edit // in the order in which they were made
+	fits   int    // the number of entities for which there is known to be room
+	kept   bool   // the world is as in the latest checkpoint
 
 	// After a rewind, these are the frame that the world should be at, and the
 	// frame and checksum that the host had reached. Otherwise present is zero.
 	// A checksum of zero is not compared.
 	at, present, checksum uint64
+}
+
+// An edit is one that the page has made before a frame.
+type edit struct {
+	frame  uint64
+	repeat func()
+}
+
+func (h *history) edited(frame uint64, repeat func()) {
+	h.kept = false
+	if h.ring != nil {
+		h.edits = append(h.edits, edit{frame, repeat})
+	}
 }
 
 func (h *history) open(w *store.World, frames int) error {
@@ -60,6 +75,8 @@ func (h *history) keep(frame uint64, dt float64) error {
 	}
 	if h.present == 0 {
 		h.inputs.note(frame)
+		// An edit lies ahead only if the host has gone back itself.
+		h.edits = slices.DeleteFunc(h.edits, func(e edit) bool { return e.frame > frame || e.frame+uint64(len(h.dts)) < frame })
 	}
 	if h.world.Len() > h.fits {
 		if err := h.checkRoom(); err != nil {
@@ -120,6 +137,11 @@ func (h *history) ended() {
 func (h *history) replayed(frame uint64) (same bool) {
 	h.at = frame
 	h.inputs.repeat(h.world, frame)
+	for _, e := range h.edits {
+		if e.frame == frame {
+			e.repeat()
+		}
+	}
 	return frame != h.present || h.checksum == 0 || h.world.Checksum() == h.checksum
 }
 

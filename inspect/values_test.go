@@ -48,7 +48,7 @@ func TestAnyValueIsListed(t *testing.T) {
 			Name string
 			listing
 		}
-	}](c, "GET entity?id=0v1")
+	}](c, "GET entity?entity=0v1")
 	check.Equal(t, "the components", len(entity.Components), 3)
 	check.Slice(t, entity.Components[1].Name, entity.Components[1].Rows,
 		row{"Name", "<b>", "", true, false}, row{"small", "-3", "", true, false}, row{"Big", "18446744073709551615", "", true, false},

@@ -17,8 +17,8 @@ type Format int
 
 // The formats.
 const (
-	CSV     = Format(tabular.CSV)
-	Parquet = Format(tabular.Parquet)
+	CSV Format = iota + 1 // numbered as in package tabular
+	Parquet
 )
 
 // Options say when and whom to record.

@@ -192,6 +192,7 @@ func TestRefusalsLeaveTheFileAlone(t *testing.T) {
 		"more than 4096 columns":     {record.Of(store.Register[[1 << 20]byte](w, "t.wide"))},
 		`"t.edges" has no columns`:   {record.Of(w.Lookup("t.edges"))},
 		"has no field to record":     {record.Func("x", func() none { return none{} })},
+		"of no component":            {record.Of(w.Lookup("t.typo"))},
 		"nothing to record":          nil,
 	} {
 		_, err := record.Create(path, w.View(), record.Options{}, sources...)

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -22,6 +23,9 @@ func Of(c store.AnyComponent) Source { return Field(c, "") }
 
 // Field is the part of a component or resource that a path such as "Pos", "Pos.X" or "Slots[2]" leads to.
 func Field(c store.AnyComponent, path string) Source {
+	if c == nil || c.Type() == nil {
+		return Source{}
+	}
 	t := c.Type()
 	_, name, _ := strings.Cut(t.Name(), ".")
 	prefix := strings.ReplaceAll(name, ".", "_")
@@ -52,7 +56,7 @@ func (s Source) isTag() bool { return s.perEntity() && s.goType.Size() == 0 }
 // fields returns what fills the source's columns.
 func (s Source) fields(view store.View) ([]tabular.Field, error) {
 	if s.goType == nil {
-		panic("record: a zero Source; make one with Of, Field or Func")
+		return nil, errors.New("record: a source is of no component; check that its name is registered, and make it with Of, Field or Func")
 	}
 	name, goType := s.naming.Prefix, s.goType
 	if s.typ != nil {

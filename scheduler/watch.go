@@ -34,7 +34,7 @@ type Change struct {
 	System string
 	Via    Via
 
-	Name   string       // of the component or resource
+	Name   string       // of the component or resource, if there is one
 	Entity store.Entity // zero for a resource
 
 	// Old and New are deep copies, which the receiver may keep but not change. One is nil
@@ -60,14 +60,15 @@ func (c Change) String() string {
 		who = fmt.Sprintf("%s (%s)", c.System, c.Via)
 	}
 	if c.Entity != 0 {
-		what = c.Entity.String() + " " + what
+		what = c.Entity.String() + " " + cmp.Or(what, "alive")
 	}
 	return fmt.Sprintf("frame %d: %s: %s: %s", c.Frame, who, what, c.text)
 }
 
 // Watch calls report for each change to e's value of c, until stop is called. The entity
 // need not have been born yet. For a resource it is zero. For a many-to-many relation or
-// a graph, the value is a map from e's targets to the values on the links.
+// a graph, the value is a map from e's targets to the values on the links. If c is nil, the
+// value is true for as long as e is alive.
 //
 // The value is compared with a copy, by the rules of the checksum, after each system's step,
 // after each system's commands, and after a tier's births and deaths. Writes within one of
@@ -77,15 +78,20 @@ func (c Change) String() string {
 // use between frames. Report runs on the goroutine that steps, and may only read the world.
 func (s *Scheduler) Watch(e store.Entity, c store.AnyComponent, report func(Change)) (stop func()) {
 	s.checkBetweenFrames("Watch")
-	t := (*core.Type)(c.Type())
-	s.world.Own(t)
+	var t *core.Type
+	if c != nil {
+		t = (*core.Type)(c.Type())
+	}
+	if t != nil || e == 0 {
+		s.world.Own(t)
+	}
 	switch {
 	case report == nil:
 		panic("scheduler: Watch with a nil function")
-	case t.Is(core.Resource) != (e == 0):
+	case t != nil && t.Is(core.Resource) != (e == 0):
 		panic(fmt.Sprintf("scheduler: Watch of the %s %q with the entity %v; give zero for a resource alone", t.Traits().Role(), t.Name(), e))
 	}
-	w := &watch{typ: t, entity: e, report: report}
+	w := &watch{world: s.world, typ: t, entity: e, report: report}
 	w.known, w.disabled = deepCopy(w.value()), w.isDisabled(s)
 	if s.probe == nil {
 		s.probe = new(probe)
@@ -109,7 +115,8 @@ func (s *Scheduler) unwatch(w *watch) {
 }
 
 type watch struct {
-	typ    *core.Type
+	world  *core.World
+	typ    *core.Type // nil for the entity's life
 	entity store.Entity
 	report func(Change) // nil once it has stopped
 	known  gotype.Value // without a type if there is none
@@ -121,6 +128,10 @@ type watch struct {
 // value returns what is watched, in place.
 func (w *watch) value() gotype.Value {
 	switch {
+	case w.typ == nil:
+		if alive := true; w.world.Alive(w.entity) {
+			return gotype.VariableOf(reflect.ValueOf(&alive).Elem())
+		}
 	case w.typ.World() == nil: // its plugin has been uninstalled
 	case w.typ.Is(core.Linked):
 		return w.links()
@@ -193,14 +204,17 @@ func (w *watch) look(s *Scheduler, system string, via Via) {
 	if texts == nil {
 		return
 	}
-	old := w.known
+	old, name := w.known, ""
+	if w.typ != nil {
+		name = w.typ.Name()
+	}
 	w.known = deepCopy(value)
 	if !s.world.Frozen() {
 		s.world.Freeze()
 		defer s.world.Thaw()
 	}
 	w.report(Change{
-		Frame: s.clock.Frame, System: system, Via: via, Name: w.typ.Name(), Entity: w.entity,
+		Frame: s.clock.Frame, System: system, Via: via, Name: name, Entity: w.entity,
 		Old: boxed(old), New: boxed(w.known), Fields: fields, Disabled: disabled, text: strings.Join(texts, ", "),
 	})
 }

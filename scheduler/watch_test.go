@@ -97,6 +97,16 @@ func TestWatchTellsWhoseBirthsAndDeathsTheyAre(t *testing.T) {
 	})
 }
 
+func TestWatchWithoutAComponentFollowsALife(t *testing.T) {
+	f := newFixture()
+	e := f.populate(10)[5]
+	s := start(t, f.World, scheduler.Options{}, commanding("reap", func(c *scheduler.CommandBuffer) { c.Destroy(e) }))
+	var log changeLog
+	s.Watch(e, f.Lookup(""), log.add)
+	step(t, s, 1)
+	log.expect(t, "frame 0: reap (commands): 5v1 alive: true -> absent")
+}
+
 func TestAChangeHasDeepCopies(t *testing.T) {
 	f := newCheckScene()
 	s := start(t, f.World, scheduler.Options{}, scheduler.System{Name: "sharpen", Create: func(s *scheduler.Setup) scheduler.Step {

@@ -80,6 +80,9 @@ func (m module) try(args ...string) (output string, err error) {
 	for strings.Contains(args[0], "=") {
 		env, args = append(env, args[0]), args[1:]
 	}
+	if testing.Short() && args[0] == "go" {
+		m.Skip("it builds a program")
+	}
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Env = m.dir, env
 	out, err := cmd.CombinedOutput()

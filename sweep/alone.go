@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/swath-ecs/swath/inspect"
 	"github.com/swath-ecs/swath/internal/tabular"
@@ -49,12 +50,16 @@ func (j *job[P, R]) keptOutcome() ([]byte, error) {
 	}
 	// A build with more to say about the trial is just what one would use here.
 	j.header.Plan, j.mixBuilds = j.settings(), true
+	if _, err := os.Stat(j.folder); err != nil {
+		return nil, fmt.Errorf("there is no sweep to compare trial %d with; check -out: %w", j.alone, err)
+	}
 	index, err := j.scan()
 	if err != nil {
 		return nil, err
 	}
 	defer index.Close()
 	if index.State(j.alone) != journal.Done {
+		// A trial that has failed or was cut off is just what one would run alone.
 		notef(j.Stderr, "%s has no result of trial %d to compare with", j.folder, j.alone)
 		return nil, nil
 	}

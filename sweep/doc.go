@@ -25,5 +25,5 @@
 // ends, and the same command goes on with those that are missing or have failed.
 //
 // To reuse worlds from trial to trial, see [Reuse]. To get checksums and the inspector, see
-// [Trial.Watch]. To use the results in the same program, see [Study.Report].
+// [Trial.Attach]. To use the results in the same program, see [Study.Report].
 package sweep

@@ -56,7 +56,7 @@ func (s *Study[P, R]) prepare(args []string) (j *job[P, R], err error) {
 	case err != nil:
 		return nil, err
 	case j.alone >= j.plan.Len():
-		return nil, fmt.Errorf("-trial is %d, but the plan has the trials 0 to %d", j.alone, j.plan.Len()-1)
+		return nil, fmt.Errorf("-trial is %d, but the plan has the trials 0 to %d; repeat the flags of the sweep", j.alone, j.plan.Len()-1)
 	}
 	return j, j.checkParams()
 }

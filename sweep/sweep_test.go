@@ -212,7 +212,7 @@ func TestATrialRunsAgainAlone(t *testing.T) {
 		w := store.NewWorld()
 		store.RegisterResource(w, "t.luck", t.Seed+drift)
 		s, err := scheduler.New(w, scheduler.Options{Workers: 1})
-		t.Watch(s)
+		t.Attach(s)
 		return p.Rate * math.Pi, err
 	}
 	out := filepath.Join(t.TempDir(), "r.csv")
@@ -272,6 +272,7 @@ func TestBadCallsAreRefusedBeforeAnyTrial(t *testing.T) {
 		"-partial":                        "needs -merge",
 		"-sbatch=--hold":                  "needs -slurm",
 		"-slurm=2 -sbatch=x.sh":           "one long option",
+		"-trial=0":                        "no sweep to compare",
 		"-serve=:0":                       "needs -trial",
 		"-trial=1":                        "the trials 0 to 0",
 	} {

@@ -32,10 +32,10 @@ func (t *Trial) Context() context.Context {
 	return t.ctx
 }
 
-// Watch names the scheduler of the trial's world. Call it when the world is ready for
+// Attach names the scheduler of the trial's world. Call it when the world is ready for
 // its first frame. The world's checksum at the end of the trial becomes a column, and
 // the flags -trial and -serve show the world in the inspector.
-func (t *Trial) Watch(s *scheduler.Scheduler) {
+func (t *Trial) Attach(s *scheduler.Scheduler) {
 	t.world = s.World()
 	if t.show != nil {
 		t.show(s)

@@ -36,7 +36,7 @@ func (v *viewer) linger(verdict error) error {
 	case v.err != nil:
 		return fmt.Errorf("-serve %s: %w", v.options.Address, v.err)
 	case v.inspector == nil && verdict == nil:
-		return errors.New("-serve had nothing to show; let the trial call Watch with its scheduler")
+		return errors.New("-serve had nothing to show; let the trial call Attach with its scheduler")
 	case v.inspector == nil:
 		return nil
 	case verdict != nil:

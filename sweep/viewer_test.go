@@ -21,7 +21,7 @@ func counting(t *sweep.Trial, p params) (uint64, error) {
 		total := scheduler.WritesResource(s, sum)
 		return s.Task(func(scheduler.Task) error { *total++; return nil })
 	}})
-	t.Watch(s)
+	t.Attach(s)
 	for i := int8(0); i < p.Size && err == nil; i++ {
 		err = s.Step(1)
 	}
@@ -68,7 +68,7 @@ func TestATrialUnderTheInspectorGivesTheSameChecksum(t *testing.T) {
 
 func TestTheInspectorSaysWhyItShowsNothing(t *testing.T) {
 	_, _, err := try(t, study(), "-trial=0", "-serve=127.0.0.1:0")
-	check.Error(t, err, "call Watch")
+	check.Error(t, err, "call Attach")
 	_, _, err = try(t, sweep.New(params{}, counting), "-trial=0", "-serve=no port")
 	check.Error(t, err, "-serve no port")
 }

@@ -79,7 +79,7 @@ func trial(t *sweep.Trial, p params) (outcome, error) {
 		return outcome{}, err
 	}
 	s.beta = p.Beta
-	t.Watch(s.scheduler)
+	t.Attach(s.scheduler)
 	observed := 0
 	err = s.outbreak(t.Seed, p.Ill, func(int) { observed++ })
 	return outcome{Share: float64(s.cases()) / float64(p.Nodes), Steps: observed - 1}, err

@@ -59,7 +59,7 @@ func trial(t *sweep.Trial, p params) ([]census, error) {
 		return nil, err
 	}
 	m.begin(p.Regrowth, t.Seed)
-	t.Watch(m.scheduler)
+	t.Attach(m.scheduler)
 	history := make([]census, p.Frames)
 	for frame := 0; frame < p.Frames && err == nil; frame++ {
 		history[frame], err = m.step(frame)

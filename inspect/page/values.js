@@ -85,7 +85,7 @@ async function showSelection() {
   const {entity, cell} = shared;
   const fields = shared.world.lattices.filter(choice => String(choice.shape) === String(cell?.shape)).map(choice => choice.id.split(' ')[0]);
   const [found, ...others] = await Promise.all([
-    entity ? orNull(get('entity', {id: entity})) : null,
+    entity ? orNull(get('entity', {entity})) : null,
     opened ? groupOf(opened, `${opened.type} ${opened.path ?? ''}`, true) : [],
     ...[...new Set(fields)].slice(0, 8).map(type => groupOf({type, path: `Cells[${cell.index}]`}, `${type} at ${cell.x}, ${cell.y}`)),
   ]);

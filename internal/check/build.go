@@ -11,7 +11,7 @@ import (
 func Instrumented() bool {
 	info, ok := debug.ReadBuildInfo()
 	return ok && slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool {
-		return s.Key == "-race" || s.Key == "-gcflags"
+		return s.Key == "-race" || s.Key == "-gcflags" && s.Value != "all=-dwarf=false"
 	})
 }
 

@@ -52,7 +52,12 @@ func NoAllocs(t testing.TB, what string, f func()) {
 	for range 5 {
 		f()
 	}
-	if n := testing.AllocsPerRun(20, f); n > 0 && !Instrumented() {
+	n := testing.AllocsPerRun(20, f)
+	// The count is the whole process's, so it may include other schedulers' workers as they first go to sleep.
+	if n > 0 && !Instrumented() {
+		n = testing.AllocsPerRun(20, f)
+	}
+	if n > 0 && !Instrumented() {
 		t.Errorf("%s allocates %v times", what, n)
 	}
 }

@@ -17,7 +17,7 @@ var (
 		"testing", "time", "unique", "weak",
 	}
 	swathPackages = []string{
-		"delta", "graph", "inspect", "internal", "lattice", "plugin", "record", "render", "scene", "scheduler", "snapshot", "spatial",
+		"delta", "graph", "inspect", "internal", "plugin", "record", "render", "scene", "scheduler", "snapshot", "spatial",
 		"store", "sweep", "wasm",
 	}
 )

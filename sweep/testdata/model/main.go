@@ -59,7 +59,7 @@ func decay(t *sweep.Trial, p params) (rows []result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Watch(s)
+	t.Attach(s)
 	for frame := 0; frame < 3 && err == nil; frame++ {
 		err = s.Step(1)
 		row := result{Frame: frame, Mean: math.NaN()}
