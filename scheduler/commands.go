@@ -30,6 +30,20 @@ func (s *Setup) needPlayback() {
 	}
 }
 
+// lastCommands follow all that a step has queued. They are for what is queued once it has ended.
+type lastCommands struct {
+	owner *system
+	job   int
+}
+
+func (s *Setup) lastCommands() *lastCommands {
+	last := &lastCommands{owner: s.Commands().owner}
+	last.owner.hooks.grow = append(last.owner.hooks.grow, func(_, jobs int) { last.job = max(last.job, jobs-1) })
+	return last
+}
+
+func (l *lastCommands) buffer() *command.Buffer { return l.owner.commands.Buffer(l.job) }
+
 // In returns the buffer for a tile or task, valid for as long as that is.
 func (c Commands) In(at Context) *CommandBuffer {
 	return (*CommandBuffer)(c.owner.commands.Buffer(placeOf(at, c.owner).job))

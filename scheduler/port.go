@@ -10,7 +10,8 @@ import (
 // A Port is a column that is no component: the scheduler fills it before a
 // kernel runs on a tile, and acts on it afterwards. The systems that swathgen
 // writes get one from the Port method of each parameter that has such a method:
-// [Dice], [Self], [Dies], [Birth], [Outbox], [Effect], [Other], [Parent], [Total], [Least] and [Greatest].
+// [Dice], [Self], [Dies], [Birth], [Optional], [Gain], [Loses], [Outbox], [Effect],
+// [Other], [Parent], [Total], [Least] and [Greatest].
 type Port[T any] struct {
 	rows        Buffer[T]
 	fill, flush func(Tile, []T)

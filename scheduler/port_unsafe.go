@@ -8,7 +8,9 @@ import (
 
 // These view rows as another type, which has the same layout.
 
-func maskOf(rows []Dies) []bool { return unsafe.Slice((*bool)(unsafe.SliceData(rows)), len(rows)) }
+func maskOf[B ~bool](rows []B) []bool {
+	return unsafe.Slice((*bool)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows))
+}
 
 func entitiesOf(rows []Self) []store.Entity { return unsafe.Slice(&rows[0].Entity, len(rows)) }
 

@@ -15,12 +15,11 @@ import (
 // The parts are merged on one worker.
 func Waking[T, P any](c store.Component[T], merge func(total *T, part *P) (wake bool), active store.Value) Target[P] {
 	return Target[P]{func(s *Setup, to *recipients[P]) {
-		sys := s.Commands().owner
+		sys, queue := s.system(), s.lastCommands()
 		activeType, _ := core.Open(&active)
 		s.scheduler.world.OwnComponent(activeType)
 		to.open(s, c, []store.Term{store.With(c)})
-		w := &waker[T, P]{merger: newMerger[T](to.typ, to.logs, nil), wakes: merge, active: active, of: sys}
-		sys.hooks.grow = append(sys.hooks.grow, func(_, jobs int) { w.lastJob = max(w.lastJob, jobs-1) })
+		w := &waker[T, P]{merger: newMerger[T](to.typ, to.logs, nil), wakes: merge, active: active, queue: queue}
 		sys.hooks.after = append(sys.hooks.after, w.mergeAndWake)
 	}}
 }
@@ -28,10 +27,9 @@ func Waking[T, P any](c store.Component[T], merge func(total *T, part *P) (wake 
 // A waker is a merger that queues commands.
 type waker[T, P any] struct {
 	*merger[T, P]
-	wakes   func(*T, *P) bool
-	active  store.Value
-	of      *system
-	lastJob int // whose commands are played last
+	wakes  func(*T, *P) bool
+	active store.Value
+	queue  *lastCommands
 }
 
 func (w *waker[T, P]) mergeAndWake() {
@@ -73,6 +71,6 @@ func (w *waker[T, P]) wake(addends []addend[P], woken uint64) {
 		entities = append(entities, tables[a.Table].Entities()[a.Row])
 	}
 	for _, e := range entities {
-		w.of.commands.Buffer(w.lastJob).Add(e, w.active)
+		w.queue.buffer().Add(e, w.active)
 	}
 }

@@ -144,3 +144,17 @@ func nurse(food *float32, self *scheduler.Self, mother *scheduler.Other[[3]int32
 		birth.Add(cub{*food / 2, self.Entity, [3]int32{1, mother.Value[1] + 1, 3}})
 	}
 }
+
+//swath:kernel
+func sicken(food *float32, dice *scheduler.Dice, fever *scheduler.Optional[[3]int32], immune *scheduler.Optional[struct{}],
+	cured *scheduler.Loses, caught *scheduler.Gain[[3]int32], hardened *scheduler.Gain[struct{}],
+) {
+	*food -= float32(fever.Value[1])
+	if *cured = scheduler.Loses(fever.Found && dice.Float32() < 0.5); *cured {
+		hardened.Add(struct{}{})
+	}
+	if !immune.Found && dice.Float32() < 0.2 {
+		caught.Add([3]int32{})
+		caught.Add([3]int32{1, int32(*food), 3})
+	}
+}

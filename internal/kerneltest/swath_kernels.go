@@ -650,6 +650,80 @@ func swath_nurse_maskedrows(p0 []float32, p1 []scheduler.Self, p2 []scheduler.Ot
 	}
 }
 
+// sickenRows does what calling sicken on each row does.
+func sickenRows(food []float32, dice []scheduler.Dice, fever []scheduler.Optional[[3]int32], immune []scheduler.Optional[struct{}], cured []scheduler.Loses, caught []scheduler.Gain[[3]int32], hardened []scheduler.Gain[struct{}]) {
+	if len(dice) != len(food) {
+		panic(swath_unequal("sickenRows: lengths of food and dice", len(food), len(dice)))
+	}
+	if len(fever) != len(food) {
+		panic(swath_unequal("sickenRows: lengths of food and fever", len(food), len(fever)))
+	}
+	if len(immune) != len(food) {
+		panic(swath_unequal("sickenRows: lengths of food and immune", len(food), len(immune)))
+	}
+	if len(cured) != len(food) {
+		panic(swath_unequal("sickenRows: lengths of food and cured", len(food), len(cured)))
+	}
+	if len(caught) != len(food) {
+		panic(swath_unequal("sickenRows: lengths of food and caught", len(food), len(caught)))
+	}
+	if len(hardened) != len(food) {
+		panic(swath_unequal("sickenRows: lengths of food and hardened", len(food), len(hardened)))
+	}
+	if done := swath_sicken_vector(food, dice, fever, immune, cured, caught, hardened); done < len(food) {
+		swath_sicken_scalar(food[done:], dice[done:], fever[done:], immune[done:], cured[done:], caught[done:], hardened[done:])
+	}
+}
+
+// sickenSystem returns a system that runs sicken on every entity with the components.
+// It writes food.
+//
+//go:noinline
+func sickenSystem(food store.Component[float32], fever store.Readable[[3]int32], immune store.Readable[struct{}], cured store.AnyComponent, caught store.Component[[3]int32], hardened store.Component[struct{}]) scheduler.System {
+	return scheduler.System{Name: "sicken", Create: func(setup *scheduler.Setup) scheduler.Step {
+		food := scheduler.Writes(setup, food)
+		dice := new(scheduler.Dice).Port(setup)
+		fever := new(scheduler.Optional[[3]int32]).Port(setup, fever)
+		immune := new(scheduler.Optional[struct{}]).Port(setup, immune)
+		cured := new(scheduler.Loses).Port(setup, cured)
+		caught := new(scheduler.Gain[[3]int32]).Port(setup, caught)
+		hardened := new(scheduler.Gain[struct{}]).Port(setup, hardened)
+		mask := setup.Mask()
+		setup.Blind()
+		return setup.EachTile(func(tile scheduler.Tile) {
+			swath_sicken_maskedrows(food.In(tile), dice.In(tile), fever.In(tile), immune.In(tile), cured.In(tile), caught.In(tile), hardened.In(tile), mask.In(tile))
+			dice.Flush(tile)
+			fever.Flush(tile)
+			immune.Flush(tile)
+			cured.Flush(tile)
+			caught.Flush(tile)
+			hardened.Flush(tile)
+		})
+	}}
+}
+
+func swath_sicken_maskedrows(p0 []float32, p1 []scheduler.Dice, p2 []scheduler.Optional[[3]int32], p3 []scheduler.Optional[struct{}], p4 []scheduler.Loses, p5 []scheduler.Gain[[3]int32], p6 []scheduler.Gain[struct{}], p7 []uint64) {
+	if p7 == nil {
+		sickenRows(p0, p1, p2, p3, p4, p5, p6)
+		return
+	}
+	_ = p1[len(p0)-1]
+	_ = p2[len(p0)-1]
+	_ = p3[len(p0)-1]
+	_ = p4[len(p0)-1]
+	_ = p5[len(p0)-1]
+	_ = p6[len(p0)-1]
+	for end := swath_sicken_maskedvector(p0, p1, p2, p3, p4, p5, p6, p7); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p7[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_sicken_scalar(p0[first:end], p1[first:end], p2[first:end], p3[first:end], p4[first:end], p5[first:end], p6[first:end])
+		}
+	}
+}
+
 // An error here means that a kernel or one of its types has changed. Run go generate.
 var (
 	_ func(*luck, *scheduler.Dice, int) = gamble
@@ -741,6 +815,24 @@ var (
 		Mother store.Entity
 		Genes  [3]int32
 	})((*cub)(nil))
+	_ func(*float32, *scheduler.Dice, *scheduler.Optional[[3]int32], *scheduler.Optional[struct{}], *scheduler.Loses, *scheduler.Gain[[3]int32], *scheduler.Gain[struct{}]) = sicken
+	_                                                                                                                                                                       = (*struct {
+		Value [3]int32
+		Found bool
+	})((*scheduler.Optional[[3]int32])(nil))
+	_ = (*struct {
+		Value struct{}
+		Found bool
+	})((*scheduler.Optional[struct{}])(nil))
+	_ = (*bool)((*scheduler.Loses)(nil))
+	_ = (*struct {
+		Value [3]int32
+		Sent  uint32
+	})((*scheduler.Gain[[3]int32])(nil))
+	_ = (*struct {
+		Value struct{}
+		Sent  uint32
+	})((*scheduler.Gain[struct{}])(nil))
 )
 
 func swath_gamble_scalar(p0 []luck, p1 []scheduler.Dice, p2 int) {
@@ -5057,6 +5149,115 @@ func swath_nurse_scalar(p0 []float32, p1 []scheduler.Self, p2 []scheduler.Other[
 			r7.Value.Genes[1] = v122
 			r7.Value.Genes[2] = int32(3)
 			r7.Sent = v124
+		}
+	}
+}
+
+func swath_sicken_scalar(p0 []float32, p1 []scheduler.Dice, p2 []scheduler.Optional[[3]int32], p3 []scheduler.Optional[struct{}], p4 []scheduler.Loses, p5 []scheduler.Gain[[3]int32], p6 []scheduler.Gain[struct{}]) {
+	p1 = p1[:len(p0)]
+	p2 = p2[:len(p0)]
+	p3 = p3[:len(p0)]
+	p4 = p4[:len(p0)]
+	p5 = p5[:len(p0)]
+	p6 = p6[:len(p0)]
+	for i := range p0 {
+		r1 := &p0[i]
+		r2 := &p1[i]
+		r3 := &p2[i]
+		r4 := &p3[i]
+		r5 := &p4[i]
+		r6 := &p5[i]
+		r7 := &p6[i]
+		v8 := (*r1)
+		v9 := r3.Value[1]
+		v10 := float32(v9)
+		v11 := v8 - v10
+		(*r1) = v11
+		v12 := r3.Found
+		var x13 bool
+		if v12 {
+			v14 := uint64((*r2))
+			v15 := v14 + uint64(11400714819323198485)
+			*(*uint64)(&(*r2)) = v15
+			v16 := uint64((*r2))
+			var x17 uint64
+			x17 = v16
+			v18 := x17
+			v19 := x17
+			v20 := v19 >> uint64(30)
+			v21 := v18 ^ v20
+			v22 := v21 * uint64(13787848793156543929)
+			x17 = v22
+			v23 := x17
+			v24 := x17
+			v25 := v24 >> uint64(27)
+			v26 := v23 ^ v25
+			v27 := v26 * uint64(10723151780598845931)
+			x17 = v27
+			v28 := x17
+			v29 := x17
+			v30 := v29 >> uint64(31)
+			v31 := v28 ^ v30
+			v32 := v31 >> uint64(32)
+			v33 := uint32(v32)
+			v34 := v33 & uint32(16777215)
+			v35 := float32(v34)
+			v36 := float32(v35 / float32(1.6777216e+07))
+			v37 := v36 < float32(0.5)
+			x13 = v37
+		}
+		v38 := x13
+		*(*bool)(&(*r5)) = v38
+		v39 := bool((*r5))
+		if v39 {
+			r7.Sent = uint32(1)
+		}
+		v40 := r4.Found
+		v41 := !v40
+		var x42 bool
+		if v41 {
+			v43 := uint64((*r2))
+			v44 := v43 + uint64(11400714819323198485)
+			*(*uint64)(&(*r2)) = v44
+			v45 := uint64((*r2))
+			var x46 uint64
+			x46 = v45
+			v47 := x46
+			v48 := x46
+			v49 := v48 >> uint64(30)
+			v50 := v47 ^ v49
+			v51 := v50 * uint64(13787848793156543929)
+			x46 = v51
+			v52 := x46
+			v53 := x46
+			v54 := v53 >> uint64(27)
+			v55 := v52 ^ v54
+			v56 := v55 * uint64(10723151780598845931)
+			x46 = v56
+			v57 := x46
+			v58 := x46
+			v59 := v58 >> uint64(31)
+			v60 := v57 ^ v59
+			v61 := v60 >> uint64(32)
+			v62 := uint32(v61)
+			v63 := v62 & uint32(16777215)
+			v64 := float32(v63)
+			v65 := float32(v64 / float32(1.6777216e+07))
+			v66 := v65 < float32(0.2)
+			x42 = v66
+		}
+		v67 := x42
+		if v67 {
+			r6.Value[0] = int32(0)
+			r6.Value[1] = int32(0)
+			r6.Value[2] = int32(0)
+			r6.Sent = uint32(1)
+			v68 := (*r1)
+			v69 := swath_saturate(v68, int32(-2147483648), int32(2147483647))
+			r6.Value[0] = int32(1)
+			r6.Value[1] = v69
+			r6.Value[2] = int32(3)
+			r6.Sent = uint32(1)
 		}
 	}
 }

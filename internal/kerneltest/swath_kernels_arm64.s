@@ -15969,6 +15969,1938 @@ L1:
 	MOVD R0, ret+88(FP)
 	RET
 
+TEXT ·swath_sicken_neon(SB), 0, $288-72
+	NO_LOCAL_POINTERS
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
+	VMOVQ $0xbf58476d, $0xbf58476d, V1
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V2
+	VMOVQ $0x94d049bb, $0x94d049bb, V3
+	VMOVQ $0x100000001, $0x100000001, V4
+	MOVD n+56(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R7
+	MOVD p6+48(FP), R8
+	CMP $8, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 0(R4), F7
+	FMOVQ 16(R4), F8
+	FMOVQ 32(R4), F9
+	FMOVQ 48(R4), F10
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	FMOVQ 64(R4), F10
+	FMOVQ 80(R4), F11
+	FMOVQ 96(R4), F12
+	FMOVQ 112(R4), F13
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOVQ $0x0, $0x0, V8
+	WORD $0x6ea88ce7 // cmeq v7.4s, v7.4s, v8.4s
+	WORD $0x4e8b5948 // uzp2 v8.4s, v10.4s, v11.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	VMOVQ $0x0, $0x0, V9
+	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	FMOVQ 32(R3), F11
+	FMOVQ 48(R3), F12
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V13
+	WORD $0x4eed852d // add v13.2d, v9.2d, v13.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V14
+	WORD $0x4eee854e // add v14.2d, v10.2d, v14.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V15
+	WORD $0x4eef856f // add v15.2d, v11.2d, v15.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V16
+	WORD $0x4ef08590 // add v16.2d, v12.2d, v16.2d
+	WORD $0x6f6205b1 // ushr v17.2d, v13.2d, #30
+	WORD $0x6f6205d2 // ushr v18.2d, v14.2d, #30
+	WORD $0x6f6205f3 // ushr v19.2d, v15.2d, #30
+	WORD $0x6f620614 // ushr v20.2d, v16.2d, #30
+	WORD $0x6e311db1 // eor v17.16b, v13.16b, v17.16b
+	WORD $0x6e321dd2 // eor v18.16b, v14.16b, v18.16b
+	WORD $0x6e331df3 // eor v19.16b, v15.16b, v19.16b
+	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
+	WORD $0x6f600635 // ushr v21.2d, v17.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12816 // xtn v22.2s, v0.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea12a36 // xtn v22.2s, v17.2d
+	WORD $0x0ea12837 // xtn v23.2s, v1.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12816 // xtn v22.2s, v0.2d
+	WORD $0x2eb6c231 // umull v17.2d, v17.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef58631 // add v17.2d, v17.2d, v21.2d
+	WORD $0x6f600655 // ushr v21.2d, v18.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12816 // xtn v22.2s, v0.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea12a56 // xtn v22.2s, v18.2d
+	WORD $0x0ea12837 // xtn v23.2s, v1.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12816 // xtn v22.2s, v0.2d
+	WORD $0x2eb6c252 // umull v18.2d, v18.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef58652 // add v18.2d, v18.2d, v21.2d
+	WORD $0x6f600675 // ushr v21.2d, v19.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12816 // xtn v22.2s, v0.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea12a76 // xtn v22.2s, v19.2d
+	WORD $0x0ea12837 // xtn v23.2s, v1.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x0ea12816 // xtn v22.2s, v0.2d
+	WORD $0x2eb6c273 // umull v19.2d, v19.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef58673 // add v19.2d, v19.2d, v21.2d
+	WORD $0x6f600695 // ushr v21.2d, v20.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12816 // xtn v22.2s, v0.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea12a96 // xtn v22.2s, v20.2d
+	WORD $0x0ea12837 // xtn v23.2s, v1.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12816 // xtn v22.2s, v0.2d
+	WORD $0x2eb6c294 // umull v20.2d, v20.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	WORD $0x6f650635 // ushr v21.2d, v17.2d, #27
+	WORD $0x6f650656 // ushr v22.2d, v18.2d, #27
+	WORD $0x6f650677 // ushr v23.2d, v19.2d, #27
+	WORD $0x6f650698 // ushr v24.2d, v20.2d, #27
+	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	WORD $0x6e371e73 // eor v19.16b, v19.16b, v23.16b
+	WORD $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
+	WORD $0x6f600635 // ushr v21.2d, v17.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea12a36 // xtn v22.2s, v17.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c231 // umull v17.2d, v17.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef58631 // add v17.2d, v17.2d, v21.2d
+	WORD $0x6f600655 // ushr v21.2d, v18.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea12a56 // xtn v22.2s, v18.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c252 // umull v18.2d, v18.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef58652 // add v18.2d, v18.2d, v21.2d
+	WORD $0x6f600675 // ushr v21.2d, v19.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea12a76 // xtn v22.2s, v19.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c273 // umull v19.2d, v19.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef58673 // add v19.2d, v19.2d, v21.2d
+	WORD $0x6f600695 // ushr v21.2d, v20.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c2b5 // umull v21.2d, v21.2s, v22.2s
+	WORD $0x0ea12a96 // xtn v22.2s, v20.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12856 // xtn v22.2s, v2.2d
+	WORD $0x2eb6c294 // umull v20.2d, v20.2s, v22.2s
+	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	WORD $0x6f610635 // ushr v21.2d, v17.2d, #31
+	WORD $0x6f610656 // ushr v22.2d, v18.2d, #31
+	WORD $0x6f610677 // ushr v23.2d, v19.2d, #31
+	WORD $0x6f610698 // ushr v24.2d, v20.2d, #31
+	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	WORD $0x6e371e73 // eor v19.16b, v19.16b, v23.16b
+	WORD $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x4e921a31 // uzp1 v17.4s, v17.4s, v18.4s
+	WORD $0x4e941a72 // uzp1 v18.4s, v19.4s, v20.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V19
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V19
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V19
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V19
+	WORD $0x6eb1e671 // fcmgt v17.4s, v19.4s, v17.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V19
+	WORD $0x6eb2e672 // fcmgt v18.4s, v19.4s, v18.4s
+	WORD $0x0f20a4f3 // sxtl v19.2d, v7.2s
+	WORD $0x4f20a4f4 // sxtl2 v20.2d, v7.4s
+	WORD $0x0f20a515 // sxtl v21.2d, v8.2s
+	WORD $0x4f20a516 // sxtl2 v22.2d, v8.4s
+	WORD $0x6eb31d2d // bit v13.16b, v9.16b, v19.16b
+	WORD $0x6eb41d4e // bit v14.16b, v10.16b, v20.16b
+	WORD $0x6eb51d6f // bit v15.16b, v11.16b, v21.16b
+	WORD $0x6eb61d90 // bit v16.16b, v12.16b, v22.16b
+	WORD $0x4e671e27 // bic v7.16b, v17.16b, v7.16b
+	WORD $0x4e681e48 // bic v8.16b, v18.16b, v8.16b
+	FMOVQ F8, 128(RSP)
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F9
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	FMOVQ 128(RSP), F10
+	WORD $0x6eaa1c89 // bit v9.16b, v4.16b, v10.16b
+	MOVBU 0(R5), R19
+	FMOVD R19, F10
+	MOVBU 1(R5), R19
+	VMOV R19, V10.S[1]
+	MOVBU 2(R5), R19
+	VMOV R19, V10.S[2]
+	MOVBU 3(R5), R19
+	VMOV R19, V10.S[3]
+	VMOVQ $0x0, $0x0, V11
+	WORD $0x6eab8d4a // cmeq v10.4s, v10.4s, v11.4s
+	MOVBU 4(R5), R19
+	FMOVD R19, F11
+	MOVBU 5(R5), R19
+	VMOV R19, V11.S[1]
+	MOVBU 6(R5), R19
+	VMOV R19, V11.S[2]
+	MOVBU 7(R5), R19
+	VMOV R19, V11.S[3]
+	VMOVQ $0x0, $0x0, V12
+	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V12
+	WORD $0x4eec85ac // add v12.2d, v13.2d, v12.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V17
+	WORD $0x4ef185d1 // add v17.2d, v14.2d, v17.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V18
+	WORD $0x4ef285f2 // add v18.2d, v15.2d, v18.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V19
+	WORD $0x4ef38613 // add v19.2d, v16.2d, v19.2d
+	WORD $0x6f620594 // ushr v20.2d, v12.2d, #30
+	WORD $0x6f620635 // ushr v21.2d, v17.2d, #30
+	WORD $0x6f620656 // ushr v22.2d, v18.2d, #30
+	WORD $0x6f620677 // ushr v23.2d, v19.2d, #30
+	WORD $0x6e341d94 // eor v20.16b, v12.16b, v20.16b
+	WORD $0x6e351e35 // eor v21.16b, v17.16b, v21.16b
+	WORD $0x6e361e56 // eor v22.16b, v18.16b, v22.16b
+	WORD $0x6e371e77 // eor v23.16b, v19.16b, v23.16b
+	WORD $0x6f600698 // ushr v24.2d, v20.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12819 // xtn v25.2s, v0.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12a99 // xtn v25.2s, v20.2d
+	WORD $0x0ea1283a // xtn v26.2s, v1.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12819 // xtn v25.2s, v0.2d
+	WORD $0x2eb9c294 // umull v20.2d, v20.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef88694 // add v20.2d, v20.2d, v24.2d
+	WORD $0x6f6006b8 // ushr v24.2d, v21.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12819 // xtn v25.2s, v0.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12ab9 // xtn v25.2s, v21.2d
+	WORD $0x0ea1283a // xtn v26.2s, v1.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12819 // xtn v25.2s, v0.2d
+	WORD $0x2eb9c2b5 // umull v21.2d, v21.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef886b5 // add v21.2d, v21.2d, v24.2d
+	WORD $0x6f6006d8 // ushr v24.2d, v22.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12819 // xtn v25.2s, v0.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12ad9 // xtn v25.2s, v22.2d
+	WORD $0x0ea1283a // xtn v26.2s, v1.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12819 // xtn v25.2s, v0.2d
+	WORD $0x2eb9c2d6 // umull v22.2d, v22.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	WORD $0x6f6006f8 // ushr v24.2d, v23.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12819 // xtn v25.2s, v0.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12af9 // xtn v25.2s, v23.2d
+	WORD $0x0ea1283a // xtn v26.2s, v1.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12819 // xtn v25.2s, v0.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x6f650698 // ushr v24.2d, v20.2d, #27
+	WORD $0x6f6506b9 // ushr v25.2d, v21.2d, #27
+	WORD $0x6f6506da // ushr v26.2d, v22.2d, #27
+	WORD $0x6f6506fb // ushr v27.2d, v23.2d, #27
+	WORD $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
+	WORD $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
+	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
+	WORD $0x6e3b1ef7 // eor v23.16b, v23.16b, v27.16b
+	WORD $0x6f600698 // ushr v24.2d, v20.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12a99 // xtn v25.2s, v20.2d
+	WORD $0x0ea1287a // xtn v26.2s, v3.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c294 // umull v20.2d, v20.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef88694 // add v20.2d, v20.2d, v24.2d
+	WORD $0x6f6006b8 // ushr v24.2d, v21.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12ab9 // xtn v25.2s, v21.2d
+	WORD $0x0ea1287a // xtn v26.2s, v3.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c2b5 // umull v21.2d, v21.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef886b5 // add v21.2d, v21.2d, v24.2d
+	WORD $0x6f6006d8 // ushr v24.2d, v22.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12ad9 // xtn v25.2s, v22.2d
+	WORD $0x0ea1287a // xtn v26.2s, v3.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c2d6 // umull v22.2d, v22.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	WORD $0x6f6006f8 // ushr v24.2d, v23.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x0ea12af9 // xtn v25.2s, v23.2d
+	WORD $0x0ea1287a // xtn v26.2s, v3.2d
+	WORD $0x2ebac339 // umull v25.2d, v25.2s, v26.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12859 // xtn v25.2s, v2.2d
+	WORD $0x2eb9c2f7 // umull v23.2d, v23.2s, v25.2s
+	WORD $0x4f605718 // shl v24.2d, v24.2d, #32
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x6f610698 // ushr v24.2d, v20.2d, #31
+	WORD $0x6f6106b9 // ushr v25.2d, v21.2d, #31
+	WORD $0x6f6106da // ushr v26.2d, v22.2d, #31
+	WORD $0x6f6106fb // ushr v27.2d, v23.2d, #31
+	WORD $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
+	WORD $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
+	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
+	WORD $0x6e3b1ef7 // eor v23.16b, v23.16b, v27.16b
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V22
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V22
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V22
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	VMOVQ $0x3e4ccccd3e4ccccd, $0x3e4ccccd3e4ccccd, V22
+	WORD $0x6eb4e6d4 // fcmgt v20.4s, v22.4s, v20.4s
+	VMOVQ $0x3e4ccccd3e4ccccd, $0x3e4ccccd3e4ccccd, V22
+	WORD $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	WORD $0x0f20a556 // sxtl v22.2d, v10.2s
+	WORD $0x4f20a557 // sxtl2 v23.2d, v10.4s
+	WORD $0x0f20a578 // sxtl v24.2d, v11.2s
+	WORD $0x4f20a579 // sxtl2 v25.2d, v11.4s
+	WORD $0x6eb61d8d // bit v13.16b, v12.16b, v22.16b
+	WORD $0x6eb71e2e // bit v14.16b, v17.16b, v23.16b
+	WORD $0x6eb81e4f // bit v15.16b, v18.16b, v24.16b
+	WORD $0x6eb91e70 // bit v16.16b, v19.16b, v25.16b
+	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	VMOVQ $0x4f0000004f000000, $0x4f0000004f000000, V12
+	WORD $0x6e2ce4ac // fcmge v12.4s, v5.4s, v12.4s
+	WORD $0x4ea1b8b1 // fcvtzs v17.4s, v5.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V18
+	WORD $0x6eac1e51 // bit v17.16b, v18.16b, v12.16b
+	WORD $0x4e25e4ac // fcmeq v12.4s, v5.4s, v5.4s
+	VMOVQ $0x0, $0x0, V18
+	WORD $0x6eac1e32 // bit v18.16b, v17.16b, v12.16b
+	VMOVQ $0x4f0000004f000000, $0x4f0000004f000000, V12
+	WORD $0x6e2ce4cc // fcmge v12.4s, v6.4s, v12.4s
+	WORD $0x4ea1b8d1 // fcvtzs v17.4s, v6.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V19
+	WORD $0x6eac1e71 // bit v17.16b, v19.16b, v12.16b
+	WORD $0x4e26e4cc // fcmeq v12.4s, v6.4s, v6.4s
+	VMOVQ $0x0, $0x0, V19
+	WORD $0x6eac1e33 // bit v19.16b, v17.16b, v12.16b
+	FMOVQ 0(R7), F12
+	FMOVQ 16(R7), F17
+	FMOVQ 32(R7), F20
+	FMOVQ 48(R7), F21
+	WORD $0x4e911996 // uzp1 v22.4s, v12.4s, v17.4s
+	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	FMOVQ 64(R7), F25
+	FMOVQ 80(R7), F26
+	FMOVQ 96(R7), F27
+	FMOVQ 112(R7), F28
+	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
+	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x6eaa1c98 // bit v24.16b, v4.16b, v10.16b
+	WORD $0x6eab1c9f // bit v31.16b, v4.16b, v11.16b
+	WORD $0x4e91598c // uzp2 v12.4s, v12.4s, v17.4s
+	WORD $0x4e955a91 // uzp2 v17.4s, v20.4s, v21.4s
+	WORD $0x4e911994 // uzp1 v20.4s, v12.4s, v17.4s
+	WORD $0x4e9a5b35 // uzp2 v21.4s, v25.4s, v26.4s
+	WORD $0x4e9c5b79 // uzp2 v25.4s, v27.4s, v28.4s
+	WORD $0x4e991aba // uzp1 v26.4s, v21.4s, v25.4s
+	WORD $0x6eaa1e54 // bit v20.16b, v18.16b, v10.16b
+	WORD $0x6eab1e7a // bit v26.16b, v19.16b, v11.16b
+	WORD $0x4e975ad2 // uzp2 v18.4s, v22.4s, v23.4s
+	WORD $0x4e9e5bb3 // uzp2 v19.4s, v29.4s, v30.4s
+	VMOVQ $0x300000003, $0x300000003, V22
+	WORD $0x6eaa1ed2 // bit v18.16b, v22.16b, v10.16b
+	VMOVQ $0x300000003, $0x300000003, V22
+	WORD $0x6eab1ed3 // bit v19.16b, v22.16b, v11.16b
+	WORD $0x4e91598c // uzp2 v12.4s, v12.4s, v17.4s
+	WORD $0x4e995ab1 // uzp2 v17.4s, v21.4s, v25.4s
+	WORD $0x6eaa1c8c // bit v12.16b, v4.16b, v10.16b
+	WORD $0x6eab1c91 // bit v17.16b, v4.16b, v11.16b
+	VMOVQ $0x0, $0x0, V10
+	WORD $0x6ea71c8a // bit v10.16b, v4.16b, v7.16b
+	WORD $0x4e923b07 // zip1 v7.4s, v24.4s, v18.4s
+	WORD $0x4e927b0b // zip2 v11.4s, v24.4s, v18.4s
+	WORD $0x4e8c3a92 // zip1 v18.4s, v20.4s, v12.4s
+	WORD $0x4e8c7a8c // zip2 v12.4s, v20.4s, v12.4s
+	WORD $0x4e9238f4 // zip1 v20.4s, v7.4s, v18.4s
+	WORD $0x4e9278e7 // zip2 v7.4s, v7.4s, v18.4s
+	WORD $0x4e8c3972 // zip1 v18.4s, v11.4s, v12.4s
+	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
+	FMOVQ F5, 0(R2)
+	FMOVQ F13, 0(R3)
+	VMOV V10.S[0], R19
+	MOVB R19, 0(R6)
+	VMOV V10.S[1], R19
+	MOVB R19, 1(R6)
+	VMOV V10.S[2], R19
+	MOVB R19, 2(R6)
+	VMOV V10.S[3], R19
+	MOVB R19, 3(R6)
+	FMOVQ F20, 0(R7)
+	FMOVQ F8, 0(R8)
+	FMOVQ F14, 16(R3)
+	FMOVQ F7, 16(R7)
+	FMOVQ F18, 32(R7)
+	FMOVQ F11, 48(R7)
+	VMOVQ $0x0, $0x0, V5
+	FMOVQ 128(RSP), F7
+	WORD $0x6ea71c85 // bit v5.16b, v4.16b, v7.16b
+	WORD $0x4e933be7 // zip1 v7.4s, v31.4s, v19.4s
+	WORD $0x4e937be8 // zip2 v8.4s, v31.4s, v19.4s
+	WORD $0x4e913b4a // zip1 v10.4s, v26.4s, v17.4s
+	WORD $0x4e917b4b // zip2 v11.4s, v26.4s, v17.4s
+	WORD $0x4e8a38ec // zip1 v12.4s, v7.4s, v10.4s
+	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e8b390a // zip1 v10.4s, v8.4s, v11.4s
+	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
+	FMOVQ F6, 16(R2)
+	FMOVQ F15, 32(R3)
+	VMOV V5.S[0], R19
+	MOVB R19, 4(R6)
+	VMOV V5.S[1], R19
+	MOVB R19, 5(R6)
+	VMOV V5.S[2], R19
+	MOVB R19, 6(R6)
+	VMOV V5.S[3], R19
+	MOVB R19, 7(R6)
+	FMOVQ F12, 64(R7)
+	FMOVQ F9, 16(R8)
+	FMOVQ F16, 48(R3)
+	FMOVQ F7, 80(R7)
+	FMOVQ F10, 96(R7)
+	FMOVQ F8, 112(R7)
+	ADD $32, R2, R2
+	ADD $64, R3, R3
+	ADD $128, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $128, R7, R7
+	ADD $32, R8, R8
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-362, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 144(RSP)
+	MOVD R1, 152(RSP)
+	MOVD R2, 160(RSP)
+	MOVD R3, 168(RSP)
+	MOVD R4, 176(RSP)
+	MOVD R5, 184(RSP)
+	MOVD R6, 192(RSP)
+	MOVD R7, 200(RSP)
+	MOVD R8, 208(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
+	VMOVQ $0xbf58476d, $0xbf58476d, V1
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V2
+	VMOVQ $0x94d049bb, $0x94d049bb, V3
+	VMOVQ $0x100000001, $0x100000001, V4
+	MOVD 144(RSP), R0
+	MOVD 152(RSP), R1
+	MOVD 160(RSP), R2
+	MOVD 168(RSP), R3
+	MOVD 176(RSP), R4
+	MOVD 184(RSP), R5
+	MOVD 192(RSP), R6
+	MOVD 200(RSP), R7
+	MOVD 208(RSP), R8
+	MOVD $131072, R1
+	MOVD n+56(FP), R19
+	SUB R0, R19, R9
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R9, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R9, R3
+	MOVD p2+16(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R9, R4
+	MOVD p3+24(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R9, R5
+	MOVD p4+32(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R9, R6
+	MOVD p5+40(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R9, R7
+	MOVD p6+48(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R9, R8
+	B L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F5
+	FMOVQ 0(R4), F6
+	FMOVQ 16(R4), F7
+	FMOVQ 32(R4), F8
+	FMOVQ 48(R4), F9
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOVQ $0x0, $0x0, V7
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	FMOVQ 0(R3), F7
+	FMOVQ 16(R3), F8
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V9
+	WORD $0x4ee984e9 // add v9.2d, v7.2d, v9.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V10
+	WORD $0x4eea850a // add v10.2d, v8.2d, v10.2d
+	WORD $0x6f62052b // ushr v11.2d, v9.2d, #30
+	WORD $0x6f62054c // ushr v12.2d, v10.2d, #30
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1296e // xtn v14.2s, v11.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1298e // xtn v14.2s, v12.2d
+	WORD $0x0ea1282f // xtn v15.2s, v1.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1280e // xtn v14.2s, v0.2d
+	WORD $0x2eaec18c // umull v12.2d, v12.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f65056d // ushr v13.2d, v11.2d, #27
+	WORD $0x6f65058e // ushr v14.2d, v12.2d, #27
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1284e // xtn v14.2s, v2.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1296e // xtn v14.2s, v11.2d
+	WORD $0x0ea1286f // xtn v15.2s, v3.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1284e // xtn v14.2s, v2.2d
+	WORD $0x2eaec16b // umull v11.2d, v11.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea1284e // xtn v14.2s, v2.2d
+	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
+	WORD $0x0ea1298e // xtn v14.2s, v12.2d
+	WORD $0x0ea1286f // xtn v15.2s, v3.2d
+	WORD $0x2eafc1ce // umull v14.2d, v14.2s, v15.2s
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea1284e // xtn v14.2s, v2.2d
+	WORD $0x2eaec18c // umull v12.2d, v12.2s, v14.2s
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x6f61056d // ushr v13.2d, v11.2d, #31
+	WORD $0x6f61058e // ushr v14.2d, v12.2d, #31
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
+	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V12
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V12
+	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
+	WORD $0x0f20a4cc // sxtl v12.2d, v6.2s
+	WORD $0x4f20a4cd // sxtl2 v13.2d, v6.4s
+	WORD $0x6eac1ce9 // bit v9.16b, v7.16b, v12.16b
+	WORD $0x6ead1d0a // bit v10.16b, v8.16b, v13.16b
+	WORD $0x4e661d66 // bic v6.16b, v11.16b, v6.16b
+	FMOVQ 0(R8), F7
+	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
+	MOVBU 0(R5), R19
+	FMOVD R19, F8
+	MOVBU 1(R5), R19
+	VMOV R19, V8.S[1]
+	MOVBU 2(R5), R19
+	VMOV R19, V8.S[2]
+	MOVBU 3(R5), R19
+	VMOV R19, V8.S[3]
+	VMOVQ $0x0, $0x0, V11
+	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V11
+	WORD $0x4eeb852b // add v11.2d, v9.2d, v11.2d
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V12
+	WORD $0x4eec854c // add v12.2d, v10.2d, v12.2d
+	WORD $0x6f62056d // ushr v13.2d, v11.2d, #30
+	WORD $0x6f62058e // ushr v14.2d, v12.2d, #30
+	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8e // eor v14.16b, v12.16b, v14.16b
+	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea129b0 // xtn v16.2s, v13.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
+	WORD $0x6f6005cf // ushr v15.2d, v14.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea129d0 // xtn v16.2s, v14.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12810 // xtn v16.2s, v0.2d
+	WORD $0x2eb0c1ce // umull v14.2d, v14.2s, v16.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x6f6505af // ushr v15.2d, v13.2d, #27
+	WORD $0x6f6505d0 // ushr v16.2d, v14.2d, #27
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12850 // xtn v16.2s, v2.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea129b0 // xtn v16.2s, v13.2d
+	WORD $0x0ea12871 // xtn v17.2s, v3.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12850 // xtn v16.2s, v2.2d
+	WORD $0x2eb0c1ad // umull v13.2d, v13.2s, v16.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
+	WORD $0x6f6005cf // ushr v15.2d, v14.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12850 // xtn v16.2s, v2.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea129d0 // xtn v16.2s, v14.2d
+	WORD $0x0ea12871 // xtn v17.2s, v3.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12850 // xtn v16.2s, v2.2d
+	WORD $0x2eb0c1ce // umull v14.2d, v14.2s, v16.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
+	WORD $0x6f6105af // ushr v15.2d, v13.2d, #31
+	WORD $0x6f6105d0 // ushr v16.2d, v14.2d, #31
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
+	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
+	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V14
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	VMOVQ $0x3e4ccccd3e4ccccd, $0x3e4ccccd3e4ccccd, V14
+	WORD $0x6eade5cd // fcmgt v13.4s, v14.4s, v13.4s
+	WORD $0x0f20a50e // sxtl v14.2d, v8.2s
+	WORD $0x4f20a50f // sxtl2 v15.2d, v8.4s
+	WORD $0x6eae1d69 // bit v9.16b, v11.16b, v14.16b
+	WORD $0x6eaf1d8a // bit v10.16b, v12.16b, v15.16b
+	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
+	VMOVQ $0x4f0000004f000000, $0x4f0000004f000000, V11
+	WORD $0x6e2be4ab // fcmge v11.4s, v5.4s, v11.4s
+	WORD $0x4ea1b8ac // fcvtzs v12.4s, v5.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
+	WORD $0x6eab1dac // bit v12.16b, v13.16b, v11.16b
+	WORD $0x4e25e4ab // fcmeq v11.4s, v5.4s, v5.4s
+	VMOVQ $0x0, $0x0, V13
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	FMOVQ 0(R7), F11
+	FMOVQ 16(R7), F12
+	FMOVQ 32(R7), F14
+	FMOVQ 48(R7), F15
+	WORD $0x4e8c1970 // uzp1 v16.4s, v11.4s, v12.4s
+	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x6ea81c92 // bit v18.16b, v4.16b, v8.16b
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e8f59cc // uzp2 v12.4s, v14.4s, v15.4s
+	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
+	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
+	WORD $0x4e915a0d // uzp2 v13.4s, v16.4s, v17.4s
+	VMOVQ $0x300000003, $0x300000003, V15
+	WORD $0x6ea81ded // bit v13.16b, v15.16b, v8.16b
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x6ea81c8b // bit v11.16b, v4.16b, v8.16b
+	VMOVQ $0x0, $0x0, V8
+	WORD $0x6ea61c88 // bit v8.16b, v4.16b, v6.16b
+	WORD $0x4e8d3a46 // zip1 v6.4s, v18.4s, v13.4s
+	WORD $0x4e8d7a4c // zip2 v12.4s, v18.4s, v13.4s
+	WORD $0x4e8b39cd // zip1 v13.4s, v14.4s, v11.4s
+	WORD $0x4e8b79cb // zip2 v11.4s, v14.4s, v11.4s
+	WORD $0x4e8d38ce // zip1 v14.4s, v6.4s, v13.4s
+	WORD $0x4e8d78c6 // zip2 v6.4s, v6.4s, v13.4s
+	WORD $0x4e8b398d // zip1 v13.4s, v12.4s, v11.4s
+	WORD $0x4e8b798b // zip2 v11.4s, v12.4s, v11.4s
+	FMOVQ F5, 0(R2)
+	FMOVQ F9, 0(R3)
+	VMOV V8.S[0], R19
+	MOVB R19, 0(R6)
+	VMOV V8.S[1], R19
+	MOVB R19, 1(R6)
+	VMOV V8.S[2], R19
+	MOVB R19, 2(R6)
+	VMOV V8.S[3], R19
+	MOVB R19, 3(R6)
+	FMOVQ F14, 0(R7)
+	FMOVQ F7, 0(R8)
+	FMOVQ F10, 16(R3)
+	FMOVQ F6, 16(R7)
+	FMOVQ F13, 32(R7)
+	FMOVQ F11, 48(R7)
+	ADD $16, R2, R2
+	ADD $32, R3, R3
+	ADD $64, R4, R4
+	ADD $4, R5, R5
+	ADD $4, R6, R6
+	ADD $64, R7, R7
+	ADD $16, R8, R8
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-188, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 144(RSP)
+	MOVD R1, 152(RSP)
+	MOVD R2, 160(RSP)
+	MOVD R3, 168(RSP)
+	MOVD R4, 176(RSP)
+	MOVD R5, 184(RSP)
+	MOVD R6, 192(RSP)
+	MOVD R7, 200(RSP)
+	MOVD R8, 208(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V0
+	VMOVQ $0xbf58476d, $0xbf58476d, V1
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V2
+	VMOVQ $0x94d049bb, $0x94d049bb, V3
+	VMOVQ $0x100000001, $0x100000001, V4
+	MOVD 144(RSP), R0
+	MOVD 152(RSP), R1
+	MOVD 160(RSP), R2
+	MOVD 168(RSP), R3
+	MOVD 176(RSP), R4
+	MOVD 184(RSP), R5
+	MOVD 192(RSP), R6
+	MOVD 200(RSP), R7
+	MOVD 208(RSP), R8
+	MOVD $131072, R1
+	MOVD n+56(FP), R19
+	SUB R0, R19, R9
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R9, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R9, R3
+	MOVD p2+16(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R9, R4
+	MOVD p3+24(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R9, R5
+	MOVD p4+32(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R9, R6
+	MOVD p5+40(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R9, R7
+	MOVD p6+48(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R9, R8
+	B L4
+L5:
+L1:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+64(FP)
+	RET
+
+TEXT ·swath_sicken_maskedneon(SB), 0, $544-88
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V1
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V2
+	VMOVQ $0xbf58476d, $0xbf58476d, V3
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V4
+	VMOVQ $0x94d049bb, $0x94d049bb, V5
+	VMOVQ $0x100000001, $0x100000001, V6
+	MOVD n+72(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R7
+	MOVD p6+48(FP), R8
+	CMP $8, R0
+	BLT L3
+L2:
+	MOVD n+72(FP), R19
+	SUB R0, R19, R9
+	MOVD p7+56(FP), R10
+	ADD $0, R9, R20
+	ADD R20>>3, R10, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V7.S4
+	VMOVQ $0x200000001, $0x800000004, V8
+	VCMTST V8.S4, V7.S4, V7.S4
+	ADD $4, R9, R20
+	ADD R20>>3, R10, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V8.S4
+	VMOVQ $0x200000001, $0x800000004, V9
+	VCMTST V9.S4, V8.S4, V8.S4
+	FMOVQ 0(R2), F9
+	FMOVQ F9, 336(RSP)
+	FMOVQ 16(R2), F9
+	FMOVQ F9, 320(RSP)
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	FMOVQ F10, 384(RSP)
+	FMOVQ 32(R3), F10
+	FMOVQ F10, 368(RSP)
+	FMOVQ 48(R3), F10
+	FMOVQ F10, 352(RSP)
+	MOVBU 0(R6), R19
+	FMOVD R19, F10
+	MOVBU 1(R6), R19
+	VMOV R19, V10.S[1]
+	MOVBU 2(R6), R19
+	VMOV R19, V10.S[2]
+	MOVBU 3(R6), R19
+	VMOV R19, V10.S[3]
+	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	FMOVQ F10, 128(RSP)
+	MOVBU 4(R6), R19
+	FMOVD R19, F10
+	MOVBU 5(R6), R19
+	VMOV R19, V10.S[1]
+	MOVBU 6(R6), R19
+	VMOV R19, V10.S[2]
+	MOVBU 7(R6), R19
+	VMOV R19, V10.S[3]
+	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	FMOVQ F10, 176(RSP)
+	FMOVQ 0(R8), F10
+	FMOVQ F10, 160(RSP)
+	FMOVQ 16(R8), F10
+	FMOVQ F10, 144(RSP)
+	FMOVQ 0(R7), F10
+	FMOVQ 16(R7), F11
+	FMOVQ 32(R7), F12
+	FMOVQ 48(R7), F13
+	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
+	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	FMOVQ F16, 192(RSP)
+	FMOVQ 64(R7), F16
+	FMOVQ 80(R7), F17
+	FMOVQ 96(R7), F18
+	FMOVQ 112(R7), F19
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	FMOVQ F22, 256(RSP)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	FMOVQ F12, 288(RSP)
+	WORD $0x4e915a0c // uzp2 v12.4s, v16.4s, v17.4s
+	WORD $0x4e935a4d // uzp2 v13.4s, v18.4s, v19.4s
+	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
+	FMOVQ F16, 304(RSP)
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 272(RSP)
+	WORD $0x4e955a8e // uzp2 v14.4s, v20.4s, v21.4s
+	FMOVQ F14, 240(RSP)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 224(RSP)
+	WORD $0x4e8d598a // uzp2 v10.4s, v12.4s, v13.4s
+	FMOVQ F10, 208(RSP)
+	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L8
+	FMOVQ 0(R4), F10
+	FMOVQ 16(R4), F11
+	FMOVQ 32(R4), F12
+	FMOVQ 48(R4), F13
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	FMOVQ 64(R4), F13
+	FMOVQ 80(R4), F14
+	FMOVQ 96(R4), F15
+	FMOVQ 112(R4), F16
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 336(RSP), F16
+	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
+	FMOVQ 320(RSP), F16
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
+	WORD $0x4e8e59ab // uzp2 v11.4s, v13.4s, v14.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V13
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	WORD $0x4ee1852d // add v13.2d, v9.2d, v1.2d
+	FMOVQ 384(RSP), F14
+	WORD $0x4ee185ce // add v14.2d, v14.2d, v1.2d
+	FMOVQ 368(RSP), F16
+	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
+	FMOVQ 352(RSP), F17
+	WORD $0x4ee18631 // add v17.2d, v17.2d, v1.2d
+	WORD $0x6f6205b2 // ushr v18.2d, v13.2d, #30
+	WORD $0x6f6205d3 // ushr v19.2d, v14.2d, #30
+	WORD $0x6f620614 // ushr v20.2d, v16.2d, #30
+	WORD $0x6f620635 // ushr v21.2d, v17.2d, #30
+	WORD $0x6e321db2 // eor v18.16b, v13.16b, v18.16b
+	WORD $0x6e331dd3 // eor v19.16b, v14.16b, v19.16b
+	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
+	WORD $0x6e351e35 // eor v21.16b, v17.16b, v21.16b
+	WORD $0x6f600656 // ushr v22.2d, v18.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12857 // xtn v23.2s, v2.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a57 // xtn v23.2s, v18.2d
+	WORD $0x0ea12878 // xtn v24.2s, v3.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12857 // xtn v23.2s, v2.2d
+	WORD $0x2eb7c252 // umull v18.2d, v18.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
+	WORD $0x6f600676 // ushr v22.2d, v19.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12857 // xtn v23.2s, v2.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a77 // xtn v23.2s, v19.2d
+	WORD $0x0ea12878 // xtn v24.2s, v3.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x0ea12857 // xtn v23.2s, v2.2d
+	WORD $0x2eb7c273 // umull v19.2d, v19.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68673 // add v19.2d, v19.2d, v22.2d
+	WORD $0x6f600696 // ushr v22.2d, v20.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12857 // xtn v23.2s, v2.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a97 // xtn v23.2s, v20.2d
+	WORD $0x0ea12878 // xtn v24.2s, v3.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12857 // xtn v23.2s, v2.2d
+	WORD $0x2eb7c294 // umull v20.2d, v20.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68694 // add v20.2d, v20.2d, v22.2d
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12857 // xtn v23.2s, v2.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	WORD $0x0ea12878 // xtn v24.2s, v3.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12857 // xtn v23.2s, v2.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x6f650656 // ushr v22.2d, v18.2d, #27
+	WORD $0x6f650677 // ushr v23.2d, v19.2d, #27
+	WORD $0x6f650698 // ushr v24.2d, v20.2d, #27
+	WORD $0x6f6506b9 // ushr v25.2d, v21.2d, #27
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	WORD $0x6e371e73 // eor v19.16b, v19.16b, v23.16b
+	WORD $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
+	WORD $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
+	WORD $0x6f600656 // ushr v22.2d, v18.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a57 // xtn v23.2s, v18.2d
+	WORD $0x0ea128b8 // xtn v24.2s, v5.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c252 // umull v18.2d, v18.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
+	WORD $0x6f600676 // ushr v22.2d, v19.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a77 // xtn v23.2s, v19.2d
+	WORD $0x0ea128b8 // xtn v24.2s, v5.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c273 // umull v19.2d, v19.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68673 // add v19.2d, v19.2d, v22.2d
+	WORD $0x6f600696 // ushr v22.2d, v20.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a97 // xtn v23.2s, v20.2d
+	WORD $0x0ea128b8 // xtn v24.2s, v5.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c294 // umull v20.2d, v20.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68694 // add v20.2d, v20.2d, v22.2d
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	WORD $0x0ea128b8 // xtn v24.2s, v5.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x6f610656 // ushr v22.2d, v18.2d, #31
+	WORD $0x6f610677 // ushr v23.2d, v19.2d, #31
+	WORD $0x6f610698 // ushr v24.2d, v20.2d, #31
+	WORD $0x6f6106b9 // ushr v25.2d, v21.2d, #31
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	WORD $0x6e371e73 // eor v19.16b, v19.16b, v23.16b
+	WORD $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
+	WORD $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x4e931a52 // uzp1 v18.4s, v18.4s, v19.4s
+	WORD $0x4e951a93 // uzp1 v19.4s, v20.4s, v21.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V20
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V20
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V20
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V20
+	WORD $0x6eb2e692 // fcmgt v18.4s, v20.4s, v18.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V20
+	WORD $0x6eb3e693 // fcmgt v19.4s, v20.4s, v19.4s
+	WORD $0x0f20a554 // sxtl v20.2d, v10.2s
+	WORD $0x4f20a555 // sxtl2 v21.2d, v10.4s
+	WORD $0x0f20a576 // sxtl v22.2d, v11.2s
+	WORD $0x4f20a577 // sxtl2 v23.2d, v11.4s
+	WORD $0x6eb41d2d // bit v13.16b, v9.16b, v20.16b
+	FMOVQ 384(RSP), F20
+	WORD $0x6eb51e8e // bit v14.16b, v20.16b, v21.16b
+	FMOVQ 368(RSP), F20
+	WORD $0x6eb61e90 // bit v16.16b, v20.16b, v22.16b
+	FMOVQ 352(RSP), F20
+	WORD $0x6eb71e91 // bit v17.16b, v20.16b, v23.16b
+	WORD $0x4e6a1e4a // bic v10.16b, v18.16b, v10.16b
+	WORD $0x4e6b1e6b // bic v11.16b, v19.16b, v11.16b
+	MOVBU 0(R5), R19
+	FMOVD R19, F18
+	MOVBU 1(R5), R19
+	VMOV R19, V18.S[1]
+	MOVBU 2(R5), R19
+	VMOV R19, V18.S[2]
+	MOVBU 3(R5), R19
+	VMOV R19, V18.S[3]
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	MOVBU 4(R5), R19
+	FMOVD R19, F19
+	MOVBU 5(R5), R19
+	VMOV R19, V19.S[1]
+	MOVBU 6(R5), R19
+	VMOV R19, V19.S[2]
+	MOVBU 7(R5), R19
+	VMOV R19, V19.S[3]
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x4ee185b4 // add v20.2d, v13.2d, v1.2d
+	WORD $0x4ee185d5 // add v21.2d, v14.2d, v1.2d
+	WORD $0x4ee18616 // add v22.2d, v16.2d, v1.2d
+	WORD $0x4ee18637 // add v23.2d, v17.2d, v1.2d
+	WORD $0x6f620698 // ushr v24.2d, v20.2d, #30
+	WORD $0x6f6206b9 // ushr v25.2d, v21.2d, #30
+	WORD $0x6f6206da // ushr v26.2d, v22.2d, #30
+	WORD $0x6f6206fb // ushr v27.2d, v23.2d, #30
+	WORD $0x6e381e98 // eor v24.16b, v20.16b, v24.16b
+	WORD $0x6e391eb9 // eor v25.16b, v21.16b, v25.16b
+	WORD $0x6e3a1eda // eor v26.16b, v22.16b, v26.16b
+	WORD $0x6e3b1efb // eor v27.16b, v23.16b, v27.16b
+	WORD $0x6f60071c // ushr v28.2d, v24.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b1d // xtn v29.2s, v24.2d
+	WORD $0x0ea1287e // xtn v30.2s, v3.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc318 // umull v24.2d, v24.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
+	WORD $0x6f60073c // ushr v28.2d, v25.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b3d // xtn v29.2s, v25.2d
+	WORD $0x0ea1287e // xtn v30.2s, v3.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc339 // umull v25.2d, v25.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	WORD $0x6f60075c // ushr v28.2d, v26.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b5d // xtn v29.2s, v26.2d
+	WORD $0x0ea1287e // xtn v30.2s, v3.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc35a // umull v26.2d, v26.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x6f60077c // ushr v28.2d, v27.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b7d // xtn v29.2s, v27.2d
+	WORD $0x0ea1287e // xtn v30.2s, v3.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1285d // xtn v29.2s, v2.2d
+	WORD $0x2ebdc37b // umull v27.2d, v27.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f65071c // ushr v28.2d, v24.2d, #27
+	WORD $0x6f65073d // ushr v29.2d, v25.2d, #27
+	WORD $0x6f65075e // ushr v30.2d, v26.2d, #27
+	WORD $0x6f65077f // ushr v31.2d, v27.2d, #27
+	WORD $0x6e3c1f18 // eor v24.16b, v24.16b, v28.16b
+	WORD $0x6e3d1f39 // eor v25.16b, v25.16b, v29.16b
+	WORD $0x6e3e1f5a // eor v26.16b, v26.16b, v30.16b
+	WORD $0x6e3f1f7b // eor v27.16b, v27.16b, v31.16b
+	WORD $0x6f60071c // ushr v28.2d, v24.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b1d // xtn v29.2s, v24.2d
+	WORD $0x0ea128be // xtn v30.2s, v5.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc318 // umull v24.2d, v24.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
+	WORD $0x6f60073c // ushr v28.2d, v25.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b3d // xtn v29.2s, v25.2d
+	WORD $0x0ea128be // xtn v30.2s, v5.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc339 // umull v25.2d, v25.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	WORD $0x6f60075c // ushr v28.2d, v26.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b5d // xtn v29.2s, v26.2d
+	WORD $0x0ea128be // xtn v30.2s, v5.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc35a // umull v26.2d, v26.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x6f60077c // ushr v28.2d, v27.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12b7d // xtn v29.2s, v27.2d
+	WORD $0x0ea128be // xtn v30.2s, v5.2d
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1289d // xtn v29.2s, v4.2d
+	WORD $0x2ebdc37b // umull v27.2d, v27.2s, v29.2s
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f61071c // ushr v28.2d, v24.2d, #31
+	WORD $0x6f61073d // ushr v29.2d, v25.2d, #31
+	WORD $0x6f61075e // ushr v30.2d, v26.2d, #31
+	WORD $0x6f61077f // ushr v31.2d, v27.2d, #31
+	WORD $0x6e3c1f18 // eor v24.16b, v24.16b, v28.16b
+	WORD $0x6e3d1f39 // eor v25.16b, v25.16b, v29.16b
+	WORD $0x6e3e1f5a // eor v26.16b, v26.16b, v30.16b
+	WORD $0x6e3f1f7b // eor v27.16b, v27.16b, v31.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b59 // uzp1 v25.4s, v26.4s, v27.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V26
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V26
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V26
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	VMOVQ $0x3e4ccccd3e4ccccd, $0x3e4ccccd3e4ccccd, V26
+	WORD $0x6eb8e758 // fcmgt v24.4s, v26.4s, v24.4s
+	VMOVQ $0x3e4ccccd3e4ccccd, $0x3e4ccccd3e4ccccd, V26
+	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
+	WORD $0x0f20a65a // sxtl v26.2d, v18.2s
+	WORD $0x4f20a65b // sxtl2 v27.2d, v18.4s
+	WORD $0x0f20a67c // sxtl v28.2d, v19.2s
+	WORD $0x4f20a67d // sxtl2 v29.2d, v19.4s
+	WORD $0x6eba1e8d // bit v13.16b, v20.16b, v26.16b
+	WORD $0x6ebb1eae // bit v14.16b, v21.16b, v27.16b
+	WORD $0x6ebc1ed0 // bit v16.16b, v22.16b, v28.16b
+	WORD $0x6ebd1ef1 // bit v17.16b, v23.16b, v29.16b
+	WORD $0x4e381e52 // and v18.16b, v18.16b, v24.16b
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	VMOVQ $0x4f0000004f000000, $0x4f0000004f000000, V20
+	WORD $0x6e34e594 // fcmge v20.4s, v12.4s, v20.4s
+	WORD $0x4ea1b995 // fcvtzs v21.4s, v12.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V22
+	WORD $0x6eb41ed5 // bit v21.16b, v22.16b, v20.16b
+	WORD $0x4e2ce594 // fcmeq v20.4s, v12.4s, v12.4s
+	VMOV V0.B16, V22.B16
+	WORD $0x6eb41eb6 // bit v22.16b, v21.16b, v20.16b
+	VMOVQ $0x4f0000004f000000, $0x4f0000004f000000, V20
+	WORD $0x6e34e5f4 // fcmge v20.4s, v15.4s, v20.4s
+	WORD $0x4ea1b9f5 // fcvtzs v21.4s, v15.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V23
+	WORD $0x6eb41ef5 // bit v21.16b, v23.16b, v20.16b
+	WORD $0x4e2fe5f4 // fcmeq v20.4s, v15.4s, v15.4s
+	VMOV V0.B16, V23.B16
+	WORD $0x6eb41eb7 // bit v23.16b, v21.16b, v20.16b
+	B L4
+L8:
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+L4:
+	FMOVQ 336(RSP), F20
+	WORD $0x6ea71d94 // bit v20.16b, v12.16b, v7.16b
+	FMOVQ 320(RSP), F12
+	WORD $0x6ea81dec // bit v12.16b, v15.16b, v8.16b
+	WORD $0x0f20a4ef // sxtl v15.2d, v7.2s
+	WORD $0x4f20a4f5 // sxtl2 v21.2d, v7.4s
+	WORD $0x0f20a518 // sxtl v24.2d, v8.2s
+	WORD $0x4f20a519 // sxtl2 v25.2d, v8.4s
+	WORD $0x6eaf1da9 // bit v9.16b, v13.16b, v15.16b
+	FMOVQ 384(RSP), F13
+	WORD $0x6eb51dcd // bit v13.16b, v14.16b, v21.16b
+	FMOVQ 368(RSP), F14
+	WORD $0x6eb81e0e // bit v14.16b, v16.16b, v24.16b
+	FMOVQ 352(RSP), F15
+	WORD $0x6eb91e2f // bit v15.16b, v17.16b, v25.16b
+	WORD $0x4e2a1cea // and v10.16b, v7.16b, v10.16b
+	FMOVQ 128(RSP), F16
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	WORD $0x4e6a1e10 // bic v16.16b, v16.16b, v10.16b
+	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
+	FMOVQ 176(RSP), F17
+	WORD $0x4ea81e31 // orr v17.16b, v17.16b, v8.16b
+	WORD $0x4e6b1e31 // bic v17.16b, v17.16b, v11.16b
+	FMOVQ 160(RSP), F21
+	WORD $0x6eaa1cd5 // bit v21.16b, v6.16b, v10.16b
+	FMOVQ 144(RSP), F10
+	WORD $0x6eab1cca // bit v10.16b, v6.16b, v11.16b
+	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
+	FMOVQ 192(RSP), F11
+	WORD $0x6ea71ccb // bit v11.16b, v6.16b, v7.16b
+	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
+	FMOVQ 256(RSP), F18
+	WORD $0x6ea81cd2 // bit v18.16b, v6.16b, v8.16b
+	FMOVQ 288(RSP), F19
+	WORD $0x6ea71ed3 // bit v19.16b, v22.16b, v7.16b
+	FMOVQ 304(RSP), F22
+	WORD $0x6ea81ef6 // bit v22.16b, v23.16b, v8.16b
+	FMOVQ 272(RSP), F23
+	VMOVQ $0x300000003, $0x300000003, V24
+	WORD $0x6ea71f17 // bit v23.16b, v24.16b, v7.16b
+	FMOVQ 240(RSP), F24
+	VMOVQ $0x300000003, $0x300000003, V25
+	WORD $0x6ea81f38 // bit v24.16b, v25.16b, v8.16b
+	FMOVQ 224(RSP), F25
+	WORD $0x6ea71cd9 // bit v25.16b, v6.16b, v7.16b
+	FMOVQ 208(RSP), F7
+	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
+	VMOV V6.B16, V8.B16
+	WORD $0x6eb01c08 // bit v8.16b, v0.16b, v16.16b
+	WORD $0x4e973970 // zip1 v16.4s, v11.4s, v23.4s
+	WORD $0x4e97796b // zip2 v11.4s, v11.4s, v23.4s
+	WORD $0x4e993a77 // zip1 v23.4s, v19.4s, v25.4s
+	WORD $0x4e997a73 // zip2 v19.4s, v19.4s, v25.4s
+	WORD $0x4e973a19 // zip1 v25.4s, v16.4s, v23.4s
+	WORD $0x4e977a10 // zip2 v16.4s, v16.4s, v23.4s
+	WORD $0x4e933977 // zip1 v23.4s, v11.4s, v19.4s
+	WORD $0x4e93796b // zip2 v11.4s, v11.4s, v19.4s
+	FMOVQ F20, 0(R2)
+	FMOVQ F9, 0(R3)
+	VMOV V8.S[0], R19
+	MOVB R19, 0(R6)
+	VMOV V8.S[1], R19
+	MOVB R19, 1(R6)
+	VMOV V8.S[2], R19
+	MOVB R19, 2(R6)
+	VMOV V8.S[3], R19
+	MOVB R19, 3(R6)
+	FMOVQ F25, 0(R7)
+	FMOVQ F21, 0(R8)
+	FMOVQ F13, 16(R3)
+	FMOVQ F16, 16(R7)
+	FMOVQ F23, 32(R7)
+	FMOVQ F11, 48(R7)
+	VMOV V6.B16, V8.B16
+	WORD $0x6eb11c08 // bit v8.16b, v0.16b, v17.16b
+	WORD $0x4e983a49 // zip1 v9.4s, v18.4s, v24.4s
+	WORD $0x4e987a4b // zip2 v11.4s, v18.4s, v24.4s
+	WORD $0x4e873acd // zip1 v13.4s, v22.4s, v7.4s
+	WORD $0x4e877ac7 // zip2 v7.4s, v22.4s, v7.4s
+	WORD $0x4e8d3930 // zip1 v16.4s, v9.4s, v13.4s
+	WORD $0x4e8d7929 // zip2 v9.4s, v9.4s, v13.4s
+	WORD $0x4e87396d // zip1 v13.4s, v11.4s, v7.4s
+	WORD $0x4e877967 // zip2 v7.4s, v11.4s, v7.4s
+	FMOVQ F12, 16(R2)
+	FMOVQ F14, 32(R3)
+	VMOV V8.S[0], R19
+	MOVB R19, 4(R6)
+	VMOV V8.S[1], R19
+	MOVB R19, 5(R6)
+	VMOV V8.S[2], R19
+	MOVB R19, 6(R6)
+	VMOV V8.S[3], R19
+	MOVB R19, 7(R6)
+	FMOVQ F16, 64(R7)
+	FMOVQ F10, 16(R8)
+	FMOVQ F15, 48(R3)
+	FMOVQ F9, 80(R7)
+	FMOVQ F13, 96(R7)
+	FMOVQ F7, 112(R7)
+	ADD $32, R2, R2
+	ADD $64, R3, R3
+	ADD $128, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $128, R7, R7
+	ADD $32, R8, R8
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BLT L3
+	ADD $-425, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 400(RSP)
+	MOVD R1, 408(RSP)
+	MOVD R2, 416(RSP)
+	MOVD R3, 424(RSP)
+	MOVD R4, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R6, 448(RSP)
+	MOVD R7, 456(RSP)
+	MOVD R8, 464(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V1
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V2
+	VMOVQ $0xbf58476d, $0xbf58476d, V3
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V4
+	VMOVQ $0x94d049bb, $0x94d049bb, V5
+	VMOVQ $0x100000001, $0x100000001, V6
+	MOVD 400(RSP), R0
+	MOVD 408(RSP), R1
+	MOVD 416(RSP), R2
+	MOVD 424(RSP), R3
+	MOVD 432(RSP), R4
+	MOVD 440(RSP), R5
+	MOVD 448(RSP), R6
+	MOVD 456(RSP), R7
+	MOVD 464(RSP), R8
+	MOVD $131072, R1
+	MOVD n+72(FP), R19
+	SUB R0, R19, R9
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R9, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R9, R3
+	MOVD p2+16(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R9, R4
+	MOVD p3+24(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R9, R5
+	MOVD p4+32(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R9, R6
+	MOVD p5+40(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R9, R7
+	MOVD p6+48(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R9, R8
+	B L2
+L3:
+	CMP $4, R0
+	BLT L6
+L5:
+	MOVD n+72(FP), R19
+	SUB R0, R19, R9
+	MOVD p7+56(FP), R10
+	ADD $0, R9, R20
+	ADD R20>>3, R10, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V7.S4
+	VMOVQ $0x200000001, $0x800000004, V8
+	VCMTST V8.S4, V7.S4, V7.S4
+	FMOVQ 0(R2), F8
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	MOVBU 0(R6), R19
+	FMOVD R19, F11
+	MOVBU 1(R6), R19
+	VMOV R19, V11.S[1]
+	MOVBU 2(R6), R19
+	VMOV R19, V11.S[2]
+	MOVBU 3(R6), R19
+	VMOV R19, V11.S[3]
+	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R7), F13
+	FMOVQ 16(R7), F14
+	FMOVQ 32(R7), F15
+	FMOVQ 48(R7), F16
+	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
+	WORD $0x4e9019f2 // uzp1 v18.4s, v15.4s, v16.4s
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e925a30 // uzp2 v16.4s, v17.4s, v18.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	VUZP1 V7.H8, V7.H8, V14.H8
+	FMOVD F14, R19
+	CBZ R19, L9
+	FMOVQ 0(R4), F14
+	FMOVQ 16(R4), F17
+	FMOVQ 32(R4), F18
+	FMOVQ 48(R4), F20
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e945a51 // uzp2 v17.4s, v18.4s, v20.4s
+	WORD $0x4e9119d2 // uzp1 v18.4s, v14.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4eb2d512 // fsub v18.4s, v8.4s, v18.4s
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	VMOVQ $0xff000000ff, $0xff000000ff, V17
+	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x4ee18531 // add v17.2d, v9.2d, v1.2d
+	WORD $0x4ee18554 // add v20.2d, v10.2d, v1.2d
+	WORD $0x6f620635 // ushr v21.2d, v17.2d, #30
+	WORD $0x6f620696 // ushr v22.2d, v20.2d, #30
+	WORD $0x6e351e35 // eor v21.16b, v17.16b, v21.16b
+	WORD $0x6e361e96 // eor v22.16b, v20.16b, v22.16b
+	WORD $0x6f6006b7 // ushr v23.2d, v21.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12858 // xtn v24.2s, v2.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12ab8 // xtn v24.2s, v21.2d
+	WORD $0x0ea12879 // xtn v25.2s, v3.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12858 // xtn v24.2s, v2.2d
+	WORD $0x2eb8c2b5 // umull v21.2d, v21.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
+	WORD $0x6f6006d7 // ushr v23.2d, v22.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12858 // xtn v24.2s, v2.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
+	WORD $0x0ea12879 // xtn v25.2s, v3.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12858 // xtn v24.2s, v2.2d
+	WORD $0x2eb8c2d6 // umull v22.2d, v22.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x6f6506b7 // ushr v23.2d, v21.2d, #27
+	WORD $0x6f6506d8 // ushr v24.2d, v22.2d, #27
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
+	WORD $0x6f6006b7 // ushr v23.2d, v21.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12ab8 // xtn v24.2s, v21.2d
+	WORD $0x0ea128b9 // xtn v25.2s, v5.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2b5 // umull v21.2d, v21.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
+	WORD $0x6f6006d7 // ushr v23.2d, v22.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
+	WORD $0x0ea128b9 // xtn v25.2s, v5.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2d6 // umull v22.2d, v22.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x6f6106b7 // ushr v23.2d, v21.2d, #31
+	WORD $0x6f6106d8 // ushr v24.2d, v22.2d, #31
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V22
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V22
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V22
+	WORD $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	WORD $0x0f20a5d6 // sxtl v22.2d, v14.2s
+	WORD $0x4f20a5d7 // sxtl2 v23.2d, v14.4s
+	WORD $0x6eb61d31 // bit v17.16b, v9.16b, v22.16b
+	WORD $0x6eb71d54 // bit v20.16b, v10.16b, v23.16b
+	WORD $0x4e6e1eae // bic v14.16b, v21.16b, v14.16b
+	MOVBU 0(R5), R19
+	FMOVD R19, F21
+	MOVBU 1(R5), R19
+	VMOV R19, V21.S[1]
+	MOVBU 2(R5), R19
+	VMOV R19, V21.S[2]
+	MOVBU 3(R5), R19
+	VMOV R19, V21.S[3]
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x4ee18636 // add v22.2d, v17.2d, v1.2d
+	WORD $0x4ee18697 // add v23.2d, v20.2d, v1.2d
+	WORD $0x6f6206d8 // ushr v24.2d, v22.2d, #30
+	WORD $0x6f6206f9 // ushr v25.2d, v23.2d, #30
+	WORD $0x6e381ed8 // eor v24.16b, v22.16b, v24.16b
+	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
+	WORD $0x6f60071a // ushr v26.2d, v24.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12b1b // xtn v27.2s, v24.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc318 // umull v24.2d, v24.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12b3b // xtn v27.2s, v25.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea1285b // xtn v27.2s, v2.2d
+	WORD $0x2ebbc339 // umull v25.2d, v25.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x6f65071a // ushr v26.2d, v24.2d, #27
+	WORD $0x6f65073b // ushr v27.2d, v25.2d, #27
+	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x6f60071a // ushr v26.2d, v24.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12b1b // xtn v27.2s, v24.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc318 // umull v24.2d, v24.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc35a // umull v26.2d, v26.2s, v27.2s
+	WORD $0x0ea12b3b // xtn v27.2s, v25.2d
+	WORD $0x0ea128bc // xtn v28.2s, v5.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x0ea1289b // xtn v27.2s, v4.2d
+	WORD $0x2ebbc339 // umull v25.2d, v25.2s, v27.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x6f61071a // ushr v26.2d, v24.2d, #31
+	WORD $0x6f61073b // ushr v27.2d, v25.2d, #31
+	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
+	VMOVQ $0xffffff00ffffff, $0xffffff00ffffff, V25
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x3380000033800000, $0x3380000033800000, V25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	VMOVQ $0x3e4ccccd3e4ccccd, $0x3e4ccccd3e4ccccd, V25
+	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
+	WORD $0x0f20a6b9 // sxtl v25.2d, v21.2s
+	WORD $0x4f20a6ba // sxtl2 v26.2d, v21.4s
+	WORD $0x6eb91ed1 // bit v17.16b, v22.16b, v25.16b
+	WORD $0x6eba1ef4 // bit v20.16b, v23.16b, v26.16b
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	VMOVQ $0x4f0000004f000000, $0x4f0000004f000000, V22
+	WORD $0x6e36e656 // fcmge v22.4s, v18.4s, v22.4s
+	WORD $0x4ea1ba57 // fcvtzs v23.4s, v18.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
+	WORD $0x6eb61f17 // bit v23.16b, v24.16b, v22.16b
+	WORD $0x4e32e656 // fcmeq v22.4s, v18.4s, v18.4s
+	VMOV V0.B16, V24.B16
+	WORD $0x6eb61ef8 // bit v24.16b, v23.16b, v22.16b
+	B L7
+L9:
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V24.B16
+L7:
+	WORD $0x6ea71e48 // bit v8.16b, v18.16b, v7.16b
+	WORD $0x0f20a4f2 // sxtl v18.2d, v7.2s
+	WORD $0x4f20a4f6 // sxtl2 v22.2d, v7.4s
+	WORD $0x6eb21e29 // bit v9.16b, v17.16b, v18.16b
+	WORD $0x6eb61e8a // bit v10.16b, v20.16b, v22.16b
+	WORD $0x4e2e1cee // and v14.16b, v7.16b, v14.16b
+	WORD $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	WORD $0x6eae1ccc // bit v12.16b, v6.16b, v14.16b
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x6ea71cd3 // bit v19.16b, v6.16b, v7.16b
+	WORD $0x6ea71f0f // bit v15.16b, v24.16b, v7.16b
+	VMOVQ $0x300000003, $0x300000003, V14
+	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
+	WORD $0x6ea71ccd // bit v13.16b, v6.16b, v7.16b
+	VMOV V6.B16, V7.B16
+	WORD $0x6eab1c07 // bit v7.16b, v0.16b, v11.16b
+	WORD $0x4e903a6b // zip1 v11.4s, v19.4s, v16.4s
+	WORD $0x4e907a6e // zip2 v14.4s, v19.4s, v16.4s
+	WORD $0x4e8d39f0 // zip1 v16.4s, v15.4s, v13.4s
+	WORD $0x4e8d79ed // zip2 v13.4s, v15.4s, v13.4s
+	WORD $0x4e90396f // zip1 v15.4s, v11.4s, v16.4s
+	WORD $0x4e90796b // zip2 v11.4s, v11.4s, v16.4s
+	WORD $0x4e8d39d0 // zip1 v16.4s, v14.4s, v13.4s
+	WORD $0x4e8d79cd // zip2 v13.4s, v14.4s, v13.4s
+	FMOVQ F8, 0(R2)
+	FMOVQ F9, 0(R3)
+	VMOV V7.S[0], R19
+	MOVB R19, 0(R6)
+	VMOV V7.S[1], R19
+	MOVB R19, 1(R6)
+	VMOV V7.S[2], R19
+	MOVB R19, 2(R6)
+	VMOV V7.S[3], R19
+	MOVB R19, 3(R6)
+	FMOVQ F15, 0(R7)
+	FMOVQ F12, 0(R8)
+	FMOVQ F10, 16(R3)
+	FMOVQ F11, 16(R7)
+	FMOVQ F16, 32(R7)
+	FMOVQ F13, 48(R7)
+	ADD $16, R2, R2
+	ADD $32, R3, R3
+	ADD $64, R4, R4
+	ADD $4, R5, R5
+	ADD $4, R6, R6
+	ADD $64, R7, R7
+	ADD $16, R8, R8
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L6
+	ADD $-221, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 400(RSP)
+	MOVD R1, 408(RSP)
+	MOVD R2, 416(RSP)
+	MOVD R3, 424(RSP)
+	MOVD R4, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R6, 448(RSP)
+	MOVD R7, 456(RSP)
+	MOVD R8, 464(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	VMOVQ $0x9e3779b97f4a7c15, $0x9e3779b97f4a7c15, V1
+	VMOVQ $0xbf58476d1ce4e5b9, $0xbf58476d1ce4e5b9, V2
+	VMOVQ $0xbf58476d, $0xbf58476d, V3
+	VMOVQ $0x94d049bb133111eb, $0x94d049bb133111eb, V4
+	VMOVQ $0x94d049bb, $0x94d049bb, V5
+	VMOVQ $0x100000001, $0x100000001, V6
+	MOVD 400(RSP), R0
+	MOVD 408(RSP), R1
+	MOVD 416(RSP), R2
+	MOVD 424(RSP), R3
+	MOVD 432(RSP), R4
+	MOVD 440(RSP), R5
+	MOVD 448(RSP), R6
+	MOVD 456(RSP), R7
+	MOVD 464(RSP), R8
+	MOVD $131072, R1
+	MOVD n+72(FP), R19
+	SUB R0, R19, R9
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R9, R2
+	MOVD p1+8(FP), R19
+	MOVD $8, R20
+	MADD R20, R19, R9, R3
+	MOVD p2+16(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R9, R4
+	MOVD p3+24(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R9, R5
+	MOVD p4+32(FP), R19
+	MOVD $1, R20
+	MADD R20, R19, R9, R6
+	MOVD p5+40(FP), R19
+	MOVD $16, R20
+	MADD R20, R19, R9, R7
+	MOVD p6+48(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R9, R8
+	B L5
+L6:
+L1:
+	MOVD n+72(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+80(FP)
+	RET
+
 TEXT pause<>(SB), 0, $256-0
 	NO_LOCAL_POINTERS
 	RET

@@ -879,6 +879,104 @@ func swath_nurse_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Po
 //go:noescape
 func swath_nurse_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, p8 unsafe.Pointer, len8 int, n int) int
 
+func swath_sicken_vector(p0 []float32, p1 []scheduler.Dice, p2 []scheduler.Optional[[3]int32], p3 []scheduler.Optional[struct{}], p4 []scheduler.Loses, p5 []scheduler.Gain[[3]int32], p6 []scheduler.Gain[struct{}]) int {
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p0, p2) ||
+		swath_overlap(p1, p2) ||
+		swath_overlap(p0, p3) ||
+		swath_overlap(p1, p3) ||
+		swath_overlap(p0, p4) ||
+		swath_overlap(p1, p4) ||
+		swath_overlap(p2, p4) ||
+		swath_overlap(p3, p4) ||
+		swath_overlap(p0, p5) ||
+		swath_overlap(p1, p5) ||
+		swath_overlap(p2, p5) ||
+		swath_overlap(p3, p5) ||
+		swath_overlap(p4, p5) ||
+		swath_overlap(p0, p6) ||
+		swath_overlap(p1, p6) ||
+		swath_overlap(p2, p6) ||
+		swath_overlap(p3, p6) ||
+		swath_overlap(p4, p6) ||
+		swath_overlap(p5, p6) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_sicken_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_sicken_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_sicken_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_sicken_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_sicken_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_sicken_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, n int) int
+
+func swath_sicken_maskedvector(p0 []float32, p1 []scheduler.Dice, p2 []scheduler.Optional[[3]int32], p3 []scheduler.Optional[struct{}], p4 []scheduler.Loses, p5 []scheduler.Gain[[3]int32], p6 []scheduler.Gain[struct{}], p7 []uint64) int {
+	if swath_overlap(p0, p1) ||
+		swath_overlap(p0, p2) ||
+		swath_overlap(p1, p2) ||
+		swath_overlap(p0, p3) ||
+		swath_overlap(p1, p3) ||
+		swath_overlap(p0, p4) ||
+		swath_overlap(p1, p4) ||
+		swath_overlap(p2, p4) ||
+		swath_overlap(p3, p4) ||
+		swath_overlap(p0, p5) ||
+		swath_overlap(p1, p5) ||
+		swath_overlap(p2, p5) ||
+		swath_overlap(p3, p5) ||
+		swath_overlap(p4, p5) ||
+		swath_overlap(p0, p6) ||
+		swath_overlap(p1, p6) ||
+		swath_overlap(p2, p6) ||
+		swath_overlap(p3, p6) ||
+		swath_overlap(p4, p6) ||
+		swath_overlap(p5, p6) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_sicken_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), swath_table(p7, unsafe.Pointer(&swath_spare2)), len(p7), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_sicken_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), swath_table(p7, unsafe.Pointer(&swath_spare2)), len(p7), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_sicken_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(unsafe.SliceData(p2)), unsafe.Pointer(unsafe.SliceData(p3)), unsafe.Pointer(unsafe.SliceData(p4)), unsafe.Pointer(unsafe.SliceData(p5)), unsafe.Pointer(unsafe.SliceData(p6)), swath_table(p7, unsafe.Pointer(&swath_spare2)), len(p7), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_sicken_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, len7 int, n int) int
+
+//go:noescape
+func swath_sicken_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, len7 int, n int) int
+
+//go:noescape
+func swath_sicken_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, len7 int, n int) int
+
 // swath_overlap reports whether rows could see each other's writes.
 func swath_overlap[A, B interface{}](a []A, b []B) bool {
 	gap := uintptr(unsafe.Pointer(unsafe.SliceData(a))) - uintptr(unsafe.Pointer(unsafe.SliceData(b)))

@@ -73,3 +73,11 @@ func swath_nurse_vector([]float32, []scheduler.Self, []scheduler.Other[[3]int32]
 func swath_nurse_maskedvector([]float32, []scheduler.Self, []scheduler.Other[[3]int32], []scheduler.Dice, []scheduler.Effect[float32], []scheduler.Effect[float32], []scheduler.Birth[cub], []scheduler.Dies, []uint64) int {
 	return 0
 }
+
+func swath_sicken_vector([]float32, []scheduler.Dice, []scheduler.Optional[[3]int32], []scheduler.Optional[struct{}], []scheduler.Loses, []scheduler.Gain[[3]int32], []scheduler.Gain[struct{}]) int {
+	return 0
+}
+
+func swath_sicken_maskedvector([]float32, []scheduler.Dice, []scheduler.Optional[[3]int32], []scheduler.Optional[struct{}], []scheduler.Loses, []scheduler.Gain[[3]int32], []scheduler.Gain[struct{}], []uint64) int {
+	return 0
+}

@@ -1,6 +1,7 @@
 package kerneltest
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -232,4 +233,82 @@ func TestAKernelReachesOthersAsAPlainStepDoes(t *testing.T) {
 	}
 	want := run(scheduler.Options{}, false)
 	eachWay(t, func(t *testing.T, o scheduler.Options) { check.Equal(t, "checksum", run(o, true), want) })
+}
+
+func TestAKernelSeesGainsAndLosesComponents(t *testing.T) {
+	for _, options := range [][]store.Option{nil, {store.Switchable()}} {
+		for _, tables := range []int{1, 200} {
+			run := func(o scheduler.Options, compiled bool) uint64 {
+				w, food, entities := newLarder(2000)
+				fever, immune := store.Register[[3]int32](w, "t.fever", options...), store.Register[struct{}](w, "t.immune", options...)
+				for table := range tables {
+					tag := store.Register[struct{}](w, fmt.Sprint("t.tag", table))
+					for i := table; i < len(entities); i += tables {
+						tag.Add(entities[i], struct{}{})
+					}
+				}
+				system := sickenSystem(food, fever, immune, fever, fever, immune)
+				if !compiled {
+					system.Create = func(s *scheduler.Setup) scheduler.Step {
+						return s.Exclusive(func(w *store.World, t scheduler.Task) error {
+							sickenByHand(w, t, food, fever, immune)
+							return nil
+						})
+					}
+				}
+				s := start(t, w, o, system)
+				for frame := range 6 {
+					if frame == 3 {
+						w.Disable(entities[500])
+					}
+					check.OK(t, s.Step(1))
+				}
+				check.Equal(t, "some are immune", w.Query(store.With(immune)).Len() > 100, true)
+				return w.Checksum()
+			}
+			want := run(scheduler.Options{}, false)
+			eachWay(t, func(t *testing.T, o scheduler.Options) { check.Equal(t, "checksum", run(o, true), want) })
+		}
+	}
+}
+
+func sickenByHand(w *store.World, t scheduler.Task, food store.Component[float32], fever store.Component[[3]int32], immune store.Component[struct{}]) {
+	var cured, caught []store.Entity
+	all := w.Query(store.With(food))
+	for i := range all.Len() {
+		e := all.At(i)
+		dice := t.Dice(e)
+		heat, ill := fever.Get(e)
+		*food.Ptr(e) -= float32(heat[1])
+		if ill && dice.Float32() < 0.5 {
+			cured = append(cured, e)
+		}
+		if !immune.Has(e) && dice.Float32() < 0.2 {
+			caught = append(caught, e)
+		}
+	}
+	for _, e := range cured {
+		fever.Remove(e)
+	}
+	for _, e := range caught {
+		fever.Add(e, [3]int32{1, int32(*food.Ptr(e)), 3})
+	}
+	for _, e := range cured {
+		immune.Add(e, struct{}{})
+	}
+}
+
+func TestGainingAndLosingAllocateNothing(t *testing.T) {
+	w, food, _ := newLarder(2000)
+	fever, immune := store.Register[[3]int32](w, "t.fever", store.Switchable()), store.Register[struct{}](w, "t.immune", store.Switchable())
+	s := start(t, w, scheduler.Options{Workers: 1}, sickenSystem(food, fever, immune, fever, fever, immune))
+	all := w.Query(store.With(food))
+	frame := func() {
+		immune.RemoveAll(all)
+		check.OK(t, s.Step(1))
+	}
+	for range 20 {
+		frame()
+	}
+	check.Equal(t, "allocations", testing.AllocsPerRun(20, frame), 0)
 }
