@@ -24,7 +24,7 @@ type typeInfo struct {
 func describeTypes(types []*store.Type) []typeInfo {
 	infos := make([]typeInfo, len(types))
 	for i, t := range types {
-		infos[i] = typeInfo{t.Name(), t.Role(), t.GoType().String(), t.Transient(), t.Switchable()}
+		infos[i] = typeInfo{t.Name(), t.Role(), values.TypeName(t.GoType()), t.Transient(), t.Switchable()}
 	}
 	return infos
 }

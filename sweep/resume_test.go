@@ -59,7 +59,9 @@ func TestShardsAndCoresChangeNoRow(t *testing.T) {
 	check.OK(t, err)
 	says(t, said+read(t, filepath.Join(p.folder, "note.json")), "warning", "wrote 14 trials", `"missing": 16`)
 
-	run(t, study(), p.args("-shard=1/2")...)
+	_, said, err = try(t, study(), p.args("-shard=1/2")...)
+	check.OK(t, err)
+	says(t, said, "the shard's 15 trials", "-merge")
 	run(t, study(), p.args("-parallel=9")...)
 	check.Equal(t, "trials that were left", calls.Load(), 8)
 	check.Equal(t, "files", len(p.files(t)), 5)

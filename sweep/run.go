@@ -51,6 +51,8 @@ func (j *job[P, R]) runMissing(ctx context.Context) error {
 		return fmt.Errorf("interrupted (%w) with %d of %d trials done; %s", context.Cause(ctx), all-len(todo)+ended-failed, all, j.howToGoOn())
 	case failed > 0 && j.sharded:
 		return fmt.Errorf("%d of the shard's %d trials failed", failed, all)
+	case j.sharded:
+		notef(j.Stderr, "the shard's %d trials are in %s; when all shards are, -merge in place of -shard writes the table", all, j.folder)
 	}
 	return nil
 }

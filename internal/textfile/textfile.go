@@ -49,7 +49,7 @@ func Decode(data []byte, name string) ([]byte, error) {
 	case valid == len(text) && !isUTF32:
 		return good, nil
 	case isUTF32 || binary.Match(text):
-		return nil, errors.New("the file is compressed, a spreadsheet or UTF-32; unpack it, export it as CSV or save it as UTF-8")
+		return nil, errors.New("the file is compressed, a spreadsheet or UTF-32, or binary as Parquet is; unpack it, export it as CSV or save it as UTF-8")
 	case name == "":
 		return good, ErrNotUTF8
 	}

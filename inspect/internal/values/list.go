@@ -4,6 +4,7 @@ package values
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,7 +78,7 @@ func (l *lister) addPart(v gotype.Value, i int, path string, depth int) {
 
 func (l *lister) add(v gotype.Value, path string, depth int) {
 	v = dereference(v)
-	row := Row{Path: path, Type: v.Go.String()}
+	row := Row{Path: path, Type: TypeName(v.Go)}
 	room := depth < maxDepth && len(l.Rows) < maxRows
 	switch {
 	case v.Kind <= gotype.String:
@@ -134,6 +135,11 @@ func (l *lister) addEntries(v gotype.Value, path string, depth int) {
 		l.addCopy(e.value, path+"["+e.key+"]", depth)
 	}
 }
+
+// TypeName spells a type as a program does. A handle is declared in an internal package.
+func TypeName(t reflect.Type) string { return entityName.ReplaceAllString(t.String(), "store.Entity") }
+
+var entityName = regexp.MustCompile(`\bcore\.Entity\b`)
 
 // dereference follows pointers to data, but not handles, nor round a cycle of pointers.
 func dereference(v gotype.Value) gotype.Value {

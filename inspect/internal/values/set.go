@@ -65,7 +65,7 @@ func Set(whole reflect.Value, path, s string) error {
 	v = dereference(v)
 	parsed, err := parse(v.Type, s)
 	if err != nil {
-		return fmt.Errorf("%q does not fit %v: %w", Cut(s), v.Go, err)
+		return fmt.Errorf("%q does not fit %s: %w", Cut(s), TypeName(v.Go), err)
 	}
 	v.Reflect().Set(parsed.Convert(v.Go))
 	return nil
