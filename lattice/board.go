@@ -8,6 +8,7 @@ import (
 
 	"github.com/swath-ecs/swath/internal/core"
 	"github.com/swath-ecs/swath/internal/gotype"
+	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -85,8 +86,28 @@ func (b *Board) Shape() Shape { return b.shape }
 // Empty reports whether c is a cell on which nobody stands.
 func (b *Board) Empty(c Cell) bool {
 	b.learn(knowsVacancy)
-	return b.shape.has(c) && !b.taken.has(c)
+	return Vacancies(b.taken.words).Empty(c)
 }
+
+// Vacancies tell a kernel which cells of a board are empty. It gets them from [Board.Vacancies].
+type Vacancies []uint64
+
+// Empty is [Board.Empty].
+func (v Vacancies) Empty(c Cell) bool {
+	word := uint32(c) / 64
+	return uint(word) < uint(len(v)) && v[word]>>(uint32(c)%64)&1 == 0
+}
+
+// Vacancies is a [scheduler.Input] that shows a kernel the board. It counts as [scheduler.Setup.Consults].
+func (b *Board) Vacancies(s *scheduler.Setup) func(scheduler.Tile) Vacancies {
+	s.Consults(vacancyIndex{b})
+	return func(scheduler.Tile) Vacancies { return b.taken.words }
+}
+
+// A vacancyIndex is a board that need not know who stands where.
+type vacancyIndex struct{ *Board }
+
+func (v vacancyIndex) Refresh() { v.learn(knowsVacancy) }
 
 // On yields the entities on c, in the order of their indexes. The loop may move
 // the current entity, but no other that is on c.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/lattice"
+	"github.com/swath-ecs/swath/lattice/internal/rules"
 	"github.com/swath-ecs/swath/scheduler"
 	"github.com/swath-ecs/swath/snapshot"
 	"github.com/swath-ecs/swath/store"
@@ -280,6 +281,59 @@ func TestOneClaimantWinsEachCellThatWasEmpty(t *testing.T) {
 		}
 	}
 	evenly(t, "winners", winners, 3, 3000)
+}
+
+func TestAKernelSeesWhichCellsAreEmpty(t *testing.T) {
+	for _, periodic := range []bool{false, true} {
+		shape := lattice.Shape{Width: 37, Height: 19, Periodic: periodic}
+		l, dice := newLand(t, shape), scheduler.Dice(1)
+		// With the first few, Settle has hardly anybody to move.
+		for i := range 500 {
+			if e := l.world.Spawn(l.cells.Of(l.board.RandomEmpty(&dice))); i < 20 || periodic {
+				l.claims.Add(e, lattice.Nowhere)
+			}
+		}
+		s := schedule(t, l.world, 2, scheduler.Chain(
+			rules.RoamSystem(l.cells, l.claims, scheduler.Const(shape), l.board.Vacancies),
+			lattice.Settle("settle", l.board, l.claims))...)
+		for frame := range 5 {
+			on, want := l.occupants(), make(map[store.Entity]lattice.Cell)
+			for e := range l.world.Query(store.With(l.claims)).Entities() {
+				want[e] = lattice.Nowhere
+				for d := 1; d <= 3 && want[e] == lattice.Nowhere; d++ {
+					if c := shape.Cell(shape.Point(l.cellOf(e)).Add(lattice.Point{X: d, Y: -d})); c != lattice.Nowhere && on[c] == nil {
+						want[e] = c
+					}
+				}
+			}
+			check.OK(t, s.Step(1))
+			for e, c := range want {
+				claim, _ := l.claims.Get(e)
+				check.Equal(t, "claim", claim, c)
+				check.Equal(t, "the claimed cell is empty", l.board.Empty(c), false)
+			}
+			l.verify("settling", frame%2 == 0)
+		}
+	}
+}
+
+func TestPlaceFindsEachNewcomerACellWhileThereAreAny(t *testing.T) {
+	l, firsts := newLand(t, lattice.Shape{Width: 4, Height: 1}), make(map[lattice.Cell]int)
+	resident, entities := l.world.Spawn(l.cells.Of(2)), slices.Clone(l.world.SpawnBatch(4, l.cells.Of(lattice.Nowhere)).Entities())
+	l.claims.Add(entities[3], 0) // its table comes first or last, and that must not matter
+	s := schedule(t, l.world, 1, lattice.Place("place", l.board))
+	for range 3000 {
+		for _, e := range entities {
+			l.cells.Set(e, lattice.Nowhere)
+		}
+		check.OK(t, s.Step(1))
+		firsts[l.cellOf(entities[0])]++
+		check.Equal(t, "the resident's cell", l.cellOf(resident), 2)
+		check.Equal(t, "the last one's cell", l.cellOf(entities[3]), lattice.Nowhere)
+		check.Equal(t, "an empty cell", l.board.RandomEmpty(seeded(1)), lattice.Nowhere)
+	}
+	evenly(t, "the first one's cells", firsts, 3, 3000)
+	check.NoAllocs(t, "a frame", func() { check.OK(t, s.Step(1)) })
 }
 
 // crowd returns a model in which entities look around on all workers, claim cells and scatter.

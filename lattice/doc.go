@@ -8,9 +8,9 @@
 //   - Use it between frames: [Field.Get], [Field.Set], [Field.Read], [Field.Write], [Field.Draw].
 //   - Use it in a step: [Reads], [Writes], [Field.Table].
 //   - Compute each cell from its neighbours: a kernel that takes a [Near], or [Stencil], or a [Sweep].
-//   - Find entities and empty cells: [NewBoard], [Board.On], [Board.RandomEmpty].
+//   - Find entities and empty cells: [NewBoard], [Board.On], [Board.RandomEmpty]; in a kernel, [Vacancies].
 //   - Move entities in a task: [Moves], then [Mover.Move] or [Mover.Scatter].
-//   - Settle competing claims to cells: [Settle].
+//   - Settle competing claims to cells, and find newborns a cell: [Settle], [Place].
 //   - Read a field whose type is known only at run time: [Inspect].
 //
 // The manual is https://github.com/swath-ecs/swath/blob/main/docs/lattices.md.

@@ -27,7 +27,7 @@ func Moves(s *scheduler.Setup, b *Board) *Mover {
 // the cell is [Nowhere]. It reports whether e is alive and has the component.
 func (m *Mover) Move(e store.Entity, to Cell) bool {
 	b, t := m.board, m.board.core()
-	if to != Nowhere {
+	if to != Nowhere && !b.taken.covers(to) {
 		b.shape.mustHave(to)
 	}
 	if !t.World().Frozen() {
@@ -41,8 +41,7 @@ func (m *Mover) Move(e store.Entity, to Cell) bool {
 	if !unlisted {
 		b.Refresh()
 	}
-	table, row := t.World().TableOf(e)
-	t.StampRows(table, row, row+1)
+	t.StampEntity(e)
 	b.edits.Store(t.NoteEdit())
 	*cell = to
 	if !unlisted {
@@ -60,7 +59,7 @@ func (b *Board) movesUnlisted(e store.Entity, from, to Cell) bool {
 	}
 	b.moves++
 	listed := b.known.Load() == knowsAll
-	if listed && (!b.busy() || b.crowded()) || to != from && to != Nowhere && b.taken.has(to) || !b.query.Contains(e) {
+	if listed && (!b.busy() || b.crowded()) || to != from && to != Nowhere && b.taken.has(to) || !b.stands(e) {
 		return false
 	}
 	if listed {
@@ -74,6 +73,12 @@ func (b *Board) movesUnlisted(e store.Entity, from, to Cell) bool {
 		b.taken.take(to)
 	}
 	return true
+}
+
+// stands reports whether an entity that has a cell is enabled.
+func (b *Board) stands(e store.Entity) bool {
+	table, row := b.core().World().TableOf(e)
+	return table.DisabledIn(row/core.BlockRows)>>(row%core.BlockRows)&1 == 0
 }
 
 // ranksByCell returns the rank of the entity on each cell that is taken. No two may share one.

@@ -15,7 +15,7 @@ import (
 // entity, and not on the order of rows. The claims are left as they are.
 func Settle(name string, b *Board, claims store.Readable[Cell]) scheduler.System {
 	return scheduler.System{Name: name, Create: func(s *scheduler.Setup) scheduler.Step {
-		st := &settlement{mover: Moves(s, b), claims: scheduler.LooksUp(s, claims), claimants: s.Query(store.With(b.cells, claims))}
+		st := &settlement{mover: Moves(s, b), cells: scheduler.Updates(s, b.cells), claims: scheduler.LooksUp(s, claims), claimants: s.Query(store.With(b.cells, claims))}
 		if err := checkMemory("settling claims on a board of "+b.shape.String(), 4*float64(b.shape.Len())); err != nil {
 			s.Fail(err)
 		}
@@ -26,6 +26,7 @@ func Settle(name string, b *Board, claims store.Readable[Cell]) scheduler.System
 
 type settlement struct {
 	mover     *Mover
+	cells     scheduler.Updater[Cell]
 	claims    store.Reader[Cell]
 	claimants *store.Query
 
@@ -40,22 +41,46 @@ type claim struct {
 }
 
 func (st *settlement) run(t scheduler.Task) error {
-	key := t.Dice(0).Uint64()
-	st.leaders = core.Resize(st.leaders, st.claimants.Len())[:0]
+	key, b, claimants := t.Dice(0).Uint64(), st.mover.board, st.claimants.Len()
+	b.learn(knowsVacancy)
+	st.leaders = core.Resize(st.leaders, claimants)[:0]
 	for rows := range st.claimants.Tables() {
-		entities := rows.Entities()
-		for i, c := range st.claims.Read(rows) {
-			if st.mover.board.Empty(c) {
-				// Distinct entities get distinct lots, since the hash can be inverted.
-				st.enter(claim{entities[i], mix.Hash(key + uint64(entities[i])*mix.Gamma), c})
-			}
+		entities, claims := rows.Entities(), st.claims.Read(rows)
+		for lo := 0; lo < len(claims); lo += batch {
+			st.enterBatch(key, entities[lo:], claims[lo:min(lo+batch, len(claims))])
 		}
 	}
 	for _, winner := range st.leaders {
 		st.leaderOn[winner.cell] = 0
-		st.mover.Move(winner.entity, winner.cell)
+	}
+	// After many moves the board is quicker to read every cell than to follow each.
+	many := len(st.leaders) > b.taken.count/8+b.taken.cells/1024
+	for _, winner := range st.leaders {
+		if many {
+			st.cells.Set(winner.entity, winner.cell)
+		} else {
+			st.mover.Move(winner.entity, winner.cell)
+		}
 	}
 	return nil
+}
+
+// enterBatch enters the claims to empty cells. It finds them first, so that their cache misses overlap.
+func (st *settlement) enterBatch(key uint64, entities []store.Entity, claims []Cell) {
+	var rows [batch]int
+	var leaders [batch]*int32
+	vacancies, n := Vacancies(st.mover.board.taken.words), 0
+	for i, c := range claims {
+		if vacancies.Empty(c) {
+			rows[n], leaders[n] = i, &st.leaderOn[c]
+			n++
+		}
+	}
+	core.Prefetch(leaders[:n])
+	for _, i := range rows[:n] {
+		// Distinct entities get distinct lots, since the hash can be inverted.
+		st.enter(claim{entities[i], mix.Hash(key + uint64(entities[i])*mix.Gamma), claims[i]})
+	}
 }
 
 func (st *settlement) enter(c claim) {

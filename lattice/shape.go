@@ -38,6 +38,14 @@ func (s Shape) planes() int { return max(s.Depth, 1) }
 // Cell returns the cell at p. Beyond an edge that is the cell which p wraps
 // around to if the lattice is periodic, and [Nowhere] if it is not.
 func (s Shape) Cell(p Point) Cell {
+	// Kernels call this, and skip the rest unless some row is beyond an edge.
+	if uint(p.X) < uint(s.Width) && uint(p.Y) < uint(s.Height) && uint(p.Z) < uint(s.planes()) {
+		return (Cell(p.Z)*Cell(s.Height)+Cell(p.Y))*Cell(s.Width) + Cell(p.X)
+	}
+	return s.cellBeyond(p)
+}
+
+func (s Shape) cellBeyond(p Point) Cell {
 	x, y, z := s.wrap(p.X, s.Width), s.wrap(p.Y, s.Height), s.wrap(p.Z, s.planes())
 	if x|y|z < 0 {
 		return Nowhere

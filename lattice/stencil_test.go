@@ -260,10 +260,10 @@ func TestASweepSharesItsLinesAmongTheWorkers(t *testing.T) {
 func TestAKernelKnowsItsCell(t *testing.T) {
 	w := store.NewWorld()
 	f := register(t, w, "test.field", lattice.Shape{Width: 37, Height: 5, Depth: 3}, int32(7))
-	s := schedule(t, w, 3, rules.NumberSystem(f))
+	s := schedule(t, w, 3, scheduler.Chain(rules.NumberSystem(f), rules.GrowSystem(f))...)
 	check.OK(t, s.Step(1))
 	for c, n := range f.Read() {
-		check.Equal(t, "a cell", n, int32(7+c))
+		check.Equal(t, "a cell", n, int32(9+c))
 	}
 	check.NoAllocs(t, "a frame", func() { check.OK(t, s.Step(1)) })
 }

@@ -7,7 +7,7 @@ type Timing struct {
 	System string        `json:"system"`
 	Runs   int           `json:"runs"` // frames in which it ran
 	Rows   int64         `json:"rows"` // visited by a tile step
-	Time   time.Duration `json:"ns"`   // summed over workers, its commands included
+	Time   time.Duration `json:"ns"`   // summed over workers, with its commands and the indexes that it refreshes
 }
 
 // Timings returns the cost of each system that has a step, in the order of the
@@ -115,6 +115,12 @@ func (t *timer) stop(start time.Duration) { t.time += now() - start }
 func (s *system) startProfile(workers int) {
 	s.timers = make([]timer, workers)
 	s.hooks.after = append(s.hooks.after, func() { s.timers[0].runs++ })
+	if refreshes := s.hooks.before; refreshes != nil {
+		s.hooks.before = []func(){func() {
+			defer s.timers[0].stop(now())
+			callAll(refreshes)
+		}}
+	}
 	if timed := s.timeSteps(&steps{s.tile, s.task}); s.tile != nil {
 		s.tile = timed.tile
 	} else {

@@ -304,6 +304,20 @@ func TestRandomNumbersDependOnSeedFrameSystemAndEntityAlone(t *testing.T) {
 	}
 }
 
+type slowIndex struct{}
+
+func (slowIndex) DerivesFrom() []*store.Type { return nil }
+func (slowIndex) Refresh()                   { time.Sleep(time.Millisecond) }
+
+func TestASystemsTimeIncludesItsIndexes(t *testing.T) {
+	s := start(t, store.NewWorld(), scheduler.Options{Profile: true}, scheduler.System{Name: "search", Create: func(s *scheduler.Setup) scheduler.Step {
+		s.Consults(slowIndex{})
+		return s.Task(func(scheduler.Task) error { return nil })
+	}})
+	step(t, s, 2)
+	check.Equal(t, "two sleeps are counted", s.Timings()[0].Time >= 2*time.Millisecond, true)
+}
+
 func TestTimingsAndTrace(t *testing.T) {
 	f := newFixture()
 	f.populate(1000)

@@ -22,9 +22,10 @@ func TestStencilsThatCannotBeCompiled(t *testing.T) {
 		"func k(c *int32, n *near) { for range n.Moore(0) { *c++ } }":             "the radius is 0; it must be at least 1",
 		"func k(c *int32, n *near) { for _, x := range n.Moore3(4) { *c += x } }": "a kernel cannot use over 512 neighbours; use lattice.Stencil",
 		"func k(_ *lattice.Here) {}":                                              "kernel k has no cell to write",
-		"func k(n *near) {}":                                                      "kernel k has no cell to write",
-		"func k(c *int32, n *near, dies *scheduler.Dies) {}":                      "kernel k runs on cells, so it cannot take dies",
-		"func k(c *int32, n near) { *c = n.At(0, 0) }":                            "a kernel cannot use",
+		"func k(c *bool) { *c = b.Empty(0) }\nvar b lattice.Board":                "take a lattice.Vacancies",
+		"func k(n *near) {}": "kernel k has no cell to write",
+		"func k(c *int32, n *near, dies *scheduler.Dies) {}": "kernel k runs on cells, so it cannot take dies",
+		"func k(c *int32, n near) { *c = n.At(0, 0) }":       "a kernel cannot use",
 	} {
 		newModule(t, map[string]string{"user.go": stencilPrelude + kernel + "\n"}).fails([]string{tool}, want)
 	}

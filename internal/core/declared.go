@@ -24,9 +24,8 @@ func FindDeclared[T any](t *Type, e Entity) *T {
 	switch {
 	case p == nil:
 	case t.world.Frozen():
-		table, row := t.world.TableOf(e)
 		t.NoteView()
-		t.StampRows(table, row, row+1)
+		t.StampEntity(e)
 	default:
 		t.OpenRow(e)
 		t.NoteView()

@@ -57,13 +57,14 @@ func (q *Query) WalkShuffled(seed uint64, yield func(Entity) bool) {
 			s.entities[i] = ranks.At(int(rank))
 		}
 	}
+	ranked := q.rankedAt.Load()
 	for rest := s.entities; len(rest) > 0; rest = batchesOn(rest, 1) {
 		q.world.prefetchSlots(batchAt(rest, 2))
 		for _, t := range q.filter.with {
 			t.prefetchValues(batchAt(rest, 1))
 		}
 		for _, e := range batchAt(rest, 0) {
-			if q.filter.Matches(q.world, e) && !yield(e) {
+			if (q.world.reshapes == ranked || q.filter.Matches(q.world, e)) && !yield(e) {
 				return
 			}
 		}

@@ -20,6 +20,14 @@ func (t *Type) StampRows(table *Table, lo, hi int) {
 	}
 }
 
+// StampEntity stamps the row of an entity that has the type.
+func (t *Type) StampEntity(e Entity) {
+	slot := &t.slots.List[e.Index()]
+	if c := t.place(slot.Table).column; c != nil {
+		c.stamps[slot.Row/BlockRows] = t.world.Now()
+	}
+}
+
 // StampTables stamps every row of the tables with these ids that the type is in.
 func (t *Type) StampTables(ids []uint32) {
 	now := t.world.Now()

@@ -17,10 +17,27 @@ var (
 	GrazeSystem  = grazeSystem
 	StrideSystem = strideSystem
 	NumberSystem = numberSystem
+	GrowSystem   = growSystem
+	RoamSystem   = roamSystem
 )
 
 //swath:kernel
 func number(n *int32, here *lattice.Here) { *n += int32(here.Cell) }
+
+//swath:kernel
+func grow(n *int32, _ *lattice.Here) { *n += 2 }
+
+// roam claims the first empty cell along a diagonal.
+//
+//swath:kernel
+func roam(home, claim *lattice.Cell, shape lattice.Shape, vacancies lattice.Vacancies) {
+	*claim = lattice.Nowhere
+	for d := 3; d > 0; d-- {
+		if c := shape.Cell(shape.Point(*home).Add(lattice.Point{X: d, Y: -d})); vacancies.Empty(c) {
+			*claim = c
+		}
+	}
+}
 
 // blur weighs each neighbour by its offset, so any mistake in those shows.
 //

@@ -32,6 +32,73 @@ func swath_number_line(p0 []int32, p1 []lattice.Here) {
 	}
 }
 
+// growSystem returns a system that runs grow on every cell of the fields.
+//
+//go:noinline
+func growSystem(n *lattice.Field[int32]) scheduler.System {
+	return scheduler.System{Name: "grow", Create: func(setup *scheduler.Setup) scheduler.Step {
+		sweep := lattice.NewSweep(setup, n.Shape())
+		n := lattice.Writes(setup, n)
+		return sweep.EachLine(func(line *lattice.Line) {
+			swath_grow_line(
+				n.In(line),
+			)
+		})
+	}}
+}
+
+func swath_grow_line(p0 []int32) {
+	if done := swath_grow_vector(p0); done < len(p0) {
+		swath_grow_scalar(p0[done:])
+	}
+}
+
+// roamRows does what calling roam on each row does.
+func roamRows(home []lattice.Cell, claim []lattice.Cell, shape lattice.Shape, vacancies lattice.Vacancies) {
+	if len(claim) != len(home) {
+		panic(swath_unequal("roamRows: lengths of home and claim", len(home), len(claim)))
+	}
+	if done := swath_roam_vector(home, claim, &shape, vacancies); done < len(home) {
+		swath_roam_scalar(home[done:], claim[done:], shape, vacancies)
+	}
+}
+
+// roamSystem returns a system that runs roam on every entity with the components.
+// It reads home.
+// It writes claim.
+//
+//go:noinline
+func roamSystem(home store.Readable[lattice.Cell], claim store.Component[lattice.Cell], shape scheduler.Input[lattice.Shape], vacancies scheduler.Input[lattice.Vacancies]) scheduler.System {
+	return scheduler.System{Name: "roam", Create: func(setup *scheduler.Setup) scheduler.Step {
+		home := scheduler.Reads(setup, home)
+		claim := scheduler.Writes(setup, claim)
+		shape := shape(setup)
+		vacancies := vacancies(setup)
+		mask := setup.Mask()
+		setup.Blind()
+		return setup.EachTile(func(tile scheduler.Tile) {
+			swath_roam_maskedrows(home.In(tile), claim.In(tile), shape(tile), vacancies(tile), mask.In(tile))
+		})
+	}}
+}
+
+func swath_roam_maskedrows(p0 []lattice.Cell, p1 []lattice.Cell, p2 lattice.Shape, p3 lattice.Vacancies, p4 []uint64) {
+	if p4 == nil {
+		roamRows(p0, p1, p2, p3)
+		return
+	}
+	_ = p1[len(p0)-1]
+	for end := swath_roam_maskedvector(p0, p1, &p2, p3, p4); end < len(p0); end++ {
+		first := end
+		for end < len(p0) && p4[end/64]>>(end%64)&1 != 0 {
+			end++
+		}
+		if first < end {
+			swath_roam_scalar(p0[first:end], p1[first:end], p2, p3)
+		}
+	}
+}
+
 // blurSystem returns a system that runs blur on every cell of the fields.
 //
 //go:noinline
@@ -262,9 +329,18 @@ func swath_stride_maskedrows(p0 []lattice.Cell, p1 lattice.Shape, p2 lattice.Poi
 
 // An error here means that a kernel or one of its types has changed. Run go generate.
 var (
-	_ func(*int32, *lattice.Here)                     = number
-	_                                                 = (*struct{ Cell lattice.Cell })((*lattice.Here)(nil))
-	_                                                 = (*int32)((*lattice.Cell)(nil))
+	_ func(*int32, *lattice.Here)                                          = number
+	_                                                                      = (*struct{ Cell lattice.Cell })((*lattice.Here)(nil))
+	_                                                                      = (*int32)((*lattice.Cell)(nil))
+	_ func(*int32, *lattice.Here)                                          = grow
+	_ func(*lattice.Cell, *lattice.Cell, lattice.Shape, lattice.Vacancies) = roam
+	_                                                                      = (*struct {
+		Width    int
+		Height   int
+		Depth    int
+		Periodic bool
+	})((*lattice.Shape)(nil))
+	_                                                 = (*[]uint64)((*lattice.Vacancies)(nil))
 	_ func(*float32, *lattice.Near[float32], float32) = blur
 	_ func(*bool, *lattice.Near[bool])                = life
 	_ func(*int32, *Ground, *lattice.Near[Ground])    = climb
@@ -278,12 +354,6 @@ var (
 	_ func(*lattice.Cell, *float32, []float32)                = graze
 	_ func(*lattice.Cell, lattice.Shape, lattice.Point)       = stride
 	_                                                         = (*struct {
-		Width    int
-		Height   int
-		Depth    int
-		Periodic bool
-	})((*lattice.Shape)(nil))
-	_ = (*struct {
 		X int
 		Y int
 		Z int
@@ -299,6 +369,309 @@ func swath_number_scalar(p0 []int32, p1 []lattice.Here) {
 		v4 := int32(r2.Cell)
 		v5 := v3 + v4
 		(*r1) = v5
+	}
+}
+
+func swath_grow_scalar(p0 []int32) {
+	for i := range p0 {
+		r1 := &p0[i]
+		v2 := (*r1)
+		v3 := v2 + int32(2)
+		(*r1) = v3
+	}
+}
+
+func swath_roam_scalar(p0 []lattice.Cell, p1 []lattice.Cell, p2 lattice.Shape, p3 lattice.Vacancies) {
+	p1 = p1[:len(p0)]
+	for i := range p0 {
+		r1 := &p0[i]
+		r2 := &p1[i]
+		*(*int32)(&(*r2)) = int32(-1)
+		var x3 int
+		x3 = int(3)
+	L4:
+		for {
+			v5 := x3
+			v6 := int(0) < v5
+			if !v6 {
+				break L4
+			}
+			v7 := int32((*r1))
+			v8 := p2.Depth
+			v9 := max(v8, int(1))
+			v10 := p2.Width
+			v11 := p2.Height
+			v12 := v10 * v11
+			v13 := v12 * v9
+			v14 := uint(v7)
+			v15 := uint(v13)
+			v16 := v14 < v15
+			v17 := !v16
+			if v17 {
+				panic("lattice: Point of a cell that the lattice does not have")
+			}
+			v18 := p2.Width
+			v19 := int32(v18)
+			v20 := v7 / v19
+			v21 := int(v20)
+			v22 := int32(v21)
+			v23 := p2.Height
+			v24 := int32(v23)
+			v25 := v22 / v24
+			v26 := int(v25)
+			v27 := int(v7)
+			v28 := p2.Width
+			v29 := v21 * v28
+			v30 := v27 - v29
+			v31 := p2.Height
+			v32 := v26 * v31
+			v33 := v21 - v32
+			v34 := x3
+			v35 := x3
+			v36 := -v35
+			v37 := v30 + v34
+			v38 := v33 + v36
+			v39 := v26 + int(0)
+			var x40 int32
+			v41 := uint(v37)
+			v42 := p2.Width
+			v43 := uint(v42)
+			v44 := v41 < v43
+			var x45 bool
+			if v44 {
+				v46 := uint(v38)
+				v47 := p2.Height
+				v48 := uint(v47)
+				v49 := v46 < v48
+				x45 = v49
+			}
+			v50 := x45
+			var x51 bool
+			if v50 {
+				v52 := p2.Depth
+				v53 := max(v52, int(1))
+				v54 := uint(v39)
+				v55 := uint(v53)
+				v56 := v54 < v55
+				x51 = v56
+			}
+			v57 := x51
+			if v57 {
+				v58 := int32(v39)
+				v59 := p2.Height
+				v60 := int32(v59)
+				v61 := v58 * v60
+				v62 := int32(v38)
+				v63 := v61 + v62
+				v64 := p2.Width
+				v65 := int32(v64)
+				v66 := v63 * v65
+				v67 := int32(v37)
+				v68 := v66 + v67
+				x40 = v68
+			} else {
+				var x69 int32
+				v70 := p2.Width
+				var x71 int
+				v72 := uint(v37)
+				v73 := uint(v70)
+				v74 := v72 < v73
+				if v74 {
+					x71 = v37
+				} else {
+					v75 := p2.Periodic
+					v76 := !v75
+					if v76 {
+						x71 = int(-1)
+					} else {
+						v77 := -v70
+						v78 := v77 <= v37
+						var x79 bool
+						if v78 {
+							v80 := v37 < int(0)
+							x79 = v80
+						}
+						v81 := x79
+						if v81 {
+							v82 := v37 + v70
+							x71 = v82
+						} else {
+							v83 := int(0) < v37
+							var x84 bool
+							if v83 {
+								v85 := v37 - v70
+								v86 := v85 < v70
+								x84 = v86
+							}
+							v87 := x84
+							if v87 {
+								v88 := v37 - v70
+								x71 = v88
+							} else {
+								v89 := v37 % v70
+								v90 := v89 < int(0)
+								if v90 {
+									v91 := v37 % v70
+									v92 := v91 + v70
+									x71 = v92
+								} else {
+									v93 := v37 % v70
+									x71 = v93
+								}
+							}
+						}
+					}
+				}
+				v94 := x71
+				v95 := p2.Height
+				var x96 int
+				v97 := uint(v38)
+				v98 := uint(v95)
+				v99 := v97 < v98
+				if v99 {
+					x96 = v38
+				} else {
+					v100 := p2.Periodic
+					v101 := !v100
+					if v101 {
+						x96 = int(-1)
+					} else {
+						v102 := -v95
+						v103 := v102 <= v38
+						var x104 bool
+						if v103 {
+							v105 := v38 < int(0)
+							x104 = v105
+						}
+						v106 := x104
+						if v106 {
+							v107 := v38 + v95
+							x96 = v107
+						} else {
+							v108 := int(0) < v38
+							var x109 bool
+							if v108 {
+								v110 := v38 - v95
+								v111 := v110 < v95
+								x109 = v111
+							}
+							v112 := x109
+							if v112 {
+								v113 := v38 - v95
+								x96 = v113
+							} else {
+								v114 := v38 % v95
+								v115 := v114 < int(0)
+								if v115 {
+									v116 := v38 % v95
+									v117 := v116 + v95
+									x96 = v117
+								} else {
+									v118 := v38 % v95
+									x96 = v118
+								}
+							}
+						}
+					}
+				}
+				v119 := x96
+				v120 := p2.Depth
+				v121 := max(v120, int(1))
+				var x122 int
+				v123 := uint(v39)
+				v124 := uint(v121)
+				v125 := v123 < v124
+				if v125 {
+					x122 = v39
+				} else {
+					v126 := p2.Periodic
+					v127 := !v126
+					if v127 {
+						x122 = int(-1)
+					} else {
+						v128 := -v121
+						v129 := v128 <= v39
+						var x130 bool
+						if v129 {
+							v131 := v39 < int(0)
+							x130 = v131
+						}
+						v132 := x130
+						if v132 {
+							v133 := v39 + v121
+							x122 = v133
+						} else {
+							v134 := int(0) < v39
+							var x135 bool
+							if v134 {
+								v136 := v39 - v121
+								v137 := v136 < v121
+								x135 = v137
+							}
+							v138 := x135
+							if v138 {
+								v139 := v39 - v121
+								x122 = v139
+							} else {
+								v140 := v39 % v121
+								v141 := v140 < int(0)
+								if v141 {
+									v142 := v39 % v121
+									v143 := v142 + v121
+									x122 = v143
+								} else {
+									v144 := v39 % v121
+									x122 = v144
+								}
+							}
+						}
+					}
+				}
+				v145 := x122
+				v146 := v94 | v119
+				v147 := v146 | v145
+				v148 := v147 < int(0)
+				if v148 {
+					x69 = int32(-1)
+				} else {
+					v149 := p2.Height
+					v150 := v145 * v149
+					v151 := v150 + v119
+					v152 := p2.Width
+					v153 := v151 * v152
+					v154 := v153 + v94
+					v155 := int32(v154)
+					x69 = v155
+				}
+				v156 := x69
+				x40 = v156
+			}
+			v157 := x40
+			v158 := uint32(v157)
+			v159 := v158 / uint32(64)
+			v160 := len(p3)
+			v161 := uint(v159)
+			v162 := uint(v160)
+			v163 := v161 < v162
+			var x164 bool
+			if v163 {
+				_ = &p3[v159]
+				v165 := p3[v159]
+				v166 := uint32(v157)
+				v167 := v166 % uint32(64)
+				v168 := v165 >> v167
+				v169 := v168 & uint64(1)
+				v170 := v169 == uint64(0)
+				x164 = v170
+			}
+			v171 := x164
+			if v171 {
+				*(*int32)(&(*r2)) = v157
+			}
+			v172 := x3
+			v173 := v172 - int(1)
+			x3 = v173
+		}
 	}
 }
 
@@ -962,180 +1335,221 @@ func swath_stride_scalar(p0 []lattice.Cell, p1 lattice.Shape, p2 lattice.Point) 
 		v33 := p2.Z
 		v34 := v21 + v33
 		var x35 int32
-		v36 := p1.Width
-		var x37 int
-		v38 := uint(v30)
-		v39 := uint(v36)
-		v40 := v38 < v39
-		if v40 {
-			x37 = v30
+		v36 := uint(v30)
+		v37 := p1.Width
+		v38 := uint(v37)
+		v39 := v36 < v38
+		var x40 bool
+		if v39 {
+			v41 := uint(v32)
+			v42 := p1.Height
+			v43 := uint(v42)
+			v44 := v41 < v43
+			x40 = v44
+		}
+		v45 := x40
+		var x46 bool
+		if v45 {
+			v47 := p1.Depth
+			v48 := max(v47, int(1))
+			v49 := uint(v34)
+			v50 := uint(v48)
+			v51 := v49 < v50
+			x46 = v51
+		}
+		v52 := x46
+		if v52 {
+			v53 := int32(v34)
+			v54 := p1.Height
+			v55 := int32(v54)
+			v56 := v53 * v55
+			v57 := int32(v32)
+			v58 := v56 + v57
+			v59 := p1.Width
+			v60 := int32(v59)
+			v61 := v58 * v60
+			v62 := int32(v30)
+			v63 := v61 + v62
+			x35 = v63
 		} else {
-			v41 := p1.Periodic
-			v42 := !v41
-			if v42 {
-				x37 = int(-1)
+			var x64 int32
+			v65 := p1.Width
+			var x66 int
+			v67 := uint(v30)
+			v68 := uint(v65)
+			v69 := v67 < v68
+			if v69 {
+				x66 = v30
 			} else {
-				v43 := -v36
-				v44 := v43 <= v30
-				var x45 bool
-				if v44 {
-					v46 := v30 < int(0)
-					x45 = v46
-				}
-				v47 := x45
-				if v47 {
-					v48 := v30 + v36
-					x37 = v48
+				v70 := p1.Periodic
+				v71 := !v70
+				if v71 {
+					x66 = int(-1)
 				} else {
-					v49 := int(0) < v30
-					var x50 bool
-					if v49 {
-						v51 := v30 - v36
-						v52 := v51 < v36
-						x50 = v52
+					v72 := -v65
+					v73 := v72 <= v30
+					var x74 bool
+					if v73 {
+						v75 := v30 < int(0)
+						x74 = v75
 					}
-					v53 := x50
-					if v53 {
-						v54 := v30 - v36
-						x37 = v54
+					v76 := x74
+					if v76 {
+						v77 := v30 + v65
+						x66 = v77
 					} else {
-						v55 := v30 % v36
-						v56 := v55 < int(0)
-						if v56 {
-							v57 := v30 % v36
-							v58 := v57 + v36
-							x37 = v58
+						v78 := int(0) < v30
+						var x79 bool
+						if v78 {
+							v80 := v30 - v65
+							v81 := v80 < v65
+							x79 = v81
+						}
+						v82 := x79
+						if v82 {
+							v83 := v30 - v65
+							x66 = v83
 						} else {
-							v59 := v30 % v36
-							x37 = v59
+							v84 := v30 % v65
+							v85 := v84 < int(0)
+							if v85 {
+								v86 := v30 % v65
+								v87 := v86 + v65
+								x66 = v87
+							} else {
+								v88 := v30 % v65
+								x66 = v88
+							}
 						}
 					}
 				}
 			}
-		}
-		v60 := x37
-		v61 := p1.Height
-		var x62 int
-		v63 := uint(v32)
-		v64 := uint(v61)
-		v65 := v63 < v64
-		if v65 {
-			x62 = v32
-		} else {
-			v66 := p1.Periodic
-			v67 := !v66
-			if v67 {
-				x62 = int(-1)
+			v89 := x66
+			v90 := p1.Height
+			var x91 int
+			v92 := uint(v32)
+			v93 := uint(v90)
+			v94 := v92 < v93
+			if v94 {
+				x91 = v32
 			} else {
-				v68 := -v61
-				v69 := v68 <= v32
-				var x70 bool
-				if v69 {
-					v71 := v32 < int(0)
-					x70 = v71
-				}
-				v72 := x70
-				if v72 {
-					v73 := v32 + v61
-					x62 = v73
+				v95 := p1.Periodic
+				v96 := !v95
+				if v96 {
+					x91 = int(-1)
 				} else {
-					v74 := int(0) < v32
-					var x75 bool
-					if v74 {
-						v76 := v32 - v61
-						v77 := v76 < v61
-						x75 = v77
+					v97 := -v90
+					v98 := v97 <= v32
+					var x99 bool
+					if v98 {
+						v100 := v32 < int(0)
+						x99 = v100
 					}
-					v78 := x75
-					if v78 {
-						v79 := v32 - v61
-						x62 = v79
+					v101 := x99
+					if v101 {
+						v102 := v32 + v90
+						x91 = v102
 					} else {
-						v80 := v32 % v61
-						v81 := v80 < int(0)
-						if v81 {
-							v82 := v32 % v61
-							v83 := v82 + v61
-							x62 = v83
-						} else {
-							v84 := v32 % v61
-							x62 = v84
+						v103 := int(0) < v32
+						var x104 bool
+						if v103 {
+							v105 := v32 - v90
+							v106 := v105 < v90
+							x104 = v106
 						}
-					}
-				}
-			}
-		}
-		v85 := x62
-		v86 := p1.Depth
-		v87 := max(v86, int(1))
-		var x88 int
-		v89 := uint(v34)
-		v90 := uint(v87)
-		v91 := v89 < v90
-		if v91 {
-			x88 = v34
-		} else {
-			v92 := p1.Periodic
-			v93 := !v92
-			if v93 {
-				x88 = int(-1)
-			} else {
-				v94 := -v87
-				v95 := v94 <= v34
-				var x96 bool
-				if v95 {
-					v97 := v34 < int(0)
-					x96 = v97
-				}
-				v98 := x96
-				if v98 {
-					v99 := v34 + v87
-					x88 = v99
-				} else {
-					v100 := int(0) < v34
-					var x101 bool
-					if v100 {
-						v102 := v34 - v87
-						v103 := v102 < v87
-						x101 = v103
-					}
-					v104 := x101
-					if v104 {
-						v105 := v34 - v87
-						x88 = v105
-					} else {
-						v106 := v34 % v87
-						v107 := v106 < int(0)
+						v107 := x104
 						if v107 {
-							v108 := v34 % v87
-							v109 := v108 + v87
-							x88 = v109
+							v108 := v32 - v90
+							x91 = v108
 						} else {
-							v110 := v34 % v87
-							x88 = v110
+							v109 := v32 % v90
+							v110 := v109 < int(0)
+							if v110 {
+								v111 := v32 % v90
+								v112 := v111 + v90
+								x91 = v112
+							} else {
+								v113 := v32 % v90
+								x91 = v113
+							}
 						}
 					}
 				}
 			}
+			v114 := x91
+			v115 := p1.Depth
+			v116 := max(v115, int(1))
+			var x117 int
+			v118 := uint(v34)
+			v119 := uint(v116)
+			v120 := v118 < v119
+			if v120 {
+				x117 = v34
+			} else {
+				v121 := p1.Periodic
+				v122 := !v121
+				if v122 {
+					x117 = int(-1)
+				} else {
+					v123 := -v116
+					v124 := v123 <= v34
+					var x125 bool
+					if v124 {
+						v126 := v34 < int(0)
+						x125 = v126
+					}
+					v127 := x125
+					if v127 {
+						v128 := v34 + v116
+						x117 = v128
+					} else {
+						v129 := int(0) < v34
+						var x130 bool
+						if v129 {
+							v131 := v34 - v116
+							v132 := v131 < v116
+							x130 = v132
+						}
+						v133 := x130
+						if v133 {
+							v134 := v34 - v116
+							x117 = v134
+						} else {
+							v135 := v34 % v116
+							v136 := v135 < int(0)
+							if v136 {
+								v137 := v34 % v116
+								v138 := v137 + v116
+								x117 = v138
+							} else {
+								v139 := v34 % v116
+								x117 = v139
+							}
+						}
+					}
+				}
+			}
+			v140 := x117
+			v141 := v89 | v114
+			v142 := v141 | v140
+			v143 := v142 < int(0)
+			if v143 {
+				x64 = int32(-1)
+			} else {
+				v144 := p1.Height
+				v145 := v140 * v144
+				v146 := v145 + v114
+				v147 := p1.Width
+				v148 := v146 * v147
+				v149 := v148 + v89
+				v150 := int32(v149)
+				x64 = v150
+			}
+			v151 := x64
+			x35 = v151
 		}
-		v111 := x88
-		v112 := v60 | v85
-		v113 := v112 | v111
-		v114 := v113 < int(0)
-		if v114 {
-			x35 = int32(-1)
-		} else {
-			v115 := p1.Height
-			v116 := v111 * v115
-			v117 := v116 + v85
-			v118 := p1.Width
-			v119 := v117 * v118
-			v120 := v119 + v60
-			v121 := int32(v120)
-			x35 = v121
-		}
-		v122 := x35
-		*(*int32)(&(*r1)) = v122
+		v152 := x35
+		*(*int32)(&(*r1)) = v152
 	}
 }
 

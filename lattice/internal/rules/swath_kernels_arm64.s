@@ -99,6 +99,2300 @@ L1:
 	MOVD R0, ret+24(FP)
 	RET
 
+TEXT ·swath_grow_neon(SB), 0, $224-24
+	NO_LOCAL_POINTERS
+	VMOVQ $0x200000002, $0x200000002, V0
+	MOVD n+8(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	CMP $16, R0
+	BLT L3
+L2:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 48(R2)
+	ADD $64, R2, R2
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BLT L3
+	ADD $-15, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x200000002, $0x200000002, V0
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+8(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L2
+L3:
+	CMP $4, R0
+	BLT L5
+L4:
+	FMOVQ 0(R2), F1
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R2)
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L5
+	ADD $-6, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 128(RSP)
+	MOVD R1, 136(RSP)
+	MOVD R2, 144(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x200000002, $0x200000002, V0
+	MOVD 128(RSP), R0
+	MOVD 136(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD $131072, R1
+	MOVD n+8(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L4
+L5:
+L1:
+	MOVD n+8(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·swath_roam_neon(SB), 0, $1024-56
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	MOVD n+40(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
+	MOVD p2+16(FP), R20
+	MOVD 16(R20), R19
+	VDUP R19, V1.D2
+	VMOVQ $0x1, $0x1, V2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ F1, 352(RSP)
+	VMOVQ $0x1, $0x1, V3
+	FMOVQ 352(RSP), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ F4, 352(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V3.D2
+	MOVD p2+16(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V4.D2
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	FMOVQ F5, 800(RSP)
+	FMOVQ 800(RSP), F5
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x6f600486 // ushr v6.2d, v4.2d, #32
+	FMOVQ F6, 544(RSP)
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	FMOVQ 544(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	FMOVQ 352(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	FMOVQ 352(RSP), F7
+	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
+	FMOVQ F7, 192(RSP)
+	WORD $0x0ea128a7 // xtn v7.2s, v5.2d
+	FMOVQ 192(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	FMOVQ 352(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0a5 // umull v5.2d, v5.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 144(RSP)
+	WORD $0x4e831865 // uzp1 v5.4s, v3.4s, v3.4s
+	FMOVQ F5, 288(RSP)
+	FMOVQ 288(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 256(RSP)
+	FMOVQ 288(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 160(RSP)
+	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
+	FMOVQ F5, 128(RSP)
+	FMOVQ 128(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 272(RSP)
+	FMOVQ 128(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 176(RSP)
+	MOVD p2+16(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 640(RSP)
+	WORD $0x6ee38405 // sub v5.2d, v0.2d, v3.2d
+	FMOVQ F5, 464(RSP)
+	WORD $0x6ee08c65 // cmeq v5.2d, v3.2d, v0.2d
+	FMOVQ F5, 656(RSP)
+	VMOV V3.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
+	FMOVQ 656(RSP), F7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 496(RSP)
+	FMOVQ 496(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 496(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 816(RSP)
+	MOVD p2+16(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 752(RSP)
+	WORD $0x6ee48405 // sub v5.2d, v0.2d, v4.2d
+	FMOVQ F5, 480(RSP)
+	WORD $0x6ee08c85 // cmeq v5.2d, v4.2d, v0.2d
+	FMOVQ F5, 768(RSP)
+	VMOV V4.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
+	FMOVQ 768(RSP), F7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 512(RSP)
+	FMOVQ 512(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 512(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 832(RSP)
+	MOVD p2+16(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 320(RSP)
+	FMOVQ 352(RSP), F5
+	WORD $0x6ee58405 // sub v5.2d, v0.2d, v5.2d
+	FMOVQ F5, 208(RSP)
+	FMOVQ 352(RSP), F5
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 784(RSP)
+	FMOVQ 784(RSP), F5
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	WORD $0x4f410422 // sshr v2.2d, v1.2d, #63
+	FMOVQ F2, 224(RSP)
+	FMOVQ 224(RSP), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ 224(RSP), F2
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 240(RSP)
+	MOVD len3+32(FP), R19
+	VDUP R19, V1.D2
+	FMOVQ F1, 528(RSP)
+	FMOVQ 528(RSP), F1
+	FMOVQ 528(RSP), F2
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 304(RSP)
+L2:
+	FMOVQ 0(R2), F1
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	FMOVQ F2, 560(RSP)
+	VMOVQ $0x3, $0x3, V2
+	FMOVQ F2, 864(RSP)
+	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
+	WORD $0x4f20a425 // sxtl2 v5.2d, v1.4s
+	FMOVQ 144(RSP), F6
+	WORD $0x6ee234c6 // cmhi v6.2d, v6.2d, v2.2d
+	FMOVQ 144(RSP), F7
+	WORD $0x6ee534e7 // cmhi v7.2d, v7.2d, v5.2d
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	FMOVQ F6, 336(RSP)
+	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 160(RSP), F7
+	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
+	FMOVQ 160(RSP), F7
+	WORD $0x6e67fc21 // fdiv v1.2d, v1.2d, v7.2d
+	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e8118c1 // uzp1 v1.4s, v6.4s, v1.4s
+	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
+	WORD $0x4f20a427 // sxtl2 v7.2d, v1.4s
+	WORD $0x0f20a428 // sxtl v8.2d, v1.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 176(RSP), F9
+	WORD $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	FMOVQ 176(RSP), F9
+	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
+	WORD $0x4ee19908 // frintz v8.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e811901 // uzp1 v1.4s, v8.4s, v1.4s
+	WORD $0x0f20a428 // sxtl v8.2d, v1.2s
+	WORD $0x4f20a429 // sxtl2 v9.2d, v1.4s
+	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1286b // xtn v11.2s, v3.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x0ea128cb // xtn v11.2s, v6.2d
+	FMOVQ 800(RSP), F12
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x0ea128cb // xtn v11.2s, v6.2d
+	WORD $0x0ea1286c // xtn v12.2s, v3.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6f6004eb // ushr v11.2d, v7.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1286c // xtn v12.2s, v3.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea128ec // xtn v12.2s, v7.2d
+	FMOVQ 800(RSP), F13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea128ec // xtn v12.2s, v7.2d
+	WORD $0x0ea1286d // xtn v13.2s, v3.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
+	WORD $0x6eea8442 // sub v2.2d, v2.2d, v10.2d
+	FMOVQ F2, 368(RSP)
+	WORD $0x6eeb84a2 // sub v2.2d, v5.2d, v11.2d
+	FMOVQ F2, 384(RSP)
+	WORD $0x6f600502 // ushr v2.2d, v8.2d, #32
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12885 // xtn v5.2s, v4.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x0ea12905 // xtn v5.2s, v8.2d
+	FMOVQ 544(RSP), F10
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x2eaac0a5 // umull v5.2d, v5.2s, v10.2s
+	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
+	WORD $0x0ea12905 // xtn v5.2s, v8.2d
+	WORD $0x0ea1288a // xtn v10.2s, v4.2d
+	WORD $0x2eaac0a5 // umull v5.2d, v5.2s, v10.2s
+	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x6f600525 // ushr v5.2d, v9.2d, #32
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea1288a // xtn v10.2s, v4.2d
+	WORD $0x2eaac0a5 // umull v5.2d, v5.2s, v10.2s
+	WORD $0x0ea1292a // xtn v10.2s, v9.2d
+	FMOVQ 544(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea84a5 // add v5.2d, v5.2d, v10.2d
+	WORD $0x0ea1292a // xtn v10.2s, v9.2d
+	WORD $0x0ea1288b // xtn v11.2s, v4.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee58545 // add v5.2d, v10.2d, v5.2d
+	WORD $0x6ee284c2 // sub v2.2d, v6.2d, v2.2d
+	FMOVQ F2, 400(RSP)
+	WORD $0x6ee584e2 // sub v2.2d, v7.2d, v5.2d
+	FMOVQ F2, 416(RSP)
+	FMOVQ 352(RSP), F2
+	WORD $0x6ee83442 // cmhi v2.2d, v2.2d, v8.2d
+	FMOVQ 352(RSP), F5
+	WORD $0x6ee934a5 // cmhi v5.2d, v5.2d, v9.2d
+	WORD $0x4e851846 // uzp1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 576(RSP)
+	FMOVQ 128(RSP), F6
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 432(RSP)
+	FMOVQ 208(RSP), F1
+	WORD $0x4ee83421 // cmgt v1.2d, v1.2d, v8.2d
+	FMOVQ 208(RSP), F6
+	WORD $0x4ee934c6 // cmgt v6.2d, v6.2d, v9.2d
+	WORD $0x4e861827 // uzp1 v7.4s, v1.4s, v6.4s
+	WORD $0x4ee8340a // cmgt v10.2d, v0.2d, v8.2d
+	WORD $0x4ee9340b // cmgt v11.2d, v0.2d, v9.2d
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e671d87 // bic v7.16b, v12.16b, v7.16b
+	FMOVQ F7, 448(RSP)
+	FMOVQ 352(RSP), F7
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	FMOVQ F7, 624(RSP)
+	FMOVQ 352(RSP), F7
+	WORD $0x4ee78527 // add v7.2d, v9.2d, v7.2d
+	FMOVQ F7, 608(RSP)
+	WORD $0x4ee03507 // cmgt v7.2d, v8.2d, v0.2d
+	WORD $0x4ee0352c // cmgt v12.2d, v9.2d, v0.2d
+	WORD $0x4e8c18ed // uzp1 v13.4s, v7.4s, v12.4s
+	FMOVQ 352(RSP), F14
+	WORD $0x6eee850e // sub v14.2d, v8.2d, v14.2d
+	FMOVQ 352(RSP), F15
+	WORD $0x6eef852f // sub v15.2d, v9.2d, v15.2d
+	FMOVQ 352(RSP), F16
+	WORD $0x4eee3610 // cmgt v16.2d, v16.2d, v14.2d
+	FMOVQ 352(RSP), F17
+	WORD $0x4eef3631 // cmgt v17.2d, v17.2d, v15.2d
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	FMOVQ F13, 592(RSP)
+	WORD $0x4f41050d // sshr v13.2d, v8.2d, #63
+	WORD $0x6e2d1d12 // eor v18.16b, v8.16b, v13.16b
+	WORD $0x6eed8652 // sub v18.2d, v18.2d, v13.2d
+	FMOVQ 240(RSP), F19
+	VMOV V18.D[0], R19
+	VMOV V19.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F19
+	FMOVQ 240(RSP), F20
+	VMOV V18.D[1], R19
+	VMOV V20.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V19.D[1]
+	FMOVQ 224(RSP), F18
+	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	WORD $0x6e2d1e72 // eor v18.16b, v19.16b, v13.16b
+	WORD $0x6eed864d // sub v13.2d, v18.2d, v13.2d
+	WORD $0x4f410532 // sshr v18.2d, v9.2d, #63
+	WORD $0x6e321d33 // eor v19.16b, v9.16b, v18.16b
+	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
+	FMOVQ 240(RSP), F20
+	VMOV V19.D[0], R19
+	VMOV V20.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F20
+	FMOVQ 240(RSP), F21
+	VMOV V19.D[1], R19
+	VMOV V21.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V20.D[1]
+	FMOVQ 224(RSP), F19
+	WORD $0x6e331e52 // eor v18.16b, v18.16b, v19.16b
+	WORD $0x6e321e93 // eor v19.16b, v20.16b, v18.16b
+	WORD $0x6ef28672 // sub v18.2d, v19.2d, v18.2d
+	WORD $0x6f6005b3 // ushr v19.2d, v13.2d, #32
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	FMOVQ 352(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x0ea129b4 // xtn v20.2s, v13.2d
+	FMOVQ 192(RSP), F21
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	FMOVQ 352(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c1ad // umull v13.2d, v13.2s, v20.2s
+	WORD $0x4f605673 // shl v19.2d, v19.2d, #32
+	WORD $0x4ef385ad // add v13.2d, v13.2d, v19.2d
+	WORD $0x6f600653 // ushr v19.2d, v18.2d, #32
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	FMOVQ 352(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x0ea12a54 // xtn v20.2s, v18.2d
+	FMOVQ 192(RSP), F21
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	FMOVQ 352(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c252 // umull v18.2d, v18.2s, v20.2s
+	WORD $0x4f605673 // shl v19.2d, v19.2d, #32
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x6eed850d // sub v13.2d, v8.2d, v13.2d
+	WORD $0x6ef28532 // sub v18.2d, v9.2d, v18.2d
+	WORD $0x4eed3413 // cmgt v19.2d, v0.2d, v13.2d
+	WORD $0x4ef23414 // cmgt v20.2d, v0.2d, v18.2d
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	FMOVQ F21, 736(RSP)
+	FMOVQ 352(RSP), F21
+	WORD $0x4ef585b5 // add v21.2d, v13.2d, v21.2d
+	FMOVQ 352(RSP), F22
+	WORD $0x4ef68656 // add v22.2d, v18.2d, v22.2d
+	WORD $0x6eb31ead // bit v13.16b, v21.16b, v19.16b
+	WORD $0x6eb41ed2 // bit v18.16b, v22.16b, v20.16b
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	WORD $0x6ea71dcd // bit v13.16b, v14.16b, v7.16b
+	WORD $0x6eac1df2 // bit v18.16b, v15.16b, v12.16b
+	WORD $0x4e611d41 // bic v1.16b, v10.16b, v1.16b
+	WORD $0x4e661d66 // bic v6.16b, v11.16b, v6.16b
+	FMOVQ 624(RSP), F7
+	WORD $0x6ea11ced // bit v13.16b, v7.16b, v1.16b
+	FMOVQ 608(RSP), F1
+	WORD $0x6ea61c32 // bit v18.16b, v1.16b, v6.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 320(RSP), F6
+	WORD $0x6ea61c2d // bit v13.16b, v1.16b, v6.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 320(RSP), F6
+	WORD $0x6ea61c32 // bit v18.16b, v1.16b, v6.16b
+	FMOVQ F13, 704(RSP)
+	FMOVQ 704(RSP), F1
+	WORD $0x6ea21d01 // bit v1.16b, v8.16b, v2.16b
+	FMOVQ F1, 704(RSP)
+	FMOVQ F18, 720(RSP)
+	FMOVQ 720(RSP), F1
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	FMOVQ F1, 720(RSP)
+	FMOVQ 704(RSP), F1
+	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0ea12882 // xtn v2.2s, v4.2d
+	WORD $0x2ea2c021 // umull v1.2d, v1.2s, v2.2s
+	FMOVQ 704(RSP), F2
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	FMOVQ 544(RSP), F5
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	FMOVQ 704(RSP), F2
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12885 // xtn v5.2s, v4.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
+	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
+	FMOVQ F1, 672(RSP)
+	FMOVQ 720(RSP), F1
+	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0ea12882 // xtn v2.2s, v4.2d
+	WORD $0x2ea2c021 // umull v1.2d, v1.2s, v2.2s
+	FMOVQ 720(RSP), F2
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	FMOVQ 544(RSP), F5
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	FMOVQ 720(RSP), F2
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12885 // xtn v5.2s, v4.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
+	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
+	FMOVQ F1, 688(RSP)
+L4:
+	FMOVQ 864(RSP), F1
+	WORD $0x4ee03421 // cmgt v1.2d, v1.2d, v0.2d
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBZ R19, L5
+	FMOVQ 336(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+	FMOVQ 256(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+	FMOVQ 272(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+	FMOVQ 864(RSP), F1
+	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
+	FMOVQ 368(RSP), F2
+	FMOVQ 864(RSP), F5
+	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
+	FMOVQ 384(RSP), F5
+	FMOVQ 864(RSP), F6
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	FMOVQ 400(RSP), F6
+	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
+	FMOVQ 416(RSP), F7
+	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x6ee23467 // cmhi v7.2d, v3.2d, v2.2d
+	WORD $0x6ee53468 // cmhi v8.2d, v3.2d, v5.2d
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	WORD $0x6ee6348a // cmhi v10.2d, v4.2d, v6.2d
+	WORD $0x6ee1348b // cmhi v11.2d, v4.2d, v1.2d
+	FMOVQ F11, 880(RSP)
+	FMOVQ 880(RSP), F11
+	WORD $0x4e8b194b // uzp1 v11.4s, v10.4s, v11.4s
+	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
+	FMOVQ 576(RSP), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e8118cd // uzp1 v13.4s, v6.4s, v1.4s
+	FMOVQ 432(RSP), F14
+	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
+	FMOVQ 288(RSP), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4e85184e // uzp1 v14.4s, v2.4s, v5.4s
+	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 848(RSP)
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L36
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x6e20592d // mvn v13.16b, v9.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L30
+	FMOVQ 640(RSP), F13
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x6e20592d // mvn v13.16b, v9.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L29
+	FMOVQ 464(RSP), F13
+	WORD $0x4ee235ad // cmgt v13.2d, v13.2d, v2.2d
+	FMOVQ 464(RSP), F14
+	WORD $0x4ee535ce // cmgt v14.2d, v14.2d, v5.2d
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4ee23410 // cmgt v16.2d, v0.2d, v2.2d
+	WORD $0x4ee53411 // cmgt v17.2d, v0.2d, v5.2d
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
+	WORD $0x4ee38452 // add v18.2d, v2.2d, v3.2d
+	WORD $0x4ee384b3 // add v19.2d, v5.2d, v3.2d
+	WORD $0x4eaf1d29 // orr v9.16b, v9.16b, v15.16b
+	WORD $0x6e20592f // mvn v15.16b, v9.16b
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L28
+	WORD $0x4ee0344f // cmgt v15.2d, v2.2d, v0.2d
+	WORD $0x4ee034b4 // cmgt v20.2d, v5.2d, v0.2d
+	WORD $0x4e9419f5 // uzp1 v21.4s, v15.4s, v20.4s
+	WORD $0x6ee38456 // sub v22.2d, v2.2d, v3.2d
+	WORD $0x6ee384b7 // sub v23.2d, v5.2d, v3.2d
+	WORD $0x4ef63478 // cmgt v24.2d, v3.2d, v22.2d
+	WORD $0x4ef73479 // cmgt v25.2d, v3.2d, v23.2d
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
+	WORD $0x6e205935 // mvn v21.16b, v9.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L27
+	FMOVQ 656(RSP), F21
+	WORD $0x4e691eb5 // bic v21.16b, v21.16b, v9.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x4f410455 // sshr v21.2d, v2.2d, #63
+	WORD $0x6e351c5a // eor v26.16b, v2.16b, v21.16b
+	WORD $0x6ef5875a // sub v26.2d, v26.2d, v21.2d
+	FMOVQ 816(RSP), F27
+	VMOV V26.D[0], R19
+	VMOV V27.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F27
+	FMOVQ 816(RSP), F28
+	VMOV V26.D[1], R19
+	VMOV V28.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V27.D[1]
+	FMOVQ 496(RSP), F26
+	WORD $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
+	WORD $0x6e351f7a // eor v26.16b, v27.16b, v21.16b
+	WORD $0x6ef58755 // sub v21.2d, v26.2d, v21.2d
+	WORD $0x4f4104ba // sshr v26.2d, v5.2d, #63
+	WORD $0x6e3a1cbb // eor v27.16b, v5.16b, v26.16b
+	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
+	FMOVQ 816(RSP), F28
+	VMOV V27.D[0], R19
+	VMOV V28.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F28
+	FMOVQ 816(RSP), F29
+	VMOV V27.D[1], R19
+	VMOV V29.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V28.D[1]
+	FMOVQ 496(RSP), F27
+	WORD $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
+	WORD $0x6e3a1f9b // eor v27.16b, v28.16b, v26.16b
+	WORD $0x6efa877a // sub v26.2d, v27.2d, v26.2d
+	WORD $0x6f6006bb // ushr v27.2d, v21.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12abc // xtn v28.2s, v21.2d
+	FMOVQ 800(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc2b5 // umull v21.2d, v21.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12b5c // xtn v28.2s, v26.2d
+	FMOVQ 800(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc35a // umull v26.2d, v26.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x6ef58455 // sub v21.2d, v2.2d, v21.2d
+	WORD $0x6efa84ba // sub v26.2d, v5.2d, v26.2d
+	WORD $0x4ef5341b // cmgt v27.2d, v0.2d, v21.2d
+	WORD $0x4efa341c // cmgt v28.2d, v0.2d, v26.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e691fbe // bic v30.16b, v29.16b, v9.16b
+	VUZP1 V30.H8, V30.H8, V31.H8
+	FMOVD F31, R19
+	CBZ R19, L26
+	FMOVQ 656(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBNZ R19, L1
+	WORD $0x4ee386be // add v30.2d, v21.2d, v3.2d
+	WORD $0x4ee3875f // add v31.2d, v26.2d, v3.2d
+	B L11
+L26:
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L11:
+	WORD $0x4ebd1d29 // orr v9.16b, v9.16b, v29.16b
+	WORD $0x6e20593d // mvn v29.16b, v9.16b
+	VUZP1 V29.H8, V29.H8, V29.H8
+	FMOVD F29, R19
+	CBZ R19, L12
+	FMOVQ 656(RSP), F29
+	WORD $0x4e691fa9 // bic v9.16b, v29.16b, v9.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+L12:
+	WORD $0x6ebb1fd5 // bit v21.16b, v30.16b, v27.16b
+	WORD $0x6ebc1ffa // bit v26.16b, v31.16b, v28.16b
+	B L10
+L27:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L10:
+	WORD $0x4e381de9 // and v9.16b, v15.16b, v24.16b
+	WORD $0x4e391e8f // and v15.16b, v20.16b, v25.16b
+	WORD $0x6ea91ed5 // bit v21.16b, v22.16b, v9.16b
+	WORD $0x6eaf1efa // bit v26.16b, v23.16b, v15.16b
+	B L9
+L28:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L9:
+	WORD $0x4e6d1e09 // bic v9.16b, v16.16b, v13.16b
+	WORD $0x4e6e1e2d // bic v13.16b, v17.16b, v14.16b
+	WORD $0x6ea91e55 // bit v21.16b, v18.16b, v9.16b
+	WORD $0x6ead1e7a // bit v26.16b, v19.16b, v13.16b
+	B L8
+L29:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L8:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V9
+	FMOVQ 640(RSP), F13
+	WORD $0x6ead1d35 // bit v21.16b, v9.16b, v13.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V9
+	FMOVQ 640(RSP), F13
+	WORD $0x6ead1d3a // bit v26.16b, v9.16b, v13.16b
+	B L7
+L30:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L7:
+	WORD $0x6ea71c55 // bit v21.16b, v2.16b, v7.16b
+	WORD $0x6ea81cba // bit v26.16b, v5.16b, v8.16b
+	WORD $0x4eab1d82 // orr v2.16b, v12.16b, v11.16b
+	WORD $0x6e205845 // mvn v5.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L35
+	FMOVQ 752(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e205845 // mvn v5.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L34
+	FMOVQ 480(RSP), F5
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ 480(RSP), F7
+	WORD $0x4ee134e7 // cmgt v7.2d, v7.2d, v1.2d
+	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
+	WORD $0x4ee63409 // cmgt v9.2d, v0.2d, v6.2d
+	WORD $0x4ee1340b // cmgt v11.2d, v0.2d, v1.2d
+	WORD $0x4e8b192d // uzp1 v13.4s, v9.4s, v11.4s
+	WORD $0x4e681da8 // bic v8.16b, v13.16b, v8.16b
+	WORD $0x4ee484cd // add v13.2d, v6.2d, v4.2d
+	WORD $0x4ee4842e // add v14.2d, v1.2d, v4.2d
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x6e205848 // mvn v8.16b, v2.16b
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L33
+	WORD $0x4ee034c8 // cmgt v8.2d, v6.2d, v0.2d
+	WORD $0x4ee0342f // cmgt v15.2d, v1.2d, v0.2d
+	WORD $0x4e8f1910 // uzp1 v16.4s, v8.4s, v15.4s
+	WORD $0x6ee484d1 // sub v17.2d, v6.2d, v4.2d
+	WORD $0x6ee48432 // sub v18.2d, v1.2d, v4.2d
+	WORD $0x4ef13493 // cmgt v19.2d, v4.2d, v17.2d
+	WORD $0x4ef23494 // cmgt v20.2d, v4.2d, v18.2d
+	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
+	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	WORD $0x4eb01c42 // orr v2.16b, v2.16b, v16.16b
+	WORD $0x6e205850 // mvn v16.16b, v2.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L32
+	FMOVQ 768(RSP), F16
+	WORD $0x4e621e10 // bic v16.16b, v16.16b, v2.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x4f4104d0 // sshr v16.2d, v6.2d, #63
+	WORD $0x6e301cd6 // eor v22.16b, v6.16b, v16.16b
+	WORD $0x6ef086d6 // sub v22.2d, v22.2d, v16.2d
+	FMOVQ 832(RSP), F23
+	VMOV V22.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 832(RSP), F24
+	VMOV V22.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 512(RSP), F22
+	WORD $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
+	WORD $0x6e301ef6 // eor v22.16b, v23.16b, v16.16b
+	WORD $0x6ef086d0 // sub v16.2d, v22.2d, v16.2d
+	WORD $0x4f410436 // sshr v22.2d, v1.2d, #63
+	WORD $0x6e361c37 // eor v23.16b, v1.16b, v22.16b
+	WORD $0x6ef686f7 // sub v23.2d, v23.2d, v22.2d
+	FMOVQ 832(RSP), F24
+	VMOV V23.D[0], R19
+	VMOV V24.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F24
+	FMOVQ 832(RSP), F25
+	VMOV V23.D[1], R19
+	VMOV V25.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V24.D[1]
+	FMOVQ 512(RSP), F23
+	WORD $0x6e371ed6 // eor v22.16b, v22.16b, v23.16b
+	WORD $0x6e361f17 // eor v23.16b, v24.16b, v22.16b
+	WORD $0x6ef686f6 // sub v22.2d, v23.2d, v22.2d
+	WORD $0x6f600617 // ushr v23.2d, v16.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12a18 // xtn v24.2s, v16.2d
+	FMOVQ 544(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c210 // umull v16.2d, v16.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef78610 // add v16.2d, v16.2d, v23.2d
+	WORD $0x6f6006d7 // ushr v23.2d, v22.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
+	FMOVQ 544(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2d6 // umull v22.2d, v22.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x6ef084d0 // sub v16.2d, v6.2d, v16.2d
+	WORD $0x6ef68436 // sub v22.2d, v1.2d, v22.2d
+	WORD $0x4ef03417 // cmgt v23.2d, v0.2d, v16.2d
+	WORD $0x4ef63418 // cmgt v24.2d, v0.2d, v22.2d
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e621f3b // bic v27.16b, v25.16b, v2.16b
+	VUZP1 V27.H8, V27.H8, V28.H8
+	FMOVD F28, R19
+	CBZ R19, L31
+	FMOVQ 768(RSP), F28
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	VUZP1 V27.H8, V27.H8, V27.H8
+	FMOVD F27, R19
+	CBNZ R19, L1
+	WORD $0x4ee4861b // add v27.2d, v16.2d, v4.2d
+	WORD $0x4ee486dc // add v28.2d, v22.2d, v4.2d
+	B L17
+L31:
+	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V28.B16
+L17:
+	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
+	WORD $0x6e205859 // mvn v25.16b, v2.16b
+	VUZP1 V25.H8, V25.H8, V25.H8
+	FMOVD F25, R19
+	CBZ R19, L18
+	FMOVQ 768(RSP), F25
+	WORD $0x4e621f22 // bic v2.16b, v25.16b, v2.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+L18:
+	WORD $0x6eb71f70 // bit v16.16b, v27.16b, v23.16b
+	WORD $0x6eb81f96 // bit v22.16b, v28.16b, v24.16b
+	B L16
+L32:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L16:
+	WORD $0x4e331d02 // and v2.16b, v8.16b, v19.16b
+	WORD $0x4e341de8 // and v8.16b, v15.16b, v20.16b
+	WORD $0x6ea21e30 // bit v16.16b, v17.16b, v2.16b
+	WORD $0x6ea81e56 // bit v22.16b, v18.16b, v8.16b
+	B L15
+L33:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L15:
+	WORD $0x4e651d22 // bic v2.16b, v9.16b, v5.16b
+	WORD $0x4e671d65 // bic v5.16b, v11.16b, v7.16b
+	WORD $0x6ea21db0 // bit v16.16b, v13.16b, v2.16b
+	WORD $0x6ea51dd6 // bit v22.16b, v14.16b, v5.16b
+	B L14
+L34:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L14:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	FMOVQ 752(RSP), F5
+	WORD $0x6ea51c50 // bit v16.16b, v2.16b, v5.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	FMOVQ 752(RSP), F5
+	WORD $0x6ea51c56 // bit v22.16b, v2.16b, v5.16b
+	B L13
+L35:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L13:
+	WORD $0x6eaa1cd0 // bit v16.16b, v6.16b, v10.16b
+	FMOVQ 880(RSP), F2
+	WORD $0x6ea21c36 // bit v22.16b, v1.16b, v2.16b
+	FMOVQ 576(RSP), F1
+	WORD $0x4ea11d81 // orr v1.16b, v12.16b, v1.16b
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L19
+	FMOVQ 320(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L20
+	FMOVQ 448(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L21
+	FMOVQ 592(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L22
+	FMOVQ 784(RSP), F2
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+	FMOVQ 736(RSP), F2
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	VUZP1 V2.H8, V2.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L23
+	FMOVQ 784(RSP), F5
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+L23:
+	FMOVQ 736(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L24
+	FMOVQ 784(RSP), F2
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+L24:
+L22:
+L21:
+L20:
+L19:
+	WORD $0x4eb01ea1 // orr v1.16b, v21.16b, v16.16b
+	WORD $0x4eb61f42 // orr v2.16b, v26.16b, v22.16b
+	FMOVQ 704(RSP), F5
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	FMOVQ 720(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ee13401 // cmgt v1.2d, v0.2d, v1.2d
+	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	FMOVQ 672(RSP), F2
+	WORD $0x4ef08442 // add v2.2d, v2.2d, v16.2d
+	FMOVQ 688(RSP), F5
+	WORD $0x4ef684a5 // add v5.2d, v5.2d, v22.2d
+	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x0ea12847 // xtn v7.2s, v2.2d
+	FMOVQ 800(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c042 // umull v2.2d, v2.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x0ea128a7 // xtn v7.2s, v5.2d
+	FMOVQ 800(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0a5 // umull v5.2d, v5.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4ef58442 // add v2.2d, v2.2d, v21.2d
+	WORD $0x4efa84a5 // add v5.2d, v5.2d, v26.2d
+	WORD $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	B L6
+L36:
+	VMOV V0.B16, V2.B16
+L6:
+	FMOVQ 848(RSP), F1
+	WORD $0x6eac1c22 // bit v2.16b, v1.16b, v12.16b
+	WORD $0x6f3a0441 // ushr v1.4s, v2.4s, #6
+	WORD $0x2f20a425 // uxtl v5.2d, v1.2s
+	WORD $0x6f20a426 // uxtl2 v6.2d, v1.4s
+	FMOVQ 528(RSP), F7
+	WORD $0x6ee534e5 // cmhi v5.2d, v7.2d, v5.2d
+	FMOVQ 528(RSP), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	VUZP1 V5.H8, V5.H8, V6.H8
+	FMOVD F6, R19
+	CBZ R19, L37
+	FMOVQ 304(RSP), F6
+	WORD $0x6ea134c6 // cmhi v6.4s, v6.4s, v1.4s
+	WORD $0x4e661ca7 // bic v7.16b, v5.16b, v6.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	WORD $0x4f235427 // shl v7.4s, v1.4s, #3
+	VMOV V0.B16, V8.B16
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+	MOVD p3+24(FP), R20
+	VMOV V8.S[0], R19
+	ADD R20, R19
+	MOVD 0(R19), R19
+	FMOVD R19, F6
+	VMOV V8.S[1], R19
+	ADD R20, R19
+	MOVD 0(R19), R19
+	VMOV R19, V6.D[1]
+	MOVD p3+24(FP), R20
+	VMOV V8.S[2], R19
+	ADD R20, R19
+	MOVD 0(R19), R19
+	FMOVD R19, F7
+	VMOV V8.S[3], R19
+	ADD R20, R19
+	MOVD 0(R19), R19
+	VMOV R19, V7.D[1]
+	WORD $0x4f265421 // shl v1.4s, v1.4s, #6
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	VMOVQ $0x4000000040, $0x4000000040, V8
+	WORD $0x6ea86c21 // umin v1.4s, v1.4s, v8.4s
+	WORD $0x2f20a428 // uxtl v8.2d, v1.2s
+	WORD $0x6f20a421 // uxtl2 v1.2d, v1.4s
+	WORD $0x6ee88408 // sub v8.2d, v0.2d, v8.2d
+	WORD $0x6ee844c6 // ushl v6.2d, v6.2d, v8.2d
+	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
+	WORD $0x6ee144e1 // ushl v1.2d, v7.2d, v1.2d
+	VMOVQ $0x1, $0x1, V7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOVQ $0x1, $0x1, V7
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	WORD $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
+	WORD $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	WORD $0x4e8118c1 // uzp1 v1.4s, v6.4s, v1.4s
+	B L25
+L37:
+	VMOV V0.B16, V1.B16
+L25:
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	FMOVQ 560(RSP), F5
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	FMOVQ F5, 560(RSP)
+	FMOVQ 864(RSP), F1
+	VMOVQ $0x1, $0x1, V2
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 864(RSP)
+	ADD $-567, R1, R1
+	CMP $0, R1
+	BGE L4
+	MOVD R0, 896(RSP)
+	MOVD R1, 904(RSP)
+	MOVD R2, 912(RSP)
+	MOVD R3, 920(RSP)
+	FMOVQ F3, 928(RSP)
+	FMOVQ F4, 944(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 896(RSP), R0
+	MOVD 904(RSP), R1
+	MOVD 912(RSP), R2
+	MOVD 920(RSP), R3
+	FMOVQ 928(RSP), F3
+	FMOVQ 944(RSP), F4
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L4
+L5:
+	FMOVQ 560(RSP), F1
+	FMOVQ F1, 0(R3)
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-594, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 896(RSP)
+	MOVD R1, 904(RSP)
+	MOVD R2, 912(RSP)
+	MOVD R3, 920(RSP)
+	FMOVQ F3, 928(RSP)
+	FMOVQ F4, 944(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 896(RSP), R0
+	MOVD 904(RSP), R1
+	MOVD 912(RSP), R2
+	MOVD 920(RSP), R3
+	FMOVQ 928(RSP), F3
+	FMOVQ 944(RSP), F4
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+L1:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+48(FP)
+	RET
+
+TEXT ·swath_roam_maskedneon(SB), 0, $1088-72
+	NO_LOCAL_POINTERS
+	VMOVQ $0x0, $0x0, V0
+	MOVD n+56(FP), R0
+	MOVD $131072, R1
+	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R3
+	CMP $4, R0
+	BLT L3
+	MOVD p2+16(FP), R20
+	MOVD 16(R20), R19
+	VDUP R19, V1.D2
+	VMOVQ $0x1, $0x1, V2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ F1, 384(RSP)
+	VMOVQ $0x1, $0x1, V3
+	FMOVQ 384(RSP), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ F4, 384(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V3.D2
+	MOVD p2+16(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V4.D2
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	FMOVQ F5, 848(RSP)
+	FMOVQ 848(RSP), F5
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x6f600486 // ushr v6.2d, v4.2d, #32
+	FMOVQ F6, 576(RSP)
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	FMOVQ 576(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	FMOVQ 384(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	FMOVQ 384(RSP), F7
+	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
+	FMOVQ F7, 224(RSP)
+	WORD $0x0ea128a7 // xtn v7.2s, v5.2d
+	FMOVQ 224(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	FMOVQ 384(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0a5 // umull v5.2d, v5.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 176(RSP)
+	WORD $0x4e831865 // uzp1 v5.4s, v3.4s, v3.4s
+	FMOVQ F5, 288(RSP)
+	FMOVQ 288(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 128(RSP)
+	FMOVQ 288(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 192(RSP)
+	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
+	FMOVQ F5, 160(RSP)
+	FMOVQ 160(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 144(RSP)
+	FMOVQ 160(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 208(RSP)
+	MOVD p2+16(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 672(RSP)
+	WORD $0x6ee38405 // sub v5.2d, v0.2d, v3.2d
+	FMOVQ F5, 400(RSP)
+	WORD $0x6ee08c65 // cmeq v5.2d, v3.2d, v0.2d
+	FMOVQ F5, 704(RSP)
+	VMOV V3.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
+	FMOVQ 704(RSP), F7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 528(RSP)
+	FMOVQ 528(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 528(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 864(RSP)
+	MOVD p2+16(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 784(RSP)
+	WORD $0x6ee48405 // sub v5.2d, v0.2d, v4.2d
+	FMOVQ F5, 512(RSP)
+	WORD $0x6ee08c85 // cmeq v5.2d, v4.2d, v0.2d
+	FMOVQ F5, 800(RSP)
+	VMOV V4.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
+	FMOVQ 800(RSP), F7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 544(RSP)
+	FMOVQ 544(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 544(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 880(RSP)
+	MOVD p2+16(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 320(RSP)
+	FMOVQ 384(RSP), F5
+	WORD $0x6ee58405 // sub v5.2d, v0.2d, v5.2d
+	FMOVQ F5, 240(RSP)
+	FMOVQ 384(RSP), F5
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 816(RSP)
+	FMOVQ 816(RSP), F5
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	WORD $0x4f410422 // sshr v2.2d, v1.2d, #63
+	FMOVQ F2, 256(RSP)
+	FMOVQ 256(RSP), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ 256(RSP), F2
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 272(RSP)
+	MOVD len3+32(FP), R19
+	VDUP R19, V1.D2
+	FMOVQ F1, 560(RSP)
+	FMOVQ 560(RSP), F1
+	FMOVQ 560(RSP), F2
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 304(RSP)
+L2:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R4
+	MOVD p4+40(FP), R5
+	ADD $0, R4, R20
+	ADD R20>>3, R5, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V1.S4
+	VMOVQ $0x200000001, $0x800000004, V2
+	VCMTST V2.S4, V1.S4, V1.S4
+	FMOVQ F1, 656(RSP)
+	FMOVQ 656(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBZ R19, L39
+	FMOVQ 0(R2), F1
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	FMOVQ F2, 608(RSP)
+	VMOVQ $0x3, $0x3, V2
+	FMOVQ F2, 928(RSP)
+	FMOVQ 656(RSP), F2
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L6
+	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
+	WORD $0x4f20a425 // sxtl2 v5.2d, v1.4s
+	FMOVQ 176(RSP), F6
+	WORD $0x6ee234c6 // cmhi v6.2d, v6.2d, v2.2d
+	FMOVQ 176(RSP), F7
+	WORD $0x6ee534e7 // cmhi v7.2d, v7.2d, v5.2d
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	FMOVQ 656(RSP), F7
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ F6, 336(RSP)
+	FMOVQ 656(RSP), F6
+	FMOVQ 128(RSP), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	FMOVQ F6, 352(RSP)
+	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 192(RSP), F7
+	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
+	FMOVQ 192(RSP), F7
+	WORD $0x6e67fc21 // fdiv v1.2d, v1.2d, v7.2d
+	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e8118c1 // uzp1 v1.4s, v6.4s, v1.4s
+	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
+	WORD $0x4f20a427 // sxtl2 v7.2d, v1.4s
+	FMOVQ 656(RSP), F8
+	FMOVQ 144(RSP), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ F8, 368(RSP)
+	WORD $0x0f20a428 // sxtl v8.2d, v1.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 208(RSP), F9
+	WORD $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	FMOVQ 208(RSP), F9
+	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
+	WORD $0x4ee19908 // frintz v8.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e811901 // uzp1 v1.4s, v8.4s, v1.4s
+	WORD $0x0f20a428 // sxtl v8.2d, v1.2s
+	WORD $0x4f20a429 // sxtl2 v9.2d, v1.4s
+	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1286b // xtn v11.2s, v3.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x0ea128cb // xtn v11.2s, v6.2d
+	FMOVQ 848(RSP), F12
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x0ea128cb // xtn v11.2s, v6.2d
+	WORD $0x0ea1286c // xtn v12.2s, v3.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6f6004eb // ushr v11.2d, v7.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea1286c // xtn v12.2s, v3.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x0ea128ec // xtn v12.2s, v7.2d
+	FMOVQ 848(RSP), F13
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x0ea128ec // xtn v12.2s, v7.2d
+	WORD $0x0ea1286d // xtn v13.2s, v3.2d
+	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
+	WORD $0x6eea8442 // sub v2.2d, v2.2d, v10.2d
+	FMOVQ F2, 416(RSP)
+	WORD $0x6eeb84a2 // sub v2.2d, v5.2d, v11.2d
+	FMOVQ F2, 432(RSP)
+	WORD $0x6f600502 // ushr v2.2d, v8.2d, #32
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12885 // xtn v5.2s, v4.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x0ea12905 // xtn v5.2s, v8.2d
+	FMOVQ 576(RSP), F10
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x2eaac0a5 // umull v5.2d, v5.2s, v10.2s
+	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
+	WORD $0x0ea12905 // xtn v5.2s, v8.2d
+	WORD $0x0ea1288a // xtn v10.2s, v4.2d
+	WORD $0x2eaac0a5 // umull v5.2d, v5.2s, v10.2s
+	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x6f600525 // ushr v5.2d, v9.2d, #32
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea1288a // xtn v10.2s, v4.2d
+	WORD $0x2eaac0a5 // umull v5.2d, v5.2s, v10.2s
+	WORD $0x0ea1292a // xtn v10.2s, v9.2d
+	FMOVQ 576(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea84a5 // add v5.2d, v5.2d, v10.2d
+	WORD $0x0ea1292a // xtn v10.2s, v9.2d
+	WORD $0x0ea1288b // xtn v11.2s, v4.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee58545 // add v5.2d, v10.2d, v5.2d
+	WORD $0x6ee284c2 // sub v2.2d, v6.2d, v2.2d
+	FMOVQ F2, 448(RSP)
+	WORD $0x6ee584e2 // sub v2.2d, v7.2d, v5.2d
+	FMOVQ F2, 464(RSP)
+	FMOVQ 384(RSP), F2
+	WORD $0x6ee83442 // cmhi v2.2d, v2.2d, v8.2d
+	FMOVQ 384(RSP), F5
+	WORD $0x6ee934a5 // cmhi v5.2d, v5.2d, v9.2d
+	WORD $0x4e851846 // uzp1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 592(RSP)
+	FMOVQ 160(RSP), F6
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 480(RSP)
+	FMOVQ 240(RSP), F1
+	WORD $0x4ee83421 // cmgt v1.2d, v1.2d, v8.2d
+	FMOVQ 240(RSP), F6
+	WORD $0x4ee934c6 // cmgt v6.2d, v6.2d, v9.2d
+	WORD $0x4e861827 // uzp1 v7.4s, v1.4s, v6.4s
+	WORD $0x4ee8340a // cmgt v10.2d, v0.2d, v8.2d
+	WORD $0x4ee9340b // cmgt v11.2d, v0.2d, v9.2d
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e671d87 // bic v7.16b, v12.16b, v7.16b
+	FMOVQ F7, 496(RSP)
+	FMOVQ 384(RSP), F7
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	FMOVQ F7, 688(RSP)
+	FMOVQ 384(RSP), F7
+	WORD $0x4ee78527 // add v7.2d, v9.2d, v7.2d
+	FMOVQ F7, 640(RSP)
+	WORD $0x4ee03507 // cmgt v7.2d, v8.2d, v0.2d
+	WORD $0x4ee0352c // cmgt v12.2d, v9.2d, v0.2d
+	WORD $0x4e8c18ed // uzp1 v13.4s, v7.4s, v12.4s
+	FMOVQ 384(RSP), F14
+	WORD $0x6eee850e // sub v14.2d, v8.2d, v14.2d
+	FMOVQ 384(RSP), F15
+	WORD $0x6eef852f // sub v15.2d, v9.2d, v15.2d
+	FMOVQ 384(RSP), F16
+	WORD $0x4eee3610 // cmgt v16.2d, v16.2d, v14.2d
+	FMOVQ 384(RSP), F17
+	WORD $0x4eef3631 // cmgt v17.2d, v17.2d, v15.2d
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	FMOVQ F13, 624(RSP)
+	WORD $0x4f41050d // sshr v13.2d, v8.2d, #63
+	WORD $0x6e2d1d12 // eor v18.16b, v8.16b, v13.16b
+	WORD $0x6eed8652 // sub v18.2d, v18.2d, v13.2d
+	FMOVQ 272(RSP), F19
+	VMOV V18.D[0], R19
+	VMOV V19.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F19
+	FMOVQ 272(RSP), F20
+	VMOV V18.D[1], R19
+	VMOV V20.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V19.D[1]
+	FMOVQ 256(RSP), F18
+	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	WORD $0x6e2d1e72 // eor v18.16b, v19.16b, v13.16b
+	WORD $0x6eed864d // sub v13.2d, v18.2d, v13.2d
+	WORD $0x4f410532 // sshr v18.2d, v9.2d, #63
+	WORD $0x6e321d33 // eor v19.16b, v9.16b, v18.16b
+	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
+	FMOVQ 272(RSP), F20
+	VMOV V19.D[0], R19
+	VMOV V20.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F20
+	FMOVQ 272(RSP), F21
+	VMOV V19.D[1], R19
+	VMOV V21.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V20.D[1]
+	FMOVQ 256(RSP), F19
+	WORD $0x6e331e52 // eor v18.16b, v18.16b, v19.16b
+	WORD $0x6e321e93 // eor v19.16b, v20.16b, v18.16b
+	WORD $0x6ef28672 // sub v18.2d, v19.2d, v18.2d
+	WORD $0x6f6005b3 // ushr v19.2d, v13.2d, #32
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	FMOVQ 384(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x0ea129b4 // xtn v20.2s, v13.2d
+	FMOVQ 224(RSP), F21
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	FMOVQ 384(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c1ad // umull v13.2d, v13.2s, v20.2s
+	WORD $0x4f605673 // shl v19.2d, v19.2d, #32
+	WORD $0x4ef385ad // add v13.2d, v13.2d, v19.2d
+	WORD $0x6f600653 // ushr v19.2d, v18.2d, #32
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	FMOVQ 384(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x0ea12a54 // xtn v20.2s, v18.2d
+	FMOVQ 224(RSP), F21
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c294 // umull v20.2d, v20.2s, v21.2s
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	FMOVQ 384(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c252 // umull v18.2d, v18.2s, v20.2s
+	WORD $0x4f605673 // shl v19.2d, v19.2d, #32
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x6eed850d // sub v13.2d, v8.2d, v13.2d
+	WORD $0x6ef28532 // sub v18.2d, v9.2d, v18.2d
+	WORD $0x4eed3413 // cmgt v19.2d, v0.2d, v13.2d
+	WORD $0x4ef23414 // cmgt v20.2d, v0.2d, v18.2d
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	FMOVQ F21, 832(RSP)
+	FMOVQ 384(RSP), F21
+	WORD $0x4ef585b5 // add v21.2d, v13.2d, v21.2d
+	FMOVQ 384(RSP), F22
+	WORD $0x4ef68656 // add v22.2d, v18.2d, v22.2d
+	WORD $0x6eb31ead // bit v13.16b, v21.16b, v19.16b
+	WORD $0x6eb41ed2 // bit v18.16b, v22.16b, v20.16b
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	WORD $0x6ea71dcd // bit v13.16b, v14.16b, v7.16b
+	WORD $0x6eac1df2 // bit v18.16b, v15.16b, v12.16b
+	WORD $0x4e611d41 // bic v1.16b, v10.16b, v1.16b
+	WORD $0x4e661d66 // bic v6.16b, v11.16b, v6.16b
+	FMOVQ 688(RSP), F7
+	WORD $0x6ea11ced // bit v13.16b, v7.16b, v1.16b
+	FMOVQ 640(RSP), F1
+	WORD $0x6ea61c32 // bit v18.16b, v1.16b, v6.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 320(RSP), F6
+	WORD $0x6ea61c2d // bit v13.16b, v1.16b, v6.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 320(RSP), F6
+	WORD $0x6ea61c32 // bit v18.16b, v1.16b, v6.16b
+	FMOVQ F13, 752(RSP)
+	FMOVQ 752(RSP), F1
+	WORD $0x6ea21d01 // bit v1.16b, v8.16b, v2.16b
+	FMOVQ F1, 752(RSP)
+	FMOVQ F18, 768(RSP)
+	FMOVQ 768(RSP), F1
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	FMOVQ F1, 768(RSP)
+	FMOVQ 752(RSP), F1
+	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0ea12882 // xtn v2.2s, v4.2d
+	WORD $0x2ea2c021 // umull v1.2d, v1.2s, v2.2s
+	FMOVQ 752(RSP), F2
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	FMOVQ 576(RSP), F5
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	FMOVQ 752(RSP), F2
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12885 // xtn v5.2s, v4.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
+	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
+	FMOVQ F1, 720(RSP)
+	FMOVQ 768(RSP), F1
+	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0ea12882 // xtn v2.2s, v4.2d
+	WORD $0x2ea2c021 // umull v1.2d, v1.2s, v2.2s
+	FMOVQ 768(RSP), F2
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	FMOVQ 576(RSP), F5
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	FMOVQ 768(RSP), F2
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12885 // xtn v5.2s, v4.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
+	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
+	FMOVQ F1, 736(RSP)
+L5:
+	FMOVQ 928(RSP), F1
+	WORD $0x4ee03421 // cmgt v1.2d, v1.2d, v0.2d
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBZ R19, L6
+	FMOVQ 336(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+	FMOVQ 352(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+	FMOVQ 368(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+	FMOVQ 928(RSP), F1
+	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
+	FMOVQ 416(RSP), F2
+	FMOVQ 928(RSP), F5
+	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
+	FMOVQ 432(RSP), F5
+	FMOVQ 928(RSP), F6
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	FMOVQ 448(RSP), F6
+	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
+	FMOVQ 464(RSP), F7
+	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x6ee23467 // cmhi v7.2d, v3.2d, v2.2d
+	WORD $0x6ee53468 // cmhi v8.2d, v3.2d, v5.2d
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	WORD $0x6ee6348a // cmhi v10.2d, v4.2d, v6.2d
+	WORD $0x6ee1348b // cmhi v11.2d, v4.2d, v1.2d
+	FMOVQ F11, 944(RSP)
+	FMOVQ 944(RSP), F11
+	WORD $0x4e8b194b // uzp1 v11.4s, v10.4s, v11.4s
+	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
+	FMOVQ 592(RSP), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	FMOVQ F12, 912(RSP)
+	WORD $0x4e8118cc // uzp1 v12.4s, v6.4s, v1.4s
+	FMOVQ 480(RSP), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	FMOVQ 288(RSP), F13
+	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
+	WORD $0x4e85184d // uzp1 v13.4s, v2.4s, v5.4s
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 896(RSP)
+	FMOVQ 656(RSP), F12
+	FMOVQ 912(RSP), F13
+	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	VUZP1 V12.H8, V12.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L37
+	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
+	VUZP1 V9.H8, V9.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L31
+	FMOVQ 672(RSP), F13
+	WORD $0x4e6d1d29 // bic v9.16b, v9.16b, v13.16b
+	VUZP1 V9.H8, V9.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L30
+	FMOVQ 400(RSP), F13
+	WORD $0x4ee235ad // cmgt v13.2d, v13.2d, v2.2d
+	FMOVQ 400(RSP), F14
+	WORD $0x4ee535ce // cmgt v14.2d, v14.2d, v5.2d
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4ee23410 // cmgt v16.2d, v0.2d, v2.2d
+	WORD $0x4ee53411 // cmgt v17.2d, v0.2d, v5.2d
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
+	WORD $0x4ee38452 // add v18.2d, v2.2d, v3.2d
+	WORD $0x4ee384b3 // add v19.2d, v5.2d, v3.2d
+	WORD $0x4e6f1d29 // bic v9.16b, v9.16b, v15.16b
+	VUZP1 V9.H8, V9.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L29
+	WORD $0x4ee0344f // cmgt v15.2d, v2.2d, v0.2d
+	WORD $0x4ee034b4 // cmgt v20.2d, v5.2d, v0.2d
+	WORD $0x4e9419f5 // uzp1 v21.4s, v15.4s, v20.4s
+	WORD $0x6ee38456 // sub v22.2d, v2.2d, v3.2d
+	WORD $0x6ee384b7 // sub v23.2d, v5.2d, v3.2d
+	WORD $0x4ef63478 // cmgt v24.2d, v3.2d, v22.2d
+	WORD $0x4ef73479 // cmgt v25.2d, v3.2d, v23.2d
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4e751d29 // bic v9.16b, v9.16b, v21.16b
+	VUZP1 V9.H8, V9.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L28
+	FMOVQ 704(RSP), F21
+	WORD $0x4e351d35 // and v21.16b, v9.16b, v21.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x4f410455 // sshr v21.2d, v2.2d, #63
+	WORD $0x6e351c5a // eor v26.16b, v2.16b, v21.16b
+	WORD $0x6ef5875a // sub v26.2d, v26.2d, v21.2d
+	FMOVQ 864(RSP), F27
+	VMOV V26.D[0], R19
+	VMOV V27.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F27
+	FMOVQ 864(RSP), F28
+	VMOV V26.D[1], R19
+	VMOV V28.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V27.D[1]
+	FMOVQ 528(RSP), F26
+	WORD $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
+	WORD $0x6e351f7a // eor v26.16b, v27.16b, v21.16b
+	WORD $0x6ef58755 // sub v21.2d, v26.2d, v21.2d
+	WORD $0x4f4104ba // sshr v26.2d, v5.2d, #63
+	WORD $0x6e3a1cbb // eor v27.16b, v5.16b, v26.16b
+	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
+	FMOVQ 864(RSP), F28
+	VMOV V27.D[0], R19
+	VMOV V28.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F28
+	FMOVQ 864(RSP), F29
+	VMOV V27.D[1], R19
+	VMOV V29.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V28.D[1]
+	FMOVQ 528(RSP), F27
+	WORD $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
+	WORD $0x6e3a1f9b // eor v27.16b, v28.16b, v26.16b
+	WORD $0x6efa877a // sub v26.2d, v27.2d, v26.2d
+	WORD $0x6f6006bb // ushr v27.2d, v21.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12abc // xtn v28.2s, v21.2d
+	FMOVQ 848(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc2b5 // umull v21.2d, v21.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12b5c // xtn v28.2s, v26.2d
+	FMOVQ 848(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc35a // umull v26.2d, v26.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x6ef58455 // sub v21.2d, v2.2d, v21.2d
+	WORD $0x6efa84ba // sub v26.2d, v5.2d, v26.2d
+	WORD $0x4ef5341b // cmgt v27.2d, v0.2d, v21.2d
+	WORD $0x4efa341c // cmgt v28.2d, v0.2d, v26.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e3d1d3e // and v30.16b, v9.16b, v29.16b
+	VUZP1 V30.H8, V30.H8, V31.H8
+	FMOVD F31, R19
+	CBZ R19, L27
+	FMOVQ 704(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBNZ R19, L1
+	WORD $0x4ee386be // add v30.2d, v21.2d, v3.2d
+	WORD $0x4ee3875f // add v31.2d, v26.2d, v3.2d
+	B L12
+L27:
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L12:
+	WORD $0x4e7d1d29 // bic v9.16b, v9.16b, v29.16b
+	VUZP1 V9.H8, V9.H8, V29.H8
+	FMOVD F29, R19
+	CBZ R19, L13
+	FMOVQ 704(RSP), F29
+	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBNZ R19, L1
+L13:
+	WORD $0x6ebb1fd5 // bit v21.16b, v30.16b, v27.16b
+	WORD $0x6ebc1ffa // bit v26.16b, v31.16b, v28.16b
+	B L11
+L28:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L11:
+	WORD $0x4e381de9 // and v9.16b, v15.16b, v24.16b
+	WORD $0x4e391e8f // and v15.16b, v20.16b, v25.16b
+	WORD $0x6ea91ed5 // bit v21.16b, v22.16b, v9.16b
+	WORD $0x6eaf1efa // bit v26.16b, v23.16b, v15.16b
+	B L10
+L29:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L10:
+	WORD $0x4e6d1e09 // bic v9.16b, v16.16b, v13.16b
+	WORD $0x4e6e1e2d // bic v13.16b, v17.16b, v14.16b
+	WORD $0x6ea91e55 // bit v21.16b, v18.16b, v9.16b
+	WORD $0x6ead1e7a // bit v26.16b, v19.16b, v13.16b
+	B L9
+L30:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L9:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V9
+	FMOVQ 672(RSP), F13
+	WORD $0x6ead1d35 // bit v21.16b, v9.16b, v13.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V9
+	FMOVQ 672(RSP), F13
+	WORD $0x6ead1d3a // bit v26.16b, v9.16b, v13.16b
+	B L8
+L31:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L8:
+	WORD $0x6ea71c55 // bit v21.16b, v2.16b, v7.16b
+	WORD $0x6ea81cba // bit v26.16b, v5.16b, v8.16b
+	WORD $0x4e6b1d82 // bic v2.16b, v12.16b, v11.16b
+	VUZP1 V2.H8, V2.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L36
+	FMOVQ 784(RSP), F5
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	VUZP1 V2.H8, V2.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L35
+	FMOVQ 512(RSP), F5
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ 512(RSP), F7
+	WORD $0x4ee134e7 // cmgt v7.2d, v7.2d, v1.2d
+	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
+	WORD $0x4ee63409 // cmgt v9.2d, v0.2d, v6.2d
+	WORD $0x4ee1340b // cmgt v11.2d, v0.2d, v1.2d
+	WORD $0x4e8b192d // uzp1 v13.4s, v9.4s, v11.4s
+	WORD $0x4e681da8 // bic v8.16b, v13.16b, v8.16b
+	WORD $0x4ee484cd // add v13.2d, v6.2d, v4.2d
+	WORD $0x4ee4842e // add v14.2d, v1.2d, v4.2d
+	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
+	VUZP1 V2.H8, V2.H8, V8.H8
+	FMOVD F8, R19
+	CBZ R19, L34
+	WORD $0x4ee034c8 // cmgt v8.2d, v6.2d, v0.2d
+	WORD $0x4ee0342f // cmgt v15.2d, v1.2d, v0.2d
+	WORD $0x4e8f1910 // uzp1 v16.4s, v8.4s, v15.4s
+	WORD $0x6ee484d1 // sub v17.2d, v6.2d, v4.2d
+	WORD $0x6ee48432 // sub v18.2d, v1.2d, v4.2d
+	WORD $0x4ef13493 // cmgt v19.2d, v4.2d, v17.2d
+	WORD $0x4ef23494 // cmgt v20.2d, v4.2d, v18.2d
+	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
+	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
+	VUZP1 V2.H8, V2.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L33
+	FMOVQ 800(RSP), F16
+	WORD $0x4e301c50 // and v16.16b, v2.16b, v16.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x4f4104d0 // sshr v16.2d, v6.2d, #63
+	WORD $0x6e301cd6 // eor v22.16b, v6.16b, v16.16b
+	WORD $0x6ef086d6 // sub v22.2d, v22.2d, v16.2d
+	FMOVQ 880(RSP), F23
+	VMOV V22.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 880(RSP), F24
+	VMOV V22.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 544(RSP), F22
+	WORD $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
+	WORD $0x6e301ef6 // eor v22.16b, v23.16b, v16.16b
+	WORD $0x6ef086d0 // sub v16.2d, v22.2d, v16.2d
+	WORD $0x4f410436 // sshr v22.2d, v1.2d, #63
+	WORD $0x6e361c37 // eor v23.16b, v1.16b, v22.16b
+	WORD $0x6ef686f7 // sub v23.2d, v23.2d, v22.2d
+	FMOVQ 880(RSP), F24
+	VMOV V23.D[0], R19
+	VMOV V24.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F24
+	FMOVQ 880(RSP), F25
+	VMOV V23.D[1], R19
+	VMOV V25.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V24.D[1]
+	FMOVQ 544(RSP), F23
+	WORD $0x6e371ed6 // eor v22.16b, v22.16b, v23.16b
+	WORD $0x6e361f17 // eor v23.16b, v24.16b, v22.16b
+	WORD $0x6ef686f6 // sub v22.2d, v23.2d, v22.2d
+	WORD $0x6f600617 // ushr v23.2d, v16.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12a18 // xtn v24.2s, v16.2d
+	FMOVQ 576(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c210 // umull v16.2d, v16.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef78610 // add v16.2d, v16.2d, v23.2d
+	WORD $0x6f6006d7 // ushr v23.2d, v22.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
+	FMOVQ 576(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2d6 // umull v22.2d, v22.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x6ef084d0 // sub v16.2d, v6.2d, v16.2d
+	WORD $0x6ef68436 // sub v22.2d, v1.2d, v22.2d
+	WORD $0x4ef03417 // cmgt v23.2d, v0.2d, v16.2d
+	WORD $0x4ef63418 // cmgt v24.2d, v0.2d, v22.2d
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e391c5b // and v27.16b, v2.16b, v25.16b
+	VUZP1 V27.H8, V27.H8, V28.H8
+	FMOVD F28, R19
+	CBZ R19, L32
+	FMOVQ 800(RSP), F28
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	VUZP1 V27.H8, V27.H8, V27.H8
+	FMOVD F27, R19
+	CBNZ R19, L1
+	WORD $0x4ee4861b // add v27.2d, v16.2d, v4.2d
+	WORD $0x4ee486dc // add v28.2d, v22.2d, v4.2d
+	B L18
+L32:
+	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V28.B16
+L18:
+	WORD $0x4e791c42 // bic v2.16b, v2.16b, v25.16b
+	VUZP1 V2.H8, V2.H8, V25.H8
+	FMOVD F25, R19
+	CBZ R19, L19
+	FMOVQ 800(RSP), F25
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+L19:
+	WORD $0x6eb71f70 // bit v16.16b, v27.16b, v23.16b
+	WORD $0x6eb81f96 // bit v22.16b, v28.16b, v24.16b
+	B L17
+L33:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L17:
+	WORD $0x4e331d02 // and v2.16b, v8.16b, v19.16b
+	WORD $0x4e341de8 // and v8.16b, v15.16b, v20.16b
+	WORD $0x6ea21e30 // bit v16.16b, v17.16b, v2.16b
+	WORD $0x6ea81e56 // bit v22.16b, v18.16b, v8.16b
+	B L16
+L34:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L16:
+	WORD $0x4e651d22 // bic v2.16b, v9.16b, v5.16b
+	WORD $0x4e671d65 // bic v5.16b, v11.16b, v7.16b
+	WORD $0x6ea21db0 // bit v16.16b, v13.16b, v2.16b
+	WORD $0x6ea51dd6 // bit v22.16b, v14.16b, v5.16b
+	B L15
+L35:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L15:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	FMOVQ 784(RSP), F5
+	WORD $0x6ea51c50 // bit v16.16b, v2.16b, v5.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	FMOVQ 784(RSP), F5
+	WORD $0x6ea51c56 // bit v22.16b, v2.16b, v5.16b
+	B L14
+L36:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L14:
+	WORD $0x6eaa1cd0 // bit v16.16b, v6.16b, v10.16b
+	FMOVQ 944(RSP), F2
+	WORD $0x6ea21c36 // bit v22.16b, v1.16b, v2.16b
+	FMOVQ 592(RSP), F1
+	WORD $0x4e611d81 // bic v1.16b, v12.16b, v1.16b
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L20
+	FMOVQ 320(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L21
+	FMOVQ 496(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L22
+	FMOVQ 624(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L23
+	FMOVQ 816(RSP), F2
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+	FMOVQ 832(RSP), F2
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	VUZP1 V2.H8, V2.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L24
+	FMOVQ 816(RSP), F5
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+L24:
+	FMOVQ 832(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L25
+	FMOVQ 816(RSP), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+L25:
+L23:
+L22:
+L21:
+L20:
+	WORD $0x4eb01ea1 // orr v1.16b, v21.16b, v16.16b
+	WORD $0x4eb61f42 // orr v2.16b, v26.16b, v22.16b
+	FMOVQ 752(RSP), F5
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	FMOVQ 768(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ee13401 // cmgt v1.2d, v0.2d, v1.2d
+	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	FMOVQ 720(RSP), F2
+	WORD $0x4ef08442 // add v2.2d, v2.2d, v16.2d
+	FMOVQ 736(RSP), F5
+	WORD $0x4ef684a5 // add v5.2d, v5.2d, v22.2d
+	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x0ea12847 // xtn v7.2s, v2.2d
+	FMOVQ 848(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c042 // umull v2.2d, v2.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x0ea128a7 // xtn v7.2s, v5.2d
+	FMOVQ 848(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0a5 // umull v5.2d, v5.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4ef58442 // add v2.2d, v2.2d, v21.2d
+	WORD $0x4efa84a5 // add v5.2d, v5.2d, v26.2d
+	WORD $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	B L7
+L37:
+	VMOV V0.B16, V2.B16
+L7:
+	FMOVQ 896(RSP), F1
+	FMOVQ 912(RSP), F5
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	WORD $0x6f3a0441 // ushr v1.4s, v2.4s, #6
+	WORD $0x2f20a425 // uxtl v5.2d, v1.2s
+	WORD $0x6f20a426 // uxtl2 v6.2d, v1.4s
+	FMOVQ 560(RSP), F7
+	WORD $0x6ee534e5 // cmhi v5.2d, v7.2d, v5.2d
+	FMOVQ 560(RSP), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	FMOVQ 656(RSP), F6
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	VUZP1 V6.H8, V6.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L38
+	FMOVQ 304(RSP), F7
+	WORD $0x6ea134e7 // cmhi v7.4s, v7.4s, v1.4s
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x4f235426 // shl v6.4s, v1.4s, #3
+	VMOV V0.B16, V8.B16
+	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
+	MOVD p3+24(FP), R20
+	VMOV V8.S[0], R19
+	ADD R20, R19
+	MOVD 0(R19), R19
+	FMOVD R19, F6
+	VMOV V8.S[1], R19
+	ADD R20, R19
+	MOVD 0(R19), R19
+	VMOV R19, V6.D[1]
+	MOVD p3+24(FP), R20
+	VMOV V8.S[2], R19
+	ADD R20, R19
+	MOVD 0(R19), R19
+	FMOVD R19, F7
+	VMOV V8.S[3], R19
+	ADD R20, R19
+	MOVD 0(R19), R19
+	VMOV R19, V7.D[1]
+	WORD $0x4f265421 // shl v1.4s, v1.4s, #6
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	VMOVQ $0x4000000040, $0x4000000040, V8
+	WORD $0x6ea86c21 // umin v1.4s, v1.4s, v8.4s
+	WORD $0x2f20a428 // uxtl v8.2d, v1.2s
+	WORD $0x6f20a421 // uxtl2 v1.2d, v1.4s
+	WORD $0x6ee88408 // sub v8.2d, v0.2d, v8.2d
+	WORD $0x6ee844c6 // ushl v6.2d, v6.2d, v8.2d
+	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
+	WORD $0x6ee144e1 // ushl v1.2d, v7.2d, v1.2d
+	VMOVQ $0x1, $0x1, V7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOVQ $0x1, $0x1, V7
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	WORD $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
+	WORD $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	WORD $0x4e8118c1 // uzp1 v1.4s, v6.4s, v1.4s
+	B L26
+L38:
+	VMOV V0.B16, V1.B16
+L26:
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	FMOVQ 608(RSP), F5
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	FMOVQ F5, 608(RSP)
+	FMOVQ 928(RSP), F1
+	VMOVQ $0x1, $0x1, V2
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 928(RSP)
+	ADD $-559, R1, R1
+	CMP $0, R1
+	BGE L5
+	MOVD R0, 960(RSP)
+	MOVD R1, 968(RSP)
+	MOVD R2, 976(RSP)
+	MOVD R3, 984(RSP)
+	FMOVQ F3, 992(RSP)
+	FMOVQ F4, 1008(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 960(RSP), R0
+	MOVD 968(RSP), R1
+	MOVD 976(RSP), R2
+	MOVD 984(RSP), R3
+	FMOVQ 992(RSP), F3
+	FMOVQ 1008(RSP), F4
+	MOVD $131072, R1
+	MOVD n+56(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L5
+L6:
+	B L4
+L39:
+	FMOVQ F0, 608(RSP)
+L4:
+	FMOVQ 0(R3), F1
+	FMOVQ 608(RSP), F2
+	FMOVQ 656(RSP), F5
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	FMOVQ F1, 0(R3)
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L3
+	ADD $-598, R1, R1
+	CMP $0, R1
+	BGE L2
+	MOVD R0, 960(RSP)
+	MOVD R1, 968(RSP)
+	MOVD R2, 976(RSP)
+	MOVD R3, 984(RSP)
+	FMOVQ F3, 992(RSP)
+	FMOVQ F4, 1008(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 960(RSP), R0
+	MOVD 968(RSP), R1
+	MOVD 976(RSP), R2
+	MOVD 984(RSP), R3
+	FMOVQ 992(RSP), F3
+	FMOVQ 1008(RSP), F4
+	MOVD $131072, R1
+	MOVD n+56(FP), R19
+	SUB R0, R19, R4
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R2
+	MOVD p1+8(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R4, R3
+	B L2
+L3:
+L1:
+	MOVD n+56(FP), R19
+	SUB R0, R19, R0
+	MOVD R0, ret+64(FP)
+	RET
+
 TEXT ·swath_blur_neon(SB), 0, $656-144
 	NO_LOCAL_POINTERS
 	VMOVQ $0xfffffffffffffffe, $0xfffffffffffffffe, V0
@@ -3657,178 +5951,183 @@ L1:
 	MOVD R0, ret+56(FP)
 	RET
 
-TEXT ·swath_stride_neon(SB), 0, $688-40
+TEXT ·swath_stride_neon(SB), 0, $2496-40
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
 	MOVD n+24(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
-	CMP $4, R0
+	CMP $8, R0
 	BLT L3
 	MOVD p1+8(FP), R20
 	MOVD 16(R20), R19
-	VDUP R19, V2.D2
-	WORD $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	VMOV V2.B16, V4.B16
-	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
+	VDUP R19, V1.D2
+	VMOVQ $0x1, $0x1, V2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ F1, 1216(RSP)
+	VMOVQ $0x1, $0x1, V3
+	FMOVQ 1216(RSP), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ F4, 1216(RSP)
 	MOVD p1+8(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V3.D2
+	MOVD p1+8(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V4.D2
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	FMOVQ F5, 768(RSP)
+	FMOVQ 768(RSP), F5
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x6f600486 // ushr v6.2d, v4.2d, #32
+	FMOVQ F6, 784(RSP)
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	FMOVQ 784(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	FMOVQ 1216(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	FMOVQ 1216(RSP), F7
+	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
+	FMOVQ F7, 288(RSP)
+	WORD $0x0ea128a7 // xtn v7.2s, v5.2d
+	FMOVQ 288(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	FMOVQ 1216(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0a5 // umull v5.2d, v5.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 192(RSP)
+	WORD $0x4e831865 // uzp1 v5.4s, v3.4s, v3.4s
+	FMOVQ F5, 160(RSP)
+	FMOVQ 160(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 128(RSP)
+	FMOVQ 160(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 208(RSP)
+	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
+	FMOVQ F5, 176(RSP)
+	FMOVQ 176(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 144(RSP)
+	FMOVQ 176(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 224(RSP)
+	MOVD p2+16(FP), R20
 	MOVD 0(R20), R19
 	VDUP R19, V5.D2
-	MOVD p1+8(FP), R20
-	MOVD 8(R20), R19
-	VDUP R19, V6.D2
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	FMOVQ F7, 512(RSP)
-	FMOVQ 512(RSP), F7
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x0ea128c8 // xtn v8.2s, v6.2d
-	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	FMOVQ F8, 528(RSP)
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	FMOVQ 528(RSP), F9
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	WORD $0x0ea128c9 // xtn v9.2s, v6.2d
-	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x0ea12889 // xtn v9.2s, v4.2d
-	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x6f600489 // ushr v9.2d, v4.2d, #32
-	FMOVQ F9, 272(RSP)
-	WORD $0x0ea128e9 // xtn v9.2s, v7.2d
-	FMOVQ 272(RSP), F10
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x0ea12889 // xtn v9.2s, v4.2d
-	WORD $0x2ea9c0e7 // umull v7.2d, v7.2s, v9.2s
-	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 160(RSP)
-	WORD $0x4e8518a7 // uzp1 v7.4s, v5.4s, v5.4s
-	WORD $0x6ea08ce8 // cmeq v8.4s, v7.4s, v0.4s
-	FMOVQ F8, 128(RSP)
-	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ F7, 176(RSP)
-	WORD $0x4e8618c7 // uzp1 v7.4s, v6.4s, v6.4s
-	WORD $0x6ea08ce8 // cmeq v8.4s, v7.4s, v0.4s
-	FMOVQ F8, 144(RSP)
-	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ F7, 192(RSP)
-	MOVD p2+16(FP), R20
-	MOVD 0(R20), R19
-	VDUP R19, V7.D2
-	FMOVQ F7, 208(RSP)
+	FMOVQ F5, 240(RSP)
 	MOVD p2+16(FP), R20
 	MOVD 8(R20), R19
-	VDUP R19, V7.D2
-	FMOVQ F7, 224(RSP)
+	VDUP R19, V5.D2
+	FMOVQ F5, 256(RSP)
 	MOVD p2+16(FP), R20
 	MOVD 16(R20), R19
-	VDUP R19, V7.D2
-	FMOVQ F7, 240(RSP)
+	VDUP R19, V5.D2
+	FMOVQ F5, 272(RSP)
 	MOVD p1+8(FP), R20
 	MOVBU 24(R20), R19
-	VDUP R19, V7.S4
-	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 368(RSP)
-	WORD $0x6ee58407 // sub v7.2d, v0.2d, v5.2d
-	FMOVQ F7, 256(RSP)
-	WORD $0x6ee08ca7 // cmeq v7.2d, v5.2d, v0.2d
-	FMOVQ F7, 416(RSP)
-	VMOV V5.B16, V7.B16
-	FMOVQ 416(RSP), F8
-	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
-	WORD $0x4f4104e8 // sshr v8.2d, v7.2d, #63
-	FMOVQ F8, 320(RSP)
-	FMOVQ 320(RSP), F8
-	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
-	FMOVQ 320(RSP), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 464(RSP)
-	MOVD p1+8(FP), R20
-	MOVBU 24(R20), R19
-	VDUP R19, V7.S4
-	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 384(RSP)
-	WORD $0x6ee68407 // sub v7.2d, v0.2d, v6.2d
-	FMOVQ F7, 288(RSP)
-	WORD $0x6ee08cc7 // cmeq v7.2d, v6.2d, v0.2d
-	FMOVQ F7, 432(RSP)
-	VMOV V6.B16, V7.B16
-	FMOVQ 432(RSP), F8
-	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
-	WORD $0x4f4104e8 // sshr v8.2d, v7.2d, #63
-	FMOVQ F8, 336(RSP)
-	FMOVQ 336(RSP), F8
-	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
-	FMOVQ 336(RSP), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 480(RSP)
-	MOVD p1+8(FP), R20
-	MOVBU 24(R20), R19
-	VDUP R19, V7.S4
-	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 400(RSP)
-	WORD $0x6ee48407 // sub v7.2d, v0.2d, v4.2d
-	FMOVQ F7, 304(RSP)
-	WORD $0x6ee08c87 // cmeq v7.2d, v4.2d, v0.2d
-	FMOVQ F7, 448(RSP)
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 400(RSP)
+	WORD $0x6ee38405 // sub v5.2d, v0.2d, v3.2d
+	FMOVQ F5, 304(RSP)
+	WORD $0x6ee08c65 // cmeq v5.2d, v3.2d, v0.2d
+	FMOVQ F5, 448(RSP)
+	VMOV V3.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
 	FMOVQ 448(RSP), F7
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4f410441 // sshr v1.2d, v2.2d, #63
-	FMOVQ F1, 352(RSP)
-	FMOVQ 352(RSP), F1
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	FMOVQ 352(RSP), F2
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 352(RSP)
+	FMOVQ 352(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 352(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 496(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 416(RSP)
+	WORD $0x6ee48405 // sub v5.2d, v0.2d, v4.2d
+	FMOVQ F5, 320(RSP)
+	WORD $0x6ee08c85 // cmeq v5.2d, v4.2d, v0.2d
+	FMOVQ F5, 464(RSP)
+	VMOV V4.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
+	FMOVQ 464(RSP), F7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 368(RSP)
+	FMOVQ 368(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 368(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 512(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 432(RSP)
+	FMOVQ 1216(RSP), F5
+	WORD $0x6ee58405 // sub v5.2d, v0.2d, v5.2d
+	FMOVQ F5, 336(RSP)
+	FMOVQ 1216(RSP), F5
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 480(RSP)
+	FMOVQ 480(RSP), F5
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	WORD $0x4f410422 // sshr v2.2d, v1.2d, #63
+	FMOVQ F2, 384(RSP)
+	FMOVQ 384(RSP), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ 384(RSP), F2
 	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 496(RSP)
+	FMOVQ F1, 528(RSP)
 L2:
 	FMOVQ 0(R2), F1
-	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD $0x4f20a423 // sxtl2 v3.2d, v1.4s
-	FMOVQ 160(RSP), F7
-	WORD $0x6ee234e7 // cmhi v7.2d, v7.2d, v2.2d
-	FMOVQ 160(RSP), F8
-	WORD $0x6ee33508 // cmhi v8.2d, v8.2d, v3.2d
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	VUZP1 V7.H8, V7.H8, V7.H8
-	FMOVD F7, R19
+	FMOVQ 16(R2), F2
+	WORD $0x0f20a425 // sxtl v5.2d, v1.2s
+	WORD $0x4f20a426 // sxtl2 v6.2d, v1.4s
+	WORD $0x0f20a447 // sxtl v7.2d, v2.2s
+	WORD $0x4f20a448 // sxtl2 v8.2d, v2.4s
+	FMOVQ 192(RSP), F9
+	WORD $0x6ee53529 // cmhi v9.2d, v9.2d, v5.2d
+	FMOVQ 192(RSP), F10
+	WORD $0x6ee6354a // cmhi v10.2d, v10.2d, v6.2d
+	FMOVQ 192(RSP), F11
+	WORD $0x6ee7356b // cmhi v11.2d, v11.2d, v7.2d
+	FMOVQ 192(RSP), F12
+	WORD $0x6ee8358c // cmhi v12.2d, v12.2d, v8.2d
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
 	CBNZ R19, L1
-	FMOVQ 128(RSP), F7
-	VUZP1 V7.H8, V7.H8, V7.H8
-	FMOVD F7, R19
-	CBNZ R19, L1
-	WORD $0x0f20a427 // sxtl v7.2d, v1.2s
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 176(RSP), F8
-	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
-	FMOVQ 176(RSP), F8
-	WORD $0x6e68fc21 // fdiv v1.2d, v1.2d, v8.2d
-	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e8118e1 // uzp1 v1.4s, v7.4s, v1.4s
-	WORD $0x0f20a427 // sxtl v7.2d, v1.2s
-	WORD $0x4f20a428 // sxtl2 v8.2d, v1.4s
-	FMOVQ 144(RSP), F9
+	FMOVQ 128(RSP), F9
 	VUZP1 V9.H8, V9.H8, V9.H8
 	FMOVD F9, R19
 	CBNZ R19, L1
@@ -3836,723 +6135,1709 @@ L2:
 	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 192(RSP), F10
-	WORD $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
-	FMOVQ 192(RSP), F10
-	WORD $0x6e6afc21 // fdiv v1.2d, v1.2d, v10.2d
+	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	FMOVQ 208(RSP), F11
+	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
+	FMOVQ 208(RSP), F11
+	WORD $0x6e6bfc21 // fdiv v1.2d, v1.2d, v11.2d
+	FMOVQ 208(RSP), F11
+	WORD $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	FMOVQ 208(RSP), F11
+	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
 	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4ee1994a // frintz v10.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4ee19842 // frintz v2.2d, v2.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
 	WORD $0x4e811921 // uzp1 v1.4s, v9.4s, v1.4s
+	WORD $0x4e821942 // uzp1 v2.4s, v10.4s, v2.4s
 	WORD $0x0f20a429 // sxtl v9.2d, v1.2s
+	WORD $0x4f20a42a // sxtl2 v10.2d, v1.4s
+	WORD $0x0f20a44b // sxtl v11.2d, v2.2s
+	WORD $0x4f20a44c // sxtl2 v12.2d, v2.4s
+	FMOVQ 144(RSP), F13
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	WORD $0x0f20a42d // sxtl v13.2d, v1.2s
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x6f6004ea // ushr v10.2d, v7.2d, #32
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea128ab // xtn v11.2s, v5.2d
-	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
-	WORD $0x0ea128eb // xtn v11.2s, v7.2d
-	FMOVQ 512(RSP), F12
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x0ea128eb // xtn v11.2s, v7.2d
-	WORD $0x0ea128ac // xtn v12.2s, v5.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
-	WORD $0x6f60050b // ushr v11.2d, v8.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea128ac // xtn v12.2s, v5.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1290c // xtn v12.2s, v8.2d
-	FMOVQ 512(RSP), F13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea1290c // xtn v12.2s, v8.2d
-	WORD $0x0ea128ad // xtn v13.2s, v5.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
-	WORD $0x6eea8442 // sub v2.2d, v2.2d, v10.2d
-	WORD $0x6eeb8463 // sub v3.2d, v3.2d, v11.2d
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea128cb // xtn v11.2s, v6.2d
-	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
-	WORD $0x0ea1292b // xtn v11.2s, v9.2d
-	FMOVQ 528(RSP), F12
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x0ea1292b // xtn v11.2s, v9.2d
-	WORD $0x0ea128cc // xtn v12.2s, v6.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
-	WORD $0x6f60042b // ushr v11.2d, v1.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea128cc // xtn v12.2s, v6.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	FMOVQ 528(RSP), F13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x0ea128cd // xtn v13.2s, v6.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
-	WORD $0x6eea84e7 // sub v7.2d, v7.2d, v10.2d
-	WORD $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
-	FMOVQ 208(RSP), F10
-	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
-	FMOVQ 208(RSP), F10
-	WORD $0x4eea8463 // add v3.2d, v3.2d, v10.2d
-	FMOVQ 224(RSP), F10
-	WORD $0x4eea84e7 // add v7.2d, v7.2d, v10.2d
-	FMOVQ 224(RSP), F10
-	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
-	FMOVQ 240(RSP), F10
-	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
-	FMOVQ 240(RSP), F10
-	WORD $0x4eea8421 // add v1.2d, v1.2d, v10.2d
-	WORD $0x6ee234aa // cmhi v10.2d, v5.2d, v2.2d
-	WORD $0x6ee334ab // cmhi v11.2d, v5.2d, v3.2d
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	VUZP1 V13.H8, V13.H8, V13.H8
-	FMOVD F13, R19
-	CBZ R19, L26
-	FMOVQ 368(RSP), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	VUZP1 V13.H8, V13.H8, V13.H8
-	FMOVD F13, R19
-	CBZ R19, L25
-	FMOVQ 256(RSP), F13
-	WORD $0x4ee235ad // cmgt v13.2d, v13.2d, v2.2d
-	FMOVQ 256(RSP), F14
-	WORD $0x4ee335ce // cmgt v14.2d, v14.2d, v3.2d
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4ee23410 // cmgt v16.2d, v0.2d, v2.2d
-	WORD $0x4ee33411 // cmgt v17.2d, v0.2d, v3.2d
-	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
-	WORD $0x4ee58452 // add v18.2d, v2.2d, v5.2d
-	WORD $0x4ee58473 // add v19.2d, v3.2d, v5.2d
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	WORD $0x6e20598f // mvn v15.16b, v12.16b
-	VUZP1 V15.H8, V15.H8, V15.H8
-	FMOVD F15, R19
-	CBZ R19, L24
-	WORD $0x4ee0344f // cmgt v15.2d, v2.2d, v0.2d
-	WORD $0x4ee03474 // cmgt v20.2d, v3.2d, v0.2d
-	WORD $0x4e9419f5 // uzp1 v21.4s, v15.4s, v20.4s
-	WORD $0x6ee58456 // sub v22.2d, v2.2d, v5.2d
-	WORD $0x6ee58477 // sub v23.2d, v3.2d, v5.2d
-	WORD $0x4ef634b8 // cmgt v24.2d, v5.2d, v22.2d
-	WORD $0x4ef734b9 // cmgt v25.2d, v5.2d, v23.2d
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD $0x4eb51d8c // orr v12.16b, v12.16b, v21.16b
-	WORD $0x6e205995 // mvn v21.16b, v12.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBZ R19, L23
-	FMOVQ 416(RSP), F21
-	WORD $0x4e6c1eb5 // bic v21.16b, v21.16b, v12.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBNZ R19, L1
-	WORD $0x4f410455 // sshr v21.2d, v2.2d, #63
-	WORD $0x6e351c5a // eor v26.16b, v2.16b, v21.16b
-	WORD $0x6ef5875a // sub v26.2d, v26.2d, v21.2d
-	FMOVQ 464(RSP), F27
-	VMOV V26.D[0], R19
-	VMOV V27.D[0], R20
-	UDIV R20, R19
-	FMOVD R19, F27
-	FMOVQ 464(RSP), F28
-	VMOV V26.D[1], R19
-	VMOV V28.D[1], R20
-	UDIV R20, R19
-	VMOV R19, V27.D[1]
-	FMOVQ 320(RSP), F26
-	WORD $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
-	WORD $0x6e351f7a // eor v26.16b, v27.16b, v21.16b
-	WORD $0x6ef58755 // sub v21.2d, v26.2d, v21.2d
-	WORD $0x4f41047a // sshr v26.2d, v3.2d, #63
-	WORD $0x6e3a1c7b // eor v27.16b, v3.16b, v26.16b
-	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
-	FMOVQ 464(RSP), F28
-	VMOV V27.D[0], R19
-	VMOV V28.D[0], R20
-	UDIV R20, R19
-	FMOVD R19, F28
-	FMOVQ 464(RSP), F29
-	VMOV V27.D[1], R19
-	VMOV V29.D[1], R20
-	UDIV R20, R19
-	VMOV R19, V28.D[1]
-	FMOVQ 320(RSP), F27
-	WORD $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
-	WORD $0x6e3a1f9b // eor v27.16b, v28.16b, v26.16b
-	WORD $0x6efa877a // sub v26.2d, v27.2d, v26.2d
-	WORD $0x6f6006bb // ushr v27.2d, v21.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea128bc // xtn v28.2s, v5.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12abc // xtn v28.2s, v21.2d
-	FMOVQ 512(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x0ea128bc // xtn v28.2s, v5.2d
-	WORD $0x2ebcc2b5 // umull v21.2d, v21.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
-	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea128bc // xtn v28.2s, v5.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12b5c // xtn v28.2s, v26.2d
-	FMOVQ 512(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x0ea128bc // xtn v28.2s, v5.2d
-	WORD $0x2ebcc35a // umull v26.2d, v26.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
-	WORD $0x6ef58455 // sub v21.2d, v2.2d, v21.2d
-	WORD $0x6efa847a // sub v26.2d, v3.2d, v26.2d
-	WORD $0x4ef5341b // cmgt v27.2d, v0.2d, v21.2d
-	WORD $0x4efa341c // cmgt v28.2d, v0.2d, v26.2d
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e6c1fbe // bic v30.16b, v29.16b, v12.16b
-	VUZP1 V30.H8, V30.H8, V31.H8
-	FMOVD F31, R19
-	CBZ R19, L22
-	FMOVQ 416(RSP), F31
-	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
-	VUZP1 V30.H8, V30.H8, V30.H8
-	FMOVD F30, R19
-	CBNZ R19, L1
-	WORD $0x4ee586be // add v30.2d, v21.2d, v5.2d
-	WORD $0x4ee5875f // add v31.2d, v26.2d, v5.2d
-	B L8
-L22:
-	VMOV V0.B16, V30.B16
-	VMOV V0.B16, V31.B16
-L8:
-	WORD $0x4ebd1d8c // orr v12.16b, v12.16b, v29.16b
-	WORD $0x6e20599d // mvn v29.16b, v12.16b
-	VUZP1 V29.H8, V29.H8, V29.H8
-	FMOVD F29, R19
-	CBZ R19, L9
-	FMOVQ 416(RSP), F29
-	WORD $0x4e6c1fac // bic v12.16b, v29.16b, v12.16b
-	VUZP1 V12.H8, V12.H8, V12.H8
-	FMOVD F12, R19
-	CBNZ R19, L1
-L9:
-	WORD $0x6ebb1fd5 // bit v21.16b, v30.16b, v27.16b
-	WORD $0x6ebc1ffa // bit v26.16b, v31.16b, v28.16b
-	B L7
-L23:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V26.B16
-L7:
-	WORD $0x4e381dec // and v12.16b, v15.16b, v24.16b
-	WORD $0x4e391e8f // and v15.16b, v20.16b, v25.16b
-	WORD $0x6eac1ed5 // bit v21.16b, v22.16b, v12.16b
-	WORD $0x6eaf1efa // bit v26.16b, v23.16b, v15.16b
-	B L6
-L24:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V26.B16
-L6:
-	WORD $0x4e6d1e0c // bic v12.16b, v16.16b, v13.16b
-	WORD $0x4e6e1e2d // bic v13.16b, v17.16b, v14.16b
-	WORD $0x6eac1e55 // bit v21.16b, v18.16b, v12.16b
-	WORD $0x6ead1e7a // bit v26.16b, v19.16b, v13.16b
-	B L5
-L25:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V26.B16
-L5:
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
-	FMOVQ 368(RSP), F13
-	WORD $0x6ead1d95 // bit v21.16b, v12.16b, v13.16b
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
-	FMOVQ 368(RSP), F13
-	WORD $0x6ead1d9a // bit v26.16b, v12.16b, v13.16b
-	B L4
-L26:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V26.B16
-L4:
-	WORD $0x6eaa1c55 // bit v21.16b, v2.16b, v10.16b
-	WORD $0x6eab1c7a // bit v26.16b, v3.16b, v11.16b
-	WORD $0x6ee734c2 // cmhi v2.2d, v6.2d, v7.2d
-	WORD $0x6ee834c3 // cmhi v3.2d, v6.2d, v8.2d
-	WORD $0x4e83184a // uzp1 v10.4s, v2.4s, v3.4s
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	VUZP1 V11.H8, V11.H8, V11.H8
-	FMOVD F11, R19
-	CBZ R19, L31
-	FMOVQ 384(RSP), F11
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	VUZP1 V11.H8, V11.H8, V11.H8
-	FMOVD F11, R19
-	CBZ R19, L30
-	FMOVQ 288(RSP), F11
-	WORD $0x4ee7356b // cmgt v11.2d, v11.2d, v7.2d
-	FMOVQ 288(RSP), F12
-	WORD $0x4ee8358c // cmgt v12.2d, v12.2d, v8.2d
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4ee7340e // cmgt v14.2d, v0.2d, v7.2d
-	WORD $0x4ee8340f // cmgt v15.2d, v0.2d, v8.2d
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	WORD $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
-	WORD $0x4ee684f0 // add v16.2d, v7.2d, v6.2d
-	WORD $0x4ee68511 // add v17.2d, v8.2d, v6.2d
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x6e20594d // mvn v13.16b, v10.16b
-	VUZP1 V13.H8, V13.H8, V13.H8
-	FMOVD F13, R19
-	CBZ R19, L29
-	WORD $0x4ee034ed // cmgt v13.2d, v7.2d, v0.2d
-	WORD $0x4ee03512 // cmgt v18.2d, v8.2d, v0.2d
-	WORD $0x4e9219b3 // uzp1 v19.4s, v13.4s, v18.4s
-	WORD $0x6ee684f4 // sub v20.2d, v7.2d, v6.2d
-	WORD $0x6ee68516 // sub v22.2d, v8.2d, v6.2d
-	WORD $0x4ef434d7 // cmgt v23.2d, v6.2d, v20.2d
-	WORD $0x4ef634d8 // cmgt v24.2d, v6.2d, v22.2d
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
-	WORD $0x4eb31d4a // orr v10.16b, v10.16b, v19.16b
-	WORD $0x6e205953 // mvn v19.16b, v10.16b
-	VUZP1 V19.H8, V19.H8, V19.H8
-	FMOVD F19, R19
-	CBZ R19, L28
-	FMOVQ 432(RSP), F19
-	WORD $0x4e6a1e73 // bic v19.16b, v19.16b, v10.16b
-	VUZP1 V19.H8, V19.H8, V19.H8
-	FMOVD F19, R19
-	CBNZ R19, L1
-	WORD $0x4f4104f3 // sshr v19.2d, v7.2d, #63
-	WORD $0x6e331cf9 // eor v25.16b, v7.16b, v19.16b
-	WORD $0x6ef38739 // sub v25.2d, v25.2d, v19.2d
-	FMOVQ 480(RSP), F27
-	VMOV V25.D[0], R19
-	VMOV V27.D[0], R20
-	UDIV R20, R19
-	FMOVD R19, F27
-	FMOVQ 480(RSP), F28
-	VMOV V25.D[1], R19
-	VMOV V28.D[1], R20
-	UDIV R20, R19
-	VMOV R19, V27.D[1]
-	FMOVQ 336(RSP), F25
-	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
-	WORD $0x6e331f79 // eor v25.16b, v27.16b, v19.16b
-	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
-	WORD $0x4f410519 // sshr v25.2d, v8.2d, #63
-	WORD $0x6e391d1b // eor v27.16b, v8.16b, v25.16b
-	WORD $0x6ef9877b // sub v27.2d, v27.2d, v25.2d
-	FMOVQ 480(RSP), F28
-	VMOV V27.D[0], R19
-	VMOV V28.D[0], R20
-	UDIV R20, R19
-	FMOVD R19, F28
-	FMOVQ 480(RSP), F29
-	VMOV V27.D[1], R19
-	VMOV V29.D[1], R20
-	UDIV R20, R19
-	VMOV R19, V28.D[1]
-	FMOVQ 336(RSP), F27
-	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
-	WORD $0x6e391f9b // eor v27.16b, v28.16b, v25.16b
-	WORD $0x6ef98779 // sub v25.2d, v27.2d, v25.2d
-	WORD $0x6f60067b // ushr v27.2d, v19.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea128dc // xtn v28.2s, v6.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12a7c // xtn v28.2s, v19.2d
-	FMOVQ 528(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x0f20a44e // sxtl v14.2d, v2.2s
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	FMOVQ 224(RSP), F15
+	WORD $0x6e6ffdad // fdiv v13.2d, v13.2d, v15.2d
+	FMOVQ 224(RSP), F15
+	WORD $0x6e6ffc21 // fdiv v1.2d, v1.2d, v15.2d
+	FMOVQ 224(RSP), F15
+	WORD $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	FMOVQ 224(RSP), F15
+	WORD $0x6e6ffc42 // fdiv v2.2d, v2.2d, v15.2d
+	WORD $0x4ee199ad // frintz v13.2d, v13.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V15
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V15
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x4ee199ce // frintz v14.2d, v14.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4ee19842 // frintz v2.2d, v2.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V15
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e8119a1 // uzp1 v1.4s, v13.4s, v1.4s
+	WORD $0x4e8219c2 // uzp1 v2.4s, v14.4s, v2.4s
+	WORD $0x0f20a42d // sxtl v13.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x0f20a44e // sxtl v14.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x6f60052f // ushr v15.2d, v9.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12870 // xtn v16.2s, v3.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea12930 // xtn v16.2s, v9.2d
+	FMOVQ 768(RSP), F17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea12930 // xtn v16.2s, v9.2d
+	WORD $0x0ea12871 // xtn v17.2s, v3.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef860f // add v15.2d, v16.2d, v15.2d
+	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12871 // xtn v17.2s, v3.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x0ea12951 // xtn v17.2s, v10.2d
+	FMOVQ 768(RSP), F18
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x0ea12951 // xtn v17.2s, v10.2d
+	WORD $0x0ea12872 // xtn v18.2s, v3.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x4ef08630 // add v16.2d, v17.2d, v16.2d
+	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12872 // xtn v18.2s, v3.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x0ea12972 // xtn v18.2s, v11.2d
+	FMOVQ 768(RSP), F19
 	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x0ea128dc // xtn v28.2s, v6.2d
-	WORD $0x2ebcc273 // umull v19.2d, v19.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb8673 // add v19.2d, v19.2d, v27.2d
-	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea128dc // xtn v28.2s, v6.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12b3c // xtn v28.2s, v25.2d
-	FMOVQ 528(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x0ea128dc // xtn v28.2s, v6.2d
-	WORD $0x2ebcc339 // umull v25.2d, v25.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
-	WORD $0x6ef384f3 // sub v19.2d, v7.2d, v19.2d
-	WORD $0x6ef98519 // sub v25.2d, v8.2d, v25.2d
-	WORD $0x4ef3341b // cmgt v27.2d, v0.2d, v19.2d
-	WORD $0x4ef9341c // cmgt v28.2d, v0.2d, v25.2d
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e6a1fbe // bic v30.16b, v29.16b, v10.16b
-	VUZP1 V30.H8, V30.H8, V31.H8
-	FMOVD F31, R19
-	CBZ R19, L27
-	FMOVQ 432(RSP), F31
-	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x0ea12972 // xtn v18.2s, v11.2d
+	WORD $0x0ea12873 // xtn v19.2s, v3.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x4ef18651 // add v17.2d, v18.2d, v17.2d
+	WORD $0x6f600592 // ushr v18.2d, v12.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12873 // xtn v19.2s, v3.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12993 // xtn v19.2s, v12.2d
+	FMOVQ 768(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12993 // xtn v19.2s, v12.2d
+	WORD $0x0ea12874 // xtn v20.2s, v3.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28672 // add v18.2d, v19.2d, v18.2d
+	WORD $0x6eef84a5 // sub v5.2d, v5.2d, v15.2d
+	WORD $0x6ef084c6 // sub v6.2d, v6.2d, v16.2d
+	WORD $0x6ef184e7 // sub v7.2d, v7.2d, v17.2d
+	WORD $0x6ef28508 // sub v8.2d, v8.2d, v18.2d
+	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12890 // xtn v16.2s, v4.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea129b0 // xtn v16.2s, v13.2d
+	FMOVQ 784(RSP), F17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea129b0 // xtn v16.2s, v13.2d
+	WORD $0x0ea12891 // xtn v17.2s, v4.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef860f // add v15.2d, v16.2d, v15.2d
+	WORD $0x6f600430 // ushr v16.2d, v1.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12891 // xtn v17.2s, v4.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	FMOVQ 784(RSP), F18
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x0ea12831 // xtn v17.2s, v1.2d
+	WORD $0x0ea12892 // xtn v18.2s, v4.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x4ef08630 // add v16.2d, v17.2d, v16.2d
+	WORD $0x6f6005d1 // ushr v17.2d, v14.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12892 // xtn v18.2s, v4.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x0ea129d2 // xtn v18.2s, v14.2d
+	FMOVQ 784(RSP), F19
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x0ea129d2 // xtn v18.2s, v14.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x4ef18651 // add v17.2d, v18.2d, v17.2d
+	WORD $0x6f600452 // ushr v18.2d, v2.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12853 // xtn v19.2s, v2.2d
+	FMOVQ 784(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12853 // xtn v19.2s, v2.2d
+	WORD $0x0ea12894 // xtn v20.2s, v4.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28672 // add v18.2d, v19.2d, v18.2d
+	WORD $0x6eef8529 // sub v9.2d, v9.2d, v15.2d
+	WORD $0x6ef0854a // sub v10.2d, v10.2d, v16.2d
+	WORD $0x6ef1856b // sub v11.2d, v11.2d, v17.2d
+	WORD $0x6ef2858c // sub v12.2d, v12.2d, v18.2d
+	FMOVQ 240(RSP), F15
+	WORD $0x4eef84a5 // add v5.2d, v5.2d, v15.2d
+	FMOVQ 240(RSP), F15
+	WORD $0x4eef84c6 // add v6.2d, v6.2d, v15.2d
+	FMOVQ 240(RSP), F15
+	WORD $0x4eef84e7 // add v7.2d, v7.2d, v15.2d
+	FMOVQ 240(RSP), F15
+	WORD $0x4eef8508 // add v8.2d, v8.2d, v15.2d
+	FMOVQ 256(RSP), F15
+	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
+	FMOVQ F9, 1200(RSP)
+	FMOVQ 256(RSP), F9
+	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
+	FMOVQ F9, 1184(RSP)
+	FMOVQ 256(RSP), F9
+	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
+	FMOVQ F9, 1168(RSP)
+	FMOVQ 256(RSP), F9
+	WORD $0x4ee98589 // add v9.2d, v12.2d, v9.2d
+	FMOVQ F9, 1152(RSP)
+	FMOVQ 272(RSP), F9
+	WORD $0x4ee985a9 // add v9.2d, v13.2d, v9.2d
+	FMOVQ F9, 1008(RSP)
+	FMOVQ 272(RSP), F9
+	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
+	FMOVQ F1, 992(RSP)
+	FMOVQ 272(RSP), F1
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	FMOVQ F1, 976(RSP)
+	FMOVQ 272(RSP), F1
+	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
+	FMOVQ F1, 960(RSP)
+	WORD $0x6ee53461 // cmhi v1.2d, v3.2d, v5.2d
+	FMOVQ F1, 848(RSP)
+	WORD $0x6ee63461 // cmhi v1.2d, v3.2d, v6.2d
+	FMOVQ F1, 832(RSP)
+	WORD $0x6ee73461 // cmhi v1.2d, v3.2d, v7.2d
+	FMOVQ F1, 816(RSP)
+	WORD $0x6ee83461 // cmhi v1.2d, v3.2d, v8.2d
+	FMOVQ F1, 800(RSP)
+	FMOVQ 848(RSP), F1
+	FMOVQ 832(RSP), F2
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	FMOVQ 816(RSP), F2
+	FMOVQ 800(RSP), F9
+	WORD $0x4e891842 // uzp1 v2.4s, v2.4s, v9.4s
+	FMOVQ 1200(RSP), F9
+	WORD $0x6ee93489 // cmhi v9.2d, v4.2d, v9.2d
+	FMOVQ F9, 656(RSP)
+	FMOVQ 1184(RSP), F9
+	WORD $0x6ee93489 // cmhi v9.2d, v4.2d, v9.2d
+	FMOVQ F9, 640(RSP)
+	FMOVQ 1168(RSP), F9
+	WORD $0x6ee93489 // cmhi v9.2d, v4.2d, v9.2d
+	FMOVQ F9, 624(RSP)
+	FMOVQ 1152(RSP), F9
+	WORD $0x6ee93489 // cmhi v9.2d, v4.2d, v9.2d
+	FMOVQ F9, 544(RSP)
+	FMOVQ 656(RSP), F9
+	FMOVQ 640(RSP), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 864(RSP)
+	FMOVQ 624(RSP), F9
+	FMOVQ 544(RSP), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 880(RSP)
+	FMOVQ 864(RSP), F9
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	FMOVQ 880(RSP), F10
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	FMOVQ 1216(RSP), F11
+	FMOVQ 1008(RSP), F12
+	WORD $0x6eec356b // cmhi v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 560(RSP)
+	FMOVQ 1216(RSP), F11
+	FMOVQ 992(RSP), F12
+	WORD $0x6eec356b // cmhi v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 576(RSP)
+	FMOVQ 1216(RSP), F11
+	FMOVQ 976(RSP), F12
+	WORD $0x6eec356b // cmhi v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 592(RSP)
+	FMOVQ 1216(RSP), F11
+	FMOVQ 960(RSP), F12
+	WORD $0x6eec356b // cmhi v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 608(RSP)
+	FMOVQ 560(RSP), F11
+	FMOVQ 576(RSP), F12
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 672(RSP)
+	FMOVQ 592(RSP), F11
+	FMOVQ 608(RSP), F12
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 688(RSP)
+	FMOVQ 672(RSP), F11
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	FMOVQ F9, 752(RSP)
+	FMOVQ 688(RSP), F9
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	FMOVQ F9, 704(RSP)
+	FMOVQ 1008(RSP), F9
+	FMOVQ 992(RSP), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	FMOVQ 976(RSP), F10
+	FMOVQ 960(RSP), F11
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	FMOVQ 176(RSP), F11
+	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
+	FMOVQ 176(RSP), F11
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	FMOVQ 1200(RSP), F11
+	FMOVQ 1184(RSP), F12
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	FMOVQ 1168(RSP), F12
+	FMOVQ 1152(RSP), F13
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	FMOVQ 160(RSP), F11
+	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
+	FMOVQ 160(RSP), F11
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
+	WORD $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 736(RSP)
+	WORD $0x4eac8549 // add v9.4s, v10.4s, v12.4s
+	FMOVQ F9, 720(RSP)
+	FMOVQ 704(RSP), F9
+	FMOVQ 752(RSP), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L59
+	FMOVQ 752(RSP), F9
+	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
+	FMOVQ 704(RSP), F9
+	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
+	WORD $0x4e211c49 // and v9.16b, v2.16b, v1.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L48
+	FMOVQ 400(RSP), F9
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	FMOVQ 400(RSP), F9
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	WORD $0x4e211c49 // and v9.16b, v2.16b, v1.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L47
+	FMOVQ 304(RSP), F9
+	WORD $0x4ee53529 // cmgt v9.2d, v9.2d, v5.2d
+	FMOVQ F9, 1056(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4ee63529 // cmgt v9.2d, v9.2d, v6.2d
+	FMOVQ F9, 1072(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4ee73529 // cmgt v9.2d, v9.2d, v7.2d
+	FMOVQ F9, 1024(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4ee83529 // cmgt v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 1040(RSP)
+	FMOVQ 1056(RSP), F9
+	FMOVQ 1072(RSP), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	FMOVQ 1024(RSP), F10
+	FMOVQ 1040(RSP), F11
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	WORD $0x4ee5340b // cmgt v11.2d, v0.2d, v5.2d
+	FMOVQ F11, 1104(RSP)
+	WORD $0x4ee6340b // cmgt v11.2d, v0.2d, v6.2d
+	FMOVQ F11, 1088(RSP)
+	WORD $0x4ee7340b // cmgt v11.2d, v0.2d, v7.2d
+	FMOVQ F11, 1136(RSP)
+	WORD $0x4ee8340b // cmgt v11.2d, v0.2d, v8.2d
+	FMOVQ F11, 1120(RSP)
+	FMOVQ 1104(RSP), F11
+	FMOVQ 1088(RSP), F12
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	FMOVQ 1136(RSP), F12
+	FMOVQ 1120(RSP), F13
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	WORD $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
+	WORD $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
+	WORD $0x4ee384ab // add v11.2d, v5.2d, v3.2d
+	FMOVQ F11, 944(RSP)
+	WORD $0x4ee384cb // add v11.2d, v6.2d, v3.2d
+	FMOVQ F11, 928(RSP)
+	WORD $0x4ee384eb // add v11.2d, v7.2d, v3.2d
+	FMOVQ F11, 912(RSP)
+	WORD $0x4ee3850b // add v11.2d, v8.2d, v3.2d
+	FMOVQ F11, 896(RSP)
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	WORD $0x4e211c49 // and v9.16b, v2.16b, v1.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L46
+	WORD $0x4ee034a9 // cmgt v9.2d, v5.2d, v0.2d
+	WORD $0x4ee034ca // cmgt v10.2d, v6.2d, v0.2d
+	WORD $0x4ee034eb // cmgt v11.2d, v7.2d, v0.2d
+	WORD $0x4ee0350c // cmgt v12.2d, v8.2d, v0.2d
+	WORD $0x4e8a192d // uzp1 v13.4s, v9.4s, v10.4s
+	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
+	WORD $0x6ee384af // sub v15.2d, v5.2d, v3.2d
+	WORD $0x6ee384d0 // sub v16.2d, v6.2d, v3.2d
+	FMOVQ F16, 1264(RSP)
+	WORD $0x6ee384f0 // sub v16.2d, v7.2d, v3.2d
+	FMOVQ F16, 1248(RSP)
+	WORD $0x6ee38510 // sub v16.2d, v8.2d, v3.2d
+	FMOVQ F16, 1232(RSP)
+	WORD $0x4eef3470 // cmgt v16.2d, v3.2d, v15.2d
+	FMOVQ 1264(RSP), F17
+	WORD $0x4ef13471 // cmgt v17.2d, v3.2d, v17.2d
+	FMOVQ 1248(RSP), F18
+	WORD $0x4ef23472 // cmgt v18.2d, v3.2d, v18.2d
+	FMOVQ 1232(RSP), F19
+	WORD $0x4ef33473 // cmgt v19.2d, v3.2d, v19.2d
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
+	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	WORD $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
+	WORD $0x4e211c4d // and v13.16b, v2.16b, v1.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L45
+	FMOVQ 448(RSP), F13
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	FMOVQ 448(RSP), F14
+	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	WORD $0x4f4104ad // sshr v13.2d, v5.2d, #63
+	WORD $0x6e2d1cae // eor v14.16b, v5.16b, v13.16b
+	WORD $0x6eed85ce // sub v14.2d, v14.2d, v13.2d
+	FMOVQ 496(RSP), F20
+	VMOV V14.D[0], R19
+	VMOV V20.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F20
+	FMOVQ 496(RSP), F21
+	VMOV V14.D[1], R19
+	VMOV V21.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V20.D[1]
+	FMOVQ 352(RSP), F14
+	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	WORD $0x6e2d1e8e // eor v14.16b, v20.16b, v13.16b
+	WORD $0x6eed85cd // sub v13.2d, v14.2d, v13.2d
+	WORD $0x4f4104ce // sshr v14.2d, v6.2d, #63
+	WORD $0x6e2e1cd4 // eor v20.16b, v6.16b, v14.16b
+	WORD $0x6eee8694 // sub v20.2d, v20.2d, v14.2d
+	FMOVQ 496(RSP), F21
+	VMOV V20.D[0], R19
+	VMOV V21.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F21
+	FMOVQ 496(RSP), F22
+	VMOV V20.D[1], R19
+	VMOV V22.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V21.D[1]
+	FMOVQ 352(RSP), F20
+	WORD $0x6e341dce // eor v14.16b, v14.16b, v20.16b
+	WORD $0x6e2e1eb4 // eor v20.16b, v21.16b, v14.16b
+	WORD $0x6eee868e // sub v14.2d, v20.2d, v14.2d
+	WORD $0x4f4104f4 // sshr v20.2d, v7.2d, #63
+	WORD $0x6e341cf5 // eor v21.16b, v7.16b, v20.16b
+	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
+	FMOVQ 496(RSP), F22
+	VMOV V21.D[0], R19
+	VMOV V22.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F22
+	FMOVQ 496(RSP), F23
+	VMOV V21.D[1], R19
+	VMOV V23.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V22.D[1]
+	FMOVQ 352(RSP), F21
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	WORD $0x6e341ed5 // eor v21.16b, v22.16b, v20.16b
+	WORD $0x6ef486b4 // sub v20.2d, v21.2d, v20.2d
+	WORD $0x4f410515 // sshr v21.2d, v8.2d, #63
+	WORD $0x6e351d16 // eor v22.16b, v8.16b, v21.16b
+	WORD $0x6ef586d6 // sub v22.2d, v22.2d, v21.2d
+	FMOVQ 496(RSP), F23
+	VMOV V22.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 496(RSP), F24
+	VMOV V22.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 352(RSP), F22
+	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	WORD $0x6e351ef6 // eor v22.16b, v23.16b, v21.16b
+	WORD $0x6ef586d5 // sub v21.2d, v22.2d, v21.2d
+	WORD $0x6f6005b6 // ushr v22.2d, v13.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea129b7 // xtn v23.2s, v13.2d
+	FMOVQ 768(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c1ad // umull v13.2d, v13.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef685ad // add v13.2d, v13.2d, v22.2d
+	WORD $0x6f6005d6 // ushr v22.2d, v14.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea129d7 // xtn v23.2s, v14.2d
+	FMOVQ 768(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c1ce // umull v14.2d, v14.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef685ce // add v14.2d, v14.2d, v22.2d
+	WORD $0x6f600696 // ushr v22.2d, v20.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a97 // xtn v23.2s, v20.2d
+	FMOVQ 768(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c294 // umull v20.2d, v20.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68694 // add v20.2d, v20.2d, v22.2d
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	FMOVQ 768(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x6eed84ad // sub v13.2d, v5.2d, v13.2d
+	WORD $0x6eee84ce // sub v14.2d, v6.2d, v14.2d
+	WORD $0x6ef484f4 // sub v20.2d, v7.2d, v20.2d
+	WORD $0x6ef58515 // sub v21.2d, v8.2d, v21.2d
+	WORD $0x4eed3416 // cmgt v22.2d, v0.2d, v13.2d
+	WORD $0x4eee3417 // cmgt v23.2d, v0.2d, v14.2d
+	WORD $0x4ef43418 // cmgt v24.2d, v0.2d, v20.2d
+	WORD $0x4ef53419 // cmgt v25.2d, v0.2d, v21.2d
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e611f5c // bic v28.16b, v26.16b, v1.16b
+	WORD $0x4e621f7d // bic v29.16b, v27.16b, v2.16b
+	WORD $0x4ebd1f9e // orr v30.16b, v28.16b, v29.16b
 	VUZP1 V30.H8, V30.H8, V30.H8
 	FMOVD F30, R19
+	CBZ R19, L44
+	FMOVQ 448(RSP), F30
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	FMOVQ 448(RSP), F30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	VUZP1 V28.H8, V28.H8, V28.H8
+	FMOVD F28, R19
 	CBNZ R19, L1
-	WORD $0x4ee6867e // add v30.2d, v19.2d, v6.2d
-	WORD $0x4ee6873f // add v31.2d, v25.2d, v6.2d
-	B L14
-L27:
+	WORD $0x4ee385bc // add v28.2d, v13.2d, v3.2d
+	WORD $0x4ee385dd // add v29.2d, v14.2d, v3.2d
+	WORD $0x4ee3869e // add v30.2d, v20.2d, v3.2d
+	WORD $0x4ee386bf // add v31.2d, v21.2d, v3.2d
+	B L9
+L44:
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V29.B16
 	VMOV V0.B16, V30.B16
 	VMOV V0.B16, V31.B16
-L14:
-	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
-	WORD $0x6e20595d // mvn v29.16b, v10.16b
-	VUZP1 V29.H8, V29.H8, V29.H8
-	FMOVD F29, R19
-	CBZ R19, L15
-	FMOVQ 432(RSP), F29
-	WORD $0x4e6a1faa // bic v10.16b, v29.16b, v10.16b
+L9:
+	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
+	WORD $0x4ebb1c42 // orr v2.16b, v2.16b, v27.16b
+	WORD $0x4e211c5a // and v26.16b, v2.16b, v1.16b
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	VUZP1 V26.H8, V26.H8, V26.H8
+	FMOVD F26, R19
+	CBZ R19, L10
+	FMOVQ 448(RSP), F26
+	WORD $0x4e611f41 // bic v1.16b, v26.16b, v1.16b
+	FMOVQ 448(RSP), F26
+	WORD $0x4e621f42 // bic v2.16b, v26.16b, v2.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+L10:
+	WORD $0x6eb61f8d // bit v13.16b, v28.16b, v22.16b
+	WORD $0x6eb71fae // bit v14.16b, v29.16b, v23.16b
+	WORD $0x6eb81fd4 // bit v20.16b, v30.16b, v24.16b
+	WORD $0x6eb91ff5 // bit v21.16b, v31.16b, v25.16b
+	B L8
+L45:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L8:
+	WORD $0x4e301d21 // and v1.16b, v9.16b, v16.16b
+	WORD $0x4e311d42 // and v2.16b, v10.16b, v17.16b
+	WORD $0x4e321d69 // and v9.16b, v11.16b, v18.16b
+	WORD $0x4e331d8a // and v10.16b, v12.16b, v19.16b
+	WORD $0x6ea11ded // bit v13.16b, v15.16b, v1.16b
+	FMOVQ 1264(RSP), F1
+	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
+	FMOVQ 1248(RSP), F1
+	WORD $0x6ea91c34 // bit v20.16b, v1.16b, v9.16b
+	FMOVQ 1232(RSP), F1
+	WORD $0x6eaa1c35 // bit v21.16b, v1.16b, v10.16b
+	B L7
+L46:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L7:
+	FMOVQ 1104(RSP), F1
+	FMOVQ 1056(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ 1088(RSP), F2
+	FMOVQ 1072(RSP), F9
+	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
+	FMOVQ 1136(RSP), F9
+	FMOVQ 1024(RSP), F10
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
+	FMOVQ 1120(RSP), F10
+	FMOVQ 1040(RSP), F11
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	FMOVQ 944(RSP), F11
+	WORD $0x6ea11d6d // bit v13.16b, v11.16b, v1.16b
+	FMOVQ 928(RSP), F1
+	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
+	FMOVQ 912(RSP), F1
+	WORD $0x6ea91c34 // bit v20.16b, v1.16b, v9.16b
+	FMOVQ 896(RSP), F1
+	WORD $0x6eaa1c35 // bit v21.16b, v1.16b, v10.16b
+	B L6
+L47:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L6:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 400(RSP), F2
+	WORD $0x6ea21c2d // bit v13.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 400(RSP), F2
+	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 400(RSP), F2
+	WORD $0x6ea21c34 // bit v20.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 400(RSP), F2
+	WORD $0x6ea21c35 // bit v21.16b, v1.16b, v2.16b
+	B L5
+L48:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L5:
+	FMOVQ F13, 1280(RSP)
+	FMOVQ 848(RSP), F1
+	FMOVQ 1280(RSP), F2
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	FMOVQ F2, 1280(RSP)
+	FMOVQ F14, 1296(RSP)
+	FMOVQ 832(RSP), F1
+	FMOVQ 1296(RSP), F2
+	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
+	FMOVQ F2, 1296(RSP)
+	FMOVQ F20, 1312(RSP)
+	FMOVQ 816(RSP), F1
+	FMOVQ 1312(RSP), F2
+	WORD $0x6ea11ce2 // bit v2.16b, v7.16b, v1.16b
+	FMOVQ F2, 1312(RSP)
+	FMOVQ F21, 1328(RSP)
+	FMOVQ 800(RSP), F1
+	FMOVQ 1328(RSP), F2
+	WORD $0x6ea11d02 // bit v2.16b, v8.16b, v1.16b
+	FMOVQ F2, 1328(RSP)
+	FMOVQ 752(RSP), F1
+	FMOVQ 864(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 704(RSP), F2
+	FMOVQ 880(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4e211c45 // and v5.16b, v2.16b, v1.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L53
+	FMOVQ 416(RSP), F5
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	FMOVQ 416(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4e211c45 // and v5.16b, v2.16b, v1.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L52
+	FMOVQ 320(RSP), F5
+	FMOVQ 1200(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1408(RSP)
+	FMOVQ 320(RSP), F5
+	FMOVQ 1184(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1424(RSP)
+	FMOVQ 320(RSP), F5
+	FMOVQ 1168(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1440(RSP)
+	FMOVQ 320(RSP), F5
+	FMOVQ 1152(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1456(RSP)
+	FMOVQ 1408(RSP), F5
+	FMOVQ 1424(RSP), F6
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	FMOVQ 1440(RSP), F6
+	FMOVQ 1456(RSP), F7
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	FMOVQ 1200(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1472(RSP)
+	FMOVQ 1184(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1488(RSP)
+	FMOVQ 1168(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1504(RSP)
+	FMOVQ 1152(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ 1472(RSP), F8
+	FMOVQ 1488(RSP), F9
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	FMOVQ 1504(RSP), F9
+	WORD $0x4e871929 // uzp1 v9.4s, v9.4s, v7.4s
+	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
+	WORD $0x4e661d26 // bic v6.16b, v9.16b, v6.16b
+	FMOVQ 1200(RSP), F8
+	WORD $0x4ee48508 // add v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 1392(RSP)
+	FMOVQ 1184(RSP), F8
+	WORD $0x4ee48508 // add v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 1376(RSP)
+	FMOVQ 1168(RSP), F8
+	WORD $0x4ee48508 // add v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 1360(RSP)
+	FMOVQ 1152(RSP), F8
+	WORD $0x4ee48508 // add v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 1344(RSP)
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4e211c45 // and v5.16b, v2.16b, v1.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L51
+	FMOVQ 1200(RSP), F5
+	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+	FMOVQ 1184(RSP), F6
+	WORD $0x4ee034c6 // cmgt v6.2d, v6.2d, v0.2d
+	FMOVQ 1168(RSP), F8
+	WORD $0x4ee03508 // cmgt v8.2d, v8.2d, v0.2d
+	FMOVQ 1152(RSP), F9
+	WORD $0x4ee03529 // cmgt v9.2d, v9.2d, v0.2d
+	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	FMOVQ 1200(RSP), F12
+	WORD $0x6ee4858c // sub v12.2d, v12.2d, v4.2d
+	FMOVQ 1184(RSP), F13
+	WORD $0x6ee485ad // sub v13.2d, v13.2d, v4.2d
+	FMOVQ 1168(RSP), F14
+	WORD $0x6ee485ce // sub v14.2d, v14.2d, v4.2d
+	FMOVQ 1152(RSP), F15
+	WORD $0x6ee485ef // sub v15.2d, v15.2d, v4.2d
+	WORD $0x4eec3490 // cmgt v16.2d, v4.2d, v12.2d
+	WORD $0x4eed3491 // cmgt v17.2d, v4.2d, v13.2d
+	WORD $0x4eee3492 // cmgt v18.2d, v4.2d, v14.2d
+	WORD $0x4eef3493 // cmgt v19.2d, v4.2d, v15.2d
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	WORD $0x4e211c4a // and v10.16b, v2.16b, v1.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L50
+	FMOVQ 464(RSP), F10
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	FMOVQ 464(RSP), F11
+	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	VUZP1 V10.H8, V10.H8, V10.H8
 	FMOVD F10, R19
 	CBNZ R19, L1
-L15:
-	WORD $0x6ebb1fd3 // bit v19.16b, v30.16b, v27.16b
-	WORD $0x6ebc1ff9 // bit v25.16b, v31.16b, v28.16b
-	B L13
-L28:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V25.B16
-L13:
-	WORD $0x4e371daa // and v10.16b, v13.16b, v23.16b
-	WORD $0x4e381e4d // and v13.16b, v18.16b, v24.16b
-	WORD $0x6eaa1e93 // bit v19.16b, v20.16b, v10.16b
-	WORD $0x6ead1ed9 // bit v25.16b, v22.16b, v13.16b
-	B L12
-L29:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V25.B16
-L12:
-	WORD $0x4e6b1dca // bic v10.16b, v14.16b, v11.16b
-	WORD $0x4e6c1deb // bic v11.16b, v15.16b, v12.16b
-	WORD $0x6eaa1e13 // bit v19.16b, v16.16b, v10.16b
-	WORD $0x6eab1e39 // bit v25.16b, v17.16b, v11.16b
-	B L11
-L30:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V25.B16
-L11:
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
-	FMOVQ 384(RSP), F11
-	WORD $0x6eab1d53 // bit v19.16b, v10.16b, v11.16b
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
-	FMOVQ 384(RSP), F11
-	WORD $0x6eab1d59 // bit v25.16b, v10.16b, v11.16b
-	B L10
-L31:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V25.B16
-L10:
-	WORD $0x6ea21cf3 // bit v19.16b, v7.16b, v2.16b
-	WORD $0x6ea31d19 // bit v25.16b, v8.16b, v3.16b
-	WORD $0x6ee93482 // cmhi v2.2d, v4.2d, v9.2d
-	WORD $0x6ee13483 // cmhi v3.2d, v4.2d, v1.2d
-	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	VUZP1 V8.H8, V8.H8, V8.H8
-	FMOVD F8, R19
-	CBZ R19, L36
-	FMOVQ 400(RSP), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	VUZP1 V8.H8, V8.H8, V8.H8
-	FMOVD F8, R19
-	CBZ R19, L35
-	FMOVQ 304(RSP), F8
-	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
-	FMOVQ 304(RSP), F10
-	WORD $0x4ee1354a // cmgt v10.2d, v10.2d, v1.2d
-	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
-	WORD $0x4ee9340c // cmgt v12.2d, v0.2d, v9.2d
-	WORD $0x4ee1340d // cmgt v13.2d, v0.2d, v1.2d
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e6b1dcb // bic v11.16b, v14.16b, v11.16b
-	WORD $0x4ee4852e // add v14.2d, v9.2d, v4.2d
-	WORD $0x4ee4842f // add v15.2d, v1.2d, v4.2d
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	WORD $0x6e2058eb // mvn v11.16b, v7.16b
-	VUZP1 V11.H8, V11.H8, V11.H8
-	FMOVD F11, R19
-	CBZ R19, L34
-	WORD $0x4ee0352b // cmgt v11.2d, v9.2d, v0.2d
-	WORD $0x4ee03430 // cmgt v16.2d, v1.2d, v0.2d
-	WORD $0x4e901971 // uzp1 v17.4s, v11.4s, v16.4s
-	WORD $0x6ee48532 // sub v18.2d, v9.2d, v4.2d
-	WORD $0x6ee48434 // sub v20.2d, v1.2d, v4.2d
-	WORD $0x4ef23496 // cmgt v22.2d, v4.2d, v18.2d
-	WORD $0x4ef43497 // cmgt v23.2d, v4.2d, v20.2d
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
-	WORD $0x4eb11ce7 // orr v7.16b, v7.16b, v17.16b
-	WORD $0x6e2058f1 // mvn v17.16b, v7.16b
-	VUZP1 V17.H8, V17.H8, V17.H8
-	FMOVD F17, R19
-	CBZ R19, L33
-	FMOVQ 448(RSP), F17
-	WORD $0x4e671e31 // bic v17.16b, v17.16b, v7.16b
-	VUZP1 V17.H8, V17.H8, V17.H8
-	FMOVD F17, R19
-	CBNZ R19, L1
-	WORD $0x4f410531 // sshr v17.2d, v9.2d, #63
-	WORD $0x6e311d38 // eor v24.16b, v9.16b, v17.16b
-	WORD $0x6ef18718 // sub v24.2d, v24.2d, v17.2d
-	FMOVQ 496(RSP), F27
-	VMOV V24.D[0], R19
-	VMOV V27.D[0], R20
+	FMOVQ 1200(RSP), F10
+	WORD $0x4f41054a // sshr v10.2d, v10.2d, #63
+	FMOVQ 1200(RSP), F11
+	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
+	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	FMOVQ 512(RSP), F20
+	VMOV V11.D[0], R19
+	VMOV V20.D[0], R20
 	UDIV R20, R19
-	FMOVD R19, F27
-	FMOVQ 496(RSP), F28
-	VMOV V24.D[1], R19
-	VMOV V28.D[1], R20
+	FMOVD R19, F20
+	FMOVQ 512(RSP), F21
+	VMOV V11.D[1], R19
+	VMOV V21.D[1], R20
 	UDIV R20, R19
-	VMOV R19, V27.D[1]
-	FMOVQ 352(RSP), F24
-	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
-	WORD $0x6e311f78 // eor v24.16b, v27.16b, v17.16b
-	WORD $0x6ef18711 // sub v17.2d, v24.2d, v17.2d
-	WORD $0x4f410438 // sshr v24.2d, v1.2d, #63
-	WORD $0x6e381c3b // eor v27.16b, v1.16b, v24.16b
-	WORD $0x6ef8877b // sub v27.2d, v27.2d, v24.2d
-	FMOVQ 496(RSP), F28
-	VMOV V27.D[0], R19
-	VMOV V28.D[0], R20
+	VMOV R19, V20.D[1]
+	FMOVQ 368(RSP), F11
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x6e2a1e8b // eor v11.16b, v20.16b, v10.16b
+	WORD $0x6eea856a // sub v10.2d, v11.2d, v10.2d
+	FMOVQ 1184(RSP), F11
+	WORD $0x4f41056b // sshr v11.2d, v11.2d, #63
+	FMOVQ 1184(RSP), F20
+	WORD $0x6e2b1e94 // eor v20.16b, v20.16b, v11.16b
+	WORD $0x6eeb8694 // sub v20.2d, v20.2d, v11.2d
+	FMOVQ 512(RSP), F21
+	VMOV V20.D[0], R19
+	VMOV V21.D[0], R20
 	UDIV R20, R19
-	FMOVD R19, F28
-	FMOVQ 496(RSP), F29
-	VMOV V27.D[1], R19
-	VMOV V29.D[1], R20
+	FMOVD R19, F21
+	FMOVQ 512(RSP), F22
+	VMOV V20.D[1], R19
+	VMOV V22.D[1], R20
 	UDIV R20, R19
-	VMOV R19, V28.D[1]
-	FMOVQ 352(RSP), F27
-	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
-	WORD $0x6e381f9b // eor v27.16b, v28.16b, v24.16b
-	WORD $0x6ef88778 // sub v24.2d, v27.2d, v24.2d
-	WORD $0x6f60063b // ushr v27.2d, v17.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea1289c // xtn v28.2s, v4.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12a3c // xtn v28.2s, v17.2d
-	FMOVQ 272(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x0ea1289c // xtn v28.2s, v4.2d
-	WORD $0x2ebcc231 // umull v17.2d, v17.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb8631 // add v17.2d, v17.2d, v27.2d
-	WORD $0x6f60071b // ushr v27.2d, v24.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea1289c // xtn v28.2s, v4.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12b1c // xtn v28.2s, v24.2d
-	FMOVQ 272(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	VMOV R19, V21.D[1]
+	FMOVQ 368(RSP), F20
+	WORD $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
+	WORD $0x6e2b1eb4 // eor v20.16b, v21.16b, v11.16b
+	WORD $0x6eeb868b // sub v11.2d, v20.2d, v11.2d
+	FMOVQ 1168(RSP), F20
+	WORD $0x4f410694 // sshr v20.2d, v20.2d, #63
+	FMOVQ 1168(RSP), F21
+	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
+	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
+	FMOVQ 512(RSP), F22
+	VMOV V21.D[0], R19
+	VMOV V22.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F22
+	FMOVQ 512(RSP), F23
+	VMOV V21.D[1], R19
+	VMOV V23.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V22.D[1]
+	FMOVQ 368(RSP), F21
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	WORD $0x6e341ed5 // eor v21.16b, v22.16b, v20.16b
+	WORD $0x6ef486b4 // sub v20.2d, v21.2d, v20.2d
+	FMOVQ 1152(RSP), F21
+	WORD $0x4f4106b5 // sshr v21.2d, v21.2d, #63
+	FMOVQ 1152(RSP), F22
+	WORD $0x6e351ed6 // eor v22.16b, v22.16b, v21.16b
+	WORD $0x6ef586d6 // sub v22.2d, v22.2d, v21.2d
+	FMOVQ 512(RSP), F23
+	VMOV V22.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 512(RSP), F24
+	VMOV V22.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 368(RSP), F22
+	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	WORD $0x6e351ef6 // eor v22.16b, v23.16b, v21.16b
+	WORD $0x6ef586d5 // sub v21.2d, v22.2d, v21.2d
+	WORD $0x6f600556 // ushr v22.2d, v10.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12957 // xtn v23.2s, v10.2d
+	FMOVQ 784(RSP), F24
 	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x0ea1289c // xtn v28.2s, v4.2d
-	WORD $0x2ebcc318 // umull v24.2d, v24.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
-	WORD $0x6ef18531 // sub v17.2d, v9.2d, v17.2d
-	WORD $0x6ef88438 // sub v24.2d, v1.2d, v24.2d
-	WORD $0x4ef1341b // cmgt v27.2d, v0.2d, v17.2d
-	WORD $0x4ef8341c // cmgt v28.2d, v0.2d, v24.2d
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e671fbe // bic v30.16b, v29.16b, v7.16b
-	VUZP1 V30.H8, V30.H8, V31.H8
-	FMOVD F31, R19
-	CBZ R19, L32
-	FMOVQ 448(RSP), F31
-	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c14a // umull v10.2d, v10.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef6854a // add v10.2d, v10.2d, v22.2d
+	WORD $0x6f600576 // ushr v22.2d, v11.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12977 // xtn v23.2s, v11.2d
+	FMOVQ 784(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c16b // umull v11.2d, v11.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef6856b // add v11.2d, v11.2d, v22.2d
+	WORD $0x6f600696 // ushr v22.2d, v20.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a97 // xtn v23.2s, v20.2d
+	FMOVQ 784(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c294 // umull v20.2d, v20.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68694 // add v20.2d, v20.2d, v22.2d
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	FMOVQ 784(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	FMOVQ 1200(RSP), F22
+	WORD $0x6eea86ca // sub v10.2d, v22.2d, v10.2d
+	FMOVQ 1184(RSP), F22
+	WORD $0x6eeb86cb // sub v11.2d, v22.2d, v11.2d
+	FMOVQ 1168(RSP), F22
+	WORD $0x6ef486d4 // sub v20.2d, v22.2d, v20.2d
+	FMOVQ 1152(RSP), F22
+	WORD $0x6ef586d5 // sub v21.2d, v22.2d, v21.2d
+	WORD $0x4eea3416 // cmgt v22.2d, v0.2d, v10.2d
+	WORD $0x4eeb3417 // cmgt v23.2d, v0.2d, v11.2d
+	WORD $0x4ef43418 // cmgt v24.2d, v0.2d, v20.2d
+	WORD $0x4ef53419 // cmgt v25.2d, v0.2d, v21.2d
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e611f5c // bic v28.16b, v26.16b, v1.16b
+	WORD $0x4e621f7d // bic v29.16b, v27.16b, v2.16b
+	WORD $0x4ebd1f9e // orr v30.16b, v28.16b, v29.16b
 	VUZP1 V30.H8, V30.H8, V30.H8
 	FMOVD F30, R19
+	CBZ R19, L49
+	FMOVQ 464(RSP), F30
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	FMOVQ 464(RSP), F30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	VUZP1 V28.H8, V28.H8, V28.H8
+	FMOVD F28, R19
 	CBNZ R19, L1
-	WORD $0x4ee4863e // add v30.2d, v17.2d, v4.2d
-	WORD $0x4ee4871f // add v31.2d, v24.2d, v4.2d
-	B L20
-L32:
+	WORD $0x4ee4855c // add v28.2d, v10.2d, v4.2d
+	WORD $0x4ee4857d // add v29.2d, v11.2d, v4.2d
+	WORD $0x4ee4869e // add v30.2d, v20.2d, v4.2d
+	WORD $0x4ee486bf // add v31.2d, v21.2d, v4.2d
+	B L15
+L49:
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V29.B16
 	VMOV V0.B16, V30.B16
 	VMOV V0.B16, V31.B16
-L20:
-	WORD $0x4ebd1ce7 // orr v7.16b, v7.16b, v29.16b
-	WORD $0x6e2058fd // mvn v29.16b, v7.16b
-	VUZP1 V29.H8, V29.H8, V29.H8
-	FMOVD F29, R19
-	CBZ R19, L21
-	FMOVQ 448(RSP), F29
-	WORD $0x4e671fa7 // bic v7.16b, v29.16b, v7.16b
-	VUZP1 V7.H8, V7.H8, V7.H8
-	FMOVD F7, R19
+L15:
+	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
+	WORD $0x4ebb1c42 // orr v2.16b, v2.16b, v27.16b
+	WORD $0x4e211c5a // and v26.16b, v2.16b, v1.16b
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	VUZP1 V26.H8, V26.H8, V26.H8
+	FMOVD F26, R19
+	CBZ R19, L16
+	FMOVQ 464(RSP), F26
+	WORD $0x4e611f41 // bic v1.16b, v26.16b, v1.16b
+	FMOVQ 464(RSP), F26
+	WORD $0x4e621f42 // bic v2.16b, v26.16b, v2.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
 	CBNZ R19, L1
-L21:
-	WORD $0x6ebb1fd1 // bit v17.16b, v30.16b, v27.16b
-	WORD $0x6ebc1ff8 // bit v24.16b, v31.16b, v28.16b
-	B L19
-L33:
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V24.B16
-L19:
-	WORD $0x4e361d67 // and v7.16b, v11.16b, v22.16b
-	WORD $0x4e371e0b // and v11.16b, v16.16b, v23.16b
-	WORD $0x6ea71e51 // bit v17.16b, v18.16b, v7.16b
-	WORD $0x6eab1e98 // bit v24.16b, v20.16b, v11.16b
-	B L18
-L34:
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V24.B16
-L18:
-	WORD $0x4e681d87 // bic v7.16b, v12.16b, v8.16b
-	WORD $0x4e6a1da8 // bic v8.16b, v13.16b, v10.16b
-	WORD $0x6ea71dd1 // bit v17.16b, v14.16b, v7.16b
-	WORD $0x6ea81df8 // bit v24.16b, v15.16b, v8.16b
-	B L17
-L35:
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V24.B16
-L17:
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
-	FMOVQ 400(RSP), F8
-	WORD $0x6ea81cf1 // bit v17.16b, v7.16b, v8.16b
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
-	FMOVQ 400(RSP), F8
-	WORD $0x6ea81cf8 // bit v24.16b, v7.16b, v8.16b
-	B L16
-L36:
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V24.B16
 L16:
-	WORD $0x6ea21d31 // bit v17.16b, v9.16b, v2.16b
-	WORD $0x6ea31c38 // bit v24.16b, v1.16b, v3.16b
-	WORD $0x4eb31ea1 // orr v1.16b, v21.16b, v19.16b
-	WORD $0x4eb91f42 // orr v2.16b, v26.16b, v25.16b
-	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
+	WORD $0x6eb61f8a // bit v10.16b, v28.16b, v22.16b
+	WORD $0x6eb71fab // bit v11.16b, v29.16b, v23.16b
+	WORD $0x6eb81fd4 // bit v20.16b, v30.16b, v24.16b
+	WORD $0x6eb91ff5 // bit v21.16b, v31.16b, v25.16b
+	B L14
+L50:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L14:
+	WORD $0x4e301ca1 // and v1.16b, v5.16b, v16.16b
+	WORD $0x4e311cc2 // and v2.16b, v6.16b, v17.16b
+	WORD $0x4e321d05 // and v5.16b, v8.16b, v18.16b
+	WORD $0x4e331d26 // and v6.16b, v9.16b, v19.16b
+	WORD $0x6ea11d8a // bit v10.16b, v12.16b, v1.16b
+	WORD $0x6ea21dab // bit v11.16b, v13.16b, v2.16b
+	WORD $0x6ea51dd4 // bit v20.16b, v14.16b, v5.16b
+	WORD $0x6ea61df5 // bit v21.16b, v15.16b, v6.16b
+	B L13
+L51:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L13:
+	FMOVQ 1472(RSP), F1
+	FMOVQ 1408(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ 1488(RSP), F2
+	FMOVQ 1424(RSP), F5
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	FMOVQ 1504(RSP), F5
+	FMOVQ 1440(RSP), F6
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	FMOVQ 1456(RSP), F6
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 1392(RSP), F7
+	WORD $0x6ea11cea // bit v10.16b, v7.16b, v1.16b
+	FMOVQ 1376(RSP), F1
+	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
+	FMOVQ 1360(RSP), F1
+	WORD $0x6ea51c34 // bit v20.16b, v1.16b, v5.16b
+	FMOVQ 1344(RSP), F1
+	WORD $0x6ea61c35 // bit v21.16b, v1.16b, v6.16b
+	B L12
+L52:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L12:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 416(RSP), F2
+	WORD $0x6ea21c2a // bit v10.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 416(RSP), F2
+	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 416(RSP), F2
+	WORD $0x6ea21c34 // bit v20.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 416(RSP), F2
+	WORD $0x6ea21c35 // bit v21.16b, v1.16b, v2.16b
+	B L11
+L53:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L11:
+	FMOVQ F10, 1584(RSP)
+	FMOVQ 1200(RSP), F1
+	FMOVQ 656(RSP), F2
+	FMOVQ 1584(RSP), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ F5, 1584(RSP)
+	FMOVQ F11, 1600(RSP)
+	FMOVQ 1184(RSP), F1
+	FMOVQ 640(RSP), F2
+	FMOVQ 1600(RSP), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ F5, 1600(RSP)
+	FMOVQ F20, 1616(RSP)
+	FMOVQ 1168(RSP), F1
+	FMOVQ 624(RSP), F2
+	FMOVQ 1616(RSP), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ F5, 1616(RSP)
+	FMOVQ F21, 1632(RSP)
+	FMOVQ 1152(RSP), F1
+	FMOVQ 544(RSP), F2
+	FMOVQ 1632(RSP), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ F5, 1632(RSP)
+	FMOVQ 752(RSP), F1
+	FMOVQ 672(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 704(RSP), F2
+	FMOVQ 688(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4e211c45 // and v5.16b, v2.16b, v1.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L58
+	FMOVQ 432(RSP), F5
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	FMOVQ 432(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4e211c45 // and v5.16b, v2.16b, v1.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L57
+	FMOVQ 336(RSP), F5
+	FMOVQ 1008(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1648(RSP)
+	FMOVQ 336(RSP), F5
+	FMOVQ 992(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1664(RSP)
+	FMOVQ 336(RSP), F5
+	FMOVQ 976(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1680(RSP)
+	FMOVQ 336(RSP), F5
+	FMOVQ 960(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1696(RSP)
+	FMOVQ 1648(RSP), F5
+	FMOVQ 1664(RSP), F6
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	FMOVQ 1680(RSP), F6
+	FMOVQ 1696(RSP), F7
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	FMOVQ 1008(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1712(RSP)
+	FMOVQ 992(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1728(RSP)
+	FMOVQ 976(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1744(RSP)
+	FMOVQ 960(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ 1712(RSP), F8
+	FMOVQ 1728(RSP), F9
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	FMOVQ 1744(RSP), F9
+	WORD $0x4e871929 // uzp1 v9.4s, v9.4s, v7.4s
+	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
+	WORD $0x4e661d26 // bic v6.16b, v9.16b, v6.16b
+	FMOVQ 1008(RSP), F8
+	FMOVQ 1216(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 1568(RSP)
+	FMOVQ 992(RSP), F8
+	FMOVQ 1216(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 1552(RSP)
+	FMOVQ 976(RSP), F8
+	FMOVQ 1216(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 1536(RSP)
+	FMOVQ 960(RSP), F8
+	FMOVQ 1216(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 1520(RSP)
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4e211c45 // and v5.16b, v2.16b, v1.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L56
+	FMOVQ 1008(RSP), F5
+	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+	FMOVQ 992(RSP), F6
+	WORD $0x4ee034c6 // cmgt v6.2d, v6.2d, v0.2d
+	FMOVQ 976(RSP), F8
+	WORD $0x4ee03508 // cmgt v8.2d, v8.2d, v0.2d
+	FMOVQ 960(RSP), F9
+	WORD $0x4ee03529 // cmgt v9.2d, v9.2d, v0.2d
+	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	FMOVQ 1008(RSP), F12
+	FMOVQ 1216(RSP), F13
+	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
+	FMOVQ 992(RSP), F13
+	FMOVQ 1216(RSP), F14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	FMOVQ 976(RSP), F14
+	FMOVQ 1216(RSP), F15
+	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
+	FMOVQ 960(RSP), F15
+	FMOVQ 1216(RSP), F16
+	WORD $0x6ef085ef // sub v15.2d, v15.2d, v16.2d
+	FMOVQ 1216(RSP), F16
+	WORD $0x4eec3610 // cmgt v16.2d, v16.2d, v12.2d
+	FMOVQ 1216(RSP), F17
+	WORD $0x4eed3631 // cmgt v17.2d, v17.2d, v13.2d
+	FMOVQ 1216(RSP), F18
+	WORD $0x4eee3652 // cmgt v18.2d, v18.2d, v14.2d
+	FMOVQ 1216(RSP), F19
+	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	WORD $0x4e211c4a // and v10.16b, v2.16b, v1.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L55
+	FMOVQ 480(RSP), F10
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	FMOVQ 480(RSP), F11
+	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	FMOVQ 1008(RSP), F10
+	WORD $0x4f41054a // sshr v10.2d, v10.2d, #63
+	FMOVQ 1008(RSP), F11
+	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
+	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	FMOVQ 528(RSP), F20
+	VMOV V11.D[0], R19
+	VMOV V20.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F20
+	FMOVQ 528(RSP), F21
+	VMOV V11.D[1], R19
+	VMOV V21.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V20.D[1]
+	FMOVQ 384(RSP), F11
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x6e2a1e8b // eor v11.16b, v20.16b, v10.16b
+	WORD $0x6eea856a // sub v10.2d, v11.2d, v10.2d
+	FMOVQ 992(RSP), F11
+	WORD $0x4f41056b // sshr v11.2d, v11.2d, #63
+	FMOVQ 992(RSP), F20
+	WORD $0x6e2b1e94 // eor v20.16b, v20.16b, v11.16b
+	WORD $0x6eeb8694 // sub v20.2d, v20.2d, v11.2d
+	FMOVQ 528(RSP), F21
+	VMOV V20.D[0], R19
+	VMOV V21.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F21
+	FMOVQ 528(RSP), F22
+	VMOV V20.D[1], R19
+	VMOV V22.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V21.D[1]
+	FMOVQ 384(RSP), F20
+	WORD $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
+	WORD $0x6e2b1eb4 // eor v20.16b, v21.16b, v11.16b
+	WORD $0x6eeb868b // sub v11.2d, v20.2d, v11.2d
+	FMOVQ 976(RSP), F20
+	WORD $0x4f410694 // sshr v20.2d, v20.2d, #63
+	FMOVQ 976(RSP), F21
+	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
+	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
+	FMOVQ 528(RSP), F22
+	VMOV V21.D[0], R19
+	VMOV V22.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F22
+	FMOVQ 528(RSP), F23
+	VMOV V21.D[1], R19
+	VMOV V23.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V22.D[1]
+	FMOVQ 384(RSP), F21
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	WORD $0x6e341ed5 // eor v21.16b, v22.16b, v20.16b
+	WORD $0x6ef486b4 // sub v20.2d, v21.2d, v20.2d
+	FMOVQ 960(RSP), F21
+	WORD $0x4f4106b5 // sshr v21.2d, v21.2d, #63
+	FMOVQ 960(RSP), F22
+	WORD $0x6e351ed6 // eor v22.16b, v22.16b, v21.16b
+	WORD $0x6ef586d6 // sub v22.2d, v22.2d, v21.2d
+	FMOVQ 528(RSP), F23
+	VMOV V22.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 528(RSP), F24
+	VMOV V22.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 384(RSP), F22
+	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	WORD $0x6e351ef6 // eor v22.16b, v23.16b, v21.16b
+	WORD $0x6ef586d5 // sub v21.2d, v22.2d, v21.2d
+	WORD $0x6f600556 // ushr v22.2d, v10.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	FMOVQ 1216(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12957 // xtn v23.2s, v10.2d
+	FMOVQ 288(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	FMOVQ 1216(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c14a // umull v10.2d, v10.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef6854a // add v10.2d, v10.2d, v22.2d
+	WORD $0x6f600576 // ushr v22.2d, v11.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	FMOVQ 1216(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12977 // xtn v23.2s, v11.2d
+	FMOVQ 288(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	FMOVQ 1216(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c16b // umull v11.2d, v11.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef6856b // add v11.2d, v11.2d, v22.2d
+	WORD $0x6f600696 // ushr v22.2d, v20.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	FMOVQ 1216(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a97 // xtn v23.2s, v20.2d
+	FMOVQ 288(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	FMOVQ 1216(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c294 // umull v20.2d, v20.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68694 // add v20.2d, v20.2d, v22.2d
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	FMOVQ 1216(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	FMOVQ 288(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	FMOVQ 1216(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	FMOVQ 1008(RSP), F22
+	WORD $0x6eea86ca // sub v10.2d, v22.2d, v10.2d
+	FMOVQ 992(RSP), F22
+	WORD $0x6eeb86cb // sub v11.2d, v22.2d, v11.2d
+	FMOVQ 976(RSP), F22
+	WORD $0x6ef486d4 // sub v20.2d, v22.2d, v20.2d
+	FMOVQ 960(RSP), F22
+	WORD $0x6ef586d5 // sub v21.2d, v22.2d, v21.2d
+	WORD $0x4eea3416 // cmgt v22.2d, v0.2d, v10.2d
+	WORD $0x4eeb3417 // cmgt v23.2d, v0.2d, v11.2d
+	WORD $0x4ef43418 // cmgt v24.2d, v0.2d, v20.2d
+	WORD $0x4ef53419 // cmgt v25.2d, v0.2d, v21.2d
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e611f5c // bic v28.16b, v26.16b, v1.16b
+	WORD $0x4e621f7d // bic v29.16b, v27.16b, v2.16b
+	WORD $0x4ebd1f9e // orr v30.16b, v28.16b, v29.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBZ R19, L54
+	FMOVQ 480(RSP), F30
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	FMOVQ 480(RSP), F30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	VUZP1 V28.H8, V28.H8, V28.H8
+	FMOVD F28, R19
+	CBNZ R19, L1
+	FMOVQ 1216(RSP), F28
+	WORD $0x4efc855c // add v28.2d, v10.2d, v28.2d
+	FMOVQ 1216(RSP), F29
+	WORD $0x4efd857d // add v29.2d, v11.2d, v29.2d
+	FMOVQ 1216(RSP), F30
+	WORD $0x4efe869e // add v30.2d, v20.2d, v30.2d
+	FMOVQ 1216(RSP), F31
+	WORD $0x4eff86bf // add v31.2d, v21.2d, v31.2d
+	B L21
+L54:
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V29.B16
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L21:
+	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
+	WORD $0x4ebb1c42 // orr v2.16b, v2.16b, v27.16b
+	WORD $0x4e211c5a // and v26.16b, v2.16b, v1.16b
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	VUZP1 V26.H8, V26.H8, V26.H8
+	FMOVD F26, R19
+	CBZ R19, L22
+	FMOVQ 480(RSP), F26
+	WORD $0x4e611f41 // bic v1.16b, v26.16b, v1.16b
+	FMOVQ 480(RSP), F26
+	WORD $0x4e621f42 // bic v2.16b, v26.16b, v2.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+L22:
+	WORD $0x6eb61f8a // bit v10.16b, v28.16b, v22.16b
+	WORD $0x6eb71fab // bit v11.16b, v29.16b, v23.16b
+	WORD $0x6eb81fd4 // bit v20.16b, v30.16b, v24.16b
+	WORD $0x6eb91ff5 // bit v21.16b, v31.16b, v25.16b
+	B L20
+L55:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L20:
+	WORD $0x4e301ca1 // and v1.16b, v5.16b, v16.16b
+	WORD $0x4e311cc2 // and v2.16b, v6.16b, v17.16b
+	WORD $0x4e321d05 // and v5.16b, v8.16b, v18.16b
+	WORD $0x4e331d26 // and v6.16b, v9.16b, v19.16b
+	WORD $0x6ea11d8a // bit v10.16b, v12.16b, v1.16b
+	WORD $0x6ea21dab // bit v11.16b, v13.16b, v2.16b
+	WORD $0x6ea51dd4 // bit v20.16b, v14.16b, v5.16b
+	WORD $0x6ea61df5 // bit v21.16b, v15.16b, v6.16b
+	B L19
+L56:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L19:
+	FMOVQ 1712(RSP), F1
+	FMOVQ 1648(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ 1728(RSP), F2
+	FMOVQ 1664(RSP), F5
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	FMOVQ 1744(RSP), F5
+	FMOVQ 1680(RSP), F6
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	FMOVQ 1696(RSP), F6
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 1568(RSP), F7
+	WORD $0x6ea11cea // bit v10.16b, v7.16b, v1.16b
+	FMOVQ 1552(RSP), F1
+	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
+	FMOVQ 1536(RSP), F1
+	WORD $0x6ea51c34 // bit v20.16b, v1.16b, v5.16b
+	FMOVQ 1520(RSP), F1
+	WORD $0x6ea61c35 // bit v21.16b, v1.16b, v6.16b
+	B L18
+L57:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L18:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 432(RSP), F2
+	WORD $0x6ea21c2a // bit v10.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 432(RSP), F2
+	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 432(RSP), F2
+	WORD $0x6ea21c34 // bit v20.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 432(RSP), F2
+	WORD $0x6ea21c35 // bit v21.16b, v1.16b, v2.16b
+	B L17
+L58:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L17:
+	FMOVQ 1008(RSP), F1
+	FMOVQ 560(RSP), F2
+	WORD $0x6ea21c2a // bit v10.16b, v1.16b, v2.16b
+	FMOVQ 992(RSP), F1
+	FMOVQ 576(RSP), F2
+	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
+	FMOVQ 976(RSP), F1
+	FMOVQ 592(RSP), F2
+	WORD $0x6ea21c34 // bit v20.16b, v1.16b, v2.16b
+	FMOVQ 960(RSP), F1
+	FMOVQ 608(RSP), F2
+	WORD $0x6ea21c35 // bit v21.16b, v1.16b, v2.16b
+	FMOVQ 1280(RSP), F1
+	FMOVQ 1584(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 1296(RSP), F2
+	FMOVQ 1600(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	FMOVQ 1312(RSP), F5
+	FMOVQ 1616(RSP), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1328(RSP), F6
+	FMOVQ 1632(RSP), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
+	WORD $0x4eb51cc6 // orr v6.16b, v6.16b, v21.16b
 	WORD $0x4ee13401 // cmgt v1.2d, v0.2d, v1.2d
 	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
+	WORD $0x4ee53405 // cmgt v5.2d, v0.2d, v5.2d
+	WORD $0x4ee63406 // cmgt v6.2d, v0.2d, v6.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6f600622 // ushr v2.2d, v17.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea128c3 // xtn v3.2s, v6.2d
-	WORD $0x2ea3c042 // umull v2.2d, v2.2s, v3.2s
-	WORD $0x0ea12a23 // xtn v3.2s, v17.2d
-	FMOVQ 528(RSP), F7
+	WORD $0x4e8618a2 // uzp1 v2.4s, v5.4s, v6.4s
+	WORD $0x6f600545 // ushr v5.2d, v10.2d, #32
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x0ea12946 // xtn v6.2s, v10.2d
+	FMOVQ 784(RSP), F7
 	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x0ea12a23 // xtn v3.2s, v17.2d
-	WORD $0x0ea128c7 // xtn v7.2s, v6.2d
-	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
-	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD $0x4ee28462 // add v2.2d, v3.2d, v2.2d
-	WORD $0x6f600703 // ushr v3.2d, v24.2d, #32
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea128c7 // xtn v7.2s, v6.2d
-	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
-	WORD $0x0ea12b07 // xtn v7.2s, v24.2d
-	FMOVQ 528(RSP), F8
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x0ea12946 // xtn v6.2s, v10.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x6f600566 // ushr v6.2d, v11.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x0ea12967 // xtn v7.2s, v11.2d
+	FMOVQ 784(RSP), F8
 	WORD $0x0ea12908 // xtn v8.2s, v8.2d
 	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea12b07 // xtn v7.2s, v24.2d
-	WORD $0x0ea128c8 // xtn v8.2s, v6.2d
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea12967 // xtn v7.2s, v11.2d
+	WORD $0x0ea12888 // xtn v8.2s, v4.2d
 	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
-	WORD $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD $0x4ee384e3 // add v3.2d, v7.2d, v3.2d
-	WORD $0x4ef38442 // add v2.2d, v2.2d, v19.2d
-	WORD $0x4ef98463 // add v3.2d, v3.2d, v25.2d
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684e6 // add v6.2d, v7.2d, v6.2d
+	WORD $0x6f600687 // ushr v7.2d, v20.2d, #32
 	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x0ea12888 // xtn v8.2s, v4.2d
 	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
-	WORD $0x0ea12848 // xtn v8.2s, v2.2d
-	FMOVQ 512(RSP), F9
+	WORD $0x0ea12a88 // xtn v8.2s, v20.2d
+	FMOVQ 784(RSP), F9
 	WORD $0x0ea12929 // xtn v9.2s, v9.2d
 	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
 	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	WORD $0x2ea8c042 // umull v2.2d, v2.2s, v8.2s
-	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD $0x4ee78442 // add v2.2d, v2.2d, v7.2d
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
-	WORD $0x0ea12868 // xtn v8.2s, v3.2d
-	FMOVQ 512(RSP), F9
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea12a88 // xtn v8.2s, v20.2d
+	WORD $0x0ea12889 // xtn v9.2s, v4.2d
 	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	WORD $0x2ea8c063 // umull v3.2d, v3.2s, v8.2s
 	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x4ef58442 // add v2.2d, v2.2d, v21.2d
-	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	FMOVQ F2, 0(R2)
-	ADD $16, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	WORD $0x6f6006a8 // ushr v8.2d, v21.2d, #32
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x0ea12889 // xtn v9.2s, v4.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x0ea12aa9 // xtn v9.2s, v21.2d
+	FMOVQ 784(RSP), F10
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x0ea12aa9 // xtn v9.2s, v21.2d
+	WORD $0x0ea1288a // xtn v10.2s, v4.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
+	WORD $0x4ee88528 // add v8.2d, v9.2d, v8.2d
+	FMOVQ 1584(RSP), F9
+	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
+	FMOVQ 1600(RSP), F9
+	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
+	FMOVQ 1616(RSP), F9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	FMOVQ 1632(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x6f6004a9 // ushr v9.2d, v5.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea128aa // xtn v10.2s, v5.2d
+	FMOVQ 768(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac0a5 // umull v5.2d, v5.2s, v10.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
+	WORD $0x6f6004c9 // ushr v9.2d, v6.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea128ca // xtn v10.2s, v6.2d
+	FMOVQ 768(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac0c6 // umull v6.2d, v6.2s, v10.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
+	WORD $0x6f6004e9 // ushr v9.2d, v7.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea128ea // xtn v10.2s, v7.2d
+	FMOVQ 768(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac0e7 // umull v7.2d, v7.2s, v10.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	WORD $0x6f600509 // ushr v9.2d, v8.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea1290a // xtn v10.2s, v8.2d
+	FMOVQ 768(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac108 // umull v8.2d, v8.2s, v10.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ 1280(RSP), F9
+	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
+	FMOVQ 1296(RSP), F9
+	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
+	FMOVQ 1312(RSP), F9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	FMOVQ 1328(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	WORD $0x6ea11ce5 // bit v5.16b, v7.16b, v1.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	B L4
+L59:
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+L4:
+	FMOVQ 736(RSP), F1
+	FMOVQ 752(RSP), F2
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ 720(RSP), F1
+	FMOVQ 704(RSP), F2
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	FMOVQ F5, 0(R2)
+	FMOVQ F6, 16(R2)
+	ADD $32, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BLT L3
-	ADD $-511, R1, R1
+	ADD $-1008, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 544(RSP)
-	MOVD R1, 552(RSP)
-	MOVD R2, 560(RSP)
-	FMOVQ F4, 576(RSP)
-	FMOVQ F5, 592(RSP)
-	FMOVQ F6, 608(RSP)
+	MOVD R0, 2336(RSP)
+	MOVD R1, 2344(RSP)
+	MOVD R2, 2352(RSP)
+	FMOVQ F3, 2368(RSP)
+	FMOVQ F4, 2384(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 544(RSP), R0
-	MOVD 552(RSP), R1
-	MOVD 560(RSP), R2
-	FMOVQ 576(RSP), F4
-	FMOVQ 592(RSP), F5
-	FMOVQ 608(RSP), F6
+	MOVD 2336(RSP), R0
+	MOVD 2344(RSP), R1
+	MOVD 2352(RSP), R2
+	FMOVQ 2368(RSP), F3
+	FMOVQ 2384(RSP), F4
 	MOVD $131072, R1
 	MOVD n+24(FP), R19
 	SUB R0, R19, R3
@@ -4561,149 +7846,1139 @@ L16:
 	MADD R20, R19, R3, R2
 	B L2
 L3:
+	CMP $4, R0
+	BLT L24
+	MOVD p1+8(FP), R20
+	MOVD 16(R20), R19
+	VDUP R19, V1.D2
+	VMOVQ $0x1, $0x1, V2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ F1, 2320(RSP)
+	VMOVQ $0x1, $0x1, V3
+	FMOVQ 2320(RSP), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ F4, 2320(RSP)
+	MOVD p1+8(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V3.D2
+	MOVD p1+8(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V4.D2
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	FMOVQ F5, 2224(RSP)
+	FMOVQ 2224(RSP), F5
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x6f600486 // ushr v6.2d, v4.2d, #32
+	FMOVQ F6, 2240(RSP)
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	FMOVQ 2240(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	FMOVQ 2320(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	FMOVQ 2320(RSP), F7
+	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
+	FMOVQ F7, 1936(RSP)
+	WORD $0x0ea128a7 // xtn v7.2s, v5.2d
+	FMOVQ 1936(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	FMOVQ 2320(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0a5 // umull v5.2d, v5.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1824(RSP)
+	WORD $0x4e831865 // uzp1 v5.4s, v3.4s, v3.4s
+	FMOVQ F5, 1792(RSP)
+	FMOVQ 1792(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 1760(RSP)
+	FMOVQ 1792(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 1840(RSP)
+	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
+	FMOVQ F5, 1808(RSP)
+	FMOVQ 1808(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 1776(RSP)
+	FMOVQ 1808(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 1856(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V5.D2
+	FMOVQ F5, 1872(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V5.D2
+	FMOVQ F5, 1888(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 16(R20), R19
+	VDUP R19, V5.D2
+	FMOVQ F5, 1904(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 2032(RSP)
+	WORD $0x6ee38405 // sub v5.2d, v0.2d, v3.2d
+	FMOVQ F5, 1920(RSP)
+	WORD $0x6ee08c65 // cmeq v5.2d, v3.2d, v0.2d
+	FMOVQ F5, 2080(RSP)
+	VMOV V3.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
+	FMOVQ 2080(RSP), F7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 1984(RSP)
+	FMOVQ 1984(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1984(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 2144(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 2048(RSP)
+	WORD $0x6ee48405 // sub v5.2d, v0.2d, v4.2d
+	FMOVQ F5, 1952(RSP)
+	WORD $0x6ee08c85 // cmeq v5.2d, v4.2d, v0.2d
+	FMOVQ F5, 2096(RSP)
+	VMOV V4.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
+	FMOVQ 2096(RSP), F7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 2000(RSP)
+	FMOVQ 2000(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 2000(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 2160(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 2064(RSP)
+	FMOVQ 2320(RSP), F5
+	WORD $0x6ee58405 // sub v5.2d, v0.2d, v5.2d
+	FMOVQ F5, 1968(RSP)
+	FMOVQ 2320(RSP), F5
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 2112(RSP)
+	FMOVQ 2112(RSP), F5
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	WORD $0x4f410422 // sshr v2.2d, v1.2d, #63
+	FMOVQ F2, 2016(RSP)
+	FMOVQ 2016(RSP), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ 2016(RSP), F2
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 2176(RSP)
+L23:
+	FMOVQ 0(R2), F1
+	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
+	WORD $0x4f20a425 // sxtl2 v5.2d, v1.4s
+	FMOVQ 1824(RSP), F6
+	WORD $0x6ee234c6 // cmhi v6.2d, v6.2d, v2.2d
+	FMOVQ 1824(RSP), F7
+	WORD $0x6ee534e7 // cmhi v7.2d, v7.2d, v5.2d
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	FMOVQ 1760(RSP), F6
+	VUZP1 V6.H8, V6.H8, V6.H8
+	FMOVD F6, R19
+	CBNZ R19, L1
+	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 1840(RSP), F7
+	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
+	FMOVQ 1840(RSP), F7
+	WORD $0x6e67fc21 // fdiv v1.2d, v1.2d, v7.2d
+	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e8118c1 // uzp1 v1.4s, v6.4s, v1.4s
+	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
+	WORD $0x4f20a427 // sxtl2 v7.2d, v1.4s
+	FMOVQ 1776(RSP), F8
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBNZ R19, L1
+	WORD $0x0f20a428 // sxtl v8.2d, v1.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 1856(RSP), F9
+	WORD $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	FMOVQ 1856(RSP), F9
+	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
+	WORD $0x4ee19908 // frintz v8.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e811901 // uzp1 v1.4s, v8.4s, v1.4s
+	WORD $0x0f20a428 // sxtl v8.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x6f6004c9 // ushr v9.2d, v6.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea128ca // xtn v10.2s, v6.2d
+	FMOVQ 2224(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea128ca // xtn v10.2s, v6.2d
+	WORD $0x0ea1286b // xtn v11.2s, v3.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
+	WORD $0x6f6004ea // ushr v10.2d, v7.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1286b // xtn v11.2s, v3.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x0ea128eb // xtn v11.2s, v7.2d
+	FMOVQ 2224(RSP), F12
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x0ea128eb // xtn v11.2s, v7.2d
+	WORD $0x0ea1286c // xtn v12.2s, v3.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6ee98442 // sub v2.2d, v2.2d, v9.2d
+	WORD $0x6eea84a5 // sub v5.2d, v5.2d, v10.2d
+	WORD $0x6f600509 // ushr v9.2d, v8.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1288a // xtn v10.2s, v4.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea1290a // xtn v10.2s, v8.2d
+	FMOVQ 2240(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea1290a // xtn v10.2s, v8.2d
+	WORD $0x0ea1288b // xtn v11.2s, v4.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
+	WORD $0x6f60042a // ushr v10.2d, v1.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1288b // xtn v11.2s, v4.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x0ea1282b // xtn v11.2s, v1.2d
+	FMOVQ 2240(RSP), F12
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x0ea1282b // xtn v11.2s, v1.2d
+	WORD $0x0ea1288c // xtn v12.2s, v4.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6ee984c6 // sub v6.2d, v6.2d, v9.2d
+	WORD $0x6eea84e7 // sub v7.2d, v7.2d, v10.2d
+	FMOVQ 1872(RSP), F9
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	FMOVQ 1872(RSP), F9
+	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
+	FMOVQ 1888(RSP), F9
+	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
+	FMOVQ 1888(RSP), F9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	FMOVQ 1904(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ 1904(RSP), F9
+	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
+	WORD $0x6ee23469 // cmhi v9.2d, v3.2d, v2.2d
+	WORD $0x6ee5346a // cmhi v10.2d, v3.2d, v5.2d
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x6ee6348c // cmhi v12.2d, v4.2d, v6.2d
+	FMOVQ F12, 2272(RSP)
+	WORD $0x6ee7348c // cmhi v12.2d, v4.2d, v7.2d
+	FMOVQ F12, 2256(RSP)
+	FMOVQ 2272(RSP), F12
+	FMOVQ 2256(RSP), F13
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	WORD $0x4e2c1d6d // and v13.16b, v11.16b, v12.16b
+	FMOVQ 2320(RSP), F14
+	WORD $0x6ee835ce // cmhi v14.2d, v14.2d, v8.2d
+	FMOVQ F14, 2208(RSP)
+	FMOVQ 2320(RSP), F14
+	WORD $0x6ee135ce // cmhi v14.2d, v14.2d, v1.2d
+	FMOVQ F14, 2192(RSP)
+	FMOVQ 2208(RSP), F14
+	FMOVQ 2192(RSP), F15
+	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 2288(RSP)
+	FMOVQ 2288(RSP), F14
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	FMOVQ F13, 2304(RSP)
+	WORD $0x4e81190d // uzp1 v13.4s, v8.4s, v1.4s
+	FMOVQ 1808(RSP), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4e8718ce // uzp1 v14.4s, v6.4s, v7.4s
+	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	FMOVQ 1792(RSP), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4e85184e // uzp1 v14.4s, v2.4s, v5.4s
+	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 2128(RSP)
+	FMOVQ 2304(RSP), F13
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L75
+	FMOVQ 2304(RSP), F13
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x6e20596d // mvn v13.16b, v11.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L64
+	FMOVQ 2032(RSP), F13
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x6e20596d // mvn v13.16b, v11.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L63
+	FMOVQ 1920(RSP), F13
+	WORD $0x4ee235ad // cmgt v13.2d, v13.2d, v2.2d
+	FMOVQ 1920(RSP), F14
+	WORD $0x4ee535ce // cmgt v14.2d, v14.2d, v5.2d
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4ee23410 // cmgt v16.2d, v0.2d, v2.2d
+	WORD $0x4ee53411 // cmgt v17.2d, v0.2d, v5.2d
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
+	WORD $0x4ee38452 // add v18.2d, v2.2d, v3.2d
+	WORD $0x4ee384b3 // add v19.2d, v5.2d, v3.2d
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x6e20596f // mvn v15.16b, v11.16b
+	VUZP1 V15.H8, V15.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L62
+	WORD $0x4ee0344f // cmgt v15.2d, v2.2d, v0.2d
+	WORD $0x4ee034b4 // cmgt v20.2d, v5.2d, v0.2d
+	WORD $0x4e9419f5 // uzp1 v21.4s, v15.4s, v20.4s
+	WORD $0x6ee38456 // sub v22.2d, v2.2d, v3.2d
+	WORD $0x6ee384b7 // sub v23.2d, v5.2d, v3.2d
+	WORD $0x4ef63478 // cmgt v24.2d, v3.2d, v22.2d
+	WORD $0x4ef73479 // cmgt v25.2d, v3.2d, v23.2d
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4eb51d6b // orr v11.16b, v11.16b, v21.16b
+	WORD $0x6e205975 // mvn v21.16b, v11.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L61
+	FMOVQ 2080(RSP), F21
+	WORD $0x4e6b1eb5 // bic v21.16b, v21.16b, v11.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x4f410455 // sshr v21.2d, v2.2d, #63
+	WORD $0x6e351c5a // eor v26.16b, v2.16b, v21.16b
+	WORD $0x6ef5875a // sub v26.2d, v26.2d, v21.2d
+	FMOVQ 2144(RSP), F27
+	VMOV V26.D[0], R19
+	VMOV V27.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F27
+	FMOVQ 2144(RSP), F28
+	VMOV V26.D[1], R19
+	VMOV V28.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V27.D[1]
+	FMOVQ 1984(RSP), F26
+	WORD $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
+	WORD $0x6e351f7a // eor v26.16b, v27.16b, v21.16b
+	WORD $0x6ef58755 // sub v21.2d, v26.2d, v21.2d
+	WORD $0x4f4104ba // sshr v26.2d, v5.2d, #63
+	WORD $0x6e3a1cbb // eor v27.16b, v5.16b, v26.16b
+	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
+	FMOVQ 2144(RSP), F28
+	VMOV V27.D[0], R19
+	VMOV V28.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F28
+	FMOVQ 2144(RSP), F29
+	VMOV V27.D[1], R19
+	VMOV V29.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V28.D[1]
+	FMOVQ 1984(RSP), F27
+	WORD $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
+	WORD $0x6e3a1f9b // eor v27.16b, v28.16b, v26.16b
+	WORD $0x6efa877a // sub v26.2d, v27.2d, v26.2d
+	WORD $0x6f6006bb // ushr v27.2d, v21.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12abc // xtn v28.2s, v21.2d
+	FMOVQ 2224(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc2b5 // umull v21.2d, v21.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12b5c // xtn v28.2s, v26.2d
+	FMOVQ 2224(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc35a // umull v26.2d, v26.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x6ef58455 // sub v21.2d, v2.2d, v21.2d
+	WORD $0x6efa84ba // sub v26.2d, v5.2d, v26.2d
+	WORD $0x4ef5341b // cmgt v27.2d, v0.2d, v21.2d
+	WORD $0x4efa341c // cmgt v28.2d, v0.2d, v26.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e6b1fbe // bic v30.16b, v29.16b, v11.16b
+	VUZP1 V30.H8, V30.H8, V31.H8
+	FMOVD F31, R19
+	CBZ R19, L60
+	FMOVQ 2080(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBNZ R19, L1
+	WORD $0x4ee386be // add v30.2d, v21.2d, v3.2d
+	WORD $0x4ee3875f // add v31.2d, v26.2d, v3.2d
+	B L30
+L60:
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L30:
+	WORD $0x4ebd1d6b // orr v11.16b, v11.16b, v29.16b
+	WORD $0x6e20597d // mvn v29.16b, v11.16b
+	VUZP1 V29.H8, V29.H8, V29.H8
+	FMOVD F29, R19
+	CBZ R19, L31
+	FMOVQ 2080(RSP), F29
+	WORD $0x4e6b1fab // bic v11.16b, v29.16b, v11.16b
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
+	CBNZ R19, L1
+L31:
+	WORD $0x6ebb1fd5 // bit v21.16b, v30.16b, v27.16b
+	WORD $0x6ebc1ffa // bit v26.16b, v31.16b, v28.16b
+	B L29
+L61:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L29:
+	WORD $0x4e381deb // and v11.16b, v15.16b, v24.16b
+	WORD $0x4e391e8f // and v15.16b, v20.16b, v25.16b
+	WORD $0x6eab1ed5 // bit v21.16b, v22.16b, v11.16b
+	WORD $0x6eaf1efa // bit v26.16b, v23.16b, v15.16b
+	B L28
+L62:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L28:
+	WORD $0x4e6d1e0b // bic v11.16b, v16.16b, v13.16b
+	WORD $0x4e6e1e2d // bic v13.16b, v17.16b, v14.16b
+	WORD $0x6eab1e55 // bit v21.16b, v18.16b, v11.16b
+	WORD $0x6ead1e7a // bit v26.16b, v19.16b, v13.16b
+	B L27
+L63:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L27:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	FMOVQ 2032(RSP), F13
+	WORD $0x6ead1d75 // bit v21.16b, v11.16b, v13.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	FMOVQ 2032(RSP), F13
+	WORD $0x6ead1d7a // bit v26.16b, v11.16b, v13.16b
+	B L26
+L64:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L26:
+	WORD $0x6ea91c55 // bit v21.16b, v2.16b, v9.16b
+	WORD $0x6eaa1cba // bit v26.16b, v5.16b, v10.16b
+	FMOVQ 2304(RSP), F2
+	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
+	WORD $0x6e205845 // mvn v5.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L69
+	FMOVQ 2048(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e205845 // mvn v5.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L68
+	FMOVQ 1952(RSP), F5
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ 1952(RSP), F9
+	WORD $0x4ee73529 // cmgt v9.2d, v9.2d, v7.2d
+	WORD $0x4e8918aa // uzp1 v10.4s, v5.4s, v9.4s
+	WORD $0x4ee6340b // cmgt v11.2d, v0.2d, v6.2d
+	WORD $0x4ee7340c // cmgt v12.2d, v0.2d, v7.2d
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD $0x4ee484cd // add v13.2d, v6.2d, v4.2d
+	WORD $0x4ee484ee // add v14.2d, v7.2d, v4.2d
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	WORD $0x6e20584a // mvn v10.16b, v2.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L67
+	WORD $0x4ee034ca // cmgt v10.2d, v6.2d, v0.2d
+	WORD $0x4ee034ef // cmgt v15.2d, v7.2d, v0.2d
+	WORD $0x4e8f1950 // uzp1 v16.4s, v10.4s, v15.4s
+	WORD $0x6ee484d1 // sub v17.2d, v6.2d, v4.2d
+	WORD $0x6ee484f2 // sub v18.2d, v7.2d, v4.2d
+	WORD $0x4ef13493 // cmgt v19.2d, v4.2d, v17.2d
+	WORD $0x4ef23494 // cmgt v20.2d, v4.2d, v18.2d
+	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
+	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	WORD $0x4eb01c42 // orr v2.16b, v2.16b, v16.16b
+	WORD $0x6e205850 // mvn v16.16b, v2.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L66
+	FMOVQ 2096(RSP), F16
+	WORD $0x4e621e10 // bic v16.16b, v16.16b, v2.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x4f4104d0 // sshr v16.2d, v6.2d, #63
+	WORD $0x6e301cd6 // eor v22.16b, v6.16b, v16.16b
+	WORD $0x6ef086d6 // sub v22.2d, v22.2d, v16.2d
+	FMOVQ 2160(RSP), F23
+	VMOV V22.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 2160(RSP), F24
+	VMOV V22.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 2000(RSP), F22
+	WORD $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
+	WORD $0x6e301ef6 // eor v22.16b, v23.16b, v16.16b
+	WORD $0x6ef086d0 // sub v16.2d, v22.2d, v16.2d
+	WORD $0x4f4104f6 // sshr v22.2d, v7.2d, #63
+	WORD $0x6e361cf7 // eor v23.16b, v7.16b, v22.16b
+	WORD $0x6ef686f7 // sub v23.2d, v23.2d, v22.2d
+	FMOVQ 2160(RSP), F24
+	VMOV V23.D[0], R19
+	VMOV V24.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F24
+	FMOVQ 2160(RSP), F25
+	VMOV V23.D[1], R19
+	VMOV V25.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V24.D[1]
+	FMOVQ 2000(RSP), F23
+	WORD $0x6e371ed6 // eor v22.16b, v22.16b, v23.16b
+	WORD $0x6e361f17 // eor v23.16b, v24.16b, v22.16b
+	WORD $0x6ef686f6 // sub v22.2d, v23.2d, v22.2d
+	WORD $0x6f600617 // ushr v23.2d, v16.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12a18 // xtn v24.2s, v16.2d
+	FMOVQ 2240(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c210 // umull v16.2d, v16.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef78610 // add v16.2d, v16.2d, v23.2d
+	WORD $0x6f6006d7 // ushr v23.2d, v22.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
+	FMOVQ 2240(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2d6 // umull v22.2d, v22.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x6ef084d0 // sub v16.2d, v6.2d, v16.2d
+	WORD $0x6ef684f6 // sub v22.2d, v7.2d, v22.2d
+	WORD $0x4ef03417 // cmgt v23.2d, v0.2d, v16.2d
+	WORD $0x4ef63418 // cmgt v24.2d, v0.2d, v22.2d
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e621f3b // bic v27.16b, v25.16b, v2.16b
+	VUZP1 V27.H8, V27.H8, V28.H8
+	FMOVD F28, R19
+	CBZ R19, L65
+	FMOVQ 2096(RSP), F28
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	VUZP1 V27.H8, V27.H8, V27.H8
+	FMOVD F27, R19
+	CBNZ R19, L1
+	WORD $0x4ee4861b // add v27.2d, v16.2d, v4.2d
+	WORD $0x4ee486dc // add v28.2d, v22.2d, v4.2d
+	B L36
+L65:
+	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V28.B16
+L36:
+	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
+	WORD $0x6e205859 // mvn v25.16b, v2.16b
+	VUZP1 V25.H8, V25.H8, V25.H8
+	FMOVD F25, R19
+	CBZ R19, L37
+	FMOVQ 2096(RSP), F25
+	WORD $0x4e621f22 // bic v2.16b, v25.16b, v2.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+L37:
+	WORD $0x6eb71f70 // bit v16.16b, v27.16b, v23.16b
+	WORD $0x6eb81f96 // bit v22.16b, v28.16b, v24.16b
+	B L35
+L66:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L35:
+	WORD $0x4e331d42 // and v2.16b, v10.16b, v19.16b
+	WORD $0x4e341dea // and v10.16b, v15.16b, v20.16b
+	WORD $0x6ea21e30 // bit v16.16b, v17.16b, v2.16b
+	WORD $0x6eaa1e56 // bit v22.16b, v18.16b, v10.16b
+	B L34
+L67:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L34:
+	WORD $0x4e651d62 // bic v2.16b, v11.16b, v5.16b
+	WORD $0x4e691d85 // bic v5.16b, v12.16b, v9.16b
+	WORD $0x6ea21db0 // bit v16.16b, v13.16b, v2.16b
+	WORD $0x6ea51dd6 // bit v22.16b, v14.16b, v5.16b
+	B L33
+L68:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L33:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	FMOVQ 2048(RSP), F5
+	WORD $0x6ea51c50 // bit v16.16b, v2.16b, v5.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	FMOVQ 2048(RSP), F5
+	WORD $0x6ea51c56 // bit v22.16b, v2.16b, v5.16b
+	B L32
+L69:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L32:
+	FMOVQ 2272(RSP), F2
+	WORD $0x6ea21cd0 // bit v16.16b, v6.16b, v2.16b
+	FMOVQ 2256(RSP), F2
+	WORD $0x6ea21cf6 // bit v22.16b, v7.16b, v2.16b
+	FMOVQ 2304(RSP), F2
+	FMOVQ 2288(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e205845 // mvn v5.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L74
+	FMOVQ 2064(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e205845 // mvn v5.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L73
+	FMOVQ 1968(RSP), F5
+	WORD $0x4ee834a5 // cmgt v5.2d, v5.2d, v8.2d
+	FMOVQ 1968(RSP), F6
+	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4ee83409 // cmgt v9.2d, v0.2d, v8.2d
+	WORD $0x4ee1340a // cmgt v10.2d, v0.2d, v1.2d
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
+	FMOVQ 2320(RSP), F11
+	WORD $0x4eeb850b // add v11.2d, v8.2d, v11.2d
+	FMOVQ 2320(RSP), F12
+	WORD $0x4eec842c // add v12.2d, v1.2d, v12.2d
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6e205847 // mvn v7.16b, v2.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L72
+	WORD $0x4ee03507 // cmgt v7.2d, v8.2d, v0.2d
+	WORD $0x4ee0342d // cmgt v13.2d, v1.2d, v0.2d
+	WORD $0x4e8d18ee // uzp1 v14.4s, v7.4s, v13.4s
+	FMOVQ 2320(RSP), F15
+	WORD $0x6eef850f // sub v15.2d, v8.2d, v15.2d
+	FMOVQ 2320(RSP), F17
+	WORD $0x6ef18431 // sub v17.2d, v1.2d, v17.2d
+	FMOVQ 2320(RSP), F18
+	WORD $0x4eef3652 // cmgt v18.2d, v18.2d, v15.2d
+	FMOVQ 2320(RSP), F19
+	WORD $0x4ef13673 // cmgt v19.2d, v19.2d, v17.2d
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	WORD $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
+	WORD $0x6e20584e // mvn v14.16b, v2.16b
+	VUZP1 V14.H8, V14.H8, V14.H8
+	FMOVD F14, R19
+	CBZ R19, L71
+	FMOVQ 2112(RSP), F14
+	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
+	VUZP1 V14.H8, V14.H8, V14.H8
+	FMOVD F14, R19
+	CBNZ R19, L1
+	WORD $0x4f41050e // sshr v14.2d, v8.2d, #63
+	WORD $0x6e2e1d14 // eor v20.16b, v8.16b, v14.16b
+	WORD $0x6eee8694 // sub v20.2d, v20.2d, v14.2d
+	FMOVQ 2176(RSP), F23
+	VMOV V20.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 2176(RSP), F24
+	VMOV V20.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 2016(RSP), F20
+	WORD $0x6e341dce // eor v14.16b, v14.16b, v20.16b
+	WORD $0x6e2e1ef4 // eor v20.16b, v23.16b, v14.16b
+	WORD $0x6eee868e // sub v14.2d, v20.2d, v14.2d
+	WORD $0x4f410434 // sshr v20.2d, v1.2d, #63
+	WORD $0x6e341c37 // eor v23.16b, v1.16b, v20.16b
+	WORD $0x6ef486f7 // sub v23.2d, v23.2d, v20.2d
+	FMOVQ 2176(RSP), F24
+	VMOV V23.D[0], R19
+	VMOV V24.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F24
+	FMOVQ 2176(RSP), F25
+	VMOV V23.D[1], R19
+	VMOV V25.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V24.D[1]
+	FMOVQ 2016(RSP), F23
+	WORD $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
+	WORD $0x6e341f17 // eor v23.16b, v24.16b, v20.16b
+	WORD $0x6ef486f4 // sub v20.2d, v23.2d, v20.2d
+	WORD $0x6f6005d7 // ushr v23.2d, v14.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	FMOVQ 2320(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea129d8 // xtn v24.2s, v14.2d
+	FMOVQ 1936(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	FMOVQ 2320(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c1ce // umull v14.2d, v14.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef785ce // add v14.2d, v14.2d, v23.2d
+	WORD $0x6f600697 // ushr v23.2d, v20.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	FMOVQ 2320(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12a98 // xtn v24.2s, v20.2d
+	FMOVQ 1936(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	FMOVQ 2320(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c294 // umull v20.2d, v20.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef78694 // add v20.2d, v20.2d, v23.2d
+	WORD $0x6eee850e // sub v14.2d, v8.2d, v14.2d
+	WORD $0x6ef48434 // sub v20.2d, v1.2d, v20.2d
+	WORD $0x4eee3417 // cmgt v23.2d, v0.2d, v14.2d
+	WORD $0x4ef43418 // cmgt v24.2d, v0.2d, v20.2d
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e621f3b // bic v27.16b, v25.16b, v2.16b
+	VUZP1 V27.H8, V27.H8, V28.H8
+	FMOVD F28, R19
+	CBZ R19, L70
+	FMOVQ 2112(RSP), F28
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	VUZP1 V27.H8, V27.H8, V27.H8
+	FMOVD F27, R19
+	CBNZ R19, L1
+	FMOVQ 2320(RSP), F27
+	WORD $0x4efb85db // add v27.2d, v14.2d, v27.2d
+	FMOVQ 2320(RSP), F28
+	WORD $0x4efc869c // add v28.2d, v20.2d, v28.2d
+	B L42
+L70:
+	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V28.B16
+L42:
+	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
+	WORD $0x6e205859 // mvn v25.16b, v2.16b
+	VUZP1 V25.H8, V25.H8, V25.H8
+	FMOVD F25, R19
+	CBZ R19, L43
+	FMOVQ 2112(RSP), F25
+	WORD $0x4e621f22 // bic v2.16b, v25.16b, v2.16b
+	VUZP1 V2.H8, V2.H8, V2.H8
+	FMOVD F2, R19
+	CBNZ R19, L1
+L43:
+	WORD $0x6eb71f6e // bit v14.16b, v27.16b, v23.16b
+	WORD $0x6eb81f94 // bit v20.16b, v28.16b, v24.16b
+	B L41
+L71:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+L41:
+	WORD $0x4e321ce2 // and v2.16b, v7.16b, v18.16b
+	WORD $0x4e331da7 // and v7.16b, v13.16b, v19.16b
+	WORD $0x6ea21dee // bit v14.16b, v15.16b, v2.16b
+	WORD $0x6ea71e34 // bit v20.16b, v17.16b, v7.16b
+	B L40
+L72:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+L40:
+	WORD $0x4e651d22 // bic v2.16b, v9.16b, v5.16b
+	WORD $0x4e661d45 // bic v5.16b, v10.16b, v6.16b
+	WORD $0x6ea21d6e // bit v14.16b, v11.16b, v2.16b
+	WORD $0x6ea51d94 // bit v20.16b, v12.16b, v5.16b
+	B L39
+L73:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+L39:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	FMOVQ 2064(RSP), F5
+	WORD $0x6ea51c4e // bit v14.16b, v2.16b, v5.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	FMOVQ 2064(RSP), F5
+	WORD $0x6ea51c54 // bit v20.16b, v2.16b, v5.16b
+	B L38
+L74:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+L38:
+	FMOVQ 2208(RSP), F2
+	WORD $0x6ea21d0e // bit v14.16b, v8.16b, v2.16b
+	FMOVQ 2192(RSP), F2
+	WORD $0x6ea21c34 // bit v20.16b, v1.16b, v2.16b
+	WORD $0x4eb01ea1 // orr v1.16b, v21.16b, v16.16b
+	WORD $0x4eb61f42 // orr v2.16b, v26.16b, v22.16b
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
+	WORD $0x4ee13401 // cmgt v1.2d, v0.2d, v1.2d
+	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6f6005c2 // ushr v2.2d, v14.2d, #32
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12885 // xtn v5.2s, v4.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x0ea129c5 // xtn v5.2s, v14.2d
+	FMOVQ 2240(RSP), F6
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
+	WORD $0x0ea129c5 // xtn v5.2s, v14.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x6f600685 // ushr v5.2d, v20.2d, #32
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x0ea12a86 // xtn v6.2s, v20.2d
+	FMOVQ 2240(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x0ea12a86 // xtn v6.2s, v20.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x4ef08442 // add v2.2d, v2.2d, v16.2d
+	WORD $0x4ef684a5 // add v5.2d, v5.2d, v22.2d
+	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x0ea12847 // xtn v7.2s, v2.2d
+	FMOVQ 2224(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c042 // umull v2.2d, v2.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x0ea128a7 // xtn v7.2s, v5.2d
+	FMOVQ 2224(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0a5 // umull v5.2d, v5.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4ef58442 // add v2.2d, v2.2d, v21.2d
+	WORD $0x4efa84a5 // add v5.2d, v5.2d, v26.2d
+	WORD $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	B L25
+L75:
+	VMOV V0.B16, V2.B16
+L25:
+	FMOVQ 2128(RSP), F1
+	FMOVQ 2304(RSP), F5
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	FMOVQ F2, 0(R2)
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L24
+	ADD $-537, R1, R1
+	CMP $0, R1
+	BGE L23
+	MOVD R0, 2336(RSP)
+	MOVD R1, 2344(RSP)
+	MOVD R2, 2352(RSP)
+	FMOVQ F3, 2400(RSP)
+	FMOVQ F4, 2416(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 2336(RSP), R0
+	MOVD 2344(RSP), R1
+	MOVD 2352(RSP), R2
+	FMOVQ 2400(RSP), F3
+	FMOVQ 2416(RSP), F4
+	MOVD $131072, R1
+	MOVD n+24(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L23
+L24:
 L1:
 	MOVD n+24(FP), R19
 	SUB R0, R19, R0
 	MOVD R0, ret+32(FP)
 	RET
 
-TEXT ·swath_stride_maskedneon(SB), 0, $720-56
+TEXT ·swath_stride_maskedneon(SB), 0, $2640-56
 	NO_LOCAL_POINTERS
 	VMOVQ $0x0, $0x0, V0
-	VMOVQ $0x1, $0x1, V1
 	MOVD n+40(FP), R0
 	MOVD $131072, R1
 	MOVD p0+0(FP), R2
-	CMP $4, R0
+	CMP $8, R0
 	BLT L3
 	MOVD p1+8(FP), R20
 	MOVD 16(R20), R19
-	VDUP R19, V2.D2
-	WORD $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	VMOV V2.B16, V4.B16
-	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
+	VDUP R19, V1.D2
+	VMOVQ $0x1, $0x1, V2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ F1, 1264(RSP)
+	VMOVQ $0x1, $0x1, V3
+	FMOVQ 1264(RSP), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ F4, 1264(RSP)
 	MOVD p1+8(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V3.D2
+	MOVD p1+8(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V4.D2
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	FMOVQ F5, 832(RSP)
+	FMOVQ 832(RSP), F5
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x6f600486 // ushr v6.2d, v4.2d, #32
+	FMOVQ F6, 848(RSP)
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	FMOVQ 848(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	FMOVQ 1264(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	FMOVQ 1264(RSP), F7
+	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
+	FMOVQ F7, 288(RSP)
+	WORD $0x0ea128a7 // xtn v7.2s, v5.2d
+	FMOVQ 288(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	FMOVQ 1264(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0a5 // umull v5.2d, v5.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 192(RSP)
+	WORD $0x4e831865 // uzp1 v5.4s, v3.4s, v3.4s
+	FMOVQ F5, 160(RSP)
+	FMOVQ 160(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 128(RSP)
+	FMOVQ 160(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 208(RSP)
+	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
+	FMOVQ F5, 176(RSP)
+	FMOVQ 176(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 144(RSP)
+	FMOVQ 176(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 224(RSP)
+	MOVD p2+16(FP), R20
 	MOVD 0(R20), R19
 	VDUP R19, V5.D2
-	MOVD p1+8(FP), R20
-	MOVD 8(R20), R19
-	VDUP R19, V6.D2
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	FMOVQ F7, 512(RSP)
-	FMOVQ 512(RSP), F7
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x0ea128c8 // xtn v8.2s, v6.2d
-	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	FMOVQ F8, 528(RSP)
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	FMOVQ 528(RSP), F9
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	WORD $0x0ea128c9 // xtn v9.2s, v6.2d
-	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x0ea12889 // xtn v9.2s, v4.2d
-	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x6f600489 // ushr v9.2d, v4.2d, #32
-	FMOVQ F9, 272(RSP)
-	WORD $0x0ea128e9 // xtn v9.2s, v7.2d
-	FMOVQ 272(RSP), F10
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x0ea12889 // xtn v9.2s, v4.2d
-	WORD $0x2ea9c0e7 // umull v7.2d, v7.2s, v9.2s
-	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 160(RSP)
-	WORD $0x4e8518a7 // uzp1 v7.4s, v5.4s, v5.4s
-	WORD $0x6ea08ce8 // cmeq v8.4s, v7.4s, v0.4s
-	FMOVQ F8, 128(RSP)
-	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ F7, 176(RSP)
-	WORD $0x4e8618c7 // uzp1 v7.4s, v6.4s, v6.4s
-	WORD $0x6ea08ce8 // cmeq v8.4s, v7.4s, v0.4s
-	FMOVQ F8, 144(RSP)
-	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ F7, 192(RSP)
-	MOVD p2+16(FP), R20
-	MOVD 0(R20), R19
-	VDUP R19, V7.D2
-	FMOVQ F7, 208(RSP)
+	FMOVQ F5, 240(RSP)
 	MOVD p2+16(FP), R20
 	MOVD 8(R20), R19
-	VDUP R19, V7.D2
-	FMOVQ F7, 224(RSP)
+	VDUP R19, V5.D2
+	FMOVQ F5, 256(RSP)
 	MOVD p2+16(FP), R20
 	MOVD 16(R20), R19
-	VDUP R19, V7.D2
-	FMOVQ F7, 240(RSP)
+	VDUP R19, V5.D2
+	FMOVQ F5, 272(RSP)
 	MOVD p1+8(FP), R20
 	MOVBU 24(R20), R19
-	VDUP R19, V7.S4
-	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 368(RSP)
-	WORD $0x6ee58407 // sub v7.2d, v0.2d, v5.2d
-	FMOVQ F7, 256(RSP)
-	WORD $0x6ee08ca7 // cmeq v7.2d, v5.2d, v0.2d
-	FMOVQ F7, 416(RSP)
-	VMOV V5.B16, V7.B16
-	FMOVQ 416(RSP), F8
-	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
-	WORD $0x4f4104e8 // sshr v8.2d, v7.2d, #63
-	FMOVQ F8, 320(RSP)
-	FMOVQ 320(RSP), F8
-	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
-	FMOVQ 320(RSP), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 464(RSP)
-	MOVD p1+8(FP), R20
-	MOVBU 24(R20), R19
-	VDUP R19, V7.S4
-	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 384(RSP)
-	WORD $0x6ee68407 // sub v7.2d, v0.2d, v6.2d
-	FMOVQ F7, 288(RSP)
-	WORD $0x6ee08cc7 // cmeq v7.2d, v6.2d, v0.2d
-	FMOVQ F7, 432(RSP)
-	VMOV V6.B16, V7.B16
-	FMOVQ 432(RSP), F8
-	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
-	WORD $0x4f4104e8 // sshr v8.2d, v7.2d, #63
-	FMOVQ F8, 336(RSP)
-	FMOVQ 336(RSP), F8
-	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
-	FMOVQ 336(RSP), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 480(RSP)
-	MOVD p1+8(FP), R20
-	MOVBU 24(R20), R19
-	VDUP R19, V7.S4
-	WORD $0x6ea08ce7 // cmeq v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 400(RSP)
-	WORD $0x6ee48407 // sub v7.2d, v0.2d, v4.2d
-	FMOVQ F7, 304(RSP)
-	WORD $0x6ee08c87 // cmeq v7.2d, v4.2d, v0.2d
-	FMOVQ F7, 448(RSP)
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 400(RSP)
+	WORD $0x6ee38405 // sub v5.2d, v0.2d, v3.2d
+	FMOVQ F5, 304(RSP)
+	WORD $0x6ee08c65 // cmeq v5.2d, v3.2d, v0.2d
+	FMOVQ F5, 448(RSP)
+	VMOV V3.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
 	FMOVQ 448(RSP), F7
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4f410441 // sshr v1.2d, v2.2d, #63
-	FMOVQ F1, 352(RSP)
-	FMOVQ 352(RSP), F1
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	FMOVQ 352(RSP), F2
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 352(RSP)
+	FMOVQ 352(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 352(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 528(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 416(RSP)
+	WORD $0x6ee48405 // sub v5.2d, v0.2d, v4.2d
+	FMOVQ F5, 320(RSP)
+	WORD $0x6ee08c85 // cmeq v5.2d, v4.2d, v0.2d
+	FMOVQ F5, 464(RSP)
+	VMOV V4.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
+	FMOVQ 464(RSP), F7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 368(RSP)
+	FMOVQ 368(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 368(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 544(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 432(RSP)
+	FMOVQ 1264(RSP), F5
+	WORD $0x6ee58405 // sub v5.2d, v0.2d, v5.2d
+	FMOVQ F5, 336(RSP)
+	FMOVQ 1264(RSP), F5
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 480(RSP)
+	FMOVQ 480(RSP), F5
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	WORD $0x4f410422 // sshr v2.2d, v1.2d, #63
+	FMOVQ F2, 384(RSP)
+	FMOVQ 384(RSP), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ 384(RSP), F2
 	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 496(RSP)
+	FMOVQ F1, 592(RSP)
 L2:
 	MOVD n+40(FP), R19
 	SUB R0, R19, R3
@@ -4717,776 +8992,1781 @@ L2:
 	VMOVQ $0x200000001, $0x800000004, V2
 	VCMTST V2.S4, V1.S4, V1.S4
 	FMOVQ F1, 560(RSP)
+	ADD $4, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V1.S4
+	VMOVQ $0x200000001, $0x800000004, V2
+	VCMTST V2.S4, V1.S4, V1.S4
+	FMOVQ F1, 576(RSP)
 	FMOVQ 0(R2), F1
-	FMOVQ F1, 544(RSP)
+	FMOVQ F1, 512(RSP)
+	FMOVQ 16(R2), F1
+	FMOVQ F1, 496(RSP)
 	FMOVQ 560(RSP), F1
+	FMOVQ 576(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	VUZP1 V1.H8, V1.H8, V1.H8
 	FMOVD F1, R19
-	CBZ R19, L38
-	FMOVQ 544(RSP), F1
+	CBZ R19, L62
+	FMOVQ 512(RSP), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVQ 544(RSP), F2
+	FMOVQ 512(RSP), F2
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	FMOVQ 160(RSP), F3
-	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
-	FMOVQ 160(RSP), F7
-	WORD $0x6ee234e7 // cmhi v7.2d, v7.2d, v2.2d
-	WORD $0x4e871863 // uzp1 v3.4s, v3.4s, v7.4s
-	FMOVQ 560(RSP), F7
-	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
-	VUZP1 V3.H8, V3.H8, V3.H8
-	FMOVD F3, R19
-	CBNZ R19, L1
-	FMOVQ 560(RSP), F3
-	FMOVQ 128(RSP), F7
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	VUZP1 V3.H8, V3.H8, V3.H8
-	FMOVD F3, R19
-	CBNZ R19, L1
-	FMOVQ 544(RSP), F3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 544(RSP), F7
-	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ 176(RSP), F8
-	WORD $0x6e68fc63 // fdiv v3.2d, v3.2d, v8.2d
-	FMOVQ 176(RSP), F8
-	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V8
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e871863 // uzp1 v3.4s, v3.4s, v7.4s
-	WORD $0x0f20a467 // sxtl v7.2d, v3.2s
-	WORD $0x4f20a468 // sxtl2 v8.2d, v3.4s
+	FMOVQ 496(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	FMOVQ 496(RSP), F6
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	FMOVQ 192(RSP), F7
+	WORD $0x6ee134e7 // cmhi v7.2d, v7.2d, v1.2d
+	FMOVQ 192(RSP), F8
+	WORD $0x6ee23508 // cmhi v8.2d, v8.2d, v2.2d
+	FMOVQ 192(RSP), F9
+	WORD $0x6ee53529 // cmhi v9.2d, v9.2d, v5.2d
+	FMOVQ 192(RSP), F10
+	WORD $0x6ee6354a // cmhi v10.2d, v10.2d, v6.2d
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8a1928 // uzp1 v8.4s, v9.4s, v10.4s
 	FMOVQ 560(RSP), F9
-	FMOVQ 144(RSP), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VUZP1 V9.H8, V9.H8, V9.H8
-	FMOVD F9, R19
-	CBNZ R19, L1
-	WORD $0x0f20a469 // sxtl v9.2d, v3.2s
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 192(RSP), F10
-	WORD $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
-	FMOVQ 192(RSP), F10
-	WORD $0x6e6afc63 // fdiv v3.2d, v3.2d, v10.2d
-	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V10
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x4e831923 // uzp1 v3.4s, v9.4s, v3.4s
-	WORD $0x0f20a469 // sxtl v9.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x6f6004ea // ushr v10.2d, v7.2d, #32
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea128ab // xtn v11.2s, v5.2d
-	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
-	WORD $0x0ea128eb // xtn v11.2s, v7.2d
-	FMOVQ 512(RSP), F12
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x0ea128eb // xtn v11.2s, v7.2d
-	WORD $0x0ea128ac // xtn v12.2s, v5.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
-	WORD $0x6f60050b // ushr v11.2d, v8.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea128ac // xtn v12.2s, v5.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1290c // xtn v12.2s, v8.2d
-	FMOVQ 512(RSP), F13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea1290c // xtn v12.2s, v8.2d
-	WORD $0x0ea128ad // xtn v13.2s, v5.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
-	WORD $0x6eea8421 // sub v1.2d, v1.2d, v10.2d
-	WORD $0x6eeb8442 // sub v2.2d, v2.2d, v11.2d
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea128cb // xtn v11.2s, v6.2d
-	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
-	WORD $0x0ea1292b // xtn v11.2s, v9.2d
-	FMOVQ 528(RSP), F12
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
-	WORD $0x0ea1292b // xtn v11.2s, v9.2d
-	WORD $0x0ea128cc // xtn v12.2s, v6.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea128cc // xtn v12.2s, v6.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1286c // xtn v12.2s, v3.2d
-	FMOVQ 528(RSP), F13
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x0ea1286c // xtn v12.2s, v3.2d
-	WORD $0x0ea128cd // xtn v13.2s, v6.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
-	WORD $0x6eea84e7 // sub v7.2d, v7.2d, v10.2d
-	WORD $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
-	FMOVQ 208(RSP), F10
-	WORD $0x4eea8421 // add v1.2d, v1.2d, v10.2d
-	FMOVQ 208(RSP), F10
-	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
-	FMOVQ 224(RSP), F10
-	WORD $0x4eea84e7 // add v7.2d, v7.2d, v10.2d
-	FMOVQ 224(RSP), F10
-	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
-	FMOVQ 240(RSP), F10
-	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
-	FMOVQ 240(RSP), F10
-	WORD $0x4eea8463 // add v3.2d, v3.2d, v10.2d
-	WORD $0x6ee134aa // cmhi v10.2d, v5.2d, v1.2d
-	WORD $0x6ee234ab // cmhi v11.2d, v5.2d, v2.2d
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	FMOVQ 560(RSP), F13
-	WORD $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
-	VUZP1 V12.H8, V12.H8, V13.H8
-	FMOVD F13, R19
-	CBZ R19, L27
-	FMOVQ 368(RSP), F13
-	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	VUZP1 V12.H8, V12.H8, V13.H8
-	FMOVD F13, R19
-	CBZ R19, L26
-	FMOVQ 256(RSP), F13
-	WORD $0x4ee135ad // cmgt v13.2d, v13.2d, v1.2d
-	FMOVQ 256(RSP), F14
-	WORD $0x4ee235ce // cmgt v14.2d, v14.2d, v2.2d
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4ee13410 // cmgt v16.2d, v0.2d, v1.2d
-	WORD $0x4ee23411 // cmgt v17.2d, v0.2d, v2.2d
-	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
-	WORD $0x4ee58432 // add v18.2d, v1.2d, v5.2d
-	WORD $0x4ee58453 // add v19.2d, v2.2d, v5.2d
-	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
-	VUZP1 V12.H8, V12.H8, V15.H8
-	FMOVD F15, R19
-	CBZ R19, L25
-	WORD $0x4ee0342f // cmgt v15.2d, v1.2d, v0.2d
-	WORD $0x4ee03454 // cmgt v20.2d, v2.2d, v0.2d
-	WORD $0x4e9419f5 // uzp1 v21.4s, v15.4s, v20.4s
-	WORD $0x6ee58436 // sub v22.2d, v1.2d, v5.2d
-	WORD $0x6ee58457 // sub v23.2d, v2.2d, v5.2d
-	WORD $0x4ef634b8 // cmgt v24.2d, v5.2d, v22.2d
-	WORD $0x4ef734b9 // cmgt v25.2d, v5.2d, v23.2d
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD $0x4e751d8c // bic v12.16b, v12.16b, v21.16b
-	VUZP1 V12.H8, V12.H8, V21.H8
-	FMOVD F21, R19
-	CBZ R19, L24
-	FMOVQ 416(RSP), F21
-	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
-	VUZP1 V21.H8, V21.H8, V21.H8
-	FMOVD F21, R19
-	CBNZ R19, L1
-	WORD $0x4f410435 // sshr v21.2d, v1.2d, #63
-	WORD $0x6e351c3a // eor v26.16b, v1.16b, v21.16b
-	WORD $0x6ef5875a // sub v26.2d, v26.2d, v21.2d
-	FMOVQ 464(RSP), F27
-	VMOV V26.D[0], R19
-	VMOV V27.D[0], R20
-	UDIV R20, R19
-	FMOVD R19, F27
-	FMOVQ 464(RSP), F28
-	VMOV V26.D[1], R19
-	VMOV V28.D[1], R20
-	UDIV R20, R19
-	VMOV R19, V27.D[1]
-	FMOVQ 320(RSP), F26
-	WORD $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
-	WORD $0x6e351f7a // eor v26.16b, v27.16b, v21.16b
-	WORD $0x6ef58755 // sub v21.2d, v26.2d, v21.2d
-	WORD $0x4f41045a // sshr v26.2d, v2.2d, #63
-	WORD $0x6e3a1c5b // eor v27.16b, v2.16b, v26.16b
-	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
-	FMOVQ 464(RSP), F28
-	VMOV V27.D[0], R19
-	VMOV V28.D[0], R20
-	UDIV R20, R19
-	FMOVD R19, F28
-	FMOVQ 464(RSP), F29
-	VMOV V27.D[1], R19
-	VMOV V29.D[1], R20
-	UDIV R20, R19
-	VMOV R19, V28.D[1]
-	FMOVQ 320(RSP), F27
-	WORD $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
-	WORD $0x6e3a1f9b // eor v27.16b, v28.16b, v26.16b
-	WORD $0x6efa877a // sub v26.2d, v27.2d, v26.2d
-	WORD $0x6f6006bb // ushr v27.2d, v21.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea128bc // xtn v28.2s, v5.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12abc // xtn v28.2s, v21.2d
-	FMOVQ 512(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x0ea128bc // xtn v28.2s, v5.2d
-	WORD $0x2ebcc2b5 // umull v21.2d, v21.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
-	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea128bc // xtn v28.2s, v5.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12b5c // xtn v28.2s, v26.2d
-	FMOVQ 512(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x0ea128bc // xtn v28.2s, v5.2d
-	WORD $0x2ebcc35a // umull v26.2d, v26.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
-	WORD $0x6ef58435 // sub v21.2d, v1.2d, v21.2d
-	WORD $0x6efa845a // sub v26.2d, v2.2d, v26.2d
-	WORD $0x4ef5341b // cmgt v27.2d, v0.2d, v21.2d
-	WORD $0x4efa341c // cmgt v28.2d, v0.2d, v26.2d
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e3d1d9e // and v30.16b, v12.16b, v29.16b
-	VUZP1 V30.H8, V30.H8, V31.H8
-	FMOVD F31, R19
-	CBZ R19, L23
-	FMOVQ 416(RSP), F31
-	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
-	VUZP1 V30.H8, V30.H8, V30.H8
-	FMOVD F30, R19
-	CBNZ R19, L1
-	WORD $0x4ee586be // add v30.2d, v21.2d, v5.2d
-	WORD $0x4ee5875f // add v31.2d, v26.2d, v5.2d
-	B L9
-L23:
-	VMOV V0.B16, V30.B16
-	VMOV V0.B16, V31.B16
-L9:
-	WORD $0x4e7d1d8c // bic v12.16b, v12.16b, v29.16b
-	VUZP1 V12.H8, V12.H8, V29.H8
-	FMOVD F29, R19
-	CBZ R19, L10
-	FMOVQ 416(RSP), F29
-	WORD $0x4e3d1d8c // and v12.16b, v12.16b, v29.16b
-	VUZP1 V12.H8, V12.H8, V12.H8
-	FMOVD F12, R19
-	CBNZ R19, L1
-L10:
-	WORD $0x6ebb1fd5 // bit v21.16b, v30.16b, v27.16b
-	WORD $0x6ebc1ffa // bit v26.16b, v31.16b, v28.16b
-	B L8
-L24:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V26.B16
-L8:
-	WORD $0x4e381dec // and v12.16b, v15.16b, v24.16b
-	WORD $0x4e391e8f // and v15.16b, v20.16b, v25.16b
-	WORD $0x6eac1ed5 // bit v21.16b, v22.16b, v12.16b
-	WORD $0x6eaf1efa // bit v26.16b, v23.16b, v15.16b
-	B L7
-L25:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V26.B16
-L7:
-	WORD $0x4e6d1e0c // bic v12.16b, v16.16b, v13.16b
-	WORD $0x4e6e1e2d // bic v13.16b, v17.16b, v14.16b
-	WORD $0x6eac1e55 // bit v21.16b, v18.16b, v12.16b
-	WORD $0x6ead1e7a // bit v26.16b, v19.16b, v13.16b
-	B L6
-L26:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V26.B16
-L6:
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
-	FMOVQ 368(RSP), F13
-	WORD $0x6ead1d95 // bit v21.16b, v12.16b, v13.16b
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
-	FMOVQ 368(RSP), F13
-	WORD $0x6ead1d9a // bit v26.16b, v12.16b, v13.16b
-	B L5
-L27:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V26.B16
-L5:
-	WORD $0x6eaa1c35 // bit v21.16b, v1.16b, v10.16b
-	WORD $0x6eab1c5a // bit v26.16b, v2.16b, v11.16b
-	WORD $0x6ee734c1 // cmhi v1.2d, v6.2d, v7.2d
-	WORD $0x6ee834c2 // cmhi v2.2d, v6.2d, v8.2d
-	WORD $0x4e82182a // uzp1 v10.4s, v1.4s, v2.4s
-	FMOVQ 560(RSP), F11
-	WORD $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VUZP1 V10.H8, V10.H8, V11.H8
-	FMOVD F11, R19
-	CBZ R19, L32
-	FMOVQ 384(RSP), F11
-	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
-	VUZP1 V10.H8, V10.H8, V11.H8
-	FMOVD F11, R19
-	CBZ R19, L31
-	FMOVQ 288(RSP), F11
-	WORD $0x4ee7356b // cmgt v11.2d, v11.2d, v7.2d
-	FMOVQ 288(RSP), F12
-	WORD $0x4ee8358c // cmgt v12.2d, v12.2d, v8.2d
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4ee7340e // cmgt v14.2d, v0.2d, v7.2d
-	WORD $0x4ee8340f // cmgt v15.2d, v0.2d, v8.2d
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	WORD $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
-	WORD $0x4ee684f0 // add v16.2d, v7.2d, v6.2d
-	WORD $0x4ee68511 // add v17.2d, v8.2d, v6.2d
-	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
-	VUZP1 V10.H8, V10.H8, V13.H8
-	FMOVD F13, R19
-	CBZ R19, L30
-	WORD $0x4ee034ed // cmgt v13.2d, v7.2d, v0.2d
-	WORD $0x4ee03512 // cmgt v18.2d, v8.2d, v0.2d
-	WORD $0x4e9219b3 // uzp1 v19.4s, v13.4s, v18.4s
-	WORD $0x6ee684f4 // sub v20.2d, v7.2d, v6.2d
-	WORD $0x6ee68516 // sub v22.2d, v8.2d, v6.2d
-	WORD $0x4ef434d7 // cmgt v23.2d, v6.2d, v20.2d
-	WORD $0x4ef634d8 // cmgt v24.2d, v6.2d, v22.2d
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
-	WORD $0x4e731d4a // bic v10.16b, v10.16b, v19.16b
-	VUZP1 V10.H8, V10.H8, V19.H8
-	FMOVD F19, R19
-	CBZ R19, L29
-	FMOVQ 432(RSP), F19
-	WORD $0x4e331d53 // and v19.16b, v10.16b, v19.16b
-	VUZP1 V19.H8, V19.H8, V19.H8
-	FMOVD F19, R19
-	CBNZ R19, L1
-	WORD $0x4f4104f3 // sshr v19.2d, v7.2d, #63
-	WORD $0x6e331cf9 // eor v25.16b, v7.16b, v19.16b
-	WORD $0x6ef38739 // sub v25.2d, v25.2d, v19.2d
-	FMOVQ 480(RSP), F27
-	VMOV V25.D[0], R19
-	VMOV V27.D[0], R20
-	UDIV R20, R19
-	FMOVD R19, F27
-	FMOVQ 480(RSP), F28
-	VMOV V25.D[1], R19
-	VMOV V28.D[1], R20
-	UDIV R20, R19
-	VMOV R19, V27.D[1]
-	FMOVQ 336(RSP), F25
-	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
-	WORD $0x6e331f79 // eor v25.16b, v27.16b, v19.16b
-	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
-	WORD $0x4f410519 // sshr v25.2d, v8.2d, #63
-	WORD $0x6e391d1b // eor v27.16b, v8.16b, v25.16b
-	WORD $0x6ef9877b // sub v27.2d, v27.2d, v25.2d
-	FMOVQ 480(RSP), F28
-	VMOV V27.D[0], R19
-	VMOV V28.D[0], R20
-	UDIV R20, R19
-	FMOVD R19, F28
-	FMOVQ 480(RSP), F29
-	VMOV V27.D[1], R19
-	VMOV V29.D[1], R20
-	UDIV R20, R19
-	VMOV R19, V28.D[1]
-	FMOVQ 336(RSP), F27
-	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
-	WORD $0x6e391f9b // eor v27.16b, v28.16b, v25.16b
-	WORD $0x6ef98779 // sub v25.2d, v27.2d, v25.2d
-	WORD $0x6f60067b // ushr v27.2d, v19.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea128dc // xtn v28.2s, v6.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12a7c // xtn v28.2s, v19.2d
-	FMOVQ 528(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x0ea128dc // xtn v28.2s, v6.2d
-	WORD $0x2ebcc273 // umull v19.2d, v19.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb8673 // add v19.2d, v19.2d, v27.2d
-	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea128dc // xtn v28.2s, v6.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12b3c // xtn v28.2s, v25.2d
-	FMOVQ 528(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x0ea128dc // xtn v28.2s, v6.2d
-	WORD $0x2ebcc339 // umull v25.2d, v25.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
-	WORD $0x6ef384f3 // sub v19.2d, v7.2d, v19.2d
-	WORD $0x6ef98519 // sub v25.2d, v8.2d, v25.2d
-	WORD $0x4ef3341b // cmgt v27.2d, v0.2d, v19.2d
-	WORD $0x4ef9341c // cmgt v28.2d, v0.2d, v25.2d
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e3d1d5e // and v30.16b, v10.16b, v29.16b
-	VUZP1 V30.H8, V30.H8, V31.H8
-	FMOVD F31, R19
-	CBZ R19, L28
-	FMOVQ 432(RSP), F31
-	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
-	VUZP1 V30.H8, V30.H8, V30.H8
-	FMOVD F30, R19
-	CBNZ R19, L1
-	WORD $0x4ee6867e // add v30.2d, v19.2d, v6.2d
-	WORD $0x4ee6873f // add v31.2d, v25.2d, v6.2d
-	B L15
-L28:
-	VMOV V0.B16, V30.B16
-	VMOV V0.B16, V31.B16
-L15:
-	WORD $0x4e7d1d4a // bic v10.16b, v10.16b, v29.16b
-	VUZP1 V10.H8, V10.H8, V29.H8
-	FMOVD F29, R19
-	CBZ R19, L16
-	FMOVQ 432(RSP), F29
-	WORD $0x4e3d1d4a // and v10.16b, v10.16b, v29.16b
-	VUZP1 V10.H8, V10.H8, V10.H8
-	FMOVD F10, R19
-	CBNZ R19, L1
-L16:
-	WORD $0x6ebb1fd3 // bit v19.16b, v30.16b, v27.16b
-	WORD $0x6ebc1ff9 // bit v25.16b, v31.16b, v28.16b
-	B L14
-L29:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V25.B16
-L14:
-	WORD $0x4e371daa // and v10.16b, v13.16b, v23.16b
-	WORD $0x4e381e4d // and v13.16b, v18.16b, v24.16b
-	WORD $0x6eaa1e93 // bit v19.16b, v20.16b, v10.16b
-	WORD $0x6ead1ed9 // bit v25.16b, v22.16b, v13.16b
-	B L13
-L30:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V25.B16
-L13:
-	WORD $0x4e6b1dca // bic v10.16b, v14.16b, v11.16b
-	WORD $0x4e6c1deb // bic v11.16b, v15.16b, v12.16b
-	WORD $0x6eaa1e13 // bit v19.16b, v16.16b, v10.16b
-	WORD $0x6eab1e39 // bit v25.16b, v17.16b, v11.16b
-	B L12
-L31:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V25.B16
-L12:
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
-	FMOVQ 384(RSP), F11
-	WORD $0x6eab1d53 // bit v19.16b, v10.16b, v11.16b
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
-	FMOVQ 384(RSP), F11
-	WORD $0x6eab1d59 // bit v25.16b, v10.16b, v11.16b
-	B L11
-L32:
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V25.B16
-L11:
-	WORD $0x6ea11cf3 // bit v19.16b, v7.16b, v1.16b
-	WORD $0x6ea21d19 // bit v25.16b, v8.16b, v2.16b
-	WORD $0x6ee93481 // cmhi v1.2d, v4.2d, v9.2d
-	WORD $0x6ee33482 // cmhi v2.2d, v4.2d, v3.2d
-	WORD $0x4e821827 // uzp1 v7.4s, v1.4s, v2.4s
-	FMOVQ 560(RSP), F8
-	WORD $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
-	VUZP1 V7.H8, V7.H8, V8.H8
-	FMOVD F8, R19
-	CBZ R19, L37
-	FMOVQ 400(RSP), F8
-	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
-	VUZP1 V7.H8, V7.H8, V8.H8
-	FMOVD F8, R19
-	CBZ R19, L36
-	FMOVQ 304(RSP), F8
-	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
-	FMOVQ 304(RSP), F10
-	WORD $0x4ee3354a // cmgt v10.2d, v10.2d, v3.2d
-	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
-	WORD $0x4ee9340c // cmgt v12.2d, v0.2d, v9.2d
-	WORD $0x4ee3340d // cmgt v13.2d, v0.2d, v3.2d
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e6b1dcb // bic v11.16b, v14.16b, v11.16b
-	WORD $0x4ee4852e // add v14.2d, v9.2d, v4.2d
-	WORD $0x4ee4846f // add v15.2d, v3.2d, v4.2d
-	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
-	VUZP1 V7.H8, V7.H8, V11.H8
-	FMOVD F11, R19
-	CBZ R19, L35
-	WORD $0x4ee0352b // cmgt v11.2d, v9.2d, v0.2d
-	WORD $0x4ee03470 // cmgt v16.2d, v3.2d, v0.2d
-	WORD $0x4e901971 // uzp1 v17.4s, v11.4s, v16.4s
-	WORD $0x6ee48532 // sub v18.2d, v9.2d, v4.2d
-	WORD $0x6ee48474 // sub v20.2d, v3.2d, v4.2d
-	WORD $0x4ef23496 // cmgt v22.2d, v4.2d, v18.2d
-	WORD $0x4ef43497 // cmgt v23.2d, v4.2d, v20.2d
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
-	WORD $0x4e711ce7 // bic v7.16b, v7.16b, v17.16b
-	VUZP1 V7.H8, V7.H8, V17.H8
-	FMOVD F17, R19
-	CBZ R19, L34
-	FMOVQ 448(RSP), F17
-	WORD $0x4e311cf1 // and v17.16b, v7.16b, v17.16b
-	VUZP1 V17.H8, V17.H8, V17.H8
-	FMOVD F17, R19
-	CBNZ R19, L1
-	WORD $0x4f410531 // sshr v17.2d, v9.2d, #63
-	WORD $0x6e311d38 // eor v24.16b, v9.16b, v17.16b
-	WORD $0x6ef18718 // sub v24.2d, v24.2d, v17.2d
-	FMOVQ 496(RSP), F27
-	VMOV V24.D[0], R19
-	VMOV V27.D[0], R20
-	UDIV R20, R19
-	FMOVD R19, F27
-	FMOVQ 496(RSP), F28
-	VMOV V24.D[1], R19
-	VMOV V28.D[1], R20
-	UDIV R20, R19
-	VMOV R19, V27.D[1]
-	FMOVQ 352(RSP), F24
-	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
-	WORD $0x6e311f78 // eor v24.16b, v27.16b, v17.16b
-	WORD $0x6ef18711 // sub v17.2d, v24.2d, v17.2d
-	WORD $0x4f410478 // sshr v24.2d, v3.2d, #63
-	WORD $0x6e381c7b // eor v27.16b, v3.16b, v24.16b
-	WORD $0x6ef8877b // sub v27.2d, v27.2d, v24.2d
-	FMOVQ 496(RSP), F28
-	VMOV V27.D[0], R19
-	VMOV V28.D[0], R20
-	UDIV R20, R19
-	FMOVD R19, F28
-	FMOVQ 496(RSP), F29
-	VMOV V27.D[1], R19
-	VMOV V29.D[1], R20
-	UDIV R20, R19
-	VMOV R19, V28.D[1]
-	FMOVQ 352(RSP), F27
-	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
-	WORD $0x6e381f9b // eor v27.16b, v28.16b, v24.16b
-	WORD $0x6ef88778 // sub v24.2d, v27.2d, v24.2d
-	WORD $0x6f60063b // ushr v27.2d, v17.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea1289c // xtn v28.2s, v4.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12a3c // xtn v28.2s, v17.2d
-	FMOVQ 272(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x0ea1289c // xtn v28.2s, v4.2d
-	WORD $0x2ebcc231 // umull v17.2d, v17.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb8631 // add v17.2d, v17.2d, v27.2d
-	WORD $0x6f60071b // ushr v27.2d, v24.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x0ea1289c // xtn v28.2s, v4.2d
-	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
-	WORD $0x0ea12b1c // xtn v28.2s, v24.2d
-	FMOVQ 272(RSP), F29
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x0ea1289c // xtn v28.2s, v4.2d
-	WORD $0x2ebcc318 // umull v24.2d, v24.2s, v28.2s
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
-	WORD $0x6ef18531 // sub v17.2d, v9.2d, v17.2d
-	WORD $0x6ef88478 // sub v24.2d, v3.2d, v24.2d
-	WORD $0x4ef1341b // cmgt v27.2d, v0.2d, v17.2d
-	WORD $0x4ef8341c // cmgt v28.2d, v0.2d, v24.2d
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e3d1cfe // and v30.16b, v7.16b, v29.16b
-	VUZP1 V30.H8, V30.H8, V31.H8
-	FMOVD F31, R19
-	CBZ R19, L33
-	FMOVQ 448(RSP), F31
-	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
-	VUZP1 V30.H8, V30.H8, V30.H8
-	FMOVD F30, R19
-	CBNZ R19, L1
-	WORD $0x4ee4863e // add v30.2d, v17.2d, v4.2d
-	WORD $0x4ee4871f // add v31.2d, v24.2d, v4.2d
-	B L21
-L33:
-	VMOV V0.B16, V30.B16
-	VMOV V0.B16, V31.B16
-L21:
-	WORD $0x4e7d1ce7 // bic v7.16b, v7.16b, v29.16b
-	VUZP1 V7.H8, V7.H8, V29.H8
-	FMOVD F29, R19
-	CBZ R19, L22
-	FMOVQ 448(RSP), F29
-	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
+	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	FMOVQ 576(RSP), F9
+	WORD $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	VUZP1 V7.H8, V7.H8, V7.H8
 	FMOVD F7, R19
 	CBNZ R19, L1
-L22:
-	WORD $0x6ebb1fd1 // bit v17.16b, v30.16b, v27.16b
-	WORD $0x6ebc1ff8 // bit v24.16b, v31.16b, v28.16b
-	B L20
-L34:
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V24.B16
-L20:
-	WORD $0x4e361d67 // and v7.16b, v11.16b, v22.16b
-	WORD $0x4e371e0b // and v11.16b, v16.16b, v23.16b
-	WORD $0x6ea71e51 // bit v17.16b, v18.16b, v7.16b
-	WORD $0x6eab1e98 // bit v24.16b, v20.16b, v11.16b
-	B L19
-L35:
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V24.B16
-L19:
-	WORD $0x4e681d87 // bic v7.16b, v12.16b, v8.16b
-	WORD $0x4e6a1da8 // bic v8.16b, v13.16b, v10.16b
-	WORD $0x6ea71dd1 // bit v17.16b, v14.16b, v7.16b
-	WORD $0x6ea81df8 // bit v24.16b, v15.16b, v8.16b
-	B L18
-L36:
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V24.B16
-L18:
+	FMOVQ 560(RSP), F7
+	FMOVQ 128(RSP), F8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	FMOVQ 576(RSP), F8
+	FMOVQ 128(RSP), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+	FMOVQ 512(RSP), F7
+	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ 512(RSP), F8
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVQ 496(RSP), F9
+	WORD $0x0f20a529 // sxtl v9.2d, v9.2s
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	FMOVQ 496(RSP), F10
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	FMOVQ 208(RSP), F11
+	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
+	FMOVQ 208(RSP), F11
+	WORD $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
+	FMOVQ 208(RSP), F11
+	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
+	FMOVQ 208(RSP), F11
+	WORD $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4ee19908 // frintz v8.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x4ee19929 // frintz v9.2d, v9.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4ee1994a // frintz v10.2d, v10.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8a1928 // uzp1 v8.4s, v9.4s, v10.4s
+	WORD $0x0f20a4e9 // sxtl v9.2d, v7.2s
+	WORD $0x4f20a4ea // sxtl2 v10.2d, v7.4s
+	WORD $0x0f20a50b // sxtl v11.2d, v8.2s
+	WORD $0x4f20a50c // sxtl2 v12.2d, v8.4s
+	FMOVQ 560(RSP), F13
+	FMOVQ 144(RSP), F14
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	FMOVQ 576(RSP), F14
+	FMOVQ 144(RSP), F15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	WORD $0x0f20a4ed // sxtl v13.2d, v7.2s
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x0f20a50e // sxtl v14.2d, v8.2s
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVQ 224(RSP), F15
+	WORD $0x6e6ffdad // fdiv v13.2d, v13.2d, v15.2d
+	FMOVQ 224(RSP), F15
+	WORD $0x6e6ffce7 // fdiv v7.2d, v7.2d, v15.2d
+	FMOVQ 224(RSP), F15
+	WORD $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	FMOVQ 224(RSP), F15
+	WORD $0x6e6ffd08 // fdiv v8.2d, v8.2d, v15.2d
+	WORD $0x4ee199ad // frintz v13.2d, v13.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V15
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V15
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD $0x4ee199ce // frintz v14.2d, v14.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V15
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4ee19908 // frintz v8.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V15
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e8719a7 // uzp1 v7.4s, v13.4s, v7.4s
+	WORD $0x4e8819c8 // uzp1 v8.4s, v14.4s, v8.4s
+	WORD $0x0f20a4ed // sxtl v13.2d, v7.2s
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	WORD $0x0f20a50e // sxtl v14.2d, v8.2s
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	WORD $0x6f60052f // ushr v15.2d, v9.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12870 // xtn v16.2s, v3.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea12930 // xtn v16.2s, v9.2d
+	FMOVQ 832(RSP), F17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea12930 // xtn v16.2s, v9.2d
+	WORD $0x0ea12871 // xtn v17.2s, v3.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef860f // add v15.2d, v16.2d, v15.2d
+	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12871 // xtn v17.2s, v3.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x0ea12951 // xtn v17.2s, v10.2d
+	FMOVQ 832(RSP), F18
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x0ea12951 // xtn v17.2s, v10.2d
+	WORD $0x0ea12872 // xtn v18.2s, v3.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x4ef08630 // add v16.2d, v17.2d, v16.2d
+	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12872 // xtn v18.2s, v3.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x0ea12972 // xtn v18.2s, v11.2d
+	FMOVQ 832(RSP), F19
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x0ea12972 // xtn v18.2s, v11.2d
+	WORD $0x0ea12873 // xtn v19.2s, v3.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x4ef18651 // add v17.2d, v18.2d, v17.2d
+	WORD $0x6f600592 // ushr v18.2d, v12.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12873 // xtn v19.2s, v3.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12993 // xtn v19.2s, v12.2d
+	FMOVQ 832(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12993 // xtn v19.2s, v12.2d
+	WORD $0x0ea12874 // xtn v20.2s, v3.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28672 // add v18.2d, v19.2d, v18.2d
+	WORD $0x6eef8421 // sub v1.2d, v1.2d, v15.2d
+	WORD $0x6ef08442 // sub v2.2d, v2.2d, v16.2d
+	WORD $0x6ef184a5 // sub v5.2d, v5.2d, v17.2d
+	WORD $0x6ef284c6 // sub v6.2d, v6.2d, v18.2d
+	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x0ea12890 // xtn v16.2s, v4.2d
+	WORD $0x2eb0c1ef // umull v15.2d, v15.2s, v16.2s
+	WORD $0x0ea129b0 // xtn v16.2s, v13.2d
+	FMOVQ 848(RSP), F17
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
+	WORD $0x0ea129b0 // xtn v16.2s, v13.2d
+	WORD $0x0ea12891 // xtn v17.2s, v4.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x4eef860f // add v15.2d, v16.2d, v15.2d
+	WORD $0x6f6004f0 // ushr v16.2d, v7.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12891 // xtn v17.2s, v4.2d
+	WORD $0x2eb1c210 // umull v16.2d, v16.2s, v17.2s
+	WORD $0x0ea128f1 // xtn v17.2s, v7.2d
+	FMOVQ 848(RSP), F18
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x0ea128f1 // xtn v17.2s, v7.2d
+	WORD $0x0ea12892 // xtn v18.2s, v4.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x4ef08630 // add v16.2d, v17.2d, v16.2d
+	WORD $0x6f6005d1 // ushr v17.2d, v14.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x0ea12892 // xtn v18.2s, v4.2d
+	WORD $0x2eb2c231 // umull v17.2d, v17.2s, v18.2s
+	WORD $0x0ea129d2 // xtn v18.2s, v14.2d
+	FMOVQ 848(RSP), F19
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x0ea129d2 // xtn v18.2s, v14.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x4ef18651 // add v17.2d, v18.2d, v17.2d
+	WORD $0x6f600512 // ushr v18.2d, v8.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x0ea12893 // xtn v19.2s, v4.2d
+	WORD $0x2eb3c252 // umull v18.2d, v18.2s, v19.2s
+	WORD $0x0ea12913 // xtn v19.2s, v8.2d
+	FMOVQ 848(RSP), F20
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x0ea12913 // xtn v19.2s, v8.2d
+	WORD $0x0ea12894 // xtn v20.2s, v4.2d
+	WORD $0x2eb4c273 // umull v19.2d, v19.2s, v20.2s
+	WORD $0x4f605652 // shl v18.2d, v18.2d, #32
+	WORD $0x4ef28672 // add v18.2d, v19.2d, v18.2d
+	WORD $0x6eef8529 // sub v9.2d, v9.2d, v15.2d
+	WORD $0x6ef0854a // sub v10.2d, v10.2d, v16.2d
+	WORD $0x6ef1856b // sub v11.2d, v11.2d, v17.2d
+	WORD $0x6ef2858c // sub v12.2d, v12.2d, v18.2d
+	FMOVQ 240(RSP), F15
+	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
+	FMOVQ 240(RSP), F15
+	WORD $0x4eef8442 // add v2.2d, v2.2d, v15.2d
+	FMOVQ 240(RSP), F15
+	WORD $0x4eef84a5 // add v5.2d, v5.2d, v15.2d
+	FMOVQ 240(RSP), F15
+	WORD $0x4eef84c6 // add v6.2d, v6.2d, v15.2d
+	FMOVQ 256(RSP), F15
+	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
+	FMOVQ F9, 1312(RSP)
+	FMOVQ 256(RSP), F9
+	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
+	FMOVQ F9, 1296(RSP)
+	FMOVQ 256(RSP), F9
+	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
+	FMOVQ F9, 1280(RSP)
+	FMOVQ 256(RSP), F9
+	WORD $0x4ee98589 // add v9.2d, v12.2d, v9.2d
+	FMOVQ F9, 1248(RSP)
+	FMOVQ 272(RSP), F9
+	WORD $0x4ee985a9 // add v9.2d, v13.2d, v9.2d
+	FMOVQ F9, 1104(RSP)
+	FMOVQ 272(RSP), F9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	FMOVQ F7, 1088(RSP)
+	FMOVQ 272(RSP), F7
+	WORD $0x4ee785c7 // add v7.2d, v14.2d, v7.2d
+	FMOVQ F7, 1072(RSP)
+	FMOVQ 272(RSP), F7
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	FMOVQ F7, 1056(RSP)
+	WORD $0x6ee13467 // cmhi v7.2d, v3.2d, v1.2d
+	FMOVQ F7, 944(RSP)
+	WORD $0x6ee23467 // cmhi v7.2d, v3.2d, v2.2d
+	FMOVQ F7, 928(RSP)
+	WORD $0x6ee53467 // cmhi v7.2d, v3.2d, v5.2d
+	FMOVQ F7, 912(RSP)
+	WORD $0x6ee63467 // cmhi v7.2d, v3.2d, v6.2d
+	FMOVQ F7, 896(RSP)
+	FMOVQ 944(RSP), F7
+	FMOVQ 928(RSP), F8
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	FMOVQ 912(RSP), F8
+	FMOVQ 896(RSP), F9
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	FMOVQ 1312(RSP), F9
+	WORD $0x6ee93489 // cmhi v9.2d, v4.2d, v9.2d
+	FMOVQ F9, 752(RSP)
+	FMOVQ 1296(RSP), F9
+	WORD $0x6ee93489 // cmhi v9.2d, v4.2d, v9.2d
+	FMOVQ F9, 704(RSP)
+	FMOVQ 1280(RSP), F9
+	WORD $0x6ee93489 // cmhi v9.2d, v4.2d, v9.2d
+	FMOVQ F9, 688(RSP)
+	FMOVQ 1248(RSP), F9
+	WORD $0x6ee93489 // cmhi v9.2d, v4.2d, v9.2d
+	FMOVQ F9, 608(RSP)
+	FMOVQ 752(RSP), F9
+	FMOVQ 704(RSP), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 960(RSP)
+	FMOVQ 688(RSP), F9
+	FMOVQ 608(RSP), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 976(RSP)
+	FMOVQ 960(RSP), F9
+	WORD $0x4e291ce9 // and v9.16b, v7.16b, v9.16b
+	FMOVQ 976(RSP), F10
+	WORD $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
+	FMOVQ 1264(RSP), F11
+	FMOVQ 1104(RSP), F12
+	WORD $0x6eec356b // cmhi v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 624(RSP)
+	FMOVQ 1264(RSP), F11
+	FMOVQ 1088(RSP), F12
+	WORD $0x6eec356b // cmhi v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 640(RSP)
+	FMOVQ 1264(RSP), F11
+	FMOVQ 1072(RSP), F12
+	WORD $0x6eec356b // cmhi v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 656(RSP)
+	FMOVQ 1264(RSP), F11
+	FMOVQ 1056(RSP), F12
+	WORD $0x6eec356b // cmhi v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 672(RSP)
+	FMOVQ 624(RSP), F11
+	FMOVQ 640(RSP), F12
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 816(RSP)
+	FMOVQ 656(RSP), F11
+	FMOVQ 672(RSP), F12
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 768(RSP)
+	FMOVQ 816(RSP), F11
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	FMOVQ F9, 736(RSP)
+	FMOVQ 768(RSP), F9
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	FMOVQ F9, 720(RSP)
+	FMOVQ 1104(RSP), F9
+	FMOVQ 1088(RSP), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	FMOVQ 1072(RSP), F10
+	FMOVQ 1056(RSP), F11
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	FMOVQ 176(RSP), F11
+	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
+	FMOVQ 176(RSP), F11
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	FMOVQ 1312(RSP), F11
+	FMOVQ 1296(RSP), F12
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	FMOVQ 1280(RSP), F12
+	FMOVQ 1248(RSP), F13
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	FMOVQ 160(RSP), F11
+	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
+	FMOVQ 160(RSP), F11
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4e82182b // uzp1 v11.4s, v1.4s, v2.4s
+	WORD $0x4e8618ac // uzp1 v12.4s, v5.4s, v6.4s
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 800(RSP)
+	WORD $0x4eac8549 // add v9.4s, v10.4s, v12.4s
+	FMOVQ F9, 784(RSP)
+	FMOVQ 560(RSP), F9
+	FMOVQ 736(RSP), F10
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
+	FMOVQ F9, 864(RSP)
+	FMOVQ 576(RSP), F9
+	FMOVQ 720(RSP), F10
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
+	FMOVQ F9, 880(RSP)
+	FMOVQ 864(RSP), F9
+	FMOVQ 880(RSP), F10
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L61
+	FMOVQ 864(RSP), F9
+	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	FMOVQ 880(RSP), F9
+	WORD $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD $0x4ea81ce9 // orr v9.16b, v7.16b, v8.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L50
+	FMOVQ 400(RSP), F9
+	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
+	FMOVQ 400(RSP), F9
+	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
+	WORD $0x4ea81ce9 // orr v9.16b, v7.16b, v8.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L49
+	FMOVQ 304(RSP), F9
+	WORD $0x4ee13529 // cmgt v9.2d, v9.2d, v1.2d
+	FMOVQ F9, 1168(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
+	FMOVQ F9, 1120(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4ee53529 // cmgt v9.2d, v9.2d, v5.2d
+	FMOVQ F9, 1152(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4ee63529 // cmgt v9.2d, v9.2d, v6.2d
+	FMOVQ F9, 1136(RSP)
+	FMOVQ 1168(RSP), F9
+	FMOVQ 1120(RSP), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	FMOVQ 1152(RSP), F10
+	FMOVQ 1136(RSP), F11
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	WORD $0x4ee1340b // cmgt v11.2d, v0.2d, v1.2d
+	FMOVQ F11, 1184(RSP)
+	WORD $0x4ee2340b // cmgt v11.2d, v0.2d, v2.2d
+	FMOVQ F11, 1232(RSP)
+	WORD $0x4ee5340b // cmgt v11.2d, v0.2d, v5.2d
+	FMOVQ F11, 1216(RSP)
+	WORD $0x4ee6340b // cmgt v11.2d, v0.2d, v6.2d
+	FMOVQ F11, 1200(RSP)
+	FMOVQ 1184(RSP), F11
+	FMOVQ 1232(RSP), F12
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	FMOVQ 1216(RSP), F12
+	FMOVQ 1200(RSP), F13
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	WORD $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
+	WORD $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
+	WORD $0x4ee3842b // add v11.2d, v1.2d, v3.2d
+	FMOVQ F11, 1040(RSP)
+	WORD $0x4ee3844b // add v11.2d, v2.2d, v3.2d
+	FMOVQ F11, 1024(RSP)
+	WORD $0x4ee384ab // add v11.2d, v5.2d, v3.2d
+	FMOVQ F11, 1008(RSP)
+	WORD $0x4ee384cb // add v11.2d, v6.2d, v3.2d
+	FMOVQ F11, 992(RSP)
+	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4ea81ce9 // orr v9.16b, v7.16b, v8.16b
+	VUZP1 V9.H8, V9.H8, V9.H8
+	FMOVD F9, R19
+	CBZ R19, L48
+	WORD $0x4ee03429 // cmgt v9.2d, v1.2d, v0.2d
+	WORD $0x4ee0344a // cmgt v10.2d, v2.2d, v0.2d
+	WORD $0x4ee034ab // cmgt v11.2d, v5.2d, v0.2d
+	WORD $0x4ee034cc // cmgt v12.2d, v6.2d, v0.2d
+	WORD $0x4e8a192d // uzp1 v13.4s, v9.4s, v10.4s
+	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
+	WORD $0x6ee3842f // sub v15.2d, v1.2d, v3.2d
+	WORD $0x6ee38450 // sub v16.2d, v2.2d, v3.2d
+	FMOVQ F16, 1360(RSP)
+	WORD $0x6ee384b0 // sub v16.2d, v5.2d, v3.2d
+	FMOVQ F16, 1344(RSP)
+	WORD $0x6ee384d0 // sub v16.2d, v6.2d, v3.2d
+	FMOVQ F16, 1328(RSP)
+	WORD $0x4eef3470 // cmgt v16.2d, v3.2d, v15.2d
+	FMOVQ 1360(RSP), F17
+	WORD $0x4ef13471 // cmgt v17.2d, v3.2d, v17.2d
+	FMOVQ 1344(RSP), F18
+	WORD $0x4ef23472 // cmgt v18.2d, v3.2d, v18.2d
+	FMOVQ 1328(RSP), F19
+	WORD $0x4ef33473 // cmgt v19.2d, v3.2d, v19.2d
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
+	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
+	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
+	WORD $0x4e6e1d08 // bic v8.16b, v8.16b, v14.16b
+	WORD $0x4ea81ced // orr v13.16b, v7.16b, v8.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L47
+	FMOVQ 448(RSP), F13
+	WORD $0x4e2d1ced // and v13.16b, v7.16b, v13.16b
+	FMOVQ 448(RSP), F14
+	WORD $0x4e2e1d0e // and v14.16b, v8.16b, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBNZ R19, L1
+	WORD $0x4f41042d // sshr v13.2d, v1.2d, #63
+	WORD $0x6e2d1c2e // eor v14.16b, v1.16b, v13.16b
+	WORD $0x6eed85ce // sub v14.2d, v14.2d, v13.2d
+	FMOVQ 528(RSP), F20
+	VMOV V14.D[0], R19
+	VMOV V20.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F20
+	FMOVQ 528(RSP), F21
+	VMOV V14.D[1], R19
+	VMOV V21.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V20.D[1]
+	FMOVQ 352(RSP), F14
+	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	WORD $0x6e2d1e8e // eor v14.16b, v20.16b, v13.16b
+	WORD $0x6eed85cd // sub v13.2d, v14.2d, v13.2d
+	WORD $0x4f41044e // sshr v14.2d, v2.2d, #63
+	WORD $0x6e2e1c54 // eor v20.16b, v2.16b, v14.16b
+	WORD $0x6eee8694 // sub v20.2d, v20.2d, v14.2d
+	FMOVQ 528(RSP), F21
+	VMOV V20.D[0], R19
+	VMOV V21.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F21
+	FMOVQ 528(RSP), F22
+	VMOV V20.D[1], R19
+	VMOV V22.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V21.D[1]
+	FMOVQ 352(RSP), F20
+	WORD $0x6e341dce // eor v14.16b, v14.16b, v20.16b
+	WORD $0x6e2e1eb4 // eor v20.16b, v21.16b, v14.16b
+	WORD $0x6eee868e // sub v14.2d, v20.2d, v14.2d
+	WORD $0x4f4104b4 // sshr v20.2d, v5.2d, #63
+	WORD $0x6e341cb5 // eor v21.16b, v5.16b, v20.16b
+	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
+	FMOVQ 528(RSP), F22
+	VMOV V21.D[0], R19
+	VMOV V22.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F22
+	FMOVQ 528(RSP), F23
+	VMOV V21.D[1], R19
+	VMOV V23.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V22.D[1]
+	FMOVQ 352(RSP), F21
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	WORD $0x6e341ed5 // eor v21.16b, v22.16b, v20.16b
+	WORD $0x6ef486b4 // sub v20.2d, v21.2d, v20.2d
+	WORD $0x4f4104d5 // sshr v21.2d, v6.2d, #63
+	WORD $0x6e351cd6 // eor v22.16b, v6.16b, v21.16b
+	WORD $0x6ef586d6 // sub v22.2d, v22.2d, v21.2d
+	FMOVQ 528(RSP), F23
+	VMOV V22.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 528(RSP), F24
+	VMOV V22.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 352(RSP), F22
+	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	WORD $0x6e351ef6 // eor v22.16b, v23.16b, v21.16b
+	WORD $0x6ef586d5 // sub v21.2d, v22.2d, v21.2d
+	WORD $0x6f6005b6 // ushr v22.2d, v13.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea129b7 // xtn v23.2s, v13.2d
+	FMOVQ 832(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c1ad // umull v13.2d, v13.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef685ad // add v13.2d, v13.2d, v22.2d
+	WORD $0x6f6005d6 // ushr v22.2d, v14.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea129d7 // xtn v23.2s, v14.2d
+	FMOVQ 832(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c1ce // umull v14.2d, v14.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef685ce // add v14.2d, v14.2d, v22.2d
+	WORD $0x6f600696 // ushr v22.2d, v20.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a97 // xtn v23.2s, v20.2d
+	FMOVQ 832(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c294 // umull v20.2d, v20.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68694 // add v20.2d, v20.2d, v22.2d
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	FMOVQ 832(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12877 // xtn v23.2s, v3.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x6eed842d // sub v13.2d, v1.2d, v13.2d
+	WORD $0x6eee844e // sub v14.2d, v2.2d, v14.2d
+	WORD $0x6ef484b4 // sub v20.2d, v5.2d, v20.2d
+	WORD $0x6ef584d5 // sub v21.2d, v6.2d, v21.2d
+	WORD $0x4eed3416 // cmgt v22.2d, v0.2d, v13.2d
+	WORD $0x4eee3417 // cmgt v23.2d, v0.2d, v14.2d
+	WORD $0x4ef43418 // cmgt v24.2d, v0.2d, v20.2d
+	WORD $0x4ef53419 // cmgt v25.2d, v0.2d, v21.2d
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e3a1cfc // and v28.16b, v7.16b, v26.16b
+	WORD $0x4e3b1d1d // and v29.16b, v8.16b, v27.16b
+	WORD $0x4ebd1f9e // orr v30.16b, v28.16b, v29.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBZ R19, L46
+	FMOVQ 448(RSP), F30
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	FMOVQ 448(RSP), F30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	VUZP1 V28.H8, V28.H8, V28.H8
+	FMOVD F28, R19
+	CBNZ R19, L1
+	WORD $0x4ee385bc // add v28.2d, v13.2d, v3.2d
+	WORD $0x4ee385dd // add v29.2d, v14.2d, v3.2d
+	WORD $0x4ee3869e // add v30.2d, v20.2d, v3.2d
+	WORD $0x4ee386bf // add v31.2d, v21.2d, v3.2d
+	B L10
+L46:
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V29.B16
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L10:
+	WORD $0x4e7a1ce7 // bic v7.16b, v7.16b, v26.16b
+	WORD $0x4e7b1d08 // bic v8.16b, v8.16b, v27.16b
+	WORD $0x4ea81cfa // orr v26.16b, v7.16b, v8.16b
+	VUZP1 V26.H8, V26.H8, V26.H8
+	FMOVD F26, R19
+	CBZ R19, L11
+	FMOVQ 448(RSP), F26
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	FMOVQ 448(RSP), F26
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	VUZP1 V7.H8, V7.H8, V7.H8
+	FMOVD F7, R19
+	CBNZ R19, L1
+L11:
+	WORD $0x6eb61f8d // bit v13.16b, v28.16b, v22.16b
+	WORD $0x6eb71fae // bit v14.16b, v29.16b, v23.16b
+	WORD $0x6eb81fd4 // bit v20.16b, v30.16b, v24.16b
+	WORD $0x6eb91ff5 // bit v21.16b, v31.16b, v25.16b
+	B L9
+L47:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L9:
+	WORD $0x4e301d27 // and v7.16b, v9.16b, v16.16b
+	WORD $0x4e311d48 // and v8.16b, v10.16b, v17.16b
+	WORD $0x4e321d69 // and v9.16b, v11.16b, v18.16b
+	WORD $0x4e331d8a // and v10.16b, v12.16b, v19.16b
+	WORD $0x6ea71ded // bit v13.16b, v15.16b, v7.16b
+	FMOVQ 1360(RSP), F7
+	WORD $0x6ea81cee // bit v14.16b, v7.16b, v8.16b
+	FMOVQ 1344(RSP), F7
+	WORD $0x6ea91cf4 // bit v20.16b, v7.16b, v9.16b
+	FMOVQ 1328(RSP), F7
+	WORD $0x6eaa1cf5 // bit v21.16b, v7.16b, v10.16b
+	B L8
+L48:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L8:
+	FMOVQ 1184(RSP), F7
+	FMOVQ 1168(RSP), F8
+	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
+	FMOVQ 1232(RSP), F8
+	FMOVQ 1120(RSP), F9
+	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
+	FMOVQ 1216(RSP), F9
+	FMOVQ 1152(RSP), F10
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
+	FMOVQ 1200(RSP), F10
+	FMOVQ 1136(RSP), F11
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	FMOVQ 1040(RSP), F11
+	WORD $0x6ea71d6d // bit v13.16b, v11.16b, v7.16b
+	FMOVQ 1024(RSP), F7
+	WORD $0x6ea81cee // bit v14.16b, v7.16b, v8.16b
+	FMOVQ 1008(RSP), F7
+	WORD $0x6ea91cf4 // bit v20.16b, v7.16b, v9.16b
+	FMOVQ 992(RSP), F7
+	WORD $0x6eaa1cf5 // bit v21.16b, v7.16b, v10.16b
+	B L7
+L49:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L7:
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
 	FMOVQ 400(RSP), F8
-	WORD $0x6ea81cf1 // bit v17.16b, v7.16b, v8.16b
+	WORD $0x6ea81ced // bit v13.16b, v7.16b, v8.16b
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
 	FMOVQ 400(RSP), F8
-	WORD $0x6ea81cf8 // bit v24.16b, v7.16b, v8.16b
-	B L17
-L37:
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V24.B16
+	WORD $0x6ea81cee // bit v14.16b, v7.16b, v8.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	FMOVQ 400(RSP), F8
+	WORD $0x6ea81cf4 // bit v20.16b, v7.16b, v8.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	FMOVQ 400(RSP), F8
+	WORD $0x6ea81cf5 // bit v21.16b, v7.16b, v8.16b
+	B L6
+L50:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L6:
+	FMOVQ F13, 1376(RSP)
+	FMOVQ 944(RSP), F7
+	FMOVQ 1376(RSP), F8
+	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
+	FMOVQ F8, 1376(RSP)
+	FMOVQ F14, 1392(RSP)
+	FMOVQ 928(RSP), F1
+	FMOVQ 1392(RSP), F7
+	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
+	FMOVQ F7, 1392(RSP)
+	FMOVQ F20, 1408(RSP)
+	FMOVQ 912(RSP), F1
+	FMOVQ 1408(RSP), F2
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	FMOVQ F2, 1408(RSP)
+	FMOVQ F21, 1424(RSP)
+	FMOVQ 896(RSP), F1
+	FMOVQ 1424(RSP), F2
+	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
+	FMOVQ F2, 1424(RSP)
+	FMOVQ 864(RSP), F1
+	FMOVQ 960(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ 880(RSP), F2
+	FMOVQ 976(RSP), F5
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L55
+	FMOVQ 416(RSP), F5
+	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
+	FMOVQ 416(RSP), F5
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L54
+	FMOVQ 320(RSP), F5
+	FMOVQ 1312(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1504(RSP)
+	FMOVQ 320(RSP), F5
+	FMOVQ 1296(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1520(RSP)
+	FMOVQ 320(RSP), F5
+	FMOVQ 1280(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1536(RSP)
+	FMOVQ 320(RSP), F5
+	FMOVQ 1248(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1552(RSP)
+	FMOVQ 1504(RSP), F5
+	FMOVQ 1520(RSP), F6
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	FMOVQ 1536(RSP), F6
+	FMOVQ 1552(RSP), F7
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	FMOVQ 1312(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1568(RSP)
+	FMOVQ 1296(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1584(RSP)
+	FMOVQ 1280(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1600(RSP)
+	FMOVQ 1248(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ 1568(RSP), F8
+	FMOVQ 1584(RSP), F9
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	FMOVQ 1600(RSP), F9
+	WORD $0x4e871929 // uzp1 v9.4s, v9.4s, v7.4s
+	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
+	WORD $0x4e661d26 // bic v6.16b, v9.16b, v6.16b
+	FMOVQ 1312(RSP), F8
+	WORD $0x4ee48508 // add v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 1488(RSP)
+	FMOVQ 1296(RSP), F8
+	WORD $0x4ee48508 // add v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 1472(RSP)
+	FMOVQ 1280(RSP), F8
+	WORD $0x4ee48508 // add v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 1456(RSP)
+	FMOVQ 1248(RSP), F8
+	WORD $0x4ee48508 // add v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 1440(RSP)
+	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L53
+	FMOVQ 1312(RSP), F5
+	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+	FMOVQ 1296(RSP), F6
+	WORD $0x4ee034c6 // cmgt v6.2d, v6.2d, v0.2d
+	FMOVQ 1280(RSP), F8
+	WORD $0x4ee03508 // cmgt v8.2d, v8.2d, v0.2d
+	FMOVQ 1248(RSP), F9
+	WORD $0x4ee03529 // cmgt v9.2d, v9.2d, v0.2d
+	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	FMOVQ 1312(RSP), F12
+	WORD $0x6ee4858c // sub v12.2d, v12.2d, v4.2d
+	FMOVQ 1296(RSP), F13
+	WORD $0x6ee485ad // sub v13.2d, v13.2d, v4.2d
+	FMOVQ 1280(RSP), F14
+	WORD $0x6ee485ce // sub v14.2d, v14.2d, v4.2d
+	FMOVQ 1248(RSP), F15
+	WORD $0x6ee485ef // sub v15.2d, v15.2d, v4.2d
+	WORD $0x4eec3490 // cmgt v16.2d, v4.2d, v12.2d
+	WORD $0x4eed3491 // cmgt v17.2d, v4.2d, v13.2d
+	WORD $0x4eee3492 // cmgt v18.2d, v4.2d, v14.2d
+	WORD $0x4eef3493 // cmgt v19.2d, v4.2d, v15.2d
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4e6a1c21 // bic v1.16b, v1.16b, v10.16b
+	WORD $0x4e6b1c42 // bic v2.16b, v2.16b, v11.16b
+	WORD $0x4ea21c2a // orr v10.16b, v1.16b, v2.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L52
+	FMOVQ 464(RSP), F10
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	FMOVQ 464(RSP), F11
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	FMOVQ 1312(RSP), F10
+	WORD $0x4f41054a // sshr v10.2d, v10.2d, #63
+	FMOVQ 1312(RSP), F11
+	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
+	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	FMOVQ 544(RSP), F20
+	VMOV V11.D[0], R19
+	VMOV V20.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F20
+	FMOVQ 544(RSP), F21
+	VMOV V11.D[1], R19
+	VMOV V21.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V20.D[1]
+	FMOVQ 368(RSP), F11
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x6e2a1e8b // eor v11.16b, v20.16b, v10.16b
+	WORD $0x6eea856a // sub v10.2d, v11.2d, v10.2d
+	FMOVQ 1296(RSP), F11
+	WORD $0x4f41056b // sshr v11.2d, v11.2d, #63
+	FMOVQ 1296(RSP), F20
+	WORD $0x6e2b1e94 // eor v20.16b, v20.16b, v11.16b
+	WORD $0x6eeb8694 // sub v20.2d, v20.2d, v11.2d
+	FMOVQ 544(RSP), F21
+	VMOV V20.D[0], R19
+	VMOV V21.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F21
+	FMOVQ 544(RSP), F22
+	VMOV V20.D[1], R19
+	VMOV V22.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V21.D[1]
+	FMOVQ 368(RSP), F20
+	WORD $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
+	WORD $0x6e2b1eb4 // eor v20.16b, v21.16b, v11.16b
+	WORD $0x6eeb868b // sub v11.2d, v20.2d, v11.2d
+	FMOVQ 1280(RSP), F20
+	WORD $0x4f410694 // sshr v20.2d, v20.2d, #63
+	FMOVQ 1280(RSP), F21
+	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
+	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
+	FMOVQ 544(RSP), F22
+	VMOV V21.D[0], R19
+	VMOV V22.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F22
+	FMOVQ 544(RSP), F23
+	VMOV V21.D[1], R19
+	VMOV V23.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V22.D[1]
+	FMOVQ 368(RSP), F21
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	WORD $0x6e341ed5 // eor v21.16b, v22.16b, v20.16b
+	WORD $0x6ef486b4 // sub v20.2d, v21.2d, v20.2d
+	FMOVQ 1248(RSP), F21
+	WORD $0x4f4106b5 // sshr v21.2d, v21.2d, #63
+	FMOVQ 1248(RSP), F22
+	WORD $0x6e351ed6 // eor v22.16b, v22.16b, v21.16b
+	WORD $0x6ef586d6 // sub v22.2d, v22.2d, v21.2d
+	FMOVQ 544(RSP), F23
+	VMOV V22.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 544(RSP), F24
+	VMOV V22.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 368(RSP), F22
+	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	WORD $0x6e351ef6 // eor v22.16b, v23.16b, v21.16b
+	WORD $0x6ef586d5 // sub v21.2d, v22.2d, v21.2d
+	WORD $0x6f600556 // ushr v22.2d, v10.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12957 // xtn v23.2s, v10.2d
+	FMOVQ 848(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c14a // umull v10.2d, v10.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef6854a // add v10.2d, v10.2d, v22.2d
+	WORD $0x6f600576 // ushr v22.2d, v11.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12977 // xtn v23.2s, v11.2d
+	FMOVQ 848(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c16b // umull v11.2d, v11.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef6856b // add v11.2d, v11.2d, v22.2d
+	WORD $0x6f600696 // ushr v22.2d, v20.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a97 // xtn v23.2s, v20.2d
+	FMOVQ 848(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c294 // umull v20.2d, v20.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68694 // add v20.2d, v20.2d, v22.2d
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	FMOVQ 848(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea12897 // xtn v23.2s, v4.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	FMOVQ 1312(RSP), F22
+	WORD $0x6eea86ca // sub v10.2d, v22.2d, v10.2d
+	FMOVQ 1296(RSP), F22
+	WORD $0x6eeb86cb // sub v11.2d, v22.2d, v11.2d
+	FMOVQ 1280(RSP), F22
+	WORD $0x6ef486d4 // sub v20.2d, v22.2d, v20.2d
+	FMOVQ 1248(RSP), F22
+	WORD $0x6ef586d5 // sub v21.2d, v22.2d, v21.2d
+	WORD $0x4eea3416 // cmgt v22.2d, v0.2d, v10.2d
+	WORD $0x4eeb3417 // cmgt v23.2d, v0.2d, v11.2d
+	WORD $0x4ef43418 // cmgt v24.2d, v0.2d, v20.2d
+	WORD $0x4ef53419 // cmgt v25.2d, v0.2d, v21.2d
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e3a1c3c // and v28.16b, v1.16b, v26.16b
+	WORD $0x4e3b1c5d // and v29.16b, v2.16b, v27.16b
+	WORD $0x4ebd1f9e // orr v30.16b, v28.16b, v29.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBZ R19, L51
+	FMOVQ 464(RSP), F30
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	FMOVQ 464(RSP), F30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	VUZP1 V28.H8, V28.H8, V28.H8
+	FMOVD F28, R19
+	CBNZ R19, L1
+	WORD $0x4ee4855c // add v28.2d, v10.2d, v4.2d
+	WORD $0x4ee4857d // add v29.2d, v11.2d, v4.2d
+	WORD $0x4ee4869e // add v30.2d, v20.2d, v4.2d
+	WORD $0x4ee486bf // add v31.2d, v21.2d, v4.2d
+	B L16
+L51:
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V29.B16
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L16:
+	WORD $0x4e7a1c21 // bic v1.16b, v1.16b, v26.16b
+	WORD $0x4e7b1c42 // bic v2.16b, v2.16b, v27.16b
+	WORD $0x4ea21c3a // orr v26.16b, v1.16b, v2.16b
+	VUZP1 V26.H8, V26.H8, V26.H8
+	FMOVD F26, R19
+	CBZ R19, L17
+	FMOVQ 464(RSP), F26
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	FMOVQ 464(RSP), F26
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
 L17:
-	WORD $0x6ea11d31 // bit v17.16b, v9.16b, v1.16b
-	WORD $0x6ea21c78 // bit v24.16b, v3.16b, v2.16b
-	WORD $0x4eb31ea1 // orr v1.16b, v21.16b, v19.16b
-	WORD $0x4eb91f42 // orr v2.16b, v26.16b, v25.16b
-	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
+	WORD $0x6eb61f8a // bit v10.16b, v28.16b, v22.16b
+	WORD $0x6eb71fab // bit v11.16b, v29.16b, v23.16b
+	WORD $0x6eb81fd4 // bit v20.16b, v30.16b, v24.16b
+	WORD $0x6eb91ff5 // bit v21.16b, v31.16b, v25.16b
+	B L15
+L52:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L15:
+	WORD $0x4e301ca1 // and v1.16b, v5.16b, v16.16b
+	WORD $0x4e311cc2 // and v2.16b, v6.16b, v17.16b
+	WORD $0x4e321d05 // and v5.16b, v8.16b, v18.16b
+	WORD $0x4e331d26 // and v6.16b, v9.16b, v19.16b
+	WORD $0x6ea11d8a // bit v10.16b, v12.16b, v1.16b
+	WORD $0x6ea21dab // bit v11.16b, v13.16b, v2.16b
+	WORD $0x6ea51dd4 // bit v20.16b, v14.16b, v5.16b
+	WORD $0x6ea61df5 // bit v21.16b, v15.16b, v6.16b
+	B L14
+L53:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L14:
+	FMOVQ 1568(RSP), F1
+	FMOVQ 1504(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ 1584(RSP), F2
+	FMOVQ 1520(RSP), F5
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	FMOVQ 1600(RSP), F5
+	FMOVQ 1536(RSP), F6
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	FMOVQ 1552(RSP), F6
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 1488(RSP), F7
+	WORD $0x6ea11cea // bit v10.16b, v7.16b, v1.16b
+	FMOVQ 1472(RSP), F1
+	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
+	FMOVQ 1456(RSP), F1
+	WORD $0x6ea51c34 // bit v20.16b, v1.16b, v5.16b
+	FMOVQ 1440(RSP), F1
+	WORD $0x6ea61c35 // bit v21.16b, v1.16b, v6.16b
+	B L13
+L54:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L13:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 416(RSP), F2
+	WORD $0x6ea21c2a // bit v10.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 416(RSP), F2
+	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 416(RSP), F2
+	WORD $0x6ea21c34 // bit v20.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 416(RSP), F2
+	WORD $0x6ea21c35 // bit v21.16b, v1.16b, v2.16b
+	B L12
+L55:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L12:
+	FMOVQ F10, 1680(RSP)
+	FMOVQ 1312(RSP), F1
+	FMOVQ 752(RSP), F2
+	FMOVQ 1680(RSP), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ F5, 1680(RSP)
+	FMOVQ F11, 1696(RSP)
+	FMOVQ 1296(RSP), F1
+	FMOVQ 704(RSP), F2
+	FMOVQ 1696(RSP), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ F5, 1696(RSP)
+	FMOVQ F20, 1712(RSP)
+	FMOVQ 1280(RSP), F1
+	FMOVQ 688(RSP), F2
+	FMOVQ 1712(RSP), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ F5, 1712(RSP)
+	FMOVQ F21, 1728(RSP)
+	FMOVQ 1248(RSP), F1
+	FMOVQ 608(RSP), F2
+	FMOVQ 1728(RSP), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ F5, 1728(RSP)
+	FMOVQ 864(RSP), F1
+	FMOVQ 816(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ 880(RSP), F2
+	FMOVQ 768(RSP), F5
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L60
+	FMOVQ 432(RSP), F5
+	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
+	FMOVQ 432(RSP), F5
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L59
+	FMOVQ 336(RSP), F5
+	FMOVQ 1104(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1744(RSP)
+	FMOVQ 336(RSP), F5
+	FMOVQ 1088(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1760(RSP)
+	FMOVQ 336(RSP), F5
+	FMOVQ 1072(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1776(RSP)
+	FMOVQ 336(RSP), F5
+	FMOVQ 1056(RSP), F6
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1792(RSP)
+	FMOVQ 1744(RSP), F5
+	FMOVQ 1760(RSP), F6
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	FMOVQ 1776(RSP), F6
+	FMOVQ 1792(RSP), F7
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	FMOVQ 1104(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1808(RSP)
+	FMOVQ 1088(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1824(RSP)
+	FMOVQ 1072(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ F7, 1840(RSP)
+	FMOVQ 1056(RSP), F7
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	FMOVQ 1808(RSP), F8
+	FMOVQ 1824(RSP), F9
+	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
+	FMOVQ 1840(RSP), F9
+	WORD $0x4e871929 // uzp1 v9.4s, v9.4s, v7.4s
+	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
+	WORD $0x4e661d26 // bic v6.16b, v9.16b, v6.16b
+	FMOVQ 1104(RSP), F8
+	FMOVQ 1264(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 1664(RSP)
+	FMOVQ 1088(RSP), F8
+	FMOVQ 1264(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 1648(RSP)
+	FMOVQ 1072(RSP), F8
+	FMOVQ 1264(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 1632(RSP)
+	FMOVQ 1056(RSP), F8
+	FMOVQ 1264(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ F8, 1616(RSP)
+	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBZ R19, L58
+	FMOVQ 1104(RSP), F5
+	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+	FMOVQ 1088(RSP), F6
+	WORD $0x4ee034c6 // cmgt v6.2d, v6.2d, v0.2d
+	FMOVQ 1072(RSP), F8
+	WORD $0x4ee03508 // cmgt v8.2d, v8.2d, v0.2d
+	FMOVQ 1056(RSP), F9
+	WORD $0x4ee03529 // cmgt v9.2d, v9.2d, v0.2d
+	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	FMOVQ 1104(RSP), F12
+	FMOVQ 1264(RSP), F13
+	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
+	FMOVQ 1088(RSP), F13
+	FMOVQ 1264(RSP), F14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	FMOVQ 1072(RSP), F14
+	FMOVQ 1264(RSP), F15
+	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
+	FMOVQ 1056(RSP), F15
+	FMOVQ 1264(RSP), F16
+	WORD $0x6ef085ef // sub v15.2d, v15.2d, v16.2d
+	FMOVQ 1264(RSP), F16
+	WORD $0x4eec3610 // cmgt v16.2d, v16.2d, v12.2d
+	FMOVQ 1264(RSP), F17
+	WORD $0x4eed3631 // cmgt v17.2d, v17.2d, v13.2d
+	FMOVQ 1264(RSP), F18
+	WORD $0x4eee3652 // cmgt v18.2d, v18.2d, v14.2d
+	FMOVQ 1264(RSP), F19
+	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4e6a1c21 // bic v1.16b, v1.16b, v10.16b
+	WORD $0x4e6b1c42 // bic v2.16b, v2.16b, v11.16b
+	WORD $0x4ea21c2a // orr v10.16b, v1.16b, v2.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L57
+	FMOVQ 480(RSP), F10
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	FMOVQ 480(RSP), F11
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VUZP1 V10.H8, V10.H8, V10.H8
+	FMOVD F10, R19
+	CBNZ R19, L1
+	FMOVQ 1104(RSP), F10
+	WORD $0x4f41054a // sshr v10.2d, v10.2d, #63
+	FMOVQ 1104(RSP), F11
+	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
+	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	FMOVQ 592(RSP), F20
+	VMOV V11.D[0], R19
+	VMOV V20.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F20
+	FMOVQ 592(RSP), F21
+	VMOV V11.D[1], R19
+	VMOV V21.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V20.D[1]
+	FMOVQ 384(RSP), F11
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x6e2a1e8b // eor v11.16b, v20.16b, v10.16b
+	WORD $0x6eea856a // sub v10.2d, v11.2d, v10.2d
+	FMOVQ 1088(RSP), F11
+	WORD $0x4f41056b // sshr v11.2d, v11.2d, #63
+	FMOVQ 1088(RSP), F20
+	WORD $0x6e2b1e94 // eor v20.16b, v20.16b, v11.16b
+	WORD $0x6eeb8694 // sub v20.2d, v20.2d, v11.2d
+	FMOVQ 592(RSP), F21
+	VMOV V20.D[0], R19
+	VMOV V21.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F21
+	FMOVQ 592(RSP), F22
+	VMOV V20.D[1], R19
+	VMOV V22.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V21.D[1]
+	FMOVQ 384(RSP), F20
+	WORD $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
+	WORD $0x6e2b1eb4 // eor v20.16b, v21.16b, v11.16b
+	WORD $0x6eeb868b // sub v11.2d, v20.2d, v11.2d
+	FMOVQ 1072(RSP), F20
+	WORD $0x4f410694 // sshr v20.2d, v20.2d, #63
+	FMOVQ 1072(RSP), F21
+	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
+	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
+	FMOVQ 592(RSP), F22
+	VMOV V21.D[0], R19
+	VMOV V22.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F22
+	FMOVQ 592(RSP), F23
+	VMOV V21.D[1], R19
+	VMOV V23.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V22.D[1]
+	FMOVQ 384(RSP), F21
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	WORD $0x6e341ed5 // eor v21.16b, v22.16b, v20.16b
+	WORD $0x6ef486b4 // sub v20.2d, v21.2d, v20.2d
+	FMOVQ 1056(RSP), F21
+	WORD $0x4f4106b5 // sshr v21.2d, v21.2d, #63
+	FMOVQ 1056(RSP), F22
+	WORD $0x6e351ed6 // eor v22.16b, v22.16b, v21.16b
+	WORD $0x6ef586d6 // sub v22.2d, v22.2d, v21.2d
+	FMOVQ 592(RSP), F23
+	VMOV V22.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 592(RSP), F24
+	VMOV V22.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 384(RSP), F22
+	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	WORD $0x6e351ef6 // eor v22.16b, v23.16b, v21.16b
+	WORD $0x6ef586d5 // sub v21.2d, v22.2d, v21.2d
+	WORD $0x6f600556 // ushr v22.2d, v10.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	FMOVQ 1264(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12957 // xtn v23.2s, v10.2d
+	FMOVQ 288(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	FMOVQ 1264(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c14a // umull v10.2d, v10.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef6854a // add v10.2d, v10.2d, v22.2d
+	WORD $0x6f600576 // ushr v22.2d, v11.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	FMOVQ 1264(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12977 // xtn v23.2s, v11.2d
+	FMOVQ 288(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	FMOVQ 1264(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c16b // umull v11.2d, v11.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef6856b // add v11.2d, v11.2d, v22.2d
+	WORD $0x6f600696 // ushr v22.2d, v20.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	FMOVQ 1264(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12a97 // xtn v23.2s, v20.2d
+	FMOVQ 288(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	FMOVQ 1264(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c294 // umull v20.2d, v20.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef68694 // add v20.2d, v20.2d, v22.2d
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	FMOVQ 1264(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d6 // umull v22.2d, v22.2s, v23.2s
+	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	FMOVQ 288(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	FMOVQ 1264(RSP), F23
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2b5 // umull v21.2d, v21.2s, v23.2s
+	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	FMOVQ 1104(RSP), F22
+	WORD $0x6eea86ca // sub v10.2d, v22.2d, v10.2d
+	FMOVQ 1088(RSP), F22
+	WORD $0x6eeb86cb // sub v11.2d, v22.2d, v11.2d
+	FMOVQ 1072(RSP), F22
+	WORD $0x6ef486d4 // sub v20.2d, v22.2d, v20.2d
+	FMOVQ 1056(RSP), F22
+	WORD $0x6ef586d5 // sub v21.2d, v22.2d, v21.2d
+	WORD $0x4eea3416 // cmgt v22.2d, v0.2d, v10.2d
+	WORD $0x4eeb3417 // cmgt v23.2d, v0.2d, v11.2d
+	WORD $0x4ef43418 // cmgt v24.2d, v0.2d, v20.2d
+	WORD $0x4ef53419 // cmgt v25.2d, v0.2d, v21.2d
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e3a1c3c // and v28.16b, v1.16b, v26.16b
+	WORD $0x4e3b1c5d // and v29.16b, v2.16b, v27.16b
+	WORD $0x4ebd1f9e // orr v30.16b, v28.16b, v29.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBZ R19, L56
+	FMOVQ 480(RSP), F30
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	FMOVQ 480(RSP), F30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	VUZP1 V28.H8, V28.H8, V28.H8
+	FMOVD F28, R19
+	CBNZ R19, L1
+	FMOVQ 1264(RSP), F28
+	WORD $0x4efc855c // add v28.2d, v10.2d, v28.2d
+	FMOVQ 1264(RSP), F29
+	WORD $0x4efd857d // add v29.2d, v11.2d, v29.2d
+	FMOVQ 1264(RSP), F30
+	WORD $0x4efe869e // add v30.2d, v20.2d, v30.2d
+	FMOVQ 1264(RSP), F31
+	WORD $0x4eff86bf // add v31.2d, v21.2d, v31.2d
+	B L22
+L56:
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V29.B16
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L22:
+	WORD $0x4e7a1c21 // bic v1.16b, v1.16b, v26.16b
+	WORD $0x4e7b1c42 // bic v2.16b, v2.16b, v27.16b
+	WORD $0x4ea21c3a // orr v26.16b, v1.16b, v2.16b
+	VUZP1 V26.H8, V26.H8, V26.H8
+	FMOVD F26, R19
+	CBZ R19, L23
+	FMOVQ 480(RSP), F26
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	FMOVQ 480(RSP), F26
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+L23:
+	WORD $0x6eb61f8a // bit v10.16b, v28.16b, v22.16b
+	WORD $0x6eb71fab // bit v11.16b, v29.16b, v23.16b
+	WORD $0x6eb81fd4 // bit v20.16b, v30.16b, v24.16b
+	WORD $0x6eb91ff5 // bit v21.16b, v31.16b, v25.16b
+	B L21
+L57:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L21:
+	WORD $0x4e301ca1 // and v1.16b, v5.16b, v16.16b
+	WORD $0x4e311cc2 // and v2.16b, v6.16b, v17.16b
+	WORD $0x4e321d05 // and v5.16b, v8.16b, v18.16b
+	WORD $0x4e331d26 // and v6.16b, v9.16b, v19.16b
+	WORD $0x6ea11d8a // bit v10.16b, v12.16b, v1.16b
+	WORD $0x6ea21dab // bit v11.16b, v13.16b, v2.16b
+	WORD $0x6ea51dd4 // bit v20.16b, v14.16b, v5.16b
+	WORD $0x6ea61df5 // bit v21.16b, v15.16b, v6.16b
+	B L20
+L58:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L20:
+	FMOVQ 1808(RSP), F1
+	FMOVQ 1744(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVQ 1824(RSP), F2
+	FMOVQ 1760(RSP), F5
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	FMOVQ 1840(RSP), F5
+	FMOVQ 1776(RSP), F6
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	FMOVQ 1792(RSP), F6
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 1664(RSP), F7
+	WORD $0x6ea11cea // bit v10.16b, v7.16b, v1.16b
+	FMOVQ 1648(RSP), F1
+	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
+	FMOVQ 1632(RSP), F1
+	WORD $0x6ea51c34 // bit v20.16b, v1.16b, v5.16b
+	FMOVQ 1616(RSP), F1
+	WORD $0x6ea61c35 // bit v21.16b, v1.16b, v6.16b
+	B L19
+L59:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L19:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 432(RSP), F2
+	WORD $0x6ea21c2a // bit v10.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 432(RSP), F2
+	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 432(RSP), F2
+	WORD $0x6ea21c34 // bit v20.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 432(RSP), F2
+	WORD $0x6ea21c35 // bit v21.16b, v1.16b, v2.16b
+	B L18
+L60:
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+L18:
+	FMOVQ 1104(RSP), F1
+	FMOVQ 624(RSP), F2
+	WORD $0x6ea21c2a // bit v10.16b, v1.16b, v2.16b
+	FMOVQ 1088(RSP), F1
+	FMOVQ 640(RSP), F2
+	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
+	FMOVQ 1072(RSP), F1
+	FMOVQ 656(RSP), F2
+	WORD $0x6ea21c34 // bit v20.16b, v1.16b, v2.16b
+	FMOVQ 1056(RSP), F1
+	FMOVQ 672(RSP), F2
+	WORD $0x6ea21c35 // bit v21.16b, v1.16b, v2.16b
+	FMOVQ 1376(RSP), F1
+	FMOVQ 1680(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 1392(RSP), F2
+	FMOVQ 1696(RSP), F5
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	FMOVQ 1408(RSP), F5
+	FMOVQ 1712(RSP), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1424(RSP), F6
+	FMOVQ 1728(RSP), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
+	WORD $0x4eb51cc6 // orr v6.16b, v6.16b, v21.16b
 	WORD $0x4ee13401 // cmgt v1.2d, v0.2d, v1.2d
 	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
+	WORD $0x4ee53405 // cmgt v5.2d, v0.2d, v5.2d
+	WORD $0x4ee63406 // cmgt v6.2d, v0.2d, v6.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6f600622 // ushr v2.2d, v17.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea128c3 // xtn v3.2s, v6.2d
-	WORD $0x2ea3c042 // umull v2.2d, v2.2s, v3.2s
-	WORD $0x0ea12a23 // xtn v3.2s, v17.2d
-	FMOVQ 528(RSP), F7
+	WORD $0x4e8618a2 // uzp1 v2.4s, v5.4s, v6.4s
+	WORD $0x6f600545 // ushr v5.2d, v10.2d, #32
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x0ea12946 // xtn v6.2s, v10.2d
+	FMOVQ 848(RSP), F7
 	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x0ea12a23 // xtn v3.2s, v17.2d
-	WORD $0x0ea128c7 // xtn v7.2s, v6.2d
-	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
-	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD $0x4ee28462 // add v2.2d, v3.2d, v2.2d
-	WORD $0x6f600703 // ushr v3.2d, v24.2d, #32
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea128c7 // xtn v7.2s, v6.2d
-	WORD $0x2ea7c063 // umull v3.2d, v3.2s, v7.2s
-	WORD $0x0ea12b07 // xtn v7.2s, v24.2d
-	FMOVQ 528(RSP), F8
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x0ea12946 // xtn v6.2s, v10.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x6f600566 // ushr v6.2d, v11.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x0ea12967 // xtn v7.2s, v11.2d
+	FMOVQ 848(RSP), F8
 	WORD $0x0ea12908 // xtn v8.2s, v8.2d
 	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea12b07 // xtn v7.2s, v24.2d
-	WORD $0x0ea128c8 // xtn v8.2s, v6.2d
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea12967 // xtn v7.2s, v11.2d
+	WORD $0x0ea12888 // xtn v8.2s, v4.2d
 	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
-	WORD $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD $0x4ee384e3 // add v3.2d, v7.2d, v3.2d
-	WORD $0x4ef38442 // add v2.2d, v2.2d, v19.2d
-	WORD $0x4ef98463 // add v3.2d, v3.2d, v25.2d
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684e6 // add v6.2d, v7.2d, v6.2d
+	WORD $0x6f600687 // ushr v7.2d, v20.2d, #32
 	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
+	WORD $0x0ea12888 // xtn v8.2s, v4.2d
 	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
-	WORD $0x0ea12848 // xtn v8.2s, v2.2d
-	FMOVQ 512(RSP), F9
+	WORD $0x0ea12a88 // xtn v8.2s, v20.2d
+	FMOVQ 848(RSP), F9
 	WORD $0x0ea12929 // xtn v9.2s, v9.2d
 	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
 	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	WORD $0x2ea8c042 // umull v2.2d, v2.2s, v8.2s
-	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD $0x4ee78442 // add v2.2d, v2.2d, v7.2d
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
-	WORD $0x0ea12868 // xtn v8.2s, v3.2d
-	FMOVQ 512(RSP), F9
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea12a88 // xtn v8.2s, v20.2d
+	WORD $0x0ea12889 // xtn v9.2s, v4.2d
 	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	WORD $0x2ea8c063 // umull v3.2d, v3.2s, v8.2s
 	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x4ef58442 // add v2.2d, v2.2d, v21.2d
-	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	WORD $0x6f6006a8 // ushr v8.2d, v21.2d, #32
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x0ea12889 // xtn v9.2s, v4.2d
+	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
+	WORD $0x0ea12aa9 // xtn v9.2s, v21.2d
+	FMOVQ 848(RSP), F10
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x0ea12aa9 // xtn v9.2s, v21.2d
+	WORD $0x0ea1288a // xtn v10.2s, v4.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
+	WORD $0x4ee88528 // add v8.2d, v9.2d, v8.2d
+	FMOVQ 1680(RSP), F9
+	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
+	FMOVQ 1696(RSP), F9
+	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
+	FMOVQ 1712(RSP), F9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	FMOVQ 1728(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x6f6004a9 // ushr v9.2d, v5.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea128aa // xtn v10.2s, v5.2d
+	FMOVQ 832(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac0a5 // umull v5.2d, v5.2s, v10.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
+	WORD $0x6f6004c9 // ushr v9.2d, v6.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea128ca // xtn v10.2s, v6.2d
+	FMOVQ 832(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac0c6 // umull v6.2d, v6.2s, v10.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
+	WORD $0x6f6004e9 // ushr v9.2d, v7.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea128ea // xtn v10.2s, v7.2d
+	FMOVQ 832(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac0e7 // umull v7.2d, v7.2s, v10.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	WORD $0x6f600509 // ushr v9.2d, v8.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea1290a // xtn v10.2s, v8.2d
+	FMOVQ 832(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac108 // umull v8.2d, v8.2s, v10.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ 1376(RSP), F9
+	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
+	FMOVQ 1392(RSP), F9
+	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
+	FMOVQ 1408(RSP), F9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	FMOVQ 1424(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	WORD $0x6ea11ce5 // bit v5.16b, v7.16b, v1.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
+	B L5
+L61:
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+L5:
+	FMOVQ 800(RSP), F1
+	FMOVQ 736(RSP), F2
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ 784(RSP), F1
+	FMOVQ 720(RSP), F2
+	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
 	B L4
-L38:
-	VMOV V0.B16, V2.B16
+L62:
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
 L4:
-	FMOVQ 544(RSP), F1
-	FMOVQ 560(RSP), F3
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	FMOVQ 512(RSP), F1
+	FMOVQ 560(RSP), F2
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	FMOVQ 496(RSP), F2
+	FMOVQ 576(RSP), F5
+	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
 	FMOVQ F1, 0(R2)
-	ADD $16, R2, R2
-	ADD $-4, R0, R0
-	CMP $4, R0
+	FMOVQ F2, 16(R2)
+	ADD $32, R2, R2
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BLT L3
-	ADD $-512, R1, R1
+	ADD $-980, R1, R1
 	CMP $0, R1
 	BGE L2
-	MOVD R0, 576(RSP)
-	MOVD R1, 584(RSP)
-	MOVD R2, 592(RSP)
-	FMOVQ F4, 608(RSP)
-	FMOVQ F5, 624(RSP)
-	FMOVQ F6, 640(RSP)
+	MOVD R0, 2480(RSP)
+	MOVD R1, 2488(RSP)
+	MOVD R2, 2496(RSP)
+	FMOVQ F3, 2512(RSP)
+	FMOVQ F4, 2528(RSP)
 	CALL pause<>(SB)
 	VMOVQ $0x0, $0x0, V0
-	MOVD 576(RSP), R0
-	MOVD 584(RSP), R1
-	MOVD 592(RSP), R2
-	FMOVQ 608(RSP), F4
-	FMOVQ 624(RSP), F5
-	FMOVQ 640(RSP), F6
+	MOVD 2480(RSP), R0
+	MOVD 2488(RSP), R1
+	MOVD 2496(RSP), R2
+	FMOVQ 2512(RSP), F3
+	FMOVQ 2528(RSP), F4
 	MOVD $131072, R1
 	MOVD n+40(FP), R19
 	SUB R0, R19, R3
@@ -5495,6 +10775,1000 @@ L4:
 	MADD R20, R19, R3, R2
 	B L2
 L3:
+	CMP $4, R0
+	BLT L25
+	MOVD p1+8(FP), R20
+	MOVD 16(R20), R19
+	VDUP R19, V1.D2
+	VMOVQ $0x1, $0x1, V2
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	FMOVQ F1, 2464(RSP)
+	VMOVQ $0x1, $0x1, V3
+	FMOVQ 2464(RSP), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	FMOVQ F4, 2464(RSP)
+	MOVD p1+8(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V3.D2
+	MOVD p1+8(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V4.D2
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	FMOVQ F5, 2304(RSP)
+	FMOVQ 2304(RSP), F5
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x6f600486 // ushr v6.2d, v4.2d, #32
+	FMOVQ F6, 2320(RSP)
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	FMOVQ 2320(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x0ea12866 // xtn v6.2s, v3.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	FMOVQ 2464(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	FMOVQ 2464(RSP), F7
+	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
+	FMOVQ F7, 2032(RSP)
+	WORD $0x0ea128a7 // xtn v7.2s, v5.2d
+	FMOVQ 2032(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	FMOVQ 2464(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0a5 // umull v5.2d, v5.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 1920(RSP)
+	WORD $0x4e831865 // uzp1 v5.4s, v3.4s, v3.4s
+	FMOVQ F5, 1888(RSP)
+	FMOVQ 1888(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 1856(RSP)
+	FMOVQ 1888(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 1936(RSP)
+	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
+	FMOVQ F5, 1904(RSP)
+	FMOVQ 1904(RSP), F5
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 1872(RSP)
+	FMOVQ 1904(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ F5, 1952(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 0(R20), R19
+	VDUP R19, V5.D2
+	FMOVQ F5, 1968(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 8(R20), R19
+	VDUP R19, V5.D2
+	FMOVQ F5, 1984(RSP)
+	MOVD p2+16(FP), R20
+	MOVD 16(R20), R19
+	VDUP R19, V5.D2
+	FMOVQ F5, 2000(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 2128(RSP)
+	WORD $0x6ee38405 // sub v5.2d, v0.2d, v3.2d
+	FMOVQ F5, 2016(RSP)
+	WORD $0x6ee08c65 // cmeq v5.2d, v3.2d, v0.2d
+	FMOVQ F5, 2176(RSP)
+	VMOV V3.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
+	FMOVQ 2176(RSP), F7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 2080(RSP)
+	FMOVQ 2080(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 2080(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 2240(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 2144(RSP)
+	WORD $0x6ee48405 // sub v5.2d, v0.2d, v4.2d
+	FMOVQ F5, 2048(RSP)
+	WORD $0x6ee08c85 // cmeq v5.2d, v4.2d, v0.2d
+	FMOVQ F5, 2192(RSP)
+	VMOV V4.B16, V5.B16
+	VMOVQ $0x1, $0x1, V6
+	FMOVQ 2192(RSP), F7
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4f4104a6 // sshr v6.2d, v5.2d, #63
+	FMOVQ F6, 2096(RSP)
+	FMOVQ 2096(RSP), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 2096(RSP), F6
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 2256(RSP)
+	MOVD p1+8(FP), R20
+	MOVBU 24(R20), R19
+	VDUP R19, V5.S4
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 2160(RSP)
+	FMOVQ 2464(RSP), F5
+	WORD $0x6ee58405 // sub v5.2d, v0.2d, v5.2d
+	FMOVQ F5, 2064(RSP)
+	FMOVQ 2464(RSP), F5
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 2208(RSP)
+	FMOVQ 2208(RSP), F5
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	VMOVQ $0x1, $0x1, V5
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	WORD $0x4f410422 // sshr v2.2d, v1.2d, #63
+	FMOVQ F2, 2112(RSP)
+	FMOVQ 2112(RSP), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ 2112(RSP), F2
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 2272(RSP)
+L24:
+	MOVD n+40(FP), R19
+	SUB R0, R19, R3
+	MOVD p3+24(FP), R4
+	ADD $0, R3, R20
+	ADD R20>>3, R4, R19
+	MOVBU (R19), R19
+	AND $4, R20
+	LSR R20, R19
+	VDUP R19, V1.S4
+	VMOVQ $0x200000001, $0x800000004, V2
+	VCMTST V2.S4, V1.S4, V1.S4
+	FMOVQ F1, 2384(RSP)
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 2368(RSP)
+	FMOVQ 2384(RSP), F1
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBZ R19, L79
+	FMOVQ 2368(RSP), F1
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	FMOVQ 2368(RSP), F2
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	FMOVQ 1920(RSP), F5
+	WORD $0x6ee134a5 // cmhi v5.2d, v5.2d, v1.2d
+	FMOVQ 1920(RSP), F6
+	WORD $0x6ee234c6 // cmhi v6.2d, v6.2d, v2.2d
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	FMOVQ 2384(RSP), F6
+	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBNZ R19, L1
+	FMOVQ 2384(RSP), F5
+	FMOVQ 1856(RSP), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	VUZP1 V5.H8, V5.H8, V5.H8
+	FMOVD F5, R19
+	CBNZ R19, L1
+	FMOVQ 2368(RSP), F5
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ 2368(RSP), F6
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	FMOVQ 1936(RSP), F7
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	FMOVQ 1936(RSP), F7
+	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
+	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4f20a4a7 // sxtl2 v7.2d, v5.4s
+	FMOVQ 2384(RSP), F8
+	FMOVQ 1872(RSP), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	VUZP1 V8.H8, V8.H8, V8.H8
+	FMOVD F8, R19
+	CBNZ R19, L1
+	WORD $0x0f20a4a8 // sxtl v8.2d, v5.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	FMOVQ 1952(RSP), F9
+	WORD $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	FMOVQ 1952(RSP), F9
+	WORD $0x6e69fca5 // fdiv v5.2d, v5.2d, v9.2d
+	WORD $0x4ee19908 // frintz v8.2d, v8.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V9
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e851905 // uzp1 v5.4s, v8.4s, v5.4s
+	WORD $0x0f20a4a8 // sxtl v8.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x6f6004c9 // ushr v9.2d, v6.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1286a // xtn v10.2s, v3.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea128ca // xtn v10.2s, v6.2d
+	FMOVQ 2304(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea128ca // xtn v10.2s, v6.2d
+	WORD $0x0ea1286b // xtn v11.2s, v3.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
+	WORD $0x6f6004ea // ushr v10.2d, v7.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1286b // xtn v11.2s, v3.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x0ea128eb // xtn v11.2s, v7.2d
+	FMOVQ 2304(RSP), F12
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x0ea128eb // xtn v11.2s, v7.2d
+	WORD $0x0ea1286c // xtn v12.2s, v3.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6ee98421 // sub v1.2d, v1.2d, v9.2d
+	WORD $0x6eea8442 // sub v2.2d, v2.2d, v10.2d
+	WORD $0x6f600509 // ushr v9.2d, v8.2d, #32
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	WORD $0x0ea1288a // xtn v10.2s, v4.2d
+	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
+	WORD $0x0ea1290a // xtn v10.2s, v8.2d
+	FMOVQ 2320(RSP), F11
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
+	WORD $0x0ea1290a // xtn v10.2s, v8.2d
+	WORD $0x0ea1288b // xtn v11.2s, v4.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
+	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
+	WORD $0x6f6004aa // ushr v10.2d, v5.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x0ea1288b // xtn v11.2s, v4.2d
+	WORD $0x2eabc14a // umull v10.2d, v10.2s, v11.2s
+	WORD $0x0ea128ab // xtn v11.2s, v5.2d
+	FMOVQ 2320(RSP), F12
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x0ea128ab // xtn v11.2s, v5.2d
+	WORD $0x0ea1288c // xtn v12.2s, v4.2d
+	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
+	WORD $0x6ee984c6 // sub v6.2d, v6.2d, v9.2d
+	WORD $0x6eea84e7 // sub v7.2d, v7.2d, v10.2d
+	FMOVQ 1968(RSP), F9
+	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
+	FMOVQ 1968(RSP), F9
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	FMOVQ 1984(RSP), F9
+	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
+	FMOVQ 1984(RSP), F9
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	FMOVQ 2000(RSP), F9
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	FMOVQ 2000(RSP), F9
+	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
+	WORD $0x6ee13469 // cmhi v9.2d, v3.2d, v1.2d
+	WORD $0x6ee2346a // cmhi v10.2d, v3.2d, v2.2d
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x6ee6348c // cmhi v12.2d, v4.2d, v6.2d
+	FMOVQ F12, 2416(RSP)
+	WORD $0x6ee7348c // cmhi v12.2d, v4.2d, v7.2d
+	FMOVQ F12, 2400(RSP)
+	FMOVQ 2416(RSP), F12
+	FMOVQ 2400(RSP), F13
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	WORD $0x4e2c1d6d // and v13.16b, v11.16b, v12.16b
+	FMOVQ 2464(RSP), F14
+	WORD $0x6ee835ce // cmhi v14.2d, v14.2d, v8.2d
+	FMOVQ F14, 2352(RSP)
+	FMOVQ 2464(RSP), F14
+	WORD $0x6ee535ce // cmhi v14.2d, v14.2d, v5.2d
+	FMOVQ F14, 2336(RSP)
+	FMOVQ 2352(RSP), F14
+	FMOVQ 2336(RSP), F15
+	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 2432(RSP)
+	FMOVQ 2432(RSP), F14
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	FMOVQ F13, 2288(RSP)
+	WORD $0x4e85190d // uzp1 v13.4s, v8.4s, v5.4s
+	FMOVQ 1904(RSP), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4e8718ce // uzp1 v14.4s, v6.4s, v7.4s
+	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	FMOVQ 1888(RSP), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4e82182e // uzp1 v14.4s, v1.4s, v2.4s
+	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 2224(RSP)
+	FMOVQ 2384(RSP), F13
+	FMOVQ 2288(RSP), F14
+	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	FMOVQ F13, 2448(RSP)
+	FMOVQ 2448(RSP), F13
+	VUZP1 V13.H8, V13.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L78
+	FMOVQ 2448(RSP), F13
+	WORD $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
+	VUZP1 V11.H8, V11.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L67
+	FMOVQ 2128(RSP), F13
+	WORD $0x4e6d1d6b // bic v11.16b, v11.16b, v13.16b
+	VUZP1 V11.H8, V11.H8, V13.H8
+	FMOVD F13, R19
+	CBZ R19, L66
+	FMOVQ 2016(RSP), F13
+	WORD $0x4ee135ad // cmgt v13.2d, v13.2d, v1.2d
+	FMOVQ 2016(RSP), F14
+	WORD $0x4ee235ce // cmgt v14.2d, v14.2d, v2.2d
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4ee13410 // cmgt v16.2d, v0.2d, v1.2d
+	WORD $0x4ee23411 // cmgt v17.2d, v0.2d, v2.2d
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
+	WORD $0x4ee38432 // add v18.2d, v1.2d, v3.2d
+	WORD $0x4ee38453 // add v19.2d, v2.2d, v3.2d
+	WORD $0x4e6f1d6b // bic v11.16b, v11.16b, v15.16b
+	VUZP1 V11.H8, V11.H8, V15.H8
+	FMOVD F15, R19
+	CBZ R19, L65
+	WORD $0x4ee0342f // cmgt v15.2d, v1.2d, v0.2d
+	WORD $0x4ee03454 // cmgt v20.2d, v2.2d, v0.2d
+	WORD $0x4e9419f5 // uzp1 v21.4s, v15.4s, v20.4s
+	WORD $0x6ee38436 // sub v22.2d, v1.2d, v3.2d
+	WORD $0x6ee38457 // sub v23.2d, v2.2d, v3.2d
+	WORD $0x4ef63478 // cmgt v24.2d, v3.2d, v22.2d
+	WORD $0x4ef73479 // cmgt v25.2d, v3.2d, v23.2d
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4e751d6b // bic v11.16b, v11.16b, v21.16b
+	VUZP1 V11.H8, V11.H8, V21.H8
+	FMOVD F21, R19
+	CBZ R19, L64
+	FMOVQ 2176(RSP), F21
+	WORD $0x4e351d75 // and v21.16b, v11.16b, v21.16b
+	VUZP1 V21.H8, V21.H8, V21.H8
+	FMOVD F21, R19
+	CBNZ R19, L1
+	WORD $0x4f410435 // sshr v21.2d, v1.2d, #63
+	WORD $0x6e351c3a // eor v26.16b, v1.16b, v21.16b
+	WORD $0x6ef5875a // sub v26.2d, v26.2d, v21.2d
+	FMOVQ 2240(RSP), F27
+	VMOV V26.D[0], R19
+	VMOV V27.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F27
+	FMOVQ 2240(RSP), F28
+	VMOV V26.D[1], R19
+	VMOV V28.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V27.D[1]
+	FMOVQ 2080(RSP), F26
+	WORD $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
+	WORD $0x6e351f7a // eor v26.16b, v27.16b, v21.16b
+	WORD $0x6ef58755 // sub v21.2d, v26.2d, v21.2d
+	WORD $0x4f41045a // sshr v26.2d, v2.2d, #63
+	WORD $0x6e3a1c5b // eor v27.16b, v2.16b, v26.16b
+	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
+	FMOVQ 2240(RSP), F28
+	VMOV V27.D[0], R19
+	VMOV V28.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F28
+	FMOVQ 2240(RSP), F29
+	VMOV V27.D[1], R19
+	VMOV V29.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V28.D[1]
+	FMOVQ 2080(RSP), F27
+	WORD $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
+	WORD $0x6e3a1f9b // eor v27.16b, v28.16b, v26.16b
+	WORD $0x6efa877a // sub v26.2d, v27.2d, v26.2d
+	WORD $0x6f6006bb // ushr v27.2d, v21.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12abc // xtn v28.2s, v21.2d
+	FMOVQ 2304(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc2b5 // umull v21.2d, v21.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc37b // umull v27.2d, v27.2s, v28.2s
+	WORD $0x0ea12b5c // xtn v28.2s, v26.2d
+	FMOVQ 2304(RSP), F29
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x0ea1287c // xtn v28.2s, v3.2d
+	WORD $0x2ebcc35a // umull v26.2d, v26.2s, v28.2s
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x6ef58435 // sub v21.2d, v1.2d, v21.2d
+	WORD $0x6efa845a // sub v26.2d, v2.2d, v26.2d
+	WORD $0x4ef5341b // cmgt v27.2d, v0.2d, v21.2d
+	WORD $0x4efa341c // cmgt v28.2d, v0.2d, v26.2d
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e3d1d7e // and v30.16b, v11.16b, v29.16b
+	VUZP1 V30.H8, V30.H8, V31.H8
+	FMOVD F31, R19
+	CBZ R19, L63
+	FMOVQ 2176(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	VUZP1 V30.H8, V30.H8, V30.H8
+	FMOVD F30, R19
+	CBNZ R19, L1
+	WORD $0x4ee386be // add v30.2d, v21.2d, v3.2d
+	WORD $0x4ee3875f // add v31.2d, v26.2d, v3.2d
+	B L32
+L63:
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+L32:
+	WORD $0x4e7d1d6b // bic v11.16b, v11.16b, v29.16b
+	VUZP1 V11.H8, V11.H8, V29.H8
+	FMOVD F29, R19
+	CBZ R19, L33
+	FMOVQ 2176(RSP), F29
+	WORD $0x4e3d1d6b // and v11.16b, v11.16b, v29.16b
+	VUZP1 V11.H8, V11.H8, V11.H8
+	FMOVD F11, R19
+	CBNZ R19, L1
+L33:
+	WORD $0x6ebb1fd5 // bit v21.16b, v30.16b, v27.16b
+	WORD $0x6ebc1ffa // bit v26.16b, v31.16b, v28.16b
+	B L31
+L64:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L31:
+	WORD $0x4e381deb // and v11.16b, v15.16b, v24.16b
+	WORD $0x4e391e8f // and v15.16b, v20.16b, v25.16b
+	WORD $0x6eab1ed5 // bit v21.16b, v22.16b, v11.16b
+	WORD $0x6eaf1efa // bit v26.16b, v23.16b, v15.16b
+	B L30
+L65:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L30:
+	WORD $0x4e6d1e0b // bic v11.16b, v16.16b, v13.16b
+	WORD $0x4e6e1e2d // bic v13.16b, v17.16b, v14.16b
+	WORD $0x6eab1e55 // bit v21.16b, v18.16b, v11.16b
+	WORD $0x6ead1e7a // bit v26.16b, v19.16b, v13.16b
+	B L29
+L66:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L29:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	FMOVQ 2128(RSP), F13
+	WORD $0x6ead1d75 // bit v21.16b, v11.16b, v13.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	FMOVQ 2128(RSP), F13
+	WORD $0x6ead1d7a // bit v26.16b, v11.16b, v13.16b
+	B L28
+L67:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V26.B16
+L28:
+	WORD $0x6ea91c35 // bit v21.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c5a // bit v26.16b, v2.16b, v10.16b
+	FMOVQ 2448(RSP), F1
+	WORD $0x4e6c1c21 // bic v1.16b, v1.16b, v12.16b
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L72
+	FMOVQ 2144(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L71
+	FMOVQ 2048(RSP), F2
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	FMOVQ 2048(RSP), F9
+	WORD $0x4ee73529 // cmgt v9.2d, v9.2d, v7.2d
+	WORD $0x4e89184a // uzp1 v10.4s, v2.4s, v9.4s
+	WORD $0x4ee6340b // cmgt v11.2d, v0.2d, v6.2d
+	WORD $0x4ee7340c // cmgt v12.2d, v0.2d, v7.2d
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD $0x4ee484cd // add v13.2d, v6.2d, v4.2d
+	WORD $0x4ee484ee // add v14.2d, v7.2d, v4.2d
+	WORD $0x4e6a1c21 // bic v1.16b, v1.16b, v10.16b
+	VUZP1 V1.H8, V1.H8, V10.H8
+	FMOVD F10, R19
+	CBZ R19, L70
+	WORD $0x4ee034ca // cmgt v10.2d, v6.2d, v0.2d
+	WORD $0x4ee034ef // cmgt v15.2d, v7.2d, v0.2d
+	WORD $0x4e8f1950 // uzp1 v16.4s, v10.4s, v15.4s
+	WORD $0x6ee484d1 // sub v17.2d, v6.2d, v4.2d
+	WORD $0x6ee484f2 // sub v18.2d, v7.2d, v4.2d
+	WORD $0x4ef13493 // cmgt v19.2d, v4.2d, v17.2d
+	WORD $0x4ef23494 // cmgt v20.2d, v4.2d, v18.2d
+	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
+	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
+	VUZP1 V1.H8, V1.H8, V16.H8
+	FMOVD F16, R19
+	CBZ R19, L69
+	FMOVQ 2192(RSP), F16
+	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	VUZP1 V16.H8, V16.H8, V16.H8
+	FMOVD F16, R19
+	CBNZ R19, L1
+	WORD $0x4f4104d0 // sshr v16.2d, v6.2d, #63
+	WORD $0x6e301cd6 // eor v22.16b, v6.16b, v16.16b
+	WORD $0x6ef086d6 // sub v22.2d, v22.2d, v16.2d
+	FMOVQ 2256(RSP), F23
+	VMOV V22.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 2256(RSP), F24
+	VMOV V22.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 2096(RSP), F22
+	WORD $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
+	WORD $0x6e301ef6 // eor v22.16b, v23.16b, v16.16b
+	WORD $0x6ef086d0 // sub v16.2d, v22.2d, v16.2d
+	WORD $0x4f4104f6 // sshr v22.2d, v7.2d, #63
+	WORD $0x6e361cf7 // eor v23.16b, v7.16b, v22.16b
+	WORD $0x6ef686f7 // sub v23.2d, v23.2d, v22.2d
+	FMOVQ 2256(RSP), F24
+	VMOV V23.D[0], R19
+	VMOV V24.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F24
+	FMOVQ 2256(RSP), F25
+	VMOV V23.D[1], R19
+	VMOV V25.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V24.D[1]
+	FMOVQ 2096(RSP), F23
+	WORD $0x6e371ed6 // eor v22.16b, v22.16b, v23.16b
+	WORD $0x6e361f17 // eor v23.16b, v24.16b, v22.16b
+	WORD $0x6ef686f6 // sub v22.2d, v23.2d, v22.2d
+	WORD $0x6f600617 // ushr v23.2d, v16.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12a18 // xtn v24.2s, v16.2d
+	FMOVQ 2320(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c210 // umull v16.2d, v16.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef78610 // add v16.2d, v16.2d, v23.2d
+	WORD $0x6f6006d7 // ushr v23.2d, v22.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
+	FMOVQ 2320(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x0ea12898 // xtn v24.2s, v4.2d
+	WORD $0x2eb8c2d6 // umull v22.2d, v22.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x6ef084d0 // sub v16.2d, v6.2d, v16.2d
+	WORD $0x6ef684f6 // sub v22.2d, v7.2d, v22.2d
+	WORD $0x4ef03417 // cmgt v23.2d, v0.2d, v16.2d
+	WORD $0x4ef63418 // cmgt v24.2d, v0.2d, v22.2d
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e391c3b // and v27.16b, v1.16b, v25.16b
+	VUZP1 V27.H8, V27.H8, V28.H8
+	FMOVD F28, R19
+	CBZ R19, L68
+	FMOVQ 2192(RSP), F28
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	VUZP1 V27.H8, V27.H8, V27.H8
+	FMOVD F27, R19
+	CBNZ R19, L1
+	WORD $0x4ee4861b // add v27.2d, v16.2d, v4.2d
+	WORD $0x4ee486dc // add v28.2d, v22.2d, v4.2d
+	B L38
+L68:
+	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V28.B16
+L38:
+	WORD $0x4e791c21 // bic v1.16b, v1.16b, v25.16b
+	VUZP1 V1.H8, V1.H8, V25.H8
+	FMOVD F25, R19
+	CBZ R19, L39
+	FMOVQ 2192(RSP), F25
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+L39:
+	WORD $0x6eb71f70 // bit v16.16b, v27.16b, v23.16b
+	WORD $0x6eb81f96 // bit v22.16b, v28.16b, v24.16b
+	B L37
+L69:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L37:
+	WORD $0x4e331d41 // and v1.16b, v10.16b, v19.16b
+	WORD $0x4e341dea // and v10.16b, v15.16b, v20.16b
+	WORD $0x6ea11e30 // bit v16.16b, v17.16b, v1.16b
+	WORD $0x6eaa1e56 // bit v22.16b, v18.16b, v10.16b
+	B L36
+L70:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L36:
+	WORD $0x4e621d61 // bic v1.16b, v11.16b, v2.16b
+	WORD $0x4e691d82 // bic v2.16b, v12.16b, v9.16b
+	WORD $0x6ea11db0 // bit v16.16b, v13.16b, v1.16b
+	WORD $0x6ea21dd6 // bit v22.16b, v14.16b, v2.16b
+	B L35
+L71:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L35:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 2144(RSP), F2
+	WORD $0x6ea21c30 // bit v16.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 2144(RSP), F2
+	WORD $0x6ea21c36 // bit v22.16b, v1.16b, v2.16b
+	B L34
+L72:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V22.B16
+L34:
+	FMOVQ 2416(RSP), F1
+	WORD $0x6ea11cd0 // bit v16.16b, v6.16b, v1.16b
+	FMOVQ 2400(RSP), F1
+	WORD $0x6ea11cf6 // bit v22.16b, v7.16b, v1.16b
+	FMOVQ 2448(RSP), F1
+	FMOVQ 2432(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L77
+	FMOVQ 2160(RSP), F2
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	VUZP1 V1.H8, V1.H8, V2.H8
+	FMOVD F2, R19
+	CBZ R19, L76
+	FMOVQ 2064(RSP), F2
+	WORD $0x4ee83442 // cmgt v2.2d, v2.2d, v8.2d
+	FMOVQ 2064(RSP), F6
+	WORD $0x4ee534c6 // cmgt v6.2d, v6.2d, v5.2d
+	WORD $0x4e861847 // uzp1 v7.4s, v2.4s, v6.4s
+	WORD $0x4ee83409 // cmgt v9.2d, v0.2d, v8.2d
+	WORD $0x4ee5340a // cmgt v10.2d, v0.2d, v5.2d
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
+	FMOVQ 2464(RSP), F11
+	WORD $0x4eeb850b // add v11.2d, v8.2d, v11.2d
+	FMOVQ 2464(RSP), F12
+	WORD $0x4eec84ac // add v12.2d, v5.2d, v12.2d
+	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
+	VUZP1 V1.H8, V1.H8, V7.H8
+	FMOVD F7, R19
+	CBZ R19, L75
+	WORD $0x4ee03507 // cmgt v7.2d, v8.2d, v0.2d
+	WORD $0x4ee034ad // cmgt v13.2d, v5.2d, v0.2d
+	WORD $0x4e8d18ee // uzp1 v14.4s, v7.4s, v13.4s
+	FMOVQ 2464(RSP), F15
+	WORD $0x6eef850f // sub v15.2d, v8.2d, v15.2d
+	FMOVQ 2464(RSP), F17
+	WORD $0x6ef184b1 // sub v17.2d, v5.2d, v17.2d
+	FMOVQ 2464(RSP), F18
+	WORD $0x4eef3652 // cmgt v18.2d, v18.2d, v15.2d
+	FMOVQ 2464(RSP), F19
+	WORD $0x4ef13673 // cmgt v19.2d, v19.2d, v17.2d
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	WORD $0x4e6e1c21 // bic v1.16b, v1.16b, v14.16b
+	VUZP1 V1.H8, V1.H8, V14.H8
+	FMOVD F14, R19
+	CBZ R19, L74
+	FMOVQ 2208(RSP), F14
+	WORD $0x4e2e1c2e // and v14.16b, v1.16b, v14.16b
+	VUZP1 V14.H8, V14.H8, V14.H8
+	FMOVD F14, R19
+	CBNZ R19, L1
+	WORD $0x4f41050e // sshr v14.2d, v8.2d, #63
+	WORD $0x6e2e1d14 // eor v20.16b, v8.16b, v14.16b
+	WORD $0x6eee8694 // sub v20.2d, v20.2d, v14.2d
+	FMOVQ 2272(RSP), F23
+	VMOV V20.D[0], R19
+	VMOV V23.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F23
+	FMOVQ 2272(RSP), F24
+	VMOV V20.D[1], R19
+	VMOV V24.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V23.D[1]
+	FMOVQ 2112(RSP), F20
+	WORD $0x6e341dce // eor v14.16b, v14.16b, v20.16b
+	WORD $0x6e2e1ef4 // eor v20.16b, v23.16b, v14.16b
+	WORD $0x6eee868e // sub v14.2d, v20.2d, v14.2d
+	WORD $0x4f4104b4 // sshr v20.2d, v5.2d, #63
+	WORD $0x6e341cb7 // eor v23.16b, v5.16b, v20.16b
+	WORD $0x6ef486f7 // sub v23.2d, v23.2d, v20.2d
+	FMOVQ 2272(RSP), F24
+	VMOV V23.D[0], R19
+	VMOV V24.D[0], R20
+	UDIV R20, R19
+	FMOVD R19, F24
+	FMOVQ 2272(RSP), F25
+	VMOV V23.D[1], R19
+	VMOV V25.D[1], R20
+	UDIV R20, R19
+	VMOV R19, V24.D[1]
+	FMOVQ 2112(RSP), F23
+	WORD $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
+	WORD $0x6e341f17 // eor v23.16b, v24.16b, v20.16b
+	WORD $0x6ef486f4 // sub v20.2d, v23.2d, v20.2d
+	WORD $0x6f6005d7 // ushr v23.2d, v14.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	FMOVQ 2464(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea129d8 // xtn v24.2s, v14.2d
+	FMOVQ 2032(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	FMOVQ 2464(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c1ce // umull v14.2d, v14.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef785ce // add v14.2d, v14.2d, v23.2d
+	WORD $0x6f600697 // ushr v23.2d, v20.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	FMOVQ 2464(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f7 // umull v23.2d, v23.2s, v24.2s
+	WORD $0x0ea12a98 // xtn v24.2s, v20.2d
+	FMOVQ 2032(RSP), F25
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c318 // umull v24.2d, v24.2s, v25.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	FMOVQ 2464(RSP), F24
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c294 // umull v20.2d, v20.2s, v24.2s
+	WORD $0x4f6056f7 // shl v23.2d, v23.2d, #32
+	WORD $0x4ef78694 // add v20.2d, v20.2d, v23.2d
+	WORD $0x6eee850e // sub v14.2d, v8.2d, v14.2d
+	WORD $0x6ef484b4 // sub v20.2d, v5.2d, v20.2d
+	WORD $0x4eee3417 // cmgt v23.2d, v0.2d, v14.2d
+	WORD $0x4ef43418 // cmgt v24.2d, v0.2d, v20.2d
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e391c3b // and v27.16b, v1.16b, v25.16b
+	VUZP1 V27.H8, V27.H8, V28.H8
+	FMOVD F28, R19
+	CBZ R19, L73
+	FMOVQ 2208(RSP), F28
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	VUZP1 V27.H8, V27.H8, V27.H8
+	FMOVD F27, R19
+	CBNZ R19, L1
+	FMOVQ 2464(RSP), F27
+	WORD $0x4efb85db // add v27.2d, v14.2d, v27.2d
+	FMOVQ 2464(RSP), F28
+	WORD $0x4efc869c // add v28.2d, v20.2d, v28.2d
+	B L44
+L73:
+	VMOV V0.B16, V27.B16
+	VMOV V0.B16, V28.B16
+L44:
+	WORD $0x4e791c21 // bic v1.16b, v1.16b, v25.16b
+	VUZP1 V1.H8, V1.H8, V25.H8
+	FMOVD F25, R19
+	CBZ R19, L45
+	FMOVQ 2208(RSP), F25
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	VUZP1 V1.H8, V1.H8, V1.H8
+	FMOVD F1, R19
+	CBNZ R19, L1
+L45:
+	WORD $0x6eb71f6e // bit v14.16b, v27.16b, v23.16b
+	WORD $0x6eb81f94 // bit v20.16b, v28.16b, v24.16b
+	B L43
+L74:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+L43:
+	WORD $0x4e321ce1 // and v1.16b, v7.16b, v18.16b
+	WORD $0x4e331da7 // and v7.16b, v13.16b, v19.16b
+	WORD $0x6ea11dee // bit v14.16b, v15.16b, v1.16b
+	WORD $0x6ea71e34 // bit v20.16b, v17.16b, v7.16b
+	B L42
+L75:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+L42:
+	WORD $0x4e621d21 // bic v1.16b, v9.16b, v2.16b
+	WORD $0x4e661d42 // bic v2.16b, v10.16b, v6.16b
+	WORD $0x6ea11d6e // bit v14.16b, v11.16b, v1.16b
+	WORD $0x6ea21d94 // bit v20.16b, v12.16b, v2.16b
+	B L41
+L76:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+L41:
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 2160(RSP), F2
+	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	FMOVQ 2160(RSP), F2
+	WORD $0x6ea21c34 // bit v20.16b, v1.16b, v2.16b
+	B L40
+L77:
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V20.B16
+L40:
+	FMOVQ 2352(RSP), F1
+	WORD $0x6ea11d0e // bit v14.16b, v8.16b, v1.16b
+	FMOVQ 2336(RSP), F1
+	WORD $0x6ea11cb4 // bit v20.16b, v5.16b, v1.16b
+	WORD $0x4eb01ea1 // orr v1.16b, v21.16b, v16.16b
+	WORD $0x4eb61f42 // orr v2.16b, v26.16b, v22.16b
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
+	WORD $0x4ee13401 // cmgt v1.2d, v0.2d, v1.2d
+	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6f6005c2 // ushr v2.2d, v14.2d, #32
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12885 // xtn v5.2s, v4.2d
+	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
+	WORD $0x0ea129c5 // xtn v5.2s, v14.2d
+	FMOVQ 2320(RSP), F6
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
+	WORD $0x0ea129c5 // xtn v5.2s, v14.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x6f600685 // ushr v5.2d, v20.2d, #32
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12886 // xtn v6.2s, v4.2d
+	WORD $0x2ea6c0a5 // umull v5.2d, v5.2s, v6.2s
+	WORD $0x0ea12a86 // xtn v6.2s, v20.2d
+	FMOVQ 2320(RSP), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x0ea12a86 // xtn v6.2s, v20.2d
+	WORD $0x0ea12887 // xtn v7.2s, v4.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
+	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
+	WORD $0x4ef08442 // add v2.2d, v2.2d, v16.2d
+	WORD $0x4ef684a5 // add v5.2d, v5.2d, v22.2d
+	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x0ea12847 // xtn v7.2s, v2.2d
+	FMOVQ 2304(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c042 // umull v2.2d, v2.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0c6 // umull v6.2d, v6.2s, v7.2s
+	WORD $0x0ea128a7 // xtn v7.2s, v5.2d
+	FMOVQ 2304(RSP), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	WORD $0x2ea8c0e7 // umull v7.2d, v7.2s, v8.2s
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea12867 // xtn v7.2s, v3.2d
+	WORD $0x2ea7c0a5 // umull v5.2d, v5.2s, v7.2s
+	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4ef58442 // add v2.2d, v2.2d, v21.2d
+	WORD $0x4efa84a5 // add v5.2d, v5.2d, v26.2d
+	WORD $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	B L27
+L78:
+	VMOV V0.B16, V2.B16
+L27:
+	FMOVQ 2224(RSP), F1
+	FMOVQ 2288(RSP), F5
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	B L26
+L79:
+	VMOV V0.B16, V2.B16
+L26:
+	FMOVQ 2368(RSP), F1
+	FMOVQ 2384(RSP), F5
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	FMOVQ F1, 0(R2)
+	ADD $16, R2, R2
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BLT L25
+	ADD $-532, R1, R1
+	CMP $0, R1
+	BGE L24
+	MOVD R0, 2480(RSP)
+	MOVD R1, 2488(RSP)
+	MOVD R2, 2496(RSP)
+	FMOVQ F3, 2544(RSP)
+	FMOVQ F4, 2560(RSP)
+	CALL pause<>(SB)
+	VMOVQ $0x0, $0x0, V0
+	MOVD 2480(RSP), R0
+	MOVD 2488(RSP), R1
+	MOVD 2496(RSP), R2
+	FMOVQ 2544(RSP), F3
+	FMOVQ 2560(RSP), F4
+	MOVD $131072, R1
+	MOVD n+40(FP), R19
+	SUB R0, R19, R3
+	MOVD p0+0(FP), R19
+	MOVD $4, R20
+	MADD R20, R19, R3, R2
+	B L24
+L25:
 L1:
 	MOVD n+40(FP), R19
 	SUB R0, R19, R0

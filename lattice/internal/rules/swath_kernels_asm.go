@@ -43,6 +43,97 @@ func swath_number_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 //go:noescape
 func swath_number_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, n int) int
 
+func swath_grow_vector(p0 []int32) int {
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_grow_avx2(unsafe.Pointer(unsafe.SliceData(p0)), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_grow_avx512(unsafe.Pointer(unsafe.SliceData(p0)), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_grow_neon(unsafe.Pointer(unsafe.SliceData(p0)), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_grow_avx2(p0 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_grow_avx512(p0 unsafe.Pointer, n int) int
+
+//go:noescape
+func swath_grow_neon(p0 unsafe.Pointer, n int) int
+
+func swath_roam_vector(p0 []lattice.Cell, p1 []lattice.Cell, p2 *lattice.Shape, p3 lattice.Vacancies) int {
+	if swath_overlap(p0, p1) ||
+		len(p3) > (1<<31-1)/8 ||
+		swath_overlap(p1, p3) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_roam_avx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_roam_avx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_roam_neon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_roam_avx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_roam_avx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+//go:noescape
+func swath_roam_neon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, n int) int
+
+func swath_roam_maskedvector(p0 []lattice.Cell, p1 []lattice.Cell, p2 *lattice.Shape, p3 lattice.Vacancies, p4 []uint64) int {
+	if swath_overlap(p0, p1) ||
+		len(p3) > (1<<31-1)/8 ||
+		swath_overlap(p1, p3) {
+		return 0
+	}
+	switch kernels.Current() {
+	case kernels.AVX2:
+		if runtime.GOARCH == "amd64" {
+			return swath_roam_maskedavx2(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), len(p0))
+		}
+	case kernels.AVX512:
+		if runtime.GOARCH == "amd64" {
+			return swath_roam_maskedavx512(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), len(p0))
+		}
+	case kernels.NEON:
+		if runtime.GOARCH == "arm64" {
+			return swath_roam_maskedneon(unsafe.Pointer(unsafe.SliceData(p0)), unsafe.Pointer(unsafe.SliceData(p1)), unsafe.Pointer(p2), swath_table(p3, unsafe.Pointer(&swath_spare2)), len(p3), swath_table(p4, unsafe.Pointer(&swath_spare2)), len(p4), len(p0))
+		}
+	}
+	return 0
+}
+
+//go:noescape
+func swath_roam_maskedavx2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+
+//go:noescape
+func swath_roam_maskedavx512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+
+//go:noescape
+func swath_roam_maskedneon(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, len3 int, p4 unsafe.Pointer, len4 int, n int) int
+
 func swath_blur_vector(p0 []float32, p1 *float32, p2 []float32, p3 []float32, p4 []float32, p5 []float32, p6 []float32, p7 []float32, p8 []float32, p9 []float32, p10 []float32, p11 []float32, p12 []float32, p13 []float32, p14 []float32, p15 []float32) int {
 	if swath_overlap(p0, p2) ||
 		swath_overlap(p0, p3) ||
@@ -345,6 +436,6 @@ func swath_table[T interface{}](table []T, spare unsafe.Pointer) unsafe.Pointer 
 	return unsafe.Pointer(&table[0])
 }
 
-var swath_spare1 [1]uint64
-
 var swath_spare2 [2]uint64
+
+var swath_spare1 [1]uint64

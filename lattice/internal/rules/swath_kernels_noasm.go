@@ -11,6 +11,16 @@ import (
 
 func swath_number_vector([]int32, []lattice.Here) int { return 0 }
 
+func swath_grow_vector([]int32) int { return 0 }
+
+func swath_roam_vector([]lattice.Cell, []lattice.Cell, *lattice.Shape, lattice.Vacancies) int {
+	return 0
+}
+
+func swath_roam_maskedvector([]lattice.Cell, []lattice.Cell, *lattice.Shape, lattice.Vacancies, []uint64) int {
+	return 0
+}
+
 func swath_blur_vector([]float32, *float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32, []float32) int {
 	return 0
 }

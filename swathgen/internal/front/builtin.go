@@ -86,6 +86,10 @@ func (f *frame) checkCallee(e *ast.CallExpr) {
 		}
 	case "fmt", "log":
 		f.refuse(e.Pos(), name, "call the function itself on one row to watch it")
+	case LatticePath:
+		if receiver := callee.Signature().Recv(); receiver != nil && strings.HasSuffix(receiver.Type().String(), ".Board") {
+			f.refuse(e.Pos(), "a lattice.Board", "take a lattice.Vacancies, and give the system board.Vacancies")
+		}
 	case "sync", "sync/atomic":
 		f.refuse(e.Pos(), name, "write to the row, and add up through scheduler.Total")
 	}

@@ -51,6 +51,7 @@ func (p *Package) lower(object *types.Func, at token.Pos, typeArgs []types.Type)
 	}
 	f.findWindows(object.Pos())
 	l.kernel.Body = l.List(func() { f.run(signature, args) })
+	dropUnusedHere(l.kernel)
 	return l.kernel, nil
 }
 

@@ -51,6 +51,18 @@ func (f *frame) findWindows(at token.Pos) {
 	}
 }
 
+// dropUnusedHere spares a kernel the numbering of its cells, if it takes a *lattice.Here only to run on them.
+func dropUnusedHere(k *ir.Kernel) {
+	for s := range ir.Walk(k.Body) {
+		if root := ir.PlaceOf(s).Root; root != nil && IsHere(root) {
+			return
+		}
+	}
+	if slices.ContainsFunc(k.Params, func(root *ir.Root) bool { return root.Role == ir.Row && !IsHere(root) }) {
+		k.Params = slices.DeleteFunc(k.Params, IsHere)
+	}
+}
+
 // stencilCall returns the results of the functions of package lattice that are not inlined.
 func (f *frame) stencilCall(at token.Pos, c *closure, args []value) (results []value, ok bool) {
 	if !inLattice(c.object) {

@@ -99,7 +99,7 @@ func (f *frame) store(at token.Pos, to ir.Place, v value) {
 	case to.Root.Global != nil:
 		f.refuse(at, "an assignment to the package's variable "+to.Root.Name, "rows run at once, so write to the row, and add up through scheduler.Total")
 	case to.Root.Role == ir.Table || to.Root.Role == ir.Uniform:
-		f.refuse(at, "an assignment to an element of the slice "+to.Root.Name, "all rows share it, so write through a pointer parameter")
+		f.refuse(at, "an assignment to an element of the slice "+to.Root.Name, "all rows share it, so write through a pointer parameter, or write the slice in a task")
 	case shape.Kind == ir.Opaque || shape.Kind == ir.Slice:
 		f.refuseType(at, shape.Go)
 	case shape.HasOpaque && to.Root.Role == ir.Row:

@@ -183,7 +183,11 @@ func (p *program) kernel() {
 	}
 	body := p.stmts(3, 8)
 	for len(p.unseen) > 0 {
-		body += p.ifStmt(2)
+		if len(p.unseen) > 1 || p.oneIn(2) {
+			body += p.ifStmt(2)
+		} else {
+			body += p.afterReturn()
+		}
 	}
 	fmt.Fprintf(&p.funcs, "\n%s\nfunc %s%d(%s) {\n%s}\n", fork("//swath:kernel", ""), fork("kernel", "reference"), p.seed, strings.Join(params, ", "), body)
 }

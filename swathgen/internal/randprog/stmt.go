@@ -47,6 +47,15 @@ func (p *program) reveal() (text string) {
 	return text
 }
 
+// afterReturn uses the last unseen row after a return that no side of a branch can hold.
+func (p *program) afterReturn() string {
+	text := fmt.Sprintf("if %s {\nif %s {\nreturn\n}\n}\n", p.condition(1), p.condition(1))
+	for len(p.unseen) > 0 {
+		text += p.reveal()
+	}
+	return text + p.stmts(1, 2)
+}
+
 func (p *program) ifStmt(depth int) string {
 	text := "if " + p.condition(2) + " {\n" + p.block(depth)
 	if p.oneIn(2) {

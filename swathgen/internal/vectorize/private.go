@@ -28,6 +28,10 @@ func (v *vectorizer) findPrivateRows() {
 
 // findOwner looks in a list that has all the uses, and after which nothing can panic.
 func (v *vectorizer) findOwner(root *ir.Root, list []ir.Stmt, all int) {
+	// What follows the last early exit is a side too.
+	if rest := afterExits(list); 0 < len(rest) && len(rest) < len(list) && uses(rest, root) == all && !ir.Ends(rest) {
+		v.privateTo[root] = rest[0]
+	}
 	for _, s := range slices.Backward(list) {
 		if block, ok := s.(*ir.Block); ok && !block.Loops && uses(block.Body, root) == all {
 			v.findOwner(root, block.Body, all)
@@ -47,6 +51,15 @@ func (v *vectorizer) findOwner(root *ir.Root, list []ir.Stmt, all int) {
 			return
 		}
 	}
+}
+
+func afterExits(list []ir.Stmt) []ir.Stmt {
+	for i := len(list); i > 0; i-- {
+		if len(exitsOf(&ir.Block{Body: list[i-1 : i]})) > 0 {
+			return list[i:]
+		}
+	}
+	return list
 }
 
 func uses(list []ir.Stmt, root *ir.Root) (n int) {
