@@ -8,6 +8,7 @@ import (
 
 	"github.com/swath-ecs/swath/internal/check"
 	"github.com/swath-ecs/swath/store"
+	"github.com/swath-ecs/swath/store/txn"
 )
 
 type unit struct {
@@ -130,6 +131,33 @@ func TestSetEachStopsAtAnEntityWithoutTheComponent(t *testing.T) {
 		w.SetEach(entities[:20], values.Slice(20, 40))
 		w.Set(entities[0], numbers.Type().ReadOne(entities[1]).Value(0))
 	})
+}
+
+func TestSetEachOfScatteredRowsStopsAtADeadEntityAndIsRolledBack(t *testing.T) {
+	w := store.NewWorld()
+	names, tag := store.Register[string](w, "t.name"), store.Register[struct{}](w, "t.tag")
+	entities, values := make([]store.Entity, 600), names.Type().Make(600)
+	for i := range entities {
+		entities[i] = w.Spawn(names.Of("old"))
+		if i%2 == 0 {
+			tag.Add(entities[i], struct{}{})
+		}
+		values.At(i).SetString("new")
+	}
+	w.Destroy(entities[500])
+	before := w.Checksum()
+	refusal := errors.New("no")
+	rename := txn.Register(txn.New(w, txn.Options{}), "t.rename", func(*store.World, int) error {
+		check.Equal(t, "done in a transaction", w.SetEach(entities, values), 500)
+		return refusal
+	})
+	check.Equal(t, "refused", errors.Is(rename.Run(0), refusal), true)
+	check.Equal(t, "the checksum after the rollback", w.Checksum(), before)
+
+	check.Equal(t, "done", w.SetEach(entities, values), 500)
+	last, _ := names.Get(entities[499])
+	next, _ := names.Get(entities[501])
+	check.Slice(t, "values at the stop", []string{last, next}, "new", "old")
 }
 
 func TestSetEachReadsAllValuesBeforeItWrites(t *testing.T) {

@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 )
 
@@ -140,6 +141,9 @@ func (t *Type) CheckUnmanaged() {
 // minRun is the number of rows from which one copy beats as many assignments.
 const minRun = 16
 
+// scatterRows is the number of scattered rows that are assigned before looking for a run again.
+const scatterRows = 256
+
 // SetEach gives each entity its value, until one is dead or lacks the
 // component, and returns how many it has done.
 func (w *World) SetEach(entities []Entity, values Values) (done int) {
@@ -152,21 +156,40 @@ func (w *World) SetEach(entities []Entity, values Values) (done int) {
 		if table == nil || !t.At(table, lo) {
 			break
 		}
-		n, rows := 1, table.entities[lo:min(lo+len(entities)-done, table.Len())]
-		for n < len(rows) && rows[n] == entities[done+n] && (!t.switched || t.At(table, lo+n)) {
-			n++
-		}
-		if n < minRun || t.Is(Managed) {
-			n = 1
-			w.Set(entities[done], ValueAt(t, values.Array().At(done)))
-		} else {
+		n := t.runFrom(table, lo, entities[done:])
+		switch {
+		case n >= minRun && !t.Is(Managed):
 			t.openRows("SetEach", table, lo, lo+n)
 			t.NoteView()
 			t.layout.CopyArray(t.Column(table).Slice(lo, lo+n), values.Array().Slice(done, done+n))
+		case t.needsEachWrite():
+			n = 1
+			w.Set(entities[done], ValueAt(t, values.Array().At(done)))
+		default:
+			end := min(done+scatterRows, len(entities))
+			n = t.assignEach(entities[done:end], values.Array().Slice(done, end))
 		}
 		done += n
 	}
 	return done
+}
+
+// runFrom returns how many of the first entities are in the rows from lo on, and have the type.
+func (t *Type) runFrom(table *Table, lo int, entities []Entity) (n int) {
+	rows := table.entities[lo:min(lo+len(entities), table.Len())]
+	for !t.switched && n+BlockRows <= len(rows) && HasPrefix(rows[n:], entities[n:n+BlockRows]) {
+		n += BlockRows
+	}
+	for n < len(rows) && rows[n] == entities[n] && (!t.switched || t.At(table, lo+n)) {
+		n++
+	}
+	return n
+}
+
+// needsEachWrite reports whether an assignment takes anything but a copy and a stamp.
+func (t *Type) needsEachWrite() bool {
+	return t.world.has(frozen|journaling) || t.layout.size == 0 ||
+		slices.ContainsFunc(t.watchers, func(watcher *Watcher) bool { return watcher.Touched != nil })
 }
 
 // PanicReadOnly refuses a write through a store.Reader.

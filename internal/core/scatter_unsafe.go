@@ -84,3 +84,76 @@ func gather[T any](dst []T, base unsafe.Pointer, rows []int32) {
 		dst[i] = *elementOf[T](base, row)
 	}
 }
+
+// assignEach is SetEach for at most scatterRows entities, where nothing needs each write.
+// It finds all rows before it writes any, so that the cache misses overlap.
+func (t *Type) assignEach(entities []Entity, values Array) (done int) {
+	var room [scatterRows]Spot
+	spots := t.slots.locateUntilStale(room[:], entities)
+	switch t.layout.shape {
+	case shape4:
+		return assignSpots(t, spots, Elements[uint32](values))
+	case shape8:
+		return assignSpots(t, spots, Elements[uint64](values))
+	case shape12:
+		return assignSpots(t, spots, Elements[bytes12](values))
+	case shape16:
+		return assignSpots(t, spots, Elements[bytes16](values))
+	}
+	for i, spot := range spots {
+		p := t.place(spot.Table)
+		if !p.has(int(spot.Row)) {
+			return i
+		}
+		t.layout.Copy(p.column.at(int(spot.Row)), values.At(i))
+		p.column.stamps[spot.Row/BlockRows] = t.world.Now()
+	}
+	return len(spots)
+}
+
+// locateUntilStale returns the entities' spots in room, up to the first stale handle. A free slot's has NoTable.
+func (s *Slots) locateUntilStale(room []Spot, entities []Entity) []Spot {
+	list, spots := s.List, room[:len(entities)]
+	for i, e := range entities {
+		slot := uint(e.Index())
+		if slot >= uint(len(list)) || list[slot].Generation != e.Generation() {
+			return spots[:i]
+		}
+		spots[i] = Spot{list[slot].Table, list[slot].Row}
+	}
+	return spots
+}
+
+// assignSpots writes and stamps each spot, until one lacks the type, and returns how many it has done.
+func assignSpots[T any](t *Type, spots []Spot, values []T) (done int) {
+	now := t.world.Now()
+	for done < len(spots) {
+		p := t.place(spots[done].Table)
+		if !p.has(int(spots[done].Row)) {
+			break
+		}
+		end := len(spots)
+		if p.sw != nil {
+			end = done + 1
+		}
+		done += assignInTable(p.column, spots[done:end], values[done:end], now)
+	}
+	return done
+}
+
+// assignInTable writes and stamps the spots in a column, until one is in another table than the first.
+// Inlined, its loop would run out of registers.
+//
+//go:noinline
+func assignInTable[T any](c *column, spots []Spot, values []T, now Tick) (done int) {
+	table, base, stamps := spots[0].Table, c.base, c.stamps
+	values = values[:len(spots)]
+	for i, spot := range spots {
+		if spot.Table != table {
+			return i
+		}
+		*elementOf[T](base, int32(spot.Row)) = values[i]
+		stamps[spot.Row/BlockRows] = now
+	}
+	return len(spots)
+}

@@ -70,6 +70,10 @@ func (p *Plan) Encode(b []byte, values core.Array, h *Sharing) []byte {
 
 // copyStrided copies n runs of size bytes.
 func copyStrided(dst unsafe.Pointer, dstStride uintptr, src unsafe.Pointer, srcStride uintptr, size, n int) {
+	if dstStride == uintptr(size) && srcStride == uintptr(size) {
+		copy(bytesAt(dst, n*size), bytesAt(src, n*size))
+		return
+	}
 	switch size {
 	case 1:
 		copyEach[[1]byte](dst, dstStride, src, srcStride, n)
