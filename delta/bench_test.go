@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -122,6 +124,76 @@ func differing(now, kept []byte, changed []int) []int {
 		}
 	}
 	return changed
+}
+
+// BenchmarkAllChanged times both ends of a frame in which every position changes and one entity in 800
+// is replaced. Its plain twin has arrays by slot, and no checksum, validation or acknowledgements.
+func BenchmarkAllChanged(b *testing.B) {
+	const n = 100_000
+	for _, shuffled := range []bool{false, true} {
+		b.Run(fmt.Sprintf("shuffled=%v", shuffled), func(b *testing.B) {
+			c := newCrowd(b, n, shuffled)
+			all, velocity := entitiesOf(c.from), c.from.Lookup("c.velocity").Make(1).Value(0)
+			positions, kept, received := make([]vec, n), make([]vec, n), make([]vec, n)
+			var data, plainData []byte
+			var swath, plain []time.Duration
+			for b.Loop() {
+				c.move(1)
+				for range n / 800 {
+					i := c.dice.IntN(n)
+					c.from.Destroy(all[i])
+					all[i] = c.from.Spawn(c.position.Of(vec{}), velocity)
+				}
+				timed(&swath, func() {
+					c.source.Capture()
+					data, _ = c.feed.Append(data[:0])
+					check.OK(b, c.replica.Apply(data))
+					check.OK(b, c.feed.Ack(c.replica.Version()))
+				})
+				for i := range positions {
+					positions[i].X++
+				}
+				timed(&plain, func() {
+					plainData = appendPlain(plainData[:0], positions, kept)
+					applyPlain(plainData, received)
+				})
+			}
+			check.Slice(b, "the twin's replica", received, positions...)
+			b.ReportMetric(median(swath), "ns/op")
+			b.ReportMetric(median(plain), "plain-ns")
+			b.ReportMetric(median(swath)/median(plain), "x-plain")
+		})
+	}
+}
+
+// appendPlain appends a mask for every 64 positions, and then those that differ from the kept.
+func appendPlain(b []byte, now, kept []vec) []byte {
+	le := binary.LittleEndian
+	for lo := 0; lo < len(now); lo += 64 {
+		at, mask := len(b), uint64(0)
+		b = le.AppendUint64(b, 0)
+		for i, p := range now[lo:min(lo+64, len(now))] {
+			if p != kept[lo+i] {
+				kept[lo+i] = p
+				mask |= 1 << i
+				b = le.AppendUint64(b, uint64(math.Float32bits(p.X))|uint64(math.Float32bits(p.Y))<<32)
+				b = le.AppendUint32(b, math.Float32bits(p.Z))
+			}
+		}
+		le.PutUint64(b[at:], mask)
+	}
+	return b
+}
+
+func applyPlain(b []byte, positions []vec) {
+	float := func(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) }
+	for lo := 0; lo < len(positions); lo += 64 {
+		mask := binary.LittleEndian.Uint64(b)
+		for b = b[8:]; mask != 0; mask &= mask - 1 {
+			positions[lo+bits.TrailingZeros64(mask)] = vec{float(b), float(b[4:]), float(b[8:])}
+			b = b[12:]
+		}
+	}
 }
 
 func BenchmarkUnchanged(b *testing.B) {

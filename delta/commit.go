@@ -145,11 +145,39 @@ func (r *Replica) assign(s *section) {
 		}
 	case s.role.onEntities():
 		u.reshaped = append(u.reshaped, s.removed...)
-		for i, slot := range s.assigned {
-			if e := w.InSlot(slot); e != 0 && !w.Set(e, s.column.Value(i)) {
-				u.reshaped = append(u.reshaped, slot)
-			}
+		for lo := 0; lo < len(s.assigned); lo += batchSize {
+			hi := min(lo+batchSize, len(s.assigned))
+			r.assignBatch(s.assigned[lo:hi], s.column.Slice(lo, hi))
 		}
+	}
+}
+
+// batchSize is so small that the slots which are looked up stay in the cache until their values are set.
+const batchSize = 1024
+
+func (r *Replica) assignBatch(slots []uint32, values store.Column) {
+	w, u := r.world, &r.update
+	u.batch = slices.Grow(u.batch[:0], len(slots))
+	entities := u.batch[:len(slots)]
+	findEntities(w, slots, entities)
+	for i := 0; i < len(entities); i++ {
+		if entities[i] == 0 {
+			continue
+		}
+		i += w.SetEach(entities[i:], values.Slice(i, len(entities)))
+		if i < len(entities) && entities[i] != 0 {
+			u.reshaped = append(u.reshaped, slots[i])
+		}
+	}
+}
+
+// findEntities is a function of its own, so that its loop keeps everything in registers.
+//
+//go:noinline
+func findEntities(w *store.World, slots []uint32, entities []store.Entity) {
+	entities = entities[:len(slots)]
+	for i, slot := range slots {
+		entities[i] = w.InSlot(slot)
 	}
 }
 
@@ -204,6 +232,11 @@ func (s *section) seek(slot uint32) (assigned, removed bool) {
 }
 
 func seek(slots []uint32, next *int, slot uint32) bool {
+	// Most values may be for entities that keep their shape, so it pays to pass over many at once.
+	const stride = 64
+	for *next+stride < len(slots) && slots[*next+stride] < slot {
+		*next += stride
+	}
 	for *next < len(slots) && slots[*next] < slot {
 		*next++
 	}

@@ -30,6 +30,20 @@ func appendSet(b []byte, set []uint32) []byte {
 	return b
 }
 
+// appendRuns is appendSet for numbers that are runs already.
+func appendRuns(b []byte, runs []shadow.Run) []byte {
+	var count, end uint32
+	for _, run := range runs {
+		count += run.End - run.First
+	}
+	b = binary.AppendUvarint(b, uint64(count))
+	for _, run := range runs {
+		b = appendRun(b, run.First-end, int(run.End-run.First))
+		end = run.End
+	}
+	return b
+}
+
 func appendRun(b []byte, gap uint32, n int) []byte {
 	if n == 1 {
 		return binary.AppendUvarint(b, uint64(gap)<<1)
@@ -72,10 +86,7 @@ func (r *reader) set(room []uint32, limit int) []uint32 {
 			r.Fail(errRange)
 			break
 		}
-		set = slices.Grow(set, int(n))
-		for i := first; i < end; i++ {
-			set = append(set, uint32(i))
-		}
+		set = shadow.AppendRange(set, uint32(first), int(n))
 	}
 	return set
 }

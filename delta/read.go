@@ -28,6 +28,7 @@ type update struct {
 	sections    []*section // those of the schema that the delta has
 
 	// Committing reuses these.
+	batch    []store.Entity
 	reshaped []uint32
 	values   []store.Value
 	losses   []store.AnyComponent

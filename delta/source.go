@@ -56,6 +56,11 @@ func (s *Source) Capture() {
 		s.chooseTypes()
 	}
 	horizon := s.findHorizons()
+	for _, t := range s.followed {
+		if t.component != nil {
+			t.component.Forget(t.horizon)
+		}
+	}
 	s.shadow.Update()
 	s.shadow.Disabled.Seal(s.version, horizon, &s.scratch)
 	for _, t := range s.followed {

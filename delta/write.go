@@ -11,18 +11,24 @@ import (
 // The sections of a delta are numbered from 0, which is about being disabled. The schema's types follow.
 const firstTypeSection = 1
 
+// A log is dense if it has an entry for one in this many slots. Room for a value in every slot is then in proportion to it.
+const denseShare = 4
+
 // A writer makes a feed's deltas. It holds only memory to reuse.
 type writer struct {
 	feed    *Feed
 	shadow  *shadow.Shadow
-	entered shadow.Set // the slots whose entity the replica may lack, or have in vain
-	doubts  shadow.Set // the slots in which a component must be looked up
-	keys    shadow.Set
+	entered shadow.Set   // the slots whose entity the replica may lack, or have in vain
+	doubts  shadow.Set   // the slots in which a component must be looked up
+	keys    shadow.Set   // the slots or cells that get a value
+	runs    []shadow.Run // of keys
 
 	gone, whole       []uint32 // those slots, without and with an entity
 	removed, assigned []uint32 // of the section in progress
-	picked            []uint32 // indexes into its log of written values
 	sources           []uint32 // of a relation
+
+	dense  bool   // the section's log is so long that its values are sorted through bySlot
+	bySlot []byte // room for a value in every slot
 }
 
 func (w *writer) append(b []byte, f *Feed) []byte {
@@ -55,9 +61,7 @@ func (w *writer) appendEntities(b []byte) []byte {
 		w.whole = f.visible.AppendTo(w.whole)
 	} else {
 		slots, _ := f.entered.Since(f.base)
-		for _, slot := range slots {
-			w.entered.Add(slot)
-		}
+		w.entered.AddAll(slots)
 	}
 	for _, slot := range w.entered.Sorted() {
 		if f.visible.Has(slot) {
@@ -88,15 +92,12 @@ func (w *writer) appendComponent(b []byte, section int, c *shadow.Component, isR
 			w.removed = append(w.removed, slot)
 		}
 	}
-	w.picked = w.picked[:0]
-	if f.base > 0 && own == nil && !isRelation {
-		w.pickWritten(c)
-	}
-	if len(w.removed)+len(w.assigned)+len(w.picked) == 0 {
+	hasWritten := f.base > 0 && own == nil && !isRelation && w.pickWritten(c)
+	if len(w.removed)+len(w.assigned) == 0 && !hasWritten {
 		return b
 	}
 	b = appendSet(binary.AppendUvarint(b, uint64(section)), w.removed)
-	if len(w.picked) > 0 {
+	if hasWritten {
 		return w.appendWritten(b, c)
 	}
 	b, start := beginValues(appendSet(b, w.assigned))
@@ -106,46 +107,59 @@ func (w *writer) appendComponent(b []byte, section int, c *shadow.Component, isR
 	return endValues(b, start)
 }
 
-// pickWritten picks the entries of the log whose values can be sent as they are.
-func (w *writer) pickWritten(c *shadow.Component) {
-	written, _ := c.Written.Since(w.feed.base)
-	picked, visible, noDoubts := w.picked, w.feed.visible, w.doubts.Len() == 0
-	for i, slot := range written {
-		if visible.Has(slot) && (noDoubts || !w.doubts.Has(slot)) {
-			picked = append(picked, uint32(i))
-		}
+// pickWritten makes keys the slots whose logged values can be sent as they are, and reports whether there are any.
+func (w *writer) pickWritten(c *shadow.Component) bool {
+	written, values := c.Written.Since(w.feed.base)
+	if len(written) == 0 {
+		return false
 	}
-	w.picked = picked
+	slots, size := w.shadow.Slots(), c.Written.Size
+	w.keys.Reset(slots)
+	w.dense = len(written) >= slots/denseShare
+	if w.dense {
+		w.bySlot = slices.Grow(w.bySlot[:0], slots*size)[:slots*size]
+		w.keys.Spread(w.bySlot, written, values, size)
+	} else {
+		w.keys.AddAll(written)
+	}
+	w.keys.Keep(w.feed.visible, &w.doubts)
+	return !w.keys.Empty()
 }
 
 // appendWritten appends the slots and values of those assigned, merged with those picked.
 func (w *writer) appendWritten(b []byte, c *shadow.Component) []byte {
-	written, values := c.Written.Since(w.feed.base)
-	keys := &w.keys
-	keys.Reset(w.shadow.Slots())
-	for _, i := range w.picked {
-		keys.Add(written[i])
+	w.keys.AddAll(w.assigned)
+	w.runs = w.keys.AppendRuns(w.runs[:0])
+	b, start := beginValues(appendRuns(b, w.runs))
+	if w.dense {
+		return endValues(w.appendBySlot(b, c), start)
 	}
+	return endValues(w.appendByRank(b, c), start)
+}
+
+func (w *writer) appendBySlot(b []byte, c *shadow.Component) []byte {
+	size := c.Written.Size
 	for _, slot := range w.assigned {
-		keys.Add(slot)
+		copy(w.bySlot[int(slot)*size:], c.Value(slot))
 	}
-	b, start := beginValues(appendSet(b, keys.Sorted()))
-	size, first := c.Written.Size, len(b)
-	b = slices.Grow(b, keys.Len()*size)[:first+keys.Len()*size]
-	keys.Rank()
+	return shadow.AppendValues(b, w.bySlot, size, w.runs)
+}
+
+// appendByRank copies each value straight to its place. A later one replaces an earlier one.
+func (w *writer) appendByRank(b []byte, c *shadow.Component) []byte {
+	keys, size, first := &w.keys, c.Written.Size, len(b)
+	length := keys.Rank() * size
+	b = slices.Grow(b, length)[:first+length]
+	written, values := c.Written.Since(w.feed.base)
+	for i, slot := range written {
+		if keys.Has(slot) {
+			copy(b[first+keys.Position(slot)*size:], values[i*size:][:size])
+		}
+	}
 	for _, slot := range w.assigned {
 		copy(b[first+keys.Position(slot)*size:], c.Value(slot))
 	}
-	// A later value replaces an earlier one. Those of consecutive slots go together.
-	for picked := w.picked; len(picked) > 0; {
-		i, n := picked[0], uint32(1)
-		for int(n) < len(picked) && written[picked[n]] == written[i]+n && picked[n] == i+n {
-			n++
-		}
-		copy(b[first+keys.Position(written[i])*size:], values[int(i)*size:int(i+n)*size])
-		picked = picked[n:]
-	}
-	return endValues(b, start)
+	return b
 }
 
 // findDoubts returns the visible slots in which a component must be looked up, as the replica may be
@@ -166,7 +180,7 @@ func (w *writer) findDoubts(c *shadow.Component, own *shadow.Log, isRelation boo
 	default:
 		w.doubtChanges(&c.Touched)
 	}
-	if isRelation && own != nil && w.entered.Len() > 0 {
+	if isRelation && own != nil && !w.entered.Empty() {
 		// A source has its link only while the target is in sight.
 		w.sources = f.visible.AppendTo(w.sources[:0])
 		w.doubt(slices.DeleteFunc(w.sources, func(slot uint32) bool { return !c.Has(slot) || !w.entered.Has(targetOf(c, slot).Index()) }))
@@ -201,21 +215,19 @@ func (w *writer) appendCells(b []byte, section int, c *shadow.Cells) []byte {
 	}
 	w.keys.Reset(c.Len())
 	changed, _ := c.Log.Since(w.feed.base)
-	for _, cell := range changed {
-		w.keys.Add(cell)
-	}
-	if w.keys.Len() == 0 {
+	if len(changed) == 0 {
 		return b
 	}
-	cells := w.keys.Sorted()
-	b, start := beginValues(appendSet(binary.AppendUvarint(b, uint64(section)), cells))
-	return endValues(c.AppendValues(b, cells), start)
+	w.keys.AddAll(changed)
+	w.runs = w.keys.AppendRuns(w.runs[:0])
+	b, start := beginValues(appendRuns(binary.AppendUvarint(b, uint64(section)), w.runs))
+	return endValues(c.AppendValues(b, w.runs), start)
 }
 
 func (w *writer) appendLinks(b []byte, section int, l *shadow.Links) []byte {
 	f := w.feed
 	// Without a filter, an entity's coming or going changes its links themselves.
-	if l.Changed <= f.base && (f.entities == nil || w.entered.Len() == 0) {
+	if l.Changed <= f.base && (f.entities == nil || w.entered.Empty()) {
 		return b
 	}
 	w.removed, w.assigned = w.removed[:0], w.assigned[:0]

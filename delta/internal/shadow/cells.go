@@ -23,7 +23,7 @@ func (c *Cells) Update(codec *wire.Codec, values wire.Values) error {
 	c.n = values.Len()
 	if size, fixed := codec.Size(); fixed {
 		c.encoded = Resized(c.encoded, c.n*size)
-		overwrite(codec, c.encoded, values, 0, c.n, &c.scratch, func(cells []uint32) { c.Log.Keys = append(c.Log.Keys, cells...) })
+		overwrite(codec, c.encoded, values, 0, c.n, &c.scratch, c.logDiffering)
 		return nil
 	}
 	now, err := codec.Encoded(values, &c.scratch.encoded)
@@ -34,10 +34,14 @@ func (c *Cells) Update(codec *wire.Codec, values wire.Values) error {
 	return err
 }
 
+func (c *Cells) logDiffering(differences []difference) {
+	c.Log.Keys = appendIndexes(c.Log.Keys, differences)
+}
+
 // All returns the encoded values of all cells.
 func (c *Cells) All() []byte { return c.encoded }
 
-// AppendValues appends the encoded value of each cell.
-func (c *Cells) AppendValues(b []byte, cells []uint32) []byte {
-	return appendValues(b, c.encoded, len(c.encoded)/c.n, cells)
+// AppendValues appends the encoded values of some runs of cells.
+func (c *Cells) AppendValues(b []byte, runs []Run) []byte {
+	return AppendValues(b, c.encoded, len(c.encoded)/c.n, runs)
 }

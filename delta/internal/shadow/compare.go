@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/swath-ecs/swath/internal/wire"
+	"github.com/swath-ecs/swath/store"
 )
 
 type line = [lineSize]byte
@@ -16,73 +17,98 @@ const (
 	pieceSize = 16 * chunkSize
 )
 
-// overwrite brings values [lo, hi) of an encoded copy up to date, and tells found which
-// differed. It goes a piece at a time, so that those are still in the cache.
-func overwrite(codec *wire.Codec, kept []byte, values wire.Values, lo, hi int, room *scratch, found func(indexes []uint32)) {
-	size, _ := codec.Size()
-	for size > 0 && lo < hi {
-		end := min(lo+max(pieceSize/size, 1), hi)
-		now, _ := codec.Encoded(values.Slice(lo, end), &room.encoded) // only references can fail
-		indexes := appendDiffering(room.indexes[:0], kept[lo*size:end*size], now, size)
-		for i, n := 0, 0; i < len(indexes); i += n {
-			n = RunLength(indexes[i:])
-			first := int(indexes[i])
-			copy(kept[(lo+first)*size:], now[first*size:][:n*size])
-		}
-		for i := range indexes {
-			indexes[i] += uint32(lo)
-		}
-		found(indexes)
-		room.indexes, lo = indexes, end
-	}
+// A difference has a bit for each of some values that differ within one block.
+type difference struct {
+	block int
+	mask  uint64
 }
 
-// A scratch is memory to reuse.
+// A scratch is what one comparison leaves to the next.
 type scratch struct {
-	encoded []byte
-	indexes []uint32
+	encoded     []byte
+	differences []difference
+	dense       bool // many values of the last piece differed, so those of the next may too
 }
 
-// RunLength returns how many of the first numbers are consecutive.
-func RunLength(numbers []uint32) int {
-	n := 1
-	for n < len(numbers) && numbers[n] == numbers[0]+uint32(n) {
-		n++
+// overwrite brings values [lo, hi) of an encoded copy up to date, and tells found which differed, in order.
+// It goes a piece at a time, so that those are still in the cache. A block must begin at lo.
+func overwrite(codec *wire.Codec, kept []byte, values wire.Values, lo, hi int, room *scratch, found func([]difference)) {
+	size, _ := codec.Size()
+	if size == 0 {
+		return
 	}
-	return n
+	// The first piece is one block, which shows how the rest is best compared.
+	blocks := 1
+	for lo < hi {
+		end := min(lo+blocks*store.BlockRows, hi)
+		now, _ := codec.Encoded(values.Slice(lo, end), &room.encoded) // only references can fail
+		piece := kept[lo*size : end*size]
+		if room.dense || size >= lineSize {
+			room.differences = overwriteByValues(room.differences[:0], piece, now, lo, size)
+		} else {
+			room.differences = overwriteByLines(room.differences[:0], piece, now, lo, size)
+		}
+		room.dense = countOf(room.differences)*valuesPerDifference > end-lo
+		found(room.differences)
+		lo, blocks = end, max(pieceSize/store.BlockRows/size, 1)
+	}
 }
 
-// appendDiffering appends the index of each value of that size which differs between a and b.
+// Looking into a line that differs takes about as long as comparing this many values.
+const valuesPerDifference = 16
+
+func countOf(differences []difference) (count int) {
+	for _, d := range differences {
+		count += bits.OnesCount64(d.mask)
+	}
+	return count
+}
+
+// overwriteByValues copies now to kept, and appends the differences. The first of their values has the index lo.
+func overwriteByValues(differences []difference, kept, now []byte, lo, size int) []difference {
+	for block := lo / store.BlockRows; len(now) > 0; block++ {
+		n := min(store.BlockRows*size, len(now))
+		if mask := differingValues(kept[:n], now[:n], size); mask != 0 {
+			copy(kept, now[:n])
+			differences = append(differences, difference{block, mask})
+		}
+		kept, now = kept[n:], now[n:]
+	}
+	return differences
+}
+
+// overwriteByLines is overwriteByValues for when few values differ.
 //
 // Scattered changes would make any branch on the comparison hard to predict, and each wrong
 // guess would stall the stream from memory. So lines are compared without one, and only those that differ are looked into.
-func appendDiffering(indexes []uint32, a, b []byte, size int) []uint32 {
-	differs := func(i uint32) bool { return !bytes.Equal(a[int(i)*size:][:size], b[int(i)*size:][:size]) }
+func overwriteByLines(differences []difference, kept, now []byte, lo, size int) []difference {
+	note := func(i uint32) {
+		index := uint(lo) + uint(i)
+		differences = append(differences, difference{int(index / store.BlockRows), 1 << (index % store.BlockRows)})
+	}
 	var next uint32 // the values before it are settled
-	whole := len(a) / lineSize * lineSize
+	whole := len(now) / lineSize * lineSize
 	for chunk := 0; chunk < whole; chunk += chunkSize {
 		end := min(chunk+chunkSize, whole)
-		for lines := differingLines(a[chunk:end], b[chunk:end]); lines != 0; lines &= lines - 1 {
+		for lines := differingLines(kept[chunk:end], now[chunk:end]); lines != 0; lines &= lines - 1 {
 			at := chunk + bits.TrailingZeros64(lines)*lineSize
-			firstByte, lastByte := differingBytes((*line)(a[at:]), (*line)(b[at:]))
-			first, last := uint32(at+firstByte)/uint32(size), uint32(at+lastByte)/uint32(size)
-			if first >= next {
-				indexes = append(indexes, first)
-			}
-			for i := first + 1; i <= last; i++ {
-				if i == last || differs(i) {
-					indexes = append(indexes, i)
+			for changed := overwriteLine((*line)(kept[at:]), (*line)(now[at:])); changed != 0; {
+				i := uint32(at+bits.TrailingZeros64(changed)) / uint32(size)
+				if i >= next {
+					note(i)
 				}
+				next = i + 1
+				changed &^= bitsBelow(int(next)*size - at)
 			}
-			next = last + 1
 		}
 	}
-	for i := max(next, uint32(whole/size)); int(i)*size < len(a); i++ {
-		if differs(i) {
-			indexes = append(indexes, i)
+	for i := max(next, uint32(whole/size)); int(i)*size < len(now); i++ {
+		if at := int(i) * size; !bytes.Equal(kept[at:at+size], now[at:at+size]) {
+			note(i)
 		}
 	}
-	return indexes
+	copy(kept[whole:], now[whole:])
+	return differences
 }
 
 func xor(a, b *line, word int) uint64 {
@@ -92,8 +118,8 @@ func xor(a, b *line, word int) uint64 {
 // push shifts a mask down, and sets its top bit unless x is zero.
 func push(mask, x uint64) uint64 { return mask>>1 | (x|-x)&(1<<63) }
 
-// differingLines returns a bit for each line of a chunk that differs.
-func differingLines(chunk, other []byte) (lines uint64) {
+// differingLinesGeneric returns a bit for each line of a chunk that differs.
+func differingLinesGeneric(chunk, other []byte) (lines uint64) {
 	other = other[:len(chunk)]
 	for at := 0; at+lineSize <= len(chunk); at += lineSize {
 		a, b := (*line)(chunk[at:at+lineSize]), (*line)(other[at:at+lineSize])
@@ -102,11 +128,17 @@ func differingLines(chunk, other []byte) (lines uint64) {
 	return lines >> (64 - len(chunk)/lineSize)
 }
 
-// differingBytes returns the offsets of the first and the last byte in which two lines differ, as they must somewhere.
-func differingBytes(a, b *line) (first, last int) {
-	low := push(push(push(push(0, xor(a, b, 0)), xor(a, b, 1)), xor(a, b, 2)), xor(a, b, 3))
-	high := push(push(push(push(0, xor(a, b, 4)), xor(a, b, 5)), xor(a, b, 6)), xor(a, b, 7))
-	words := low>>60 | high>>56
-	first, last = bits.TrailingZeros64(words)&7, (bits.Len64(words)-1)&7
-	return 8*first + bits.TrailingZeros64(xor(a, b, first))/8, 8*last + (bits.Len64(xor(a, b, last))-1)/8
+// overwriteLineGeneric copies now to kept, and returns a bit for each byte that differed.
+func overwriteLineGeneric(kept, now *line) (changed uint64) {
+	const (
+		lowBits = 0x7f7f7f7f7f7f7f7f
+		gather  = 0x0002040810204081 // multiplies the top bit of each byte into the top byte
+	)
+	for word := range lineSize / 8 {
+		x := xor(kept, now, word)
+		topBits := (x | (x&lowBits + lowBits)) &^ lowBits
+		changed |= topBits * gather >> 56 << (8 * word)
+	}
+	*kept = *now
+	return changed
 }

@@ -53,10 +53,14 @@ func (c *Component) Changed(slots *Set, since uint64) {
 	slots.Reset(c.shadow.Slots())
 	for _, log := range [...]*Log{&c.Written, &c.Touched} {
 		keys, _ := log.Since(since)
-		for _, slot := range keys {
-			slots.Add(slot)
-		}
+		slots.AddAll(keys)
 	}
+}
+
+// Forget is [Log.Forget] for both logs.
+func (c *Component) Forget(horizon uint64) {
+	c.Written.Forget(horizon)
+	c.Touched.Forget(horizon)
 }
 
 // Seal is [Log.Seal] for both logs.
@@ -173,10 +177,13 @@ func (col *column) update() {
 		}
 	}
 	col.filled = true
-	// In a loop of their own, these cache misses overlap.
-	written, entities := c.Written.Keys[first:], t.entities
-	for i, row := range written {
-		written[i] = entities[row].Index()
+	rowsToSlots(c.Written.Keys[first:], t.entities)
+}
+
+// rowsToSlots replaces each row with its entity's index. In a loop of their own, the cache misses overlap.
+func rowsToSlots(rows []uint32, entities []store.Entity) {
+	for i, row := range rows {
+		rows[i] = uint32(entities[row]) // Entity.Index, which Go does not inline into this package
 	}
 }
 
@@ -186,7 +193,7 @@ func (col *column) updateRows(values wire.Values, lo, hi int) {
 	c := col.of
 	for b := lo / store.BlockRows; c.switched && b < blocksIn(hi); b++ {
 		now, first := col.liveHolders(b), b*store.BlockRows
-		for flipped := (now ^ col.holders[b]) & rowsBelow(hi-first); flipped != 0; flipped &= flipped - 1 {
+		for flipped := (now ^ col.holders[b]) & bitsBelow(hi-first); flipped != 0; flipped &= flipped - 1 {
 			col.touch(first + bits.TrailingZeros64(flipped))
 		}
 		col.holders[b] = now
@@ -200,8 +207,8 @@ func (col *column) updateRows(values wire.Values, lo, hi int) {
 	}
 }
 
-// rowsBelow returns the bits of a block's first n rows, or of all.
-func rowsBelow(n int) uint64 { return uint64(1)<<n - 1 }
+// bitsBelow returns a word's first n bits, or all of them.
+func bitsBelow(n int) uint64 { return uint64(1)<<n - 1 }
 
 func (col *column) touch(row int) {
 	if c, t := col.of, col.table; !t.arrived.Has(uint32(row)) {
@@ -210,21 +217,39 @@ func (col *column) touch(row int) {
 }
 
 // logWritten logs rows, which update turns into slots.
-func (col *column) logWritten(rows []uint32) {
+func (col *column) logWritten(differences []difference) {
 	c, t := col.of, col.table
-	if c.switched || len(t.arrivals) > 0 {
-		rows = slices.DeleteFunc(rows, func(row uint32) bool { return t.arrived.Has(row) || c.switched && !col.holders.Has(row) })
+	if len(t.arrivals) > 0 {
+		for i, d := range differences {
+			differences[i].mask &^= t.arrived[d.block]
+		}
 	}
-	c.Written.Keys = append(c.Written.Keys, rows...)
-	c.Written.Values = appendValues(c.Written.Values, col.packed, c.size, rows)
+	if c.switched {
+		for i, d := range differences {
+			differences[i].mask &= col.holders[d.block]
+		}
+	}
+	c.Written.Keys = appendIndexes(c.Written.Keys, differences)
+	c.Written.Values = appendDiffering(c.Written.Values, col.packed, c.size, differences)
 }
 
-// appendValues appends some of the values of that size.
-func appendValues(b, values []byte, size int, indexes []uint32) []byte {
-	for len(indexes) > 0 {
-		n := RunLength(indexes)
-		b = append(b, values[int(indexes[0])*size:][:n*size]...)
-		indexes = indexes[n:]
+// appendIndexes appends the index of each value that differed.
+func appendIndexes(indexes []uint32, differences []difference) []uint32 {
+	for _, d := range differences {
+		indexes = AppendBits(indexes, d.mask, d.block*store.BlockRows)
+	}
+	return indexes
+}
+
+// appendDiffering appends those values of that size which differed.
+func appendDiffering(b, values []byte, size int, differences []difference) []byte {
+	for _, d := range differences {
+		block := values[d.block*store.BlockRows*size:]
+		for mask := d.mask; mask != 0; {
+			var lo, hi int
+			lo, hi, mask = cutRun(mask)
+			b = append(b, block[lo*size:hi*size]...)
+		}
 	}
 	return b
 }

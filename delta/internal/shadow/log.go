@@ -48,11 +48,16 @@ func (l *Log) Seal(version, horizon uint64, limit int, scratch *Set) {
 	if len(l.Keys) > l.start(len(l.marks)) {
 		l.marks = append(l.marks, mark{version, len(l.Keys)})
 	}
-	if first := l.firstAfter(horizon); first > 0 {
-		l.drop(first, l.start(first))
-	}
+	l.Forget(horizon)
 	if len(l.marks) > 1 && len(l.Keys) > 2*l.compact+slack {
 		l.dropRepeats(limit, scratch)
+	}
+}
+
+// Forget drops the keys up to the horizon. Before new keys are appended, that spares moving those.
+func (l *Log) Forget(horizon uint64) {
+	if first := l.firstAfter(horizon); first > 0 {
+		l.drop(first, l.start(first))
 	}
 }
 
@@ -73,8 +78,11 @@ func (l *Log) dropRepeats(limit int, seen *Set) {
 	for i, m := range slices.Backward(l.marks) {
 		end := firstKey
 		for at, start := m.end-1, l.start(i); at >= start; at-- {
-			if seen.Add(l.Keys[at]) {
-				firstKey--
+			if !seen.Add(l.Keys[at]) {
+				continue
+			}
+			firstKey--
+			if firstKey != at {
 				l.Keys[firstKey] = l.Keys[at]
 				copy(l.Values[firstKey*l.Size:], l.Values[at*l.Size:][:l.Size])
 			}
