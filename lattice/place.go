@@ -10,6 +10,8 @@ import (
 
 // Place returns a system that moves each entity that is [Nowhere], such as a newborn,
 // to a random empty cell. They go in the order of their indexes, and once the board is full the rest stay.
+//
+//go:noinline
 func Place(name string, b *Board) scheduler.System {
 	return scheduler.System{Name: name, Create: func(s *scheduler.Setup) scheduler.Step {
 		mover := Moves(s, b)

@@ -13,6 +13,8 @@ import (
 // to one cell, each wins with the same chance. The others stay where they are.
 // The lots depend on the world's seed, the frame number, the system's name and the
 // entity, and not on the order of rows. The claims are left as they are.
+//
+//go:noinline
 func Settle(name string, b *Board, claims store.Readable[Cell]) scheduler.System {
 	return scheduler.System{Name: name, Create: func(s *scheduler.Setup) scheduler.Step {
 		st := &settlement{mover: Moves(s, b), cells: scheduler.Updates(s, b.cells), claims: scheduler.LooksUp(s, claims), claimants: s.Query(store.With(b.cells, claims))}

@@ -14,6 +14,9 @@ import (
 // another entity, except after [World.Restart], a load or a rewind.
 type Entity = core.Entity
 
+// Go inlines a method of an internal package into users' code only if this package has inlined it too.
+var _ = func(e Entity) uint32 { return e.Index() + e.Generation() }
+
 // A Value is a component value on its way into the world, made by
 // [Component.Of].
 type Value = core.Value
