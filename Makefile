@@ -13,11 +13,11 @@ QUICK := test test-browser test-race test-portable test-fused test-arm64 test-co
 	check-generated api check-api
 $(QUICK): export GOFLAGS := $(shell go env GOFLAGS) -gcflags=all=-dwarf=false '-toolexec=env GOGC=400'
 
-# The short tests leave out the largest sizes, and most of what builds other programs.
-# Vetting is left to "make vet".
+# The short tests leave out the largest sizes, the benchmarks' own tests, and most of what builds
+# other programs. Vetting is left to "make vet".
 SHORT ?= -short
 test:
-	go test -vet=off $(SHORT) ./...
+	go test -vet=off $(SHORT) $(if $(SHORT),$$(go list ./... | grep -v /bench),./...)
 	go -C examples/water test -vet=off $(SHORT) ./...
 	go -C swathgen test -vet=off $(SHORT) ./...
 

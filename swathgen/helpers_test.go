@@ -74,14 +74,20 @@ func (m module) write(name, text string) {
 	}
 }
 
+func isLong(t testing.TB) {
+	if testing.Short() {
+		t.Skip("it builds a program, or runs swathgen many times")
+	}
+}
+
 // try runs a command in the module. Leading arguments such as GOARCH=arm64 go to its environment.
 func (m module) try(args ...string) (output string, err error) {
 	env := os.Environ()
 	for strings.Contains(args[0], "=") {
 		env, args = append(env, args[0]), args[1:]
 	}
-	if testing.Short() && args[0] == "go" {
-		m.Skip("it builds a program")
+	if args[0] == "go" {
+		isLong(m)
 	}
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Env = m.dir, env

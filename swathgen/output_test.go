@@ -114,6 +114,7 @@ func TestAChangedLayoutFailsTheBuild(t *testing.T) {
 }
 
 func TestCheckFailsOnAnyDriftAndWritesNothing(t *testing.T) {
+	isLong(t)
 	m := newWalker(t)
 	check := []string{tool, "-check"}
 	// Neither the platform nor git's line endings are drift.
@@ -136,6 +137,7 @@ func TestCheckFailsOnAnyDriftAndWritesNothing(t *testing.T) {
 }
 
 func TestOutputGoesWithTheLastKernelAndSurvivesAnError(t *testing.T) {
+	isLong(t)
 	m := newWalker(t)
 	undo := m.edit("main.go", "b.Timer.Tick()", "defer b.Timer.Tick()")
 	m.fails([]string{tool}, "defer")

@@ -17,6 +17,7 @@ var _ scheduler.Dice
 `
 
 func TestStencilsThatCannotBeCompiled(t *testing.T) {
+	isLong(t)
 	for kernel, want := range map[string]string{
 		"func k(c *int32, n *near, dx int) { *c = n.At(dx, 0) }":                  "user.go:13:42: a kernel cannot use an offset or a radius that is computed",
 		"func k(c *int32, n *near) { for range n.Moore(0) { *c++ } }":             "the radius is 0; it must be at least 1",
