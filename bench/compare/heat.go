@@ -119,6 +119,9 @@ func (h *heat) keepFastestForms() {
 		h.entrants[i] = name
 	}
 	h.entrants = slices.Compact(h.entrants)
+	if h.times["gcc"] == nil {
+		h.times["gcc"] = h.times["heat"] // a program of its own
+	}
 	if h.times["c"] == nil {
 		h.times["c"] = h.times["gcc"] // the C of a compiled workload
 	}

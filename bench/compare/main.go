@@ -1,5 +1,5 @@
-// Compare times Swath beside its peers, checks the targets, and writes the
-// results into docs/performance.md. Run it through "make compare".
+// Compare times Swath beside its peers, prints which targets are met, and writes
+// the times into docs/performance.md. Run it through "make compare".
 package main
 
 import (

@@ -29,7 +29,12 @@ func figure(x float64) string {
 	return strconv.FormatFloat(x, 'f', max(0, 2-int(math.Floor(math.Log10(max(x, 0.1))))), 64)
 }
 
-// timeTable has a row for each heat that keep accepts.
+// shown leaves out the sizes and workloads that only a target needs.
+func shown(h *heat) bool {
+	return h.workload.Name != "tasks" && (len(h.workload.Sizes) == 1 || h.size == contest.Size16k || h.size == contest.Size1M)
+}
+
+// timeTable has a row for each heat that is shown, and that keep accepts.
 func timeTable(heats []*heat, keep func(*heat) bool, columns ...string) string {
 	var b strings.Builder
 	b.WriteString("| workload | entities |")
@@ -38,7 +43,7 @@ func timeTable(heats []*heat, keep func(*heat) bool, columns ...string) string {
 	}
 	b.WriteString("\n|---|" + strings.Repeat("--:|", len(columns)+1) + "\n")
 	for _, h := range heats {
-		if !keep(h) {
+		if !shown(h) || !keep(h) {
 			continue
 		}
 		fmt.Fprintf(&b, "| %s | %s |", h.workload.Title, contest.SizeName(h.size))
@@ -71,12 +76,11 @@ func writeDocs(dir string, heats []*heat, rounds int) error {
 	results := fmt.Sprintf("Measured on %s, %d cores, %v kernels, %s; medians of %d rounds.\n\n",
 		kernels.CPU().Brand, runtime.NumCPU(), kernels.Current(), runtime.Version(), rounds) +
 		"### Frames\n\nNanoseconds per entity and frame.\n\n" +
-		timeTable(heats, func(h *heat) bool { return isFrame(h) && (!isCompiled(h) || h.times["entt"] != nil) }, "swath", "swath2", "commands", "go", "c", "entt", "bitecs", "adobe") +
+		timeTable(heats, func(h *heat) bool { return isFrame(h) && !isCompiled(h) }, "swath", "swath2", "go", "c", "entt", "bitecs", "adobe") +
 		"\n### Compiled kernels\n\nNanoseconds per entity and frame.\n\n" +
-		timeTable(heats, isCompiled, "swath", "kernel", "steps", "twin", "go", "gcc", "ispc", "gcc-direct", "ispc-direct", "heat") +
+		timeTable(heats, isCompiled, "swath", "swath2", "kernel", "go", "gcc", "ispc", "gcc-direct", "ispc-direct") +
 		"\n### Store operations\n\nNanoseconds per entity.\n\n" +
-		timeTable(heats, func(h *heat) bool { return !isFrame(h) }, "swath", "batch", "switchable", "entt") +
-		"\n### Targets\n\n" + targetTable(heats)
+		timeTable(heats, func(h *heat) bool { return !isFrame(h) }, "swath", "batch", "switchable", "entt")
 	if err := os.WriteFile(filepath.Join(dir, "performance.svg"), []byte(chart(heats)), 0o666); err != nil {
 		return err
 	}
