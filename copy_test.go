@@ -16,7 +16,7 @@ import (
 // It returns the copy of each entity. Relations must be registered with dst.
 func copyWorld(dst *store.World, src store.View) (map[store.Entity]store.Entity, error) {
 	types, used := make(map[*store.Type]*store.Type), slices.Concat(src.Components(), src.Resources())
-	for _, table := range src.Tables() {
+	for _, table := range src.TableInfos() {
 		used = append(used, table.Components...) // some may be unregistered, which is an error
 	}
 	for _, t := range used {

@@ -21,7 +21,7 @@ func tablesOf(w *store.World) (tables []table) {
 	for rows := range w.View().Query(store.IncludeDisabled()).Tables() {
 		all = append(all, rows.Entities()...)
 	}
-	for _, info := range w.Tables() {
+	for _, info := range w.TableInfos() {
 		tables = append(tables, table{listNames(info.Components), all[:info.Len]})
 		all = all[info.Len:]
 	}

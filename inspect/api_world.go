@@ -78,7 +78,7 @@ func (in *Inspector) getTables(c *call) (any, error) {
 	}
 	span := c.span()
 	return in.between(c, func() (any, error) {
-		stats, tables := in.world.Stats(), in.world.Tables()
+		stats, tables := in.world.Stats(), in.world.TableInfos()
 		slices.SortStableFunc(tables, func(a, b store.TableInfo) int { return b.Len - a.Len })
 		a := answer{size{stats.Entities, stats.Disabled, stats.UsedBytes, stats.ReservedBytes}, len(tables), []table{}}
 		lo, hi := span.within(len(tables))

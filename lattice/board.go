@@ -90,6 +90,7 @@ func (b *Board) Empty(c Cell) bool {
 }
 
 // Vacancies tell a kernel which cells of a board are empty. It gets them from [Board.Vacancies].
+// The words are for compiled code to reach; use [Vacancies.Empty].
 type Vacancies []uint64
 
 // Empty is [Board.Empty].

@@ -321,7 +321,9 @@ func TestPlaceFindsEachNewcomerACellWhileThereAreAny(t *testing.T) {
 	l, firsts := newLand(t, lattice.Shape{Width: 4, Height: 1}), make(map[lattice.Cell]int)
 	resident, entities := l.world.Spawn(l.cells.Of(2)), slices.Clone(l.world.SpawnBatch(4, l.cells.Of(lattice.Nowhere)).Entities())
 	l.claims.Add(entities[3], 0) // its table comes first or last, and that must not matter
-	s := schedule(t, l.world, 1, lattice.Place("place", l.board))
+	away := store.Register[struct{}](l.world, "test.away")
+	traveller := l.world.Spawn(l.cells.Of(lattice.Nowhere), away.Of(struct{}{}))
+	s := schedule(t, l.world, 1, lattice.Place("place", l.board, store.Without(away)))
 	for range 3000 {
 		for _, e := range entities {
 			l.cells.Set(e, lattice.Nowhere)
@@ -332,6 +334,12 @@ func TestPlaceFindsEachNewcomerACellWhileThereAreAny(t *testing.T) {
 		check.Equal(t, "the last one's cell", l.cellOf(entities[3]), lattice.Nowhere)
 		check.Equal(t, "an empty cell", l.board.RandomEmpty(seeded(1)), lattice.Nowhere)
 	}
+	l.cells.Set(resident, lattice.Nowhere)
+	l.world.Disable(resident)
+	l.world.Disable(entities[3])
+	check.OK(t, s.Step(1))
+	check.Equal(t, "the cell of one that the terms leave out", l.cellOf(traveller), lattice.Nowhere)
+	check.Equal(t, "the cell of a disabled one", l.cellOf(resident), lattice.Nowhere)
 	evenly(t, "the first one's cells", firsts, 3, 3000)
 	check.NoAllocs(t, "a frame", func() { check.OK(t, s.Step(1)) })
 }

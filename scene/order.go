@@ -21,7 +21,7 @@ func compareCursors(a, b cursor) int {
 // firstRows returns a cursor for each table that has entities.
 // Switchable and transient components cut a table into several runs.
 func (s *Scene) firstRows() (cursors []cursor) {
-	tables, left := s.World.Tables(), 0
+	tables, left := s.World.TableInfos(), 0
 	for rows := range s.World.Query(store.IncludeDisabled()).Tables() {
 		if left == 0 {
 			left = tables[len(cursors)].Len

@@ -19,6 +19,7 @@ type Target[P any] struct {
 // that sent them, so floats keep their bits, but different entities' at once.
 //
 // The terms narrow the entities among which [Accumulator.AddAtRandom] picks.
+// For sums of integers, [SumInto] is faster.
 func Into[T, P any](c store.Component[T], merge func(total *T, part *P), among ...store.Term) Target[P] {
 	among = append(slices.Clone(among), store.With(c))
 	return Target[P]{func(s *Setup, to *recipients[P]) {
@@ -100,7 +101,8 @@ func pick(luck uint64, n int) int {
 	return int(i)
 }
 
-// An Effect lets a kernel add one part to another entity.
+// An Effect lets a kernel add one part to another entity. Its fields are for compiled
+// code to reach; use its methods.
 type Effect[P any] struct {
 	// To is the entity in two halves, or the random bits that pick one.
 	// Rows of 32-bit numbers are the fastest to transpose.

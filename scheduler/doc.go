@@ -36,8 +36,9 @@
 //     [ReadsResource], [WritesResource].
 //   - Hand values down a hierarchy: [Parent].
 //   - Use types that are known only at run time: [Setup.Declare], [Setup.ReadsAny].
-//   - Affect other entities: [Setup.Commands], [Queues], [Emits], [Receives],
-//     [Reduces].
+//   - Create and destroy in bulk: [Births], [Setup.Deaths].
+//   - Affect other entities: [Accumulates], [Setup.Commands], [Queues], [Emits],
+//     [Receives], [Reduces].
 //   - Find a fault: [Options.Check], [Scheduler.Watch].
 //   - React to changes: [Setup.Changed], [Tracks], [System.If].
 //   - See what happens: [Scheduler.Plan], [Scheduler.Timings], [Scheduler.FrameTimings].

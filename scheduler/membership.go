@@ -8,6 +8,7 @@ import (
 )
 
 // An Optional shows a kernel a component that the entity of its row may lack, such as a status.
+// A plain step can use [store.Optional] instead.
 type Optional[T any] struct {
 	Value T // zero unless it is found
 	Found bool

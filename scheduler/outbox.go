@@ -1,6 +1,7 @@
 package scheduler
 
-// An Outbox lets a kernel emit one event from its row.
+// An Outbox lets a kernel emit one event from its row. Its fields are for
+// compiled code to reach; use [Outbox.Emit].
 type Outbox[T any] struct {
 	Value T
 	Sent  uint32

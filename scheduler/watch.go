@@ -18,10 +18,10 @@ type Via string
 
 // The ways.
 const (
-	ViaStep     Via = "step"              // with its accumulators and reductions
-	ViaCommands Via = "commands"          // with queued calls, a mod's writes, and the hooks that they set off
-	ViaTurnover Via = "births and deaths" // those of [Births] and [Setup.Deaths], with their hooks
-	ViaHost     Via = "host"              // outside the scheduler's systems, as by a rewind
+	ViaStep            Via = "step"              // with its accumulators and reductions
+	ViaCommands        Via = "commands"          // with queued calls, a mod's writes, and the hooks that they set off
+	ViaBirthsAndDeaths Via = "births and deaths" // those of [Births] and [Setup.Deaths], with their hooks
+	ViaHost            Via = "host"              // outside the scheduler's systems, as by a rewind
 )
 
 // A Change is what one system, or the host, has done to a watched value.
@@ -249,6 +249,6 @@ func (s *Scheduler) endTurnover(tier []*system) {
 	for _, w := range s.watches() {
 		system := cmp.Or(w.killer, w.parent, strings.Join(systemNames(suspects), " or "))
 		w.killer, w.parent = "", ""
-		w.look(s, system, ViaTurnover)
+		w.look(s, system, ViaBirthsAndDeaths)
 	}
 }

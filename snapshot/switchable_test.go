@@ -80,7 +80,7 @@ func TestAComponentMayChangeHowItIsKept(t *testing.T) {
 			check.OK(t, load(data, late))
 			for _, got := range []ward{early, wardOf(late, loaded...)} {
 				check.Slice(t, "patients", got.patients(), want.patients()...)
-				check.Equal(t, "tables", len(got.Tables()), len(wardOf(store.NewWorld(), loaded...).fill().Tables()))
+				check.Equal(t, "tables", len(got.TableInfos()), len(wardOf(store.NewWorld(), loaded...).fill().TableInfos()))
 			}
 		}
 	}

@@ -48,6 +48,7 @@ func (r Reader[T]) Type() *Type { return (*Type)(r.t) }
 func (r Reader[T]) Has(e Entity) bool { return (*core.Type)(r.t).Has(e) }
 
 // Get returns a copy of e's value, and whether e is alive and has one.
+// For many entities of a large world, [Reader.GetEach] is faster.
 func (r Reader[T]) Get(e Entity) (value T, ok bool) {
 	if p := core.Find[T]((*core.Type)(r.t), e); p != nil {
 		return *p, true

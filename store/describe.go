@@ -16,8 +16,8 @@ type TableInfo struct {
 	UsedBytes, ReservedBytes int64
 }
 
-// Tables describes the tables that have entities, in the order of [Query.Tables].
-func (w *World) Tables() []TableInfo {
+// TableInfos describes the tables that have entities, in the order of [Query.Tables].
+func (w *World) TableInfos() []TableInfo {
 	var infos []TableInfo
 	for _, table := range w.core().Tables() {
 		s := table.Stats()

@@ -17,11 +17,12 @@
 //     [Component.Add], [Component.Remove], [World.Change], [World.Disable].
 //   - Many entities: [World.Query], [Query.Tables], [Reader.Read],
 //     [Component.Write], [LanesOf], [Query.Entities], [Component.AddAll].
+//   - Order and chance: [Query.Random], [Query.Shuffled], [Component.Lineup], [Component.SortBy].
 //   - Follow changes: [World.OnCreate], [Component.OnRemove],
 //     [Component.Track], [Rows.Changed].
 //   - Look without touching: [World.View], [Find], [World.Checksum].
 //   - Work without knowing Go types: [World.Lookup], [Type.Fields], [Type.Get],
-//     [Type.Read], [Type.Of], [World.Add], [World.Tables], [World.Describe].
+//     [Type.Read], [Type.Of], [World.Add], [World.TableInfos], [World.Describe].
 //   - Keep a copy, or be one: [World.AllTables], [World.Cede], [World.SpawnAs].
 //   - Manage memory: [World.Reserve], [World.Stats], [World.Shrink].
 //

@@ -230,7 +230,7 @@ func ExampleWorld_Describe() {
 	w.Disable(w.Spawn(frozen.Of(struct{}{})))
 
 	fmt.Println(w.Describe(e))
-	for _, table := range w.Tables() {
+	for _, table := range w.TableInfos() {
 		fmt.Println(len(table.Components), "components,", table.Len, "entity,", table.Disabled, "disabled,", table.UsedBytes, "bytes")
 	}
 	// Output:

@@ -28,6 +28,7 @@ func (q *Query) Random(by Chooser) Entity {
 // the seed and on that of their rows, and is the same on every machine. It
 // fetches their needed components ahead. The loop may make any change; an entity
 // that is no longer selected when its turn comes is passed over.
+// A loop that only changes values is faster with [Lineup.Shuffled].
 func (q *Query) Shuffled(seed uint64) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) { q.core().WalkShuffled(seed, yield) }
 }

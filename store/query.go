@@ -20,7 +20,8 @@ func Without(components ...AnyComponent) Term { return newTerm(core.Without, com
 func AnyOf(components ...AnyComponent) Term { return newTerm(core.AnyOf, components) }
 
 // Optional selects nothing, but lets the components' columns be asked for.
-// The column of one that a table lacks reads as nil.
+// The column of one that a table lacks reads as nil. A compiled kernel takes a
+// scheduler.Optional instead.
 func Optional(components ...AnyComponent) Term { return newTerm(core.Optional, components) }
 
 // IncludeDisabled makes a query see disabled entities too.

@@ -31,7 +31,7 @@ func TestSwitchingMovesNoRow(t *testing.T) {
 		})
 		reserved := w.Stats().ReservedBytes
 		w.Shrink()
-		check.Equal(t, "bytes after Shrink", w.Tables()[0].ReservedBytes < reserved && w.Tables()[0].UsedBytes <= 3*16, true)
+		check.Equal(t, "bytes after Shrink", w.TableInfos()[0].ReservedBytes < reserved && w.TableInfos()[0].UsedBytes <= 3*16, true)
 	}
 }
 

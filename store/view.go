@@ -43,8 +43,8 @@ func (v View) ComponentsOf(e Entity) []*Type { return v.w.ComponentsOf(e) }
 // Lookup is [World.Lookup].
 func (v View) Lookup(name string) *Type { return v.w.Lookup(name) }
 
-// Tables is [World.Tables].
-func (v View) Tables() []TableInfo { return v.w.Tables() }
+// TableInfos is [World.TableInfos].
+func (v View) TableInfos() []TableInfo { return v.w.TableInfos() }
 
 // Describe is [World.Describe].
 func (v View) Describe(e Entity) string { return v.w.Describe(e) }

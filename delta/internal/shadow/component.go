@@ -183,7 +183,7 @@ func (col *column) update() {
 // rowsToSlots replaces each row with its entity's index. In a loop of their own, the cache misses overlap.
 func rowsToSlots(rows []uint32, entities []store.Entity) {
 	for i, row := range rows {
-		rows[i] = uint32(entities[row]) // Entity.Index, which Go does not inline into this package
+		rows[i] = entities[row].Index()
 	}
 }
 
