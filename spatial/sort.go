@@ -73,10 +73,31 @@ type page[F kernels.Float] struct {
 	entities []store.Entity
 }
 
-// place copies each row to its slot. Going straight there would miss the cache
-// on every row of a large grid, so the rows are first dealt out to their pages
-// of slots, each of which fills from front to back, and then moved within them.
+// maxUnpaged slots fit a share of the last cache.
+const maxUnpaged = 1 << 18
+
+// place copies each row to its slot.
 func (g *Grid[F]) place() {
+	if len(g.keys) > maxUnpaged {
+		g.placeByPages()
+		return
+	}
+	dim, points, entities := g.position.Dim(), g.points, g.entities
+	for _, r := range g.runs {
+		for row, slot := range g.keys[r.first:][:len(r.entities)] {
+			p, lanes := &points[slot], r.lanes[row*dim:]
+			p.X, p.Y, entities[slot] = lanes[0], lanes[1], r.entities[row]
+			if dim == 3 {
+				p.Z = lanes[2]
+			}
+		}
+	}
+}
+
+// placeByPages is for a grid so large that going straight to a slot would miss the cache
+// on every row. The rows are first dealt out to their pages of slots, each of which
+// fills from front to back, and then moved within them.
+func (g *Grid[F]) placeByPages() {
 	n, dim := len(g.keys), g.position.Dim()
 	g.offsets, g.filled = core.Resize(g.offsets, n), core.Resize(g.filled, n/pageSlots+1)
 	points, entities, offsets, filled, slots := g.points, g.entities[:n], g.offsets[:n], g.filled, g.keys

@@ -55,6 +55,19 @@ func TestWorkersBuildTheSameGrid(t *testing.T) {
 	}
 }
 
+// One worker sorts a grid that outgrows the cache in another way.
+func TestWorkersBuildTheSameLargeGrid(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the grid is large")
+	}
+	for _, dim := range []int{2, 3} {
+		spread := func(row int) float32 { return float32(row / 100) }
+		one, two := surveyWith(t, 1, dim, 270_000, spatial.GridOptions[float32]{CellSize: 1}, spread), surveyWith(t, 2, dim, 270_000, spatial.GridOptions[float32]{CellSize: 1}, spread)
+		check.Equal(t, "the same neighbours", len(one.neighbors) > 0 && slices.Equal(one.neighbors, two.neighbors), true)
+		check.Equal(t, "the same carried values", slices.Equal(one.carried, two.carried), true)
+	}
+}
+
 // surveyWith refreshes a grid in frames. Some rows are disabled, and some lack a value.
 func surveyWith(t *testing.T, workers, dim, rows int, options spatial.GridOptions[float32], shift func(int) float32) survey {
 	w, rng := store.NewWorld(), rand.New(rand.NewPCG(1, 2))
