@@ -62,10 +62,12 @@ cat >"$work/guest/init" <<'END'
 /busybox mount -t proc proc /proc
 /busybox mount -t devtmpfs dev /dev
 verdict=passed
+# Bochs wrongly refuses a gather whose index is in a register from 16 up, as in these tests' kernels.
+skip='AKernelSeesWhichCellsAreEmpty|CompiledKernelsOverPairs'
 for dir in /tests/*; do
 	echo "package ${dir#/tests/}"
 	cd "$dir"
-	SWATH_KERNELS=avx512 ./test -test.short -test.v >/tmp/log 2>&1 || verdict=failed
+	SWATH_KERNELS=avx512 ./test -test.short -test.v -test.skip "$skip" >/tmp/log 2>&1 || verdict=failed
 	# The serial port is slow, so passing subtests are left out.
 	/busybox grep -Ev '^=== |^ +--- PASS' /tmp/log
 	/busybox grep -e '--- PASS: TestGoldenBits/' /tmp/log
