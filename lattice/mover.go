@@ -9,6 +9,7 @@ import (
 // A Mover lets a task move entities, and keeps their board up to date as it does.
 type Mover struct {
 	board *Board
+	cells scheduler.Updater[Cell]
 
 	moves, crowds []Move
 	empty         []Cell
@@ -19,15 +20,14 @@ type Move struct{ From, To Cell }
 
 // Moves declares that a task reads b, and moves the entities on it.
 func Moves(s *scheduler.Setup, b *Board) *Mover {
-	scheduler.Updates(s, b.cells)
-	return &Mover{board: b}
+	return &Mover{board: b, cells: scheduler.Updates(s, b.cells)}
 }
 
 // Move puts e on a cell, whoever else is there, or takes it off the board if
 // the cell is [Nowhere]. It reports whether e is alive and has the component.
 func (m *Mover) Move(e store.Entity, to Cell) bool {
 	b, t := m.board, m.board.core()
-	if to != Nowhere && !b.taken.covers(to) {
+	if to != Nowhere {
 		b.shape.mustHave(to)
 	}
 	if !t.World().Frozen() {
@@ -59,7 +59,7 @@ func (b *Board) movesUnlisted(e store.Entity, from, to Cell) bool {
 	}
 	b.moves++
 	listed := b.known.Load() == knowsAll
-	if listed && (!b.busy() || b.crowded()) || to != from && to != Nowhere && b.taken.has(to) || !b.stands(e) {
+	if listed && (!b.busy() || b.crowded()) || to != from && to != Nowhere && b.taken.has(to) || !b.core().World().Enabled(e) {
 		return false
 	}
 	if listed {
@@ -73,12 +73,6 @@ func (b *Board) movesUnlisted(e store.Entity, from, to Cell) bool {
 		b.taken.take(to)
 	}
 	return true
-}
-
-// stands reports whether an entity that has a cell is enabled.
-func (b *Board) stands(e store.Entity) bool {
-	table, row := b.core().World().TableOf(e)
-	return table.DisabledIn(row/core.BlockRows)>>(row%core.BlockRows)&1 == 0
 }
 
 // ranksByCell returns the rank of the entity on each cell that is taken. No two may share one.

@@ -17,7 +17,7 @@ import (
 //go:noinline
 func Settle(name string, b *Board, claims store.Readable[Cell]) scheduler.System {
 	return scheduler.System{Name: name, Create: func(s *scheduler.Setup) scheduler.Step {
-		st := &settlement{mover: Moves(s, b), cells: scheduler.Updates(s, b.cells), claims: scheduler.LooksUp(s, claims), claimants: s.Query(store.With(b.cells, claims))}
+		st := &settlement{mover: Moves(s, b), claims: scheduler.LooksUp(s, claims), claimants: s.Query(store.With(b.cells, claims))}
 		if err := checkMemory("settling claims on a board of "+b.shape.String(), 4*float64(b.shape.Len())); err != nil {
 			s.Fail(err)
 		}
@@ -28,7 +28,6 @@ func Settle(name string, b *Board, claims store.Readable[Cell]) scheduler.System
 
 type settlement struct {
 	mover     *Mover
-	cells     scheduler.Updater[Cell]
 	claims    store.Reader[Cell]
 	claimants *store.Query
 
@@ -59,7 +58,7 @@ func (st *settlement) run(t scheduler.Task) error {
 	many := len(st.leaders) > b.taken.count/8+b.taken.cells/1024
 	for _, winner := range st.leaders {
 		if many {
-			st.cells.Set(winner.entity, winner.cell)
+			st.mover.cells.Set(winner.entity, winner.cell)
 		} else {
 			st.mover.Move(winner.entity, winner.cell)
 		}

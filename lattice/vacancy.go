@@ -20,8 +20,6 @@ func (v *vacancy) reset() {
 	v.words[v.cells/64] = ^uint64(0) << (v.cells % 64)
 }
 
-func (v *vacancy) covers(c Cell) bool { return uint(c) < uint(v.cells) }
-
 func (v *vacancy) has(c Cell) bool { return v.words[uint32(c)/64]>>(uint32(c)%64)&1 != 0 }
 
 // set leaves the count to recount.

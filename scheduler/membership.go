@@ -4,6 +4,8 @@ import (
 	"math/bits"
 
 	"github.com/swath-ecs/swath/internal/core"
+	"github.com/swath-ecs/swath/scheduler/internal/command"
+	"github.com/swath-ecs/swath/scheduler/internal/pagelog"
 	"github.com/swath-ecs/swath/store"
 )
 
@@ -53,15 +55,7 @@ func (*Gain[T]) Port(s *Setup, c store.Component[T]) Port[Gain[T]] {
 		value T
 	}
 	s.changeable(c, "Gain")
-	gifts, queue := newLogs[gift](s.system()), s.lastCommands()
-	s.system().hooks.after = append(s.system().hooks.after, func() {
-		for page := range gifts.Pages {
-			for i := range page {
-				queue.buffer().Add(page[i].to, c.Of(page[i].value))
-			}
-		}
-		gifts.Reset()
-	})
+	gifts := queuedAfter(s, func(b *command.Buffer, g *gift) { b.Add(g.to, c.Of(g.value)) })
 	return newOutlet[Gain[T]](s, "", func(t Tile, rows []Outbox[T], senders []int32) {
 		for _, i := range senders {
 			gifts.Log(t.at.job).Push(gift{t.Entities()[i], rows[i].Value})
@@ -76,15 +70,7 @@ type Loses bool
 // Port queues [CommandBuffer.Remove] of c for the rows that lose it, in the order that [Gain.Port] describes.
 func (*Loses) Port(s *Setup, c store.AnyComponent) Port[Loses] {
 	typ := s.changeable(c, "Loses")
-	losers, queue := newLogs[store.Entity](s.system()), s.lastCommands()
-	s.system().hooks.after = append(s.system().hooks.after, func() {
-		for page := range losers.Pages {
-			for _, e := range page {
-				queue.buffer().Remove(e, typ)
-			}
-		}
-		losers.Reset()
-	})
+	losers := queuedAfter(s, func(b *command.Buffer, e *store.Entity) { b.Remove(*e, typ) })
 	return NewPort(s, zeroRows, func(t Tile, rows []Loses) {
 		for lo := 0; lo < len(rows); lo += core.BlockRows {
 			for word := bitsOf(maskOf(rows[lo:min(lo+core.BlockRows, len(rows))])); word != 0; word &= word - 1 {
@@ -92,6 +78,22 @@ func (*Loses) Port(s *Setup, c store.AnyComponent) Port[Loses] {
 			}
 		}
 	})
+}
+
+// queuedAfter returns logs whose items become commands when the step has ended.
+// Queued by each tile, those of two ports would be in an order that depends on the size of tiles.
+func queuedAfter[T any](s *Setup, queue func(*command.Buffer, *T)) *pagelog.Set[T] {
+	sys := s.system()
+	logs, last := newLogs[T](sys), s.lastCommands()
+	sys.hooks.after = append(sys.hooks.after, func() {
+		for page := range logs.Pages {
+			for i := range page {
+				queue(last.buffer(), &page[i])
+			}
+		}
+		logs.Reset()
+	})
+	return logs
 }
 
 // changeable returns the type of a component that a port adds or removes.
